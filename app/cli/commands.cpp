@@ -1,0 +1,15 @@
+#include "app/cli/command.h"
+
+namespace reeve::cli {
+
+std::vector<Command> commands() {
+    std::vector<Command> all;
+#define REEVE_COMMAND(name)                                                                                            \
+    Command name();                                                                                                    \
+    all.push_back(name())
+
+#undef REEVE_COMMAND
+    return all;
+}
+
+} // namespace reeve::cli

@@ -1,0 +1,5 @@
+reeve_sources(sources .)
+add_executable(reeve-bench ${sources})
+reeve_target(reeve-bench editor)
+target_compile_definitions(reeve-bench PRIVATE REEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(reeve-bench PRIVATE reeve_editor)

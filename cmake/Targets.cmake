@@ -1,0 +1,21 @@
+# The sources of a folder. Globbed, so that a new action or panel needs no edit here.
+function(reeve_sources out)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
+  list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${sources} ${headers})
+  set(${out} ${found} PARENT_SCOPE)
+endfunction()
+
+# Warnings, and a precompiled header from cmake/pch/.
+function(reeve_target target pch)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # g++ 12 raises these wrongly inside Boost's small_vector and the standard library once they are inlined.
+    target_compile_options(${target} PRIVATE -Wno-stringop-overread -Wno-stringop-overflow -Wno-array-bounds
+                           -Wno-restrict -Wno-maybe-uninitialized -fno-semantic-interposition)
+  endif()
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${REEVE_WERROR})
+  target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
+endfunction()

@@ -1,0 +1,3 @@
+#include "editor.h"
+
+#include <QtTest>

@@ -1,0 +1,23 @@
+find_package(Boost REQUIRED CONFIG)
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
+find_package(Threads REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+reeve_sources(sources .)
+reeve_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp ${PROJECT_SOURCE_DIR}/resources rules/*.json examples/*.json)
+add_library(reeve_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+add_library(Reeve::core ALIAS reeve_core)
+reeve_target(reeve_core core)
+target_include_directories(reeve_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+                                             $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(reeve_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(
+  reeve_core
+  PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected> $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+target_compile_features(reeve_core PUBLIC cxx_std_20)

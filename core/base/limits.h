@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+namespace reeve::limits {
+
+inline constexpr std::size_t fileBytes = std::size_t{128} << 20;
+inline constexpr int jsonDepth = 64;
+inline constexpr int stateDepth = 32;
+inline constexpr int mapSide = 4096;
+inline constexpr int agents = 200'000;
+/// Across the largest map, corner to corner.
+inline constexpr int radius = 6000;
+/// Of one good in one place.
+inline constexpr int stock = 1'000'000'000;
+inline constexpr int ticks = 1'000'000'000;
+inline constexpr int goods = 256;
+inline constexpr int needs = 32;
+inline constexpr int categories = 32;
+inline constexpr int activities = 32;
+inline constexpr int slots = 200;
+inline constexpr int variables = 4;
+/// Of types, of states, and of schedules.
+inline constexpr int definitions = 60'000;
+
+} // namespace reeve::limits

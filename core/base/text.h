@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reeve {
+
+std::string_view trimmed(std::string_view text);
+
+/// The form in which rule names are compared: `"Free Time"` is `free_time`.
+std::string foldedName(std::string_view name);
+
+/// A rule's name for a sentence: `lumber_camp` is "lumber camp".
+std::string spoken(std::string_view name);
+
+/// In double quotes, escaped, and cut short if long, for a message.
+std::string inQuotes(std::string_view text);
+
+std::string capitalised(std::string text);
+std::string plural(std::string_view noun);
+/// "1 tree", "2 trees".
+std::string counted(std::int64_t count, std::string_view noun);
+/// "a, b and c".
+std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
+
+/// The known name that a mistyped one is most like, or nothing if none is near.
+std::string nearestName(std::string_view name, const std::vector<std::string>& known);
+
+/// `unknown key "raduis"; did you mean "radius"?`, or a list of the known names when none is near.
+std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known);
+
+} // namespace reeve

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/diagnostics.h"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace reeve {
+
+/// A whole file, refused at once if it is past the size limit.
+[[nodiscard]] Result<std::string> readBytes(const std::filesystem::path& path);
+
+enum class Encoding { Utf8, Utf8WithBom, Utf16LittleEndian, Utf16BigEndian };
+
+Encoding detectEncoding(std::string_view bytes);
+
+/// Text as people save it (UTF-8 or UTF-16, with or without a BOM), as UTF-8 with no BOM. Line ends stay.
+std::string decodeText(std::string bytes);
+
+/// `readBytes`, then `decodeText`.
+[[nodiscard]] Result<std::string> readText(const std::filesystem::path& path);
+
+/// Replaces the file whole or not at all.
+[[nodiscard]] Result<void> writeAtomically(const std::filesystem::path& path, std::string_view bytes);
+
+} // namespace reeve

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/base/function_ref.h"
+#include "core/base/geometry.h"
+#include "core/base/small_vector.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+namespace reeve {
+
+/// A route's length in fixed point. Entering rough ground costs double.
+using Cost = std::int64_t;
+inline constexpr Cost straightCost = 470'832;
+/// 665857 / 470832 is √2 to twelve digits.
+inline constexpr Cost diagonalCost = 665'857;
+
+enum class Ground : std::uint8_t { Blocked, Floor, Rough };
+
+/// Whether a walk may use dangerous tiles. For `Safe` they are as good as blocked, also as a start or a corner.
+enum class Passage : std::uint8_t { Safe, Any };
+
+/// The tiles at which a walk may start or end.
+struct Place {
+    enum class Reach : std::uint8_t {
+        On,
+        /// The tiles that share an edge with the area.
+        Beside,
+        OnOrBeside
+    };
+
+    Rect area;
+    Reach reach = Reach::On;
+
+    static constexpr Place tile(Pos at) { return {Rect::at(at), Reach::On}; }
+    constexpr bool operator==(const Place&) const = default;
+    constexpr bool contains(Pos at) const {
+        const Pos apart = gap(area, Rect::at(at));
+        const int steps = apart.x + apart.y;
+        return steps == 0 ? reach != Reach::Beside : steps == 1 && reach != Reach::On;
+    }
+};
+
+/// The tiles at which a walk turns, without its start and with its end. Each lies in one of the eight directions from
+/// the one before.
+using Route = SmallVector<Pos, 4>;
+
+/// No walk between the two places is shorter than this.
+Cost leastCost(Place from, Place to);
+
+/// Answers questions about walking: eight directions, never diagonally past a blocked tile.
+///
+/// Every answer depends only on the tiles as they are now, never on earlier questions or on the order of changes.
+/// Questions use scratch space, so one navigator serves one thread.
+class Navigator {
+public:
+    /// Every tile starts as safe floor.
+    Navigator(int width, int height);
+    Navigator(const Navigator& other);
+    Navigator(Navigator&& other) noexcept;
+    Navigator& operator=(const Navigator& other);
+    Navigator& operator=(Navigator&& other) noexcept;
+    ~Navigator();
+
+    void setTile(Pos at, Ground ground, bool dangerous);
+
+    /// Near constant time, also just after a change.
+    bool connected(Pos from, Place to, Passage passage);
+
+    /// A shortest route, empty if `from` is already there.
+    std::optional<Route> route(Pos from, Place to, Passage passage);
+
+    /// The cost of a shortest route from any tile of `from`.
+    std::optional<Cost> distance(Place from, Place to, Passage passage);
+
+    /// Visits the tiles that can be walked to, the nearest first and ties in reading order, until `visit` returns
+    /// false. `visit` may ask `connected`, but nothing else.
+    void flood(Place from, Passage passage, FunctionRef<bool(Pos, Cost)> visit);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace reeve

@@ -1,0 +1,11 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport GLOBAL)
+find_package(QCustomPlotQt6 REQUIRED GLOBAL)
+
+reeve_sources(sources .)
+add_library(reeve_editor STATIC ${sources})
+reeve_target(reeve_editor editor)
+set_target_properties(reeve_editor PROPERTIES AUTOMOC ON)
+target_link_libraries(reeve_editor PUBLIC reeve_core Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6)
+
+file(GLOB_RECURSE art CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(reeve_editor art PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${art})
