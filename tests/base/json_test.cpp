@@ -23,8 +23,8 @@ private slots:
 
     void writingReadsBack() {
         const Value value =
-            Value::object({{"a\n\"", Value::array({1, 0.25, true, Value(), "木\t"})}, {"b", Pos(3, 4)}});
-        QCOMPARE(toJson(value), R"({"a\n\"": [1, 0.25, true, null, "木\u0009"], "b": [3, 4]})");
+            Value::object({{"a\n\\b", Value::array({1, 0.25, true, Value(), "木\t"})}, {"b", Pos(3, 4)}});
+        QCOMPARE(toJson(value), R"({"a\n\\b": [1, 0.25, true, null, "木\u0009"], "b": [3, 4]})");
         QVERIFY(parseJson(toIndentedJson(value, 10)).value() == value);
     }
 
