@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reeve {
+
+/// The centre of a node on the drawing, in pixels at actual size. A node is about 130 by 44.
+struct GraphPoint {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const GraphPoint&) const = default;
+};
+
+struct GraphNode {
+    std::string name;
+    /// The action or state that it does.
+    std::string does;
+    /// Whether `does` is a state, whose graph can be opened.
+    bool nested = false;
+    bool pausePoint = false;
+    /// Its parameters or note, in words.
+    std::string detail;
+    std::optional<GraphPoint> at;
+
+    bool operator==(const GraphNode&) const = default;
+};
+
+struct GraphEdge {
+    enum class On { Success, Fail, Yield };
+
+    std::string from;
+    /// A node, or empty where the state ends.
+    std::string to;
+    On on = On::Success;
+    std::string label;
+    /// As the author wrote it. Empty if the edge is always taken.
+    std::string guard;
+    /// Where `to` is empty: whether the state ends in failure.
+    bool endsInFailure = false;
+
+    bool operator==(const GraphEdge&) const = default;
+};
+
+/// A state, as it is drawn.
+struct Graph {
+    std::string name;
+    std::string start;
+    std::vector<GraphNode> nodes;
+    /// Those of one node and result are in the order in which they are tried.
+    std::vector<GraphEdge> edges;
+
+    const GraphNode* node(std::string_view nodeName) const {
+        for (const GraphNode& candidate : nodes)
+            if (candidate.name == nodeName)
+                return &candidate;
+        return nullptr;
+    }
+    bool operator==(const Graph&) const = default;
+};
+
+} // namespace reeve

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/source/graph.h"
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace reeve {
+
+template <class T>
+using ByName = std::map<std::string, T, std::less<>>;
+
+struct TypeLook {
+    std::string icon;
+    bool agent = false;
+    int width = 1;
+    int height = 1;
+    /// The state that an agent assigned to it does.
+    std::string job;
+};
+
+/// How types and goods are drawn. One that is not listed is drawn by the icon of its own name.
+struct Looks {
+    ByName<TypeLook> types;
+    /// Each good's icon.
+    ByName<std::string> goods;
+};
+
+struct NeedLine {
+    struct Threshold {
+        double level = 0;
+        std::string priority;
+    };
+
+    std::string name;
+    std::vector<Threshold> thresholds;
+};
+
+/// What holds for a whole run.
+struct RunInfo {
+    std::string name;
+    Clock clock;
+    /// Ticks in a second at normal speed.
+    double tickRate = 10;
+
+    /// Whether it takes orders and can prove a fix. A recording cannot.
+    bool live = false;
+    /// Whether a file is being followed as it is written.
+    bool growing = false;
+
+    Looks looks;
+    ByName<Graph> graphs;
+    std::vector<NeedLine> needs;
+    /// Rising.
+    std::vector<std::string> priorities;
+    std::vector<std::string> categories;
+    std::vector<std::string> schedules;
+    /// Each reason in a few words. One that is not listed is shown as it is spelt.
+    ByName<std::string> reasons;
+    /// For a panel that this source cannot fill (`map`, `graph`, `queue`, `plots`), a sentence on what it lacks.
+    ByName<std::string> lacks;
+};
+
+} // namespace reeve

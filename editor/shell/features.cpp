@@ -1,0 +1,28 @@
+#include "editor/shell/features.h"
+
+#define REEVE_FEATURE(add)                                                                                             \
+    void add(Workbench&);                                                                                              \
+    add(bench)
+
+namespace reeve::editor {
+
+// A feature can `find` what those above it have made.
+void addFeatures([[maybe_unused]] Workbench& bench) {
+    // The window itself
+
+    // Watching
+
+    // Authoring
+
+    // Stepping
+
+    // Explaining
+
+    // Planning
+
+    // Imports and studies
+
+    // Recordings
+}
+
+} // namespace reeve::editor

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace reeve::editor {
+
+class Workbench;
+
+void addFeatures(Workbench& bench);
+
+} // namespace reeve::editor

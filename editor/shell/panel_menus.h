@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/source/run_source.h"
+
+#include <QObject>
+
+class QMenu;
+
+namespace reeve::editor {
+
+/// Lets a feature add to the context menus of other panels: `bench.find<PanelMenus>()`, then connect.
+class PanelMenus : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+signals:
+    /// A row of the agent list.
+    void agentMenu(QMenu* menu, const std::string& agent);
+    void queueMenu(QMenu* menu, const std::string& agent, const reeve::QueueRow& row);
+    /// `node` is empty and `edge` negative where there is none.
+    void graphMenu(QMenu* menu, const std::string& agent, const reeve::Graph& graph, const std::string& node, int edge);
+    /// `value` is the level under the pointer.
+    void plotMenu(QMenu* menu, const reeve::SeriesKey& key, double value);
+};
+
+} // namespace reeve::editor

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QColor>
+#include <QString>
+
+#include <string_view>
+
+namespace reeve::editor::theme {
+
+bool isDark();
+/// Sets the whole application's style and palette. Widgets get a `PaletteChange` event.
+void apply(bool dark);
+
+// Each reads well as text or line on the palette's base. Ask when painting, as the palette may change.
+QColor accent();
+QColor good();
+QColor warning();
+QColor bad();
+QColor muted();
+QColor rule();
+
+/// The nth of a set that is easy to tell apart.
+QColor series(int index);
+/// The same for the same name, everywhere: a state, a category, a good.
+QColor colourOf(std::string_view name);
+QColor faded(QColor colour, double opacity);
+
+} // namespace reeve::editor::theme

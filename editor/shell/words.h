@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/source/frame.h"
+#include "core/source/run_info.h"
+
+#include <QString>
+
+#include <string_view>
+
+namespace reeve::editor {
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// `lumber_camp` is "lumber camp", and as a title "Lumber camp".
+QString spokenName(std::string_view name);
+QString titleOf(std::string_view name);
+/// A tooltip that shows the text as it is, whatever it contains.
+QString plainTip(const QString& text);
+/// For a menu, a tab or a button, where `&` marks a key.
+QString menuText(QString text);
+
+/// "Day 1 11:41".
+QString clockText(const Clock& clock, Tick tick);
+/// A reason or verdict in a few words.
+QString reasonText(const RunInfo& info, std::string_view reason);
+/// "Working", "Time off", "Idle".
+QString statusText(const AgentView& agent);
+/// "4 wood, 2 food".
+QString amountsText(const std::vector<Amount>& amounts);
+
+} // namespace reeve::editor
