@@ -153,7 +153,9 @@ Value inFixedOrder(Value value, const JsonPath& path) {
     const KeyOrder order = keyOrder(path);
     if (value.isObject() && !order.empty()) {
         Value::Members& members = value.editMembers();
-        std::ranges::stable_sort(members, {}, [&](const Member& member) { return rank(order, member.key); });
+        const auto rankOf = [&](const Member& member) { return rank(order, member.key); };
+        for (auto next = members.begin(); next != members.end(); ++next)
+            std::rotate(std::ranges::upper_bound(members.begin(), next, rankOf(*next), {}, rankOf), next, next + 1);
         for (Member& member : members)
             member.value = inFixedOrder(std::move(member.value), path / member.key);
     } else if (value.isArray() && path.size() == 1) {

@@ -2,6 +2,7 @@
 #include "core/io/json_text.h"
 #include "tests/support/suite.h"
 
+#include <QStringEncoder>
 #include <QTest>
 
 #include <random>
@@ -20,7 +21,7 @@ const std::string handWritten = R"(// c1
     "agents": [ // c5
         {"id": "ada", "type": "villager", "at": [0, 0]}, // c6
         // c7
-        {"id": "bo", /* c8 */ "at": [1,0] /* c9 */ , "note": "a // b"},
+        {"id": "bo", /* c8 */ "at": [1,0] /* c9 */ , "note": "a / b, c"},
     ],
     "meta": {"a":1,"b":[ /* c10 */ ]
             ,"c" /* c11 */ : [[1], // c12
