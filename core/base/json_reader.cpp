@@ -89,13 +89,14 @@ private:
 
     bool close(Value value) {
         value.begin = open_.back().begin;
-        tokenEnd_ = stream_.at;
+        // After a trailing comma, the reader reports the end before it takes the bracket.
+        tokenEnd_ = stream_.at + (stream_.text[stream_.at - 1] == (value.isArray() ? ']' : '}') ? 0 : 1);
         open_.pop_back();
         return add(std::move(value));
     }
 
     bool add(Value value) {
-        value.end = base_ + static_cast<Offset>(stream_.at);
+        value.end = base_ + static_cast<Offset>(tokenEnd_);
         if (open_.empty())
             root = std::move(value);
         else if (open_.back().members.empty())
