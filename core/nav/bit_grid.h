@@ -31,26 +31,43 @@ public:
     bool test(int x, int y) const { return ((bytes_[offset(x, y)] >> (x & 7)) & 1) != 0; }
     void flip(int x, int y) { bytes_[offset(x, y)] ^= static_cast<std::uint8_t>(1U << (x & 7)); }
 
-    /// Tile x in the lowest bit, and those to its right above it.
-    std::uint64_t after(int x, int y) const { return word(offset(x, y)) >> (x & 7); }
-    /// Tile x in the highest bit, and those to its left below it.
-    std::uint64_t before(int x, int y) const { return word(offset(x, y) - 7) << (7 - (x & 7)); }
+    /// For inner loops: a local copy stays in registers.
+    struct View {
+        bool test(int x, int y) const { return ((origin[y * stride + (x >> 3)] >> (x & 7)) & 1) != 0; }
+        /// Tile x in the lowest bit, and those to its right above it.
+        std::uint64_t after(int x, int y) const { return word(y * stride + (x >> 3)) >> (x & 7); }
+        /// Tile x in the highest bit, and those to its left below it.
+        std::uint64_t before(int x, int y) const { return word(y * stride + (x >> 3) - 7) << (7 - (x & 7)); }
 
-    /// The nine tiles around one, in reading order from the lowest bit.
-    unsigned around(int x, int y) const {
-        return static_cast<unsigned>((after(x - 1, y - 1) & 7) | (after(x - 1, y) & 7) << 3 |
-                                     (after(x - 1, y + 1) & 7) << 6);
-    }
+        /// The nine tiles around one, in reading order from the lowest bit, and from bit 16 those of another grid of
+        /// the same size.
+        unsigned aroundWith(View other, int x, int y) const {
+            const std::ptrdiff_t at = y * stride + ((x - 1) >> 3);
+            const auto row = [&](std::ptrdiff_t byte) {
+                std::uint16_t ours = 0;
+                std::uint16_t theirs = 0;
+                std::memcpy(&ours, origin + byte, sizeof ours);
+                std::memcpy(&theirs, other.origin + byte, sizeof theirs);
+                return (ours | unsigned{theirs} << 16) >> ((x - 1) & 7) & 0x7'0007;
+            };
+            return row(at - stride) | row(at) << 3 | row(at + stride) << 6;
+        }
+
+        std::uint64_t word(std::ptrdiff_t byte) const {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, origin + byte, sizeof bits);
+            return bits;
+        }
+
+        const std::uint8_t* origin = nullptr;
+        std::ptrdiff_t stride = 0;
+    };
+    View view() const { return {bytes_.data() + offset(0, 0), stride_}; }
 
 private:
     static constexpr std::ptrdiff_t margin = 8;
 
     std::size_t offset(int x, int y) const { return static_cast<std::size_t>((y + 1) * stride_ + margin + (x >> 3)); }
-    std::uint64_t word(std::size_t at) const {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, bytes_.data() + at, sizeof bits);
-        return bits;
-    }
 
     std::ptrdiff_t stride_ = 0;
     std::vector<std::uint8_t> bytes_;

@@ -81,7 +81,7 @@ std::uint64_t Components::openIn(Index block, const OpenTiles& open) const {
     const int y = static_cast<int>(block / stride_ - 1) * 8;
     std::uint64_t tiles = 0;
     for (int row = 0; row < std::min(8, open.height - y); ++row)
-        tiles |= (open.rows.after(x, y + row) & 0xff) << (8 * row);
+        tiles |= (open.rows.view().after(x, y + row) & 0xff) << (8 * row);
     return tiles;
 }
 

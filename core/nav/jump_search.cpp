@@ -13,7 +13,7 @@ struct Stop {
 
 /// Follows a row until a wall, a tile beside which a wall ends, or about `limit` steps.
 template <int Step>
-inline Stop followRow(const BitGrid& grid, int x, int y, int limit) {
+[[gnu::always_inline]] inline Stop followRow(BitGrid::View grid, int x, int y, int limit) {
     constexpr std::uint64_t ahead = ((std::uint64_t{1} << BitGrid::span) - 1) << (Step > 0 ? 1 : 63 - BitGrid::span);
     for (int steps = 0;; x += Step * BitGrid::span) {
         const auto read = [&](int row) { return Step > 0 ? grid.after(x, row) : grid.before(x, row); };
@@ -30,138 +30,129 @@ inline Stop followRow(const BitGrid& grid, int x, int y, int limit) {
     }
 }
 
-/// The steps along a row to the first tile of the goal, or 0 if there is none ahead.
+/// The steps along one of the goal's rows to the first tile of the goal, or 0 if there is none ahead.
 int stepsToGoal(Rect area, Place::Reach reach, int x, int y, int step) {
     const int grown = y >= area.min.y && y <= area.max.y && reach != Place::Reach::On ? 1 : 0;
-    if (reach == Place::Reach::On && (y < area.min.y || y > area.max.y))
-        return 0;
-    const int near = (step > 0 ? area.min.x - x : x - area.max.x) - grown;
-    const int far = (step > 0 ? area.max.x - x : x - area.min.x) + grown;
-    return near > 0 ? near : std::max(far, 0);
+    const int first = (step > 0 ? area.min.x - x : x - area.max.x) - grown;
+    const int last = (step > 0 ? area.max.x - x : x - area.min.x) + grown;
+    return first > 0 ? first : std::max(last, 0);
 }
 
 constexpr Rect transposed(Rect area) {
     return {{area.min.y, area.min.x}, {area.max.y, area.max.x}};
 }
 
-constexpr std::uint32_t firstTableSize = 256;
+/// A bucket is about a step wide.
+constexpr int bucketBits = 19;
 
 } // namespace
 
-inline JumpSearch::Slot& JumpSearch::slotFor(Pos at) {
-    auto index = static_cast<std::uint32_t>((std::bit_cast<std::uint32_t>(at) * 0x9e37'79b9'7f4a'7c15ULL) >> 36);
-    for (;; ++index) {
-        Slot& slot = table_[index & mask_];
-        if (slot.search != search_ || slot.node.at == at)
-            return slot;
-    }
+inline JumpSearch::Index& JumpSearch::slotFor(int x, int y) {
+    const int mask = (1 << slotBits_) - 1;
+    return slots_[static_cast<std::size_t>((y >> 1 & mask) << slotBits_ | (x >> 1 & mask))];
 }
 
-/// A short search keeps to the front of the table, which stays in the processor's cache.
-void JumpSearch::growTable() {
-    std::vector<Node> nodes;
-    nodes.reserve(nodeCount_);
-    for (std::uint32_t i = 0; i <= mask_; ++i)
-        if (table_[i].search == search_)
-            nodes.push_back(table_[i].node);
-    ++search_;
-    mask_ = mask_ * 4 + 3;
-    if (table_.size() <= mask_)
-        table_.resize(mask_ + std::size_t{1});
-    for (const Node& node : nodes)
-        slotFor(node.at) = {node, search_};
+/// A node that lies beyond the ring waits at its far end, and is put back from there.
+inline void JumpSearch::push(Index node) {
+    const auto bucket =
+        static_cast<std::size_t>(std::min(nodes_[node].total >> bucketBits, bucket_ + Cost{bucketCount} - 64)) %
+        bucketCount;
+    nodes_[node].nextInBucket = buckets_[bucket];
+    buckets_[bucket] = node;
+    filled_[bucket / 64] |= std::uint64_t{1} << (bucket % 64);
 }
 
-inline void JumpSearch::push(Entry entry) {
-    if (entry.total == total_) {
-        ready_.push_back(entry);
-        return;
+/// A node taken too early from its unsorted bucket is found again, and the last bucket is finished.
+inline JumpSearch::Index JumpSearch::pop() {
+    while (bucket_ <= best_.cost >> bucketBits) {
+        const std::size_t bucket = static_cast<std::size_t>(bucket_) % bucketCount;
+        if (const Index node = buckets_[bucket]; node != 0) {
+            buckets_[bucket] = nodes_[node].nextInBucket;
+            if (nodes_[node].total >= best_.cost)
+                continue;
+            if (nodes_[node].total >> bucketBits == bucket_)
+                return node;
+            push(node);
+            continue;
+        }
+        filled_[bucket / 64] &= ~(std::uint64_t{1} << (bucket % 64));
+        const std::uint64_t ahead = filled_[bucket / 64] >> (bucket % 64);
+        bucket_ += ahead != 0 ? std::countr_zero(ahead) : 64 - static_cast<int>(bucket % 64);
     }
-    std::size_t hole = heap_.size();
-    heap_.push_back(entry);
-    for (; hole > 0 && heap_[(hole - 1) / 2].total >= entry.total; hole = (hole - 1) / 2)
-        heap_[hole] = heap_[(hole - 1) / 2];
-    heap_[hole] = entry;
-}
-
-/// The heap is our own, since the order in which the standard one gives up ties differs between libraries.
-inline JumpSearch::Entry JumpSearch::pop() {
-    if (!ready_.empty()) {
-        const Entry entry = ready_.back();
-        ready_.pop_back();
-        return entry;
-    }
-    const Entry first = heap_.front();
-    const Entry last = heap_.back();
-    const std::size_t size = heap_.size() - 1;
-    std::size_t hole = 0;
-    for (std::size_t child = 1; child < size; hole = child, child = 2 * child + 1) {
-        child += static_cast<std::size_t>(heap_[child + 1].total < heap_[child].total);
-        if (heap_[child].total >= last.total)
-            break;
-        heap_[hole] = heap_[child];
-    }
-    heap_[hole] = last;
-    heap_.pop_back();
-    return first;
+    return 0;
 }
 
 void JumpSearch::offer(int x, int y, Cost cost) {
     const Pos at(x, y);
-    Slot& slot = slotFor(at);
-    const bool known = slot.search == search_;
-    if (known && slot.node.cost <= cost)
-        return;
-    const Cost total = cost + estimate_(x, y);
-    if (total >= best_.cost)
-        return;
-    slot = {{cost, at, from_}, search_};
-    push({total, at, static_cast<std::uint32_t>(cost)});
-    if (!known && ++nodeCount_ > mask_ / 4)
-        growTable();
+    Index& slot = slotFor(x, y);
+    for (Index known = slot; known != 0; known = nodes_[known].nextInSlot) {
+        if (nodes_[known].at != at)
+            continue;
+        if (nodes_[known].cost <= cost)
+            return;
+        nodes_[known].total = endless;
+        break;
+    }
+    const auto node = static_cast<Index>(nodes_.size());
+    nodes_.emplace_back() = {cost, cost + estimate_(x, y), at, from_, slot};
+    slot = node;
+    push(node);
+}
+
+/// Deals with a scan that may have crossed the goal or found a corner. Most do neither.
+template <bool Vertical, int Step>
+void JumpSearch::endLine(int x, int y, Cost cost, int steps, bool goesOn) {
+    const auto tile = [&](int ahead) { return Vertical ? Pos(x, y + Step * ahead) : Pos(x + Step * ahead, y); };
+    if (Vertical ? goalColumns_.contains(x) : goalRows_.contains(y)) {
+        const int toGoal = Vertical ? stepsToGoal(transposed(goal_.area), goal_.reach, y, x, Step)
+                                    : stepsToGoal(goal_.area, goal_.reach, x, y, Step);
+        if (toGoal > 0 && toGoal <= steps) {
+            if (cost + toGoal * straightCost < best_.cost)
+                best_ = {.cost = cost + toGoal * straightCost, .at = tile(toGoal), .parent = from_};
+            return;
+        }
+    }
+    if (goesOn)
+        offer(tile(steps).x, tile(steps).y, cost + steps * straightCost);
 }
 
 template <bool Vertical, int Step>
 inline void JumpSearch::scanLine(int x, int y, Cost cost) {
-    const int along = Vertical ? y : x;
-    const int across = Vertical ? x : y;
-    // A short walk on a vast plain should not look to the horizon.
-    const int limit = static_cast<int>(total_ >> 17);
-    const Stop stop = followRow<Step>(Vertical ? open_->columns : open_->rows, along, across, limit);
-    const auto tile = [&](int steps) { return Vertical ? Pos(x, y + Step * steps) : Pos(x + Step * steps, y); };
-    const Rect area = Vertical ? transposed(goal_.area) : goal_.area;
-    if (static_cast<unsigned>(across - area.min.y + 1) <= static_cast<unsigned>(area.height() + 1)) {
-        if (const int steps = stepsToGoal(area, goal_.reach, along, across, Step); steps > 0 && steps <= stop.steps) {
-            if (cost + steps * straightCost < best_.cost)
-                best_ = {cost + steps * straightCost, tile(steps), from_};
-            return;
-        }
-    }
-    if (stop.goesOn)
-        offer(tile(stop.steps).x, tile(stop.steps).y, cost + stop.steps * straightCost);
+    const Stop stop = Vertical ? followRow<Step>(columns_, y, x, sight_) : followRow<Step>(rows_, x, y, sight_);
+    if (stop.goesOn || (Vertical ? goalColumns_.contains(x) : goalRows_.contains(y)))
+        endLine<Vertical, Step>(x, y, cost, stop.steps, stop.goesOn);
 }
 
 template <int Dx, int Dy>
 void JumpSearch::scanDiagonal(int x, int y, Cost cost) {
-    // A diagonal that leads away from the goal is put aside, and most are never taken up again.
-    const Cost patience = total_ + total_ / 16;
-    while (open_->canStep(x, y, Dx, Dy)) {
+    const BitGrid::View rows = rows_;
+    const BitGrid::View columns = columns_;
+    if (!rows.test(x + Dx, y) || !rows.test(x, y + Dy))
+        return;
+    for (int step = 1; rows.test(x + Dx, y + Dy); ++step) {
         x += Dx;
         y += Dy;
         cost += diagonalCost;
-        const Cost rest = estimate_(x, y);
-        if (cost + rest >= best_.cost)
-            return;
-        if (rest == 0 && goal_.contains({x, y})) {
-            best_ = {cost, {x, y}, from_};
+        const bool goalRow = goalRows_.contains(y);
+        const bool goalColumn = goalColumns_.contains(x);
+        if (goalRow && goalColumn && goal_.contains({x, y})) {
+            if (cost < best_.cost)
+                best_ = {.cost = cost, .at = {x, y}, .parent = from_};
             return;
         }
-        if (cost + rest > patience) {
+        // A diagonal that leads away from the goal is put aside, and most are never taken up again.
+        if (step % 4 == 0 && cost + estimate_(x, y) > std::min(total_ + total_ / 12, best_.cost)) {
             offer(x, y, cost);
             return;
         }
-        scanLine<false, Dx>(x, y, cost);
-        scanLine<true, Dy>(x, y, cost);
+        const Stop row = followRow<Dx>(rows, x, y, sight_);
+        const Stop column = followRow<Dy>(columns, y, x, sight_);
+        if (row.goesOn || goalRow)
+            endLine<false, Dx>(x, y, cost, row.steps, row.goesOn);
+        if (column.goesOn || goalColumn)
+            endLine<true, Dy>(x, y, cost, column.steps, column.goesOn);
+        if (row.steps == 0 || column.steps == 0)
+            return;
     }
 }
 
@@ -173,7 +164,8 @@ inline void JumpSearch::expandStraight(const Node& node) {
     const auto turn = [&]<int Side>() {
         constexpr int dx = Vertical ? Side : Step;
         constexpr int dy = Vertical ? Step : Side;
-        if (Vertical ? open_->rows.test(x + Side, y - Step) : open_->rows.test(x - Step, y + Side))
+        if (Vertical ? rows_.test(x + Side, y - Step) || !rows_.test(x + Side, y)
+                     : rows_.test(x - Step, y + Side) || !rows_.test(x, y + Side))
             return;
         scanLine<!Vertical, Side>(x, y, node.cost);
         scanDiagonal<dx, dy>(x, y, node.cost);
@@ -186,8 +178,8 @@ inline void JumpSearch::expandStraight(const Node& node) {
 void JumpSearch::expand(const Node& node) {
     const int x = node.at.x;
     const int y = node.at.y;
-    const int dx = x - node.parent.x;
-    const int dy = y - node.parent.y;
+    const int dx = node.parent == 0 ? 0 : x - nodes_[node.parent].at.x;
+    const int dy = node.parent == 0 ? 0 : y - nodes_[node.parent].at.y;
     if (std::abs(dx) > std::abs(dy))
         return dx > 0 ? expandStraight<false, 1>(node) : expandStraight<false, -1>(node);
     if (std::abs(dy) > std::abs(dx))
@@ -211,47 +203,54 @@ void JumpSearch::expand(const Node& node) {
         scanDiagonal<-1, -1>(x, y, node.cost);
 }
 
-Walk JumpSearch::trace() {
+Walk JumpSearch::trace() const {
     Walk walk{best_.cost, {best_.at}};
-    for (Node node = best_; node.parent != node.at; node = slotFor(node.parent).node) {
-        const int dx = node.at.x - node.parent.x;
-        const int dy = node.at.y - node.parent.y;
+    for (Index node = best_.parent; node != 0; node = nodes_[node].parent) {
+        const Pos from = nodes_[node].at;
+        const int dx = walk.trail.back().x - from.x;
+        const int dy = walk.trail.back().y - from.y;
         const int diagonal = std::min(std::abs(dx), std::abs(dy));
         if (diagonal > 0 && std::abs(dx) != std::abs(dy))
-            walk.trail.push_back(node.parent + Pos(sign(dx) * diagonal, sign(dy) * diagonal));
-        walk.trail.push_back(node.parent);
+            walk.trail.push_back(from + Pos(sign(dx) * diagonal, sign(dy) * diagonal));
+        walk.trail.push_back(from);
     }
     return walk;
 }
 
-Walk JumpSearch::find(const OpenTiles& open, std::span<const Pos> starts, Place goal) {
-    if (table_.empty() || search_ > std::numeric_limits<std::uint32_t>::max() / 2) {
-        table_.assign(firstTableSize, {});
-        search_ = 0;
+void JumpSearch::begin(const OpenTiles& open, Place goal) {
+    if (slots_.empty()) {
+        const auto tiles = static_cast<unsigned>(open.width * open.height - 1);
+        slotBits_ = std::clamp(static_cast<int>(std::bit_width(tiles)) / 2 - 1, 3, 10);
+        slots_.resize(std::size_t{1} << (2 * slotBits_));
     }
-    ++search_;
-    mask_ = firstTableSize - 1;
-    nodeCount_ = 0;
-    heap_.clear();
-    ready_.clear();
-    open_ = &open;
+    for (const Node& node : nodes_)
+        slotFor(node.at.x, node.at.y) = 0;
+    nodes_.resize(1);
+    for (std::size_t word = 0; word < filled_.size(); ++word)
+        for (; filled_[word] != 0; filled_[word] &= filled_[word] - 1)
+            buckets_[word * 64 + static_cast<std::size_t>(std::countr_zero(filled_[word]))] = 0;
+    rows_ = open.rows.view();
+    columns_ = open.columns.view();
+    const Rect band = goal.area.grown(goal.reach == Place::Reach::On ? 0 : 1);
+    goalRows_ = {band.min.y, static_cast<unsigned>(band.height())};
+    goalColumns_ = {band.min.x, static_cast<unsigned>(band.width())};
     goal_ = goal;
     estimate_ = Estimate(goal);
     best_.cost = endless;
-    total_ = -1;
-    for (const Pos start : starts) {
-        from_ = start;
+    from_ = 0;
+}
+
+Walk JumpSearch::find(const OpenTiles& open, std::span<const Pos> starts, Place goal) {
+    begin(open, goal);
+    bucket_ = endless;
+    for (const Pos start : starts)
+        bucket_ = std::min(bucket_, estimate_(start.x, start.y) >> bucketBits);
+    for (const Pos start : starts)
         offer(start.x, start.y, 0);
-    }
-    while (!ready_.empty() || !heap_.empty()) {
-        const Entry entry = pop();
-        if (entry.total >= best_.cost)
-            break;
-        const Node node = slotFor(entry.at).node;
-        if (static_cast<std::uint32_t>(node.cost) != entry.stamp)
-            continue;
-        from_ = node.at;
-        total_ = entry.total;
+    while ((from_ = pop()) != 0) {
+        const Node node = nodes_[from_];
+        total_ = node.total;
+        sight_ = static_cast<int>(4 * total_ / straightCost);
         expand(node);
     }
     return trace();

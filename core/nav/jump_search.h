@@ -3,6 +3,7 @@
 #include "core/nav/bit_grid.h"
 #include "core/nav/walk.h"
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -16,53 +17,67 @@ public:
     Walk find(const OpenTiles& open, std::span<const Pos> starts, Place goal);
 
 private:
+    using Index = std::uint32_t;
+
     struct Node {
         Cost cost = 0;
-        Pos at;
-        /// The way from it is diagonal first, then straight. A start is its own parent.
-        Pos parent;
-    };
-    struct Slot {
-        Node node;
-        std::uint32_t search = 0;
-    };
-    struct Entry {
+        /// The estimate for the whole route, or `endless` once a better way to the tile is known.
         Cost total = 0;
         Pos at;
-        /// The low bits of the node's cost, which tell whether a better way to it was found since.
-        std::uint32_t stamp = 0;
+        /// The way from it is diagonal first, then straight. A start has none.
+        Index parent = 0;
+        Index nextInSlot = 0;
+        Index nextInBucket = 0;
     };
 
-    Slot& slotFor(Pos at);
-    void growTable();
+    static constexpr std::size_t bucketCount = 1024;
+
+    void begin(const OpenTiles& open, Place goal);
+    Index& slotFor(int x, int y);
     void offer(int x, int y, Cost cost);
-    void push(Entry entry);
-    Entry pop();
+    void push(Index node);
+    Index pop();
     void expand(const Node& node);
     template <bool Vertical, int Step>
     void scanLine(int x, int y, Cost cost);
+    template <bool Vertical, int Step>
+    void endLine(int x, int y, Cost cost, int steps, bool goesOn);
     template <int Dx, int Dy>
     void scanDiagonal(int x, int y, Cost cost);
     template <bool Vertical, int Step>
     void expandStraight(const Node& node);
-    Walk trace();
+    Walk trace() const;
 
-    const OpenTiles* open_ = nullptr;
+    /// The rows or columns that may hold a tile of the goal.
+    struct Band {
+        bool contains(int line) const { return static_cast<unsigned>(line - first) < count; }
+
+        int first = 0;
+        unsigned count = 0;
+    };
+
+    BitGrid::View rows_;
+    BitGrid::View columns_;
     Place goal_;
+    Band goalRows_;
+    Band goalColumns_;
     Estimate estimate_{Place{}};
     Node best_;
     /// The node being expanded, and its estimate for the whole route.
-    Pos from_;
+    Index from_ = 0;
     Cost total_ = 0;
+    /// How far a scan goes: a short walk on a vast plain should not look to the horizon.
+    int sight_ = 0;
 
-    /// A hash table of the nodes. Slots of earlier searches count as empty.
-    std::vector<Slot> table_;
-    std::uint32_t mask_ = 0;
-    std::uint32_t nodeCount_ = 0;
-    std::uint32_t search_ = 0;
-    std::vector<Entry> heap_;
-    /// Entries as good as the node being expanded, which need no sorting.
-    std::vector<Entry> ready_;
+    /// Node 0 stands for none.
+    std::vector<Node> nodes_;
+    /// Chains of nodes, found by the low bits of their position, so that near tiles are near in memory.
+    std::vector<Index> slots_;
+    int slotBits_ = 0;
+    /// The open nodes, in a ring of unsorted buckets by their totals.
+    std::array<Index, bucketCount> buckets_{};
+    std::array<std::uint64_t, bucketCount / 64> filled_{};
+    Cost bucket_ = 0;
 };
 
 } // namespace reeve::nav

@@ -6,7 +6,7 @@
 namespace reeve::nav {
 namespace {
 
-// A direction is the number of a tile in `BitGrid::around`. A start has that of the centre.
+// A direction is the number of a tile in `aroundWith`. A start has that of the centre.
 constexpr unsigned centre = 4;
 constexpr std::array<int, 9> stepX = {-1, 0, 1, -1, 0, 1, -1, 0, 1};
 constexpr std::array<int, 9> stepY = {-1, -1, -1, 0, 0, 0, 1, 1, 1};
@@ -23,26 +23,63 @@ constexpr std::uint32_t pageCells = 256;
 constexpr std::uint32_t noPage = ~std::uint32_t{0};
 constexpr std::size_t cellsKept = std::size_t{4} << 20;
 
-constexpr bool canStep(unsigned around, int x, int y, int toX, int toY) {
-    const auto open = [&](int column, int row) { return ((around >> (row * 3 + column + 4)) & 1) != 0; };
-    return toX - x <= 1 && x - toX <= 1 && toY - y <= 1 && y - toY <= 1 && open(toX, toY) && open(x, toY) &&
-           open(toX, y);
+constexpr unsigned bit(unsigned direction) {
+    return 1U << direction;
 }
 
-/// The steps worth trying, by the last step and the open tiles around. A tile that the one before could step to is
-/// nearer that way on any ground.
-const std::array<std::array<std::uint16_t, 512>, 9>& worthTrying() {
-    static const auto table = [] {
-        std::array<std::array<std::uint16_t, 512>, 9> steps{};
-        for (unsigned last = 0; last < 9; ++last)
-            for (unsigned around = 0; around < 512; ++around)
-                for (unsigned next = 0; next < 9; ++next)
-                    if (next != centre && canStep(around, 0, 0, stepX[next], stepY[next]) &&
-                        (last == centre || !canStep(around, -stepX[last], -stepY[last], stepX[next], stepY[next])))
-                        steps[last][around] |= static_cast<std::uint16_t>(1U << next);
-        return steps;
-    }();
-    return table;
+/// The cost of one step within the nine tiles, or `endless` if it is not possible.
+constexpr Cost stepWithin(unsigned open, unsigned floor, unsigned from, unsigned to) {
+    const int dx = stepX[to] - stepX[from];
+    const int dy = stepY[to] - stepY[from];
+    const unsigned needed = bit(to) | bit(from / 3 * 3 + to % 3) | bit(to / 3 * 3 + from % 3);
+    if (dx * dx > 1 || dy * dy > 1 || (open & needed) != needed)
+        return endless;
+    return stepCost[static_cast<unsigned>(dy * 3 + dx + 4)] * ((floor & bit(to)) != 0 ? 1 : 2);
+}
+
+/// Whether the tile before reaches `next` better by way of some other floor tile. Of equal ways, one that ends with a
+/// straight step is better, so one of them is always kept.
+constexpr bool bypassed(unsigned floor, unsigned before, unsigned next) {
+    const auto crossed = [](unsigned to) { return bit(to) | bit(3 + to % 3) | bit(to / 3 * 3 + 1); };
+    const unsigned open = floor | crossed(before) | crossed(next) | bit(centre);
+    const Cost direct = stepWithin(open, floor, before, centre) + stepWithin(open, floor, centre, next);
+    for (unsigned other = 0; other < 9; ++other) {
+        const Cost first = (floor & bit(other)) != 0 ? stepWithin(open, floor, before, other) : endless;
+        const Cost second = stepWithin(open, floor, other, next);
+        if (other == centre || first == endless || second == endless)
+            continue;
+        const bool straighter = next % 2 == 0 && other % 2 == 1;
+        if (first + second < direct || (first + second == direct && straighter))
+            return true;
+    }
+    return false;
+}
+
+/// The steps worth trying, by the last step and the tiles around. A step must be in both tables.
+struct StepTables {
+    StepTables() {
+        for (unsigned last = 0; last < 9; ++last) {
+            for (unsigned tiles = 0; tiles < 512; ++tiles) {
+                for (unsigned next = 0; next < 9; ++next) {
+                    const bool start = last == centre;
+                    // A tile that the one before could step to is nearer that way on any ground.
+                    if (next != centre && stepWithin(tiles, tiles, centre, next) != endless &&
+                        (start || stepWithin(tiles, tiles, 8 - last, next) == endless))
+                        byOpen[last][tiles] |= bit(next);
+                    if (start || !bypassed(tiles, 8 - last, next))
+                        byFloor[last][tiles] |= bit(next);
+                }
+            }
+        }
+    }
+
+    std::array<std::array<std::uint16_t, 512>, 9> byOpen{};
+    std::array<std::array<std::uint16_t, 512>, 9> byFloor{};
+};
+
+const StepTables& stepTables() {
+    static const StepTables tables;
+    return tables;
 }
 
 } // namespace
@@ -84,28 +121,52 @@ TileSearch::Entry TileSearch::startAt(Pos at) {
     return {cells_[cell], at, cell};
 }
 
+/// Written in place: copying an entry that was just put together stalls the processor, for a fifth of a search's time.
+inline void TileSearch::append(std::size_t bucket, Cell value, Pos at, std::uint32_t cell) {
+    buckets_[bucket].emplace_back() = {value, at, cell};
+}
+
 inline Cost TileSearch::costOf(Cell value) const {
     return static_cast<Cost>((value - base_) >> directionBits);
 }
 
-template <class Reached>
-inline void TileSearch::expand(const OpenTiles& open, const BitGrid& rough, const Entry& entry,
-                               const Reached& reached) {
-    const unsigned roughAround = rough.allocated() ? rough.around(entry.at.x, entry.at.y) : 0;
-    unsigned steps = worthTrying()[entry.value & directionMask][open.rows.around(entry.at.x, entry.at.y)];
-    for (; steps != 0; steps &= steps - 1) {
-        const auto step = static_cast<unsigned>(std::countr_zero(steps));
-        const int x = entry.at.x + stepX[step];
-        const int y = entry.at.y + stepY[step];
-        const Cell value = (entry.value & ~directionMask) +
-                           (static_cast<Cell>(stepCost[step]) << (directionBits + ((roughAround >> step) & 1)));
-        const std::uint32_t cell = cellAt(x, y);
-        if ((value | directionMask) < cells_[cell]) {
-            cells_[cell] = value | step;
-            reached(Entry{value | step, {x, y}, cell});
+/// What a search reads at every tile, held by value so that it can stay in registers.
+class TileSearch::Stepper {
+public:
+    Stepper(TileSearch& search, const OpenTiles& open, const BitGrid& rough)
+        : search_(search), tables_(stepTables()), open_(open.rows.view()),
+          rough_(rough.allocated() ? rough.view() : open_), roughMask_(rough.allocated() ? 511 : 0) {}
+
+    template <class Reached>
+    void expand(const Entry& entry, const Reached& reached) const {
+        const int fromX = entry.at.x;
+        const int fromY = entry.at.y;
+        const unsigned both = open_.aroundWith(rough_, fromX, fromY);
+        const unsigned open = both & 511;
+        const unsigned rough = both >> 16 & roughMask_;
+        const Cell last = entry.value & directionMask;
+        for (unsigned steps = tables_.byOpen[last][open] & tables_.byFloor[last][open & ~rough]; steps != 0;
+             steps &= steps - 1) {
+            const auto step = static_cast<unsigned>(std::countr_zero(steps));
+            const int x = fromX + stepX[step];
+            const int y = fromY + stepY[step];
+            const Cell value =
+                entry.value - last + (static_cast<Cell>(stepCost[step]) << (directionBits + (rough >> step & 1)));
+            const std::uint32_t cell = search_.cellAt(x, y);
+            if (value + directionMask < search_.cells_[cell]) {
+                search_.cells_[cell] = value + step;
+                reached(value + step, x, y, cell);
+            }
         }
     }
-}
+
+private:
+    TileSearch& search_;
+    const StepTables& tables_;
+    BitGrid::View open_;
+    BitGrid::View rough_;
+    unsigned roughMask_;
+};
 
 Walk TileSearch::trace(Entry end) {
     Walk walk{costOf(end.value), {}};
@@ -121,50 +182,50 @@ Walk TileSearch::trace(Entry end) {
 }
 
 Walk TileSearch::find(const OpenTiles& open, const BitGrid& rough, std::span<const Pos> starts, Place goal) {
-    constexpr int widthBits = 13;
+    constexpr int widthBits = 16;
     static_assert((3 * diagonalCost >> widthBits) + 1 < Cost{bucketCount}, "a step must not go round the ring");
     begin(open);
     const Estimate estimate(goal);
-    const auto bucketOf = [&](const Entry& entry) {
-        return (costOf(entry.value) + estimate(entry.at.x, entry.at.y)) >> widthBits;
+    const Stepper stepper(*this, open, rough);
+    const Cell base = base_;
+    const auto totalOf = [&](Cell value, int x, int y) {
+        return static_cast<Cost>((value - base) >> directionBits) + estimate(x, y);
     };
     // Starts may lie further apart than the ring is long, so each joins when its turn comes.
     SmallVector<std::pair<Cost, Pos>, 16> later;
     for (const Pos start : starts)
-        later.emplace_back(bucketOf(startAt(start)), start);
+        later.emplace_back(totalOf(startAt(start).value, start.x, start.y) >> widthBits, start);
     std::sort(later.begin(), later.end(), std::greater<>());
 
     Entry best;
     Cost bestCost = endless;
-    Cost current = later.back().first;
-    Cost last = current;
-    const auto reached = [&](const Entry& entry) {
-        const Cost rest = estimate(entry.at.x, entry.at.y);
-        const Cost total = costOf(entry.value) + rest;
-        if (total >= bestCost)
-            return;
-        if (rest == 0 && goal.contains(entry.at)) {
-            best = entry;
-            bestCost = total;
-            return;
-        }
-        last = std::max(last, total >> widthBits);
-        buckets_[static_cast<std::size_t>(total >> widthBits) % bucketCount].push_back(entry);
+    const auto reached = [&](Cell value, int x, int y, std::uint32_t cell) {
+        append(static_cast<std::size_t>(totalOf(value, x, y) >> widthBits) % bucketCount, value, {x, y}, cell);
     };
+    const Rect nearGoal = goal.area.grown(1);
+    const auto nearLeft = static_cast<unsigned>(nearGoal.min.x);
+    const auto nearWidth = static_cast<unsigned>(nearGoal.width());
     // A bucket is not sorted: a tile taken too early is taken again, and the last bucket is finished.
-    for (; current <= bestCost >> widthBits; ++current) {
+    for (Cost current = later.back().first; current <= bestCost >> widthBits; ++current) {
+        std::vector<Entry>& bucket = buckets_[static_cast<std::size_t>(current) % bucketCount];
         for (; !later.empty() && later.back().first == current; later.pop_back())
-            reached(startAt(later.back().second));
-        for (std::vector<Entry>& bucket = buckets_[static_cast<std::size_t>(current) % bucketCount]; !bucket.empty();) {
+            bucket.push_back(startAt(later.back().second));
+        while (!bucket.empty()) {
             const Entry entry = bucket.back();
             bucket.pop_back();
-            if (cells_[entry.cell] == entry.value &&
-                (bestCost == endless || costOf(entry.value) + estimate(entry.at.x, entry.at.y) < bestCost))
-                expand(open, rough, entry, reached);
+            if (cells_[entry.cell] != entry.value ||
+                (bestCost != endless && totalOf(entry.value, entry.at.x, entry.at.y) >= bestCost))
+                continue;
+            if (static_cast<unsigned>(entry.at.x) - nearLeft < nearWidth && goal.contains(entry.at)) [[unlikely]] {
+                best = entry;
+                bestCost = costOf(entry.value);
+                continue;
+            }
+            stepper.expand(entry, reached);
         }
     }
-    for (; current <= last; ++current)
-        buckets_[static_cast<std::size_t>(current) % bucketCount].clear();
+    for (std::vector<Entry>& bucket : buckets_)
+        bucket.clear();
     return trace(best);
 }
 
@@ -175,13 +236,14 @@ void TileSearch::flood(const OpenTiles& open, const BitGrid& rough, std::span<co
     constexpr std::size_t ring = 8;
     static_assert(Cost{1} << widthBits <= straightCost && (2 * diagonalCost >> widthBits) + 1 < Cost{ring});
     begin(open);
-    std::size_t waiting = 0;
-    const auto reached = [&](const Entry& entry) {
-        buckets_[static_cast<std::size_t>(costOf(entry.value) >> widthBits) % ring].push_back(entry);
+    std::size_t waiting = starts.size();
+    const Stepper stepper(*this, open, rough);
+    const auto reached = [&](Cell value, int x, int y, std::uint32_t cell) {
+        append(static_cast<std::size_t>(costOf(value) >> widthBits) % ring, value, {x, y}, cell);
         ++waiting;
     };
     for (const Pos start : starts)
-        reached(startAt(start));
+        buckets_[0].push_back(startAt(start));
     bool wanted = true;
     for (std::size_t current = 0; waiting > 0; ++current) {
         std::vector<Entry>& bucket = buckets_[current % ring];
@@ -194,7 +256,7 @@ void TileSearch::flood(const OpenTiles& open, const BitGrid& rough, std::span<co
             wanted = visit(entry.at, costOf(entry.value));
             if (!wanted)
                 break;
-            expand(open, rough, entry, reached);
+            stepper.expand(entry, reached);
         }
         bucket.clear();
     }

@@ -31,15 +31,16 @@ private:
         std::uint32_t cell = 0;
     };
 
-    static constexpr std::size_t bucketCount = 256;
+    class Stepper;
+
+    static constexpr std::size_t bucketCount = 32;
 
     void begin(const OpenTiles& open);
     std::uint32_t cellAt(int x, int y);
     std::uint32_t addPage(std::uint32_t page);
     Entry startAt(Pos at);
+    void append(std::size_t bucket, Cell value, Pos at, std::uint32_t cell);
     Cost costOf(Cell value) const;
-    template <class Reached>
-    void expand(const OpenTiles& open, const BitGrid& rough, const Entry& entry, const Reached& reached);
     Walk trace(Entry end);
 
     /// Cells are handed out in pages of 16×16 tiles, so memory follows the size of a search and not of the map.
