@@ -5,7 +5,7 @@ namespace reeve::cli {
 std::vector<Command> commands() {
     std::vector<Command> all;
 #define REEVE_COMMAND(name)                                                                                            \
-    Command name();                                                                                                    \
+    extern Command name();                                                                                             \
     all.push_back(name())
 
     REEVE_COMMAND(pathCommand);
