@@ -101,7 +101,7 @@ private:
         bool dangerous = false;
     };
 
-    std::size_t index(Pos at) const { return static_cast<std::size_t>(at.y * bounds_.width() + at.x); }
+    std::size_t index(Pos at) const { return static_cast<std::size_t>(at.y) * bounds_.width() + at.x; }
     bool open(Pos at, Passage passage) const {
         return bounds_.contains(at) && tiles_[index(at)].ground != Ground::Blocked &&
                (passage == Passage::Any || !tiles_[index(at)].dangerous);
