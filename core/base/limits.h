@@ -19,8 +19,16 @@ inline constexpr int needs = 32;
 inline constexpr int categories = 32;
 inline constexpr int activities = 32;
 inline constexpr int slots = 200;
-inline constexpr int variables = 4;
-/// Of types, of states, and of schedules.
+/// In one state.
+inline constexpr int nodes = 1000;
+inline constexpr int health = 3000;
+/// Health an hour.
+inline constexpr int harm = 50'000;
+/// Of sight, attacks and danger, whose cost grows with its cube.
+inline constexpr int sight = 64;
+inline constexpr int types = 4096;
+inline constexpr int triggers = 64;
+/// Of states, and of schedules.
 inline constexpr int definitions = 60'000;
 
 } // namespace reeve::limits

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace reeve {
+
+/// Definitions that have a `name`, in the order written. Names are compared folded.
+template <class IdType, class T>
+class NamedTable {
+public:
+    /// The id of the definition with that name, which is added if it is new.
+    IdType declare(const std::string& name) {
+        const auto [found, added] = ids_.try_emplace(foldedName(name), IdType(items_.size()));
+        if (added)
+            items_.emplace_back().name = name;
+        return found->second;
+    }
+
+    IdType find(std::string_view name) const {
+        const auto found = ids_.find(foldedName(name));
+        return found == ids_.end() ? IdType() : found->second;
+    }
+
+    std::vector<std::string> names() const {
+        std::vector<std::string> all;
+        all.reserve(items_.size());
+        for (const T& item : items_)
+            all.push_back(item.name);
+        return all;
+    }
+
+    T& operator[](IdType id) { return items_[id.index]; }
+    const T& operator[](IdType id) const { return items_[id.index]; }
+    IdType idOf(const T& item) const { return IdType(&item - items_.data()); }
+    std::size_t size() const { return items_.size(); }
+    auto begin() const { return items_.begin(); }
+    auto end() const { return items_.end(); }
+
+private:
+    std::vector<T> items_;
+    std::unordered_map<std::string, IdType> ids_;
+};
+
+/// A long list whose copies share chunks until one of them writes, so that a keyframe costs only what changed.
+template <class T, int ChunkBits>
+class ChunkedTable {
+public:
+    static constexpr std::size_t chunkSize = std::size_t{1} << ChunkBits;
+
+    ChunkedTable() = default;
+    explicit ChunkedTable(std::size_t size)
+        : chunks_((size + chunkSize - 1) / chunkSize, std::make_shared<T[]>(chunkSize)), size_(size) {}
+
+    std::size_t size() const { return size_; }
+    const T& operator[](std::size_t at) const { return chunks_[at >> ChunkBits].get()[at & (chunkSize - 1)]; }
+
+    /// May move the item's whole chunk, so earlier references into the table go stale.
+    T& edit(std::size_t at) {
+        std::shared_ptr<T[]>& chunk = chunks_[at >> ChunkBits];
+        if (chunk.use_count() > 1) {
+            auto own = std::make_shared<T[]>(chunkSize);
+            std::copy_n(chunk.get(), chunkSize, own.get());
+            chunk = std::move(own);
+        }
+        return chunk.get()[at & (chunkSize - 1)];
+    }
+
+    void push(T item) {
+        if (size_ == chunks_.size() * chunkSize)
+            chunks_.push_back(std::make_shared<T[]>(chunkSize));
+        edit(size_++) = std::move(item);
+    }
+
+    /// Calls `visit(index)` for every item in a chunk that is not shared with `other`.
+    template <class Visit>
+    void forEachUnshared(const ChunkedTable& other, const Visit& visit) const {
+        for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk)
+            if (chunk >= other.chunks_.size() || chunks_[chunk] != other.chunks_[chunk])
+                for (std::size_t at = chunk * chunkSize; at < std::min(size_, (chunk + 1) * chunkSize); ++at)
+                    visit(at);
+    }
+
+    /// The memory that this table holds and `other` does not.
+    std::size_t bytesBeyond(const ChunkedTable& other) const {
+        std::size_t bytes = chunks_.capacity() * sizeof(chunks_[0]);
+        for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk)
+            if (chunk >= other.chunks_.size() || chunks_[chunk] != other.chunks_[chunk])
+                bytes += chunkSize * sizeof(T);
+        return bytes;
+    }
+
+private:
+    std::vector<std::shared_ptr<T[]>> chunks_;
+    std::size_t size_ = 0;
+};
+
+} // namespace reeve

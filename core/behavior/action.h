@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/behavior/viewpoint.h"
+
+namespace reeve {
+
+/// Success, failure, or a tick at which to be called again. `Context` makes them.
+struct [[nodiscard]] Outcome {
+    enum class Kind : std::uint8_t { Success, Failure, Running };
+    Kind kind = Kind::Success;
+    Tick wakeAt = 0;
+};
+
+/// All that an action can see and do.
+class Context : public Viewpoint {
+public:
+    Context(Stage& stage, AgentId agent) : Viewpoint(stage, agent), editable_(stage) {}
+
+    /// Whether this is the node's first call.
+    bool beginning() const { return now() == mind().enteredAt; }
+    Record& record() { return editable_.editMind(agent()).record; }
+    /// For the functions of edits.h and queue.h.
+    Stage& edit() { return editable_; }
+
+    Outcome succeed() const { return {}; }
+    Outcome fail(ReasonId reason, Ref subject = {});
+    /// Fails for whatever refuses the search's candidates. The entry then sleeps until that may have changed.
+    Outcome fail(const Search& search);
+    /// The action may be called sooner, when its agent or something in its slots is changed from outside.
+    Outcome wakeAt(Tick tick) const { return {Outcome::Kind::Running, tick}; }
+
+    /// Fails unless what the slot holds is still there, and the agent is where it is used from.
+    std::optional<Outcome> requireAt(const Slot& slot);
+    /// Fails if the search's one candidate is refused.
+    std::optional<Outcome> require(const Search& search);
+
+    /// Starts or restarts the action's timer, which is the first two numbers of its record, and ends an idle spell.
+    void startTimer(Duration duration);
+    bool timerRuns() const { return now() < mind().record[1]; }
+    Outcome waitForTimer() const { return wakeAt(mind().record[1]); }
+
+    /// The agent walks, works or waits, which ends an idle spell.
+    void act();
+    /// It moves goods or restores a need, now or until a later tick, and so is not stuck.
+    void progress(Tick until = 0);
+
+    /// Puts something in a slot, releasing the claim on what was there.
+    void setSlot(SlotId id, const Slot& content);
+    /// Holds the slot's object until the slot changes or its state ends.
+    void claim(SlotId id, bool seat, GoodCount reserve);
+
+private:
+    Stage& editable_;
+};
+
+/// One node's action with its parameters. It has no state: whatever it must remember goes in `Context::record`.
+class Action {
+public:
+    virtual ~Action() = default;
+    virtual Outcome run(Context& context) const = 0;
+    /// The searches that it would make now, in order, for checks that need no run. Only the job and the agent are
+    /// known, not the other slots.
+    virtual std::vector<Search> searches(const Stage& /*stage*/, AgentId /*agent*/, ObjectId /*job*/) const {
+        return {};
+    }
+};
+
+/// How far the agent is through its step or timed action, from 0 to 1, if it is in one.
+std::optional<double> progressOf(const Stage& stage, AgentId agent);
+
+} // namespace reeve

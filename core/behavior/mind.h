@@ -1,0 +1,143 @@
+#pragma once
+
+#include "core/behavior/search.h"
+#include "core/world/world.h"
+
+namespace reeve {
+
+enum class Status : std::uint8_t { Busy, Idle, Stuck, Dead };
+enum class Ending : std::uint8_t { Success, Fail, Yield, Interrupt };
+std::string_view nameOf(Status status);
+std::string_view nameOf(Ending ending);
+
+struct Entry {
+    StateId state;
+    /// The higher of `asked` and what its need calls for.
+    Rank rank;
+    Ref target;
+    /// Rises with each entry queued, so the lower is the older. It also identifies the entry.
+    std::int32_t serial = 0;
+    /// What an order, a trigger or an action asked for.
+    std::optional<Rank> asked;
+    /// The need that calls for it now.
+    NeedId need;
+    /// Into its type's triggers, if one queued it.
+    std::int16_t trigger = -1;
+    bool isJob = false;
+    /// Whether its last try only searched, so that asking `failures` again is as good as trying.
+    bool onlySearched = false;
+    /// Failed tries in a row.
+    std::uint8_t tries = 0;
+    /// It is blocked before this tick.
+    Tick retryAt = 0;
+    /// The first of those tries.
+    Tick failingSince = 0;
+    /// Who queued it and when. For a need or a trigger it is the agent itself.
+    Stamp queued;
+    /// What went wrong in its last try; the last one ended it. Cleared once a try gets anywhere.
+    std::vector<Failure> failures;
+};
+
+/// A variable of a running state.
+struct Slot {
+    Ref ref;
+    std::int32_t number = 0;
+    /// Where `find` found it, and for which goods. If it moves or runs out of them, it is lost.
+    std::optional<Pos> foundAt;
+    GoodsChoice wanted;
+    bool offered = false;
+    /// Whether this slot holds a `Claim` on it.
+    bool claimed = false;
+};
+
+/// A state on an agent's stack.
+struct StackFrame {
+    NodeId node;
+    /// Of this node and of all around it, as are the two flags.
+    ActivitySet activities = 0;
+    /// Its state's variables begin here in `Mind::slots`.
+    std::uint16_t firstSlot = 0;
+    bool pausesAlways = false;
+    bool crossesDanger = false;
+    /// It is on its way out, through an `on_yield` node.
+    bool yielding = false;
+};
+
+struct Walk {
+    Slot goal;
+    /// Positive: it ends this near the goal, with the goal in sight.
+    std::int32_t range = 0;
+    /// Where the goal was when the route was planned.
+    Pos goalAt;
+    /// `World::closings` when the route was last known to be open.
+    std::uint32_t closings = 0;
+    /// The next turn of `route`.
+    std::uint32_t next = 0;
+    Route route;
+};
+
+/// What an action may remember between ticks. The engine zeroes, copies and hashes it.
+using Record = std::array<std::int32_t, 4>;
+
+struct Mind {
+    Status status = Status::Idle;
+    /// Why it is idle, stuck or dead.
+    ReasonId reason;
+    /// The result of an action that ended in the tick in which it began. It is acted on in the next.
+    std::optional<bool> heldResult;
+    /// Whether the running entry has walked, worked or waited.
+    bool acted = false;
+    /// Whether it has asked a guard that could change unnoticed.
+    bool askedGuard = false;
+    /// Whether it has acted since the last of `failures`.
+    bool failuresStale = false;
+    bool endangered = false;
+    /// When the status began.
+    Tick since = 0;
+
+    /// The serial of the entry that runs. It runs while `stack` is not empty.
+    std::int32_t running = 0;
+    Tick enteredAt = 0;
+    /// When the action is next called.
+    Tick actionAt = never;
+    /// The last tick at which it walked, moved goods or restored a need. In the future during a long action.
+    Tick progressAt = 0;
+    /// When needs, health, danger or the schedule next call for a look.
+    Tick reviewAt = 0;
+    Record record{};
+
+    ScheduleId schedule;
+    CategorySet allowed = 0;
+    /// One bit for each need that is low, by its id.
+    std::uint32_t lowNeeds = 0;
+    /// Those that its needs' rates are set for.
+    ActivitySet activities = 0;
+    /// It is scared before this tick: `never` while in danger.
+    Tick scaredUntil = 0;
+    std::int32_t nextSerial = 1;
+
+    /// The entry's own state first.
+    SmallVector<StackFrame, 3> stack;
+    SmallVector<Slot, 4> slots;
+    Walk walk;
+    /// In the order of choice: by priority, then by age.
+    SmallVector<Entry, 1> queue;
+    /// Those of the running entry, one for each node, the latest last.
+    std::vector<Failure> failures;
+
+    /// `stopped`, `building_removed` or `no_orders`, with the building and the event that ended its last job.
+    ReasonId jobEnding = reason::noOrders;
+    ObjectId lastJob;
+    Stamp jobEnded;
+
+    bool isRunning() const { return !stack.empty(); }
+    const Entry* runningEntry() const;
+    Entry* runningEntry();
+    bool allows(CategoryId category) const { return (allowed & setOf(category)) != 0; }
+    void hash(Hasher& hasher) const;
+};
+
+/// `gather/go_to_resource/follow`, down to `depth` nodes, or all of them.
+std::string pathOf(const Mind& mind, const Rules& rules, std::size_t depth = limits::stateDepth);
+
+} // namespace reeve

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/behavior/stage.h"
+
+namespace reeve {
+
+/// Why an entry runs or does not.
+struct Verdict {
+    enum class Kind : std::uint8_t {
+        Running,
+        /// `reason` is `scared`, `off_schedule` or a need's low reason.
+        NotAllowed,
+        /// `reason` is its last failure's.
+        Failed,
+        Outranked,
+        /// It goes next, at the running state's end or pause point.
+        WaitingForCurrent
+    };
+
+    Kind kind = Kind::Running;
+    ReasonId reason;
+    /// When not being allowed ends by itself, if that is known.
+    std::optional<Tick> until;
+};
+
+Verdict verdictOf(const Stage& stage, AgentId agent, const Entry& entry);
+/// As in the contract: `running`, `depleted`, `off_schedule`…
+std::string nameOf(const Verdict& verdict, const Rules& rules);
+
+/// Why the agent may not do a category now. `reason` is nothing if it may.
+Verdict permissionOf(const Stage& stage, AgentId agent, CategoryId category);
+
+/// The entry whose failure is an idle agent's reason, and the failure behind an idle or stuck agent's reason. Null if
+/// the reason is no failure.
+const Entry* blockedEntryOf(const Stage& stage, AgentId agent);
+const Failure* failureOf(const Stage& stage, AgentId agent);
+
+/// The entry that a free agent would start now.
+const Entry* nextEntry(const Stage& stage, AgentId agent);
+
+/// The state that runs, or whose failure is the reason, or that starts at the next tick.
+StateId currentState(const Stage& stage, AgentId agent);
+
+// For the engine.
+
+/// Queues a state once: an entry that is already there keeps the higher priority. The reference lasts until the queue
+/// next changes.
+Entry& enqueue(Stage& stage, AgentId agent, StateId state, Ref target, Rank rank);
+/// Puts an entry before all others of its priority, and unblocks it.
+void promote(Stage& stage, AgentId agent, std::int32_t serial);
+/// Removes an entry that is not running.
+void dequeue(Stage& stage, AgentId agent, std::int32_t serial);
+/// Makes the entry of a state follow what a need calls for: `rank`, or nothing.
+void followNeed(Stage& stage, AgentId agent, StateId state, NeedId need, std::optional<Rank> rank);
+/// Whether the running state should yield at a pause point.
+bool shouldYield(Stage& stage, AgentId agent);
+/// Blocks an entry after a failed try, for longer each time.
+void block(Stage& stage, AgentId agent, Entry& entry);
+/// Unblocks the entries whose cause has gone, among those that `World::news` concerns.
+void recheckBlocked(Stage& stage);
+/// The news that could unblock one of the agent's entries.
+std::uint64_t awaitedNews(const Stage& stage, AgentId agent);
+
+} // namespace reeve

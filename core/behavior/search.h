@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/base/function_ref.h"
+#include "core/base/reasons.h"
+#include "core/base/ref.h"
+#include "core/nav/navigator.h"
+#include "core/scenario/rules.h"
+
+#include <array>
+
+namespace reeve {
+
+class Stage;
+
+/// What an agent asks of the world: candidates, and the filters that they must pass. Finding, walking, taking,
+/// putting and working all ask in this form, so one piece of code decides, rechecks and explains.
+struct Search {
+    /// The candidates are this one thing, or all of these types, or every safe tile.
+    Ref only;
+    TypeSetId types;
+    bool safeTile = false;
+
+    /// `out_of_radius`: further from `centre` than `radius`, or than the centre's own radius if that is negative.
+    Ref centre;
+    std::int32_t radius = -1;
+    /// `out_of_sight`, from the agent.
+    bool inSight = false;
+    /// `depleted`: it holds none of these. `reserved`: only what others have reserved.
+    GoodsChoice holding;
+    /// Only goods that its type offers count.
+    bool offered = false;
+    /// Only goods that can join the agent's load count.
+    bool toCarry = false;
+    /// `destination_full`: it can take no more goods.
+    bool needsRoom = false;
+    /// `destination_full`: it has its recipe's inputs, but no room for the outputs.
+    bool needsRoomToWork = false;
+    /// `missing_inputs`.
+    bool needsInputs = false;
+    /// `unreachable` and `unsafe` apply unless this is false.
+    bool walks = true;
+    Passage passage = Passage::Safe;
+    /// `occupied`: others hold all of its seats.
+    bool needsSeat = false;
+    /// The job's building. It gives `$job` and `$missing` their meaning, and is no candidate for its own goods.
+    ObjectId job;
+};
+
+/// How many candidates each filter refused, by the reason's index.
+using Refusals = std::array<std::int32_t, reason::filterCount>;
+
+struct Survey {
+    Refusals refused{};
+    int passed = 0;
+    /// Nothing if a candidate passed; otherwise the filter that removed the last one, or `nothing_needed`.
+    ReasonId reason;
+};
+
+/// Why an action failed, recorded by the code that decided.
+struct Failure {
+    ReasonId reason;
+    Tick tick = 0;
+    NodeId node;
+    /// What it concerned, if one thing.
+    Ref subject;
+    /// The question that got no answer, if there was one. Asking it again tells whether the cause is gone.
+    std::optional<Search> search;
+    Refusals refused{};
+};
+
+/// Passes every candidate through the filters. `each` hears the filter that refused it, or nothing if it passed.
+/// This only reads, as do the functions below.
+Survey survey(const Stage& stage, AgentId agent, const Search& search, FunctionRef<void(Ref, ReasonId)> each);
+Survey survey(const Stage& stage, AgentId agent, const Search& search);
+
+/// The filter that refuses one candidate, or nothing.
+ReasonId refusalOf(const Stage& stage, AgentId agent, const Search& search, Ref candidate);
+
+/// The reason of `survey`, found with less work.
+ReasonId obstacleOf(const Stage& stage, AgentId agent, const Search& search);
+
+/// The passing candidate that is nearest by walking from `origin`; a tie goes to the lower y, then the lower x.
+Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin);
+
+/// The goods that the search would accept from an object of this type.
+GoodSet wantedGoods(const Stage& stage, AgentId agent, const Search& search, TypeId from);
+
+} // namespace reeve

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/behavior/alarms.h"
+#include "core/behavior/event.h"
+#include "core/scenario/scenario.h"
+#include "core/world/index.h"
+
+#include <set>
+
+namespace reeve {
+
+/// A world and its minds, with the caches and listeners that lie outside them. Reading it never changes a run. The
+/// functions that change it are in edits.h, queue.h, vitals.h and runner.h.
+class Stage {
+public:
+    Stage(const Scenario& scenario, World& world, std::vector<Mind>& minds);
+    /// For a copy of `other`'s world and minds. It has no listeners.
+    Stage(const Stage& other, World& world, std::vector<Mind>& minds);
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+
+    const Scenario& scenario;
+    const Rules& rules;
+
+    Tick now() const { return world_.now; }
+    const World& world() const { return world_; }
+    const Body& body(AgentId id) const { return world_[id]; }
+    const Object& object(ObjectId id) const { return world_[id]; }
+    const Mind& mind(AgentId id) const { return minds_[id.index]; }
+    /// The removed too.
+    std::size_t agentCount() const { return minds_.size(); }
+    const TypeDef& typeOf(AgentId id) const { return rules.types[body(id).type]; }
+    const TypeDef& typeOf(ObjectId id) const { return rules.types[object(id).type]; }
+    std::string nameOf(Ref ref) const { return world_.nameOf(ref, rules); }
+    /// What has this id now, if anything.
+    Ref find(const std::string& id) const { return index_.find(id, world_, rules); }
+    const Index& index() const { return index_; }
+    Navigator& navigator() const { return navigator_; }
+
+    /// The tiles from which something is used.
+    Place placeOf(Ref ref) const;
+    /// `job` is the building that `$job` and `$missing` speak of.
+    GoodSet goodsOf(GoodsChoice choice, ObjectId job) const;
+    TypeSetId typesOf(TypesChoice choice, ObjectId job, AgentId agent) const;
+    /// Its stock of a good, less what agents other than `agent` have reserved.
+    int available(ObjectId id, GoodId good, AgentId agent) const;
+    /// The tiles that an object or agent makes dangerous lie in here.
+    Rect threatenedArea(Ref source) const;
+    /// The objects and agents whose danger covers a tile.
+    std::vector<Ref> threatsAt(Pos at) const;
+
+    // For the engine.
+
+    World& editWorld() { return world_; }
+    Body& editBody(AgentId id) { return world_.bodies[id.index]; }
+    Mind& editMind(AgentId id) { return minds_[id.index]; }
+    Object& editObject(ObjectId id) { return world_.objects.edit(id.index); }
+    std::vector<Mind>& editMinds() { return minds_; }
+    Index& editIndex() { return index_; }
+    /// Tells the navigator about a tile as it now is.
+    void mapTile(Pos at);
+    /// Brings the caches in line after the world and minds were replaced. `old` is the world that they knew.
+    void resync(const World& old);
+    void dropCaches();
+
+    void addListener(Listener& listener);
+    void removeListener(Listener& listener);
+    bool wants(EventKind kind) const { return (wanted_ & eventKinds(kind)) != 0; }
+    void announce(const Event& event) const {
+        if (wants(event.kind))
+            send(event);
+    }
+
+    /// Who is changing the world at this moment. Facts are stamped with it.
+    Stamp actor;
+    Alarms alarms;
+    /// Unattended recipes, by the tick at which they finish.
+    std::set<std::pair<Tick, ObjectId>> recipeTimers;
+    /// For each agent, the news that could unblock one of its entries.
+    std::vector<std::uint64_t> awaited;
+    /// Left for the end of the current order or step: areas whose danger may have changed, agents to look over, and
+    /// objects that became something else.
+    std::vector<Rect> staleDanger;
+    std::vector<AgentId> touched;
+    std::vector<ObjectId> transformed;
+
+private:
+    void send(Event event) const;
+    void rebuildTimers();
+
+    World& world_;
+    std::vector<Mind>& minds_;
+    Index index_;
+    mutable Navigator navigator_;
+    std::vector<std::pair<Listener*, EventKinds>> listeners_;
+    EventKinds wanted_ = 0;
+};
+
+} // namespace reeve

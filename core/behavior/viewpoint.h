@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/behavior/stage.h"
+
+namespace reeve {
+
+struct Subject;
+
+/// The world as a guard or an action sees it: through one agent's eyes and its innermost running state, or with no
+/// agent at all.
+class Viewpoint {
+public:
+    explicit Viewpoint(const Stage& stage, AgentId agent = {}) : stage_(stage), agent_(agent) {}
+
+    const Stage& stage() const { return stage_; }
+    const World& world() const { return stage_.world(); }
+    const Rules& rules() const { return stage_.rules; }
+    Tick now() const { return stage_.now(); }
+    AgentId agent() const { return agent_; }
+    const Body& body() const { return stage_.body(agent_); }
+    const Mind& mind() const { return stage_.mind(agent_); }
+    const TypeDef& type() const { return stage_.typeOf(agent_); }
+
+    Slot slot(SlotId id) const;
+    Ref resolve(const Subject& subject) const;
+    /// The running entry's target, if that is an object.
+    ObjectId job() const;
+    Passage passage() const;
+    /// Whether what the slot held is gone, or has moved since it was found.
+    bool lost(const Slot& slot) const;
+    /// Asks whether the slot's object still has what it was found for.
+    Search stockSearch(const Slot& slot) const;
+    /// A number from 0 to `count` - 1, the same however often it is asked in one tick.
+    std::uint32_t roll(std::uint32_t purpose, std::uint32_t count) const;
+
+private:
+    const Stage& stage_;
+    AgentId agent_;
+};
+
+} // namespace reeve

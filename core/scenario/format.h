@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/scenario/param.h"
+
+/// The records of a scenario or rule file, with their keys in the order in which they are saved. Every record also
+/// takes `note` and `meta`.
+namespace reeve::format {
+
+inline constexpr int version = 1;
+
+const Params& scenario();
+const Params& object();
+const Params& agent();
+const Params& scheduleBlock();
+/// What every order has. The rest comes from its `OrderKind`.
+const Params& order();
+
+/// The scenario's `rules`, and the whole of a rule file.
+const Params& rules();
+const Params& settings();
+const Params& good();
+/// The keys of every type, then those for objects only, and for agents only. `type()` is all three.
+const Params& anyType();
+const Params& objectType();
+const Params& agentType();
+const Params& type();
+const Params& job();
+const Params& recipe();
+const Params& danger();
+const Params& trigger();
+const Params& need();
+const Params& threshold();
+const Params& state();
+/// What every node has. The rest comes from its `ActionKind`, or from `nestedState()`.
+const Params& node();
+const Params& nestedState();
+const Params& edge();
+
+} // namespace reeve::format

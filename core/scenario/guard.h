@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/scenario/registry.h"
+#include "core/scenario/validate.h"
+
+namespace reeve {
+
+/// A condition such as `load > 0 and not full(job)`: tests and comparisons, joined by `and`, `or`, `not` and brackets.
+class Guard {
+public:
+    enum class Op : std::uint8_t { Leaf, Not, And, Or, Less, AtMost, Greater, AtLeast, Equal, Unequal };
+    struct Part {
+        Op op = Op::Leaf;
+        /// Indices of earlier parts.
+        int left = 0;
+        int right = 0;
+        Term term;
+        /// As written.
+        std::string text;
+        bool isTest = false;
+        bool isConstant = false;
+    };
+    /// A name in the text, so that renaming can find it. A need or variable used as a term is one too.
+    struct Mention {
+        ParamKind kind = ParamKind::Text;
+        std::size_t begin = 0;
+        std::size_t length = 0;
+    };
+
+    bool holds(const Viewpoint& view) const { return value(parts.back(), view) != 0; }
+    /// The tests that decided it, with their values: "load > 0 is false (load is 0)".
+    std::string explain(const Viewpoint& view) const;
+
+    std::string text;
+    /// The last is the whole.
+    std::vector<Part> parts;
+    std::vector<Mention> mentions;
+    /// The most changeable of its terms.
+    TermKind::Changes changes = TermKind::Changes::Announced;
+    bool needsAgent = false;
+
+private:
+    TermValue value(const Part& part, const Viewpoint& view) const;
+    std::string explain(const Part& part, const Viewpoint& view) const;
+};
+
+/// Null after reporting a mistake. With `scope.ids`, a term may name an agent or object where it takes a slot.
+/// `rules` is `scope.rules`, which gains the sets of goods and types that the guard names.
+std::shared_ptr<const Guard> readGuard(const Value& text, Rules& rules, const Scope& scope);
+
+} // namespace reeve

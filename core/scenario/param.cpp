@@ -1,0 +1,64 @@
+#include "core/scenario/param.h"
+
+#include <algorithm>
+
+namespace reeve {
+
+Param::Param(std::string name, ParamKind kind, std::string help)
+    : name(std::move(name)), kind(kind), help(std::move(help)) {}
+
+Param Param::required() && {
+    isRequired = true;
+    return std::move(*this);
+}
+
+Param Param::nullable() && {
+    isNullable = true;
+    return std::move(*this);
+}
+
+Param Param::list() && {
+    shape = Shape::List;
+    return std::move(*this);
+}
+
+Param Param::table(ParamKind keyKind) && {
+    shape = Shape::Table;
+    key = keyKind;
+    return std::move(*this);
+}
+
+Param Param::orElse(Value value) && {
+    fallback = std::move(value);
+    return std::move(*this);
+}
+
+Param Param::range(double from, double to) && {
+    least = from;
+    most = to;
+    return std::move(*this);
+}
+
+Param Param::oneOf(std::vector<std::string> names) && {
+    choices = std::move(names);
+    return std::move(*this);
+}
+
+Param Param::with(const Params& recordFields) && {
+    fields = &recordFields;
+    return std::move(*this);
+}
+
+const Param* findParam(const Params& params, std::string_view name) {
+    const auto found = std::ranges::find(params, name, &Param::name);
+    return found == params.end() ? nullptr : &*found;
+}
+
+Value::Array itemsOf(const Value& value, ParamKind kind) {
+    if (value.isNull())
+        return {};
+    const bool onePosition = kind == ParamKind::Position && !value.items().empty() && value.items()[0].isNumber();
+    return value.isArray() && !onePosition ? value.items() : Value::Array(1, value);
+}
+
+} // namespace reeve

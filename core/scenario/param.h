@@ -1,0 +1,117 @@
+#pragma once
+
+#include "core/base/value.h"
+
+#include <string>
+#include <vector>
+
+namespace reeve {
+
+enum class ParamKind {
+    Flag,
+    Integer,
+    Number,
+    Text,
+    /// One of `Param::choices`.
+    Choice,
+    /// Ticks, or `[least, most]` for a random number of them.
+    Duration,
+    /// `"08:00"`.
+    TimeOfDay,
+    /// `"14:30"` or `"2 14:30"`.
+    When,
+    /// `[x, y]` on the map.
+    Position,
+    /// Two numbers: a size, or a node's place in a drawing.
+    Pair,
+    /// One character of the map.
+    Glyph,
+    Guard,
+    Priority,
+    /// Declares a name: an id, a tag, an activity, a table's key.
+    NewName,
+
+    // These refer to something by name.
+    Type,
+    ObjectType,
+    AgentType,
+    /// A type with all that extend it, a tag of types, `$job` or `$enemies`.
+    Types,
+    Good,
+    /// A good, a tag of goods, `$anything`, `$job` or `$missing`.
+    Goods,
+    Need,
+    /// A need, or `health`.
+    Gauge,
+    Activity,
+    State,
+    Category,
+    Schedule,
+    Agent,
+    Object,
+    /// An agent or an object.
+    Entity,
+
+    // These only mean something inside a state.
+    /// An action or a state.
+    Doing,
+    Node,
+    /// `target`, `job`, `self`, or one of the state's variables.
+    Slot,
+    /// The same, but declares the variable if it is new.
+    NewSlot,
+    /// A number, or a slot to copy.
+    SlotValue,
+    /// A node's name, or a record of `Param::fields`.
+    Edge,
+
+    /// A JSON object with `Param::fields`.
+    Record,
+    /// A list of records with `Param::fields`.
+    Records,
+    /// A record with `Param::fields` and the parameters of whatever its `do` names.
+    NodeRecord,
+    OrderRecord,
+    Anything
+};
+
+struct Param;
+using Params = std::vector<Param>;
+
+/// Describes one key of a record. Validation, the JSON Schema, the editor's forms and the reference come from these.
+struct Param {
+    /// A list may be written as its only item. A table's keys are names of the kind `key`.
+    enum class Shape { One, List, Table };
+
+    std::string name;
+    ParamKind kind = ParamKind::Anything;
+    std::string help;
+    Shape shape = Shape::One;
+    ParamKind key = ParamKind::NewName;
+    bool isRequired = false;
+    /// Whether `null` may stand for it (in a table: for an item), to take away what would be inherited.
+    bool isNullable = false;
+    Value fallback;
+    double least = 0;
+    double most = 1e9;
+    std::vector<std::string> choices;
+    const Params* fields = nullptr;
+
+    Param(std::string name, ParamKind kind, std::string help);
+
+    Param required() &&;
+    Param nullable() &&;
+    Param list() &&;
+    Param table(ParamKind keyKind = ParamKind::NewName) &&;
+    Param orElse(Value value) &&;
+    Param range(double from, double to) &&;
+    Param oneOf(std::vector<std::string> names) &&;
+    Param with(const Params& recordFields) &&;
+};
+
+const Param* findParam(const Params& params, std::string_view name);
+
+/// The items of a value whose shape is `List`. None for null.
+Value::Array itemsOf(const Value& value, ParamKind kind = ParamKind::Text);
+
+} // namespace reeve

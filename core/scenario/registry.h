@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/scenario/param.h"
+#include "core/scenario/rules.h"
+
+#include <tl/expected.hpp>
+
+#include <functional>
+
+namespace reeve {
+
+class Args;
+class Fields;
+class Stage;
+class Viewpoint;
+
+struct ActionKind {
+    std::string name;
+    std::string help;
+    /// The first of the kind `Slot` is what the node acts on.
+    Params params;
+    std::function<std::shared_ptr<const Action>(Args&)> make;
+};
+
+/// A value in a guard, in thousandths. A test gives 0 or `termUnit`.
+using TermValue = std::int64_t;
+inline constexpr TermValue termUnit = 1000;
+using Term = std::function<TermValue(const Viewpoint&)>;
+
+/// A word of the guard language, such as `load` or `stock(job, wood)`.
+struct TermKind {
+    /// When its value can change.
+    enum class Changes : std::uint8_t {
+        AnyTime,
+        /// Only with what the agent itself does, or with what its searches also look at.
+        WithSearches,
+        /// Only at a tick at which the agent is woken anyway.
+        Announced
+    };
+
+    std::string name;
+    std::string help;
+    /// Given in this order, in brackets.
+    Params params;
+    /// Whether it is true or false, rather than a number to compare.
+    bool isTest = false;
+    /// Whether it speaks of the agent that asks.
+    bool needsAgent = true;
+    Changes changes = Changes::AnyTime;
+    std::function<Term(Args&)> make;
+};
+
+/// Nothing, or why the order could not apply. A rejected order changes nothing.
+using Applied = tl::expected<void, std::string>;
+
+struct OrderKind {
+    std::string name;
+    std::string help;
+    Params params;
+    std::function<Applied(Stage&, const Fields&)> apply;
+    /// Finds what the parameters alone cannot say is wrong. May be empty.
+    std::function<Applied(const Fields&)> check;
+};
+
+/// Everything that rules can name and that is written in C++. A value given to the loader, so a host can add to it.
+struct Registry {
+    std::vector<ActionKind> actions;
+    std::vector<TermKind> terms;
+    std::vector<OrderKind> orders;
+    /// Starts with the engine's own, in the order of reasons.h.
+    std::vector<ReasonDef> reasons;
+
+    const ActionKind* findAction(std::string_view name) const;
+    const TermKind* findTerm(std::string_view name) const;
+    const OrderKind* findOrder(std::string_view name) const;
+};
+
+} // namespace reeve

@@ -1,0 +1,247 @@
+#include "core/base/limits.h"
+#include "core/scenario/format.h"
+
+namespace reeve::format {
+namespace {
+
+using K = ParamKind;
+
+constexpr double fastestRate = 100'000;
+
+Param ticks(std::string name, std::string help) {
+    return Param(std::move(name), K::Integer, std::move(help)).range(1, 1'000'000);
+}
+
+Param needLevel(std::string name, std::string help) {
+    return Param(std::move(name), K::Number, std::move(help)).range(0, 100).required();
+}
+
+Param edges(std::string name, std::string help) {
+    return Param(std::move(name), K::Edge, std::move(help)).with(edge()).list();
+}
+
+const Params& atZero() {
+    static const Params params{
+        Param("harm", K::Number, "Health lost an hour.").range(0, limits::harm),
+        Param("accident", K::Flag, "The need goes back to 100, and what the agent has retained is lost."),
+    };
+    return params;
+}
+
+const Params& low() {
+    static const Params params{
+        needLevel("below", "The need is low from below this level."),
+        needLevel("until", "It stays low until it is back at this level."),
+        Param("replaces", K::Category, "What is not allowed meanwhile.").required(),
+        Param("with", K::Category, "What is allowed in its place.").required(),
+    };
+    return params;
+}
+
+} // namespace
+
+const Params& rules() {
+    static const Params params{
+        Param("reeve", K::Integer, "The format version, in a rule file.").range(1, version),
+        Param("settings", K::Record, "The numbers of the mechanism itself.").with(settings()),
+        Param("categories", K::NewName, "More categories of queue entry.").list(),
+        Param("goods", K::Record, "What can be carried and stocked.").with(good()).table(),
+        Param("schedules", K::Records, "Schedules that types can name.").with(scheduleBlock()).table(),
+        Param("types", K::Record, "Kinds of object and agent.").with(type()).table(),
+        Param("needs", K::Record, "Levels that fall, and queue states.").with(need()).table(),
+        Param("states", K::Record, "Graphs of actions.").with(state()).table(),
+    };
+    return params;
+}
+
+const Params& settings() {
+    static const Params params{
+        ticks("straight_step", "Ticks for a straight step on floor."),
+        ticks("diagonal_step", "Ticks for a diagonal step on floor."),
+        Param("airless_harm", K::Integer, "Health lost an hour without air.").range(0, limits::harm),
+        ticks("scared_for", "Ticks of safety after which an agent is no longer scared."),
+        ticks("stuck_after", "Ticks without progress after which an agent is stuck."),
+        ticks("first_retry", "Ticks before a failed entry is tried again. It doubles each time."),
+        ticks("longest_retry", "The longest such wait."),
+        Param("dropped", K::ObjectType, "What a dropped load becomes. It must not block."),
+    };
+    return params;
+}
+
+const Params& good() {
+    static const Params params{
+        Param("tags", K::NewName, "Other names that it counts as.").list(),
+        Param("icon", K::Text, "Its picture. By default the one with its name."),
+    };
+    return params;
+}
+
+const Params& anyType() {
+    static const Params params{
+        Param("extends", K::Type, "It inherits every key but the glyph, and counts as that type."),
+        Param("kind", K::Choice, "By default that of the type it extends, or object.").oneOf({"object", "agent"}),
+        Param("tags", K::NewName, "Other names that it counts as.").list(),
+        Param("icon", K::Text, "Its picture. By default that of the type it extends, or the one with its name."),
+        Param("radius", K::Integer, "How far its job or its danger reaches.").range(0, limits::radius).nullable(),
+        Param("danger", K::Record, "Tiles within its radius and its sight are dangerous.").with(danger()).nullable(),
+    };
+    return params;
+}
+
+const Params& objectType() {
+    static const Params params{
+        Param("glyph", K::Text, "One character that stands for it in the map's rows.").nullable(),
+        Param("size", K::Pair, "Width and height in tiles.").range(1, 64).orElse(Pos(1, 1)),
+        Param("blocks", K::Flag, "Whether it blocks its tiles.").orElse(true),
+        Param("users", K::Integer, "How many can claim it at once. Any number by default.").range(1, 1e6).nullable(),
+        Param("capacity", K::Integer, "How much it holds, of all goods together.").nullable(),
+        Param("stock", K::Integer, "What it starts with.").table(K::Good),
+        Param("when_empty", K::Choice, "A stump does not block.").oneOf({"stay", "stump", "vanish"}).orElse("stay"),
+        ticks("ticks_per_unit", "Ticks to take one unit from it, one by one.").orElse(10),
+        Param("offers", K::Goods, "What others may fetch from it. By default its recipe's outputs.").list(),
+        Param("job", K::Record, "What an agent assigned to it does.").with(job()).nullable(),
+        Param("recipe", K::Record, "What it makes.").with(recipe()).nullable(),
+    };
+    return params;
+}
+
+const Params& agentType() {
+    static const Params params{
+        Param("speed", K::Number, "2 walks twice as fast.").range(0.01, 100).orElse(1),
+        Param("load", K::Integer, "How many units it carries.").range(1, 1e6).orElse(10),
+        Param("health", K::Number, "Its full health.").range(1, limits::health).orElse(100),
+        Param("recovery", K::Number, "Health regained an hour while unharmed.").range(0, fastestRate).orElse(2),
+        Param("needs", K::Need, "Its needs.").list(),
+        Param("jitter", K::Number, "A need that is not given starts up to this far below 100.").range(0, 100),
+        Param("schedule", K::Schedule, "The schedule that its agents have by default.").nullable(),
+        Param("triggers", K::Record, "Its reflexes. An earlier one wins a tie.").with(trigger()).table().nullable(),
+        Param("fearless", K::Flag, "It is never scared, and walks through danger."),
+        Param("enemies", K::Types, "What `$enemies` means to it.").list(),
+        Param("sight", K::Integer, "How far it sees.").range(0, limits::sight).orElse(6),
+        Param("range", K::Integer, "How far it can attack.").range(1, limits::sight).orElse(1),
+        Param("damage", K::Number, "Health that one of its blows takes.").range(0, limits::health).orElse(10),
+    };
+    return params;
+}
+
+const Params& type() {
+    static const Params params = [] {
+        Params all = anyType();
+        for (const Params* more : {&objectType(), &agentType()})
+            all.insert(all.end(), more->begin(), more->end());
+        return all;
+    }();
+    return params;
+}
+
+const Params& job() {
+    static const Params params{
+        Param("state", K::State, "The state that the worker runs, with the building as its target.").required(),
+        Param("from", K::Types, "Where its goods come from. By default wherever they are offered.").list(),
+        Param("goods", K::Goods, "What it handles. By default its recipe's inputs, or anything.").list(),
+        Param("reserve", K::Flag, "A worker reserves the stock that it sets out for."),
+    };
+    return params;
+}
+
+const Params& recipe() {
+    static const Params params{
+        Param("inputs", K::Integer, "What one round uses, by good or tag.").range(1, 1e6).table(K::Goods),
+        Param("outputs", K::Integer, "What one round makes.").range(1, 1e6).table(K::Good),
+        Param("ticks", K::Duration, "How long a round takes.").required(),
+        Param("worked", K::Flag, "False: it runs by itself whenever it has inputs and room.").orElse(true),
+        Param("batch", K::Integer, "For how many rounds a worker fetches an input.").range(1, 1000).orElse(1),
+        Param("becomes", K::ObjectType, "What the object turns into after a round. It has the same size."),
+    };
+    return params;
+}
+
+const Params& danger() {
+    static const Params params{
+        Param("harm", K::Integer, "Health lost an hour on those tiles.").range(0, limits::harm).orElse(0),
+    };
+    return params;
+}
+
+const Params& trigger() {
+    static const Params params{
+        Param("when", K::Guard, "The condition.").required(),
+        Param("start", K::State, "A state that interrupts anything of no higher priority."),
+        Param("queue", K::State, "Or a state to queue."),
+        Param("priority", K::Priority, "The entry's priority.").orElse("highest"),
+        Param("category", K::Category, "The entry's category.").orElse("any"),
+        ticks("every", "Ticks between tests. By default 10, or at once for `in_danger`."),
+    };
+    return params;
+}
+
+const Params& need() {
+    static const Params params{
+        Param("rate", K::Number, "Change an hour; negative falls.").range(-fastestRate, fastestRate).required(),
+        Param("during", K::Number, "Other rates during activities. The first that applies counts.")
+            .range(-fastestRate, fastestRate)
+            .table(K::Activity),
+        Param("queues", K::State, "The state that restores it."),
+        Param("thresholds", K::Records, "How urgent that state is at each level.").with(threshold()),
+        Param("at_zero", K::Record, "What happens at 0.").with(atZero()).nullable(),
+        Param("low", K::Record, "A spell in which one category replaces another.").with(low()).nullable(),
+    };
+    return params;
+}
+
+const Params& threshold() {
+    static const Params params{
+        needLevel("at", "It applies at or below this level."),
+        Param("priority", K::Priority, "The entry's priority.").required(),
+        Param("category", K::Category, "The entry's category.").orElse("any"),
+    };
+    return params;
+}
+
+const Params& state() {
+    static const Params params{
+        Param("extends", K::State, "It starts as a copy of that state, and changes the nodes that it names."),
+        Param("activity", K::NewName, "What the agent counts as doing, for needs' rates."),
+        Param("crosses_danger", K::Flag, "It may walk onto dangerous tiles."),
+        Param("loops", K::Flag, "Going round for ever is its purpose, and no livelock."),
+        Param("variables", K::SlotValue, "Its variables, with their first values.").range(-1e6, 1e6).table(K::NewSlot),
+        edges("start", "The first node. With a list, the first whose guard holds."),
+        Param("nodes", K::NodeRecord, "Its nodes.").with(node()).table().nullable(),
+    };
+    return params;
+}
+
+const Params& node() {
+    static const Params params{
+        Param("do", K::Doing, "An action, or a state to nest.").required(),
+        edges("success", "Where to go on success. With nowhere, the state succeeds."),
+        edges("fail", "Where to go on failure. With nowhere, the state fails."),
+        Param("pause", K::Choice, "The state may yield after this node, or always while in it.")
+            .oneOf({"never", "after", "always"})
+            .orElse("never"),
+        Param("on_yield", K::Node, "The node to go on with when the state yields here."),
+        Param("activity", K::NewName, "What the agent counts as doing, for needs' rates."),
+        Param("label", K::Text, "What the graph calls it."),
+        Param("position", K::Pair, "Where the graph shows it.").range(-1e6, 1e6),
+    };
+    return params;
+}
+
+const Params& nestedState() {
+    static const Params params{Param("target", K::Slot, "What the nested state gets as its target.").orElse("target")};
+    return params;
+}
+
+const Params& edge() {
+    static const Params params{
+        Param("if", K::Guard, "The edge is taken only if this holds."),
+        Param("to", K::Node, "The next node. Without it the edge ends the state."),
+        Param("end", K::Choice, "The result that the state ends with.").oneOf({"success", "fail"}),
+        Param("set", K::SlotValue, "Variables to set.").range(-1e6, 1e6).table(K::Slot),
+        Param("add", K::Integer, "Variables to add to.").range(-1e6, 1e6).table(K::Slot),
+        Param("label", K::Text, "What the graph calls it."),
+    };
+    return params;
+}
+
+} // namespace reeve::format

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/scenario/rules.h"
+#include "core/scenario/validate.h"
+
+/// The steps of `readRules`. Every name is declared before any definition is read, so order in a file never matters.
+namespace reeve {
+
+/// Whether a table may hold `count` definitions. Reports it if not.
+bool withinLimit(std::size_t count, int limit, std::string_view noun, const Value& at, Sources& sources);
+
+void declareStates(Rules& rules, Sources& sources);
+void readStates(Rules& rules, Sources& sources);
+void declareTypes(Rules& rules, Sources& sources);
+/// After the states, whose needs of a target it checks.
+void readTypes(Rules& rules, Sources& sources);
+
+/// Reports a state that is queued with no target but cannot run without one.
+void requireNoTarget(const Rules& rules, const Value& stateName, Sources& sources);
+
+} // namespace reeve

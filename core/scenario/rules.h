@@ -1,0 +1,369 @@
+#pragma once
+
+#include "core/base/geometry.h"
+#include "core/base/ids.h"
+#include "core/base/tables.h"
+#include "core/base/time.h"
+#include "core/base/value.h"
+#include "core/scenario/goods.h"
+
+#include <array>
+#include <memory>
+#include <optional>
+
+namespace reeve {
+
+class Action;
+class Guard;
+struct ActionKind;
+struct Registry;
+
+/// A need or health, in 600,000ths of a point: a rate in thousandths of a point an hour is then whole levels a tick.
+using Level = std::int32_t;
+inline constexpr Level levelsPerPoint = 600'000;
+inline constexpr Level fullNeed = 100 * levelsPerPoint;
+Level levelOf(double points);
+Level rateOf(double pointsPerHour);
+/// Rounded to thousandths.
+double pointsOf(Level level);
+/// Where an action takes a need, this stands for health.
+inline constexpr NeedId healthGauge{254};
+
+enum class Priority : std::uint8_t {
+    Lowest,
+    WantNormal,
+    WantUrgent,
+    JobNormal,
+    JobUrgent,
+    NeedNormal,
+    NeedUrgent,
+    Highest
+};
+/// In rising order.
+const std::vector<std::string>& priorityNames();
+const std::string& nameOf(Priority priority);
+std::optional<Priority> priorityNamed(std::string_view name);
+
+/// The categories that the mechanism itself gives a meaning.
+namespace category {
+inline constexpr CategoryId any{0};
+inline constexpr CategoryId scared{1};
+inline constexpr CategoryId work{2};
+} // namespace category
+
+using CategorySet = std::uint32_t;
+constexpr CategorySet setOf(CategoryId id) {
+    return CategorySet{1} << id.index;
+}
+
+/// One bit for each of `Rules::activities`.
+using ActivitySet = std::uint32_t;
+
+struct Rank {
+    Priority priority = Priority::Lowest;
+    CategoryId category = category::any;
+
+    bool operator==(const Rank&) const = default;
+};
+
+struct Duration {
+    Tick least = 1;
+    Tick most = 1;
+};
+
+/// Goods as a rule names them. `Stage::goodsOf` turns it into a set.
+struct GoodsChoice {
+    enum class Source : std::uint8_t { None, Listed, Job, Missing };
+    Source source = Source::None;
+    GoodSetId listed;
+
+    explicit operator bool() const { return source != Source::None; }
+};
+
+struct TypesChoice {
+    enum class Source : std::uint8_t { None, Listed, Job, Enemies };
+    Source source = Source::None;
+    TypeSetId listed;
+
+    explicit operator bool() const { return source != Source::None; }
+};
+
+struct TypeSet {
+    /// As written, for sentences. Empty for the two sets below.
+    std::vector<std::string> names;
+    std::vector<TypeId> types;
+};
+
+/// Every type that offers goods.
+inline constexpr TypeSetId offeringTypes{0};
+inline constexpr TypeSetId noTypes{1};
+
+namespace slot {
+inline constexpr SlotId target{0};
+/// The target of the queue entry that runs: a job's building.
+inline constexpr SlotId job{253};
+inline constexpr SlotId self{254};
+} // namespace slot
+
+struct Named {
+    std::string name;
+};
+
+struct GoodDef {
+    std::string name;
+    std::vector<std::string> tags;
+    std::string icon;
+};
+
+struct ReasonDef {
+    std::string name;
+    /// A clause for a sentence, such as "its target is gone".
+    std::string phrase;
+};
+
+struct JobDef {
+    StateId state;
+    TypeSetId from;
+    /// What the job handles. A worker drops anything else.
+    GoodSetId goods;
+    bool reserves = false;
+};
+
+struct Recipe {
+    struct Input {
+        /// A good or a tag, as written.
+        std::string name;
+        GoodSet goods;
+        int count = 0;
+    };
+
+    std::vector<Input> inputs;
+    Goods outputs;
+    Duration ticks;
+    /// Otherwise it runs by itself whenever it has inputs and room.
+    bool worked = true;
+    /// For how many rounds inputs are fetched at once.
+    int batch = 1;
+    TypeId becomes;
+};
+
+struct DangerDef {
+    /// Health an hour.
+    int harm = 0;
+};
+
+struct Trigger {
+    std::string name;
+    std::shared_ptr<const Guard> when;
+    StateId state;
+    Rank rank;
+    bool interrupts = false;
+    /// Ticks between tests of the guard. 0 when the engine announces each change of its value.
+    Tick every = 0;
+};
+
+struct TypeDef {
+    enum class WhenEmpty : std::uint8_t { Stay, Stump, Vanish };
+
+    std::string name;
+    bool isAgent = false;
+    TypeId parent;
+    std::vector<std::string> tags;
+    std::string icon;
+    /// Of its job, and of its danger. Negative for none.
+    int radius = -1;
+    std::optional<DangerDef> danger;
+
+    // Objects.
+    char glyph = 0;
+    Pos size{1, 1};
+    bool blocks = true;
+    /// 0 for any number.
+    int users = 0;
+    /// Negative for none.
+    int capacity = -1;
+    Goods stock;
+    WhenEmpty whenEmpty = WhenEmpty::Stay;
+    Tick ticksPerUnit = 1;
+    GoodSet offers;
+    std::optional<JobDef> job;
+    std::optional<Recipe> recipe;
+
+    // Agents.
+    /// Ticks for a straight and a diagonal step on floor, at the type's speed.
+    std::array<Tick, 2> stepTicks{};
+    int load = 0;
+    Level health = 0;
+    Level recovery = 0;
+    std::vector<NeedId> needs;
+    Level jitter = 0;
+    ScheduleId schedule;
+    std::vector<Trigger> triggers;
+    bool fearless = false;
+    TypeSetId enemies = noTypes;
+    int sight = 0;
+    int range = 1;
+    Level damage = 0;
+};
+
+struct NeedDef {
+    struct Threshold {
+        Level level = 0;
+        Rank rank;
+    };
+    struct During {
+        ActivitySet activity = 0;
+        Level rate = 0;
+    };
+    /// From below `begins` until it is back at `ends`, `with` is allowed in place of `replaces`.
+    struct Low {
+        Level begins = 0;
+        Level ends = 0;
+        CategoryId replaces;
+        CategoryId with;
+        ReasonId reason;
+    };
+
+    std::string name;
+    /// A tick; negative when it falls.
+    Level rate = 0;
+    /// The first that applies counts.
+    std::vector<During> during;
+    StateId queues;
+    /// From the highest level down.
+    std::vector<Threshold> thresholds;
+    /// Health lost a tick while the need is at 0.
+    Level harm = 0;
+    bool accident = false;
+    std::optional<Low> low;
+};
+
+struct Schedule {
+    struct Block {
+        Tick from = 0;
+        Tick to = 0;
+        CategorySet allow = 0;
+    };
+    /// What is allowed from a time of day until the next span.
+    struct Span {
+        Tick from = 0;
+        CategorySet allowed = 0;
+    };
+
+    std::string name;
+    std::vector<Block> blocks;
+    /// The first is from midnight, and neighbours differ.
+    std::vector<Span> spans;
+
+    CategorySet allowedAt(Tick timeOfDay) const;
+    /// Ticks until the next span begins.
+    Tick untilChange(Tick timeOfDay) const;
+    /// Ticks until the category is allowed: 0 if it is now, nothing if it never is.
+    std::optional<Tick> untilAllowed(CategoryId category, Tick timeOfDay) const;
+};
+
+struct Assignment {
+    SlotId slot;
+    /// The slot to copy, or else `number` to set or add.
+    SlotId copy;
+    std::int32_t number = 0;
+    bool adds = false;
+};
+
+struct Edge {
+    std::shared_ptr<const Guard> guard;
+    /// With no node to go to, the edge ends the state.
+    NodeId to;
+    /// The result that the state then ends with, if not the node's own.
+    std::optional<bool> succeeds;
+    std::string label;
+    std::vector<Assignment> assignments;
+};
+
+struct Node {
+    enum class Pause : std::uint8_t { Never, After, Always };
+
+    std::string name;
+    std::string label;
+    StateId owner;
+    /// A node does either an action or a nested state, to which it passes `argument` as its target.
+    std::shared_ptr<const Action> action;
+    const ActionKind* kind = nullptr;
+    StateId nested;
+    /// The slot that the node acts on, if any.
+    SlotId argument;
+    std::vector<Edge> onSuccess;
+    std::vector<Edge> onFailure;
+    Pause pause = Pause::Never;
+    NodeId onYield;
+    ActivitySet activity = 0;
+    std::optional<std::array<double, 2>> position;
+    Value written;
+};
+
+struct StateDef {
+    std::string name;
+    /// The last has no guard, and all lead to nodes.
+    std::vector<Edge> start;
+    std::vector<NodeId> nodes;
+    /// Its variables. The first is `target`.
+    std::vector<std::string> slots;
+    std::vector<Assignment> initial;
+    ActivitySet activity = 0;
+    bool crossesDanger = false;
+    /// Going round for ever is its purpose.
+    bool loops = false;
+    /// It cannot run from a queue entry that has no target.
+    bool needsTarget = false;
+    /// It uses the `target` that it is given, as it never finds one itself.
+    bool readsTarget = false;
+};
+
+struct Settings {
+    Tick straightStep = 0;
+    Tick diagonalStep = 0;
+    int airlessHarm = 0;
+    Tick scaredFor = 0;
+    Tick stuckAfter = 0;
+    Tick firstRetry = 0;
+    Tick longestRetry = 0;
+    /// What a dropped load becomes.
+    TypeId dropped;
+};
+
+/// The built-in rules with a scenario's own laid over them. Shared, and never changed once loaded.
+struct Rules {
+    std::shared_ptr<const Registry> registry;
+    Settings settings;
+    NamedTable<GoodId, GoodDef> goods;
+    NamedTable<TypeId, TypeDef> types;
+    NamedTable<NeedId, NeedDef> needs;
+    NamedTable<StateId, StateDef> states;
+    NamedTable<CategoryId, Named> categories;
+    NamedTable<Id<struct ActivityTag>, Named> activities;
+    /// The scenario's own `schedules` too.
+    NamedTable<ScheduleId, Schedule> schedules;
+    NamedTable<ReasonId, ReasonDef> reasons;
+    std::vector<Node> nodes;
+    std::vector<GoodSet> goodSets;
+    /// Begins with `offeringTypes` and `noTypes`.
+    std::vector<TypeSet> typeSets;
+    /// How many places in the rules throw dice.
+    std::uint32_t throws = 0;
+    /// All layers merged, in the form of `format::rules()`. Types are as written, without what they inherit.
+    Value written;
+
+    const Node& operator[](NodeId id) const { return nodes[id.index]; }
+    const GoodSet& operator[](GoodSetId id) const { return goodSets[id.index]; }
+    const TypeSet& operator[](TypeSetId id) const { return typeSets[id.index]; }
+
+    NodeId findNode(StateId state, std::string_view name) const;
+    /// The type that a map glyph stands for, if it is not plain terrain.
+    TypeId typeOfGlyph(char glyph) const;
+    /// The good of that name and all with that tag.
+    GoodSet goodsNamed(std::string_view name) const;
+    /// The type of that name, those with that tag, and all that extend them.
+    std::vector<TypeId> typesNamed(std::string_view name) const;
+};
+
+} // namespace reeve

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/behavior/stage.h"
+#include "core/scenario/registry.h"
+#include "core/sim/state.h"
+
+#include <map>
+
+namespace reeve {
+
+/// A run of a scenario. A copy runs on exactly as the original does. One thread at a time may use it, also to read.
+class Simulation {
+public:
+    /// At tick 0, after that tick's orders. The listeners hear everything from the first agent on.
+    explicit Simulation(std::shared_ptr<const Scenario> scenario, const std::vector<Listener*>& listeners = {});
+    /// The copy has the same orders and warm caches, and no listeners.
+    Simulation(const Simulation& other);
+    Simulation& operator=(const Simulation&) = delete;
+    ~Simulation();
+
+    const Scenario& scenario() const { return *scenario_; }
+    const std::shared_ptr<const Scenario>& sharedScenario() const { return scenario_; }
+    const Stage& stage() const { return stage_; }
+    const State& state() const { return state_; }
+    Tick now() const { return state_.world.now; }
+    std::uint64_t hash() const { return state_.hash(); }
+
+    void step() { runTo(now() + 1); }
+    /// Does nothing for a tick that has passed.
+    void runTo(Tick tick);
+
+    /// Goes to a state that a run of this scenario had, in either direction. No event is sent.
+    void restore(const State& state);
+
+    /// Adds an order after the scenario's and those given before, just as if the file ended with it. One stamped now
+    /// applies at once, and the result says whether it could. A tick that has passed is refused.
+    Applied give(Order order);
+    /// Replaces the orders given, applying none. The caller restores a state from before the first difference.
+    void setGivenOrders(std::vector<Order> orders);
+    const std::vector<Order>& givenOrders() const { return given_; }
+    /// By the index that events and stamps use: the scenario's orders, then those given.
+    const Order& order(std::size_t index) const;
+    std::size_t orderCount() const { return scenario_->orders.size() + given_.size(); }
+
+    /// The listener must outlive its listening.
+    void addListener(Listener& listener) { stage_.addListener(listener); }
+    void removeListener(Listener& listener) { stage_.removeListener(listener); }
+
+    // Neither of these may change a run, which tests check.
+    void visitEveryAgentEveryTick(bool on) { visitsAll_ = on; }
+    void dropCaches() { stage_.dropCaches(); }
+
+private:
+    Tick nextEventfulTick() const;
+    void stepOnce();
+    void applyDueOrders();
+    Applied apply(std::size_t index);
+    /// Applies an order in the name of `by`, with all that follows from it.
+    Applied apply(const Order& order, Stamp by);
+
+    std::shared_ptr<const Scenario> scenario_;
+    State state_;
+    Stage stage_;
+    /// The indices of the scenario's orders, by tick and then as in the file.
+    std::shared_ptr<const std::vector<std::uint32_t>> agenda_;
+    std::vector<Order> given_;
+    std::multimap<Tick, std::size_t> givenByTick_;
+    bool visitsAll_ = false;
+};
+
+/// The built-in actions, guard terms, orders and reasons. A host copies it to add its own.
+const std::shared_ptr<const Registry>& builtinRegistry();
+
+} // namespace reeve

@@ -1,0 +1,207 @@
+#pragma once
+
+#include "core/base/ref.h"
+#include "core/base/tables.h"
+#include "core/scenario/goods.h"
+#include "core/scenario/rules.h"
+#include "core/scenario/terrain.h"
+
+#include <algorithm>
+
+namespace reeve {
+
+class Hasher;
+
+/// The event that last changed a fact. Causes follow these; the hash leaves them out.
+struct Stamp {
+    enum class By : std::uint8_t {
+        Setup,
+        /// `index` is the order's.
+        Order,
+        /// `index` is the agent's.
+        Agent,
+        /// An unattended recipe; `index` is the object's.
+        Recipe,
+        /// An agent without a body; `index` is its own number for the order.
+        Planner
+    };
+
+    Tick tick = 0;
+    std::uint32_t index = 0;
+    By by = By::Setup;
+
+    bool operator==(const Stamp&) const = default;
+};
+
+struct Tile {
+    /// What stands here, as a stump too. Objects of a type that never blocks are not recorded.
+    ObjectId object;
+    /// 0 if nothing threatens the tile, otherwise 1 more than the worst harm an hour.
+    std::uint16_t threat = 0;
+    Terrain terrain = Terrain::Floor;
+    bool airless : 1 = false;
+    /// By its terrain or its object.
+    bool blocked : 1 = false;
+
+    bool dangerous() const { return airless || threat > 0; }
+};
+
+/// An agent's hold on an object: a seat among its users, some of its stock, or both.
+struct Claim {
+    AgentId agent;
+    bool seat = false;
+    GoodCount reserved;
+    Tick since = 0;
+};
+
+inline constexpr std::uint32_t noIndex = ~std::uint32_t{0};
+
+struct Object {
+    TypeId type;
+    bool removed = false;
+    /// Painting replaces it.
+    bool fromGlyph = false;
+    Rect area;
+    Goods stock;
+    /// The last change of its stock.
+    Stamp stocked;
+    /// Negative for none.
+    std::int32_t radius = -1;
+    std::int32_t capacity = -1;
+    /// When its unattended recipe finishes.
+    Tick readyAt = never;
+    /// Into `World::names`, or none if its glyph and place name it.
+    std::uint32_t name = noIndex;
+    /// Into `World::routes`.
+    std::uint32_t route = noIndex;
+    std::vector<Claim> claims;
+
+    /// How much more it can hold.
+    std::int64_t room() const {
+        return std::max<std::int64_t>(0, (capacity < 0 ? limits::stock : capacity) - stock.total());
+    }
+};
+
+/// A level that moves evenly from a date, so that nothing has to touch it while time passes.
+struct Gauge {
+    Level level = 0;
+    Level rate = 0;
+    Tick since = 0;
+
+    Level at(Tick tick, Level most = fullNeed) const {
+        return static_cast<Level>(std::clamp<std::int64_t>(level + std::int64_t{rate} * (tick - since), 0, most));
+    }
+    /// The first tick at which it is at `goal` or past it, moving as it does. `never` if it stands still.
+    Tick reaches(std::int64_t goal) const;
+};
+
+struct Body {
+    TypeId type;
+    bool removed = false;
+    bool dead = false;
+    Pos at;
+    /// The step under way: it ends on `next` at `stepEnds`. `next` is `at` while the agent stands.
+    Pos next;
+    Tick stepBegan = 0;
+    Tick stepEnds = 0;
+    GoodCount load;
+    std::uint32_t name = noIndex;
+    Gauge health;
+    /// In the order of its type's `needs`.
+    std::vector<Gauge> needs;
+    /// What it has drunk and not yet returned.
+    std::vector<GoodCount> retained;
+    /// The last blow or order that changed its health.
+    Stamp hurt;
+
+    bool alive() const { return !removed && !dead; }
+};
+
+/// A change of a fact that seldom changes, with what it was before. The journal is in the order of time.
+struct Change {
+    enum class What : std::uint8_t {
+        /// `subject` is a tile; `before` and `after` are `Terrain`s.
+        Terrain,
+        /// `subject` is a tile; 1 is airless.
+        Air,
+        /// Of an object or agent. `after` is its type.
+        Placed,
+        /// `before` is its type.
+        Removed,
+        /// `before` and `after` are the bits of tile `Ref`s.
+        Moved,
+        /// `before` and `after` are types.
+        Transformed,
+        /// A resource became a stump (`after` is 0) or grew back (1).
+        Blocks,
+        Radius,
+        Capacity,
+        /// An order set the stock of the good `detail`.
+        Stock,
+        /// `before` and `after` are the indices of schedules, or -1.
+        Schedule,
+        /// An order set the need `detail`; `before` and `after` are levels.
+        Need,
+        Death
+    };
+
+    Stamp stamp;
+    What what = What::Terrain;
+    std::uint16_t detail = 0;
+    Ref subject;
+    std::int32_t before = 0;
+    std::int32_t after = 0;
+};
+
+/// How much of a good rules and orders have made and used up. What the run starts with counts as made.
+struct Account {
+    std::int64_t made = 0;
+    std::int64_t used = 0;
+};
+
+/// Everything physical, as one copyable value. Change it through `Stage`, which keeps caches and stamps in step.
+struct World {
+    Tick now = 0;
+    int width = 0;
+    int height = 0;
+    /// Row by row.
+    ChunkedTable<Tile, 10> tiles;
+    ChunkedTable<Object, 4> objects;
+    /// In file order, then in the order placed.
+    std::vector<Body> bodies;
+    ChunkedTable<std::string, 6> names;
+    ChunkedTable<std::vector<Pos>, 4> routes;
+    ChunkedTable<Change, 6> journal;
+    /// By good.
+    std::vector<Account> ledger;
+    /// Counts the changes that closed a tile, so that a walker knows when to look over its route.
+    std::uint32_t closings = 0;
+    /// What has changed since blocked entries last looked; see news.h.
+    std::uint64_t news = 0;
+
+    Rect bounds() const { return Rect::sized({0, 0}, width, height); }
+    std::size_t indexOf(Pos at) const { return static_cast<std::size_t>(at.y) * width + at.x; }
+    const Tile& operator[](Pos at) const { return tiles[indexOf(at)]; }
+    const Object& operator[](ObjectId id) const { return objects[id.index]; }
+    const Body& operator[](AgentId id) const { return bodies[id.index]; }
+
+    /// False for nothing, for what was removed, and for the dead.
+    bool exists(Ref ref) const;
+    Rect areaOf(Ref ref) const;
+    /// Nothing for a tile.
+    TypeId typeOf(Ref ref) const;
+    /// Its id, or `(x, y)` for a tile.
+    std::string nameOf(Ref ref, const Rules& rules) const;
+    /// The level now. Nothing if the agent has no such need. Takes `healthGauge` too.
+    std::optional<Level> levelOf(AgentId agent, NeedId need, const Rules& rules) const;
+    const Gauge* gaugeOf(AgentId agent, NeedId need, const Rules& rules) const;
+
+    /// Whether no wall or door lies between two tiles. The same in both directions.
+    bool inSight(Pos from, Pos to) const;
+    /// The tiles joined to this one by edges, up to walls and doors. None from a wall or a door.
+    std::vector<Pos> roomAround(Pos at) const;
+
+    void hash(Hasher& hasher) const;
+};
+
+} // namespace reeve
