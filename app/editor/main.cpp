@@ -1,6 +1,104 @@
+#include "editor/session/session.h"
+#include "editor/shell/main_window.h"
+#include "editor/shell/workbench.h"
+
 #include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+
+#include <cstdio>
+
+using namespace reeve;
+using namespace reeve::editor;
+
+namespace {
+
+constexpr int badInput = 2;
+
+bool hasDisplay() {
+#ifdef Q_OS_LINUX
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+int complain(const QString& message) {
+    std::fprintf(stderr, "reeve-editor: %s\n", message.toUtf8().constData());
+    return badInput;
+}
+
+/// Goes to the moment and the selection that were asked for. Returns what is wrong with them, if anything.
+QString goToStart(MainWindow& window, const QString& when, const QString& id) {
+    Session& session = window.bench().session();
+    const std::optional<Tick> tick = session.info().clock.parse(when.toStdString());
+    if (!when.isEmpty() && !tick)
+        return QString(R"(--at "%1" is not a tick or a time; write 900, 14:30 or "2 14:30")").arg(when);
+    window.bench().goTo(tick, id.toStdString());
+    window.settle(std::numeric_limits<int>::max());
+    if (!id.isEmpty() && session.selection() == id.toStdString() && !session.selectedAgent() &&
+        !session.selectedObject())
+        return QString(R"(--select: there is no agent or object "%1" at that moment)").arg(id);
+    return {};
+}
+
+} // namespace
 
 int main(int argc, char** argv) {
-    const QApplication application(argc, argv);
+    const bool headless = !hasDisplay();
+    if (headless)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    QApplication application(argc, argv);
+    QApplication::setApplicationName("reeve-editor");
+    QApplication::setApplicationVersion(REEVE_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Watch a colony, step through its run, and read why an agent is idle.");
+    parser.addPositionalArgument("FILE", "A scenario, a recording, or example:NAME. Without it, the demo.", "[FILE]");
+    parser.addOptions({{"at", R"(Open at this tick or time: 900, 14:30 or "2 14:30".)", "WHEN"},
+                       {"select", "Select this agent or object.", "ID"},
+                       {"screenshot", "Save the window as a picture, and exit.", "OUT.png"}});
+    parser.addHelpOption();
+    parser.addVersionOption();
+    if (!parser.parse(QApplication::arguments()))
+        return complain(parser.errorText() + " See --help.");
+    parser.process(application);
+    const QStringList files = parser.positionalArguments();
+    const bool screenshot = parser.isSet("screenshot");
+    if (files.size() > 1)
+        return complain("it opens one file at a time");
+    if (headless && !screenshot)
+        return complain("there is no display; use --screenshot, or the command line: reeve --help");
+
+    // Features ask no questions of someone who is not there.
+    application.setProperty("unattended", screenshot);
+    MainWindow window;
+    Workbench& bench = window.bench();
+    bool failed = false;
+    QObject::connect(&bench, &Workbench::errorsShown, [&failed](const Diagnostics& errors) {
+        failed = true;
+        for (const Diagnostic& error : errors)
+            std::fprintf(stderr, "%s\n", error.text().c_str());
+    });
+    window.show();
+    bench.open(files.value(0, "example:demo"));
+
+    if (screenshot || parser.isSet("at") || parser.isSet("select")) {
+        window.settle(std::numeric_limits<int>::max());
+        if (screenshot && (failed || !bench.session().isOpen()))
+            return failed ? badInput : complain("there is no run to show");
+        if (const QString wrong = goToStart(window, parser.value("at"), parser.value("select"));
+            !wrong.isEmpty() && bench.session().isOpen()) {
+            if (screenshot)
+                return complain(wrong);
+            bench.showErrors(wrong, {});
+        }
+    }
+    if (!screenshot)
+        return window.isVisible() ? QApplication::exec() : 0;
+    const QString out = parser.value("screenshot");
+    if (!window.grab().save(out, QFileInfo(out).suffix().isEmpty() ? "png" : nullptr))
+        return complain(out + ": the picture could not be written");
     return 0;
 }

@@ -8,6 +8,9 @@
 
 namespace reeve::editor {
 
+class TerrainPainter;
+struct Projection;
+
 /// The map: draws whatever its feed gives, zooms and pans, and hands all other input to a tool. Call `update` when the
 /// feed or an overlay has something new.
 class MapView : public QWidget {
@@ -15,6 +18,7 @@ class MapView : public QWidget {
 
 public:
     explicit MapView(QWidget* parent = nullptr);
+    ~MapView() override;
 
     void setFeed(MapFeed feed);
     void setTool(MapTool* tool);
@@ -82,10 +86,13 @@ private:
     void panBy(QPointF pixels);
     void paintOverlays(QPainter& painter, MapDepth depth);
     void updateCursor();
-    QPointF origin() const;
+    void moved();
+    Projection projection() const;
 
     MapFeed feed_;
     MapPicture picture_;
+    Looks noLooks_;
+    std::unique_ptr<TerrainPainter> terrain_;
     MapTool* tool_ = nullptr;
     std::vector<std::pair<MapDepth, MapOverlay>> overlays_;
     std::function<std::optional<QPointF>()> anchor_;

@@ -10,6 +10,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 class QWidget;
@@ -103,8 +104,8 @@ public:
     bool pending(const QObject* receiver) const;
 
     /// Keeps a panel current: calls `refresh` after the cursor, the run or the selection has changed, but only while
-    /// the panel is visible and has no request pending. While running it is called at most every `milliseconds`, and
-    /// less often if its requests are costly.
+    /// the panel is visible. While running it is called at most every `milliseconds`, less often if the panel's
+    /// requests are costly, and never while one is pending.
     void watch(QWidget* panel, int milliseconds, std::function<void()> refresh);
 
     /// Whether nothing runs, is pending or is due: what is on screen is final.

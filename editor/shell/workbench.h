@@ -129,6 +129,7 @@ public:
 signals:
     void modeChanged(reeve::editor::Mode mode);
     void fileChanged();
+    void errorsShown(const reeve::Diagnostics& errors);
     void scenarioRun(const QString& path, const std::string& text, bool keepMoment);
 
 private:

@@ -1,0 +1,173 @@
+#include "editor/canvas/scene_painter.h"
+
+#include "editor/canvas/art.h"
+#include "editor/shell/words.h"
+
+#include <QPainter>
+
+#include <numbers>
+
+namespace reeve::editor {
+namespace {
+
+/// Below this, in pixels a tile, a picture would be a smudge and a dot is drawn.
+constexpr double pictureZoom = 5;
+
+/// The pictures of one repaint, found without building a key for each use.
+class Sprites {
+public:
+    Sprites(QPainter& painter, const Projection& projection) : painter_(painter), ratio_(projection.deviceRatio) {}
+
+    void draw(std::string_view icon, QPointF centre, double side) {
+        const int pixels = static_cast<int>(std::lround(side));
+        Sprite& sprite = find(icon, pixels);
+        painter_.drawPixmap(QRect((centre - QPointF(pixels, pixels) / 2).toPoint(), QSize(pixels, pixels)),
+                            sprite.picture);
+    }
+
+    void dot(std::string_view icon, const QRectF& rect) {
+        Sprite& sprite = find(icon, 9);
+        if (!sprite.colour.isValid()) {
+            sprite.colour = sprite.picture.toImage().pixelColor(sprite.picture.rect().center());
+            sprite.colour.setAlpha(std::max(sprite.colour.alpha(), 90));
+        }
+        painter_.fillRect(rect, sprite.colour);
+    }
+
+private:
+    struct Sprite {
+        std::string icon;
+        int pixels = 0;
+        QPixmap picture;
+        QColor colour;
+    };
+
+    Sprite& find(std::string_view icon, int pixels) {
+        for (Sprite& sprite : sprites_)
+            if (sprite.pixels == pixels && sprite.icon == icon)
+                return sprite;
+        return sprites_.emplace_back(
+            Sprite{std::string(icon), pixels, art::pixmap(icon, static_cast<int>(std::lround(pixels * ratio_)))});
+    }
+
+    QPainter& painter_;
+    double ratio_;
+    std::vector<Sprite> sprites_;
+};
+
+QString shortNumber(double value) {
+    if (value >= 1e6)
+        return QString::number(value / 1e6, 'f', value < 1e7 ? 1 : 0) + 'M';
+    return value >= 1e4 ? QString::number(value / 1e3, 'f', 0) + 'k' : QString::number(value, 'f', 0);
+}
+
+void setSmallFont(QPainter& painter, double zoom) {
+    QFont font = painter.font();
+    font.setPixelSize(static_cast<int>(std::clamp(zoom * 0.34, 9.0, 12.0)));
+    painter.setFont(font);
+}
+
+} // namespace
+
+void paintPill(QPainter& painter, QPointF pixel, const QString& text, const QColor& background) {
+    const QFontMetricsF metrics(painter.font());
+    const QString shown = metrics.elidedText(text, Qt::ElideRight, 320);
+    const QSizeF size(std::ceil(metrics.horizontalAdvance(shown) + metrics.height() * 0.6), metrics.height() + 1);
+    const QRectF pill(QPointF(std::round(pixel.x() - size.width() / 2), std::round(pixel.y())), size);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(background.isValid() ? background : QColor(24, 28, 34, 185));
+    painter.drawRoundedRect(pill, 4, 4);
+    painter.setPen(background.isValid() && qGray(background.rgb()) > 140 ? QColor(20, 22, 26) : QColor(Qt::white));
+    painter.drawText(pill, Qt::AlignCenter, shown);
+}
+
+QPointF agentCentre(const AgentView& agent, double tick) {
+    if (!agent.at)
+        return {};
+    QPointF centre(agent.at->x + 0.5, agent.at->y + 0.5);
+    if (agent.next && agent.stepEnds > agent.stepBegan) {
+        const double part = std::clamp((tick - agent.stepBegan) / (agent.stepEnds - agent.stepBegan), 0.0, 1.0);
+        centre += QPointF(agent.next->x - agent.at->x, agent.next->y - agent.at->y) * part;
+    }
+    // Agents do not block each other, so each stands a little to its own side.
+    return centre + QPointF(static_cast<double>(std::hash<std::string>()(agent.id) % 7) * 0.06 - 0.18, 0);
+}
+
+void paintObjects(QPainter& painter, const MapPicture& picture, const Projection& projection) {
+    Sprites sprites(painter, projection);
+    const Rect visible = projection.visible().grown(1);
+    const double zoom = projection.zoom;
+    const double dot = std::max(1.0, zoom * picture.scene->terrain.view.step);
+    std::vector<const ObjectView*> stocked;
+    for (const ObjectView& object : picture.scene->objects) {
+        if (gap(object.area, visible) != Pos())
+            continue;
+        std::string_view icon = art::iconOfType(*picture.looks, object.type);
+        const std::string spent = object.spent ? std::string(icon) + "_spent" : std::string();
+        icon = object.spent ? spent : icon;
+        const QRectF rect = projection.tile(object.area.min, object.area.width(), object.area.height());
+        if (zoom < pictureZoom) {
+            sprites.dot(icon, QRectF(rect.topLeft(), rect.size().expandedTo({dot, dot})));
+            continue;
+        }
+        if (object.area.width() != object.area.height())
+            painter.fillRect(rect, QColor(90, 70, 40, 70));
+        const double side = zoom * (std::min(object.area.width(), object.area.height()) + 0.14);
+        sprites.draw(icon, rect.center() - QPointF(0, zoom * 0.05), side);
+        // What a glyph made is scenery; its stock is in the tooltip.
+        if (zoom >= 17 && !object.stock.empty() && object.id.find('@') == std::string::npos)
+            stocked.push_back(&object);
+    }
+    painter.save();
+    setSmallFont(painter, zoom);
+    for (const ObjectView* object : stocked) {
+        double total = 0;
+        for (const Amount& amount : object->stock)
+            total += amount.value;
+        const QRectF rect = projection.tile(object->area.min, object->area.width(), object->area.height());
+        paintPill(painter, {rect.center().x(), rect.bottom() - 3}, shortNumber(total), QColor(255, 250, 235, 225));
+    }
+    painter.restore();
+}
+
+void paintAgents(QPainter& painter, const MapPicture& picture, const Projection& projection) {
+    Sprites sprites(painter, projection);
+    const Rect visible = projection.visible().grown(2);
+    const double zoom = projection.zoom;
+    std::vector<std::pair<QPointF, const AgentView*>> shown;
+    for (const AgentView& agent : picture.scene->agents)
+        if (agent.at && visible.contains(*agent.at))
+            shown.emplace_back(projection.origin + agentCentre(agent, picture.tick) * zoom, &agent);
+
+    if (zoom < pictureZoom) {
+        for (const bool problems : {false, true})
+            for (const auto& [centre, agent] : shown)
+                if (isProblem(agent->badge) == problems) {
+                    const double side = std::max(2.0, zoom) + (problems ? 2 : 0);
+                    painter.fillRect(QRectF(centre - QPointF(side, side) / 2, QSizeF(side, side)).toRect(),
+                                     problems ? QColor(245, 130, 10) : QColor(30, 50, 120));
+                }
+        return;
+    }
+
+    std::ranges::sort(shown, {}, [](const auto& item) { return std::pair(item.first.y(), item.second); });
+    const double side = std::max(zoom * 1.15, std::min(zoom * 2, 20.0));
+    for (const auto& [centre, agent] : shown) {
+        const double stride = agent->next ? std::abs(std::sin(picture.tick * std::numbers::pi / 2.5)) : 0;
+        const QPointF body = centre - QPointF(0, side * (0.12 + 0.05 * stride));
+        painter.setOpacity(agent->badge == Badge::Dead ? 0.4 : 1);
+        sprites.draw(art::iconOfAgent(*picture.looks, agent->type), body, side);
+        if (!agent->carrying.empty())
+            sprites.draw(art::iconOfGood(*picture.looks, agent->carrying.front().name),
+                         body + QPointF(0.27, 0.16) * side, side * 0.55);
+    }
+    painter.setOpacity(1);
+    for (const auto& [centre, agent] : shown) {
+        const double badge = isProblem(agent->badge) ? std::clamp(side * 0.7, 17.0, 34.0) : std::clamp(side * 0.5, 12.0, 26.0);
+        if (agent->badge != Badge::None)
+            sprites.draw(art::iconOfBadge(agent->badge), centre - QPointF(0, side * 0.58 + badge * 0.42), badge);
+    }
+}
+
+} // namespace reeve::editor

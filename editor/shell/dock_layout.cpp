@@ -1,0 +1,202 @@
+#include "editor/shell/dock_layout.h"
+
+#include "editor/shell/theme.h"
+
+#include <QAction>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QSettings>
+#include <QTabWidget>
+#include <QTimer>
+
+#include <map>
+
+namespace reeve::editor {
+namespace {
+
+/// Looks like a lone tab. Under real tabs it shrinks to a grip, by which the dock is still dragged.
+class DockTitle : public QWidget {
+public:
+    explicit DockTitle(QDockWidget* dock) : QWidget(dock), dock_(dock) { setAttribute(Qt::WA_Hover); }
+
+    void setTabbed(bool tabbed) {
+        if (std::exchange(tabbed_, tabbed) != tabbed)
+            updateGeometry();
+    }
+    QSize sizeHint() const override { return {40, tabbed_ ? 5 : fontMetrics().height() + 11}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(theme::muted(), 1.3, Qt::SolidLine, Qt::RoundCap));
+        if (tabbed_) {
+            if (underMouse())
+                painter.drawLine(width() / 2 - 16, 2, width() / 2 + 16, 2);
+            return;
+        }
+        if (underMouse() || dock_->isFloating()) {
+            const QPointF centre = QRectF(closeButton()).center();
+            painter.drawLine(centre - QPointF(3.5, 3.5), centre + QPointF(3.5, 3.5));
+            painter.drawLine(centre - QPointF(3.5, -3.5), centre + QPointF(3.5, -3.5));
+        }
+        painter.setPen(palette().color(QPalette::Text));
+        painter.drawText(rect().adjusted(8, 0, -height(), 0), Qt::AlignVCenter, dock_->windowTitle());
+    }
+
+    void mousePressEvent(QMouseEvent* event) override {
+        if (!tabbed_ && closeButton().contains(event->pos()))
+            dock_->close();
+        else
+            event->ignore();
+    }
+
+private:
+    QRect closeButton() const { return {width() - height(), 0, height(), height()}; }
+
+    QDockWidget* dock_;
+    bool tabbed_ = false;
+};
+
+QString settingFor(Mode mode) {
+    return mode == Mode::Edit ? "layout/edit" : "layout/simulate";
+}
+
+Qt::DockWidgetArea areaOf(Slot slot) {
+    if (slot == Slot::Left || slot == Slot::LeftLower)
+        return Qt::LeftDockWidgetArea;
+    return slot == Slot::Right || slot == Slot::RightLower ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea;
+}
+
+} // namespace
+
+bool includes(Modes modes, Mode mode) {
+    return modes == Modes::Both || (modes == Modes::Edit) == (mode == Mode::Edit);
+}
+
+DockLayout::DockLayout(QMainWindow& window) : window_(window) {
+    window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+}
+
+QDockWidget* DockLayout::add(const DockSpec& spec, QWidget* content) {
+    auto* dock = new QDockWidget(spec.title, &window_);
+    dock->setObjectName(spec.id);
+    dock->setTitleBarWidget(new DockTitle(dock));
+    dock->setWidget(content);
+    dock->hide();
+    window_.addDockWidget(areaOf(spec.slot), dock);
+    const auto later = [this, dock] { QTimer::singleShot(0, dock, [this] { updateTitles(); }); };
+    QObject::connect(dock, &QDockWidget::visibilityChanged, dock, later);
+    QObject::connect(dock, &QDockWidget::dockLocationChanged, dock, later);
+    QObject::connect(dock, &QDockWidget::topLevelChanged, dock, later);
+    const auto place = std::ranges::upper_bound(docks_, std::pair(spec.slot, spec.order), {}, [](const Dock& other) {
+        return std::pair(other.spec.slot, other.spec.order);
+    });
+    docks_.insert(place, {spec, dock});
+    return dock;
+}
+
+QDockWidget* DockLayout::find(const QString& id, Modes* modes) const {
+    for (const Dock& dock : docks_)
+        if (dock.spec.id == id) {
+            if (modes)
+                *modes = dock.spec.modes;
+            return dock.widget;
+        }
+    return nullptr;
+}
+
+void DockLayout::updateTitles() {
+    for (const Dock& dock : docks_) {
+        const auto shown = [](const QDockWidget* other) { return !other->isHidden(); };
+        static_cast<DockTitle*>(dock.widget->titleBarWidget())
+            ->setTabbed(std::ranges::any_of(window_.tabifiedDockWidgets(dock.widget), shown));
+    }
+}
+
+/// A layout that was saved with other docks is not used.
+int DockLayout::version() const {
+    QString ids;
+    for (const Dock& dock : docks_)
+        ids += dock.spec.id;
+    return qChecksum(ids.toUtf8());
+}
+
+void DockLayout::hideOthers(Mode mode) {
+    for (const Dock& dock : docks_) {
+        dock.widget->toggleViewAction()->setVisible(includes(dock.spec.modes, mode));
+        if (!includes(dock.spec.modes, mode))
+            dock.widget->hide();
+    }
+    updateTitles();
+}
+
+void DockLayout::save(Mode mode) const {
+    QSettings().setValue(settingFor(mode), window_.saveState(version()));
+}
+
+void DockLayout::restore(Mode mode) {
+    if (window_.restoreState(QSettings().value(settingFor(mode)).toByteArray(), version()))
+        hideOthers(mode);
+    else
+        reset(mode);
+}
+
+void DockLayout::reset(Mode mode) {
+    // On a small screen the two places under the map are one.
+    const bool roomy = window_.height() >= 950;
+    const auto slotOf = [roomy](const Dock& dock) {
+        return dock.spec.slot == Slot::BottomRight && !roomy ? Slot::Bottom : dock.spec.slot;
+    };
+    std::map<Slot, QDockWidget*> first;
+    for (const Dock& dock : docks_) {
+        dock.widget->setFloating(false);
+        window_.removeDockWidget(dock.widget);
+    }
+    for (const Dock& dock : docks_)
+        if (includes(dock.spec.modes, mode) && first.emplace(slotOf(dock), dock.widget).second)
+            window_.addDockWidget(areaOf(dock.spec.slot), dock.widget, Qt::Vertical);
+    for (const Dock& dock : docks_) {
+        if (!includes(dock.spec.modes, mode))
+            continue;
+        if (first[slotOf(dock)] != dock.widget)
+            window_.tabifyDockWidget(first[slotOf(dock)], dock.widget);
+    }
+    first.clear();
+    for (const Dock& dock : docks_)
+        if (includes(dock.spec.modes, mode) && dock.spec.shown) {
+            dock.widget->show();
+            first.emplace(slotOf(dock), dock.widget);
+        }
+    hideOthers(mode);
+
+    const double width = window_.width();
+    const double height = window_.height() - 90;
+    const bool stacked = first.contains(Slot::Bottom) && first.contains(Slot::BottomRight);
+    const std::map<Slot, QSizeF> shares{
+        {Slot::Left, {0.22, 0.55}},  {Slot::LeftLower, {0.22, 0.45}},           {Slot::Right, {0.27, 0.48}},
+        {Slot::RightLower, {0.27, 0.52}}, {Slot::Bottom, {0, stacked ? 0.19 : 0.31}}, {Slot::BottomRight, {0, 0.22}}};
+    QList<QDockWidget*> all;
+    QList<QDockWidget*> sides;
+    QList<int> widths;
+    QList<int> heights;
+    for (const auto& [slot, dock] : first) {
+        dock->raise();
+        all << dock;
+        heights << static_cast<int>(shares.at(slot).height() * height);
+        if (shares.at(slot).width() > 0) {
+            sides << dock;
+            widths << static_cast<int>(shares.at(slot).width() * std::min(width, 1750.0));
+        }
+    }
+    window_.resizeDocks(sides, widths, Qt::Horizontal);
+    window_.resizeDocks(all, heights, Qt::Vertical);
+}
+
+} // namespace reeve::editor

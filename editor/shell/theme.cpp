@@ -1,0 +1,129 @@
+#include "editor/shell/theme.h"
+
+#include <QApplication>
+#include <QPalette>
+#include <QStyle>
+#include <QToolTip>
+
+#include <array>
+#include <map>
+
+namespace reeve::editor::theme {
+namespace {
+
+QColor pick(QRgb light, QRgb dark) {
+    return QColor::fromRgb(isDark() ? dark : light);
+}
+
+QPalette paletteFor(bool dark) {
+    const auto of = [dark](QRgb light, QRgb other) { return QColor::fromRgb(dark ? other : light); };
+    const QColor window = of(0xf1f0ec, 0x25282e);
+    const QColor text = of(0x22262b, 0xe4e6ea);
+    QPalette palette(of(0xf8f7f4, 0x33373f), window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, of(0xa2a4a6, 0x6d727b));
+    }
+    palette.setColor(QPalette::Base, of(0xffffff, 0x1c1e23));
+    palette.setColor(QPalette::AlternateBase, of(0xf8f7f4, 0x212429));
+    palette.setColor(QPalette::ToolTipBase, of(0xffffff, 0x33373f));
+    palette.setColor(QPalette::PlaceholderText, of(0x858a90, 0x8b919b));
+    palette.setColor(QPalette::Highlight, of(0x2b6cc4, 0x356cb5));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, of(0x2361b5, 0x7db3ff));
+    palette.setColor(QPalette::LinkVisited, of(0x2361b5, 0x7db3ff));
+    palette.setColor(QPalette::Mid, of(0xd6d4cd, 0x3c414a));
+    return palette;
+}
+
+QString styleSheet() {
+    return QStringLiteral(R"(
+QMainWindow::separator { background: palette(window); width: 5px; height: 5px; }
+QMainWindow::separator:hover { background: %3; }
+QToolBar { border: none; spacing: 2px; }
+QMainWindow > QToolBar { border-bottom: 1px solid %1; padding: 3px 6px; }
+QToolBar::separator { background: %1; width: 1px; margin: 5px 6px; }
+QStatusBar::item { border: none; }
+QMainWindow > QTabBar { qproperty-drawBase: 0; }
+QMainWindow > QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 8px 3px; color: %2; }
+QMainWindow > QTabBar::tab:selected { border-bottom-color: %3; color: palette(text); }
+QMainWindow > QTabBar::tab:hover { color: palette(text); }
+QHeaderView::section { background: palette(base); color: %2; border: none; border-bottom: 1px solid %1; padding: 3px 5px; }
+QScrollBar { background: palette(base); border: none; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: %1; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: %2; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+)")
+        .arg(rule().name(), muted().name(), accent().name());
+}
+
+} // namespace
+
+bool isDark() {
+    return QApplication::palette().color(QPalette::Window).lightness() < 128;
+}
+
+void apply(bool dark) {
+    const QPalette palette = paletteFor(dark);
+    if (qApp->styleSheet().isEmpty())
+        QApplication::setStyle("Fusion");
+    else if (dark == isDark())
+        return;
+    QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
+    qApp->setStyleSheet(styleSheet());
+}
+
+QColor accent() {
+    return pick(0x2b6cc4, 0x6aa7f8);
+}
+
+QColor good() {
+    return pick(0x2a8545, 0x62c57e);
+}
+
+QColor warning() {
+    return pick(0xb36200, 0xf2b04c);
+}
+
+QColor bad() {
+    return pick(0xc73a32, 0xf47c72);
+}
+
+QColor muted() {
+    return pick(0x676c73, 0x9da3ad);
+}
+
+QColor rule() {
+    return pick(0xd6d4cd, 0x3f444d);
+}
+
+QColor series(int index) {
+    static constexpr std::array<QRgb, 10> light{0xd9730d, 0x2b7bd0, 0xb09200, 0x2f9a62, 0xb052b8,
+                                                0xd04a5a, 0x159aa5, 0x7663d6, 0x8d6a45, 0x6f8f1f};
+    static constexpr std::array<QRgb, 10> dark{0xf59b45, 0x62aaf5, 0xe0c642, 0x58c98c, 0xd98be0,
+                                               0xf57f8c, 0x4bc9d3, 0xa596f5, 0xc29c72, 0xa4c654};
+    const auto at = static_cast<std::size_t>(index) % light.size();
+    return pick(light[at], dark[at]);
+}
+
+QColor colourOf(std::string_view name) {
+    // Hashing would give two names of a short list one colour, so they are dealt in the order first seen.
+    static std::map<std::string, int, std::less<>> dealt;
+    auto found = dealt.find(name);
+    if (found == dealt.end())
+        found = dealt.emplace(name, static_cast<int>(dealt.size())).first;
+    return series(found->second);
+}
+
+QColor faded(QColor colour, double opacity) {
+    colour.setAlphaF(static_cast<float>(opacity));
+    return colour;
+}
+
+} // namespace reeve::editor::theme
