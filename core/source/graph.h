@@ -7,7 +7,7 @@
 
 namespace reeve {
 
-/// The centre of a node on the drawing, in pixels at actual size. A node is about 130 by 44.
+/// The centre of a node on the drawing, in pixels at actual size. A node is 108 by 42.
 struct GraphPoint {
     double x = 0;
     double y = 0;
@@ -25,6 +25,8 @@ struct GraphNode {
     /// Its parameters or note, in words.
     std::string detail;
     std::optional<GraphPoint> at;
+    /// Drawn in place of the name.
+    std::string label;
 
     bool operator==(const GraphNode&) const = default;
 };
@@ -32,6 +34,7 @@ struct GraphNode {
 struct GraphEdge {
     enum class On { Success, Fail, Yield };
 
+    /// A node, or empty for a way in.
     std::string from;
     /// A node, or empty where the state ends.
     std::string to;
@@ -48,6 +51,7 @@ struct GraphEdge {
 /// A state, as it is drawn.
 struct Graph {
     std::string name;
+    /// The first node, unless an edge that is a way in says otherwise.
     std::string start;
     std::vector<GraphNode> nodes;
     /// Those of one node and result are in the order in which they are tried.

@@ -30,7 +30,7 @@ struct GraphMarks {
     bool idle = false;
     std::optional<int> takenEdge;
     std::map<std::string, Node> nodes;
-    /// Written under an edge's label, in the colour of a warning.
+    /// Why a guard did not hold. It is crossed out, and this is in its tooltip.
     std::map<int, QString> edgeNotes;
     std::set<std::string> selectedNodes;
     std::optional<int> selectedEdge;

@@ -1,6 +1,5 @@
 #include "editor/session/session.h"
 
-#include "core/base/limits.h"
 #include "core/source/run_source.h"
 
 #include <QElapsedTimer>
@@ -15,6 +14,7 @@
 namespace reeve::editor {
 namespace {
 
+constexpr Tick farthest = never / 2;
 /// How long the worker runs before it hands over a frame.
 constexpr int sliceMilliseconds = 14;
 /// A replaced move may finish if it is this quick, so that dragging the cursor shows frames on the way.
@@ -255,7 +255,7 @@ struct Session::Parts {
     }
 
     void advance() {
-        const Tick goal = speed > 0 ? static_cast<Tick>(std::min<double>(position, limits::ticks)) : limits::ticks;
+        const Tick goal = speed > 0 ? static_cast<Tick>(std::min<double>(position, farthest)) : farthest;
         if (!running || advancing || goal <= frame->tick)
             return;
         advancing = true;
@@ -393,7 +393,7 @@ double Session::smoothTick() const {
 }
 
 void Session::seek(Tick to) {
-    to = std::clamp(to, 0, limits::ticks);
+    to = std::clamp(to, 0, farthest);
     move(
         this, "seek", [to](RunSource& source, Progress& progress) { source.seek(to, progress); },
         [this] { parts_->heading.reset(); });

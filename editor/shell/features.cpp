@@ -7,8 +7,11 @@
 namespace reeve::editor {
 
 // A feature can `find` what those above it have made.
-void addFeatures([[maybe_unused]] Workbench& bench) {
+void addFeatures(Workbench& bench) {
     // The window itself
+    REEVE_FEATURE(addMenus);
+    REEVE_FEATURE(addCommandSearch);
+    REEVE_FEATURE(addRunControls);
 
     // Watching
 

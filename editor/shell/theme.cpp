@@ -43,6 +43,10 @@ QMainWindow::separator:hover { background: %3; }
 QToolBar { border: none; spacing: 2px; }
 QMainWindow > QToolBar { border-bottom: 1px solid %1; padding: 3px 6px; }
 QToolBar::separator { background: %1; width: 1px; margin: 5px 6px; }
+QToolButton[segment] { border: 1px solid %1; background: palette(base); padding: 3px 9px; }
+QToolButton[segment=first] { border-top-left-radius: 5px; border-bottom-left-radius: 5px; border-right: none; }
+QToolButton[segment=last] { border-top-right-radius: 5px; border-bottom-right-radius: 5px; border-left: none; }
+QToolButton[segment]:checked { background: palette(highlight); border-color: palette(highlight); color: white; }
 QStatusBar::item { border: none; }
 QMainWindow > QTabBar { qproperty-drawBase: 0; }
 QMainWindow > QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 4px 8px 3px; color: %2; }
