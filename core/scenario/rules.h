@@ -16,6 +16,7 @@ namespace reeve {
 class Action;
 class Guard;
 struct ActionKind;
+struct PlanRules;
 struct Registry;
 
 /// A need or health, in 600,000ths of a point: a rate in thousandths of a point an hour is then whole levels a tick.
@@ -348,6 +349,8 @@ struct Rules {
     std::vector<GoodSet> goodSets;
     /// Begins with `offeringTypes` and `noTypes`.
     std::vector<TypeSet> typeSets;
+    /// For the Building Agent and the brain; see plans.h.
+    std::shared_ptr<const PlanRules> plans;
     /// How many places in the rules throw dice.
     std::uint32_t throws = 0;
     /// All layers merged, in the form of `format::rules()`. Types are as written, without what they inherit.

@@ -4,6 +4,7 @@
 
 namespace reeve {
 
+struct Goal;
 struct OrderKind;
 
 struct ObjectSpec {
@@ -51,6 +52,8 @@ struct Scenario {
     std::vector<AgentSpec> agents;
     /// In the file's order, which is not always that of their ticks.
     std::vector<Order> orders;
+    /// The brain's; see plans.h. Null if there are none, and then there is no brain.
+    std::shared_ptr<const std::vector<Goal>> goals;
 
     /// The included rule files and the scenario's own `rules`, merged: what `rules` would be with no `include`.
     Value ownRules;

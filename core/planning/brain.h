@@ -1,0 +1,127 @@
+#pragma once
+
+#include "core/base/function_ref.h"
+#include "core/base/ref.h"
+#include "core/base/tables.h"
+#include "core/scenario/registry.h"
+
+namespace reeve {
+
+class Hasher;
+class Stage;
+struct Stamp;
+
+enum class GoalStatus : std::uint8_t {
+    Met,
+    Working,
+    /// For a worker, or for a subgoal that is under way.
+    Waiting,
+    /// As things stand. The brain keeps looking.
+    Impossible
+};
+std::string_view nameOf(GoalStatus status);
+
+/// A goal or subgoal, as the brain last saw it.
+struct PlanStep {
+    /// Into the plan. Negative for a goal.
+    std::int32_t parent = -1;
+    /// Into the scenario's goals, or `defenceGoal`.
+    std::int32_t goal = 0;
+    GoalStatus status = GoalStatus::Waiting;
+    /// "Build a lumber camp".
+    std::string title;
+    /// How far it has got, or why it gets no further.
+    std::string detail;
+    /// The building or enemy concerned, and the agents who were sent to it.
+    Ref subject;
+    std::vector<AgentId> agents;
+};
+
+/// Stands for the goal that every brain has without being told: to drive off enemies.
+inline constexpr std::int32_t defenceGoal = -1;
+
+struct BrainOrder {
+    Tick tick = 0;
+    std::int32_t goal = 0;
+    /// As it would stand in a scenario, but without a time.
+    Value written;
+    /// "Assigned ada to lumber_camp#1".
+    std::string text;
+    /// The titles from the subgoal that called for it up to the goal.
+    std::vector<std::string> purpose;
+    Ref subject;
+};
+
+/// All that the brain remembers. It is part of a run's `State`, and copies share it until the brain next thinks.
+struct BrainState {
+    struct GoalMemory {
+        Tick metAt = never;
+        /// A `keep` goal is worked on until it has some to spare.
+        bool refilling = false;
+    };
+    /// A job that the brain gave.
+    struct Post {
+        AgentId agent;
+        ObjectId building;
+        std::int32_t goal = 0;
+        Tick since = 0;
+        /// Since when it has waited for the worker's hands to be empty, in order to move it.
+        Tick leavingSince = never;
+    };
+    struct Sortie {
+        AgentId soldier;
+        AgentId enemy;
+    };
+    /// A building that can only be worked through danger.
+    struct Trouble {
+        ObjectId building;
+        Tick since = 0;
+    };
+    /// The Building Agent found no site, and is not asked again at once.
+    struct NoSite {
+        TypeId type;
+        Tick until = 0;
+        std::string why;
+    };
+
+    Tick thinksAt = 1;
+    std::vector<GoalMemory> goals;
+    /// By agent.
+    std::vector<Post> posts;
+    std::vector<Sortie> sorties;
+    std::vector<Trouble> troubles;
+    std::vector<NoSite> noSites;
+
+    // These only describe, and the hash leaves them out.
+    /// A parent stands before its children, and goals in the order of priority.
+    std::vector<PlanStep> plan;
+    /// `Stamp::index` of what the brain did is an index into this.
+    ChunkedTable<BrainOrder, 4> orders;
+
+    void hash(Hasher& hasher) const;
+    std::size_t bytesBeyond(const BrainState* other) const;
+};
+
+/// Applies an order that the brain gives, stamped with `index`.
+using GiveOrder = FunctionRef<Applied(const Value& written, std::uint32_t index)>;
+
+/// One round of the brain, at `BrainState::thinksAt`. It changes the world only through `give`.
+void think(const Stage& stage, BrainState& brain, GiveOrder give);
+
+/// The order behind a fact or a job, or null if that was not the brain's.
+const BrainOrder* orderBehind(const BrainState* brain, const Stamp& stamp);
+
+/// What the brain has to do with an agent's job, or with its having none.
+struct BrainAccount {
+    /// One or two whole sentences.
+    std::string text;
+    /// The order that gave or ended the job, if there is one.
+    const BrainOrder* order = nullptr;
+};
+/// Nothing if there is no brain, or the agent is not the brain's to command.
+std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* brain, AgentId agent);
+
+/// The plan as JSON: a list of goals, each with `text`, `status`, `detail` and `subgoals`.
+Value planJson(const Stage& stage, const BrainState& brain);
+
+} // namespace reeve

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/base/diagnostics.h"
+#include "core/scenario/param.h"
+#include "core/scenario/rules.h"
+
+/// What a file says to the two agents without a body: the Building Agent and the brain.
+namespace reeve {
+
+struct Scenario;
+
+/// Where a type of building may stand, and where it had best. Weights are in thousandths of a point.
+struct SiteRules {
+    struct Neighbour {
+        /// A type or a tag, as written.
+        std::string name;
+        std::vector<TypeId> types;
+        /// The hard limit in tiles, or negative for none.
+        int limit = -1;
+        /// Being further than this is no better.
+        int upTo = 0;
+        std::int64_t weight = 0;
+    };
+
+    int margin = 0;
+    bool reachable = true;
+    bool safe = true;
+    bool keepsRoutes = true;
+    int detour = 0;
+    std::int64_t travelWeight = 0;
+    int leastYield = 0;
+    Tick labour = 0;
+    std::int64_t yieldWeight = 0;
+    std::vector<Neighbour> nearTo;
+    std::vector<Neighbour> farFrom;
+};
+
+struct TypePlan {
+    SiteRules site;
+    /// The type whose recipe turns into this one, if any.
+    TypeId builtFrom;
+    /// Its goods are there to be gathered, and are not the colony's yet.
+    bool isSource = false;
+    /// The sources that its job draws on, and the goods that it gets from them.
+    std::vector<TypeId> sources;
+    GoodSet gathers;
+    /// The brain may give its agents orders: jobs, or if they have enemies, fights.
+    bool commanded = false;
+};
+
+struct PlanRules {
+    std::vector<TypePlan> types;
+    Tick thinksEvery = 0;
+    Tick patience = 0;
+    Tick leastStay = 0;
+    int alertRadius = 0;
+    StateId intercept;
+
+    const TypePlan& operator[](TypeId type) const { return types[type.index]; }
+};
+
+struct Goal {
+    /// Otherwise it is done with once it has been met.
+    bool keeps = false;
+    int amount = 0;
+    /// The good, type or tag, as written.
+    std::string name;
+    /// One of these two is empty.
+    GoodSet goods;
+    std::vector<TypeId> types;
+    Tick by = never;
+    int priority = 0;
+};
+
+namespace format {
+const Params& site();
+const Params& brain();
+const Params& goal();
+} // namespace format
+
+/// Adds the type `NAME_site` to merged rules for each type that has a `cost`.
+void addBuildingSites(Value& mergedRules);
+/// After the types have been read.
+std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sources);
+/// Null if there are none.
+std::shared_ptr<const std::vector<Goal>> readGoals(const Value& written, const Scenario& scenario, Sources& sources);
+
+/// "Have 500 wood by 08:00 on day 2", "Keep 4 beds".
+std::string describe(const Goal& goal, const Clock& clock);
+
+} // namespace reeve
