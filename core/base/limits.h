@@ -18,7 +18,7 @@ inline constexpr int goods = 256;
 inline constexpr int needs = 32;
 inline constexpr int categories = 32;
 inline constexpr int activities = 32;
-inline constexpr int slots = 200;
+inline constexpr int variables = 200;
 /// In one state.
 inline constexpr int nodes = 1000;
 inline constexpr int health = 3000;

@@ -55,7 +55,7 @@ struct StackFrame {
     NodeId node;
     /// Of this node and of all around it, as are the two flags.
     ActivitySet activities = 0;
-    /// Its state's variables begin here in `Mind::slots`.
+    /// Its state's variables begin here in `Mind::variables`.
     std::uint16_t firstSlot = 0;
     bool pausesAlways = false;
     bool crossesDanger = false;
@@ -118,7 +118,7 @@ struct Mind {
 
     /// The entry's own state first.
     SmallVector<StackFrame, 3> stack;
-    SmallVector<Slot, 4> slots;
+    SmallVector<Slot, 4> variables;
     Walk walk;
     /// In the order of choice: by priority, then by age.
     SmallVector<Entry, 1> queue;

@@ -308,7 +308,7 @@ struct StateDef {
     std::vector<Edge> start;
     std::vector<NodeId> nodes;
     /// Its variables. The first is `target`.
-    std::vector<std::string> slots;
+    std::vector<std::string> variables;
     std::vector<Assignment> initial;
     ActivitySet activity = 0;
     bool crossesDanger = false;
