@@ -8,6 +8,7 @@ std::vector<Command> commands() {
     extern Command name();                                                                                             \
     all.push_back(name())
 
+    REEVE_COMMAND(runCommand);
     REEVE_COMMAND(pathCommand);
 #undef REEVE_COMMAND
     return all;

@@ -65,6 +65,13 @@ public:
     }
 };
 
+/// Notes a failure of the node on top of the agent's stack.
+void recordFailure(Stage& stage, AgentId agent, Failure failure);
+/// Ends the claim of one of `Mind::variables`, if it has one.
+void release(Stage& stage, AgentId agent, std::size_t variable);
+/// Lowers what the agent has reserved, as it takes it.
+void usedReserved(Stage& stage, AgentId agent, ObjectId id, GoodId good, int amount);
+
 /// How far the agent is through its step or timed action, from 0 to 1, if it is in one.
 std::optional<double> progressOf(const Stage& stage, AgentId agent);
 

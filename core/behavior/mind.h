@@ -15,7 +15,7 @@ struct Entry {
     /// The higher of `asked` and what its need calls for.
     Rank rank;
     Ref target;
-    /// Rises with each entry queued, so the lower is the older. It also identifies the entry.
+    /// Identifies the entry. It rises with each one queued, so the lower is the older; `promote` makes it negative.
     std::int32_t serial = 0;
     /// What an order, a trigger or an action asked for.
     std::optional<Rank> asked;
@@ -67,6 +67,8 @@ struct Walk {
     Slot goal;
     /// Positive: it ends this near the goal, with the goal in sight.
     std::int32_t range = 0;
+    /// False when the route must be planned again.
+    bool planned = false;
     /// Where the goal was when the route was planned.
     Pos goalAt;
     /// `World::closings` when the route was last known to be open.
@@ -95,7 +97,7 @@ struct Mind {
     /// When the status began.
     Tick since = 0;
 
-    /// The serial of the entry that runs. It runs while `stack` is not empty.
+    /// The serial of the entry that runs, or 0.
     std::int32_t running = 0;
     Tick enteredAt = 0;
     /// When the action is next called.

@@ -46,7 +46,7 @@ StateId currentState(const Stage& stage, AgentId agent);
 /// Queues a state once: an entry that is already there keeps the higher priority. The reference lasts until the queue
 /// next changes.
 Entry& enqueue(Stage& stage, AgentId agent, StateId state, Ref target, Rank rank);
-/// Puts an entry before all others of its priority, and unblocks it.
+/// Puts an entry that is not running before all others of its priority, and unblocks it.
 void promote(Stage& stage, AgentId agent, std::int32_t serial);
 /// Removes an entry that is not running.
 void dequeue(Stage& stage, AgentId agent, std::int32_t serial);

@@ -16,6 +16,9 @@ bool lacksRoomToWork(const Stage& stage, ObjectId id);
 /// Whether its job can add nothing to it: it cannot take more goods, or has its inputs and no room for the outputs.
 Search roomSearch(const Stage& stage, ObjectId id);
 
+/// Whether it lacks the room that the search asks for.
+bool isFull(const Stage& stage, ObjectId id, const Search& search);
+
 /// Uses the inputs, adds the outputs, and turns the object into what the recipe says.
 void finishRecipe(Stage& stage, ObjectId id);
 /// Starts or stops an unattended recipe, after the object changed.

@@ -73,16 +73,19 @@ public:
 
     /// Who is changing the world at this moment. Facts are stamped with it.
     Stamp actor;
+    AgentId actingAgent() const { return actor.by == Stamp::By::Agent ? AgentId(actor.index) : AgentId(); }
     Alarms alarms;
     /// Unattended recipes, by the tick at which they finish.
     std::set<std::pair<Tick, ObjectId>> recipeTimers;
     /// For each agent, the news that could unblock one of its entries.
     std::vector<std::uint64_t> awaited;
     /// Left for the end of the current order or step: areas whose danger may have changed, agents to look over, and
-    /// objects that became something else.
+    /// objects that were removed or became something else.
     std::vector<Rect> staleDanger;
     std::vector<AgentId> touched;
     std::vector<ObjectId> transformed;
+    std::vector<AgentId> departed;
+    bool tilesClosed = false;
 
 private:
     void send(Event event) const;

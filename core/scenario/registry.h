@@ -17,7 +17,7 @@ class Viewpoint;
 struct ActionKind {
     std::string name;
     std::string help;
-    /// The first of the kind `Slot` is what the node acts on.
+    /// If the first is of the kind `Slot`, it is what the node acts on.
     Params params;
     std::function<std::shared_ptr<const Action>(Args&)> make;
 };

@@ -95,6 +95,7 @@ struct TypeSet {
     std::vector<TypeId> types;
 };
 
+inline constexpr GoodSetId allGoods{0};
 /// Every type that offers goods.
 inline constexpr TypeSetId offeringTypes{0};
 inline constexpr TypeSetId noTypes{1};
@@ -346,6 +347,7 @@ struct Rules {
     NamedTable<ScheduleId, Schedule> schedules;
     NamedTable<ReasonId, ReasonDef> reasons;
     std::vector<Node> nodes;
+    /// Begins with `allGoods`.
     std::vector<GoodSet> goodSets;
     /// Begins with `offeringTypes` and `noTypes`.
     std::vector<TypeSet> typeSets;

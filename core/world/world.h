@@ -49,6 +49,8 @@ struct Tile {
 /// An agent's hold on an object: a seat among its users, some of its stock, or both.
 struct Claim {
     AgentId agent;
+    /// Which of its variables holds it.
+    std::uint16_t variable = 0;
     bool seat = false;
     GoodCount reserved;
     Tick since = 0;

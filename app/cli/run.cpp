@@ -1,0 +1,129 @@
+#include "app/cli/command.h"
+#include "app/cli/long_run.h"
+#include "core/base/hash.h"
+#include "core/base/json.h"
+#include "core/io/load.h"
+#include "core/io/run_json.h"
+#include "core/recording/trace_writer.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <iostream>
+
+namespace reeve::cli {
+namespace {
+
+class RejectionPrinter : public Listener {
+public:
+    explicit RejectionPrinter(std::string file) : file_(std::move(file)) {}
+
+    EventKinds wanted() const override { return eventKinds(EventKind::Rejected); }
+    void on(const Event& event, const Stage& /*stage*/) override {
+        fmt::print(stderr, "{}: order {} was skipped at tick {}: {}\n", file_, event.amount, event.tick, event.text);
+    }
+
+private:
+    std::string file_;
+};
+
+template <class Visit>
+void forEachAgent(const Stage& stage, const Visit& visit) {
+    for (std::size_t i = 0; i < stage.agentCount(); ++i)
+        if (!stage.body(AgentId(i)).removed)
+            visit(agentJson(stage, AgentId(i)));
+}
+
+/// Item by item, as a large map's objects would not all fit in memory as JSON values.
+void printJson(const Simulation& simulation) {
+    const Stage& stage = simulation.stage();
+    std::cout << fmt::format(R"({{"tick": {}, "time": "{}", "hash": "{}",)", simulation.now(),
+                             stage.scenario.clock.format(simulation.now()), formatHash(simulation.hash()));
+    const char* separator = "";
+    const auto print = [&](const Value& item) { std::cout << std::exchange(separator, ",") << "\n  " << toJson(item); };
+    std::cout << "\n \"agents\": [";
+    forEachAgent(stage, print);
+    std::cout << "],\n \"objects\": [";
+    separator = "";
+    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
+        if (!stage.object(ObjectId(i)).removed)
+            print(objectJson(stage, ObjectId(i)));
+    std::cout << "]}\n";
+}
+
+std::string amounts(const Value& table) {
+    std::vector<std::string> parts;
+    for (const Member& each : table.members())
+        parts.push_back(fmt::format("{:.0f} {}", each.value.number(), spoken(each.key)));
+    return listed(parts);
+}
+
+void printText(const Simulation& simulation) {
+    const Stage& stage = simulation.stage();
+    std::cout << fmt::format("Day {}, tick {}, hash {}\n\n", stage.scenario.clock.format(simulation.now()),
+                             simulation.now(), formatHash(simulation.hash()));
+    forEachAgent(stage, [&](const Value& agent) {
+        std::string line = fmt::format("{:<14} {:<6} {:<14}", agent["id"].text(), agent["status"].text(),
+                                       spoken(agent["state"].text()));
+        if (agent.has("reason") && agent["status"].text() != "dead")
+            line += fmt::format(" ({})", spoken(agent["reason"].text()));
+        if (!agent["carrying"].members().empty())
+            line += " carrying " + amounts(agent["carrying"]);
+        std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+    });
+    const char* gap = "\n";
+    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
+        if (const Object& object = stage.object(ObjectId(i)); !object.fromGlyph && !object.stock.empty())
+            std::cout << std::exchange(gap, "")
+                      << fmt::format("{:<14} holds {}\n", stage.nameOf(ObjectId(i)),
+                                     amounts(objectJson(stage, ObjectId(i))["stock"]));
+}
+
+Result<Exit> run(const Arguments& arguments) {
+    const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.text("file"));
+    const Result<Tick> until = scenario.and_then(
+        [&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--ticks", arguments.text("--ticks")); });
+    if (!until)
+        return tl::unexpected(until.error());
+
+    RejectionPrinter rejections(arguments.text("file"));
+    std::vector<Listener*> listeners{&rejections};
+    std::ofstream traceFile;
+    TraceWriter trace(traceFile);
+    const std::string tracePath = arguments.text("--trace");
+    const auto traceError = [&] {
+        return errorIn(tracePath, "cannot be written: " + std::generic_category().message(errno));
+    };
+    if (arguments.has("--trace")) {
+        if (std::error_code unknown; std::filesystem::equivalent(tracePath, arguments.text("file"), unknown))
+            return errorIn(tracePath, "the trace would overwrite the scenario");
+        traceFile.open(tracePath, std::ios::binary);
+        if (!traceFile)
+            return traceError();
+        listeners.push_back(&trace);
+    }
+
+    Simulation simulation(*scenario, listeners);
+    const bool finished = runShowingProgress(simulation, *until);
+    if (traceFile.is_open() && !traceFile.flush())
+        return traceError();
+    if (arguments.has("--json"))
+        printJson(simulation);
+    else
+        printText(simulation);
+    return finished ? Exit::Done : Exit::Interrupted;
+}
+
+} // namespace
+
+Command runCommand() {
+    return {"run",
+            "Run a scenario, and print the final state with its hash",
+            {{"file", "FILE", "A scenario, or example:NAME", true},
+             {"--ticks", "WHEN", "Run to this tick, time, or day and time", true},
+             {"--trace", "OUT", "Write every event to this file"},
+             {"--json", "", "Print one JSON object"}},
+            run};
+}
+
+} // namespace reeve::cli

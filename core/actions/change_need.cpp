@@ -1,0 +1,119 @@
+#include "core/actions/kinds.h"
+#include "core/behavior/edits.h"
+#include "core/behavior/vitals.h"
+
+namespace reeve {
+namespace {
+
+class ChangeNeed : public Action {
+public:
+    explicit ChangeNeed(Args& args)
+        : at_(args.slot("at")), need_(args.need("need")), ticks_(args.duration("ticks")), adds_(args.has("by")),
+          level_(args.level(adds_ ? "by" : "to")), uses_(args.goods("uses")), retains_(args["retain"].flag()),
+          returnsTo_(args.types("return_to")) {
+        if (adds_ && args.has("to"))
+            args.error("by", R"(give either "to" or "by")");
+        if (uses_ && !at_)
+            args.error("uses", R"("uses" needs "at" beside it: the object that holds the goods)");
+        if (retains_ && !uses_)
+            args.error("retain", R"("retain" needs "uses" beside it)");
+    }
+
+    Outcome run(Context& context) const override {
+        const Slot place = context.slot(at_);
+        if (at_)
+            if (const auto failed = context.requireAt(place))
+                return *failed;
+        const Search stock{.only = place.ref, .holding = uses_, .walks = false, .job = context.job()};
+        if (uses_ && !place.ref.object())
+            return context.fail(reason::depleted, place.ref);
+        if (uses_)
+            if (const auto failed = context.require(stock))
+                return *failed;
+        if (context.beginning())
+            context.startTimer(ticks_);
+        if (context.timerRuns())
+            return context.waitForTimer();
+
+        if (uses_)
+            useOne(context, stock);
+        if (returnsTo_)
+            returnRetained(context);
+        const Level before = context.world().levelOf(context.agent(), need_, context.rules()).value_or(level_);
+        const std::int64_t after = adds_ ? std::int64_t{before} + level_ : level_;
+        setLevel(context.edit(), context.agent(), need_, after);
+        if (after > before || uses_)
+            context.progress();
+        return context.succeed();
+    }
+
+private:
+    void useOne(Context& context, const Search& stock) const {
+        Stage& stage = context.edit();
+        const ObjectId object = stock.only.object();
+        const GoodSet goods = stage.goodsOf(uses_, stock.job);
+        const GoodId good =
+            std::ranges::find_if(stage.object(object).stock, [&](const GoodCount& held) {
+                return goods[held.good.index] && stage.available(object, held.good, context.agent()) > 0;
+            })->good;
+        usedReserved(stage, context.agent(), object, good, 1);
+        addStock(stage, object, good, -1);
+        vanishIfEmpty(stage, object);
+        if (!retains_)
+            return book(stage, good, -1, object);
+        std::vector<GoodCount>& retained = stage.editBody(context.agent()).retained;
+        const auto same = std::ranges::find(retained, good, &GoodCount::good);
+        if (same == retained.end())
+            retained.push_back({good, 1});
+        else
+            ++same->count;
+    }
+
+    /// It travels by pipe, so it needs no way to walk. What does not fit stays retained.
+    void returnRetained(Context& context) const {
+        Stage& stage = context.edit();
+        std::vector<GoodCount>& retained = stage.editBody(context.agent()).retained;
+        const Search search{
+            .types = stage.typesOf(returnsTo_, context.job(), context.agent()), .needsRoom = true, .walks = false};
+        while (!retained.empty()) {
+            const ObjectId tank = nearest(stage, context.agent(), search, context.agent()).object();
+            if (!tank)
+                return;
+            GoodCount& last = retained.back();
+            const auto amount = static_cast<int>(std::min<std::int64_t>(last.count, stage.object(tank).room()));
+            last.count -= amount;
+            const GoodId good = last.good;
+            if (last.count == 0)
+                retained.pop_back();
+            addStock(stage, tank, good, amount);
+        }
+    }
+
+    SlotId at_;
+    NeedId need_;
+    Duration ticks_;
+    bool adds_;
+    Level level_;
+    GoodsChoice uses_;
+    bool retains_;
+    TypesChoice returnsTo_;
+};
+
+} // namespace
+
+ActionKind changeNeedAction() {
+    using K = ParamKind;
+    return {"change_need",
+            "After some time, sets or changes a need or health, and may use up one unit of a good for it.",
+            {Param("at", K::Slot, "Fails unless the agent stays at this."),
+             Param("need", K::Gauge, "An agent without it only spends the time.").required(),
+             Param("to", K::Number, "The new level.").range(0, limits::health).orElse(100),
+             Param("by", K::Number, "Or what to add to it.").range(-limits::health, limits::health),
+             Param("ticks", K::Duration, "How long it takes.").orElse(1),
+             Param("uses", K::Goods, "One unit of these is taken from `at`, at the end.").list(),
+             Param("retain", K::Flag, "The agent keeps that unit inside it, to return later."),
+             Param("return_to", K::Types, "What it has retained goes to the nearest of these with room.").list()},
+            makeAction<ChangeNeed>};
+}
+
+} // namespace reeve

@@ -1,0 +1,148 @@
+#include "core/actions/kinds.h"
+#include "core/behavior/recipes.h"
+
+namespace reeve {
+namespace {
+
+class Find : public Action {
+public:
+    explicit Find(Args& args)
+        : types_(args.types("type")), holding_(args.goods("holding")), into_(args.slot("into")),
+          origin_(args.slot("nearest_to")), centre_(args.slot("around")), radius_(args["radius"].integer(-1)),
+          forJob_(args["for_job"].flag()), inSight_(args["in_sight"].flag()), withRoom_(args["with_room"].flag()),
+          claims_(args["claim"].flag()), reserves_(args["reserve"].flag()), random_(args.is("pick", "random")),
+          purpose_(args.purpose()) {
+        if (forJob_) {
+            args.needJob();
+            types_ = types_ ? types_ : TypesChoice{TypesChoice::Source::Job};
+            holding_ = holding_ ? holding_ : GoodsChoice{GoodsChoice::Source::Job};
+        } else if (!types_ && holding_) {
+            types_ = {TypesChoice::Source::Listed, offeringTypes};
+        }
+        if (!types_)
+            args.error("type", R"(find needs "type", "holding" or "for_job")");
+        if (reserves_ && !holding_)
+            args.error("reserve", R"("reserve" needs "holding" or "for_job" beside it)");
+    }
+
+    Outcome run(Context& context) const override {
+        const Stage& stage = context.stage();
+        const AgentId agent = context.agent();
+        const ObjectId job = context.job();
+        if (forJob_ && !job)
+            return context.fail(reason::targetLost);
+        if (forJob_)
+            if (const auto failed = context.require(buildingSearch(stage, job, context.passage())))
+                return *failed;
+
+        const Search search = searchFor(stage, agent, job, context.slot(centre_).ref, context.passage());
+        const Ref origin = context.slot(origin_).ref;
+        const Ref found =
+            random_ ? anyPassing(context, search) : nearest(stage, agent, search, origin ? origin : agent);
+        if (!found)
+            return context.fail(search);
+        context.setSlot(into_, {.ref = found,
+                                .foundAt = context.world().areaOf(found).min,
+                                .wanted = holding_,
+                                .offered = search.offered});
+        if (const ObjectId object = found.object()) {
+            const bool seat = claims_ && stage.typeOf(object).users > 0;
+            const bool reserves = reserves_ || (forJob_ && stage.typeOf(job).job && stage.typeOf(job).job->reserves);
+            if (seat || reserves)
+                context.claim(into_, seat, reserves ? reservation(context, search, object) : GoodCount());
+        }
+        return context.succeed();
+    }
+
+    std::vector<Search> searches(const Stage& stage, AgentId agent, ObjectId job) const override {
+        const Passage passage = stage.typeOf(agent).fearless ? Passage::Any : Passage::Safe;
+        const Search search = searchFor(stage, agent, job, centre_ == slot::job ? Ref(job) : Ref(), passage);
+        if (forJob_ && job)
+            return {buildingSearch(stage, job, passage), search};
+        return {search};
+    }
+
+private:
+    static Search buildingSearch(const Stage& stage, ObjectId job, Passage passage) {
+        Search search = roomSearch(stage, job);
+        search.passage = passage;
+        return search;
+    }
+
+    Search searchFor(const Stage& stage, AgentId agent, ObjectId job, Ref centre, Passage passage) const {
+        const TypeSetId types = stage.typesOf(types_, job, agent);
+        Search search{.types = types,
+                      .centre = centre,
+                      .radius = radius_,
+                      .inSight = inSight_,
+                      .holding = holding_,
+                      .offered = holding_ && types == offeringTypes,
+                      .toCarry = forJob_,
+                      .needsRoom = withRoom_,
+                      .passage = passage,
+                      .needsSeat = claims_,
+                      .job = job};
+        if (!centre && (forJob_ || inSight_ || radius_ >= 0))
+            search.centre = forJob_ ? Ref(job) : Ref(agent);
+        if (inSight_ && radius_ < 0 && search.centre == agent)
+            search.radius = stage.typeOf(agent).sight;
+        return search;
+    }
+
+    Ref anyPassing(const Context& context, const Search& search) const {
+        std::vector<Ref> passing;
+        survey(context.stage(), context.agent(), search, [&](Ref candidate, ReasonId refusal) {
+            if (!refusal)
+                passing.push_back(candidate);
+        });
+        std::ranges::sort(passing);
+        return passing.empty() ? Ref() : passing[context.roll(purpose_, passing.size())];
+    }
+
+    /// A job reserves a load; anything else, the one unit that it is going to use.
+    GoodCount reservation(const Context& context, const Search& search, ObjectId object) const {
+        GoodCount portion = portionOf(context, search, object);
+        portion.count = forJob_ ? portion.count : 1;
+        return portion;
+    }
+
+    TypesChoice types_;
+    GoodsChoice holding_;
+    SlotId into_;
+    SlotId origin_;
+    SlotId centre_;
+    int radius_;
+    bool forJob_;
+    bool inSight_;
+    bool withRoom_;
+    bool claims_;
+    bool reserves_;
+    bool random_;
+    std::uint32_t purpose_;
+};
+
+} // namespace
+
+ActionKind findAction() {
+    using K = ParamKind;
+    return {"find",
+            "Finds the nearest usable object or agent by walking distance, and puts it in a variable. It fails with "
+            "the filter that removed the last candidate.",
+            {Param("type", K::Types, "What to look for. With only `holding`: whatever offers those goods.").list(),
+             Param("holding", K::Goods, "It must hold one of these.").list(),
+             Param("for_job", K::Flag,
+                   "Looks for the job's goods at the job's sources, within the building's radius. Fails first if the "
+                   "building is full or cannot be reached."),
+             Param("into", K::NewSlot, "The variable to put it in.").orElse("target"),
+             Param("pick", K::Choice, "Which of those that pass.").oneOf({"nearest", "random"}).orElse("nearest"),
+             Param("nearest_to", K::Slot, "Where the walk is measured from.").orElse("self"),
+             Param("around", K::Slot, "The centre of the radius. By default the job's building, or the agent."),
+             Param("radius", K::Integer, "By default the centre's own, if it has one.").range(0, limits::radius),
+             Param("in_sight", K::Flag, "The agent must see it, within its `sight`."),
+             Param("with_room", K::Flag, "It must have room for more goods."),
+             Param("claim", K::Flag, "Takes a seat, if its type limits its users.").orElse(true),
+             Param("reserve", K::Flag, "Keeps others from taking the goods first.")},
+            makeAction<Find>};
+}
+
+} // namespace reeve

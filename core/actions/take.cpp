@@ -1,0 +1,99 @@
+#include "core/actions/kinds.h"
+#include "core/behavior/edits.h"
+#include "core/behavior/recipes.h"
+
+namespace reeve {
+namespace {
+
+class Take : public Action {
+public:
+    explicit Take(Args& args)
+        : from_(args.slot("from")), goods_(args.goods("goods")), ticks_(args.duration("ticks")),
+          most_(args["count"].integer(limits::stock)), oneByOne_(args["one_by_one"].flag()),
+          atSourcePace_(oneByOne_ && !args.has("ticks")) {}
+
+    Outcome run(Context& context) const override {
+        const Slot source = context.slot(from_);
+        if (const auto failed = context.requireAt(source))
+            return *failed;
+        const ObjectId object = source.ref.object();
+        if (!object)
+            return context.fail(reason::depleted, source.ref);
+        Search search = context.stockSearch(source);
+        search.holding = goods_          ? goods_
+                         : source.wanted ? source.wanted
+                                         : GoodsChoice{GoodsChoice::Source::Listed, allGoods};
+        search.toCarry = true;
+        if (context.timerRuns())
+            return context.waitForTimer();
+
+        std::int32_t& taken = context.record()[2];
+        GoodCount portion = portionOf(context, search, object);
+        if (portion.count == 0)
+            return taken > 0 ? context.succeed() : refuse(context, search);
+        if (!context.beginning()) {
+            const int amount = oneByOne_ ? 1 : std::min(portion.count, most_);
+            Stage& stage = context.edit();
+            usedReserved(stage, context.agent(), object, portion.good, amount);
+            addStock(stage, object, portion.good, -amount);
+            addLoad(stage, context.agent(), portion.good, amount);
+            vanishIfEmpty(stage, object);
+            context.progress();
+            taken += amount;
+            if (!oneByOne_ || amount == portion.count || taken == most_)
+                return context.succeed();
+        }
+        const Tick pace = context.stage().typeOf(object).ticksPerUnit;
+        context.startTimer(atSourcePace_ ? Duration{pace, pace} : ticks_);
+        return context.waitForTimer();
+    }
+
+private:
+    static Outcome refuse(Context& context, Search search) {
+        search.toCarry = false;
+        const std::optional<Outcome> lacking = context.require(search);
+        return lacking ? *lacking : context.fail(reason::handsFull, search.only);
+    }
+
+    SlotId from_;
+    GoodsChoice goods_;
+    Duration ticks_;
+    int most_;
+    bool oneByOne_;
+    bool atSourcePace_;
+};
+
+} // namespace
+
+GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from) {
+    const Stage& stage = view.stage();
+    const Object& object = stage.object(from);
+    const GoodSet wanted = wantedGoods(stage, view.agent(), search, object.type);
+    const int carried = view.body().load.count;
+    for (const GoodCount& held : object.stock) {
+        if (!wanted[held.good.index])
+            continue;
+        int count = std::min(stage.available(from, held.good, view.agent()), view.type().load - carried);
+        if (search.holding.source == GoodsChoice::Source::Missing)
+            count = std::min(count, shortfall(stage, search.job, held.good) - carried);
+        if (count > 0)
+            return {held.good, count};
+    }
+    return {};
+}
+
+ActionKind takeAction() {
+    using K = ParamKind;
+    return {
+        "take",
+        "Takes goods from an object, until the load is full or they run out. With `$missing` it takes only what "
+        "the recipe lacks.",
+        {Param("from", K::Slot, "The object, which the agent must be at.").orElse("target"),
+         Param("goods", K::Goods, "By default those that it was found for, or anything.").list(),
+         Param("ticks", K::Duration, "For all at once; or for each unit, in place of the source's pace.").orElse(10),
+         Param("one_by_one", K::Flag, "A unit at a time, at the source's `ticks_per_unit`."),
+         Param("count", K::Integer, "At most this many.").range(1, 1e6)},
+        makeAction<Take>};
+}
+
+} // namespace reeve

@@ -1,0 +1,163 @@
+#include "core/actions/kinds.h"
+#include "core/behavior/danger.h"
+
+namespace reeve {
+namespace {
+
+Pos directionTo(Pos from, Pos to) {
+    return {(to.x > from.x ? 1 : 0) - (to.x < from.x ? 1 : 0), (to.y > from.y ? 1 : 0) - (to.y < from.y ? 1 : 0)};
+}
+
+bool canStep(const World& world, Pos from, Pos to, Passage passage) {
+    const auto open = [&](Pos at) { return !world[at].blocked && (passage == Passage::Any || !world[at].dangerous()); };
+    return open(to) && (from.x == to.x || from.y == to.y || (open({from.x, to.y}) && open({to.x, from.y})));
+}
+
+bool routeIsOpen(const World& world, const Walk& walk, Pos from, Passage passage) {
+    for (std::size_t turn = walk.next; turn < walk.route.size(); ++turn)
+        for (const Pos step = directionTo(from, walk.route[turn]); from != walk.route[turn]; from = from + step)
+            if (!canStep(world, from, from + step, passage))
+                return false;
+    return true;
+}
+
+bool hasArrived(const Context& context, const Walk& walk) {
+    const Pos here = context.body().at;
+    if (walk.range == 0)
+        return context.stage().placeOf(walk.goal.ref).contains(here);
+    const Rect goal = context.world().areaOf(walk.goal.ref);
+    return withinRadius(goal, Rect::at(here), walk.range) && context.world().inSight(here, goal.min);
+}
+
+std::optional<Outcome> requireGoal(Context& context, const Slot& goal) {
+    if (context.lost(goal))
+        return context.fail(reason::targetLost, goal.ref);
+    return goal.wanted ? context.require(context.stockSearch(goal)) : std::nullopt;
+}
+
+std::optional<Outcome> plan(Context& context, Walk& walk) {
+    const Stage& stage = context.stage();
+    std::optional<Route> route =
+        stage.navigator().route(context.body().at, stage.placeOf(walk.goal.ref), context.passage());
+    if (!route)
+        return context.fail(Search{.only = walk.goal.ref, .passage = context.passage()});
+    walk.route = std::move(*route);
+    walk.next = 0;
+    walk.planned = true;
+    walk.goalAt = context.world().areaOf(walk.goal.ref).min;
+    walk.closings = context.world().closings;
+    return std::nullopt;
+}
+
+class PlanRoute : public Action {
+public:
+    explicit PlanRoute(Args& args)
+        : to_(args.slot("to")), range_(args["range"].integer()), inRange_(args["in_range"].flag()) {}
+
+    Outcome run(Context& context) const override {
+        Walk& walk = context.edit().editMind(context.agent()).walk;
+        walk.goal = context.slot(to_);
+        walk.goal.claimed = walk.planned = false;
+        walk.range = inRange_ ? context.type().range : range_;
+        if (const auto failed = requireGoal(context, walk.goal))
+            return *failed;
+        return hasArrived(context, walk) ? context.succeed() : plan(context, walk).value_or(context.succeed());
+    }
+
+private:
+    SlotId to_;
+    int range_;
+    bool inRange_;
+};
+
+class FollowRoute : public Action {
+public:
+    explicit FollowRoute(Args& args) : patience_(args["give_up_after"].integer(never)) {}
+
+    Outcome run(Context& context) const override {
+        const World& world = context.world();
+        Body& body = context.edit().editBody(context.agent());
+        Walk& walk = context.edit().editMind(context.agent()).walk;
+        if (body.next != body.at && context.now() < body.stepEnds)
+            return context.wakeAt(body.stepEnds);
+        // A route planned from where the agent no longer stands is of no use.
+        if (context.beginning() && walk.next != 0)
+            walk.planned = false;
+        if (walk.planned && std::exchange(walk.closings, world.closings) != world.closings)
+            walk.planned = routeIsOpen(world, walk, body.at, context.passage());
+        if (body.next != body.at)
+            finishStep(context, body, walk);
+
+        if (const auto failed = requireGoal(context, walk.goal))
+            return *failed;
+        if (hasArrived(context, walk))
+            return context.succeed();
+        if (context.now() - context.mind().enteredAt >= patience_)
+            return context.fail(reason::outOfRange, walk.goal.ref);
+        if (!walk.planned || walk.next == walk.route.size() || walk.goalAt != world.areaOf(walk.goal.ref).min)
+            if (const auto failed = plan(context, walk))
+                return *failed;
+        // It is as near as it can get, and still has no clear line.
+        if (walk.route.empty())
+            return context.fail(reason::outOfSight, walk.goal.ref);
+        return beginStep(context, body, walk);
+    }
+
+private:
+    static void finishStep(Context& context, Body& body, Walk& walk) {
+        Stage& stage = context.edit();
+        const World& world = context.world();
+        Mind& mind = stage.editMind(context.agent());
+        if (walk.planned || canStep(world, body.at, body.next, context.passage())) {
+            const bool threatens = context.type().danger.has_value();
+            if (threatens)
+                markDanger(stage, context.agent());
+            body.at = body.next;
+            if (threatens)
+                markDanger(stage, context.agent());
+            walk.next += body.at == walk.route[walk.next] ? 1 : 0;
+            mind.progressAt = context.now();
+            if (mind.endangered || world[body.at].dangerous())
+                mind.reviewAt = context.now();
+        }
+        body.next = body.at;
+        if (stage.wants(EventKind::Arrive))
+            stage.announce({.kind = EventKind::Arrive, .agent = context.agent(), .subject = Ref(body.at)});
+    }
+
+    static Outcome beginStep(Context& context, Body& body, const Walk& walk) {
+        const Pos step = directionTo(body.at, walk.route[walk.next]);
+        body.next = body.at + step;
+        const Tick ticks = context.type().stepTicks[step.x != 0 && step.y != 0 ? 1 : 0];
+        body.stepBegan = context.now();
+        body.stepEnds = context.now() + (context.world()[body.next].terrain == Terrain::Rough ? 2 * ticks : ticks);
+        context.act();
+        if (context.stage().wants(EventKind::Step))
+            context.stage().announce({.kind = EventKind::Step, .agent = context.agent(), .subject = Ref(body.next)});
+        return context.wakeAt(body.stepEnds);
+    }
+
+    Tick patience_;
+};
+
+} // namespace
+
+ActionKind planRouteAction() {
+    using K = ParamKind;
+    return {"plan_route",
+            "Plans a shortest route to an object, an agent or a tile. It fails if there is none that is safe.",
+            {Param("to", K::Slot, "Where to.").orElse("target"),
+             Param("range", K::Integer, "The walk ends this near, with the goal in sight.").range(1, limits::sight),
+             Param("in_range", K::Flag, "The same, with the `range` of the agent's type.")},
+            makeAction<PlanRoute>};
+}
+
+ActionKind followRouteAction() {
+    return {"follow_route",
+            "Walks the planned route, and plans anew when it is blocked or its goal walks on. It fails when no route "
+            "is left, or the goal is gone or emptied.",
+            {Param("give_up_after", ParamKind::Integer, "Fails after this many ticks.").range(1, 1e8)},
+            makeAction<FollowRoute>};
+}
+
+} // namespace reeve

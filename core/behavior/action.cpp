@@ -1,0 +1,132 @@
+#include "core/behavior/action.h"
+
+#include "core/behavior/queue.h"
+#include "core/world/news.h"
+
+namespace reeve {
+namespace {
+
+constexpr std::uint32_t durationThrow = 2;
+
+} // namespace
+
+void recordFailure(Stage& stage, AgentId agent, Failure failure) {
+    Mind& mind = stage.editMind(agent);
+    failure.tick = stage.now();
+    failure.node = mind.stack.back().node;
+    if (std::exchange(mind.failuresStale, false))
+        mind.failures.clear();
+    std::erase_if(mind.failures, [&](const Failure& earlier) { return earlier.node == failure.node; });
+    mind.failures.push_back(failure);
+    stage.announce({.kind = EventKind::Failed,
+                    .agent = agent,
+                    .node = failure.node,
+                    .subject = failure.subject,
+                    .reason = failure.reason});
+}
+
+void release(Stage& stage, AgentId agent, std::size_t variable) {
+    Slot& slot = stage.editMind(agent).variables[variable];
+    if (!std::exchange(slot.claimed, false))
+        return;
+    Object& object = stage.editObject(slot.ref.object());
+    std::erase_if(object.claims,
+                  [&](const Claim& claim) { return claim.agent == agent && claim.variable == variable; });
+    stage.editWorld().news |= news::gained(object.type);
+    stage.announce({.kind = EventKind::Claim, .agent = agent, .subject = slot.ref, .amount = 0});
+}
+
+void usedReserved(Stage& stage, AgentId agent, ObjectId id, GoodId good, int amount) {
+    if (stage.object(id).claims.empty())
+        return;
+    for (Claim& claim : stage.editObject(id).claims)
+        if (claim.agent == agent && claim.reserved.good == good)
+            claim.reserved.count = std::max(0, claim.reserved.count - amount);
+}
+
+Outcome Context::fail(ReasonId reason, Ref subject) {
+    recordFailure(editable_, agent(), {.reason = reason, .subject = subject});
+    return {Outcome::Kind::Failure};
+}
+
+Outcome Context::fail(const Search& search) {
+    const Survey result = survey(stage(), agent(), search);
+    recordFailure(editable_, agent(),
+                  {.reason = result.reason ? result.reason : reason::unreachable,
+                   .subject = search.only,
+                   .search = search,
+                   .refused = result.refused});
+    return {Outcome::Kind::Failure};
+}
+
+std::optional<Outcome> Context::requireAt(const Slot& slot) {
+    if (lost(slot))
+        return fail(reason::targetLost, slot.ref);
+    if (!stage().placeOf(slot.ref).contains(body().at) && !world().areaOf(slot.ref).contains(body().at))
+        return fail(beginning() ? reason::outOfRange : reason::targetLost, slot.ref);
+    return std::nullopt;
+}
+
+std::optional<Outcome> Context::require(const Search& search) {
+    return obstacleOf(stage(), agent(), search) ? std::optional(fail(search)) : std::nullopt;
+}
+
+void Context::startTimer(Duration duration) {
+    Tick ticks = duration.least;
+    if (duration.most > duration.least)
+        ticks += static_cast<Tick>(roll(durationThrow, duration.most - duration.least + 1));
+    record()[0] = now();
+    record()[1] = now() + ticks;
+    act();
+    if (ticks >= rules().settings.stuckAfter)
+        editable_.editMind(agent()).progressAt = now() + ticks;
+}
+
+void Context::act() {
+    Mind& own = editable_.editMind(agent());
+    own.failuresStale = true;
+    if (std::exchange(own.acted, true))
+        return;
+    Entry& entry = *own.runningEntry();
+    entry.tries = 0;
+    entry.failures = {};
+    editable_.awaited[agent().index] = awaitedNews(stage(), agent());
+}
+
+void Context::progress(Tick until) {
+    editable_.editMind(agent()).progressAt = std::max(now(), until);
+    if (stage().wants(EventKind::Progress))
+        stage().announce({.kind = EventKind::Progress, .agent = agent()});
+}
+
+void Context::setSlot(SlotId id, const Slot& content) {
+    Mind& own = editable_.editMind(agent());
+    const std::size_t variable = own.stack.back().firstSlot + id.index;
+    release(editable_, agent(), variable);
+    own.variables[variable] = content;
+    own.variables[variable].claimed = false;
+}
+
+void Context::claim(SlotId id, bool seat, GoodCount reserve) {
+    Mind& own = editable_.editMind(agent());
+    const std::size_t variable = own.stack.back().firstSlot + id.index;
+    release(editable_, agent(), variable);
+    Slot& slot = own.variables[variable];
+    std::vector<Claim>& claims = editable_.editObject(slot.ref.object()).claims;
+    slot.claimed = true;
+    claims.push_back({agent(), static_cast<std::uint16_t>(variable), seat, reserve, now()});
+    stage().announce({.kind = EventKind::Claim, .agent = agent(), .subject = slot.ref, .amount = 1});
+}
+
+std::optional<double> progressOf(const Stage& stage, AgentId agent) {
+    const Mind& mind = stage.mind(agent);
+    const Body& body = stage.body(agent);
+    const bool steps = body.next != body.at;
+    const Tick began = steps ? body.stepBegan : mind.record[0];
+    const Tick ends = steps ? body.stepEnds : mind.record[1];
+    if (!mind.isRunning() || ends <= began || stage.now() < began || stage.now() > ends)
+        return std::nullopt;
+    return static_cast<double>(stage.now() - began) / (ends - began);
+}
+
+} // namespace reeve

@@ -1,0 +1,246 @@
+#include "core/behavior/runner.h"
+
+#include "core/behavior/action.h"
+#include "core/behavior/edits.h"
+#include "core/behavior/queue.h"
+#include "core/behavior/vitals.h"
+#include "core/scenario/guard.h"
+
+namespace reeve {
+namespace {
+
+void popFrame(Stage& stage, AgentId agent) {
+    Mind& mind = stage.editMind(agent);
+    for (const std::size_t first = mind.stack.back().firstSlot; mind.variables.size() > first;
+         mind.variables.pop_back())
+        if (mind.variables.back().claimed)
+            release(stage, agent, mind.variables.size() - 1);
+    mind.stack.pop_back();
+}
+
+/// Whatever the action had under way is off: a step not finished is not taken.
+void abandonAction(Stage& stage, AgentId agent) {
+    Mind& mind = stage.editMind(agent);
+    Body& body = stage.editBody(agent);
+    if (std::exchange(body.next, body.at) != body.at)
+        stage.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(body.at)});
+    mind.heldResult.reset();
+    mind.progressAt = std::min(mind.progressAt, stage.now());
+    mind.record = {};
+}
+
+class Runner {
+public:
+    Runner(Stage& stage, AgentId agent)
+        : stage_(stage), rules_(stage.rules), agent_(agent), mind_(stage.editMind(agent)), context_(stage, agent) {}
+
+    void start(StateId state, Ref target) { enter(open(state, {.ref = target})); }
+
+    void advance() {
+        if (mind_.heldResult)
+            return leave(*mind_.heldResult);
+        const Outcome outcome = rules_[mind_.stack.back().node].action->run(context_);
+        if (outcome.kind == Outcome::Kind::Running)
+            mind_.actionAt = std::max(outcome.wakeAt, stage_.now() + 1);
+        else
+            leave(outcome.kind == Outcome::Kind::Success);
+    }
+
+    /// Goes on with the innermost `on_yield` node that has not been used, or ends the state.
+    void yield() {
+        abandonAction(stage_, agent_);
+        for (; mind_.isRunning(); popFrame(stage_, agent_)) {
+            StackFrame& frame = mind_.stack.back();
+            const NodeId wayOut = rules_[frame.node].onYield;
+            if (wayOut && !std::exchange(frame.yielding, true))
+                return enter(wayOut);
+            if (mind_.stack.size() == 1)
+                break;
+        }
+        endState(stage_, agent_, Ending::Yield);
+    }
+
+private:
+    const Edge* choose(const std::vector<Edge>& edges) {
+        for (const Edge& edge : edges) {
+            if (!edge.guard)
+                return &edge;
+            mind_.askedGuard = mind_.askedGuard || edge.guard->changes == TermKind::Changes::AnyTime;
+            if (edge.guard->holds(context_))
+                return &edge;
+        }
+        return nullptr;
+    }
+
+    void assign(const std::vector<Assignment>& assignments) {
+        for (const Assignment& each : assignments) {
+            if (each.copy == each.slot)
+                continue;
+            Slot content = each.copy ? context_.slot(each.copy) : Slot{.number = each.number};
+            if (each.adds)
+                content.number =
+                    std::clamp(context_.slot(each.slot).number + each.number, -limits::stock, limits::stock);
+            context_.setSlot(each.slot, content);
+        }
+    }
+
+    /// Pushes a state's frame, and returns its first node.
+    NodeId open(StateId id, Slot target) {
+        const StateDef& state = rules_.states[id];
+        const bool crossesDanger = state.crossesDanger || (mind_.isRunning() && mind_.stack.back().crossesDanger);
+        const std::size_t first = mind_.variables.size();
+        target.claimed = false;
+        mind_.variables.push_back(target);
+        if (state.variables.size() > 1)
+            mind_.variables.resize(first + state.variables.size());
+        mind_.stack.push_back({.node = state.start.back().to,
+                               .firstSlot = static_cast<std::uint16_t>(first),
+                               .crossesDanger = crossesDanger});
+        assign(state.initial);
+        const Edge& edge = *choose(state.start);
+        assign(edge.assignments);
+        return edge.to;
+    }
+
+    /// Enters a node of the top frame, and the states nested in it down to an action, which it calls.
+    void enter(NodeId id) {
+        const Node* node = &rules_[id];
+        for (;; node = &rules_[id = open(node->nested, context_.slot(node->argument))]) {
+            const std::size_t depth = mind_.stack.size();
+            const StackFrame around = depth > 1 ? mind_.stack[depth - 2] : StackFrame();
+            StackFrame& frame = mind_.stack.back();
+            frame.node = id;
+            frame.activities = around.activities | rules_.states[node->owner].activity | node->activity;
+            frame.pausesAlways = around.pausesAlways || node->pause == Node::Pause::Always;
+            if (stage_.wants(EventKind::Enter))
+                stage_.announce({.kind = EventKind::Enter,
+                                 .agent = agent_,
+                                 .node = id,
+                                 .subject = context_.slot(node->argument).ref,
+                                 .amount = static_cast<int>(depth)});
+            if (node->action)
+                break;
+        }
+        mind_.enteredAt = stage_.now();
+        mind_.actionAt = stage_.now() + 1;
+        // An agent with no health left dies at the end of this visit.
+        if (mind_.stack.back().activities != mind_.activities && !review(stage_, agent_))
+            return void(mind_.reviewAt = stage_.now());
+        const Outcome outcome = node->action->run(context_);
+        if (outcome.kind == Outcome::Kind::Running)
+            mind_.actionAt = std::max(outcome.wakeAt, mind_.actionAt);
+        else
+            mind_.heldResult = outcome.kind == Outcome::Kind::Success;
+    }
+
+    bool isYielding() const { return std::ranges::any_of(mind_.stack, &StackFrame::yielding); }
+
+    /// Whether the running job's building has just been made into something with another job.
+    bool jobIsDone() const {
+        if (stage_.transformed.empty())
+            return false;
+        const Entry& entry = *mind_.runningEntry();
+        const ObjectId building = entry.target.object();
+        return entry.isJob && !stage_.object(building).removed && std::ranges::count(stage_.transformed, building) > 0;
+    }
+
+    void leave(bool succeeded) {
+        abandonAction(stage_, agent_);
+        if (jobIsDone())
+            return endState(stage_, agent_, Ending::Success);
+        for (bool atPausePoint = false;; popFrame(stage_, agent_)) {
+            const NodeId id = mind_.stack.back().node;
+            const Node& node = rules_[id];
+            const std::vector<Edge>& edges = succeeded ? node.onSuccess : node.onFailure;
+            const Edge* edge = choose(edges);
+            if (stage_.wants(EventKind::Leave))
+                stage_.announce({.kind = EventKind::Leave,
+                                 .agent = agent_,
+                                 .node = id,
+                                 .ending = succeeded ? Ending::Success : Ending::Fail,
+                                 .amount = edge ? static_cast<int>(edge - edges.data()) : -1});
+            if (edge)
+                assign(edge->assignments);
+            atPausePoint = atPausePoint || node.pause == Node::Pause::After;
+            if (edge && edge->to)
+                return atPausePoint && !isYielding() && yieldsAtPause() ? yield() : enter(edge->to);
+            if (mind_.stack.back().yielding)
+                return yield();
+            if (edge && edge->succeeds == false && succeeded)
+                recordFailure(stage_, agent_, {.reason = reason::gaveUp});
+            succeeded = edge ? edge->succeeds.value_or(succeeded) : succeeded;
+            if (mind_.stack.size() == 1)
+                return endState(stage_, agent_, succeeded ? Ending::Success : Ending::Fail);
+        }
+    }
+
+    bool yieldsAtPause() {
+        // The action may just have changed a need, and with it the queue.
+        if (mind_.reviewAt <= stage_.now() && !review(stage_, agent_))
+            return true;
+        return shouldYield(stage_, agent_);
+    }
+
+    Stage& stage_;
+    const Rules& rules_;
+    AgentId agent_;
+    Mind& mind_;
+    Context context_;
+};
+
+} // namespace
+
+void startEntry(Stage& stage, AgentId agent, const Entry& entry) {
+    Mind& mind = stage.editMind(agent);
+    mind.running = entry.serial;
+    mind.acted = mind.askedGuard = mind.failuresStale = false;
+    mind.progressAt = stage.now();
+    stage.announce(
+        {.kind = EventKind::Start, .agent = agent, .state = entry.state, .subject = entry.target, .rank = entry.rank});
+    const GoodCount load = stage.body(agent).load;
+    if (entry.isJob && load.count > 0 &&
+        !stage.goodsOf({GoodsChoice::Source::Job}, entry.target.object())[load.good.index])
+        dropLoad(stage, agent);
+    Runner(stage, agent).start(entry.state, entry.target);
+}
+
+void advance(Stage& stage, AgentId agent) {
+    Runner(stage, agent).advance();
+}
+
+void yield(Stage& stage, AgentId agent) {
+    Runner(stage, agent).yield();
+}
+
+void endState(Stage& stage, AgentId agent, Ending ending) {
+    Mind& mind = stage.editMind(agent);
+    if (!mind.isRunning())
+        return;
+    abandonAction(stage, agent);
+    while (mind.isRunning())
+        popFrame(stage, agent);
+    Entry& entry = *mind.runningEntry();
+    std::vector<Failure> failures = std::exchange(mind.failures, {});
+    mind.running = 0;
+    mind.actionAt = never;
+    mind.walk = {};
+    mind.reviewAt = stage.now();
+    stage.announce({.kind = EventKind::End,
+                    .agent = agent,
+                    .state = entry.state,
+                    .subject = entry.target,
+                    .ending = ending,
+                    .reason = ending == Ending::Fail ? failures.back().reason : ReasonId()});
+    if (ending == Ending::Fail) {
+        entry.onlySearched = !mind.askedGuard && !mind.acted;
+        entry.failures = std::move(failures);
+        block(stage, agent, entry);
+    } else if (ending == Ending::Success && !entry.isJob) {
+        dequeue(stage, agent, entry.serial);
+    } else if (ending == Ending::Success) {
+        entry.tries = 0;
+        entry.failures = {};
+    }
+}
+
+} // namespace reeve

@@ -1,0 +1,186 @@
+#include "core/behavior/vitals.h"
+
+#include "core/behavior/edits.h"
+#include "core/behavior/queue.h"
+
+namespace reeve {
+namespace {
+
+void setGauge(const Stage& stage, AgentId agent, NeedId need, Gauge& gauge, Level level, Level rate) {
+    gauge = {level, rate, stage.now()};
+    stage.announce({.kind = EventKind::Gauge, .agent = agent, .need = need, .amount = level});
+}
+
+class Review {
+public:
+    Review(Stage& stage, AgentId agent)
+        : stage_(stage), agent_(agent), body_(stage.editBody(agent)), mind_(stage.editMind(agent)),
+          type_(stage.typeOf(agent)), now_(stage.now()) {}
+
+    bool run() {
+        if (body_.health.at(now_, type_.health) == 0)
+            return false;
+        mind_.reviewAt = never;
+        mind_.activities = mind_.isRunning() ? mind_.stack.back().activities : 0;
+        for (std::size_t i = 0; i < type_.needs.size(); ++i)
+            reviewNeed(type_.needs[i], body_.needs[i]);
+        for (const Call& call : calls_)
+            followNeed(stage_, agent_, call.state, call.need, call.rank);
+        reviewDanger();
+        reviewHealth();
+        reviewCategories();
+        return true;
+    }
+
+private:
+    /// What the needs that queue one state call for between them.
+    struct Call {
+        StateId state;
+        NeedId need;
+        std::optional<Rank> rank;
+    };
+
+    void lookAgainAt(Tick tick) { mind_.reviewAt = std::min(mind_.reviewAt, tick); }
+
+    /// Looks again when the gauge goes from one side of a line to the other: `line` and below, or above it.
+    void watch(const Gauge& gauge, Level level, Level line) {
+        if (gauge.rate < 0 && level > line && line >= 0)
+            lookAgainAt(gauge.reaches(line));
+        else if (gauge.rate > 0 && level <= line && line < fullNeed)
+            lookAgainAt(gauge.reaches(line + 1));
+    }
+
+    Level rateOf(const NeedDef& need) const {
+        for (const NeedDef::During& during : need.during)
+            if ((mind_.activities & during.activity) != 0)
+                return during.rate;
+        return need.rate;
+    }
+
+    void reviewNeed(NeedId id, Gauge& gauge) {
+        const NeedDef& need = stage_.rules.needs[id];
+        Level level = gauge.at(now_);
+        if (level == 0 && need.accident) {
+            stage_.announce({.kind = EventKind::Accident, .agent = agent_, .need = id});
+            loseRetained(stage_, agent_);
+            setGauge(stage_, agent_, id, gauge, level = fullNeed, rateOf(need));
+        } else if (rateOf(need) != gauge.rate) {
+            setGauge(stage_, agent_, id, gauge, level, rateOf(need));
+        }
+        watch(gauge, level, 0);
+        harm_ += level == 0 ? need.harm : 0;
+
+        std::optional<Rank> rank;
+        for (const NeedDef::Threshold& threshold : need.thresholds) {
+            watch(gauge, level, threshold.level);
+            if (level <= threshold.level)
+                rank = threshold.rank;
+        }
+        if (need.queues) {
+            const auto call = std::ranges::find(calls_, need.queues, &Call::state);
+            if (call == calls_.end())
+                calls_.push_back({need.queues, id, rank});
+            else if (rank && (!call->rank || rank->priority > call->rank->priority))
+                *call = {need.queues, id, rank};
+        }
+        if (need.low)
+            reviewLow(id, *need.low, gauge, level);
+    }
+
+    void reviewLow(NeedId id, const NeedDef::Low& low, const Gauge& gauge, Level level) {
+        const std::uint32_t bit = std::uint32_t{1} << id.index;
+        const bool wasLow = (mind_.lowNeeds & bit) != 0;
+        const bool isLow = level < (wasLow ? low.ends : low.begins);
+        watch(gauge, level, (isLow ? low.ends : low.begins) - 1);
+        if (isLow != wasLow) {
+            mind_.lowNeeds ^= bit;
+            stage_.announce({.kind = EventKind::Low, .agent = agent_, .need = id, .amount = isLow ? 1 : 0});
+        }
+    }
+
+    void reviewDanger() {
+        const Tile& tile = stage_.world()[body_.at];
+        if (tile.dangerous()) {
+            const int harm = (tile.airless ? stage_.rules.settings.airlessHarm : 0) + std::max(tile.threat - 1, 0);
+            harm_ += std::int64_t{harm} * levelsPerPoint / ticksPerHour;
+        }
+        if (tile.dangerous() != mind_.endangered && !type_.fearless)
+            mind_.scaredUntil = tile.dangerous() ? never : now_ + stage_.rules.settings.scaredFor;
+        mind_.endangered = tile.dangerous();
+        if (mind_.scaredUntil > now_)
+            lookAgainAt(mind_.scaredUntil);
+    }
+
+    void reviewHealth() {
+        const Level rate =
+            harm_ > 0 ? -static_cast<Level>(std::min<std::int64_t>(harm_, type_.health)) : type_.recovery;
+        if (rate != body_.health.rate)
+            setGauge(stage_, agent_, healthGauge, body_.health, body_.health.at(now_, type_.health), rate);
+        if (rate < 0)
+            lookAgainAt(body_.health.reaches(0));
+    }
+
+    void reviewCategories() {
+        CategorySet allowed = ~setOf(category::scared);
+        if (mind_.schedule) {
+            const Schedule& schedule = stage_.rules.schedules[mind_.schedule];
+            const Tick timeOfDay = stage_.scenario.clock.timeOfDay(now_);
+            allowed = schedule.allowedAt(timeOfDay);
+            lookAgainAt(now_ + schedule.untilChange(timeOfDay));
+        }
+        if (mind_.lowNeeds != 0)
+            for (const NeedId id : type_.needs)
+                if (const auto& low = stage_.rules.needs[id].low;
+                    (mind_.lowNeeds >> id.index & 1) != 0 && (allowed & setOf(low->replaces)) != 0)
+                    allowed = (allowed & ~setOf(low->replaces)) | setOf(low->with);
+        if (mind_.scaredUntil > now_)
+            allowed = setOf(category::scared) | setOf(category::any);
+        if (std::exchange(mind_.allowed, allowed) != allowed)
+            stage_.announce({.kind = EventKind::Allowed, .agent = agent_});
+    }
+
+    Stage& stage_;
+    AgentId agent_;
+    Body& body_;
+    Mind& mind_;
+    const TypeDef& type_;
+    Tick now_;
+    std::int64_t harm_ = 0;
+    SmallVector<Call, 8> calls_;
+};
+
+} // namespace
+
+bool review(Stage& stage, AgentId agent) {
+    return Review(stage, agent).run();
+}
+
+void setLevel(Stage& stage, AgentId agent, NeedId need, std::int64_t level) {
+    auto* gauge = const_cast<Gauge*>(stage.world().gaugeOf(agent, need, stage.rules));
+    if (!gauge)
+        return;
+    const bool isHealth = need == healthGauge;
+    const auto bounded =
+        static_cast<Level>(std::clamp<std::int64_t>(level, 0, isHealth ? stage.typeOf(agent).health : fullNeed));
+    // Nobody recovers from no health at all.
+    setGauge(stage, agent, need, *gauge, bounded, isHealth && bounded == 0 ? 0 : gauge->rate);
+    if (isHealth)
+        stage.editBody(agent).hurt = stage.actor;
+    stage.editMind(agent).reviewAt = stage.now();
+    stage.alarms.set(agent, stage.now());
+}
+
+void freezeGauges(Stage& stage, AgentId agent) {
+    Body& body = stage.editBody(agent);
+    const TypeDef& type = stage.typeOf(agent);
+    setGauge(stage, agent, healthGauge, body.health, body.health.at(stage.now(), type.health), 0);
+    for (std::size_t i = 0; i < body.needs.size(); ++i)
+        setGauge(stage, agent, type.needs[i], body.needs[i], body.needs[i].at(stage.now()), 0);
+}
+
+void loseRetained(Stage& stage, AgentId agent) {
+    for (const GoodCount& each : std::exchange(stage.editBody(agent).retained, {}))
+        book(stage, each.good, -each.count, agent);
+}
+
+} // namespace reeve

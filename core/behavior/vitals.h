@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/behavior/stage.h"
+
+namespace reeve {
+
+/// Brings all that follows from needs, health, danger and the schedule up to now, and sets `Mind::reviewAt`. Calling
+/// it more often changes nothing. Returns false if the agent has no health left.
+[[nodiscard]] bool review(Stage& stage, AgentId agent);
+
+/// Sets a need or health, within its bounds. Does nothing if the agent has no such need.
+void setLevel(Stage& stage, AgentId agent, NeedId need, std::int64_t level);
+
+/// Stops every gauge where it is.
+void freezeGauges(Stage& stage, AgentId agent);
+
+/// What the agent has retained counts as used.
+void loseRetained(Stage& stage, AgentId agent);
+
+} // namespace reeve

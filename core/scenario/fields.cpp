@@ -1,0 +1,156 @@
+#include "core/scenario/fields.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+
+const Value& Fields::operator[](std::string_view key) const {
+    const Value& written = record_[key];
+    const Param* param = written.isNull() ? findParam(params_, key) : nullptr;
+    return param ? param->fallback : written;
+}
+
+Fields Fields::nested(std::string_view key) const {
+    return {record_[key], *findParam(params_, key)->fields, rules_};
+}
+
+bool Fields::is(std::string_view key, std::string_view choice) const {
+    return foldedName((*this)[key].text()) == choice;
+}
+
+Duration Fields::duration(std::string_view key) const {
+    const Value& value = (*this)[key];
+    if (value.items().size() == 2)
+        return {value.items()[0].integer(), value.items()[1].integer()};
+    return {value.integer(1), value.integer(1)};
+}
+
+NeedId Fields::need(std::string_view key) const {
+    return is(key, "health") ? healthGauge : rules_.needs.find((*this)[key].text());
+}
+
+Rank Fields::rank() const {
+    const CategoryId named = category("category");
+    return {priorityNamed((*this)["priority"].text()).value_or(Priority::Lowest), named ? named : category::any};
+}
+
+std::vector<GoodCount> Fields::goodCounts(std::string_view key) const {
+    std::vector<GoodCount> counts;
+    for (const Member& each : (*this)[key].members())
+        if (const GoodId good = rules_.goods.find(each.key))
+            counts.push_back({good, std::clamp(each.value.integer(), 0, limits::stock)});
+    return counts;
+}
+
+Goods Fields::stock(std::string_view key) const {
+    Goods goods;
+    for (const GoodCount& each : goodCounts(key))
+        goods.add(each.good, each.count - goods.count(each.good));
+    return goods;
+}
+
+std::vector<std::pair<NeedId, Level>> Fields::needLevels(std::string_view key) const {
+    std::vector<std::pair<NeedId, Level>> levels;
+    for (const Member& each : (*this)[key].members())
+        if (const NeedId need = rules_.needs.find(each.key))
+            levels.emplace_back(need, levelOf(each.value.number()));
+    return levels;
+}
+
+GoodSet Fields::goodSet(std::string_view key) const {
+    GoodSet set;
+    for (const Value& name : itemsOf((*this)[key]))
+        set |= foldedName(name.text()) == "$anything" ? rules_[allGoods] : rules_.goodsNamed(name.text());
+    return set;
+}
+
+SlotId findSlot(const Rules& rules, StateId state, std::string_view name) {
+    const std::string folded = foldedName(name);
+    if (folded == "self")
+        return slot::self;
+    if (folded == "job")
+        return slot::job;
+    if (!state)
+        return {};
+    const std::vector<std::string>& variables = rules.states[state].variables;
+    const auto found = std::ranges::find(variables, folded);
+    return found == variables.end() ? SlotId() : SlotId(found - variables.begin());
+}
+
+SlotId Args::slot(std::string_view key) const {
+    const SlotId found = findSlot(rules(), state_, (*this)[key].text());
+    if (found == slot::job && state_)
+        building_.states[state_].needsTarget = true;
+    return found;
+}
+
+Subject Args::subject(std::string_view key) const {
+    // Outside a state the guard's reader has already let through only what it knows.
+    const SlotId found = slot(key);
+    return {found, found ? "" : (*this)[key].text()};
+}
+
+GoodsChoice Args::goods(std::string_view key) {
+    const Value::Array names = itemsOf((*this)[key]);
+    if (names.empty())
+        return {};
+    for (const Value& name : names) {
+        const std::string folded = foldedName(name.text());
+        if (folded != "$job" && folded != "$missing")
+            continue;
+        if (names.size() > 1)
+            error(key, fmt::format("{} cannot be listed with other goods", folded));
+        needJob();
+        return {folded == "$job" ? GoodsChoice::Source::Job : GoodsChoice::Source::Missing};
+    }
+    const GoodSet set = goodSet(key);
+    std::vector<GoodSet>& sets = building_.goodSets;
+    const std::size_t at = std::ranges::find(sets, set) - sets.begin();
+    if (at == sets.size())
+        sets.push_back(set);
+    return {GoodsChoice::Source::Listed, GoodSetId(at)};
+}
+
+TypesChoice Args::types(std::string_view key) {
+    const Value::Array names = itemsOf((*this)[key]);
+    if (names.empty())
+        return {};
+    TypeSet set;
+    for (const Value& name : names) {
+        const std::string folded = foldedName(name.text());
+        if (folded.starts_with('$')) {
+            if (names.size() > 1)
+                error(key, fmt::format("{} cannot be listed with other types", folded));
+            if (folded == "$job")
+                needJob();
+            return {folded == "$job" ? TypesChoice::Source::Job : TypesChoice::Source::Enemies};
+        }
+        const TypeId exact = rules().types.find(folded);
+        set.names.push_back(exact ? rules().types[exact].name : name.text());
+        std::ranges::copy(rules().typesNamed(folded), std::back_inserter(set.types));
+    }
+    std::ranges::sort(set.types);
+    set.types.erase(std::unique(set.types.begin(), set.types.end()), set.types.end());
+    std::vector<TypeSet>& sets = building_.typeSets;
+    const std::size_t at = std::ranges::find(sets, set.names, &TypeSet::names) - sets.begin();
+    if (at == sets.size())
+        sets.push_back(std::move(set));
+    return {TypesChoice::Source::Listed, TypeSetId(at)};
+}
+
+std::uint32_t Args::purpose() {
+    // The engine's own throws use the numbers below.
+    constexpr std::uint32_t first = 1000;
+    return first + building_.throws++;
+}
+
+void Args::needJob() {
+    if (state_)
+        building_.states[state_].needsTarget = true;
+}
+
+void Args::error(std::string_view key, std::string message) {
+    sources_.error(has(key) ? record()[key] : record(), std::move(message));
+}
+
+} // namespace reeve

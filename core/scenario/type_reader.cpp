@@ -1,0 +1,209 @@
+#include "core/scenario/fields.h"
+#include "core/scenario/format.h"
+#include "core/scenario/guard.h"
+#include "core/scenario/merge.h"
+#include "core/scenario/rule_parts.h"
+#include "core/scenario/terrain.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace reeve {
+namespace {
+
+constexpr Tick usualTriggerInterval = 10;
+
+/// A type's lists stand outside any job, so `$job` and its like have no meaning there.
+void refuseJobWords(Args& args, std::string_view key) {
+    for (const Value& name : itemsOf(args[key]))
+        if (name.text().starts_with('$') && foldedName(name.text()) != "$anything")
+            args.error(key, fmt::format("{} only means something inside a state", name.text()));
+}
+
+Recipe readRecipe(const Fields& fields, Sources& sources) {
+    Recipe recipe{.outputs = fields.stock("outputs"),
+                  .ticks = fields.duration("ticks"),
+                  .worked = fields["worked"].flag(),
+                  .batch = fields["batch"].integer(),
+                  .becomes = fields.type("becomes")};
+    GoodSet taken;
+    for (const Member& each : fields["inputs"].members()) {
+        const GoodSet goods = fields.rules().goodsNamed(each.key);
+        if (each.key.starts_with('$'))
+            sources.error(each.begin, "a recipe's input must be a good or a tag");
+        if ((goods & taken).any())
+            sources.error(each.begin, fmt::format("{} overlaps another input", inQuotes(each.key)));
+        taken |= goods;
+        recipe.inputs.push_back({each.key, goods, each.value.integer()});
+    }
+    if (fields["inputs"].members().empty() && fields["outputs"].members().empty() && !fields.has("becomes"))
+        sources.error(fields.record(), "a recipe needs \"inputs\", \"outputs\" or \"becomes\"");
+    return recipe;
+}
+
+JobDef readJob(const Value& written, const TypeDef& type, Rules& rules, Sources& sources) {
+    Args args(written, format::job(), rules, {}, sources);
+    refuseJobWords(args, "from");
+    refuseJobWords(args, "goods");
+    GoodSet goods = args.goodSet("goods");
+    if (!args.has("goods") && type.recipe)
+        for (const Recipe::Input& input : type.recipe->inputs)
+            goods |= input.goods;
+    else if (!args.has("goods"))
+        goods = rules[allGoods];
+    rules.goodSets.push_back(goods);
+    const TypesChoice from = args.types("from");
+    return {args.state("state"), from.listed ? from.listed : offeringTypes, GoodSetId(rules.goodSets.size() - 1),
+            args["reserve"].flag()};
+}
+
+void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
+    const std::optional<Pos> size = args["size"].pos();
+    if (!size)
+        args.error("size", "a size is two whole numbers");
+    type.size = size && size->x > 0 && size->y > 0 && size->x <= 64 && size->y <= 64 ? *size : Pos(1, 1);
+    type.blocks = args["blocks"].flag();
+    type.users = args["users"].integer();
+    type.capacity = args["capacity"].integer(-1);
+    type.stock = args.stock("stock");
+    type.whenEmpty = args.is("when_empty", "stump")    ? TypeDef::WhenEmpty::Stump
+                     : args.is("when_empty", "vanish") ? TypeDef::WhenEmpty::Vanish
+                                                       : TypeDef::WhenEmpty::Stay;
+    type.ticksPerUnit = args["ticks_per_unit"].integer();
+    if (type.glyph != 0 && (type.size != Pos(1, 1) || !type.blocks))
+        args.error("glyph", "only a type of one tile that blocks can have a glyph");
+    if (type.capacity >= 0 && type.stock.total() > type.capacity)
+        args.error("stock", fmt::format("this stock is more than the capacity of {}", type.capacity));
+
+    if (args.has("recipe"))
+        type.recipe = readRecipe(args.nested("recipe"), sources);
+    refuseJobWords(args, "offers");
+    type.offers = args.goodSet("offers");
+    if (type.recipe && !args.has("offers"))
+        for (const GoodCount& output : type.recipe->outputs)
+            type.offers.set(output.good.index);
+    if (type.offers.any())
+        rules.typeSets[offeringTypes.index].types.push_back(rules.types.idOf(type));
+    if (args.has("job"))
+        type.job = readJob(args["job"], type, rules, sources);
+}
+
+Trigger readTrigger(const Member& written, Rules& rules, Sources& sources) {
+    const Fields fields(written.value, format::trigger(), rules);
+    const bool interrupts = fields.has("start");
+    const char* stateKey = interrupts ? "start" : "queue";
+    if (interrupts == fields.has("queue"))
+        sources.error(written.value, "a trigger needs either \"start\" or \"queue\"");
+    requireNoTarget(rules, fields[stateKey], sources);
+    Trigger trigger{
+        .name = written.key, .state = fields.state(stateKey), .rank = fields.rank(), .interrupts = interrupts};
+    if (fields["when"].isString())
+        trigger.when = readGuard(fields["when"], rules, {rules, sources});
+    const bool announced = trigger.when && trigger.when->changes == TermKind::Changes::Announced;
+    trigger.every = fields["every"].integer(announced ? 0 : usualTriggerInterval);
+    return trigger;
+}
+
+void readAgentType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
+    const double speed = std::clamp(args["speed"].number(), 0.01, 100.0);
+    const auto stepTicks = [&](Tick usual) {
+        return static_cast<Tick>(std::clamp(std::round(usual / speed), 1.0, 1e8));
+    };
+    type.stepTicks = {stepTicks(rules.settings.straightStep), stepTicks(rules.settings.diagonalStep)};
+    type.load = args["load"].integer();
+    type.health = args.level("health");
+    type.recovery = rateOf(args["recovery"].number());
+    for (const Value& name : itemsOf(args["needs"]))
+        if (const NeedId need = rules.needs.find(name.text()); need && std::ranges::count(type.needs, need) == 0)
+            type.needs.push_back(need);
+    type.jitter = args.level("jitter");
+    type.schedule = args.schedule("schedule");
+    if (withinLimit(args["triggers"].members().size(), limits::triggers, "triggers", args["triggers"], sources))
+        for (const Member& each : args["triggers"].members())
+            if (each.value.isObject())
+                type.triggers.push_back(readTrigger(each, rules, sources));
+    type.fearless = args["fearless"].flag();
+    refuseJobWords(args, "enemies");
+    if (const TypeSetId enemies = args.types("enemies").listed)
+        type.enemies = enemies;
+    type.sight = args["sight"].integer();
+    type.range = args["range"].integer();
+    type.damage = args.level("damage");
+}
+
+void declareGlyph(TypeDef& type, const Value& written, const Rules& rules, Sources& sources) {
+    const std::string& glyph = written.text();
+    if (glyph.size() != 1 || glyph[0] <= ' ' || glyph[0] > '~')
+        sources.error(written, "a glyph is one printable ASCII character");
+    else if (terrainOfGlyph(glyph[0]) || rules.typeOfGlyph(glyph[0]))
+        sources.error(written, fmt::format("the glyph {} already stands for something else", inQuotes(glyph)));
+    else
+        type.glyph = glyph[0];
+}
+
+} // namespace
+
+void declareTypes(Rules& rules, Sources& sources) {
+    const Value& table = rules.written["types"];
+    if (!withinLimit(table.members().size(), limits::types, "types", table, sources))
+        return;
+    for (const Member& each : table.members())
+        rules.types.declare(each.key);
+    const Inheritance inheritance(table);
+    for (const Member& each : table.members()) {
+        TypeDef& type = rules.types[rules.types.find(each.key)];
+        const Value record = inheritance.recordOf(each.key);
+        if (inheritance.isEndless(each.key))
+            sources.error(each.value["extends"], fmt::format("the type {} extends itself, or more than {} others",
+                                                             inQuotes(each.key), Inheritance::deepest));
+        else if (&each.value == table.find(type.name))
+            type.parent = rules.types.find(record["extends"].text());
+        type.isAgent = foldedName(record["kind"].text()) == "agent";
+        std::ranges::transform(itemsOf(each.value["tags"]), std::back_inserter(type.tags), &Value::text);
+        if (record["glyph"].isString() && !type.isAgent)
+            declareGlyph(type, record["glyph"], rules, sources);
+    }
+}
+
+void readTypes(Rules& rules, Sources& sources) {
+    const Value& table = rules.written["types"];
+    const Inheritance inheritance(table);
+    for (const Member& each : table.members()) {
+        const TypeId id = rules.types.find(each.key);
+        if (!id)
+            continue;
+        TypeDef& type = rules.types[id];
+        const Value record = inheritance.recordOf(each.key);
+        Args args(record, format::type(), rules, {}, sources);
+        for (const Member& key : record.members())
+            if (findParam(type.isAgent ? format::objectType() : format::agentType(), key.key))
+                sources.error(key.begin, type.isAgent
+                                             ? fmt::format("\"{}\" is only for types of object", key.key)
+                                             : fmt::format("\"{}\" is only for types of agent; let {} extend one",
+                                                           key.key, inQuotes(type.name)));
+        TypeId root = id;
+        while (rules.types[root].parent)
+            root = rules.types[root].parent;
+        type.icon = args.has("icon") ? args["icon"].text() : rules.types[root].name;
+        type.radius = args["radius"].integer(-1);
+        if (args.has("danger")) {
+            type.danger = {args["danger"]["harm"].integer()};
+            if (type.radius < 0 || type.radius > limits::sight)
+                args.error("danger", fmt::format("danger needs a \"radius\" from 0 to {} beside it", limits::sight));
+        }
+        if (type.isAgent)
+            readAgentType(type, args, rules, sources);
+        else
+            readObjectType(type, args, rules, sources);
+    }
+    for (const TypeDef& type : rules.types) {
+        const TypeId becomes = type.recipe ? type.recipe->becomes : TypeId();
+        if (becomes && (rules.types[becomes].size != type.size || rules.types[becomes].blocks != type.blocks))
+            sources.error(
+                inheritance.recordOf(type.name)["recipe"]["becomes"],
+                fmt::format("{} can only become a type with the same \"size\" and \"blocks\"", inQuotes(type.name)));
+    }
+}
+
+} // namespace reeve

@@ -1,0 +1,52 @@
+#include "core/behavior/jobs.h"
+#include "core/sim/orders/orders.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+using K = ParamKind;
+
+Applied assign(Stage& stage, const Fields& order) {
+    const Found<AgentId> agent = livingAgentOf(stage, order, "agent");
+    const Found<ObjectId> building = objectOf(stage, order, "to");
+    if (!agent || !building)
+        return tl::unexpected(agent ? building.error() : agent.error());
+    if (!stage.typeOf(*building).job)
+        return tl::unexpected(
+            fmt::format("{} is a {}, which has no job", stage.nameOf(*building), spoken(stage.typeOf(*building).name)));
+    assignJob(stage, *agent, *building, order.rank().priority, order["add"].flag());
+    return {};
+}
+
+Applied stop(Stage& stage, const Fields& order) {
+    const Found<AgentId> agent = livingAgentOf(stage, order, "agent");
+    const Found<ObjectId> building = order.has("to") ? objectOf(stage, order, "to") : ObjectId();
+    if (!agent || !building)
+        return tl::unexpected(agent ? building.error() : agent.error());
+    if (endJobs(stage, *agent, *building, reason::stopped) == 0 && *building)
+        return tl::unexpected(fmt::format("{} has no job at {}", stage.nameOf(*agent), stage.nameOf(*building)));
+    return {};
+}
+
+} // namespace
+
+OrderKind assignOrder() {
+    return {"assign",
+            "Gives an agent a building's job, in place of any other, which it interrupts.",
+            {Param("agent", K::Agent, "The worker.").required(), Param("to", K::Object, "The building.").required(),
+             Param("priority", K::Priority, "The job's priority.").orElse("job_normal"),
+             Param("add", K::Flag, "Keeps the other jobs, and ranks this one after them.")},
+            assign};
+}
+
+OrderKind stopOrder() {
+    return {
+        "stop",
+        "Ends an agent's jobs at once.",
+        {Param("agent", K::Agent, "The worker.").required(), Param("to", K::Object, "Only the job at this building.")},
+        stop};
+}
+
+} // namespace reeve

@@ -1,0 +1,114 @@
+#include "core/behavior/danger.h"
+#include "core/behavior/edits.h"
+#include "core/behavior/recipes.h"
+#include "core/behavior/vitals.h"
+#include "core/sim/orders/orders.h"
+#include "core/world/news.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+using What = Change::What;
+
+Applied setAgent(Stage& stage, const Fields& order, AgentId agent) {
+    auto levels = order.needLevels("needs");
+    if (order.has("health"))
+        levels.emplace_back(healthGauge, order.level("health"));
+    for (const auto& [need, level] : levels)
+        if (!stage.world().gaugeOf(agent, need, stage.rules))
+            return tl::unexpected(
+                fmt::format("{} has no need {}", stage.nameOf(agent), spoken(stage.rules.needs[need].name)));
+
+    for (const auto& [need, level] : levels) {
+        const Level before = *stage.world().levelOf(agent, need, stage.rules);
+        setLevel(stage, agent, need, level);
+        record(stage, {.what = What::Need, .detail = need.index, .subject = agent, .before = before, .after = level});
+    }
+    if (order.record().has("schedule")) {
+        const auto number = [](ScheduleId id) { return id ? static_cast<int>(id.index) : -1; };
+        const ScheduleId after = order.schedule("schedule");
+        const ScheduleId before = std::exchange(stage.editMind(agent).schedule, after);
+        record(stage, {.what = What::Schedule, .subject = agent, .before = number(before), .after = number(after)});
+    }
+    nudge(stage, agent);
+    return {};
+}
+
+Applied setObject(Stage& stage, const Fields& order, ObjectId id) {
+    const Object before = stage.object(id);
+    const int radius = order["radius"].integer(before.radius);
+    const int capacity = order.record().has("capacity") ? order["capacity"].integer(-1) : before.capacity;
+    const std::vector<GoodCount> counts = order.goodCounts("stock");
+    std::int64_t growth = 0;
+    for (const GoodCount& each : counts)
+        growth += each.count - before.stock.count(each.good);
+    if (const int most = capacity < 0 ? limits::stock : capacity; growth > 0 && before.stock.total() + growth > most)
+        return tl::unexpected(fmt::format("{} holds at most {}", stage.nameOf(id), most));
+    if (stage.typeOf(id).danger && radius > limits::sight)
+        return tl::unexpected(fmt::format("the radius of a danger is at most {}", limits::sight));
+
+    if (radius != before.radius) {
+        markDanger(stage, id);
+        stage.editObject(id).radius = radius;
+        markDanger(stage, id);
+        record(stage, {.what = What::Radius, .subject = id, .before = before.radius, .after = radius});
+    }
+    if (capacity != before.capacity) {
+        stage.editObject(id).capacity = capacity;
+        record(stage, {.what = What::Capacity, .subject = id, .before = before.capacity, .after = capacity});
+    }
+    for (const GoodCount& each : counts) {
+        const int had = before.stock.count(each.good);
+        addStock(stage, id, each.good, each.count - had);
+        book(stage, each.good, each.count - had, id);
+        if (each.count != had)
+            record(stage,
+                   {.what = What::Stock, .detail = each.good.index, .subject = id, .before = had, .after = each.count});
+    }
+    tendRecipe(stage, id);
+    if (!counts.empty())
+        vanishIfEmpty(stage, id);
+    stage.editWorld().news |= news::rearranged;
+    return {};
+}
+
+Applied set(Stage& stage, const Fields& order) {
+    if (order.has("agent"))
+        return livingAgentOf(stage, order, "agent").and_then([&](AgentId agent) {
+            return setAgent(stage, order, agent);
+        });
+    return objectOf(stage, order, "object").and_then([&](ObjectId id) { return setObject(stage, order, id); });
+}
+
+Applied check(const Fields& order) {
+    const Value& keys = order.record();
+    const bool forAgent = keys.has("needs") || keys.has("health") || keys.has("schedule");
+    const bool forObject = keys.has("stock") || keys.has("radius") || keys.has("capacity");
+    if (forAgent == forObject || forAgent != keys.has("agent") || forObject != keys.has("object"))
+        return tl::unexpected<std::string>(
+            R"("set" takes "agent" with "needs", "health" or "schedule"; or "object" with "stock", )"
+            R"("radius" or "capacity")");
+    return {};
+}
+
+} // namespace
+
+OrderKind setOrder() {
+    using K = ParamKind;
+    return {"set",
+            "Changes an agent or an object. Needs and goods that it does not name stay as they are.",
+            {Param("agent", K::Agent, "The agent to change."),
+             Param("needs", K::Number, "Its new levels.").range(0, 100).table(K::Need),
+             Param("health", K::Number, "Its new health.").range(0, limits::health),
+             Param("schedule", K::Schedule, "Its new schedule; null for none.").nullable(),
+             Param("object", K::Object, "Or the object to change."),
+             Param("stock", K::Integer, "Its new amounts.").table(K::Good),
+             Param("radius", K::Integer, "Its new radius.").range(0, limits::radius),
+             Param("capacity", K::Integer, "Its new capacity; null for none.").nullable()},
+            set,
+            check};
+}
+
+} // namespace reeve

@@ -1,0 +1,170 @@
+#include "core/sim/simulation.h"
+
+#include "core/actions/kinds.h"
+#include "core/behavior/edits.h"
+#include "core/behavior/life.h"
+#include "core/behavior/queue.h"
+#include "core/behavior/recipes.h"
+#include "core/sim/orders/orders.h"
+#include "core/world/news.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace reeve {
+namespace {
+
+/// Blocked entries hear the news this often, and in the tick after an order.
+constexpr Tick newsInterval = 10;
+
+State bareTerrain(const Scenario& scenario) {
+    State state;
+    World& world = state.world;
+    world.width = scenario.width;
+    world.height = scenario.height;
+    world.tiles = ChunkedTable<Tile, 10>(scenario.glyphs.size());
+    world.ledger.resize(scenario.rules.goods.size());
+    for (std::size_t at = 0; at < scenario.glyphs.size(); ++at)
+        if (const Terrain terrain = terrainOfGlyph(scenario.glyphs[at]).value_or(Terrain::Floor);
+            terrain != Terrain::Floor)
+            world.tiles.edit(at) = {.terrain = terrain, .blocked = blocksWalking(terrain)};
+    world.bodies.reserve(scenario.agents.size());
+    state.minds.reserve(scenario.agents.size());
+    return state;
+}
+
+std::shared_ptr<const std::vector<std::uint32_t>> agendaOf(const std::vector<Order>& orders) {
+    std::vector<std::uint32_t> agenda(orders.size());
+    std::iota(agenda.begin(), agenda.end(), 0);
+    std::ranges::sort(agenda, {}, [&](std::uint32_t index) { return std::pair(orders[index].tick, index); });
+    return std::make_shared<const std::vector<std::uint32_t>>(std::move(agenda));
+}
+
+} // namespace
+
+Simulation::Simulation(std::shared_ptr<const Scenario> scenario, const std::vector<Listener*>& listeners)
+    : scenario_(std::move(scenario)), state_(bareTerrain(*scenario_)), stage_(*scenario_, state_.world, state_.minds),
+      agenda_(agendaOf(scenario_->orders)) {
+    scenario_->bounds().forEach([&](Pos at) {
+        if (const char glyph = scenario_->glyphAt(at); !terrainOfGlyph(glyph))
+            addGlyphObject(stage_, scenario_->rules.typeOfGlyph(glyph), at);
+    });
+    for (const ObjectSpec& spec : scenario_->objects)
+        addObject(stage_, spec);
+    for (const AgentSpec& spec : scenario_->agents)
+        addAgent(stage_, spec);
+    for (Listener* listener : listeners)
+        addListener(*listener);
+    settle(stage_);
+    applyDueOrders();
+}
+
+Simulation::Simulation(const Simulation& other)
+    : scenario_(other.scenario_), state_(other.state_), stage_(other.stage_, state_.world, state_.minds),
+      agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_) {}
+
+Simulation::~Simulation() = default;
+
+void Simulation::runTo(Tick tick) {
+    tick = std::min(tick, limits::ticks);
+    while (now() < tick) {
+        state_.world.now = std::min(tick, nextEventfulTick());
+        stepOnce();
+    }
+}
+
+Tick Simulation::nextEventfulTick() const {
+    if (visitsAll_ || (state_.world.news & news::rearranged) != 0)
+        return now() + 1;
+    Tick next = std::min(stage_.alarms.soonest(), now() + newsInterval - now() % newsInterval);
+    if (!stage_.recipeTimers.empty())
+        next = std::min(next, stage_.recipeTimers.begin()->first);
+    const auto tickOf = [&](std::uint32_t index) { return scenario_->orders[index].tick; };
+    if (const auto due = std::ranges::upper_bound(*agenda_, now(), {}, tickOf); due != agenda_->end())
+        next = std::min(next, tickOf(*due));
+    if (const auto due = givenByTick_.upper_bound(now()); due != givenByTick_.end())
+        next = std::min(next, due->first);
+    return std::max(next, now() + 1);
+}
+
+void Simulation::stepOnce() {
+    finishDueRecipes(stage_);
+    // Nobody is left standing in a field that has just grown back.
+    if (std::exchange(stage_.tilesClosed, false))
+        displaceAgents(stage_);
+    if (now() % newsInterval == 0 || (state_.world.news & news::rearranged) != 0)
+        recheckBlocked(stage_);
+    if (visitsAll_)
+        for (std::size_t agent = 0; agent < state_.minds.size(); ++agent)
+            stage_.alarms.set(AgentId(agent), now());
+    stage_.alarms.ring(now(), [&](AgentId agent) { return visit(stage_, agent, visitsAll_); });
+    stage_.actor = {now(), noIndex, Stamp::By::Agent};
+    settle(stage_);
+    // Whatever else gives orders must do so here, before the file's: one given later in this tick comes last.
+    applyDueOrders();
+}
+
+void Simulation::applyDueOrders() {
+    const auto tickOf = [&](std::uint32_t index) { return scenario_->orders[index].tick; };
+    // A rejection is told to the listeners.
+    for (auto due = std::ranges::lower_bound(*agenda_, now(), {}, tickOf);
+         due != agenda_->end() && tickOf(*due) == now(); ++due)
+        static_cast<void>(apply(*due));
+    for (auto [due, end] = givenByTick_.equal_range(now()); due != end; ++due)
+        static_cast<void>(apply(due->second));
+}
+
+Applied Simulation::apply(std::size_t index) {
+    const auto number = static_cast<std::int32_t>(index);
+    stage_.announce({.kind = EventKind::Order, .amount = number});
+    Applied applied = apply(order(index), {now(), static_cast<std::uint32_t>(index), Stamp::By::Order});
+    if (!applied)
+        stage_.announce({.kind = EventKind::Rejected, .amount = number, .text = applied.error()});
+    return applied;
+}
+
+Applied Simulation::apply(const Order& order, Stamp by) {
+    stage_.actor = by;
+    Applied applied = order.kind->apply(stage_, Fields(order.written, order.kind->params, scenario_->rules));
+    settle(stage_);
+    return applied;
+}
+
+void Simulation::restore(const State& state) {
+    if (&state == &state_)
+        return;
+    World old;
+    old.tiles = state_.world.tiles;
+    state_ = state;
+    stage_.resync(old);
+}
+
+Applied Simulation::give(Order order) {
+    if (order.tick < now())
+        return tl::unexpected(fmt::format("tick {} has passed; it is tick {}", order.tick, now()));
+    const bool isDue = order.tick == now();
+    givenByTick_.emplace(order.tick, orderCount());
+    given_.push_back(std::move(order));
+    return isDue ? apply(orderCount() - 1) : Applied();
+}
+
+void Simulation::setGivenOrders(std::vector<Order> orders) {
+    given_ = std::move(orders);
+    givenByTick_.clear();
+    for (std::size_t i = 0; i < given_.size(); ++i)
+        givenByTick_.emplace(given_[i].tick, scenario_->orders.size() + i);
+}
+
+const Order& Simulation::order(std::size_t index) const {
+    const std::vector<Order>& written = scenario_->orders;
+    return index < written.size() ? written[index] : given_[index - written.size()];
+}
+
+const std::shared_ptr<const Registry>& builtinRegistry() {
+    static const auto registry =
+        std::make_shared<const Registry>(Registry{builtinActions(), builtinTerms(), builtinOrders(), builtinReasons()});
+    return registry;
+}
+
+} // namespace reeve
