@@ -110,6 +110,8 @@ struct QueueRow {
     std::string verdict;
     /// When a blocked entry is tried again, or one that is not allowed will be.
     std::optional<Tick> until;
+    /// Whether the verdict is the reason of a failure.
+    bool failed = false;
 };
 
 struct ScheduleSpan {
@@ -186,6 +188,8 @@ struct FrameRequest {
     Viewport view;
     /// Agents and objects wanted in full, on screen or not.
     std::vector<std::string> inspect;
+    /// The run is playing, so details that are costly to find may lag.
+    bool hurried = false;
 };
 
 struct Frame {

@@ -193,7 +193,7 @@ void MapView::label(QPainter& painter, QPointF tile, const QString& text, const 
     small.setPixelSize(11);
     painter.setFont(small);
     QPointF pixel = toPixel(tile);
-    const double half = std::min(160, painter.fontMetrics().horizontalAdvance(text) / 2) + 6;
+    const double half = std::min(210, painter.fontMetrics().horizontalAdvance(text) / 2) + 6;
     if (rect().contains(pixel.toPoint()) && width() > 2 * half)
         pixel.setX(std::clamp(pixel.x(), half, width() - half));
     paintPill(painter, pixel, text, background);

@@ -71,7 +71,7 @@ void setSmallFont(QPainter& painter, double zoom) {
 
 void paintPill(QPainter& painter, QPointF pixel, const QString& text, const QColor& background) {
     const QFontMetricsF metrics(painter.font());
-    const QString shown = metrics.elidedText(text, Qt::ElideRight, 320);
+    const QString shown = metrics.elidedText(text, Qt::ElideRight, 420);
     const QSizeF size(std::ceil(metrics.horizontalAdvance(shown) + metrics.height() * 0.6), metrics.height() + 1);
     const QRectF pill(QPointF(std::round(pixel.x() - size.width() / 2), std::round(pixel.y())), size);
     painter.setRenderHint(QPainter::Antialiasing);

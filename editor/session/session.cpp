@@ -1,6 +1,6 @@
 #include "editor/session/session.h"
 
-#include "core/source/run_source.h"
+#include "core/source/stepper.h"
 
 #include <QElapsedTimer>
 #include <QPointer>
@@ -72,7 +72,7 @@ struct Session::Parts {
     std::list<RequestPtr> requests;
     std::list<Watch> watches;
 
-    bool running = false;
+    std::atomic<bool> running = false;
     bool advancing = false;
     bool framing = false;
     bool frameStale = false;
@@ -152,6 +152,7 @@ struct Session::Parts {
             const std::lock_guard lock(wantedMutex);
             request = wanted;
         }
+        request.hurried = running;
         return {std::make_shared<Frame>(source->frame(request)), request.inspect,
                 withInfo ? std::make_shared<RunInfo>(source->info()) : nullptr};
     }
@@ -360,8 +361,11 @@ void Session::open(Factory make, Moment moment) {
     const RequestPtr request = parts.begin({this, "open"}, true);
     parts.run(parts.worker, request, [this, &parts, request, make = std::move(make), moment]() -> Reply {
         auto made = make(request->progress);
-        if (made && moment == Moment::Keep && parts.source)
+        if (made && moment == Moment::Keep && parts.source) {
+            if ((*made)->stepper() && parts.source->stepper())
+                (*made)->stepper()->inherit(*parts.source->stepper());
             (*made)->seek(parts.source->tick(), request->progress);
+        }
         if (request->progress.cancelled() || request->replaced)
             return [] {};
         if (!made)
@@ -420,6 +424,8 @@ void Session::setRunning(bool running) {
         parts_->beat.start();
     else
         parts_->beat.stop();
+    if (!running)
+        parts_->requestFrame();
     emit runningChanged();
 }
 

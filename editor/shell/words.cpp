@@ -59,6 +59,40 @@ QString statusText(const AgentView& agent) {
     return {};
 }
 
+QString activityText(const RunInfo& info, const AgentView& agent) {
+    QString text = statusText(agent);
+    if (agent.reason.empty())
+        return agent.state.empty() ? text : text + ": " + spokenName(agent.state);
+    if (agent.badge != Badge::Dead)
+        text += ": " + reasonText(info, agent.reason);
+    return agent.state.empty() ? text : text + " (" + spokenName(agent.state) + ')';
+}
+
+QString summaryOf(const RunInfo& info, const AgentView& agent) {
+    QString text = qt(agent.id) + (agent.type.empty() ? "" : ", " + spokenName(agent.type)) + '\n' + activityText(info, agent);
+    return agent.carrying.empty() ? text : text + '\n' + QObject::tr("Carries %1").arg(amountsText(agent.carrying));
+}
+
+QString summaryOf(const ObjectView& object) {
+    QStringList lines{qt(object.id) + ", " + spokenName(object.type)};
+    if (object.spent)
+        lines << QObject::tr("Used up");
+    else if (!object.stock.empty())
+        lines << QObject::tr("Holds %1").arg(amountsText(object.stock));
+    if (object.capacity)
+        lines << QObject::tr("Capacity %1").arg(*object.capacity);
+    if (object.radius)
+        lines << QObject::tr("Radius %1").arg(*object.radius);
+    return lines.join('\n');
+}
+
+QString allowedText(const ScheduleSpan& span) {
+    QStringList names;
+    for (const std::string& category : span.allow)
+        names << spokenName(category);
+    return names.isEmpty() ? QObject::tr("nothing") : names.join(", ");
+}
+
 QString amountsText(const std::vector<Amount>& amounts) {
     QStringList parts;
     for (const Amount& amount : amounts)

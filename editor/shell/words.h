@@ -25,8 +25,15 @@ QString menuText(QString text);
 QString clockText(const Clock& clock, Tick tick);
 /// A reason or verdict in a few words.
 QString reasonText(const RunInfo& info, std::string_view reason);
-/// "Working", "Time off", "Idle".
+/// "Busy", "Time off", "Idle".
 QString statusText(const AgentView& agent);
+/// "Busy: gather", "Idle in gather: all used up".
+QString activityText(const RunInfo& info, const AgentView& agent);
+/// A few lines, for a tooltip.
+QString summaryOf(const RunInfo& info, const AgentView& agent);
+QString summaryOf(const ObjectView& object);
+/// "nourishment, free time".
+QString allowedText(const ScheduleSpan& span);
 /// "4 wood, 2 food".
 QString amountsText(const std::vector<Amount>& amounts);
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/base/ids.h"
+#include "core/source/frame.h"
+
+#include <chrono>
+#include <map>
+
+namespace reeve {
+
+class History;
+
+/// Finds, by replaying, what the state of an inspected agent does not hold: the edges that it took and did not take,
+/// and its last search.
+class AgentPast {
+public:
+    /// Adds them to `detail`, with the visits, as at the history's cursor.
+    void fill(History& history, AgentId agent, bool hurried, AgentDetail& detail);
+
+    struct Leaving {
+        Tick tick = 0;
+        /// Nothing where the state was entered.
+        NodeId node;
+        bool failed = false;
+        /// Among the node's edges for that result, or -1.
+        int edge = -1;
+        /// For each edge before it, why its guard did not hold.
+        std::vector<std::string> refusals;
+    };
+    struct Seen {
+        std::map<StateId, Leaving> lastInState;
+        std::map<NodeId, Leaving> lastAtNode;
+        std::optional<Tick> searchedAt;
+    };
+
+private:
+    void catchUp(History& history, AgentId agent);
+
+    Seen seen_;
+    std::optional<SearchView> search_;
+    Tick tick_ = -1;
+    int revision_ = -1;
+    std::chrono::steady_clock::time_point restUntil_;
+};
+
+} // namespace reeve

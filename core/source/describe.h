@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/ids.h"
+#include "core/base/ref.h"
+#include "core/source/frame.h"
+#include "core/source/run_info.h"
+
+// Our own rules and simulation, as the plain values that the window shows.
+
+namespace reeve {
+
+class Stage;
+struct Rules;
+struct Scenario;
+
+/// The ways in come first. Then, for each node, its edges on success, on failure and on yielding. Where a success, or
+/// the failure of a search, has no edge to take, one that ends the state is added.
+Graph graphOf(const Rules& rules, StateId state);
+Looks looksOf(const Rules& rules);
+RunInfo infoOf(const Scenario& scenario);
+
+AgentView viewOf(const Stage& stage, AgentId agent);
+ObjectView viewOf(const Stage& stage, ObjectId object);
+/// Without what only the past can tell: visits, edges and the last search.
+AgentDetail detailOf(const Stage& stage, AgentId agent);
+Scene sceneOf(const Stage& stage, const Viewport& view);
+
+/// The part of a viewport that is on a map of this size.
+Viewport clipped(Viewport view, int width, int height);
+
+} // namespace reeve

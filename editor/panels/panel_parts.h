@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+class QAbstractItemView;
+class QBoxLayout;
+class QTableView;
+class QToolButton;
+
+namespace reeve::editor {
+
+/// Makes `panel` a plain sheet with a row of controls at its top. Returns that row; the rest goes in `panel->layout()`.
+QBoxLayout* beginPanel(QWidget* panel);
+QToolButton* smallButton(const QString& glyph, const QString& tip);
+/// Rows to read and select, with no grid.
+void styleAsList(QTableView* table);
+/// Writes `text()` over a view for as long as it has no rows.
+void showWhenEmpty(QAbstractItemView* view, std::function<QString()> text);
+
+/// Asks where to save, and writes there whole or not at all. A failure is shown.
+void exportFile(QWidget* parent, const QString& suggested, const QString& filter, const QByteArray& bytes);
+
+/// One line of text that is cut short rather than widen its panel, and is cheap to change at every tick.
+class TextLine : public QWidget {
+public:
+    explicit TextLine(QWidget* parent = nullptr);
+
+    /// `strong` is written first, in bold.
+    void setText(const QString& strong, const QString& rest);
+    QString text() const { return strong_.isEmpty() ? rest_ : strong_ + ' ' + rest_; }
+    QSize sizeHint() const override { return {60, fontMetrics().height() + 4}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QString strong_;
+    QString rest_;
+};
+
+} // namespace reeve::editor
