@@ -14,6 +14,13 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addRunControls);
 
     // Watching
+    REEVE_FEATURE(addLiveMap);
+    REEVE_FEATURE(addOverlays);
+    REEVE_FEATURE(addAgentList);
+    REEVE_FEATURE(addQueuePanel);
+    REEVE_FEATURE(addGraphPanel);
+    REEVE_FEATURE(addPlotPanel);
+    REEVE_FEATURE(addLogPanel);
 
     // Authoring
 
