@@ -34,7 +34,9 @@ public:
     // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): RapidJSON's names.
     bool Null() { return scalar({}); }
     bool Bool(bool flag) { return scalar(flag); }
-    bool String(const char* text, unsigned length, bool /*copy*/) { return scalar(std::string(text, length)); }
+    bool String(const char* text, unsigned length, bool /*copy*/) {
+        return isWhole({text, length}) && scalar(std::string(text, length));
+    }
     bool RawNumber(const char* digits, unsigned length, bool /*copy*/) {
         double number = 0;
         if (std::from_chars(digits, digits + length, number).ec == std::errc())
@@ -44,7 +46,7 @@ public:
     }
     bool Key(const char* text, unsigned length, bool /*copy*/) {
         open_.back().members.push_back({std::string(text, length), {}, token()});
-        return true;
+        return isWhole({text, length});
     }
     bool StartObject() { return open(); }
     bool StartArray() { return open(); }
@@ -55,6 +57,18 @@ public:
     Value root;
 
 private:
+    /// RapidJSON lets the second half of a surrogate pair stand alone, which no UTF-8 text can hold.
+    bool isWhole(std::string_view text) {
+        for (std::size_t at = text.find('\xED'); at != std::string_view::npos && at + 1 < text.size();
+             at = text.find('\xED', at + 1)) {
+            if (static_cast<unsigned char>(text[at + 1]) >= 0xA0) {
+                sources_.error(token(), "a \\u escape in this text is only half of a character");
+                return false;
+            }
+        }
+        return true;
+    }
+
     struct Open {
         Offset begin = 0;
         Value::Array items;
