@@ -9,7 +9,7 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 reeve_sources(sources .)
-reeve_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp ${PROJECT_SOURCE_DIR}/resources rules/*.json examples/*.json)
+reeve_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp ${PROJECT_SOURCE_DIR}/resources rules/*.json examples/*.json import/*.json)
 add_library(reeve_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 add_library(Reeve::core ALIAS reeve_core)
 reeve_target(reeve_core core)

@@ -10,6 +10,7 @@ std::vector<Command> commands() {
 
     REEVE_COMMAND(runCommand);
     REEVE_COMMAND(pathCommand);
+    REEVE_COMMAND(importCommand);
 #undef REEVE_COMMAND
     return all;
 }

@@ -1,0 +1,203 @@
+#include "core/io/import/import.h"
+
+#include "app/cli/command.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/io/json_text.h"
+#include "core/io/load.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+namespace reeve::cli {
+namespace fs = std::filesystem;
+namespace {
+
+/// The scenario to import into.
+struct Destination {
+    /// Nothing for a new one.
+    std::optional<JsonText> file;
+    Value root;
+    /// For its rules.
+    ScenarioPtr loaded;
+};
+
+Result<JsonText> readScenarioJson(const fs::path& path) {
+    Result<JsonText> file =
+        readBytes(path).and_then([&](std::string bytes) { return JsonText::parse(std::move(bytes), path.string()); });
+    if (file && !file->root().has("reeve"))
+        return errorIn(path.string(), "this is not a scenario");
+    return file;
+}
+
+Result<Destination> openDestination(const fs::path& path, const fs::path& mapFile) {
+    std::error_code unknown;
+    if (!fs::is_regular_file(path, unknown) || fs::is_empty(path, unknown))
+        return Destination{{}, scenarioForMap(mapFile)};
+    const auto refused = [&](Diagnostics mistakes) {
+        mistakes.push_back({path.string(), 0, 0, "nothing was imported, and this file is as it was"});
+        return tl::unexpected(std::move(mistakes));
+    };
+    Result<JsonText> file = readScenarioJson(path);
+    if (!file)
+        return refused(file.error());
+    Draft draft = loadDraft(file->textWith(file->root()), path);
+    if (!draft.scenario)
+        return refused(draft.mistakes);
+    return Destination{*file, file->root(), draft.scenario};
+}
+
+Result<void> choose(const Arguments& arguments, const std::vector<KeyUse>& uses, Mapping& mapping) {
+    Diagnostics mistakes;
+    if (arguments.has("--like")) {
+        const Result<JsonText> other = readScenarioJson(arguments.text("--like"));
+        if (!other)
+            return tl::unexpected(other.error());
+        for (const std::string& dropped : recallMapping(other->root(), mapping))
+            mistakes.push_back({arguments.text("--like"), 0, 0, dropped});
+    }
+    MappingKeys present{"empty"};
+    for (const KeyUse& use : uses)
+        present.push_back(use.key);
+    for (const std::string& entry : arguments.all("--map"))
+        if (const auto chosen = mapping.chooseTyped(entry, present); !chosen)
+            mistakes.push_back({"--map " + entry, 0, 0, chosen.error()});
+    if (!mistakes.empty())
+        return tl::unexpected(std::move(mistakes));
+    return {};
+}
+
+void listKeys(const std::vector<KeyUse>& uses, const Mapping& mapping, bool asJson) {
+    Value keys = Value::array();
+    for (const KeyUse& use : uses) {
+        const Mapping::Decision decision = mapping.decide({use.key});
+        const std::string target = decision.target != nullptr ? decision.target->name : "";
+        keys.push(Value::object({{"key", use.key},
+                                 {"cells", use.cells},
+                                 {"objects", use.objects},
+                                 {"becomes", target.empty() ? Value() : target}}));
+        if (!asJson)
+            std::cout << trimmed(fmt::format("{:<36} {:<26} {}{}", use.key,
+                                             LeftOut{{}, use.cells, use.objects}.amount(), target,
+                                             target.empty() || decision.chosen ? "" : " (by default)"))
+                      << '\n';
+    }
+    if (asJson)
+        std::cout << toIndentedJson(Value::object({{"keys", keys}})) << '\n';
+}
+
+Value summary(const ForeignMap& map, const Conversion& conversion, const std::vector<std::string>& notes) {
+    Value layers = Value::array();
+    for (const ForeignMap::Layer& layer : map.layers)
+        layers.push(Value::object({{"name", layer.name}, {"cells", layer.filled}}));
+    Value leftOut = Value::array();
+    for (const LeftOut& each : conversion.leftOut)
+        leftOut.push(
+            Value::object({{"what", each.what}, {"cells", each.cells}, {"objects", each.objects}, {"why", each.why}}));
+    return Value::object({{"width", map.width},
+                          {"height", map.height},
+                          {"layers", layers},
+                          {"map_objects", map.objects.size()},
+                          {"objects", conversion.objects.size()},
+                          {"agents", conversion.agents.size()},
+                          {"left_out", leftOut},
+                          {"notes", Value::Array(notes.begin(), notes.end())}});
+}
+
+/// A real level has hundreds of tiles with no meaning here. All but the commonest get one line a tileset.
+std::vector<LeftOut> withTilesGathered(const std::vector<LeftOut>& all) {
+    constexpr int mostTilesListed = 10;
+    std::vector<LeftOut> lines;
+    std::map<std::pair<std::string, std::string>, std::pair<int, LeftOut>> others;
+    int tiles = 0;
+    for (const LeftOut& each : all) {
+        if (!each.what.starts_with("tile:") || ++tiles <= mostTilesListed) {
+            lines.push_back(each);
+            continue;
+        }
+        const std::string_view tile = splitKey(each.what).second;
+        const std::string tileset(tile.substr(0, tile.rfind('/')));
+        auto& [count, sum] = others[{tileset, each.why}];
+        sum = {fmt::format("{} of {}", counted(++count, "more tile"), tileset), sum.cells + each.cells,
+               sum.objects + each.objects, each.why};
+    }
+    for (const auto& [tileset, gathered] : others)
+        lines.push_back(gathered.second);
+    return lines;
+}
+
+void printSummary(const fs::path& output, const ForeignMap& map, const Conversion& conversion,
+                  const std::vector<std::string>& notes) {
+    std::cout << fmt::format("Imported {} × {} tiles, {} and {} into {}.\n", map.width, map.height,
+                             counted(std::ssize(conversion.objects), "object"),
+                             counted(std::ssize(conversion.agents), "agent"), output.string());
+    for (const std::string& note : notes)
+        std::cout << note << '\n';
+    if (conversion.leftOut.empty())
+        return;
+    std::cout << "\nLeft out:\n";
+    for (const LeftOut& each : withTilesGathered(conversion.leftOut))
+        std::cout << fmt::format("  {:<30}  {:<26}  {}\n", each.what, each.amount(), each.why);
+    std::cout
+        << "A cell with no mapped tile is floor. --map KEY=TARGET brings a thing in, and --list shows every key.\n";
+}
+
+Result<Exit> run(const Arguments& arguments) {
+    const fs::path mapFile = arguments.text("file");
+    const fs::path output = arguments.text("--output");
+    if (output.empty() && !arguments.has("--list"))
+        return errorIn("reeve import", "say where the scenario goes, with -o NAME.reeve.json");
+    const Result<ForeignMap> map = readForeignMap(mapFile);
+    if (!map)
+        return tl::unexpected(map.error());
+    Result<Destination> destination = openDestination(output, mapFile);
+    if (!destination)
+        return tl::unexpected(destination.error());
+
+    Mapping mapping(importTargets(destination->loaded ? destination->loaded->rules : builtinRules()));
+    std::vector<std::string> notes = recallMapping(destination->root, mapping);
+    const std::vector<KeyUse> uses = keysInUse(*map);
+    if (const Result<void> chosen = choose(arguments, uses, mapping); !chosen)
+        return tl::unexpected(chosen.error());
+    if (arguments.has("--list")) {
+        listKeys(uses, mapping, arguments.has("--json"));
+        return Exit::Done;
+    }
+
+    const Conversion conversion = convert(*map, mapping);
+    Value& root = destination->root;
+    rememberMapFile(root, mapFile, output);
+    for (std::string& note : importInto(root, *map, mapping, conversion))
+        notes.push_back(std::move(note));
+    std::string bytes = destination->file ? destination->file->bytesWith(root) : scenarioText(root);
+    if (const Result<void> written = writeAtomically(output, bytes); !written)
+        return tl::unexpected(written.error());
+    if (arguments.has("--json"))
+        std::cout << toIndentedJson(summary(*map, conversion, notes)) << '\n';
+    else
+        printSummary(output, *map, conversion, notes);
+
+    const Diagnostics mistakes = loadDraft(decodeText(std::move(bytes)), output).mistakes;
+    if (mistakes.empty())
+        return Exit::Done;
+    std::cerr << describe(mistakes) << output.string() << ": written, but it will not run until this is mended\n";
+    return Exit::Failed;
+}
+
+} // namespace
+
+Command importCommand() {
+    return {"import",
+            "Read a Tiled or Moving AI map into a scenario",
+            {{"file", "FILE", "A .tmx, .tmj or .map file", true},
+             {"-o,--output", "OUT", "The scenario to write. One that exists gets the new terrain and keeps the rest"},
+             {"--map", "KEY=TARGET", "What something becomes, such as class:Rock=wall. The scenario remembers it",
+              false, true},
+             {"--like", "SCENARIO", "Start from the mapping that another scenario remembers"},
+             {"--list", "", "Write nothing; list the map's keys and what each becomes"},
+             {"--json", "", "Print one JSON object"}},
+            run};
+}
+
+} // namespace reeve::cli

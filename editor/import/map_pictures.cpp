@@ -1,0 +1,139 @@
+#include "editor/import/map_pictures.h"
+
+#include "editor/canvas/art.h"
+
+#include <QFileInfo>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <array>
+
+namespace reeve::editor {
+namespace {
+
+using Kind = ImportTarget::Kind;
+
+/// With fewer pixels a tile is only a colour.
+constexpr int leastLegible = 4;
+
+int pixelsPerTile(int width, int height) {
+    return std::clamp(1200 / std::max(width, height), 1, 32);
+}
+
+const std::string& iconName(const ImportTarget& target) {
+    return target.icon.empty() ? target.name : target.icon;
+}
+
+QColor colourOf(const ImportTarget& target) {
+    if (target.kind == Kind::Terrain)
+        return art::terrainColour(target.glyph);
+    const QImage icon = art::pixmap(iconName(target), 9).toImage();
+    return icon.pixelColor(icon.rect().center()).rgb();
+}
+
+} // namespace
+
+QImage TilePictures::of(std::uint32_t tile) {
+    const ForeignMap::Picture& picture = map_.tiles[tile].picture;
+    const auto [file, isNew] = files_.try_emplace(picture.file);
+    if (const QString path = QString::fromStdString(picture.file.string()); isNew && QFileInfo(path).isFile())
+        file->second.load(path);
+    const QRect part(picture.x, picture.y, picture.width, picture.height);
+    if (part.isEmpty())
+        return file->second;
+    return file->second.rect().contains(part) ? file->second.copy(part) : QImage();
+}
+
+QImage TilePictures::whole() {
+    const int side = pixelsPerTile(map_.width, map_.height);
+    std::vector<QImage> small(map_.tiles.size());
+    for (std::uint32_t tile = 1; tile < small.size() && side >= leastLegible; ++tile)
+        if (const QImage picture = of(tile); !picture.isNull())
+            small[tile] = picture.scaled(side, side);
+    if (std::ranges::all_of(small, &QImage::isNull))
+        return {};
+    QImage image(map_.width * side, map_.height * side, QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    QPainter painter(&image);
+    for (const ForeignMap::Layer& layer : map_.layers)
+        ForeignMap::forEachCell(layer, [&](int x, int y, std::uint32_t tile) {
+            painter.drawImage(QPointF(x - map_.left, y - map_.top) * side, small[tile]);
+        });
+    return image;
+}
+
+QIcon iconOf(const ImportTarget& target) {
+    if (target.kind == Kind::Ignore)
+        return {};
+    return target.kind == Kind::Terrain ? art::terrainIcon(target.glyph) : art::icon(iconName(target));
+}
+
+QImage pictureOf(const Conversion& conversion, const Mapping& mapping) {
+    const QSize tiles(static_cast<int>(conversion.rows.front().size()), static_cast<int>(conversion.rows.size()));
+    const int side = pixelsPerTile(tiles.width(), tiles.height());
+    std::array<QRgb, 256> colours{};
+    std::array<const ImportTarget*, 256> pictured{};
+    for (const ImportTarget& target : mapping.targets()) {
+        const auto glyph = static_cast<unsigned char>(target.glyph);
+        if (glyph == 0)
+            continue;
+        pictured[glyph] = target.kind == Kind::Object && side >= leastLegible ? &target : nullptr;
+        colours[glyph] = colourOf(pictured[glyph] != nullptr ? mapping.floor() : target).rgb();
+    }
+    QImage image(tiles, QImage::Format_RGB32);
+    for (int y = 0; y < tiles.height(); ++y)
+        std::ranges::transform(conversion.rows[y], reinterpret_cast<QRgb*>(image.scanLine(y)),
+                               [&](unsigned char glyph) { return colours[glyph]; });
+    image = image.scaled(tiles * side);
+
+    QPainter painter(&image);
+    const auto draw = [&](const ImportTarget& target, Pos at) {
+        painter.drawPixmap(QRect(at.x * side, at.y * side, target.width * side, target.height * side),
+                           art::pixmap(iconName(target), side * target.width));
+    };
+    if (side >= leastLegible)
+        Rect::sized({0, 0}, tiles.width(), tiles.height()).forEach([&](Pos at) {
+            if (const ImportTarget* target = pictured[static_cast<unsigned char>(conversion.rows[at.y][at.x])])
+                draw(*target, at);
+        });
+    for (const auto* things : {&conversion.objects, &conversion.agents})
+        for (const DrawnThing& thing : *things)
+            draw(*thing.type, thing.at);
+    return image;
+}
+
+MapPicture::MapPicture(QSize tiles, std::function<void(QPoint)> clicked) : tiles_(tiles), clicked_(std::move(clicked)) {
+    setMinimumSize(160, 120);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setCursor(Qt::PointingHandCursor);
+}
+
+void MapPicture::setImage(QImage image) {
+    image_ = std::move(image);
+    update();
+}
+
+QRectF MapPicture::frame() const {
+    QRectF fitted({}, QSizeF(tiles_).scaled(size(), Qt::KeepAspectRatio));
+    fitted.moveCenter(QRectF(rect()).center());
+    return fitted;
+}
+
+QPoint MapPicture::centreOf(QPoint tile) const {
+    return (frame().topLeft() + (tile + QPointF(0.5, 0.5)) * frame().width() / tiles_.width()).toPoint();
+}
+
+void MapPicture::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.fillRect(frame(), palette().base());
+    painter.drawImage(frame(), image_);
+}
+
+void MapPicture::mousePressEvent(QMouseEvent* event) {
+    const QPointF tile = (event->position() - frame().topLeft()) * tiles_.width() / frame().width();
+    if (frame().contains(event->position()))
+        clicked_({static_cast<int>(tile.x()), static_cast<int>(tile.y())});
+}
+
+} // namespace reeve::editor
