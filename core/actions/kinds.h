@@ -17,6 +17,7 @@ GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from);
 
 std::vector<ActionKind> builtinActions();
 std::vector<TermKind> builtinTerms();
+std::vector<TermKind> statusTerms();
 std::vector<ReasonDef> builtinReasons();
 
 } // namespace reeve

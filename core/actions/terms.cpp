@@ -254,6 +254,7 @@ std::vector<TermKind> worldTerms() {
 std::vector<TermKind> builtinTerms() {
     std::vector<TermKind> all = agentTerms();
     std::ranges::move(worldTerms(), std::back_inserter(all));
+    std::ranges::move(statusTerms(), std::back_inserter(all));
     return all;
 }
 

@@ -1,6 +1,7 @@
 #include "core/scenario/format.h"
 
 #include "core/base/limits.h"
+#include "core/scenario/expectation.h"
 
 namespace reeve::format {
 namespace {
@@ -33,6 +34,7 @@ const Params& scenario() {
         Param("schedules", K::Records, "When agents may do what.").with(scheduleBlock()).table(),
         Param("agents", K::Records, "They act in this order.").with(agent()),
         Param("orders", K::OrderRecord, "Changes from outside.").with(order()).list(),
+        Param("expect", K::Records, "What must hold of the run, for `reeve test`.").with(expectation()),
     };
     return params;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scenario/expectation.h"
 #include "core/scenario/rules.h"
 
 namespace reeve {
@@ -52,6 +53,7 @@ struct Scenario {
     std::vector<AgentSpec> agents;
     /// In the file's order, which is not always that of their ticks.
     std::vector<Order> orders;
+    std::vector<Expectation> expectations;
     /// The brain's; see plans.h. Null if there are none, and then there is no brain.
     std::shared_ptr<const std::vector<Goal>> goals;
 

@@ -37,6 +37,10 @@ public:
             for (const Value& each : root_["agents"].items())
                 readListedAgent(each);
         readOrders(itemsOf(root_["orders"]));
+        const KnownIds ids = knownIds();
+        for (const Value& each : root_["expect"].items())
+            if (auto expectation = readExpectation(each, scenario_.clock, rules_, {rules_, sources_, {}, &ids}))
+                scenario_.expectations.push_back(std::move(*expectation));
     }
 
 private:

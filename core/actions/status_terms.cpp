@@ -1,0 +1,140 @@
+#include "core/actions/kinds.h"
+#include "core/base/text.h"
+#include "core/behavior/queue.h"
+
+// The words that expectations mostly use: how an agent is doing, and sums over the colony.
+
+namespace reeve {
+namespace {
+
+using K = ParamKind;
+
+TermKind test(std::string name, std::string help, Params params, std::function<Term(Args&)> make) {
+    return {std::move(name), std::move(help), std::move(params), true, true, TermKind::Changes::AnyTime,
+            std::move(make)};
+}
+
+TermKind sum(std::string name, std::string help, Param param, std::function<Term(Args&)> make) {
+    return {std::move(name), std::move(help), {std::move(param)}, false, false, TermKind::Changes::AnyTime,
+            std::move(make)};
+}
+
+template <class Holds>
+Term truthOf(Holds holds) {
+    return [holds](const Viewpoint& view) { return holds(view) ? termUnit : 0; };
+}
+
+Param reasonParam() {
+    return {"reason", K::Text, "Only for this reason."};
+}
+
+/// Nothing if none is given.
+ReasonId reasonIn(Args& args) {
+    const ReasonId reason = args.reason(args["reason"].text());
+    if (args.has("reason") && !reason)
+        args.error("reason", unknownName("reason", args["reason"].text(), args.rules().reasons.names()));
+    return reason;
+}
+
+TermKind statusTest(Status status, std::string help, Params params = {}) {
+    const bool hasReason = !params.empty();
+    return test(std::string(nameOf(status)), std::move(help), std::move(params), [status, hasReason](Args& args) {
+        return truthOf([status, reason = hasReason ? reasonIn(args) : ReasonId()](const Viewpoint& view) {
+            return view.mind().status == status && (!reason || view.mind().reason == reason);
+        });
+    });
+}
+
+Term doing(Args& args) {
+    const StateId state = args.state("state");
+    const NodeId node = state && args.has("node") ? args.rules().findNode(state, args["node"].text()) : NodeId();
+    if (state && args.has("node") && !node) {
+        std::vector<std::string> known;
+        for (const NodeId each : args.rules().states[state].nodes)
+            known.push_back(args.rules()[each].name);
+        args.error("node", unknownName("node", args["node"].text(), known));
+    }
+    return truthOf([state, node](const Viewpoint& view) {
+        return std::ranges::any_of(view.mind().stack, [&](const StackFrame& frame) {
+            return node ? frame.node == node : view.rules()[frame.node].owner == state;
+        });
+    });
+}
+
+Term failing(Args& args) {
+    return truthOf([reason = reasonIn(args)](const Viewpoint& view) {
+        const auto matches = [&](const Failure& failure) { return !reason || failure.reason == reason; };
+        const Mind& mind = view.mind();
+        return std::ranges::any_of(
+                   mind.failures,
+                   [&](const Failure& failure) { return failure.tick == view.now() && matches(failure); }) ||
+               std::ranges::any_of(mind.queue,
+                                   [&](const Entry& entry) { return std::ranges::any_of(entry.failures, matches); });
+    });
+}
+
+Term waiting(Args& args) {
+    return truthOf([state = args.state("state")](const Viewpoint& view) {
+        return std::ranges::any_of(view.mind().queue, [&](const Entry& entry) {
+            if (state && entry.state != state)
+                return false;
+            const Verdict::Kind kind = verdictOf(view.stage(), view.agent(), entry).kind;
+            return kind == Verdict::Kind::Outranked || kind == Verdict::Kind::WaitingForCurrent;
+        });
+    });
+}
+
+Term stored(Args& args) {
+    return [goods = args.goods("goods")](const Viewpoint& view) {
+        const GoodSet wanted = view.stage().goodsOf(goods, view.job());
+        TermValue units = 0;
+        for (const TypeDef& type : view.rules().types)
+            if (!type.isAgent && type.glyph == 0 && type.whenEmpty != TypeDef::WhenEmpty::Stump)
+                view.stage().index().forEachNear(view.rules().types.idOf(type), view.world().bounds(),
+                                                 [&](ObjectId id) { units += view.world()[id].stock.count(wanted); });
+        return units * termUnit;
+    };
+}
+
+Term count(Args& args) {
+    return [types = args.types("type")](const Viewpoint& view) {
+        const TypeSetId wanted = view.stage().typesOf(types, view.job(), view.agent());
+        TermValue found = 0;
+        if (!wanted)
+            return found;
+        for (const TypeId type : view.rules()[wanted].types) {
+            found += std::ranges::count_if(view.stage().index().agents(type),
+                                           [&](AgentId id) { return view.world()[id].alive(); });
+            const bool leavesStumps = view.rules().types[type].whenEmpty == TypeDef::WhenEmpty::Stump;
+            view.stage().index().forEachNear(type, view.world().bounds(), [&](ObjectId id) {
+                found += leavesStumps && view.world()[id].stock.empty() ? 0 : 1;
+            });
+        }
+        return found * termUnit;
+    };
+}
+
+} // namespace
+
+std::vector<TermKind> statusTerms() {
+    return {
+        statusTest(Status::Busy, "The agent is running a state, and getting somewhere."),
+        statusTest(Status::Idle, "The agent is idle, for this reason if one is given.", {reasonParam()}),
+        statusTest(Status::Stuck, "The agent is stuck, for this reason if one is given.", {reasonParam()}),
+        statusTest(Status::Dead, "The agent is dead."),
+        test("doing", "The agent is in this state, at any depth, and at this node of it if one is given.",
+             {Param("state", K::State, "The state.").required(), Param("node", K::Text, "One of its nodes.")}, doing),
+        test("failing",
+             "One of the agent's actions has just failed, or an entry did in its last try; for this reason if one is "
+             "given.",
+             {reasonParam()}, failing),
+        test("waiting", "An entry, of this state if one is given, is allowed and not blocked, but another goes first.",
+             {Param("state", K::State, "The state.")}, waiting),
+        sum("stored", "How many units all objects but resources hold together.",
+            Param("goods", K::Goods, "A good or a tag.").orElse("$anything"), stored),
+        sum("count", "How many of these there are, without the dead and the stumps.",
+            Param("type", K::Types, "A type or a tag.").required(), count),
+    };
+}
+
+} // namespace reeve
