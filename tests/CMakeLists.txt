@@ -23,7 +23,7 @@ target_link_libraries(reeve_test_support PUBLIC reeve_core Qt6::Test rapidcheck)
 target_compile_definitions(reeve_test_support PRIVATE REEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 reeve_sources(sources .)
-list(FILTER sources EXCLUDE REGEX "/tests/(\\./)?(support|editor|fuzz)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(\\./)?(support/|editor/|fuzz/main)")
 reeve_tests(reeve-core-tests core_tests ${sources})
 
 if(REEVE_EDITOR)
