@@ -19,3 +19,11 @@ function(reeve_target target pch)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${REEVE_WERROR})
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
 endfunction()
+
+# Runs moc on a target. CMake does not see by itself that a newly globbed file needs it, so the list is a dependency.
+function(reeve_moc target)
+  get_target_property(sources ${target} SOURCES)
+  set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.txt)
+  file(CONFIGURE OUTPUT ${list} CONTENT "${sources}")
+  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF AUTOGEN_TARGET_DEPENDS ${list})
+endfunction()

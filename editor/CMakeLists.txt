@@ -4,7 +4,7 @@ find_package(QCustomPlotQt6 REQUIRED GLOBAL)
 reeve_sources(sources .)
 add_library(reeve_editor STATIC ${sources})
 reeve_target(reeve_editor editor)
-set_target_properties(reeve_editor PROPERTIES AUTOMOC ON)
+reeve_moc(reeve_editor)
 target_link_libraries(reeve_editor PUBLIC reeve_core Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6)
 
 file(GLOB_RECURSE art CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
