@@ -11,7 +11,7 @@ namespace reeve {
 /// What a run came to, by name, so that runs with different rules can be set side by side.
 struct Summary {
     Tick ticks = 0;
-    /// Units of each good brought in from resources or made by recipes. Moving goods between stores is no output.
+    /// Units of each good taken from resources or made by recipes. Moving goods between stores is no output.
     std::map<std::string, std::int64_t> output;
     /// Agent-ticks busy in each state, and idle or stuck for each reason.
     std::map<std::string, std::int64_t> busy;

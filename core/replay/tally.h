@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/replay/history.h"
+
+namespace reeve {
+
+/// Counts each agent's visits to each node. Its counts are saved and restored with the keyframes.
+class Tally : public Listener {
+public:
+    struct Cell {
+        std::uint32_t visits : 22 = 0;
+        std::uint32_t ended : 1 = 0;
+        std::uint32_t failed : 1 = 0;
+        std::uint32_t reason : 8 = 0;
+    };
+    using Counts = std::vector<Cell>;
+
+    explicit Tally(const Rules& rules);
+
+    EventKinds wanted() const override { return eventKinds(EventKind::Enter, EventKind::Leave); }
+    void on(const Event& event, const Stage& stage) override;
+
+    const Counts& counts() const { return counts_; }
+    void restore(const Counts& counts);
+    std::vector<NodeTally> of(AgentId agent) const;
+    std::size_t bytes() const;
+
+private:
+    struct Place {
+        std::uint32_t state = 0;
+        std::uint32_t ordinal = 0;
+    };
+
+    std::size_t states_;
+    /// By node.
+    std::vector<Place> places_;
+    /// By agent and state: where its cells begin, once it has run that state. These are never taken back, so counts
+    /// saved at any time fit them.
+    std::vector<std::uint32_t> blocks_;
+    Counts counts_;
+};
+
+} // namespace reeve
