@@ -9,7 +9,8 @@ public:
     explicit Find(Args& args)
         : types_(args.types("type")), holding_(args.goods("holding")), into_(args.slot("into")),
           origin_(args.slot("nearest_to")), centre_(args.slot("around")), radius_(args["radius"].integer(-1)),
-          forJob_(args["for_job"].flag()), inSight_(args["in_sight"].flag()), withRoom_(args["with_room"].flag()),
+          forJob_(args["for_job"].flag()), inRange_(args["in_range"].flag()),
+          inSight_(inRange_ || args["in_sight"].flag()), withRoom_(args["with_room"].flag()),
           claims_(args["claim"].flag()), reserves_(args["reserve"].flag()), random_(args.is("pick", "random")),
           purpose_(args.purpose()) {
         if (forJob_) {
@@ -21,6 +22,8 @@ public:
         }
         if (!types_)
             args.error("type", R"(find needs "type", "holding" or "for_job")");
+        if (inRange_ && (forJob_ || centre_ || radius_ >= 0))
+            args.error("in_range", R"("in_range" cannot stand beside "for_job", "around" or "radius")");
         if (reserves_ && !holding_)
             args.error("reserve", R"("reserve" needs "holding" or "for_job" beside it)");
     }
@@ -85,7 +88,8 @@ private:
         if (!centre && (forJob_ || inSight_ || radius_ >= 0))
             search.centre = forJob_ ? Ref(job) : Ref(agent);
         if (inSight_ && radius_ < 0 && search.centre == agent)
-            search.radius = stage.typeOf(agent).sight;
+            search.radius = inRange_ ? stage.typeOf(agent).range : stage.typeOf(agent).sight;
+        search.walks = !inRange_;
         return search;
     }
 
@@ -113,6 +117,7 @@ private:
     SlotId centre_;
     int radius_;
     bool forJob_;
+    bool inRange_;
     bool inSight_;
     bool withRoom_;
     bool claims_;
@@ -139,6 +144,7 @@ ActionKind findAction() {
              Param("around", K::Slot, "The centre of the radius. By default the job's building, or the agent."),
              Param("radius", K::Integer, "By default the centre's own, if it has one.").range(0, limits::radius),
              Param("in_sight", K::Flag, "The agent must see it, within its `sight`."),
+             Param("in_range", K::Flag, "The agent must see it within its `range`, but needs no way to walk there."),
              Param("with_room", K::Flag, "It must have room for more goods."),
              Param("claim", K::Flag, "Takes a seat, if its type limits its users.").orElse(true),
              Param("reserve", K::Flag, "Keeps others from taking the goods first.")},
