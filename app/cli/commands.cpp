@@ -9,6 +9,7 @@ std::vector<Command> commands() {
     all.push_back(name())
 
     REEVE_COMMAND(runCommand);
+    REEVE_COMMAND(whyCommand);
     REEVE_COMMAND(pathCommand);
     REEVE_COMMAND(importCommand);
 #undef REEVE_COMMAND

@@ -123,6 +123,10 @@ void addStock(Stage& stage, ObjectId id, GoodId good, int amount) {
     const bool blocked = blocksNow(object, type);
     object.stock.add(good, amount);
     object.stocked = stage.actor;
+    if (amount < 0 && (object.stock.count(good) == 0 || (type.recipe && missingInputs(stage, id)[good.index]))) {
+        std::erase_if(object.emptied, [&](const Object::Emptying& each) { return each.good == good; });
+        object.emptied.push_back({good, stage.actor});
+    }
     stage.editWorld().news |= amount > 0 ? news::gained(object.type) : news::drained(object.type);
     if (blocksNow(object, type) != blocked) {
         object.area.forEach([&](Pos at) { refreshTile(stage, at); });
@@ -230,9 +234,14 @@ void removeObject(Stage& stage, ObjectId id) {
     lift(stage, id);
     Object& object = stage.editObject(id);
     object.removed = true;
+    const GoodCount held = object.stock.empty() ? GoodCount{GoodId(0)} : *object.stock.begin();
     for (const GoodCount& each : std::exchange(object.stock, {}))
         book(stage, each.good, -each.count, id);
-    record(stage, {.what = Change::What::Removed, .subject = id, .before = object.type.index});
+    record(stage, {.what = Change::What::Removed,
+                   .detail = held.good.index,
+                   .subject = id,
+                   .before = object.type.index,
+                   .after = held.count});
     tendRecipe(stage, id);
     stage.transformed.push_back(id);
 }

@@ -57,6 +57,10 @@ void updateStatus(Stage& stage, AgentId agent) {
 void leaveTheColony(Stage& stage, AgentId agent) {
     Mind& mind = stage.editMind(agent);
     endState(stage, agent, Ending::Interrupt);
+    if (const auto job = std::ranges::find_if(mind.queue, &Entry::isJob); job != mind.queue.end()) {
+        mind.lastJob = job->target.object();
+        mind.jobEnded = stage.actor;
+    }
     while (!mind.queue.empty())
         dequeue(stage, agent, mind.queue.back().serial);
     freezeGauges(stage, agent);

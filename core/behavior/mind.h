@@ -94,6 +94,8 @@ struct Mind {
     /// Whether it has acted since the last of `failures`.
     bool failuresStale = false;
     bool endangered = false;
+    /// The last dangerous tile that it stood on. The hash leaves it out.
+    Pos frightenedAt;
     /// When the status began.
     Tick since = 0;
 

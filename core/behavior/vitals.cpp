@@ -94,6 +94,8 @@ private:
         watch(gauge, level, (isLow ? low.ends : low.begins) - 1);
         if (isLow != wasLow) {
             mind_.lowNeeds ^= bit;
+            if (isLow)
+                record(stage_, {.what = Change::What::Low, .detail = id.index, .subject = agent_});
             stage_.announce({.kind = EventKind::Low, .agent = agent_, .need = id, .amount = isLow ? 1 : 0});
         }
     }
@@ -101,6 +103,7 @@ private:
     void reviewDanger() {
         const Tile& tile = stage_.world()[body_.at];
         if (tile.dangerous()) {
+            mind_.frightenedAt = body_.at;
             const int harm = (tile.airless ? stage_.rules.settings.airlessHarm : 0) + std::max(tile.threat - 1, 0);
             harm_ += std::int64_t{harm} * levelsPerPoint / ticksPerHour;
         }

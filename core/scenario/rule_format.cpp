@@ -63,6 +63,14 @@ const Params& settings() {
         ticks("stuck_after", "Ticks without progress after which an agent is stuck."),
         ticks("first_retry", "Ticks before a failed entry is tried again. It doubles each time."),
         ticks("longest_retry", "The longest such wait."),
+        ticks("problem_after",
+              "Ticks after which a blocked entry, a livelock, a deadlock or a waiting urgent need is a problem.")
+            .orElse(600),
+        ticks("starved_after", "Ticks after which any other entry that waits its turn is a problem.").orElse(14400),
+        Param("livelock_rounds", K::Integer, "Fruitless rounds that make a livelock.").range(1, 1000).orElse(3),
+        Param("thrashing_starts", K::Integer, "Fruitless starts within `problem_after` that are thrashing.")
+            .range(2, 1000)
+            .orElse(5),
         Param("dropped", K::ObjectType, "What a dropped load becomes. It must not block."),
     };
     return params;

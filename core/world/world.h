@@ -59,6 +59,11 @@ struct Claim {
 inline constexpr std::uint32_t noIndex = ~std::uint32_t{0};
 
 struct Object {
+    struct Emptying {
+        GoodId good;
+        Stamp stamp;
+    };
+
     TypeId type;
     bool removed = false;
     /// Painting replaces it.
@@ -67,6 +72,8 @@ struct Object {
     Goods stock;
     /// The last change of its stock.
     Stamp stocked;
+    /// For each good, the last time that it ran out, or fell short of what the recipe needs.
+    std::vector<Emptying> emptied;
     /// Negative for none.
     std::int32_t radius = -1;
     std::int32_t capacity = -1;
@@ -128,7 +135,7 @@ struct Change {
         Air,
         /// Of an object or agent. `after` is its type.
         Placed,
-        /// `before` is its type.
+        /// `before` is its type. An object held `after` units of the good `detail`, and perhaps others.
         Removed,
         /// `before` and `after` are the bits of tile `Ref`s.
         Moved,
@@ -144,6 +151,8 @@ struct Change {
         Schedule,
         /// An order set the need `detail`; `before` and `after` are levels.
         Need,
+        /// The need `detail` became low.
+        Low,
         Death
     };
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/behavior/stage.h"
+
+namespace reeve::explain {
+
+/// One event, with the tiles that it has left blocked or dangerous.
+struct Closing {
+    /// Its first entry in the journal. For a threat that was there from the start, a `Placed` with a `Setup` stamp.
+    Change change;
+    std::vector<Pos> blocked;
+    std::vector<Pos> endangered;
+};
+
+/// The earliest set of events that is enough to part `from` from all of the goals, and has none to spare, in the order
+/// of time. Empty if they would be apart without any.
+std::vector<Closing> closingsBetween(const Stage& stage, Pos from, const std::vector<Ref>& goals, Passage passage);
+
+/// What has to give way for a walk to get through.
+struct Opening {
+    Ref goal;
+    /// In the order of the walk.
+    std::vector<Pos> blocked;
+    /// The first tile of each stretch of danger.
+    std::vector<Pos> dangers;
+};
+
+/// What a way through may cross. Ground that is neither blocked nor dangerous always can be.
+struct Crossing {
+    bool walls = true;
+    bool danger = true;
+    /// Danger is no obstacle at all.
+    bool fearless = false;
+};
+
+/// The fewest changes that open a way to one of the goals, or with no goals to any safe tile. Among equals, the
+/// shortest walk.
+std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, Crossing crossing);
+
+} // namespace reeve::explain

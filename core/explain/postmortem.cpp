@@ -1,0 +1,151 @@
+#include "core/explain/postmortem.h"
+
+#include "core/explain/causes.h"
+#include "core/explain/deeds.h"
+#include "core/explain/sentences.h"
+#include "core/explain/words.h"
+#include "core/sim/simulation.h"
+
+#include <fmt/format.h>
+
+namespace reeve::explain {
+namespace {
+
+std::vector<NeedId> fatalNeeds(const Stage& stage, AgentId agent) {
+    std::vector<NeedId> needs;
+    for (const NeedId need : stage.typeOf(agent).needs)
+        if (stage.rules.needs[need].harm > 0 && stage.world().levelOf(agent, need, stage.rules) == 0)
+            needs.push_back(need);
+    std::ranges::sort(needs, {}, [&](NeedId need) { return std::pair(-stage.rules.needs[need].harm, need); });
+    return needs;
+}
+
+/// The blow or order that took the last of its health.
+std::optional<Stamp> finalBlow(const Stage& stage, AgentId agent) {
+    const Stamp hurt = stage.body(agent).hurt;
+    return hurt.tick + 1 >= stage.mind(agent).since && hurt.by != Stamp::By::Setup ? std::optional(hurt) : std::nullopt;
+}
+
+/// Remembers how the agent failed.
+class Witness : public Listener {
+public:
+    explicit Witness(AgentId agent) : agent_(agent) {}
+
+    /// The last failure of each state, which a later spell off shift would hide.
+    std::map<StateId, Failure> failures;
+
+    EventKinds wanted() const override { return eventKinds(EventKind::Failed, EventKind::End); }
+    void on(const Event& event, const Stage& stage) override {
+        if (event.agent != agent_)
+            return;
+        const Mind& mind = stage.mind(agent_);
+        if (event.kind == EventKind::Failed)
+            failures[mind.runningEntry()->state] = mind.failures.back();
+        else if (event.ending == Ending::Success)
+            failures.erase(event.state);
+    }
+
+private:
+    AgentId agent_;
+};
+
+/// Why the need went unmet, as a clause. Its causes are added.
+std::string unmetNeed(const Stage& stage, AgentId agent, NeedId id, const Witness& witness, Answer& answer) {
+    const NeedDef& need = stage.rules.needs[id];
+    const Mind& mind = stage.mind(agent);
+    const Gauge& gauge = *stage.world().gaugeOf(agent, id, stage.rules);
+    const Tick empty = std::min(gauge.level == 0 ? gauge.since : gauge.reaches(0), stage.now());
+    Cause ranOut = causeAt(stage, {empty, agent.index, Stamp::By::Agent}, "threshold", agent,
+                           fmt::format("{}'s {} reached 0", called(stage, agent), spoken(need.name)));
+    ranOut.need = need.name;
+    answer.causes.push_back(ranOut);
+    const auto addBehind = [&](Cause cause) {
+        ++cause.depth;
+        answer.causes.push_back(std::move(cause));
+    };
+    if (const Change* set = lastChange(stage.world(), Change::What::Need, agent,
+                                       [&](const Change& change) { return change.detail == id.index; });
+        set && set->stamp.tick == gauge.since && set->after < set->before)
+        addBehind(causeAt(stage, set->stamp, {}, agent, deedText(stage, *set)));
+
+    const Entry* entry = need.queues ? entryOf(mind, need.queues) : nullptr;
+    if (!entry)
+        return fmt::format("nothing in the rules restores {}", spoken(need.name));
+    const std::string task = taskText(stage, entry->state);
+    Obstacle obstacle = obstacleOf(stage, agent, *entry);
+    if (const auto failure = witness.failures.find(entry->state);
+        !obstacle.failure && failure != witness.failures.end())
+        if (failure->second.search && ask(stage, agent, *failure->second.search))
+            obstacle = failingWith(obstacle, failure->second);
+    std::ranges::for_each(trace(stage, obstacle).causes, addBehind);
+    std::ranges::copy(nearMisses(stage, obstacle), std::back_inserter(answer.nearly));
+
+    const std::string waited = formatDuration(stage.now() + 1 - entry->queued.tick);
+    const Entry* running = mind.runningEntry();
+    if (obstacle)
+        return fmt::format("{} was queued for {}, but {}", task, waited, clauseOf(stage, obstacle));
+    if (!running || running == entry)
+        return task + " began too late";
+    return fmt::format("{} waited {} behind {}, which {}", task, waited,
+                       taskText(stage, running->state, running->target),
+                       !canPause(stage.rules, running->state)           ? "has no pause point"
+                       : running->rank.priority >= entry->rank.priority ? "has as high a priority"
+                                                                        : "did not get to a pause point");
+}
+
+} // namespace
+
+std::string mannerOfDeath(const Stage& stage, AgentId agent) {
+    if (const std::optional<Stamp> blow = finalBlow(stage, agent))
+        return blow->by == Stamp::By::Agent && blow->index != agent.index && blow->index < stage.agentCount()
+                   ? "at the hands of " + called(stage, AgentId(blow->index))
+               : blow->by == Stamp::By::Agent ? "of its own doing"
+                                              : "by an order";
+    std::vector<std::string> names;
+    for (const NeedId need : fatalNeeds(stage, agent))
+        names.push_back(spoken(stage.rules.needs[need].name));
+    if (stage.mind(agent).endangered)
+        names.insert(names.begin(), fmt::format("the danger at {}", placeText(stage.body(agent).at)));
+    return names.empty() ? "with no health from the start" : "of " + listed(names);
+}
+
+void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progress* progress) {
+    const Stage& after = run.stage();
+    const Tick died = after.mind(agent).since;
+    answer.hasCauses = true;
+    if (const std::optional<Stamp> blow = finalBlow(after, agent); blow || died == 0) {
+        const bool struck = blow && blow->by == Stamp::By::Agent && blow->index < after.agentCount();
+        answer.causes.push_back(causeAt(after, blow.value_or(Stamp()), "threat", struck ? AgentId(blow->index) : agent,
+                                        struck ? called(after, AgentId(blow->index)) + " struck the last blow"
+                                               : fmt::format("{}'s health was set to 0", called(after, agent))));
+        return;
+    }
+
+    Witness witness(agent);
+    Simulation before(run.sharedScenario(), {&witness});
+    for (const Order& order : run.givenOrders())
+        static_cast<void>(before.give(order));
+    while (before.now() < died - 1) {
+        if (progress && progress->cancelled())
+            return;
+        before.runTo(std::min(died - 1, before.now() + ticksPerHour));
+    }
+    const Stage& stage = before.stage();
+    if (agent.index >= stage.agentCount())
+        return;
+    std::vector<std::string> clauses;
+    if (const Pos at = stage.body(agent).at; stage.world()[at].dangerous()) {
+        answer.causes = dangerCauses(stage, at, "");
+        const Obstacle obstacle = obstacleOf(stage, agent);
+        clauses.push_back(fmt::format("{}, and {}",
+                                      stage.world()[at].airless ? "there was no air" : "it was under fire",
+                                      obstacle.failure ? clauseOf(stage, obstacle) : "safety was too far"));
+    }
+    for (const NeedId need : fatalNeeds(after, agent))
+        clauses.push_back(unmetNeed(stage, agent, need, witness, answer));
+    if (!clauses.empty())
+        answer.text += fmt::format(" Just before, at {}: {}.", after.scenario.clock.phrase(died - 1, after.now()),
+                                   fmt::join(clauses, "; "));
+}
+
+} // namespace reeve::explain

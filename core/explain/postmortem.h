@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/behavior/stage.h"
+#include "core/explain/answer.h"
+
+namespace reeve {
+class Simulation;
+}
+
+namespace reeve::explain {
+
+/// What killed the agent, from what its body still shows: "of thirst", "for lack of air".
+std::string mannerOfDeath(const Stage& stage, AgentId agent);
+
+/// Adds why it could not help itself, and the causes. Death clears the queue, so this runs the scenario again to the
+/// tick before.
+void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progress* progress);
+
+} // namespace reeve::explain

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/explain/obstacle.h"
+
+namespace reeve::explain {
+
+/// The obstacle as a clause: "both trees within 8 tiles of camp are used up".
+std::string clauseOf(const Stage& stage, const Obstacle& obstacle);
+/// Why an entry runs or does not, as a clause that follows its name.
+std::string verdictText(const Stage& stage, AgentId agent, const Entry& entry);
+/// The same for a state that is not in the queue.
+std::string notQueuedText(const Stage& stage, AgentId agent, StateId state);
+/// What a living agent does, or why it does nothing.
+std::string statusSentence(const Stage& stage, AgentId agent);
+/// One of `obstaclesBehind(first)`.
+std::string alsoSentence(const Stage& stage, const Obstacle& first, const Obstacle& next);
+/// What is nearly what the obstacle's search wants.
+std::vector<std::string> nearMisses(const Stage& stage, const Obstacle& obstacle);
+
+} // namespace reeve::explain

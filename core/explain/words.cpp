@@ -1,0 +1,115 @@
+#include "core/explain/words.h"
+
+#include "core/explain/answer.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace reeve::explain {
+namespace {
+
+bool isNamedByPlace(const Stage& stage, Ref ref) {
+    return ref.object() && stage.object(ref.object()).name == noIndex;
+}
+
+} // namespace
+
+std::string placeText(Pos at) {
+    return fmt::format("({}, {})", at.x, at.y);
+}
+
+std::string called(const Stage& stage, Ref ref) {
+    if (!isNamedByPlace(stage, ref))
+        return stage.nameOf(ref);
+    return fmt::format("the {} at {}", spoken(stage.typeOf(ref.object()).name),
+                       placeText(stage.object(ref.object()).area.min));
+}
+
+std::string calledFirst(const Stage& stage, Ref ref) {
+    return isNamedByPlace(stage, ref) ? capitalised(called(stage, ref)) : called(stage, ref);
+}
+
+std::string withArticle(const std::string& noun) {
+    return (noun.find_first_of("aeiou") == 0 ? "an " : "a ") + noun;
+}
+
+std::string timeText(const Stage& stage, Tick tick) {
+    return stage.scenario.clock.phrase(tick, stage.now());
+}
+
+std::string goodsText(const Rules& rules, const GoodSet& goods) {
+    std::vector<std::string> names;
+    for (const GoodDef& good : rules.goods) {
+        if (!goods[rules.goods.idOf(good).index])
+            continue;
+        if (rules.goodsNamed(good.name) == goods)
+            return spoken(good.name);
+        names.push_back(spoken(good.name));
+    }
+    if (names.size() > 1)
+        for (const GoodDef& good : rules.goods)
+            for (const std::string& tag : good.tags)
+                if (rules.goodsNamed(tag) == goods)
+                    return spoken(tag);
+    return names.empty() || names.size() > 3 ? "goods" : listed(names, "or");
+}
+
+std::string stockText(const Rules& rules, const Goods& stock) {
+    std::vector<std::string> parts;
+    for (const GoodCount& each : stock)
+        parts.push_back(fmt::format("{} {}", each.count, spoken(rules.goods[each.good].name)));
+    return parts.empty() ? "nothing" : listedBriefly(parts);
+}
+
+std::string taskText(const Stage& stage, StateId state, Ref target) {
+    return fmt::format("\"{}\"{}", spoken(stage.rules.states[state].name),
+                       target ? " at " + called(stage, target) : "");
+}
+
+std::string nodeText(const Rules& rules, NodeId node) {
+    return fmt::format("\"{}\"", spoken(rules[node].name));
+}
+
+std::string pointsText(Level level) {
+    return fmt::format("{}", std::round(pointsOf(level) * 10) / 10);
+}
+
+std::string candidateNoun(const Stage& stage, const Search& search) {
+    if (search.safeTile)
+        return "safe tile";
+    if (search.only || !search.types)
+        return !search.only || search.only.isTile() ? "place"
+                                                    : spoken(stage.rules.types[stage.world().typeOf(search.only)].name);
+    const TypeSet& set = stage.rules[search.types];
+    return set.names.size() == 1 ? spoken(set.names[0]) : search.holding ? "source" : "target";
+}
+
+GoodSet soughtGoods(const Stage& stage, AgentId agent, const Search& search) {
+    if (!search.holding)
+        return {};
+    GoodSet goods;
+    if (search.only.object())
+        goods = wantedGoods(stage, agent, search, stage.world().typeOf(search.only));
+    else if (search.types)
+        for (const TypeId type : stage.rules[search.types].types)
+            goods |= wantedGoods(stage, agent, search, type);
+    return goods.any() ? goods : stage.goodsOf(search.holding, search.job);
+}
+
+int radiusOf(const Stage& stage, const Search& search) {
+    if (!search.centre)
+        return -1;
+    if (search.radius >= 0)
+        return search.radius;
+    return search.centre.object() ? stage.object(search.centre.object()).radius : -1;
+}
+
+int tilesBetween(Rect a, Rect b) {
+    int radius = static_cast<int>(std::sqrt(distanceSquared(a, b)));
+    while (!withinRadius(a, b, radius))
+        ++radius;
+    return radius;
+}
+
+} // namespace reeve::explain
