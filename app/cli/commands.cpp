@@ -10,6 +10,7 @@ std::vector<Command> commands() {
 
     REEVE_COMMAND(runCommand);
     REEVE_COMMAND(whyCommand);
+    REEVE_COMMAND(siteCommand);
     REEVE_COMMAND(pathCommand);
     REEVE_COMMAND(importCommand);
 #undef REEVE_COMMAND

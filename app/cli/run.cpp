@@ -4,6 +4,7 @@
 #include "core/base/json.h"
 #include "core/io/load.h"
 #include "core/io/run_json.h"
+#include "core/planning/brain.h"
 #include "core/recording/trace_writer.h"
 
 #include <fmt/format.h>
@@ -48,7 +49,10 @@ void printJson(const Simulation& simulation) {
     for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
         if (!stage.object(ObjectId(i)).removed)
             print(objectJson(stage, ObjectId(i)));
-    std::cout << "]}\n";
+    std::cout << ']';
+    if (const BrainState* brain = simulation.state().brain.get())
+        std::cout << ",\n \"goals\": " << toJson(planJson(stage, *brain));
+    std::cout << "}\n";
 }
 
 std::string amounts(const Value& table) {
@@ -77,6 +81,8 @@ void printText(const Simulation& simulation) {
             std::cout << std::exchange(gap, "")
                       << fmt::format("{:<14} holds {}\n", stage.nameOf(ObjectId(i)),
                                      amounts(objectJson(stage, ObjectId(i))["stock"]));
+    if (const BrainState* brain = simulation.state().brain.get())
+        std::cout << '\n' << planText(stage, *brain);
 }
 
 Result<Exit> run(const Arguments& arguments) {

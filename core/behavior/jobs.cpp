@@ -36,8 +36,12 @@ void assignJob(Stage& stage, AgentId agent, ObjectId building, Priority priority
     const Rank rank{priority, category::work};
     // Unlike queueing, assigning again may also lower the priority.
     for (Entry& entry : stage.editMind(agent).queue)
-        if (entry.isJob && entry.target == building)
+        if (entry.isJob && entry.target == building) {
             entry.asked = entry.rank = rank;
+            // An order takes over a job that the brain gave.
+            if (entry.queued.by == Stamp::By::Planner)
+                entry.queued = stage.actor;
+        }
     enqueue(stage, agent, stage.typeOf(building).job->state, building, rank).isJob = true;
     stage.editMind(agent).jobEnding = reason::noOrders;
     touch(stage, agent);

@@ -121,7 +121,11 @@ struct BrainAccount {
 /// Nothing if there is no brain, or the agent is not the brain's to command.
 std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* brain, AgentId agent);
 
-/// The plan as JSON: a list of goals, each with `text`, `status`, `detail` and `subgoals`.
+/// The plan as JSON: a list of goals, each with `text`, `status`, `detail`, `orders` and `subgoals`.
 Value planJson(const Stage& stage, const BrainState& brain);
+/// The same tree, indented, one line a step.
+std::string planText(const Stage& stage, const BrainState& brain);
+/// "ada, bo and 12 others".
+std::string crewOf(const Stage& stage, const PlanStep& step);
 
 } // namespace reeve

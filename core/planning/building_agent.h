@@ -23,12 +23,12 @@ std::string_view nameOf(Requirement requirement);
 using Score = std::int64_t;
 
 struct SiteTerm {
-    /// `yield`, `travel`, `near TYPE` or `far TYPE`.
+    /// `yield`, `haul`, `travel`, `near TYPE` or `far TYPE`.
     std::string name;
     /// Units for the yield, and tiles for the others.
     int value = 0;
     Score score = 0;
-    /// "about 900 wood in 48 hours of work", "12 tiles from a stockpile".
+    /// "about 900 wood in 48 hours of work", "a walk of 12 tiles from a stockpile".
     std::string text;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/scenario/expectation.h"
+#include "core/scenario/plans.h"
 
 namespace reeve::format {
 namespace {
@@ -33,6 +34,7 @@ const Params& scenario() {
         Param("objects", K::Records, "Buildings, furniture and other things.").with(object()),
         Param("schedules", K::Records, "When agents may do what.").with(scheduleBlock()).table(),
         Param("agents", K::Records, "They act in this order.").with(agent()),
+        Param("goals", K::Records, "What the brain works towards. Without any there is no brain.").with(goal()),
         Param("orders", K::OrderRecord, "Changes from outside.").with(order()).list(),
         Param("expect", K::Records, "What must hold of the run, for `reeve test`.").with(expectation()),
     };

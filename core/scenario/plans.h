@@ -31,6 +31,7 @@ struct SiteRules {
     int leastYield = 0;
     Tick labour = 0;
     std::int64_t yieldWeight = 0;
+    std::int64_t haulWeight = 0;
     std::vector<Neighbour> nearTo;
     std::vector<Neighbour> farFrom;
 };
@@ -54,7 +55,7 @@ struct PlanRules {
     Tick patience = 0;
     Tick leastStay = 0;
     int alertRadius = 0;
-    StateId intercept;
+    StateId sortie;
 
     const TypePlan& operator[](TypeId type) const { return types[type.index]; }
 };
@@ -73,19 +74,20 @@ struct Goal {
 };
 
 namespace format {
+const Params& build();
 const Params& site();
 const Params& brain();
 const Params& goal();
 } // namespace format
 
-/// Adds the type `NAME_site` to merged rules for each type that has a `cost`.
+/// Adds the type `NAME_site` to merged rules for each type that has `build`.
 void addBuildingSites(Value& mergedRules);
 /// After the types have been read.
 std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sources);
 /// Null if there are none.
 std::shared_ptr<const std::vector<Goal>> readGoals(const Value& written, const Scenario& scenario, Sources& sources);
 
-/// "Have 500 wood by 08:00 on day 2", "Keep 4 beds".
+/// "Have 500 wood by day 2, 08:00", "Keep 4 beds".
 std::string describe(const Goal& goal, const Clock& clock);
 
 } // namespace reeve

@@ -1,5 +1,6 @@
 #include "core/base/limits.h"
 #include "core/scenario/format.h"
+#include "core/scenario/plans.h"
 
 namespace reeve::format {
 namespace {
@@ -44,6 +45,7 @@ const Params& rules() {
     static const Params params{
         Param("reeve", K::Integer, "The format version, in a rule file.").range(1, version),
         Param("settings", K::Record, "The numbers of the mechanism itself.").with(settings()),
+        Param("brain", K::Record, "Whom the brain commands, and how it behaves.").with(brain()),
         Param("categories", K::NewName, "More categories of queue entry.").list(),
         Param("goods", K::Record, "What can be carried and stocked.").with(good()).table(),
         Param("schedules", K::Records, "Schedules that types can name.").with(scheduleBlock()).table(),
@@ -109,6 +111,8 @@ const Params& objectType() {
         Param("offers", K::Goods, "What others may fetch from it. By default its recipe's outputs.").list(),
         Param("job", K::Record, "What an agent assigned to it does.").with(job()).nullable(),
         Param("recipe", K::Record, "What it makes.").with(recipe()).nullable(),
+        Param("build", K::Record, "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.").with(build()).nullable(),
+        Param("site", K::Record, "Where one may be built, and where it had best.").with(site()).nullable(),
     };
     return params;
 }

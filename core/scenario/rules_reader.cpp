@@ -1,4 +1,5 @@
 #include "core/scenario/format.h"
+#include "core/scenario/plans.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/registry.h"
 #include "core/scenario/rule_parts.h"
@@ -130,6 +131,7 @@ Rules readRules(const std::vector<Value>& layers, std::shared_ptr<const Registry
     rules.written = Value::object();
     for (const Value& layer : layers)
         rules.written = mergeRules(rules.written, layer);
+    addBuildingSites(rules.written);
     rules.typeSets.resize(2);
     declareNames(rules, sources);
     rules.goodSets.push_back(~GoodSet() >> (limits::goods - rules.goods.size()));
@@ -152,6 +154,7 @@ Rules readRules(const std::vector<Value>& layers, std::shared_ptr<const Registry
     for (const Member& each : rules.written["needs"].members())
         requireNoTarget(rules, each.value["queues"], sources);
     readTypes(rules, sources);
+    rules.plans = readPlanRules(rules, sources);
 
     const TypeId dropped = rules.settings.dropped;
     if (dropped && (rules.types[dropped].blocks || rules.types[dropped].size != Pos(1, 1)))

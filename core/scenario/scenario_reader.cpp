@@ -1,4 +1,5 @@
 #include "core/scenario/format.h"
+#include "core/scenario/plans.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/registry.h"
 #include "core/scenario/terrain.h"
@@ -36,6 +37,7 @@ public:
         if (fewEnough)
             for (const Value& each : root_["agents"].items())
                 readListedAgent(each);
+        scenario_.goals = readGoals(root_["goals"], scenario_, sources_);
         readOrders(itemsOf(root_["orders"]));
         const KnownIds ids = knownIds();
         for (const Value& each : root_["expect"].items())

@@ -5,6 +5,7 @@
 #include "core/behavior/life.h"
 #include "core/behavior/queue.h"
 #include "core/behavior/recipes.h"
+#include "core/planning/brain.h"
 #include "core/sim/orders/orders.h"
 #include "core/world/news.h"
 
@@ -29,6 +30,8 @@ State bareTerrain(const Scenario& scenario) {
         if (const Terrain terrain = terrainOfGlyph(scenario.glyphs[at]).value_or(Terrain::Floor);
             terrain != Terrain::Floor)
             world.tiles.edit(at) = {.terrain = terrain, .blocked = blocksWalking(terrain)};
+    if (scenario.goals)
+        state.brain = std::make_shared<const BrainState>();
     world.bodies.reserve(scenario.agents.size());
     state.minds.reserve(scenario.agents.size());
     return state;
@@ -78,6 +81,8 @@ Tick Simulation::nextEventfulTick() const {
     if (visitsAll_ || (state_.world.news & news::rearranged) != 0)
         return now() + 1;
     Tick next = std::min(stage_.alarms.soonest(), now() + newsInterval - now() % newsInterval);
+    if (state_.brain)
+        next = std::min(next, state_.brain->thinksAt);
     if (!stage_.recipeTimers.empty())
         next = std::min(next, stage_.recipeTimers.begin()->first);
     const auto tickOf = [&](std::uint32_t index) { return scenario_->orders[index].tick; };
@@ -101,8 +106,19 @@ void Simulation::stepOnce() {
     stage_.alarms.ring(now(), [&](AgentId agent) { return visit(stage_, agent, visitsAll_); });
     stage_.actor = {now(), noIndex, Stamp::By::Agent};
     settle(stage_);
-    // Whatever else gives orders must do so here, before the file's: one given later in this tick comes last.
+    // The brain goes before the file's orders, so that one given later in this tick still comes last.
+    if (state_.brain && state_.brain->thinksAt <= now())
+        runBrain();
     applyDueOrders();
+}
+
+void Simulation::runBrain() {
+    // Listeners that hear of an order can already look it up.
+    const auto brain = std::make_shared<BrainState>(*state_.brain);
+    state_.brain = brain;
+    think(stage_, *brain, [&](const Value& written, std::uint32_t index) {
+        return apply({now(), scenario_->rules.registry->findOrder(written["do"].text()), written}, {now(), index, Stamp::By::Planner});
+    });
 }
 
 void Simulation::applyDueOrders() {

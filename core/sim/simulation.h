@@ -53,6 +53,7 @@ public:
 private:
     Tick nextEventfulTick() const;
     void stepOnce();
+    void runBrain();
     void applyDueOrders();
     Applied apply(std::size_t index);
     /// Applies an order in the name of `by`, with all that follows from it.

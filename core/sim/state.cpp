@@ -1,6 +1,7 @@
 #include "core/sim/state.h"
 
 #include "core/base/hash.h"
+#include "core/planning/brain.h"
 
 namespace reeve {
 namespace {
@@ -25,6 +26,8 @@ std::uint64_t State::hash() const {
     world.hash(hasher);
     for (const Mind& mind : minds)
         mind.hash(hasher);
+    if (brain)
+        brain->hash(hasher);
     return hasher.finish();
 }
 
@@ -43,7 +46,7 @@ std::size_t State::bytesBeyond(const State& other) const {
         for (const Entry& entry : mind.queue)
             bytes += heapOf(entry.failures);
     }
-    return bytes;
+    return bytes + (brain ? brain->bytesBeyond(other.brain.get()) : 0);
 }
 
 } // namespace reeve

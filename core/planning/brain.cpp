@@ -1,0 +1,242 @@
+#include "core/planning/brain.h"
+
+#include "core/base/hash.h"
+#include "core/planning/plan.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+/// Soon enough to catch a worker with empty hands, or to man a site that has just been placed.
+constexpr Tick soon = 10;
+
+/// Whether the map was changed from outside since the last round, so that there may be a site after all.
+bool mapWasEdited(const Stage& stage) {
+    const auto& journal = stage.world().journal;
+    const Tick since = stage.now() - stage.rules.plans->thinksEvery;
+    for (std::size_t at = journal.size(); at > 0 && journal[at - 1].stamp.tick >= since; --at)
+        if (journal[at - 1].stamp.by == Stamp::By::Order)
+            return true;
+    return false;
+}
+
+void place(const Stage& stage, Plan& plan, Command command) {
+    const Placement& placement = *plan.placement;
+    const std::string& type = stage.rules.types[placement.becomes].name;
+    // A name is never used twice, so that the orders read without doubt.
+    std::string id;
+    for (int number = stage.index().objectCount(placement.becomes) + 1; id.empty() || stage.find(id); ++number)
+        id = fmt::format("{}#{}", type, number);
+    const Value object = Value::object({{"id", id}, {"type", stage.rules.types[placement.site].name}, {"at", placement.at}});
+    command(Value::object({{"do", "place"}, {"object", object}}),
+            fmt::format("Began {} at {}", id, plan.steps[placement.step].detail), placement.step, Ref(placement.at));
+}
+
+/// A step works if any under it does, and is impossible if all that is left under it is.
+void settle(std::vector<PlanStep>& steps) {
+    std::vector<bool> hopeful(steps.size());
+    std::vector<const PlanStep*> hopeless(steps.size());
+    for (std::size_t at = steps.size(); at-- > 0;) {
+        PlanStep& step = steps[at];
+        if (step.status == GoalStatus::Waiting && step.agents.empty() && !step.subject.object() && hopeless[at] && !hopeful[at]) {
+            step.status = GoalStatus::Impossible;
+            step.detail = (step.parent < 0 ? step.detail + ": " : "") + hopeless[at]->detail;
+        }
+        if (step.parent < 0)
+            continue;
+        PlanStep& parent = steps[step.parent];
+        if (step.status == GoalStatus::Working && parent.status == GoalStatus::Waiting)
+            parent.status = GoalStatus::Working;
+        if (step.status == GoalStatus::Waiting)
+            hopeful[step.parent] = true;
+        if (step.status == GoalStatus::Impossible)
+            hopeless[step.parent] = &step;
+    }
+}
+
+std::vector<std::string> purposeOf(const std::vector<PlanStep>& steps, std::int32_t step) {
+    std::vector<std::string> titles;
+    for (; step >= 0; step = steps[step].parent)
+        titles.push_back(steps[step].title);
+    return titles;
+}
+
+std::string lowered(std::string title) {
+    title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
+    return title;
+}
+
+/// "to get 20 wood, to build a bed, for the goal “Have 4 beds”".
+std::string phraseOf(const std::vector<std::string>& purpose) {
+    std::string text;
+    for (std::size_t at = 0; at + 1 < purpose.size(); ++at)
+        text += "to " + lowered(purpose[at]) + ", ";
+    return text + fmt::format("for the goal “{}”", purpose.back());
+}
+
+Value ordersJson(const BrainState& brain, std::int32_t goal) {
+    Value orders = Value::array();
+    for (std::size_t at = 0; at < brain.orders.size(); ++at)
+        if (const BrainOrder& order = brain.orders[at]; order.goal == goal)
+            orders.push(Value::object({{"tick", order.tick}, {"text", order.text}, {"order", order.written}}));
+    return orders;
+}
+
+std::string whyNoWork(const Stage& stage, const BrainState& brain, AgentId agent) {
+    const std::string name = stage.nameOf(agent);
+    if (!stage.rules[stage.typeOf(agent).enemies].types.empty())
+        return fmt::format("The brain keeps {} for threats, and sees none to send it to.", name);
+    for (const PlanStep& step : brain.plan)
+        if (step.parent < 0 && step.goal != defenceGoal && step.status == GoalStatus::Impossible)
+            return fmt::format("The brain has no work for {}: the goal “{}” is impossible ({}).", name, step.title, step.detail);
+    for (const PlanStep& step : brain.plan) {
+        if (step.parent >= 0 || step.goal == defenceGoal || step.status == GoalStatus::Met)
+            continue;
+        const auto busy = std::ranges::find_if(brain.plan, [&](const PlanStep& each) {
+            return each.goal == step.goal && each.subject && each.status != GoalStatus::Impossible;
+        });
+        if (busy == brain.plan.end())
+            return fmt::format("The brain has no work for {} yet, for the goal “{}”.", name, step.title);
+        if (!stage.navigator().connected(stage.body(agent).at, stage.placeOf(busy->subject), Passage::Safe))
+            return fmt::format("The brain has no work for {0}: the goal “{1}” needs {2}, to which {0} has no safe way.",
+                               name, step.title, stage.nameOf(busy->subject));
+        return fmt::format("The brain has no work for {}: the goal “{}” has all the workers that it can use, to {}.", name,
+                           step.title, lowered(busy->title));
+    }
+    return fmt::format("The brain has no work for {}: every goal is met.", name);
+}
+
+} // namespace
+
+std::string_view nameOf(GoalStatus status) {
+    constexpr std::array<std::string_view, 4> names = {"met", "working", "waiting", "impossible"};
+    return names[static_cast<std::size_t>(status)];
+}
+
+void BrainState::hash(Hasher& hasher) const {
+    hasher.add(thinksAt, goals.size(), posts.size(), sorties.size(), troubles.size(), noSites.size());
+    for (const GoalMemory& goal : goals)
+        hasher.add(goal.metAt, goal.refilling);
+    for (const Post& post : posts)
+        hasher.add(post.agent, post.building, post.goal, post.since, post.leavingSince);
+    for (const Sortie& sortie : sorties)
+        hasher.add(sortie.soldier, sortie.enemy);
+    for (const Trouble& trouble : troubles)
+        hasher.add(trouble.building, trouble.since);
+    for (const NoSite& noSite : noSites)
+        hasher.add(noSite.type, noSite.until);
+}
+
+std::size_t BrainState::bytesBeyond(const BrainState* other) const {
+    if (other == this)
+        return 0;
+    std::size_t bytes = sizeof(BrainState) + posts.size() * sizeof(Post) + orders.bytesBeyond(other ? other->orders : decltype(orders)());
+    for (const PlanStep& step : plan)
+        bytes += sizeof step + step.title.size() + step.detail.size() + step.agents.size() * sizeof(AgentId);
+    return bytes;
+}
+
+void think(const Stage& stage, BrainState& brain, GiveOrder give) {
+    const bool edited = !brain.noSites.empty() && mapWasEdited(stage);
+    std::erase_if(brain.noSites, [&](const BrainState::NoSite& each) { return edited || each.until <= stage.now(); });
+
+    const Colony colony(stage);
+    const Crew crew(colony, brain);
+    Plan plan = makePlan(colony, crew, brain);
+    const auto command = [&](Value written, std::string text, std::int32_t step, Ref subject) {
+        const std::size_t index = brain.orders.size();
+        brain.orders.push({stage.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});
+        const Applied applied = give(written, static_cast<std::uint32_t>(index));
+        if (!applied)
+            brain.orders.edit(index).text += ", which was refused: " + applied.error();
+        return applied.has_value();
+    };
+    const bool waiting = staff(colony, crew, brain, plan, command);
+    defend(colony, brain, plan, command);
+    if (plan.placement)
+        place(stage, plan, command);
+    settle(plan.steps);
+
+    const Tick every = stage.rules.plans->thinksEvery;
+    brain.thinksAt = stage.now() + (waiting || plan.placement ? std::min(soon, every) : every);
+    brain.plan = std::move(plan.steps);
+}
+
+const BrainOrder* orderBehind(const BrainState* brain, const Stamp& stamp) {
+    return brain && stamp.by == Stamp::By::Planner && stamp.index < brain->orders.size() ? &brain->orders[stamp.index] : nullptr;
+}
+
+std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* brain, AgentId agent) {
+    if (!brain || !stage.body(agent).alive() || !(*stage.rules.plans)[stage.body(agent).type].commanded)
+        return std::nullopt;
+    const std::string name = stage.nameOf(agent);
+    if (brain->plan.empty())
+        return BrainAccount{"The brain gives its first orders at the next tick."};
+    if (assignedByUser(stage, agent))
+        return BrainAccount{fmt::format("The brain leaves {} alone, as an order gave it its job.", name)};
+    for (const Entry& entry : stage.mind(agent).queue) {
+        const BrainOrder* order = orderBehind(brain, entry.queued);
+        if (!order || order->subject != Ref(agent) || !entry.target)
+            continue;
+        // The same job may have come to serve another goal since.
+        const auto step = std::ranges::find_if(brain->plan, [&](const PlanStep& each) { return std::ranges::count(each.agents, agent) > 0; });
+        const auto post = std::ranges::find(brain->posts, agent, &BrainState::Post::agent);
+        const bool leaving = post != brain->posts.end() && post->leavingSince != never;
+        std::string text = fmt::format("The brain sent {} to {} at {}, {}.", name, stage.nameOf(entry.target),
+                                       stage.scenario.clock.phrase(order->tick, stage.now()), phraseOf(order->purpose));
+        if (leaving)
+            text += " It will be taken off that job once it has delivered its load.";
+        else if (step != brain->plan.end() && step->goal != order->goal)
+            text += fmt::format(" It keeps the job {}.", phraseOf(purposeOf(brain->plan, static_cast<std::int32_t>(step - brain->plan.begin()))));
+        return BrainAccount{text, order};
+    }
+    return BrainAccount{whyNoWork(stage, *brain, agent), orderBehind(brain, stage.mind(agent).jobEnded)};
+}
+
+std::string planText(const Stage& stage, const BrainState& brain) {
+    std::string text;
+    std::vector<std::size_t> depths;
+    for (const PlanStep& step : brain.plan) {
+        depths.push_back(step.parent < 0 ? 0 : depths[step.parent] + 1);
+        text += fmt::format("{:<11}{}{}", nameOf(step.status), std::string(2 * depths.back(), ' '), step.title);
+        if (!step.detail.empty())
+            text += ": " + step.detail;
+        if (!step.agents.empty())
+            text += fmt::format(" ({})", crewOf(stage, step));
+        text += '\n';
+    }
+    return text;
+}
+
+std::string crewOf(const Stage& stage, const PlanStep& step) {
+    constexpr std::size_t mostNamed = 6;
+    std::vector<std::string> names;
+    for (std::size_t at = 0; at < std::min(step.agents.size(), mostNamed); ++at)
+        names.push_back(stage.nameOf(step.agents[at]));
+    if (step.agents.size() > mostNamed)
+        names.push_back(counted(static_cast<std::int64_t>(step.agents.size() - mostNamed), "other"));
+    return listed(names);
+}
+
+Value planJson(const Stage& stage, const BrainState& brain) {
+    std::vector<Value::Array> under(brain.plan.size() + 1);
+    for (std::size_t at = brain.plan.size(); at-- > 0;) {
+        const PlanStep& step = brain.plan[at];
+        Value json = Value::object({{"text", step.title}, {"status", nameOf(step.status)}, {"detail", step.detail}});
+        Value agents = Value::array();
+        for (const AgentId agent : step.agents)
+            agents.push(stage.nameOf(agent));
+        if (!step.agents.empty())
+            json.set("agents", agents);
+        if (step.parent < 0)
+            json.set("orders", ordersJson(brain, step.goal));
+        if (!under[at + 1].empty())
+            json.set("subgoals", std::move(under[at + 1]));
+        Value::Array& siblings = under[step.parent + 1];
+        siblings.insert(siblings.begin(), std::move(json));
+    }
+    return std::move(under[0]);
+}
+
+} // namespace reeve

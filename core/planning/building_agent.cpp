@@ -1,0 +1,326 @@
+#include "core/planning/building_agent.h"
+
+#include "core/base/progress.h"
+#include "core/planning/site_yield.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace reeve {
+namespace {
+
+/// Counts the tiles of any rectangle that lack some flags, in constant time.
+class Lacking {
+public:
+    Lacking(const Land& land, Rect area, Land::Flags flags)
+        : area_(area), sums_(static_cast<std::size_t>(area.width() + 1) * (area.height() + 1)) {
+        area.forEach([&](Pos at) {
+            sums_[indexOf(at.x + 1, at.y + 1)] = static_cast<int>(!land.is(at, flags)) + sum(at.x, at.y + 1) +
+                                                 sum(at.x + 1, at.y) - sum(at.x, at.y);
+        });
+    }
+
+    /// A tile outside the area lacks everything.
+    bool anyIn(Rect part) const {
+        return part.clipped(area_) != part || sum(part.max.x + 1, part.max.y + 1) + sum(part.min.x, part.min.y) !=
+                                                  sum(part.min.x, part.max.y + 1) + sum(part.max.x + 1, part.min.y);
+    }
+
+private:
+    std::size_t indexOf(int x, int y) const {
+        return static_cast<std::size_t>(y - area_.min.y) * (area_.width() + 1) + (x - area_.min.x);
+    }
+    int sum(int x, int y) const { return sums_[indexOf(x, y)]; }
+
+    Rect area_;
+    std::vector<int> sums_;
+};
+
+/// One pass over the map for each requirement, among the spots that met those before it.
+class Surveyor {
+public:
+    Surveyor(const Stage& stage, const SiteQuery& query, SiteMap& map)
+        : stage_(stage), query_(query), type_(stage.rules.types[query.type]), colony_(stage, query.worker),
+          rules_(colony_.plans()[query.type].site), land_(colony_, query.moving), map_(map) {}
+
+    void survey(Progress& progress) {
+        checkRoom();
+        checkReach();
+        for (const SiteRules::Neighbour& neighbour : rules_.nearTo)
+            weighNear(neighbour);
+        for (const SiteRules::Neighbour& neighbour : rules_.farFrom)
+            weighFar(neighbour);
+        if (!colony_.plans()[query_.type].sources.empty())
+            weighYield(progress);
+        if (rules_.keepsRoutes && type_.blocks && !progress.cancelled())
+            checkRoutes();
+    }
+
+private:
+    Rect footprint(Pos at) const { return Rect::sized(at, type_.size.x, type_.size.y); }
+    Rect surroundings(int margin) const {
+        return Rect{map_.area.min, footprint(map_.area.max).max}.grown(margin).clipped(stage_.world().bounds());
+    }
+
+    template <class Visit>
+    void forEachLeft(const Visit& visit) const {
+        std::size_t index = 0;
+        map_.area.forEach([&](Pos at) {
+            if (map_.verdicts[index] == Requirement::AllMet)
+                visit(at, index);
+            ++index;
+        });
+    }
+
+    template <class Fails>
+    void refuse(Requirement requirement, const std::string& lack, const Fails& fails) {
+        bool refused = false;
+        forEachLeft([&](Pos at, std::size_t index) {
+            if (fails(at)) {
+                map_.verdicts[index] = requirement;
+                refused = true;
+            }
+        });
+        std::string& lacks = map_.lacks[static_cast<std::size_t>(requirement)];
+        if (refused)
+            lacks += (lacks.empty() ? "" : " or ") + lack;
+    }
+
+    template <class Measure>
+    void weigh(SiteMap::Term term, const Measure& measure) {
+        if (term.weight == 0)
+            return;
+        term.values.resize(map_.verdicts.size());
+        forEachLeft([&](Pos at, std::size_t index) { term.values[index] = measure(at); });
+        map_.terms.push_back(std::move(term));
+    }
+
+    /// A spot that cannot be walked to counts as a whole map away.
+    int tilesWalked(Pos at) const {
+        const std::int32_t walk = land_.walkBeside(footprint(at));
+        return walk == Land::unreached ? stage_.world().width + stage_.world().height : Land::tilesOf(walk);
+    }
+
+    std::vector<ObjectId> othersOf(const SiteRules::Neighbour& neighbour) const {
+        std::vector<TypeId> types = neighbour.types;
+        for (const TypeId type : neighbour.types)
+            if (const TypeId site = colony_.plans()[type].builtFrom)
+                types.push_back(site);
+        std::vector<ObjectId> others = colony_.objectsOf(types);
+        std::erase(others, query_.moving);
+        return others;
+    }
+
+    std::vector<Rect> areasOf(const SiteRules::Neighbour& neighbour) const {
+        std::vector<Rect> areas;
+        for (const ObjectId id : othersOf(neighbour))
+            if (stage_.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stump || !stage_.object(id).stock.empty())
+                areas.push_back(stage_.object(id).area);
+        for (const TypeId type : neighbour.types)
+            for (const AgentId agent : stage_.index().agents(type))
+                if (stage_.body(agent).alive())
+                    areas.push_back(Rect::at(stage_.body(agent).at));
+        return areas;
+    }
+
+    void checkRoom() {
+        const Lacking ground(land_, surroundings(0), Land::buildable);
+        const bool small = type_.size == Pos(1, 1);
+        refuse(Requirement::Room, small ? "is not free ground" : fmt::format("has no room for {} × {} tiles", type_.size.x, type_.size.y),
+               [&](Pos at) { return ground.anyIn(footprint(at)); });
+        if (rules_.margin == 0)
+            return;
+        const Lacking open(land_, surroundings(rules_.margin), Land::open);
+        refuse(Requirement::Room, fmt::format("lacks {} free all round", counted(rules_.margin, "tile")),
+               [&](Pos at) { return open.anyIn(footprint(at).grown(rules_.margin)); });
+    }
+
+    void checkReach() {
+        std::vector<Pos> starts;
+        for (const AgentId agent : colony_.workers().empty() ? colony_.agents() : colony_.workers())
+            starts.push_back(stage_.body(agent).at);
+        const auto cutOff = [&](Pos at) {
+            bool hasSide = false;
+            Land::forEachBeside(footprint(at), [&](Pos side) { hasSide = hasSide || land_.is(side, Land::open); });
+            return rules_.reachable && (starts.empty() ? !hasSide : land_.walkBeside(footprint(at)) == Land::unreached);
+        };
+        land_.walkFrom(starts, Land::open);
+        refuse(Requirement::Reach, "cannot be reached", cutOff);
+        if (rules_.safe && land_.hasDanger()) {
+            const Lacking safety(land_, surroundings(0), Land::safe);
+            refuse(Requirement::Safety, "is dangerous", [&](Pos at) { return safety.anyIn(footprint(at)); });
+            land_.walkFrom(starts, Land::open | Land::safe);
+            refuse(Requirement::Safety, "can only be reached through danger", cutOff);
+        }
+        if (!starts.empty())
+            weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"}, [&](Pos at) { return tilesWalked(at); });
+    }
+
+    void weighNear(const SiteRules::Neighbour& neighbour) {
+        std::vector<Pos> starts;
+        for (const Rect area : areasOf(neighbour))
+            Land::forEachBeside(area, [&](Pos at) { starts.push_back(at); });
+        land_.walkFrom(starts, Land::open);
+        if (neighbour.limit >= 0)
+            refuse(Requirement::Near,
+                   fmt::format("has no {} within a walk of {}", spoken(neighbour.name), counted(neighbour.limit, "tile")),
+                   [&](Pos at) {
+                       return land_.walkBeside(footprint(at)) == Land::unreached || tilesWalked(at) > neighbour.limit;
+                   });
+        if (!starts.empty())
+            weigh({"near " + neighbour.name, -neighbour.weight, "a walk of ", " from " + oneOf(neighbour.name)},
+                  [&](Pos at) { return tilesWalked(at); });
+    }
+
+    void weighFar(const SiteRules::Neighbour& neighbour) {
+        const std::vector<Rect> areas = areasOf(neighbour);
+        if (areas.empty())
+            return;
+        const int look = std::max(neighbour.upTo, neighbour.limit + 1);
+        std::vector<int> squares(map_.verdicts.size(), look * look);
+        for (const Rect area : areas) {
+            const Rect corners{area.min + Pos(1 - type_.size.x, 1 - type_.size.y), area.max};
+            corners.grown(look).clipped(map_.area).forEach([&](Pos at) {
+                int& least = squares[map_.indexOf(at)];
+                least = std::min(least, distanceSquared(corners, Rect::at(at)));
+            });
+        }
+        if (neighbour.limit >= 0)
+            refuse(Requirement::Far, fmt::format("is within {} of {}", counted(neighbour.limit, "tile"), oneOf(neighbour.name)),
+                   [&](Pos at) { return squares[map_.indexOf(at)] <= neighbour.limit * neighbour.limit; });
+        weigh({"far " + neighbour.name, neighbour.weight, "at least ", " from any " + spoken(neighbour.name)},
+              [&](Pos at) { return std::min(neighbour.upTo, static_cast<int>(std::sqrt(squares[map_.indexOf(at)]))); });
+    }
+
+    void weighYield(Progress& progress) {
+        const TypePlan& plan = colony_.plans()[query_.type];
+        const auto others = std::ssize(map_.terms);
+const std::vector<Yield> yields = yieldsOf(colony_, land_, query_, map_, progress);
+        const std::string goods = namesOf(plan.gathers, stage_.rules);
+        refuse(Requirement::Yield,
+               fmt::format("has {} {} in reach that is not served already",
+                           rules_.leastYield == 1 ? "no" : fmt::format("less than {}", rules_.leastYield), goods),
+               [&](Pos at) { return yields[map_.indexOf(at)].units < rules_.leastYield; });
+        weigh({"yield", rules_.yieldWeight, "about ",
+               fmt::format(" {} in {} of work", goods, counted(rules_.labour / ticksPerHour, "hour")), false},
+              [&](Pos at) { return yields[map_.indexOf(at)].units; });
+weigh({"haul", -rules_.haulWeight, "a load is carried ", " on average"}, [&](Pos at) { return yields[map_.indexOf(at)].haul; });
+std::rotate(map_.terms.begin(), map_.terms.begin() + others, map_.terms.end());
+    }
+
+    bool shutsIn(Rect area) const {
+        bool shut = false;
+        Land::forEachBeside(area, [&](Pos at) {
+            if (land_.is(at, Land::open) || !stage_.world().bounds().contains(at))
+                return;
+            const ObjectId id = stage_.world()[at].object;
+            if (!id || colony_.plans()[stage_.object(id).type].isSource)
+                return;
+            bool usable = false;
+            Land::forEachBeside(stage_.object(id).area,
+                                [&](Pos side) { usable = usable || (land_.is(side, Land::open) && !area.contains(side)); });
+            shut = shut || !usable;
+        });
+        return shut;
+    }
+
+    void checkRoutes() {
+        refuse(Requirement::Routes, "would cut a route", [&](Pos at) {
+            return !land_.staysJoined(footprint(at), Land::open, rules_.detour) ||
+                   (land_.hasDanger() && !land_.staysJoined(footprint(at), Land::open | Land::safe, rules_.detour));
+        });
+        refuse(Requirement::Routes, "would shut in another object", [&](Pos at) { return shutsIn(footprint(at)); });
+    }
+
+    const Stage& stage_;
+    const SiteQuery& query_;
+    const TypeDef& type_;
+    Colony colony_;
+    const SiteRules& rules_;
+    Land land_;
+    SiteMap& map_;
+};
+
+} // namespace
+
+std::string_view nameOf(Requirement requirement) {
+    constexpr std::array<std::string_view, 8> names = {"room", "reachable", "safe", "near", "far", "yield", "keep_routes", "met"};
+    return names[static_cast<std::size_t>(requirement)];
+}
+
+Score SiteMap::scoreAt(Pos at) const {
+    Score score = 0;
+    for (const Term& term : terms)
+        score += term.weight * term.values[indexOf(at)];
+    return score;
+}
+
+Site SiteMap::siteAt(Pos at) const {
+    Site site{at, scoreAt(at), {}};
+    for (const Term& term : terms) {
+        const int value = term.values[indexOf(at)];
+        site.terms.push_back({term.name, value, term.weight * value,
+                              term.before + (term.inTiles ? counted(value, "tile") : std::to_string(value)) + term.after});
+    }
+    return site;
+}
+
+std::vector<Site> SiteMap::best(int count, int apart) const {
+    // Each site that is taken rules out at most a square of others, so only so many of the best can be needed.
+    const auto side = static_cast<std::size_t>(2 * std::clamp(apart, 0, limits::mapSide) + 1);
+    const std::size_t needed = static_cast<std::size_t>(std::max(count, 1)) * side * side;
+    std::vector<std::pair<Score, Pos>> ranked;
+    area.forEach([&](Pos at) {
+        if (verdicts[indexOf(at)] != Requirement::AllMet)
+            return;
+        ranked.emplace_back(-scoreAt(at), at);
+        if (ranked.size() == 2 * needed) {
+            std::nth_element(ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(needed), ranked.end());
+            ranked.resize(needed);
+        }
+    });
+    std::sort(ranked.begin(), ranked.end());
+    std::vector<Site> sites;
+    for (std::size_t next = 0; next < ranked.size() && std::ssize(sites) < count; ++next) {
+        const Pos at = ranked[next].second;
+        const auto crowds = [&](const Site& site) { return distanceSquared(Rect::at(site.at), Rect::at(at)) < apart * apart; };
+        if (apart <= 1 || std::ranges::none_of(sites, crowds))
+            sites.push_back(siteAt(at));
+    }
+    return sites;
+}
+
+std::array<int, static_cast<std::size_t>(Requirement::AllMet) + 1> SiteMap::tally() const {
+    std::array<int, static_cast<std::size_t>(Requirement::AllMet) + 1> counts{};
+    for (const Requirement verdict : verdicts)
+        ++counts[static_cast<std::size_t>(verdict)];
+    return counts;
+}
+
+Requirement SiteMap::unmet() const {
+    return verdicts.empty() ? Requirement::Room : std::ranges::max(verdicts);
+}
+
+std::string SiteMap::whyNone() const {
+    const auto last = static_cast<std::size_t>(unmet());
+    if (last == lacks.size() || verdicts.empty())
+        return {};
+    const int count = tally()[last];
+    if (count == std::ssize(verdicts))
+        return "every spot " + lacks[last];
+    return count == 1 ? "the one spot left " + lacks[last] : fmt::format("each of the {} spots left {}", count, lacks[last]);
+}
+
+SiteMap scoreSites(const Stage& stage, const SiteQuery& query, Progress* progress) {
+    const Rect area = query.area.value_or(stage.world().bounds()).clipped(stage.world().bounds());
+    if (area.width() <= 0 || area.height() <= 0)
+        return {};
+    SiteMap map{.area = area, .size = stage.rules.types[query.type].size};
+    map.verdicts.assign(static_cast<std::size_t>(area.width()) * area.height(), Requirement::AllMet);
+    Progress unwatched;
+    Surveyor(stage, query, map).survey(progress ? *progress : unwatched);
+    return progress && progress->cancelled() ? SiteMap() : std::move(map);
+}
+
+} // namespace reeve

@@ -1,0 +1,115 @@
+#include "core/planning/colony.h"
+
+namespace reeve {
+
+Colony::Colony(const Stage& stage, AgentId only) : stage_(stage) {
+    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+        const AgentId agent(index);
+        const Body& body = stage.body(agent);
+        if (!body.alive() || (only ? agent != only : !plans()[body.type].commanded))
+            continue;
+        agents_.push_back(agent);
+        if (stage.rules[stage.typeOf(agent).enemies].types.empty())
+            workers_.push_back(agent);
+    }
+    for (const AgentId agent : workers_.empty() ? agents_ : workers_) {
+        const Pos at = stage.body(agent).at;
+        for (const Passage passage : {Passage::Safe, Passage::Any}) {
+            std::vector<Pos>& known = footholds_[static_cast<std::size_t>(passage)];
+            const auto joins = [&](Pos other) { return stage.navigator().connected(other, Place::tile(at), passage); };
+            if (joins(at) && std::ranges::none_of(known, joins))
+                known.push_back(at);
+        }
+    }
+}
+
+const TypeDef* Colony::workerType() const {
+    if (!workers_.empty())
+        return &stage_.typeOf(workers_.front());
+    for (const TypeDef& type : stage_.rules.types)
+        if (plans()[stage_.rules.types.idOf(type)].commanded)
+            return &type;
+    return nullptr;
+}
+
+bool Colony::reaches(Ref ref, Passage passage) const {
+    const Place place = stage_.placeOf(ref);
+    return agents_.empty() || std::ranges::any_of(footholds_[static_cast<std::size_t>(passage)], [&](Pos from) {
+               return stage_.navigator().connected(from, place, passage);
+           });
+}
+
+std::vector<ObjectId> Colony::objectsOf(const std::vector<TypeId>& types, std::optional<Rect> touching) const {
+    const Rect area = touching.value_or(stage_.world().bounds()).clipped(stage_.world().bounds());
+    std::vector<ObjectId> objects;
+    for (const TypeId type : types)
+        stage_.index().forEachNear(type, area, [&](ObjectId id) {
+            if (gap(stage_.object(id).area, area) == Pos())
+                objects.push_back(id);
+        });
+    std::ranges::sort(objects);
+    return objects;
+}
+
+std::vector<ObjectId> Colony::sourcesAround(TypeId type, Rect area, int radius) const {
+    if (radius < 0)
+        return objectsOf(plans()[type].sources);
+    std::vector<ObjectId> sources = objectsOf(plans()[type].sources, area.grown(radius));
+    std::erase_if(sources, [&](ObjectId id) { return !withinRadius(area, stage_.object(id).area, radius); });
+    return sources;
+}
+
+std::int64_t Colony::unitsIn(ObjectId source, const GoodSet& goods) const {
+    const std::optional<Recipe>& recipe = stage_.typeOf(source).recipe;
+    const bool grows = recipe && !recipe->worked && recipe->inputs.empty() && !recipe->becomes;
+    return stage_.object(source).stock.count(goods) +
+           (grows ? recipe->outputs.count(goods) * std::max(1, ticksPerDay / recipe->ticks.most) : 0);
+}
+
+Colony::Supply Colony::supplyOf(ObjectId building, const GoodSet& goods) const {
+    const Object& object = stage_.object(building);
+    const TypeDef* worker = workerType();
+    Supply supply;
+    std::int64_t trips = 0;
+    int count = 0;
+    for (const ObjectId source : sourcesAround(object.type, object.area, object.radius)) {
+        const std::int64_t units = unitsIn(source, goods);
+        supply.all += units;
+        if (units == 0 || !reaches(source, Passage::Any))
+            continue;
+        supply.reachable += units;
+        if (reaches(source, Passage::Safe))
+            supply.safe += units;
+        if (worker) {
+            const Cost walk = leastCost(stage_.placeOf(building), stage_.placeOf(source));
+            trips += std::int64_t{worker->load} * stage_.typeOf(source).ticksPerUnit +
+                     2 * (walk / straightCost + 1) * worker->stepTicks[0];
+            ++count;
+        }
+    }
+    supply.tripTicks = static_cast<Tick>(std::clamp<std::int64_t>(trips / std::max(count, 1), 1, limits::ticks));
+    return supply;
+}
+
+std::string oneOf(std::string_view name) {
+    const bool vowel = !name.empty() && std::string_view("aeiouAEIOU").find(name[0]) != std::string_view::npos;
+    return (vowel ? "an " : "a ") + spoken(name);
+}
+
+std::string namesOf(const std::vector<TypeId>& types, const Rules& rules) {
+    std::vector<std::string> names;
+    for (const TypeId type : types)
+        if (std::ranges::count(types, rules.types[type].parent) == 0)
+            names.push_back(spoken(rules.types[type].name));
+    return listed(names, "or");
+}
+
+std::string namesOf(const GoodSet& goods, const Rules& rules) {
+    std::vector<std::string> names;
+    for (const GoodDef& good : rules.goods)
+        if (goods[rules.goods.idOf(good).index])
+            names.push_back(spoken(good.name));
+    return listed(names, "or");
+}
+
+} // namespace reeve

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/behavior/stage.h"
+#include "core/scenario/plans.h"
+
+namespace reeve {
+
+/// What both planners ask about the colony at one moment. Lists are in the order of ids, never of a cache.
+class Colony {
+public:
+    /// What a gathering building has left within its radius.
+    struct Supply {
+        std::int64_t all = 0;
+        std::int64_t reachable = 0;
+        std::int64_t safe = 0;
+        /// Ticks of work for a load of what is reachable, on average and roughly.
+        Tick tripTicks = 0;
+    };
+
+    /// With `only`, the colony is that one agent.
+    explicit Colony(const Stage& stage, AgentId only = {});
+
+    const Stage& stage() const { return stage_; }
+    const PlanRules& plans() const { return *stage_.rules.plans; }
+    /// The living agents that the brain may command, and those of them that have no enemies.
+    const std::vector<AgentId>& agents() const { return agents_; }
+    const std::vector<AgentId>& workers() const { return workers_; }
+    /// The type that estimates of work are made for.
+    const TypeDef* workerType() const;
+
+    /// True if there are no agents at all, so that a map can be judged before it is peopled.
+    bool reaches(Ref ref, Passage passage) const;
+    std::vector<ObjectId> objectsOf(const std::vector<TypeId>& types, std::optional<Rect> touching = {}) const;
+
+    /// The sources of a gathering type within a radius, which may be negative for any distance.
+    std::vector<ObjectId> sourcesAround(TypeId type, Rect area, int radius) const;
+    /// Its stock of these goods, and what it will grow in a day.
+    std::int64_t unitsIn(ObjectId source, const GoodSet& goods) const;
+    Supply supplyOf(ObjectId building, const GoodSet& goods) const;
+
+private:
+    const Stage& stage_;
+    std::vector<AgentId> agents_;
+    std::vector<AgentId> workers_;
+    /// By passage: one agent's tile in each part of the map that has any.
+    std::array<std::vector<Pos>, 2> footholds_;
+};
+
+/// "a bed", "an oven".
+std::string oneOf(std::string_view name);
+/// "tree or bush".
+std::string namesOf(const std::vector<TypeId>& types, const Rules& rules);
+std::string namesOf(const GoodSet& goods, const Rules& rules);
+
+} // namespace reeve

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/planning/colony.h"
+
+namespace reeve {
+
+/// The map as the Building Agent surveys it: a few flags a tile, inside a closed border. Unlike the navigator it can
+/// walk from many tiles at once, and through what will have been cleared by then.
+class Land {
+public:
+    using Flags = std::uint8_t;
+    static constexpr Flags open = 1;
+    static constexpr Flags safe = 2;
+    static constexpr Flags rough = 4;
+    static constexpr Flags buildable = 8;
+    /// Open, or a source that will be gathered and leave a stump. Set by whoever knows which those are.
+    static constexpr Flags clearable = 16;
+
+    /// Walks are measured in fifths of a tile, and a diagonal is seven.
+    static constexpr int perTile = 5;
+    static constexpr std::int32_t unreached = std::numeric_limits<std::int32_t>::max();
+
+    static constexpr int tilesOf(std::int32_t walk) { return (walk + perTile / 2) / perTile; }
+
+    /// `absent` is an object to leave out.
+    Land(const Colony& colony, ObjectId absent);
+
+    bool hasDanger() const { return hasDanger_; }
+    /// These take the border's tiles too.
+    bool is(Pos at, Flags flags) const { return (flags_[indexOf(at)] & flags) == flags; }
+    void set(Pos at, Flags flags) { flags_[indexOf(at)] |= flags; }
+
+    /// Measures walks over tiles with these flags, up to a length. It replaces the last such walk.
+    void walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit = unreached - 1);
+    std::int32_t walkTo(Pos at) const { return walks_[indexOf(at)]; }
+    /// To the nearest open tile that shares an edge with the area.
+    std::int32_t walkBeside(Rect area) const;
+
+    /// Whether the tiles with these flags beside the area are still joined, within `detour` of it, once it is blocked.
+    bool staysJoined(Rect area, Flags over, int detour);
+
+    template <class Visit>
+    static void forEachBeside(Rect area, const Visit& visit) {
+        for (int x = area.min.x; x <= area.max.x; ++x) {
+            visit(Pos(x, area.min.y - 1));
+            visit(Pos(x, area.max.y + 1));
+        }
+        for (int y = area.min.y; y <= area.max.y; ++y) {
+            visit(Pos(area.min.x - 1, y));
+            visit(Pos(area.max.x + 1, y));
+        }
+    }
+
+private:
+    std::uint32_t indexOf(Pos at) const { return static_cast<std::uint32_t>((at.y + 1) * stride_ + at.x + 1); }
+
+    int stride_ = 0;
+    bool hasDanger_ = false;
+    std::vector<Flags> flags_;
+    std::vector<std::int32_t> walks_;
+    std::vector<std::uint32_t> walked_;
+    std::array<std::vector<std::uint32_t>, 16> buckets_;
+    std::vector<Pos> pending_;
+    std::vector<std::uint8_t> seen_;
+};
+
+} // namespace reeve

@@ -1,0 +1,150 @@
+#include "core/planning/site_yield.h"
+
+#include "core/base/progress.h"
+
+namespace reeve {
+namespace {
+
+/// What lies further off adds little to a yield, and looking at it would cost the square of the radius.
+constexpr int furthestLook = 32;
+
+/// The goods at each of a few walking distances from one spot, with the work that they would take.
+struct Bands {
+    static constexpr int count = 16;
+
+    void add(int band, std::int32_t walk, std::int64_t moreUnits, std::int64_t moreTicks, Tick labour) {
+        if (ticks[band] >= labour)
+            return;
+        walks[band] = static_cast<std::int16_t>(units[band] == 0 ? walk : (walks[band] + walk) / 2);
+        units[band] += static_cast<std::int32_t>(moreTicks > labour ? moreUnits * labour / moreTicks + 1 : moreUnits);
+        ticks[band] += static_cast<Tick>(std::min<std::int64_t>(moreTicks, labour));
+    }
+
+    Yield yield(std::int64_t labour) const {
+        std::int64_t total = 0;
+        std::int64_t carried = 0;
+        for (int band = 0; band < count && labour > 0; labour -= ticks[band++]) {
+            const std::int64_t taken = ticks[band] <= labour ? units[band] : units[band] * labour / ticks[band];
+            total += taken;
+            carried += taken * walks[band];
+        }
+        return {static_cast<std::int32_t>(total), total == 0 ? 0 : Land::tilesOf(static_cast<std::int32_t>(carried / total))};
+    }
+
+    std::array<std::int32_t, count> units{};
+    std::array<Tick, count> ticks{};
+    std::array<std::int16_t, count> walks{};
+};
+
+std::vector<Pos> tilesBeside(Rect area) {
+    std::vector<Pos> tiles;
+    Land::forEachBeside(area, [&](Pos at) { tiles.push_back(at); });
+    return tiles;
+}
+
+/// Marks the sources that a building, or the site of one, can draw on and does.
+void markServed(const Colony& colony, Land& land, ObjectId building, TypeId type, const GoodSet& goods,
+                std::vector<bool>& served) {
+    const Stage& stage = colony.stage();
+    const Object& object = stage.object(building);
+    const bool finished = object.type == type;
+    if (!colony.reaches(building, Passage::Safe) ||
+        (finished && (object.room() == 0 || colony.supplyOf(building, goods).safe == 0)))
+        return;
+    const int radius = finished ? object.radius : stage.rules.types[type].radius;
+    const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
+    land.walkFrom(tilesBeside(object.area), Land::clearable, 4 * (look + 1) * Land::perTile);
+    for (const ObjectId source : colony.sourcesAround(type, object.area, radius < 0 ? look : radius)) {
+        const Rect area = stage.object(source).area;
+        bool reached = !withinRadius(area, object.area, look);
+        Land::forEachBeside(area, [&](Pos at) { reached = reached || land.walkTo(at) != Land::unreached; });
+        if (reached)
+            served[source.index] = true;
+    }
+}
+
+/// In the order of their top rows.
+std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const SiteQuery& query, Rect area) {
+    const Stage& stage = colony.stage();
+    const TypePlan& plan = colony.plans()[query.type];
+    std::vector<ObjectId> sources = colony.objectsOf(plan.sources, area);
+    std::erase_if(sources, [&](ObjectId id) { return colony.unitsIn(id, plan.gathers) == 0; });
+    for (const ObjectId id : sources)
+        if (stage.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stay)
+            stage.object(id).area.forEach([&](Pos at) { land.set(at, Land::clearable); });
+
+    std::vector<bool> served(stage.world().objects.size());
+    for (const TypeDef& type : stage.rules.types) {
+        const TypeId rival = stage.rules.types.idOf(type);
+        const TypePlan& rivalPlan = colony.plans()[rival];
+        if ((rivalPlan.gathers & plan.gathers).none())
+            continue;
+        std::vector<TypeId> stages = {rival};
+        if (rivalPlan.builtFrom)
+            stages.push_back(rivalPlan.builtFrom);
+        for (const ObjectId building : colony.objectsOf(stages))
+            if (building != query.moving)
+                markServed(colony, land, building, rival, plan.gathers, served);
+    }
+    std::erase_if(sources, [&](ObjectId id) { return served[id.index]; });
+    std::ranges::sort(sources, {}, [&](ObjectId id) { return std::pair(stage.object(id).area.min, id); });
+    return sources;
+}
+
+} // namespace
+
+std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
+                                   Progress& progress) {
+    const Stage& stage = colony.stage();
+    const TypePlan& plan = colony.plans()[query.type];
+    const int radius = query.moving ? stage.object(query.moving).radius : stage.rules.types[query.type].radius;
+    const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
+    const int longestWalk = 2 * look * Land::perTile + 10;
+    const Land::Flags over = Land::clearable | (plan.site.safe ? Land::safe : 0);
+    const TypeDef* worker = colony.workerType();
+    const int load = worker ? worker->load : 1;
+    const std::int64_t stepTicks = worker ? worker->stepTicks[0] : stage.rules.settings.straightStep;
+
+    // One walk from each source serves every spot around it. Only the rows that sources can still reach are kept.
+    int tallest = 1;
+    for (const TypeId type : plan.sources)
+        tallest = std::max<int>(tallest, stage.rules.types[type].size.y);
+    const int rows = std::min(map.area.height(), 2 * look + map.size.y + tallest);
+    std::vector<Bands> bands(static_cast<std::size_t>(rows) * map.area.width());
+    const auto bandsAt = [&](Pos at) -> Bands& {
+        return bands[static_cast<std::size_t>(at.y % rows) * map.area.width() + (at.x - map.area.min.x)];
+    };
+    std::vector<Yield> yields(map.verdicts.size());
+    int nextRow = map.area.min.y;
+    const auto finishRowsBefore = [&](int row) {
+        for (; nextRow < row; ++nextRow)
+            for (Pos at(map.area.min.x, nextRow); at.x <= map.area.max.x; ++at.x)
+                yields[map.indexOf(at)] = std::exchange(bandsAt(at), {}).yield(plan.site.labour);
+    };
+
+    const Rect covered{map.area.min, map.area.max + map.size + Pos(-1, -1)};
+    for (const ObjectId source : unservedSources(colony, land, query, covered.grown(look))) {
+        if (progress.cancelled())
+            break;
+        const Rect area = stage.object(source).area;
+        const Rect corners = Rect{area.min + Pos(1 - map.size.x, 1 - map.size.y), area.max}.grown(look).clipped(map.area);
+        finishRowsBefore(corners.min.y);
+        progress.report(static_cast<double>(nextRow - map.area.min.y) / map.area.height());
+        const std::int64_t units = std::min<std::int64_t>(colony.unitsIn(source, plan.gathers), plan.site.labour);
+        const std::int64_t taking = units * stage.typeOf(source).ticksPerUnit;
+        const std::int64_t trips = (units + load - 1) / load;
+        land.walkFrom(tilesBeside(area), over, longestWalk);
+        corners.forEach([&](Pos at) {
+            const Rect building = Rect::sized(at, map.size.x, map.size.y);
+            if (map.verdicts[map.indexOf(at)] != Requirement::AllMet || !withinRadius(building, area, look))
+                return;
+            if (const std::int32_t walk = land.walkBeside(building); walk != Land::unreached)
+                bandsAt(at).add(walk * Bands::count / (longestWalk + 1), walk, units,
+                                taking + trips * (2 * walk * stepTicks / Land::perTile + stepTicks), plan.site.labour);
+        });
+    }
+    finishRowsBefore(map.area.max.y + 1);
+    return yields;
+}
+
+} // namespace reeve

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/planning/building_agent.h"
+#include "core/planning/land.h"
+
+namespace reeve {
+
+struct Yield {
+    std::int32_t units = 0;
+    /// How far they are carried on average, in tiles.
+    std::int32_t haul = 0;
+};
+
+/// For each tile of `map` that has met every requirement so far: how many units the type's workers would bring in
+/// during the hours that its rules name, taking the nearest first by walking, from sources that no other building
+/// serves.
+std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
+                                   Progress& progress);
+
+} // namespace reeve
