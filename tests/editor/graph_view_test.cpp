@@ -1,0 +1,86 @@
+#include "editor/canvas/graph_view.h"
+#include "tests/support/suite.h"
+
+#include <QScopeGuard>
+#include <QStandardPaths>
+#include <QTest>
+#include <QXmlStreamReader>
+
+using namespace reeve;
+using namespace reeve::editor;
+
+namespace {
+
+Graph chain(const std::vector<std::string>& names) {
+    Graph graph{"a <chain> & more", names.front()};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        graph.nodes.push_back({names[i], "wait"});
+        graph.edges.push_back({names[i], i + 1 < names.size() ? names[i + 1] : ""});
+    }
+    return graph;
+}
+
+bool anyOverlap(const GraphView& view) {
+    for (const GraphNode& a : view.graph().nodes)
+        for (const GraphNode& b : view.graph().nodes)
+            if (&a != &b && view.nodeRect(a.name).intersects(view.nodeRect(b.name)))
+                return true;
+    return false;
+}
+
+} // namespace
+
+class GraphViewTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void savedPositionsAreKeptAndNewNodesGoElsewhere() {
+        Graph graph = chain({"a", "b", "c"});
+        graph.nodes[0].at = GraphPoint{10, 20};
+        graph.nodes[1].at = GraphPoint{300, 20};
+        GraphView view;
+        view.resize(500, 400);
+        view.setGraph(graph);
+        QCOMPARE(view.nodeRect("b").center(), QPointF(300, 20));
+        QVERIFY(!anyOverlap(view));
+        QCOMPARE(view.nodeAt(view.toPixel({10, 20})), "a");
+        QCOMPARE(view.edgeAt(view.toPixel({155, 20})), 0);
+    }
+
+    void graphvizLaysOutAChainFromTheTopWhateverItsNames() {
+        if (QStandardPaths::findExecutable("dot").isEmpty())
+            QSKIP("Graphviz is not installed");
+        const std::vector<std::string> names{"} digraph {", "a -> b", "<b>", "木"};
+        GraphView view;
+        view.setGraph(chain(names));
+        for (std::size_t i = 1; i < names.size(); ++i)
+            QVERIFY(view.nodeRect(names[i]).top() > view.nodeRect(names[i - 1]).bottom());
+    }
+
+    void withoutGraphvizNodesStillDoNotOverlap() {
+        const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
+        qputenv("PATH", "/nonexistent");
+        GraphView view;
+        view.setGraph(chain({"1", "2", "3", "4", "5", "6", "7"}));
+        QVERIFY(!anyOverlap(view));
+        QCOMPARE(view.nodeRect("2").top(), view.nodeRect("1").top());
+    }
+
+    void theSvgIsWellFormedAndKeepsTextAsText() {
+        Graph graph = chain({"a", "b"});
+        graph.nodes[0].label = "<i>&</i>";
+        GraphView view;
+        view.setGraph(graph, true);
+        QXmlStreamReader reader(view.toSvg());
+        QStringList texts;
+        while (!reader.atEnd())
+            if (reader.readNext() == QXmlStreamReader::Characters)
+                texts << reader.text().toString();
+        QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
+        QVERIFY(texts.contains("<i>&</i>"));
+        QVERIFY(texts.contains("Idle"));
+    }
+};
+
+REEVE_TEST(GraphViewTest)
+#include "graph_view_test.moc"
