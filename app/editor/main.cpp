@@ -24,6 +24,12 @@ bool hasDisplay() {
 #endif
 }
 
+/// Without a screen, Qt warns of things that do not matter to a picture.
+void quietHandler(QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type == QtCriticalMsg || type == QtFatalMsg)
+        std::fprintf(stderr, "%s\n", message.toUtf8().constData());
+}
+
 int complain(const QString& message) {
     std::fprintf(stderr, "reeve-editor: %s\n", message.toUtf8().constData());
     return badInput;
@@ -49,6 +55,8 @@ int main(int argc, char** argv) {
     const bool headless = !hasDisplay();
     if (headless)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (qgetenv("QT_QPA_PLATFORM") == "offscreen")
+        qInstallMessageHandler(quietHandler);
     QApplication application(argc, argv);
     QApplication::setApplicationName("reeve-editor");
     QApplication::setApplicationVersion(REEVE_VERSION);

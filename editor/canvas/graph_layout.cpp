@@ -164,7 +164,8 @@ void route(GraphLayout& layout) {
                 });
             };
             arrow.path = curve(from, to, shift, 0);
-            for (double bow = 40; bow <= 240 && layout.arrows.size() <= carefulEdges && blocked(arrow.path); bow += 25) {
+            for (double bow = 40; bow <= 240 && layout.arrows.size() <= carefulEdges && blocked(arrow.path);
+                 bow += 25) {
                 // Of the two ways round, the outer one meets fewer other edges.
                 std::array ways{curve(from, to, shift, bow), curve(from, to, shift, -bow)};
                 const auto out = [&](const QPainterPath& way) {
@@ -178,14 +179,21 @@ void route(GraphLayout& layout) {
         }
 }
 
-/// Finds the place along an arrow at which its text covers least. Returns how much that is.
-int placeText(const GraphLayout& layout, Arrow& arrow, QSizeF size) {
+/// Finds the place along an arrow at which its text covers least. Returns how much that is. Leaving `room`
+/// counts as `outside`.
+int placeText(const GraphLayout& layout, Arrow& arrow, QSizeF size, const QRectF& room, int outside) {
     int least = std::numeric_limits<int>::max();
-    for (const double along : {0.5, 0.36, 0.64, 0.24, 0.76})
+    for (const double part : {0.5, 0.36, 0.64, 0.24, 0.76})
         for (const QPointF side : {QPointF(0, 0), QPointF(1, 0), QPointF(-1, 0), QPointF(0, -1), QPointF(0, 1)}) {
             const QPointF offset(side.x() * (size.width() / 2 + 2), side.y() * (size.height() / 2 + 2));
-            const QRectF spot = around(arrow.path.pointAtPercent(along) + offset, size);
-            int covered = 0;
+            const QRectF spot = around(arrow.path.pointAtPercent(part) + offset, size);
+            // On a short arrow, the text would hide it.
+            const double along = std::abs(arrow.path.currentPosition().x() - arrow.path.pointAtPercent(0).x()) >
+                                         arrow.path.length() * 0.7
+                                     ? size.width()
+                                     : size.height();
+            int covered = side.isNull() && arrow.path.length() < along + 44 ? 2 : 0;
+            covered += room.contains(spot) ? 0 : outside;
             for (const Box& box : layout.boxes)
                 covered += grown(box.rect, 3).intersects(spot) ? 8 : 0;
             for (const Arrow& other : layout.arrows)
@@ -213,7 +221,8 @@ void addTexts(GraphLayout& layout, const Graph& graph, const QFont& font) {
             if (arrow.text.isEmpty())
                 continue;
             const QSizeF size = metrics.boundingRect(QRectF(0, 0, 72, 500), Qt::TextWordWrap, arrow.text).size();
-            const int covered = placeText(layout, arrow, size.boundedTo({160, 4 * metrics.height()}) + QSizeF(6, 1));
+            const int covered = placeText(layout, arrow, size.boundedTo({160, 4 * metrics.height()}) + QSizeF(6, 1),
+                                          grown(layout.bounds, 16), guards ? 1 : 0);
             if (guards && (covered > 0 || size.height() > 2.5 * metrics.height())) {
                 arrow.text.clear();
                 arrow.textRect = {};
@@ -285,11 +294,13 @@ GraphLayout GraphLayout::of(const Graph& graph, bool topLevel, const QFont& labe
         layout.arrows.push_back({-1, wayIn, first});
 
     route(layout);
-    addTexts(layout, graph, labelFont);
     for (const Box& box : layout.boxes)
         layout.bounds |= box.rect;
     for (const Arrow& arrow : layout.arrows)
-        layout.bounds |= arrow.path.boundingRect() | arrow.textRect;
+        layout.bounds |= arrow.path.boundingRect();
+    addTexts(layout, graph, labelFont);
+    for (const Arrow& arrow : layout.arrows)
+        layout.bounds |= arrow.textRect;
     layout.bounds = grown(layout.bounds, 10);
     return layout;
 }

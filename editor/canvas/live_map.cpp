@@ -39,10 +39,12 @@ public:
             return MapPicture{{frame, &frame->scene}, &session_.info().looks, session_.smoothTick()};
         });
         bench.setMapTool(Mode::Simulate, this);
-        bench.addOverlay(Modes::Simulate, MapDepth::Ground, [this](QPainter& painter, const MapView&) { paintRadii(painter); });
+        bench.addOverlay(Modes::Simulate, MapDepth::Ground,
+                         [this](QPainter& painter, const MapView&) { paintRadii(painter); });
         bench.addOverlay(Modes::Simulate, MapDepth::Objects,
                          [this](QPainter& painter, const MapView&) { paintSelection(painter); });
-        bench.addOverlay(Modes::Simulate, MapDepth::Top, [this](QPainter& painter, const MapView&) { paintNames(painter); });
+        bench.addOverlay(Modes::Simulate, MapDepth::Top,
+                         [this](QPainter& painter, const MapView&) { paintNames(painter); });
         map_.installEventFilter(this);
         map_.setEmptyText(tr("Open a scenario, or an example, from the File menu."));
 
@@ -116,7 +118,8 @@ public:
                        hasJob(hover_.object) ? tr("Assign %1 to %2").arg(qt(agent->id), qt(hover_.object))
                                              : tr("Drop on a building that has a job"));
         }
-        if (session_.tick() == 0 && session_.frame().reached == 0 && !session_.running() && session_.selection().empty()) {
+        if (session_.tick() == 0 && session_.frame().reached == 0 && !session_.running() &&
+            session_.selection().empty()) {
             painter.resetTransform();
             paintPill(painter, {map_.width() / 2.0, 10}, tr("Press Run, then click whoever stops"), selectionColour());
         }
@@ -199,7 +202,8 @@ private:
 
     void paintRadii(QPainter& painter) const {
         const AgentDetail* agent = session_.selectedAgent();
-        const ObjectView* object = agent && !agent->workplaces.empty() ? &agent->workplaces.front() : session_.selectedObject();
+        const ObjectView* object =
+            agent && !agent->workplaces.empty() ? &agent->workplaces.front() : session_.selectedObject();
         if (object && object->radius)
             map_.drawRadius(painter, object->area, *object->radius, selectionColour());
     }
@@ -235,15 +239,21 @@ private:
     void paintNames(QPainter& painter) const {
         const Scene& scene = map_.scene();
         const QRectF visible(map_.toTile({0, 0}), map_.toTile(map_.rect().bottomRight()));
-        const auto onScreen = [&](const AgentView& agent) { return agent.at && visible.contains(MapView::centreOf(*agent.at)); };
+        const auto onScreen = [&](const AgentView& agent) {
+            return agent.at && visible.contains(MapView::centreOf(*agent.at));
+        };
         const bool few = std::ranges::count_if(scene.agents, onScreen) <= 40;
-        const QPointF below(0, 0.4 + 3 / map_.zoom());
+        const auto name = [&](const AgentView& agent, const QColor& colour) {
+            // Above the head and any badge, as what is below is often the building that it works at.
+            const double pixels = badgeTop(agent.badge, map_.zoom()) + 15;
+            map_.label(painter, map_.centreOf(agent) - QPointF(0, pixels / map_.zoom()), qt(agent.id), colour);
+        };
         for (const AgentView& agent : scene.agents)
             if (onScreen(agent) && agent.id != session_.selection() &&
                 (agent.id == hover_.agent || (few && map_.zoom() >= (isProblem(agent.badge) ? 8 : 30))))
-                map_.label(painter, map_.centreOf(agent) + below, qt(agent.id));
+                name(agent, {});
         if (const AgentDetail* detail = session_.selectedAgent(); detail && detail->agent.at)
-            map_.label(painter, map_.centreOf(detail->agent) + below, qt(detail->agent.id), selectionColour());
+            name(detail->agent, selectionColour());
     }
 
     Workbench& bench_;

@@ -196,6 +196,8 @@ void MapView::label(QPainter& painter, QPointF tile, const QString& text, const 
     const double half = std::min(210, painter.fontMetrics().horizontalAdvance(text) / 2) + 6;
     if (rect().contains(pixel.toPoint()) && width() > 2 * half)
         pixel.setX(std::clamp(pixel.x(), half, width() - half));
+    if (pixel.y() > -40)
+        pixel.setY(std::max(0.0, pixel.y()));
     paintPill(painter, pixel, text, background);
     painter.restore();
 }
@@ -231,8 +233,8 @@ void MapView::pull() {
         const Scene& shown = scene();
         const std::optional<QPointF> anchor = anchor_ ? anchor_() : std::nullopt;
         if (fitting_ && shown.width > 0 && shown.height > 0) {
-            const double fitted = std::clamp(std::min((width() - 12.0) / shown.width, (height() - 12.0) / shown.height),
-                                             leastZoom, 64.0);
+            const double fitted =
+                std::clamp(std::min((width() - 12.0) / shown.width, (height() - 12.0) / shown.height), leastZoom, 64.0);
             centre_ = QPointF(shown.width, shown.height) / 2;
             if (std::exchange(zoom_, fitted) != fitted)
                 emit viewChanged();

@@ -61,6 +61,17 @@ QString shortNumber(double value) {
     return value >= 1e4 ? QString::number(value / 1e3, 'f', 0) + 'k' : QString::number(value, 'f', 0);
 }
 
+double agentSide(double zoom) {
+    return std::max(zoom * 1.15, std::min(zoom * 2, 20.0));
+}
+
+double badgeSide(Badge badge, double zoom) {
+    if (badge == Badge::None)
+        return 0;
+    return isProblem(badge) ? std::clamp(agentSide(zoom) * 0.7, 17.0, 34.0)
+                            : std::clamp(agentSide(zoom) * 0.5, 12.0, 26.0);
+}
+
 void setSmallFont(QPainter& painter, double zoom) {
     QFont font = painter.font();
     font.setPixelSize(static_cast<int>(std::clamp(zoom * 0.34, 9.0, 12.0)));
@@ -92,6 +103,10 @@ QPointF agentCentre(const AgentView& agent, double tick) {
     }
     // Agents do not block each other, so each stands a little to its own side.
     return centre + QPointF(static_cast<double>(std::hash<std::string>()(agent.id) % 7) * 0.06 - 0.18, 0);
+}
+
+double badgeTop(Badge badge, double zoom) {
+    return agentSide(zoom) * 0.58 + badgeSide(badge, zoom) * 0.92;
 }
 
 void paintObjects(QPainter& painter, const MapPicture& picture, const Projection& projection) {
@@ -152,7 +167,7 @@ void paintAgents(QPainter& painter, const MapPicture& picture, const Projection&
     }
 
     std::ranges::sort(shown, {}, [](const auto& item) { return std::pair(item.first.y(), item.second); });
-    const double side = std::max(zoom * 1.15, std::min(zoom * 2, 20.0));
+    const double side = agentSide(zoom);
     for (const auto& [centre, agent] : shown) {
         const double stride = agent->next ? std::abs(std::sin(picture.tick * std::numbers::pi / 2.5)) : 0;
         const QPointF body = centre - QPointF(0, side * (0.12 + 0.05 * stride));
@@ -164,9 +179,10 @@ void paintAgents(QPainter& painter, const MapPicture& picture, const Projection&
     }
     painter.setOpacity(1);
     for (const auto& [centre, agent] : shown) {
-        const double badge = isProblem(agent->badge) ? std::clamp(side * 0.7, 17.0, 34.0) : std::clamp(side * 0.5, 12.0, 26.0);
+        const double badge = badgeSide(agent->badge, zoom);
         if (agent->badge != Badge::None)
-            sprites.draw(art::iconOfBadge(agent->badge), centre - QPointF(0, side * 0.58 + badge * 0.42), badge);
+            sprites.draw(art::iconOfBadge(agent->badge), centre - QPointF(0, badgeTop(agent->badge, zoom) - badge / 2),
+                         badge);
     }
 }
 

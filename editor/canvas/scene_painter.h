@@ -41,6 +41,8 @@ private:
 void paintObjects(QPainter& painter, const MapPicture& picture, const Projection& projection);
 void paintAgents(QPainter& painter, const MapPicture& picture, const Projection& projection);
 QPointF agentCentre(const AgentView& agent, double tick);
+/// How many pixels above its centre an agent ends, with its badge.
+double badgeTop(Badge badge, double zoom);
 
 /// Text on a pill, with the middle of its top edge at `pixel`.
 void paintPill(QPainter& painter, QPointF pixel, const QString& text, const QColor& background);

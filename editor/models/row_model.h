@@ -18,17 +18,18 @@ public:
     void setRows(std::vector<Row> rows) {
         const int before = rowCount();
         const int after = static_cast<int>(rows.size());
-        if (after > before)
+        if (after > before) {
             beginInsertRows({}, before, after - 1);
-        else if (after < before)
-            beginRemoveRows({}, after, before - 1);
-        rows_ = std::move(rows);
-        if (after > before)
+            rows_.resize(rows.size());
             endInsertRows();
-        else if (after < before)
+        } else if (after < before) {
+            beginRemoveRows({}, after, before - 1);
+            rows_.resize(rows.size());
             endRemoveRows();
-        if (std::min(before, after) > 0)
-            emit dataChanged(index(0, 0), index(std::min(before, after) - 1, columnCount() - 1));
+        }
+        rows_ = std::move(rows);
+        if (after > 0)
+            emit dataChanged(index(0, 0), index(after - 1, columnCount() - 1));
     }
 
     int rowCount(const QModelIndex& parent = {}) const override {

@@ -59,7 +59,8 @@ std::optional<double> PlotLine::valueAt(Tick tick) const {
     if (after == points.end())
         return before.tick == tick || stepped ? std::optional(before.value) : std::nullopt;
     return stepped ? before.value
-                   : std::lerp(before.value, after->value, static_cast<double>(tick - before.tick) / (after->tick - before.tick));
+                   : std::lerp(before.value, after->value,
+                               static_cast<double>(tick - before.tick) / (after->tick - before.tick));
 }
 
 std::string PlotData::csv() const {
@@ -98,7 +99,10 @@ struct PlotView::Parts : QCustomPlot {
         axisRect()->setAutoMargins(QCP::msLeft | QCP::msBottom);
         axisRect()->setMinimumMargins({34, 0, 0, 0});
         yAxis->setSubTicks(false);
-        yAxis->ticker()->setTickCount(4);
+        const auto whole = QSharedPointer<QCPAxisTickerFixed>::create();
+        whole->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+        whole->setTickCount(4);
+        yAxis->setTicker(whole);
         yAxis->setNumberFormat("f");
         yAxis->setNumberPrecision(0);
         new Painted(this, "grid", [this](QPainter& painter) { paintBehind(painter); });
@@ -164,7 +168,8 @@ struct PlotView::Parts : QCustomPlot {
         const QRect area = axisRect()->rect();
         painter.setFont(small());
         const bool legible = shown.to - shown.from <= 8 * ticksPerDay;
-        for (Tick midnight = shown.from - shown.clock.timeOfDay(shown.from); legible && midnight < shown.to; midnight += ticksPerDay)
+        for (Tick midnight = shown.from - shown.clock.timeOfDay(shown.from); legible && midnight < shown.to;
+             midnight += ticksPerDay)
             for (const ScheduleSpan& span : shown.schedule) {
                 const double left = std::max<double>(area.left(), xAxis->coordToPixel(midnight + span.from));
                 const double right = std::min<double>(area.right(), xAxis->coordToPixel(midnight + span.to));
@@ -176,7 +181,8 @@ struct PlotView::Parts : QCustomPlot {
                 painter.setPen(theme::muted());
                 if (right - left > 30)
                     painter.drawText(QRectF(left + 3, 0, right - left - 6, 14), Qt::AlignVCenter,
-                                     painter.fontMetrics().elidedText(allowedText(span), Qt::ElideRight, static_cast<int>(right - left) - 6));
+                                     painter.fontMetrics().elidedText(allowedText(span), Qt::ElideRight,
+                                                                      static_cast<int>(right - left) - 6));
             }
         for (const PlotLine& line : shown.lines)
             for (const NeedLine::Threshold& threshold : line.thresholds) {
@@ -248,7 +254,8 @@ struct PlotView::Parts : QCustomPlot {
             painter.fillRect(hover->x(), 0, 1, area.bottom(), theme::muted());
             const QString text = clockText(shown.clock, tickAt(hover->x())) + said;
             const int across = painter.fontMetrics().horizontalAdvance(text) + 10;
-            const QRect label(std::max(0, std::min(hover->x() - across / 2, area.right() - across)), area.bottom() + 2, across, 16);
+            const QRect label(std::max(0, std::min(hover->x() - across / 2, area.right() - across)), area.bottom() + 2,
+                              across, 16);
             painter.fillRect(label, view.palette().text());
             painter.setPen(view.palette().color(QPalette::Base));
             painter.drawText(label, Qt::AlignCenter, text);

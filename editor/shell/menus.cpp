@@ -1,4 +1,4 @@
-#include "core/io/embedded.h"
+#include "core/io/load.h"
 #include "editor/canvas/map_view.h"
 #include "editor/shell/panel_menus.h"
 #include "editor/shell/theme.h"
@@ -65,17 +65,14 @@ void addRecentFiles(Workbench& bench) {
 }
 
 void addFileMenu(Workbench& bench) {
-    bench.addAction({"open", tr("&Open…"), Menu::File, 110, QKeySequence::Open, "open"}, [&bench] { chooseFile(bench); });
+    bench.addAction({"open", tr("&Open…"), Menu::File, 110, QKeySequence::Open, "open"},
+                    [&bench] { chooseFile(bench); });
     addRecentFiles(bench);
     QMenu* examples = bench.addSubmenu(Menu::File, 130, tr("Open &example"));
-    for (const EmbeddedFile& file : embeddedFiles()) {
-        const QString path = qt(file.name);
-        if (!path.startsWith("examples/") || !path.endsWith(".reeve.json"))
-            continue;
-        const QString name = path.section('/', 1).section('.', 0, 0);
-        examples->addAction(titleOf(name.toStdString()), &bench, [&bench, name] { bench.open("example:" + name); });
-    }
-    bench.addAction({"quit", tr("&Quit"), Menu::File, 900, QKeySequence("Ctrl+Q")}, [&bench] { bench.window().close(); });
+    for (const std::string& name : exampleNames())
+        examples->addAction(titleOf(name), &bench, [&bench, name] { bench.open("example:" + qt(name)); });
+    bench.addAction({"quit", tr("&Quit"), Menu::File, 900, QKeySequence("Ctrl+Q")},
+                    [&bench] { bench.window().close(); });
 }
 
 void addUndo(Workbench& bench) {
@@ -102,12 +99,14 @@ void addViewMenu(Workbench& bench) {
     const auto zoomBy = [map](double factor) { return [map, factor] { map->zoomBy(factor, map->rect().center()); }; };
     bench.addAction({"zoom_in", tr("Zoom &in"), Menu::View, 200, {}, "zoom_in"}, zoomBy(1.5))
         ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
-    bench.addAction({"zoom_out", tr("Zoom &out"), Menu::View, 210, QKeySequence("Ctrl+-"), "zoom_out"}, zoomBy(1 / 1.5));
+    bench.addAction({"zoom_out", tr("Zoom &out"), Menu::View, 210, QKeySequence("Ctrl+-"), "zoom_out"},
+                    zoomBy(1 / 1.5));
     bench.addAction({"actual_size", tr("&Actual size"), Menu::View, 220, QKeySequence("Ctrl+0")},
                     [map] { map->setZoom(32); });
     bench.addAction({"fit", tr("&Fit the map"), Menu::View, 230, QKeySequence("Ctrl+/"), "fit"}, [map] { map->fit(); });
     bench
-        .addAction({"grid", tr("&Grid"), Menu::View, 310, QKeySequence("Ctrl+G")}, [map] { map->setGrid(!map->grid()); })
+        .addAction({"grid", tr("&Grid"), Menu::View, 310, QKeySequence("Ctrl+G")},
+                   [map] { map->setGrid(!map->grid()); })
         ->setCheckable(true);
     bench.addAction({"reset_layout", tr("&Reset the layout"), Menu::View, 710}, [&bench] { bench.resetLayout(); });
     QAction* dark = bench.addAction({"dark", tr("&Dark colours"), Menu::View, 800}, [] {

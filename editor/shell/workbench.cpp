@@ -1,7 +1,6 @@
 #include "editor/shell/workbench.h"
 
-#include "core/io/embedded.h"
-#include "core/io/files.h"
+#include "core/io/load.h"
 #include "core/source/live_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
@@ -334,15 +333,16 @@ QString Workbench::file() const {
 
 void Workbench::setFile(const QString& path) {
     parts_->file = path;
-    QString name = isExample(path) ? tr("%1 (example)").arg(path.mid(examplePrefix.size())) : QFileInfo(path).fileName();
+    QString name =
+        isExample(path) ? tr("%1 (example)").arg(path.mid(examplePrefix.size())) : QFileInfo(path).fileName();
     window().setWindowTitle(tr("%1[*] – Reeve").arg(path.isEmpty() ? tr("Untitled") : name.replace("[*]", "[*][*]")));
     emit fileChanged();
 }
 
 void Workbench::runScenario(const QString& path, std::string text, bool keepMoment) {
     const auto shared = std::make_shared<const std::string>(std::move(text));
-    const std::string name = isExample(path) ? (path.mid(examplePrefix.size()) + ".reeve.json").toStdString()
-                                             : path.toStdString();
+    const std::string name =
+        isExample(path) ? (path.mid(examplePrefix.size()) + ".reeve.json").toStdString() : path.toStdString();
     session().open([name, shared](Progress&) { return openLiveSource(*shared, name); },
                    keepMoment ? Session::Moment::Keep : Session::Moment::Start);
     emit scenarioRun(path, *shared, keepMoment);
@@ -377,13 +377,7 @@ bool isExample(const QString& path) {
 }
 
 Result<std::string> readScenarioText(const QString& path) {
-    if (!isExample(path))
-        return readText(path.toStdString());
-    const std::string name = path.mid(examplePrefix.size()).toStdString();
-    for (const EmbeddedFile& file : embeddedFiles())
-        if (file.name == "examples/" + name + ".reeve.json")
-            return std::string(file.text);
-    return errorIn(name, "there is no example of this name");
+    return reeve::readScenarioText(path.toStdString());
 }
 
 } // namespace reeve::editor
