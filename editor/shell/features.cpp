@@ -23,6 +23,7 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addLogPanel);
 
     // Authoring
+    REEVE_FEATURE(addAuthoring);
 
     // Stepping
 

@@ -1,0 +1,194 @@
+#include "editor/authoring/pages.h"
+
+#include "editor/authoring/map_dialogs.h"
+#include "editor/authoring/scenario_file.h"
+#include "editor/canvas/map_view.h"
+#include "editor/document/things.h"
+#include "editor/session/session.h"
+#include "editor/shell/workbench.h"
+#include "editor/tools/map_editor.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QUndoGroup>
+
+namespace reeve::editor {
+namespace {
+
+constexpr std::array pageMakers{makeMapPage,   makeSchedulePage, makeJobsPage, makeOrdersPage,
+                                makeStatePage, makeNeedPage,     makeTypePage, makeGoodPage};
+
+struct CommandEntry {
+    const char* id;
+    const char* text;
+    const char* key;
+    const char* icon;
+    Commands::Command Commands::*first;
+    Commands::Command Commands::*then;
+
+    bool possible(const Commands& commands) const { return commands.*first && (!then || commands.*then); }
+};
+
+constexpr std::array commandEntries{
+    CommandEntry{"cut", "Cu&t", "Ctrl+X", "", &Commands::copy, &Commands::remove},
+    CommandEntry{"copy", "&Copy", "Ctrl+C", "copy", &Commands::copy, nullptr},
+    CommandEntry{"paste", "&Paste", "Ctrl+V", "paste", &Commands::paste, nullptr},
+    CommandEntry{"duplicate", "&Duplicate", "Ctrl+D", "", &Commands::duplicate, nullptr},
+    CommandEntry{"delete", "De&lete", "Del", "remove", &Commands::remove, nullptr},
+    CommandEntry{"rename", "Re&name", "F2", "edit", &Commands::rename, nullptr},
+    CommandEntry{"select_all", "Select &all", "Ctrl+A", "", &Commands::selectAll, nullptr},
+};
+
+void showPane(QStackedWidget& stack, const Page::Pane& pane, bool enabled) {
+    stack.setCurrentWidget(pane.widget);
+    stack.setEnabled(enabled);
+    stack.parentWidget()->setWindowTitle(pane.title);
+}
+
+} // namespace
+
+Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& map)
+    : QObject(&bench), desk_{bench, document, checker, map, [this](const JsonPath& path) { reveal(path); }},
+      tabs_(new QTabBar), centre_(new QStackedWidget), left_(new QStackedWidget), right_(new QStackedWidget),
+      mistakes_(makeMistakeList(desk_)) {
+    tabs_->setObjectName("pages");
+    tabs_->setExpanding(false);
+    tabs_->setDocumentMode(true);
+    tabs_->setFocusPolicy(Qt::TabFocus);
+    for (const auto make : pageMakers) {
+        const Page& page = *pages_.emplace_back(make(desk_));
+        const int index = tabs_->addTab(page.centre.title);
+        if (page.centre.widget)
+            centre_->addWidget(page.centre.widget);
+        left_->addWidget(page.left.widget);
+        right_->addWidget(page.right.widget);
+        const QKeySequence key(QString("Alt+%1").arg(index + 1));
+        tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
+        bench.addAction({"page_" + page.centre.title.toLower(), tr("Edit the %1").arg(page.centre.title.toLower()),
+                         Menu::None, 0, key},
+                        [this, title = page.centre.title] { open(title); });
+    }
+    auto* middle = static_cast<QBoxLayout*>(bench.map().parentWidget()->layout());
+    middle->insertWidget(middle->indexOf(&bench.map()), tabs_);
+    middle->addWidget(centre_, 1);
+    middle->addWidget(column({mistakes_}, 0, 0));
+    bench.addDock({"library", tr("Palette"), Modes::Edit, Slot::Left, 10}, left_);
+    bench.addDock({"properties", tr("Properties"), Modes::Edit, Slot::Right, 5}, right_);
+    addCommands();
+
+    connect(tabs_, &QTabBar::currentChanged, this, &Pages::arrange);
+    connect(&bench, &Workbench::modeChanged, this, &Pages::arrange);
+    connect(&document, &Document::opened, this, [this] {
+        tabs_->setCurrentIndex(0);
+        arrange();
+    });
+    connect(&document, &Document::changed, this, &Pages::refresh);
+    connect(&checker, &Checker::checked, this, &Pages::refresh);
+    // A tool's key brings the map back.
+    connect(&map, &MapEditor::handChanged, this, [this] { tabs_->setCurrentIndex(0); });
+    arrange();
+}
+
+Pages::~Pages() {
+    delete centre_;
+    delete mistakes_;
+    delete left_;
+    delete right_;
+}
+
+void Pages::addCommands() {
+    int order = 200;
+    for (const CommandEntry& entry : commandEntries) {
+        QAction* action = desk_.bench.addAction(
+            {entry.id, entry.text, Menu::Edit, order++, QKeySequence(entry.key), entry.icon, Modes::Edit},
+            [this, &entry] {
+                const Commands commands = desk_.document.isOpen() ? front().commands() : Commands();
+                if (!entry.possible(commands))
+                    return desk_.bench.notify(tr("Nothing is selected that this can be done to."));
+                (commands.*entry.first)();
+                if (entry.then)
+                    (commands.*entry.then)();
+            });
+        for (QObject* holder : action->associatedObjects()) {
+            if (auto* menu = qobject_cast<QMenu*>(holder)) {
+                connect(menu, &QMenu::aboutToShow, this, [this, action, &entry] {
+                    action->setEnabled(desk_.document.isOpen() && entry.possible(front().commands()));
+                });
+                connect(menu, &QMenu::aboutToHide, action, [action] { action->setEnabled(true); });
+            }
+        }
+    }
+}
+
+Page& Pages::front() const {
+    return *pages_.at(tabs_->currentIndex());
+}
+
+void Pages::open(const QString& title) {
+    desk_.bench.setMode(Mode::Edit);
+    for (int index = 0; index < tabs_->count(); ++index)
+        if (tabs_->tabText(index) == title)
+            tabs_->setCurrentIndex(index);
+}
+
+void Pages::reveal(const JsonPath& path) {
+    // The map's page has the scenario's own keys, so it is asked last.
+    for (auto page = pages_.rbegin(); page != pages_.rend(); ++page) {
+        if ((*page)->reveal(path)) {
+            open((*page)->centre.title);
+            return refresh();
+        }
+    }
+}
+
+void Pages::arrange() {
+    commitTyping();
+    const bool editing = desk_.bench.mode() == Mode::Edit;
+    const bool open = desk_.document.isOpen();
+    QWidget* own = editing && open ? front().centre.widget : nullptr;
+    desk_.checker.setActive(editing);
+    tabs_->setVisible(editing && open);
+    mistakes_->parentWidget()->setVisible(editing);
+    if (own)
+        centre_->setCurrentWidget(own);
+    centre_->setVisible(own != nullptr);
+    desk_.bench.map().setVisible(!own);
+    showPane(*left_, front().left, open);
+    showPane(*right_, front().right, open);
+    refresh();
+    if (editing && !tabs_->hasFocus())
+        (own ? own : &desk_.bench.map())->setFocus();
+}
+
+void Pages::refresh() {
+    if (desk_.bench.mode() == Mode::Edit && desk_.document.isOpen())
+        front().refresh();
+}
+
+void addAuthoring(Workbench& bench) {
+    auto* document = new Document(&bench);
+    auto* checker = new Checker(*document, &bench);
+    auto* file = new ScenarioFile(bench, *document);
+    auto* map = new MapEditor(bench, *document);
+    new Pages(bench, *document, *checker, *map);
+    addMapDialogs(bench, *file, *map);
+
+    bench.undoGroup().addStack(&document->undoStack());
+    bench.undoGroup().setActiveStack(&document->undoStack());
+    // Both modes have one selection.
+    QObject::connect(&bench, &Workbench::modeChanged, map, [&bench, document, map](Mode mode) {
+        const std::string& watched = bench.session().selection();
+        if (mode == Mode::Edit)
+            bench.undoGroup().setActiveStack(&document->undoStack());
+        if (mode == Mode::Edit && document->isOpen() && document->things().find(watched))
+            map->select({{}, {watched}});
+        else if (mode == Mode::Simulate && map->selection().ids.size() == 1)
+            bench.session().select(*map->selection().ids.begin());
+    });
+}
+
+} // namespace reeve::editor

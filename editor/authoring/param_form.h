@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/scenario/param.h"
+
+#include <QWidget>
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+
+class QGridLayout;
+
+namespace reeve::editor {
+
+/// The names that a parameter of some kind may have. For `Guard`, the words to complete; for `Glyph`, the glyphs.
+using NameSource = std::function<std::vector<std::string>(ParamKind)>;
+
+/// Edits any record that `Params` describe. Each editor's object name is its key.
+///
+///     auto* form = new ParamForm(names);
+///     form->display(kind.params, startingRecord(kind.params, names));
+///     ... form->record() ...
+class ParamForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ParamForm(NameSource names, QWidget* parent = nullptr);
+    ~ParamForm() override;
+
+    /// A key that `record` lacks shows what `inherited` has, or its fallback. The `mixed` keys, which differ between
+    /// several records edited at once, show nothing. Editors and focus stay for as long as the parameters do.
+    void display(const Params& params, Value record, Value inherited = {}, std::set<std::string> mixed = {});
+    /// With every edit so far. Text that is still being typed counts once it loses the focus.
+    const Value& record() const { return record_; }
+    /// Written in red under their keys' editors.
+    void setMistakes(const std::map<std::string, QString>& mistakes);
+    void focusKey(const std::string& key);
+
+signals:
+    /// With no value, the key is taken out.
+    void edited(const std::string& key, const std::optional<reeve::Value>& value);
+
+private:
+    struct Row;
+
+    void addRow(const Param& param);
+    void refresh();
+    void accept(const Param& param, const Value& entered);
+    void apply(std::string key, const std::optional<Value>& value);
+
+    NameSource names_;
+    QGridLayout* layout_;
+    std::vector<std::unique_ptr<Row>> rows_;
+    Value record_;
+    Value inherited_;
+    std::set<std::string> mixed_;
+};
+
+/// A record whose required keys have plausible values.
+Value startingRecord(const Params& params, const NameSource& names);
+/// One item, for a list or a table.
+Value startingItem(const Param& param, const NameSource& names);
+
+/// A record with `key` set in the order of `params`, or taken out.
+Value withKey(Value record, const Params& params, const std::string& key, const std::optional<Value>& value);
+Params withNote(Params params);
+Params without(Params params, const std::set<std::string>& keys);
+
+/// Ends the typing in whichever editor has the focus, so that its text counts.
+void commitTyping();
+
+} // namespace reeve::editor

@@ -1,0 +1,366 @@
+#include "editor/authoring/field.h"
+
+#include "core/base/json.h"
+#include "core/base/time.h"
+#include "core/scenario/rules.h"
+#include "core/scenario/terrain.h"
+#include "editor/shell/words.h"
+
+#include <QAbstractItemView>
+#include <QAbstractSpinBox>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QCompleter>
+#include <QHBoxLayout>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QStringListModel>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace reeve::editor {
+namespace {
+
+using K = ParamKind;
+using Parsed = tl::expected<Value, QString>;
+
+QString numberText(double number) {
+    return qt(toJson(number));
+}
+
+QString textOf(const Value& value) {
+    return value.isNull() ? QString() : qt(value.isString() ? value.text() : toJson(value));
+}
+
+Parsed parseNumber(QString text, double least, double most, bool whole) {
+    bool read = false;
+    const double number = text.replace(QChar(0x2212), '-').toDouble(&read);
+    if (read && number >= least && number <= most && (!whole || number == std::floor(number)))
+        return Value(number);
+    return tl::unexpected(QString("Type a %1 from %2 to %3.")
+                              .arg(whole ? "whole number" : "number", numberText(least), numberText(most)));
+}
+
+Parsed parseDuration(const QString& text) {
+    Value::Array ends;
+    for (const QString& part : text.split(QRegularExpression("\\s*(to|-|–|,)\\s*")))
+        ends.push_back(parseNumber(part, 0, 1e9, true).value_or(Value()));
+    if (ends.size() > 2 || ends.front().isNull() || ends.back().isNull() ||
+        ends.front().number() > ends.back().number())
+        return tl::unexpected(QString("Type ticks, as 40, or a range for chance, as 20 to 60."));
+    return ends.size() == 1 ? ends[0] : Value(ends);
+}
+
+Parsed parseText(const Param& param, const QString& text) {
+    const std::string plain = text.toStdString();
+    switch (param.kind) {
+    case K::Duration:
+        return parseDuration(text);
+    case K::TimeOfDay:
+        if (const std::optional<Tick> time = parseTimeOfDay(plain))
+            return Value(formatTimeOfDay(*time));
+        return tl::unexpected(QString("Type a time of day, as 08:30."));
+    case K::When:
+        if (text.contains(':') && Clock{0}.parse(plain))
+            return Value(plain);
+        return tl::unexpected(QString("Type a time, as 14:30, or a day and a time, as 2 14:30."));
+    case K::SlotValue:
+        return parseNumber(text, param.least, param.most, false).value_or(plain);
+    case K::Anything:
+        return parseJson(plain).value_or(plain);
+    default:
+        return Value(plain);
+    }
+}
+
+/// A field with one widget in it.
+class Holder : public Field {
+protected:
+    void hold(QWidget* editor) {
+        if (!layout()) {
+            (new QHBoxLayout(this))->setContentsMargins({});
+            layout()->setSpacing(4);
+            setFocusProxy(editor);
+        }
+        editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        editor->setMinimumWidth(44);
+        editor->setFocusPolicy(Qt::StrongFocus);
+        editor->installEventFilter(this);
+        layout()->addWidget(editor);
+    }
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        auto* editor = static_cast<QWidget*>(watched);
+        // Scrolling past an editor must not change it.
+        if (event->type() == QEvent::Wheel && !editor->hasFocus()) {
+            event->ignore();
+            return true;
+        }
+        if (event->type() != QEvent::ShortcutOverride)
+            return false;
+        // With nothing typed, undo belongs to the document.
+        const auto* key = static_cast<QKeyEvent*>(event);
+        const auto* line = findChild<QLineEdit*>();
+        return (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) && line && !line->isModified();
+    }
+
+    /// Reports what was typed, or else says what is wanted and puts the old text back.
+    void finish(QLineEdit& line, const std::function<Parsed(const QString&)>& parse) {
+        const QString text = line.text().trimmed();
+        line.setModified(false);
+        if (text == shown_.trimmed())
+            return;
+        const Parsed parsed = text.isEmpty() ? Parsed(Value()) : parse(text);
+        if (parsed) {
+            shown_ = text;
+            return entered(*parsed);
+        }
+        line.setText(shown_);
+        QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainTip(parsed.error()), this);
+    }
+
+    void showText(QLineEdit& line, const QString& text, const QString& placeholder) {
+        line.setPlaceholderText(placeholder);
+        if (std::exchange(shown_, text) != text || (!line.isModified() && line.text() != text)) {
+            line.setText(text);
+            line.setCursorPosition(line.hasFocus() ? static_cast<int>(text.size()) : 0);
+        }
+    }
+
+private:
+    QString shown_;
+};
+
+class FlagField : public Holder {
+public:
+    FlagField() {
+        hold(box_);
+        connect(box_, &QCheckBox::clicked, this, [this](bool checked) { entered(checked); });
+    }
+
+    void display(const Value& value, const QString& placeholder) override {
+        box_->setChecked(value.flag());
+        box_->setText(value.isNull() && placeholder != "none" ? placeholder : QString());
+    }
+
+private:
+    QCheckBox* box_ = new QCheckBox;
+};
+
+/// Unlike Qt's spin boxes, it can be empty.
+class NumberBox : public QAbstractSpinBox {
+public:
+    using QAbstractSpinBox::lineEdit;
+    void stepBy(int steps) override { stepped(steps); }
+    StepEnabled stepEnabled() const override { return StepUpEnabled | StepDownEnabled; }
+
+    std::function<void(int)> stepped;
+};
+
+class NumberField : public Holder {
+public:
+    NumberField(double least, double most, bool whole) {
+        hold(box_);
+        const auto commit = [=, this] {
+            finish(*box_->lineEdit(), [=](const QString& text) { return parseNumber(text, least, most, whole); });
+        };
+        connect(box_, &QAbstractSpinBox::editingFinished, this, commit);
+        box_->stepped = [=, this](int steps) {
+            box_->lineEdit()->setText(numberText(std::clamp(box_->text().toDouble() + steps, least, most)));
+            commit();
+        };
+    }
+
+    void display(const Value& value, const QString& placeholder) override {
+        showText(*box_->lineEdit(), textOf(value), placeholder);
+    }
+
+private:
+    NumberBox* box_ = new NumberBox;
+};
+
+class PairField : public Holder {
+public:
+    explicit PairField(const Param& param) : least_(param.least) {
+        for (const int axis : {0, 1}) {
+            parts_[axis] = new NumberField(param.least, param.kind == K::Position ? 4095 : param.most, true);
+            parts_[axis]->entered = [this, axis](const Value& number) {
+                Value::Array pair = value_.items();
+                pair.resize(2, least_);
+                pair[axis] = number;
+                entered(number.isNull() ? Value() : Value(pair));
+            };
+            hold(parts_[axis]);
+        }
+    }
+
+    void display(const Value& value, const QString& placeholder) override {
+        value_ = value;
+        for (const int axis : {0, 1})
+            parts_[axis]->display(value.items().size() == 2 ? value.items()[axis] : Value(), placeholder);
+    }
+
+private:
+    std::array<NumberField*, 2> parts_{};
+    Value value_;
+    double least_;
+};
+
+class TextField : public Holder {
+public:
+    TextField(const Param& param, const NameSource& names) : kind_(param.kind) {
+        hold(line_);
+        line_->setMaxLength(std::numeric_limits<int>::max());
+        connect(line_, &QLineEdit::editingFinished, this,
+                [this, param] { finish(*line_, [&](const QString& text) { return parseText(param, text); }); });
+        if (kind_ == K::Guard)
+            completeWords(names);
+    }
+
+    bool wide() const override { return kind_ == K::Guard; }
+
+    void display(const Value& value, const QString& placeholder) override {
+        const bool range = kind_ == K::Duration && value.items().size() == 2;
+        showText(*line_, range ? textOf(value.items()[0]) + " to " + textOf(value.items()[1]) : textOf(value),
+                 kind_ == K::Guard && placeholder == "none" ? "such as load > 0" : placeholder);
+    }
+
+private:
+    QString wordAtCursor() const {
+        static const QRegularExpression word("[\\w$]*$", QRegularExpression::UseUnicodePropertiesOption);
+        return word.match(line_->text().left(line_->cursorPosition())).captured();
+    }
+
+    void completeWords(const NameSource& names) {
+        auto* words = new QStringListModel(this);
+        auto* completer = new QCompleter(words, this);
+        completer->setWidget(line_);
+        connect(line_, &QLineEdit::textEdited, this, [=, this] {
+            QStringList known;
+            for (const std::string& name : names(K::Guard))
+                known << qt(name);
+            words->setStringList(known);
+            const QString word = wordAtCursor();
+            completer->setCompletionPrefix(word);
+            if (word.isEmpty() || known.contains(word))
+                completer->popup()->hide();
+            else
+                completer->complete();
+        });
+        connect(completer, qOverload<const QString&>(&QCompleter::activated), this, [this](const QString& word) {
+            line_->cursorBackward(true, static_cast<int>(wordAtCursor().size()));
+            line_->insert(word);
+        });
+        completer_ = completer;
+    }
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        return Holder::eventFilter(watched, event) ||
+               (event->type() == QEvent::FocusOut && completer_ && completer_->popup()->isVisible());
+    }
+
+    K kind_;
+    QLineEdit* line_ = new QLineEdit;
+    QCompleter* completer_ = nullptr;
+};
+
+class NameField : public Holder {
+public:
+    NameField(const Param& param, NameSource names) : param_(param), names_(std::move(names)) {
+        // Where there may be thousands of names, or new ones, they can be typed.
+        box_->setEditable(param.kind == K::Agent || param.kind == K::Object || param.kind == K::Entity ||
+                          param.kind == K::NewSlot || param.kind == K::Activity);
+        box_->setInsertPolicy(QComboBox::NoInsert);
+        box_->setMaxVisibleItems(20);
+        hold(box_);
+        connect(box_, &QComboBox::activated, this, [this](int index) {
+            const QString name = box_->itemData(index).toString();
+            if (name != current_)
+                entered(name.isEmpty() ? Value() : Value(name.toStdString()));
+        });
+        if (QLineEdit* line = box_->lineEdit())
+            connect(line, &QLineEdit::editingFinished, this,
+                    [this, line] { finish(*line, [](const QString& text) { return Parsed(text.toStdString()); }); });
+    }
+
+    void display(const Value& value, const QString& placeholder) override {
+        current_ = textOf(value);
+        placeholder_ = placeholder;
+        fill(!box_->isEditable() || box_->hasFocus());
+        if (QLineEdit* line = box_->lineEdit())
+            showText(*line, current_, placeholder);
+    }
+
+private:
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() == QEvent::FocusIn && static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason)
+            fill(true);
+        return Holder::eventFilter(watched, event);
+    }
+
+    QString labelOf(const QString& name) const {
+        static const std::array terrain{"floor", "rough", "door", "wall", "water"};
+        const std::size_t at = param_.kind == K::Glyph ? terrainGlyphs.find(name.toStdString()) : terrain.size();
+        return at < terrain.size() ? name + "  " + terrain[at] : name;
+    }
+
+    void fill(bool whole) {
+        QStringList names;
+        if (!box_->isEditable() && (current_.isEmpty() || (!param_.isRequired && param_.fallback.isNull())))
+            names << QString();
+        if (whole)
+            for (const std::string& name : param_.kind == K::Choice     ? param_.choices
+                                           : param_.kind == K::Priority ? priorityNames()
+                                                                        : names_(param_.kind))
+                names << qt(name);
+        if (!current_.isEmpty() && !names.contains(current_))
+            names << current_;
+        if (names != listed_) {
+            listed_ = names;
+            box_->clear();
+            for (const QString& name : names)
+                box_->addItem(labelOf(name), name);
+            box_->view()->setMinimumWidth(std::min(320, box_->view()->sizeHintForColumn(0) + 32));
+        }
+        if (!names.empty() && names[0].isEmpty())
+            box_->setItemText(0, '(' + placeholder_ + ')');
+        box_->setCurrentIndex(static_cast<int>(names.indexOf(current_)));
+    }
+
+    Param param_;
+    NameSource names_;
+    QComboBox* box_ = new QComboBox;
+    QStringList listed_;
+    QString current_;
+    QString placeholder_;
+};
+
+} // namespace
+
+Field* makePlainField(const Param& param, const NameSource& names) {
+    switch (param.kind) {
+    case K::Flag:
+        return new FlagField;
+    case K::Integer:
+    case K::Number:
+        return new NumberField(param.least, param.most, param.kind == K::Integer);
+    case K::Position:
+    case K::Pair:
+        return new PairField(param);
+    case K::Text:
+    case K::Duration:
+    case K::TimeOfDay:
+    case K::When:
+    case K::Guard:
+    case K::NewName:
+    case K::SlotValue:
+    case K::Anything:
+        return new TextField(param, names);
+    default:
+        return new NameField(param, names);
+    }
+}
+
+} // namespace reeve::editor

@@ -1,0 +1,72 @@
+#include "editor/authoring/prompts.h"
+
+#include "editor/shell/words.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace reeve::editor {
+namespace {
+
+QString bulleted(const QString& heading, const std::vector<std::string>& items) {
+    constexpr std::size_t mostShown = 10;
+    QString text = items.empty() ? QString() : "\n\n" + heading;
+    for (std::size_t at = 0; at < std::min(items.size(), mostShown); ++at)
+        text += "\n  • " + qt(items[at]);
+    if (items.size() > mostShown)
+        text += QString("\n  • and %1 more").arg(items.size() - mostShown);
+    return text;
+}
+
+} // namespace
+
+std::optional<std::string> askName(QWidget* parent, const QString& title, const std::string& proposed, bool asWord,
+                                   const std::function<std::string(const std::string&)>& mistakeOf) {
+    QDialog dialog(parent);
+    dialog.setWindowTitle(title);
+    dialog.setMinimumWidth(360);
+    auto* line = new QLineEdit(qt(proposed));
+    auto* hint = new QLabel;
+    hint->setTextFormat(Qt::PlainText);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* layout = new QVBoxLayout(&dialog);
+    for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel("Name"), line, hint, buttons})
+        layout->addWidget(widget);
+    const auto name = [&] {
+        return (asWord ? line->text().simplified().replace(' ', '_') : line->text().trimmed()).toStdString();
+    };
+    const auto check = [&] {
+        const std::string mistake = mistakeOf(name());
+        hint->setText(name() == proposed ? QString() : qt(mistake));
+        buttons->button(QDialogButtonBox::Ok)->setEnabled(mistake.empty());
+    };
+    QObject::connect(line, &QLineEdit::textChanged, check);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    check();
+    line->selectAll();
+    line->setFocus();
+    return dialog.exec() == QDialog::Accepted ? std::optional(name()) : std::nullopt;
+}
+
+bool confirmRemoval(QWidget* parent, const QString& what, const std::vector<std::string>& users,
+                    const std::vector<std::string>& left) {
+    if (users.empty() && left.empty())
+        return true;
+    QMessageBox box(QMessageBox::Question, "Delete",
+                    what + " is in use." + bulleted("Deleting it also deletes or changes:", users) +
+                        bulleted("These will be listed as mistakes, for you to mend:", left),
+                    QMessageBox::Cancel, parent);
+    box.setTextFormat(Qt::PlainText);
+    QPushButton* remove = box.addButton("&Delete", QMessageBox::AcceptRole);
+    box.setDefaultButton(remove);
+    box.exec();
+    return box.clickedButton() == remove;
+}
+
+} // namespace reeve::editor

@@ -1,0 +1,94 @@
+#include "editor/document/checker.h"
+
+#include "core/base/json.h"
+#include "core/io/load.h"
+#include "editor/document/document.h"
+
+namespace reeve::editor {
+namespace {
+
+constexpr int pauseMilliseconds = 120;
+
+std::vector<Mistake> locate(const Diagnostics& diagnostics, const std::string& text, const std::string& name) {
+    std::vector<Mistake> mistakes;
+    if (diagnostics.empty())
+        return mistakes;
+    const Value root = parseJson(text).value_or(Value());
+    std::vector<std::size_t> lines{0};
+    for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1))
+        lines.push_back(at + 1);
+    for (const Diagnostic& diagnostic : diagnostics) {
+        Mistake& mistake = mistakes.emplace_back(Mistake{diagnostic, {}});
+        if (diagnostic.file != name || diagnostic.line < 1 || diagnostic.line > std::ssize(lines))
+            continue;
+        std::size_t at = lines[diagnostic.line - 1];
+        for (int column = 1; column < diagnostic.column && at < text.size(); ++column)
+            for (++at; at < text.size() && (text[at] & 0xC0) == 0x80;)
+                ++at;
+        mistake.path = pathAtOffset(root, static_cast<Offset>(at + 1));
+        mistake.inKey = valueAt(root, mistake.path).begin > at + 1 && !mistake.path.empty();
+    }
+    return mistakes;
+}
+
+} // namespace
+
+Checker::Checker(Document& document, QObject* parent) : QObject(parent), document_(document) {
+    pool_.setMaxThreadCount(1);
+    pause_.setSingleShot(true);
+    pause_.setInterval(pauseMilliseconds);
+    connect(&pause_, &QTimer::timeout, this, &Checker::start);
+    connect(&document, &Document::changed, &pause_, qOverload<>(&QTimer::start));
+    connect(&document, &Document::opened, this, [this] {
+        mistakes_.clear();
+        scenario_.reset();
+        emit checked();
+    });
+}
+
+Checker::~Checker() {
+    pool_.clear();
+    pool_.waitForDone();
+}
+
+void Checker::setActive(bool active) {
+    active_ = active;
+    start();
+}
+
+bool Checker::current() const {
+    return !document_.isOpen() || revision_ == document_.revision();
+}
+
+void Checker::start() {
+    if (!active_ || current())
+        return;
+    pool_.clear();
+    const std::string name = document_.path().isEmpty() ? "scenario" : document_.path().toStdString();
+    pool_.start([this, name, content = document_.content(), revision = document_.revision()] {
+        const std::string text = content.text();
+        const Draft draft = loadDraft(text, name);
+        QMetaObject::invokeMethod(
+            this, [this, revision, scenario = draft.scenario, found = locate(draft.mistakes, text, name)] {
+                if (revision != document_.revision())
+                    return;
+                revision_ = revision;
+                mistakes_ = found;
+                scenario_ = found.empty() ? scenario : nullptr;
+                emit checked();
+            });
+    });
+}
+
+std::map<std::string, QString> Checker::mistakesAt(const JsonPath& path) const {
+    std::map<std::string, QString> messages;
+    for (const Mistake& mistake : mistakes_) {
+        if (!startsWith(mistake.path, path))
+            continue;
+        QString& message = messages[mistake.path.size() > path.size() ? mistake.path[path.size()].key : ""];
+        message += (message.isEmpty() ? "" : "\n") + QString::fromStdString(mistake.diagnostic.message);
+    }
+    return messages;
+}
+
+} // namespace reeve::editor

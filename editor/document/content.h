@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/diagnostics.h"
+#include "core/io/json_edit.h"
+#include "editor/document/tile_grid.h"
+
+namespace reeve::editor {
+
+/// A scenario at one point of its editing. Copies are cheap and independent, and may be read on other threads.
+class Content {
+public:
+    /// Fails only if there is nothing to show: the text is not a JSON object, or is of another version or too large.
+    /// What had to be changed for it to open goes to `mended`.
+    [[nodiscard]] static Result<Content> read(std::string bytes, const std::string& name, Diagnostics& mended);
+    /// A new file.
+    static Content of(const Value& scenario);
+
+    /// UTF-8, for the loader.
+    std::string text() const;
+    /// As saved.
+    std::string bytes() const;
+    bool isOpen() const { return origin_ != nullptr; }
+    bool sameAs(const Content& other) const;
+
+    /// If `root` has been given rows of its own, makes them the tiles.
+    void adoptRows();
+    /// Fills up short rows, and turns glyphs that are not `known` into floor.
+    void mendRows(std::string_view known);
+
+    /// The whole file, but for the map's rows: these are null here, and are in `tiles`.
+    Value root;
+    TileGrid tiles;
+
+private:
+    struct Origin;
+    Value scenario() const;
+
+    std::shared_ptr<const Origin> origin_;
+};
+
+} // namespace reeve::editor

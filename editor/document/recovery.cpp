@@ -1,0 +1,66 @@
+#include "editor/document/recovery.h"
+
+#include "core/base/json.h"
+#include "core/io/files.h"
+
+#include <QDir>
+#include <QLockFile>
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace reeve::editor {
+namespace {
+
+QDir folder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/reeve/recovery";
+}
+
+} // namespace
+
+RecoveryFile::RecoveryFile()
+    : RecoveryFile(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".autosave")) {}
+
+RecoveryFile::RecoveryFile(QString file) : file_(std::move(file)), lock_(std::make_unique<QLockFile>(file_ + ".lock")) {
+    // Only the death of its owner frees a lock, never its age.
+    lock_->setStaleLockTime(0);
+}
+
+RecoveryFile::~RecoveryFile() = default;
+
+std::vector<std::shared_ptr<RecoveryFile>> RecoveryFile::abandoned() {
+    std::vector<std::shared_ptr<RecoveryFile>> found;
+    for (const QFileInfo& file : folder().entryInfoList({"*.autosave"}, QDir::Files, QDir::Time)) {
+        std::shared_ptr<RecoveryFile> candidate(new RecoveryFile(file.filePath()));
+        if (candidate->lock_->tryLock(0))
+            found.push_back(std::move(candidate));
+    }
+    return found;
+}
+
+// The first line is the scenario's path as JSON; the rest is what saving would have written.
+Result<void> RecoveryFile::write(const Work& work) {
+    QFileInfo(file_).dir().mkpath(".");
+    if (!lock_->isLocked())
+        lock_->tryLock(0);
+    return writeAtomically(QFileInfo(file_).filesystemFilePath(), toJson(work.path.toStdString()) + '\n' + work.bytes);
+}
+
+Result<RecoveryFile::Work> RecoveryFile::read() const {
+    return readBytes(QFileInfo(file_).filesystemFilePath()).and_then([&](const std::string& bytes) {
+        const std::size_t lineEnd = bytes.find('\n');
+        return parseJson(bytes.substr(0, lineEnd), file_.toStdString()).map([&](const Value& path) {
+            return Work{QString::fromStdString(path.text()), bytes.substr(lineEnd + 1)};
+        });
+    });
+}
+
+QDateTime RecoveryFile::written() const {
+    return QFileInfo(file_).lastModified();
+}
+
+void RecoveryFile::discard() {
+    QFile::remove(file_);
+    lock_->unlock();
+}
+
+} // namespace reeve::editor

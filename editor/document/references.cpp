@@ -1,0 +1,289 @@
+#include "editor/document/references.h"
+
+#include "core/base/function_ref.h"
+#include "core/base/text.h"
+#include "core/scenario/format.h"
+#include "core/scenario/guard.h"
+#include "core/scenario/scenario.h"
+
+#include <fmt/format.h>
+
+namespace reeve::editor {
+namespace {
+
+using K = ParamKind;
+
+/// One plain value or key, and what its description says that it is.
+struct Site {
+    K kind;
+    const JsonPath& path;
+    const Value& value;
+    bool inKey;
+    const std::string& state;
+    /// How much of the path leads to the nearest thing that the scenario can do without. 0 if there is none.
+    std::size_t optional;
+};
+
+class Walker {
+public:
+    Walker(const Rules& rules, std::function<void(const Site&)> visit) : rules_(rules), visit_(std::move(visit)) {}
+
+    void walkScenario(const Value& root, bool placedToo) {
+        for (const Member& member : root.members())
+            if (placedToo || (member.key != "objects" && member.key != "agents"))
+                walkMember(member, findParam(format::scenario(), member.key), 0);
+    }
+
+private:
+    void walkMember(const Member& member, const Param* param, std::size_t optional) {
+        if (!param)
+            return;
+        path_.emplace_back(member.key);
+        if (!param->isRequired)
+            optional = path_.size();
+        if (param->shape == Param::Shape::Table) {
+            for (const Member& entry : member.value.members()) {
+                path_.emplace_back(entry.key);
+                if (param->fields == &format::state())
+                    state_ = entry.key;
+                visit_({param->kind == K::NodeRecord ? K::Node : param->key, path_, entry.key, true, state_,
+                        path_.size()});
+                walkValue(entry.value, *param, path_.size());
+                if (param->fields == &format::state())
+                    state_.clear();
+                path_.pop_back();
+            }
+        } else if (param->shape == Param::Shape::List && Value(itemsOf(member.value, param->kind)) == member.value) {
+            const bool mayGo = !param->isRequired || member.value.items().size() > 1 || param->fields;
+            walkItems(member.value,
+                      [&](const Value& item) { walkValue(item, *param, mayGo ? path_.size() : optional); });
+        } else {
+            walkValue(member.value, *param, optional);
+        }
+        path_.pop_back();
+    }
+
+    void walkItems(const Value& list, FunctionRef<void(const Value&)> walk) {
+        for (std::size_t at = 0; at < list.items().size(); ++at) {
+            path_.emplace_back(at);
+            walk(list.items()[at]);
+            path_.pop_back();
+        }
+    }
+
+    void walkValue(const Value& value, const Param& param, std::size_t optional) {
+        if (param.kind == K::Records && value.isArray())
+            walkItems(value, [&](const Value& item) { walkRecord(item, param, path_.size()); });
+        else if (param.fields && value.isObject())
+            walkRecord(value, param, optional);
+        else
+            visit_({param.kind == K::Edge ? K::Node : param.kind, path_, value, false, state_, optional});
+    }
+
+    void walkRecord(const Value& record, const Param& param, std::size_t optional) {
+        const Params* more = nullptr;
+        const std::string does = foldedName(record["do"].text());
+        if (param.kind == K::NodeRecord) {
+            const ActionKind* action = rules_.registry->findAction(does);
+            more = action ? &action->params : &format::nestedState();
+        } else if (const OrderKind* order = rules_.registry->findOrder(does); order && param.kind == K::OrderRecord) {
+            more = &order->params;
+        }
+        for (const Member& member : record.members()) {
+            const Param* own = findParam(*param.fields, member.key);
+            walkMember(member, own || !more ? own : findParam(*more, member.key), optional);
+        }
+    }
+
+    const Rules& rules_;
+    std::function<void(const Site&)> visit_;
+    JsonPath path_;
+    std::string state_;
+};
+
+/// The kind of thing that a parameter's names may be of.
+K familyOf(K kind) {
+    switch (kind) {
+    case K::ObjectType:
+    case K::AgentType:
+    case K::Types:
+        return K::Type;
+    case K::Goods:
+        return K::Good;
+    case K::Gauge:
+        return K::Need;
+    case K::Doing:
+        return K::State;
+    case K::Agent:
+    case K::Object:
+        return K::Entity;
+    case K::NewSlot:
+    case K::SlotValue:
+        return K::Slot;
+    default:
+        return kind;
+    }
+}
+
+class Finder {
+public:
+    Finder(const Rules& rules, const Names& named) : rules_(rules), named_(named) {
+        for (const std::string& name : named.names)
+            names_.insert(named.kind == K::Entity ? name : foldedName(name));
+    }
+
+    void visit(const Site& site) {
+        if (!site.value.isString() || !inScope(site.state))
+            return;
+        const std::string& text = site.value.text();
+        if (site.kind == K::Guard) {
+            for (const Guard::Mention& mention : mentionsIn(site))
+                if (matches(mention.kind, text.substr(mention.begin, mention.length)))
+                    add(site, mention.begin, mention.length, false);
+        } else if (matches(site.kind, text)) {
+            add(site, 0, text.size(), site.kind != K::Doing);
+        } else if (const std::size_t sign = text.find('@'); familyOf(site.kind) == K::Entity &&
+                                                            sign != std::string::npos &&
+                                                            matches(K::Type, text.substr(0, sign))) {
+            add(site, 0, sign, true);
+        }
+    }
+
+    std::vector<Use> uses;
+
+private:
+    bool matches(K kind, const std::string& name) const {
+        return familyOf(kind) == named_.kind && names_.contains(named_.kind == K::Entity ? name : foldedName(name));
+    }
+
+    /// A state's nodes and variables are also those of the states that extend it.
+    bool inScope(std::string state) const {
+        for (int depth = 0; !named_.state.empty() && foldedName(state) != foldedName(named_.state); ++depth) {
+            state = rules_.written["states"][foldedName(state)]["extends"].text();
+            if (state.empty() || depth > 32)
+                return false;
+        }
+        return true;
+    }
+
+    std::vector<Guard::Mention> mentionsIn(const Site& site) {
+        if (!scratch_)
+            scratch_ = rules_;
+        static const KnownIds anyId{[](K, const std::string&) { return true; },
+                                    [](K) { return std::vector<std::string>(); }};
+        Sources ignored;
+        const bool outsideAgents = site.path[0].key != "rules";
+        const auto guard =
+            readGuard(site.value, *scratch_,
+                      {*scratch_, ignored, rules_.states.find(site.state), outsideAgents ? &anyId : nullptr});
+        return guard ? guard->mentions : std::vector<Guard::Mention>();
+    }
+
+    void add(const Site& site, std::size_t begin, std::size_t length, bool removable) {
+        // An order or an expectation that lost a part would mean something else.
+        const bool whole = site.path[0].key == "orders" || site.path[0].key == "expect";
+        const std::size_t keep = whole ? std::min<std::size_t>(2, site.path.size()) : removable ? site.optional : 0;
+        uses.push_back({site.path,
+                        site.inKey,
+                        begin,
+                        length,
+                        {site.path.begin(), site.path.begin() + static_cast<std::ptrdiff_t>(keep)}});
+    }
+
+    const Rules& rules_;
+    const Names& named_;
+    std::set<std::string> names_;
+    std::optional<Rules> scratch_;
+};
+
+} // namespace
+
+std::vector<Use> usesOf(const Value& root, const Rules& rules, const Names& named) {
+    Finder finder(rules, named);
+    const bool placedToo = named.kind != K::Entity && named.kind != K::State && named.state.empty();
+    Walker(rules, [&](const Site& site) { finder.visit(site); }).walkScenario(root, placedToo);
+    return std::move(finder.uses);
+}
+
+void renameUses(Value& root, const Rules& rules, const Names& named, const std::string& to) {
+    std::vector<Use> uses = usesOf(root, rules, named);
+    // From the back, so that the paths and offsets still to come hold.
+    std::ranges::reverse(uses);
+    for (auto use = uses.begin(); use != uses.end();) {
+        const auto others = std::find_if(
+            use, uses.end(), [&](const Use& next) { return next.path != use->path || next.inKey != use->inKey; });
+        std::sort(use, others, [](const Use& a, const Use& b) { return a.begin > b.begin; });
+        for (; use != others; ++use) {
+            if (use->inKey)
+                renameAt(root, use->path, to);
+            else
+                setAt(root, use->path,
+                      std::string(valueAt(root, use->path).text()).replace(use->begin, use->length, to));
+        }
+    }
+}
+
+void removeUses(Value& root, const Rules& rules, const Names& named) {
+    const std::vector<Use> uses = usesOf(root, rules, named);
+    Names gone;
+    JsonPath last;
+    for (auto use = uses.rbegin(); use != uses.rend(); ++use) {
+        if (use->dependant.empty() || (!last.empty() && startsWith(use->dependant, last)))
+            continue;
+        last = use->dependant;
+        const Value& record = valueAt(root, last);
+        const bool listed = last[0].key == "objects" || last[0].key == "agents";
+        for (const Value* id : {listed ? &record["id"] : nullptr, &record["object"]["id"], &record["agent"]["id"]})
+            if (id && id->isString())
+                gone.names.insert(id->text());
+        removeAt(root, last);
+    }
+    if (!gone.names.empty())
+        removeUses(root, rules, gone);
+}
+
+void shiftPositions(Value& root, const Rules& rules, Pos by) {
+    const Value before = root;
+    Walker(rules, [&](const Site& site) {
+        if (const std::optional<Pos> at = site.value.pos(); at && site.kind == K::Position)
+            setAt(root, site.path, *at + by);
+        else if (familyOf(site.kind) == K::Entity && !site.inKey)
+            if (const auto resource = parseGlyphObjectName(rules, site.value.text()))
+                setAt(root, site.path, glyphObjectName(rules.types[resource->first], resource->second + by));
+    }).walkScenario(before, true);
+}
+
+std::string placeInWords(const Value& root, const JsonPath& path) {
+    if (path.size() < 2)
+        return path.empty() ? "the scenario" : "the scenario's " + path[0].key;
+    const std::string& top = path[0].key;
+    const Value& record = valueAt(root, {path[0], path[1]});
+    const auto singular = [](const std::string& table) { return table.substr(0, table.size() - 1); };
+    if (top == "objects" || top == "agents")
+        return singular(top) + ' ' +
+               (record["id"].isString() ? record["id"].text() : std::to_string(path[1].index + 1));
+    if (top == "orders")
+        return fmt::format("order {} ({})", path[1].index + 1, record["do"].text());
+    if (top == "expect")
+        return fmt::format("expectation {}", path[1].index + 1);
+    if (top == "schedules")
+        return "schedule " + path[1].key;
+    if (top == "map" && path.size() > 2)
+        return fmt::format("row {} of the map", path[2].index);
+    if (top != "rules")
+        return "the " + top;
+    if (path.size() == 2 || path[2].isIndex() || path[1].key == "settings")
+        return "the rules' " + path[1].key;
+    const std::string definition = singular(path[1].key) + ' ' + path[2].key;
+    return path.size() > 4 && path[3].key == "nodes" ? definition + ", node " + path[4].key : definition;
+}
+
+std::vector<std::string> usersInWords(const Value& root, const std::vector<Use>& uses) {
+    std::vector<std::string> users;
+    for (const Use& use : uses)
+        if (std::string words = placeInWords(root, use.path); users.empty() || users.back() != words)
+            users.push_back(std::move(words));
+    return users;
+}
+
+} // namespace reeve::editor

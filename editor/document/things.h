@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/function_ref.h"
+#include "core/io/json_edit.h"
+
+#include <unordered_map>
+
+namespace reeve {
+struct Rules;
+struct TypeDef;
+} // namespace reeve
+
+namespace reeve::editor {
+
+/// An object or agent that the file lists.
+struct Thing {
+    /// `rules` must outlive it.
+    Thing(Value written, bool agent, int place, const Rules& rules);
+
+    const std::string& id() const { return record["id"].text(); }
+    JsonPath path() const { return {isAgent ? "agents" : "objects", index}; }
+    /// Negative for none.
+    int radius() const;
+    bool blocks() const;
+
+    Value record;
+    bool isAgent = false;
+    int index = 0;
+    /// Null if the type is unknown.
+    const TypeDef* type = nullptr;
+    Rect area;
+};
+
+/// Finds them by id and by place, at a cost that does not grow with the map.
+class Things {
+public:
+    Things(const Value& root, const Rules& rules);
+
+    /// The objects, then the agents.
+    const std::vector<Thing>& all() const { return all_; }
+    const Thing* find(const std::string& id) const;
+    /// An agent before an object.
+    const Thing* at(Pos tile) const;
+    void forEachIn(Rect area, FunctionRef<void(const Thing&)> visit) const;
+
+private:
+    std::vector<Thing> all_;
+    std::unordered_map<std::string_view, int> byId_;
+    std::unordered_map<int, std::vector<int>> byCell_;
+};
+
+inline bool overlap(Rect a, Rect b) {
+    return gap(a, b) == Pos();
+}
+
+} // namespace reeve::editor
