@@ -14,14 +14,6 @@ namespace {
 /// How far beyond what has been computed a step looks for its goal.
 constexpr Tick lookAhead = 7 * ticksPerDay;
 
-Value stamped(const Order& order) {
-    Value written = Value::object({{"tick", order.tick}});
-    for (const Member& member : order.written.members())
-        if (member.key != "tick" && member.key != "time")
-            written.set(member.key, member.value);
-    return written;
-}
-
 } // namespace
 
 LiveStepper::LiveStepper(History& history)
@@ -46,7 +38,7 @@ Result<void> LiveStepper::give(const std::vector<Value>& orders) {
         Result<Order> order = readOrder(written, history_.simulation().scenario(), history_.now());
         if (!order)
             return tl::unexpected(order.error());
-        order->written = stamped(*order);
+        order->written = stampedOrder(written, order->tick);
         read.push_back(std::move(*order));
     }
     if (const Applied applied = history_.give(read); !applied)
@@ -90,7 +82,7 @@ RunRecord LiveStepper::record() {
 std::vector<Value> LiveStepper::givenOrders() {
     std::vector<Value> orders;
     for (const Order& order : history_.givenOrders())
-        orders.push_back(stamped(order));
+        orders.push_back(stampedOrder(order.written, order.tick));
     return orders;
 }
 
@@ -99,7 +91,7 @@ Diagnostics LiveStepper::setGivenOrders(const std::vector<Value>& orders, Progre
     Diagnostics mistakes;
     for (const Value& written : orders) {
         if (Result<Order> order = readOrder(written, history_.simulation().scenario(), 0)) {
-            order->written = stamped(*order);
+            order->written = stampedOrder(written, order->tick);
             read.push_back(std::move(*order));
         } else {
             mistakes.push_back({{}, 0, 0, describeOrder(written) + ": " + order.error().front().message});
@@ -154,6 +146,14 @@ void LiveStepper::inherit(Stepper& old) {
     setBreakpoints(live->debugger_->breakpoints());
     baseline_ = live->baseline_;
     shareBudget();
+}
+
+Value stampedOrder(const Value& order, Tick tick) {
+    Value stamped = Value::object({{"tick", tick}});
+    for (const Member& member : order.members())
+        if (member.key != "tick" && member.key != "time")
+            stamped.set(member.key, member.value);
+    return stamped;
 }
 
 std::string describeOrder(const Value& order) {

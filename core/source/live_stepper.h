@@ -43,6 +43,8 @@ private:
     std::shared_ptr<History> baseline_;
 };
 
+/// With this tick in place of any time that it has.
+Value stampedOrder(const Value& order, Tick tick);
 /// An order in a few words: "assign ada to camp".
 std::string describeOrder(const Value& order);
 

@@ -26,6 +26,12 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addAuthoring);
 
     // Stepping
+    REEVE_FEATURE(addStepCommands);
+    REEVE_FEATURE(addTimeline);
+    REEVE_FEATURE(addBreakpoints);
+    REEVE_FEATURE(addBreakpointMenus);
+    REEVE_FEATURE(addWhatIf);
+    REEVE_FEATURE(addBugReports);
 
     // Explaining
 

@@ -1,0 +1,66 @@
+#include "core/source/bug_report.h"
+
+#include "core/base/json.h"
+#include "core/base/limits.h"
+#include "core/io/json_text.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+
+namespace {
+
+/// Its offsets are of other texts, and would be taken for places in this one.
+Value rootless(const Value& value) {
+    Value copy = value;
+    copy.begin = copy.end = 0;
+    if (copy.isArray())
+        for (Value& item : copy.editItems())
+            item = rootless(item);
+    if (copy.isObject())
+        for (Member& member : copy.editMembers())
+            member = {member.key, rootless(member.value)};
+    return copy;
+}
+
+} // namespace
+
+std::string hashText(std::uint64_t hash) {
+    return fmt::format("{:016x}", hash);
+}
+
+Result<std::string> bugReportText(const std::string& scenario, const RunRecord& run, const BugReport& report) {
+    return JsonText::parse(scenario).map([&](const JsonText& text) {
+        Value root = text.root();
+        if (root.has("include")) {
+            root.erase("include");
+            root.erase("rules");
+            if (!run.rules.members().empty())
+                setAt(root, {"rules"}, rootless(run.rules));
+        }
+        for (const Value& order : run.orders)
+            insertAt(root, {"orders"}, rootless(order));
+        if (root.has("meta") && !root["meta"].isObject())
+            setAt(root, {"meta"}, Value::object({{"was", rootless(root["meta"])}}));
+        setAt(root, {"meta", "bug_report"},
+              Value::object({{"tick", report.tick},
+                             {"selection", report.selection},
+                             {"hash", report.hash},
+                             {"version", report.version},
+                             {"breakpoints", toValue(report.breakpoints)}}));
+        return text.textWith(root);
+    });
+}
+
+std::optional<BugReport> readBugReport(const std::string& scenario) {
+    if (scenario.find("\"bug_report\"") == std::string::npos)
+        return {};
+    const Value root = parseJson(scenario).value_or(Value());
+    const Value& report = root["meta"]["bug_report"];
+    if (!report.isObject())
+        return {};
+    return BugReport{std::clamp(report["tick"].integer(), 0, limits::ticks), report["selection"].text(),
+                     readBreakpoints(report["breakpoints"]), report["hash"].text(), report["version"].text()};
+}
+
+} // namespace reeve

@@ -1,0 +1,328 @@
+#include "core/io/csv.h"
+#include "core/source/live_stepper.h"
+#include "editor/canvas/art.h"
+#include "editor/models/row_model.h"
+#include "editor/panels/panel_parts.h"
+#include "editor/session/session.h"
+#include "editor/shell/theme.h"
+#include "editor/shell/words.h"
+#include "editor/shell/workbench.h"
+#include "editor/stepping/given_orders.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QMenu>
+#include <QSplitter>
+#include <QTableView>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace reeve::editor {
+namespace {
+
+QToolButton* textButton(QAction* action, const QString& text) {
+    action->setIconText(text);
+    QToolButton* button = smallButton({}, {});
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return button;
+}
+
+struct OrderRow {
+    std::size_t index = 0;
+    Tick tick = 0;
+    QString time;
+    QString text;
+};
+
+class OrderModel : public RowModel<OrderRow> {
+public:
+    explicit OrderModel(QObject* parent) : RowModel({tr("When"), tr("Order given")}, parent) {}
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        if (index.isValid() && role == Qt::DisplayRole)
+            return index.column() == 0 ? row(index).time : row(index).text;
+        if (index.isValid() && role == Qt::ToolTipRole)
+            return plainTip(tr("Tick %1: %2").arg(QString::number(row(index).tick), row(index).text));
+        return {};
+    }
+};
+
+class OrderList : public QWidget {
+public:
+    OrderList(Workbench& bench, GivenOrders& orders) : session_(bench.session()), orders_(orders) {
+        keep_ = bench.addAction(
+            {"keep_orders", tr("&Keep the orders in the scenario"), Menu::Debug, 410, {}, "save", Modes::Simulate},
+            [this] { orders_.keep(); });
+        takeBack_->setIcon(art::glyph("remove"));
+        takeBack_->setToolTip(tr("Take back the selected orders (Del)"));
+        takeBack_->setShortcut(QKeySequence::Delete);
+        takeBack_->setShortcutContext(Qt::WidgetShortcut);
+        QBoxLayout* row = beginPanel(this);
+        row->addWidget(textButton(keep_, tr("Keep in scenario")));
+        row->addStretch();
+        row->addWidget(textButton(takeBack_, tr("Take back")));
+
+        table_->setObjectName("given_orders");
+        table_->setModel(model_);
+        styleAsList(table_);
+        table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+        table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+        table_->addAction(takeBack_);
+        table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+        showWhenEmpty(table_, [this] {
+            return session_.isOpen() && !session_.info().live
+                       ? tr("A recording cannot take orders.")
+                       : tr("Right-click the map to give an order at the cursor. Undo takes it back.");
+        });
+        layout()->addWidget(table_);
+
+        connect(takeBack_, &QAction::triggered, this, [this] {
+            std::vector<std::size_t> indices;
+            for (const QModelIndex& index : table_->selectionModel()->selectedRows())
+                indices.push_back(model_->row(index).index);
+            table_->clearSelection();
+            orders_.takeBack(indices);
+        });
+        connect(table_, &QTableView::activated, this,
+                [this](const QModelIndex& index) { session_.seek(model_->row(index).tick); });
+        connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+                [this] { takeBack_->setEnabled(table_->selectionModel()->hasSelection()); });
+        connect(&orders, &GivenOrders::changed, this, &OrderList::refresh);
+        refresh();
+    }
+
+private:
+    void refresh() {
+        std::vector<OrderRow> rows;
+        for (const Value& order : orders_.all()) {
+            const Tick tick = order["tick"].integer();
+            rows.push_back({rows.size(), tick, clockText(session_.info().clock, tick), qt(describeOrder(order))});
+        }
+        std::ranges::sort(rows, {}, [](const OrderRow& row) { return std::pair(row.tick, row.index); });
+        keep_->setEnabled(!rows.empty());
+        model_->setRows(std::move(rows));
+        takeBack_->setEnabled(table_->selectionModel()->hasSelection());
+    }
+
+    Session& session_;
+    GivenOrders& orders_;
+    OrderModel* model_ = new OrderModel(this);
+    QTableView* table_ = new QTableView;
+    QAction* keep_ = nullptr;
+    QAction* takeBack_ = new QAction(tr("Take back"), this);
+};
+
+/// A row with no key heads its group.
+class ComparisonModel : public RowModel<ComparisonRow> {
+public:
+    explicit ComparisonModel(QObject* parent)
+        : RowModel({QString(), tr("Baseline"), tr("This run"), tr("Change")}, parent) {}
+
+    void setComparison(const Comparison& comparison) {
+        std::vector<ComparisonRow> rows;
+        for (const ComparisonRow& row : comparison.rows) {
+            if (rows.empty() || rows.back().group != row.group)
+                rows.push_back({.group = row.group});
+            rows.push_back(row);
+        }
+        setRows(std::move(rows));
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        if (!index.isValid())
+            return {};
+        const ComparisonRow& it = row(index);
+        if (role == Qt::DisplayRole)
+            return textOf(it, index.column());
+        if (role == Qt::TextAlignmentRole && index.column() > 0)
+            return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+        if (role == Qt::FontRole && it.key.empty()) {
+            QFont bold;
+            bold.setBold(true);
+            return bold;
+        }
+        if (role == Qt::ForegroundRole && index.column() == 3 && gainOf(it) != 0)
+            return gainOf(it) > 0 ? theme::good() : theme::bad();
+        return {};
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (role == Qt::TextAlignmentRole)
+            return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+        return RowModel::headerData(section, orientation, role);
+    }
+
+    QByteArray csv() const {
+        std::string text = csvLine({"measure", "baseline", "this run"});
+        for (const ComparisonRow& it : rows()) {
+            const auto field = [&](int run) {
+                return it.values[run] ? QString::number(*it.values[run], 'g', 10).toStdString() : "";
+            };
+            if (!it.key.empty())
+                text += csvLine({it.group + ": " + it.label, field(0), field(1)});
+        }
+        return QByteArray::fromStdString(text);
+    }
+
+private:
+    /// As far as it shows.
+    static double changeOf(const ComparisonRow& row) {
+        const bool both = !row.key.empty() && row.values[0] && row.values[1];
+        return both ? std::round((row.values[1].value_or(0) - row.values[0].value_or(0)) * 10) / 10 : 0;
+    }
+
+    static double gainOf(const ComparisonRow& row) {
+        using Better = ComparisonRow::Better;
+        return row.better == Better::Neither ? 0 : row.better == Better::Higher ? changeOf(row) : -changeOf(row);
+    }
+
+    static QString textOf(const ComparisonRow& row, int column) {
+        if (row.key.empty())
+            return column == 0 ? qt(row.group) : QString();
+        if (column == 0)
+            return "   " + qt(row.label);
+        const int decimals = row.key.find('.') == std::string::npos ? 0 : 1;
+        if (column < 3)
+            return row.values[column - 1] ? QString::number(row.values[column - 1].value_or(0), 'f', decimals)
+                                          : QString("–");
+        if (changeOf(row) == 0)
+            return {};
+        const QString verdict = gainOf(row) > 0 ? tr("better ") : gainOf(row) < 0 ? tr("worse ") : QString();
+        return verdict + (changeOf(row) > 0 ? "+" : "−") + QString::number(std::abs(changeOf(row)), 'f', decimals);
+    }
+};
+
+class BaselineTable : public QWidget {
+public:
+    BaselineTable(Workbench& bench, GivenOrders& orders) : bench_(bench), session_(bench.session()), orders_(orders) {
+        pin_ = bench.addAction({"pin_baseline", tr("&Pin this run as the baseline"), Menu::Debug, 420,
+                                QKeySequence("Ctrl+B"), "baseline", Modes::Simulate},
+                               [this] { pin(true, false); });
+        pinPlain_ = bench.addAction({"pin_baseline_without_orders",
+                                     tr("Pin the run &without my orders"),
+                                     Menu::Debug,
+                                     421,
+                                     QKeySequence("Ctrl+Shift+B"),
+                                     {},
+                                     Modes::Simulate},
+                                    [this] { pin(true, true); });
+        unpin_ = bench.addAction(
+            {"unpin_baseline", tr("&Unpin the baseline"), Menu::Debug, 422, {}, "close", Modes::Simulate},
+            [this] { pin(false, false); });
+        QBoxLayout* row = beginPanel(this);
+        QToolButton* pin = textButton(pin_, tr("Pin baseline"));
+        pin->setMenu(new QMenu(pin));
+        pin->menu()->addActions({pin_, pinPlain_, unpin_});
+        pin->setPopupMode(QToolButton::MenuButtonPopup);
+        row->addWidget(pin);
+        row->addWidget(span_, 1);
+        row->addWidget(export_);
+
+        table_->setObjectName("baseline_table");
+        table_->setModel(model_);
+        styleAsList(table_);
+        QHeaderView* header = table_->horizontalHeader();
+        header->setStretchLastSection(false);
+        header->setSectionResizeMode(QHeaderView::ResizeToContents);
+        header->setSectionResizeMode(0, QHeaderView::Stretch);
+        showWhenEmpty(table_, [this] {
+            return pinned_ ? tr("Comparing the two runs…")
+                           : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and "
+                                "here.");
+        });
+        layout()->addWidget(table_);
+
+        connect(export_, &QToolButton::clicked, this,
+                [this] { exportFile(this, "comparison.csv", tr("Tables (*.csv)"), model_->csv()); });
+        connect(&session_, &Session::opened, this, [this](Session::Moment moment) {
+            if (moment == Session::Moment::Start)
+                setPinned(false);
+        });
+        connect(&orders, &GivenOrders::changed, this, [this] { setPinned(pinned_); });
+        session_.watch(this, 500, [this] { refresh(); });
+        setPinned(false);
+    }
+
+private:
+    void pin(bool pinned, bool withoutOrders) {
+        session_.change(
+            this,
+            [pinned, withoutOrders](RunSource& source, Progress& progress) {
+                Stepper* stepper = source.stepper();
+                if (!stepper)
+                    return false;
+                const std::vector<Value> orders = stepper->givenOrders();
+                const Tick tick = source.tick();
+                if (withoutOrders)
+                    stepper->setGivenOrders({}, progress);
+                stepper->pinBaseline(pinned);
+                stepper->setGivenOrders(orders, progress);
+                source.seek(tick, progress);
+                return stepper->hasBaseline();
+            },
+            [this](bool has) {
+                setPinned(has);
+                refresh();
+                if (has)
+                    bench_.notify(tr("Pinned. The baseline is dashed on the plots, and compared under What if."));
+            });
+    }
+
+    void setPinned(bool pinned) {
+        pinned_ = pinned;
+        pin_->setEnabled(session_.isOpen() && session_.info().live);
+        pinPlain_->setEnabled(!orders_.all().empty());
+        unpin_->setEnabled(pinned);
+        export_->setEnabled(pinned);
+        if (!pinned) {
+            session_.cancel(this, "compare");
+            display({});
+        }
+    }
+
+    void refresh() {
+        if (!pinned_ || !isVisible())
+            return;
+        session_.askAside(
+            this, "compare",
+            [](RunSource& source) {
+                return source.stepper() ? source.stepper()->compareWithBaseline() : Deferred<Comparison>();
+            },
+            [this](const Comparison& comparison) { display(comparison); });
+    }
+
+    void display(const Comparison& comparison) {
+        model_->setComparison(comparison);
+        span_->setText({}, comparison.ticks.empty()
+                               ? QString()
+                               : tr("both up to %1").arg(clockText(session_.info().clock, comparison.ticks.front())));
+        table_->viewport()->update();
+    }
+
+    Workbench& bench_;
+    Session& session_;
+    GivenOrders& orders_;
+    bool pinned_ = false;
+    ComparisonModel* model_ = new ComparisonModel(this);
+    QTableView* table_ = new QTableView;
+    TextLine* span_ = new TextLine;
+    QToolButton* export_ = smallButton("export", tr("Export as CSV"));
+    QAction* pin_ = nullptr;
+    QAction* pinPlain_ = nullptr;
+    QAction* unpin_ = nullptr;
+};
+
+} // namespace
+
+void addWhatIf(Workbench& bench) {
+    auto* orders = new GivenOrders(bench);
+    auto* both = new QSplitter;
+    both->addWidget(new OrderList(bench, *orders));
+    both->addWidget(new BaselineTable(bench, *orders));
+    both->setSizes({4400, 5600});
+    bench.addDock({"what_if", QObject::tr("What if"), Modes::Simulate, Slot::Bottom, 60}, both);
+}
+
+} // namespace reeve::editor
