@@ -13,6 +13,9 @@ std::vector<Command> commands() {
     REEVE_COMMAND(siteCommand);
     REEVE_COMMAND(pathCommand);
     REEVE_COMMAND(importCommand);
+    REEVE_COMMAND(testCommand);
+    REEVE_COMMAND(sweepCommand);
+    REEVE_COMMAND(compareCommand);
 #undef REEVE_COMMAND
     return all;
 }

@@ -29,7 +29,7 @@ void addNumbers(const Value& value, const std::string& path, std::vector<Suggest
         all.push_back(
             {path, path.ends_with(".at") ? around(value.number(), pointsOf(fullNeed)) : around(value.number())});
     for (const Member& member : value.members())
-        if (member.key != "meta" && member.key != "size")
+        if (member.key != "meta" && member.key != "size" && member.key != "low")
             addNumbers(member.value, path + '.' + member.key, all);
     for (std::size_t index = 0; index < value.items().size(); ++index)
         addNumbers(value.items()[index], fmt::format("{}.{}", path, index), all);

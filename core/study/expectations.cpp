@@ -1,0 +1,175 @@
+#include "core/study/expectations.h"
+
+#include "core/base/text.h"
+#include "core/behavior/viewpoint.h"
+#include "core/explain/answer.h"
+#include "core/scenario/expectation.h"
+#include "core/scenario/guard.h"
+#include "core/sim/simulation.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+using Kind = Expectation::Kind;
+
+bool isAbout(const Expectation& expectation, const Stage& stage, AgentId agent) {
+    return (expectation.agents.empty() && expectation.types.empty()) ||
+           std::ranges::count(expectation.types, stage.body(agent).type) > 0 ||
+           std::ranges::count(expectation.agents, stage.nameOf(agent)) > 0;
+}
+
+/// Who may know why a guard about the colony is as it is. Those who are not at work come first.
+std::vector<std::string> concernedBy(const Guard& guard, const Stage& stage) {
+    std::vector<Ref> named;
+    for (const Guard::Mention& mention : guard.mentions)
+        if (mention.kind == ParamKind::Entity || mention.kind == ParamKind::Agent || mention.kind == ParamKind::Object)
+            if (const Ref found = stage.find(guard.text.substr(mention.begin, mention.length)))
+                named.push_back(found);
+    std::vector<std::string> workers;
+    std::vector<std::string> busyWorkers;
+    std::vector<std::string> others;
+    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+        const AgentId agent(index);
+        const Mind& mind = stage.mind(agent);
+        const bool involved = std::ranges::any_of(named, [&](Ref ref) {
+            return ref == Ref(agent) || std::ranges::count(mind.queue, ref, &Entry::target) > 0;
+        });
+        if (!stage.body(agent).removed && (involved || mind.status != Status::Busy))
+            (!involved ? others : mind.status == Status::Busy ? busyWorkers : workers).push_back(stage.nameOf(agent));
+    }
+    workers.insert(workers.end(), busyWorkers.begin(), busyWorkers.end());
+    return workers.empty() ? others : workers;
+}
+
+/// Follows one expectation with a guard through a run.
+class Watch {
+public:
+    Watch(const Expectation& expectation, ExpectationResult& result) : expectation_(&expectation), result_(&result) {}
+
+    /// `never` once it is settled.
+    Tick nextLook(Tick now) const { return settled_ ? never : std::max(expectation_->from, now + 1); }
+
+    void look(const Stage& stage) {
+        const Tick now = stage.now();
+        if (settled_ || now < expectation_->from)
+            return;
+        enrol(stage);
+        std::vector<const Subject*> breaking;
+        bool anyone = false;
+        for (Subject& subject : subjects_) {
+            if (subject.agent && stage.body(subject.agent).removed)
+                continue;
+            anyone = true;
+            if (breaks(subject, stage))
+                breaking.push_back(&subject);
+        }
+        seenAnyone_ = seenAnyone_ || anyone;
+        const bool isLast = now == expectation_->until;
+        if (!breaking.empty() && (isLast || expectation_->kind != Kind::By))
+            fail(breaking, stage);
+        else if (isLast && !seenAnyone_)
+            settle(false, now, "there was no agent for it to be about");
+        else if (isLast || (expectation_->kind == Kind::By && anyone && breaking.empty() && allNamedExist(stage)))
+            settle(true, now, {});
+    }
+
+private:
+    /// An agent, or the colony.
+    struct Subject {
+        AgentId agent;
+        /// Since when it has been in breach; for `By`, `never` until it has once been true.
+        Tick since = never;
+    };
+
+    void enrol(const Stage& stage) {
+        if (!expectation_->guard->needsAgent)
+            subjects_.resize(1);
+        else
+            for (; agentsSeen_ < stage.agentCount(); ++agentsSeen_)
+                if (isAbout(*expectation_, stage, AgentId(agentsSeen_)))
+                    subjects_.push_back({AgentId(agentsSeen_)});
+    }
+
+    bool allNamedExist(const Stage& stage) const {
+        return std::ranges::all_of(expectation_->agents,
+                                   [&](const std::string& id) { return static_cast<bool>(stage.find(id)); });
+    }
+
+    bool breaks(Subject& subject, const Stage& stage) const {
+        const auto holds = [&] { return expectation_->guard->holds(Viewpoint(stage, subject.agent)); };
+        if (expectation_->kind == Kind::By) {
+            if (subject.since == never && holds())
+                subject.since = stage.now();
+            return subject.since == never;
+        }
+        const bool wrong = holds() == (expectation_->kind == Kind::Never);
+        subject.since = wrong ? std::min(subject.since, stage.now()) : never;
+        return wrong && stage.now() - subject.since >= expectation_->grace;
+    }
+
+    void fail(const std::vector<const Subject*>& breaking, const Stage& stage) {
+        const Subject& first = *breaking.front();
+        std::string text = expectation_->guard->explain(Viewpoint(stage, first.agent));
+        if (expectation_->grace > 0)
+            text += ", and has been since " + stage.scenario.clock.phrase(first.since, stage.now());
+        if (first.agent) {
+            for (const Subject* subject : breaking)
+                result_->agents.push_back(stage.nameOf(subject->agent));
+            text = fmt::format("for {}, {}", result_->agents.front(), text);
+            if (breaking.size() > 1)
+                text += "; it also fails for " + listedBriefly({result_->agents.begin() + 1, result_->agents.end()});
+        } else {
+            result_->agents = concernedBy(*expectation_->guard, stage);
+        }
+        settle(false, stage.now(), std::move(text));
+    }
+
+    void settle(bool held, Tick tick, std::string text) {
+        settled_ = true;
+        result_->held = held;
+        result_->tick = tick;
+        result_->text = std::move(text);
+    }
+
+    const Expectation* expectation_;
+    ExpectationResult* result_;
+    std::vector<Subject> subjects_;
+    std::size_t agentsSeen_ = 0;
+    bool seenAnyone_ = false;
+    bool settled_ = false;
+};
+
+} // namespace
+
+std::vector<ExpectationResult> checkExpectations(const ScenarioPtr& scenario, const std::vector<Order>& given,
+                                                 Progress& progress) {
+    const std::vector<Expectation>& expectations = scenario->expectations;
+    std::vector<ExpectationResult> results(expectations.size());
+    std::vector<Watch> watches;
+    Tick last = 1;
+    for (std::size_t index = 0; index < expectations.size(); ++index) {
+        results[index] = {.name = expectations[index].name, .text = "problems cannot be looked for"};
+        last = std::max(last, expectations[index].until);
+        if (expectations[index].guard)
+            watches.emplace_back(expectations[index], results[index]);
+    }
+    Simulation run(scenario);
+    for (const Order& order : given)
+        std::ignore = run.give(order);
+    while (!progress.cancelled()) {
+        Tick next = never;
+        for (Watch& watch : watches) {
+            watch.look(run.stage());
+            next = std::min(next, watch.nextLook(run.now()));
+        }
+        if (next == never)
+            return results;
+        progress.report(static_cast<double>(run.now()) / last);
+        run.runTo(std::min(next, run.now() + ticksPerHour));
+    }
+    return {};
+}
+
+} // namespace reeve

@@ -1,0 +1,185 @@
+#include "core/study/test_report.h"
+
+#include "core/base/text.h"
+#include "core/explain/why.h"
+#include "core/io/shell_word.h"
+#include "core/sim/simulation.h"
+
+#include <fmt/format.h>
+#include <pugixml.hpp>
+
+#include <chrono>
+#include <span>
+#include <sstream>
+
+namespace reeve {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t mostAgentsExplained = 3;
+
+void explainFailures(const ScenarioPtr& scenario, TestedFile& file, Progress& progress) {
+    std::multimap<Tick, TestedFile::Case*> byTick;
+    for (TestedFile::Case& each : file.cases)
+        if (!each.result.held)
+            byTick.emplace(each.result.tick, &each);
+    if (byTick.empty())
+        return;
+    Simulation run(scenario);
+    for (const auto& [tick, failed] : byTick) {
+        run.runTo(tick);
+        const std::vector<std::string>& agents = failed->result.agents;
+        for (const std::string& agent : std::span(agents).first(std::min(agents.size(), mostAgentsExplained)))
+            if (const Result<Answer> answer = why(run, {.agent = agent}, &progress))
+                failed->whys.push_back(toText(*answer));
+        failed->command = fmt::format("reeve-editor {} --at {}{}", shellWord(file.path), tick,
+                                      agents.empty() ? "" : " --select " + shellWord(agents.front()));
+    }
+}
+
+std::string indented(std::string_view text, std::string_view margin) {
+    std::string lines;
+    for (text = trimmed(text); !text.empty();) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        if (!line.empty())
+            lines += fmt::format("{}{}\n", margin, line);
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    return lines;
+}
+
+std::string headline(const TestedFile::Case& failed) {
+    if (failed.time.empty())
+        return failed.result.text;
+    return fmt::format("At tick {} (day {}): {}", failed.result.tick, failed.time, failed.result.text);
+}
+
+std::string details(const TestedFile::Case& failed) {
+    std::string text = headline(failed) + '\n';
+    for (const std::string& answer : failed.whys)
+        text += indented(answer, "| ");
+    return failed.command.empty() ? text : fmt::format("{}See it: {}\n", text, failed.command);
+}
+
+/// XML has no way to write most control characters.
+std::string xmlText(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, ' ');
+    return text;
+}
+
+} // namespace
+
+std::size_t TestedFile::failures() const {
+    return std::ranges::count_if(cases, [](const Case& each) { return !each.result.held; });
+}
+
+Result<std::vector<std::string>> findScenarios(const std::vector<std::string>& paths) {
+    std::vector<std::string> files;
+    for (const std::string& path : paths) {
+        std::error_code error;
+        if (!fs::is_directory(path, error)) {
+            files.push_back(path);
+            continue;
+        }
+        const auto before = std::ssize(files);
+        for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+            if (entry->path().filename().string().ends_with(".reeve.json"))
+                files.push_back(entry->path().string());
+        if (error)
+            return errorIn(path, "cannot be searched: " + error.message());
+        if (std::ssize(files) == before)
+            return errorIn(path, "this folder holds no .reeve.json file");
+        std::sort(files.begin() + before, files.end());
+    }
+    return files;
+}
+
+TestedFile testFile(const std::string& path, Progress& progress) {
+    const auto began = std::chrono::steady_clock::now();
+    TestedFile file{path};
+    const Result<ScenarioPtr> scenario = loadScenarioFile(path);
+    if (!scenario) {
+        file.mistakes = scenario.error();
+    } else if ((*scenario)->expectations.empty()) {
+        file.cases.push_back(
+            {{.name = "has an expectation",
+              .text =
+                  R"(It has no expectation, so it proves nothing. Add one, such as "expect": [{"never": "dead"}].)"}});
+    } else {
+        for (const ExpectationResult& result : checkExpectations(*scenario, {}, progress))
+            file.cases.push_back({result, (*scenario)->clock.format(result.tick)});
+        explainFailures(*scenario, file, progress);
+    }
+    file.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    return file;
+}
+
+std::string toText(const TestedFile& file) {
+    std::string text = file.path + '\n';
+    if (!file.mistakes.empty())
+        text += "  FAIL  it does not load\n";
+    for (const TestedFile::Case& each : file.cases) {
+        text += fmt::format("  {}  {}\n", each.result.held ? "ok  " : "FAIL", each.result.name);
+        if (!each.result.held)
+            text += indented(details(each), "        ");
+    }
+    return text;
+}
+
+Value toValue(const TestedFile& file) {
+    Value cases = Value::array();
+    for (const TestedFile::Case& each : file.cases) {
+        const ExpectationResult& result = each.result;
+        Value entry = Value::object({{"name", result.name}, {"held", result.held}, {"tick", result.tick}});
+        if (!result.held) {
+            entry.set("text", result.text).set("agents", Value::Array(result.agents.begin(), result.agents.end()));
+            entry.set("why", Value::Array(each.whys.begin(), each.whys.end())).set("command", each.command);
+        }
+        cases.push(std::move(entry));
+    }
+    Value mistakes = Value::array();
+    for (const Diagnostic& mistake : file.mistakes)
+        mistakes.push(mistake.text());
+    return Value::object({{"file", file.path}, {"mistakes", mistakes}, {"expectations", cases}});
+}
+
+std::string toJUnit(const std::vector<TestedFile>& files) {
+    pugi::xml_document document;
+    pugi::xml_node suites = document.append_child("testsuites");
+    std::map<std::string, std::size_t> totals;
+    for (const TestedFile& file : files) {
+        const std::string path = xmlText(file.path);
+        pugi::xml_node suite = suites.append_child("testsuite");
+        suite.append_attribute("name") = path.c_str();
+        const std::size_t errors = file.mistakes.empty() ? 0 : 1;
+        for (const auto& [name, count] :
+             {std::pair{"tests", file.cases.size() + errors}, {"failures", file.failures()}, {"errors", errors}}) {
+            suite.append_attribute(name) = count;
+            totals[name] += count;
+        }
+        suite.append_attribute("time") = fmt::format("{:.3f}", file.seconds).c_str();
+        const auto addCase = [&](const std::string& name, const char* outcome, const std::string& message,
+                                 const std::string& body) {
+            pugi::xml_node test = suite.append_child("testcase");
+            test.append_attribute("classname") = path.c_str();
+            test.append_attribute("name") = xmlText(name).c_str();
+            if (outcome == nullptr)
+                return;
+            pugi::xml_node fault = test.append_child(outcome);
+            fault.append_attribute("message") = xmlText(message).c_str();
+            fault.text() = xmlText(body).c_str();
+        };
+        if (errors > 0)
+            addCase("loads", "error", file.mistakes.front().text(), describe(file.mistakes));
+        for (const TestedFile::Case& each : file.cases)
+            addCase(each.result.name, each.result.held ? nullptr : "failure", headline(each), details(each));
+    }
+    for (const auto& [name, count] : totals)
+        suites.append_attribute(name.c_str()) = count;
+    std::ostringstream text;
+    document.save(text, "  ");
+    return text.str();
+}
+
+} // namespace reeve

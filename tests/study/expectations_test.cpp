@@ -1,0 +1,156 @@
+#include "core/study/expectations.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/io/files.h"
+#include "tests/support/colony.h"
+#include "tests/support/program.h"
+#include "tests/support/suite.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+#include <QXmlStreamReader>
+#include <fmt/format.h>
+
+using namespace reeve;
+
+namespace {
+
+/// ada fells one tree of 50 wood and then has nothing to do; bo has no job, and starves.
+Value colony(const std::string& expect) {
+    return test::scene("ca.T b...",
+                       "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],"
+                       "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'},"
+                       "           {'id': 'bo', 'type': 'colonist', 'at': '@b', 'needs': {'hunger': 0}, 'health': 10}],"
+                       "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}], 'expect': [" +
+                           expect + "]");
+}
+
+ExpectationResult resultOf(const std::string& expect) {
+    Progress progress;
+    return checkExpectations(test::loaded(colony(expect)), {}, progress).at(0);
+}
+
+/// `held@900`, or `failed@12 ada bo`.
+std::string outcome(const std::string& expect) {
+    const ExpectationResult result = resultOf(expect);
+    return std::string(
+        trimmed(fmt::format("{}@{} {}", result.held ? "held" : "failed", result.tick, fmt::join(result.agents, " "))));
+}
+
+/// The first tick at which something is so, found without any expectation.
+template <class Holds>
+Tick firstTick(const Holds& holds) {
+    test::Run run(colony(""));
+    while (!holds(run))
+        run.simulation().step();
+    return run.simulation().now();
+}
+
+} // namespace
+
+class ExpectationsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void atAndByAreExactToTheTick() {
+        const Tick reached = firstTick([](const test::Run& run) { return run.has("camp", "wood") >= 20; });
+        const auto claim = [](const char* key, Tick tick) {
+            return outcome(fmt::format("{{'that': 'stock(camp, wood) == 20', '{}': {}}}", key, tick));
+        };
+        QCOMPARE(claim("at", reached), fmt::format("held@{}", reached));
+        QCOMPARE(claim("at", reached - 1), fmt::format("failed@{} ada", reached - 1));
+        QCOMPARE(claim("at", 5000), "failed@5000 ada");
+        QCOMPARE(claim("by", 5000), fmt::format("held@{}", reached));
+        QCOMPARE(claim("by", reached - 1), fmt::format("failed@{} ada", reached - 1));
+        QCOMPARE(resultOf("{'that': 'stored(wood) > 50', 'by': '18:00'}").text,
+                 "stored(wood) > 50 is false (stored(wood) is 50)");
+    }
+
+    void aGuardAboutAnAgentIsAboutEachOfThem() {
+        const Tick death = firstTick([](const test::Run& run) { return run.status("bo").starts_with("dead"); });
+        QCOMPARE(outcome("{'never': 'dead'}"), fmt::format("failed@{} bo", death));
+        QCOMPARE(outcome("{'always': 'count(colonist) == 1'}").substr(0, 10), fmt::format("failed@{}", death));
+        QCOMPARE(outcome(fmt::format("{{'never': 'dead', 'until': {}}}", death - 1)),
+                 fmt::format("held@{}", death - 1));
+        QCOMPARE(outcome("{'never': 'dead', 'agents': ['ada'], 'until': 2000}"), "held@2000");
+        QCOMPARE(outcome("{'that': 'load > 0', 'by': 500}"), "failed@500 bo");
+        QCOMPARE(outcome("{'never': 'dead', 'types': ['raider'], 'until': 9}"), "failed@9");
+    }
+
+    void aBreachCountsOnlyOnceItHasLasted() {
+        const Tick idle = firstTick([](const test::Run& run) { return run.status("ada") == "idle depleted"; });
+        const std::string claim = "{'never': 'idle and allowed(work)', 'over_minutes': 10, 'agents': 'ada', 'until': ";
+        QCOMPARE(outcome(fmt::format("{}{}}}", claim, idle + 99)), fmt::format("held@{}", idle + 99));
+        QCOMPARE(outcome(claim + "'18:00'}"), fmt::format("failed@{} ada", idle + 100));
+        QCOMPARE(outcome("{'always': 'busy', 'agents': 'ada', 'from': 5}"), fmt::format("failed@{} ada", idle));
+        QCOMPARE(outcome("{'never': 'idle(depleted)'}"), fmt::format("failed@{} ada", idle));
+        QCOMPARE(outcome("{'never': 'failing(none_exist)', 'agents': 'bo'}").substr(0, 6), "failed");
+    }
+
+    void termsSeeNodesAndQueues() {
+        const Tick felling =
+            firstTick([](const test::Run& run) { return run.nodesEntered("ada", 3).ends_with("gather_resource"); });
+        QCOMPARE(outcome("{'never': 'doing(gather, gather_resource)'}"), fmt::format("failed@{} ada", felling));
+        QCOMPARE(outcome("{'that': 'count(tree) == 1 and doing(gather) and not waiting', 'at': 50, 'agents': 'ada'}"),
+                 "held@50");
+        QCOMPARE(outcome("{'that': 'count(tree) == 0', 'at': 2000}"), "held@2000");
+        QCOMPARE(outcome("{'that': 'waiting(gather)', 'at': 0, 'agents': 'ada'}"), "held@0");
+    }
+
+    void whatCouldNeverFailIsAMistake() {
+        const auto says = [](const std::string& expect, const char* part) {
+            return test::mistakesOf(colony(expect)).find(part) != std::string::npos;
+        };
+        QVERIFY(says("{'name': 'x'}", "exactly one of"));
+        QVERIFY(says("{'that': 'dead'}", "\"at\" or \"by\""));
+        QVERIFY(says("{'never': 'dead', 'at': 5}", "does not go with"));
+        QVERIFY(says("{'never': 'dead', 'from': 9, 'until': 5}", "before the span begins"));
+        QVERIFY(says("{'never': 'dead', 'until': 50, 'over_minutes': 6}", "could never fail"));
+        QVERIFY(says("{'never': 'idle(depletd)'}", "did you mean \"depleted\""));
+        QVERIFY(says("{'never': 'stock(cmap) > 1'}", "did you mean \"camp\""));
+        QVERIFY(says("{'never': 'dead', 'agents': ['adda']}", "did you mean \"ada\""));
+        QVERIFY(says("{'no_problem': 'livelok'}", "did you mean \"livelock\""));
+        QVERIFY(says("{'that': 'dead', 'at': 'noon'}", "must be a tick"));
+    }
+
+    void theCommandExplainsAFailureAndWritesJUnit() {
+        const QTemporaryDir folder;
+        const auto write = [&](const char* name, const std::string& text) {
+            std::string path = folder.filePath(name).toStdString();
+            return writeAtomically(path, text) ? path : "";
+        };
+        const std::string good = write("good.reeve.json", toJson(colony("{'that': 'stored > 0', 'by': 900}")));
+        const std::string bad = write(
+            "a bad.reeve.json", toJson(colony("{'name': '<wood> & more', 'that': 'stock(camp) > 50', 'by': 1500}")));
+        QCOMPARE(test::runReeve({"test", good}).status, 0);
+        const test::Outcome failed = test::runReeve({"test", bad});
+        QCOMPARE(failed.status, 1);
+        for (const std::string& part :
+             {"reeve-editor '" + bad + "' --at 1500 --select ada", std::string("At tick 1500"), std::string("used up")})
+            QVERIFY2(failed.out.find(part) != std::string::npos, failed.out.c_str());
+        QCOMPARE(test::runReeve({"test", write("none.reeve.json", toJson(colony("")))}).status, 1);
+
+        write("broken.reeve.json", "{");
+        const std::string xml = folder.filePath("out.xml").toStdString();
+        QCOMPARE(test::runReeve({"test", folder.path().toStdString(), "--junit", xml}).status, 2);
+        QXmlStreamReader reader(QByteArray::fromStdString(readText(xml).value()));
+        QStringList seen;
+        while (!reader.atEnd())
+            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() != QString("testsuite"))
+                seen << (reader.name() == QString("testcase")
+                             ? reader.attributes().value("name").toString()
+                             : reader.name().toString() + reader.attributes().value("tests").toString());
+        QVERIFY(!reader.hasError());
+        QCOMPARE(seen.join('|'),
+                 "testsuites4|<wood> & more|failure|loads|error|stored > 0 by 09:30|has an expectation|failure");
+    }
+
+    void everyShippedExampleHoldsItsExpectations() {
+        const test::Outcome outcome = test::runReeve({"test", test::sourcePath("resources/examples").toStdString()});
+        QVERIFY2(outcome.status == 0, (outcome.out + outcome.err).c_str());
+    }
+};
+
+REEVE_TEST(ExpectationsTest)
+#include "expectations_test.moc"
