@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/base/function_ref.h"
 #include "core/base/ids.h"
 #include "core/base/time.h"
 
-#include <algorithm>
+#include <set>
+#include <span>
 #include <vector>
 
 namespace reeve {
@@ -12,43 +14,25 @@ namespace reeve {
 class Alarms {
 public:
     /// Makes the agent's alarm ring at `tick`, unless it rings sooner.
-    void set(AgentId agent, Tick tick) {
-        if (agent.index >= at_.size()) {
-            at_.resize((agent.index / block + 1) * block, never);
-            soonestInBlock_.resize(at_.size() / block, never);
-        }
-        for (Tick* alarm : {&at_[agent.index], &soonestInBlock_[agent.index / block], &soonest_})
-            *alarm = std::min(*alarm, tick);
-    }
+    void set(AgentId agent, Tick tick);
 
     Tick soonest() const { return soonest_; }
 
-    /// Visits in file order those that are due. `visit` returns the agent's next alarm, and may set others', which
-    /// ring in this same tick if their turn is still to come.
-    template <class Visit>
-    void ring(Tick now, const Visit& visit) {
-        if (soonest_ > now)
-            return;
-        for (std::size_t first = 0; first < at_.size(); first += block) {
-            if (soonestInBlock_[first / block] > now)
-                continue;
-            for (std::size_t agent = first; agent < first + block; ++agent) {
-                if (at_[agent] <= now) {
-                    const Tick next = visit(AgentId(agent));
-                    at_[agent] = next;
-                }
-            }
-            soonestInBlock_[first / block] = *std::min_element(&at_[first], &at_[first] + block);
-        }
-        soonest_ = *std::ranges::min_element(soonestInBlock_);
-    }
+    /// Visits in file order those that are due. `visit` is also told who comes next, and returns the agent's next
+    /// alarm. It may set others', which ring in this same tick if their turn is still to come.
+    void ring(Tick now, FunctionRef<Tick(AgentId, std::span<const AgentId>)> visit);
 
 private:
-    static constexpr std::size_t block = 16;
+    static constexpr std::size_t block = 32;
 
     std::vector<Tick> at_;
     std::vector<Tick> soonestInBlock_;
     Tick soonest_ = never;
+
+    Tick ringingAt_ = 0;
+    AgentId visiting_;
+    std::vector<AgentId> due_;
+    std::set<AgentId> late_;
 };
 
 } // namespace reeve

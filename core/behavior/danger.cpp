@@ -1,7 +1,6 @@
 #include "core/behavior/danger.h"
 
 #include "core/behavior/edits.h"
-#include "core/world/news.h"
 
 namespace reeve {
 namespace {
@@ -39,7 +38,7 @@ void dangerChanged(Stage& stage, Pos at, bool wasDangerous) {
         return;
     stage.mapTile(at);
     if (wasDangerous)
-        world.news |= news::opened;
+        world.noteOpening(at);
     else
         ++world.closings;
     stage.announce({.kind = EventKind::Danger, .subject = Ref(at)});

@@ -23,7 +23,7 @@ void refreshTile(Stage& stage, Pos at) {
         ++world.closings;
         stage.tilesClosed = true;
     } else if (wasBlocked && !tile.blocked) {
-        world.news |= news::opened;
+        world.noteOpening(at);
     }
     stage.mapTile(at);
 }
@@ -42,7 +42,7 @@ void setOccupant(Stage& stage, Rect area, ObjectId occupant) {
 void setDown(Stage& stage, ObjectId id) {
     if (stage.typeOf(id).blocks)
         setOccupant(stage, stage.object(id).area, id);
-    stage.editIndex().add(id, stage.object(id));
+    stage.editIndex().add(id, stage.editObject(id));
     markDanger(stage, id);
     stage.editWorld().news |= news::gained(stage.object(id).type);
 }
@@ -50,7 +50,7 @@ void setDown(Stage& stage, ObjectId id) {
 void lift(Stage& stage, ObjectId id) {
     if (stage.typeOf(id).blocks)
         setOccupant(stage, stage.object(id).area, {});
-    stage.editIndex().remove(id, stage.object(id));
+    stage.editIndex().remove(id, stage.editObject(id));
     markDanger(stage, id);
 }
 
@@ -121,7 +121,10 @@ void addStock(Stage& stage, ObjectId id, GoodId good, int amount) {
     Object& object = stage.editObject(id);
     const TypeDef& type = stage.rules.types[object.type];
     const bool blocked = blocksNow(object, type);
+    const bool wasEmpty = object.stock.empty();
     object.stock.add(good, amount);
+    if (wasEmpty != object.stock.empty())
+        stage.editIndex().stockEmptiedOrBegun(id, object);
     object.stocked = stage.actor;
     if (amount < 0 && (object.stock.count(good) == 0 || (type.recipe && missingInputs(stage, id)[good.index]))) {
         std::erase_if(object.emptied, [&](const Object::Emptying& each) { return each.good == good; });

@@ -266,9 +266,26 @@ void block(Stage& stage, AgentId agent, Entry& entry) {
 
 void recheckBlocked(Stage& stage) {
     const std::uint64_t news = std::exchange(stage.editWorld().news, 0) | news::anything;
-    for (std::size_t i = 0; i < stage.awaited.size(); ++i)
-        if ((stage.awaited[i] & news) != 0)
-            recheck(stage, AgentId(i), news);
+    const std::vector<Pos> openings = std::exchange(stage.editWorld().openings, {});
+    // A tile that opened can help only those who can walk to it.
+    std::vector<std::uint32_t> regions;
+    const auto hearsOfOpenings = [&](AgentId agent) {
+        if (openings.size() == news::mostOpenings)
+            return true;
+        if (regions.empty()) {
+            for (const Pos at : openings)
+                regions.push_back(stage.navigator().region(at, Passage::Any));
+            std::ranges::sort(regions);
+        }
+        return std::ranges::binary_search(regions, stage.navigator().region(stage.body(agent).at, Passage::Any));
+    };
+    for (std::size_t i = 0; i < stage.awaited.size(); ++i) {
+        std::uint64_t heard = stage.awaited[i] & news;
+        if ((heard & news::opened) != 0 && !hearsOfOpenings(AgentId(i)))
+            heard &= ~news::opened;
+        if (heard != 0)
+            recheck(stage, AgentId(i), heard);
+    }
 }
 
 std::uint64_t awaitedNews(const Stage& stage, AgentId agent) {

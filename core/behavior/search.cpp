@@ -9,9 +9,9 @@ namespace reeve {
 namespace {
 
 /// The first look for candidates goes this many tiles out, and each further one twice as far.
-constexpr int firstReach = 6;
+constexpr int firstReach = 7;
 /// After this many routes to single candidates, one flood to all of them is cheaper.
-constexpr int routesBeforeFlood = 6;
+constexpr std::size_t routesBeforeFlood = 6;
 
 GoodSet carriable(GoodSet goods, const Body& body) {
     return body.load.count == 0 ? goods : goods & GoodSet().set(body.load.good.index);
@@ -48,7 +48,7 @@ public:
             return reason::noneExist;
         const Rect area = world_.areaOf(candidate);
         const Pos from = stage_.body(agent_).at;
-        if (radius_ >= 0 && !withinRadius(centre_, area, radius_))
+        if (isTooFar(area))
             return reason::outOfRadius;
         if (search_.inSight && !world_.inSight(from, area.min))
             return reason::outOfSight;
@@ -66,20 +66,55 @@ public:
         return object && !world_[object].claims.empty() ? claimRefusal(object) : ReasonId();
     }
 
-    /// Visits at least the candidates that touch the area.
+    /// Visits at least the candidates that touch the area, each with where it is used from, and with its refusal if
+    /// the index alone shows it.
     template <class Visit>
     void forEachCandidate(Rect area, const Visit& visit) const {
         for (const TypeId type : stage_.rules[search_.types].types) {
             if (!isCandidateType(type))
                 continue;
-            stage_.index().forEachNear(type, area, [&](ObjectId id) {
-                if (id != search_.job || !search_.holding)
-                    visit(Ref(id));
+            const TypeDef& definition = stage_.rules.types[type];
+            const Place::Reach reach = definition.blocks ? Place::Reach::Beside : Place::Reach::OnOrBeside;
+            stage_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
+                const Rect covered = Rect::sized(each.at, definition.size.x, definition.size.y);
+                const ReasonId known = isTooFar(covered)                                   ? reason::outOfRadius
+                                       : each.empty && search_.holding && !search_.inSight ? reason::depleted
+                                                                                           : ReasonId();
+                if (each.id != search_.job || !search_.holding)
+                    visit(Ref(each.id), Place{covered, reach}, known);
             });
             for (const AgentId other : stage_.index().agents(type))
-                if (other != agent_ && stage_.body(other).alive())
-                    visit(Ref(other));
+                if (const Body& body = stage_.body(other); other != agent_ && body.alive())
+                    visit(Ref(other), Place{Rect::at(body.at), Place::Reach::OnOrBeside},
+                          isTooFar(Rect::at(body.at)) ? reason::outOfRadius : ReasonId());
         }
+    }
+
+    /// Nothing if the answer depends on more of the agent than where it can walk and what it can carry.
+    std::optional<SurveyMemo::Key> memoKey() const {
+        const TypeSet& types = stage_.rules[search_.types];
+        const auto isAgent = [&](TypeId type) { return stage_.rules.types[type].isAgent; };
+        const auto isOwnClaim = [&](const Slot& slot) {
+            return slot.claimed && std::ranges::count(types.types, world_.typeOf(slot.ref)) > 0;
+        };
+        if (search_.inSight || search_.offered || std::ranges::any_of(types.types, isAgent) ||
+            std::ranges::any_of(stage_.mind(agent_).variables, isOwnClaim))
+            return std::nullopt;
+        std::uint8_t filters = 0;
+        for (const bool applies :
+             {static_cast<bool>(search_.holding), search_.needsRoom, search_.needsRoomToWork, search_.needsInputs,
+              search_.walks, search_.needsSeat, search_.passage == Passage::Safe})
+            filters = static_cast<std::uint8_t>(filters << 1 | (applies ? 1 : 0));
+        const Pos from = stage_.body(agent_).at;
+        return SurveyMemo::Key{
+            search_.types,
+            filters,
+            search_.holding ? search_.job : ObjectId(),
+            centre_,
+            radius_,
+            {stage_.navigator().region(from, search_.passage), stage_.navigator().region(from, Passage::Any)},
+            stage_.memo().versionOf(types),
+            goods_};
     }
 
     /// How many objects `forEachCandidate` would visit on the whole map.
@@ -92,6 +127,8 @@ public:
     }
 
 private:
+    bool isTooFar(Rect area) const { return radius_ >= 0 && !withinRadius(centre_, area, radius_); }
+
     bool isJobOf(TypeId type) const { return world_[search_.job].type == type && !world_[search_.job].removed; }
 
     /// What could never offer the goods is no candidate at all.
@@ -169,7 +206,7 @@ struct Candidate {
     }
 };
 
-using Candidates = SmallVector<Candidate, 32>;
+using Candidates = SmallVector<Candidate, 128>;
 
 std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& candidates, Place from, Passage passage) {
     std::unordered_multimap<std::uint32_t, const Candidate*> byTile;
@@ -192,54 +229,84 @@ std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& ca
     return best;
 }
 
-/// Each candidate comes with the least that a walk to it could cost.
-std::optional<Candidate> nearestOf(const Stage& stage, Candidates& candidates, Place from, Passage passage) {
-    std::sort(candidates.begin(), candidates.end());
+/// Each candidate comes with the least that a walk to it could cost, and is filtered only once it might be the nearest.
+/// Those that were found to pass are left in `candidates`.
+std::optional<Candidate> nearestOf(const Stage& stage, const Filters& filters, Candidates& candidates, Place from,
+                                   Passage passage) {
+    const auto isRefused = [&](const Candidate& each) { return static_cast<bool>(filters.refusal(each.ref)); };
+    const auto later = [](const Candidate& a, const Candidate& b) { return b < a; };
+    Candidates passing;
     std::optional<Candidate> best;
-    int routes = 0;
-    for (const Candidate& each : candidates) {
-        if (best && *best < each)
+    std::make_heap(candidates.begin(), candidates.end(), later);
+    while (!candidates.empty() && !(best && *best < candidates.front())) {
+        if (passing.size() == routesBeforeFlood) {
+            std::ranges::remove_copy_if(candidates, std::back_inserter(passing), isRefused);
+            best = nearestByFlood(stage, passing, from, passage);
             break;
-        if (++routes > routesBeforeFlood)
-            return nearestByFlood(stage, candidates, from, passage);
+        }
+        std::pop_heap(candidates.begin(), candidates.end(), later);
+        const Candidate each = candidates.back();
+        candidates.pop_back();
+        if (isRefused(each))
+            continue;
+        passing.push_back(each);
         if (const std::optional<Cost> cost = stage.navigator().distance(from, stage.placeOf(each.ref), passage))
             if (const Candidate reached{*cost, each.at, each.ref}; !best || reached < *best)
                 best = reached;
     }
+    candidates = std::move(passing);
     return best;
+}
+
+/// With `anyWillDo` it stops counting once a candidate has passed.
+Survey surveyOfTypes(const Stage& stage, const Filters& filters, bool anyWillDo) {
+    const std::optional<SurveyMemo::Key> key = filters.memoKey();
+    if (const Survey* known = key ? stage.memo().find(*key) : nullptr; known && (anyWillDo || known->reason))
+        return *known;
+    Survey result;
+    // Objects far from the centre are counted without being looked at.
+    int unseen = filters.objectCount();
+    filters.forEachCandidate(filters.bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
+        unseen -= candidate.object() ? 1 : 0;
+        if (!anyWillDo || result.passed == 0)
+            tally(result, known ? known : filters.refusal(candidate));
+    });
+    result.refused[reason::outOfRadius.index] += unseen;
+    result = concluded(result);
+    if (key)
+        stage.memo().keep(*key, result);
+    return result;
+}
+
+Survey surveyOf(const Stage& stage, AgentId agent, const Search& search, bool anyWillDo) {
+    const Filters filters(stage, agent, search);
+    if (filters.nothingNeeded())
+        return {.reason = reason::nothingNeeded};
+    if (search.types)
+        return surveyOfTypes(stage, filters, anyWillDo);
+    Survey result;
+    if (search.safeTile)
+        tally(result, nearestSafeTile(stage, agent) ? ReasonId() : reason::unreachable);
+    else
+        tally(result, filters.refusal(search.only));
+    return concluded(result);
 }
 
 } // namespace
 
 Survey survey(const Stage& stage, AgentId agent, const Search& search, FunctionRef<void(Ref, ReasonId)> each) {
-    if (search.only)
-        each(search.only, refusalOf(stage, agent, search, search.only));
     const Filters filters(stage, agent, search);
+    if (search.only)
+        each(search.only, filters.refusal(search.only));
     if (search.types && !filters.nothingNeeded())
-        filters.forEachCandidate(stage.world().bounds(),
-                                 [&](Ref candidate) { each(candidate, filters.refusal(candidate)); });
+        filters.forEachCandidate(stage.world().bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
+            each(candidate, known ? known : filters.refusal(candidate));
+        });
     return survey(stage, agent, search);
 }
 
 Survey survey(const Stage& stage, AgentId agent, const Search& search) {
-    const Filters filters(stage, agent, search);
-    Survey result;
-    if (filters.nothingNeeded())
-        return {.reason = reason::nothingNeeded};
-    if (search.safeTile) {
-        tally(result, nearestSafeTile(stage, agent) ? ReasonId() : reason::unreachable);
-    } else if (!search.types) {
-        tally(result, filters.refusal(search.only));
-    } else {
-        // Objects far from the centre are counted without being looked at.
-        int unseen = filters.objectCount();
-        filters.forEachCandidate(filters.bounds(), [&](Ref candidate) {
-            unseen -= candidate.object() ? 1 : 0;
-            tally(result, filters.refusal(candidate));
-        });
-        result.refused[reason::outOfRadius.index] += unseen;
-    }
-    return concluded(result);
+    return surveyOf(stage, agent, search, false);
 }
 
 ReasonId refusalOf(const Stage& stage, AgentId agent, const Search& search, Ref candidate) {
@@ -247,31 +314,35 @@ ReasonId refusalOf(const Stage& stage, AgentId agent, const Search& search, Ref 
 }
 
 ReasonId obstacleOf(const Stage& stage, AgentId agent, const Search& search) {
+    if (!search.only)
+        return surveyOf(stage, agent, search, true).reason;
     const Filters filters(stage, agent, search);
-    if (search.only && !filters.nothingNeeded())
-        return filters.refusal(search.only);
-    return survey(stage, agent, search).reason;
+    return filters.nothingNeeded() ? reason::nothingNeeded : filters.refusal(search.only);
 }
 
 Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin) {
     if (search.safeTile)
         return nearestSafeTile(stage, agent);
     const Filters filters(stage, agent, search);
+    if (const std::optional<SurveyMemo::Key> key = filters.memoKey())
+        if (const Survey* known = stage.memo().find(*key); known && known->reason)
+            return {};
     const Place from = origin.object() ? stage.placeOf(origin) : Place::tile(stage.world().areaOf(origin).min);
     const Passage passage = search.walks ? search.passage : Passage::Any;
     Candidates candidates;
     for (int reach = firstReach;; reach *= 2) {
         const Rect area = from.area.grown(reach).clipped(filters.bounds());
         const bool isAll = area == filters.bounds();
+        // What lies outside the area is more than `reach` tiles off, less one tile at each end of the walk.
+        const Cost sureBelow = isAll ? std::numeric_limits<Cost>::max() : (reach - 1) * straightCost;
         candidates.clear();
         if (area.width() > 0 && area.height() > 0)
-            filters.forEachCandidate(area, [&](Ref each) {
-                if (!filters.refusal(each))
-                    candidates.push_back({leastCost(from, stage.placeOf(each)), stage.world().areaOf(each).min, each});
+            filters.forEachCandidate(area, [&](Ref each, Place place, ReasonId known) {
+                if (const Cost least = known ? sureBelow : leastCost(from, place); least < sureBelow)
+                    candidates.push_back({least, place.area.min, each});
             });
-        const std::optional<Candidate> best = nearestOf(stage, candidates, from, passage);
-        // What lies outside the area is more than `reach` tiles off, less one tile at each end of the walk.
-        if (best && (isAll || best->cost < (reach - 1) * straightCost))
+        const std::optional<Candidate> best = nearestOf(stage, filters, candidates, from, passage);
+        if (best && best->cost < sureBelow)
             return best->ref;
         // A candidate that passes is still taken if there is no walk to it from the origin.
         if (isAll)

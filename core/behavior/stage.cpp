@@ -62,6 +62,7 @@ void Stage::mapTile(Pos at) {
                           : tile.terrain == Terrain::Rough ? Ground::Rough
                                                            : Ground::Floor;
     navigator_.setTile(at, ground, tile.dangerous());
+    memo_.mapChanged();
 }
 
 void Stage::resync(const World& old) {
@@ -86,6 +87,7 @@ void Stage::dropCaches() {
 }
 
 void Stage::rebuildTimers() {
+    memo_ = {};
     alarms = {};
     awaited.resize(minds_.size());
     for (std::size_t i = 0; i < minds_.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include "core/behavior/alarms.h"
 #include "core/behavior/event.h"
+#include "core/behavior/survey_memo.h"
 #include "core/scenario/scenario.h"
 #include "core/world/index.h"
 
@@ -36,6 +37,7 @@ public:
     Ref find(const std::string& id) const { return index_.find(id, world_, rules); }
     const Index& index() const { return index_; }
     Navigator& navigator() const { return navigator_; }
+    SurveyMemo& memo() const { return memo_; }
 
     /// The tiles from which something is used.
     Place placeOf(Ref ref) const;
@@ -54,7 +56,11 @@ public:
     World& editWorld() { return world_; }
     Body& editBody(AgentId id) { return world_.bodies[id.index]; }
     Mind& editMind(AgentId id) { return minds_[id.index]; }
-    Object& editObject(ObjectId id) { return world_.objects.edit(id.index); }
+    Object& editObject(ObjectId id) {
+        Object& edited = world_.objects.edit(id.index);
+        memo_.objectChanged(edited.type);
+        return edited;
+    }
     std::vector<Mind>& editMinds() { return minds_; }
     Index& editIndex() { return index_; }
     /// Tells the navigator about a tile as it now is.
@@ -95,6 +101,7 @@ private:
     std::vector<Mind>& minds_;
     Index index_;
     mutable Navigator navigator_;
+    mutable SurveyMemo memo_;
     std::vector<std::pair<Listener*, EventKinds>> listeners_;
     EventKinds wanted_ = 0;
 };

@@ -200,6 +200,12 @@ bool Navigator::connected(Pos from, Place to, Passage passage) {
     return parts_->layer(passage).connected(from, to);
 }
 
+std::uint32_t Navigator::region(Pos at, Passage passage) {
+    Layer& layer = parts_->layer(passage);
+    layer.components.update(layer.open);
+    return layer.components.label(at);
+}
+
 std::optional<Route> Navigator::route(Pos from, Place to, Passage passage) {
     Layer& layer = parts_->layer(passage);
     if (!layer.open.contains(from))

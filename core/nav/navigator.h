@@ -68,6 +68,9 @@ public:
     /// Near constant time, also just after a change.
     bool connected(Pos from, Place to, Passage passage);
 
+    /// Equal for connected tiles and 0 for a closed one. Comparable only until the next `setTile`.
+    std::uint32_t region(Pos at, Passage passage);
+
     /// A shortest route, empty if `from` is already there.
     std::optional<Route> route(Pos from, Place to, Passage passage);
 

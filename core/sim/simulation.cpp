@@ -44,6 +44,28 @@ std::shared_ptr<const std::vector<std::uint32_t>> agendaOf(const std::vector<Ord
     return std::make_shared<const std::vector<std::uint32_t>>(std::move(agenda));
 }
 
+/// A large colony does not fit in the processor's cache, so what the next visits read is loaded while this one runs.
+void prefetch([[maybe_unused]] const State& state, [[maybe_unused]] std::span<const AgentId> next) {
+#if defined(__GNUC__)
+    const auto load = [](const auto& whole) {
+        constexpr std::size_t cacheLine = 64;
+        for (std::size_t offset = 0; offset < sizeof whole; offset += cacheLine)
+            __builtin_prefetch(reinterpret_cast<const char*>(&whole) + offset);
+    };
+    if (next.size() <= 5)
+        return;
+    load(state.minds[next[5].index]);
+    load(state.world[next[5]]);
+    const Mind& mind = state.minds[next[2].index];
+    const Body& body = state.world[next[2]];
+    if (const ObjectId target = mind.variables.empty() ? ObjectId() : mind.walk.goal.ref.object())
+        load(state.world[target]);
+    if (body.next != body.at)
+        load(state.world[body.next]);
+    __builtin_prefetch(mind.queue.data());
+#endif
+}
+
 } // namespace
 
 Simulation::Simulation(std::shared_ptr<const Scenario> scenario, const std::vector<Listener*>& listeners)
@@ -103,7 +125,10 @@ void Simulation::stepOnce() {
     if (visitsAll_)
         for (std::size_t agent = 0; agent < state_.minds.size(); ++agent)
             stage_.alarms.set(AgentId(agent), now());
-    stage_.alarms.ring(now(), [&](AgentId agent) { return visit(stage_, agent, visitsAll_); });
+    stage_.alarms.ring(now(), [&](AgentId agent, std::span<const AgentId> next) {
+        prefetch(state_, next);
+        return visit(stage_, agent, visitsAll_);
+    });
     stage_.actor = {now(), noIndex, Stamp::By::Agent};
     settle(stage_);
     // The brain goes before the file's orders, so that one given later in this tick still comes last.
@@ -117,7 +142,8 @@ void Simulation::runBrain() {
     const auto brain = std::make_shared<BrainState>(*state_.brain);
     state_.brain = brain;
     think(stage_, *brain, [&](const Value& written, std::uint32_t index) {
-        return apply({now(), scenario_->rules.registry->findOrder(written["do"].text()), written}, {now(), index, Stamp::By::Planner});
+        return apply({now(), scenario_->rules.registry->findOrder(written["do"].text()), written},
+                     {now(), index, Stamp::By::Planner});
     });
 }
 

@@ -16,7 +16,7 @@ Index::Index(const World& world, const Rules& rules)
         add(AgentId(i), world.bodies[i].type);
 }
 
-void Index::add(ObjectId id, const Object& object) {
+std::vector<Index::Listing>& Index::listOf(const Object& object) {
     OfType& all = types_[object.type.index];
     all.listOfCell.resize(static_cast<std::size_t>(cellsAcross_) * cellsDown_, noIndex);
     const Pos cell(object.area.min.x >> cellBits, object.area.min.y >> cellBits);
@@ -25,16 +25,21 @@ void Index::add(ObjectId id, const Object& object) {
         list = static_cast<std::uint32_t>(all.lists.size());
         all.lists.push_back({cell});
     }
-    all.lists[list].objects.push_back(id);
-    ++all.count;
+    return all.lists[list].objects;
+}
+
+void Index::add(ObjectId id, const Object& object) {
+    listOf(object).push_back({id, object.area.min, object.stock.empty()});
+    ++types_[object.type.index].count;
 }
 
 void Index::remove(ObjectId id, const Object& object) {
-    OfType& all = types_[object.type.index];
-    const Pos corner = object.area.min;
-    auto& objects = all.lists[all.listOfCell[(corner.y >> cellBits) * cellsAcross_ + (corner.x >> cellBits)]].objects;
-    objects.erase(std::find(objects.begin(), objects.end(), id));
-    --all.count;
+    std::erase_if(listOf(object), [&](const Listing& each) { return each.id == id; });
+    --types_[object.type.index].count;
+}
+
+void Index::stockEmptiedOrBegun(ObjectId id, const Object& object) {
+    std::ranges::find(listOf(object), id, &Listing::id)->empty = object.stock.empty();
 }
 
 void Index::name(const std::string& id, Ref ref) {

@@ -7,10 +7,18 @@ namespace reeve {
 /// Finds objects and agents by type, place and id. A cache: the order in which it visits must never matter.
 class Index {
 public:
+    /// Enough of an object to pass it over without loading it, which is what costs time in a large world.
+    struct Listing {
+        ObjectId id;
+        Pos at;
+        bool empty = false;
+    };
+
     Index(const World& world, const Rules& rules);
 
     void add(ObjectId id, const Object& object);
     void remove(ObjectId id, const Object& object);
+    void stockEmptiedOrBegun(ObjectId id, const Object& object);
     void add(AgentId id, TypeId type) { types_[type.index].agents.push_back(id); }
     void name(const std::string& id, Ref ref);
 
@@ -24,6 +32,11 @@ public:
     /// Visits at least the objects of the type that touch `area`, which must lie on the map.
     template <class Visit>
     void forEachNear(TypeId type, Rect area, const Visit& visit) const {
+        forEachListingNear(type, area, [&](const Listing& each) { visit(each.id); });
+    }
+
+    template <class Visit>
+    void forEachListingNear(TypeId type, Rect area, const Visit& visit) const {
         const OfType& all = types_[type.index];
         if (all.count == 0)
             return;
@@ -32,8 +45,8 @@ public:
                          {area.max.x >> cellBits, area.max.y >> cellBits}};
         const auto visitCell = [&](Pos cell) {
             if (const std::uint32_t list = all.listOfCell[cell.y * cellsAcross_ + cell.x]; list != noIndex)
-                for (const ObjectId id : all.lists[list].objects)
-                    visit(id);
+                for (const Listing& each : all.lists[list].objects)
+                    visit(each);
         };
         if (std::ssize(all.lists) > cells.width() * cells.height())
             return cells.forEach(visitCell);
@@ -47,7 +60,7 @@ private:
 
     struct List {
         Pos cell;
-        SmallVector<ObjectId, 2> objects;
+        std::vector<Listing> objects;
     };
     struct OfType {
         Pos size;
@@ -56,6 +69,8 @@ private:
         std::vector<List> lists;
         std::vector<AgentId> agents;
     };
+
+    std::vector<Listing>& listOf(const Object& object);
 
     int cellsAcross_ = 0;
     int cellsDown_ = 0;

@@ -8,6 +8,8 @@ namespace reeve::news {
 
 /// A tile became walkable or safe.
 inline constexpr std::uint64_t opened = 1;
+/// With this many, any part of the map may have opened.
+inline constexpr std::size_t mostOpenings = 1024;
 /// An order moved or changed something, or an object became another.
 inline constexpr std::uint64_t rearranged = 2;
 /// Always set, for what changes too often to announce, such as where agents are.

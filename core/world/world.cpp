@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/scenario/scenario.h"
+#include "core/world/news.h"
 
 #include <fmt/format.h>
 
@@ -13,6 +14,12 @@ Tick Gauge::reaches(std::int64_t goal) const {
     if (rate == 0)
         return never;
     return static_cast<Tick>(std::min<std::int64_t>(never, since + (std::max<std::int64_t>(way, 0) + pace - 1) / pace));
+}
+
+void World::noteOpening(Pos at) {
+    news |= news::opened;
+    if (openings.size() < news::mostOpenings)
+        openings.push_back(at);
 }
 
 bool World::exists(Ref ref) const {
@@ -112,7 +119,9 @@ void World::hash(Hasher& hasher) const {
     };
     const auto addGauge = [&](const Gauge& gauge) { hasher.add(gauge.level, gauge.rate, gauge.since); };
 
-    hasher.add(now, width, height, news, objects.size(), bodies.size());
+    hasher.add(now, width, height, news, objects.size(), bodies.size(), openings.size());
+    for (const Pos at : openings)
+        hasher.add(at);
     for (std::size_t i = 0; i < tiles.size(); ++i)
         hasher.add(tiles[i].threat << 4 | static_cast<int>(tiles[i].terrain) << 1 | (tiles[i].airless ? 1 : 0));
     for (std::size_t i = 0; i < objects.size(); ++i) {

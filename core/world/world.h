@@ -189,12 +189,16 @@ struct World {
     std::uint32_t closings = 0;
     /// What has changed since blocked entries last looked; see news.h.
     std::uint64_t news = 0;
+    /// Where tiles have opened since then, up to `news::mostOpenings`.
+    std::vector<Pos> openings;
 
     Rect bounds() const { return Rect::sized({0, 0}, width, height); }
     std::size_t indexOf(Pos at) const { return static_cast<std::size_t>(at.y) * width + at.x; }
     const Tile& operator[](Pos at) const { return tiles[indexOf(at)]; }
     const Object& operator[](ObjectId id) const { return objects[id.index]; }
     const Body& operator[](AgentId id) const { return bodies[id.index]; }
+
+    void noteOpening(Pos at);
 
     /// False for nothing, for what was removed, and for the dead.
     bool exists(Ref ref) const;

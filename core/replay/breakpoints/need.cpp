@@ -31,7 +31,7 @@ public:
     }
 
     void afterTick(const Stage& stage) override {
-        alarms_.ring(stage.now(), [&](AgentId agent) { return look(stage, agent); });
+        alarms_.ring(stage.now(), [&](AgentId agent, std::span<const AgentId> /*next*/) { return look(stage, agent); });
     }
 
 private:

@@ -23,7 +23,7 @@ public:
     void on(const Event& event, const Stage& stage) override { wake(stage, event.agent); }
 
     void afterTick(const Stage& stage) override {
-        alarms_.ring(stage.now(), [&](AgentId agent) { return look(stage, agent); });
+        alarms_.ring(stage.now(), [&](AgentId agent, std::span<const AgentId> /*next*/) { return look(stage, agent); });
     }
 
 private:
