@@ -90,6 +90,9 @@ AgentView viewOf(const Stage& stage, AgentId agent) {
     if (mind.status != Status::Busy && mind.reason)
         view.reason = stage.rules.reasons[mind.reason].name;
     view.badge = badgeFor(view.status, view.reason);
+    // It has just been given something, and starts at the next tick.
+    if (view.badge == Badge::NoOrders && !view.state.empty())
+        view.badge = Badge::None;
     if (!isProblem(view.badge) && neglectsNeed(mind))
         view.badge = Badge::Neglect;
     view.since = mind.since;

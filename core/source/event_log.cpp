@@ -72,7 +72,7 @@ private:
         case EventKind::Enter:
             return set("enter", "enters " + pathOf(stage.mind(event.agent), rules, event.amount) + at);
         case EventKind::Failed:
-            return set("failed", fmt::format("fails to {}: {}", spoken(rules[event.node].name), reason), true);
+            return set("failed", fmt::format("fails to {}: {}", spoken(rules[event.node].name), reason));
         case EventKind::End:
             if (event.ending == Ending::Fail)
                 return set("end", fmt::format("gives up {}: {}", state, reason), true);

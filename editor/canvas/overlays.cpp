@@ -38,7 +38,7 @@ Shade shadeOf(MapLayer kind, std::uint16_t value, int greatest) {
     case MapLayer::Reach:
         return value == 1 ? Shade{} : Shade{QColor(240, 150, 20, 95), true};
     case MapLayer::Traffic:
-        return {theme::faded(QColor(95, 45, 205), 0.1 + 0.65 * heat * heat)};
+        return {theme::faded(theme::isDark() ? QColor(205, 160, 255) : QColor(95, 45, 205), 0.1 + 0.65 * heat * heat)};
     case MapLayer::IdleHeat:
         return {theme::faded(QColor(240, 70, 0), 0.2 + 0.7 * heat * heat)};
     }
@@ -57,8 +57,8 @@ public:
         add(MapLayer::Rooms, "rooms", tr("&Rooms and air"), tr("Rooms; hatched: no air"));
         add(MapLayer::Danger, "danger", tr("&Danger"), tr("Hatched red: dangerous"))->setChecked(true);
         add(MapLayer::Reach, "reach", tr("Reachable &area"), tr("Dark: cannot be reached; hatched: only through danger"));
-        add(MapLayer::Traffic, "traffic", tr("&Traffic"), tr("Deeper violet: more walking, so far"));
-        add(MapLayer::IdleHeat, "idle_heat", tr("&Idle heat"), tr("Deeper orange: more standing idle, so far"));
+        add(MapLayer::Traffic, "traffic", tr("&Traffic"), tr("Stronger violet: more walking, so far"));
+        add(MapLayer::IdleHeat, "idle_heat", tr("&Idle heat"), tr("Stronger orange: more standing idle, so far"));
         search_ = toggle("last_search", tr("The last &search"));
         search_->setChecked(true);
 

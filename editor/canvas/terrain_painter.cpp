@@ -79,7 +79,8 @@ struct Tiles {
         const QRect rect = projection.tile(tile);
         const char glyph = layer.at(tile);
         const unsigned noise = noiseAt(tile);
-        if (glyph == indoors || glyph == '+') {
+        const auto inside = [&](Pos side) { return layer.at(tile + side) == indoors; };
+        if (glyph == indoors || glyph == '+' || (glyph != '#' && std::ranges::any_of(sides, inside))) {
             painter.fillRect(rect, colour(indoors).darker((tile.x + tile.y) % 2 ? 103 : 100));
         } else if (glyph != '#') {
             painter.fillRect(rect, colour('.').darker(100 + static_cast<int>(noise % 3)));

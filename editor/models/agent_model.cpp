@@ -73,11 +73,14 @@ QString AgentModel::textOf(const AgentView& agent, int column) const {
     case State:
         return spokenName(agent.state);
     case Reason:
-        if (compact_ && agent.reason.empty())
+        if (compact_ && agent.badge == Badge::None && agent.status == "idle" && !agent.state.empty())
+ return tr("starting %1").arg(spokenName(agent.state));
+ if (compact_ && agent.reason.empty())
             return agent.state.empty() ? statusText(agent).toLower() : spokenName(agent.state);
         return reasonText(session_.info(), agent.reason);
     default:
-        return shortDuration(std::max(0, session_.tick() - agent.since));
+        // Beside a state, it would be read as the time in that state.
+        return compact_ && agent.status == "busy" ? QString() : shortDuration(std::max(0, session_.tick() - agent.since));
     }
 }
 

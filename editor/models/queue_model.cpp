@@ -11,9 +11,9 @@ QueueModel::QueueModel(const Session& session, QObject* parent)
 
 QString QueueModel::textOf(const QueueRow& entry, int column) const {
     const RunInfo& info = session_.info();
-    // Within a day, the time alone is clear enough.
+    // For the coming day, the time alone is clear enough.
     const auto when = [&](Tick tick) {
-        return qt(info.clock.phrase(tick, std::abs(tick - session_.tick()) < ticksPerDay ? tick : session_.tick()));
+        return qt(info.clock.phrase(tick, tick - session_.tick() < ticksPerDay ? tick : session_.tick()));
     };
     switch (column) {
     case State:
@@ -24,7 +24,7 @@ QString QueueModel::textOf(const QueueRow& entry, int column) const {
         return spokenName(entry.category);
     case Queued: {
         const QString by = entry.queuedBy.empty() ? QString() : tr("by %1 ").arg(qt(entry.queuedBy));
-        return (entry.queuedAt ? by + tr("at %1").arg(when(*entry.queuedAt)) : by).trimmed();
+        return (entry.queuedAt ? by + tr("at %1").arg(qt(info.clock.phrase(*entry.queuedAt, session_.tick()))) : by).trimmed();
     }
     default:
         const QString reason = reasonText(info, entry.verdict);

@@ -37,7 +37,7 @@ MainWindow::MainWindow() {
 
     const bool onScreen = QGuiApplication::platformName() != "offscreen";
     if (!onScreen || !restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(onScreen ? screen()->availableSize().boundedTo({1920, 1200}) - QSize(0, 24) : QSize(1366, 768));
+        resize(onScreen ? screen()->availableSize().boundedTo({1920, 1200}) - QSize(2, 28) : QSize(1366, 768));
 
     bench_ = std::make_unique<Workbench>(*this);
     addFeatures(*bench_);

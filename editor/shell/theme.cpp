@@ -1,8 +1,10 @@
 #include "editor/shell/theme.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QPalette>
-#include <QStyle>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 #include <array>
@@ -35,6 +37,36 @@ QPalette paletteFor(bool dark) {
     palette.setColor(QPalette::Mid, of(0xd6d4cd, 0x3c414a));
     return palette;
 }
+
+/// Fusion outlines a field in a darker shade of the window, which a dark window hides.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter, const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_FrameLineEdit || element == PE_IndicatorCheckBox)
+            outline(*painter, *option);
+    }
+
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter, const QWidget* widget) const override {
+        QProxyStyle::drawComplexControl(control, option, painter, widget);
+        if (control == CC_SpinBox || control == CC_ComboBox)
+            outline(*painter, *option);
+    }
+
+private:
+    static void outline(QPainter& painter, const QStyleOption& option) {
+        if (!isDark())
+            return;
+        painter.save();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(option.state & State_HasFocus ? accent() : rule().lighter(135));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
+        painter.restore();
+    }
+};
 
 QString styleSheet() {
     return QStringLiteral(R"(
@@ -75,7 +107,7 @@ bool isDark() {
 void apply(bool dark) {
     const QPalette palette = paletteFor(dark);
     if (qApp->styleSheet().isEmpty())
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new Style);
     else if (dark == isDark())
         return;
     QApplication::setPalette(palette);
