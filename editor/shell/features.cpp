@@ -16,6 +16,7 @@ void addFeatures(Workbench& bench) {
     // Watching
     REEVE_FEATURE(addLiveMap);
     REEVE_FEATURE(addOverlays);
+    REEVE_FEATURE(addOrders);
     REEVE_FEATURE(addAgentList);
     REEVE_FEATURE(addQueuePanel);
     REEVE_FEATURE(addGraphPanel);

@@ -1,0 +1,433 @@
+#include "core/base/value.h"
+#include "core/behavior/queue.h"
+#include "core/io/files.h"
+#include "core/io/load.h"
+#include "core/sim/simulation.h"
+#include "editor/canvas/art.h"
+#include "editor/canvas/graph_view.h"
+#include "editor/canvas/map_view.h"
+#include "editor/models/agent_model.h"
+#include "editor/models/queue_model.h"
+#include "editor/panels/plot_view.h"
+#include "editor/session/session.h"
+#include "editor/shell/main_window.h"
+#include "editor/shell/theme.h"
+#include "editor/shell/words.h"
+#include "editor/shell/workbench.h"
+#include "tests/support/suite.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QDialogButtonBox>
+#include <QDockWidget>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QMenu>
+#include <QMimeData>
+#include <QProcess>
+#include <QPushButton>
+#include <QSettings>
+#include <QTableView>
+#include <QTemporaryDir>
+#include <QTest>
+#include <QToolButton>
+
+using namespace reeve;
+using namespace reeve::editor;
+
+namespace {
+
+// Ada's camp has one tree in its radius, with 14 wood. Bo has nothing to do.
+constexpr const char* campText = R"({"reeve": 1,
+    "map": {"rows": ["................",
+                     "..............T.",
+                     "................",
+                     ".........#####..",
+                     ".........#...#..",
+                     ".........##+##..",
+                     "................"]},
+    "objects": [{"id": "camp", "type": "lumber_camp", "at": [1, 1], "radius": 6},
+                {"id": "oak", "type": "tree", "at": [5, 1], "stock": {"wood": 14}}],
+    "agents": [{"id": "ada", "type": "villager", "at": [2, 2]}, {"id": "bo", "type": "colonist", "at": [4, 5]}],
+    "orders": [{"do": "assign", "agent": "ada", "to": "camp"}]})";
+
+struct Window : MainWindow {
+    Session& session = bench().session();
+    MapView& map = bench().map();
+
+    explicit Window(const QString& path) {
+        show();
+        activateWindow();
+        bench().open(path);
+        settle();
+    }
+
+    void goTo(Tick tick, const std::string& id) {
+        bench().goTo(tick, id);
+        settle();
+    }
+
+    void key(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+        QTest::keyClick(&map, key, modifiers);
+        settle();
+    }
+
+    QPoint pixelOf(Pos tile) const { return map.toPixel(MapView::centreOf(tile)).toPoint(); }
+
+    void click(Pos tile, Qt::MouseButton button = Qt::LeftButton) {
+        QTest::mouseClick(&map, button, {}, pixelOf(tile));
+        settle();
+    }
+
+    /// Right-clicks a tile, and follows these entries through the menu.
+    bool choose(Pos tile, const QStringList& entries) {
+        click(tile, Qt::RightButton);
+        auto* top = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        QAction* action = nullptr;
+        for (const QString& entry : entries) {
+            const QMenu* menu = action ? action->menu() : top;
+            const QList<QAction*> actions = menu ? menu->actions() : QList<QAction*>();
+            const auto found = std::ranges::find(actions, entry, &QAction::text);
+            if (found == actions.end())
+                return false;
+            action = *found;
+        }
+        action->trigger();
+        top->close();
+        return settle();
+    }
+
+    template <class Model>
+    Model& model(const char* view) {
+        return *static_cast<Model*>(findChild<QAbstractItemView*>(view)->model());
+    }
+
+    QColor colourAt(Pos tile) { return map.grab().toImage().pixelColor(pixelOf(tile)); }
+};
+
+QStringList column(const QAbstractItemModel& model, int index) {
+    QStringList cells;
+    for (int row = 0; row < model.rowCount(); ++row)
+        cells << model.index(row, index).data().toString();
+    return cells;
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+    QString camp_ = folder_.filePath("camp.reeve.json");
+
+    static void compareWithCore(Window& window, const Stage& stage, AgentId agent) {
+        const Mind& mind = stage.mind(agent);
+        const Rules& rules = stage.rules;
+        const GraphView& graph = *window.findChild<GraphView*>("live_graph");
+        QCOMPARE(graph.marks().lit, mind.isRunning() ? rules[mind.stack.front().node].name : "");
+        if (mind.isRunning())
+            QCOMPARE(graph.graph().name, rules.states[mind.runningEntry()->state].name);
+
+        const std::vector<QueueRow>& rows = window.model<QueueModel>("queue_list").rows();
+        QCOMPARE(rows.size(), mind.queue.size());
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            QCOMPARE(rows[i].state, rules.states[mind.queue[i].state].name);
+            QCOMPARE(rows[i].priority, nameOf(mind.queue[i].rank.priority));
+            QCOMPARE(rows[i].verdict, nameOf(verdictOf(stage, agent, mind.queue[i]), rules));
+        }
+
+        const PlotView& plot = *window.findChild<PlotView*>();
+        const std::vector<NeedId>& needs = stage.typeOf(agent).needs;
+        QVERIFY(plot.shown().lines.size() >= needs.size());
+        for (std::size_t i = 0; i < needs.size(); ++i) {
+            QCOMPARE(plot.shown().lines[i].key.name, rules.needs[needs[i]].name);
+            const double drawn = PlotLine{.points = plot.plotted(i)}.valueAt(stage.now()).value_or(-1);
+            QVERIFY(std::abs(drawn - pointsOf(*stage.world().levelOf(agent, needs[i], rules))) < 0.01);
+        }
+
+        if (mind.status == Status::Idle)
+            QCOMPARE(column(window.model<AgentModel>("agent_table"), AgentModel::Reason)[agent.index],
+                     reasonText(window.session.info(), rules.reasons[mind.reason].name));
+    }
+
+private slots:
+    void initTestCase() { QVERIFY(writeAtomically(camp_.toStdString(), campText)); }
+    void cleanup() { QSettings().clear(); }
+
+    void theDemoShowsWhatTheCoreComputes() {
+        Window window("example:demo");
+        window.bench().showDock("plots");
+        const QAbstractItemModelTester agents(&window.model<AgentModel>("agent_table"));
+        const QAbstractItemModelTester queue(&window.model<QueueModel>("queue_list"));
+        auto* table = window.findChild<QTableView*>("agent_table");
+        const ScenarioPtr demo = loadScenarioFile("example:demo").value();
+        std::set<Status> statuses;
+        // The last is in the past.
+        for (const Tick tick : {600, 4000, 150}) {
+            window.goTo(tick - 2, {});
+            for (const Qt::Key key : {Qt::Key_Right, Qt::Key_Right, Qt::Key_Left, Qt::Key_Right})
+                window.key(key);
+            QCOMPARE(window.session.tick(), tick);
+            Simulation core(demo);
+            core.runTo(tick);
+            for (int row = 0; row < table->model()->rowCount(); ++row) {
+                const QModelIndex index = table->model()->index(row, 0);
+                table->scrollTo(index);
+                QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
+                window.settle();
+                QCOMPARE(window.session.selection(), core.stage().nameOf(AgentId(row)));
+                compareWithCore(window, core.stage(), AgentId(row));
+                statuses.insert(core.stage().mind(AgentId(row)).status);
+            }
+        }
+        QVERIFY(statuses.contains(Status::Idle) && statuses.contains(Status::Busy));
+    }
+
+    void runningFindsTheIdleAgentWithOneKey() {
+        Window window(camp_);
+        window.session.setSpeed(0);
+        QTest::keyClick(&window.map, Qt::Key_F5);
+        QTRY_VERIFY(window.session.tick() > 600);
+        window.key(Qt::Key_F5);
+        window.goTo(600, {});
+        QCOMPARE(window.findChild<QToolButton*>("idle_count")->text(), "1 idle");
+        window.key(Qt::Key_Period);
+        QCOMPARE(window.session.selection(), "ada");
+        QVERIFY(window.findChild<GraphView*>("live_graph")->marks().idle);
+        QVERIFY(column(window.model<QueueModel>("queue_list"), QueueModel::Verdict)[0].startsWith("failed: all used up"));
+
+        window.findChild<QDockWidget*>("agents")->findChild<QLineEdit*>()->setText("used up");
+        window.settle();
+        QCOMPARE(column(window.model<AgentModel>("agent_table"), AgentModel::Name), QStringList{"ada"});
+    }
+
+    void aGuardSaysWhyItsEdgeWasNotTaken() {
+        Window window(camp_);
+        window.goTo(600, "ada");
+        const GraphView& view = *window.findChild<GraphView*>("live_graph");
+        QStringList special;
+        QString note;
+        for (std::size_t i = 0; i < view.graph().edges.size(); ++i) {
+            const GraphEdge& edge = view.graph().edges[i];
+            if (!edge.label.empty())
+                special << qt(edge.from + '>' + edge.to);
+            if (edge.from == "gather_resource" && edge.to == "deliver_resource")
+                note = view.marks().edgeNotes.at(static_cast<int>(i));
+        }
+        QCOMPARE(special, (QStringList{"search_resource>", "gather_resource>search_resource", "deliver_resource>search_resource"}));
+        QVERIFY2(note.contains("load_full"), qPrintable(note));
+        QCOMPARE(view.graph().edges.at(static_cast<std::size_t>(view.marks().takenEdge.value())).label, "nothing found");
+        QCOMPARE(view.marks().nodes.at("gather_resource").count, "2");
+    }
+
+    void aNestedStateOpensByDoubleClick() {
+        Window window(camp_);
+        window.goTo(6, "ada");
+        GraphView& view = *window.findChild<GraphView*>("live_graph");
+        QCOMPARE(view.marks().lit, "go_to_resource");
+        QTest::mouseDClick(&view, Qt::LeftButton, {}, view.toPixel(view.nodeRect("go_to_resource").center()).toPoint());
+        QCOMPARE(view.graph().name, "go_to_object");
+        QCOMPARE(view.marks().lit, "follow_route");
+        emit window.findChild<QLabel*>("breadcrumb")->linkActivated("0");
+        QCOMPARE(view.graph().name, "gather");
+    }
+
+    void theLastSearchNamesTheFilterThatRefusedEachCandidate() {
+        Window window(camp_);
+        const auto verdicts = [&](Tick tick) {
+            window.goTo(tick, "ada");
+            QStringList all;
+            for (const SearchCandidate& each : window.session.selectedAgent()->lastSearch.value().candidates)
+                all << qt(each.id + ' ' + (each.chosen ? "chosen" : each.refusal));
+            return all;
+        };
+        QCOMPARE(verdicts(600), (QStringList{"oak depleted", "tree@14,1 out_of_radius"}));
+        QCOMPARE(verdicts(10), (QStringList{"oak chosen", "tree@14,1 out_of_radius"}));
+    }
+
+    void overlaysShadeTheRightTilesOnly_data() {
+        QTest::addColumn<QString>("overlay");
+        QTest::addColumn<QPoint>("shaded");
+        QTest::addColumn<QPoint>("clear");
+        QTest::newRow("rooms") << "rooms" << QPoint(10, 4) << QPoint(7, 4);
+        QTest::newRow("danger") << "danger" << QPoint(10, 4) << QPoint(7, 4);
+        QTest::newRow("reach") << "reach" << QPoint(10, 4) << QPoint(7, 4);
+        QTest::newRow("traffic") << "traffic" << QPoint(3, 1) << QPoint(8, 2);
+        QTest::newRow("idle heat") << "idle_heat" << QPoint(2, 1) << QPoint(8, 2);
+    }
+
+    void overlaysShadeTheRightTilesOnly() {
+        QFETCH(QString, overlay);
+        QFETCH(QPoint, shaded);
+        QFETCH(QPoint, clear);
+        Window window(camp_);
+        window.goTo(1500, "bo");
+        QVERIFY(window.choose({11, 4}, {"Vent this room"}));
+        window.session.give({Value::object({{"do", "move"}, {"id", "ada"}, {"to", Pos(0, 6)}})});
+        window.bench().action("overlay_danger")->trigger();
+        window.settle();
+        const auto colours = [&] { return std::pair(window.colourAt({shaded.x(), shaded.y()}), window.colourAt({clear.x(), clear.y()})); };
+        const auto before = colours();
+        window.bench().action("overlay_" + overlay)->trigger();
+        window.settle();
+        QVERIFY(colours().first != before.first);
+        QCOMPARE(colours().second, before.second);
+    }
+
+    void ordersAreGivenByMouse() {
+        Window window(camp_);
+        QTest::mousePress(&window.map, Qt::LeftButton, {}, window.pixelOf({4, 5}));
+        QTest::mouseMove(&window.map, window.pixelOf({1, 1}));
+        QTest::mouseRelease(&window.map, Qt::LeftButton, {}, window.pixelOf({1, 1}));
+        window.click({4, 5});
+        QCOMPARE(window.session.selectedAgent()->workplaces.at(0).id, "camp");
+        QVERIFY(window.choose({4, 5}, {"Stop its jobs"}));
+        QVERIFY(window.session.selectedAgent()->workplaces.empty());
+        QVERIFY(window.choose({7, 6}, {"Move bo here"}));
+        QVERIFY(window.session.selectedAgent()->agent.at == Pos(7, 6));
+        QVERIFY(window.choose({3, 3}, {"Make this tile", "Wall"}));
+        QCOMPARE(window.map.scene().terrain.at({3, 3}), '#');
+        QVERIFY(window.choose({11, 4}, {"Place an object", "Bed"}));
+        window.click({11, 4});
+        QCOMPARE(window.session.selectedObject()->type, "bed");
+        QVERIFY(window.choose({11, 4}, {"Remove bed1"}));
+        QVERIFY(!window.session.selectedObject());
+
+        QVERIFY(window.choose({1, 1}, {"Make this tile", "Wall"}));
+        QVERIFY(window.findChild<QWidget*>("errors")->isVisible());
+    }
+
+    void anOrderWithParametersHasAForm() {
+        Window window(camp_);
+        window.goTo(600, "ada");
+        QVERIFY(window.choose({1, 1}, {"Set stock, radius or capacity…"}));
+        auto* dialog = window.findChild<QDialog*>("order_dialog");
+        auto* radius = dialog->findChild<QWidget*>("radius");
+        radius->setFocus();
+        QTest::keyClick(radius, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(radius, "13");
+        QTest::keyClick(radius, Qt::Key_Return);
+        if (dialog->isVisible())
+            dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->click();
+        window.goTo(630, "ada");
+        QCOMPARE(window.session.selectedAgent()->target, "tree@14,1");
+    }
+
+    void aRowOfTheLogLeadsToItsMoment() {
+        Window window(camp_);
+        window.bench().showDock("log");
+        window.goTo(600, {});
+        window.findChild<QDockWidget*>("log")->findChild<QLineEdit*>()->setText("ada gives up");
+        window.settle();
+        auto* table = window.findChild<QTableView*>("log_table");
+        const int rows = table->model()->rowCount();
+        QVERIFY(rows > 1);
+        table->scrollToTop();
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(0, 2)).center());
+        window.settle();
+        QCOMPARE(window.session.selection(), "ada");
+        QCOMPARE(window.session.selectedAgent()->agent.status, "idle");
+        QCOMPARE(window.session.selectedAgent()->agent.since, window.session.tick());
+        QCOMPARE(table->model()->rowCount(), rows);
+    }
+
+    void aPinnedInspectorAndTheCameraStayWithTheirAgent() {
+        Window window(camp_);
+        window.goTo(0, "ada");
+        window.key(Qt::Key_L, Qt::ControlModifier);
+        window.findChild<QToolButton*>("pin")->click();
+        window.goTo(60, {});
+        const QPointF ada = window.map.toPixel(window.map.centreOf(window.session.selectedAgent()->agent));
+        QVERIFY(QLineF(ada, QRectF(window.map.rect()).center()).length() < 1);
+
+        window.goTo(600, "bo");
+        const QListView* pinned = window.findChild<QDockWidget*>("pinned ada")->findChild<QListView*>();
+        QCOMPARE(column(*pinned->model(), QueueModel::State), QStringList{"Gather at camp"});
+    }
+
+    void plotsCompareAgentsMoveTheCursorAndExport() {
+        Window window(camp_);
+        window.bench().showDock("plots");
+        window.goTo(600, "bo");
+        window.findChild<QToolButton*>("plot_keep")->click();
+        window.goTo(600, "camp");
+        PlotView& plot = *window.findChild<PlotView*>();
+        const std::string csv = plot.shown().csv();
+        QVERIFY2(csv.starts_with("tick,time,camp: wood,bo: hunger,"), csv.c_str());
+        QVERIFY2(csv.find("600,1 09:00,14,96,94,92,96,98") != std::string::npos, csv.c_str());
+        QVERIFY(!QImage::fromData(plot.toPng()).isNull());
+        QWidget* canvas = plot.childAt(plot.rect().center());
+        QTest::mouseClick(canvas, Qt::LeftButton, {}, QPoint(canvas->width() / 3, canvas->height() / 2));
+        window.settle();
+        QVERIFY(window.session.tick() > 100 && window.session.tick() < 500);
+    }
+
+    void commandsAreFoundByName() {
+        Window window(camp_);
+        window.key(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+        auto* text = window.findChild<QWidget*>("command_search")->findChild<QLineEdit*>();
+        QTest::keyClicks(text, "dark col");
+        QTest::keyClick(text, Qt::Key_Return);
+        QTRY_VERIFY(theme::isDark());
+        window.bench().action("dark")->trigger();
+        QVERIFY(!theme::isDark());
+    }
+
+    void layoutsAndRecentFilesAreRemembered() {
+        {
+            Window first(camp_);
+            first.findChild<QDockWidget*>("queue")->close();
+            first.bench().setMode(Mode::Edit);
+            QVERIFY(first.findChild<QDockWidget*>("agents")->isHidden());
+            QVERIFY(first.close());
+        }
+        Window second("example:demo");
+        QVERIFY(second.findChild<QDockWidget*>("queue")->isHidden());
+        QVERIFY(second.findChild<QDockWidget*>("agents")->isVisible());
+        second.bench().action("reset_layout")->trigger();
+        QVERIFY(second.findChild<QDockWidget*>("queue")->isVisible());
+        second.findChild<QMenu*>("recent")->actions().at(0)->trigger();
+        second.settle();
+        QCOMPARE(second.bench().file(), camp_);
+    }
+
+    void aDroppedFileOpens() {
+        Window window("example:demo");
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(camp_)});
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QApplication::sendEvent(&window, &drop);
+        QTRY_COMPARE(window.session.frame().scene.width, 16);
+    }
+
+    void everyBuiltInTypeAndGoodHasItsOwnPicture() {
+        const Window window(camp_);
+        const Looks& looks = window.session.info().looks;
+        for (const auto& [type, look] : looks.types)
+            QVERIFY2(art::names().contains(qt(art::iconOfType(looks, type))), type.c_str());
+        for (const auto& [good, icon] : looks.goods)
+            QVERIFY2(art::names().contains(qt(art::iconOfGood(looks, good))), good.c_str());
+    }
+
+    void theProgramTakesAScreenshotOrSaysWhyNot() {
+        const QString picture = folder_.filePath("window.png");
+        const auto run = [&](QStringList arguments) {
+            QProcess program;
+            program.start(test::programPath("reeve-editor"), arguments << "--screenshot" << picture);
+            program.waitForFinished();
+            return QString::number(program.exitCode()) + ' ' + program.readAllStandardError();
+        };
+        QVERIFY(run({camp_, "--at", "noon"}).contains(QRegularExpression("^2 [^$]*not a tick or a time")));
+        QVERIFY(run({camp_, "--select", "zed"}).contains(QRegularExpression("^2 [^$]*no agent or object")));
+        QVERIFY(run({camp_ + ".gone"}).contains(QRegularExpression("^2 [^$]*json.gone")));
+        QVERIFY(!QFile::exists(picture));
+        QVERIFY(run({camp_, "--at", "9:00", "--select", "ada"}).startsWith("0 "));
+        QCOMPARE(QImage(picture).size(), QSize(1366, 768));
+    }
+};
+
+REEVE_TEST(WindowTest)
+#include "window_test.moc"
