@@ -19,9 +19,9 @@ constexpr int crewAtTheCamp = 2;
 constexpr Tick longestRun = 2 * ticksPerDay;
 
 /// The example's villagers, stockpile and goals, in the clearing of a generated map.
-Value settlementOn(int seed, int width, int height) {
+Value settlementOn(int seed, int width, int height, bool wooded = false) {
     const std::vector<std::string> rows = generateMap({.width = width, .height = height, .seed = static_cast<std::uint64_t>(seed),
-         .resources = {{'T', 4, 6, 60}, {'S', 0.6, 4, 80}, {'G', 0.4, 3, 80}, {'F', 0.8, 5, 90}}});
+         .resources = {wooded ? MapRecipe::Patches{'T', 16, 12, 70} : MapRecipe::Patches{'T', 4, 6, 60}, {'S', 0.6, 4, 80}, {'G', 0.4, 3, 80}, {'F', 0.8, 5, 90}}});
     Value root = parseJson(readScenarioText("example:settlement").value()).value();
     root.set("map", Value::object({{"rows", Value::Array(rows.begin(), rows.end())}}));
     const Pos stockpile = root["objects"].items().at(0)["at"].pos().value();
@@ -70,7 +70,8 @@ void compareSites(Table& table) {
     double worst = 1;
     int candidates = 0;
     for (int seed = 1; seed <= mapCount; ++seed) {
-        Value root = settlementOn(seed, 48, 36);
+        // Among copses the wood runs out, and in a forest the time does.
+        Value root = settlementOn(seed, 48, 36, seed % 2 == 0);
         Value agents = root["agents"];
         agents.editItems().resize(crewAtTheCamp);
         root.set("agents", agents);

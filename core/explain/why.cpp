@@ -1,6 +1,7 @@
 #include "core/explain/why.h"
 
 #include "core/explain/causes.h"
+#include "core/explain/goals.h"
 #include "core/explain/postmortem.h"
 #include "core/explain/sentences.h"
 #include "core/explain/words.h"
@@ -122,6 +123,8 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
     answer.until = obstacle.until;
     if (question.causes)
         addDetails(stage, obstacle, answer);
+    if (!state)
+        addBrainAccount(run, agent, answer);
     return answer;
 }
 

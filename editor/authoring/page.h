@@ -62,6 +62,7 @@ std::unique_ptr<Page> makeStatePage(const Desk& desk);
 std::unique_ptr<Page> makeNeedPage(const Desk& desk);
 std::unique_ptr<Page> makeTypePage(const Desk& desk);
 std::unique_ptr<Page> makeGoodPage(const Desk& desk);
+std::unique_ptr<Page> makeGoalsPage(const Desk& desk);
 
 // Parts that pages are made of.
 

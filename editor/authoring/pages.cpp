@@ -20,7 +20,7 @@ namespace reeve::editor {
 namespace {
 
 constexpr std::array pageMakers{makeMapPage,   makeSchedulePage, makeJobsPage, makeOrdersPage,
-                                makeStatePage, makeNeedPage,     makeTypePage, makeGoodPage};
+                                makeStatePage, makeNeedPage,     makeTypePage, makeGoodPage, makeGoalsPage};
 
 struct CommandEntry {
     const char* id;

@@ -37,6 +37,8 @@ void addFeatures(Workbench& bench) {
     // Explaining
 
     // Planning
+    REEVE_FEATURE(addGoalsPanel);
+    REEVE_FEATURE(addSiteFinder);
 
     // Imports and studies
 

@@ -1,3 +1,4 @@
+#include "core/explain/why.h"
 #include "core/scenario/plans.h"
 #include "tests/planning/colony_run.h"
 #include "tests/support/suite.h"
@@ -119,6 +120,19 @@ private slots:
         QCOMPARE(run.account("w0"), "The brain sent w0 to lumber_camp#1 at 08:01, to finish lumber_camp#1, to build a lumber camp, "
                                     "to gather wood at a lumber camp, to get 10 wood, to build a bed, for the goal “Have 1 bed”.");
         QCOMPARE(run.verdict(0), "working: 0 of 1");
+    }
+
+    void whyNamesTheGoalBehindAJobAndBehindIdleness() {
+        ColonyRun run(valley, people(1) + "'goals': [{'have': 20, 'good': 'wood'}]");
+        run.runTo(400);
+        const Answer busy = why(run, {.agent = "w0"}).value();
+        VERIFY_SAYS(busy.text, "to gather wood at a lumber camp, for the goal “Have 20 wood”");
+        QCOMPARE(busy.causes.at(0).kind, "planner");
+        run.runTo(2000);
+        const Answer idle = why(run, {.agent = "w0"}).value();
+        QCOMPARE(idle.reason, "stopped");
+        VERIFY_SAYS(idle.text, "every goal is met");
+        VERIFY_SAYS(idle.causes.at(0).text, "the brain took w0 off lumber_camp#1, for the goal “Have 20 wood”");
     }
 
     void anyRecipeCanBeAGoal_data() {

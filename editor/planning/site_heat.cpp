@@ -1,0 +1,206 @@
+#include "editor/planning/site_heat.h"
+
+#include "core/behavior/edits.h"
+#include "core/planning/colony.h"
+#include "editor/canvas/map_view.h"
+#include "editor/shell/words.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace reeve::editor {
+namespace {
+
+/// A square of this side is scored in about half a second.
+constexpr int widestScored = 512;
+constexpr int bestShown = 3;
+
+/// From dark violet to pale yellow. It also rises in lightness, so that it reads without colour.
+QColor heatColour(double heat) {
+    const std::array<QColor, 4> stops = {QColor(70, 30, 130, 110), QColor(190, 50, 110, 140), QColor(250, 140, 30, 175), QColor(255, 250, 150, 215)};
+    const double along = std::clamp(heat, 0.0, 1.0) * (stops.size() - 1);
+    const std::size_t low = std::min(static_cast<std::size_t>(along), stops.size() - 2);
+    const auto mixed = [&](int (QColor::*channel)() const) {
+        return qRound(std::lerp((stops[low].*channel)(), (stops[low + 1].*channel)(), along - static_cast<double>(low)));
+    };
+    return {mixed(&QColor::red), mixed(&QColor::green), mixed(&QColor::blue), mixed(&QColor::alpha)};
+}
+
+QImage imageOf(const SiteMap& map) {
+    Score least = std::numeric_limits<Score>::max();
+    Score most = std::numeric_limits<Score>::min();
+    map.area.forEach([&](Pos at) {
+        if (map.verdictAt(at) == Requirement::AllMet) {
+            least = std::min(least, map.scoreAt(at));
+            most = std::max(most, map.scoreAt(at));
+        }
+    });
+    QImage image(map.area.width(), map.area.height(), QImage::Format_ARGB32);
+    map.area.forEach([&](Pos at) {
+        QColor colour = map.verdictAt(at) == Requirement::Room ? QColor(Qt::transparent) : QColor(15, 15, 25, 150);
+        if (map.verdictAt(at) == Requirement::AllMet) {
+            const double share = most == least ? 0.6 : static_cast<double>(map.scoreAt(at) - least) / static_cast<double>(most - least);
+            // Most of the colours go to the good spots, which are the ones to tell apart.
+            colour = heatColour(share * share);
+        }
+        image.setPixel(at.x - map.area.min.x, at.y - map.area.min.y, colour.rgba());
+    });
+    return image;
+}
+
+QPixmap legend(QSize size) {
+    QImage image(size, QImage::Format_RGB32);
+    for (int x = 0; x < size.width(); ++x)
+        for (int y = 0; y < size.height(); ++y)
+            image.setPixel(x, y, heatColour(1.0 * x / size.width()).rgb());
+    return QPixmap::fromImage(image);
+}
+
+bool isBuilding(const Rules& rules, TypeId id) {
+    const TypeDef& type = rules.types[id];
+    const bool isSite = (type.recipe && type.recipe->becomes) || id == rules.types.find(rules.written["brain"]["sites_extend"].text());
+    return !type.isAgent && !type.danger && !isSite && id != rules.settings.dropped && !(*rules.plans)[id].isSource;
+}
+
+QString scoreText(const Site& site) {
+    QStringList terms;
+    for (const SiteTerm& term : site.terms)
+        terms << QString("%1 (%2%3)").arg(qt(term.text), term.score < 0 ? "−" : "+").arg(std::abs(term.score) / 1000.0, 0, 'f', 0);
+    return QString("(%1, %2) scores %3").arg(site.at.x).arg(site.at.y).arg(site.score / 1000.0, 0, 'f', 0).replace('-', "−") +
+           (terms.empty() ? "." : ": " + terms.join("; ") + '.');
+}
+
+} // namespace
+
+SiteHeat SiteHeat::of(const Stage& stage, const std::string& type, Pos centre, Progress& progress) {
+    const TypeId id = stage.rules.types.find(type);
+    if (!id || !isBuilding(stage.rules, id))
+        return {};
+    const Rect bounds = stage.world().bounds();
+    const auto start = [](int middle, int length) { return std::clamp(middle - widestScored / 2, 0, std::max(0, length - widestScored)); };
+    const Rect area = Rect::sized({start(centre.x, bounds.width()), start(centre.y, bounds.height())}, widestScored, widestScored);
+    SiteHeat heat{.type = type, .map = scoreSites(stage, {id, area}, &progress), .freeId = unusedId(stage, type)};
+    if (heat.map.verdicts.empty())
+        return {};
+    heat.wholeMap = heat.map.area == bounds;
+    heat.best = heat.map.best(bestShown, 5);
+    heat.image = imageOf(heat.map);
+    return heat;
+}
+
+std::vector<std::string> SiteHeat::typesIn(const Stage& stage) {
+    std::vector<std::string> names;
+    for (const TypeDef& type : stage.rules.types)
+        if (isBuilding(stage.rules, stage.rules.types.idOf(type)))
+            names.push_back(type.name);
+    return names;
+}
+
+void SiteHeat::paintGround(QPainter& painter) const {
+    if (empty())
+        return;
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+    painter.drawImage(MapView::rectOf(map.area), image);
+}
+
+void SiteHeat::paintBest(QPainter& painter, const MapView& view) const {
+    for (std::size_t rank = best.size(); rank-- > 0;) {
+        const QRectF box = MapView::rectOf(Rect::sized(best[rank].at, map.size.x, map.size.y));
+        painter.setBrush(Qt::NoBrush);
+        painter.setPen(MapView::pen(Qt::black, rank == 0 ? 3 : 1.5));
+        painter.drawRect(box);
+        view.label(painter, {box.center().x(), box.bottom()}, rank == 0 ? QObject::tr("Best") : QString::number(rank + 1));
+    }
+}
+
+SiteBar::SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<void()> dismiss)
+    : QFrame(&map), map_(map), title_(new QLabel), text_(new QLabel), place_(new QPushButton(tr("Place at the best spot"))) {
+    setFrameShape(QFrame::StyledPanel);
+    setAutoFillBackground(true);
+    setCursor(Qt::ArrowCursor);
+    setAttribute(Qt::WA_NoMousePropagation);
+    QFont bold = title_->font();
+    bold.setBold(true);
+    title_->setFont(bold);
+    title_->setTextFormat(Qt::PlainText);
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    text_->setObjectName("site_text");
+    text_->setTextFormat(Qt::PlainText);
+    text_->setWordWrap(true);
+    text_->setAlignment(Qt::AlignTop);
+    text_->setFixedHeight(2 * fontMetrics().lineSpacing());
+    place_->setObjectName("place_at_best");
+    place_->setFocusPolicy(Qt::TabFocus);
+    auto* scale = new QLabel;
+    scale->setPixmap(legend({48, 10}));
+    scale->setToolTip(tr("Lighter is better. Grey tiles fail a requirement."));
+    auto* close = new QToolButton;
+    close->setText("✕");
+    close->setAutoRaise(true);
+    close->setToolTip(tr("Hide the scores"));
+    close->setFocusPolicy(Qt::TabFocus);
+    auto* top = new QHBoxLayout;
+    top->addWidget(title_, 1);
+    for (QWidget* each : std::initializer_list<QWidget*>{scale, new QLabel(tr("better")), place_, close})
+        top->addWidget(each);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 3, 3, 3);
+    layout->setSpacing(1);
+    layout->addLayout(top);
+    layout->addWidget(text_);
+
+    connect(place_, &QPushButton::clicked, this, std::move(placeAtBest));
+    connect(close, &QToolButton::clicked, this, std::move(dismiss));
+    connect(&map, &MapView::hovered, this, [this](const MapHit& hit) {
+        hovered_ = hit.onMap ? std::optional(hit.tile) : std::nullopt;
+        describe();
+    });
+    map.installEventFilter(this);
+    installEventFilter(this);
+    hide();
+}
+
+void SiteBar::display(const SiteHeat& heat, bool canPlace) {
+    heat_ = heat.empty() ? nullptr : &heat;
+    place_->setEnabled(canPlace && !heat.best.empty());
+    title_->setText((heat.wholeMap ? tr("Sites for %1") : tr("Sites nearby for %1")).arg(qt(oneOf(heat.type))));
+    describe();
+    arrange();
+    setVisible(heat_ != nullptr);
+}
+
+bool SiteBar::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == &map_ && event->type() == QEvent::Resize)
+        arrange();
+    if (event->type() == (watched == this ? QEvent::Enter : QEvent::Leave)) {
+        hovered_.reset();
+        describe();
+    }
+    return false;
+}
+
+void SiteBar::describe() {
+    if (!heat_)
+        return;
+    const SiteMap& map = heat_->map;
+    if (heat_->best.empty())
+        text_->setText(tr("There is no site: %1.").arg(qt(map.whyNone())));
+    else if (!hovered_ || !map.area.contains(*hovered_))
+        text_->setText(tr("The best: %1").arg(scoreText(heat_->best[0])));
+    else if (const Requirement verdict = map.verdictAt(*hovered_); verdict == Requirement::AllMet)
+        text_->setText(scoreText(map.siteAt(*hovered_)));
+    else
+        text_->setText(QString("(%1, %2) %3.").arg(hovered_->x).arg(hovered_->y).arg(qt(map.lacks[static_cast<std::size_t>(verdict)])));
+}
+
+void SiteBar::arrange() {
+    constexpr int margin = 6;
+    const int width = std::min(map_.width() - 2 * margin, fontMetrics().averageCharWidth() * 100);
+    setGeometry((map_.width() - width) / 2, margin, width, sizeHint().height());
+}
+
+} // namespace reeve::editor
