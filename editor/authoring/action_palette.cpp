@@ -28,6 +28,7 @@ ActionPalette::ActionPalette() : search_(new QLineEdit), list_(new QListWidget),
     search_->setClearButtonEnabled(true);
     search_->installEventFilter(this);
     list_->setDragEnabled(true);
+    list_->setIconSize({14, 14});
     list_->setMinimumHeight(60);
     list_->installEventFilter(this);
     help_->setFixedHeight(4 * fontMetrics().lineSpacing());

@@ -47,8 +47,15 @@ public:
         add_->setVisible(absent);
         form_->setVisible(!absent);
         remove_->setVisible(optional_ && !absent);
+        const Value record = value.isString() ? Value::object({{"to", value}}) : value;
+        Params params = *param_.fields;
+        // In a list an edge is brief. Selected in the graph, it shows all its keys.
+        if (param_.kind == K::Edge)
+            std::erase_if(params, [&](const Param& key) {
+                return key.kind != K::Guard && key.kind != K::Node && !record.has(key.name) && (key.kind != K::Choice || record.has("to"));
+            });
         if (!absent)
-            form_->display(*param_.fields, value.isString() ? Value::object({{"to", value}}) : value);
+            form_->display(params, record);
     }
 
 protected:

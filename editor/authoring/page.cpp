@@ -3,14 +3,36 @@
 #include "core/scenario/rules.h"
 #include "editor/authoring/field.h"
 #include "editor/canvas/art.h"
+#include "editor/shell/theme.h"
 #include "editor/tools/tools.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPainter>
 #include <QScrollArea>
 #include <QToolButton>
 
 namespace reeve::editor {
+
+namespace {
+
+class Hint : public QLabel {
+public:
+    explicit Hint(const QString& text) {
+        setTextFormat(Qt::PlainText);
+        setText(text);
+        setWordWrap(true);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setPen(theme::muted());
+        painter.drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextWordWrap, text());
+    }
+};
+
+} // namespace
 
 NameSource Page::names() const {
     return [this](ParamKind kind) { return document().names(kind); };
@@ -48,8 +70,9 @@ QWidget* scrolled(QWidget* content) {
 }
 
 QLabel* heading(const QString& text) {
-    QLabel* label = hint(text);
-    label->setForegroundRole(QPalette::WindowText);
+    auto* label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
     QFont bold;
     bold.setBold(true);
     label->setFont(bold);
@@ -57,11 +80,7 @@ QLabel* heading(const QString& text) {
 }
 
 QLabel* hint(const QString& text) {
-    auto* label = new QLabel(text);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
-    label->setForegroundRole(QPalette::PlaceholderText);
-    return label;
+    return new Hint(text);
 }
 
 QToolButton* textButton(const QString& glyph, const QString& text, std::function<void()> clicked) {

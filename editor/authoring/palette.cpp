@@ -51,7 +51,7 @@ void Palette::refresh() {
         QFont small = font();
         small.setPixelSize(10);
         button->setFont(small);
-        button->setObjectName("swatch " + name);
+        button->setObjectName("swatch " + (swatch.glyph != 0 ? name : qt(swatch.type)));
         button->setText(menuText(QFontMetrics(small).elidedText(name, Qt::ElideRight, 68)));
         button->setToolTip(plainTip((name + '\n' + note).trimmed()));
         button->setIcon(icon);
@@ -79,7 +79,14 @@ void Palette::refresh() {
     section("Agents");
     addTypes([](const TypeDef& type) { return type.isAgent; });
     section("Objects");
-    addTypes([](const TypeDef& type) { return !type.isAgent && type.glyph == 0; });
+    const std::string& siteParent = rules.written["brain"]["sites_extend"].text();
+    const auto isSite = [&](const TypeDef& type) { return type.parent && rules.types[type.parent].name == siteParent; };
+    addTypes([&](const TypeDef& type) { return !type.isAgent && type.glyph == 0 && !isSite(type) && type.name != siteParent; });
+    if (std::ranges::any_of(rules.types, isSite))
+        section("Sites, to be built");
+    for (const TypeDef& type : rules.types)
+        if (isSite(type) && type.recipe && type.recipe->becomes)
+            add({0, type.name}, art::icon(pictureOf(type)), spokenName(rules.types[type.recipe->becomes].name), "A site: a worker who is assigned to it builds this.");
     static_cast<QBoxLayout*>(layout())->insertWidget(0, sheet_);
     showHand();
 }

@@ -103,7 +103,10 @@ void ParamForm::addRow(const Param& param) {
     for (QLabel* label : {row.label, row.mistake})
         label->setTextFormat(Qt::PlainText);
     for (QWidget* widget : std::initializer_list<QWidget*>{row.label, row.field})
-        widget->setToolTip(plainTip(qt(param.help)));
+        {
+ widget->setToolTip(plainTip(qt(param.help)));
+ widget->setStatusTip(qt(param.help));
+}
     row.label->setMinimumHeight(22);
     layout_->addWidget(row.label, line, 0, Qt::AlignTop);
     layout_->addWidget(row.reset, line, 2, Qt::AlignTop);
@@ -124,11 +127,13 @@ void ParamForm::refresh() {
         row.field->display(shown, mixed ? "mixed" : "none");
 
         QFont font = this->font();
-        font.setBold(own);
+        // Within a record that is itself inherited, every key would look changed.
+        font.setBold(own && !dynamic_cast<Field*>(parentWidget()));
         row.label->setFont(font);
         font.setBold(true);
         row.label->setMinimumWidth(QFontMetrics(font).horizontalAdvance(row.label->text()) + 4);
-        row.reset->setVisible(own && (!row.param.isRequired || inherited_.has(key)));
+        const bool asDefault = !mixed && !inherited_.has(key) && record_[key] == row.param.fallback && !shown.isNull();
+        row.reset->setVisible(own && !asDefault && (inherited_.has(key) || (!row.param.isRequired && row.param.kind != K::Record)));
         if (const bool wide = row.field->wide(); std::exchange(row.wide, wide) != wide) {
             layout_->removeWidget(row.field);
             layout_->addWidget(row.field, 3 * static_cast<int>(at) + (wide ? 1 : 0), wide ? 0 : 1, 1, wide ? 3 : 1);

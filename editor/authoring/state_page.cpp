@@ -78,6 +78,10 @@ public:
     }
 
     void refresh() override {
+        // A job says more of the editor than whatever state comes first.
+        for (const TypeDef& type : document().rules().types)
+            if (states_->current().name().empty() && type.job && type.job->state)
+                states_->setCurrent(document().rules().states[type.job->state].name);
         states_->refresh();
         const Definition definition = states_->current();
         state_ = definition.effective();

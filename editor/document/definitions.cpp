@@ -74,7 +74,10 @@ bool Definition::isOwn() const {
 }
 
 bool Definition::isInherited() const {
-    return table_.kind == K::Category ? !isOwn() : findNamed(document_.inheritedRules()[table_.key], name_) != nullptr;
+    if (table_.kind == K::Category)
+        return !isOwn();
+    // The loader also derives some from others.
+    return findNamed(document_.inheritedRules()[table_.key], name_) || (!isOwn() && findNamed(document_.rules().written[table_.key], name_));
 }
 
 Value Definition::own() const {
@@ -87,7 +90,7 @@ bool Definition::standsAlone() const {
 }
 
 Value Definition::inherited() const {
-    Value base = namedValue(document_.inheritedRules()[table_.key], name_);
+    Value base = namedValue((isOwn() ? document_.inheritedRules() : document_.rules().written)[table_.key], name_);
     if (table_.kind != K::Type && table_.kind != K::State)
         return base;
     const Value record = own();
@@ -157,6 +160,10 @@ void Definition::setEffective(Value& root, const Value& wanted) const {
 
 void Definition::rename(Value& root, const std::string& to) const {
     renameUses(root, document_.rules(), {table_.kind, {name_}, {}}, to);
+    if (table_.kind == K::Type && effective().has("build")) {
+        renameUses(root, document_.rules(), {K::Type, {name_ + "_site"}, {}}, to + "_site");
+        renameAt(root, {"rules", table_.key, name_ + "_site"}, to + "_site");
+    }
     if (table_.kind == K::Category)
         setAt(root, path(), to);
     else

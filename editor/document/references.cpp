@@ -180,8 +180,8 @@ private:
     }
 
     void add(const Site& site, std::size_t begin, std::size_t length, bool removable) {
-        // An order or an expectation that lost a part would mean something else.
-        const bool whole = site.path[0].key == "orders" || site.path[0].key == "expect";
+        // An order, a goal or an expectation that lost a part would mean something else.
+        const bool whole = site.path[0].key == "orders" || site.path[0].key == "expect" || site.path[0].key == "goals";
         const std::size_t keep = whole ? std::min<std::size_t>(2, site.path.size()) : removable ? site.optional : 0;
         uses.push_back({site.path,
                         site.inKey,
@@ -264,6 +264,8 @@ std::string placeInWords(const Value& root, const JsonPath& path) {
                (record["id"].isString() ? record["id"].text() : std::to_string(path[1].index + 1));
     if (top == "orders")
         return fmt::format("order {} ({})", path[1].index + 1, record["do"].text());
+    if (top == "goals")
+        return fmt::format("goal {}", path[1].index + 1);
     if (top == "expect")
         return fmt::format("expectation {}", path[1].index + 1);
     if (top == "schedules")
@@ -272,7 +274,7 @@ std::string placeInWords(const Value& root, const JsonPath& path) {
         return fmt::format("row {} of the map", path[2].index);
     if (top != "rules")
         return "the " + top;
-    if (path.size() == 2 || path[2].isIndex() || path[1].key == "settings")
+    if (path.size() == 2 || path[2].isIndex() || !path[1].key.ends_with('s') || path[1].key == "settings")
         return "the rules' " + path[1].key;
     const std::string definition = singular(path[1].key) + ' ' + path[2].key;
     return path.size() > 4 && path[3].key == "nodes" ? definition + ", node " + path[4].key : definition;

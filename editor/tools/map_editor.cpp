@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
+#include "core/source/describe.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
 #include "editor/document/jobs.h"
@@ -47,16 +48,6 @@ bool paints(const QString& tool) {
     return std::ranges::any_of(toolEntries, [&](const ToolEntry& entry) { return entry.paints && tool == entry.id; });
 }
 
-Looks looksOf(const Rules& rules) {
-    Looks looks;
-    for (const TypeDef& type : rules.types)
-        looks.types[type.name] = {type.icon, type.isAgent, type.size.x, type.size.y,
-                                  type.job && type.job->state ? rules.states[type.job->state].name : ""};
-    for (const GoodDef& good : rules.goods)
-        looks.goods[good.name] = good.icon;
-    return looks;
-}
-
 std::vector<Amount> amountsOf(const Value& table) {
     std::vector<Amount> amounts;
     for (const Member& good : table.members())
@@ -71,7 +62,7 @@ Scene sceneOf(const Document& document, Viewport view) {
     std::array<const TypeDef*, 256> resources{};
     for (const TypeDef& type : document.rules().types)
         resources[static_cast<unsigned char>(type.glyph)] = &type;
-    view.area = view.area.clipped(tiles.bounds());
+    view = clipped(view, tiles.width(), tiles.height());
     scene.terrain = Layer<char>::sampled(view, [&](Pos tile) {
         const char glyph = tiles.at(tile);
         if (terrainOfGlyph(glyph))

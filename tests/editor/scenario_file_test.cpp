@@ -1,0 +1,181 @@
+#include "editor/document/recovery.h"
+#include "editor/session/session.h"
+#include "tests/editor/author.h"
+#include "tests/support/suite.h"
+
+#include <QMessageBox>
+#include <QProcess>
+
+#include <csignal>
+#include <sys/resource.h>
+
+using namespace reeve;
+using namespace reeve::editor;
+using reeve::test::Author;
+
+namespace {
+
+std::string scenario(const std::string& row, const std::string& more = {}) {
+    return "// mine\n{\"reeve\": 1, " + more + "\"map\": {\"rows\": [\"" + row + "\"]}}\n";
+}
+
+void buildWall(Author& author) {
+    author.place("wall", {1, 0});
+}
+
+/// No file of this process can grow, as on a full disk.
+class FullDisk {
+public:
+    FullDisk() : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+        getrlimit(RLIMIT_FSIZE, &old_);
+        const rlimit few{8, old_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &few);
+    }
+    ~FullDisk() {
+        setrlimit(RLIMIT_FSIZE, &old_);
+        std::signal(SIGXFSZ, handler_);
+    }
+
+private:
+    void (*handler_)(int);
+    rlimit old_{};
+};
+
+} // namespace
+
+class ScenarioFileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void anEditSurvivesTheEditorBeingKilled() {
+        // The editor that is killed is this program, run again.
+        if (qEnvironmentVariableIsSet("REEVE_DOOMED_FILE")) {
+            qputenv("XDG_DATA_HOME", qgetenv("REEVE_DOOMED_HOME"));
+            Author doomed;
+            doomed.bench.open(qEnvironmentVariable("REEVE_DOOMED_FILE"));
+            doomed.page("Map");
+            buildWall(doomed);
+            QTest::qWait(60000);
+            QFAIL("the editor was not killed");
+        }
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("work.reeve.json");
+        QVERIFY(writeAtomically(path.toStdString(), scenario("....")));
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("REEVE_DOOMED_FILE", path);
+        environment.insert("REEVE_DOOMED_HOME", qEnvironmentVariable("XDG_DATA_HOME"));
+        environment.insert("TMPDIR", folder.path());
+        QProcess editor;
+        editor.setProcessEnvironment(environment);
+        editor.start(QCoreApplication::applicationFilePath(), {"scenario_file", QTest::currentTestFunction()});
+        const QDir autosaves(qEnvironmentVariable("XDG_DATA_HOME") + "/reeve/recovery");
+        QTRY_VERIFY_WITH_TIMEOUT(!autosaves.entryList({"*.autosave"}).isEmpty(), 50000);
+        QVERIFY2(RecoveryFile::abandoned().empty(), "the work of an editor that still runs is not offered");
+        editor.kill();
+        QVERIFY(editor.waitForFinished());
+        QCOMPARE(readBytes(path.toStdString()).value(), scenario("...."));
+
+        Author author;
+        QTRY_VERIFY(author.window.findChild<QMessageBox*>());
+        author.click("Recover", author.window.findChild<QMessageBox*>());
+        QCOMPARE(author.bench.file(), path);
+        QVERIFY(author.window.isWindowModified());
+        QVERIFY(author.file.save());
+        QCOMPARE(readBytes(path.toStdString()).value(), scenario(".#.."));
+        QTRY_VERIFY(autosaves.entryList({"*.autosave"}).isEmpty());
+    }
+
+    void aFailedSaveKeepsTheFileAndTheEdits() {
+        Author author;
+        author.edit(scenario("...."));
+        buildWall(author);
+        QString said;
+        connect(&author.bench, &Workbench::errorsShown, [&](const Diagnostics& errors) { said += QString::fromStdString(describe(errors)); });
+        const bool saved = [&] {
+            const FullDisk full;
+            return author.file.save();
+        }();
+        QVERIFY(!saved);
+        QVERIFY(!author.file.saveAs(author.folder.filePath("no such folder/x.reeve.json")));
+        QCOMPARE(said.count("cannot be written"), 2);
+        QCOMPARE(author.onDisk(), scenario("...."));
+        QCOMPARE(QDir(author.folder.path()).entryList(QDir::Files), QStringList{"colony.reeve.json"});
+        QVERIFY(author.window.isWindowModified());
+        QVERIFY(author.file.save());
+        QCOMPARE(author.onDisk(), scenario(".#.."));
+    }
+
+    void aReadOnlyFolderIsAClearError() {
+        Author author;
+        author.edit(scenario("...."));
+        buildWall(author);
+        QFile::setPermissions(author.folder.path(), QFile::ReadOwner | QFile::ExeOwner);
+        const bool bound = !QFileInfo(author.folder.path()).isWritable();
+        const bool saved = author.file.save();
+        QFile::setPermissions(author.folder.path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        if (!bound)
+            QSKIP("this user may write anywhere");
+        QVERIFY(!saved && author.window.isWindowModified() && author.find("errors"));
+        QCOMPARE(author.onDisk(), scenario("...."));
+    }
+
+    void closingAsksAboutUnsavedWork() {
+        Author author;
+        author.edit(scenario("...."));
+        buildWall(author);
+        bool closes = true;
+        author.answering([&] { closes = author.bench.mayClose(); }, [&](QDialog& dialog) { author.click("Cancel", &dialog); });
+        QVERIFY(!closes);
+        author.answering([&] { closes = author.bench.mayClose(); }, [&](QDialog& dialog) { author.click("Save", &dialog); });
+        QVERIFY(closes);
+        QCOMPARE(author.onDisk(), scenario(".#.."));
+    }
+
+    void aChangeOnDiskIsNoticed() {
+        Author author;
+        author.edit(scenario("...."));
+        author.write(scenario("...T"));
+        QTRY_COMPARE(author.document.tiles().row(0), "...T");
+        QVERIFY(!author.window.isWindowModified());
+
+        buildWall(author);
+        author.write(scenario("~..T"));
+        author.answering([&] { author.file.save(); }, [&](QDialog& dialog) { author.click("Load from disk", &dialog); });
+        QCOMPARE(author.onDisk(), scenario("~..T"));
+        author.document.undoStack().undo();
+        QCOMPARE(author.document.tiles().row(0), ".#.T");
+    }
+
+    void includedRulesAreWatchedAndFollowedToANewFolder() {
+        Author author;
+        const auto include = [&](const std::string& good) {
+            return writeAtomically(author.folder.filePath("rules.json").toStdString(), "{\"goods\": {\"" + good + "\": {}}}");
+        };
+        QVERIFY(include("salt"));
+        author.edit(scenario("....", "\"include\": [\"rules.json\"], "));
+        QVERIFY(include("silk"));
+        QTRY_COMPARE(author.document.names(ParamKind::Good).back(), "silk");
+        QVERIFY(QDir(author.folder.path()).mkdir("deeper"));
+        QVERIFY(author.file.saveAs(author.folder.filePath("deeper/colony.reeve.json")));
+        QCOMPARE(author.json({"include", 0}), "\"../rules.json\"");
+        QCOMPARE(author.mistakes(), "");
+    }
+
+    void anEditRunsAgainToTheCursor() {
+        Author author;
+        author.write(scenario("...."));
+        author.bench.open(author.path);
+        QVERIFY(author.window.settle());
+        author.bench.session().seek(50);
+        QVERIFY(author.window.settle());
+        author.page("Map");
+        buildWall(author);
+        author.bench.setMode(Mode::Simulate);
+        QVERIFY(author.window.settle());
+        QCOMPARE(author.bench.session().tick(), 50);
+        QCOMPARE(author.bench.session().frame().scene.terrain.at({1, 0}), '#');
+    }
+};
+
+REEVE_TEST(ScenarioFileTest)
+#include "scenario_file_test.moc"
