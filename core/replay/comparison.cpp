@@ -45,10 +45,20 @@ void addRows(Comparison& comparison, const std::vector<Summary>& runs, Table Sum
 
 Comparison compare(const std::vector<Summary>& runs) {
     Comparison comparison;
-    addRows(comparison, runs, &Summary::output, {"output.", "Output a day", "", Better::Higher, {}},
-            [](const Summary& run, const std::int64_t* units) {
-                return units ? ratio(static_cast<double>(*units) * ticksPerDay, run.ticks) : 0;
-            });
+    const auto daily = [](const Summary& run, const std::int64_t* units) {
+        return units ? ratio(static_cast<double>(*units) * ticksPerDay, run.ticks) : 0;
+    };
+    addRows(comparison, runs, &Summary::output, {"output.", "Output a day", "", Better::Higher, {}}, daily);
+    addRows(comparison, runs, &Summary::delivered, {"delivered.", "Delivered a day", "", Better::Higher, {}}, daily);
+
+    for (const auto& [name, count] :
+         {std::pair("accidents", &Summary::accidents), std::pair("deaths", &Summary::deaths)}) {
+        ComparisonRow& row = comparison.rows.emplace_back(ComparisonRow{name, "Harm", name, Better::Lower, {}});
+        for (const Summary& run : runs)
+            row.values.emplace_back(run.*count);
+    }
+    addRows(comparison, runs, &Summary::lowest, {"lowest.", "Lowest needs", "", Better::Higher, {}},
+            [](const Summary&, const double* level) { return level ? std::optional(*level) : std::nullopt; });
 
     const std::string time = "Time by activity, %";
     const auto share = [](const Summary& run, const std::int64_t* ticks) {
@@ -61,15 +71,6 @@ Comparison compare(const std::vector<Summary>& runs) {
         if (row.key == "idle.off_schedule")
             row.better = Better::Neither;
 
-    addRows(comparison, runs, &Summary::lowest, {"lowest.", "Lowest needs", "", Better::Higher, {}},
-            [](const Summary&, const double* level) { return level ? std::optional(*level) : std::nullopt; });
-
-    for (const auto& [name, count] :
-         {std::pair("accidents", &Summary::accidents), std::pair("deaths", &Summary::deaths)}) {
-        ComparisonRow& row = comparison.rows.emplace_back(ComparisonRow{name, "Harm", name, Better::Lower, {}});
-        for (const Summary& run : runs)
-            row.values.emplace_back(run.*count);
-    }
     for (const Summary& run : runs)
         comparison.ticks.push_back(run.ticks);
     return comparison;

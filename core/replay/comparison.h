@@ -13,7 +13,7 @@ struct Summary;
 struct ComparisonRow {
     enum class Better { Neither, Higher, Lower };
 
-    /// For scripts: `output.wood`, `busy.gather`, `idle.depleted`, `stuck.looping`, `lowest.hunger`, `accidents`,
+    /// For scripts: `output.wood`, `delivered.wood`,  `busy.gather`, `idle.depleted`, `stuck.looping`, `lowest.hunger`, `accidents`,
     /// `deaths`.
     std::string key;
     /// For people, with the unit: "Output a day", "Time by activity, %".

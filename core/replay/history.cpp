@@ -87,6 +87,13 @@ struct History::Parts {
         sinceKeyframe = 0;
     }
 
+    /// Leaves the cursor at the last keyframe before the tick.
+    void forgetFrom(Tick tick) {
+        keyframes.forgetFrom(tick);
+        restore(keyframes.upTo(tick));
+        chronicle.resume(cursor.stage());
+    }
+
     /// `move(tick)` runs the cursor to that tick or less far, and returns whether to go on.
     void run(Tick to, Progress& progress, FunctionRef<bool(Tick)> move) {
         const Tick from = now();
@@ -213,6 +220,30 @@ void History::seek(Tick to) {
     seek(to, progress);
 }
 
+void History::lookAhead(Tick to) {
+    if (to <= reached())
+        return;
+    const Tick cursor = now();
+    const Stopwatch watch;
+    Progress progress;
+    seek(reached());
+    parts_->run(to, progress, [&](Tick end) {
+        parts_->cursor.runTo(end);
+        return watch.seconds() < 2 * cheapSeconds;
+    });
+    seek(cursor);
+}
+
+void History::forgetAfter(Tick tick) {
+    const Tick cursor = now();
+    tick = std::max(tick, cursor);
+    if (tick >= reached())
+        return;
+    parts_->forgetFrom(tick + 1);
+    seek(tick);
+    seek(cursor);
+}
+
 Applied History::give(const std::vector<Order>& orders) {
     // Trying them on the scout first spares the future if one is refused.
     Simulation& trial = parts_->scoutAt(now());
@@ -241,9 +272,7 @@ void History::setGivenOrders(std::vector<Order> orders, Progress& progress) {
         parts.cursor.setGivenOrders(std::move(orders));
         if (first > reached())
             return;
-        parts.keyframes.forgetFrom(first);
-        parts.restore(parts.keyframes.upTo(first));
-        parts.chronicle.resume(parts.cursor.stage());
+        parts.forgetFrom(first);
     }
     seek(cursor, progress);
 }

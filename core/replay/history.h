@@ -48,6 +48,11 @@ public:
     void seek(Tick to, Progress& progress);
     void seek(Tick to);
 
+    /// Computes the run up to `to`, or as far as a moment's work gets, and leaves the cursor where it is.
+    void lookAhead(Tick to);
+    /// Makes `reached` no later than this tick, nor earlier than the cursor.
+    void forgetAfter(Tick tick);
+
     /// Gives orders stamped now. All apply, or none and nothing changes. Those given for later ticks stay.
     Applied give(const std::vector<Order>& orders);
     const std::vector<Order>& givenOrders() const { return simulation().givenOrders(); }

@@ -49,6 +49,10 @@ struct Summariser::Parts {
         if (event.kind == EventKind::Stock ? event.amount < 0 && event.agent && isResource(type)
                                            : event.amount > 0 && type.recipe && !isResource(type))
             output[event.good] += std::abs(event.amount);
+        // What a recipe makes while the agent works there is booked, and so taken off again.
+        const Entry* job = event.agent && event.amount > 0 ? stage.mind(event.agent).runningEntry() : nullptr;
+        if (job && job->isJob && job->target == event.subject)
+            delivered[event.good] += event.kind == EventKind::Stock ? event.amount : -event.amount;
     }
 
     std::vector<Agent> agents;
@@ -56,6 +60,7 @@ struct Summariser::Parts {
     std::map<std::int32_t, std::int64_t> ticks;
     std::map<NeedId, Level> lowest;
     std::map<GoodId, std::int64_t> output;
+    std::map<GoodId, std::int64_t> delivered;
     int accidents = 0;
     int deaths = 0;
 };
@@ -115,6 +120,9 @@ Summary Summariser::summary(const Stage& stage) const {
         summary.lowest[need == healthGauge ? "health" : rules.needs[need].name] = pointsOf(level);
     for (const auto& [good, count] : parts.output)
         summary.output[rules.goods[good].name] = count;
+    for (const auto& [good, count] : parts.delivered)
+        if (count > 0)
+            summary.delivered[rules.goods[good].name] = count;
     return summary;
 }
 

@@ -13,6 +13,8 @@ struct Summary {
     Tick ticks = 0;
     /// Units of each good taken from resources or made by recipes. Moving goods between stores is no output.
     std::map<std::string, std::int64_t> output;
+    /// Units that agents put into their jobs' buildings.
+    std::map<std::string, std::int64_t> delivered;
     /// Agent-ticks busy in each state, and idle or stuck for each reason.
     std::map<std::string, std::int64_t> busy;
     std::map<std::string, std::int64_t> idle;

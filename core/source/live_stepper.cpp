@@ -11,8 +11,8 @@ namespace reeve {
 
 namespace {
 
-/// How far beyond what has been computed a step looks for its goal.
-constexpr Tick lookAhead = 7 * ticksPerDay;
+/// How far ahead a step looks for its goal.
+constexpr Tick farthestStep = 7 * ticksPerDay;
 
 } // namespace
 
@@ -41,8 +41,10 @@ Result<void> LiveStepper::give(const std::vector<Value>& orders) {
         order->written = stampedOrder(written, order->tick);
         read.push_back(std::move(*order));
     }
+    const Tick reached = history_.reached();
     if (const Applied applied = history_.give(read); !applied)
         return errorIn({}, applied.error());
+    history_.lookAhead(reached);
     return {};
 }
 
@@ -65,12 +67,14 @@ std::vector<std::string> LiveStepper::setBreakpoints(const std::vector<Breakpoin
 
 bool LiveStepper::stepTo(const Breakpoint& goal, bool forwards, Progress& progress) {
     const Tick from = history_.now();
+    const Tick reached = history_.reached();
     Debugger search(history_);
     if (!search.setBreakpoints({goal}).front().empty())
         return false;
-    if (search.runTo(forwards ? std::max(history_.reached(), from + lookAhead) : 0, progress))
+    if (search.runTo(forwards ? std::max(reached, from + farthestStep) : 0, progress))
         return true;
     history_.seek(from);
+    history_.forgetAfter(reached);
     return false;
 }
 
@@ -97,7 +101,10 @@ Diagnostics LiveStepper::setGivenOrders(const std::vector<Value>& orders, Progre
             mistakes.push_back({{}, 0, 0, describeOrder(written) + ": " + order.error().front().message});
         }
     }
+    const Tick reached = history_.reached();
     history_.setGivenOrders(std::move(read), progress);
+    if (!progress.cancelled())
+        history_.lookAhead(reached);
     return mistakes;
 }
 
@@ -146,6 +153,7 @@ void LiveStepper::inherit(Stepper& old) {
     setBreakpoints(live->debugger_->breakpoints());
     baseline_ = live->baseline_;
     shareBudget();
+    history_.lookAhead(live->history_.reached());
 }
 
 Value stampedOrder(const Value& order, Tick tick) {

@@ -6,7 +6,7 @@
 
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QSpinBox>
 
@@ -46,7 +46,7 @@ std::string chosenIn(const QComboBox* box) {
 }
 
 QString whereTo(const GraphEdge& edge) {
-    const QString to = !edge.to.empty()     ? spokenName(edge.to)
+    const QString to = !edge.to.empty()     ? "“" + spokenName(edge.to) + "”"
                        : edge.endsInFailure ? QObject::tr("failure")
                                             : QObject::tr("the end");
     const QString why = !edge.label.empty()                                  ? qt(edge.label)
@@ -85,13 +85,13 @@ QString breakpointText(const Breakpoint& breakpoint, const RunInfo& info) {
     const std::optional<int> edge = graph == info.graphs.end() ? std::nullopt : edgeOf(breakpoint, graph->second);
     if (!edge)
         return qt(describe(breakpoint));
-    return QObject::tr("%1 goes from %2 to %3")
+    return QObject::tr("%1 goes from “%2” to %3 in %4")
         .arg(breakpoint.agent.empty() ? QObject::tr("anyone") : qt(breakpoint.agent), spokenName(breakpoint.node),
-             whereTo(graph->second.edges[*edge]));
+             whereTo(graph->second.edges[*edge]), spokenName(breakpoint.state));
 }
 
 BreakpointForm::BreakpointForm(Session& session, Breakpoint breakpoint, QWidget* parent)
-    : QDialog(parent), info_(session.info()), breakpoint_(std::move(breakpoint)), form_(new QFormLayout(this)),
+    : QDialog(parent), info_(session.info()), breakpoint_(std::move(breakpoint)), form_(new QGridLayout(this)),
       kind_(addChoice(tr("&Stop when"), "kind")), agent_(addChoice(tr("&Agent"), "agent")),
       object_(addChoice(tr("O&bject"), "object")), state_(addChoice(tr("S&tate"), "state")),
       node_(addChoice(tr("&Node"), "node")), edge_(addChoice(tr("&Edge to"), "edge")),
@@ -121,11 +121,12 @@ BreakpointForm::BreakpointForm(Session& session, Breakpoint breakpoint, QWidget*
     sentence_->setWordWrap(true);
     sentence_->setFixedSize(360, 3 * fontMetrics().lineSpacing());
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    form_->addRow(tr("&Level"), level_);
-    form_->addRow(tr("&Waited"), minutes_);
-    form_->addRow(tr("From &hit"), fromHit_);
-    form_->addRow(sentence_);
-    form_->addRow(buttons);
+    addRow(tr("&Level"), level_);
+    addRow(tr("&Waited"), minutes_);
+    addRow(tr("From &hit"), fromHit_);
+    form_->addWidget(sentence_, form_->rowCount(), 0, 1, 2);
+    form_->addWidget(buttons, form_->rowCount(), 0, 1, 2);
+    form_->setColumnStretch(1, 1);
 
     connect(level_, &QDoubleSpinBox::valueChanged, this, &BreakpointForm::read);
     connect(minutes_, &QSpinBox::valueChanged, this, &BreakpointForm::read);
@@ -137,6 +138,8 @@ BreakpointForm::BreakpointForm(Session& session, Breakpoint breakpoint, QWidget*
         if (object.id.find('@') == std::string::npos)
             objects_.push_back(object.id);
     std::ranges::sort(objects_);
+    if (const AgentDetail* detail = session.selectedAgent())
+        here_ = detail->stack.empty() ? StackLevel{detail->agent.state, {}} : detail->stack.front();
     session.ask(
         this, "agents", [](RunSource& source, Progress&) { return source.agents(); },
         [this](const std::vector<AgentView>& agents) {
@@ -151,14 +154,22 @@ BreakpointForm::BreakpointForm(Session& session, Breakpoint breakpoint, QWidget*
     }
 }
 
+void BreakpointForm::addRow(const QString& label, QWidget* field) {
+    auto* text = new QLabel(label);
+    text->setBuddy(field);
+    const int row = form_->rowCount();
+    form_->addWidget(text, row, 0);
+    form_->addWidget(field, row, 1);
+}
+
 QComboBox* BreakpointForm::addChoice(const QString& label, const char* name) {
     auto* box = new QComboBox;
     box->setObjectName(name);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMaxVisibleItems(20);
-    form_->addRow(label, box);
+    addRow(label, box);
     connect(box, &QComboBox::currentIndexChanged, this, [this] {
-        if (!displaying_ && sentence_->parent()) {
+        if (!displaying_) {
             read();
             display();
         }
@@ -190,14 +201,21 @@ void BreakpointForm::display() {
                                                   {node_, K::Node},   {edge_, K::Edge},       {reason_, K::Reason},
                                                   {need_, K::Need},   {direction_, K::Level}, {level_, K::Level},
                                                   {good_, K::Good},   {minutes_, K::Ticks}};
-    for (const auto& [widget, field] : rows)
-        form_->setRowVisible(widget, kind.has(field));
+    for (const auto& [widget, field] : rows) {
+        widget->setVisible(kind.has(field));
+        // Its label was added just before it.
+        form_->itemAt(form_->indexOf(widget) - 1)->widget()->setVisible(kind.has(field));
+    }
     displaying_ = false;
     read();
 }
 
 void BreakpointForm::displayPlace(const BreakpointKind& kind) {
     const QString any = kind.has(BreakpointKind::Edge) ? QString() : tr("Any");
+    if (any.isEmpty() && breakpoint_.state.empty()) {
+        breakpoint_.state = here_.state;
+        breakpoint_.node = here_.node;
+    }
     offer(state_, keysOf(info_.graphs), breakpoint_.state, any);
     const auto found = info_.graphs.find(breakpoint_.state);
     const Graph graph = found == info_.graphs.end() ? Graph() : found->second;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/replay/breakpoint.h"
+#include "core/source/frame.h"
 #include "core/source/run_info.h"
 
 #include <QDialog>
 
 class QComboBox;
 class QDoubleSpinBox;
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QSpinBox;
 
@@ -23,6 +24,7 @@ public:
     const Breakpoint& breakpoint() const { return breakpoint_; }
 
 private:
+    void addRow(const QString& label, QWidget* field);
     QComboBox* addChoice(const QString& label, const char* name);
     void display();
     void displayPlace(const BreakpointKind& kind);
@@ -32,9 +34,12 @@ private:
     Breakpoint breakpoint_;
     std::vector<std::string> agents_;
     std::vector<std::string> objects_;
-    bool displaying_ = false;
+    /// Where the selected agent is, for a kind that needs a node and has none.
+    StackLevel here_;
+    /// Also while it is being built.
+    bool displaying_ = true;
 
-    QFormLayout* form_;
+    QGridLayout* form_;
     QComboBox* kind_;
     QComboBox* agent_;
     QComboBox* object_;

@@ -10,6 +10,7 @@
 #include "editor/stepping/given_orders.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QHeaderView>
 #include <QMenu>
 #include <QSplitter>
@@ -62,13 +63,16 @@ public:
         QBoxLayout* row = beginPanel(this);
         row->addWidget(textButton(keep_, tr("Keep in scenario")));
         row->addStretch();
-        row->addWidget(textButton(takeBack_, tr("Take back")));
+        QToolButton* takeBack = smallButton({}, takeBack_->text());
+        takeBack->setDefaultAction(takeBack_);
+        row->addWidget(takeBack);
 
         table_->setObjectName("given_orders");
         table_->setModel(model_);
         styleAsList(table_);
         table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
         table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+        table_->horizontalHeader()->setStretchLastSection(true);
         table_->addAction(takeBack_);
         table_->setContextMenuPolicy(Qt::ActionsContextMenu);
         showWhenEmpty(table_, [this] {
@@ -120,9 +124,11 @@ public:
     explicit ComparisonModel(QObject* parent)
         : RowModel({QString(), tr("Baseline"), tr("This run"), tr("Change")}, parent) {}
 
-    void setComparison(const Comparison& comparison) {
+    void setComparison(const Comparison& comparison, bool changesOnly) {
         std::vector<ComparisonRow> rows;
         for (const ComparisonRow& row : comparison.rows) {
+            if (changesOnly && changeOf(row) == 0 && row.values[0].has_value() == row.values[1].has_value())
+                continue;
             if (rows.empty() || rows.back().group != row.group)
                 rows.push_back({.group = row.group});
             rows.push_back(row);
@@ -212,12 +218,13 @@ public:
             {"unpin_baseline", tr("&Unpin the baseline"), Menu::Debug, 422, {}, "close", Modes::Simulate},
             [this] { pin(false, false); });
         QBoxLayout* row = beginPanel(this);
-        QToolButton* pin = textButton(pin_, tr("Pin baseline"));
+        QToolButton* pin = textButton(pin_, tr("Pin"));
         pin->setMenu(new QMenu(pin));
         pin->menu()->addActions({pin_, pinPlain_, unpin_});
         pin->setPopupMode(QToolButton::MenuButtonPopup);
         row->addWidget(pin);
         row->addWidget(span_, 1);
+        row->addWidget(changesOnly_);
         row->addWidget(export_);
 
         table_->setObjectName("baseline_table");
@@ -228,12 +235,13 @@ public:
         header->setSectionResizeMode(QHeaderView::ResizeToContents);
         header->setSectionResizeMode(0, QHeaderView::Stretch);
         showWhenEmpty(table_, [this] {
-            return pinned_ ? tr("Comparing the two runs…")
+            return !comparison_.rows.empty() ? tr("The two runs do not differ up to the cursor.") : pinned_ ? tr("Comparing the two runs…")
                            : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and "
                                 "here.");
         });
         layout()->addWidget(table_);
 
+        connect(changesOnly_, &QCheckBox::toggled, this, [this] { display(comparison_); });
         connect(export_, &QToolButton::clicked, this,
                 [this] { exportFile(this, "comparison.csv", tr("Tables (*.csv)"), model_->csv()); });
         connect(&session_, &Session::opened, this, [this](Session::Moment moment) {
@@ -276,6 +284,7 @@ private:
         pinPlain_->setEnabled(!orders_.all().empty());
         unpin_->setEnabled(pinned);
         export_->setEnabled(pinned);
+        changesOnly_->setEnabled(pinned);
         if (!pinned) {
             session_.cancel(this, "compare");
             display({});
@@ -294,10 +303,11 @@ private:
     }
 
     void display(const Comparison& comparison) {
-        model_->setComparison(comparison);
+        comparison_ = comparison;
+        model_->setComparison(comparison, changesOnly_->isChecked());
         span_->setText({}, comparison.ticks.empty()
                                ? QString()
-                               : tr("both up to %1").arg(clockText(session_.info().clock, comparison.ticks.front())));
+                               : tr("to %1").arg(clockText(session_.info().clock, comparison.ticks.front())));
         table_->viewport()->update();
     }
 
@@ -305,6 +315,8 @@ private:
     Session& session_;
     GivenOrders& orders_;
     bool pinned_ = false;
+    Comparison comparison_;
+    QCheckBox* changesOnly_ = new QCheckBox(tr("Changes only"));
     ComparisonModel* model_ = new ComparisonModel(this);
     QTableView* table_ = new QTableView;
     TextLine* span_ = new TextLine;
@@ -321,7 +333,7 @@ void addWhatIf(Workbench& bench) {
     auto* both = new QSplitter;
     both->addWidget(new OrderList(bench, *orders));
     both->addWidget(new BaselineTable(bench, *orders));
-    both->setSizes({4400, 5600});
+    both->setSizes({4000, 6000});
     bench.addDock({"what_if", QObject::tr("What if"), Modes::Simulate, Slot::Bottom, 60}, both);
 }
 

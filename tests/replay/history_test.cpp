@@ -45,6 +45,8 @@ struct Wanderer {
             history.seek(below(8) == 0 ? 0 : below(length));
         } else if (kind < 5) {
             history.seek(history.now() + below(5) - 3);
+            if (below(4) == 0)
+                history.forgetAfter(below(length));
         } else if (kind < 9) {
             give();
         } else if (!given.empty()) {

@@ -69,7 +69,7 @@ private slots:
                             "  {'tick': 9, 'do': 'set', 'object': 'camp', 'stock': {'gold': 5}}]"),
                       3000);
         QCOMPARE(summary.output, (std::map<std::string, std::int64_t>{{"bread", 6}, {"wood", 50}}));
-        QVERIFY(summary.busy.at("haul") > 0);
+        QCOMPARE(summary.delivered, (std::map<std::string, std::int64_t>{{"wheat", 20}, {"wood", 50}}));
     }
 
     void runsWithDifferentRulesAreSetSideBySide() {

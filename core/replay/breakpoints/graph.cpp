@@ -73,7 +73,7 @@ public:
 };
 
 std::string placeOf(const Breakpoint& at, std::string_view noNode) {
-    const std::string node = at.node.empty() ? std::string(noNode) : spoken(at.node);
+    const std::string node = at.node.empty() ? std::string(noNode) : "“" + spoken(at.node) + "”";
     return at.state.empty() ? node : node + " in " + spoken(at.state);
 }
 
