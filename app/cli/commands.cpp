@@ -16,6 +16,8 @@ std::vector<Command> commands() {
     REEVE_COMMAND(testCommand);
     REEVE_COMMAND(sweepCommand);
     REEVE_COMMAND(compareCommand);
+    REEVE_COMMAND(schemaCommand);
+    REEVE_COMMAND(referenceCommand);
 #undef REEVE_COMMAND
     return all;
 }

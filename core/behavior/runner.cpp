@@ -2,6 +2,7 @@
 
 #include "core/behavior/action.h"
 #include "core/behavior/edits.h"
+#include "core/behavior/jobs.h"
 #include "core/behavior/queue.h"
 #include "core/behavior/vitals.h"
 #include "core/scenario/guard.h"
@@ -144,10 +145,19 @@ private:
         return entry.isJob && !stage_.object(building).removed && std::ranges::count(stage_.transformed, building) > 0;
     }
 
+    /// Ends the job at once if the building no longer has it, lest the agent start it again in this tick.
+    void finishJob() {
+        const StateId state = mind_.runningEntry()->state;
+        const ObjectId building = mind_.runningEntry()->target.object();
+        endState(stage_, agent_, Ending::Success);
+        if (const std::optional<JobDef>& job = stage_.typeOf(building).job; !job || job->state != state)
+            endJobs(stage_, agent_, building, reason::noOrders);
+    }
+
     void leave(bool succeeded) {
         abandonAction(stage_, agent_);
         if (jobIsDone())
-            return endState(stage_, agent_, Ending::Success);
+            return finishJob();
         for (bool atPausePoint = false;; popFrame(stage_, agent_)) {
             const NodeId id = mind_.stack.back().node;
             const Node& node = rules_[id];

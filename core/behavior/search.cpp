@@ -13,8 +13,18 @@ constexpr int firstReach = 7;
 /// After this many routes to single candidates, one flood to all of them is cheaper.
 constexpr std::size_t routesBeforeFlood = 6;
 
-GoodSet carriable(GoodSet goods, const Body& body) {
-    return body.load.count == 0 ? goods : goods & GoodSet().set(body.load.good.index);
+/// Whether the agent will be rid of its load by the time it starts a job that it is not doing now: another job is
+/// going to deliver it, or this one is going to drop it.
+bool startsEmptyHanded(const Stage& stage, AgentId agent, ObjectId job) {
+    const Entry* running = stage.mind(agent).runningEntry();
+    if (!job || (running && running->target == job))
+        return false;
+    return (running && running->isJob) || !stage.goodsOf({GoodsChoice::Source::Job}, job)[stage.body(agent).load.good.index];
+}
+
+GoodSet carriable(GoodSet goods, const Stage& stage, AgentId agent, ObjectId job) {
+    const GoodCount load = stage.body(agent).load;
+    return load.count == 0 || startsEmptyHanded(stage, agent, job) ? goods : goods & GoodSet().set(load.good.index);
 }
 
 /// One search's filters, with what they have in common worked out once.
@@ -26,7 +36,7 @@ public:
             goods_ = stage.goodsOf(search.holding, search.job);
             nothingNeeded_ = goods_.none() && search.holding.source == GoodsChoice::Source::Missing;
             if (search.toCarry)
-                goods_ = carriable(goods_, stage.body(agent));
+                goods_ = carriable(goods_, stage, agent, search.job);
         }
         if (search.centre) {
             centre_ = world_.areaOf(search.centre);

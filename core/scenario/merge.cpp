@@ -53,7 +53,7 @@ Value mergeRules(Value base, const Value& over) {
     if (over.isNull())
         return base;
     return overlay(std::move(base), over, [](const std::string& key, const Value& old, const Value& changed) {
-        if (key == "categories") {
+        if (key == "categories" && !changed.isNull()) {
             Value::Array all = itemsOf(old);
             std::ranges::copy(itemsOf(changed), std::back_inserter(all));
             return Value(std::move(all));

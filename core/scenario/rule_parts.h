@@ -18,4 +18,8 @@ void readTypes(Rules& rules, Sources& sources);
 /// Reports a state that is queued with no target but cannot run without one.
 void requireNoTarget(const Rules& rules, const Value& stateName, Sources& sources);
 
+/// The least capacity with which an object can always go on with its recipe, and the message for one that has less.
+std::int64_t roomNeeded(const Recipe& recipe);
+std::string tooSmallForRecipe(std::string_view name, const Recipe& recipe);
+
 } // namespace reeve

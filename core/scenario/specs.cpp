@@ -1,6 +1,7 @@
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/registry.h"
+#include "core/scenario/rule_parts.h"
 
 #include <fmt/format.h>
 
@@ -41,6 +42,9 @@ std::vector<std::pair<std::string, std::string>> objectMistakes(const Fields& fi
     if (spec.stock.total() > most)
         mistakes.emplace_back(fields.has("stock") ? "stock" : "capacity",
                               fmt::format("{} holds more than its capacity of {}", inQuotes(spec.id), most));
+    if (const std::optional<Recipe>& recipe = fields.rules().types[spec.type].recipe;
+        recipe && fields.has("capacity") && most < roomNeeded(*recipe))
+        mistakes.emplace_back("capacity", tooSmallForRecipe(spec.id, *recipe));
     if (fields.rules().types[spec.type].danger && spec.radius > limits::sight)
         mistakes.emplace_back("radius", fmt::format("the radius of a danger is at most {}", limits::sight));
     return mistakes;

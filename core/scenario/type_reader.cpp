@@ -58,6 +58,47 @@ JobDef readJob(const Value& written, const TypeDef& type, Rules& rules, Sources&
             args["reserve"].flag()};
 }
 
+/// What a state, with those nested in it, asks of the recipe of its job's building.
+struct RecipeUse {
+    bool works = false;
+    bool fetches = false;
+};
+
+RecipeUse recipeUseOf(StateId state, const Rules& rules) {
+    RecipeUse use;
+    std::vector<StateId> states{state};
+    for (std::size_t next = 0; next < states.size(); ++next) {
+        for (const NodeId id : rules.states[states[next]].nodes) {
+            const Node& node = rules[id];
+            if (node.nested && std::ranges::count(states, node.nested) == 0)
+                states.push_back(node.nested);
+            if (!node.kind)
+                continue;
+            use.works = use.works || (node.kind->name == "work" && node.argument == slot::job);
+            for (const Param& param : node.kind->params)
+                for (const Value& name : itemsOf(param.kind == ParamKind::Goods ? node.written[param.name] : Value()))
+                    use.fetches = use.fetches || foldedName(name.text()) == "$missing";
+        }
+    }
+    return use;
+}
+
+void checkJobFitsRecipe(const TypeDef& type, const Value& stateName, const Rules& rules, Sources& sources) {
+    // A type that others extend may leave the recipe to them.
+    if (!type.job->state || (!type.recipe && std::ranges::count(rules.types, rules.types.idOf(type), &TypeDef::parent) > 0))
+        return;
+    const RecipeUse use = recipeUseOf(type.job->state, rules);
+    const std::string state = inQuotes(stateName.text());
+    if ((use.works || use.fetches) && !type.recipe)
+        sources.error(stateName, fmt::format(R"(the state {} needs a recipe; give {} a "recipe")", state, inQuotes(type.name)));
+    else if (use.works && !type.recipe->worked)
+        sources.error(stateName, fmt::format(R"(the state {} works the recipe of {}, which runs by itself; take out )"
+                                             R"("worked": false, or choose a state that only fetches)",
+                                             state, inQuotes(type.name)));
+    else if (use.fetches && !use.works && type.recipe->inputs.empty())
+        sources.error(stateName, fmt::format(R"(the state {} fetches inputs; give the recipe of {} some "inputs")", state, inQuotes(type.name)));
+}
+
 void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
     const std::optional<Pos> size = args["size"].pos();
     if (!size)
@@ -78,6 +119,8 @@ void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
 
     if (args.has("recipe"))
         type.recipe = readRecipe(args.nested("recipe"), sources);
+    if (type.recipe && type.capacity >= 0 && type.capacity < roomNeeded(*type.recipe))
+        args.error("capacity", tooSmallForRecipe(type.name, *type.recipe));
     refuseJobWords(args, "offers");
     type.offers = args.goodSet("offers");
     if (type.recipe && !args.has("offers"))
@@ -85,8 +128,10 @@ void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
             type.offers.set(output.good.index);
     if (type.offers.any())
         rules.typeSets[offeringTypes.index].types.push_back(rules.types.idOf(type));
-    if (args.has("job"))
+    if (args.has("job")) {
         type.job = readJob(args["job"], type, rules, sources);
+        checkJobFitsRecipe(type, args["job"]["state"], rules, sources);
+    }
 }
 
 Trigger readTrigger(const Member& written, Rules& rules, Sources& sources) {
@@ -127,6 +172,9 @@ void readAgentType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
     refuseJobWords(args, "enemies");
     if (const TypeSetId enemies = args.types("enemies").listed)
         type.enemies = enemies;
+    for (const Member& each : args["triggers"].members())
+        if (!args.has("enemies") && foldedName(each.value["when"].text()).find("$enemies") != std::string::npos)
+            sources.error(each.value["when"], fmt::format(R"($enemies means nothing to {}; list its "enemies")", inQuotes(type.name)));
     type.sight = args["sight"].integer();
     type.range = args["range"].integer();
     type.damage = args.level("damage");
@@ -143,6 +191,19 @@ void declareGlyph(TypeDef& type, const Value& written, const Rules& rules, Sourc
 }
 
 } // namespace
+
+std::int64_t roomNeeded(const Recipe& recipe) {
+    std::int64_t inputs = 0;
+    for (const Recipe::Input& input : recipe.inputs)
+        inputs += input.count;
+    // A batch of one input must leave room for the others.
+    return std::max<std::int64_t>(inputs * (recipe.inputs.size() > 1 ? recipe.batch : 1), recipe.outputs.total());
+}
+
+std::string tooSmallForRecipe(std::string_view name, const Recipe& recipe) {
+    return fmt::format("{} has no room for its recipe's inputs or outputs; give it a capacity of at least {}",
+                       inQuotes(name), roomNeeded(recipe));
+}
 
 void declareTypes(Rules& rules, Sources& sources) {
     const Value& table = rules.written["types"];

@@ -117,6 +117,8 @@ public:
                 std::ranges::for_each(value.items(), [&](const Value& item) { one(item); });
             else
                 std::ranges::for_each(itemsOf(value, param_.kind), [&](const Value& item) { one(item); });
+        } else if (param_.kind == K::OrderRecord && param_.shape == Param::Shape::List) {
+            expect(false, value, "a list");
         } else {
             one(value);
         }

@@ -1,0 +1,94 @@
+#include "core/base/json.h"
+#include "core/io/files.h"
+#include "core/scenario/reader.h"
+#include "tests/support/colony.h"
+#include "tests/support/program.h"
+#include "tests/support/suite.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace reeve;
+
+namespace {
+
+struct Sample {
+    QString language;
+    QString text;
+
+    Value json() const {
+        const Result<Value> value = parseJson(text.toStdString(), "sample");
+        if (!value)
+            throw std::runtime_error(describe(value.error()));
+        return *value;
+    }
+};
+
+std::vector<Sample> samplesOf(const QString& page) {
+    const QStringList parts = QString::fromStdString(readText(test::sourcePath(page).toStdString()).value()).split("```");
+    std::vector<Sample> samples;
+    for (qsizetype i = 1; i < parts.size(); i += 2)
+        samples.push_back({parts[i].section('\n', 0, 0), parts[i].section('\n', 1)});
+    return samples;
+}
+
+} // namespace
+
+class ManualTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everySampleOfRulesLoads() {
+        Value rules = Value::object();
+        const std::vector<Sample> samples = samplesOf("docs/rules.md");
+        QVERIFY(samples.size() >= 10);
+        for (const Sample& sample : samples) {
+            Value scenario = sample.json();
+            if (!scenario.has("map")) {
+                rules = mergeRules(rules, scenario);
+                scenario = test::scene(".", "").set("rules", rules);
+            }
+            QCOMPARE(test::mistakesOf(scenario), "");
+        }
+    }
+
+    void theFisherSmokesFishAndEatsIt() {
+        const test::Run run(samplesOf("docs/rules.md").back().json(), ticksPerDay);
+        const auto account = [&](const char* good) {
+            return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+        };
+        // A round takes an hour, and she refills it within a trip to the shoals: under 400 ticks.
+        QVERIFY(account("kipper").made >= 4 * (ticksPerDay / 1000) && account("kipper").made < 4L * 24);
+        // She wants a meal after 6 h 15 min, and drops her work for one after 12 h 30 min.
+        QVERIFY(account("kipper").used >= 1 && account("kipper").used <= 3);
+    }
+
+    /// Saves each sample as the reader is told to, and runs each command.
+    void theTutorialGoesAsItSays() {
+        const QTemporaryDir folder;
+        const QString scenario = folder.filePath("wash.reeve.json");
+        Value rules = Value::object();
+        int commands = 0;
+        for (const Sample& sample : samplesOf("docs/rules-tutorial.md")) {
+            if (sample.language == "json" && sample.json().has("map")) {
+                QVERIFY(writeAtomically(scenario.toStdString(), sample.text.toStdString()));
+            } else if (sample.language == "json") {
+                rules = mergeRules(rules, sample.json());
+                QVERIFY(writeAtomically(folder.filePath("hygiene.json").toStdString(), toJson(rules)));
+            } else {
+                std::vector<std::string> arguments;
+                for (const QString& word : sample.text.section('\n', 0, 0).split(' ').mid(2))
+                    arguments.push_back((word == "wash.reeve.json" ? scenario : word).toStdString());
+                const test::Outcome outcome = test::runReeve(arguments);
+                const QString printed = QString::fromStdString(outcome.out + outcome.err);
+                for (const QString& line : sample.text.split('\n', Qt::SkipEmptyParts).mid(1))
+                    QVERIFY2(printed.contains(line), qPrintable(sample.text + printed));
+                ++commands;
+            }
+        }
+        QCOMPARE(commands, 6);
+    }
+};
+
+REEVE_TEST(ManualTest)
+#include "manual_test.moc"
