@@ -25,13 +25,13 @@ Term truthOf(Holds holds) {
 }
 
 Param reasonParam() {
-    return {"reason", K::Text, "Only for this reason."};
+    return {"reason", K::Text, "Only for this reason, or any."};
 }
 
 /// Nothing if none is given.
 ReasonId reasonIn(Args& args) {
     const ReasonId reason = args.reason(args["reason"].text());
-    if (args.has("reason") && !reason)
+    if (args.has("reason") && !reason && !args.is("reason", "any"))
         args.error("reason", unknownName("reason", args["reason"].text(), args.rules().reasons.names()));
     return reason;
 }
@@ -45,7 +45,8 @@ TermKind statusTest(Status status, std::string help, Params params = {}) {
     });
 }
 
-Term doing(Args& args) {
+/// A test of whether a node is the one, or of the state, that the arguments name.
+auto placeIn(Args& args) {
     const StateId state = args.state("state");
     const NodeId node = state && args.has("node") ? args.rules().findNode(state, args["node"].text()) : NodeId();
     if (state && args.has("node") && !node) {
@@ -54,22 +55,21 @@ Term doing(Args& args) {
             known.push_back(args.rules()[each].name);
         args.error("node", unknownName("node", args["node"].text(), known));
     }
-    return truthOf([state, node](const Viewpoint& view) {
-        return std::ranges::any_of(view.mind().stack, [&](const StackFrame& frame) {
-            return node ? frame.node == node : view.rules()[frame.node].owner == state;
-        });
+    return [state, node](const Viewpoint& view, NodeId at) { return node ? at == node : !state || (at && view.rules()[at].owner == state); };
+}
+
+Term doing(Args& args) {
+    return truthOf([isPlace = placeIn(args)](const Viewpoint& view) {
+        return std::ranges::any_of(view.mind().stack, [&](const StackFrame& frame) { return isPlace(view, frame.node); });
     });
 }
 
 Term failing(Args& args) {
-    return truthOf([reason = reasonIn(args)](const Viewpoint& view) {
-        const auto matches = [&](const Failure& failure) { return !reason || failure.reason == reason; };
+    return truthOf([reason = reasonIn(args), isPlace = placeIn(args)](const Viewpoint& view) {
+        const auto matches = [&](const Failure& failure) { return (!reason || failure.reason == reason) && isPlace(view, failure.node); };
         const Mind& mind = view.mind();
-        return std::ranges::any_of(
-                   mind.failures,
-                   [&](const Failure& failure) { return failure.tick == view.now() && matches(failure); }) ||
-               std::ranges::any_of(mind.queue,
-                                   [&](const Entry& entry) { return std::ranges::any_of(entry.failures, matches); });
+        return std::ranges::any_of(mind.failures, [&](const Failure& failure) { return failure.tick == view.now() && matches(failure); }) ||
+               std::ranges::any_of(mind.queue, [&](const Entry& entry) { return std::ranges::any_of(entry.failures, matches); });
     });
 }
 
@@ -127,7 +127,7 @@ std::vector<TermKind> statusTerms() {
         test("failing",
              "One of the agent's actions has just failed, or an entry did in its last try; for this reason if one is "
              "given.",
-             {reasonParam()}, failing),
+             {reasonParam(), Param("state", K::State, "Only in this state."), Param("node", K::Text, "Only at this node of it.")}, failing),
         test("waiting", "An entry, of this state if one is given, is allowed and not blocked, but another goes first.",
              {Param("state", K::State, "The state.")}, waiting),
         sum("stored", "How many units all objects but resources hold together.",

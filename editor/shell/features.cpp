@@ -41,6 +41,9 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addSiteFinder);
 
     // Imports and studies
+    REEVE_FEATURE(addImport);
+    REEVE_FEATURE(addExpectations);
+    REEVE_FEATURE(addSweeps);
 
     // Recordings
 }

@@ -3,6 +3,9 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
+#include "core/source/live_source.h"
+#include "core/source/stepper.h"
+#include "core/study/expectation_makers.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -96,6 +99,31 @@ private slots:
                  "held@50");
         QCOMPARE(outcome("{'that': 'count(tree) == 0', 'at': 2000}"), "held@2000");
         QCOMPARE(outcome("{'that': 'waiting(gather)', 'at': 0, 'agents': 'ada'}"), "held@0");
+    }
+
+    void aBreakpointBecomesAnExpectationThatFailsWhereItStops() {
+        const auto failsAt = [](const Breakpoint& breakpoint) {
+            Value scenario = colony("");
+            scenario.set("expect", Value::array({expectationFor(breakpoint, {}, 0).value_or(Value())}));
+            Progress progress;
+            const ExpectationResult result = checkExpectations(test::loaded(scenario), {}, progress).at(0);
+            return std::pair(result.held, result.tick);
+        };
+        for (const Breakpoint& breakpoint : std::vector<Breakpoint>{
+                 {.kind = "idle", .agent = "ada", .reason = "depleted"},
+                 {.kind = "death"},
+                 {.kind = "start", .agent = "ada", .state = "gather"},
+                 {.kind = "node", .state = "gather", .node = "deliver_resource"},
+                 {.kind = "failure", .state = "gather", .node = "search_resource"},
+                 {.kind = "need", .agent = "bo", .need = "thirst", .level = 97},
+                 {.kind = "stock", .object = "tree@3,0", .good = "wood", .level = 20},
+                 {.kind = "stock", .good = "wood", .level = 20, .rising = true}}) {
+            const auto source = makeLiveSource(test::loaded(colony("")));
+            Progress progress;
+            QVERIFY2(source->stepper()->stepTo(breakpoint, true, progress), describe(breakpoint).c_str());
+            QVERIFY2(failsAt(breakpoint) == std::pair(breakpoint.rising, source->tick()), describe(breakpoint).c_str());
+        }
+        QVERIFY(!expectationFor({.kind = "edge", .state = "gather", .node = "search_resource"}, {}, 0));
     }
 
     void whatCouldNeverFailIsAMistake() {

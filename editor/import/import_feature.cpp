@@ -1,0 +1,128 @@
+#include "core/base/text.h"
+#include "core/io/import/import.h"
+#include "core/io/load.h"
+#include "editor/authoring/scenario_file.h"
+#include "editor/document/document.h"
+#include "editor/import/import_dialog.h"
+#include "editor/shell/words.h"
+#include "editor/shell/workbench.h"
+
+#include <QAction>
+#include <QFileDialog>
+#include <QMainWindow>
+
+namespace reeve::editor {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* mapFilter = "Tiled and Moving AI maps (*.tmx *.tmj *.map)";
+
+class Importer : public QObject {
+public:
+    explicit Importer(Workbench& bench) : QObject(&bench), bench_(bench), document_(*bench.find<Document>()) {
+        bench.addAction({"import", "&Import map…", Menu::File, 300, QKeySequence("Ctrl+I")}, [this] { browse(); });
+        QAction* again = bench.addAction({"import_again", "Import a&gain", Menu::File, 310, QKeySequence("Ctrl+Shift+I")}, [this] { importAgain(); });
+        again->setEnabled(false);
+        connect(&document_, &Document::changed, again, [this, again] { again->setEnabled(!lastMap().empty()); });
+        bench.addOpener(mapFilter, [this](const QString& path) {
+            if (!QStringList{"tmx", "tmj", "map"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive))
+                return false;
+            ask(path.toStdString(), true);
+            return true;
+        });
+    }
+
+private:
+    fs::path scenarioFile() const { return isExample(document_.path()) ? fs::path() : fs::path(document_.path().toStdString()); }
+    fs::path lastMap() const { return recalledMapFile(document_.root(), scenarioFile()); }
+
+    std::optional<ForeignMap> read(const fs::path& file) {
+        Result<ForeignMap> map = readForeignMap(file);
+        if (map)
+            return std::move(*map);
+        bench_.showErrors(qt(file.filename().string()) + " could not be imported.", map.error());
+        return std::nullopt;
+    }
+
+    void browse() {
+        const QString path = QFileDialog::getOpenFileName(&bench_.window(), "Import a map", qt(lastMap().string()), QString(mapFilter) + ";;All files (*)");
+        if (!path.isEmpty())
+            ask(path.toStdString(), false);
+    }
+
+    /// `closeAgreed` is for a map that is opened like a scenario: unsaved work has been asked about already.
+    void ask(const fs::path& file, bool closeAgreed) {
+        std::optional<ForeignMap> map = read(file);
+        if (!map)
+            return;
+        // The next level of a game most likely has the tilesets of the one that is open.
+        std::vector<ImportDialog::Destination> destinations{{"A new scenario", Mapping(importTargets(builtinRules()))}};
+        std::error_code unknown;
+        const bool sameMap = fs::equivalent(file, lastMap(), unknown);
+        if (document_.isOpen())
+            destinations.insert(sameMap ? destinations.begin() : destinations.end(),
+                                {"The open scenario, keeping its agents, schedules and orders", Mapping(importTargets(document_.rules()))});
+        for (ImportDialog::Destination& each : destinations)
+            recallMapping(document_.root(), each.mapping);
+
+        auto* dialog = new ImportDialog(qt(file.filename().string()), std::move(*map), std::move(destinations), &bench_.window());
+        connect(dialog, &QDialog::finished, this, [this, dialog, file, sameMap, closeAgreed](int result) {
+            const bool intoOpen = (dialog->destination() == 0) == sameMap;
+            if (result == QDialog::Accepted && !intoOpen && !closeAgreed && !bench_.mayClose()) {
+                dialog->open();
+                return;
+            }
+            if (result == QDialog::Accepted)
+                apply(file, dialog->map(), dialog->mapping(), intoOpen, {});
+            dialog->deleteLater();
+        });
+        dialog->open();
+    }
+
+    void importAgain() {
+        const fs::path file = lastMap();
+        if (const std::optional<ForeignMap> map = read(file)) {
+            Mapping mapping(importTargets(document_.rules()));
+            std::vector<std::string> notes = recallMapping(document_.root(), mapping);
+            apply(file, *map, mapping, true, std::move(notes));
+        }
+    }
+
+    void apply(const fs::path& file, const ForeignMap& map, const Mapping& mapping, bool intoOpen, std::vector<std::string> notes) {
+        const Conversion conversion = convert(map, mapping);
+        const auto change = [&](Value& root) {
+            rememberMapFile(root, file, intoOpen ? scenarioFile() : fs::path());
+            std::ranges::move(importInto(root, map, mapping, conversion), std::back_inserter(notes));
+        };
+        const QString name = qt(file.filename().string());
+        if (intoOpen) {
+            document_.edit("Import " + name, change);
+        } else {
+            Value root = scenarioForMap(file);
+            change(root);
+            bench_.find<ScenarioFile>()->openNew(Content::of(root));
+        }
+        LeftOut all;
+        for (const LeftOut& each : conversion.leftOut) {
+            all.cells += each.cells;
+            all.objects += each.objects;
+        }
+        bench_.notify("Imported " + name + (all.amount().empty() ? "." : qt(", leaving out " + all.amount() + ". File > Import map lists them.")));
+        Diagnostics changes;
+        for (std::string& note : notes)
+            changes.push_back({.message = std::move(note)});
+        if (!changes.empty())
+            bench_.showErrors("The import changed more than the terrain. Undo takes it all back.", changes);
+    }
+
+    Workbench& bench_;
+    Document& document_;
+};
+
+} // namespace
+
+void addImport(Workbench& bench) {
+    new Importer(bench);
+}
+
+} // namespace reeve::editor

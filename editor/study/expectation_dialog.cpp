@@ -1,0 +1,129 @@
+#include "editor/study/expectation_dialog.h"
+
+#include "core/base/text.h"
+#include "core/scenario/expectation.h"
+#include "core/scenario/validate.h"
+#include "editor/authoring/param_form.h"
+#include "editor/document/document.h"
+#include "editor/shell/theme.h"
+#include "editor/shell/words.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QVBoxLayout>
+
+#include <array>
+
+namespace reeve::editor {
+namespace {
+
+struct Form {
+    const char* label;
+    const char* claim;
+    /// Empty for the forms that look at a span.
+    std::string_view moment;
+};
+
+constexpr std::array forms{Form{"Something never happens", "never"}, Form{"Something is always so", "always"},
+                           Form{"Something has come true by a time", "that", "by"}, Form{"Something is so at a time", "that", "at"},
+                           Form{"The run has no problem of some kind", "no_problem"}};
+
+Params paramsOf(const Form& form) {
+    std::set<std::string> unused{"that", "always", "never", "no_problem", "at", "by"};
+    unused.erase(form.claim);
+    unused.erase(std::string(form.moment));
+    if (!form.moment.empty())
+        unused.insert({"from", "until", "over_minutes"});
+    if (std::string_view(form.claim) == "no_problem")
+        unused.insert("over_minutes");
+    Params params = without(format::expectation(), unused);
+    for (Param& param : params)
+        if (param.kind == ParamKind::Anything)
+            param.kind = ParamKind::Text;
+    return params;
+}
+
+/// With only the keys of that form. Its guard and its moment carry over from another form.
+Value inForm(const Value& record, const Form& form) {
+    const auto firstOf = [&](std::initializer_list<const char*> keys, const char* fallback) {
+        const auto* found = std::ranges::find_if(keys, [&](const char* key) { return record.has(key); });
+        return found == keys.end() ? Value(fallback) : record[*found];
+    };
+    Value source = record;
+    source.set(form.claim, std::string_view(form.claim) == "no_problem" ? firstOf({"no_problem"}, "any") : firstOf({"that", "always", "never"}, "dead"));
+    source.set(form.moment, firstOf({"at", "by"}, "18:00"));
+    Value kept = Value::object();
+    for (const Param& param : withNote(paramsOf(form)))
+        if (const Value* value = source.find(param.name))
+            kept.set(param.name, param.kind == ParamKind::Text && value->isNumber() ? Value(std::to_string(value->integer())) : *value);
+    if (record.has("meta"))
+        kept.set("meta", record["meta"]);
+    return kept;
+}
+
+QString mistakesIn(const Value& record, const Document& document) {
+    const KnownIds ids{[&](ParamKind kind, const std::string& id) {
+                           return id.find_first_of("@#") != std::string::npos || std::ranges::count(document.names(kind), id) > 0;
+                       },
+                       [&](ParamKind kind) { return document.names(kind); }};
+    Rules rules = document.rules();
+    Sources sources;
+    const Scope scope{rules, sources, {}, &ids};
+    checkRecord(record, format::expectation(), scope, "the expectation");
+    std::ignore = readExpectation(record, document.clock(), rules, scope);
+    QStringList messages;
+    for (const Diagnostic& mistake : sources.diagnostics())
+        messages << qt(capitalised(mistake.message));
+    return messages.join('\n');
+}
+
+} // namespace
+
+void editExpectation(QWidget* parent, const Document& document, const Value& record, std::function<void(const Value&)> accepted) {
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("expectation");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Expectation");
+    dialog->setMinimumWidth(480);
+    auto* kind = new QComboBox;
+    kind->setObjectName("form");
+    for (const Form& each : forms) {
+        kind->addItem(each.label);
+        if (record.has(each.claim) && (each.moment.empty() || record.has(each.moment)))
+            kind->setCurrentIndex(kind->count() - 1);
+    }
+    auto* form = new ParamForm([&document](ParamKind named) { return document.names(named); });
+    auto* mistakes = new QLabel;
+    mistakes->setObjectName("mistakes");
+    mistakes->setTextFormat(Qt::PlainText);
+    mistakes->setWordWrap(true);
+    QPalette colours = mistakes->palette();
+    colours.setColor(QPalette::WindowText, theme::bad());
+    mistakes->setPalette(colours);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* layout = new QVBoxLayout(dialog);
+    for (QWidget* widget : std::initializer_list<QWidget*>{kind, form, mistakes, buttons})
+        layout->addWidget(widget);
+
+    const auto show = [kind, form](const Value& shown) {
+        const Form& chosen = forms.at(kind->currentIndex());
+        form->display(paramsOf(chosen), inForm(shown, chosen));
+    };
+    show(record);
+    form->focusKey(forms.at(kind->currentIndex()).claim);
+    QObject::connect(kind, &QComboBox::currentIndexChanged, form, [form, show] { show(form->record()); });
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &document, accepted = std::move(accepted)] {
+        commitTyping();
+        mistakes->setText(mistakesIn(form->record(), document));
+        if (!mistakes->text().isEmpty())
+            return;
+        accepted(form->record());
+        dialog->accept();
+    });
+    dialog->open();
+}
+
+} // namespace reeve::editor

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/value.h"
+
+#include <functional>
+
+class QWidget;
+
+namespace reeve::editor {
+
+class Document;
+
+/// Opens a dialog on one `expect` record. `accepted` gets a record that the loader finds no mistake in.
+void editExpectation(QWidget* parent, const Document& document, const Value& record, std::function<void(const Value&)> accepted);
+
+} // namespace reeve::editor
