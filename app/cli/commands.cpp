@@ -10,6 +10,8 @@ std::vector<Command> commands() {
 
     REEVE_COMMAND(runCommand);
     REEVE_COMMAND(whyCommand);
+    REEVE_COMMAND(reportCommand);
+    REEVE_COMMAND(checkCommand);
     REEVE_COMMAND(siteCommand);
     REEVE_COMMAND(pathCommand);
     REEVE_COMMAND(importCommand);

@@ -157,7 +157,7 @@ std::string toText(const Answer& answer) {
     if (!answer.causes.empty())
         text += "\nBecause\n";
     for (const Cause& cause : answer.causes)
-        text += fmt::format("  {:{}}{}\n", "", 2 * cause.depth, cause.text);
+        text += fmt::format("  {}{}{}\n", std::string(2 * cause.depth, ' '), cause.text, cause.order ? fmt::format(" (order {})", *cause.order) : "");
     if (!answer.also.empty())
         text += "\nAlso in the way\n";
     for (const Blocker& blocker : answer.also)

@@ -2,8 +2,10 @@
 
 #include "core/explain/causes.h"
 #include "core/explain/goals.h"
+#include "core/explain/fixes.h"
 #include "core/explain/postmortem.h"
 #include "core/explain/sentences.h"
+#include "core/explain/usage.h"
 #include "core/explain/words.h"
 #include "core/sim/simulation.h"
 
@@ -95,6 +97,10 @@ void addDetails(const Stage& stage, const Obstacle& obstacle, Answer& answer) {
 
 Result<Answer> why(const Simulation& run, const Question& question, Progress* progress) {
     const Stage& stage = run.stage();
+    if (question.agent.empty() && !question.object.empty()) {
+        const ObjectId object = stage.find(question.object).object();
+        return object ? Result<Answer>(usageOf(stage, object)) : unknownId(stage, question.object, false);
+    }
     const AgentId agent = stage.find(question.agent).agent();
     if (!agent)
         return unknownId(stage, question.agent, true);
@@ -125,6 +131,8 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
         addDetails(stage, obstacle, answer);
     if (!state)
         addBrainAccount(run, agent, answer);
+    if (question.fixes)
+        addFixes(run, obstacle, answer, progress);
     return answer;
 }
 

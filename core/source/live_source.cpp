@@ -1,5 +1,8 @@
 #include "core/source/live_source.h"
 
+#include "core/explain/habits.h"
+#include "core/explain/report.h"
+#include "core/explain/why.h"
 #include "core/io/load.h"
 #include "core/source/agent_past.h"
 #include "core/source/describe.h"
@@ -51,7 +54,10 @@ Values reachOf(const Stage& stage, const Viewport& view, Ref subject) {
 
 class LiveSource : public RunSource {
 public:
-    explicit LiveSource(std::shared_ptr<const Scenario> scenario) : history_(std::move(scenario)) {}
+    explicit LiveSource(std::shared_ptr<const Scenario> scenario) : history_(std::move(scenario)) {
+        // Listening changes no run.
+        const_cast<Simulation&>(history_.simulation()).addListener(habits_);
+    }
 
     History& history() { return history_; }
 
@@ -73,6 +79,9 @@ public:
                                          frame.agents.emplace_back(detailOf(stage(), ref.agent())));
             }
         }
+        markHabits(frame.scene.agents);
+        for (AgentDetail& detail : frame.agents)
+            markHabits({&detail.agent, 1});
         return frame;
     }
 
@@ -82,6 +91,7 @@ public:
         for (std::size_t i = 0; i < stage().agentCount(); ++i)
             if (!stage().body(AgentId(i)).removed)
                 all.push_back(viewOf(stage(), AgentId(i)));
+        markHabits(all);
         return all;
     }
 
@@ -110,6 +120,25 @@ public:
         return stepper_.series(key, from, to, points);
     }
 
+    Deferred<Value> why(const WhyQuestion& asked) override {
+        const AgentId agent = stage().find(asked.agent).agent();
+        const Habit* habit = agent && asked.state.empty() ? habits().at(agent, tick()) : nullptr;
+        return [run = std::make_shared<Simulation>(history_.simulation()),
+                question = Question{.agent = asked.agent, .state = asked.state, .object = asked.object, .fixes = asked.fixes},
+                remark = habit ? asked.agent + ' ' + habitText(stage(), *habit) : ""](Progress& progress) {
+            Result<Answer> answer = reeve::why(*run, question, &progress);
+            if (answer && !remark.empty())
+                answer->nearly.insert(answer->nearly.begin(), remark);
+            return answer ? toValue(*answer, run->scenario().clock) : Value();
+        };
+    }
+
+    Deferred<Value> report() override {
+        return [scenario = history_.simulation().sharedScenario(), given = history_.givenOrders(), ticks = tick()](Progress& progress) {
+            return toValue(reportOn(scenario, given, ticks, progress));
+        };
+    }
+
     Result<void> give(const std::vector<Value>& orders) override { return stepper_.give(orders); }
     Stepper* stepper() override { return &stepper_; }
 
@@ -118,7 +147,22 @@ private:
 
     const Stage& stage() const { return history_.simulation().stage(); }
 
+    const HabitWatch& habits() {
+        if (std::exchange(habitsRevision_, history_.revision()) != history_.revision())
+            habits_.forgetAfter(tick());
+        return habits_;
+    }
+
+    void markHabits(std::span<AgentView> views) {
+        if (habits().any())
+            for (AgentView& view : views)
+                if (const AgentId agent = stage().find(view.id).agent(); view.status == "busy" && agent && habits_.at(agent, tick()))
+                    view.badge = Badge::Circling;
+    }
+
     History history_;
+    HabitWatch habits_{stage().rules};
+    int habitsRevision_ = 0;
     LiveStepper stepper_{history_};
     std::map<AgentId, AgentPast> pasts_;
 };

@@ -35,6 +35,9 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addBugReports);
 
     // Explaining
+    REEVE_FEATURE(addWhyPanel);
+    REEVE_FEATURE(addProblemsPanel);
+    REEVE_FEATURE(addReportPanel);
 
     // Planning
     REEVE_FEATURE(addGoalsPanel);

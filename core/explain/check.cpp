@@ -1,0 +1,320 @@
+#include "core/explain/check.h"
+
+#include "core/explain/sentences.h"
+#include "core/explain/words.h"
+#include "core/sim/simulation.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+using namespace explain;
+
+bool hasDefault(const std::vector<Edge>& edges) {
+    return std::ranges::any_of(edges, [](const Edge& edge) { return !edge.guard; });
+}
+
+std::set<NodeId> reachableNodes(const Rules& rules, const StateDef& state) {
+    std::set<NodeId> reached;
+    std::vector<NodeId> open;
+    const auto reach = [&](NodeId node) {
+        if (node && reached.insert(node).second)
+            open.push_back(node);
+    };
+    const auto follow = [&](const std::vector<Edge>& edges) {
+        for (const Edge& edge : edges) {
+            reach(edge.to);
+            if (!edge.guard)
+                break;
+        }
+    };
+    for (follow(state.start); !open.empty();) {
+        const Node& node = rules[open.back()];
+        open.pop_back();
+        follow(node.onSuccess);
+        follow(node.onFailure);
+        reach(node.onYield);
+    }
+    return reached;
+}
+
+/// Whether one of its nodes can end the state. A failure that no edge provides for counts only if `byMishap`.
+bool canEnd(const Rules& rules, StateId state, bool byMishap) {
+    return std::ranges::any_of(reachableNodes(rules, rules.states[state]), [&](NodeId id) {
+        const Node& node = rules[id];
+        const auto ends = [](const Edge& edge) { return !edge.to; };
+        const bool mayFail = node.nested || node.argument || !node.kind || node.kind->name != "wait";
+        const bool succeeds = !node.nested || canEnd(rules, node.nested, false);
+        return (succeeds && (!hasDefault(node.onSuccess) || std::ranges::any_of(node.onSuccess, ends))) ||
+               (mayFail && (std::ranges::any_of(node.onFailure, ends) || (byMishap && !hasDefault(node.onFailure))));
+    });
+}
+
+/// Something that an agent is going to try.
+struct Want {
+    AgentId agent;
+    StateId state;
+    Ref target;
+
+    auto operator<=>(const Want&) const = default;
+};
+
+struct Doubt {
+    /// The categories in which it would be queued.
+    CategorySet categories = 0;
+    bool isNeed = false;
+    bool allowed = false;
+    bool served = false;
+    /// Its first failure: the reason, what tells it from other problems, and its words.
+    std::string kind;
+    std::string key;
+    std::string clause;
+};
+
+class Checker {
+public:
+    explicit Checker(const Scenario& scenario) : scenario_(scenario), frozen_(withoutOrders(scenario)), stage_(frozen_.stage()), rules_(stage_.rules) {}
+
+    std::vector<Problem> problems(Progress* progress) {
+        std::multimap<Tick, Order> agenda;
+        for (const Order& order : scenario_.orders)
+            agenda.emplace(order.tick, order);
+        for (std::size_t index = 0; index < stage_.agentCount(); ++index)
+            noteWants(AgentId(index));
+        Tick tick = 0;
+        for (auto& [due, order] : agenda) {
+            if (progress && progress->cancelled())
+                return {};
+            if (std::exchange(tick, due) != due)
+                judge();
+            order.tick = 0;
+            static_cast<void>(frozen_.give(order));
+            const Value& agent = order.written["agent"];
+            if (const AgentId id = stage_.find((agent.isObject() ? agent["id"] : agent).text()).agent())
+                noteWants(id);
+            worldChanged_ = worldChanged_ || !agent.isString() || order.written.has("schedule");
+        }
+        judge();
+        for (const auto& [want, doubt] : doubts_)
+            conclude(want, doubt);
+        for (const StateDef& state : rules_.states)
+            checkState(state);
+        for (Problem& problem : found_)
+            if (problem.nodes.empty())
+                problem.text.insert(0, listedBriefly(problem.agents));
+        return std::move(found_);
+    }
+
+private:
+    static std::shared_ptr<const Scenario> withoutOrders(const Scenario& scenario) {
+        auto copy = std::make_shared<Scenario>(scenario);
+        copy->orders.clear();
+        return copy;
+    }
+
+    void noteWants(AgentId agent) {
+        const auto note = [&](StateId state, Ref target, CategorySet categories, bool isNeed) {
+            const auto [doubt, isNew] = doubts_.try_emplace({agent, state, target});
+            doubt->second.categories |= categories;
+            doubt->second.isNeed = doubt->second.isNeed || isNeed;
+            if (isNew)
+                fresh_.push_back(doubt->first);
+        };
+        for (const NeedId id : stage_.typeOf(agent).needs)
+            if (const NeedDef& need = rules_.needs[id]; need.queues && (need.rate < 0 || !need.during.empty()))
+                for (const NeedDef::Threshold& threshold : need.thresholds)
+                    note(need.queues, {}, setOf(threshold.rank.category), true);
+        for (const Entry& entry : stage_.mind(agent).queue)
+            if (entry.asked)
+                note(entry.state, entry.target, setOf(entry.asked->category), false);
+    }
+
+    CategorySet everAllowed(AgentId agent) const {
+        const ScheduleId schedule = stage_.mind(agent).schedule;
+        CategorySet ever = schedule ? setOf(category::any) | setOf(category::scared) : ~CategorySet{0};
+        if (schedule)
+            for (const Schedule::Span& span : rules_.schedules[schedule].spans)
+                ever |= span.allowed;
+        for (const NeedId need : stage_.typeOf(agent).needs)
+            if (const auto& low = rules_.needs[need].low; low && (ever & setOf(low->replaces)) != 0)
+                ever |= setOf(low->with);
+        return ever;
+    }
+
+    /// Looks at what is new, and after a change to the world at all that is still in doubt.
+    void judge() {
+        std::vector<Want> wants = std::exchange(fresh_, {});
+        if (std::exchange(worldChanged_, false))
+            wants.insert(wants.end(), doubtful_.begin(), doubtful_.end());
+        // Agents who can walk to each other get the same answer.
+        std::map<std::tuple<StateId, Ref, TypeId>, std::pair<Pos, const Doubt*>> last;
+        for (const Want& want : wants) {
+            Doubt& doubt = doubts_[want];
+            if (!stage_.body(want.agent).alive() || (want.target && !stage_.world().exists(want.target)))
+                continue;
+            doubt.allowed = doubt.allowed || (everAllowed(want.agent) & doubt.categories) != 0;
+            const Pos at = stage_.body(want.agent).at;
+            auto& [lastAt, lastDoubt] = last[{want.state, want.target, stage_.body(want.agent).type}];
+            if (!doubt.served && lastDoubt && stage_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
+                std::tie(doubt.served, doubt.kind, doubt.key, doubt.clause) = std::tie(lastDoubt->served, lastDoubt->kind, lastDoubt->key, lastDoubt->clause);
+            } else if (!doubt.served) {
+                tryOut(want, doubt);
+                lastAt = at;
+                lastDoubt = &doubt;
+            }
+            if (doubt.allowed && doubt.served)
+                doubtful_.erase(want);
+            else
+                doubtful_.insert(want);
+        }
+    }
+
+    void tryOut(const Want& want, Doubt& doubt) const {
+        doubt.served = true;
+        for (const Failure& failure : forecast(stage_, want.agent, want.state, want.target)) {
+            if (doubt.served && isForGood(want.agent, failure)) {
+                doubt.served = false;
+                doubt.kind = rules_.reasons[failure.reason].name;
+                doubt.key = fmt::format("{} {} {}", doubt.kind, want.state.index, want.target.bits());
+                doubt.clause = clauseOf(stage_, failingWith({want.agent, want.state, want.target}, failure));
+            }
+        }
+    }
+
+    bool isInPlay(const TypeDef& type) const {
+        const TypeId id = rules_.types.idOf(type);
+        return stage_.index().objectCount(id) > 0 || std::ranges::any_of(rules_.types, [&](const TypeDef& site) {
+                   return site.recipe && site.recipe->becomes == id && stage_.index().objectCount(rules_.types.idOf(site)) > 0;
+               });
+    }
+
+    /// Whether the run itself could not mend the failure.
+    bool isForGood(AgentId agent, const Failure& failure) const {
+        const Search& search = *failure.search;
+        const ReasonId why = failure.reason;
+        if (why == reason::destinationFull)
+            return search.only.object() && stage_.object(search.only.object()).capacity == 0;
+        if (why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted && why != reason::unreachable && why != reason::unsafe)
+            return false;
+        if (search.centre.agent() || (why == reason::unsafe && hasWalkingThreats()) || (why == reason::unreachable && opensByFelling(agent, search)))
+            return false;
+        if (!search.types || why == reason::unreachable || why == reason::unsafe)
+            return true;
+        const GoodSet sought = soughtGoods(stage_, agent, search);
+        const bool canDrop = std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
+            return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() && isInPlay(type);
+        });
+        return std::ranges::none_of(rules_[search.types].types, [&](TypeId id) {
+            const TypeDef& type = rules_.types[id];
+            const bool refills = type.recipe ? type.recipe->outputs.count(sought) > 0 : type.job && (rules_[type.job->goods] & sought).any();
+            const bool isBuiltLater = isInPlay(type) && stage_.index().objectCount(id) == 0;
+            return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater ||
+                   (why == reason::depleted && refills && isInPlay(type));
+        });
+    }
+
+    bool hasWalkingThreats() const {
+        return std::ranges::any_of(rules_.types, [&](const TypeDef& type) { return type.danger && !stage_.index().agents(rules_.types.idOf(type)).empty(); });
+    }
+
+    /// Whether there is a way once the resources that some job works on have become stumps.
+    bool opensByFelling(AgentId agent, const Search& search) const {
+        if (!felled_ || felledAt_ != stage_.world().journal.size()) {
+            felled_ = stage_.navigator();
+            felledAt_ = stage_.world().journal.size();
+            std::set<Ref> done;
+            for (const auto& [want, doubt] : doubts_)
+                if (want.target.object() && stage_.world().exists(want.target) && done.insert(want.target).second)
+                    fellAround(want);
+        }
+        return std::ranges::any_of(candidatesOf(stage_, agent, search), [&](const Refused& each) {
+            return each.reason == reason::unreachable && felled_->connected(stage_.body(agent).at, stage_.placeOf(each.ref), Passage::Any);
+        });
+    }
+
+    void fellAround(const Want& job) const {
+        for (const Search& search : searchesOf(stage_, job.agent, job.state, job.target))
+            if (search.types && search.holding)
+                survey(stage_, job.agent, search, [&](Ref each, ReasonId refusal) {
+                    if (refusal != reason::outOfRadius && each.object() && stage_.typeOf(each.object()).whenEmpty == TypeDef::WhenEmpty::Stump)
+                        stage_.world().areaOf(each).forEach([&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
+                });
+    }
+
+    void conclude(const Want& want, const Doubt& doubt) {
+        const std::string task = spoken(rules_.states[want.state].name) + (want.target ? " at " + called(stage_, want.target) : "");
+        if (!doubt.served && !doubt.kind.empty())
+            add(doubt.key, {.kind = doubt.kind, .text = fmt::format(" can never {}: {}.", task, doubt.clause)}, want);
+        const ScheduleId schedule = stage_.mind(want.agent).schedule;
+        if (doubt.allowed || !schedule || !doubtful_.contains(want))
+            return;
+        std::vector<std::string> names;
+        for (std::size_t index = 0; index < rules_.categories.size(); ++index)
+            if ((doubt.categories & setOf(CategoryId(index))) != 0)
+                names.push_back(spoken(rules_.categories[CategoryId(index)].name));
+        add(fmt::format("never {} {}", schedule.index, want.state.index),
+            {.kind = "never_allowed",
+             .text = fmt::format(" may never {}: the schedule {} has no hour for {}.", spoken(rules_.states[want.state].name),
+                                 inQuotes(rules_.schedules[schedule].name), listed(names, "or"))},
+            want);
+    }
+
+    void add(const std::string& key, Problem problem, const Want& want) {
+        const auto [known, isNew] = byKey_.try_emplace(key, found_.size());
+        if (isNew)
+            found_.emplace_back(std::move(problem)).state = rules_.states[want.state].name;
+        Problem& entry = found_[known->second];
+        if (entry.agents.empty() || entry.agents.back() != stage_.nameOf(want.agent))
+            entry.agents.push_back(stage_.nameOf(want.agent));
+        if (want.target.object() && std::ranges::count(entry.objects, stage_.nameOf(want.target)) == 0)
+            entry.objects.push_back(stage_.nameOf(want.target));
+    }
+
+    void checkState(const StateDef& state) {
+        const StateId id = rules_.states.idOf(state);
+        const std::set<NodeId> reached = reachableNodes(rules_, state);
+        for (const NodeId node : state.nodes)
+            if (!reached.contains(node))
+                found_.push_back({.kind = "dead_node",
+                                  .text = fmt::format("No edge leads to the node {} of {}, so it never runs.", nodeText(rules_, node), taskText(stage_, id)),
+                                  .state = state.name,
+                                  .nodes = {rules_[node].name}});
+        if (canPause(rules_, id) || canEnd(rules_, id, false))
+            return;
+        Problem problem{.kind = "no_pause", .state = state.name};
+        for (const auto& [want, doubt] : doubts_)
+            if (want.state == id && (!stage_.typeOf(want.agent).needs.empty() || stage_.mind(want.agent).schedule))
+                problem.agents.push_back(stage_.nameOf(want.agent));
+        // One that a failure ends does harm only to an agent with other things to do.
+        const bool endsByMishap = canEnd(rules_, id, true);
+        if (endsByMishap && problem.agents.empty())
+            return;
+        problem.text = fmt::format("{} has no pause point and {}, so whoever starts it gets to nothing else.", taskText(stage_, id),
+                                   endsByMishap ? "ends only if something goes wrong" : "no way to end");
+        for (const NodeId node : reached)
+            problem.nodes.push_back(rules_[node].name);
+        found_.push_back(std::move(problem));
+    }
+
+    const Scenario& scenario_;
+    Simulation frozen_;
+    const Stage& stage_;
+    const Rules& rules_;
+    std::map<Want, Doubt> doubts_;
+    std::vector<Want> fresh_;
+    std::set<Want> doubtful_;
+    bool worldChanged_ = false;
+    mutable std::optional<Navigator> felled_;
+    mutable std::size_t felledAt_ = 0;
+    std::vector<Problem> found_;
+    std::map<std::string, std::size_t> byKey_;
+};
+
+} // namespace
+
+std::vector<Problem> check(const Scenario& scenario, Progress* progress) {
+    return Checker(scenario).problems(progress);
+}
+
+} // namespace reeve

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/explain/obstacle.h"
+
+namespace reeve::explain {
+
+/// A change that may remove an obstacle. It is only a guess until it has been tried.
+struct Remedy {
+    std::string kind;
+    /// In lower case, so that steps can be joined: "widen camp's radius to 13".
+    std::string text;
+    /// Without a time.
+    std::vector<Value> orders;
+    /// The job that it gives the agent, if it does.
+    StateId job;
+    /// Whether it is worth further steps if it is not enough alone.
+    bool extends = true;
+    /// It works through another agent or a need, so the agent may fail a few more times first.
+    bool indirect = false;
+};
+
+/// The smallest change of each sensible kind, the most natural first.
+std::vector<Remedy> remediesFor(const Stage& stage, const Obstacle& obstacle);
+
+} // namespace reeve::explain

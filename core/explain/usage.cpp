@@ -1,0 +1,116 @@
+#include "core/explain/usage.h"
+
+#include "core/explain/sentences.h"
+#include "core/explain/words.h"
+
+#include <fmt/format.h>
+
+namespace reeve::explain {
+namespace {
+
+/// The lower, the nearer the agent is to using the object, and the more its answer tells.
+enum class Nearness { Using, Waiting, Refused, Passed, Unasked, NoUse };
+
+struct Finding {
+    Nearness nearness = Nearness::NoUse;
+    Usage usage;
+};
+
+class Inquiry {
+public:
+    Inquiry(const Stage& stage, AgentId agent, ObjectId object) : stage_(stage), agent_(agent), object_(object), mind_(stage.mind(agent)) {}
+
+    Finding finding() {
+        best_.usage = {stage_.nameOf(agent_), "no_use", {}, "has no job, need or order that looks for it"};
+        const Entry* running = mind_.status == Status::Idle ? nullptr : mind_.runningEntry();
+        if (running && (running->target == Ref(object_) || std::ranges::count(mind_.variables, Ref(object_), &Slot::ref) > 0))
+            note(Nearness::Using, "using", running->state, "uses it now, for " + taskText(stage_, running->state));
+        for (const Entry& entry : mind_.queue) {
+            if (entry.target == Ref(object_))
+                waits(entry);
+            consider(entry.state, entry.target, &entry);
+        }
+        const TypeDef& type = stage_.typeOf(agent_);
+        for (const NeedId need : type.needs)
+            if (const StateId state = stage_.rules.needs[need].queues; state && !entryOf(mind_, state))
+                consider(state, {}, nullptr);
+        for (const Trigger& trigger : type.triggers)
+            if (!entryOf(mind_, trigger.state))
+                consider(trigger.state, {}, nullptr);
+        if (const std::optional<JobDef>& job = stage_.typeOf(object_).job)
+            note(Nearness::Unasked, "not_assigned", job->state, "is not assigned to it");
+        return best_;
+    }
+
+private:
+    void note(Nearness nearness, std::string verdict, StateId state, std::string text) {
+        if (nearness < best_.nearness)
+            best_ = {nearness, {stage_.nameOf(agent_), std::move(verdict), stage_.rules.states[state].name, std::move(text)}};
+    }
+
+    void waits(const Entry& entry) {
+        note(Nearness::Waiting, nameOf(verdictOf(stage_, agent_, entry), stage_.rules), entry.state,
+             fmt::format("would use it for {}, but {}", taskText(stage_, entry.state), verdictText(stage_, agent_, entry)));
+    }
+
+    void consider(StateId state, Ref target, const Entry* entry) {
+        const std::string task = taskText(stage_, state, target);
+        for (Search search : searchesOf(stage_, agent_, state, target)) {
+            if (search.only || !considers(stage_, search, object_) ||
+                (search.offered && (stage_.goodsOf(search.holding, search.job) & stage_.typeOf(object_).offers).none()))
+                continue;
+            if (const ReasonId refusal = refusalOf(stage_, agent_, search, object_)) {
+                search.only = object_;
+                search.types = {};
+                const Obstacle obstacle{agent_, state, target, {}, refusal, Failure{.reason = refusal, .search = search}};
+                note(Nearness::Refused, stage_.rules.reasons[refusal].name, state, fmt::format("cannot use it for {}: {}", task, clauseOf(stage_, obstacle)));
+            } else if (const Ref chosen = nearest(stage_, agent_, search, search.centre ? search.centre : Ref(agent_)); chosen != Ref(object_)) {
+                note(Nearness::Passed, "not_nearest", state, fmt::format("could use it for {}, but {} is nearer", task, called(stage_, chosen)));
+            } else if (!entry) {
+                note(Nearness::Passed, "not_queued", state, fmt::format("would use it for {}, but {}", task, notQueuedText(stage_, agent_, state)));
+            } else if (verdictOf(stage_, agent_, *entry).kind == Verdict::Kind::Running) {
+                note(Nearness::Waiting, "available", state, fmt::format("can pick it at the next search of {}", task));
+            } else {
+                waits(*entry);
+            }
+        }
+    }
+
+    const Stage& stage_;
+    AgentId agent_;
+    ObjectId object_;
+    const Mind& mind_;
+    Finding best_;
+};
+
+} // namespace
+
+Answer usageOf(const Stage& stage, ObjectId object) {
+    Answer answer{.tick = stage.now(), .object = stage.nameOf(object)};
+    std::map<Nearness, std::vector<Usage>> byNearness;
+    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+        if (stage.body(AgentId(index)).alive()) {
+            Finding finding = Inquiry(stage, AgentId(index), object).finding();
+            byNearness[finding.nearness].push_back(std::move(finding.usage));
+        }
+    }
+    for (const auto& [nearness, usages] : byNearness)
+        answer.agents.insert(answer.agents.end(), usages.begin(), usages.end());
+
+    const std::string name = called(stage, object);
+    const Nearness nearest = byNearness.empty() ? Nearness::NoUse : byNearness.begin()->first;
+    if (nearest == Nearness::Using) {
+        std::vector<std::string> users;
+        std::ranges::transform(byNearness.begin()->second, std::back_inserter(users), &Usage::agent);
+        answer.text = fmt::format("{} is in use, by {}.", calledFirst(stage, object), listedBriefly(users));
+    } else if (nearest == Nearness::NoUse) {
+        answer.text = fmt::format("Nobody uses {}: no job, need or order of any agent looks for {}.", name, withArticle(spoken(stage.typeOf(object).name)));
+    } else if (nearest == Nearness::Unasked) {
+        answer.text = fmt::format("Nobody uses {}: no agent is assigned to it.", name);
+    } else {
+        answer.text = fmt::format("Nobody uses {} now: {} {}.", name, answer.agents.front().agent, answer.agents.front().text);
+    }
+    return answer;
+}
+
+} // namespace reeve::explain

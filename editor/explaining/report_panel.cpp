@@ -1,0 +1,208 @@
+#include "core/explain/findings.h"
+#include "core/io/csv.h"
+#include "editor/explaining/findings.h"
+#include "editor/panels/panel_parts.h"
+#include "editor/session/session.h"
+#include "editor/shell/theme.h"
+#include "editor/shell/words.h"
+#include "editor/shell/workbench.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolButton>
+#include <QToolTip>
+
+namespace reeve::editor {
+namespace {
+
+enum class View { ByCause, ByAgent, ByBuilding, Output };
+
+/// One line of the chart: a bar in parts, or for output a column for each stretch of time.
+struct Line {
+    std::string name;
+    QString label;
+    QString note;
+    std::vector<Amount> parts;
+    double sum = 0;
+    bool isTimeOff = false;
+};
+
+QString durationText(double ticks) {
+    return qt(formatDuration(static_cast<std::int64_t>(ticks)));
+}
+
+std::vector<Line> linesOf(const Value& report, View view) {
+    std::vector<Line> lines;
+    if (view == View::ByCause) {
+        std::map<std::string, double> reasons;
+        for (const char* table : {"idle", "stuck"})
+            for (const Member& each : report[table].members())
+                reasons[each.key] += each.value.number();
+        for (const auto& [reason, ticks] : reasons)
+            lines.push_back({reason, titleOf(reason), durationText(ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""), {{reason, ticks}}, ticks, isTimeOff(reason)});
+    }
+    for (const Member& owner : report[view == View::ByAgent ? "by_agent" : view == View::ByBuilding ? "by_building" : view == View::Output ? "output" : ""].members()) {
+        Line line{owner.key, view == View::Output ? titleOf(owner.key) : qt(owner.key)};
+        for (const Value& amount : owner.value.items())
+            line.parts.push_back({owner.key, amount.number()});
+        for (const Member& reason : owner.value.members())
+            if (!isTimeOff(reason.key))
+                line.parts.push_back({reason.key, reason.value.number()});
+        for (const Amount& part : line.parts)
+            line.sum += part.value;
+        if (line.sum == 0)
+            continue;
+        line.note = view == View::Output ? QObject::tr("%1 in all").arg(line.sum, 0, 'f', 0)
+                                         : durationText(line.sum) + ", " + spokenName(std::ranges::max(line.parts, {}, &Amount::value).name);
+        lines.push_back(std::move(line));
+    }
+    std::ranges::sort(lines, {}, [](const Line& line) { return std::tuple(line.isTimeOff, -line.sum, line.name); });
+    return lines;
+}
+
+/// As many lines as fit, the largest first. A click selects a line's agent or building, or goes to a column's time.
+class Chart : public QWidget {
+public:
+    explicit Chart(Workbench& bench) : bench_(bench) {
+        setObjectName("report_chart");
+        setMinimumHeight(40);
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    }
+
+    void display(const Value& report, View view) {
+        view_ = view;
+        every_ = report["output_every"].integer();
+        lines_ = linesOf(report, view);
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        painter.setPen(theme::muted());
+        if (lines_.empty())
+            return painter.drawText(rect(), Qt::AlignCenter, view_ == View::Output ? tr("Nothing has been produced so far.") : tr("No time has been lost so far."));
+        const double most = std::ranges::max(lines_, {}, &Line::sum).sum;
+        for (int row = 0; row < shown(); ++row) {
+            const Line& line = lines_[row];
+            const QRectF bar = barOf(row);
+            painter.setPen(line.isTimeOff ? theme::muted() : palette().color(QPalette::Text));
+            painter.drawText(QRectF(8, bar.top() - 2, bar.left() - 14, bar.height() + 4), Qt::AlignVCenter | Qt::AlignRight,
+                             fontMetrics().elidedText(line.label, Qt::ElideRight, static_cast<int>(bar.left()) - 14));
+            const double peak = std::ranges::max(line.parts, {}, &Amount::value).value;
+            double x = bar.left();
+            for (const Amount& part : line.parts) {
+                const double width = bar.width() * (view_ == View::Output ? 1.0 / static_cast<double>(line.parts.size()) : part.value / most);
+                const double height = view_ == View::Output ? std::max(1.0, bar.height() * part.value / peak) : bar.height();
+                painter.fillRect(QRectF(x, bar.bottom() - height, std::max(1.0, width - 1), height),
+                                 line.isTimeOff ? theme::faded(theme::muted(), 0.35) : theme::colourOf(part.name));
+                x += width;
+            }
+            painter.drawText(QRectF(x + 6, bar.top() - 2, width() - x, bar.height() + 4), Qt::AlignVCenter, line.note);
+        }
+        painter.setPen(theme::muted());
+        const QRectF foot(barOf(0).left(), barOf(shown() - 1).bottom() + 2, barOf(0).width(), textHeight());
+        if (view_ == View::Output) {
+            const Clock& clock = bench_.session().info().clock;
+            painter.drawText(foot, Qt::AlignLeft, clockText(clock, 0));
+            painter.drawText(foot, Qt::AlignRight, clockText(clock, every_ * static_cast<Tick>(lines_[0].parts.size())));
+        }
+        if (shown() < std::ssize(lines_))
+            painter.drawText(QRectF(8, foot.top(), foot.left() - 14, foot.height()), Qt::AlignRight, tr("%1 more").arg(std::ssize(lines_) - shown()));
+    }
+
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::ToolTip) {
+            const auto* help = static_cast<QHelpEvent*>(event);
+            QToolTip::showText(help->globalPos(), plainTip(tipAt(help->pos())), this);
+            return true;
+        }
+        return QWidget::event(event);
+    }
+
+    void mousePressEvent(QMouseEvent* event) override {
+        const Line* line = lineAt(event->pos());
+        if (line && view_ == View::Output)
+            bench_.goTo(every_ * columnAt(*line, event->pos()), {});
+        else if (line && view_ != View::ByCause)
+            bench_.goTo({}, line->name);
+    }
+
+private:
+    int textHeight() const { return fontMetrics().height() + 2; }
+    int rowHeight() const {
+        return std::clamp((height() - textHeight()) / std::max(1, static_cast<int>(lines_.size())), textHeight(), (view_ == View::Output ? 6 : 3) * textHeight() / 2);
+    }
+    int shown() const { return std::min(std::max(1, (height() - textHeight()) / rowHeight()), static_cast<int>(lines_.size())); }
+
+    QRectF barOf(int row) const {
+        const double left = std::min(fontMetrics().horizontalAdvance("Building removed") + 18.0, width() * 0.3);
+        const double notes = std::min<double>(fontMetrics().horizontalAdvance(view_ == View::Output ? "0000000 in all" : "00 h 00 min, destination full"), width() * 0.45);
+        return {left, row * rowHeight() + 2.0, width() - left - notes - 10, rowHeight() - 4.0};
+    }
+
+    const Line* lineAt(QPoint at) const { return at.y() >= 0 && at.y() / rowHeight() < shown() ? &lines_[at.y() / rowHeight()] : nullptr; }
+
+    int columnAt(const Line& line, QPoint at) const {
+        const int count = static_cast<int>(line.parts.size());
+        return std::clamp(static_cast<int>((at.x() - barOf(0).left()) / barOf(0).width() * count), 0, count - 1);
+    }
+
+    QString tipAt(QPoint at) const {
+        const Line* line = lineAt(at);
+        if (!line)
+            return {};
+        if (const int column = columnAt(*line, at); view_ == View::Output)
+            return tr("%1 %2 in the %3 from %4")
+                .arg(QString::number(line->parts[column].value, 'f', 0), spokenName(line->name), durationText(every_), clockText(bench_.session().info().clock, every_ * column));
+        QStringList rows{line->label};
+        for (const Amount& part : line->parts)
+            rows << durationText(part.value) + ": " + reasonText(bench_.session().info(), part.name);
+        return rows.join('\n');
+    }
+
+    Workbench& bench_;
+    View view_ = View::ByCause;
+    Tick every_ = ticksPerHour;
+    std::vector<Line> lines_;
+};
+
+} // namespace
+
+void addReportPanel(Workbench& bench) {
+    auto* findings = bench.find<Findings>();
+    auto* panel = new QWidget;
+    auto* views = new QComboBox;
+    auto* span = new TextLine;
+    auto* chart = new Chart(bench);
+    QToolButton* save = smallButton("export", QObject::tr("Export the report as CSV"));
+    views->setObjectName("report_view");
+    views->addItems({QObject::tr("Time lost by cause"), QObject::tr("Time lost by agent"), QObject::tr("Time lost by building"), QObject::tr("Output over time")});
+    QBoxLayout* row = beginPanel(panel);
+    row->addWidget(views);
+    row->addWidget(span, 1);
+    row->addWidget(save);
+    panel->layout()->addWidget(chart);
+
+    const auto refresh = [=, &bench] {
+        const Value& report = findings->report();
+        chart->display(report, static_cast<View>(views->currentIndex()));
+        span->setText({}, report.isNull() ? "" : QObject::tr("up to %1").arg(clockText(bench.session().info().clock, report["ticks"].integer())));
+        save->setEnabled(!report.isNull());
+    };
+    QObject::connect(findings, &Findings::changed, panel, refresh);
+    QObject::connect(views, &QComboBox::currentIndexChanged, panel, refresh);
+    QObject::connect(save, &QToolButton::clicked, panel, [=] {
+        std::string table;
+        for (const CsvRow& line : toRows(findings->report()))
+            table += csvLine(line);
+        exportFile(panel, "report.csv", QObject::tr("Tables (*.csv)"), QByteArray::fromStdString(table));
+    });
+    findings->showIn(panel);
+    refresh();
+    bench.addDock({"report", QObject::tr("Report"), Modes::Simulate, Slot::BottomRight, 20}, panel);
+}
+
+} // namespace reeve::editor
