@@ -21,7 +21,7 @@ Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::
                                         option, limits::ticks, inQuotes(text)));
 }
 
-bool runShowingProgress(Simulation& simulation, Tick until) {
+bool runShowingProgress(Simulation& simulation, Tick until, const std::function<void()>& afterTick) {
     using namespace std::chrono;
     constexpr auto slice = 50ms;
     constexpr auto betweenReports = 250ms;
@@ -31,7 +31,9 @@ bool runShowingProgress(Simulation& simulation, Tick until) {
     bool shown = false;
     for (Tick stride = 1; simulation.now() < until && interrupted == 0;) {
         const auto began = steady_clock::now();
-        simulation.runTo(simulation.now() + std::min(stride, until - simulation.now()));
+        simulation.runTo(simulation.now() + (afterTick ? 1 : std::min(stride, until - simulation.now())));
+        if (afterTick)
+            afterTick();
         const auto ended = steady_clock::now();
         stride = std::clamp(ended - began < slice ? stride * 2 : stride / 2, 1, ticksPerHour);
         if (onTerminal && ended - reported > betweenReports) {

@@ -110,7 +110,13 @@ Result<Exit> run(const Arguments& arguments) {
     }
 
     Simulation simulation(*scenario, listeners);
-    const bool finished = runShowingProgress(simulation, *until);
+    std::function<void()> afterTick;
+    if (traceFile.is_open()) {
+        afterTick = [&] { trace.afterTick(simulation.stage()); };
+        afterTick();
+    }
+    const bool finished = runShowingProgress(simulation, *until, afterTick);
+    trace.finish();
     if (traceFile.is_open() && !traceFile.flush())
         return traceError();
     if (arguments.has("--json"))
@@ -127,7 +133,7 @@ Command runCommand() {
             "Run a scenario, and print the final state with its hash",
             {{"file", "FILE", "A scenario, or example:NAME", true},
              {"--ticks", "WHEN", "Run to this tick, time, or day and time", true},
-             {"--trace", "OUT", "Write every event to this file"},
+             {"--trace", "OUT", "Write a recording of the run to this file"},
              {"--json", "", "Print one JSON object"}},
             run};
 }

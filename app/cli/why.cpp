@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
+#include "app/cli/recorded.h"
 #include "core/base/json.h"
 #include "core/io/load.h"
 
@@ -16,6 +17,8 @@ Result<Exit> explain(const Arguments& arguments) {
         return errorIn({}, "why needs either --agent or --object");
     if (arguments.has("--state") && !arguments.has("--agent"))
         return errorIn({}, "--state goes with --agent");
+    if (isRecording(file))
+        return explainRecording(arguments);
     const Result<ScenarioPtr> scenario = loadScenarioFile(file);
     const Result<Tick> at = scenario.and_then(
         [&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--at", arguments.text("--at")); });
@@ -41,7 +44,7 @@ Result<Exit> explain(const Arguments& arguments) {
 Command whyCommand() {
     return {"why",
             "Explain why an agent is idle, or an object unused, with causes and proven fixes",
-            {{"file", "FILE", "A scenario, or example:NAME", true},
+            {{"file", "FILE", "A scenario, example:NAME, or a recording", true},
              {"--at", "WHEN", "A tick, a time, or a day and a time", true},
              {"--agent", "ID", "Explain this agent's status"},
              {"--state", "NAME", "With --agent: why is it not doing this?"},

@@ -1,0 +1,84 @@
+#include "core/recording/line_reader.h"
+
+#include <algorithm>
+
+namespace reeve::recording {
+namespace {
+
+constexpr std::uint64_t blockBytes = 1 << 16;
+
+bool isWide(Encoding encoding) {
+    return encoding == Encoding::Utf16LittleEndian || encoding == Encoding::Utf16BigEndian;
+}
+
+} // namespace
+
+void LineReader::attach(std::unique_ptr<std::istream> stream) {
+    stream_ = std::move(stream);
+    size_ = static_cast<std::uint64_t>(std::max<std::streamoff>(0, stream_->seekg(0, std::ios::end).tellg()));
+    encoding_ = detectEncoding(bytes(0, 4));
+    if (isWide(encoding_))
+        size_ -= size_ % 2;
+    window_.clear();
+}
+
+std::string LineReader::bytes(std::uint64_t from, std::uint64_t count) {
+    std::string read(from < size_ ? std::min(count, size_ - from) : 0, '\0');
+    stream_->clear();
+    stream_->seekg(static_cast<std::streamoff>(from)).read(read.data(), std::ssize(read));
+    read.resize(static_cast<std::size_t>(stream_->gcount()));
+    return read;
+}
+
+bool LineReader::readMore() {
+    const std::string block = bytes(windowAt_ + window_.size(), blockBytes);
+    window_ += block;
+    return !block.empty();
+}
+
+/// Where the next line break ends.
+std::size_t LineReader::findBreak(std::size_t from) const {
+    if (!isWide(encoding_)) {
+        const std::size_t at = window_.find('\n', from);
+        return at == std::string::npos ? at : at + 1;
+    }
+    const std::size_t low = encoding_ == Encoding::Utf16BigEndian ? 1 : 0;
+    for (std::size_t at = from; at + 1 < window_.size(); at += 2)
+        if (window_[at + low] == '\n' && window_[at + 1 - low] == '\0')
+            return at + 2;
+    return std::string::npos;
+}
+
+std::optional<LineReader::Piece> LineReader::lineAt(std::uint64_t offset) {
+    if (offset < windowAt_ || offset > windowAt_ + window_.size()) {
+        window_.clear();
+        windowAt_ = offset;
+    }
+    Piece piece;
+    std::size_t begin = offset - windowAt_;
+    std::size_t end = findBreak(begin);
+    while (end == std::string::npos) {
+        piece.tooLong = piece.tooLong || window_.size() - begin > longestLine;
+        const std::size_t dropped = piece.tooLong ? window_.size() : begin;
+        window_.erase(0, dropped);
+        windowAt_ += dropped;
+        begin = 0;
+        const std::size_t searched = window_.size();
+        piece.whole = readMore();
+        end = piece.whole ? findBreak(searched) : searched;
+    }
+    piece.end = windowAt_ + end;
+    if (piece.end == offset)
+        return std::nullopt;
+    piece.text = std::string_view(window_).substr(begin, end - begin);
+    if (isWide(encoding_)) {
+        decoded_ = encoding_ == Encoding::Utf16BigEndian ? "\xFE\xFF" : "\xFF\xFE";
+        piece.text = decoded_ = decodeText(decoded_.append(piece.text));
+    }
+    // On any line, since files get joined.
+    while (piece.text.starts_with("\xEF\xBB\xBF"))
+        piece.text.remove_prefix(3);
+    return piece;
+}
+
+} // namespace reeve::recording

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/io/files.h"
+
+#include <cstdint>
+#include <istream>
+#include <memory>
+
+namespace reeve::recording {
+
+/// Cuts a stream of any length into lines of UTF-8, from any byte on.
+class LineReader {
+public:
+    static constexpr std::size_t longestLine = std::size_t{64} << 20;
+
+    struct Piece {
+        /// Valid until the next call.
+        std::string_view text;
+        /// Where the next one begins.
+        std::uint64_t end = 0;
+        /// False for the last one of a file that does not end with a line break.
+        bool whole = true;
+        bool tooLong = false;
+    };
+
+    /// Looks at the stream's first bytes and takes its size. Bytes written after that are not read.
+    void attach(std::unique_ptr<std::istream> stream);
+    std::uint64_t size() const { return size_; }
+    std::string bytes(std::uint64_t from, std::uint64_t count);
+
+    /// Nothing at the end.
+    std::optional<Piece> lineAt(std::uint64_t offset);
+
+private:
+    std::size_t findBreak(std::size_t from) const;
+    bool readMore();
+
+    std::unique_ptr<std::istream> stream_;
+    Encoding encoding_ = Encoding::Utf8;
+    std::uint64_t size_ = 0;
+    std::string window_;
+    std::uint64_t windowAt_ = 0;
+    std::string decoded_;
+};
+
+} // namespace reeve::recording

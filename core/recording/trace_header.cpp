@@ -1,0 +1,132 @@
+#include "core/recording/trace_header.h"
+
+#include "core/behavior/stage.h"
+#include "core/recording/line.h"
+#include "core/replay/activity.h"
+#include "core/source/describe.h"
+
+namespace reeve {
+namespace {
+
+void setIfAny(Value& record, std::string_view key, const std::string& text) {
+    if (!text.empty())
+        record.set(key, text);
+}
+
+Value listOf(const std::vector<std::string>& texts) {
+    return Value::Array(texts.begin(), texts.end());
+}
+
+Value graphJson(const Graph& graph) {
+    Value nodes = Value::object();
+    for (const GraphNode& node : graph.nodes) {
+        Value written = Value::object({{"do", node.does}});
+        if (node.nested)
+            written.set("nested", true);
+        if (node.pausePoint)
+            written.set("pause", true);
+        setIfAny(written, "label", node.label);
+        setIfAny(written, "note", node.detail);
+        if (node.at)
+            written.set("at", Value::array({node.at->x, node.at->y}));
+        nodes.editMembers().push_back({node.name, std::move(written)});
+    }
+    Value edges = Value::array();
+    for (const GraphEdge& edge : graph.edges) {
+        Value written = Value::object();
+        setIfAny(written, "from", edge.from);
+        setIfAny(written, "to", edge.to);
+        if (edge.on != GraphEdge::On::Success)
+            written.set("on", edge.on == GraphEdge::On::Fail ? "fail" : "yield");
+        setIfAny(written, "if", edge.guard);
+        setIfAny(written, "label", edge.label);
+        if (edge.to.empty() && edge.endsInFailure != (edge.on == GraphEdge::On::Fail))
+            written.set("fails", edge.endsInFailure);
+        edges.push(std::move(written));
+    }
+    return Value::object({{"start", graph.start}, {"nodes", nodes}, {"edges", edges}});
+}
+
+Value scheduleJson(const Rules& rules, const Schedule& schedule) {
+    Value blocks = Value::array();
+    for (std::size_t i = 0; i < schedule.spans.size(); ++i) {
+        Value allow = Value::array();
+        for (const Named& category : rules.categories)
+            if (const CategoryId id = rules.categories.idOf(category);
+                id != category::any && id != category::scared && (schedule.spans[i].allowed & setOf(id)) != 0)
+                allow.push(category.name);
+        const Tick to = i + 1 < schedule.spans.size() ? schedule.spans[i + 1].from : ticksPerDay;
+        blocks.push(Value::object({{"from", formatTimeOfDay(schedule.spans[i].from)}, {"to", formatTimeOfDay(to)}, {"allow", allow}}));
+    }
+    return blocks;
+}
+
+Value mapJson(const World& world) {
+    Value rows = Value::array();
+    for (int y = 0; y < world.height; ++y) {
+        std::string row;
+        for (int x = 0; x < world.width; ++x)
+            row += glyphOf(world[Pos(x, y)].terrain);
+        rows.push(std::move(row));
+    }
+    return Value::object({{"rows", rows}});
+}
+
+/// An object with one member for each of `items`.
+template <class Items, class Describe>
+Value tableOf(const Items& items, const Describe& describe) {
+    Value::Members members;
+    for (const auto& item : items)
+        members.push_back({item.name, describe(item)});
+    return members;
+}
+
+} // namespace
+
+Value traceHeader(const Stage& stage) {
+    const Rules& rules = stage.rules;
+    const RunInfo info = infoOf(stage.scenario);
+    const auto type = [](const TypeDef& each) {
+        Value written = Value::object({{"icon", each.icon}});
+        if (each.size != Pos(1, 1))
+            written.set("size", each.size);
+        if (isResource(each))
+            written.set("resource", true);
+        return written;
+    };
+    const auto need = [](const NeedLine& each) {
+        Value thresholds = Value::array();
+        for (const NeedLine::Threshold& threshold : each.thresholds)
+            thresholds.push(Value::object({{"level", threshold.level}, {"priority", threshold.priority}}));
+        return Value::object({{"thresholds", thresholds}});
+    };
+    const auto reason = [&](const ReasonDef& each) {
+        Value written = Value::object({{"text", each.phrase}});
+        if (const auto label = info.reasons.find(each.name); label != info.reasons.end())
+            written.set("label", label->second);
+        return written;
+    };
+    Value reasons = tableOf(rules.reasons, reason);
+    for (const auto& [name, label] : info.reasons)
+        if (!reasons.has(name))
+            reasons.set(name, Value::object({{"label", label}}));
+    return Value::object(
+        {{"tick", stage.now()},
+         {"event", "header"},
+         {"version", recording::formatVersion},
+         {"name", info.name},
+         {"tick_rate", info.tickRate},
+         {"clock", Value::object({{"start", formatTimeOfDay(info.clock.start)}})},
+         {"status", "explicit"},
+         {"map", mapJson(stage.world())},
+         {"types", tableOf(rules.types, type)},
+         {"goods", tableOf(rules.goods, [](const GoodDef& good) { return Value::object({{"icon", good.icon}}); })},
+         {"needs", tableOf(info.needs, need)},
+         {"priorities", listOf(info.priorities)},
+         {"categories", listOf(info.categories)},
+         {"schedules", tableOf(rules.schedules, [&](const Schedule& each) { return scheduleJson(rules, each); })},
+         {"reasons", reasons},
+         {"graphs", tableOf(rules.states, [&](const StateDef& state) { return graphJson(info.graphs.at(state.name)); })}});
+}
+
+} // namespace reeve
