@@ -21,3 +21,8 @@ target_link_libraries(
   PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected> $<BUILD_INTERFACE:Boost::headers>
   PRIVATE pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
 target_compile_features(reeve_core PUBLIC cxx_std_20)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # The document.h of RapidJSON 1.1.0 has an unused member that does not compile, and Clang 19 and later check it.
+  set_source_files_properties(recording/line.cpp PROPERTIES COMPILE_OPTIONS
+    "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
+endif()

@@ -93,7 +93,7 @@ public:
                 introduce(stage, AgentId(i));
                 touch(AgentId(i), everything);
             }
-        due_.ring(now_, [&](AgentId agent) { return compare(stage, agent); });
+        due_.ring(now_, [&](AgentId agent, std::span<const AgentId>) { return compare(stage, agent); });
     }
 
     void finish() {
@@ -163,7 +163,10 @@ private:
         Told& told = told_[agent.index];
         if (told.introduced || stage.body(agent).removed)
             return;
-        told = {.introduced = true, .schedule = stage.mind(agent).schedule, .at = stage.body(agent).at, .next = stage.body(agent).at};
+        told = {.introduced = true,
+                .schedule = stage.mind(agent).schedule,
+                .at = stage.body(agent).at,
+                .next = stage.body(agent).at};
         Value line = lineFor(stage, "agent", agent);
         line.set("type", stage.typeOf(agent).name).set("at", told.at);
         if (told.schedule)
@@ -178,7 +181,11 @@ private:
             return;
         const Mind& mind = stage.mind(agent);
         if (const Entry* entry = mind.runningEntry(); entry && mind.isRunning()) {
-            writeStep(stage, {.kind = EventKind::Start, .agent = agent, .state = entry->state, .subject = entry->target, .rank = entry->rank});
+            writeStep(stage, {.kind = EventKind::Start,
+                              .agent = agent,
+                              .state = entry->state,
+                              .subject = entry->target,
+                              .rank = entry->rank});
             writeStep(stage, {.kind = EventKind::Enter, .agent = agent});
         }
         Value line = lineFor(stage, mind.status == Status::Dead ? "death" : nameOf(mind.status), agent);
@@ -249,7 +256,8 @@ private:
         tiles_.erase(std::unique(tiles_.begin(), tiles_.end()), tiles_.end());
         const auto look = [&](Pos at) { return std::pair(stage.world()[at].terrain, stage.world()[at].dangerous()); };
         for (std::size_t first = 0, last = 0; first < tiles_.size(); first = ++last) {
-            while (last + 1 < tiles_.size() && tiles_[last + 1] == tiles_[last] + Pos(1, 0) && look(tiles_[last + 1]) == look(tiles_[first]))
+            while (last + 1 < tiles_.size() && tiles_[last + 1] == tiles_[last] + Pos(1, 0) &&
+                   look(tiles_[last + 1]) == look(tiles_[first]))
                 ++last;
             const auto [terrain, dangerous] = look(tiles_[first]);
             Value line = lineFor(stage, "tile");
@@ -271,14 +279,16 @@ private:
         survey(stage, agent, *failure.search, [&](Ref candidate, ReasonId refusal) {
             if (!refusal || candidate.isTile())
                 return;
-            const std::tuple ranked(-int{refusal.index}, distanceSquared(stage.world().areaOf(candidate), near), candidate);
+            const std::tuple ranked(-int{refusal.index}, distanceSquared(stage.world().areaOf(candidate), near),
+                                    candidate);
             best.insert(std::ranges::upper_bound(best, ranked), ranked);
             best.resize(std::min(best.size(), candidatesWritten));
         });
         Value candidates = Value::array();
         for (const auto& [filter, distance, candidate] : best)
-            candidates.push(Value::object({{"id", stage.nameOf(candidate)},
-                                           {"refused", stage.rules.reasons[ReasonId(static_cast<std::size_t>(-filter))].name}}));
+            candidates.push(
+                Value::object({{"id", stage.nameOf(candidate)},
+                               {"refused", stage.rules.reasons[ReasonId(static_cast<std::size_t>(-filter))].name}}));
         write(lineFor(stage, "search", agent).set("refused", counts).set("candidates", candidates));
     }
 
@@ -294,14 +304,16 @@ private:
             writeSearch(stage, event.agent, mind.failures.back());
         if (const Node* node = event.kind == Leave ? &rules[event.node] : nullptr;
             node && node->kind && node->kind->name == "find" && event.ending == Ending::Success)
-            if (const Ref chosen = Viewpoint(stage, event.agent).slot(node->argument ? node->argument : slot::target).ref)
+            if (const Ref chosen =
+                    Viewpoint(stage, event.agent).slot(node->argument ? node->argument : slot::target).ref)
                 write(lineFor(stage, "search", event.agent).set("target", stage.nameOf(chosen)));
 
         Value line = lineFor(stage, names.at(event.kind), event.agent);
         if (event.state)
             line.set("state", rules.states[event.state].name);
         if (event.kind == Start)
-            line.set("priority", nameOf(event.rank.priority)).set("category", rules.categories[event.rank.category].name);
+            line.set("priority", nameOf(event.rank.priority))
+                .set("category", rules.categories[event.rank.category].name);
         if (event.kind == Enter || event.kind == Leave)
             line.set("path", pathOf(mind, rules));
         if (event.kind == End || event.kind == Leave)
@@ -364,7 +376,8 @@ private:
             told.gauges[i] = gauge;
             const auto points = [](Level level) { return static_cast<double>(level) / levelsPerPoint; };
             Value line = lineFor(stage, "need", agent);
-            line.set("need", health ? "health" : stage.rules.needs[type.needs[i]].name).set("level", points(gauge.at(now_, most)));
+            line.set("need", health ? "health" : stage.rules.needs[type.needs[i]].name)
+                .set("level", points(gauge.at(now_, most)));
             if (gauge.rate != 0)
                 line.set("rate", points(gauge.rate));
             if (gauge.rate != 0 && most != fullNeed)
@@ -376,7 +389,8 @@ private:
     void compareQueue(const Stage& stage, AgentId agent, Told& told) {
         const Mind& mind = stage.mind(agent);
         if (std::exchange(told.schedule, mind.schedule) != mind.schedule)
-            write(lineFor(stage, "agent", agent).set("schedule", mind.schedule ? stage.rules.schedules[mind.schedule].name : ""));
+            write(lineFor(stage, "agent", agent)
+                      .set("schedule", mind.schedule ? stage.rules.schedules[mind.schedule].name : ""));
         const std::vector<QueueRow> rows = detailOf(stage, agent).queue;
         Value entries = Value::array();
         told.queueDue = never;
@@ -393,7 +407,9 @@ private:
         const StateId current = currentState(stage, agent);
         if (entries == told.entries && current == told.current)
             return;
-        write(lineFor(stage, "queue", agent).set("entries", entries).set("current", current ? stage.rules.states[current].name : ""));
+        write(lineFor(stage, "queue", agent)
+                  .set("entries", entries)
+                  .set("current", current ? stage.rules.states[current].name : ""));
         told.entries = std::move(entries);
         told.current = current;
     }
@@ -430,8 +446,8 @@ TraceWriter::~TraceWriter() = default;
 
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
-    return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low, Accident,
-                      Death, Step, Arrive, Stock, Load, Change, Danger, Order, Rejected);
+    return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
+                      Accident, Death, Step, Arrive, Stock, Load, Change, Danger, Order, Rejected);
 }
 
 void TraceWriter::on(const Event& event, const Stage& stage) {

@@ -138,7 +138,7 @@ QWidget* ImportDialog::makeResult() {
     auto* layout = new QGridLayout(panel);
     layout->setContentsMargins({});
     const auto addPicture = [&](const QString& title, int column) {
-        auto* picture = new MapPicture({map_.width, map_.height}, [this](QPoint tile) { selectTile(tile); });
+        auto* picture = new TilePreview({map_.width, map_.height}, [this](QPoint tile) { selectTile(tile); });
         layout->addWidget(new QLabel(title), 0, column, Qt::AlignHCenter);
         layout->addWidget(picture, 1, column);
         return picture;

@@ -49,7 +49,7 @@ private:
     QLineEdit* filter_ = nullptr;
     QTreeWidget* keys_ = nullptr;
     QComboBox* target_ = nullptr;
-    MapPicture* preview_ = nullptr;
+    TilePreview* preview_ = nullptr;
     QLabel* summary_ = nullptr;
     QTreeWidget* leftOut_ = nullptr;
 };

@@ -102,35 +102,36 @@ QImage pictureOf(const Conversion& conversion, const Mapping& mapping) {
     return image;
 }
 
-MapPicture::MapPicture(QSize tiles, std::function<void(QPoint)> clicked) : tiles_(tiles), clicked_(std::move(clicked)) {
+TilePreview::TilePreview(QSize tiles, std::function<void(QPoint)> clicked)
+    : tiles_(tiles), clicked_(std::move(clicked)) {
     setMinimumSize(160, 120);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setCursor(Qt::PointingHandCursor);
 }
 
-void MapPicture::setImage(QImage image) {
+void TilePreview::setImage(QImage image) {
     image_ = std::move(image);
     update();
 }
 
-QRectF MapPicture::frame() const {
+QRectF TilePreview::frame() const {
     QRectF fitted({}, QSizeF(tiles_).scaled(size(), Qt::KeepAspectRatio));
     fitted.moveCenter(QRectF(rect()).center());
     return fitted;
 }
 
-QPoint MapPicture::centreOf(QPoint tile) const {
+QPoint TilePreview::centreOf(QPoint tile) const {
     return (frame().topLeft() + (tile + QPointF(0.5, 0.5)) * frame().width() / tiles_.width()).toPoint();
 }
 
-void MapPicture::paintEvent(QPaintEvent* /*event*/) {
+void TilePreview::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
     painter.fillRect(frame(), palette().base());
     painter.drawImage(frame(), image_);
 }
 
-void MapPicture::mousePressEvent(QMouseEvent* event) {
+void TilePreview::mousePressEvent(QMouseEvent* event) {
     const QPointF tile = (event->position() - frame().topLeft()) * tiles_.width() / frame().width();
     if (frame().contains(event->position()))
         clicked_({static_cast<int>(tile.x()), static_cast<int>(tile.y())});

@@ -27,9 +27,9 @@ QIcon iconOf(const ImportTarget& target);
 QImage pictureOf(const Conversion& conversion, const Mapping& mapping);
 
 /// Shows a picture of a whole map as large as fits.
-class MapPicture : public QWidget {
+class TilePreview : public QWidget {
 public:
-    MapPicture(QSize tiles, std::function<void(QPoint tile)> clicked);
+    TilePreview(QSize tiles, std::function<void(QPoint tile)> clicked);
 
     void setImage(QImage image);
     /// Where a tile is in the widget.

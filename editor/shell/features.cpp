@@ -49,7 +49,6 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addSweeps);
 
     // Recordings
-    REEVE_FEATURE(addRecordings);
 }
 
 } // namespace reeve::editor

@@ -44,7 +44,7 @@ struct Author {
         static_cast<void>(QTest::qWaitForWindowActive(&window));
     }
 
-    void write(const std::string& bytes) const { writeAtomically(path.toStdString(), bytes).value(); }
+    void write(const std::string& bytes) const { QVERIFY(writeAtomically(path.toStdString(), bytes)); }
     std::string onDisk() const { return readBytes(path.toStdString()).value(); }
 
     void edit(const std::string& bytes) {
@@ -81,8 +81,12 @@ struct Author {
         throw std::runtime_error("nothing on screen is called " + name.toStdString());
     }
 
-    void click(const QString& name, QWidget* within = nullptr) { QTest::mouseClick(find(name, within), Qt::LeftButton); }
-    void press(const QString& keys) { QTest::keySequence(QApplication::focusWidget() ? QApplication::focusWidget() : &window, QKeySequence(keys)); }
+    void click(const QString& name, QWidget* within = nullptr) {
+        QTest::mouseClick(find(name, within), Qt::LeftButton);
+    }
+    void press(const QString& keys) {
+        QTest::keySequence(QApplication::focusWidget() ? QApplication::focusWidget() : &window, QKeySequence(keys));
+    }
 
     static void type(QWidget* field, const QString& text) {
         auto* line = qobject_cast<QLineEdit*>(field) ? static_cast<QLineEdit*>(field) : field->findChild<QLineEdit*>();
@@ -141,7 +145,9 @@ struct Author {
     }
 
     QPoint pixel(Pos tile) const { return bench.map().toPixel(editor::MapView::centreOf(tile)).toPoint(); }
-    void drag(Pos from, Pos to, Qt::KeyboardModifiers held = {}) const { drag(&bench.map(), pixel(from), pixel(to), held); }
+    void drag(Pos from, Pos to, Qt::KeyboardModifiers held = {}) const {
+        drag(&bench.map(), pixel(from), pixel(to), held);
+    }
     void click(Pos tile, Qt::KeyboardModifiers held = {}) const { drag(tile, tile, held); }
 
     void place(const QString& swatch, Pos tile) {

@@ -26,23 +26,24 @@ std::string jsonText(QString text) {
     return text.replace('\'', '"').toStdString();
 }
 
-const std::string handWritten = jsonText("// A camp by a pond.\n"
-                                       "{\n"
-                                       "  'reeve': 1.0,\n"
-                                       "  'map': {'rows': ['............',\n"
-                                       "                   '.......TT...', // the grove\n"
-                                       "                   '............',\n"
-                                       "                   '..~~........',\n"
-                                       "                   '............',\n"
-                                       "                   '............']},\n"
-                                       "  'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': [1,1], 'radius': 8},\n"
-                                       "              {'id': 'farm', 'type': 'barn', 'at': [9, 4]}],\n"
-                                       "  'agents': [\n"
-                                       "    {'id': 'ada', 'type': 'Villager', 'at': [2, 2]}, /* the first */\n"
-                                       "    {'id': 'bo', 'type': 'colonist', 'at': [5, 2], 'meta': {'x': 1}},\n"
-                                       "  ],\n"
-                                       "  'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}]\n"
-                                       "}\n");
+const std::string handWritten =
+    jsonText("// A camp by a pond.\n"
+             "{\n"
+             "  'reeve': 1.0,\n"
+             "  'map': {'rows': ['............',\n"
+             "                   '.......TT...', // the grove\n"
+             "                   '............',\n"
+             "                   '..~~........',\n"
+             "                   '............',\n"
+             "                   '............']},\n"
+             "  'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': [1,1], 'radius': 8},\n"
+             "              {'id': 'farm', 'type': 'barn', 'at': [9, 4]}],\n"
+             "  'agents': [\n"
+             "    {'id': 'ada', 'type': 'Villager', 'at': [2, 2]}, /* the first */\n"
+             "    {'id': 'bo', 'type': 'colonist', 'at': [5, 2], 'meta': {'x': 1}},\n"
+             "  ],\n"
+             "  'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}]\n"
+             "}\n");
 
 void paintHours(Author& author, int row, int from, int to) {
     auto* grid = author.find<ScheduleGrid>("schedule grid");
@@ -57,23 +58,30 @@ void dragThreshold(Author& author, double from, double to) {
 void clickCell(Author& author, const QString& name, int row, int column) {
     auto* table = author.find<QTableView>(name);
     table->setFocus();
-    QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(row, column)).center());
+    QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                      table->visualRect(table->model()->index(row, column)).center());
 }
 
-void join(Author& author, const std::string& from, bool success, const std::string& to, Qt::KeyboardModifiers held = {}) {
+void join(Author& author, const std::string& from, bool success, const std::string& to,
+          Qt::KeyboardModifiers held = {}) {
     auto* canvas = author.find<StateCanvas>("state canvas");
-    Author::drag(canvas, canvas->toPixel(canvas->portOf(from, success)).toPoint(), canvas->toPixel(canvas->nodeRect(to).center()).toPoint(), held);
+    Author::drag(canvas, canvas->toPixel(canvas->portOf(from, success)).toPoint(),
+                 canvas->toPixel(canvas->nodeRect(to).center()).toPoint(), held);
 }
 
 void editMapAtRandom(Author& author, std::mt19937& random) {
-    const auto pick = [&](const QStringList& choices) { return choices[static_cast<qsizetype>(random() % choices.size())]; };
+    const auto pick = [&](const QStringList& choices) {
+        return choices[static_cast<qsizetype>(random() % choices.size())];
+    };
     const auto tile = [&] {
         const int x = static_cast<int>(random() % (author.document.tiles().width() + 1));
         return Pos(x, static_cast<int>(random() % author.document.tiles().height()));
     };
     author.page("Map");
-    author.click("swatch " + pick({"wall", "floor", "floor", "door", "tree", "bed", "lumber_camp", "colonist", "crate"}));
-    const QString tool = pick({"brush", "eraser", "line", "outline", "block", "fill", "picker", "select", "select", "select"});
+    author.click("swatch " +
+                 pick({"wall", "floor", "floor", "door", "tree", "bed", "lumber_camp", "colonist", "crate"}));
+    const QString tool =
+        pick({"brush", "eraser", "line", "outline", "block", "fill", "picker", "select", "select", "select"});
     author.bench.action("tool." + tool)->trigger();
     const Pos from = tile();
     author.drag(from, tile(), random() % 5 == 0 ? Qt::ShiftModifier : Qt::NoModifier);
@@ -81,16 +89,18 @@ void editMapAtRandom(Author& author, std::mt19937& random) {
         return;
     author.drag(from, tile());
     const QString command = pick({"cut", "copy", "duplicate", "delete", "rename", "resize"});
-    author.answering([&] { author.bench.action(command)->trigger(); }, [&](QDialog& dialog) {
-        if (auto* width = dialog.findChild<QSpinBox*>("width")) {
-            width->setValue(9 + static_cast<int>(random() % 6));
-            author.click("↘", &dialog);
-        }
-        if (qobject_cast<QMessageBox*>(&dialog))
-            author.click("Delete", &dialog);
-        else
-            command == "rename" ? Author::type(&dialog, QString("n%1").arg(random())) : dialog.accept();
-    });
+    author.answering([&] { author.bench.action(command)->trigger(); },
+                     [&](QDialog& dialog) {
+                         if (auto* width = dialog.findChild<QSpinBox*>("width")) {
+                             width->setValue(9 + static_cast<int>(random() % 6));
+                             author.click("↘", &dialog);
+                         }
+                         if (qobject_cast<QMessageBox*>(&dialog))
+                             author.click("Delete", &dialog);
+                         else
+                             command == "rename" ? Author::type(&dialog, QString("n%1").arg(random()))
+                                                 : dialog.accept();
+                     });
     if (command == "cut" || command == "copy") {
         author.bench.action("paste")->trigger();
         author.click(tile());
@@ -156,7 +166,8 @@ private slots:
         clickCell(author, "schedule agents", 0, 0);
         author.click("assign schedule");
         QCOMPARE(author.json({"schedules", "long_day"}).toStdString(),
-                 jsonText("[{'from': '07:00', 'to': '20:00', 'allow': ['work']}, {'from': '20:00', 'to': '07:00', 'allow': ['sleep']}]"));
+                 jsonText("[{'from': '07:00', 'to': '20:00', 'allow': ['work']}, {'from': '20:00', 'to': '07:00', "
+                          "'allow': ['sleep']}]"));
 
         author.page("Needs");
         author.naming([&] { author.click("new need"); }, "calm");
@@ -178,37 +189,51 @@ private slots:
         author.page("Needs");
         author.fill("need form", "queues", "muse");
         QCOMPARE(author.json({"rules", "needs", "calm", "thresholds", 0, "at"}), "80");
-        QCOMPARE(author.json({"rules", "states", "muse", "nodes", "go_to_object", "fail"}).toStdString(), jsonText("{'if': 'calm < 50', 'to': 'find'}"));
+        QCOMPARE(author.json({"rules", "states", "muse", "nodes", "go_to_object", "fail"}).toStdString(),
+                 jsonText("{'if': 'calm < 50', 'to': 'find'}"));
         QCOMPARE(author.mistakes(), "");
 
-        author.answering([&] { author.press("Ctrl+S"); }, [&](QDialog& dialog) { Author::type(author.find("fileNameEdit", &dialog), author.folder.filePath("colony")); });
+        author.answering([&] { author.press("Ctrl+S"); },
+                         [&](QDialog& dialog) {
+                             Author::type(author.find("fileNameEdit", &dialog), author.folder.filePath("colony"));
+                         });
         QVERIFY(!author.window.isWindowModified());
         author.press("Ctrl+2");
         QVERIFY(author.window.settle());
         author.bench.session().seek(3000);
         QVERIFY(author.window.settle());
         std::uint64_t hash = 0;
-        author.bench.session().ask(this, "hash", [](RunSource& source, Progress&) { return historyOf(source)->simulation().hash(); }, [&](std::uint64_t found) { hash = found; });
+        author.bench.session().ask(
+            this, "hash", [](RunSource& source, Progress&) { return historyOf(source)->simulation().hash(); },
+            [&](std::uint64_t found) { hash = found; });
         QVERIFY(author.window.settle());
 
         const std::string trace = author.folder.filePath("trace.jsonl").toStdString();
-        const Value run = parseJson(test::runReeve({"run", author.path.toStdString(), "--ticks", "3000", "--json", "--trace", trace}).out).value();
+        const Value run =
+            parseJson(
+                test::runReeve({"run", author.path.toStdString(), "--ticks", "3000", "--json", "--trace", trace}).out)
+                .value();
         QCOMPARE(std::stoull(run["hash"].text(), nullptr, 16), hash);
-        QVERIFY(std::ranges::any_of(run["objects"].items(), [](const Value& object) { return object["type"] == "lumber_camp" && object["stock"]["wood"].number() > 0; }));
+        QVERIFY(std::ranges::any_of(run["objects"].items(), [](const Value& object) {
+            return object["type"] == "lumber_camp" && object["stock"]["wood"].number() > 0;
+        }));
         QVERIFY(QString::fromStdString(readText(trace).value()).contains("muse/change_need"));
     }
 
     void randomEditsUndoToTheFirstBytesAndRedoToTheLast() {
         for (const unsigned seed : {1, 2}) {
             std::mt19937 random(seed);
-            const std::string first = seed == 1 ? handWritten : "\xEF\xBB\xBF" + QString::fromStdString(handWritten).replace("\n", "\r\n").toStdString();
+            const std::string first =
+                seed == 1 ? handWritten
+                          : "\xEF\xBB\xBF" + QString::fromStdString(handWritten).replace("\n", "\r\n").toStdString();
             Author author;
             author.edit(first);
             QUndoStack& stack = author.document.undoStack();
             for (int round = 0; round < 60; ++round) {
                 editMapAtRandom(author, random);
                 const Draft draft = loadDraft(author.document.content().text(), "edited");
-                QVERIFY2(round >= 48 || draft.mistakes.empty(), (describe(draft.mistakes) + author.document.content().text()).c_str());
+                QVERIFY2(round >= 48 || draft.mistakes.empty(),
+                         (describe(draft.mistakes) + author.document.content().text()).c_str());
                 if (round >= 48)
                     editRulesAtRandom(author, random, round);
             }
@@ -268,10 +293,11 @@ private slots:
         author.drag({0, 0}, {6, 2});
         author.fill("agent form", "health", "40");
         QCOMPARE(author.json({"agents", 0, "health"}) + author.json({"agents", 1, "health"}), "4040");
-        author.click({11, 5});
+        author.click(Pos(11, 5));
         author.drag({0, 0}, {2, 2});
         author.press("Ctrl+D");
-        QCOMPARE(author.json({"orders", 1}).toStdString(), jsonText("{'do': 'assign', 'agent': 'ada_2', 'to': 'camp_2'}"));
+        QCOMPARE(author.json({"orders", 1}).toStdString(),
+                 jsonText("{'do': 'assign', 'agent': 'ada_2', 'to': 'camp_2'}"));
         QCOMPARE(author.mistakes(), "");
     }
 
@@ -281,21 +307,24 @@ private slots:
         author.page("Jobs");
         clickCell(author, "jobs grid", 0, 1);
         author.press("1");
-        QCOMPARE(author.json({"orders"}).toStdString(), jsonText("[{'do': 'assign', 'agent': 'ada', 'to': 'farm'}, {'do': 'assign', 'agent': 'ada', 'to': 'camp', 'add': true}]"));
+        QCOMPARE(author.json({"orders"}).toStdString(),
+                 jsonText("[{'do': 'assign', 'agent': 'ada', 'to': 'farm'}, {'do': 'assign', 'agent': 'ada', 'to': "
+                          "'camp', 'add': true}]"));
     }
 
     void deletingWhatIsInUseSaysWhatUsesIt() {
         Author author;
         author.edit(handWritten);
-        author.click({1, 1});
+        author.click(Pos(1, 1));
         QString said;
         for (const char* answer : {"Cancel", "Delete"}) {
             QCOMPARE(author.document.undoStack().count(), 0);
             author.bench.map().setFocus();
-            author.answering([&] { author.press("Del"); }, [&](QDialog& dialog) {
-                said = static_cast<QMessageBox&>(dialog).text();
-                author.click(answer, &dialog);
-            });
+            author.answering([&] { author.press("Del"); },
+                             [&](QDialog& dialog) {
+                                 said = static_cast<QMessageBox&>(dialog).text();
+                                 author.click(answer, &dialog);
+                             });
         }
         QVERIFY2(said.contains("order 1 (assign)"), qPrintable(said));
         QCOMPARE(author.json({"orders"}), "[]");
@@ -304,7 +333,11 @@ private slots:
 
     void aFileWithMistakesOpensAndIsMendedByItsButtons() {
         Author author;
-        author.write(QString::fromStdString(handWritten).replace("radius", "raduis").replace("colonist", "colonsit").replace("..~~..", ".é~").toStdString());
+        author.write(QString::fromStdString(handWritten)
+                         .replace("radius", "raduis")
+                         .replace("colonist", "colonsit")
+                         .replace("..~~..", ".é~")
+                         .toStdString());
         author.bench.open(author.path);
         QTRY_VERIFY(author.bench.mode() == Mode::Edit);
         QCOMPARE(author.mistakes().count('\n'), 3);

@@ -61,17 +61,23 @@ class StudyTest : public QObject {
 
     void openColony(MainWindow& window) const {
         window.show();
-        window.bench().open(write("c.reeve.json", toJson(test::scene("ca.T..T .......",
-            "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'radius': 3}], 'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],"
-            "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}], 'expect': [{'that': 'stored >= 60', 'by': 2000}]"))));
+        window.bench().open(
+            write("c.reeve.json",
+                  toJson(test::scene("ca.T..T .......",
+                                     "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'radius': 3}], "
+                                     "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],"
+                                     "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}], 'expect': [{'that': "
+                                     "'stored >= 60', 'by': 2000}]"))));
         QVERIFY(window.settle());
     }
 
 private slots:
     void aMapIsMappedInTheDialogAndImportedAgain() {
         const auto draw = [&](const std::string& csv) {
-            return write("m.tmx", "<map width='3' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1' name='art'/>"
-                                  "<layer name='L'><data encoding='csv'>" + csv + "</data></layer></map>");
+            return write("m.tmx",
+                         "<map width='3' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1' name='art'/>"
+                         "<layer name='L'><data encoding='csv'>" +
+                             csv + "</data></layer></map>");
         };
         MainWindow window;
         window.show();
@@ -79,7 +85,7 @@ private slots:
         auto* dialog = window.findChild<QDialog*>("import");
         QVERIFY(dialog && QTest::qWaitForWindowExposed(dialog));
         QCOMPARE(dialog->findChild<QTreeWidget*>("left_out")->topLevelItemCount(), 2);
-        auto* preview = dynamic_cast<MapPicture*>(dialog->findChild<QWidget*>("preview"));
+        auto* preview = dynamic_cast<TilePreview*>(dialog->findChild<QWidget*>("preview"));
         QTest::mouseClick(preview, Qt::LeftButton, {}, preview->centreOf({1, 0}));
         choose(dialog->findChild<QComboBox*>("target"), "Tree");
         QCOMPARE(dialog->findChild<QTreeWidget*>("left_out")->topLevelItemCount(), 1);
@@ -87,7 +93,9 @@ private slots:
         Document& document = *window.bench().find<Document>();
         QCOMPARE(rowsOf(document), "[\".T.\"]");
 
-        document.edit("Add ada", [](Value& root) { insertAt(root, {"agents"}, test::json("{'id': 'ada', 'type': 'villager', 'at': [0, 0]}")); });
+        document.edit("Add ada", [](Value& root) {
+            insertAt(root, {"agents"}, test::json("{'id': 'ada', 'type': 'villager', 'at': [0, 0]}"));
+        });
         draw("1,1,2");
         window.bench().action("import_again")->trigger();
         QCOMPARE(rowsOf(document), "[\"..T\"]");
