@@ -43,6 +43,8 @@ struct NeedLine {
 struct RunInfo {
     std::string name;
     Clock clock;
+    /// A recording may begin late.
+    Tick firstTick = 0;
     /// Ticks in a second at normal speed.
     double tickRate = 10;
 
