@@ -1,5 +1,6 @@
 #include "core/scenario/expectation.h"
 
+#include "core/base/reasons.h"
 #include "core/base/text.h"
 #include "core/scenario/guard.h"
 
@@ -14,8 +15,11 @@ using K = ParamKind;
 using Kind = Expectation::Kind;
 
 std::vector<std::string> problemKinds(const Rules& rules) {
-    std::vector<std::string> kinds{"any", "livelock", "deadlock", "thrashing", "starved_entry", "accident", "death"};
-    std::ranges::copy(rules.reasons.names(), std::back_inserter(kinds));
+    std::vector<std::string> kinds{"any", "livelock", "deadlock", "thrashing", "starved_entry", "accident", "death", "never_allowed", "dead_node", "no_pause"};
+    // The engine's reasons that are not failures never make a problem.
+    for (const ReasonDef& each : rules.reasons)
+        if (const auto index = rules.reasons.idOf(each).index; index < reason::scared.index || index > reason::dead.index)
+            kinds.push_back(each.name);
     return kinds;
 }
 

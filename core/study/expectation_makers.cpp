@@ -75,8 +75,10 @@ std::optional<Value> expectationFor(const Breakpoint& breakpoint, const Clock& c
 
 Value expectationForProblem(const Value& problem, const Clock& clock, Tick now) {
     Value record = Value::object({{"no_problem", problem["kind"].text()}});
-    reach(record, clock, std::max(now, problem["tick"].integer()));
-    if (!problem["agents"].items().empty()) {
+    reach(record, clock, std::max(now, problem["seen_at"].integer()));
+    // What befalls a crowd is not about who is in it.
+    constexpr std::size_t mostNamed = 4;
+    if (const std::size_t count = problem["agents"].items().size(); count > 0 && count <= mostNamed) {
         Value agents = Value::array();
         for (const Value& agent : problem["agents"].items())
             agents.push(agent.text());

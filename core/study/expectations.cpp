@@ -6,19 +6,16 @@
 #include "core/scenario/expectation.h"
 #include "core/scenario/guard.h"
 #include "core/sim/simulation.h"
+#include "core/study/problem_watch.h"
 
 #include <fmt/format.h>
+
+#include <deque>
 
 namespace reeve {
 namespace {
 
 using Kind = Expectation::Kind;
-
-bool isAbout(const Expectation& expectation, const Stage& stage, AgentId agent) {
-    return (expectation.agents.empty() && expectation.types.empty()) ||
-           std::ranges::count(expectation.types, stage.body(agent).type) > 0 ||
-           std::ranges::count(expectation.agents, stage.nameOf(agent)) > 0;
-}
 
 /// Who may know why a guard about the colony is as it is. Those who are not at work come first.
 std::vector<std::string> concernedBy(const Guard& guard, const Stage& stage) {
@@ -148,14 +145,21 @@ std::vector<ExpectationResult> checkExpectations(const ScenarioPtr& scenario, co
     const std::vector<Expectation>& expectations = scenario->expectations;
     std::vector<ExpectationResult> results(expectations.size());
     std::vector<Watch> watches;
+    std::deque<ProblemWatch> problemWatches;
+    std::vector<Listener*> listeners;
     Tick last = 1;
     for (std::size_t index = 0; index < expectations.size(); ++index) {
-        results[index] = {.name = expectations[index].name, .text = "problems cannot be looked for"};
+        results[index].name = expectations[index].name;
         last = std::max(last, expectations[index].until);
         if (expectations[index].guard)
             watches.emplace_back(expectations[index], results[index]);
+        else
+            problemWatches.emplace_back(expectations[index], scenario->rules, results[index]);
     }
-    Simulation run(scenario);
+    for (ProblemWatch& watch : problemWatches)
+        if (Listener* listener = watch.listenerFromTheStart())
+            listeners.push_back(listener);
+    Simulation run(scenario, listeners);
     for (const Order& order : given)
         std::ignore = run.give(order);
     while (!progress.cancelled()) {
@@ -164,7 +168,11 @@ std::vector<ExpectationResult> checkExpectations(const ScenarioPtr& scenario, co
             watch.look(run.stage());
             next = std::min(next, watch.nextLook(run.now()));
         }
-        if (next == never)
+        for (ProblemWatch& watch : problemWatches) {
+            watch.look(run, progress);
+            next = std::min(next, watch.nextLook());
+        }
+        if (next == never && !progress.cancelled())
             return results;
         progress.report(static_cast<double>(run.now()) / last);
         run.runTo(std::min(next, run.now() + ticksPerHour));

@@ -63,7 +63,9 @@ Value inForm(const Value& record, const Form& form) {
     return kept;
 }
 
-QString mistakesIn(const Value& record, const Document& document) {
+} // namespace
+
+QString mistakesInExpectation(const Value& record, const Document& document) {
     const KnownIds ids{[&](ParamKind kind, const std::string& id) {
                            return id.find_first_of("@#") != std::string::npos || std::ranges::count(document.names(kind), id) > 0;
                        },
@@ -78,8 +80,6 @@ QString mistakesIn(const Value& record, const Document& document) {
         messages << qt(capitalised(mistake.message));
     return messages.join('\n');
 }
-
-} // namespace
 
 void editExpectation(QWidget* parent, const Document& document, const Value& record, std::function<void(const Value&)> accepted) {
     auto* dialog = new QDialog(parent);
@@ -117,7 +117,7 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &document, accepted = std::move(accepted)] {
         commitTyping();
-        mistakes->setText(mistakesIn(form->record(), document));
+        mistakes->setText(mistakesInExpectation(form->record(), document));
         if (!mistakes->text().isEmpty())
             return;
         accepted(form->record());

@@ -5,11 +5,13 @@
 #include "core/study/expectation_makers.h"
 #include "core/study/expectations.h"
 #include "editor/document/document.h"
+#include "editor/explaining/findings.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/stepping/breakpoints.h"
 #include "editor/study/expectation_dialog.h"
 
 #include <QAction>
@@ -35,7 +37,7 @@ public:
             return button;
         };
         add_ = addButton("add", "Add an expectation", &ExpectationPanel::askNew);
-        edit_ = addButton("brush", "Edit the expectation", &ExpectationPanel::editCurrent);
+        edit_ = addButton("edit", "Edit the expectation", &ExpectationPanel::editCurrent);
         remove_ = addButton("remove", "Remove the expectation", &ExpectationPanel::removeCurrent);
         list_->setObjectName("expectation_list");
         list_->setFrameShape(QFrame::NoFrame);
@@ -65,7 +67,7 @@ public:
     void offer(QMenu& menu, const std::optional<Value>& record) {
         const bool isGoal = record && record->has("by");
         QAction* action = menu.addAction(isGoal ? "E&xpect this by " + menuText("day " + qt((*record)["by"].text())) : "E&xpect that this never happens", this,
-                                         [this, record] { add(record.value_or(Value())); });
+                                         [this, record] { keep(record.value_or(Value())); });
         action->setObjectName("expect");
         action->setEnabled(record && document_.isOpen());
     }
@@ -135,6 +137,14 @@ private:
         bench_.showDock("expectations");
     }
 
+    /// It may name an agent that only an order in this run has placed, which the dialog lets the user put right.
+    void keep(const Value& record) {
+        if (mistakesInExpectation(record, document_).isEmpty())
+            add(record);
+        else
+            editExpectation(this, document_, record, [this](const Value& changed) { add(changed); });
+    }
+
     void askNew() {
         editExpectation(this, document_, {}, [this](const Value& record) { add(record); });
     }
@@ -170,6 +180,13 @@ private:
 void addExpectations(Workbench& bench) {
     auto* panel = new ExpectationPanel(bench);
     bench.addDock({.id = "expectations", .title = "Expectations", .slot = Slot::LeftLower, .order = 80}, panel);
+    const Session& session = bench.session();
+    QObject::connect(bench.find<Breakpoints>(), &Breakpoints::rowMenu, panel, [panel, &session](QMenu* menu, const Breakpoint& breakpoint) {
+        panel->offer(*menu, expectationFor(breakpoint, session.info().clock, session.tick()));
+    });
+    QObject::connect(bench.find<Findings>(), &Findings::rowMenu, panel, [panel, &session](QMenu* menu, const Value& problem) {
+        panel->offer(*menu, expectationForProblem(problem, session.info().clock, session.tick()));
+    });
 }
 
 } // namespace reeve::editor

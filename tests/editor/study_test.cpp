@@ -5,12 +5,14 @@
 #include "editor/session/session.h"
 #include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
+#include "editor/stepping/breakpoints.h"
 #include "editor/study/sweep_plot.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -21,6 +23,7 @@
 #include <QPushButton>
 #include <QTemporaryDir>
 #include <QTest>
+#include <QTimer>
 #include <QTreeWidget>
 
 using namespace reeve;
@@ -127,6 +130,32 @@ private slots:
         QVERIFY(window.settle());
         QCOMPARE(window.bench().session().selection(), "ada");
         QVERIFY(window.bench().session().tick() > 1000);
+    }
+
+    void aProblemOrABreakpointIsKeptWithOneClick() {
+        MainWindow window;
+        openColony(window);
+        window.bench().find<Breakpoints>()->setAll({{.kind = "death"}});
+        window.bench().session().seek(3000);
+        const auto expectFrom = [&](const char* dock, const char* name) {
+            window.bench().showDock(dock);
+            auto* view = window.findChild<QAbstractItemView*>(name);
+            QTRY_VERIFY(window.settle() && view->model()->rowCount() > 0);
+            QTimer::singleShot(0, view, [] {
+                auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+                QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->findChild<QAction*>("expect")).center());
+            });
+            emit view->customContextMenuRequested(view->visualRect(view->model()->index(0, 0)).center());
+        };
+        expectFrom("problems", "problems_table");
+        expectFrom("breakpoints", "breakpoint_list");
+        const Value::Array expected = window.bench().find<Document>()->root()["expect"].items();
+        QCOMPARE(toJson(expected.at(1)), R"({"no_problem": "depleted", "agents": ["ada"]})");
+        QCOMPARE(toJson(expected.at(2)), R"({"never": "dead"})");
+        auto* list = window.findChild<QListWidget*>("expectation_list");
+        QTRY_VERIFY(window.settle() && list->count() == 3);
+        QVERIFY(list->isVisible() && list->item(1)->text().startsWith("✗") && list->item(2)->text().startsWith("✓"));
+        QCOMPARE(window.bench().session().tick(), 3000);
     }
 
     void aSweepIsPlottedAndItsRunsOpen() {

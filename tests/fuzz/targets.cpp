@@ -7,10 +7,16 @@
 #include "core/io/json_text.h"
 #include "core/io/load.h"
 #include "core/io/moving_ai.h"
+#include "core/recording/recorded_source.h"
+#include "core/recording/trace_writer.h"
+#include "core/scenario/expectation.h"
 #include "core/scenario/guard.h"
 #include "core/sim/simulation.h"
+#include "core/source/stepper.h"
+#include "core/study/expectations.h"
 #include "core/study/variation.h"
 
+#include <sstream>
 #include <stdexcept>
 
 namespace reeve::fuzz {
@@ -41,6 +47,31 @@ constexpr const char* modded = R"json({"reeve": 1, "map": {"rows": ["....", "...
  "objects": [{"id": "o", "type": "oven", "at": [0, 0], "stock": {"wheat": 9}}],
  "agents": [{"id": "a", "type": "runner", "at": [3, 1]}],
  "orders": [{"do": "start", "agent": "a", "state": "visit"}, {"tick": 3, "do": "place", "agent": {"id": "r", "type": "raider", "at": [0, 1]}}]})json";
+
+constexpr const char* planned = R"({"reeve": 1, "map": {"rows": ["TT.......", "T.......S", "....#...F", "........."]},
+ "rules": {"brain": {"every": 5, "least_stay": 10, "alert": 9},
+  "types": {"shelf": {"size": [2, 1], "build": {"cost": {"wood": 2}, "ticks": 3},
+   "site": {"margin": 1, "detour": 3, "near": {"stockpile": {"within": 9, "weight": 2}}, "far": {"tree": {"beyond": 1, "up_to": 4}}}},
+   "lumber_camp": {"radius": 4, "build": {"ticks": 2}, "site": {"yield": {"hours": 2, "at_least": 5, "haul": 3}}}}},
+ "objects": [{"id": "s", "type": "stockpile", "at": [4, 0], "stock": {"wood": 22}}],
+ "agents": [{"id": "a", "type": "villager", "at": [3, 1]}, {"id": "b", "type": "colonist", "at": [5, 1]}, {"id": "c", "type": "soldier", "at": [5, 3]}],
+ "goals": [{"have": 1, "type": "shelf", "priority": 3}, {"have": 90, "good": "wood", "by": "9:00"}, {"keep": 5, "good": "food"}],
+ "expect": [{"no_problem": "any", "from": 5, "until": 40}, {"always": "health > 1", "until": 30, "types": ["colonist"]}]})";
+
+/// What a game might write by hand: no header, and names that no rules define.
+constexpr const char* gameRecording = R"({"tick": 0, "event": "enter", "agent": 7, "path": "chop/find"}
+{"tick": 1, "event": "object", "object": "oak", "type": "tree", "at": [2.5, 1], "size": [1, 2], "stock": {"wood": 3}}
+{"tick": 2, "event": "enter", "agent": 7, "path": "chop/walk/plan", "target": "oak"}
+{"tick": 2, "event": "move", "agent": 7, "at": [0, 0], "to": [1, 0], "until": 6, "route": [[1, 0], [2, 0]]}
+{"tick": 4, "event": "stock", "object": "oak", "good": "wood", "count": 0, "agent": "bo"}
+{"tick": 5, "event": "search", "agent": 7, "refused": {"depleted": 1}, "candidates": [{"id": "oak", "refused": "depleted"}]}
+{"tick": 5, "event": "end", "agent": 7, "state": "chop", "result": "fail", "reason": "depleted"}
+{"tick": 6, "event": "queue", "agent": 7, "entries": [{"state": "chop", "verdict": "depleted", "failed": true, "since": 1}]}
+{"tick": 8, "event": "need", "agent": "bo", "need": "rest", "level": 40, "rate": -0.5, "max": 80}
+{"tick": 9, "event": "tile", "at": [0, 1], "to": [3, 1], "tile": "#", "danger": true}
+{"tick": 900, "event": "death", "agent": "bo", "mood": [1]}
+{"tick": 901, "event": "remove", "object": "oak"}
+)";
 
 constexpr const char* tmx = R"(<?xml version="1.0" encoding="UTF-8"?>
 <map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
@@ -88,6 +119,11 @@ bool scenario(const std::string& input) {
     run.runTo(60);
     copy.runTo(60);
     require(run.hash() == copy.hash(), "a copy runs on as the original does");
+    if (std::ranges::all_of((*loaded)->expectations, [](const Expectation& each) { return each.until <= 100; })) {
+        Progress progress;
+        for (const ExpectationResult& result : checkExpectations(*loaded, {}, progress))
+            require(result.held || !result.text.empty(), "a failed expectation says why");
+    }
     return true;
 }
 
@@ -165,6 +201,51 @@ bool movingAiQueries(const std::string& input) {
     return accepted(queries);
 }
 
+/// Our own trace, with its header.
+std::string ownRecording() {
+    std::ostringstream text;
+    TraceWriter writer(text);
+    Simulation run(loadScenarioText(colony).value(), {&writer});
+    for (writer.afterTick(run.stage()); run.now() < 12; writer.afterTick(run.stage()))
+        run.step();
+    writer.finish();
+    return text.str();
+}
+
+/// Asks all that the window would. Only an input with no bad line counts as accepted.
+bool recording(const std::string& input) {
+    const auto opened = readRecording(input);
+    if (!accepted(opened))
+        return false;
+    RecordedSource& source = **opened;
+    const Tick first = source.firstTick();
+    const Tick last = source.lastTick();
+    require(first <= last, "a recording ends after it begins");
+    std::ignore = source.info();
+    Progress progress;
+    const Viewport view{Rect::sized({0, 0}, 16, 16)};
+    const auto lookAt = [&](Tick tick) {
+        source.seek(tick, progress);
+        std::string seen;
+        for (const AgentView& agent : source.agents()) {
+            std::ignore = source.frame({view, {agent.id}});
+            std::ignore = source.series({SeriesKey::Kind::Need, agent.id, "rest"}, first, last, 20);
+            if (const Result<Answer> answer = source.explain({.agent = agent.id}))
+                seen += toText(*answer);
+        }
+        return seen;
+    };
+    const Tick middle = first + (last - first) / 2;
+    const std::string forwards = lookAt(middle);
+    lookAt(last);
+    std::ignore = source.events({.nodes = true});
+    std::ignore = source.stepper()->timeline({.from = first, .to = last, .grain = 1 + (last - first) / 50, .lanes = 4});
+    if (const Deferred<Value> report = source.report())
+        report(progress);
+    require(lookAt(middle) == forwards, "a moment is the same from either side");
+    return source.remarks().empty();
+}
+
 bool sweepAxis(const std::string& input) {
     const auto axis = parseSweepAxis(input);
     constexpr int mostCopies = 100;
@@ -178,7 +259,7 @@ bool sweepAxis(const std::string& input) {
 
 std::vector<Target> targets() {
     return {
-        {"scenario", scenario, {colony, modded}},
+        {"scenario", scenario, {colony, modded, planned}},
         {"json",
          json,
          {colony, "\xEF\xBB\xBF{ /* a */ \"k\": [1e3, -0.5, true, null,],\r\n \"\\ud83d\\ude00\": {} // b\r\n}"}},
@@ -195,6 +276,7 @@ std::vector<Target> targets() {
         {"moving_ai_queries",
          movingAiQueries,
          {"version 1\n0\tmaps/a.map\t4\t2\t0\t0\t3\t1\t3.41421356\n", "0 a 4 2 1 1 0 0 2.00"}},
+        {"recording", recording, {gameRecording, ownRecording()}},
         {"sweep_axis",
          sweepAxis,
          {"camp.radius=4..16/2,0.5", "ada.count=0,3", "schedules.default.1.from=22:00..02:00/0:30",

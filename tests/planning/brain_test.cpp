@@ -179,6 +179,19 @@ private slots:
             VERIFY_SAYS(run.account("w0"), why.toStdString());
     }
 
+    void tooLittleOnTheMapIsSeenAtOnce() {
+        const auto start = [](int wood) {
+            ColonyRun run(valley, people(1) + "'goals': [{'have': " + std::to_string(wood) + ", 'good': 'wood'}]");
+            run.runTo(2);
+            return run.verdict(0);
+        };
+        QCOMPARE(start(401), "impossible: 0 of 401: the map has only 400 more wood");
+        ColonyRun exact(valley, people(2) + "'goals': [{'have': 400, 'good': 'wood'}]");
+        for (exact.runTo(2); !exact.met(0) && exact.now() < ticksPerDay; exact.runFor(50))
+            QVERIFY2(exact.verdict(0).find("has only") == std::string::npos, exact.verdict(0).c_str());
+        QVERIFY(exact.met(0));
+    }
+
     void theUsersWorkersAreLeftAlone() {
         ColonyRun run(valley, people(3) + "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}], 'goals': [{'have': 100, 'good': 'wood'}],"
                                           "'orders': [{'do': 'assign', 'agent': 'w0', 'to': 'barn'}]");

@@ -2,6 +2,8 @@
 
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/explain/check.h"
+#include "core/explain/report.h"
 #include "core/io/files.h"
 #include "core/source/live_source.h"
 #include "core/source/stepper.h"
@@ -126,6 +128,41 @@ private slots:
         QVERIFY(!expectationFor({.kind = "edge", .state = "gather", .node = "search_resource"}, {}, 0));
     }
 
+    void aProblemFailsOnceItHasLastedItsHour() {
+        const Tick idle = firstTick([](const test::Run& run) { return run.status("ada") == "idle depleted"; });
+        const Tick death = firstTick([](const test::Run& run) { return run.status("bo").starts_with("dead"); });
+        const auto until = [](Tick tick) { return resultOf(fmt::format("{{'no_problem': 'depleted', 'until': {}}}", tick)); };
+        QVERIFY(until(idle + ticksPerHour - 1).held);
+        const ExpectationResult dry = until(idle + ticksPerHour);
+        QVERIFY2(!dry.held && dry.tick == idle + ticksPerHour && dry.text.starts_with("ada could not gather"), dry.text.c_str());
+        QCOMPARE(outcome("{'no_problem': 'death'}"), fmt::format("failed@{} bo", death));
+        QCOMPARE(outcome("{'no_problem': 'livelock'}"), "held@14400");
+        QCOMPARE(outcome("{'no_problem': 'depleted', 'agents': 'bo'}"), "held@14400");
+        QVERIFY(outcome("{'no_problem': 'any', 'types': 'villager'}").ends_with(" ada"));
+        QCOMPARE(outcome("{'no_problem': 'any', 'types': 'raider', 'until': 9}"), "failed@9");
+    }
+
+    void onlyTheProblemsOfTheSpanCount() {
+        QCOMPARE(outcome("{'no_problem': 'death', 'from': 5000, 'until': 6000}"), "held@6000");
+        QCOMPARE(outcome("{'no_problem': 'depleted', 'from': 5001, 'until': 5599}"), "held@5599");
+        QCOMPARE(outcome("{'no_problem': 'depleted', 'from': 5001, 'until': 5600}"), "failed@5600 ada");
+    }
+
+    void everyProblemBecomesAnExpectationThatFailsForIt() {
+        Value scenario = colony("");
+        scenario.set("rules", test::json("{'states': {'odd': {'start': 'a', 'nodes': {'a': {'do': 'wait', 'ticks': 1}, 'b': {'do': 'wait', 'ticks': 1}}}}}"));
+        Progress progress;
+        std::vector<Problem> problems = reportOn(test::loaded(scenario), {}, 5000, progress).problems;
+        std::ranges::copy_if(check(*test::loaded(scenario)), std::back_inserter(problems), [](const Problem& each) { return each.kind == "dead_node"; });
+        QVERIFY(problems.size() >= 3 && problems.back().kind == "dead_node");
+        const Value listed = toValue(problems);
+        for (const Value& problem : listed.items()) {
+            scenario.set("expect", Value::array({expectationForProblem(problem, {}, 5000)}));
+            const ExpectationResult result = checkExpectations(test::loaded(scenario), {}, progress).at(0);
+            QVERIFY2(!result.held && !result.text.empty(), problem["text"].text().c_str());
+        }
+    }
+
     void whatCouldNeverFailIsAMistake() {
         const auto says = [](const std::string& expect, const char* part) {
             return test::mistakesOf(colony(expect)).find(part) != std::string::npos;
@@ -139,6 +176,7 @@ private slots:
         QVERIFY(says("{'never': 'stock(cmap) > 1'}", "did you mean \"camp\""));
         QVERIFY(says("{'never': 'dead', 'agents': ['adda']}", "did you mean \"ada\""));
         QVERIFY(says("{'no_problem': 'livelok'}", "did you mean \"livelock\""));
+        QVERIFY(says("{'no_problem': 'off_schedule'}", "kind of problem"));
         QVERIFY(says("{'that': 'dead', 'at': 'noon'}", "must be a tick"));
     }
 

@@ -1,0 +1,168 @@
+#include "core/behavior/recipes.h"
+#include "core/planning/building_agent.h"
+#include "core/planning/planner.h"
+
+#include <fmt/format.h>
+
+namespace reeve::planning {
+namespace {
+
+constexpr int workersABuildingSite = 3;
+/// A site is first looked for this near to a worker.
+constexpr int nearbyTiles = 64;
+
+/// Takes up to `amount`, and returns what it could not.
+std::int64_t draw(Amounts& amounts, const GoodSet& goods, std::int64_t amount) {
+    for (std::size_t good = 0; good < amounts.size(); ++good) {
+        const std::int64_t taken = goods[good] ? std::min(amount, amounts[good]) : 0;
+        amounts[good] -= taken;
+        amount -= taken;
+    }
+    return amount;
+}
+
+} // namespace
+
+bool Planner::hasRoom(ObjectId building) const {
+    return hasInputs(stage_, building) ? !lacksRoomToWork(stage_, building) : stage_.object(building).room() > 0;
+}
+
+std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& hindered) {
+    std::vector<ObjectId> buildings = colony_.objectsOf({type});
+    std::erase_if(buildings, [&](ObjectId id) {
+        std::string why = hindrance(id, true);
+        if (why.empty() && !mayBeFull && !hasRoom(id))
+            why = stage_.nameOf(id) + " is full";
+        if (!why.empty())
+            hindered = why;
+        return !why.empty();
+    });
+    std::ranges::sort(buildings, {},
+                      [&](ObjectId id) { return std::tuple(crew_.at(id).empty(), !hasInputs(stage_, id), id); });
+    buildings.resize(static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(buildings), most)));
+    return buildings;
+}
+
+std::int64_t Planner::heldBy(ObjectId building, const Recipe::Input& input) const {
+    std::int64_t held = stage_.object(building).stock.count(input.goods);
+    for (const AgentId agent : crew_.at(building))
+        if (const GoodCount load = stage_.body(agent).load; load.count > 0 && input.goods[load.good.index])
+            held += load.count;
+    return held;
+}
+
+bool Planner::covered(const Recipe& recipe, ObjectId building, std::int64_t rounds, const Amounts& stock) const {
+    return std::ranges::all_of(recipe.inputs, [&](const Recipe::Input& input) {
+        return (building ? heldBy(building, input) : 0) + sumOf(stock, input.goods) >= rounds * input.count;
+    });
+}
+
+Planner::Inputs Planner::supply(Step step, const Recipe& recipe, const std::vector<ObjectId>& buildings,
+                                std::int64_t rounds, std::int64_t later) {
+    Inputs inputs;
+    const auto count = std::ssize(buildings);
+    for (const Recipe::Input& input : recipe.inputs) {
+        std::int64_t needed = later * input.count;
+        std::int64_t mostHeld = 0;
+        for (std::ptrdiff_t at = 0; at < count; ++at) {
+            const std::int64_t held = heldBy(buildings[at], input);
+            needed += std::max<std::int64_t>(0, (rounds + count - 1 - at) / count * input.count - held);
+            mostHeld = std::max(mostHeld, held);
+        }
+        if (needed == 0)
+            continue;
+        needed = bounded(needed);
+        const Step child = add(step, fmt::format("Get {} {}", needed, spoken(input.name)));
+        const std::int64_t missing = draw(taken_.unspoken, input.goods, needed);
+        steps_[child].detail = fmt::format("{} of {} in store", needed - missing, needed);
+        if (missing == 0) {
+            met(child, "in store");
+        } else if (!produce(child, {input.goods, input.name, missing, !recipe.becomes})) {
+            inputs.moreToCome = false;
+            if (inputs.possible && mostHeld + sumOf(offered_, input.goods) < input.count)
+                inputs.possible = impossible(step, steps_[child].detail);
+        }
+    }
+    return inputs;
+}
+
+bool Planner::buildAny(Step step, const std::vector<TypeId>& types, int count) {
+    return firstOf(step, types, [&](TypeId type) { return build(step, type, count); });
+}
+
+bool Planner::build(Step parent, TypeId type, int count) {
+    const std::string& name = rules_.types[type].name;
+    const Step step = add(parent, "Build " + (count == 1 ? oneOf(name) : counted(count, spoken(name))));
+    const TypeId site = plans_[type].builtFrom;
+    if (!site)
+        return impossible(step, fmt::format("{} cannot be built: its type has no \"build\" in the rules", oneOf(name)));
+    if (std::ranges::count(building_, type) > 0)
+        return impossible(step, fmt::format("building {} takes what only one could give", oneOf(name)));
+    const Recipe& recipe = *rules_.types[site].recipe;
+    std::string hindered;
+    const std::vector<ObjectId> sites = usable(site, count, true, hindered);
+    std::vector<ObjectId> paid;
+    for (const ObjectId each : sites) {
+        if (covered(recipe, each, 1, crew_.at(each).empty() ? taken_.unpledged : offered_))
+            paid.push_back(each);
+        for (const Recipe::Input& input : recipe.inputs)
+            draw(taken_.unpledged, input.goods, std::max<std::int64_t>(0, input.count - heldBy(each, input)));
+    }
+    const std::int64_t unplaced = count - std::ssize(sites);
+    const std::int64_t atOnce = std::max<std::int64_t>(1, std::ssize(crew_.own) / workersABuildingSite);
+    if (unplaced > 0 && !findSite(step, type, std::ssize(sites) < atOnce) && sites.empty())
+        return impossible(step, explained(hindered, steps_.back().detail));
+    building_.push_back(type);
+    const Inputs inputs = supply(step, recipe, sites, std::ssize(sites), unplaced);
+    building_.pop_back();
+    if (!inputs.possible || paid.empty())
+        return inputs.possible;
+    const Step raise = add(step, paid.size() == 1 ? "Finish " + stage_.nameOf(paid[0])
+                                                  : "Finish " + counted(std::ssize(paid), "building site"));
+    steps_[raise].subject = paid[0];
+    Want& want = wantFor(site, raise);
+    for (const ObjectId each : paid)
+        offer(want, each, 1);
+    want.least = 1;
+    want.work += std::ssize(paid) * recipe.ticks.most;
+    return true;
+}
+
+bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
+    const Step step = add(parent, "Find a site");
+    const TypeId site = plans_[type].builtFrom;
+    const Recipe& recipe = *rules_.types[site].recipe;
+    if (const auto known = std::ranges::find(brain_.noSites, type, &BrainState::NoSite::type);
+        known != brain_.noSites.end())
+        return impossible(step, known->why);
+    if (crew_.own.empty())
+        return impossible(step,
+                          colony_.workers().empty() ? "there is no worker" : "every worker has a job that you gave it");
+    const bool affordable = covered(recipe, {}, 1, taken_.unpledged);
+    steps_[step].detail = !affordable ? "once it can be paid for" : "after the others";
+    if (!affordable || !wantedNow)
+        return true;
+    for (const Recipe::Input& input : recipe.inputs)
+        draw(taken_.unpledged, input.goods, input.count);
+    if (taken_.placement)
+        return true;
+
+    const Rect bounds = stage_.world().bounds();
+    SiteMap map = scoreSites(stage_, {type, Rect::at(stage_.body(crew_.own[0]).at).grown(nearbyTiles)});
+    if (map.unmet() != Requirement::AllMet && map.area != bounds)
+        map = scoreSites(stage_, {type});
+    if (map.unmet() != Requirement::AllMet) {
+        const Tick rest = std::max(ticksPerHour, bounds.width() * bounds.height() / 100);
+        brain_.noSites.push_back(
+            {type, stage_.now() + rest,
+             fmt::format("there is no site for {}: {}", oneOf(rules_.types[type].name), map.whyNone())});
+        return impossible(step, brain_.noSites.back().why);
+    }
+    const Site best = map.best(1)[0];
+    taken_.placement = {site, type, best.at, step};
+    met(step, fmt::format("({}, {}){}", best.at.x, best.at.y,
+                          best.terms.empty() || best.terms[0].value == 0 ? "" : ", " + best.terms[0].text));
+    return true;
+}
+
+} // namespace reeve::planning
