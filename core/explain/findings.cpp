@@ -35,7 +35,8 @@ std::vector<std::pair<std::int64_t, std::string>> mostFirst(const LostTime& tabl
     std::vector<std::pair<std::int64_t, std::string>> rows;
     for (const auto& [name, ticks] : table)
         rows.emplace_back(ticks, name);
-    std::ranges::sort(rows, [](const auto& a, const auto& b) { return std::tie(b.first, a.second) < std::tie(a.first, b.second); });
+    std::ranges::sort(
+        rows, [](const auto& a, const auto& b) { return std::tie(b.first, a.second) < std::tie(a.first, b.second); });
     return rows;
 }
 
@@ -48,7 +49,8 @@ LostTime only(const LostTime& lost, bool timeOff) {
 std::string reasonTable(std::string_view title, const LostTime& lost, std::int64_t total) {
     std::string text = lost.empty() ? "" : fmt::format("\n{}\n", title);
     for (const auto& [ticks, reason] : mostFirst(lost))
-        text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", spoken(reason), formatDuration(ticks), 100.0 * ticks / std::max<std::int64_t>(total, 1));
+        text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", spoken(reason), formatDuration(ticks),
+                            100.0 * ticks / std::max<std::int64_t>(total, 1));
     return text;
 }
 
@@ -63,7 +65,8 @@ std::string ownerTable(std::string_view title, const std::map<std::string, LostT
         if (++shown > rowsShown)
             return text + fmt::format("  and {} more\n", sums.size() - rowsShown);
         const auto reasons = mostFirst(only(owners.at(name), false));
-        text += fmt::format("  {:<20} {:>14}  {}{}\n", name, formatDuration(ticks), reasons.size() > 1 ? "mostly " : "", spoken(reasons.front().second));
+        text += fmt::format("  {:<20} {:>14}  {}{}\n", name, formatDuration(ticks), reasons.size() > 1 ? "mostly " : "",
+                            spoken(reasons.front().second));
     }
     return text;
 }
@@ -75,12 +78,15 @@ std::string outputTable(const Report& report) {
     for (const auto& [good, amounts] : report.output) {
         const std::size_t merged = (amounts.size() + columns - 1) / columns;
         if (text.empty())
-            text = fmt::format("\nOutput, a bar for every {}\n", formatDuration(std::ssize(amounts) > 0 ? report.outputEvery * static_cast<std::int64_t>(merged) : 0));
+            text = fmt::format(
+                "\nOutput, a bar for every {}\n",
+                formatDuration(std::ssize(amounts) > 0 ? report.outputEvery * static_cast<std::int64_t>(merged) : 0));
         std::vector<std::int64_t> sums((amounts.size() + merged - 1) / merged);
         for (std::size_t i = 0; i < amounts.size(); ++i)
             sums[i / merged] += amounts[i];
         const std::int64_t most = std::max<std::int64_t>(1, std::ranges::max(sums));
-        text += fmt::format("  {:<20} {:>14}  ", spoken(good), std::accumulate(sums.begin(), sums.end(), std::int64_t{0}));
+        text +=
+            fmt::format("  {:<20} {:>14}  ", spoken(good), std::accumulate(sums.begin(), sums.end(), std::int64_t{0}));
         for (const std::int64_t sum : sums)
             text += bars[(sum * (std::ssize(bars) - 1) + most - 1) / most];
         text.erase(text.find_last_not_of(' ') + 1);
@@ -98,7 +104,10 @@ bool isTimeOff(std::string_view reason) {
 Value toValue(const std::vector<Problem>& problems) {
     Value list = Value::array();
     for (const Problem& problem : problems) {
-        Value record = Value::object({{"kind", problem.kind}, {"text", problem.text}, {"agents", arrayOf(problem.agents)}, {"objects", arrayOf(problem.objects)}});
+        Value record = Value::object({{"kind", problem.kind},
+                                      {"text", problem.text},
+                                      {"agents", arrayOf(problem.agents)},
+                                      {"objects", arrayOf(problem.objects)}});
         if (!problem.state.empty())
             record.set("state", problem.state);
         if (!problem.nodes.empty())
@@ -107,9 +116,10 @@ Value toValue(const std::vector<Problem>& problems) {
             record.set("tick", *problem.tick);
             record.set("seen_at", problem.seenAt.value_or(*problem.tick));
             record.set("lost", problem.lost);
-            Value& causes = record.set("causes", Value::array());
+            Value causes = Value::array();
             for (const Cause& cause : problem.causes)
                 causes.push(toValue(cause));
+            record.set("causes", std::move(causes));
         }
         list.push(std::move(record));
     }
@@ -137,7 +147,8 @@ std::string toText(const std::vector<Problem>& problems, const Clock& clock, Tic
     for (const Problem& problem : problems) {
         text += fmt::format("  {}. {}", ++number, capitalised(spoken(problem.kind)));
         if (problem.tick)
-            text += fmt::format(", from {}{}", clock.phrase(*problem.tick, now), problem.lost > 0 ? ", " + formatDuration(problem.lost) + " lost" : "");
+            text += fmt::format(", from {}{}", clock.phrase(*problem.tick, now),
+                                problem.lost > 0 ? ", " + formatDuration(problem.lost) + " lost" : "");
         text += fmt::format("\n     {}\n", problem.text);
         for (std::size_t i = 0; i < std::min(problem.causes.size(), causesShown); ++i)
             text += fmt::format("       {}\n", problem.causes[i].text);
@@ -150,9 +161,11 @@ std::string toText(const Report& report, const Clock& clock) {
     for (const auto& [reason, ticks] : report.stuck)
         all[reason] += ticks;
     return fmt::format("{} of the run, to day {}\n\n", formatDuration(report.ticks), clock.format(report.ticks)) +
-           toText(report.problems, clock, report.ticks) + reasonTable("Time lost, by cause", only(all, false), report.total) +
-           reasonTable("Time off, which is no problem", only(all, true), report.total) + ownerTable("Time lost, by agent", report.byAgent) +
-           ownerTable("Time lost, by building", report.byBuilding) + outputTable(report);
+           toText(report.problems, clock, report.ticks) +
+           reasonTable("Time lost, by cause", only(all, false), report.total) +
+           reasonTable("Time off, which is no problem", only(all, true), report.total) +
+           ownerTable("Time lost, by agent", report.byAgent) + ownerTable("Time lost, by building", report.byBuilding) +
+           outputTable(report);
 }
 
 std::vector<std::vector<std::string>> toRows(const Value& report) {
@@ -162,7 +175,8 @@ std::vector<std::vector<std::string>> toRows(const Value& report) {
         std::string agents;
         for (const Value& agent : problem["agents"].items())
             agents += (agents.empty() ? "" : " ") + agent.text();
-        rows.push_back({"problem", agents, problem["kind"].text(), whole(problem["tick"]), whole(problem["lost"]), problem["text"].text()});
+        rows.push_back({"problem", agents, problem["kind"].text(), whole(problem["tick"]), whole(problem["lost"]),
+                        problem["text"].text()});
     }
     for (const char* section : {"idle", "stuck"})
         for (const Member& reason : report[section].members())
@@ -174,7 +188,9 @@ std::vector<std::vector<std::string>> toRows(const Value& report) {
     for (const Member& good : report["output"].members()) {
         std::int64_t tick = 0;
         for (const Value& amount : good.value.items())
-            rows.push_back({"output", "", good.key, std::to_string(std::exchange(tick, tick + report["output_every"].integer())), whole(amount), ""});
+            rows.push_back({"output", "", good.key,
+                            std::to_string(std::exchange(tick, tick + report["output_every"].integer())), whole(amount),
+                            ""});
     }
     return rows;
 }

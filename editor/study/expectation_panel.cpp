@@ -48,7 +48,9 @@ public:
         showWhenEmpty(list_, [this]() -> QString {
             if (!document_.isOpen())
                 return "Only a scenario can have expectations.";
-            return stale_ || bench_.session().pending(this) ? "Running…" : "Say what must hold of this run: press +, or right-click a breakpoint or a problem.";
+            return stale_ || bench_.session().pending(this)
+                       ? "Running…"
+                       : "Say what must hold of this run: press +, or right-click a breakpoint or a problem.";
         });
         connect(list_, &QListWidget::itemClicked, this, &ExpectationPanel::goToCurrent);
         connect(list_, &QListWidget::itemActivated, this, &ExpectationPanel::goToCurrent);
@@ -66,15 +68,16 @@ public:
     /// Puts the one-click way to keep `record` in a context menu.
     void offer(QMenu& menu, const std::optional<Value>& record) {
         const bool isGoal = record && record->has("by");
-        QAction* action = menu.addAction(isGoal ? "E&xpect this by " + menuText("day " + qt((*record)["by"].text())) : "E&xpect that this never happens", this,
-                                         [this, record] { keep(record.value_or(Value())); });
+        QAction* action = menu.addAction(isGoal ? "E&xpect this by " + menuText("day " + qt((*record)["by"].text()))
+                                                : "E&xpect that this never happens",
+                                         this, [this, record] { keep(record.value_or(Value())); });
         action->setObjectName("expect");
         action->setEnabled(record && document_.isOpen());
     }
 
 protected:
     void changeEvent(QEvent* event) override {
-        if (event->type() == QEvent::PaletteChange)
+        if (event->type() == QEvent::PaletteChange && !results_.empty())
             showResults();
         QWidget::changeEvent(event);
     }
@@ -90,9 +93,8 @@ private:
                 const History* history = historyOf(source);
                 if (history == nullptr)
                     return {};
-                return [scenario = history->simulation().sharedScenario(), given = history->givenOrders()](Progress& progress) {
-                    return checkExpectations(scenario, given, progress);
-                };
+                return [scenario = history->simulation().sharedScenario(), given = history->givenOrders()](
+                           Progress& progress) { return checkExpectations(scenario, given, progress); };
             },
             [this](std::vector<ExpectationResult> results) {
                 results_ = std::move(results);
@@ -105,7 +107,10 @@ private:
         list_->clear();
         for (const ExpectationResult& result : results_) {
             const QString when = clockText(bench_.session().info().clock, result.tick);
-            auto* item = new QListWidgetItem(result.held ? "✓ " + qt(result.name) : QString("✗ %1\n%2: %3").arg(qt(result.name), when, qt(result.text)), list_);
+            auto* item =
+                new QListWidgetItem(result.held ? "✓ " + qt(result.name)
+                                                : QString("✗ %1\n%2: %3").arg(qt(result.name), when, qt(result.text)),
+                                    list_);
             item->setForeground(result.held ? theme::good() : theme::bad());
             item->setToolTip((result.held ? "Held, as of " : "Failed, ") + when + ". Click to go there.");
         }
@@ -116,7 +121,9 @@ private:
     }
 
     /// The selected expectation's place in the document. Negative if the list on screen is not the document's.
-    int current() const { return document_.root()["expect"].items().size() == results_.size() ? list_->currentRow() : -1; }
+    int current() const {
+        return document_.root()["expect"].items().size() == results_.size() ? list_->currentRow() : -1;
+    }
 
     void enableButtons() {
         add_->setEnabled(document_.isOpen());
@@ -181,12 +188,14 @@ void addExpectations(Workbench& bench) {
     auto* panel = new ExpectationPanel(bench);
     bench.addDock({.id = "expectations", .title = "Expectations", .slot = Slot::LeftLower, .order = 80}, panel);
     const Session& session = bench.session();
-    QObject::connect(bench.find<Breakpoints>(), &Breakpoints::rowMenu, panel, [panel, &session](QMenu* menu, const Breakpoint& breakpoint) {
-        panel->offer(*menu, expectationFor(breakpoint, session.info().clock, session.tick()));
-    });
-    QObject::connect(bench.find<Findings>(), &Findings::rowMenu, panel, [panel, &session](QMenu* menu, const Value& problem) {
-        panel->offer(*menu, expectationForProblem(problem, session.info().clock, session.tick()));
-    });
+    QObject::connect(bench.find<Breakpoints>(), &Breakpoints::rowMenu, panel,
+                     [panel, &session](QMenu* menu, const Breakpoint& breakpoint) {
+                         panel->offer(*menu, expectationFor(breakpoint, session.info().clock, session.tick()));
+                     });
+    QObject::connect(bench.find<Findings>(), &Findings::rowMenu, panel,
+                     [panel, &session](QMenu* menu, const Value& problem) {
+                         panel->offer(*menu, expectationForProblem(problem, session.info().clock, session.tick()));
+                     });
 }
 
 } // namespace reeve::editor

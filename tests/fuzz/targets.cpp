@@ -68,7 +68,6 @@ constexpr const char* gameRecording = R"({"tick": 0, "event": "enter", "agent": 
 {"tick": 5, "event": "end", "agent": 7, "state": "chop", "result": "fail", "reason": "depleted"}
 {"tick": 6, "event": "queue", "agent": 7, "entries": [{"state": "chop", "verdict": "depleted", "failed": true, "since": 1}]}
 {"tick": 8, "event": "need", "agent": "bo", "need": "rest", "level": 40, "rate": -0.5, "max": 80}
-{"tick": 9, "event": "tile", "at": [0, 1], "to": [3, 1], "tile": "#", "danger": true}
 {"tick": 900, "event": "death", "agent": "bo", "mood": [1]}
 {"tick": 901, "event": "remove", "object": "oak"}
 )";

@@ -111,15 +111,15 @@ private slots:
             const ExpectationResult result = checkExpectations(test::loaded(scenario), {}, progress).at(0);
             return std::pair(result.held, result.tick);
         };
-        for (const Breakpoint& breakpoint : std::vector<Breakpoint>{
-                 {.kind = "idle", .agent = "ada", .reason = "depleted"},
-                 {.kind = "death"},
-                 {.kind = "start", .agent = "ada", .state = "gather"},
-                 {.kind = "node", .state = "gather", .node = "deliver_resource"},
-                 {.kind = "failure", .state = "gather", .node = "search_resource"},
-                 {.kind = "need", .agent = "bo", .need = "thirst", .level = 97},
-                 {.kind = "stock", .object = "tree@3,0", .good = "wood", .level = 20},
-                 {.kind = "stock", .good = "wood", .level = 20, .rising = true}}) {
+        for (const Breakpoint& breakpoint :
+             std::vector<Breakpoint>{{.kind = "idle", .agent = "ada", .reason = "depleted"},
+                                     {.kind = "death"},
+                                     {.kind = "start", .agent = "ada", .state = "gather"},
+                                     {.kind = "node", .state = "gather", .node = "deliver_resource"},
+                                     {.kind = "failure", .state = "gather", .node = "search_resource"},
+                                     {.kind = "need", .agent = "bo", .need = "thirst", .level = 97},
+                                     {.kind = "stock", .object = "tree@3,0", .good = "wood", .level = 20},
+                                     {.kind = "stock", .good = "wood", .level = 20, .rising = true}}) {
             const auto source = makeLiveSource(test::loaded(colony("")));
             Progress progress;
             QVERIFY2(source->stepper()->stepTo(breakpoint, true, progress), describe(breakpoint).c_str());
@@ -131,14 +131,17 @@ private slots:
     void aProblemFailsOnceItHasLastedItsHour() {
         const Tick idle = firstTick([](const test::Run& run) { return run.status("ada") == "idle depleted"; });
         const Tick death = firstTick([](const test::Run& run) { return run.status("bo").starts_with("dead"); });
-        const auto until = [](Tick tick) { return resultOf(fmt::format("{{'no_problem': 'depleted', 'until': {}}}", tick)); };
+        const auto until = [](Tick tick) {
+            return resultOf(fmt::format("{{'no_problem': 'depleted', 'until': {}}}", tick));
+        };
         QVERIFY(until(idle + ticksPerHour - 1).held);
         const ExpectationResult dry = until(idle + ticksPerHour);
-        QVERIFY2(!dry.held && dry.tick == idle + ticksPerHour && dry.text.starts_with("ada could not gather"), dry.text.c_str());
+        QVERIFY2(!dry.held && dry.tick == idle + ticksPerHour && dry.text.starts_with("ada could not gather"),
+                 dry.text.c_str());
         QCOMPARE(outcome("{'no_problem': 'death'}"), fmt::format("failed@{} bo", death));
         QCOMPARE(outcome("{'no_problem': 'livelock'}"), "held@14400");
         QCOMPARE(outcome("{'no_problem': 'depleted', 'agents': 'bo'}"), "held@14400");
-        QVERIFY(outcome("{'no_problem': 'any', 'types': 'villager'}").ends_with(" ada"));
+        QCOMPARE(outcome("{'no_problem': 'any', 'agents': 'ada'}"), outcome("{'no_problem': 'depleted'}"));
         QCOMPARE(outcome("{'no_problem': 'any', 'types': 'raider', 'until': 9}"), "failed@9");
     }
 
@@ -150,10 +153,12 @@ private slots:
 
     void everyProblemBecomesAnExpectationThatFailsForIt() {
         Value scenario = colony("");
-        scenario.set("rules", test::json("{'states': {'odd': {'start': 'a', 'nodes': {'a': {'do': 'wait', 'ticks': 1}, 'b': {'do': 'wait', 'ticks': 1}}}}}"));
+        scenario.set("rules", test::json("{'states': {'odd': {'start': 'a', 'nodes': {'a': {'do': 'wait', 'ticks': 1}, "
+                                         "'b': {'do': 'wait', 'ticks': 1}}}}}"));
         Progress progress;
         std::vector<Problem> problems = reportOn(test::loaded(scenario), {}, 5000, progress).problems;
-        std::ranges::copy_if(check(*test::loaded(scenario)), std::back_inserter(problems), [](const Problem& each) { return each.kind == "dead_node"; });
+        std::ranges::copy_if(check(*test::loaded(scenario)), std::back_inserter(problems),
+                             [](const Problem& each) { return each.kind == "dead_node"; });
         QVERIFY(problems.size() >= 3 && problems.back().kind == "dead_node");
         const Value listed = toValue(problems);
         for (const Value& problem : listed.items()) {
