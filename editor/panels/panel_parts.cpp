@@ -29,7 +29,8 @@ public:
             return false;
         QPainter painter(view_->viewport());
         painter.setPen(theme::muted());
-        painter.drawText(view_->viewport()->rect() - QMargins(16, 4, 16, 4), Qt::AlignCenter | Qt::TextWordWrap, text_());
+        painter.drawText(view_->viewport()->rect() - QMargins(16, 4, 16, 4), Qt::AlignCenter | Qt::TextWordWrap,
+                         text_());
         return true;
     }
 
@@ -38,9 +39,16 @@ private:
     std::function<QString()> text_;
 };
 
+struct Muffler : QObject {
+    bool eventFilter(QObject*, QEvent* event) override { return event->type() == QEvent::PaletteChange; }
+};
+
 } // namespace
 
 QBoxLayout* beginPanel(QWidget* panel) {
+    // The panel is only half made, and must not yet hear that its colours change.
+    Muffler muffler;
+    panel->installEventFilter(&muffler);
     panel->setBackgroundRole(QPalette::Base);
     panel->setAutoFillBackground(true);
     auto* column = new QVBoxLayout(panel);
