@@ -1,13 +1,13 @@
 #include "app/cli/recorded.h"
 
 #include "app/cli/long_run.h"
+#include "app/cli/progress_line.h"
+#include "core/base/clockless.h"
 #include "core/base/json.h"
 
 #include <fmt/format.h>
 
-#include <future>
 #include <iostream>
-#include <unistd.h>
 
 namespace reeve::cli {
 namespace {
@@ -16,15 +16,8 @@ using Opened = Result<std::unique_ptr<RecordedSource>>;
 
 Opened openShowingProgress(const std::string& file) {
     Progress progress;
-    std::future<Opened> opening = std::async(std::launch::async, [&] { return openRecording(file, Following::No, progress); });
-    bool shown = false;
-    while (isatty(STDERR_FILENO) != 0 && opening.wait_for(std::chrono::milliseconds(250)) != std::future_status::ready) {
-        fmt::print(stderr, "\rreading, {:.0f}%\033[K", 100 * std::max(0.0, progress.done()));
-        shown = true;
-    }
-    if (shown)
-        fmt::print(stderr, "\r\033[K");
-    return opening.get();
+    const ProgressLine line([&] { return fmt::format("reading, {:.0f}%", 100 * std::max(0.0, progress.done())); });
+    return openRecording(file, Following::No, progress);
 }
 
 /// With the cursor at the WHEN that `option` gives, or else at the end.
@@ -37,7 +30,7 @@ Opened openAt(const Arguments& arguments, const std::string& option) {
     for (const Diagnostic& remark : source.remarks())
         std::cerr << remark.text() << '\n';
     const std::string when = arguments.text(option, std::to_string(source.lastTick()));
-    if (!source.hasClock() && when.find(':') != std::string::npos)
+    if (isClockless(source.info().clock) && when.find(':') != std::string::npos)
         return errorIn(file, fmt::format("{} must be a tick, since this recording's header has no \"clock\"", option));
     const Result<Tick> tick = readWhen(source.info().clock, option, when);
     if (!tick)
@@ -67,6 +60,12 @@ Result<Exit> explainRecording(const Arguments& arguments) {
     Progress progress;
     std::cout << (arguments.has("--json") ? toIndentedJson((*source)->why(question)(progress)) : toText(*answer));
     return Exit::Done;
+}
+
+Result<RecordedReport> reportOnRecording(const Arguments& arguments) {
+    return openAt(arguments, "--ticks").map([](const std::unique_ptr<RecordedSource>& source) {
+        return RecordedReport{source->findings(), source->info().clock};
+    });
 }
 
 } // namespace reeve::cli

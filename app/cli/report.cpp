@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
+#include "app/cli/recorded.h"
 #include "core/base/json.h"
 #include "core/io/csv.h"
 #include "core/io/files.h"
@@ -12,19 +13,8 @@
 namespace reeve::cli {
 namespace {
 
-Result<Exit> report(const Arguments& arguments) {
-    const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.text("file"));
-    const Result<Tick> until = scenario.and_then([&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--ticks", arguments.text("--ticks")); });
-    if (!until)
-        return tl::unexpected(until.error());
-    if (std::error_code unknown; std::filesystem::equivalent(arguments.text("--csv"), arguments.text("file"), unknown))
-        return errorIn(arguments.text("--csv"), "the table would overwrite the scenario");
-
-    Reporter reporter((*scenario)->rules);
-    Simulation simulation(*scenario, {&reporter});
-    const bool finished = runShowingProgress(simulation, *until);
-    const Report found = reporter.report(simulation.stage());
-    std::cout << (arguments.has("--json") ? toIndentedJson(toValue(found)) + '\n' : toText(found, (*scenario)->clock));
+Result<Exit> print(const Arguments& arguments, const Report& found, const Clock& clock, Exit exit) {
+    std::cout << (arguments.has("--json") ? toIndentedJson(toValue(found)) : toText(found, clock));
     if (arguments.has("--csv")) {
         std::string table;
         for (const CsvRow& row : toRows(toValue(found)))
@@ -32,16 +22,36 @@ Result<Exit> report(const Arguments& arguments) {
         if (const Result<void> written = writeAtomically(arguments.text("--csv"), table); !written)
             return tl::unexpected(written.error());
     }
-    return finished ? Exit::Done : Exit::Interrupted;
+    return exit;
+}
+
+Result<Exit> report(const Arguments& arguments) {
+    const std::string file = arguments.text("file");
+    if (std::error_code unknown; std::filesystem::equivalent(arguments.text("--csv"), file, unknown))
+        return errorIn(file, "the table would overwrite the file that it is about");
+    if (isRecording(file))
+        return reportOnRecording(arguments).and_then(
+            [&](const RecordedReport& found) { return print(arguments, found.report, found.clock, Exit::Done); });
+    if (!arguments.has("--ticks"))
+        return errorIn({}, "--ticks is required, to say how long to run the scenario");
+    const Result<ScenarioPtr> scenario = loadScenarioFile(file);
+    const Result<Tick> until = scenario.and_then([&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--ticks", arguments.text("--ticks")); });
+    if (!until)
+        return tl::unexpected(until.error());
+
+    Reporter reporter((*scenario)->rules);
+    Simulation simulation(*scenario, {&reporter});
+    const bool finished = runShowingProgress(simulation, *until);
+    return print(arguments, reporter.report(simulation.stage()), (*scenario)->clock, finished ? Exit::Done : Exit::Interrupted);
 }
 
 } // namespace
 
 Command reportCommand() {
     return {"report",
-            "Run a scenario, and show its problems, the time lost by cause, and its output",
-            {{"file", "FILE", "A scenario, or example:NAME", true},
-             {"--ticks", "WHEN", "Run to this tick, time, or day and time", true},
+            "Run a scenario or read a recording, and show its problems, the time lost by cause, and its output",
+            {{"file", "FILE", "A scenario, example:NAME, or a recording", true},
+             {"--ticks", "WHEN", "Up to this tick, time, or day and time. For a recording, its end by default"},
              {"--csv", "OUT", "Also write the figures to this file"},
              {"--json", "", "Print one JSON object"}},
             report};

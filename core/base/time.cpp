@@ -1,5 +1,6 @@
 #include "core/base/time.h"
 
+#include "core/base/clockless.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 
@@ -51,18 +52,26 @@ std::string formatDuration(std::int64_t ticks) {
     return pair(ticks / ticksPerDay, "days", ticks % ticksPerDay / ticksPerHour, "h");
 }
 
+std::string formatDuration(const Clock& clock, std::int64_t ticks) {
+    return isClockless(clock) ? counted(ticks, "tick") : formatDuration(ticks);
+}
+
 std::string Clock::format(Tick tick) const {
+    if (isClockless(*this))
+        return std::to_string(tick);
     return fmt::format("{} {}", day(tick), formatTimeOfDay(timeOfDay(tick)));
 }
 
 std::string Clock::phrase(Tick tick, Tick now) const {
+    if (isClockless(*this))
+        return fmt::format("tick {}", tick);
     const std::string time = formatTimeOfDay(timeOfDay(tick));
     return day(tick) == day(now) ? time : fmt::format("{} on day {}", time, day(tick));
 }
 
 std::optional<Tick> Clock::parse(std::string_view when) const {
     when = trimmed(when);
-    if (when.find(':') == std::string_view::npos)
+    if (when.find(':') == std::string_view::npos || isClockless(*this))
         return wholeNumber(when, limits::ticks);
     const std::size_t space = when.find(' ');
     const auto time = parseTimeOfDay(space == std::string_view::npos ? when : when.substr(space));

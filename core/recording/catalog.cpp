@@ -124,7 +124,6 @@ Header readHeader(const Value& line, std::vector<std::string>& mistakes) {
         info.clock.start = *start;
     else
         wrong("clock", R"(like {"start": "08:00"})");
-    header.hasClock = parseTimeOfDay(line["clock"]["start"].text()).has_value();
     header.explicitStatus = foldedName(line["status"].text()) == "explicit";
     if (!header.explicitStatus && foldedName(line["status"].text()) != "inferred")
         wrong("status", "explicit or inferred");

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/base/clockless.h"
 #include "core/base/value.h"
 #include "core/recording/line.h"
 #include "core/source/frame.h"
 #include "core/source/run_info.h"
 
+#include <cmath>
 #include <set>
 
 namespace reeve::recording {
@@ -23,11 +25,9 @@ private:
 
 /// What the header says.
 struct Header {
-    RunInfo info;
+    RunInfo info{.clock = clockless};
     /// Whether only `busy`, `idle`, `stuck` and `death` change an agent's status.
     bool explicitStatus = false;
-    /// Whether ticks map to a time of day as ours do.
-    bool hasClock = false;
     Grid grid;
     int width = 0;
     int height = 0;
@@ -77,6 +77,8 @@ public:
     /// The `nth` of a node's edges for one result.
     int nthEdge(NodeId from, bool failed, int nth) const;
     const Graph& graphOf(NodeId node) const { return header.info.graphs.find(names[(*this)[node].state])->second; }
+    /// A minute of play, which is an hour on our own clock.
+    Tick minute() const { return static_cast<Tick>(std::ceil(60 * header.info.tickRate)); }
     bool isResource(Name type) const { return header.resources.contains(names[type]); }
     void reach(Pos tile) { extent = {std::max<int>(extent.x, tile.x + 1), std::max<int>(extent.y, tile.y + 1)}; }
 

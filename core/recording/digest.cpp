@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 namespace reeve::recording {
@@ -17,6 +18,20 @@ using Knot = Digest::Knot;
 // Subjects of the series that belong to no agent or object.
 constexpr Name idleCount{Name::none - 1};
 constexpr Name losingCount{Name::none - 2};
+
+/// With more stretches of output than this, they are joined in pairs.
+constexpr std::size_t mostStretches = 512;
+
+std::size_t stretchOf(Tick tick, Tick every) {
+    return static_cast<std::size_t>(std::max(0, tick - 1) / every);
+}
+
+std::vector<double> inPairs(const std::vector<double>& amounts) {
+    std::vector<double> joined((amounts.size() + 1) / 2);
+    for (std::size_t i = 0; i < amounts.size(); ++i)
+        joined[i / 2] += amounts[i];
+    return joined;
+}
 
 std::uint64_t keyOf(Name subject, Name name) {
     return std::uint64_t{subject.index} << 32 | name.index;
@@ -129,15 +144,14 @@ std::vector<SeriesPoint> traced(std::span<const Knot> knots, Tick from, Tick to,
 
 void findTroubles(Name name, const AgentRecord& agent, Tick now, const Catalog& catalog,
                   FunctionRef<void(const Trouble&)> found) {
-    // A minute of play, which is an hour on our own clock.
-    const auto patience = static_cast<Tick>(std::ceil(60 * catalog.header.info.tickRate));
+    const Tick patience = catalog.minute();
     const Spell& spell = agent.spell;
     if (spell.standing == Standing::Stuck)
-        found({Trouble::Kind::Stuck, spell.reasonSince, name, spell.reason, agent.state()});
+        found({Trouble::Kind::Stuck, spell.since, spell.reasonSince, name, spell.reason, agent.state()});
     if (agent.queue)
         for (const Queued& entry : *agent.queue)
             if (entry.failed && now - entry.blockedSince >= patience)
-                found({Trouble::Kind::Blocked, entry.blockedSince + patience, name, entry.verdict, entry.state, entry.target});
+                found({Trouble::Kind::Blocked, entry.blockedSince, entry.blockedSince + patience, name, entry.verdict, entry.state, entry.target});
     if (spell.standing != Standing::Idle || !spell.reason || (agent.queue && catalog.header.explicitStatus))
         return;
     // Each retry ends such a spell, so those with one reason are added up.
@@ -145,7 +159,7 @@ void findTroubles(Name name, const AgentRecord& agent, Tick now, const Catalog& 
     for (const AgentRecord::Lost& earlier : agent.lost)
         lost += earlier.standing == Standing::Idle && earlier.reason == spell.reason ? earlier.ticks : 0;
     if (lost >= patience && losesWork(spell, catalog))
-        found({Trouble::Kind::Blocked, now - (lost - patience), name, spell.reason, agent.state()});
+        found({Trouble::Kind::Blocked, spell.since, std::max(spell.reasonSince, now - (lost - patience)), name, spell.reason, agent.state()});
 }
 
 void Digest::addTrouble(const Trouble& trouble) {
@@ -221,10 +235,37 @@ void Digest::noteStock(const Line& line, const Moment& moment, const Catalog& ca
             note(count.name);
 }
 
+void Digest::noteOutput(const Line& line, const Catalog& catalog) {
+    for (outputEvery_ = std::max(outputEvery_, catalog.minute()); stretchOf(line.tick, outputEvery_) >= mostStretches; outputEvery_ *= 2)
+        for (auto& [good, amounts] : output_)
+            amounts = inPairs(amounts);
+    std::vector<double>& amounts = output_[line.good];
+    amounts.resize(stretchOf(line.tick, outputEvery_) + 1);
+    amounts.back() += line.amount;
+}
+
+void Digest::addOutput(const Moment& moment, Tick now, const Catalog& catalog, Report& report) const {
+    int joins = 0;
+    for (report.outputEvery = std::max(outputEvery_, catalog.minute()); stretchOf(now, report.outputEvery) >= mostStretches; ++joins)
+        report.outputEvery *= 2;
+    for (const auto& [good, total] : moment.made) {
+        std::vector<double> amounts = output_.contains(good) ? output_.at(good) : std::vector<double>();
+        for (int i = 0; i < joins; ++i)
+            amounts = inPairs(amounts);
+        // The last stretch ends at the cursor.
+        amounts.resize(stretchOf(now, report.outputEvery));
+        amounts.push_back(total - std::accumulate(amounts.begin(), amounts.end(), 0.0));
+        for (const double amount : amounts)
+            report.output[catalog.names[good]].push_back(std::llround(std::clamp(amount, 0.0, 1e15)));
+    }
+}
+
 void Digest::after(const Line& line, const Moment& moment, const Catalog& catalog) {
     using Kind = TimelineMark::Kind;
     if (concernsStock(line))
         noteStock(line, moment, catalog);
+    if (line.kind == LineKind::Output)
+        noteOutput(line, catalog);
     if (line.kind == LineKind::Order)
         addMark(orders_, {line.tick, {}, Kind::Order});
     const AgentRecord* agent = moment.agent(line.agent, catalog);
@@ -252,10 +293,10 @@ void Digest::after(const Line& line, const Moment& moment, const Catalog& catalo
                 addMark(lane.marks, {line.tick, failure->reason, Kind::Failure});
         } else if (line.kind == LineKind::Accident) {
             addMark(lane.marks, {line.tick, line.need, Kind::Accident});
-            addTrouble({Trouble::Kind::Accident, line.tick, line.agent, line.need});
+            addTrouble({Trouble::Kind::Accident, line.tick, line.tick, line.agent, line.need});
         } else if (line.kind == LineKind::Death) {
             addMark(lane.marks, {line.tick, {}, Kind::Death});
-            addTrouble({Trouble::Kind::Death, line.tick, line.agent, line.reason});
+            addTrouble({Trouble::Kind::Death, line.tick, line.tick, line.agent, line.reason});
         }
     }
     thin();

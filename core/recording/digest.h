@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/function_ref.h"
+#include "core/explain/findings.h"
 #include "core/recording/moment.h"
 #include "core/source/stepper.h"
 
@@ -11,6 +12,8 @@ struct Trouble {
     enum class Kind : std::uint8_t { Blocked, Stuck, Accident, Death };
 
     Kind kind = Kind::Blocked;
+    /// When it began, and when it had lasted long enough.
+    Tick began = 0;
     Tick tick = 0;
     Name agent;
     /// For an accident, the need.
@@ -34,6 +37,8 @@ public:
     Timeline timeline(const TimelineQuery& query, Tick last, const Catalog& catalog) const;
     std::vector<SeriesPoint> series(const SeriesKey& key, Tick from, Tick to, int points, const Moment& end,
                                     const Catalog& catalog) const;
+    /// Up to `now`, which is where `moment` stands.
+    void addOutput(const Moment& moment, Tick now, const Catalog& catalog, Report& report) const;
     /// The first of each kind, reason and agent.
     const std::vector<Trouble>& troubles() const { return troubles_; }
 
@@ -72,12 +77,16 @@ private:
     void addKnot(Name subject, Name name, const Knot& knot);
     void countIdle(const Spell& spell, int sign, const Catalog& catalog);
     void noteStock(const Line& line, const Moment& moment, const Catalog& catalog);
+    void noteOutput(const Line& line, const Catalog& catalog);
     void thin();
 
     std::vector<AgentLane> lanes_;
     std::vector<Mark> orders_;
     /// By subject and name.
     std::unordered_map<std::uint64_t, std::vector<Knot>> levels_;
+    /// By good, the units made in each stretch of `outputEvery_` ticks.
+    std::map<Name, std::vector<double>> output_;
+    Tick outputEvery_ = 0;
     std::vector<Trouble> troubles_;
     std::set<std::tuple<Name, Trouble::Kind, Name>> troubled_;
     Budget spans_;

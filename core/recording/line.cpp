@@ -253,6 +253,10 @@ constexpr Key keys[] = {
          in.each(list, [&](const Json& item) { in.line.route.push_back(in.tile(item)); });
      }}};
 
+/// These are for `readHeader`.
+constexpr std::string_view headerKeys[] = {"version", "name",  "tick_rate", "clock",   "status",    "map",        "graphs",
+                                           "types",   "goods", "needs",     "reasons", "schedules", "priorities", "categories"};
+
 struct Shape {
     LineKind kind = LineKind::Unknown;
     std::size_t required = 0;
@@ -297,6 +301,7 @@ const Shape& shapeOf(std::string_view event) {
         {"tile", shape(Tile, {"at"}, {"to", "tile", "danger"})},
         {"order", shape(Order, {}, {"order", "agent", "object"})},
         {"rejected", shape(Rejected, {}, {"order", "agent", "object"})},
+        {"output", shape(Output, {"good", "count"}, {"agent", "object"})},
         {"note", shape(Note, {}, {"agent", "object"})}};
     auto found = shapes.find(event);
     if (found == shapes.end())
@@ -357,7 +362,7 @@ std::string readKeys(const Json& root, Values& values) {
                 continue;
             seen |= 1U << index;
             key->read(values, member.value);
-        } else if (line.kind != LineKind::Header) {
+        } else if (line.kind != LineKind::Header || std::ranges::count(headerKeys, values.key) == 0) {
             values.keep(values.key, member.value);
         }
     }

@@ -56,6 +56,7 @@ enum class LineKind : std::uint8_t {
     Order,
     Rejected,
     Note,
+    Output,
     Unknown
 };
 
@@ -142,7 +143,7 @@ public:
     LineParser();
     ~LineParser();
 
-    /// Returns what is wrong with the line, or nothing. Of a header it reads only the kind and the tick.
+    /// Returns what is wrong with the line, or nothing. Of a header it reads only the kind, the tick and unknown keys.
     std::string parse(std::string_view text, Names& names, const Grid& grid, Line& line);
 
 private:

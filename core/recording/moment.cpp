@@ -90,10 +90,11 @@ private:
     void addLost(const Spell& spell, Tick ticks) {
         if (ticks == 0 || (spell.standing != Standing::Idle && spell.standing != Standing::Stuck))
             return;
+        const Name building = agent_.buildingBehind(spell.reason);
         for (AgentRecord::Lost& lost : agent_.lost)
-            if (lost.standing == spell.standing && lost.reason == spell.reason)
+            if (lost.standing == spell.standing && lost.reason == spell.reason && lost.building == building)
                 return void(lost.ticks += ticks);
-        agent_.lost.push_back({spell.standing, spell.reason, ticks});
+        agent_.lost.push_back({spell.standing, spell.reason, building, ticks});
     }
 
     void setStatus(Standing standing, Name reason) {
@@ -302,6 +303,14 @@ Name AgentRecord::state() const {
                                                                                                                   : Name();
 }
 
+Name AgentRecord::buildingBehind(Name reason) const {
+    if (queue)
+        for (const Queued& entry : *queue)
+            if (entry.failed && entry.verdict == reason)
+                return entry.target;
+    return {};
+}
+
 const Gauge* AgentRecord::gauge(Name need) const {
     const auto found = std::ranges::find(gauges, need, &Gauge::need);
     return found == gauges.end() ? nullptr : &*found;
@@ -394,12 +403,18 @@ void Moment::apply(const Line& line, Catalog& catalog) {
         return paint(line, catalog.header);
     if (line.object && (line.kind == Object || line.kind == Stock || line.kind == Remove))
         applyToObject(line, catalog);
+    if (line.kind == Output)
+        findOrAdd(made, &Count::name, line.good).value += line.amount;
     // These only mention an agent.
     if (!line.agent || line.kind == Stock || line.kind >= Order)
         return;
     AgentRecord& agent = editGrowing(agents, catalog.agents.add(line.agent));
+    lived_ = agentTicks(line.tick);
+    livedTo_ = line.tick;
+    alive_ -= agent.alive() ? 1 : 0;
     agent.present = true;
     AgentEdit(agent, line, catalog).apply();
+    alive_ += agent.alive() ? 1 : 0;
 }
 
 const AgentRecord* Moment::agent(Name name, const Catalog& catalog) const {

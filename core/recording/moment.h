@@ -73,6 +73,7 @@ struct AgentRecord {
     struct Lost {
         Standing standing = Standing::Idle;
         Name reason;
+        Name building;
         Tick ticks = 0;
     };
 
@@ -116,6 +117,9 @@ struct AgentRecord {
 
     /// The state that runs, or whose failure is the reason.
     Name state() const;
+    /// The target of the queued work that has failed for this reason.
+    Name buildingBehind(Name reason) const;
+    bool alive() const { return present && spell.standing != Standing::Dead; }
     const Gauge* gauge(Name need) const;
     const FailureNote* endingOf(Name state) const;
 };
@@ -151,6 +155,8 @@ public:
     ChunkedTable<std::uint8_t, 12> tiles;
     /// What all objects but resources hold.
     std::vector<Count> stored;
+    /// The sum of the `output` lines.
+    std::vector<Count> made;
 
     void layOut(const Header& header);
     void apply(const Line& line, Catalog& catalog);
@@ -158,12 +164,18 @@ public:
     /// Null unless it is there now.
     const AgentRecord* agent(Name name, const Catalog& catalog) const;
     const ObjectRecord* object(Name name, const Catalog& catalog) const;
+    /// The ticks that all agents together have lived.
+    std::int64_t agentTicks(Tick now) const { return lived_ + alive_ * (now - livedTo_); }
     /// About how much memory this holds that `other` does not share.
     std::size_t bytesBeyond(const Moment& other) const;
 
 private:
     void applyToObject(const Line& line, Catalog& catalog);
     void paint(const Line& line, const Header& header);
+
+    std::int64_t alive_ = 0;
+    std::int64_t lived_ = 0;
+    Tick livedTo_ = 0;
 };
 
 /// The first level of the stack that a line enters.

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/recording/hits.h"
+#include "core/recording/recorded_report.h"
 #include "core/recording/views.h"
 
 #include <fstream>
@@ -92,14 +93,12 @@ public:
         return info;
     }
     Tick tick() const override { return tick_; }
+    bool empty() const override { return recording_->empty(); }
     Tick firstTick() const override { return recording_->firstTick(); }
     Tick lastTick() const override { return recording_->lastTick(); }
-    bool hasClock() const override { return catalog().header.hasClock; }
-    Diagnostics remarks() const override {
-        Diagnostics all = recording_->remarks();
-        all.insert(all.begin(), refusal_.begin(), refusal_.end());
-        return all;
-    }
+    Diagnostics remarks() const override { return recording_->remarks(); }
+    std::int64_t remarkCount() const override { return recording_->remarkCount(); }
+    Diagnostics refusal() const override { return refusal_; }
 
     void seek(Tick to, Progress& /*progress*/) override { moveTo(to); }
     std::optional<Halt> runTo(Tick to, Progress& progress) override {
@@ -140,9 +139,14 @@ public:
         const Result<Answer> answer = explain(question);
         Value value = answer ? toValue(*answer, catalog().header.info.clock)
                              : Value::object({{"text", capitalised(answer.error().front().message) + '.'}});
-        if (!hasClock())
+        if (isClockless(catalog().header.info.clock))
             value.erase("time");
         return [value](Progress&) { return value; };
+    }
+
+    Report findings() override { return reportOf(*recording_, cursor_.moment, tick_); }
+    Deferred<Value> report() override {
+        return [value = toValue(findings())](Progress&) { return value; };
     }
 
     Stepper* stepper() override { return this; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/answer.h"
+#include "core/explain/findings.h"
 #include "core/source/run_source.h"
 
 #include <filesystem>
@@ -11,14 +11,20 @@ namespace reeve {
 /// A recording of someone's game or of our own run, in the format of docs/recordings.md.
 class RecordedSource : public RunSource {
 public:
+    /// Only a file that is followed can be without events.
+    virtual bool empty() const = 0;
     virtual Tick firstTick() const = 0;
     virtual Tick lastTick() const = 0;
-    /// Whether its ticks map to a time of day.
-    virtual bool hasClock() const = 0;
     /// The lines that were skipped or are doubtful, by number.
     virtual Diagnostics remarks() const = 0;
+    /// How many lines those are, without a last one that may yet be finished.
+    virtual std::int64_t remarkCount() const = 0;
+    /// Why the file that is followed can no longer be read, or nothing.
+    virtual Diagnostics refusal() const = 0;
     /// `why`, as a value, or what is wrong with the question.
     [[nodiscard]] virtual Result<Answer> explain(const WhyQuestion& question) = 0;
+    /// `report`, as a value.
+    virtual Report findings() = 0;
 };
 
 enum class Following {

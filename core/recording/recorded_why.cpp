@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::size_t stockCausesListed = 6;
 
-std::string sentence(std::string text) {
-    return text.ends_with('.') || text.ends_with('!') || text.ends_with('?') ? text : text + '.';
+std::string timeOf(const Snapshot& shot, Tick tick) {
+    return shot.catalog.header.info.clock.phrase(tick, shot.now);
 }
 
 std::vector<std::string> namesOf(const Snapshot& shot, const Roster& roster) {
@@ -54,14 +54,14 @@ public:
             answer_.text = fmt::format("The recording does not say what {} is doing. It wants “enter” and “end” events.", id_);
             break;
         case Standing::Busy:
-            answer_.text = sentence(fmt::format("{} is busy{}{}", id_, answer_.state.empty() ? "" : " with " + spoken(answer_.state),
+            answer_.text = asSentence(fmt::format("{} is busy{}{}", id_, answer_.state.empty() ? "" : " with " + spoken(answer_.state),
                                                 agent_.path ? ", at " + shot_[agent_.path] + " since " + timeOf(shot_, agent_.enteredAt) : ""));
             break;
         case Standing::Dead:
-            answer_.text = sentence(fmt::format("{} died at {}{}", id_, since, answer_.reason == "dead" && agent_.words.empty() ? "" : because));
+            answer_.text = asSentence(fmt::format("{} died at {}{}", id_, since, answer_.reason == "dead" && agent_.words.empty() ? "" : because));
             break;
         default:
-            answer_.text = sentence(fmt::format("{} has been {} since {}{}", id_, answer_.status, since, because));
+            answer_.text = asSentence(fmt::format("{} has been {} since {}{}", id_, answer_.status, since, because));
             if (why.empty())
                 answer_.text += ' ' + withoutReason();
             if (answer_.until)
@@ -81,7 +81,7 @@ public:
         if (entry != answer_.queue.end() && !entry->verdict.empty() && entry->verdict != "running") {
             answer_.verdict = entry->verdict;
             failure = failure && shot_[failure->reason] == entry->verdict ? failure : nullptr;
-            answer_.text = sentence(notDoing + ": " + (failure ? wordsOf(*failure) : entry->text));
+            answer_.text = asSentence(notDoing + ": " + (failure ? wordsOf(*failure) : entry->text));
         } else if (isAsked(agent_.running) || (entry != answer_.queue.end() && entry->verdict == "running")) {
             answer_.verdict = "running";
             answer_.text = fmt::format("{} is doing {}.", id_, spoken(asked));
@@ -92,7 +92,7 @@ public:
             failure = nullptr;
         } else if (failure) {
             answer_.verdict = failure->reason ? shot_[failure->reason] : "unknown";
-            answer_.text = sentence(fmt::format("{}. Its last try failed at {}: {}", notDoing, timeOf(shot_, failure->tick), wordsOf(*failure)));
+            answer_.text = asSentence(fmt::format("{}. Its last try failed at {}: {}", notDoing, timeOf(shot_, failure->tick), wordsOf(*failure)));
         } else {
             answer_.verdict = "unknown";
             answer_.text = notDoing + ". The recording does not say why: that takes “queue” events with verdicts.";
@@ -149,7 +149,7 @@ private:
 
     void addCauses(const FailureNote& failure) {
         const std::string where = failure.path ? shot_[failure.path] : spoken(shot_[failure.state]);
-        std::string text = sentence(fmt::format("At {} {} failed{}{}: {}", timeOf(shot_, failure.tick), id_, where.empty() ? "" : " in " + where,
+        std::string text = asSentence(fmt::format("At {} {} failed{}{}: {}", timeOf(shot_, failure.tick), id_, where.empty() ? "" : " in " + where,
                                                 failure.target ? " at " + shot_[failure.target] : "", wordsOf(failure)));
         if (failure.tries > 1)
             text += fmt::format(" So ended its last {} tries, the first at {}.", failure.tries, timeOf(shot_, failure.firstTry));
@@ -228,13 +228,8 @@ Answer aboutObject(const Snapshot& shot, Name object) {
 
 } // namespace
 
-std::string timeOf(const Snapshot& shot, Tick tick) {
-    const Header& header = shot.catalog.header;
-    return header.hasClock ? header.info.clock.phrase(tick, shot.now) : fmt::format("tick {}", tick);
-}
-
-std::string durationOf(const Catalog& catalog, std::int64_t ticks) {
-    return catalog.header.hasClock ? formatDuration(ticks) : counted(ticks, "tick");
+std::string asSentence(std::string text) {
+    return text.ends_with('.') || text.ends_with('!') || text.ends_with('?') ? text : text + '.';
 }
 
 Result<Answer> answerOf(const Snapshot& shot, const WhyQuestion& question) {
@@ -250,9 +245,9 @@ Result<Answer> answerOf(const Snapshot& shot, const WhyQuestion& question) {
         return aboutObject(shot, name);
     Explainer explainer(shot, name, *shot.agent(name));
     Answer answer = question.state.empty() ? explainer.aboutStatus() : explainer.aboutState(question.state);
-    answer.hasFixes = question.fixes;
+    answer.hasFixes = true;
     const bool blocked = question.state.empty() ? isProblem(badgeFor(answer.status, answer.reason)) : answer.verdict != "running";
-    if (question.fixes && blocked)
+    if (blocked)
         answer.noFix = "Fixes are unavailable: a fix is proven by running it, and a recording cannot be run.";
     return answer;
 }

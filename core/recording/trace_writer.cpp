@@ -4,6 +4,7 @@
 #include "core/behavior/action.h"
 #include "core/behavior/queue.h"
 #include "core/recording/trace_header.h"
+#include "core/replay/output.h"
 #include "core/source/describe.h"
 #include "core/source/live_stepper.h"
 
@@ -65,7 +66,10 @@ public:
         case Low:
             return touch(event.agent, queue);
         case Stock:
-            return writeStock(stage, event);
+            writeStock(stage, event);
+            return writeOutput(stage, event);
+        case Ledger:
+            return writeOutput(stage, event);
         case Change:
             return noteChange(stage, stage.world().journal[stage.world().journal.size() - 1]);
         case Danger:
@@ -214,6 +218,11 @@ private:
         if (event.agent)
             line.set("agent", stage.nameOf(event.agent));
         write(line);
+    }
+
+    void writeOutput(const Stage& stage, const Event& event) {
+        if (const int count = outputOf(event, stage); count > 0)
+            write(lineFor(stage, "output").set("good", stage.rules.goods[event.good].name).set("count", count));
     }
 
     void writeOrder(const Stage& stage, const Event& event) {
@@ -446,8 +455,8 @@ TraceWriter::~TraceWriter() = default;
 
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
-    return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
-                      Accident, Death, Step, Arrive, Stock, Load, Change, Danger, Order, Rejected);
+    return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low, Accident,
+                      Death, Step, Arrive, Stock, Ledger, Load, Change, Danger, Order, Rejected);
 }
 
 void TraceWriter::on(const Event& event, const Stage& stage) {

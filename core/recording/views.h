@@ -28,10 +28,8 @@ std::vector<LogEntry> logOf(Recording& recording, const LogQuery& query);
 
 /// The header's clause for a reason, or the reason as it is spelt.
 std::string phraseOf(const Catalog& catalog, Name reason);
-/// "11:41" where the recording has a clock, otherwise "tick 2210".
-std::string timeOf(const Snapshot& shot, Tick tick);
-/// On the recording's clock, or else in seconds.
-std::string durationOf(const Catalog& catalog, std::int64_t ticks);
+/// With a full stop, unless the game's own words end it.
+std::string asSentence(std::string text);
 /// "3 depleted and 2 out of radius".
 std::string refusalsOf(const Catalog& catalog, const std::vector<Count>& refused);
 

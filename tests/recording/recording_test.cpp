@@ -239,7 +239,7 @@ private slots:
 
         write(path, "no recording\n");
         QVERIFY(source->poll(progress) == Replaced);
-        QVERIFY(source->agents().empty() && !source->remarks().empty());
+        QVERIFY(source->agents().empty() && !source->refusal().empty());
     }
 };
 

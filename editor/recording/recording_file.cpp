@@ -1,0 +1,199 @@
+#include "core/base/text.h"
+#include "core/recording/recorded_source.h"
+#include "editor/canvas/art.h"
+#include "editor/canvas/map_view.h"
+#include "editor/session/session.h"
+#include "editor/shell/words.h"
+#include "editor/shell/workbench.h"
+
+#include <QAction>
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMainWindow>
+#include <QStatusBar>
+#include <QToolButton>
+
+namespace reeve::editor {
+namespace {
+
+/// Actions that take a scenario or its rules.
+constexpr std::array unavailable{"mode_edit", "overlay_rooms", "overlay_reach", "overlay_traffic", "overlay_idle_heat"};
+
+/// What the file holds so far.
+struct Reading {
+    Tick first = 0;
+    Tick last = 0;
+    bool empty = true;
+    std::int64_t badLines = 0;
+    Diagnostics remarks;
+    Diagnostics refusal;
+};
+
+Reading readingOf(RunSource& run, Progress& /*progress*/) {
+    auto* source = dynamic_cast<RecordedSource*>(&run);
+    if (!source)
+        return {};
+    return {source->firstTick(),   source->lastTick(), source->empty(),
+            source->remarkCount(), source->remarks(),  source->refusal()};
+}
+
+/// Opens recordings, says in the status bar what was read, and keeps the cursor at the end while a game writes.
+class RecordingFile : public QObject {
+public:
+    explicit RecordingFile(Workbench& bench) : QObject(&bench), bench_(bench), session_(bench.session()) {
+        bench.addOpener(tr("Recordings (*.jsonl *.ndjson)"), [this](const QString& path) { return open(path); });
+        follow_ = bench.addAction({"follow_recording", tr("Stay at the &end of the recording"), Menu::Run, 310,
+                                   QKeySequence("Ctrl+End"), {}, Modes::Simulate},
+                                  [this] { catchUp({}); });
+        follow_->setCheckable(true);
+        follow_->setIconText(tr("Stay at the end"));
+        addStatus();
+        setActive(false);
+
+        connect(&session_, &Session::opened, this, &RecordingFile::opened);
+        connect(&session_, &Session::runChanged, this, &RecordingFile::grew);
+        connect(&session_, &Session::frameChanged, this, [this] {
+            if (!session_.pending(this) && session_.tick() != followedTo_ && session_.tick() < session_.frame().reached)
+                follow_->setChecked(false);
+        });
+        connect(&bench, &Workbench::fileChanged, this, [this] { setActive(!path_.isEmpty() && bench_.file() == path_); });
+    }
+
+private:
+    void addStatus() {
+        auto* row = new QHBoxLayout(status_);
+        row->setContentsMargins({});
+        auto* follow = new QToolButton;
+        follow->setDefaultAction(follow_);
+        remarks_->setObjectName("recording_remarks");
+        remarks_->setIcon(art::glyph("warning"));
+        remarks_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        remarks_->setAutoRaise(true);
+        span_->setObjectName("recording_span");
+        span_->setToolTip(tr("A recording cannot be edited or run, so orders and fixes are unavailable."));
+        connect(remarks_, &QToolButton::clicked, this,
+                [this] { bench_.showErrors(tr("The rest of the recording was read."), reading_.remarks); });
+        row->addWidget(remarks_);
+        row->addWidget(span_);
+        row->addWidget(follow);
+        bench_.window().statusBar()->addPermanentWidget(status_);
+    }
+
+    bool open(const QString& path) {
+        const std::filesystem::path file = QFileInfo(path).filesystemFilePath();
+        if (isExample(path) || !isRecording(file))
+            return false;
+        opening_ = path;
+        // A game is usually opened for what went wrong last.
+        session_.open([file](Progress& progress) -> Result<std::unique_ptr<RunSource>> {
+            Result<std::unique_ptr<RecordedSource>> source = openRecording(file, Following::Yes, progress);
+            if (!source)
+                return tl::unexpected(source.error());
+            (*source)->seek(never, progress);
+            return std::move(*source);
+        });
+        return true;
+    }
+
+    void opened(Session::Moment moment) {
+        if (session_.info().live) {
+            path_.clear();
+            setActive(false);
+        } else if (moment == Session::Moment::Start) {
+            path_ = opening_;
+            reading_ = {};
+            mapless_ = true;
+            // The file first: with the scenario still open, a change of mode would run it.
+            bench_.setFile(path_);
+            bench_.setMode(Mode::Simulate);
+            follow_->setChecked(true);
+            followedTo_ = session_.tick();
+        } else if (active_) {
+            bench_.notify(tr("The recording was cut short or replaced, and has been read again."));
+            reading_.refusal.clear();
+            mapless_ = true;
+            followedTo_ = session_.tick();
+        }
+    }
+
+    void setActive(bool active) {
+        status_->setVisible(active);
+        follow_->setEnabled(active);
+        if (!active)
+            follow_->setChecked(false);
+        if (std::exchange(active_, active) != active)
+            for (const char* id : unavailable)
+                bench_.action(id)->setEnabled(!active);
+    }
+
+    void grew() {
+        if (!active_)
+            return;
+        if (std::exchange(mapless_, session_.info().lacks.contains("map")) && !mapless_)
+            bench_.map().fit();
+        session_.ask(span_, "reading", readingOf, [this](Reading reading) { show(std::move(reading)); });
+        if (!session_.running() && !session_.pending(this))
+            catchUp(followedTo_);
+    }
+
+    /// With `from`, only if the cursor is still there, and no further than the next breakpoint.
+    void catchUp(std::optional<Tick> from) {
+        if (!follow_->isChecked())
+            return;
+        using Outcome = std::pair<bool, std::optional<Halt>>;
+        session_.move(
+            this, "follow",
+            [from](RunSource& source, Progress& progress) -> Outcome {
+                if (from && from != source.tick() && source.tick() < readingOf(source, progress).last)
+                    return {false, {}};
+                if (!from)
+                    source.seek(never, progress);
+                std::optional<Halt> halt = source.runTo(never, progress);
+                return {!halt, std::move(halt)};
+            },
+            [this](const Outcome& outcome) {
+                const auto& [goesOn, halt] = outcome;
+                followedTo_ = session_.tick();
+                if (!goesOn)
+                    follow_->setChecked(false);
+                if (halt && !halt->subject.empty())
+                    session_.select(halt->subject);
+                if (halt)
+                    emit session_.halted(qt(halt->text));
+            });
+    }
+
+    void show(Reading reading) {
+        if (!reading.refusal.empty() && reading_.refusal.empty())
+            bench_.showErrors(tr("The recording has changed, and cannot be read as it is now."), reading.refusal);
+        reading_ = std::move(reading);
+        span_->setText(reading_.empty ? tr("Recording: waiting for its first event")
+                                      : tr("Recording, ticks %1 to %2").arg(reading_.first).arg(reading_.last));
+        remarks_->setText(reading_.badLines > 0 ? qt(counted(reading_.badLines, "doubtful line")) : tr("Ends in half a line"));
+        remarks_->setVisible(!reading_.remarks.empty());
+    }
+
+    Workbench& bench_;
+    Session& session_;
+    QAction* follow_ = nullptr;
+    QWidget* status_ = new QWidget;
+    QLabel* span_ = new QLabel;
+    QToolButton* remarks_ = new QToolButton;
+
+    /// The last recording asked for, and the one on screen.
+    QString opening_;
+    QString path_;
+    bool active_ = false;
+    bool mapless_ = true;
+    Tick followedTo_ = 0;
+    Reading reading_;
+};
+
+} // namespace
+
+void addRecordings(Workbench& bench) {
+    new RecordingFile(bench);
+}
+
+} // namespace reeve::editor
