@@ -38,7 +38,8 @@ Opened openAt(const Arguments& arguments, const std::string& option) {
     if (*tick < source.firstTick())
         return errorIn(file, fmt::format("the recording begins at tick {}, after tick {}", source.firstTick(), *tick));
     if (*tick > source.lastTick())
-        fmt::print(stderr, "{}: the recording ends at tick {}, so the answer is for that tick\n", file, source.lastTick());
+        fmt::print(stderr, "{}: the recording ends at tick {}, so the answer is for that tick\n", file,
+                   source.lastTick());
     Progress progress;
     source.seek(*tick, progress);
     return opened;

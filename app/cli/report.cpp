@@ -35,14 +35,16 @@ Result<Exit> report(const Arguments& arguments) {
     if (!arguments.has("--ticks"))
         return errorIn({}, "--ticks is required, to say how long to run the scenario");
     const Result<ScenarioPtr> scenario = loadScenarioFile(file);
-    const Result<Tick> until = scenario.and_then([&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--ticks", arguments.text("--ticks")); });
+    const Result<Tick> until = scenario.and_then(
+        [&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--ticks", arguments.text("--ticks")); });
     if (!until)
         return tl::unexpected(until.error());
 
     Reporter reporter((*scenario)->rules);
     Simulation simulation(*scenario, {&reporter});
     const bool finished = runShowingProgress(simulation, *until);
-    return print(arguments, reporter.report(simulation.stage()), (*scenario)->clock, finished ? Exit::Done : Exit::Interrupted);
+    return print(arguments, reporter.report(simulation.stage()), (*scenario)->clock,
+                 finished ? Exit::Done : Exit::Interrupted);
 }
 
 } // namespace

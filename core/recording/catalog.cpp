@@ -51,7 +51,8 @@ void readMap(const Value& map, Header& header, std::vector<std::string>& mistake
         width = std::max(width, row.size());
     const std::size_t height = std::max(header.rows.size(), static_cast<std::size_t>(std::max<int>(0, size.y)));
     if (std::max(width, height) > limits::mapSide || (map.has("size") && !map["size"].pos())) {
-        mistakes.push_back(fmt::format("the map must be at most {0} by {0} whole tiles, and is left out", limits::mapSide));
+        mistakes.push_back(
+            fmt::format("the map must be at most {0} by {0} whole tiles, and is left out", limits::mapSide));
         header.rows.clear();
     } else if (width * height > 0) {
         header.width = static_cast<int>(width);
@@ -87,7 +88,8 @@ void readNames(const Value& line, Header& header) {
     for (const Member& reason : line["reasons"].members()) {
         if (const std::string& label = reason.value["label"].text(); !label.empty())
             info.reasons[reason.key] = label;
-        if (const std::string& text = (reason.value.isString() ? reason.value : reason.value["text"]).text(); !text.empty())
+        if (const std::string& text = (reason.value.isString() ? reason.value : reason.value["text"]).text();
+            !text.empty())
             header.phrases[reason.key] = text;
     }
     for (const Member& schedule : line["schedules"].members()) {
@@ -232,7 +234,8 @@ int Catalog::nthEdge(NodeId from, bool failed, int nth) const {
     const std::vector<GraphEdge>& edges = graphOf(from).edges;
     const std::string& name = names[(*this)[from].name];
     for (std::size_t i = 0; i < edges.size(); ++i)
-        if (edges[i].on == (failed ? GraphEdge::On::Fail : GraphEdge::On::Success) && edges[i].from == name && nth-- == 0)
+        if (edges[i].on == (failed ? GraphEdge::On::Fail : GraphEdge::On::Success) && edges[i].from == name &&
+            nth-- == 0)
             return static_cast<int>(i);
     return -1;
 }

@@ -43,8 +43,8 @@ struct Header {
 /// Reads what it can, and adds what it cannot to `mistakes`.
 Header readHeader(const Value& line, std::vector<std::string>& mistakes);
 
-/// What holds for the whole recording: the header, and the names and graphs met so far. It only grows, so reading a line
-/// again gives the same numbers.
+/// What holds for the whole recording: the header, and the names and graphs met so far. It only grows, so reading a
+/// line again gives the same numbers.
 class Catalog {
 public:
     struct Edge {

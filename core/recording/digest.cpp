@@ -46,7 +46,8 @@ bool changesStatus(LineKind kind) {
 }
 
 bool concernsStock(const Line& line) {
-    return line.object && (line.kind == LineKind::Object || line.kind == LineKind::Stock || line.kind == LineKind::Remove);
+    return line.object &&
+           (line.kind == LineKind::Object || line.kind == LineKind::Stock || line.kind == LineKind::Remove);
 }
 
 bool same(const Span& a, const Span& b) {
@@ -57,7 +58,9 @@ bool same(const Span& a, const Span& b) {
 std::vector<Span> merged(std::span<const Span> spans, Tick grain) {
     std::vector<Span> kept;
     for (std::size_t at = 0; at < spans.size();) {
-        const auto length = [&](std::size_t i) { return i + 1 < spans.size() ? spans[i + 1].from - spans[i].from : never; };
+        const auto length = [&](std::size_t i) {
+            return i + 1 < spans.size() ? spans[i + 1].from - spans[i].from : never;
+        };
         Span longest = spans[at];
         Tick best = length(at);
         const Tick from = longest.from;
@@ -151,7 +154,8 @@ void findTroubles(Name name, const AgentRecord& agent, Tick now, const Catalog& 
     if (agent.queue)
         for (const Queued& entry : *agent.queue)
             if (entry.failed && now - entry.blockedSince >= patience)
-                found({Trouble::Kind::Blocked, entry.blockedSince, entry.blockedSince + patience, name, entry.verdict, entry.state, entry.target});
+                found({Trouble::Kind::Blocked, entry.blockedSince, entry.blockedSince + patience, name, entry.verdict,
+                       entry.state, entry.target});
     if (spell.standing != Standing::Idle || !spell.reason || (agent.queue && catalog.header.explicitStatus))
         return;
     // Each retry ends such a spell, so those with one reason are added up.
@@ -159,7 +163,8 @@ void findTroubles(Name name, const AgentRecord& agent, Tick now, const Catalog& 
     for (const AgentRecord::Lost& earlier : agent.lost)
         lost += earlier.standing == Standing::Idle && earlier.reason == spell.reason ? earlier.ticks : 0;
     if (lost >= patience && losesWork(spell, catalog))
-        found({Trouble::Kind::Blocked, spell.since, std::max(spell.reasonSince, now - (lost - patience)), name, spell.reason, agent.state()});
+        found({Trouble::Kind::Blocked, spell.since, std::max(spell.reasonSince, now - (lost - patience)), name,
+               spell.reason, agent.state()});
 }
 
 void Digest::addTrouble(const Trouble& trouble) {
@@ -236,7 +241,8 @@ void Digest::noteStock(const Line& line, const Moment& moment, const Catalog& ca
 }
 
 void Digest::noteOutput(const Line& line, const Catalog& catalog) {
-    for (outputEvery_ = std::max(outputEvery_, catalog.minute()); stretchOf(line.tick, outputEvery_) >= mostStretches; outputEvery_ *= 2)
+    for (outputEvery_ = std::max(outputEvery_, catalog.minute()); stretchOf(line.tick, outputEvery_) >= mostStretches;
+         outputEvery_ *= 2)
         for (auto& [good, amounts] : output_)
             amounts = inPairs(amounts);
     std::vector<double>& amounts = output_[line.good];
@@ -246,7 +252,8 @@ void Digest::noteOutput(const Line& line, const Catalog& catalog) {
 
 void Digest::addOutput(const Moment& moment, Tick now, const Catalog& catalog, Report& report) const {
     int joins = 0;
-    for (report.outputEvery = std::max(outputEvery_, catalog.minute()); stretchOf(now, report.outputEvery) >= mostStretches; ++joins)
+    for (report.outputEvery = std::max(outputEvery_, catalog.minute());
+         stretchOf(now, report.outputEvery) >= mostStretches; ++joins)
         report.outputEvery *= 2;
     for (const auto& [good, total] : moment.made) {
         std::vector<double> amounts = output_.contains(good) ? output_.at(good) : std::vector<double>();
@@ -272,14 +279,17 @@ void Digest::after(const Line& line, const Moment& moment, const Catalog& catalo
     if (line.kind == LineKind::Need) {
         const Gauge& gauge = *agent->gauge(line.need);
         addKnot(line.agent, line.need,
-                {line.tick, static_cast<float>(gauge.level), static_cast<float>(gauge.rate), static_cast<float>(gauge.most)});
+                {line.tick, static_cast<float>(gauge.level), static_cast<float>(gauge.rate),
+                 static_cast<float>(gauge.most)});
     }
     if (line.agent && changesStatus(line.kind)) {
         lanes_.resize(catalog.agents.names().size());
         AgentLane& lane = lanes_[*catalog.agents.find(line.agent)];
         const Spell spell = agent ? agent->spell : Spell();
-        addSpan(lane, {line.tick, spell.standing == Standing::Busy ? (agent->running ? agent->running : agent->state()) : spell.reason,
-                       spell.standing});
+        addSpan(lane,
+                {line.tick,
+                 spell.standing == Standing::Busy ? (agent->running ? agent->running : agent->state()) : spell.reason,
+                 spell.standing});
         if (spell.standing != spellBefore_.standing || spell.reason != spellBefore_.reason) {
             countIdle(spellBefore_, -1, catalog);
             countIdle(spell, 1, catalog);
@@ -306,14 +316,17 @@ void Digest::thin() {
     const auto keepWithin = [](Budget& budget, const auto& merge) {
         if (budget.used <= budget.limit)
             return;
-        // Halving leaves room, so this happens seldom. Very many short lists cannot shrink, and raise the limit instead.
+        // Halving leaves room, so this happens seldom. Very many short lists cannot shrink, and raise the limit
+        // instead.
         for (int round = 0; round < 16 && budget.used > budget.limit / 2 && budget.grain < limits::ticks / 4; ++round) {
             budget.grain *= 2;
             budget.used = 0;
-            merge([&](auto& list, auto&& shorter) {
-                list = std::forward<decltype(shorter)>(shorter);
-                budget.used += list.size();
-            }, budget.grain);
+            merge(
+                [&](auto& list, auto&& shorter) {
+                    list = std::forward<decltype(shorter)>(shorter);
+                    budget.used += list.size();
+                },
+                budget.grain);
         }
         budget.limit = std::max(budget.limit, 2 * budget.used);
     };
@@ -344,7 +357,8 @@ Timeline Digest::timeline(const TimelineQuery& query, Tick last, const Catalog& 
         const std::vector<Span> spans = merged(around(lanes_[index].spans, &Span::from, query.from, to), query.grain);
         for (std::size_t i = 0; i < spans.size(); ++i)
             if (spans[i].standing != Standing::Unknown)
-                lane.spans.push_back({std::max(query.from, spans[i].from), i + 1 < spans.size() ? spans[i + 1].from : to + 1,
+                lane.spans.push_back({std::max(query.from, spans[i].from),
+                                      i + 1 < spans.size() ? spans[i + 1].from : to + 1,
                                       std::string(nameOf(spans[i].standing)), catalog.names[spans[i].name]});
         lane.marks = shown(lanes_[index].marks, query, catalog);
     }
@@ -370,7 +384,8 @@ std::vector<SeriesPoint> Digest::series(const SeriesKey& key, Tick from, Tick to
     std::vector<SeriesPoint> all = traced(around(found->second, &Knot::tick, from, to), from, to, counts);
     if (counts && (all.empty() || all.front().tick > from))
         all.insert(all.begin(), {from, 0});
-    return std::ssize(all) <= points ? all : extremes(all, (to - from) / std::max(1, points / 3) + 1, &SeriesPoint::value);
+    return std::ssize(all) <= points ? all
+                                     : extremes(all, (to - from) / std::max(1, points / 3) + 1, &SeriesPoint::value);
 }
 
 } // namespace reeve::recording

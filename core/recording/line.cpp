@@ -43,7 +43,8 @@ public:
             return names_.add(std::to_string(value.GetUint64()));
         if (value.IsInt64())
             return names_.add(std::to_string(value.GetInt64()));
-        if (value.IsNumber() && std::abs(value.GetDouble()) < 1e15 && std::trunc(value.GetDouble()) == value.GetDouble())
+        if (value.IsNumber() && std::abs(value.GetDouble()) < 1e15 &&
+            std::trunc(value.GetDouble()) == value.GetDouble())
             return names_.add(std::to_string(static_cast<std::int64_t>(value.GetDouble())));
         expected("text or a whole number");
         return {};
@@ -105,7 +106,9 @@ public:
 
     void counts(const Json& value) {
         line.counts.emplace();
-        members(value, [&](const Json& good, const Json& count) { line.counts->push_back({name(good), number(count)}); });
+        members(value, [&](const Json& good, const Json& count) {
+            line.counts->push_back({name(good), number(count)});
+        });
     }
 
     void outcome(const Json& value) {
@@ -254,8 +257,9 @@ constexpr Key keys[] = {
      }}};
 
 /// These are for `readHeader`.
-constexpr std::string_view headerKeys[] = {"version", "name",  "tick_rate", "clock",   "status",    "map",        "graphs",
-                                           "types",   "goods", "needs",     "reasons", "schedules", "priorities", "categories"};
+constexpr std::string_view headerKeys[] = {"version", "name",      "tick_rate",  "clock",     "status",
+                                           "map",     "graphs",    "types",      "goods",     "needs",
+                                           "reasons", "schedules", "priorities", "categories"};
 
 struct Shape {
     LineKind kind = LineKind::Unknown;

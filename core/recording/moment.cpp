@@ -196,8 +196,13 @@ private:
     FailureNote failureNow() const {
         const bool searched = agent_.search && agent_.search->tick >= agent_.enteredAt && !agent_.search->chosen &&
                               (agent_.stack.empty() || agent_.search->node == agent_.stack.back().node);
-        return {line_.tick,   agent_.running, agent_.path, line_.reason,
-                line_.target, line_.text,     searched ? agent_.search : nullptr};
+        return {line_.tick,
+                agent_.running,
+                agent_.path,
+                line_.reason,
+                line_.target,
+                line_.text,
+                searched ? agent_.search : nullptr};
     }
 
     void fail() {
@@ -299,8 +304,9 @@ Name AgentRecord::state() const {
         return *named;
     if (running)
         return running;
-    return spell.standing == Standing::Idle && ending == Outcome::Fail && endingOf(ended)->reason == spell.reason ? ended
-                                                                                                                  : Name();
+    return spell.standing == Standing::Idle && ending == Outcome::Fail && endingOf(ended)->reason == spell.reason
+               ? ended
+               : Name();
 }
 
 Name AgentRecord::buildingBehind(Name reason) const {
@@ -340,7 +346,8 @@ void Moment::layOut(const Header& header) {
     tiles = ChunkedTable<std::uint8_t, 12>(width * static_cast<std::size_t>(header.height));
     for (std::size_t y = 0; y < header.rows.size(); ++y)
         for (std::size_t x = 0; x < header.rows[y].size(); ++x)
-            if (const Terrain terrain = terrainOfGlyph(header.rows[y][x]).value_or(Terrain::Floor); terrain != Terrain::Floor)
+            if (const Terrain terrain = terrainOfGlyph(header.rows[y][x]).value_or(Terrain::Floor);
+                terrain != Terrain::Floor)
                 tiles.edit(y * width + x) = static_cast<std::uint8_t>(terrain);
 }
 

@@ -39,7 +39,9 @@ std::vector<std::vector<Trouble>> groupedTroubles(const Snapshot& shot, const Di
     for (std::size_t i = 0; i < shot.moment.agents.size(); ++i)
         findTroubles(shot.catalog.agents.names()[i], shot.moment.agents[i], shot.now, shot.catalog,
                      [&](const Trouble& trouble) { all.push_back(trouble); });
-    std::ranges::sort(all, {}, [](const Trouble& each) { return std::tuple(each.tick, each.agent, each.kind, each.reason, each.state); });
+    std::ranges::sort(all, {}, [](const Trouble& each) {
+        return std::tuple(each.tick, each.agent, each.kind, each.reason, each.state);
+    });
 
     std::set<std::tuple<Name, Trouble::Kind, Name>> seen;
     std::map<std::tuple<Trouble::Kind, Name, Name>, std::size_t> places;
@@ -121,7 +123,8 @@ Report reportOf(Recording& recording, const Moment& moment, Tick now) {
             problem.causes = answerOf({catalog, then.moment, first.tick}, question).value().causes;
         }
     }
-    std::ranges::sort(report.problems, {}, [](const Problem& each) { return std::tuple(-each.lost, each.tick, each.text); });
+    std::ranges::sort(report.problems, {},
+                      [](const Problem& each) { return std::tuple(-each.lost, each.tick, each.text); });
     return report;
 }
 

@@ -43,8 +43,9 @@ public:
         if (fresh->empty() && (!following_ || fresh->remarkCount() > 0)) {
             Diagnostics errors = fresh->remarks();
             errors.resize(std::min<std::size_t>(errors.size(), 5));
-            errors.push_back({path_.string(), 0, 0,
-                              R"(this holds no event; a recording has one JSON object a line, each with "tick" and "event")"});
+            errors.push_back(
+                {path_.string(), 0, 0,
+                 R"(this holds no event; a recording has one JSON object a line, each with "tick" and "event")"});
             return tl::unexpected(std::move(errors));
         }
         recording_ = std::move(fresh);

@@ -29,7 +29,8 @@ public:
 
 enum class Following {
     No,
-    /// `poll` reads what is added to the file, and reads it anew if it is cut short or replaced. It may be empty so far.
+    /// `poll` reads what is added to the file, and reads it anew if it is cut short or replaced. It may be empty so
+    /// far.
     Yes
 };
 
@@ -37,8 +38,8 @@ enum class Following {
 bool isRecording(const std::filesystem::path& path);
 
 /// The cursor is at the first tick. Bad lines are skipped; it fails if there is no good one, or for a newer format.
-[[nodiscard]] Result<std::unique_ptr<RecordedSource>> openRecording(const std::filesystem::path& path, Following following,
-                                                                    Progress& progress);
+[[nodiscard]] Result<std::unique_ptr<RecordedSource>> openRecording(const std::filesystem::path& path,
+                                                                    Following following, Progress& progress);
 [[nodiscard]] Result<std::unique_ptr<RecordedSource>> readRecording(std::string bytes, std::string name = "recording");
 
 } // namespace reeve

@@ -51,14 +51,17 @@ public:
         const std::string because = why.empty() ? "" : ": " + why;
         switch (spell.standing) {
         case Standing::Unknown:
-            answer_.text = fmt::format("The recording does not say what {} is doing. It wants “enter” and “end” events.", id_);
+            answer_.text =
+                fmt::format("The recording does not say what {} is doing. It wants “enter” and “end” events.", id_);
             break;
         case Standing::Busy:
-            answer_.text = asSentence(fmt::format("{} is busy{}{}", id_, answer_.state.empty() ? "" : " with " + spoken(answer_.state),
-                                                agent_.path ? ", at " + shot_[agent_.path] + " since " + timeOf(shot_, agent_.enteredAt) : ""));
+            answer_.text = asSentence(fmt::format(
+                "{} is busy{}{}", id_, answer_.state.empty() ? "" : " with " + spoken(answer_.state),
+                agent_.path ? ", at " + shot_[agent_.path] + " since " + timeOf(shot_, agent_.enteredAt) : ""));
             break;
         case Standing::Dead:
-            answer_.text = asSentence(fmt::format("{} died at {}{}", id_, since, answer_.reason == "dead" && agent_.words.empty() ? "" : because));
+            answer_.text = asSentence(fmt::format("{} died at {}{}", id_, since,
+                                                  answer_.reason == "dead" && agent_.words.empty() ? "" : because));
             break;
         default:
             answer_.text = asSentence(fmt::format("{} has been {} since {}{}", id_, answer_.status, since, because));
@@ -74,8 +77,10 @@ public:
 
     Answer aboutState(const std::string& asked) {
         const auto isAsked = [&](Name state) { return state && foldedName(shot_[state]) == foldedName(asked); };
-        const auto entry = std::ranges::find_if(answer_.queue, [&](const QueueVerdict& each) { return foldedName(each.state) == foldedName(asked); });
-        const auto ending = std::ranges::find_if(agent_.endings, [&](const auto& each) { return isAsked(each->state); });
+        const auto entry = std::ranges::find_if(
+            answer_.queue, [&](const QueueVerdict& each) { return foldedName(each.state) == foldedName(asked); });
+        const auto ending =
+            std::ranges::find_if(agent_.endings, [&](const auto& each) { return isAsked(each->state); });
         const FailureNote* failure = ending == agent_.endings.end() ? nullptr : ending->get();
         const std::string notDoing = fmt::format("{} is not doing {}", id_, spoken(asked));
         if (entry != answer_.queue.end() && !entry->verdict.empty() && entry->verdict != "running") {
@@ -92,7 +97,8 @@ public:
             failure = nullptr;
         } else if (failure) {
             answer_.verdict = failure->reason ? shot_[failure->reason] : "unknown";
-            answer_.text = asSentence(fmt::format("{}. Its last try failed at {}: {}", notDoing, timeOf(shot_, failure->tick), wordsOf(*failure)));
+            answer_.text = asSentence(fmt::format("{}. Its last try failed at {}: {}", notDoing,
+                                                  timeOf(shot_, failure->tick), wordsOf(*failure)));
         } else {
             answer_.verdict = "unknown";
             answer_.text = notDoing + ". The recording does not say why: that takes “queue” events with verdicts.";
@@ -128,11 +134,13 @@ private:
             return agent_.failure.get();
         if (spell.standing != Standing::Idle)
             return nullptr;
-        for (const FailureNote* failure : {agent_.endingOf(agent_.state()), agent_.endingOf(agent_.ended), agent_.failure.get()})
+        for (const FailureNote* failure :
+             {agent_.endingOf(agent_.state()), agent_.endingOf(agent_.ended), agent_.failure.get()})
             if (failure && failure->reason == spell.reason && (spell.reason || failure->tick >= agent_.enteredAt))
                 return failure;
         // The game's reason for idling may be another word than that of the failure which led to it.
-        return agent_.ending == Outcome::Fail && agent_.endedAt == spell.reasonSince && isProblem(badgeFor("idle", shot_[spell.reason]))
+        return agent_.ending == Outcome::Fail && agent_.endedAt == spell.reasonSince &&
+                       isProblem(badgeFor("idle", shot_[spell.reason]))
                    ? agent_.endingOf(agent_.ended)
                    : nullptr;
     }
@@ -144,25 +152,36 @@ private:
                            : agent_.ending == Outcome::Yield     ? "broke off"
                            : agent_.ending == Outcome::Interrupt ? "was interrupted in"
                                                                  : "ended";
-        return fmt::format("It {} {}, and has started nothing since. The recording gives no reason.", verb, spoken(shot_[agent_.ended]));
+        return fmt::format("It {} {}, and has started nothing since. The recording gives no reason.", verb,
+                           spoken(shot_[agent_.ended]));
     }
 
     void addCauses(const FailureNote& failure) {
         const std::string where = failure.path ? shot_[failure.path] : spoken(shot_[failure.state]);
-        std::string text = asSentence(fmt::format("At {} {} failed{}{}: {}", timeOf(shot_, failure.tick), id_, where.empty() ? "" : " in " + where,
-                                                failure.target ? " at " + shot_[failure.target] : "", wordsOf(failure)));
+        std::string text = asSentence(fmt::format(
+            "At {} {} failed{}{}: {}", timeOf(shot_, failure.tick), id_, where.empty() ? "" : " in " + where,
+            failure.target ? " at " + shot_[failure.target] : "", wordsOf(failure)));
         if (failure.tries > 1)
-            text += fmt::format(" So ended its last {} tries, the first at {}.", failure.tries, timeOf(shot_, failure.firstTry));
+            text += fmt::format(" So ended its last {} tries, the first at {}.", failure.tries,
+                                timeOf(shot_, failure.firstTry));
         const std::optional<Rect> area = shot_.areaOf(failure.target);
-        answer_.causes.push_back({.tick = failure.tick, .kind = "failure", .text = text, .agent = id_,
-                                  .object = shot_[failure.target], .at = area ? std::optional(area->min) : std::nullopt});
+        answer_.causes.push_back({.tick = failure.tick,
+                                  .kind = "failure",
+                                  .text = text,
+                                  .agent = id_,
+                                  .object = shot_[failure.target],
+                                  .at = area ? std::optional(area->min) : std::nullopt});
         std::vector<Refused> refused;
         if (const SearchNote* search = failure.search.get()) {
             const std::string counts = refusalsOf(shot_.catalog, search->refused);
             if (!counts.empty())
-                answer_.causes.push_back({.tick = search->tick, .kind = "search",
-                                          .text = fmt::format("Its search{} refused {}.", search->type ? " for " + spoken(shot_[search->type]) : "", counts),
-                                          .agent = id_, .depth = 1});
+                answer_.causes.push_back(
+                    {.tick = search->tick,
+                     .kind = "search",
+                     .text = fmt::format("Its search{} refused {}.",
+                                         search->type ? " for " + spoken(shot_[search->type]) : "", counts),
+                     .agent = id_,
+                     .depth = 1});
             refused = search->candidates;
         }
         if (refused.empty() && failure.target)
@@ -180,21 +199,28 @@ private:
             const ObjectRecord* object = shot_.object(id);
             if (!object || !object->stockedAt || *object->stockedAt > failedAt)
                 continue;
-            const bool emptied = shot_[reason] == "depleted" && object->stockFell && countOf(object->stock, object->stockedGood) <= 0;
+            const bool emptied =
+                shot_[reason] == "depleted" && object->stockFell && countOf(object->stock, object->stockedGood) <= 0;
             const bool filled = shot_[reason] == "destination_full" && !object->stockFell;
             if (!emptied && !filled)
                 continue;
             const std::string& who = shot_[object->stockedBy];
             const std::string good = spoken(shot_[object->stockedGood]);
-            const std::string what = who.empty() ? fmt::format("{} {} {}", shot_[id], emptied ? "ran out of" : "filled up with", good)
-                                     : emptied   ? fmt::format("{} took the last {} from {}", who, good, shot_[id])
-                                                 : fmt::format("{} filled {} with {}", who, shot_[id], good);
-            causes.push_back({.tick = *object->stockedAt, .kind = emptied ? "took_last" : "filled",
-                              .text = fmt::format("At {} {}.", timeOf(shot_, *object->stockedAt), what), .agent = who,
-                              .object = shot_[id], .at = area ? std::optional(area->min) : std::nullopt,
+            const std::string what =
+                who.empty() ? fmt::format("{} {} {}", shot_[id], emptied ? "ran out of" : "filled up with", good)
+                : emptied   ? fmt::format("{} took the last {} from {}", who, good, shot_[id])
+                            : fmt::format("{} filled {} with {}", who, shot_[id], good);
+            causes.push_back({.tick = *object->stockedAt,
+                              .kind = emptied ? "took_last" : "filled",
+                              .text = fmt::format("At {} {}.", timeOf(shot_, *object->stockedAt), what),
+                              .agent = who,
+                              .object = shot_[id],
+                              .at = area ? std::optional(area->min) : std::nullopt,
                               .depth = answer_.causes.back().depth + 1});
         }
-        std::ranges::sort(causes, [](const Cause& a, const Cause& b) { return std::tie(b.tick, a.object) < std::tie(a.tick, b.object); });
+        std::ranges::sort(causes, [](const Cause& a, const Cause& b) {
+            return std::tie(b.tick, a.object) < std::tie(a.tick, b.object);
+        });
         causes.resize(std::min(causes.size(), stockCausesListed));
         answer_.causes.insert(answer_.causes.end(), causes.begin(), causes.end());
     }
@@ -212,17 +238,24 @@ Answer aboutObject(const Snapshot& shot, Name object) {
         const std::string& id = shot[shot.catalog.agents.names()[i]];
         if (agent.spell.standing == Standing::Busy &&
             (agent.target == object || std::ranges::count(agent.stack, object, &AgentRecord::Level::target) > 0)) {
-            answer.agents.push_back({id, "using", shot[agent.running], "has it as a target in " + spoken(shot[agent.running])});
+            answer.agents.push_back(
+                {id, "using", shot[agent.running], "has it as a target in " + spoken(shot[agent.running])});
         } else if (agent.search) {
             const auto candidate = std::ranges::find(agent.search->candidates, object, &Refused::id);
             if (candidate != agent.search->candidates.end() && candidate->reason)
-                answer.agents.push_back({id, shot[candidate->reason], {}, "refused it in its last search: " + spoken(shot[candidate->reason])});
+                answer.agents.push_back({id,
+                                         shot[candidate->reason],
+                                         {},
+                                         "refused it in its last search: " + spoken(shot[candidate->reason])});
         }
     }
     const auto users = std::ranges::count(answer.agents, "using", &Usage::verdict);
-    answer.text = users > 0 ? fmt::format("{} is the target of {}.", answer.object, counted(users, "agent"))
-                            : fmt::format("Nobody has {} as a target.{}", answer.object,
-                                          answer.agents.empty() ? " The recording does not say why: that takes “search” events with candidates." : "");
+    answer.text = users > 0
+                      ? fmt::format("{} is the target of {}.", answer.object, counted(users, "agent"))
+                      : fmt::format("Nobody has {} as a target.{}", answer.object,
+                                    answer.agents.empty()
+                                        ? " The recording does not say why: that takes “search” events with candidates."
+                                        : "");
     return answer;
 }
 
@@ -246,7 +279,8 @@ Result<Answer> answerOf(const Snapshot& shot, const WhyQuestion& question) {
     Explainer explainer(shot, name, *shot.agent(name));
     Answer answer = question.state.empty() ? explainer.aboutStatus() : explainer.aboutState(question.state);
     answer.hasFixes = true;
-    const bool blocked = question.state.empty() ? isProblem(badgeFor(answer.status, answer.reason)) : answer.verdict != "running";
+    const bool blocked =
+        question.state.empty() ? isProblem(badgeFor(answer.status, answer.reason)) : answer.verdict != "running";
     if (blocked)
         answer.noFix = "Fixes are unavailable: a fix is proven by running it, and a recording cannot be run.";
     return answer;

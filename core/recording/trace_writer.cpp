@@ -455,8 +455,8 @@ TraceWriter::~TraceWriter() = default;
 
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
-    return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low, Accident,
-                      Death, Step, Arrive, Stock, Ledger, Load, Change, Danger, Order, Rejected);
+    return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
+                      Accident, Death, Step, Arrive, Stock, Ledger, Load, Change, Danger, Order, Rejected);
 }
 
 void TraceWriter::on(const Event& event, const Stage& stage) {

@@ -43,8 +43,13 @@ class RecordingFile : public QObject {
 public:
     explicit RecordingFile(Workbench& bench) : QObject(&bench), bench_(bench), session_(bench.session()) {
         bench.addOpener(tr("Recordings (*.jsonl *.ndjson)"), [this](const QString& path) { return open(path); });
-        follow_ = bench.addAction({"follow_recording", tr("Stay at the &end of the recording"), Menu::Run, 310,
-                                   QKeySequence("Ctrl+End"), {}, Modes::Simulate},
+        follow_ = bench.addAction({"follow_recording",
+                                   tr("Stay at the &end of the recording"),
+                                   Menu::Run,
+                                   310,
+                                   QKeySequence("Ctrl+End"),
+                                   {},
+                                   Modes::Simulate},
                                   [this] { catchUp({}); });
         follow_->setCheckable(true);
         follow_->setIconText(tr("Stay at the end"));
@@ -57,7 +62,8 @@ public:
             if (!session_.pending(this) && session_.tick() != followedTo_ && session_.tick() < session_.frame().reached)
                 follow_->setChecked(false);
         });
-        connect(&bench, &Workbench::fileChanged, this, [this] { setActive(!path_.isEmpty() && bench_.file() == path_); });
+        connect(&bench, &Workbench::fileChanged, this,
+                [this] { setActive(!path_.isEmpty() && bench_.file() == path_); });
     }
 
 private:
@@ -170,7 +176,8 @@ private:
         reading_ = std::move(reading);
         span_->setText(reading_.empty ? tr("Recording: waiting for its first event")
                                       : tr("Recording, ticks %1 to %2").arg(reading_.first).arg(reading_.last));
-        remarks_->setText(reading_.badLines > 0 ? qt(counted(reading_.badLines, "doubtful line")) : tr("Ends in half a line"));
+        remarks_->setText(reading_.badLines > 0 ? qt(counted(reading_.badLines, "doubtful line"))
+                                                : tr("Ends in half a line"));
         remarks_->setVisible(!reading_.remarks.empty());
     }
 

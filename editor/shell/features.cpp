@@ -49,6 +49,7 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addSweeps);
 
     // Recordings
+    REEVE_FEATURE(addRecordings);
 }
 
 } // namespace reeve::editor

@@ -64,7 +64,8 @@ private slots:
         const auto source = readRecording(tenLines()).value();
         const Timeline timeline = source->stepper()->timeline({.from = 0, .to = 100, .lanes = 5});
         QCOMPARE(timeline.laneCount, 2);
-        QVERIFY((timeline.lanes[0].spans == std::vector<LaneSpan>{{0, 25, "busy", "chop"}, {25, 91, "idle", "no_tree"}}));
+        QVERIFY(
+            (timeline.lanes[0].spans == std::vector<LaneSpan>{{0, 25, "busy", "chop"}, {25, 91, "idle", "no_tree"}}));
 
         const RunInfo info = source->info();
         std::string edges;
@@ -82,18 +83,21 @@ private slots:
 
     void anEmptyPanelNamesItsEvent() {
         const RunInfo info = readRecording(tenLines()).value()->info();
-        QVERIFY(holds(info.lacks.at("map"), "move") && holds(info.lacks.at("queue"), "queue") && holds(info.lacks.at("plots"), "need"));
+        QVERIFY(holds(info.lacks.at("map"), "move") && holds(info.lacks.at("queue"), "queue") &&
+                holds(info.lacks.at("plots"), "need"));
         QVERIFY(!info.lacks.contains("graph") && !info.live);
-        const auto more = readRecording(tenLines() + text({"{'tick': 91, 'event': 'move', 'agent': 'bo', 'at': [3.7, 4]}"})).value();
+        const auto more =
+            readRecording(tenLines() + text({"{'tick': 91, 'event': 'move', 'agent': 'bo', 'at': [3.7, 4]}"})).value();
         QVERIFY(!more->info().lacks.contains("map"));
         QVERIFY(!more->give({}));
         QVERIFY(holds(more->stepper()->setBreakpoints({{.kind = "need", .need = "hunger"}}).at(0), "no need event"));
     }
 
     void nothingIsGuessed() {
-        const auto source = readRecording(text({"{'tick': 3, 'event': 'move', 'agent': 7, 'at': [1, 1]}", enter(5, "a/b", "7"),
-                                                "{'tick': 8, 'event': 'end', 'agent': 7, 'result': 'success'}"}))
-                                .value();
+        const auto source =
+            readRecording(text({"{'tick': 3, 'event': 'move', 'agent': 7, 'at': [1, 1]}", enter(5, "a/b", "7"),
+                                "{'tick': 8, 'event': 'end', 'agent': 7, 'result': 'success'}"}))
+                .value();
         QCOMPARE(whyAt(*source, 3, "7").status, "unknown");
         const Answer idle = whyAt(*source, 8, "7");
         QVERIFY(idle.reason.empty() && idle.causes.empty() && holds(idle.text, "gives no reason"));
@@ -122,11 +126,12 @@ private slots:
     }
 
     void aBadLineIsReportedByNumberAndSkipped() {
-        const std::string bytes = text({enter(0, "a/b"), "", "oops", "{'tick': 2, 'event': 'enter', 'agent': 'ada'}",
-                                        "{'tick': -1, 'event': 'idle', 'agent': 'ada'}", std::string(100000, '['),
-                                        std::string(9, '\0'), "{'tick': 3, 'event': 'move', 'agent': 'ada', 'at': [-4, 0]}",
-                                        "{'tick': 3, 'event': 'need', 'agent': 'ada', 'need': 'x', 'level': NaN}",
-                                        "{'tick': 3, 'event': 'note', 'text': 'caf\xE9'}", enter(9, "a/c"), enter(4, "a/d")});
+        const std::string bytes =
+            text({enter(0, "a/b"), "", "oops", "{'tick': 2, 'event': 'enter', 'agent': 'ada'}",
+                  "{'tick': -1, 'event': 'idle', 'agent': 'ada'}", std::string(100000, '['), std::string(9, '\0'),
+                  "{'tick': 3, 'event': 'move', 'agent': 'ada', 'at': [-4, 0]}",
+                  "{'tick': 3, 'event': 'need', 'agent': 'ada', 'need': 'x', 'level': NaN}",
+                  "{'tick': 3, 'event': 'note', 'text': 'caf\xE9'}", enter(9, "a/c"), enter(4, "a/d")});
         const auto source = readRecording(bytes, "game").value();
         std::vector<int> numbers;
         for (const Diagnostic& remark : source->remarks())
@@ -147,7 +152,8 @@ private slots:
 
     void refusesWhatIsNoRecordingAndANewerVersion() {
         QVERIFY(holds(describe(readRecording("hello\n").error()), "holds no event"));
-        QVERIFY(holds(describe(readRecording(text({"{'event': 'header', 'version': 2}"}) + tenLines()).error()), "version 2"));
+        QVERIFY(holds(describe(readRecording(text({"{'event': 'header', 'version': 2}"}) + tenLines()).error()),
+                      "version 2"));
     }
 
     void readsWhatWindowsWrites() {
@@ -181,9 +187,11 @@ private slots:
     }
 
     void aMovingNeedIsPlottedAndBreaksBetweenLines() {
-        const auto source = readRecording(text({"{'tick': 0, 'event': 'need', 'agent': 'ada', 'need': 'food', 'level': 50, 'rate': -0.5}",
-                                                "{'tick': 200, 'event': 'tick'}"}))
-                                .value();
+        const auto source =
+            readRecording(
+                text({"{'tick': 0, 'event': 'need', 'agent': 'ada', 'need': 'food', 'level': 50, 'rate': -0.5}",
+                      "{'tick': 200, 'event': 'tick'}"}))
+                .value();
         const std::vector<SeriesPoint> points = source->series({SeriesKey::Kind::Need, "ada", "food"}, 0, 500, 100);
         QCOMPARE(points.size(), 3U);
         QVERIFY(points[1].tick == 100 && points[1].value == 0 && points[2].tick == 200);
