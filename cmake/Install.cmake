@@ -19,7 +19,7 @@ install(DIRECTORY resources/ DESTINATION ${data}/reeve PATTERN icons EXCLUDE)
 set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/reeve)
 file(GLOB texts README.md LICENSE*)
 install(FILES ${texts} TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples recorders TYPE DOC)
 
 if(REEVE_EDITOR)
   install(TARGETS reeve-editor)
@@ -39,6 +39,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# For linking Reeve::core into a game.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libpugixml-dev, libzstd-dev, zlib1g-dev")
 if(REEVE_EDITOR)
   # Qt loads these at run time, so the linker does not know of them.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, hicolor-icon-theme")

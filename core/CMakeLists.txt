@@ -18,8 +18,8 @@ target_include_directories(reeve_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_include_directories(reeve_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(
   reeve_core
-  PUBLIC fmt::fmt Threads::Threads $<BUILD_INTERFACE:tl::expected> $<BUILD_INTERFACE:Boost::headers>
-  PRIVATE pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+  PUBLIC "$<BUILD_INTERFACE:fmt::fmt;tl::expected;Boost::headers>"
+  PRIVATE fmt::fmt Threads::Threads pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
 target_compile_features(reeve_core PUBLIC cxx_std_20)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # The document.h of RapidJSON 1.1.0 has an unused member that does not compile, and Clang 19 and later check it.

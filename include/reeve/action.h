@@ -9,7 +9,7 @@
 namespace reeve::inline v1 {
 
 /// How one call of a host's action ends. `ActionCall` makes them.
-enum class [[nodiscard]] ActionResult : std::uint8_t{Success, Failure, Waiting};
+enum class ActionResult : std::uint8_t { Success, Failure, Waiting };
 
 /// All that a host's action can see and do. Goods and needs are named as in the rules; a name that they lack reads as
 /// 0 and changes nothing.

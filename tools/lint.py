@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Checks formatting, the direction of includes, and clang-tidy's findings. `./dev lint` runs it.
+
+usage: lint.py BUILD_FOLDER [FILE...]
+"""
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# A folder may include only itself and those before it.
+LAYERS = [
+    "core/base", "core/scenario", "core/world", "core/nav", "core/behavior", "core/actions", "core/planning",
+    "core/sim", "core/replay", "core/explain", "core/io", "core/source", "core/recording", "core/study", "core/api",
+    "editor", "app",
+]
+WITHOUT_QT = ("core/", "include/", "app/cli/")
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)')
+
+
+def project_files() -> list[str]:
+    listed = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard", "*.cpp", "*.h"], text=True)
+    return [path for path in listed.splitlines() if Path(path).exists()]
+
+
+def layer_of(path: str) -> int | None:
+    return next((rank for rank, folder in enumerate(LAYERS) if path.startswith(folder + "/")), None)
+
+
+def include_mistake(path: str, quote: str, header: str) -> str | None:
+    if path.startswith(WITHOUT_QT) and re.match(r"Q[A-Zt]", header):
+        return "Qt belongs in the editor"
+    if path.startswith("include/") and not header.startswith("reeve/") and (quote == '"' or "." in header):
+        return "a public header includes only its like and the standard library"
+    own, other = layer_of(path), layer_of(header)
+    if own is None:
+        return "this folder is not among the layers" if path.startswith("core/") else None
+    if header.startswith(("tests/", "bench/")) or (other is not None and other > own):
+        return f"{LAYERS[own]} may not include {header}"
+    return None
+
+
+def includes_point_one_way(files: list[str]) -> bool:
+    clean = True
+    for path in files:
+        for number, line in enumerate(Path(path).read_text(encoding="utf-8").splitlines(), 1):
+            if (found := INCLUDE.match(line)) and (mistake := include_mistake(path, *found.groups())):
+                print(f"{path}:{number}: {mistake}")
+                clean = False
+    return clean
+
+
+def is_formatted(files: list[str]) -> bool:
+    return subprocess.run(["clang-format-14", "--dry-run", "-Werror", *files], check=False).returncode == 0
+
+
+def is_tidy(build: str, files: list[str]) -> bool:
+    # Sources need their precompiled headers and moc's output, and nothing else built.
+    targets = subprocess.check_output(["ninja", "-C", build, "-t", "targets", "all"], text=True)
+    needed = re.findall(r"^(\S+\.pch|[^/\s]+_autogen):", targets, re.MULTILINE)
+    subprocess.run(["ninja", "-C", build, "--quiet", *needed], check=True)
+    commands = json.loads(Path(build, "compile_commands.json").read_text(encoding="utf-8"))
+    built = {Path(command["file"]).resolve() for command in commands}
+
+    def check(path: str) -> bool:
+        flags = [] if Path(path).resolve() in built else ["--", "-std=c++20", "-I."]
+        done = subprocess.run(["clang-tidy-22", "-p", build, "--quiet", path, *flags], capture_output=True, text=True,
+                              check=False)
+        if done.returncode != 0:
+            print(done.stdout or done.stderr, flush=True)
+        return done.returncode == 0
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(check, [path for path in files if path.endswith(".cpp")])))
+
+
+def main() -> int:
+    build, files = sys.argv[1], sys.argv[2:] or project_files()
+    results = {"format": is_formatted(files), "layers": includes_point_one_way(files), "tidy": is_tidy(build, files)}
+    print(f"{len(files)} files:", ", ".join(f"{name} {'ok' if ok else 'FAILED'}" for name, ok in results.items()))
+    return 0 if all(results.values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
