@@ -69,7 +69,7 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
         const QKeySequence key(QString("Alt+%1").arg(index + 1));
         tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
         bench.addAction({"page_" + page.centre.title.toLower(), tr("Edit the %1").arg(page.centre.title.toLower()),
-                         Menu::None, 0, key},
+                         Menu::None, 0, key, {}, Modes::Edit},
                         [this, title = page.centre.title] { open(title); });
     }
     auto* middle = static_cast<QBoxLayout*>(bench.map().parentWidget()->layout());

@@ -1,6 +1,7 @@
 #include "editor/authoring/scenario_file.h"
 
 #include "core/io/files.h"
+#include "core/io/import/import.h"
 #include "editor/authoring/param_form.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
@@ -61,6 +62,13 @@ void moveIncludes(Value& root, const Document& document, const QString& to) {
         if (const QString file = qt(written[at].text()); !file.isEmpty() && QDir::isRelativePath(file))
             setAt(root, root["include"].isArray() ? JsonPath{"include", at} : JsonPath{"include"},
                   folder.relativeFilePath(from.absoluteFilePath(file)).toStdString());
+}
+
+/// The same for the map that the terrain was imported from.
+void moveImportedMap(Value& root, const QString& from, const QString& to) {
+    const std::filesystem::path map = recalledMapFile(root, onDisk(from) ? from.toStdString() : "");
+    if (!map.empty() && from != to)
+        rememberMapFile(root, map, to.toStdString());
 }
 
 QMessageBox* question(QWidget& parent, const QString& title, const QString& text) {
@@ -213,6 +221,7 @@ bool ScenarioFile::saveAs(const QString& path) {
     const QString full = QFileInfo(path).absoluteFilePath();
     Content content = document_.content();
     moveIncludes(content.root, document_, full);
+    moveImportedMap(content.root, document_.path(), full);
     const std::string bytes = content.bytes();
     if (const QString failure = writeSafely(full, bytes); !failure.isEmpty()) {
         bench_.showErrors(tr("Not saved. The file on disk is as it was, and your edits are still here: try again, or "
@@ -220,7 +229,7 @@ bool ScenarioFile::saveAs(const QString& path) {
                           {{.file = full.toStdString(), .message = "cannot be written: " + failure.toStdString()}});
         return false;
     }
-    document_.commit(tr("Follow the included rules"), std::move(content));
+    document_.commit(tr("Follow the linked files"), std::move(content));
     document_.markSaved(full);
     known_[full] = hashOf(bytes);
     bench_.setFile(full);

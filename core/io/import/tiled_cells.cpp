@@ -1,6 +1,7 @@
 #include "core/io/import/tiled_cells.h"
 
 #include "core/base/text.h"
+#include "core/io/import/tiled_document.h"
 
 #include <fmt/format.h>
 #define ZLIB_CONST
@@ -43,7 +44,7 @@ Decoded<Cells> fromList(const Value::Array& items) {
     Cells cells;
     cells.reserve(items.size());
     for (const Value& item : items) {
-        const double gid = item.number(-1);
+        const double gid = item.isString() ? parseNumber(item.text()).value_or(-1) : item.number(-1);
         if (gid < 0 || gid > std::numeric_limits<std::uint32_t>::max() || gid != std::floor(gid))
             return tl::unexpected(fmt::format("its cell {} is not a tile's number", cells.size() + 1));
         cells.push_back(static_cast<std::uint32_t>(gid));
