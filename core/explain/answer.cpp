@@ -80,6 +80,13 @@ Value arrayOf(const std::vector<T>& items) {
     return array;
 }
 
+/// A recording may know neither part.
+std::string rankText(const QueueVerdict& entry) {
+    std::vector<std::string> parts{spoken(entry.priority), spoken(entry.category)};
+    std::erase(parts, "");
+    return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
+}
+
 std::string usageLines(const std::vector<Usage>& usages) {
     std::vector<std::string> texts;
     std::map<std::string, std::vector<std::string>> agents;
@@ -175,9 +182,7 @@ std::string toText(const Answer& answer) {
     if (!answer.queue.empty())
         text += "\nQueue\n";
     for (const QueueVerdict& entry : answer.queue)
-        text +=
-            fmt::format("  {}{} ({}, {}): {}\n", spoken(entry.state), entry.target.empty() ? "" : " at " + entry.target,
-                        spoken(entry.priority), spoken(entry.category), entry.text);
+        text += fmt::format("  {}{}{}: {}\n", spoken(entry.state), entry.target.empty() ? "" : " at " + entry.target, rankText(entry), entry.text);
     return text;
 }
 

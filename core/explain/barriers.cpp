@@ -148,18 +148,19 @@ private:
 };
 
 /// What it costs to step from one tile to the next, in changes to the world. Nothing if it cannot be done.
-std::optional<int> toll(const Stage& stage, const Tile& from, const Tile& to, Crossing crossing) {
+std::optional<int> toll(const Stage& stage, const Tile& from, Pos at, const Crossing& crossing) {
+    const Tile& to = stage.world()[at];
     int changes = 0;
     if (to.blocked) {
         // A building is somebody's work; a tree or a wall can go.
         if (!crossing.walls)
             return std::nullopt;
-        changes += !to.object ? 2 : stage.object(to.object).fromGlyph ? 3 : 5;
+        changes += crossing.closedLately.contains(at) ? 3 : !to.object ? 4 : stage.object(to.object).fromGlyph ? 6 : 10;
     }
     if (to.dangerous() && !crossing.fearless) {
         if (!crossing.danger)
             return std::nullopt;
-        changes += from.dangerous() ? 0 : 2;
+        changes += from.dangerous() ? 0 : 4;
     }
     return changes;
 }
@@ -194,7 +195,7 @@ std::vector<Closing> closingsBetween(const Stage& stage, Pos from, const std::ve
     return needed;
 }
 
-std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, Crossing crossing) {
+std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, const Crossing& crossing) {
     const World& world = stage.world();
     const Rect nearest = goals.empty() ? Rect::at(from) : world.areaOf(goals.front());
     const Rect window = Rect::spanning(from, nearest.min).grown(detour).clipped(world.bounds());
@@ -238,7 +239,7 @@ std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::
         for (const Pos side : {Pos(0, -1), Pos(-1, 0), Pos(1, 0), Pos(0, 1)}) {
             const Pos next = at + side;
             const std::optional<int> changes =
-                window.contains(next) ? toll(stage, world[at], world[next], crossing) : std::nullopt;
+                window.contains(next) ? toll(stage, world[at], next, crossing) : std::nullopt;
             if (!changes)
                 continue;
             const Price total(price.first + *changes, price.second + 1);

@@ -31,10 +31,12 @@ struct Crossing {
     bool danger = true;
     /// Danger is no obstacle at all.
     bool fearless = false;
+    /// Tiles that were open before, and so are the first choice among equals.
+    std::set<Pos> closedLately;
 };
 
 /// The fewest changes that open a way to one of the goals, or with no goals to any safe tile. Among equals, the
 /// shortest walk.
-std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, Crossing crossing);
+std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, const Crossing& crossing);
 
 } // namespace reeve::explain

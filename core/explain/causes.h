@@ -16,14 +16,11 @@ struct Trail {
 /// an entry that waits its turn, or a state that is not queued.
 Trail trace(const Stage& stage, const Obstacle& obstacle);
 
-/// The causes of the danger on a tile. `effect` ends each sentence.
-std::vector<Cause> dangerCauses(const Stage& stage, Pos at, const std::string& effect);
-
 /// The agents who have a job at the building.
 std::vector<AgentId> workersOf(const Stage& stage, ObjectId building);
 /// The candidates of a search for goods that work would refill, the nearest first.
 std::vector<ObjectId> producersFor(const Stage& stage, AgentId agent, const Search& search);
-/// Those of the search's candidates that were removed, and would pass if they were still there. The latest first.
-std::vector<Change> lostCandidates(const Stage& stage, AgentId agent, const Search& search);
+/// A building whose job takes what the store holds: one with workers if there is any, and the nearest.
+ObjectId takerFrom(const Stage& stage, ObjectId store);
 
 } // namespace reeve::explain

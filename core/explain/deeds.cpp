@@ -45,9 +45,6 @@ std::string deedText(const Stage& stage, const Change& change, std::size_t tiles
     const Rules& rules = stage.rules;
     const std::string name = called(stage, change.subject);
     const auto typeText = [&](std::int32_t type) { return withArticle(spoken(rules.types[TypeId(type)].name)); };
-    const auto scheduleText = [&](std::int32_t id) {
-        return id < 0 ? "none" : inQuotes(rules.schedules[ScheduleId(id)].name);
-    };
     const auto needText = [&] {
         return NeedId(change.detail) == healthGauge ? "health" : spoken(rules.needs[NeedId(change.detail)].name);
     };
@@ -74,15 +71,13 @@ std::string deedText(const Stage& stage, const Change& change, std::size_t tiles
         return name + (change.after == 1 ? " grew back" : " was used up");
     case What::Radius:
     case What::Capacity:
-        return fmt::format("{}'s {} was changed from {} to {}", name,
-                           change.what == What::Radius ? "radius" : "capacity", limitText(change.before),
-                           limitText(change.after));
+        return fmt::format("{}'s {} was {} to {}", name, change.what == What::Radius ? "radius" : "capacity",
+                           change.before < 0 ? "limited" : fmt::format("changed from {}", change.before), limitText(change.after));
     case What::Stock:
         return fmt::format("the {} in {} was set from {} to {}", spoken(rules.goods[GoodId(change.detail)].name), name,
                            change.before, change.after);
     case What::Schedule:
-        return fmt::format("{}'s schedule was changed from {} to {}", name, scheduleText(change.before),
-                           scheduleText(change.after));
+        return change.after < 0 ? name + " was taken off the schedule" : fmt::format("{} was put on the schedule {}", name, inQuotes(rules.schedules[ScheduleId(change.after)].name));
     case What::Need:
         return fmt::format("{}'s {} was set from {} to {}", name, needText(), pointsText(change.before),
                            pointsText(change.after));
@@ -123,6 +118,28 @@ Cause causeAt(const Stage& stage, Stamp stamp, std::string_view kindForAgent, Re
         cause.agent = stage.nameOf(AgentId(stamp.index));
     }
     return cause;
+}
+
+bool isEvent(const Cause& cause) {
+    return cause.kind != "setup";
+}
+
+std::string authorText(const Stage& stage, Stamp stamp) {
+    if (stamp.by == Stamp::By::Agent && stamp.index < stage.agentCount())
+        return called(stage, AgentId(stamp.index));
+    if (stamp.by == Stamp::By::Recipe)
+        return called(stage, ObjectId(stamp.index));
+    return stamp.by == Stamp::By::Planner ? "the brain" : "an order";
+}
+
+Cause causeOf(const Stage& stage, const Change& change, const std::string& effect, std::size_t tiles) {
+    const std::string_view kind = change.what == What::Death     ? "death"
+                                  : change.what == What::Removed ? "took_last"
+                                                                 : "recipe";
+    if (change.what == What::Removed && change.stamp.by == Stamp::By::Agent)
+        return causeAt(stage, change.stamp, kind, change.subject,
+                       fmt::format("{} emptied {}", authorText(stage, change.stamp), called(stage, change.subject)));
+    return causeAt(stage, change.stamp, kind, change.subject, deedText(stage, change, tiles) + effect);
 }
 
 } // namespace reeve::explain

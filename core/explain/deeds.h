@@ -21,4 +21,11 @@ std::string blockerText(const Stage& stage, Pos at);
 /// text is "At 09:12 `happened`.", or for what was so from the start "From the start, `happened`.".
 Cause causeAt(const Stage& stage, Stamp stamp, std::string_view kindForAgent, Ref subject, const std::string& happened);
 
+/// The cause that a journal entry is. `effect` ends its sentence.
+Cause causeOf(const Stage& stage, const Change& change, const std::string& effect = {}, std::size_t tiles = 1);
+/// Who did it: a name, "an order" or "the brain".
+std::string authorText(const Stage& stage, Stamp stamp);
+/// False for what was so from the start.
+bool isEvent(const Cause& cause);
+
 } // namespace reeve::explain

@@ -1,5 +1,6 @@
 #include "core/explain/findings.h"
 
+#include "core/base/clockless.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -46,15 +47,17 @@ LostTime only(const LostTime& lost, bool timeOff) {
     return part;
 }
 
-std::string reasonTable(std::string_view title, const LostTime& lost, std::int64_t total) {
+std::string reasonTable(std::string_view title, LostTime lost, std::int64_t total, const Clock& clock) {
+    // Every agent is without orders for the few ticks before its first step.
+    std::erase_if(lost, [&](const auto& each) { return isTimeOff(each.first) && each.second * 1000 < total; });
     std::string text = lost.empty() ? "" : fmt::format("\n{}\n", title);
     for (const auto& [ticks, reason] : mostFirst(lost))
-        text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", spoken(reason), formatDuration(ticks),
+        text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", labelOf(reason), formatDuration(clock, ticks),
                             100.0 * ticks / std::max<std::int64_t>(total, 1));
     return text;
 }
 
-std::string ownerTable(std::string_view title, const std::map<std::string, LostTime>& owners) {
+std::string ownerTable(std::string_view title, const std::map<std::string, LostTime>& owners, const Clock& clock) {
     LostTime sums;
     for (const auto& [name, lost] : owners)
         for (const auto& [reason, ticks] : only(lost, false))
@@ -65,22 +68,23 @@ std::string ownerTable(std::string_view title, const std::map<std::string, LostT
         if (++shown > rowsShown)
             return text + fmt::format("  and {} more\n", sums.size() - rowsShown);
         const auto reasons = mostFirst(only(owners.at(name), false));
-        text += fmt::format("  {:<20} {:>14}  {}{}\n", name, formatDuration(ticks), reasons.size() > 1 ? "mostly " : "",
-                            spoken(reasons.front().second));
+        text += fmt::format("  {:<20} {:>14}  {}{}\n", name, formatDuration(clock, ticks), labelOf(reasons.front().second), reasons.size() > 1 ? ", mostly" : "");
     }
     return text;
 }
 
-std::string outputTable(const Report& report) {
+std::string outputTable(const Report& report, const Clock& clock) {
     constexpr std::array bars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     constexpr std::size_t columns = 48;
     std::string text;
     for (const auto& [good, amounts] : report.output) {
+        if (amounts.empty())
+            continue;
         const std::size_t merged = (amounts.size() + columns - 1) / columns;
         if (text.empty())
             text = fmt::format(
                 "\nOutput, a bar for every {}\n",
-                formatDuration(std::ssize(amounts) > 0 ? report.outputEvery * static_cast<std::int64_t>(merged) : 0));
+                formatDuration(clock, report.outputEvery * static_cast<std::int64_t>(merged)));
         std::vector<std::int64_t> sums((amounts.size() + merged - 1) / merged);
         for (std::size_t i = 0; i < amounts.size(); ++i)
             sums[i / merged] += amounts[i];
@@ -96,6 +100,17 @@ std::string outputTable(const Report& report) {
 }
 
 } // namespace
+
+std::string labelOf(std::string_view kind) {
+    static const std::map<std::string_view, std::string_view> labels{
+        {"none_exist", "there is none"}, {"out_of_radius", "none in the radius"}, {"out_of_sight", "none in sight"},
+        {"depleted", "all used up"}, {"destination_full", "building is full"}, {"missing_inputs", "inputs missing"},
+        {"unreachable", "no way there"}, {"unsafe", "no safe way"}, {"occupied", "all in use"}, {"reserved", "all reserved"},
+        {"off_schedule", "off shift"}, {"looping", "going in circles"}, {"starved_entry", "kept waiting"},
+        {"dead_node", "node never reached"}, {"no_pause", "no pause point"}};
+    const auto found = labels.find(kind);
+    return found == labels.end() ? spoken(kind) : std::string(found->second);
+}
 
 bool isTimeOff(std::string_view reason) {
     return reason == "off_schedule" || reason == "no_orders";
@@ -145,13 +160,14 @@ std::string toText(const std::vector<Problem>& problems, const Clock& clock, Tic
     std::string text = counted(std::ssize(problems), "problem") + '\n';
     int number = 0;
     for (const Problem& problem : problems) {
-        text += fmt::format("  {}. {}", ++number, capitalised(spoken(problem.kind)));
+        text += fmt::format("  {}. {}", ++number, capitalised(labelOf(problem.kind)));
         if (problem.tick)
             text += fmt::format(", from {}{}", clock.phrase(*problem.tick, now),
-                                problem.lost > 0 ? ", " + formatDuration(problem.lost) + " lost" : "");
+                                problem.lost > 0 ? ", " + formatDuration(clock, problem.lost) + " lost" : "");
         text += fmt::format("\n     {}\n", problem.text);
         for (std::size_t i = 0; i < std::min(problem.causes.size(), causesShown); ++i)
-            text += fmt::format("       {}\n", problem.causes[i].text);
+            if (problem.causes[i].kind != "setup" || problem.kind != "none_exist")
+                text += fmt::format("       {}\n", problem.causes[i].text);
     }
     return text;
 }
@@ -160,12 +176,11 @@ std::string toText(const Report& report, const Clock& clock) {
     LostTime all = report.idle;
     for (const auto& [reason, ticks] : report.stuck)
         all[reason] += ticks;
-    return fmt::format("{} of the run, to day {}\n\n", formatDuration(report.ticks), clock.format(report.ticks)) +
+    return (isClockless(clock) ? fmt::format("The run up to tick {}\n\n", report.ticks) : fmt::format("The first {} of the run, to day {}\n\n", formatDuration(report.ticks), clock.format(report.ticks))) +
            toText(report.problems, clock, report.ticks) +
-           reasonTable("Time lost, by cause", only(all, false), report.total) +
-           reasonTable("Time off, which is no problem", only(all, true), report.total) +
-           ownerTable("Time lost, by agent", report.byAgent) + ownerTable("Time lost, by building", report.byBuilding) +
-           outputTable(report);
+           reasonTable("Time lost, by cause", only(all, false), report.total, clock) +
+           reasonTable("Time off, which is no problem", only(all, true), report.total, clock) +
+           ownerTable("Time lost, by agent", report.byAgent, clock) + ownerTable("Time lost, by building", report.byBuilding, clock) + outputTable(report, clock);
 }
 
 std::vector<std::vector<std::string>> toRows(const Value& report) {

@@ -45,6 +45,9 @@ struct Report {
     std::vector<Problem> problems;
 };
 
+/// A reason or a problem's kind in a few plain words, for a heading or a table.
+std::string labelOf(std::string_view kind);
+
 /// Whether idling for this reason is time off or a lack of orders, rather than lost work.
 bool isTimeOff(std::string_view reason);
 

@@ -1,10 +1,9 @@
 #include "core/explain/fixes.h"
 
+#include "core/explain/postmortem.h"
 #include "core/explain/remedies.h"
-#include "core/explain/sentences.h"
+#include "core/explain/trial.h"
 #include "core/explain/words.h"
-#include "core/scenario/reader.h"
-#include "core/sim/simulation.h"
 
 #include <fmt/format.h>
 
@@ -14,85 +13,13 @@ namespace {
 constexpr std::size_t mostFixes = 4;
 constexpr std::size_t mostSteps = 5;
 /// A trial lasts a day, or in a crowd so many agent-ticks, but never less than `shortestTrial`.
-constexpr std::int64_t trialWork = 240'000;
+constexpr std::int64_t trialWork = 600'000;
 constexpr Tick shortestTrial = 240;
 /// All trials of one question together last at most so many whole ones.
-constexpr int trialsInAll = 7;
+constexpr int trialsInAll = 6;
 constexpr int mostAttempts = 24;
-
-/// A copy of the run, watched for whether one agent gets on with one state.
-class Trial : Listener {
-public:
-    /// With no state, any job will do.
-    Trial(const Simulation& run, AgentId agent, StateId state) : run_(run), agent_(agent), state_(state), began_(run.now()) {
-        run_.addListener(*this);
-    }
-
-    std::optional<Tick> resumedAt;
-    /// Whether it has moved goods, restored a need or finished the state since.
-    bool achieved = false;
-    bool finished = false;
-    /// What it failed with, before or after that.
-    std::optional<Obstacle> setback;
-
-    const Stage& stage() const { return run_.stage(); }
-    StateId state() const { return state_; }
-    bool isOver() const { return finished || setback || !stage().body(agent_).alive(); }
-    bool worked() const { return resumedAt && (achieved || (!isOver() && stage().mind(agent_).status == Status::Busy)); }
-
-    bool give(const Value& written) {
-        const Result<Order> order = readOrder(written, run_.scenario(), run_.now());
-        return order && run_.give(*order);
-    }
-
-    /// With `patient`, failures count only once it has got somewhere.
-    void runTo(Tick end, bool patient, const Progress* progress) {
-        while (run_.now() < end && !isOver() && !(progress && progress->cancelled())) {
-            run_.step();
-            if (!resumedAt && !finished && stage().mind(agent_).status == Status::Busy && isAtIt() && stage().mind(agent_).acted) {
-                resumedAt = run_.now();
-                state_ = stage().mind(agent_).runningEntry()->state;
-            }
-            if (setback && patient && !achieved)
-            {
- resumedAt.reset();
- setback.reset();
-}
-        }
-    }
-
-private:
-    bool isAtIt() const {
-        const Entry* entry = stage().mind(agent_).runningEntry();
-        return entry && (state_ ? entry->state == state_ : entry->isJob);
-    }
-
-    EventKinds wanted() const override { return eventKinds(EventKind::Progress, EventKind::Queued, EventKind::End, EventKind::Stuck); }
-
-    void on(const Event& event, const Stage& stage) override {
-        if (event.agent != agent_ || event.tick == began_)
-            return;
-        if (event.kind == EventKind::Progress)
-            achieved = achieved || isAtIt();
-        else if (event.kind == EventKind::Stuck && isAtIt())
-            setback = obstacleOf(stage, agent_);
-        if (event.state != state_)
-            return;
-        const Entry* entry = entryOf(stage.mind(agent_), event.state, event.subject);
-        if (event.kind == EventKind::End && event.ending == Ending::Success) {
-            achieved = true;
-            finished = !entry->isJob;
-        } else if (event.kind == EventKind::Queued && entry->retryAt > event.tick && !entry->failures.empty() &&
-                   entry->failures.back().tick > began_) {
-            setback = failingWith({agent_, entry->state, entry->target, entry->rank.category}, entry->failures.back());
-        }
-    }
-
-    Simulation run_;
-    AgentId agent_;
-    StateId state_;
-    Tick began_;
-};
+/// A change after which something else blocks the agent this soon is worth a further step.
+constexpr Tick briefly = ticksPerHour / 2;
 
 class Prover {
 public:
@@ -130,25 +57,36 @@ private:
             state = step.job ? step.job : state;
         const bool patient = std::ranges::any_of(steps, &Remedy::indirect);
 
-        Trial trial(run_, obstacle_.agent, state);
+        Trial trial(run_, obstacle_.agent, state, patient);
         if (!std::ranges::all_of(fix.orders, [&](const Value& order) { return trial.give(order); }))
             return false;
-        std::optional<Obstacle> next = patient ? std::nullopt : plainlyStillBlocked(trial.stage(), last, state);
-        if (!next) {
-            trial.runTo(run_.now() + length_, patient, progress_);
-            ticksLeft_ -= trial.stage().now() - run_.now();
-            if (progress_ && progress_->cancelled())
-                return false;
-            if (trial.worked())
-                return accept(std::move(fix), trial);
-            next = trial.setback;
-        }
-        if (!next || steps.size() == mostSteps || !steps.front().extends)
+        if (const std::optional<Obstacle> next = patient ? std::nullopt : plainlyStillBlocked(trial.stage(), last, state))
+            return extend(steps, fix, state, *next);
+        trial.runTo(run_.now() + length_, progress_);
+        ticksLeft_ -= trial.stage().now() - run_.now();
+        if (progress_ && progress_->cancelled())
             return false;
-        for (const Remedy& step : nextSteps(fix, state, *next)) {
+        const std::optional<Trial::Setback>& setback = trial.setback();
+        if (!trial.worked())
+            return setback && extend(steps, fix, state, setback->obstacle);
+        const bool halfDone = setback && setback->tick - *trial.resumedAt() < briefly && isOther(setback->obstacle, last);
+        return (halfDone && extend(steps, fix, state, setback->obstacle)) || accept(std::move(fix), trial);
+    }
+
+    /// Whether it is something else in the way, rather than the same thing having run out again.
+    static bool isOther(const Obstacle& next, const Obstacle& last) {
+        if (next.reason == reason::unreachable || next.reason == reason::unsafe || next.reason == reason::outOfRadius)
+            return true;
+        return next.reason != last.reason && (!next.search() || !last.search() || next.search()->only != last.search()->only);
+    }
+
+    bool extend(const std::vector<Remedy>& steps, const Fix& fix, StateId state, const Obstacle& next) {
+        if (steps.size() == mostSteps || !steps.front().extends)
+            return false;
+        for (const Remedy& step : nextSteps(fix, state, next)) {
             std::vector<Remedy> longer = steps;
             longer.push_back(step);
-            if (step.extends && attempt(longer, *next))
+            if (step.extends && attempt(longer, next))
                 return true;
         }
         return false;
@@ -156,7 +94,7 @@ private:
 
     /// The next step is taken now too, so it is worked out in the world as the earlier steps leave it.
     std::vector<Remedy> nextSteps(const Fix& fix, StateId state, const Obstacle& next) const {
-        Trial now(run_, obstacle_.agent, state);
+        Trial now(run_, obstacle_.agent, state, false);
         for (const Value& order : fix.orders)
             now.give(order);
         const World& world = now.stage().world();
@@ -205,41 +143,45 @@ private:
         return fix;
     }
 
-    /// A change has fixed nothing if the agent gets going just as soon without it.
-    bool beatsDoingNothing(Tick resumedAt) {
+    /// A change has fixed nothing if the agent gets going as soon, and for as long, without it.
+    bool beatsDoingNothing(const Trial& trial) {
         if (!control_)
-            control_.emplace(run_, obstacle_.agent, goal_);
+            control_.emplace(run_, obstacle_.agent, goal_, true);
         const Tick from = control_->stage().now();
-        control_->runTo(resumedAt, true, progress_);
-        while (control_->resumedAt && !control_->achieved && !control_->isOver() && control_->stage().now() < run_.now() + length_)
-            control_->runTo(control_->stage().now() + 1, true, nullptr);
+        control_->runTo(*trial.resumedAt(), progress_);
+        if (control_->resumedAt())
+            control_->runTo(run_.now() + length_, progress_);
         ticksLeft_ -= control_->stage().now() - from;
-        if (!control_->worked() || *control_->resumedAt > resumedAt)
+        if (!control_->worked() || *control_->resumedAt() > *trial.resumedAt())
             return true;
-        resumesAlone = control_->resumedAt;
+        if (control_->setback())
+            return !trial.setback() || trial.lastedUntil() > control_->lastedUntil() + briefly;
+        resumesAlone = control_->resumedAt();
         return false;
     }
 
     bool accept(Fix fix, const Trial& trial) {
-        if (!beatsDoingNothing(*trial.resumedAt))
+        if (!beatsDoingNothing(trial) || (progress_ && progress_->cancelled()))
             return false;
         const Stage& stage = trial.stage();
-        const Tick wait = *trial.resumedAt - run_.now();
-        const Entry* entry = entryOf(stage.mind(obstacle_.agent), trial.state());
+        const AgentId agent = obstacle_.agent;
+        const Tick wait = *trial.resumedAt() - run_.now();
         fix.state = stage.rules.states[trial.state()].name;
-        fix.resumesAt = *trial.resumedAt;
-        fix.worksFor = stage.now() - fix.resumesAt;
+        fix.resumesAt = *trial.resumedAt();
+        fix.worksFor = trial.lastedUntil() - fix.resumesAt;
         const std::string span = formatDuration(fix.worksFor);
         std::string outcome = fmt::format("is not blocked again in the {} tried", formatDuration(length_));
-        if (trial.setback) {
-            fix.then = stage.rules.reasons[trial.setback->reason].name;
-            outcome = fmt::format("keeps going for {}; then {}", span, clauseOf(stage, *trial.setback));
-        } else if (trial.isOver()) {
-            fix.then = trial.finished ? "" : stage.rules.reasons[reason::dead].name;
-            outcome = (trial.finished ? "is done after " : "is lost to the colony after ") + span;
+        if (const std::optional<Trial::Setback>& setback = trial.setback()) {
+            fix.then = stage.rules.reasons[setback->obstacle.reason].name;
+            outcome = fmt::format("keeps going for {}; then {}", span, setback->clause);
+        } else if (trial.finishedAt()) {
+            outcome = "is done after " + span;
+        } else if (!stage.body(agent).alive()) {
+            fix.then = stage.rules.reasons[reason::dead].name;
+            outcome = fmt::format("is not blocked again, but {} {} later", stage.body(agent).dead ? "dies " + mannerOfDeath(stage, agent) : "is removed", span);
         }
-        fix.proof = fmt::format("{} {} {}, and {}.", called(stage, obstacle_.agent),
-                                entry && entry->isJob ? "is back at work" : "gets on with " + taskText(stage, trial.state()),
+        fix.proof = fmt::format("{} {} {}, and {}.", called(stage, agent),
+                                trial.isJob() ? (obstacle_.reason == reason::noOrders ? "is at work" : "is back at work") : "gets on with " + taskText(stage, trial.state()),
                                 wait < 5 * ticksPerMinute ? fmt::format("{:.1f} s later", wait / 10.0) : "at " + timeText(run_.stage(), fix.resumesAt), outcome);
         fixes.push_back(std::move(fix));
         return true;
@@ -266,7 +208,7 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     answer.fixes = std::move(prover.fixes);
     if (!answer.fixes.empty())
         return;
-    const std::optional<Tick> ends = prover.resumesAlone ? prover.resumesAlone : obstacle.until;
+    const std::optional<Tick> ends = prover.resumesAlone || !obstaclesBehind(stage, obstacle).empty() ? prover.resumesAlone : obstacle.until;
     if (progress && progress->cancelled())
         answer.noFix = "The search for a fix was cancelled.";
     else if (ends)

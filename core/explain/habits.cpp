@@ -1,8 +1,11 @@
 #include "core/explain/habits.h"
 
 #include "core/behavior/queue.h"
+#include "core/explain/words.h"
 #include "core/scenario/fields.h"
 #include "core/scenario/format.h"
+
+#include <fmt/format.h>
 
 namespace reeve {
 namespace {
@@ -24,6 +27,19 @@ Habit* ongoing(std::vector<Habit>& habits, Habit::Kind kind, StateId state, Tick
 }
 
 } // namespace
+
+std::string habitText(const Stage& stage, const Habit& habit, bool past) {
+    const std::string task = explain::taskText(stage, habit.state);
+    if (habit.kind == Habit::Kind::Thrashing)
+        return fmt::format("{} starting {} and dropping it{} with nothing done.", past ? "kept" : "keeps", task,
+                           habit.rival ? " for " + explain::taskText(stage, habit.rival) : "");
+    std::string cycle;
+    for (const NodeId node : habit.cycle)
+        cycle += spoken(stage.rules[node].name) + " → ";
+    cycle += spoken(stage.rules[habit.cycle.front()].name);
+    return fmt::format("{} round in {} with nothing to show for it: {}.{}", past ? "went" : "goes", task, cycle,
+                       habit.failure ? fmt::format(" One step fails each time, as {}.", stage.rules.reasons[habit.failure].phrase) : "");
+}
 
 Patience::Patience(const Rules& rules)
     : problemAfter(setting(rules, "problem_after")), starvedAfter(setting(rules, "starved_after")),

@@ -32,6 +32,9 @@ struct Habit {
     StateId rival;
 };
 
+/// What the agent of a habit does, or with `past` did, after its name: `goes round in "pace" …`.
+std::string habitText(const Stage& stage, const Habit& habit, bool past = false);
+
 /// Finds livelocks and thrashing as a run goes on. A plain value.
 class HabitWatch : public Listener {
 public:

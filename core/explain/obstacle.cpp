@@ -239,7 +239,11 @@ std::vector<Obstacle> obstaclesBehind(const Stage& stage, const Obstacle& obstac
             const std::optional<Search> relaxed =
                 failure->search ? without(*failure->search, failure->reason) : std::nullopt;
             add(failingWith(base, *failure));
+            const ReasonId passed = failure->reason;
             failure = relaxed ? ask(stage, agent, *relaxed, failure->node) : std::nullopt;
+            // With a filter gone the candidates may be others, and only a later filter says anything of these.
+            if (failure && failure->reason < passed)
+                return;
         }
     };
     const auto addAll = [&](const Obstacle& base) {

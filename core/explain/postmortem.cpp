@@ -2,6 +2,7 @@
 
 #include "core/explain/causes.h"
 #include "core/explain/deeds.h"
+#include "core/explain/search_causes.h"
 #include "core/explain/sentences.h"
 #include "core/explain/words.h"
 #include "core/sim/simulation.h"
@@ -18,6 +19,12 @@ std::vector<NeedId> fatalNeeds(const Stage& stage, AgentId agent) {
             needs.push_back(need);
     std::ranges::sort(needs, {}, [&](NeedId need) { return std::pair(-stage.rules.needs[need].harm, need); });
     return needs;
+}
+
+std::string deathOf(const Rules& rules, NeedId need) {
+    const std::string& name = rules.needs[need].name;
+    const std::string& own = rules.written["needs"][name]["at_zero"]["death"].text();
+    return own.empty() ? spoken(name) : own;
 }
 
 /// The blow or order that took the last of its health.
@@ -83,10 +90,10 @@ std::string unmetNeed(const Stage& stage, AgentId agent, NeedId id, const Witnes
     const std::string waited = formatDuration(stage.now() + 1 - entry->queued.tick);
     const Entry* running = mind.runningEntry();
     if (obstacle)
-        return fmt::format("{} was queued for {}, but {}", task, waited, clauseOf(stage, obstacle));
+        return fmt::format("{} had been queued for {}, but {}", task, waited, inThePast(clauseOf(stage, obstacle)));
     if (!running || running == entry)
         return task + " began too late";
-    return fmt::format("{} waited {} behind {}, which {}", task, waited,
+    return fmt::format("{} had waited {} behind {}, which {}", task, waited,
                        taskText(stage, running->state, running->target),
                        !canPause(stage.rules, running->state)           ? "has no pause point"
                        : running->rank.priority >= entry->rank.priority ? "has as high a priority"
@@ -103,9 +110,9 @@ std::string mannerOfDeath(const Stage& stage, AgentId agent) {
                                               : "by an order";
     std::vector<std::string> names;
     for (const NeedId need : fatalNeeds(stage, agent))
-        names.push_back(spoken(stage.rules.needs[need].name));
+        names.push_back(deathOf(stage.rules, need));
     if (stage.mind(agent).endangered)
-        names.insert(names.begin(), fmt::format("the danger at {}", placeText(stage.body(agent).at)));
+        names.insert(names.begin(), stage.world()[stage.body(agent).at].airless ? "lack of air" : "wounds");
     return names.empty() ? "with no health from the start" : "of " + listed(names);
 }
 
@@ -135,17 +142,16 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
         return;
     std::vector<std::string> clauses;
     if (const Pos at = stage.body(agent).at; stage.world()[at].dangerous()) {
-        answer.causes = dangerCauses(stage, at, "");
         const Obstacle obstacle = obstacleOf(stage, agent);
-        clauses.push_back(fmt::format("{}, and {}",
-                                      stage.world()[at].airless ? "there was no air" : "it was under fire",
-                                      obstacle.failure ? clauseOf(stage, obstacle) : "safety was too far"));
+        answer.causes = obstacle.failure ? trapCauses(stage, agent) : dangerCauses(stage, at, "");
+        clauses.push_back(obstacle.failure ? inThePast(clauseOf(stage, obstacle))
+                          : stage.typeOf(agent).fearless ? fmt::format("{} does not flee", withArticle(spoken(stage.typeOf(agent).name)))
+                                                         : "safety was too far");
     }
     for (const NeedId need : fatalNeeds(after, agent))
         clauses.push_back(unmetNeed(stage, agent, need, witness, answer));
     if (!clauses.empty())
-        answer.text += fmt::format(" Just before, at {}: {}.", after.scenario.clock.phrase(died - 1, after.now()),
-                                   fmt::join(clauses, "; "));
+        answer.text.insert(answer.text.size() - 1, fmt::format(": {}", fmt::join(clauses, "; ")));
 }
 
 } // namespace reeve::explain

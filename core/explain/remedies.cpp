@@ -2,11 +2,13 @@
 
 #include "core/behavior/edits.h"
 #include "core/behavior/recipes.h"
-#include "core/explain/barriers.h"
+
 #include "core/explain/causes.h"
 #include "core/explain/deeds.h"
+#include "core/explain/placing.h"
+#include "core/explain/search_causes.h"
+#include "core/explain/ways.h"
 #include "core/explain/words.h"
-#include "core/planning/building_agent.h"
 
 #include <fmt/format.h>
 
@@ -15,31 +17,8 @@ namespace {
 
 using What = Change::What;
 
-/// How far from where it is wanted something may be put.
-constexpr int siteReach = 12;
-/// For a store whose type says nothing of how much it should hold.
-constexpr int usualStock = 50;
 constexpr std::size_t mostConsidered = 32;
 constexpr int longestChain = 4;
-
-/// How much it would be in the way to block the area. Nothing if it could part its neighbours.
-std::optional<int> nuisance(const World& world, Rect area) {
-    const Rect ring = area.grown(1);
-    std::vector<Pos> round;
-    Pos at = ring.min;
-    for (const Pos step : {Pos(1, 0), Pos(0, 1), Pos(-1, 0), Pos(0, -1)})
-        for (; ring.contains(at + step); at = at + step)
-            round.push_back(at);
-    const auto open = [&](Pos tile) { return world.bounds().contains(tile) && !world[tile].blocked; };
-    int stretches = 0;
-    int crowding = 0;
-    for (std::size_t i = 0; i < round.size(); ++i) {
-        stretches += open(round[i]) && !open(round[(i + 1) % round.size()]) ? 1 : 0;
-        if (world.bounds().contains(round[i]) && Place{area, Place::Reach::Beside}.contains(round[i]))
-            crowding += world[round[i]].object || world[round[i]].terrain == Terrain::Door ? 1 : 0;
-    }
-    return stretches > 1 ? std::nullopt : std::optional(crowding);
-}
 
 class Adviser {
 public:
@@ -54,7 +33,7 @@ public:
         else if (why == reason::targetLost && obstacle_.failure->subject.object())
             putBack(obstacle_.failure->subject.object(), {});
         else if (why == reason::scared)
-            liftDangers({mind_.frightenedAt});
+            take(liftingDangers(stage_, agent_, {mind_.frightenedAt}));
         else if (why == reason::offSchedule)
             reschedule();
         else if (const NeedId need = lowNeedOf(rules_, why))
@@ -72,6 +51,8 @@ private:
     Remedy& add(std::string kind, std::string text, std::vector<Value> orders) {
         return found_.emplace_back(Remedy{std::move(kind), std::move(text), std::move(orders)});
     }
+
+    void take(std::vector<Remedy> remedies) { std::ranges::move(remedies, std::back_inserter(found_)); }
 
     Value setObject(ObjectId id, std::string_view key, Value value) const {
         return Value::object({{"do", "set"}, {"object", stage_.nameOf(id)}, {std::string(key), std::move(value)}});
@@ -91,7 +72,7 @@ private:
         const ObjectId first = refused.empty() ? ObjectId() : refused.front().object();
 
         if (why == reason::unreachable || why == reason::unsafe)
-            openWay(search, refused);
+            take(openingWays(stage_, obstacle_, refused));
         for (const Change& lost : lostCandidates(stage_, agent_, search))
             if (lost.what == What::Removed && lost.stamp.by == Stamp::By::Order && lost.subject.object() && putBack(lost.subject.object(), search))
                 break;
@@ -113,70 +94,7 @@ private:
             placeAnother(search, why == reason::occupied ? first : ObjectId());
     }
 
-    /// A free spot near the anchor that the agent can get to, and where the object would be in nobody's way.
-    std::optional<Pos> spotFor(TypeId type, Rect anchor, int within = siteReach) const {
-        const TypeDef& definition = rules_.types[type];
-        std::optional<std::tuple<int, int, Pos>> best;
-        anchor.grown(std::min(within, siteReach)).clipped(world_.bounds()).forEach([&](Pos at) {
-            const Rect area = Rect::sized(at, definition.size.x, definition.size.y);
-            if (area.clipped(world_.bounds()) != area || area.contains(here_) || !withinRadius(anchor, area, within))
-                return;
-            bool free = true;
-            area.forEach([&](Pos tile) { free = free && !world_[tile].blocked && !world_[tile].dangerous() && world_[tile].terrain != Terrain::Door; });
-            const std::optional<int> crowding = !free ? std::nullopt : definition.blocks ? nuisance(world_, area) : 0;
-            if (const std::tuple score(crowding.value_or(0), distanceSquared(anchor, area), at);
-                crowding && (!best || score < *best) && stage_.navigator().connected(here_, {area, Place::Reach::Beside}, passage()))
-                best = score;
-        });
-        return best ? std::optional(std::get<Pos>(*best)) : std::nullopt;
-    }
-
     Passage passage() const { return stage_.typeOf(agent_).fearless ? Passage::Any : Passage::Safe; }
-
-    /// An id that nothing has had, and that no later order places.
-    std::string freshId(const std::string& stem) const {
-        std::set<std::string> taken;
-        const auto note = [&](const std::string& id) {
-            if (id.starts_with(stem))
-                taken.insert(id);
-        };
-        for (std::size_t index = 0; index < world_.names.size(); ++index)
-            note(world_.names[index]);
-        for (const Order& order : stage_.scenario.orders)
-            note(order.written[order.written.has("object") ? "object" : "agent"]["id"].text());
-        for (int number = 2;; ++number)
-            if (std::string id = fmt::format("{}_{}", stem, number); !taken.contains(id))
-                return id;
-    }
-
-    GoodCount portionFor(TypeId type, const GoodSet& goods, const Object* like = nullptr) const {
-        for (const GoodCount& each : rules_.types[type].stock)
-            if (goods[each.good.index])
-                return each;
-        if (like)
-            for (const Object::Emptying& each : like->emptied)
-                if (goods[each.good.index])
-                    return {each.good, usualStock};
-        for (std::size_t good = 0; good < rules_.goods.size(); ++good)
-            if (goods[good])
-                return {GoodId(good), usualStock};
-        return {};
-    }
-
-    /// The order that places an object, and the words for its stock.
-    std::pair<Value, std::string> placing(const std::string& id, TypeId type, Pos at, const GoodSet& goods, int radius = -1) const {
-        const TypeDef& definition = rules_.types[type];
-        Value object = Value::object({{"id", id}, {"type", definition.name}, {"at", at}});
-        if (radius >= 0 && radius != definition.radius)
-            object.set("radius", radius);
-        std::string words;
-        if (const GoodCount portion = portionFor(type, goods); portion.count > 0 && definition.stock.count(goods) == 0) {
-            const int count = definition.capacity < 0 ? portion.count : std::min(portion.count, definition.capacity);
-            object.set("stock", Value::object({{rules_.goods[portion.good].name, count}}));
-            words = fmt::format(", with {} {}", count, spoken(rules_.goods[portion.good].name));
-        }
-        return {Value::object({{"do", "place"}, {"object", object}}), words};
-    }
 
     /// Null if there is no room for it.
     Remedy* putBack(ObjectId id, const Search& search) {
@@ -184,11 +102,11 @@ private:
         if (!gone.removed)
             return nullptr;
         const bool fits = placingObstacle(stage_, gone.type, gone.area.min).empty();
-        const std::optional<Pos> at = fits ? gone.area.min : spotFor(gone.type, gone.area);
+        const std::optional<Pos> at = fits ? gone.area.min : spotFor(stage_, agent_, gone.type, gone.area);
         if (!at)
             return nullptr;
         const std::string& type = rules_.types[gone.type].name;
-        auto [order, stock] = placing(freshId(type), gone.type, *at, soughtGoods(stage_, agent_, search), gone.radius);
+        auto [order, stock] = placing(stage_, gone.type, *at, soughtGoods(stage_, agent_, search), gone.radius);
         return &add("place", fmt::format("put {} {} {}{}", withArticle(spoken(type)), fits ? "back at" : "at", placeText(*at), stock), {order});
     }
 
@@ -203,11 +121,11 @@ private:
                     type = id;
         const int radius = radiusOf(stage_, search);
         const Rect anchor = world_.areaOf(radius >= 0 ? search.centre : beside ? Ref(beside) : Ref(agent_));
-        const std::optional<Pos> at = type ? spotFor(type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
+        const std::optional<Pos> at = type ? spotFor(stage_, agent_, type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
         if (!at)
             return;
         const std::string noun = spoken(rules_.types[type].name);
-        auto [order, stock] = placing(freshId(rules_.types[type].name), type, *at, goods);
+        auto [order, stock] = placing(stage_, type, *at, goods);
         add("place", fmt::format("add {} at {}{}", beside ? "one more " + noun : withArticle(noun), placeText(*at), stock), {order})
             .extends = found_.empty() || search.centre.object();
     }
@@ -231,12 +149,12 @@ private:
         add("radius", fmt::format("widen {}'s radius to {}", name, radius), {setObject(centre, "radius", radius)});
         if (!usable)
             return;
-        std::optional<Pos> site = spotFor(world_[centre].type, world_.areaOf(goal), world_[centre].radius);
-        const Rect around = world_.areaOf(goal).grown(std::min(world_[centre].radius, 2 * siteReach)).clipped(world_.bounds());
-        for (const Site& best : scoreSites(stage_, {.type = world_[centre].type, .area = around, .moving = centre, .worker = agent_}).best(1))
-            site = best.at;
-        if (site)
-            add("move", fmt::format("move {} to {}", name, placeText(*site)), {Value::object({{"do", "move"}, {"id", stage_.nameOf(centre)}, {"to", *site}})});
+        const Change* moved = lastChange(world_, What::Moved, centre);
+        const Pos was = moved ? movedTile(moved->before) : Pos();
+        if (moved && obstacle_.reason == reason::outOfRadius && placingObstacle(stage_, world_[centre].type, was, centre).empty())
+            found_.insert(found_.end() - 1, moving(stage_, centre, was, "back to"));
+        else if (const std::optional<Pos> site = siteFor(stage_, agent_, world_[centre].type, goal, centre))
+            found_.push_back(moving(stage_, centre, *site, "to"));
     }
 
     ObjectId restockable(const Search& search, const std::vector<Ref>& refused) const {
@@ -248,7 +166,7 @@ private:
 
     void restock(ObjectId id, const GoodSet& goods) {
         const Object& object = world_[id];
-        const GoodCount portion = portionFor(object.type, goods, &object);
+        const GoodCount portion = portionFor(rules_, object.type, goods, &object);
         const int more = static_cast<int>(std::min<std::int64_t>(portion.count, object.room()));
         if (more == 0)
             return;
@@ -259,11 +177,14 @@ private:
 
     void makeRoom(ObjectId id) {
         const Object& object = world_[id];
+        if (const ObjectId taker = takerFrom(stage_, id))
+            staff(taker);
         if (object.capacity >= 0) {
             const Change* before = lastChange(world_, What::Capacity, id);
             const std::int64_t doubled = std::max<std::int64_t>(2 * object.stock.total(), object.stock.total() + stage_.typeOf(agent_).load);
             const auto capacity = std::min<std::int64_t>(std::max<std::int64_t>(doubled, before ? before->before : 0), limits::stock);
             add("capacity", fmt::format("raise {}'s capacity to {}", called(stage_, id), capacity), {setObject(id, "capacity", capacity)});
+            add("capacity", fmt::format("let {} hold any amount", called(stage_, id)), {setObject(id, "capacity", {})}).extends = false;
         }
         const std::optional<Recipe>& recipe = stage_.typeOf(id).recipe;
         Goods taken;
@@ -276,65 +197,6 @@ private:
         }
         if (!taken.empty())
             add("empty", fmt::format("take the {} out of {}", stockText(rules_, taken), called(stage_, id)), {setObject(id, "stock", stock)});
-    }
-
-    void openWay(const Search& search, std::vector<Ref> goals) {
-        if (goals.empty() && !search.safeTile)
-            return;
-        goals.resize(std::min(goals.size(), mostConsidered));
-        const bool fearless = search.passage == Passage::Any;
-        if (obstacle_.reason == reason::unsafe)
-            if (const std::optional<Opening> way = cheapestOpening(stage_, here_, goals, {.walls = false}))
-                liftDangers(way->dangers);
-        std::optional<Opening> way = cheapestOpening(stage_, here_, goals, {.danger = false, .fearless = fearless});
-        if (!way && obstacle_.reason == reason::unreachable)
-            way = cheapestOpening(stage_, here_, goals, {.fearless = fearless});
-        if (!way || way->blocked.empty())
-            return;
-        std::vector<Value> orders;
-        std::vector<std::string> doors;
-        std::vector<std::string> bridges;
-        std::vector<std::string> removals;
-        for (const Pos at : way->blocked) {
-            if (const ObjectId object = world_[at].object) {
-                if (std::ranges::count(removals, called(stage_, object)) == 0) {
-                    removals.push_back(called(stage_, object));
-                    orders.push_back(Value::object({{"do", "remove"}, {"id", stage_.nameOf(object)}}));
-                }
-                continue;
-            }
-            const bool isWall = world_[at].terrain == Terrain::Wall;
-            (isWall ? doors : bridges).push_back(placeText(at));
-            orders.push_back(Value::object({{"do", "paint"}, {"at", at}, {"tile", std::string(1, glyphOf(isWall ? Terrain::Door : Terrain::Floor))}}));
-        }
-        std::vector<std::string> parts;
-        if (!doors.empty())
-            parts.push_back((doors.size() == 1 ? "put a door at " : "put doors at ") + listedBriefly(doors));
-        if (!bridges.empty())
-            parts.push_back("bridge the water at " + listedBriefly(bridges));
-        if (!removals.empty())
-            parts.push_back("remove " + listedBriefly(removals));
-        add("door", listed(parts), std::move(orders));
-    }
-
-    void liftDangers(const std::vector<Pos>& tiles) {
-        std::vector<Value> orders;
-        std::vector<std::string> parts;
-        std::set<Ref> removed;
-        for (const Pos at : tiles) {
-            if (world_[at].airless) {
-                parts.push_back("give the air back to the room at " + placeText(at));
-                orders.push_back(Value::object({{"do", "air"}, {"at", at}, {"on", true}}));
-            }
-            for (const Ref threat : stage_.threatsAt(at)) {
-                if (threat != Ref(agent_) && removed.insert(threat).second) {
-                    parts.push_back("get rid of " + called(stage_, threat));
-                    orders.push_back(Value::object({{"do", "remove"}, {"id", stage_.nameOf(threat)}}));
-                }
-            }
-        }
-        if (!orders.empty())
-            add(removed.empty() ? "air" : "threat", listedBriefly(parts), std::move(orders));
     }
 
     void reschedule() {
@@ -352,10 +214,11 @@ private:
             if (const ScheduleId id = rules_.schedules.idOf(schedule);
                 schedule.untilAllowed(obstacle_.category, time) == 0 && (!best || merit(id) > merit(best)))
                 best = id;
-        if (best)
+        // One that had none before an order gave it this one goes back to none.
+        if (best && !(change && change->before < 0))
             add("schedule", fmt::format("put {} on the schedule {}", name_, inQuotes(rules_.schedules[best].name)), {setAgent("schedule", rules_.schedules[best].name)});
         else if (mind_.schedule)
-            add("schedule", fmt::format("take {} off the schedule, so that every hour allows {}", name_, spoken(rules_.categories[obstacle_.category].name)),
+            add("schedule", fmt::format("take {} off the schedule", name_),
                 {setAgent("schedule", {})});
     }
 
@@ -452,8 +315,8 @@ private:
                 continue;
             const Ref source = nearest(stage_, agent_, {.types = type.job->from, .holding = {GoodsChoice::Source::Listed, type.job->goods}, .passage = passage()}, agent_);
             const TypeId id = rules_.types.idOf(type);
-            if (const std::optional<Pos> at = source ? spotFor(id, world_.areaOf(source), type.radius) : std::nullopt)
-                employAtNew(add("place", fmt::format("put {} at {}", withArticle(spoken(type.name)), placeText(*at)), {placing(freshId(type.name), id, *at, {}).first}), id);
+            if (const std::optional<Pos> at = source ? siteFor(stage_, agent_, id, source) : std::nullopt)
+                employAtNew(add("place", fmt::format("put {} at {}", withArticle(spoken(type.name)), placeText(*at)), {placing(stage_, id, *at, {}).first}), id);
         }
     }
 

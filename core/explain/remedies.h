@@ -11,7 +11,7 @@ struct Remedy {
     std::string text;
     /// Without a time.
     std::vector<Value> orders;
-    /// The job that it gives the agent, if it does.
+    /// The job that the agent should then be at, if that is not the state that was blocked.
     StateId job;
     /// Whether it is worth further steps if it is not enough alone.
     bool extends = true;

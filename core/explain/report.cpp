@@ -1,11 +1,12 @@
 #include "core/explain/report.h"
 
 #include "core/explain/causes.h"
+#include "core/explain/deadlocks.h"
 #include "core/explain/habits.h"
 #include "core/explain/postmortem.h"
 #include "core/explain/sentences.h"
 #include "core/explain/words.h"
-#include "core/replay/activity.h"
+#include "core/replay/output.h"
 #include "core/sim/simulation.h"
 
 #include <fmt/format.h>
@@ -22,8 +23,7 @@ constexpr std::size_t mostStretches = 512;
 struct Case {
     /// Its text is what follows the agents' names.
     Problem problem;
-    /// The same for several agents.
-    std::string pluralText;
+    
     std::vector<AgentId> agents;
     std::set<AgentId> isAgent;
     std::set<ObjectId> objects;
@@ -61,29 +61,6 @@ struct Ledger {
     std::map<ReasonId, std::int64_t> lost;
     std::vector<Wait> waits;
 };
-
-/// Those who hold all that the agent's last search wanted, if it has long held something itself.
-std::vector<std::pair<AgentId, ObjectId>> awaitedBy(const Stage& stage, AgentId agent, Tick patience) {
-    const Mind& mind = stage.mind(agent);
-    const auto heldLong = [&](const Slot& slot) {
-        return slot.claimed && std::ranges::any_of(stage.object(slot.ref.object()).claims, [&](const Claim& claim) {
-                   return claim.agent == agent && stage.now() - claim.since >= patience;
-               });
-    };
-    std::vector<std::pair<AgentId, ObjectId>> holders;
-    if (mind.failures.empty() || !mind.failures.back().search || stage.now() - mind.failures.back().tick > patience ||
-        std::ranges::none_of(mind.variables, heldLong))
-        return holders;
-    for (const Refused& each : candidatesOf(stage, agent, *mind.failures.back().search)) {
-        if (!each.reason)
-            return {};
-        if (each.reason == reason::occupied || each.reason == reason::reserved)
-            for (const Claim& claim : stage.object(each.ref.object()).claims)
-                if (claim.agent != agent)
-                    holders.emplace_back(claim.agent, each.ref.object());
-    }
-    return holders;
-}
 
 } // namespace
 
@@ -255,7 +232,7 @@ private:
             wait.blockedCase = join(known->second.second, agent, wait.began);
         } else {
             Problem problem{.kind = kind,
-                            .text = fmt::format("could not {}: {}.", spoken(stage.rules.states[wait.state].name), clauseOf(stage, obstacle)),
+                            .text = fmt::format("could not {}: {}.", spoken(stage.rules.states[wait.state].name), inThePast(clauseOf(stage, obstacle))),
                             .state = stage.rules.states[wait.state].name,
                             .causes = trace(stage, obstacle).causes};
             // An order that blocks several searches is one problem.
@@ -290,8 +267,7 @@ private:
         const bool neglected = std::exchange(wait.urgent, 0) >= patience_.problemAfter;
         if ((queued < patience_.starvedAfter && !neglected) || !wait.behind)
             return;
-        const std::string text = fmt::format("did not get to {}{} for {}: it waited behind {}, which {}.", neglected ? "the urgent " : "", taskText(stage, wait.state),
-                                             formatDuration(queued), taskText(stage, wait.behind),
+        const std::string text = fmt::format("did not get to {} for {}{}: it waited behind {}, which {}.", taskText(stage, wait.state), formatDuration(queued), neglected ? ", though it was urgent" : "", taskText(stage, wait.behind),
                                              canPause(stage.rules, wait.behind) ? "always goes first" : "has no pause point");
         const std::size_t index = open(stage, fmt::format("starved {} {}", wait.state.index, wait.behind.index),
                                        {.kind = "starved_entry", .text = text, .state = stage.rules.states[wait.state].name}, agent, stage.now() - queued);
@@ -306,9 +282,12 @@ private:
         Problem problem{.kind = "accident"};
         if (!byKey_.contains(key)) {
             problem.text = fmt::format("had an accident when {} ran out", spoken(need.name));
-            problem.text += !entry                                  ? "."
-                            : entry == stage.mind(agent).runningEntry() ? fmt::format(": {} began too late.", taskText(stage, entry->state))
-                                                                        : fmt::format(": {} had to wait, as {}.", taskText(stage, entry->state), verdictText(stage, agent, *entry));
+            const Entry* running = stage.mind(agent).runningEntry();
+            if (entry)
+                problem.text += obstacle ? ": " + inThePast(clauseOf(stage, obstacle))
+                                : !running || entry == running ? fmt::format(": {} began too late", taskText(stage, entry->state))
+                                : fmt::format(": {} was waiting behind {}", taskText(stage, entry->state), taskText(stage, running->state));
+            problem.text += '.';
             problem.causes = obstacle ? trace(stage, obstacle).causes : std::vector<Cause>();
         }
         open(stage, key, std::move(problem), agent, stage.now());
@@ -316,35 +295,19 @@ private:
 
     void findDeadlocks(const Stage& stage) {
         nextDeadlockCheck_ = stage.now() + std::max(1, patience_.problemAfter / 4);
-        std::map<AgentId, std::vector<std::pair<AgentId, ObjectId>>> waiting;
-        for (std::size_t index = 0; index < stage.agentCount(); ++index)
-            if (auto holders = awaitedBy(stage, AgentId(index), patience_.problemAfter); !holders.empty())
-                waiting[AgentId(index)] = std::move(holders);
-        // Whoever waits for an agent that can still move on may yet be served.
-        const auto canBeServed = [&](const auto& each) {
-            return std::ranges::any_of(each.second, [&](const auto& holder) { return !waiting.contains(holder.first); });
-        };
-        while (std::erase_if(waiting, canBeServed) > 0) {
-        }
-        std::set<AgentId> seen;
-        for (const auto& [first, holders] : waiting) {
-            std::vector<AgentId> ring;
-            AgentId next = first;
-            for (; seen.insert(next).second; next = waiting[next].front().first)
-                ring.push_back(next);
-            ring.erase(ring.begin(), std::ranges::find(ring, next));
+        const Tick began = std::max(0, stage.now() - patience_.problemAfter);
+        for (const std::vector<Waiting>& ring : deadlocksIn(stage, patience_.problemAfter)) {
             std::string key = "deadlock";
             std::vector<std::string> links;
-            for (const AgentId agent : std::set(ring.begin(), ring.end())) {
-                key += fmt::format(" {}", agent.index);
-                const auto [holder, object] = waiting[agent].front();
-                links.push_back(fmt::format("{} wants {}, which {} has", called(stage, agent), called(stage, object), called(stage, holder)));
+            for (const Waiting& each : ring) {
+                key += fmt::format(" {}", each.agent.index);
+                links.push_back(fmt::format("{} wanted {}, which {} had", called(stage, each.agent), called(stage, each.wanted), called(stage, each.holder)));
             }
-            for (const AgentId agent : ring) {
-                const Tick began = std::max(0, stage.now() - patience_.problemAfter);
-                Case& found = cases_[open(stage, key, {.kind = "deadlock", .text = fmt::format("wait for each other: {}.", fmt::join(links, "; "))}, agent, began)];
-                found.objects.insert(waiting[agent].front().second);
-                Tick& counted = deadlockedUntil_.try_emplace(agent, began).first->second;
+            const Problem problem{.kind = "deadlock", .text = fmt::format("waited for each other: {}.", fmt::join(links, "; "))};
+            for (const Waiting& each : ring) {
+                Case& found = cases_[open(stage, key, problem, each.agent, began)];
+                found.objects.insert(each.wanted);
+                Tick& counted = deadlockedUntil_.try_emplace(each.agent, began).first->second;
                 found.problem.lost += stage.now() - std::max(began, std::exchange(counted, stage.now()));
             }
         }
@@ -354,11 +317,11 @@ private:
         const bool isLivelock = habit.kind == Habit::Kind::Livelock;
         if (deadlockedUntil_.contains(agent) && (habit.failure == reason::occupied || habit.failure == reason::reserved))
             return;
-        Problem problem{.kind = isLivelock ? "livelock" : "thrashing", .text = habitText(stage, habit), .state = stage.rules.states[habit.state].name, .seenAt = habit.noticed};
+        Problem problem{.kind = isLivelock ? "livelock" : "thrashing", .text = habitText(stage, habit, true), .state = stage.rules.states[habit.state].name, .seenAt = habit.noticed};
         for (const NodeId node : habit.cycle)
             problem.nodes.push_back(stage.rules[node].name);
         Case& found = cases_[open(stage, fmt::format("{} {}", problem.kind, habit.state.index), problem, agent, habit.from)];
-        found.pluralText = habitText(stage, habit, true);
+        
         found.problem.lost += std::min(habit.until, stage.now()) - habit.from;
         if (habit.target.object())
             found.objects.insert(habit.target.object());
@@ -388,16 +351,13 @@ private:
             problem.agents.push_back(stage.nameOf(agent));
         for (const ObjectId object : found.objects)
             problem.objects.push_back(stage.nameOf(object));
-        problem.text = listedBriefly(problem.agents) + ' ' + (found.agents.size() > 1 && !found.pluralText.empty() ? found.pluralText : problem.text);
+        problem.text = listedBriefly(problem.agents) + ' ' + problem.text;
         return problem;
     }
 
     void countOutput(const Event& event, const Stage& stage) {
-        const ObjectId object = event.subject.object();
-        if (!object || (stage.actor.by != Stamp::By::Agent && stage.actor.by != Stamp::By::Recipe))
-            return;
-        const TypeDef& type = stage.typeOf(object);
-        if (event.kind == EventKind::Stock ? event.amount >= 0 || !event.agent || !isResource(type) : event.amount <= 0 || !type.recipe || isResource(type))
+        const int made = outputOf(event, stage);
+        if (made == 0)
             return;
         const auto stretch = [&] { return static_cast<std::size_t>((event.tick - 1) / outputEvery_); };
         for (; stretch() >= mostStretches; outputEvery_ *= 2) {
@@ -409,7 +369,7 @@ private:
         }
         std::vector<std::int64_t>& amounts = output_[event.good];
         amounts.resize(stretch() + 1);
-        amounts.back() += std::abs(event.amount);
+        amounts.back() += made;
     }
 
     HabitWatch habits_;
@@ -457,19 +417,6 @@ Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vect
         progress.report(static_cast<double>(run.now()) / ticks);
     }
     return reporter.report(run.stage());
-}
-
-std::string habitText(const Stage& stage, const Habit& habit, bool several) {
-    const std::string task = taskText(stage, habit.state);
-    if (habit.kind == Habit::Kind::Thrashing)
-        return fmt::format("{} starting {} and dropping it{} with nothing done.", several ? "keep" : "keeps", task,
-                           habit.rival ? " for " + taskText(stage, habit.rival) : "");
-    std::string cycle;
-    for (const NodeId node : habit.cycle)
-        cycle += spoken(stage.rules[node].name) + " → ";
-    cycle += spoken(stage.rules[habit.cycle.front()].name);
-    return fmt::format("{} round in {} with nothing to show for it: {}.{}", several ? "go" : "goes", task, cycle,
-                       habit.failure ? fmt::format(" One step fails each time, as {}.", stage.rules.reasons[habit.failure].phrase) : "");
 }
 
 } // namespace reeve

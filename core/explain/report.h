@@ -7,7 +7,7 @@
 
 namespace reeve {
 
-struct Habit;
+
 
 /// Accounts for a run's time, and finds its problems. Give it to a `Simulation` as that is made.
 class Reporter : public Listener {
@@ -27,8 +27,5 @@ private:
 
 /// Runs a scenario, with `given` after its own orders. If cancelled, it is of the ticks run so far.
 Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vector<Order>& given, Tick ticks, Progress& progress);
-
-/// What the agents of a habit are doing, after their names: `goes round "pace" …`.
-std::string habitText(const Stage& stage, const Habit& habit, bool several = false);
 
 } // namespace reeve

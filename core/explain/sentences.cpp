@@ -40,7 +40,8 @@ public:
         if (why == reason::outOfSight)
             return fmt::format("{} {} out of sight", subject(), be());
         if (why == reason::depleted)
-            return fmt::format("{} {} {}", subject(), be(), isResource() ? "used up" : "out of " + goods());
+            return isSource() ? fmt::format("{} {} run out", subject(), count_ == 1 ? "has" : "have")
+                              : fmt::format("{} {} {}", subject(), be(), isResource() ? "used up" : "out of " + goods());
         if (why == reason::destinationFull)
             return fmt::format("{} {} full{}", subject(), be(), holdings());
         if (why == reason::missingInputs)
@@ -61,6 +62,9 @@ private:
     std::string goods() const { return goodsText(stage_.rules, soughtGoods(stage_, agent_, search_)); }
     bool dropped(ReasonId filter) const { return filter < failure_.reason && failure_.refused[filter.index] > 0; }
 
+    /// Whether the candidates are known only by what they hold.
+    bool isSource() const { return !search_.only && search_.holding && stage_.rules[search_.types].names.size() != 1; }
+
     bool isResource() const {
         return nearest_.object() && stage_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
                stage_.object(nearest_.object()).stock.empty();
@@ -76,11 +80,13 @@ private:
     std::string subject(bool negative = false, bool inside = false) const {
         if (search_.only)
             return called(stage_, search_.only);
-        std::string qualifier = dropped(reason::depleted) ? fmt::format(" with {} left", goods()) : "";
+        std::string qualifier = isSource() ? " of " + goods() : "";
+        qualifier += dropped(reason::depleted) ? fmt::format(" with {} left", isSource() ? "any" : goods()) : "";
         qualifier += dropped(reason::destinationFull) ? " with room" : "";
         qualifier += range().empty() ? "" : " " + range();
         qualifier += dropped(reason::unreachable) || dropped(reason::unsafe) ? " in reach" : "";
-        if (count_ == 1 && nearest_)
+        // A name that only repeats the type, or gives a place, adds nothing here.
+        if (count_ == 1 && nearest_ && spoken(stage_.nameOf(nearest_)) != noun_ && called(stage_, nearest_) == stage_.nameOf(nearest_))
             return fmt::format("{}, the only {}{}{}", called(stage_, nearest_), noun_, qualifier, negative ? "" : ",");
         if (count_ == 1)
             return fmt::format("the only {}{}", noun_, qualifier);
@@ -216,7 +222,7 @@ std::string clauseOf(const Stage& stage, const Obstacle& obstacle) {
     const std::string name = called(stage, obstacle.agent);
     const ReasonId why = obstacle.reason;
     if (why == reason::scared)
-        return obstacle.until ? fmt::format("{} has had a fright, and is too scared until {}", name,
+        return obstacle.until ? fmt::format("{} is too scared until {}", name,
                                             timeText(stage, *obstacle.until))
                               : name + " is in danger, and too scared for anything else";
     if (why == reason::offSchedule)
@@ -237,7 +243,7 @@ std::string clauseOf(const Stage& stage, const Obstacle& obstacle) {
     if (why == reason::noOrders)
         return "nobody has given " + name + " a job";
     if (why == reason::looping)
-        return "it goes round without walking, moving goods or meeting a need";
+        return "the state goes round without any walking, moving of goods or meeting of a need";
     if (why == reason::dead)
         return name + " is dead";
     const ReasonDef& def = stage.rules.reasons[why];
@@ -280,10 +286,10 @@ std::string notQueuedText(const Stage& stage, AgentId agent, StateId state) {
             continue;
         const Gauge& gauge = *stage.world().gaugeOf(agent, id, rules);
         const Tick due = gauge.rate < 0 ? gauge.reaches(need.thresholds[0].level) : never;
-        return fmt::format("{} is at {}, and asks for it only at {}{}", spoken(need.name),
+        return fmt::format("{} is at {}, and calls for it only at {}{}", spoken(need.name),
                            pointsText(gauge.at(stage.now())), pointsText(need.thresholds[0].level),
                            due == never || due < stage.now() ? ""
-                                                             : ", which at this rate is at " + timeText(stage, due));
+                                                             : ", which it will reach at " + timeText(stage, due));
     }
     for (const Trigger& trigger : stage.typeOf(agent).triggers)
         if (trigger.state == state)
@@ -310,6 +316,8 @@ std::string statusSentence(const Stage& stage, AgentId agent) {
     const std::string clause = clauseOf(stage, obstacle) + '.' + staleNote(stage, obstacle);
     if (mind.status == Status::Stuck)
         return fmt::format("{} has been stuck in {} since {}: {}", name, runningText(stage, agent), since, clause);
+    if (obstacle.reason == reason::scared && obstacle.until)
+        return fmt::format("{} has been idle since {} after a fright, and is too scared to go on until {}.", name, since, timeText(stage, *obstacle.until));
     if (obstacle.reason == reason::offSchedule)
         return fmt::format("{} is off shift, and has been idle since {}: {}", name, since, clause);
     const Entry* entry = obstacle.state ? entryOf(mind, obstacle.state, obstacle.target) : nullptr;
@@ -351,8 +359,8 @@ std::vector<std::string> nearMisses(const Stage& stage, const Obstacle& obstacle
             best[holds] = std::min(best[holds], std::pair(distanceSquared(here, object.area), id));
     }
     if (const ObjectId id = best[0].second)
-        found.push_back(fmt::format("{} holds {}, which is not tagged as {}.", calledFirst(stage, id),
-                                    stockText(rules, stage.object(id).stock), goods));
+        found.push_back(fmt::format("{} holds {}, {} {}.", calledFirst(stage, id), stockText(rules, stage.object(id).stock),
+                                    search->holding.source == GoodsChoice::Source::Listed ? "which is not tagged as" : "but the job takes only", goods));
     if (const ObjectId id = best[1].second) {
         const std::string type = withArticle(spoken(stage.typeOf(id).name));
         found.push_back(

@@ -117,7 +117,7 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
             addPostMortem(run, agent, answer, progress);
         answer.hasFixes = question.fixes;
         answer.noFix = question.fixes
-                           ? fmt::format("Nothing helps the dead. Ask again before {}.", timeText(stage, answer.since))
+                           ? fmt::format("It is too late for a fix. Ask again before {}.", timeText(stage, answer.since))
                            : "";
         return answer;
     }
@@ -131,6 +131,9 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
         addDetails(stage, obstacle, answer);
     if (!state)
         addBrainAccount(run, agent, answer);
+    // For a job that the agent does not have, the fix is to give it one.
+    if (answer.verdict == "not_queued" && std::ranges::any_of(stage.rules.types, [&](const TypeDef& type) { return type.job && type.job->state == state; }))
+        obstacle.reason = reason::noOrders;
     if (question.fixes)
         addFixes(run, obstacle, answer, progress);
     return answer;

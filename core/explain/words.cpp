@@ -13,6 +13,22 @@ bool isNamedByPlace(const Stage& stage, Ref ref) {
     return ref.object() && stage.object(ref.object()).name == noIndex;
 }
 
+/// Replaces whole words, but none inside quotes.
+std::string reworded(const std::string& clause, std::initializer_list<std::pair<std::string_view, std::string_view>> words) {
+    std::string result;
+    bool quoted = false;
+    for (std::size_t begin = 0; begin < clause.size();) {
+        const std::size_t end = std::min(clause.find(' ', begin), clause.size());
+        const std::string_view word(&clause[begin], end - begin);
+        const auto known = std::ranges::find(words, word, &std::pair<std::string_view, std::string_view>::first);
+        result += quoted || known == words.end() ? word : known->second;
+        result += end < clause.size() ? " " : "";
+        quoted = quoted != (std::ranges::count(word, '"') % 2 == 1);
+        begin = end + 1;
+    }
+    return result;
+}
+
 } // namespace
 
 std::string placeText(Pos at) {
@@ -32,6 +48,14 @@ std::string calledFirst(const Stage& stage, Ref ref) {
 
 std::string withArticle(const std::string& noun) {
     return (noun.find_first_of("aeiou") == 0 ? "an " : "a ") + noun;
+}
+
+std::string inThePast(const std::string& clause) {
+    return reworded(clause, {{"is", "was"}, {"are", "were"}, {"has", "had"}, {"leads", "led"}, {"allows", "allowed"}, {"offers", "offered"}, {"goes", "went"}, {"can", "could"}, {"cannot", "could not"}, {"needs", "needed"}});
+}
+
+std::string allAlong(const std::string& clause) {
+    return reworded(clause, {{"has", "has had"}, {"is", "has been"}, {"are", "have been"}, {"offers", "has offered"}});
 }
 
 std::string timeText(const Stage& stage, Tick tick) {

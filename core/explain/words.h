@@ -13,6 +13,9 @@ std::string called(const Stage& stage, Ref ref);
 std::string calledFirst(const Stage& stage, Ref ref);
 /// "a bed", "an oven".
 std::string withArticle(const std::string& noun);
+/// A clause of sentences.h in another tense: "there was no bed", and "there has been no bed".
+std::string inThePast(const std::string& clause);
+std::string allAlong(const std::string& clause);
 /// "11:41", with its day if that is not today.
 std::string timeText(const Stage& stage, Tick tick);
 /// "wood", "flour or water", or the tag that they share.

@@ -1,0 +1,354 @@
+#include "core/explain/search_causes.h"
+
+#include "core/behavior/recipes.h"
+#include "core/explain/barriers.h"
+#include "core/explain/deeds.h"
+#include "core/explain/words.h"
+
+#include <fmt/format.h>
+
+namespace reeve::explain {
+namespace {
+
+using What = Change::What;
+
+/// Of candidates that agents emptied or hold, so many are named.
+constexpr std::size_t mostAlike = 12;
+
+/// An agent that is a danger walks about, so what counts is where it is now.
+Cause threatCause(const Stage& stage, const Change& arrival, const std::string& effect) {
+    const std::string where =
+        fmt::format("{} {} at {}{}", called(stage, arrival.subject), arrival.subject.agent() ? "is" : "has stood",
+                    placeText(stage.world().areaOf(arrival.subject).min), effect);
+    if (arrival.stamp.by != Stamp::By::Setup)
+        return causeOf(stage, arrival, effect);
+    Cause cause = causeAt(stage, {}, {}, arrival.subject, where);
+    if (arrival.subject.agent()) {
+        cause.tick = stage.now();
+        cause.kind = "threat";
+        cause.text = where + '.';
+    }
+    return cause;
+}
+
+/// The causes of one failed search: for each refused candidate, the event that last changed the fact that refused it.
+class SearchTracer {
+public:
+    SearchTracer(const Stage& stage, AgentId agent, const Search& search, ReasonId reason)
+        : stage_(stage), world_(stage.world()), agent_(agent), search_(search), reason_(reason),
+          sought_(soughtGoods(stage, agent, search)) {}
+
+    std::vector<Cause> causes() {
+        std::vector<Ref> cutOff;
+        Passage passage = Passage::Any;
+        for (const Refused& each : candidatesOf(stage_, agent_, search_)) {
+            if (!each.reason)
+                continue;
+            if (each.reason == reason::unreachable || each.reason == reason::unsafe) {
+                cutOff.push_back(each.ref);
+                passage = each.reason == reason::unsafe ? Passage::Safe : passage;
+            } else if (std::vector<Cause> own = causesOf(each); !own.empty() && matters(each, own.front())) {
+                std::ranges::move(own, std::back_inserter(found_));
+            }
+        }
+        if (!cutOff.empty())
+            traceCut(cutOff, passage);
+        for (const Change& change : lostCandidates(stage_, agent_, search_))
+            found_.push_back(causeOf(stage_, change));
+        dropReplaced();
+        return pruned();
+    }
+
+private:
+    /// A candidate that an earlier filter refused matters only if nothing else would have refused it.
+    bool matters(const Refused& each, const Cause& cause) const {
+        if (!isEvent(cause))
+            return each.reason == reason_ && std::ranges::all_of(found_, isEvent);
+        return refusalsOf(stage_, agent_, search_, each.ref).size() == 1 || each.reason == reason_;
+    }
+
+    std::vector<Cause> pruned() {
+        if (std::ranges::any_of(found_, isEvent))
+            std::erase_if(found_, [](const Cause& cause) { return !isEvent(cause); });
+        std::ranges::sort(found_, {}, [](const Cause& each) {
+            return std::tuple(each.depth, -each.tick, -each.order.value_or(0), each.text);
+        });
+        std::vector<Cause> kept;
+        std::size_t alike = 0;
+        for (Cause& cause : found_) {
+            const bool repeats =
+                !kept.empty() && (cause.order ? kept.back().order == cause.order : kept.back().text == cause.text);
+            if (!repeats && (cause.order || ++alike <= mostAlike))
+                kept.push_back(std::move(cause));
+        }
+        if (alike > mostAlike)
+            kept.back().text += fmt::format(" The same had happened to {} before.",
+                                            counted(std::ssize(found_) - std::ssize(kept), "other"));
+        return kept;
+    }
+
+    std::vector<Cause> causesOf(const Refused& each) const {
+        const ObjectId object = each.ref.object();
+        if (each.reason == reason::outOfRadius)
+            return {tooFar(each.ref)};
+        if (each.reason == reason::outOfSight)
+            return {
+                causeAt(stage_, {}, {}, each.ref, fmt::format("a wall or door hides {}", called(stage_, each.ref)))};
+        if (!object || each.reason == reason::noneExist)
+            return {};
+        if (each.reason == reason::depleted)
+            return emptied(object, sought_);
+        if (each.reason == reason::missingInputs)
+            return emptied(object, missingInputs(stage_, object));
+        if (each.reason == reason::destinationFull)
+            return fillingCauses(stage_, object);
+        std::vector<Cause> claims;
+        for (const Claim& claim : world_[object].claims) {
+            if (claim.agent == agent_ || (each.reason == reason::occupied ? !claim.seat : claim.reserved.count == 0))
+                continue;
+            const std::string what = each.reason == reason::occupied
+                                         ? "took"
+                                         : fmt::format("reserved {} {} in", claim.reserved.count,
+                                                       spoken(stage_.rules.goods[claim.reserved.good].name));
+            const Entry* running = stage_.mind(claim.agent).runningEntry();
+            claims.push_back(
+                causeAt(stage_, {claim.since, claim.agent.index, Stamp::By::Agent}, "claimed", object,
+                        fmt::format("{} {} {}{}", called(stage_, claim.agent), what, called(stage_, object),
+                                    running ? ", for " + taskText(stage_, running->state) : "")));
+        }
+        return claims;
+    }
+
+    Cause tooFar(Ref candidate) const {
+        const Rect centre = world_.areaOf(search_.centre);
+        const Rect area = world_.areaOf(candidate);
+        const int radius = radiusOf(stage_, search_);
+        const auto before = [](const Change& move, Rect now) {
+            return Rect::sized(movedTile(move.before), now.width(), now.height());
+        };
+        const auto wasInside = [&](const Change& change) {
+            if (change.subject == search_.centre && change.what == What::Radius)
+                return search_.radius < 0 && (change.before < 0 || withinRadius(centre, area, change.before));
+            return change.what == What::Moved && change.subject.object() &&
+                   (change.subject == search_.centre
+                        ? withinRadius(before(change, centre), area, radius)
+                        : change.subject == candidate && withinRadius(centre, before(change, area), radius));
+        };
+        if (!rearrangements_) {
+            rearrangements_.emplace();
+            for (std::size_t index = world_.journal.size(); index-- > 0;)
+                if (const Change& change = world_.journal[index];
+                    change.what == What::Radius || (change.what == What::Moved && change.subject.object()))
+                    rearrangements_->push_back(&change);
+        }
+        for (const Change* change : *rearrangements_)
+            if (wasInside(*change))
+                return blame(*change);
+        // Only the nearest of these is kept, so the others need no words.
+        if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
+            return {.kind = "setup"};
+        return causeAt(stage_, {}, {}, candidate,
+                       fmt::format("the nearest {}, at {}, has been outside the radius of {}", candidateNoun(stage_, search_),
+                                   placeText(area.min), called(stage_, search_.centre)));
+    }
+
+    Cause blame(const Change& rearrangement) const {
+        return causeOf(stage_, rearrangement,
+                       fmt::format(", which left {} outside the radius",
+                                   rearrangement.subject == search_.centre ? "the " + plural(candidateNoun(stage_, search_)) : "it"));
+    }
+
+    /// A new radius or site replaces the one before, so of those that shut a candidate out the last is enough.
+    void dropReplaced() {
+        if (!rearrangements_)
+            return;
+        std::set<What> seen;
+        for (const Change* change : *rearrangements_) {
+            const auto isOwn = [text = blame(*change).text](const Cause& cause) { return cause.text == text; };
+            if (change->subject == search_.centre && std::ranges::any_of(found_, isOwn) && !seen.insert(change->what).second)
+                std::erase_if(found_, isOwn);
+        }
+    }
+
+    std::vector<Cause> emptied(ObjectId id, const GoodSet& goods) const {
+        const Object& object = world_[id];
+        const std::string name = called(stage_, id);
+        const Object::Emptying* last = nullptr;
+        for (const Object::Emptying& each : object.emptied)
+            if (goods[each.good.index] && (!last || each.stamp.tick >= last->stamp.tick))
+                last = &each;
+        const auto lowered = [&](const Change& change) { return goods[change.detail] && change.after < change.before; };
+        const Change* set =
+            last ? lastChange(world_, What::Stock, id, [&](const Change& change) { return goods[change.detail]; })
+                 : nullptr;
+        if (!last)
+            return {
+                causeAt(stage_, {}, {}, id,
+                        fmt::format("{} has {} {}", name, object.stock.count(goods) > 0 ? "had too little" : "held no",
+                                    goodsText(stage_.rules, goods)))};
+        if (set && set->stamp == last->stamp)
+            return {causeOf(stage_, *set)};
+        const bool usedItself = last->stamp.by == Stamp::By::Recipe;
+        std::vector<Cause> causes{causeAt(
+            stage_, last->stamp, "took_last", id,
+            fmt::format("{} {} last {}{}", authorText(stage_, last->stamp), usedItself ? "used its" : "took the",
+                        spoken(stage_.rules.goods[last->good].name), usedItself ? "" : " from " + name))};
+        if (set && lowered(*set))
+            causes.emplace_back(causeOf(stage_, *set)).depth = 1;
+        return causes;
+    }
+
+    void traceCut(const std::vector<Ref>& goals, Passage passage) {
+        const Pos from = stage_.body(agent_).at;
+        const std::vector<Closing> closings = closingsBetween(stage_, from, goals, passage);
+        for (const Closing& closing : closings) {
+            const bool isLast = &closing == &closings.back();
+            const std::string effect = fmt::format(
+                ", which {}",
+                closing.blocked.empty() ? (closings.size() == 1 ? "made the way dangerous" : isLast ? "made the last way dangerous" : "made one way dangerous")
+                : closings.size() == 1  ? (passage == Passage::Safe ? "cut the only safe route" : "cut the only route")
+                : isLast                ? "cut the last route"
+                                        : "closed one way");
+            const bool isThreat = !closing.endangered.empty() && closing.change.what != What::Air;
+            found_.push_back(isThreat ? threatCause(stage_, closing.change, ", which makes the way dangerous")
+                                      : causeOf(stage_, closing.change, effect, closing.blocked.size()));
+        }
+        if (closings.empty() && !traceMoves(goals) && reason_ == reason::unreachable) {
+            const std::optional<Opening> opening = cheapestOpening(stage_, from, goals, {.fearless = true});
+            const Ref goal = opening ? opening->goal : goals.front();
+            const bool known = opening && !opening->blocked.empty();
+            found_.push_back(causeAt(stage_, {}, {}, known ? Ref(opening->blocked.front()) : goal,
+                                     fmt::format("{} has stood between {} and {}",
+                                                 known ? blockerText(stage_, opening->blocked.front()) : "something",
+                                                 called(stage_, agent_), called(stage_, goal))));
+        }
+    }
+
+    /// No tile closed, but the agent or its goal may have been carried across.
+    bool traceMoves(const std::vector<Ref>& goals) {
+        Navigator& navigator = stage_.navigator();
+        for (std::size_t index = world_.journal.size(); index-- > 0;) {
+            const Change& change = world_.journal[index];
+            if (change.what != What::Moved)
+                continue;
+            const Pos was = movedTile(change.before);
+            const auto reachedFromThere = [&](Ref goal) {
+                return navigator.connected(was, stage_.placeOf(goal), Passage::Any);
+            };
+            if (change.subject == agent_
+                    ? std::ranges::any_of(goals, reachedFromThere)
+                    : std::ranges::count(goals, change.subject) > 0 &&
+                          navigator.connected(stage_.body(agent_).at, {Rect::at(was), Place::Reach::OnOrBeside},
+                                              Passage::Any)) {
+                found_.push_back(causeOf(stage_, change, ", and no route leads back"));
+                return true;
+            }
+        }
+        return false;
+    }
+
+const Stage& stage_;
+    const World& world_;
+    AgentId agent_;
+    const Search& search_;
+    ReasonId reason_;
+    GoodSet sought_;
+    std::vector<Cause> found_;
+    /// The latest first.
+    mutable std::optional<std::vector<const Change*>> rearrangements_;
+};
+
+} // namespace
+
+std::vector<Cause> searchCauses(const Stage& stage, AgentId agent, const Search& search, ReasonId reason) {
+    return SearchTracer(stage, agent, search, reason).causes();
+}
+
+std::vector<Cause> fillingCauses(const Stage& stage, ObjectId id) {
+    const Object& object = stage.object(id);
+    const std::string name = called(stage, id);
+    const auto hadRoom = [&](const Change& change) { return change.before < 0 || change.before > object.stock.total(); };
+    const Change* shrunk = object.capacity < 0 ? nullptr : lastChange(stage.world(), What::Capacity, id, hadRoom);
+    std::vector<Cause> causes;
+    if (object.stocked.by == Stamp::By::Setup && !shrunk)
+        causes = {causeAt(stage, {}, {}, id, fmt::format("{} has held {}", name, stockText(stage.rules, object.stock)))};
+    else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
+        causes = {causeAt(stage, object.stocked, "filled", id,
+                          object.stocked.by == Stamp::By::Recipe
+                              ? name + " filled up with what it makes"
+                              : fmt::format("{} filled {}{}", authorText(stage, object.stocked), name,
+                                            object.capacity < 0 ? "" : fmt::format(" to its capacity of {}", object.capacity)))};
+    if (shrunk) {
+        const int depth = static_cast<int>(causes.size());
+        causes.emplace_back(causeOf(stage, *shrunk)).depth = depth;
+    }
+    return causes;
+}
+
+std::vector<Cause> trapCauses(const Stage& stage, AgentId agent) {
+    const Pos at = stage.body(agent).at;
+    std::vector<Cause> causes = dangerCauses(stage, at, "");
+    if (const std::optional<Opening> way = cheapestOpening(stage, at, {}, {.fearless = true}))
+        for (const Closing& closing : closingsBetween(stage, at, {way->goal}, Passage::Any))
+            causes.push_back(causeOf(stage, closing.change, ", which closed a way out", closing.blocked.size()));
+    std::ranges::sort(causes, {}, [](const Cause& each) { return std::pair(-each.tick, each.text); });
+    return causes;
+}
+
+std::vector<Cause> dangerCauses(const Stage& stage, Pos at, const std::string& effect) {
+    const World& world = stage.world();
+    std::vector<Cause> causes;
+    const std::vector<Ref> threats = stage.threatsAt(at);
+    const Change* vented =
+        lastChange(world, What::Air, Ref(at), [](const Change& change) { return change.after == 1; });
+    if (vented && (world[at].airless || threats.empty()))
+        causes.push_back(causeOf(stage, *vented, effect));
+    for (const Ref source : threats) {
+        const Change* arrival = lastChange(world, What::Moved, source);
+        arrival = arrival ? arrival : lastChange(world, What::Placed, source);
+        causes.push_back(threatCause(stage, arrival ? *arrival : Change{.subject = source}, effect));
+    }
+    if (causes.empty())
+        causes.push_back({.tick = stage.now(),
+                          .kind = "threat",
+                          .text = fmt::format("A threat passed by {}{}.", placeText(at), effect),
+                          .at = at});
+    return causes;
+}
+
+std::vector<Change> lostCandidates(const Stage& stage, AgentId agent, const Search& search) {
+    const World& world = stage.world();
+    const GoodSet sought = soughtGoods(stage, agent, search);
+    const int radius = radiusOf(stage, search);
+    const auto isCandidate = [&](const Change& change, TypeId type) {
+        if (search.only || !search.types)
+            return change.subject == search.only;
+        return std::ranges::count(stage.rules[search.types].types, type) > 0 &&
+               (!search.offered || (stage.rules.types[type].offers & sought).any());
+    };
+    std::vector<Change> lost;
+    for (std::size_t index = world.journal.size(); index-- > 0;) {
+        const Change& change = world.journal[index];
+        const bool left = change.what == What::Removed || change.what == What::Transformed;
+        if ((!left && change.what != What::Death) ||
+            !isCandidate(change, left ? TypeId(change.before) : world.typeOf(change.subject)))
+            continue;
+        if (change.what == What::Transformed &&
+            (!world.exists(change.subject) || isCandidate(change, world.typeOf(change.subject))))
+            continue;
+        const Rect area = world.areaOf(change.subject);
+        const ObjectId object = change.subject.object();
+        // What vanishes when it is emptied held goods until then, and what has a job would have been refilled.
+        const bool hadGoods = !search.holding || change.what != What::Removed || change.stamp.by == Stamp::By::Agent ||
+                              (change.after > 0 &&
+                               (sought[change.detail] || stage.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||
+                              (object && stage.typeOf(object).job);
+        if (hadGoods && (radius < 0 || withinRadius(world.areaOf(search.centre), area, radius)) &&
+            (!search.walks ||
+             stage.navigator().connected(stage.body(agent).at, {area, Place::Reach::OnOrBeside}, search.passage)))
+            lost.push_back(change);
+    }
+    return lost;
+}
+
+} // namespace reeve::explain

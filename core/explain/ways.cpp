@@ -1,0 +1,102 @@
+#include "core/explain/ways.h"
+
+#include "core/explain/barriers.h"
+#include "core/explain/deeds.h"
+#include "core/explain/placing.h"
+#include "core/explain/words.h"
+
+#include <fmt/format.h>
+
+namespace reeve::explain {
+namespace {
+
+constexpr std::size_t mostGoals = 32;
+
+Remedy clearing(const Stage& stage, const std::vector<Pos>& tiles) {
+    Remedy remedy{"door"};
+    std::vector<std::string> doors;
+    std::vector<std::string> bridges;
+    std::vector<std::string> removals;
+    for (const Pos at : tiles) {
+        const Tile& tile = stage.world()[at];
+        if (!tile.object) {
+            const bool isWall = tile.terrain == Terrain::Wall;
+            (isWall ? doors : bridges).push_back(placeText(at));
+            remedy.orders.push_back(Value::object({{"do", "paint"}, {"at", at}, {"tile", std::string(1, glyphOf(isWall ? Terrain::Door : Terrain::Floor))}}));
+        } else if (std::ranges::count(removals, called(stage, tile.object)) == 0) {
+            removals.push_back(called(stage, tile.object));
+            remedy.orders.push_back(Value::object({{"do", "remove"}, {"id", stage.nameOf(tile.object)}}));
+        }
+    }
+    std::vector<std::string> parts;
+    if (!doors.empty())
+        parts.push_back((doors.size() == 1 ? "put a door at " : "put doors at ") + listedBriefly(doors));
+    if (!bridges.empty())
+        parts.push_back("bridge the water at " + listedBriefly(bridges));
+    if (!removals.empty())
+        parts.push_back(fmt::format("take {} out of the way", listedBriefly(removals)));
+    remedy.text = listed(parts);
+    return remedy;
+}
+
+} // namespace
+
+std::vector<Remedy> openingWays(const Stage& stage, const Obstacle& obstacle, std::vector<Ref> goals) {
+    const Search& search = *obstacle.search();
+    const Pos here = stage.body(obstacle.agent).at;
+    std::vector<Remedy> remedies;
+    if (goals.empty() && !search.safeTile)
+        return remedies;
+    goals.resize(std::min(goals.size(), mostGoals));
+    if (obstacle.reason == reason::unsafe)
+        if (const std::optional<Opening> way = cheapestOpening(stage, here, goals, {.walls = false}))
+            remedies = liftingDangers(stage, obstacle.agent, way->dangers);
+    // With the danger gone there is nothing to flee from, so the proof is that the agent gets back to its job.
+    if (const Entry* job = firstJob(stage.mind(obstacle.agent)); search.safeTile && job) {
+        remedies = liftingDangers(stage, obstacle.agent, {here});
+        for (Remedy& remedy : remedies)
+            remedy.job = job->state;
+    }
+
+    Crossing crossing{.danger = false, .fearless = search.passage == Passage::Any};
+    if (!goals.empty())
+        for (const Closing& closing : closingsBetween(stage, here, goals, search.passage))
+            crossing.closedLately.insert(closing.blocked.begin(), closing.blocked.end());
+    std::optional<Opening> way = cheapestOpening(stage, here, goals, crossing);
+    crossing.danger = true;
+    if (!way && obstacle.reason == reason::unreachable)
+        way = cheapestOpening(stage, here, goals, crossing);
+    if (way && !way->blocked.empty())
+        remedies.push_back(clearing(stage, way->blocked));
+
+    if (const Change* moved = lastChange(stage.world(), Change::What::Moved, obstacle.agent)) {
+        const Pos was = movedTile(moved->before);
+        const auto isReached = [&](Ref goal) { return stage.navigator().connected(was, stage.placeOf(goal), search.passage); };
+        if (std::ranges::any_of(goals, isReached))
+            remedies.push_back(moving(stage, obstacle.agent, was, "back to"));
+    }
+    return remedies;
+}
+
+std::vector<Remedy> liftingDangers(const Stage& stage, AgentId agent, const std::vector<Pos>& tiles) {
+    std::vector<Value> orders;
+    std::vector<std::string> parts;
+    std::set<Ref> removed;
+    for (const Pos at : tiles) {
+        if (stage.world()[at].airless) {
+            parts.push_back("give the air back to the room at " + placeText(at));
+            orders.push_back(Value::object({{"do", "air"}, {"at", at}, {"on", true}}));
+        }
+        for (const Ref threat : stage.threatsAt(at)) {
+            if (threat != Ref(agent) && removed.insert(threat).second) {
+                parts.push_back("get rid of " + called(stage, threat));
+                orders.push_back(Value::object({{"do", "remove"}, {"id", stage.nameOf(threat)}}));
+            }
+        }
+    }
+    if (orders.empty())
+        return {};
+    return {Remedy{removed.empty() ? "air" : "threat", listedBriefly(parts), std::move(orders)}};
+}
+
+} // namespace reeve::explain

@@ -1,0 +1,31 @@
+#include "tests/explain/asking.h"
+
+#include <fmt/format.h>
+
+namespace reeve::test {
+
+Answer asked(const Value& scenario, Tick tick, const Question& question) {
+    Simulation run(loaded(scenario));
+    run.runTo(tick);
+    Result<Answer> answer = why(run, question);
+    if (!answer)
+        throw std::runtime_error(describe(answer.error()));
+    return *answer;
+}
+
+std::string replayFlaw(const Value& scenario, const Answer& answer, const Fix& fix) {
+    Value orders = scenario["orders"];
+    for (const Value& order : fix.orders) {
+        if (order["tick"].integer() < answer.tick || order["do"] == "start" || order["do"] == "queue")
+            return fmt::format("\"{}\" changes the past, or forces the agent", fix.text);
+        orders.push(order);
+    }
+    Value mended = scenario;
+    mended.set("orders", orders);
+    const Answer after = asked(mended, fix.resumesAt, {.agent = answer.agent, .causes = false, .fixes = false});
+    if (after.status == "busy" && after.state == fix.state)
+        return {};
+    return fmt::format("after \"{}\", {}", fix.text, after.text);
+}
+
+} // namespace reeve::test
