@@ -374,10 +374,9 @@ void Moment::applyToObject(const Line& line, Catalog& catalog) {
         object = {};
     } else if (line.kind == LineKind::Stock) {
         if (double& count = findOrAdd(object.stock, &Count::name, line.good).value; count != line.amount) {
-            object.stockFell = line.amount < std::exchange(count, line.amount);
-            object.stockedAt = line.tick;
-            object.stockedBy = line.agent;
-            object.stockedGood = line.good;
+            std::erase_if(object.changes, [&](const ObjectRecord::Change& change) { return change.good == line.good; });
+            object.changes.push_back({line.good, line.agent, line.tick, line.amount < count});
+            count = line.amount;
         }
     } else {
         Pos size(object.area.width(), object.area.height());
@@ -395,7 +394,7 @@ void Moment::applyToObject(const Line& line, Catalog& catalog) {
         object.capacity = line.capacity.value_or(object.capacity);
         if (line.counts) {
             object.stock = *line.counts;
-            object.stockedAt.reset();
+            object.changes.clear();
         }
     }
     std::erase_if(object.stock, [](const Count& count) { return !count.name; });
@@ -444,7 +443,7 @@ std::size_t Moment::bytesBeyond(const Moment& other) const {
                  (agent.endings.size() + 1) * 2 * sizeof(FailureNote) + (agent.queue ? bytesOf(*agent.queue) : 0) +
                  (agent.search ? sizeof(SearchNote) + bytesOf(agent.search->candidates) : 0);
     });
-    objects.forEachUnshared(other.objects, [&](std::size_t index) { bytes += bytesOf(objects[index].stock); });
+    objects.forEachUnshared(other.objects, [&](std::size_t index) { bytes += bytesOf(objects[index].stock) + bytesOf(objects[index].changes); });
     return bytes;
 }
 

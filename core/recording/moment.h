@@ -125,6 +125,14 @@ struct AgentRecord {
 };
 
 struct ObjectRecord {
+    /// The last `stock` line that changed one good.
+    struct Change {
+        Name good;
+        Name by;
+        Tick tick = 0;
+        bool fell = false;
+    };
+
     bool present = false;
     bool placed = false;
     Name type;
@@ -133,11 +141,8 @@ struct ObjectRecord {
     int capacity = -1;
     Tick since = 0;
     std::vector<Count> stock;
-    /// The last `stock` line.
-    std::optional<Tick> stockedAt;
-    Name stockedBy;
-    Name stockedGood;
-    bool stockFell = false;
+    /// The latest comes last.
+    std::vector<Change> changes;
 };
 
 /// Of one good, or with no name of all.

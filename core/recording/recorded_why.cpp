@@ -19,6 +19,19 @@ std::vector<std::string> namesOf(const Snapshot& shot, const Roster& roster) {
     return names;
 }
 
+/// Nothing if several goods have run out while others are left: which one was wanted is not known.
+const ObjectRecord::Change* emptying(const ObjectRecord& object) {
+    std::vector<const ObjectRecord::Change*> found;
+    for (const ObjectRecord::Change& change : object.changes)
+        if (change.fell && countOf(object.stock, change.good) <= 0)
+            found.push_back(&change);
+    return found.size() == 1 || (!found.empty() && countOf(object.stock, {}) <= 0) ? found.back() : nullptr;
+}
+
+const ObjectRecord::Change* filling(const ObjectRecord& object) {
+    return object.changes.empty() || object.changes.back().fell ? nullptr : &object.changes.back();
+}
+
 /// Says only what the recording's lines say.
 class Explainer {
 public:
@@ -162,7 +175,7 @@ private:
             "At {} {} failed{}{}: {}", timeOf(shot_, failure.tick), id_, where.empty() ? "" : " in " + where,
             failure.target ? " at " + shot_[failure.target] : "", wordsOf(failure)));
         if (failure.tries > 1)
-            text += fmt::format(" So ended its last {} tries, the first at {}.", failure.tries,
+            text += fmt::format(" Its last {} tries have ended so, the first at {}.", failure.tries,
                                 timeOf(shot_, failure.firstTry));
         const std::optional<Rect> area = shot_.areaOf(failure.target);
         answer_.causes.push_back({.tick = failure.tick,
@@ -178,7 +191,7 @@ private:
                 answer_.causes.push_back(
                     {.tick = search->tick,
                      .kind = "search",
-                     .text = fmt::format("Its search{} refused {}.",
+                     .text = fmt::format("Its search{} refused what it found: {}.",
                                          search->type ? " for " + spoken(shot_[search->type]) : "", counts),
                      .agent = id_,
                      .depth = 1});
@@ -197,22 +210,19 @@ private:
             if (area)
                 answer_.candidates.push_back({shot_[id], *area, shot_[reason]});
             const ObjectRecord* object = shot_.object(id);
-            if (!object || !object->stockedAt || *object->stockedAt > failedAt)
+            const bool emptied = shot_[reason] == "depleted";
+            const ObjectRecord::Change* change = !object ? nullptr : emptied ? emptying(*object) : shot_[reason] == "destination_full" ? filling(*object) : nullptr;
+            if (!change || change->tick > failedAt)
                 continue;
-            const bool emptied =
-                shot_[reason] == "depleted" && object->stockFell && countOf(object->stock, object->stockedGood) <= 0;
-            const bool filled = shot_[reason] == "destination_full" && !object->stockFell;
-            if (!emptied && !filled)
-                continue;
-            const std::string& who = shot_[object->stockedBy];
-            const std::string good = spoken(shot_[object->stockedGood]);
+            const std::string& who = shot_[change->by];
+            const std::string good = spoken(shot_[change->good]);
             const std::string what =
                 who.empty() ? fmt::format("{} {} {}", shot_[id], emptied ? "ran out of" : "filled up with", good)
                 : emptied   ? fmt::format("{} took the last {} from {}", who, good, shot_[id])
                             : fmt::format("{} filled {} with {}", who, shot_[id], good);
-            causes.push_back({.tick = *object->stockedAt,
+            causes.push_back({.tick = change->tick,
                               .kind = emptied ? "took_last" : "filled",
-                              .text = fmt::format("At {} {}.", timeOf(shot_, *object->stockedAt), what),
+                              .text = fmt::format("At {} {}.", timeOf(shot_, change->tick), what),
                               .agent = who,
                               .object = shot_[id],
                               .at = area ? std::optional(area->min) : std::nullopt,

@@ -150,6 +150,7 @@ std::optional<Rect> Snapshot::areaOf(Name name) const {
 RunInfo infoOf(const Recording& recording) {
     const Catalog& catalog = recording.catalog();
     RunInfo info = catalog.header.info;
+    info.firstTick = recording.firstTick();
     for (const Name need : catalog.needs.names())
         if (const std::string& name = catalog.names[need]; name != "health" && std::ranges::count(info.needs, name, &NeedLine::name) == 0)
             info.needs.push_back({name});
@@ -180,6 +181,9 @@ AgentView viewOf(const Snapshot& shot, Name name, const AgentRecord& agent) {
     view.state = shot[agent.state()];
     view.reason = shot[agent.spell.reason];
     view.badge = badgeFor(view.status, view.reason);
+    // It has just been given something, and starts at the next tick.
+    if (view.badge == Badge::NoOrders && agent.named.value_or(Name()))
+        view.badge = Badge::None;
     if (!isProblem(view.badge) && neglectsNeed(shot, agent))
         view.badge = Badge::Neglect;
     view.since = agent.spell.since;

@@ -137,7 +137,7 @@ private slots:
         for (const Diagnostic& remark : source->remarks())
             numbers.push_back(remark.line);
         QVERIFY((numbers == std::vector{3, 4, 5, 6, 7, 8, 9, 10, 12}));
-        QVERIFY(holds(source->remarks()[1].text(), "game:4: skipped") && holds(source->remarks()[1].message, "path"));
+        QVERIFY(holds(source->remarks()[1].text(), "game:4:1: skipped") && holds(source->remarks()[1].message, "path"));
         QVERIFY(holds(logOf(*source), "Line 3 is skipped"));
         QVERIFY(holds(whyAt(*source, 9).text, "a/d"));
     }
