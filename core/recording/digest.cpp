@@ -162,8 +162,10 @@ void findTroubles(Name name, const AgentRecord& agent, Tick now, const Catalog& 
     Tick lost = now - spell.reasonSince;
     for (const AgentRecord::Lost& earlier : agent.lost)
         lost += earlier.standing == Standing::Idle && earlier.reason == spell.reason ? earlier.ticks : 0;
-    if (lost >= patience && losesWork(spell, catalog))
-        found({Trouble::Kind::Blocked, spell.since, std::max(spell.reasonSince, now - (lost - patience)), name,
+    if (lost < patience || !losesWork(spell, catalog))
+        return;
+    const FailureNote* failure = agent.endingOf(agent.state());
+    found({Trouble::Kind::Blocked, failure && failure->reason == spell.reason ? failure->firstTry : spell.reasonSince, std::max(spell.reasonSince, now - (lost - patience)), name,
                spell.reason, agent.state()});
 }
 
@@ -299,7 +301,7 @@ void Digest::after(const Line& line, const Moment& moment, const Catalog& catalo
         // A retry that fails again is no news.
         if (line.kind == LineKind::End && line.result == Outcome::Fail) {
             if (const FailureNote* failure = agent->endingOf(agent->ended);
-                failure->tries == 1 || spellBefore_.standing != Standing::Idle)
+                failure->tries == 1 || spell.standing != Standing::Idle || spell.since == line.tick)
                 addMark(lane.marks, {line.tick, failure->reason, Kind::Failure});
         } else if (line.kind == LineKind::Accident) {
             addMark(lane.marks, {line.tick, line.need, Kind::Accident});

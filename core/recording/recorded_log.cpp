@@ -134,7 +134,7 @@ std::vector<LogEntry> logOf(Recording& recording, const LogQuery& query) {
         Bookmark bookmark = from;
         std::deque<LogEntry> found;
         recording.read(bookmark, to, [&](const Line& line, const std::string& mistake) {
-            if (line.tick < query.from || !(mistake.empty() ? isListed(line, query, subject) : query.subject.empty()))
+            if (std::max(line.tick, recording.firstTick()) < query.from || !(mistake.empty() ? isListed(line, query, subject) : query.subject.empty()))
                 return;
             LogEntry entry = mistake.empty() ? entryOf(line, catalog)
                                              : LogEntry{.tick = line.tick,

@@ -26,8 +26,8 @@ std::optional<Pos> tileOf(const AgentRecord& agent, Tick now) {
 bool neglectsNeed(const Snapshot& shot, const AgentRecord& agent) {
     bool waits = false;
     for (const Queued& entry : agent.queue ? *agent.queue : std::vector<Queued>()) {
-        const bool urgent = shot[entry.priority] == "need_urgent";
-        if (entry.state == agent.running && (urgent || shot[entry.priority] == "highest"))
+        const bool urgent = shot[entry.priority] == "need_urgent" || shot[entry.priority] == "highest";
+        if (urgent && entry.state == agent.running)
             return false;
         waits = waits || (urgent && agent.gauge(entry.by));
     }

@@ -120,8 +120,6 @@ private slots:
         constexpr std::size_t agentsSampled = 3;
         Window live("example:demo");
         Window recorded("example:demo");
-        for (Window* window : {&live, &recorded})
-            window->bringUp("plots");
         QStringList seen;
         std::size_t needsSeen = 0;
         for (const std::string& name : exampleNames()) {
@@ -132,7 +130,9 @@ private slots:
             live.open("example:" + qt(name));
             recorded.open(trace);
             QVERIFY(live.session.info().live && !recorded.session.info().live);
-            std::size_t turn = 0;
+            live.bringUp("plots");
+recorded.bringUp("plots");
+std::size_t turn = 0;
             // The last is in the past.
             for (const Tick tick : {3, 1777, 9000, 4002}) {
                 live.goTo(tick, {});
@@ -147,7 +147,7 @@ private slots:
                     const auto where = qt(name + ", " + id + " at " + std::to_string(tick) + ": ");
                     for (qsizetype at = 0; at < std::max(expected.facts.size(), found.facts.size()); ++at)
                         QCOMPARE(where + found.facts.value(at), where + expected.facts.value(at));
-                    QCOMPARE(found.needs.size(), expected.needs.size());
+                    QVERIFY2(found.needs.size() == expected.needs.size(), qPrintable(where));
                     for (const auto& [need, level] : expected.needs)
                         QVERIFY2(level >= 0 && std::abs(found.needs.at(need) - level) < 0.02,
                                  qPrintable(where + qt(need)));
@@ -166,7 +166,8 @@ private slots:
         Window window(game_);
         QCOMPARE(window.session.tick(), 700);
         window.goTo(700, "ada");
-        QCOMPARE(window.findChild<TimelineView*>()->shown().lanes.size(), 2U);
+        window.bringUp("timeline");
+        QCOMPARE(dynamic_cast<TimelineView&>(*window.findChild<QWidget*>("timeline_view")).shown().lanes.size(), 2U);
         QCOMPARE(window.findChild<GraphView*>("live_graph")->graph().nodes.size(), 2U);
         QCOMPARE(window.label("why_text"), "ada has been idle since tick 12: no tree.");
         QVERIFY(window.label("why_no_fix").contains("unavailable"));
@@ -226,7 +227,7 @@ private slots:
         QCOMPARE(window.session.tick(), 5);
         window.findChild<QToolButton*>("recording_remarks")->click();
         QVERIFY(
-            window.findChild<QWidget*>("errors")->findChild<QPlainTextEdit*>()->toPlainText().contains(":7: skipped"));
+            window.findChild<QWidget*>("errors")->findChild<QPlainTextEdit*>()->toPlainText().contains(":7:1: skipped"));
 
         follow->trigger();
         window.settle();

@@ -8,6 +8,7 @@
 #include <QTest>
 #include <fmt/format.h>
 
+#include <set>
 #include <sstream>
 
 using namespace reeve;
@@ -42,7 +43,7 @@ std::string said(const std::vector<Amount>& amounts) {
 }
 
 /// What the window would show, but for the needs, one fact a line.
-QStringList factsOf(const Frame& frame, bool withPast) {
+QStringList factsOf(const Frame& frame, bool withPast, const std::set<std::string>& circling) {
     QStringList facts;
     const auto add = [&](const std::string& fact) { facts << QString::fromStdString(fmt::format("tick {}: {}", frame.tick, fact)); };
     add(std::string(frame.scene.terrain.cells.begin(), frame.scene.terrain.cells.end()));
@@ -50,7 +51,10 @@ QStringList factsOf(const Frame& frame, bool withPast) {
         add(fmt::format("{} {} {} {} spent {} radius {} capacity {}{}", object.id, object.type, said(object.area.min), said(object.area.max),
                         object.spent, object.radius.value_or(-1), object.capacity.value_or(-1), said(object.stock)));
     for (const AgentDetail& detail : frame.agents) {
-        const AgentView& agent = detail.agent;
+        AgentView agent = detail.agent;
+        // Only a live run looks for livelocks, and that badge hides any other.
+        if (agent.status == "busy" && circling.contains(agent.id))
+            agent.badge = Badge::Circling;
         add(fmt::format("{} {} at {} to {} until {}{}", agent.id, agent.type, said(agent.at), said(agent.next), agent.stepEnds, said(agent.carrying)));
         add(fmt::format("{} is {} since {} in {} for {}, badge {}", agent.id, agent.status, agent.since, agent.state, agent.reason, static_cast<int>(agent.badge)));
         add(fmt::format("{} keeps {} of {} spans", agent.id, detail.scheduleName, detail.schedule.size()));
@@ -85,8 +89,12 @@ QString differenceOf(const ScenarioPtr& scenario, Tick from, Tick to, Tick every
             request.inspect.push_back(agent.id);
         const Frame expected = live->frame(request);
         const Frame found = recorded->frame(request);
-        const QStringList ours = factsOf(expected, from == 0);
-        const QStringList theirs = factsOf(found, from == 0);
+        std::set<std::string> circling;
+        for (const AgentDetail& detail : expected.agents)
+            if (detail.agent.badge == Badge::Circling)
+                circling.insert(detail.agent.id);
+        const QStringList ours = factsOf(expected, from == 0, circling);
+        const QStringList theirs = factsOf(found, from == 0, circling);
         if (const auto [a, b] = std::ranges::mismatch(ours, theirs); ours != theirs)
             return "live " + (a == ours.end() ? QString() : *a) + "; recorded " + (b == theirs.end() ? QString() : *b);
         if (live->agents().size() != recorded->agents().size() ||

@@ -1,10 +1,14 @@
 #include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/io/load.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
+
+#include <set>
 
 using namespace reeve;
 using namespace reeve::test;
@@ -77,14 +81,27 @@ private slots:
         QCOMPARE(runReeve({"why", trace, "--agent", "Bram", "--at", "900"}).status, 2);
     }
 
-    void theReportOfOurOwnRecordingCountsTheSameIdleTime() {
-        const std::string trace = file("demo.trace.jsonl");
-        QCOMPARE(runReeve({"run", "example:demo", "--ticks", "3000", "--trace", trace}).status, 0);
-        const Value live = ask({"report", "example:demo", "--ticks", "2500"});
-        const Value recorded = ask({"report", trace, "--ticks", "2500"});
-        QVERIFY(live["idle"].members().size() > 1);
-        QCOMPARE(toJson(recorded["idle"]), toJson(live["idle"]));
-        QCOMPARE(toJson(recorded["agent_ticks"]), toJson(live["agent_ticks"]));
+    void theReportOnOurOwnRecordingHasTheSameFigures() {
+        const auto problemsOf = [](const Value& report) {
+            std::set<std::string> found;
+            for (const Value& problem : report["problems"].items())
+                for (const Value& agent : problem["agents"].items())
+                    found.insert(problem["kind"].text() + ' ' + agent.text());
+            return listed({found.begin(), found.end()});
+        };
+        const std::string trace = file("example.trace.jsonl");
+        std::size_t problems = 0;
+        for (const std::string& name : exampleNames()) {
+            QCOMPARE(runReeve({"run", "example:" + name, "--ticks", "5000", "--trace", trace}).status, 0);
+            const Value live = ask({"report", "example:" + name, "--ticks", "4321"});
+            const Value recorded = ask({"report", trace, "--ticks", "4321"});
+            QVERIFY(live["agent_ticks"].number() > 0);
+            for (const char* key : {"agent_ticks", "idle", "stuck", "by_agent", "output"})
+                QCOMPARE(name + toJson(recorded[key]), name + toJson(live[key]));
+            QCOMPARE(name + problemsOf(recorded), name + problemsOf(live));
+            problems += live["problems"].items().size();
+        }
+        QVERIFY(problems > 0);
     }
 
 private:

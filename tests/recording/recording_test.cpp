@@ -114,6 +114,29 @@ private slots:
         QVERIFY(!source->runTo(0, progress));
     }
 
+    void aReportAddsUpRetriesAndOutput() {
+        std::string bytes = text({"{'event': 'header', 'tick_rate': 1}", "{'tick': 100, 'event': 'output', 'good': 'ore', 'count': 2}"});
+        for (int tick = 100; tick < 300; tick += 10)
+            bytes += text({enter(tick, "dig/look"),
+                           fmt::format("{{'tick': {}, 'event': 'end', 'agent': 'ada', 'result': 'fail', 'reason': 'dark', 'text': 'it is too dark'}}", tick + 1)});
+        bytes += text({"{'tick': 300, 'event': 'output', 'good': 'ore', 'count': 3}", "{'tick': 300, 'event': 'death', 'agent': 'ada', 'text': 'a cave-in'}",
+                       "{'tick': 350, 'event': 'tick'}"});
+        const auto source = readRecording(bytes).value();
+        Progress progress;
+        source->seek(150, progress);
+        QVERIFY(source->findings().problems.empty());
+        QVERIFY((source->findings().output.at("ore") == std::vector<std::int64_t>{0, 2, 0}));
+        source->seek(350, progress);
+        const Report report = source->findings();
+        QCOMPARE(report.total, 200);
+        QCOMPARE(report.idle.at("dark"), 180);
+        QVERIFY((report.output.at("ore") == std::vector<std::int64_t>{0, 2, 0, 0, 3, 0}));
+        QCOMPARE(report.problems.size(), 2U);
+        QCOMPARE(report.problems[0].text, "ada could not dig: it is too dark.");
+        QCOMPARE(report.problems[0].tick, 101);
+        QCOMPARE(report.problems[1].text, "ada died: a cave-in.");
+    }
+
     void everyPrefixOpensUpToItsLastWholeLine() {
         const std::string all = tenLines();
         for (std::size_t size = all.find('\n'); size <= all.size(); ++size) {
@@ -143,11 +166,11 @@ private slots:
     }
 
     void unknownEventsAndKeysAreInTheLog() {
-        const auto source = readRecording(text({"{'tick': 1, 'event': 'sneeze', 'agent': 'ada', 'loud': [1, 2]}",
+        const auto source = readRecording(text({"{'event': 'header', 'name': 'x', 'build': 7}", "{'tick': 1, 'event': 'sneeze', 'agent': 'ada', 'loud': [1, 2]}",
                                                 "{'tick': 2, 'event': 'move', 'agent': 'ada', 'at': [0, 0], 'z': 3}"}))
                                 .value();
         QVERIFY(source->remarks().empty());
-        QCOMPARE(logOf(*source), "sneeze (loud: [1,2])\nmove (z: 3)\n");
+        QCOMPARE(logOf(*source), "header (build: 7)\nsneeze (loud: [1,2])\nmove (z: 3)\n");
     }
 
     void refusesWhatIsNoRecordingAndANewerVersion() {
