@@ -202,6 +202,8 @@ private:
         const std::string wanted = session_.running() ? spell : spell + toJson(answer_["tick"]);
         if (!provingFor_.starts_with(spell) || !isBlocked())
             proven_ = {};
+        if (!session_.info().live)
+            proven_ = answer_; // It says that fixes are unavailable.
         if (!isBlocked() || !session_.info().live) {
             provingFor_.clear();
             toApply_.clear();
