@@ -1,7 +1,5 @@
 #include "core/actions/kinds.h"
 
-#include <fmt/format.h>
-
 namespace reeve {
 namespace {
 
@@ -10,16 +8,7 @@ constexpr Tick healthWatch = 10;
 
 class Rest : public Action {
 public:
-    explicit Rest(Args& args) : at_(args.slot("at")), need_(args.need("need")), until_(args.level("until")) {
-        if (need_ == healthGauge)
-            return;
-        const NeedDef& need = args.rules().needs[need_];
-        if (need.rate <= 0 &&
-            std::ranges::none_of(need.during, [](const NeedDef::During& each) { return each.rate > 0; }))
-            args.error("need", fmt::format("{} never rises, so this would not end; give it a positive rate \"during\" "
-                                           "this node's \"activity\"",
-                                           inQuotes(need.name)));
-    }
+    explicit Rest(Args& args) : at_(args.slot("at")), need_(args.need("need")), until_(args.level("until")) {}
 
     Outcome run(Context& context) const override {
         if (at_)

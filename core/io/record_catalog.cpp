@@ -23,7 +23,8 @@ void RecordCatalog::collect(const Params& params, const std::string& path) {
     for (const Param& param : params) {
         if (!param.fields || std::ranges::count(records_, param.fields, &CatalogedRecord::params) > 0)
             continue;
-        const std::string inner = path.empty() ? param.name : path + '.' + param.name;
+        // Edges stand under several keys, and none of those would name them well.
+        const std::string inner = param.kind == ParamKind::Edge ? "edge" : path.empty() ? param.name : path + '.' + param.name;
         records_.push_back({inner, param.fields, &param, &params == &format::rules() && param.kind == ParamKind::Record});
         collect(*param.fields, inner);
     }

@@ -18,10 +18,12 @@ using K = ParamKind;
 
 constexpr std::string_view introduction = R"(# Reference
 
-Every key, action, guard term, order and reason. [Rules](rules.md) explains how they fit together. `reeve reference`
-prints this page from the descriptions that the loader checks files against, so change those and not this file.
+Every key, action, guard term, order, reason and built-in name. [Rules](rules.md) explains how they fit together.
+`reeve reference` prints this page from the descriptions that the loader checks files against, so change those and not
+this file.
 
-[Records](#records) · [Actions](#actions) · [Guard terms](#guard-terms) · [Orders](#orders) · [Reasons](#reasons)
+[Records](#records) · [Actions](#actions) · [Guard terms](#guard-terms) · [Orders](#orders) · [Reasons](#reasons) ·
+[Built-in rules](#built-in-rules)
 
 Every record also takes `note` and `meta`, which Reeve keeps and does not check. A list of one name, tile or edge may be
 written as that item alone. `reeve schema` prints the same as a JSON Schema, for a text editor's completion and checks.
@@ -114,6 +116,7 @@ public:
         text_ += "\n| Reason | Means that |\n|---|---|\n";
         for (const ReasonDef& reason : rules_.reasons)
             text_ += fmt::format("| `{}` | {} |\n", reason.name, cell(reason.phrase));
+        builtIns();
         return text_;
     }
 
@@ -125,6 +128,10 @@ private:
     }
 
     void record(const CatalogedRecord& record) {
+        if (record.params == &format::edge()) {
+            heading("### `edge`", "An item of a state's `start`, or of a node's `success` or `fail`.");
+            return table(*record.params);
+        }
         heading(record.holder ? "### " + code(record.path) : "### The scenario", record.holder ? record.holder->help : "");
         if (record.params != &format::type())
             return table(*record.params);
@@ -163,13 +170,51 @@ private:
         }
     }
 
+    void builtIns() {
+        heading("## Built-in rules", "What every scenario starts with. Its own rules can change all of it.");
+        text_ += fmt::format("\nGoods: {}.\n\nCategories: {}.\n\nActivities: {}.\n", codes(rules_.goods.names(), "and"),
+                             codes(rules_.categories.names(), "and"), codes(rules_.activities.names(), "and"));
+        definitions("### Built-in types", "Type", rules_.written["types"]);
+        definitions("### Built-in needs", "Need", rules_.written["needs"]);
+        heading("### Built-in schedules");
+        text_ += "\n| Schedule | From | To | Allows |\n|---|---|---|---|\n";
+        for (const Member& schedule : rules_.written["schedules"].members())
+            for (const Value& block : schedule.value.items())
+                text_ += fmt::format("| `{}` | {} | {} | `{}` |\n", schedule.key, block["from"].text(),
+                                     block["to"].text(), toJson(block["allow"]));
+        heading("### Built-in states", "A node can do any of these. Those that need a target get it from a job, an order or the node.");
+        text_ += "\n| State | Needs a target | What it does | Nodes |\n|---|---|---|---|\n";
+        for (const StateDef& state : rules_.states) {
+            std::vector<std::string> nodes;
+            for (const NodeId node : state.nodes)
+                nodes.push_back(code(rules_[node].name));
+            text_ += fmt::format("| `{}` | {} | {} | {} |\n", state.name, state.needsTarget ? "yes" : "",
+                                 cell(rules_.written["states"][state.name]["note"].text()), fmt::join(nodes, ", "));
+        }
+    }
+
+    void definitions(std::string_view title, std::string_view noun, const Value& written) {
+        heading(title);
+        text_ += fmt::format("\n| {} | Keys |\n|---|---|\n", noun);
+        for (const Member& definition : written.members()) {
+            std::vector<std::string> keys;
+            for (const auto& each : definition.value.members())
+                keys.push_back(code(fmt::format("{}: {}", toJson(each.key), toJson(each.value))));
+            text_ += fmt::format("| `{}` | {} |\n", definition.key, cell(fmt::to_string(fmt::join(keys, ", "))));
+        }
+    }
+
     void table(const Params& params) {
         if (params.empty())
             return;
         text_ += "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
-        for (const Param& param : params)
+        for (Param param : params) {
+            // The built-in rules give what a setting's description leaves open.
+            if (&params == &format::settings() && param.fallback.isNull())
+                param.fallback = rules_.written["settings"][param.name];
             text_ += fmt::format("| `{}` | {} | {} | {} |\n", param.name, valueOf(param), defaultOf(param),
                                  cell(param.help));
+        }
     }
 
     static std::string defaultOf(const Param& param) {

@@ -24,6 +24,7 @@ Param edges(std::string name, std::string help) {
 const Params& atZero() {
     static const Params params{
         Param("harm", K::Number, "Health lost an hour.").range(0, limits::harm),
+        Param("death", K::Text, "What one dies of, for sentences. By default the need's name."),
         Param("accident", K::Flag, "The need goes back to 100, and what the agent has retained is lost."),
     };
     return params;

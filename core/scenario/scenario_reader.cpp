@@ -128,7 +128,17 @@ private:
                 cover = std::max(cover, adds);
         });
         if (blocked)
-            sources_.error(record["at"], fmt::format("{} is on the blocked tile ({}, {})", id, blocked->x, blocked->y));
+            sources_.error(record["at"], fmt::format("{} is on the blocked tile ({}, {}), {}", id, blocked->x, blocked->y,
+                                                     blockerOf(*blocked)));
+    }
+
+    std::string blockerOf(Pos at) const {
+        const std::optional<Terrain> terrain = terrainOfGlyph(scenario_.glyphAt(at));
+        if (!terrain)
+            return "where the map has " + glyphObjectName(rules_.types[rules_.typeOfGlyph(scenario_.glyphAt(at))], at);
+        if (blocksWalking(*terrain))
+            return terrain == Terrain::Water ? "which is water; put it on the shore" : "which is a wall";
+        return "where an earlier object stands";
     }
 
     void report(const Value& record, const std::vector<std::pair<std::string, std::string>>& mistakes) {

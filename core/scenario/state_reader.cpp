@@ -204,6 +204,30 @@ private:
     std::vector<StateId> path_;
 };
 
+/// A `rest` ends only if its need rises during what its node counts as doing.
+void checkRests(const Rules& rules, Sources& sources) {
+    // A nested state may get its activity from any state around it.
+    std::vector<bool> isNested(rules.states.size());
+    for (const Node& node : rules.nodes)
+        if (node.nested)
+            isNested[node.nested.index] = true;
+    for (const Node& node : rules.nodes) {
+        const NeedId id = node.action && node.kind->name == "rest" ? rules.needs.find(node.written["need"].text()) : NeedId();
+        if (!id)
+            continue;
+        const NeedDef& need = rules.needs[id];
+        const ActivitySet own = node.activity | rules.states[node.owner].activity;
+        const auto applies = std::ranges::find_if(need.during, [&](const NeedDef::During& each) {
+            return (each.activity & own) != 0 || (isNested[node.owner.index] && each.rate > 0);
+        });
+        if ((applies == need.during.end() ? need.rate : applies->rate) <= 0)
+            sources.error(node.written["need"],
+                          fmt::format(R"({} never rises here, so this would not end; give this node an "activity", )"
+                                      R"(and the need a positive rate "during" it)",
+                                      inQuotes(need.name)));
+    }
+}
+
 } // namespace
 
 void declareStates(Rules& rules, Sources& sources) {
@@ -243,6 +267,7 @@ void readStates(Rules& rules, Sources& sources) {
     const Inheritance inheritance(rules.written["states"]);
     for (const StateDef& state : rules.states)
         StateReader(rules.states.idOf(state), rules, sources).read(inheritance.recordOf(state.name));
+    checkRests(rules, sources);
     NestingCheck nesting(rules, sources);
     for (const StateDef& state : rules.states)
         nesting.depthOf(rules.states.idOf(state));

@@ -103,6 +103,42 @@ bool isKnown(K kind, const std::string& name, const Scope& scope) {
     }
 }
 
+/// The key of the rules under which names of this kind are declared, if a scenario is likely to want one more.
+std::string_view tableFor(K kind) {
+    switch (kind) {
+    case K::Good:
+    case K::Goods:
+        return "goods";
+    case K::Need:
+    case K::Gauge:
+        return "needs";
+    case K::Category:
+        return "categories";
+    default:
+        return {};
+    }
+}
+
+std::string unknown(K kind, const std::string& name, const Scope& scope) {
+    if (kind == K::AgentType && scope.rules.types.find(name))
+        return fmt::format(R"({} is a type of object; a type of agent extends one, or has "kind": "agent")", inQuotes(name));
+    if (kind == K::ObjectType && scope.rules.types.find(name))
+        return fmt::format("{} is a type of agent, and this must be a type of object", inQuotes(name));
+    const std::vector<std::string> known = namesFor(kind, scope);
+    const std::string message = unknownName(nounFor(kind), name, known);
+    if (tableFor(kind).empty() || !nearestName(name, known).empty())
+        return message;
+    return fmt::format(R"({}; a new one must be declared in the rules, under "{}")", message, tableFor(kind));
+}
+
+/// The key whose record takes `key`, for one that was written a level too high.
+const Param* holderOf(std::string_view key, const Params& params) {
+    const auto holder = std::ranges::find_if(params, [&](const Param& param) {
+        return param.kind == K::Record && param.shape == Param::Shape::One && findParam(*param.fields, key);
+    });
+    return holder == params.end() ? nullptr : &*holder;
+}
+
 class Checker {
 public:
     Checker(const Param& param, const Scope& scope) : param_(param), scope_(scope) {}
@@ -142,8 +178,7 @@ private:
                 scope_.sources.error(at, fmt::format("a name in \"{}\" is empty", param_.name));
         } else if (!isKnown(kind, text, scope_)) {
             // Looking for the nearest name is slow, so it is skipped for a mistake that will only be counted.
-            scope_.sources.error(at,
-                                 scope_.sources.full() ? "" : unknownName(nounFor(kind), text, namesFor(kind, scope_)));
+            scope_.sources.error(at, scope_.sources.full() ? "" : unknown(kind, text, scope_));
         }
     }
 
@@ -329,6 +364,9 @@ bool checkRecord(const Value& record, const Params& params, const Scope& scope, 
         const Param* param = findParam(params, each.key);
         if (param || (param = findParam(moreParams, each.key))) {
             checkValue(each.value, *param, scope);
+        } else if (const Param* holder = holderOf(each.key, params)) {
+            sources.error(each.begin, fmt::format(R"(unknown key {} here; it belongs inside "{}")", inQuotes(each.key), holder->name));
+            mistyped.push_back(holder->name);
         } else if (each.key != "note" && each.key != "meta") {
             std::vector<std::string> known{"note", "meta"};
             for (const Params* all : {&moreParams, &params})

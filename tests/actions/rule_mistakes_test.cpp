@@ -28,6 +28,9 @@ private slots:
         type("key", "'capacty': 3", "did you mean 'capacity'?");
         type("agent's key", "'speed': 2", "only for types of agent");
         type("input", "'recipe': {'inputs': {'weat': 1}, 'ticks': 9}", "did you mean 'wheat'?");
+        type("undeclared good", "'stock': {'herring': 1}", "declared in the rules, under 'goods'");
+        type("key a level too high", "'inputs': {'wheat': 1}", "belongs inside 'recipe'");
+        type("becomes an agent", "'recipe': {'ticks': 9, 'becomes': 'raider'}", "is a type of agent");
         type("no time", "'recipe': {'outputs': {'wheat': 1}}", "needs the key 'ticks'");
         type("backward range", "'recipe': {'outputs': {'wheat': 1}, 'ticks': [9, 3]}", "[least, most]");
         type("becomes", "'size': [2, 2], 'recipe': {'ticks': 9, 'becomes': 'barn'}", "the same 'size'");
@@ -53,6 +56,8 @@ private slots:
         node("probability", "'do': 'wait', 'ticks': 1, 'success': {'if': 'chance(50)'}", "from 0 to 1");
         node("number as a test", "'do': 'wait', 'ticks': 1, 'success': {'if': 'load'}", "compare it");
         node("endless rest", "'do': 'rest', 'need': 'hunger'", "never rises");
+        node("rest with no activity", "'do': 'rest', 'need': 'energy'", "give this node an 'activity'");
+        node("rest with another activity", "'do': 'rest', 'need': 'energy', 'activity': 'relaxing'", "never rises");
         node("two ranges", "'do': 'find', 'type': 'raider', 'in_range': true, 'radius': 3", "'in_range' cannot");
         node("ring", "'do': 'thing'", "cannot contain itself");
     }

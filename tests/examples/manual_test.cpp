@@ -63,6 +63,23 @@ private slots:
         QVERIFY(account("kipper").used >= 1 && account("kipper").used <= 3);
     }
 
+    /// This scenario was written from the manual alone, so it must go on running as it stands.
+    void aHarbourWrittenFromTheManualRuns() {
+        const std::string text = readText(test::sourcePath("tests/examples/data/harbour.reeve.json").toStdString()).value();
+        const test::Run run(parseJson(text).value(), ticksPerDay);
+        const auto account = [&](const char* good) {
+            return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+        };
+        // A round turns 3 herring and a wood into 3 smoked herring.
+        QVERIFY(account("wood").used >= 12);
+        QCOMPARE(account("herring").used, 3 * account("wood").used);
+        QCOMPARE(account("smoked_herring").made, 3 * account("wood").used);
+        // Only Finn eats, so the smokehouse fills up, and then the shed.
+        QVERIFY(account("smoked_herring").used >= 1);
+        QCOMPARE(run.status("sal"), "idle destination_full");
+        QCOMPARE(run.has("shed", "herring"), 30);
+    }
+
     /// Saves each sample as the reader is told to, and runs each command.
     void theTutorialGoesAsItSays() {
         const QTemporaryDir folder;
