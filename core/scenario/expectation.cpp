@@ -3,6 +3,7 @@
 #include "core/base/reasons.h"
 #include "core/base/text.h"
 #include "core/scenario/guard.h"
+#include "core/scenario/problem_kinds.h"
 
 #include <fmt/format.h>
 
@@ -13,15 +14,6 @@ namespace {
 
 using K = ParamKind;
 using Kind = Expectation::Kind;
-
-std::vector<std::string> problemKinds(const Rules& rules) {
-    std::vector<std::string> kinds{"any", "livelock", "deadlock", "thrashing", "starved_entry", "accident", "death", "never_allowed", "dead_node", "no_pause"};
-    // The engine's reasons that are not failures never make a problem.
-    for (const ReasonDef& each : rules.reasons)
-        if (const auto index = rules.reasons.idOf(each).index; index < reason::scared.index || index > reason::dead.index)
-            kinds.push_back(each.name);
-    return kinds;
-}
 
 class ExpectationReader {
 public:
@@ -164,6 +156,15 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string> problemKinds(const Rules& rules) {
+    std::vector<std::string> kinds{"any", "livelock", "deadlock", "thrashing", "starved_entry", "accident", "death", "never_allowed", "dead_node", "no_pause"};
+    // The engine's reasons that are not failures never make a problem.
+    for (const ReasonDef& each : rules.reasons)
+        if (const auto index = rules.reasons.idOf(each).index; index < reason::scared.index || index > reason::dead.index)
+            kinds.push_back(each.name);
+    return kinds;
+}
 
 const Params& format::expectation() {
     static const Params params{

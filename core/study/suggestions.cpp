@@ -1,5 +1,7 @@
 #include "core/study/suggestions.h"
 
+#include "core/scenario/plans.h"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -50,6 +52,10 @@ std::vector<SuggestedAxis> suggestAxes(const Scenario& scenario) {
             all.push_back({object.id + ".capacity", around(object.capacity)});
         for (const GoodCount& held : object.stock)
             all.push_back({fmt::format("{}.stock.{}", object.id, rules.goods[held.good].name), around(held.count)});
+    }
+    for (std::size_t index = 0; scenario.goals && index < scenario.goals->size(); ++index) {
+        const Goal& goal = (*scenario.goals)[index];
+        all.push_back({fmt::format("goals.{}.{}", index, goal.keeps ? "keep" : "have"), around(goal.amount, limits::stock)});
     }
     const auto times = [](Tick at) {
         return formatTimeOfDay((at + ticksPerDay - 2 * ticksPerHour) % ticksPerDay) + ".." +

@@ -4,7 +4,10 @@
 #include "core/base/json.h"
 #include "core/base/reasons.h"
 #include "core/base/text.h"
+#include "core/planning/brain.h"
 #include "core/replay/summary.h"
+#include "core/scenario/plans.h"
+#include "core/sim/simulation.h"
 
 #include <fmt/format.h>
 
@@ -16,8 +19,10 @@ namespace {
 
 /// Of a long list only so many values are tried beforehand, the first and the last among them.
 constexpr std::size_t mostValuesTried = 32;
+/// At whether the sweep was cancelled.
+constexpr Tick ticksBetweenLooks = 100;
 
-std::map<std::string, std::string> measuresOf(const Summary& summary) {
+std::map<std::string, std::string> measuresOf(const Summary& summary, const BrainState* brain) {
     std::map<std::string, std::string> measures{{"ticks", std::to_string(summary.ticks)},
                                                 {"accidents", std::to_string(summary.accidents)},
                                                 {"deaths", std::to_string(summary.deaths)}};
@@ -34,6 +39,9 @@ std::map<std::string, std::string> measuresOf(const Summary& summary) {
     }
     for (const auto& [need, level] : summary.lowest)
         measures["lowest." + need] = toJson(level);
+    for (std::size_t goal = 0; brain && goal < brain->goals.size(); ++goal)
+        if (const Tick metAt = brain->goals[goal].metAt; metAt != never)
+            measures[fmt::format("met_at.{}", goal)] = std::to_string(metAt);
     return measures;
 }
 
@@ -95,6 +103,8 @@ void Sweep::addMeasures(const Scenario& scenario) {
     add("ticks");
     for (const GoodDef& good : scenario.rules.goods)
         add("output." + good.name);
+    for (std::size_t goal = 0; scenario.goals && goal < scenario.goals->size(); ++goal)
+        add(fmt::format("met_at.{}", goal));
     for (const char* name : {"deaths", "accidents", "lowest.health"})
         add(name);
     for (const NeedDef& need : scenario.rules.needs)
@@ -163,16 +173,20 @@ std::optional<CsvRow> Sweep::run(std::size_t run, Progress& progress) const {
         row.insert(row.end(), {"", scenario.error(), signature_});
         return row;
     }
-    const Summary summary = summarise(*scenario, {}, (*scenario)->clock.parse(until_).value_or(0), progress);
+    Summariser summariser;
+    Simulation simulation(*scenario, {&summariser});
+    const Tick until = (*scenario)->clock.parse(until_).value_or(0);
+    while (simulation.now() < until && !progress.cancelled())
+        simulation.runTo(std::min(until, simulation.now() + ticksBetweenLooks));
     if (progress.cancelled())
         return std::nullopt;
-    const std::map<std::string, std::string> measured = measuresOf(summary);
+    const std::map<std::string, std::string> measured = measuresOf(summariser.summary(simulation.stage()), simulation.state().brain.get());
     for (const std::string& name : measures_) {
         const auto found = measured.find(name);
-        // A need that nobody has was never at any level, least of all 0.
-        row.push_back(found != measured.end() ? found->second : name.starts_with("lowest.") ? "" : "0");
+        // A need that nobody has was never at any level, least of all 0, and likewise an unmet goal at no tick.
+        row.push_back(found != measured.end() ? found->second : name.starts_with("lowest.") || name.starts_with("met_at.") ? "" : "0");
     }
-    row.insert(row.end(), {formatHash(summary.hash), "", signature_});
+    row.insert(row.end(), {formatHash(simulation.hash()), "", signature_});
     return row;
 }
 

@@ -29,6 +29,7 @@ public:
     /// `run`, the axes, the measures, then `hash`, `error` and `sweep`.
     CsvRow header() const;
     const std::vector<std::string>& measures() const { return measures_; }
+    const Scenario& base() const { return *base_; }
     /// The last field of every row. It differs for another scenario, other values or another length, and ends with
     /// the number of runs.
     const std::string& signature() const { return signature_; }

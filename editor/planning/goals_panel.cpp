@@ -10,6 +10,7 @@
 
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QLabel>
 #include <QSplitter>
 #include <QStandardItemModel>
 #include <QTableView>
@@ -27,6 +28,8 @@ struct StepRow {
     PlanStep step;
     std::string subject;
     std::string crew;
+    /// For a goal.
+    int orders = 0;
 };
 
 struct OrderRow {
@@ -49,8 +52,11 @@ GoalsView viewOf(RunSource& source, std::optional<std::int32_t> goal) {
         return {};
     const Stage& stage = history->simulation().stage();
     GoalsView view{true};
+    std::map<std::int32_t, int> orderCounts;
+    for (std::size_t at = 0; at < brain->orders.size(); ++at)
+        ++orderCounts[brain->orders[at].goal];
     for (const PlanStep& step : brain->plan)
-        view.steps.push_back({step, step.subject ? stage.nameOf(step.subject) : "", crewOf(stage, step)});
+        view.steps.push_back({step, step.subject ? stage.nameOf(step.subject) : "", crewOf(stage, step), step.parent < 0 ? orderCounts[step.goal] : 0});
     for (std::size_t at = brain->orders.size(); at-- > 0 && view.orders.size() < mostOrdersShown;)
         if (const BrainOrder& order = brain->orders[at]; !goal || order.goal == *goal)
             view.orders.push_back({order, order.written["agent"].isString() ? order.written["agent"].text() : order.written["object"]["id"].text()});
@@ -76,12 +82,12 @@ public:
             return {};
         const BrainOrder& order = row(index).order;
         if (role == Qt::DisplayRole)
-            return index.column() == 0 ? clockText(session_.info().clock, order.tick) : qt(order.text);
+            return index.column() == 0 ? qt(session_.info().clock.format(order.tick)) : qt(order.text);
         if (role == Qt::ForegroundRole && (index.column() == 0 || order.tick > session_.tick()))
             return theme::muted();
         if (role != Qt::ToolTipRole)
             return {};
-        QString tip = qt(order.text);
+        QString tip = clockText(session_.info().clock, order.tick) + ": " + qt(order.text);
         for (const std::string& title : order.purpose)
             tip += "\n← " + qt(title);
         return plainTip(tip);
@@ -115,8 +121,9 @@ protected:
         setOrientation(fitting);
         QSplitter::resizeEvent(event);
         if (turned)
-            setSizes({2000, 1000});
+            setSizes({1100, 900});
         sized_ = true;
+        showOrSpareOrders();
     }
 
     void changeEvent(QEvent* event) override {
@@ -126,18 +133,21 @@ protected:
     }
 
 private:
-    enum Column { Title, Status, Detail, Columns };
+    enum Column { Title, Status, Orders, Detail, Columns };
     enum Role { GoalRole = Qt::UserRole, SubjectRole, PathRole };
 
     void setUpTree() {
         addWidget(tree_);
         tree_->setObjectName("goal_tree");
-        steps_->setHorizontalHeaderLabels({tr("Goal"), tr("Status"), tr("Progress")});
+        steps_->setHorizontalHeaderLabels({tr("Goal"), tr("Status"), tr("Orders"), tr("Progress")});
         tree_->setModel(steps_);
         tree_->setFrameShape(QFrame::NoFrame);
         tree_->setEditTriggers(QAbstractItemView::NoEditTriggers);
         tree_->setUniformRowHeights(true);
         tree_->setIndentation(12);
+        tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        tree_->setAutoScroll(false);
+        tree_->setColumnWidth(Orders, fontMetrics().horizontalAdvance(tr("Orders")) + 14);
         tree_->setColumnWidth(Title, fontMetrics().horizontalAdvance("Have 1500 wood by day 2, 08:00") * 6 / 5 + 24);
         tree_->setColumnWidth(Status, fontMetrics().horizontalAdvance(statusWord(GoalStatus::Impossible)) + 12);
         showWhenEmpty(tree_, [this] {
@@ -171,9 +181,13 @@ private:
         QBoxLayout* row = beginPanel(side);
         row->addWidget(heading_, 1);
         row->addWidget(all_);
+        side->layout()->addWidget(detail_);
         side->layout()->addWidget(table_);
-        all_->setText(tr("All goals"));
-        all_->setAutoRaise(true);
+        side->hide();
+        detail_->setObjectName("goal_detail");
+        detail_->setTextFormat(Qt::PlainText);
+        detail_->setWordWrap(true);
+        detail_->setContentsMargins(6, 0, 6, 4);
         connect(all_, &QToolButton::clicked, this, [this] {
             tree_->clearSelection();
             goal_.reset();
@@ -184,7 +198,7 @@ private:
         styleAsList(table_);
         table_->horizontalHeader()->hide();
         table_->horizontalHeader()->setStretchLastSection(true);
-        table_->setColumnWidth(0, fontMetrics().horizontalAdvance("Day 00 00:00") + 10);
+        table_->setColumnWidth(0, fontMetrics().horizontalAdvance("00 00:00") + 10);
         showWhenEmpty(table_, [] { return tr("None up to the cursor."); });
         const auto jump = [this](const QModelIndex& index) {
             const OrderRow row = orders_->row(index);
@@ -207,6 +221,13 @@ private:
             });
     }
 
+    /// A small panel has room for the orders only while a goal is selected, whose progress is then written above them.
+    void showOrSpareOrders() {
+        const bool roomy = orientation() == Qt::Vertical || width() >= fontMetrics().averageCharWidth() * 150;
+        widget(1)->setVisible(hasBrain_ && (roomy || goal_));
+        tree_->setColumnHidden(Detail, hasBrain_ && goal_ && !roomy);
+    }
+
     void load() {
         session_.ask(
             this, "goals", [goal = goal_](RunSource& source, Progress&) { return viewOf(source, goal); },
@@ -218,10 +239,14 @@ private:
         updating_ = true;
         fill(*steps_->invisibleRootItem(), -1, view.steps);
         updating_ = false;
+        const QModelIndex selected = tree_->selectionModel()->selectedRows().value(0);
         const auto goal = std::ranges::find_if(view.steps, [&](const StepRow& row) { return row.step.goal == goal_; });
-        heading_->setText(tr("Orders"), goal == view.steps.end() ? QString() : tr("for “%1”").arg(qt(goal->step.title)));
+        heading_->setText(goal == view.steps.end() ? tr("Orders") : qt(goal->step.title), {});
+        const QString detail = selected.siblingAtColumn(Detail).data().toString();
+        detail_->setText(selected.parent().isValid() ? selected.data().toString() + ": " + detail : detail);
+        detail_->setVisible(!detail.isEmpty());
         all_->setVisible(goal_.has_value());
-        widget(1)->setVisible(hasBrain_);
+        showOrSpareOrders();
         // The list stays as it is while the cursor is on a row of it, so that the later rows can be clicked too.
         if (jumpedTo_ != session_.tick()) {
             jumpedTo_.reset();
@@ -239,11 +264,11 @@ private:
             if (step.parent != parentStep)
                 continue;
             if (row == parent.rowCount())
-                parent.appendRow({new QStandardItem, new QStandardItem, new QStandardItem});
+                parent.appendRow({new QStandardItem, new QStandardItem, new QStandardItem, new QStandardItem});
             QString detail = qt(capitalised(step.detail));
             if (!steps[at].crew.empty())
                 detail = qt(steps[at].crew) + " · " + qt(step.detail);
-            const std::array texts = {qt(step.title), statusWord(step.status), detail};
+            const std::array texts = {qt(step.title), statusWord(step.status), steps[at].orders > 0 ? QString::number(steps[at].orders) : QString(), detail};
             for (int column = 0; column < Columns; ++column) {
                 parent.child(row, column)->setText(texts[column]);
                 parent.child(row, column)->setToolTip(plainTip(texts[Title] + '\n' + detail));
@@ -268,7 +293,8 @@ private:
     QTreeView* tree_ = new QTreeView;
     QStandardItemModel* steps_ = new QStandardItemModel(this);
     TextLine* heading_ = new TextLine;
-    QToolButton* all_ = new QToolButton;
+    QLabel* detail_ = new QLabel;
+    QToolButton* all_ = smallButton("close", tr("Back to all goals"));
     QTableView* table_ = new QTableView;
     OrderModel* orders_ = new OrderModel(session_, this);
     std::set<QString> folded_;

@@ -66,12 +66,19 @@ bool isBuilding(const Rules& rules, TypeId id) {
     return !type.isAgent && !type.danger && !isSite && id != rules.settings.dropped && !(*rules.plans)[id].isSource;
 }
 
+QString pointsText(Score score) {
+    return QString::number(std::llround(static_cast<double>(score) / 1000)).replace('-', "−");
+}
+
+/// A line for each term.
 QString scoreText(const Site& site) {
-    QStringList terms;
-    for (const SiteTerm& term : site.terms)
-        terms << QString("%1 (%2%3)").arg(qt(term.text), term.score < 0 ? "−" : "+").arg(std::abs(term.score) / 1000.0, 0, 'f', 0);
-    return QString("(%1, %2) scores %3").arg(site.at.x).arg(site.at.y).arg(site.score / 1000.0, 0, 'f', 0).replace('-', "−") +
-           (terms.empty() ? "." : ": " + terms.join("; ") + '.');
+    QString text = QString("(%1, %2) scores %3").arg(site.at.x).arg(site.at.y).arg(pointsText(site.score));
+    for (const SiteTerm& term : site.terms) {
+        const QString points = (term.score >= 500 ? "+" : "") + pointsText(term.score);
+        // Figure spaces are as wide as digits.
+        text += '\n' + points.rightJustified(5, QChar(0x2007)) + "   " + qt(term.text);
+    }
+    return text;
 }
 
 } // namespace
@@ -118,7 +125,7 @@ void SiteHeat::paintBest(QPainter& painter, const MapView& view) const {
 }
 
 SiteBar::SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<void()> dismiss)
-    : QFrame(&map), map_(map), title_(new QLabel), text_(new QLabel), place_(new QPushButton(tr("Place at the best spot"))) {
+    : QFrame(&map), map_(map), title_(new QLabel), text_(new QLabel(&map)), place_(new QPushButton(tr("Place at the best spot"))) {
     setFrameShape(QFrame::StyledPanel);
     setAutoFillBackground(true);
     setCursor(Qt::ArrowCursor);
@@ -127,12 +134,14 @@ SiteBar::SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<
     bold.setBold(true);
     title_->setFont(bold);
     title_->setTextFormat(Qt::PlainText);
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     text_->setObjectName("site_text");
     text_->setTextFormat(Qt::PlainText);
     text_->setWordWrap(true);
-    text_->setAlignment(Qt::AlignTop);
-    text_->setFixedHeight(2 * fontMetrics().lineSpacing());
+    text_->setFrameShape(QFrame::StyledPanel);
+    text_->setAutoFillBackground(true);
+    text_->setMargin(4);
+    text_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    text_->hide();
     place_->setObjectName("place_at_best");
     place_->setFocusPolicy(Qt::TabFocus);
     auto* scale = new QLabel;
@@ -143,15 +152,10 @@ SiteBar::SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<
     close->setAutoRaise(true);
     close->setToolTip(tr("Hide the scores"));
     close->setFocusPolicy(Qt::TabFocus);
-    auto* top = new QHBoxLayout;
-    top->addWidget(title_, 1);
-    for (QWidget* each : std::initializer_list<QWidget*>{scale, new QLabel(tr("better")), place_, close})
-        top->addWidget(each);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 3, 3, 3);
-    layout->setSpacing(1);
-    layout->addLayout(top);
-    layout->addWidget(text_);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(8, 2, 2, 2);
+    for (QWidget* each : std::initializer_list<QWidget*>{title_, scale, new QLabel(tr("better")), place_, close})
+        layout->addWidget(each);
 
     connect(place_, &QPushButton::clicked, this, std::move(placeAtBest));
     connect(close, &QToolButton::clicked, this, std::move(dismiss));
@@ -169,8 +173,8 @@ void SiteBar::display(const SiteHeat& heat, bool canPlace) {
     place_->setEnabled(canPlace && !heat.best.empty());
     title_->setText((heat.wholeMap ? tr("Sites for %1") : tr("Sites nearby for %1")).arg(qt(oneOf(heat.type))));
     describe();
-    arrange();
     setVisible(heat_ != nullptr);
+    text_->setVisible(heat_ != nullptr);
 }
 
 bool SiteBar::eventFilter(QObject* watched, QEvent* event) {
@@ -195,12 +199,24 @@ void SiteBar::describe() {
         text_->setText(scoreText(map.siteAt(*hovered_)));
     else
         text_->setText(QString("(%1, %2) %3.").arg(hovered_->x).arg(hovered_->y).arg(qt(map.lacks[static_cast<std::size_t>(verdict)])));
+    arrange();
 }
 
 void SiteBar::arrange() {
-    constexpr int margin = 6;
-    const int width = std::min(map_.width() - 2 * margin, fontMetrics().averageCharWidth() * 100);
+    constexpr int margin = 4;
+    const int room = map_.width() - 2 * margin;
+    const int width = std::min(room, sizeHint().width());
     setGeometry((map_.width() - width) / 2, margin, width, sizeHint().height());
+
+    const int frame = 2 * (text_->margin() + text_->frameWidth()) + 2;
+    const int widest = std::min(room, fontMetrics().averageCharWidth() * 55);
+    const int cardWidth = std::min(widest, fontMetrics().size(0, text_->text()).width() + frame);
+    QRect card(margin, 0, cardWidth, text_->heightForWidth(cardWidth));
+    card.moveBottom(map_.height() - margin);
+    // It keeps out of the pointer's way.
+    if (hovered_ && map_.mapFromGlobal(QCursor::pos()).x() < map_.width() / 2)
+        card.moveRight(map_.width() - margin);
+    text_->setGeometry(card);
 }
 
 } // namespace reeve::editor

@@ -34,7 +34,7 @@ struct SiteHeat {
     QImage image;
 };
 
-/// Floats over the map: what the colours mean, the score under the pointer, and the button for the best spot.
+/// Floats over the map: what the colours mean and the button for the best spot, and in a corner the score under the pointer.
 class SiteBar : public QFrame {
 public:
     SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<void()> dismiss);

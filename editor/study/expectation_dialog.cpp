@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/scenario/expectation.h"
+#include "core/scenario/problem_kinds.h"
 #include "core/scenario/validate.h"
 #include "editor/authoring/param_form.h"
 #include "editor/document/document.h"
@@ -22,13 +23,17 @@ namespace {
 struct Form {
     const char* label;
     const char* claim;
+    const char* examples;
     /// Empty for the forms that look at a span.
     std::string_view moment;
 };
 
-constexpr std::array forms{Form{"Something never happens", "never"}, Form{"Something is always so", "always"},
-                           Form{"Something has come true by a time", "that", "by"}, Form{"Something is so at a time", "that", "at"},
-                           Form{"The run has no problem of some kind", "no_problem"}};
+constexpr std::array forms{
+    Form{"Something never happens", "never", "Such as “dead”, or “idle and allowed(work)” over 10 minutes."},
+    Form{"Something is always so", "always", "Such as “health > 50”."},
+    Form{"Something has come true by a time", "that", "Such as “stored(GOOD) >= 200”.", "by"},
+    Form{"Something is so at a time", "that", "Such as “count(TYPE) == 0”.", "at"},
+    Form{"The run has no problem of some kind", "no_problem", "The kinds are those of the Problems panel."}};
 
 Params paramsOf(const Form& form) {
     std::set<std::string> unused{"that", "always", "never", "no_problem", "at", "by"};
@@ -86,9 +91,9 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
     dialog->setObjectName("expectation");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Expectation");
-    dialog->setMinimumWidth(480);
     auto* kind = new QComboBox;
     kind->setObjectName("form");
+    kind->setMinimumWidth(460);
     for (const Form& each : forms) {
         kind->addItem(each.label);
         if (record.has(each.claim) && (each.moment.empty() || record.has(each.moment)))
@@ -102,14 +107,28 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
     QPalette colours = mistakes->palette();
     colours.setColor(QPalette::WindowText, theme::bad());
     mistakes->setPalette(colours);
+    auto* help = new QLabel;
+    help->setWordWrap(true);
+    help->setForegroundRole(QPalette::PlaceholderText);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* layout = new QVBoxLayout(dialog);
-    for (QWidget* widget : std::initializer_list<QWidget*>{kind, form, mistakes, buttons})
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    for (QWidget* widget : std::initializer_list<QWidget*>{kind, form, help, mistakes, buttons})
         layout->addWidget(widget);
 
-    const auto show = [kind, form](const Value& shown) {
+    const auto show = [kind, form, help, kinds = problemKinds(document.rules())](const Value& shown) {
         const Form& chosen = forms.at(kind->currentIndex());
-        form->display(paramsOf(chosen), inForm(shown, chosen));
+        Params params = paramsOf(chosen);
+        for (Param& param : params) {
+            param.isRequired = param.name == chosen.claim || param.name == chosen.moment;
+            if (param.name == "no_problem") {
+                param.kind = ParamKind::Choice;
+                param.choices = kinds;
+            }
+        }
+        form->display(params, inForm(shown, chosen));
+        help->setText(QString(chosen.examples) + (chosen.moment.empty() ? " Without times it looks at the first day." : "") +
+                      " A time is a tick, 18:00, or with its day 2 08:00.");
     };
     show(record);
     form->focusKey(forms.at(kind->currentIndex()).claim);

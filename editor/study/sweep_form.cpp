@@ -60,10 +60,12 @@ SweepForm::SweepForm(std::function<void()> changed)
     connect(until_, &QLineEdit::textChanged, this, changed_);
 }
 
-void SweepForm::suggest(std::vector<SuggestedAxis> suggestions, bool anew) {
+void SweepForm::suggest(std::vector<SuggestedAxis> suggestions, const std::string& until, bool anew) {
     suggestions_ = std::move(suggestions);
-    if (anew)
+    if (anew) {
         qDeleteAll(std::exchange(rows_, {}));
+        until_->setText(qt(until));
+    }
     for (const QWidget* row : rows_)
         offer(pathOf(row), suggestions_);
     if (rows_.isEmpty())

@@ -19,7 +19,7 @@ public:
     explicit SweepForm(std::function<void()> changed);
 
     /// With `anew`, what was typed for another scenario is dropped.
-    void suggest(std::vector<SuggestedAxis> suggestions, bool anew);
+    void suggest(std::vector<SuggestedAxis> suggestions, const std::string& until, bool anew);
 
     /// The seeds are the last.
     tl::expected<std::vector<SweepAxis>, std::string> axes() const;

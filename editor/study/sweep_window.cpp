@@ -2,6 +2,7 @@
 #include "core/io/files.h"
 #include "core/io/json_text.h"
 #include "core/io/shell_word.h"
+#include "core/scenario/plans.h"
 #include "core/study/sweep.h"
 #include "editor/document/document.h"
 #include "editor/shell/theme.h"
@@ -31,12 +32,14 @@
 namespace reeve::editor {
 namespace {
 
-QString labelOf(const std::string& measure) {
+QString labelOf(const std::string& measure, const Scenario& scenario) {
     const std::size_t dot = measure.find('.');
     const std::string group = measure.substr(0, dot);
     const QString name = dot == std::string::npos ? QString() : spokenName(measure.substr(dot + 1));
     if (group == "output")
         return "Output of " + name;
+    if (const auto goal = name.toULongLong(); group == "met_at" && scenario.goals && goal < scenario.goals->size())
+        return QString("Tick at which “%1” is met").arg(qt(describe((*scenario.goals)[goal], scenario.clock)));
     if (group == "lowest")
         return "Lowest " + name;
     if (group == "idle" || group == "busy" || group == "stuck")
@@ -71,7 +74,7 @@ public:
     void present() {
         if (suggestedFor_ != document_.revision())
             if (const ScenarioPtr scenario = loadDraft(document_.content().text(), document_.path().toStdString()).scenario)
-                form_->suggest(suggestAxes(*scenario), !suggestedFor_);
+                form_->suggest(suggestAxes(*scenario), scenario->clock.format(ticksPerDay), !suggestedFor_);
         suggestedFor_ = document_.revision();
         showSetup();
         showResults();
@@ -264,7 +267,7 @@ private:
             if (values.size() > 1 && varying.isEmpty())
                 varying = qt(measure);
             if (values.size() > values.count("0") || measure == "deaths")
-                measure_->addItem(labelOf(measure), qt(measure));
+                measure_->addItem(labelOf(measure, sweep_->base()), qt(measure));
         }
         measure_->setCurrentIndex(std::max(0, measure_->findData(measure_->findData(chosenMeasure_) >= 0 ? chosenMeasure_ : varying)));
         measure_->setEnabled(!table_.rows.empty());

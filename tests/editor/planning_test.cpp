@@ -43,7 +43,9 @@ private slots:
         QTRY_COMPARE(status(1), "✓ Met");
         const int all = orders->model()->rowCount();
         tree->setCurrentIndex(tree->model()->index(1, 0));
-        QTRY_VERIFY(orders->model()->rowCount() < all);
+        QTRY_VERIFY(orders->model()->rowCount() < all && orders->isVisible());
+        QCOMPARE(tree->model()->index(1, 2).data().toInt(), orders->model()->rowCount());
+        QVERIFY(window.findChild<QLabel*>("goal_detail")->text().startsWith("Reached on day 1"));
 
         const QModelIndex first = orders->model()->index(orders->model()->rowCount() - 1, 1);
         QVERIFY(first.data().toString().startsWith("Began lumber_camp#1"));
@@ -94,11 +96,12 @@ private slots:
         MainWindow window;
         open(window, "demo");
         window.bench().find<Pages>()->open("Goals");
-        QTest::mouseClick(window.findChild<QToolButton*>("add goal"), Qt::LeftButton);
+        window.findChild<QToolButton*>("add goal")->click();
+        QCOMPARE(window.bench().find<Document>()->root()["goals"].items().size(), 1U);
         window.bench().setMode(Mode::Simulate);
-        window.bench().showDock("goals");
         window.settle();
         seek(window, 5);
+        window.bench().showDock("goals");
         QTRY_COMPARE(window.findChild<QTreeView*>("goal_tree")->model()->index(0, 0).data().toString(), "Have 500 wood");
     }
 };

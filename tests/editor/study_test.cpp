@@ -120,10 +120,10 @@ private slots:
 
         list->parentWidget()->findChild<QAbstractButton*>("add")->click();
         auto* dialog = window.findChild<QDialog*>("expectation");
-        type(dialog->findChild<QLineEdit*>("never"), "idle(depletd)");
+        type(dialog->findChild<QWidget*>("never")->findChild<QLineEdit*>(), "idle(depletd)");
         pressOk(dialog);
         QVERIFY(dialog->findChild<QLabel*>("mistakes")->text().contains("did you mean"));
-        type(dialog->findChild<QLineEdit*>("never"), "idle(depleted)");
+        type(dialog->findChild<QWidget*>("never")->findChild<QLineEdit*>(), "idle(depleted)");
         pressOk(dialog);
         QTRY_VERIFY(window.settle() && list->count() == 2);
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(list->item(1)).center());

@@ -95,6 +95,12 @@ private slots:
         QCOMPARE(column({"ada.count=2", "agents.*.needs.thirst=0", "ada.health=5"}, "deaths"), "2");
     }
 
+    void theTickAtWhichAGoalIsMetIsAColumn() {
+        const std::string ticks = column({R"(goals=[{"have": 10, "good": "wood"}],[{"have": 30, "good": "wood"}],[{"have": 900, "good": "wood"}])"}, "met_at.0");
+        const QStringList each = QString::fromStdString(ticks).split(' ');
+        QVERIFY2(each.size() == 3 && each[0].toInt() > 0 && each[1].toInt() > each[0].toInt() && each[2].isEmpty(), ticks.c_str());
+    }
+
     void anInheritedListChangesOnlyWhereItIsVaried() {
         const Value varied = planned({"rules.needs.hunger.thresholds.0.at=90", "rules.needs.hunger.thresholds.1.at=60"})
                                  ->scenarioOf(0)
