@@ -1,5 +1,6 @@
 #include "core/source/event_log.h"
 
+#include "core/behavior/queue.h"
 #include "core/replay/history.h"
 #include "core/source/live_stepper.h"
 
@@ -21,7 +22,7 @@ public:
 
     EventKinds wanted() const override {
         using enum EventKind;
-        return eventKinds(Start, Failed, End, Idle, Stuck, Low, Accident, Death, Hit, Order, Rejected) |
+        return eventKinds(Start, Failed, End, Busy, Idle, Stuck, Low, Accident, Death, Hit, Order, Rejected) |
                (query_.nodes ? eventKinds(Enter) : 0) | (subject_.object() ? eventKinds(Stock, Claim) : 0);
     }
 
@@ -29,7 +30,9 @@ public:
         const bool order = event.kind == EventKind::Order || event.kind == EventKind::Rejected;
         if (!query_.subject.empty() && !(order ? mentionsSubject(event) : concernsSubject(event)))
             return;
-        LogEntry entry{event.tick};
+        if (!query_.nodes && isMereTry(event, stage))
+ return;
+ LogEntry entry{event.tick};
         if (event.agent) {
             entry.agent = stage.nameOf(event.agent);
             entry.at = stage.body(event.agent).at;
@@ -45,7 +48,15 @@ public:
     }
 
 private:
-    bool concernsSubject(const Event& event) const {
+    /// An idle agent tries again and again. That is news only when it gets busy, or fails in another way.
+ static bool isMereTry(const Event& event, const Stage& stage) {
+   if (!event.agent || stage.mind(event.agent).status != Status::Idle)
+     return false;
+   const bool fails = event.kind == EventKind::Failed || (event.kind == EventKind::End && event.ending == Ending::Fail);
+   return event.kind == EventKind::Start || (fails && event.reason == stage.mind(event.agent).reason);
+ }
+
+ bool concernsSubject(const Event& event) const {
         return subject_ && (Ref(event.agent) == subject_ || event.subject == subject_);
     }
 
@@ -80,7 +91,11 @@ private:
                                : event.ending == Ending::Yield ? "breaks off "
                                                                : "is interrupted in ") +
                                   state);
-        case EventKind::Idle:
+        case EventKind::Busy: {
+   const StateId current = currentState(stage, event.agent);
+   return set("busy", current ? "gets going with " + spoken(rules.states[current].name) : "gets going");
+ }
+ case EventKind::Idle:
             return set("idle", "is idle: " + reason, isProblem(badgeFor("idle", rules.reasons[event.reason].name)));
         case EventKind::Stuck:
             return set("stuck", "is stuck: " + reason, true);

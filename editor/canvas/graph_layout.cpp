@@ -217,7 +217,7 @@ void addTexts(GraphLayout& layout, const Graph& graph, const QFont& font) {
             if (!edge || guards != edge->label.empty())
                 continue;
             const bool yields = edge->on == GraphEdge::On::Yield;
-            arrow.text = !guards ? qt(edge->label) : yields ? QObject::tr("yields") : qt(edge->guard);
+            arrow.text = !guards ? qt(edge->label) : yields ? QObject::tr("yields") : spokenName(edge->guard);
             if (arrow.text.isEmpty())
                 continue;
             const QSizeF size = metrics.boundingRect(QRectF(0, 0, 72, 500), Qt::TextWordWrap, arrow.text).size();

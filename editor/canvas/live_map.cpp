@@ -118,11 +118,6 @@ public:
                        hasJob(hover_.object) ? tr("Assign %1 to %2").arg(qt(agent->id), qt(hover_.object))
                                              : tr("Drop on a building that has a job"));
         }
-        if (session_.tick() == 0 && session_.frame().reached == 0 && !session_.running() &&
-            session_.selection().empty()) {
-            painter.resetTransform();
-            paintPill(painter, {map_.width() / 2.0, 10}, tr("Press Run, then click whoever stops"), selectionColour());
-        }
     }
 
 protected:
@@ -244,8 +239,10 @@ private:
         };
         const bool few = std::ranges::count_if(scene.agents, onScreen) <= 40;
         const auto name = [&](const AgentView& agent, const QColor& colour) {
-            // Above the head and any badge, as what is below is often the building that it works at.
-            const double pixels = badgeTop(agent.badge, map_.zoom()) + 15;
+            // Above the head and any badge if there is room, as what is below is often the building that it works at.
+            double pixels = badgeTop(agent.badge, map_.zoom()) + 15;
+ if (map_.toPixel(map_.centreOf(agent)).y() < pixels)
+   pixels = -std::max(8.0, map_.zoom() / 2);
             map_.label(painter, map_.centreOf(agent) - QPointF(0, pixels / map_.zoom()), qt(agent.id), colour);
         };
         for (const AgentView& agent : scene.agents)

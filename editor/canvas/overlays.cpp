@@ -34,7 +34,7 @@ Shade shadeOf(MapLayer kind, std::uint16_t value, int greatest) {
             return {QColor(25, 25, 70, 150), true};
         return {value == 1 ? QColor(Qt::transparent) : theme::faded(theme::series(value), 0.4)};
     case MapLayer::Danger:
-        return {QColor(225, 45, 35, 75), true};
+        return {QColor(255, 20, 50, 115), true};
     case MapLayer::Reach:
         return value == 1 ? Shade{} : Shade{QColor(240, 150, 20, 95), true};
     case MapLayer::Traffic:

@@ -1,5 +1,6 @@
 #include "editor/models/agent_model.h"
 
+#include "core/base/clockless.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
 #include "editor/shell/theme.h"
@@ -10,7 +11,9 @@
 namespace reeve::editor {
 namespace {
 
-QString shortDuration(Tick ticks) {
+QString shortDuration(const Clock& clock, Tick ticks) {
+ if (isClockless(clock))
+ return qt(formatDuration(clock, ticks));
     if (ticks < ticksPerHour)
         return QObject::tr("%1 min").arg(ticks / ticksPerMinute);
     if (ticks >= 2 * ticksPerDay)
@@ -80,7 +83,7 @@ QString AgentModel::textOf(const AgentView& agent, int column) const {
         return reasonText(session_.info(), agent.reason);
     default:
         // Beside a state, it would be read as the time in that state.
-        return compact_ && agent.status == "busy" ? QString() : shortDuration(std::max(0, session_.tick() - agent.since));
+        return compact_ && agent.status == "busy" ? QString() : shortDuration(session_.info().clock, std::max(0, session_.tick() - agent.since));
     }
 }
 

@@ -169,8 +169,8 @@ private:
         QStringList facts;
         const EdgeActivity* latest = nullptr;
         const Graph& graph = view_->graph();
-        if (detail) {
-            facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
+        if (detail && !graph.nodes.empty()) {
+ facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
             facts << (detail->agent.carrying.empty() ? tr("no load") : tr("load: %1").arg(amountsText(detail->agent.carrying)));
             for (const EdgeActivity& edge : detail->edges)
                 if (edge.state == graph.name && !edge.refusal.empty() && (!latest || edge.tick > latest->tick))
@@ -182,7 +182,7 @@ private:
             return;
         }
         const GraphEdge& edge = graph.edges[static_cast<std::size_t>(latest->edge)];
-        refusal_->setText({}, tr("Not %1 → %2: %3").arg(nodeTitle(graph, edge.from), nodeTitle(graph, edge.to), qt(latest->refusal)));
+        refusal_->setText({}, tr("%1 → %2 not taken: %3").arg(nodeTitle(graph, edge.from), nodeTitle(graph, edge.to), qt(latest->refusal)));
     }
 
     void followCrumb(int depth) {

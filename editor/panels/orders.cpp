@@ -52,8 +52,9 @@ Names namesIn(const Stage& stage, const Value& order) {
         offer(stage.find(member.value.text()), true);
     for (std::size_t i = 0; i < stage.agentCount(); ++i)
         offer(AgentId(i), false);
-    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
-        if (!stage.object(ObjectId(i)).fromGlyph)
+    const bool jobsOnly = order["do"].text() == "assign";
+ for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
+ if (jobsOnly ? stage.typeOf(ObjectId(i)).job.has_value() : !stage.object(ObjectId(i)).fromGlyph)
             offer(ObjectId(i), false);
     return names;
 }
@@ -88,7 +89,8 @@ public:
         scroll->setWidgetResizable(true);
         scroll->setFrameShape(QFrame::NoFrame);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-        buttons->button(QDialogButtonBox::Ok)->setText(tr("Give the order"));
+        QPushButton* ok = buttons->button(QDialogButtonBox::Ok);
+ ok->setText(tr("Give the order"));
         auto* layout = new QVBoxLayout(this);
         for (QWidget* widget : std::initializer_list<QWidget*>{help, scroll, refusal_, buttons})
             layout->addWidget(widget);
@@ -96,16 +98,18 @@ public:
 
         Session* session = &bench.session();
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        connect(buttons, &QDialogButtonBox::accepted, this, [this, session, name = kind.name] {
-            commitTyping();
+        connect(buttons, &QDialogButtonBox::accepted, this, [this, session, ok, name = kind.name] {
+ commitTyping();
+ ok->setEnabled(false);
             Value order = Value::object({{"do", name}});
             for (const Member& member : form_->record().members())
                 order.set(member.key, member.value);
             session->give({order});
         });
         connect(session, &Session::gave, this, &QDialog::accept);
-        connect(session, &Session::refused, this, [this](const QString& text) {
-            refusal_->setText(text);
+        connect(session, &Session::refused, this, [this, ok](const QString& text) {
+ ok->setEnabled(true);
+ refusal_->setText(text);
             refusal_->show();
         });
     }
@@ -119,7 +123,7 @@ private:
 class Orders : public QObject {
 public:
     explicit Orders(Workbench& bench) : QObject(&bench), bench_(bench), session_(bench.session()) {
-        QMenu* all = bench.addSubmenu(Menu::Run, 700, tr("Give an &order"));
+        QMenu* all = bench.addSubmenu(Menu::Run, 700, tr("Gi&ve an order"));
         for (const OrderKind& kind : builtinRegistry()->orders)
             all->addAction(titleOf(kind.name) + "…", this, [this, name = kind.name] {
                 const std::string& id = session_.selection();
@@ -131,8 +135,7 @@ public:
         all->setEnabled(false);
         connect(&session_, &Session::opened, all, [this, all] { all->setEnabled(session_.info().live); });
         connect(&session_, &Session::gave, this, [this](const std::vector<Value>& orders) {
-            if (orders.size() == 1)
-                bench_.notify(tr("Order given: %1").arg(qt(describeOrder(orders.front()))));
+            bench_.notify(orders.size() == 1 ? tr("Order given: %1. Ctrl+Z takes it back.").arg(qt(describeOrder(orders.front()))) : tr("%1 orders given. Ctrl+Z takes them back.").arg(orders.size()));
         });
         bench.addMapMenu([this](QMenu& menu, const MapHit& hit) { fill(menu, hit); });
         connect(bench.find<PanelMenus>(), &PanelMenus::agentMenu, this,
@@ -145,13 +148,14 @@ private:
             menu.addAction(tr("A recording takes no orders"))->setEnabled(false);
             return;
         }
-        if (!hit.agent.empty())
-            addForAgent(menu, hit.agent);
+        menu.addSeparator();
+ if (!hit.agent.empty())
+ addForAgent(menu, hit.agent);
         else if (!hit.object.empty())
             addForObject(menu, hit.object);
         menu.addSeparator();
         if (hit.onMap)
-            addForTile(menu, hit);
+            addForTile(hit.id().empty() ? menu : *menu.addMenu(tr("This tile")), hit);
     }
 
     QAction* direct(QMenu& menu, const QString& text, const Value& order) {
@@ -186,7 +190,12 @@ private:
                 viaForm(menu, tr("Assign an agent…"), assign);
             }
         }
-        viaForm(menu, tr("Set stock, radius or capacity…"), Value::object({{"do", "set"}, {"object", id}}),
+        Value set = Value::object({{"do", "set"}, {"object", id}});
+ if (object->radius)
+ set.set("radius", *object->radius);
+ if (object->capacity)
+ set.set("capacity", *object->capacity);
+ viaForm(menu, tr("Set stock, radius or capacity…"), set,
                 {"agent", "needs", "health", "schedule"});
         direct(menu, tr("Remove %1").arg(qt(id)), Value::object({{"do", "remove"}, {"id", id}}));
     }

@@ -1,3 +1,4 @@
+#include "core/base/clockless.h"
 #include "core/source/stepper.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/panels/plot_view.h"
@@ -50,10 +51,10 @@ public:
         subject_->setObjectName("plot_subject");
         subject_->addItems({tr("Selection"), tr("All stocks"), tr("Idle agents")});
         span_->setObjectName("plot_span");
-        span_->addItem(tr("3 hours"), 3 * ticksPerHour);
-        span_->addItem(tr("A day"), ticksPerDay);
-        span_->addItem(tr("A week"), 7 * ticksPerDay);
-        span_->addItem(tr("Whole run"), never);
+ span_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        span_->addItems({{}, {}, {}, tr("Whole run")});
+ span_->setItemData(3, never);
+ nameSpans();
         span_->setCurrentIndex(1);
         span_->setPlaceholderText(tr("Zoomed"));
         keep_->setObjectName("plot_keep");
@@ -69,6 +70,7 @@ public:
             if (moment == Session::Moment::Keep)
                 return;
             kept_.clear();
+ nameSpans();
             span_->setCurrentIndex(span_->currentIndex() < 0 ? 1 : span_->currentIndex());
         });
         connect(subject_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
@@ -93,7 +95,16 @@ public:
 private:
     enum Subject { Selection, Stocks, Idle };
 
-    void toggleKept(const std::string& id) {
+    void nameSpans() {
+ const bool timed = !isClockless(session_.info().clock);
+ int row = 0;
+ for (const auto& [name, ticks, plain] : {std::tuple(tr("3 hours"), 3 * ticksPerHour, 1000), {tr("A day"), ticksPerDay, 10000}, {tr("A week"), 7 * ticksPerDay, 100000}}) {
+   span_->setItemText(row, timed ? name : tr("%1 ticks").arg(plain));
+   span_->setItemData(row++, timed ? ticks : plain);
+ }
+ }
+
+ void toggleKept(const std::string& id) {
         if (!kept_.erase(id) && !id.empty())
             session_.inspect(kept_.emplace(id, std::make_unique<QObject>()).first->second.get(), id);
         refresh();
@@ -102,11 +113,14 @@ private:
     std::pair<Tick, Tick> range() const {
         if (span_->currentIndex() < 0)
             return chosen_;
+        const Tick first = session_.info().firstTick;
         const Tick reached = session_.frame().reached;
-        const Tick span = std::min(span_->currentData().toInt(), std::max(reached + reached / 20, ticksPerHour));
-        Tick from = std::max(0, reached + span / 21 - span);
+        const Tick length = reached - first;
+        const bool complete = !session_.info().live && !session_.info().growing;
+        const Tick span = std::min(span_->currentData().toInt(), std::max(length + length / 20, complete ? 20 : ticksPerHour));
+        Tick from = std::max(first, reached + span / 21 - span);
         if (session_.tick() < from)
-            from = std::max(0, session_.tick() - span / 2);
+            from = std::max(first, session_.tick() - span / 2);
         return {from, from + span};
     }
 

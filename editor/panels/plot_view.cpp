@@ -1,5 +1,6 @@
 #include "editor/panels/plot_view.h"
 
+#include "core/base/clockless.h"
 #include "core/io/csv.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
@@ -23,7 +24,9 @@ public:
     Clock clock;
 
     double getTickStep(const QCPRange& range) override {
-        for (const int minutes : {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720})
+        if (isClockless(clock))
+ return std::ceil(cleanMantissa(range.size() / tickCount()));
+ for (const int minutes : {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720})
             if (minutes * ticksPerMinute * tickCount() >= range.size())
                 return minutes * ticksPerMinute;
         return std::ceil(cleanMantissa(range.size() / tickCount() / ticksPerDay)) * ticksPerDay;
@@ -31,7 +34,9 @@ public:
     int getSubTickCount(double) override { return 0; }
     QString getTickLabel(double at, const QLocale&, QChar, int) override {
         const auto tick = static_cast<Tick>(std::max(0.0, at));
-        const Tick time = clock.timeOfDay(tick);
+        if (isClockless(clock))
+ return QString::number(tick);
+ const Tick time = clock.timeOfDay(tick);
         return time == 0 ? QObject::tr("Day %1").arg(clock.day(tick)) : qt(formatTimeOfDay(time));
     }
 };
@@ -64,18 +69,27 @@ std::optional<double> PlotLine::valueAt(Tick tick) const {
 }
 
 std::string PlotData::csv() const {
-    std::vector<std::string> fields{"tick", "time"};
+    const bool timed = !isClockless(clock);
+ std::vector<std::string> fields{"tick"};
+ if (timed)
+ fields.emplace_back("time");
     std::set<Tick> ticks;
-    for (const PlotLine& line : lines) {
-        fields.push_back(line.label.toStdString());
+    std::vector<PlotLine> columns = lines;
+    for (const PlotLine& line : lines)
+        if (!line.baseline.empty())
+            columns.push_back({.label = QObject::tr("%1 (baseline)").arg(line.label), .stepped = line.stepped, .points = line.baseline});
+    for (const PlotLine& line : columns) {
+    fields.push_back(line.label.toStdString());
         for (const SeriesPoint& point : line.points)
             ticks.insert(point.tick);
     }
     std::string text = csvLine(fields);
     for (const Tick tick : ticks) {
-        fields = {std::to_string(tick), clock.format(tick)};
-        for (const PlotLine& line : lines) {
-            const std::optional<double> value = line.valueAt(tick);
+        fields = {std::to_string(tick)};
+ if (timed)
+ fields.push_back(clock.format(tick));
+        for (const PlotLine& line : columns) {
+ const std::optional<double> value = line.valueAt(tick);
             fields.push_back(value ? QString::number(std::round(*value * 1000) / 1000, 'g', 13).toStdString() : "");
         }
         text += csvLine(fields);
@@ -341,7 +355,7 @@ void PlotView::display(PlotData data) {
         }
     }
     plot.ticker->clock = plot.shown.clock;
-    plot.ticker->setTickOrigin(-plot.shown.clock.start);
+    plot.ticker->setTickOrigin(isClockless(plot.shown.clock) ? 0 : -plot.shown.clock.start);
     plot.xAxis->setRange(plot.shown.from, plot.shown.to);
     plot.yAxis->setRange(-greatest * 0.02, greatest * 1.05);
     plot.restyle();

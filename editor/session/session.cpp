@@ -143,7 +143,11 @@ struct Session::Parts {
         reply();
     }
 
-    static bool wantedStill(const Request& request) { return request.receiver && !request.replaced; }
+    bool opening() const {
+ return std::ranges::any_of(requests, [this](const RequestPtr& request) { return request->receiver == &session && request->tag == "open"; });
+ }
+
+ static bool wantedStill(const Request& request) { return request.receiver && !request.replaced; }
 
     /// On the worker.
     Delivery capture(bool withInfo) {
@@ -257,7 +261,7 @@ struct Session::Parts {
 
     void advance() {
         const Tick goal = speed > 0 ? static_cast<Tick>(std::min<double>(position, farthest)) : farthest;
-        if (!running || advancing || goal <= frame->tick)
+        if (!running || advancing || goal <= frame->tick || opening())
             return;
         advancing = true;
         const RequestPtr request = begin({&session, {}}, false);
@@ -288,6 +292,8 @@ struct Session::Parts {
     }
 
     void onBeat() {
+ if (!open && !opening())
+ return session.setRunning(false);
         const double perSecond = info->tickRate * speed;
         position += static_cast<double>(lastBeat.restart()) / 1000 * perSecond;
         // A run that cannot keep up does not owe the difference.
@@ -414,7 +420,7 @@ bool Session::running() const {
 }
 
 void Session::setRunning(bool running) {
-    running = running && parts_->open;
+    running = running && (parts_->open || parts_->opening());
     if (running == parts_->running)
         return;
     parts_->running = running;

@@ -6,17 +6,19 @@
 
 namespace reeve::editor {
 
-// A feature can `find` what those above it have made.
+// A feature can `find` what those above it have made. Context menus list their entries in this order.
 void addFeatures(Workbench& bench) {
     // The window itself
     REEVE_FEATURE(addMenus);
     REEVE_FEATURE(addCommandSearch);
+    REEVE_FEATURE(addKeyList);
     REEVE_FEATURE(addRunControls);
 
     // Watching
     REEVE_FEATURE(addLiveMap);
     REEVE_FEATURE(addOverlays);
-    REEVE_FEATURE(addOrders);
+    REEVE_FEATURE(addGuide);
+    REEVE_FEATURE(addWhyPanel);
     REEVE_FEATURE(addAgentList);
     REEVE_FEATURE(addQueuePanel);
     REEVE_FEATURE(addGraphPanel);
@@ -31,11 +33,11 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addTimeline);
     REEVE_FEATURE(addBreakpoints);
     REEVE_FEATURE(addBreakpointMenus);
+    REEVE_FEATURE(addOrders);
     REEVE_FEATURE(addWhatIf);
     REEVE_FEATURE(addBugReports);
 
     // Explaining
-    REEVE_FEATURE(addWhyPanel);
     REEVE_FEATURE(addProblemsPanel);
     REEVE_FEATURE(addReportPanel);
 

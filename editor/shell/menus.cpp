@@ -117,27 +117,7 @@ void addViewMenu(Workbench& bench) {
     dark->setChecked(theme::isDark());
 }
 
-void showKeys(Workbench& bench) {
-    QList<std::pair<QString, QString>> keys;
-    for (const QAction* action : bench.window().actions())
-        if (action->isVisible() && !action->shortcut().isEmpty())
-            keys.append({action->shortcut().toString(QKeySequence::NativeText), action->iconText()});
-    keys.append({tr("Wheel"), tr("Zoom")});
-    keys.append({tr("Space+drag"), tr("Pan")});
-    QString table = "<table cellspacing=3>";
-    const qsizetype rows = (keys.size() + 1) / 2;
-    for (qsizetype row = 0; row < rows; ++row) {
-        table += "<tr>";
-        for (const auto& [key, text] : {keys[row], keys.value(row + rows)})
-            table += "<td align=right nowrap><b>" + key.toHtmlEscaped() + "</b></td><td nowrap>&nbsp;" +
-                     text.toHtmlEscaped() + "&nbsp;&nbsp;&nbsp;</td>";
-    }
-    QMessageBox(QMessageBox::NoIcon, tr("Keys in this mode"), table + "</table>", QMessageBox::Close, &bench.window())
-        .exec();
-}
-
 void addHelpMenu(Workbench& bench) {
-    bench.addAction({"keys", tr("&Keys"), Menu::Help, 110, QKeySequence::HelpContents}, [&bench] { showKeys(bench); });
     bench.addAction({"about", tr("&About Reeve"), Menu::Help, 900}, [&bench] {
         QMessageBox::about(&bench.window(), tr("About Reeve"),
                            tr("<h3>Reeve %1</h3><p>A workbench for the worker AI of colony and strategy games.</p>"

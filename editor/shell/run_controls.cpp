@@ -1,3 +1,4 @@
+#include "core/base/clockless.h"
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
@@ -91,6 +92,7 @@ void addTransport(Workbench& bench) {
         session->setRunning(!session->running());
     });
     QToolButton* button = buttonFor(run);
+ button->setAutoRaise(false);
     button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("Pause")) + 44);
     bench.addToolbarWidget(100, Modes::Both, button);
     QAction* restart = bench.addAction(
@@ -103,7 +105,7 @@ void addTransport(Workbench& bench) {
         {"step", tr("One &tick forward"), Menu::Run, 140, QKeySequence("Right"), "step", Modes::Simulate, true},
         [session] { session->step(1); });
     const auto update = [=] {
-        for (QAction* action : {run, restart, back, step})
+        for (QAction* action : {restart, back, step})
             action->setEnabled(session->isOpen());
         run->setText(tr(session->running() ? "&Pause" : "&Run"));
         run->setToolTip(tr(session->running() ? "Pause (F5)" : "Run (F5)"));
@@ -135,8 +137,10 @@ protected:
         QRect used;
         painter.drawText(rect().adjusted(10, 0, 0, 0), Qt::AlignVCenter,
                          clockText(session_.info().clock, session_.tick()), &used);
-        painter.setFont(font());
-        painter.setPen(theme::muted());
+        if (isClockless(session_.info().clock))
+ return;
+ painter.setFont(font());
+ painter.setPen(theme::muted());
         painter.drawText(rect().adjusted(used.right() + 12, 0, 0, 0), Qt::AlignVCenter,
                          tr("tick %1").arg(session_.tick()));
     }
@@ -173,6 +177,8 @@ void addIdleCount(Workbench& bench) {
     button->setFocusPolicy(Qt::TabFocus);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->setToolTip(tr("Select the next idle agent (.)"));
+ // So that its neighbours stand still.
+ button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("No lost work")) + 42);
     QObject::connect(button, &QToolButton::clicked, next, &QAction::trigger);
     bench.addToolbarWidget(990, Modes::Simulate, button);
 

@@ -1,5 +1,6 @@
 #include "editor/shell/words.h"
 
+#include "core/base/clockless.h"
 #include "core/base/text.h"
 
 #include <QObject>
@@ -27,7 +28,9 @@ QString menuText(QString text) {
 }
 
 QString clockText(const Clock& clock, Tick tick) {
-    return QObject::tr("Day %1 %2").arg(clock.day(tick)).arg(qt(formatTimeOfDay(clock.timeOfDay(tick))));
+    if (isClockless(clock))
+ return QObject::tr("tick %1").arg(tick);
+ return QObject::tr("Day %1 %2").arg(clock.day(tick)).arg(qt(formatTimeOfDay(clock.timeOfDay(tick))));
 }
 
 QString reasonText(const RunInfo& info, std::string_view reason) {

@@ -128,8 +128,8 @@ Workbench::Workbench(QMainWindow& window) : parts_(new Parts{window}) {
 
     connect(parts.session, &Session::opened, parts.errors, &QWidget::hide);
     connect(parts.session, &Session::openFailed, this, [this](const Diagnostics& errors) {
-        showErrors(session().isOpen() ? tr("This cannot be run. The last good run is still on screen.")
-                                      : tr("This cannot be run."),
+        showErrors(session().isOpen() ? tr("The file has errors. The last good run is still on screen.")
+                                      : tr("The file has errors."),
                    errors);
     });
     connect(parts.session, &Session::refused, this, [this](const QString& text) {

@@ -1,6 +1,7 @@
 #include "editor/stepping/breakpoint_form.h"
 
 #include "core/source/run_source.h"
+#include "core/base/clockless.h"
 #include "editor/session/session.h"
 #include "editor/shell/words.h"
 
@@ -54,6 +55,11 @@ QString whereTo(const GraphEdge& edge) {
                         : edge.on == GraphEdge::On::Fail && !edge.to.empty() ? QObject::tr("on failure")
                                                                              : qt(edge.guard);
     return why.isEmpty() ? to : QString("%1 (%2)").arg(to, why);
+}
+
+/// What a wait is counted in.
+Tick unitOf(const Clock& clock) {
+ return isClockless(clock) ? 1 : ticksPerMinute;
 }
 
 } // namespace
@@ -110,8 +116,8 @@ BreakpointForm::BreakpointForm(Session& session, Breakpoint breakpoint, QWidget*
     level_->setValue(breakpoint_.level);
     minutes_->setObjectName("minutes");
     minutes_->setRange(1, 100'000);
-    minutes_->setSuffix(tr(" min on the clock"));
-    minutes_->setValue(breakpoint_.ticks / ticksPerMinute);
+    minutes_->setSuffix(isClockless(info_.clock) ? tr(" ticks") : tr(" min on the clock"));
+    minutes_->setValue(breakpoint_.ticks / unitOf(info_.clock));
     minutes_->setToolTip(tr("Counted while the entry is allowed and gets nothing done."));
     fromHit_->setObjectName("from_hit");
     fromHit_->setRange(1, 1'000'000'000);
@@ -262,7 +268,7 @@ void BreakpointForm::read() {
         next.rising = direction_->currentIndex() == 1;
     }
     if (kind.has(BreakpointKind::Ticks))
-        next.ticks = minutes_->value() * ticksPerMinute;
+        next.ticks = minutes_->value() * unitOf(info_.clock);
     breakpoint_ = std::move(next);
     const QString text = breakpointText(breakpoint_, info_);
     sentence_->setText(breakpoint_.fromHit == 1

@@ -1,3 +1,4 @@
+#include "core/base/clockless.h"
 #include "editor/session/session.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
@@ -19,6 +20,14 @@ Tick roundInterval(double least) {
         if (interval >= least)
             return interval;
     return static_cast<Tick>(std::ceil(least / ticksPerDay)) * ticksPerDay;
+}
+
+/// The same without a clock.
+Tick decimalInterval(double least) {
+    for (std::int64_t power = 1;; power *= 10)
+        for (const int digit : {1, 2, 5})
+            if (static_cast<double>(digit * power) >= least)
+                return static_cast<Tick>(digit * power);
 }
 
 /// Each kind has a shape of its own.
@@ -83,14 +92,15 @@ void TimelineView::paintPicture() {
 void TimelineView::paintRuler(QPainter& painter) const {
     const Clock& clock = session_.info().clock;
     const int bottom = rulerHeight() - 1;
-    const Tick interval = roundInterval(fontMetrics().horizontalAdvance("tick 000000  ") * span_ / plotWidth());
+    const double least = fontMetrics().horizontalAdvance("tick 000000  ") * span_ / plotWidth();
+ const Tick interval = isClockless(clock) ? decimalInterval(least) : roundInterval(least);
     const auto first = static_cast<Tick>(from_);
-    const bool singleTicks = interval < ticksPerMinute;
+    const bool singleTicks = isClockless(clock) || interval < ticksPerMinute;
     const Tick offset = singleTicks ? 0 : clock.start;
 
     painter.setPen(theme::muted());
     painter.drawText(QRect(6, 0, names_ - 6, fontMetrics().height() + 2), Qt::AlignVCenter,
-                     tr("Day %1").arg(clock.day(first)));
+                     isClockless(clock) ? QString() : tr("Day %1").arg(clock.day(first)));
     painter.setPen(theme::rule());
     painter.drawLine(0, bottom, viewport()->width(), bottom);
     painter.setClipRect(names_, 0, plotWidth(), viewport()->height());
@@ -101,7 +111,7 @@ void TimelineView::paintRuler(QPainter& painter) const {
         if (xOf(tick) < names_)
             continue;
         const int x = static_cast<int>(xOf(tick));
-        const bool midnight = clock.timeOfDay(tick) == 0;
+        const bool midnight = !singleTicks && clock.timeOfDay(tick) == 0;
         painter.setPen(theme::rule());
         painter.drawLine(x, 2, x, viewport()->height());
         painter.setPen(midnight ? palette().color(QPalette::Text) : theme::muted());

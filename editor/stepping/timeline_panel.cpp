@@ -1,3 +1,4 @@
+#include "core/base/clockless.h"
 #include "editor/canvas/art.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -35,7 +36,11 @@ public:
     explicit TimelinePanel(Workbench& bench) : bench_(bench), view_(new TimelineView(bench.session())) {
         QBoxLayout* row = beginPanel(this);
         time_->setObjectName("go_to_time");
-        time_->setPlaceholderText(tr("Go to 14:30, 2 09:00, 900…"));
+        const auto prompt = [this] {
+ time_->setPlaceholderText(timed() ? tr("Go to 14:30, 2 09:00, 900…") : tr("Go to tick 900, +50…"));
+ };
+ prompt();
+ connect(&bench.session(), &Session::opened, this, prompt);
         time_->setToolTip(tr("A time today, a day and a time, a tick, or a distance such as +50 or -1:30 (Ctrl+T)"));
         time_->setAccessibleName(tr("Go to a time"));
         time_->setFixedWidth(fontMetrics().horizontalAdvance(time_->placeholderText()) + 18);
@@ -70,7 +75,9 @@ public:
     }
 
 private:
-    void addSteps(QBoxLayout* row, const QString& label, const QString& id) {
+    bool timed() const { return !isClockless(bench_.session().info().clock); }
+
+ void addSteps(QBoxLayout* row, const QString& label, const QString& id) {
         row->addSpacing(6);
         for (const bool forwards : {false, true}) {
             QAction* action = bench_.action((forwards ? "next_" : "previous_") + id);
@@ -89,7 +96,7 @@ private:
             endTyping();
         } else {
             bench_.notify(
-                tr("“%1” is no time in this run. Write 14:30, a day and a time such as 2 14:30, a tick, or +50.")
+                (timed() ? tr("“%1” is no time in this run. Write 14:30, a day and a time such as 2 14:30, a tick, or +50.") : tr("“%1” is no tick. Write one such as 900, or a distance such as +50."))
                     .arg(time_->text()));
             time_->selectAll();
         }

@@ -1,5 +1,6 @@
 #include "editor/stepping/timeline_view.h"
 
+#include "core/base/clockless.h"
 #include "editor/session/session.h"
 #include "editor/shell/words.h"
 
@@ -73,7 +74,7 @@ const TimelineMark* TimelineView::markAt(QPoint at) const {
 
 QString TimelineView::tipAt(QPoint at) const {
     const RunInfo& info = session_.info();
-    const auto when = [&](Tick tick) { return tr("%1 (tick %2)").arg(clockText(info.clock, tick)).arg(tick); };
+    const auto when = [&](Tick tick) { return clockText(info.clock, tick) + (isClockless(info.clock) ? QString() : tr(" (tick %1)").arg(tick)); };
     const Lane* lane = laneAt(at.y());
     if (const TimelineMark* mark = markAt(at)) {
         const QString what = lane                                           ? qt(lane->agent) + ' '
@@ -90,14 +91,18 @@ QString TimelineView::tipAt(QPoint at) const {
                              .reason = busy ? "" : span->name};
         return tr("%1\n%2\nfrom %3, for %4")
             .arg(qt(lane->agent), activityText(info, view), when(span->from),
-                 qt(formatDuration(span->to - span->from)));
+                 qt(formatDuration(info.clock, span->to - span->from)));
     }
     return at.x() < names_ ? qt(lane ? lane->agent : "") : when(tickAt(at.x()));
 }
 
-/// A little more than has been computed, in steps, so that the picture is mostly still while the run grows.
+double TimelineView::firstTick() const {
+ return session_.info().firstTick;
+}
+
+/// How many ticks there are to show: a little more than has been computed, in steps, so that the picture is mostly still while the run grows.
 double TimelineView::extent() const {
-    const double reached = std::max(session_.frame().reached, session_.tick());
+    const double reached = std::max(session_.frame().reached, session_.tick()) - firstTick();
     if (!session_.info().live && !session_.info().growing)
         return std::max(fewestTicks, reached + 1);
     double extent = 4 * ticksPerHour;
@@ -109,7 +114,7 @@ double TimelineView::extent() const {
 void TimelineView::setWindow(double from, double span) {
     const double most = std::max<double>(extent(), 7 * ticksPerDay);
     span = std::clamp(span, fewestTicks, most);
-    from = std::clamp(from, 0.0, std::max(0.0, extent() - span / 2));
+    from = std::clamp(from, firstTick(), firstTick() + std::max(0.0, extent() - span / 2));
     const bool moved = from != from_ || span != span_;
     from_ = from;
     span_ = span;
@@ -166,7 +171,7 @@ void TimelineView::revealSelection() {
 void TimelineView::updateScrollBars() {
     syncing_ = true;
     QScrollBar* across = horizontalScrollBar();
-    across->setRange(0, static_cast<int>(std::max({0.0, from_, extent() - span_})));
+    across->setRange(session_.info().firstTick, static_cast<int>(std::max({firstTick(), from_, firstTick() + extent() - span_})));
     across->setPageStep(static_cast<int>(span_));
     across->setSingleStep(std::max(1, static_cast<int>(span_ / 20)));
     across->setValue(static_cast<int>(from_));

@@ -46,6 +46,7 @@ private:
     const TimelineMark* markAt(QPoint at) const;
     QString tipAt(QPoint at) const;
 
+    double firstTick() const;
     double extent() const;
     void setWindow(double from, double span);
     void zoomAround(double factor, double tick);

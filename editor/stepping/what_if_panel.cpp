@@ -23,9 +23,12 @@ namespace reeve::editor {
 namespace {
 
 QToolButton* textButton(QAction* action, const QString& text) {
-    action->setIconText(text);
-    QToolButton* button = smallButton({}, {});
-    button->setDefaultAction(action);
+    // Not its default action, which would have to go by the short name everywhere.
+    QToolButton* button = smallButton({}, action->toolTip());
+    button->setIcon(action->icon());
+    button->setText(text);
+    QObject::connect(button, &QToolButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     return button;
 }

@@ -1,5 +1,6 @@
 #include "core/base/value.h"
 #include "core/behavior/queue.h"
+#include "core/explain/why.h"
 #include "core/io/files.h"
 #include "core/io/load.h"
 #include "core/sim/simulation.h"
@@ -18,12 +19,15 @@
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
-#include <QDialogButtonBox>
+#include <QAbstractSpinBox>
+#include <QDialog>
+#include <QComboBox>
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
 #include <QMenu>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QProcess>
 #include <QPushButton>
@@ -103,7 +107,14 @@ struct Window : MainWindow {
         return *static_cast<Model*>(findChild<QAbstractItemView*>(view)->model());
     }
 
-    QColor colourAt(Pos tile) { return map.grab().toImage().pixelColor(pixelOf(tile)); }
+    template <class Widget>
+ Widget* visible(const char* name) {
+            const QList<Widget*> all = findChildren<Widget*>(name);
+            const auto found = std::ranges::find_if(all, &QWidget::isVisible);
+            return found == all.end() ? nullptr : *found;
+ }
+
+ QColor colourAt(Pos tile) { return map.grab().toImage().pixelColor(pixelOf(tile)); }
 };
 
 QStringList column(const QAbstractItemModel& model, int index) {
@@ -182,6 +193,56 @@ private slots:
             }
         }
         QVERIFY(statuses.contains(Status::Idle) && statuses.contains(Status::Busy));
+    }
+
+    void aNewUserIsLedFromRunToAFix() {
+        Window window("example:demo");
+        const auto* guide = window.findChild<QLabel*>("guide");
+        QCOMPARE(guide->text(), "Press Run, then click whoever stops.");
+        window.session.setSpeed(16);
+        QTest::keyClick(&window.map, Qt::Key_F5);
+        QTRY_VERIFY(guide->text().startsWith("ada has stopped"));
+        window.key(Qt::Key_F5);
+        const Tick asked = window.session.tick();
+        Simulation core(loadScenarioFile("example:demo").value());
+        core.runTo(asked);
+
+        window.click(core.stage().body(core.stage().find("ada").agent()).at);
+        QVERIFY(guide->isHidden());
+        const Value answer = toValue(why(core, {.agent = "ada"}).value(), core.scenario().clock);
+        QCOMPARE(answer["reason"].text(), "depleted");
+        QCOMPARE(window.visible<QLabel>("why_text")->text(), qt(answer["text"].text()));
+        QPushButton* apply = window.visible<QPushButton>("why_apply");
+        QVERIFY(apply && apply->visibleRegion().boundingRect() == apply->rect());
+        QTest::mouseClick(apply, Qt::LeftButton);
+        window.settle();
+        window.goTo(asked + 30, {});
+        QCOMPARE(window.session.selectedAgent()->agent.status, "busy");
+        window.key(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(window.session.selectedAgent()->agent.status, "idle");
+
+        QVERIFY(Window("example:demo").findChild<QLabel*>("guide")->isHidden());
+    }
+
+    void noKeyHasTwoMeanings() {
+        Window window(camp_);
+        QStringList clashes;
+        const auto compare = [&](const QList<QAction*>& actions, auto keysOf) {
+            QMap<QKeySequence, QString> owners;
+            for (const QAction* action : actions)
+                for (const QKeySequence& key : action->isVisible() ? keysOf(*action) : QList<QKeySequence>()) {
+                    if (!key.isEmpty() && owners.contains(key))
+                        clashes << key.toString() + ": " + owners[key] + ", " + action->text();
+                    owners[key] = action->text();
+                }
+        };
+        for (const Mode mode : {Mode::Edit, Mode::Simulate}) {
+            window.bench().setMode(mode);
+            compare(window.actions(), [](const QAction& action) { return action.shortcuts(); });
+            for (const QAction* menu : window.menuBar()->actions())
+                compare(menu->menu()->actions(), [](const QAction& action) { return QList{QKeySequence::mnemonic(action.text())}; });
+        }
+        QVERIFY2(clashes.isEmpty(), qPrintable(clashes.join('\n')));
     }
 
     void runningFindsTheIdleAgentWithOneKey() {
@@ -294,7 +355,7 @@ private slots:
         QVERIFY(window.choose({11, 4}, {"Remove bed1"}));
         QVERIFY(!window.session.selectedObject());
 
-        QVERIFY(window.choose({1, 1}, {"Make this tile", "Wall"}));
+        QVERIFY(window.choose({1, 1}, {"This tile", "Make this tile", "Wall"}));
         QVERIFY(window.findChild<QWidget*>("errors")->isVisible());
     }
 
@@ -303,13 +364,13 @@ private slots:
         window.goTo(600, "ada");
         QVERIFY(window.choose({1, 1}, {"Set stock, radius or capacity…"}));
         auto* dialog = window.findChild<QDialog*>("order_dialog");
-        auto* radius = dialog->findChild<QWidget*>("radius");
+        auto* radius = dialog->findChild<QWidget*>("radius")->findChild<QAbstractSpinBox*>();
+ QCOMPARE(radius->text(), "6");
         radius->setFocus();
         QTest::keyClick(radius, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(radius, "13");
         QTest::keyClick(radius, Qt::Key_Return);
-        if (dialog->isVisible())
-            dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok)->click();
+        
         window.goTo(630, "ada");
         QCOMPARE(window.session.selectedAgent()->target, "tree@14,1");
     }
@@ -318,18 +379,26 @@ private slots:
         Window window(camp_);
         window.bench().showDock("log");
         window.goTo(600, {});
-        window.findChild<QDockWidget*>("log")->findChild<QLineEdit*>()->setText("ada gives up");
+        window.findChild<QDockWidget*>("log")->findChild<QLineEdit*>()->setText("ada idle");
         window.settle();
         auto* table = window.findChild<QTableView*>("log_table");
-        const int rows = table->model()->rowCount();
-        QVERIFY(rows > 1);
-        table->scrollToTop();
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(0, 2)).center());
+        QCOMPARE(column(*table->model(), 2).last(), "is idle: the goods are used up");
+ const int rows = table->model()->rowCount();
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(rows - 1, 2)).center());
         window.settle();
         QCOMPARE(window.session.selection(), "ada");
         QCOMPARE(window.session.selectedAgent()->agent.status, "idle");
         QCOMPARE(window.session.selectedAgent()->agent.since, window.session.tick());
         QCOMPARE(table->model()->rowCount(), rows);
+
+ // Its retries are left out, but for those who ask for every node.
+ window.goTo(3000, {});
+ window.findChild<QDockWidget*>("log")->findChild<QLineEdit*>()->setText("ada gives up");
+ window.settle();
+ QCOMPARE(table->model()->rowCount(), 1);
+ window.findChild<QDockWidget*>("log")->findChild<QComboBox*>()->setCurrentIndex(2);
+ window.settle();
+ QVERIFY(table->model()->rowCount() > 2);
     }
 
     void aPinnedInspectorAndTheCameraStayWithTheirAgent() {
