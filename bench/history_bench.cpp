@@ -54,7 +54,8 @@ void speed(Table& table, const ScenarioPtr& scenario) {
     if (history->simulation().hash() != hash)
         throw std::logic_error("the run with history differs from the run without");
     table.note(fmt::format("{} colonists, 10 days: {:.2f} s without history, {:.2f} s with; {} keyframes, {:.0f} MB",
-                           colonists, bare, kept, history->keyframeCount(), static_cast<double>(history->bytes()) / megabyte));
+                           colonists, bare, kept, history->keyframeCount(),
+                           static_cast<double>(history->bytes()) / megabyte));
     table.atMost("running with history / without", kept / bare, 1.3);
     const double slowest = slowestSeek(*history);
     table.note(fmt::format("slowest of {} seeks: {:.1f} ms", seeks, slowest * 1000));
@@ -72,7 +73,8 @@ void memory(Table& table, const ScenarioPtr& scenario) {
     const auto alive = std::ranges::count_if(history.simulation().state().world.bodies, &Body::alive);
     table.note(fmt::format("100 days: {} alive, {} keyframes, at most {:.0f} MB on the heap", alive,
                            history.keyframeCount(), static_cast<double>(most) / megabyte));
-    table.atMost("memory over 100 days / the budget", static_cast<double>(most) / static_cast<double>(history.budget()), 1);
+    table.atMost("memory over 100 days / the budget", static_cast<double>(most) / static_cast<double>(history.budget()),
+                 1);
 }
 
 void history(Table& table) {

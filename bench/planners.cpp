@@ -20,8 +20,14 @@ constexpr Tick longestRun = 2 * ticksPerDay;
 
 /// The example's villagers, stockpile and goals, in the clearing of a generated map.
 Value settlementOn(int seed, int width, int height, bool wooded = false) {
-    const std::vector<std::string> rows = generateMap({.width = width, .height = height, .seed = static_cast<std::uint64_t>(seed),
-         .resources = {wooded ? MapRecipe::Patches{'T', 16, 12, 70} : MapRecipe::Patches{'T', 4, 6, 60}, {'S', 0.6, 4, 80}, {'G', 0.4, 3, 80}, {'F', 0.8, 5, 90}}});
+    const std::vector<std::string> rows =
+        generateMap({.width = width,
+                     .height = height,
+                     .seed = static_cast<std::uint64_t>(seed),
+                     .resources = {wooded ? MapRecipe::Patches{'T', 16, 12, 70} : MapRecipe::Patches{'T', 4, 6, 60},
+                                   {'S', 0.6, 4, 80},
+                                   {'G', 0.4, 3, 80},
+                                   {'F', 0.8, 5, 90}}});
     Value root = parseJson(readScenarioText("example:settlement").value()).value();
     root.set("map", Value::object({{"rows", Value::Array(rows.begin(), rows.end())}}));
     const Pos stockpile = root["objects"].items().at(0)["at"].pos().value();
@@ -48,7 +54,8 @@ bool give(Simulation& run, const Value& order) {
 }
 
 bool place(Simulation& run, const std::string& type, Pos at) {
-    return give(run, Value::object({{"do", "place"}, {"object", Value::object({{"id", type}, {"type", type}, {"at", at}})}}));
+    return give(
+        run, Value::object({{"do", "place"}, {"object", Value::object({{"id", type}, {"type", type}, {"at", at}})}}));
 }
 
 void assign(Simulation& run, std::size_t agent, const std::string& building) {
@@ -85,9 +92,11 @@ void compareSites(Table& table) {
         std::int64_t best = chosen;
         stage.world().bounds().forEach([&](Pos at) {
             std::int64_t wood = 0;
-            stage.index().forEachNear(tree, Rect::at(at).grown(radius).clipped(stage.world().bounds()), [&](ObjectId id) {
-                wood += withinRadius(stage.object(id).area, Rect::at(at), radius) ? stage.object(id).stock.total() : 0;
-            });
+            stage.index().forEachNear(
+                tree, Rect::at(at).grown(radius).clipped(stage.world().bounds()), [&](ObjectId id) {
+                    wood +=
+                        withinRadius(stage.object(id).area, Rect::at(at), radius) ? stage.object(id).stock.total() : 0;
+                });
             if (wood > best && !stage.world()[at].blocked) {
                 best = std::max(best, woodInADay(start, at));
                 ++candidates;
@@ -160,7 +169,8 @@ void compareBrain(Table& table) {
         const std::vector<Goal>& goals = *run.scenario().goals;
         bool inTime = true;
         for (const PlanStep& step : brain.plan) {
-            if (step.parent >= 0 || (step.status == GoalStatus::Met && brain.goals[step.goal].metAt <= goals[step.goal].by))
+            if (step.parent >= 0 ||
+                (step.status == GoalStatus::Met && brain.goals[step.goal].metAt <= goals[step.goal].by))
                 continue;
             inTime = false;
             unexplained += step.status == GoalStatus::Impossible || step.status == GoalStatus::Met ? 0 : 1;

@@ -32,7 +32,10 @@ struct Folder {
 /// One step of a job that uses every panel: nodes, positions, needs, stocks, queues, searches and failures.
 void addStep(std::string& out, int tick, int agent, int step, std::minstd_rand& random) {
     const auto line = [&](std::string_view event, const std::string& keys) {
-        fmt::format_to(std::back_inserter(out), R"({{"tick":{},"event":"{}","agent":"worker{}",{}}})" "\n", tick, event, agent, keys);
+        fmt::format_to(std::back_inserter(out),
+                       R"({{"tick":{},"event":"{}","agent":"worker{}",{}}})"
+                       "\n",
+                       tick, event, agent, keys);
     };
     const auto object = random() % objectCount;
     switch (step % 12) {
@@ -51,10 +54,14 @@ void addStep(std::string& out, int tick, int agent, int step, std::minstd_rand& 
     case 10:
         if (random() % 4 != 0)
             return line("end", R"("state":"gather","result":"success")");
-        line("search", fmt::format(R"("refused":{{"depleted":3}},"candidates":[{{"id":"store{}","refused":"depleted"}}])", object));
+        line("search",
+             fmt::format(R"("refused":{{"depleted":3}},"candidates":[{{"id":"store{}","refused":"depleted"}}])",
+                         object));
         return line("end", R"("state":"gather","result":"fail","reason":"depleted")");
     case 11:
-        return line("queue", R"("entries":[{"state":"eat","verdict":"off_schedule"},{"state":"gather","verdict":"waiting_for_current"}])");
+        return line(
+            "queue",
+            R"("entries":[{"state":"eat","verdict":"off_schedule"},{"state":"gather","verdict":"waiting_for_current"}])");
     default:
         return line("move", fmt::format(R"("at":[{},{}])", random() % side, random() % side));
     }
@@ -62,10 +69,13 @@ void addStep(std::string& out, int tick, int agent, int step, std::minstd_rand& 
 
 bool record(const fs::path& path, std::uintmax_t bytes) {
     std::ofstream file(path, std::ios::binary);
-    std::string out = fmt::format(R"({{"tick":0,"event":"header","version":1,"map":{{"size":[{0},{0}]}}}})" "\n", side);
+    std::string out = fmt::format(R"({{"tick":0,"event":"header","version":1,"map":{{"size":[{0},{0}]}}}})"
+                                  "\n",
+                                  side);
     for (int object = 0; object < objectCount; ++object)
-        out += fmt::format(R"({{"tick":0,"event":"object","object":"store{}","type":"shelf","at":[{},{}]}})" "\n", object,
-                           object % side, object / side * 8);
+        out += fmt::format(R"({{"tick":0,"event":"object","object":"store{}","type":"shelf","at":[{},{}]}})"
+                           "\n",
+                           object, object % side, object / side * 8);
     std::minstd_rand random(1);
     std::uintmax_t written = 0;
     for (int tick = 0; written < bytes && file; ++tick) {
@@ -121,8 +131,9 @@ void measure(Table& table) {
         slowest = std::max(slowest, seconds);
         total += seconds;
     }
-    table.note(fmt::format("1 GB, {} agents, {} ticks: opens in {:.1f} s; a seek with its frame takes {:.0f} ms, at most {:.0f} ms",
-                           agentCount, source->lastTick(), whole, 1000 * total / seeks, 1000 * slowest));
+    table.note(fmt::format(
+        "1 GB, {} agents, {} ticks: opens in {:.1f} s; a seek with its frame takes {:.0f} ms, at most {:.0f} ms",
+        agentCount, source->lastTick(), whole, 1000 * total / seeks, 1000 * slowest));
     table.atMost("lines skipped", static_cast<double>(source->remarks().size()), 0);
     table.atMost("opening 1 GB / opening a tenth of it", whole / tenth, 12);
     table.atMost("peak memory of the process, opening 1 GB and seeking, MB", peakMegabytes(), 512);

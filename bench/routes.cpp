@@ -216,7 +216,8 @@ void compareShortRoutes(Table& table, std::vector<Case> cases) {
                 map.queries.push_back({from, to});
         }
         const Measured boost = measure(map, 3, [&] {
-            return [peer = std::make_shared<BoostRoutes>(map.ground)](Pos from, Pos to) { return peer->route(from, to); };
+            return
+                [peer = std::make_shared<BoostRoutes>(map.ground)](Pos from, Pos to) { return peer->route(from, to); };
         });
         const Measured ours = measure(map, 3, [&] {
             return [&](Pos from, Pos to) { return navigator.route(from, Place::tile(to), Passage::Any); };

@@ -35,7 +35,8 @@ std::vector<std::string> plantFaults(Value& file) {
     give(Value::object({{"do", "set"}, {"object", camp(1)}, {"capacity", 10}}));
     give(Value::object({{"do", "remove"}, {"id", camp(2)}}));
     for (int tree = 0; tree < 3; ++tree)
-        give(Value::object({{"do", "set"}, {"object", objectOf(file, 3, "tree", tree)}, {"stock", Value::object({{"wood", 0}})}}));
+        give(Value::object(
+            {{"do", "set"}, {"object", objectOf(file, 3, "tree", tree)}, {"stock", Value::object({{"wood", 0}})}}));
     for (const Value& object : file["objects"].items())
         if (object["id"].text() == camp(4))
             for (const Pos side : {Pos(0, -1), Pos(-1, 0), Pos(1, 0), Pos(0, 1)})
@@ -67,7 +68,8 @@ void whyAgainstTheDay(Table& table) {
         Answer answer;
         const double whole = cpuSeconds([&] { answer = why(run, question).value(); }, 3);
         table.note(fmt::format("{} ({}): causes {:.1f} ms, with {} proven {:.0f} ms, {:.2f} of the day", faults[block],
-                               answer.reason, 1000 * causes, counted(std::ssize(answer.fixes), "fix"), 1000 * whole, whole / day));
+                               answer.reason, 1000 * causes, counted(std::ssize(answer.fixes), "fix"), 1000 * whole,
+                               whole / day));
         worst = std::max(worst, whole);
         unfixed += answer.fixes.empty() ? 1 : 0;
     }

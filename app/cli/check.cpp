@@ -12,7 +12,8 @@ namespace {
 Result<Exit> checkFile(const Arguments& arguments) {
     return loadScenarioFile(arguments.text("file")).map([&](const ScenarioPtr& scenario) {
         const std::vector<Problem> problems = check(*scenario);
-        std::cout << (arguments.has("--json") ? toIndentedJson(Value::object({{"problems", toValue(problems)}})) : toText(problems, scenario->clock, 0));
+        std::cout << (arguments.has("--json") ? toIndentedJson(Value::object({{"problems", toValue(problems)}}))
+                                              : toText(problems, scenario->clock, 0));
         return problems.empty() ? Exit::Done : Exit::Failed;
     });
 }

@@ -8,7 +8,9 @@
 namespace reeve::cli {
 
 Command referenceCommand() {
-    return {"reference", "Print every key, action, guard term, order and reason, as Markdown", {},
+    return {"reference",
+            "Print every key, action, guard term, order and reason, as Markdown",
+            {},
             [](const Arguments&) -> Result<Exit> {
                 std::cout << referenceText(builtinRules());
                 return Exit::Done;

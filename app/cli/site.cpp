@@ -19,7 +19,8 @@ Result<int> numberOf(const Arguments& arguments, const std::string& name, int fa
     int number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
-        return errorIn("reeve", fmt::format("{} takes a whole number from {} to {}, not {}", name, least, most, inQuotes(text)));
+        return errorIn("reeve",
+                       fmt::format("{} takes a whole number from {} to {}, not {}", name, least, most, inQuotes(text)));
     return number;
 }
 
@@ -44,7 +45,8 @@ Value toValue(const SiteMap& map, const std::vector<Site>& sites, const TypeDef&
     for (const Site& site : sites) {
         Value terms = Value::array();
         for (const SiteTerm& term : site.terms)
-            terms.push(Value::object({{"name", term.name}, {"value", term.value}, {"score", asPoints(term.score)}, {"text", term.text}}));
+            terms.push(Value::object(
+                {{"name", term.name}, {"value", term.value}, {"score", asPoints(term.score)}, {"text", term.text}}));
         list.push(Value::object({{"at", site.at}, {"score", asPoints(site.score)}, {"terms", terms}}));
     }
     Value refused = Value::object();
@@ -67,15 +69,18 @@ void print(const SiteMap& map, const std::vector<Site>& sites, const TypeDef& ty
         std::cout << fmt::format("The best sites for {} on {}:\n", oneOf(type.name), when);
     for (std::size_t rank = 0; rank < sites.size(); ++rank) {
         const Site& site = sites[rank];
-        std::cout << fmt::format("\n{:>2}. ({}, {}) scores {:.1f}\n", rank + 1, site.at.x, site.at.y, asPoints(site.score));
+        std::cout << fmt::format("\n{:>2}. ({}, {}) scores {:.1f}\n", rank + 1, site.at.x, site.at.y,
+                                 asPoints(site.score));
         for (const SiteTerm& term : site.terms)
             std::cout << fmt::format("  {:>+9.1f}  {}: {}\n", asPoints(term.score), spoken(term.name), term.text);
     }
     const auto tally = map.tally();
-    std::cout << fmt::format("\nOf {}, {} met every requirement.\n", counted(std::ssize(map.verdicts), "spot"), tally.back());
+    std::cout << fmt::format("\nOf {}, {} met every requirement.\n", counted(std::ssize(map.verdicts), "spot"),
+                             tally.back());
     for (std::size_t at = 0; at < map.lacks.size(); ++at)
         if (tally[at] > 0)
-            std::cout << fmt::format("  {:>9}  {}: {}\n", tally[at], spoken(nameOf(static_cast<Requirement>(at))), map.lacks[at]);
+            std::cout << fmt::format("  {:>9}  {}: {}\n", tally[at], spoken(nameOf(static_cast<Requirement>(at))),
+                                     map.lacks[at]);
 }
 
 Result<Exit> listSites(const Arguments& arguments) {
@@ -103,7 +108,8 @@ Result<Exit> listSites(const Arguments& arguments) {
     if (arguments.has("--json"))
         std::cout << toJson(toValue(map, sites, rules.types[*type], *tick)) << '\n';
     else
-        print(map, sites, rules.types[*type], fmt::format("day {} at {}", clock.day(*tick), formatTimeOfDay(clock.timeOfDay(*tick))));
+        print(map, sites, rules.types[*type],
+              fmt::format("day {} at {}", clock.day(*tick), formatTimeOfDay(clock.timeOfDay(*tick))));
     return Exit::Done;
 }
 

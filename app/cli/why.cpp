@@ -33,16 +33,15 @@ Result<Exit> explain(const Arguments& arguments) {
     if (!runShowingProgress(simulation, *at))
         return Exit::Interrupted;
     Result<Answer> answer = why(simulation, {.agent = arguments.text("--agent"),
-                                                   .state = arguments.text("--state"),
-                                                   .object = arguments.text("--object"),
-                                                   .fixes = !arguments.has("--no-fixes")});
+                                             .state = arguments.text("--state"),
+                                             .object = arguments.text("--object"),
+                                             .fixes = !arguments.has("--no-fixes")});
     if (!answer)
         return errorIn(file, answer.error().front().message);
     const AgentId agent = simulation.stage().find(answer->agent).agent();
     if (const Habit* habit = agent && answer->verdict.empty() ? habits.at(agent, *at) : nullptr)
         answer->nearly.insert(answer->nearly.begin(), answer->agent + ' ' + habitText(simulation.stage(), *habit));
-    std::cout << (arguments.has("--json") ? toIndentedJson(toValue(*answer, (*scenario)->clock))
-                                          : toText(*answer));
+    std::cout << (arguments.has("--json") ? toIndentedJson(toValue(*answer, (*scenario)->clock)) : toText(*answer));
     return Exit::Done;
 }
 

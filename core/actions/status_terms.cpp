@@ -55,21 +55,29 @@ auto placeIn(Args& args) {
             known.push_back(args.rules()[each].name);
         args.error("node", unknownName("node", args["node"].text(), known));
     }
-    return [state, node](const Viewpoint& view, NodeId at) { return node ? at == node : !state || (at && view.rules()[at].owner == state); };
+    return [state, node](const Viewpoint& view, NodeId at) {
+        return node ? at == node : !state || (at && view.rules()[at].owner == state);
+    };
 }
 
 Term doing(Args& args) {
     return truthOf([isPlace = placeIn(args)](const Viewpoint& view) {
-        return std::ranges::any_of(view.mind().stack, [&](const StackFrame& frame) { return isPlace(view, frame.node); });
+        return std::ranges::any_of(view.mind().stack,
+                                   [&](const StackFrame& frame) { return isPlace(view, frame.node); });
     });
 }
 
 Term failing(Args& args) {
     return truthOf([reason = reasonIn(args), isPlace = placeIn(args)](const Viewpoint& view) {
-        const auto matches = [&](const Failure& failure) { return (!reason || failure.reason == reason) && isPlace(view, failure.node); };
+        const auto matches = [&](const Failure& failure) {
+            return (!reason || failure.reason == reason) && isPlace(view, failure.node);
+        };
         const Mind& mind = view.mind();
-        return std::ranges::any_of(mind.failures, [&](const Failure& failure) { return failure.tick == view.now() && matches(failure); }) ||
-               std::ranges::any_of(mind.queue, [&](const Entry& entry) { return std::ranges::any_of(entry.failures, matches); });
+        return std::ranges::any_of(
+                   mind.failures,
+                   [&](const Failure& failure) { return failure.tick == view.now() && matches(failure); }) ||
+               std::ranges::any_of(mind.queue,
+                                   [&](const Entry& entry) { return std::ranges::any_of(entry.failures, matches); });
     });
 }
 
@@ -127,7 +135,9 @@ std::vector<TermKind> statusTerms() {
         test("failing",
              "One of the agent's actions has just failed, or an entry did in its last try; for this reason if one is "
              "given.",
-             {reasonParam(), Param("state", K::State, "Only in this state."), Param("node", K::Text, "Only at this node of it.")}, failing),
+             {reasonParam(), Param("state", K::State, "Only in this state."),
+              Param("node", K::Text, "Only at this node of it.")},
+             failing),
         test("waiting", "An entry, of this state if one is given, is allowed and not blocked, but another goes first.",
              {Param("state", K::State, "The state.")}, waiting),
         sum("stored", "How many units all objects but resources hold together.",

@@ -19,7 +19,8 @@ bool startsEmptyHanded(const Stage& stage, AgentId agent, ObjectId job) {
     const Entry* running = stage.mind(agent).runningEntry();
     if (!job || (running && running->target == job))
         return false;
-    return (running && running->isJob) || !stage.goodsOf({GoodsChoice::Source::Job}, job)[stage.body(agent).load.good.index];
+    return (running && running->isJob) ||
+           !stage.goodsOf({GoodsChoice::Source::Job}, job)[stage.body(agent).load.good.index];
 }
 
 GoodSet carriable(GoodSet goods, const Stage& stage, AgentId agent, ObjectId job) {

@@ -164,7 +164,8 @@ std::string toText(const Answer& answer) {
     if (!answer.causes.empty())
         text += "\nBecause\n";
     for (const Cause& cause : answer.causes)
-        text += fmt::format("  {}{}{}\n", std::string(2 * cause.depth, ' '), cause.text, cause.order ? fmt::format(" (order {})", *cause.order) : "");
+        text += fmt::format("  {}{}{}\n", std::string(2 * cause.depth, ' '), cause.text,
+                            cause.order ? fmt::format(" (order {})", *cause.order) : "");
     if (!answer.also.empty())
         text += "\nAlso in the way\n";
     for (const Blocker& blocker : answer.also)
@@ -182,7 +183,8 @@ std::string toText(const Answer& answer) {
     if (!answer.queue.empty())
         text += "\nQueue\n";
     for (const QueueVerdict& entry : answer.queue)
-        text += fmt::format("  {}{}{}: {}\n", spoken(entry.state), entry.target.empty() ? "" : " at " + entry.target, rankText(entry), entry.text);
+        text += fmt::format("  {}{}{}: {}\n", spoken(entry.state), entry.target.empty() ? "" : " at " + entry.target,
+                            rankText(entry), entry.text);
     return text;
 }
 

@@ -195,7 +195,8 @@ std::vector<Closing> closingsBetween(const Stage& stage, Pos from, const std::ve
     return needed;
 }
 
-std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, const Crossing& crossing) {
+std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals,
+                                       const Crossing& crossing) {
     const World& world = stage.world();
     const Rect nearest = goals.empty() ? Rect::at(from) : world.areaOf(goals.front());
     const Rect window = Rect::spanning(from, nearest.min).grown(detour).clipped(world.bounds());

@@ -37,6 +37,7 @@ struct Crossing {
 
 /// The fewest changes that open a way to one of the goals, or with no goals to any safe tile. Among equals, the
 /// shortest walk.
-std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals, const Crossing& crossing);
+std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals,
+                                       const Crossing& crossing);
 
 } // namespace reeve::explain

@@ -71,9 +71,9 @@ private:
                            fmt::format("{} was assigned to {}", name, called(stage_, entry.target)));
         const std::string text =
             entry.need ? fmt::format("{}'s {} called for {}", name, spoken(rules_.needs[entry.need].name), task)
-            : entry.trigger >= 0
-                ? fmt::format("{}'s trigger {} called for {}", name, inQuotes(stage_.typeOf(agent).triggers[entry.trigger].name), task)
-                : fmt::format("{} was given the task {}", name, task);
+            : entry.trigger >= 0 ? fmt::format("{}'s trigger {} called for {}", name,
+                                               inQuotes(stage_.typeOf(agent).triggers[entry.trigger].name), task)
+                                 : fmt::format("{} was given the task {}", name, task);
         Cause cause = causeAt(stage_, entry.queued, "threshold", agent, text);
         cause.need = entry.need ? rules_.needs[entry.need].name : "";
         return cause;
@@ -104,7 +104,8 @@ private:
             causes = {causeOf(stage_, *loss)};
         // A search that would pass by now has nothing left to trace.
         if (causes.empty() && (!search || ask(stage_, obstacle.agent, *search)))
-            causes = {causeAt(stage_, {}, {}, search ? search->centre : failure.subject, allAlong(clauseOf(stage_, obstacle)))};
+            causes = {causeAt(stage_, {}, {}, search ? search->centre : failure.subject,
+                              allAlong(clauseOf(stage_, obstacle)))};
         // Where the world was always so, what went wrong is that the agent was sent there.
         const Entry* entry = entryOf(stage_.mind(obstacle.agent), obstacle.state, obstacle.target);
         if (entry && entry->asked && entry->trigger < 0 && entry->queued.tick > 0 &&
@@ -131,7 +132,10 @@ private:
             const std::vector<ObjectId> producers = producersFor(stage_, agent, search);
             for (std::size_t i = 0; i < std::min<std::size_t>(producers.size(), 3); ++i)
                 staffing(producers[i], agent,
-                         fmt::format("The {} comes from work at {}", goodsText(rules_, soughtGoods(stage_, agent, search)), called(stage_, producers[i])), depth);
+                         fmt::format("The {} comes from work at {}",
+                                     goodsText(rules_, soughtGoods(stage_, agent, search)),
+                                     called(stage_, producers[i])),
+                         depth);
         } else if (obstacle.reason == reason::missingInputs && search.only.object()) {
             staffing(search.only.object(), agent, calledFirst(stage_, search.only) + " has to be supplied", depth);
         } else if (obstacle.reason == reason::destinationFull && search.only.object()) {
@@ -155,7 +159,9 @@ private:
 
     void takers(ObjectId full, AgentId asker, int depth) {
         if (const ObjectId taker = takerFrom(stage_, full))
-            return staffing(taker, asker, fmt::format("Work at {} takes goods from {}", called(stage_, taker), called(stage_, full)), depth);
+            return staffing(taker, asker,
+                            fmt::format("Work at {} takes goods from {}", called(stage_, taker), called(stage_, full)),
+                            depth);
         trail.remarks.push_back(fmt::format("No job takes goods away from {}.", called(stage_, full)));
     }
 
@@ -191,7 +197,9 @@ private:
                                                     obstacleOf(stage_, worker, *jobOf(worker)).reason}))
                 through(fmt::format("{}, but {}, who works there, is {}: {}.", role, called(stage_, worker),
                                     other ? "busy with " + taskText(stage_, other->state, other->target) : "idle",
-                                    obstacleOf(stage_, worker, *jobOf(worker)) ? verdictText(stage_, worker, *jobOf(worker)) : "the job waits its turn"),
+                                    obstacleOf(stage_, worker, *jobOf(worker))
+                                        ? verdictText(stage_, worker, *jobOf(worker))
+                                        : "the job waits its turn"),
                         obstacleOf(stage_, worker, *jobOf(worker)), depth);
         }
     }
@@ -331,7 +339,8 @@ ObjectId takerFrom(const Stage& stage, ObjectId store) {
             for (const Recipe::Input& input : type.recipe->inputs)
                 wanted |= input.goods;
         if (offers ? !type.recipe || held.stock.count(wanted & stage.typeOf(store).offers) == 0
-                   : std::ranges::count(stage.rules[type.job->from].types, held.type) == 0 || held.stock.count(wanted) == 0)
+                   : std::ranges::count(stage.rules[type.job->from].types, held.type) == 0 ||
+                         held.stock.count(wanted) == 0)
             continue;
         stage.index().forEachNear(stage.rules.types.idOf(type), stage.world().bounds(), [&](ObjectId id) {
             if (id != store && (!best || merit(id) < merit(best)))

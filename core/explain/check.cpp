@@ -74,7 +74,8 @@ struct Doubt {
 
 class Checker {
 public:
-    explicit Checker(const Scenario& scenario) : scenario_(scenario), frozen_(withoutOrders(scenario)), stage_(frozen_.stage()), rules_(stage_.rules) {}
+    explicit Checker(const Scenario& scenario)
+        : scenario_(scenario), frozen_(withoutOrders(scenario)), stage_(frozen_.stage()), rules_(stage_.rules) {}
 
     std::vector<Problem> problems(Progress* progress) {
         std::multimap<Tick, Order> agenda;
@@ -157,7 +158,8 @@ private:
             const Pos at = stage_.body(want.agent).at;
             auto& [lastAt, lastDoubt] = last[{want.state, want.target, stage_.body(want.agent).type}];
             if (!doubt.served && lastDoubt && stage_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
-                std::tie(doubt.served, doubt.kind, doubt.key, doubt.clause) = std::tie(lastDoubt->served, lastDoubt->kind, lastDoubt->key, lastDoubt->clause);
+                std::tie(doubt.served, doubt.kind, doubt.key, doubt.clause) =
+                    std::tie(lastDoubt->served, lastDoubt->kind, lastDoubt->key, lastDoubt->clause);
             } else if (!doubt.served) {
                 tryOut(want, doubt);
                 lastAt = at;
@@ -185,7 +187,8 @@ private:
     bool isInPlay(const TypeDef& type) const {
         const TypeId id = rules_.types.idOf(type);
         return stage_.index().objectCount(id) > 0 || std::ranges::any_of(rules_.types, [&](const TypeDef& site) {
-                   return site.recipe && site.recipe->becomes == id && stage_.index().objectCount(rules_.types.idOf(site)) > 0;
+                   return site.recipe && site.recipe->becomes == id &&
+                          stage_.index().objectCount(rules_.types.idOf(site)) > 0;
                });
     }
 
@@ -195,19 +198,23 @@ private:
         const ReasonId why = failure.reason;
         if (why == reason::destinationFull)
             return search.only.object() && stage_.object(search.only.object()).capacity == 0;
-        if (why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted && why != reason::unreachable && why != reason::unsafe)
+        if (why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted &&
+            why != reason::unreachable && why != reason::unsafe)
             return false;
-        if (search.centre.agent() || (why == reason::unsafe && hasWalkingThreats()) || (why == reason::unreachable && opensByFelling(agent, search)))
+        if (search.centre.agent() || (why == reason::unsafe && hasWalkingThreats()) ||
+            (why == reason::unreachable && opensByFelling(agent, search)))
             return false;
         if (!search.types || why == reason::unreachable || why == reason::unsafe)
             return true;
         const GoodSet sought = soughtGoods(stage_, agent, search);
         const bool canDrop = std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
-            return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() && isInPlay(type);
+            return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() &&
+                   isInPlay(type);
         });
         return std::ranges::none_of(rules_[search.types].types, [&](TypeId id) {
             const TypeDef& type = rules_.types[id];
-            const bool refills = type.recipe ? type.recipe->outputs.count(sought) > 0 : type.job && (rules_[type.job->goods] & sought).any();
+            const bool refills = type.recipe ? type.recipe->outputs.count(sought) > 0
+                                             : type.job && (rules_[type.job->goods] & sought).any();
             const bool isBuiltLater = isInPlay(type) && stage_.index().objectCount(id) == 0;
             return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater ||
                    (why == reason::depleted && refills && isInPlay(type));
@@ -215,7 +222,9 @@ private:
     }
 
     bool hasWalkingThreats() const {
-        return std::ranges::any_of(rules_.types, [&](const TypeDef& type) { return type.danger && !stage_.index().agents(rules_.types.idOf(type)).empty(); });
+        return std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
+            return type.danger && !stage_.index().agents(rules_.types.idOf(type)).empty();
+        });
     }
 
     /// Whether there is a way once the resources that some job works on have become stumps.
@@ -229,7 +238,8 @@ private:
                     fellAround(want);
         }
         return std::ranges::any_of(candidatesOf(stage_, agent, search), [&](const Refused& each) {
-            return each.reason == reason::unreachable && felled_->connected(stage_.body(agent).at, stage_.placeOf(each.ref), Passage::Any);
+            return each.reason == reason::unreachable &&
+                   felled_->connected(stage_.body(agent).at, stage_.placeOf(each.ref), Passage::Any);
         });
     }
 
@@ -237,13 +247,16 @@ private:
         for (const Search& search : searchesOf(stage_, job.agent, job.state, job.target))
             if (search.types && search.holding)
                 survey(stage_, job.agent, search, [&](Ref each, ReasonId refusal) {
-                    if (refusal != reason::outOfRadius && each.object() && stage_.typeOf(each.object()).whenEmpty == TypeDef::WhenEmpty::Stump)
-                        stage_.world().areaOf(each).forEach([&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
+                    if (refusal != reason::outOfRadius && each.object() &&
+                        stage_.typeOf(each.object()).whenEmpty == TypeDef::WhenEmpty::Stump)
+                        stage_.world().areaOf(each).forEach(
+                            [&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
                 });
     }
 
     void conclude(const Want& want, const Doubt& doubt) {
-        const std::string task = spoken(rules_.states[want.state].name) + (want.target ? " at " + called(stage_, want.target) : "");
+        const std::string task =
+            spoken(rules_.states[want.state].name) + (want.target ? " at " + called(stage_, want.target) : "");
         if (!doubt.served && !doubt.kind.empty())
             add(doubt.key, {.kind = doubt.kind, .text = fmt::format(" can never {}: {}.", task, doubt.clause)}, want);
         const ScheduleId schedule = stage_.mind(want.agent).schedule;
@@ -255,8 +268,9 @@ private:
                 names.push_back(spoken(rules_.categories[CategoryId(index)].name));
         add(fmt::format("never {} {}", schedule.index, want.state.index),
             {.kind = "never_allowed",
-             .text = fmt::format(" may never {}: the schedule {} has no hour for {}.", spoken(rules_.states[want.state].name),
-                                 inQuotes(rules_.schedules[schedule].name), listed(names, "or"))},
+             .text = fmt::format(" may never {}: the schedule {} has no hour for {}.",
+                                 spoken(rules_.states[want.state].name), inQuotes(rules_.schedules[schedule].name),
+                                 listed(names, "or"))},
             want);
     }
 
@@ -277,7 +291,8 @@ private:
         for (const NodeId node : state.nodes)
             if (!reached.contains(node))
                 found_.push_back({.kind = "dead_node",
-                                  .text = fmt::format("No edge leads to the node {} of {}, so it never runs.", nodeText(rules_, node), taskText(stage_, id)),
+                                  .text = fmt::format("No edge leads to the node {} of {}, so it never runs.",
+                                                      nodeText(rules_, node), taskText(stage_, id)),
                                   .state = state.name,
                                   .nodes = {rules_[node].name}});
         if (canPause(rules_, id) || canEnd(rules_, id, false))
@@ -290,8 +305,9 @@ private:
         const bool endsByMishap = canEnd(rules_, id, true);
         if (endsByMishap && problem.agents.empty())
             return;
-        problem.text = fmt::format("{} has no pause point and {}, so whoever starts it gets to nothing else.", taskText(stage_, id),
-                                   endsByMishap ? "ends only if something goes wrong" : "no way to end");
+        problem.text =
+            fmt::format("{} has no pause point and {}, so whoever starts it gets to nothing else.",
+                        taskText(stage_, id), endsByMishap ? "ends only if something goes wrong" : "no way to end");
         for (const NodeId node : reached)
             problem.nodes.push_back(rules_[node].name);
         found_.push_back(std::move(problem));

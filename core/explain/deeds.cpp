@@ -72,12 +72,15 @@ std::string deedText(const Stage& stage, const Change& change, std::size_t tiles
     case What::Radius:
     case What::Capacity:
         return fmt::format("{}'s {} was {} to {}", name, change.what == What::Radius ? "radius" : "capacity",
-                           change.before < 0 ? "limited" : fmt::format("changed from {}", change.before), limitText(change.after));
+                           change.before < 0 ? "limited" : fmt::format("changed from {}", change.before),
+                           limitText(change.after));
     case What::Stock:
         return fmt::format("the {} in {} was set from {} to {}", spoken(rules.goods[GoodId(change.detail)].name), name,
                            change.before, change.after);
     case What::Schedule:
-        return change.after < 0 ? name + " was taken off the schedule" : fmt::format("{} was put on the schedule {}", name, inQuotes(rules.schedules[ScheduleId(change.after)].name));
+        return change.after < 0 ? name + " was taken off the schedule"
+                                : fmt::format("{} was put on the schedule {}", name,
+                                              inQuotes(rules.schedules[ScheduleId(change.after)].name));
     case What::Need:
         return fmt::format("{}'s {} was set from {} to {}", name, needText(), pointsText(change.before),
                            pointsText(change.after));

@@ -68,7 +68,8 @@ std::string ownerTable(std::string_view title, const std::map<std::string, LostT
         if (++shown > rowsShown)
             return text + fmt::format("  and {} more\n", sums.size() - rowsShown);
         const auto reasons = mostFirst(only(owners.at(name), false));
-        text += fmt::format("  {:<20} {:>14}  {}{}\n", name, formatDuration(clock, ticks), labelOf(reasons.front().second), reasons.size() > 1 ? ", mostly" : "");
+        text += fmt::format("  {:<20} {:>14}  {}{}\n", name, formatDuration(clock, ticks),
+                            labelOf(reasons.front().second), reasons.size() > 1 ? ", mostly" : "");
     }
     return text;
 }
@@ -82,9 +83,8 @@ std::string outputTable(const Report& report, const Clock& clock) {
             continue;
         const std::size_t merged = (amounts.size() + columns - 1) / columns;
         if (text.empty())
-            text = fmt::format(
-                "\nOutput, a bar for every {}\n",
-                formatDuration(clock, report.outputEvery * static_cast<std::int64_t>(merged)));
+            text = fmt::format("\nOutput, a bar for every {}\n",
+                               formatDuration(clock, report.outputEvery * static_cast<std::int64_t>(merged)));
         std::vector<std::int64_t> sums((amounts.size() + merged - 1) / merged);
         for (std::size_t i = 0; i < amounts.size(); ++i)
             sums[i / merged] += amounts[i];
@@ -102,12 +102,21 @@ std::string outputTable(const Report& report, const Clock& clock) {
 } // namespace
 
 std::string labelOf(std::string_view kind) {
-    static const std::map<std::string_view, std::string_view> labels{
-        {"none_exist", "there is none"}, {"out_of_radius", "none in the radius"}, {"out_of_sight", "none in sight"},
-        {"depleted", "all used up"}, {"destination_full", "building is full"}, {"missing_inputs", "inputs missing"},
-        {"unreachable", "no way there"}, {"unsafe", "no safe way"}, {"occupied", "all in use"}, {"reserved", "all reserved"},
-        {"off_schedule", "off shift"}, {"looping", "going in circles"}, {"starved_entry", "kept waiting"},
-        {"dead_node", "node never reached"}, {"no_pause", "no pause point"}};
+    static const std::map<std::string_view, std::string_view> labels{{"none_exist", "there is none"},
+                                                                     {"out_of_radius", "none in the radius"},
+                                                                     {"out_of_sight", "none in sight"},
+                                                                     {"depleted", "all used up"},
+                                                                     {"destination_full", "building is full"},
+                                                                     {"missing_inputs", "inputs missing"},
+                                                                     {"unreachable", "no way there"},
+                                                                     {"unsafe", "no safe way"},
+                                                                     {"occupied", "all in use"},
+                                                                     {"reserved", "all reserved"},
+                                                                     {"off_schedule", "off shift"},
+                                                                     {"looping", "going in circles"},
+                                                                     {"starved_entry", "kept waiting"},
+                                                                     {"dead_node", "node never reached"},
+                                                                     {"no_pause", "no pause point"}};
     const auto found = labels.find(kind);
     return found == labels.end() ? spoken(kind) : std::string(found->second);
 }
@@ -176,11 +185,14 @@ std::string toText(const Report& report, const Clock& clock) {
     LostTime all = report.idle;
     for (const auto& [reason, ticks] : report.stuck)
         all[reason] += ticks;
-    return (isClockless(clock) ? fmt::format("The run up to tick {}\n\n", report.ticks) : fmt::format("The first {} of the run, to day {}\n\n", formatDuration(report.ticks), clock.format(report.ticks))) +
+    return (isClockless(clock) ? fmt::format("The run up to tick {}\n\n", report.ticks)
+                               : fmt::format("The first {} of the run, to day {}\n\n", formatDuration(report.ticks),
+                                             clock.format(report.ticks))) +
            toText(report.problems, clock, report.ticks) +
            reasonTable("Time lost, by cause", only(all, false), report.total, clock) +
            reasonTable("Time off, which is no problem", only(all, true), report.total, clock) +
-           ownerTable("Time lost, by agent", report.byAgent, clock) + ownerTable("Time lost, by building", report.byBuilding, clock) + outputTable(report, clock);
+           ownerTable("Time lost, by agent", report.byAgent, clock) +
+           ownerTable("Time lost, by building", report.byBuilding, clock) + outputTable(report, clock);
 }
 
 std::vector<std::vector<std::string>> toRows(const Value& report) {

@@ -24,8 +24,9 @@ constexpr Tick briefly = ticksPerHour / 2;
 class Prover {
 public:
     Prover(const Simulation& run, const Obstacle& obstacle, Progress* progress)
-        : run_(run), obstacle_(obstacle), goal_(obstacle.reason == reason::looping ? StateId() : obstacle.state), progress_(progress),
-          length_(static_cast<Tick>(std::clamp<std::int64_t>(trialWork / std::ssize(run.state().minds), shortestTrial, ticksPerDay))),
+        : run_(run), obstacle_(obstacle), goal_(obstacle.reason == reason::looping ? StateId() : obstacle.state),
+          progress_(progress), length_(static_cast<Tick>(std::clamp<std::int64_t>(
+                                   trialWork / std::ssize(run.state().minds), shortestTrial, ticksPerDay))),
           ticksLeft_(trialsInAll * length_) {}
 
     std::vector<Fix> fixes;
@@ -36,7 +37,8 @@ public:
     void prove(const std::vector<Remedy>& remedies) {
         for (const Remedy& remedy : remedies) {
             if (progress_)
-                progress_->report(static_cast<double>(&remedy - remedies.data()) / static_cast<double>(remedies.size()));
+                progress_->report(static_cast<double>(&remedy - remedies.data()) /
+                                  static_cast<double>(remedies.size()));
             if (fixes.size() < mostFixes)
                 attempt({remedy}, obstacle_);
         }
@@ -49,7 +51,8 @@ private:
         Fix fix = planOf(steps);
         // A fix that only adds to another is no smaller change.
         for (const Fix& other : fixes)
-            if (std::ranges::all_of(other.orders, [&](const Value& order) { return std::ranges::count(fix.orders, order) > 0; }))
+            if (std::ranges::all_of(other.orders,
+                                    [&](const Value& order) { return std::ranges::count(fix.orders, order) > 0; }))
                 return false;
         ++attempts;
         StateId state = goal_;
@@ -60,7 +63,8 @@ private:
         Trial trial(run_, obstacle_.agent, state, patient);
         if (!std::ranges::all_of(fix.orders, [&](const Value& order) { return trial.give(order); }))
             return false;
-        if (const std::optional<Obstacle> next = patient ? std::nullopt : plainlyStillBlocked(trial.stage(), last, state))
+        if (const std::optional<Obstacle> next =
+                patient ? std::nullopt : plainlyStillBlocked(trial.stage(), last, state))
             return extend(steps, fix, state, *next);
         trial.runTo(run_.now() + length_, progress_);
         ticksLeft_ -= trial.stage().now() - run_.now();
@@ -69,7 +73,8 @@ private:
         const std::optional<Trial::Setback>& setback = trial.setback();
         if (!trial.worked())
             return setback && extend(steps, fix, state, setback->obstacle);
-        const bool halfDone = setback && setback->tick - *trial.resumedAt() < briefly && isOther(setback->obstacle, last);
+        const bool halfDone =
+            setback && setback->tick - *trial.resumedAt() < briefly && isOther(setback->obstacle, last);
         return (halfDone && extend(steps, fix, state, setback->obstacle)) || accept(std::move(fix), trial);
     }
 
@@ -77,7 +82,8 @@ private:
     static bool isOther(const Obstacle& next, const Obstacle& last) {
         if (next.reason == reason::unreachable || next.reason == reason::unsafe || next.reason == reason::outOfRadius)
             return true;
-        return next.reason != last.reason && (!next.search() || !last.search() || next.search()->only != last.search()->only);
+        return next.reason != last.reason &&
+               (!next.search() || !last.search() || next.search()->only != last.search()->only);
     }
 
     bool extend(const std::vector<Remedy>& steps, const Fix& fix, StateId state, const Obstacle& next) {
@@ -99,10 +105,13 @@ private:
             now.give(order);
         const World& world = now.stage().world();
         const auto existsYet = [&](Ref ref) {
-            return ref.object() ? ref.object().index < world.objects.size() : !ref.agent() || ref.agent().index < world.bodies.size();
+            return ref.object() ? ref.object().index < world.objects.size()
+                                : !ref.agent() || ref.agent().index < world.bodies.size();
         };
         const Search search = next.search() ? *next.search() : Search();
-        if (!std::ranges::all_of(std::array{next.target, search.only, search.centre, Ref(search.job), next.failure ? next.failure->subject : Ref()}, existsYet))
+        if (!std::ranges::all_of(std::array{next.target, search.only, search.centre, Ref(search.job),
+                                            next.failure ? next.failure->subject : Ref()},
+                                 existsYet))
             return {};
         std::vector<Remedy> steps = remediesFor(now.stage(), next);
         std::erase_if(steps, [&](const Remedy& step) {
@@ -123,7 +132,8 @@ private:
         if (!entry)
             return Obstacle{.agent = agent, .state = state, .reason = mind.jobEnding};
         const Obstacle base{agent, entry->state, entry->target, entry->rank.category};
-        if (const Verdict permission = permissionOf(stage, agent, base.category); permission.reason && permission.reason != reason::scared)
+        if (const Verdict permission = permissionOf(stage, agent, base.category);
+            permission.reason && permission.reason != reason::scared)
             return Obstacle{agent, base.state, base.target, base.category, permission.reason};
         if (last.search() && entry->target == last.target && last.reason != reason::nothingNeeded)
             if (const std::optional<Failure> failure = ask(stage, agent, *last.search(), last.failure->node))
@@ -178,11 +188,16 @@ private:
             outcome = "is done after " + span;
         } else if (!stage.body(agent).alive()) {
             fix.then = stage.rules.reasons[reason::dead].name;
-            outcome = fmt::format("is not blocked again, but {} {} later", stage.body(agent).dead ? "dies " + mannerOfDeath(stage, agent) : "is removed", span);
+            outcome = fmt::format("is not blocked again, but {} {} later",
+                                  stage.body(agent).dead ? "dies " + mannerOfDeath(stage, agent) : "is removed", span);
         }
-        fix.proof = fmt::format("{} {} {}, and {}.", called(stage, agent),
-                                trial.isJob() ? (obstacle_.reason == reason::noOrders ? "is at work" : "is back at work") : "gets on with " + taskText(stage, trial.state()),
-                                wait < 5 * ticksPerMinute ? fmt::format("{:.1f} s later", wait / 10.0) : "at " + timeText(run_.stage(), fix.resumesAt), outcome);
+        fix.proof =
+            fmt::format("{} {} {}, and {}.", called(stage, agent),
+                        trial.isJob() ? (obstacle_.reason == reason::noOrders ? "is at work" : "is back at work")
+                                      : "gets on with " + taskText(stage, trial.state()),
+                        wait < 5 * ticksPerMinute ? fmt::format("{:.1f} s later", wait / 10.0)
+                                                  : "at " + timeText(run_.stage(), fix.resumesAt),
+                        outcome);
         fixes.push_back(std::move(fix));
         return true;
     }
@@ -208,7 +223,8 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     answer.fixes = std::move(prover.fixes);
     if (!answer.fixes.empty())
         return;
-    const std::optional<Tick> ends = prover.resumesAlone || !obstaclesBehind(stage, obstacle).empty() ? prover.resumesAlone : obstacle.until;
+    const std::optional<Tick> ends =
+        prover.resumesAlone || !obstaclesBehind(stage, obstacle).empty() ? prover.resumesAlone : obstacle.until;
     if (progress && progress->cancelled())
         answer.noFix = "The search for a fix was cancelled.";
     else if (ends)
@@ -216,7 +232,8 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     else if (obstacle.search() && !ask(stage, obstacle.agent, *obstacle.search()))
         answer.noFix = "No fix is needed: the obstacle has just gone.";
     else if (prover.attempts > 0)
-        answer.noFix = fmt::format("No fix was found: {} tried, and did not help.", counted(prover.attempts, "change") + (prover.attempts == 1 ? " was" : " were"));
+        answer.noFix = fmt::format("No fix was found: {} tried, and did not help.",
+                                   counted(prover.attempts, "change") + (prover.attempts == 1 ? " was" : " were"));
     else
         answer.noFix = "No fix was found: no small change to the world removes this. The rules may have to change.";
 }

@@ -38,7 +38,9 @@ std::string habitText(const Stage& stage, const Habit& habit, bool past) {
         cycle += spoken(stage.rules[node].name) + " → ";
     cycle += spoken(stage.rules[habit.cycle.front()].name);
     return fmt::format("{} round in {} with nothing to show for it: {}.{}", past ? "went" : "goes", task, cycle,
-                       habit.failure ? fmt::format(" One step fails each time, as {}.", stage.rules.reasons[habit.failure].phrase) : "");
+                       habit.failure
+                           ? fmt::format(" One step fails each time, as {}.", stage.rules.reasons[habit.failure].phrase)
+                           : "");
 }
 
 Patience::Patience(const Rules& rules)
@@ -90,13 +92,15 @@ void HabitWatch::entered(Agent& agent, const Event& event, const Stage& stage) c
     if (++round->returns < patience_.livelockRounds || event.tick - round->since < patience_.problemAfter)
         return;
     const Rules& rules = stage.rules;
-    if (std::ranges::any_of(mind.stack, [&](const StackFrame& frame) { return rules.states[rules[frame.node].owner].loops; }))
+    if (std::ranges::any_of(mind.stack,
+                            [&](const StackFrame& frame) { return rules.states[rules[frame.node].owner].loops; }))
         return;
 
     const Entry& entry = *mind.runningEntry();
     Habit* habit = ongoing(agent.habits, Habit::Kind::Livelock, entry.state, event.tick);
     if (!habit) {
-        habit = &agent.habits.emplace_back(Habit{Habit::Kind::Livelock, round->since, event.tick, 0, entry.state, entry.target});
+        habit = &agent.habits.emplace_back(
+            Habit{Habit::Kind::Livelock, round->since, event.tick, 0, entry.state, entry.target});
         // The cycle is what was entered at this depth since the last round.
         std::vector<std::pair<Tick, NodeId>> others;
         for (const Round& other : agent.rounds)
@@ -124,7 +128,8 @@ void HabitWatch::ended(Agent& agent, const Event& event, const Stage& stage) con
     if (!isEnd || event.ending == Ending::Fail || achieved || stage.rules.states[event.state].loops)
         return;
 
-    std::erase_if(agent.falseStarts, [&](const auto& start) { return start.first <= event.tick - patience_.problemAfter; });
+    std::erase_if(agent.falseStarts,
+                  [&](const auto& start) { return start.first <= event.tick - patience_.problemAfter; });
     agent.falseStarts.emplace_back(event.tick, event.state);
     const auto stateOf = &std::pair<Tick, StateId>::second;
     if (std::ranges::count(agent.falseStarts, event.state, stateOf) < patience_.thrashingStarts)
@@ -132,7 +137,8 @@ void HabitWatch::ended(Agent& agent, const Event& event, const Stage& stage) con
     Habit* habit = ongoing(agent.habits, Habit::Kind::Thrashing, event.state, event.tick);
     if (!habit) {
         const Tick from = std::ranges::find(agent.falseStarts, event.state, stateOf)->first;
-        habit = &agent.habits.emplace_back(Habit{Habit::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
+        habit =
+            &agent.habits.emplace_back(Habit{Habit::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
     }
     habit->until = event.tick + patience_.problemAfter / 2;
     for (const Entry& entry : stage.mind(event.agent).queue)

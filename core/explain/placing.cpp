@@ -61,10 +61,13 @@ std::optional<Pos> spotFor(const Stage& stage, AgentId agent, TypeId type, Rect 
         if (area.clipped(world.bounds()) != area || area.contains(here) || !withinRadius(anchor, area, within))
             return;
         bool free = true;
-        area.forEach([&](Pos tile) { free = free && !world[tile].blocked && !world[tile].dangerous() && world[tile].terrain != Terrain::Door; });
+        area.forEach([&](Pos tile) {
+            free = free && !world[tile].blocked && !world[tile].dangerous() && world[tile].terrain != Terrain::Door;
+        });
         const std::optional<int> crowding = !free ? std::nullopt : definition.blocks ? nuisance(world, area) : 0;
         if (const std::tuple score(crowding.value_or(0), distanceSquared(anchor, area), at);
-            crowding && (!best || score < *best) && stage.navigator().connected(here, {area, Place::Reach::Beside}, passage))
+            crowding && (!best || score < *best) &&
+            stage.navigator().connected(here, {area, Place::Reach::Beside}, passage))
             best = score;
     });
     return best ? std::optional(std::get<Pos>(*best)) : std::nullopt;
@@ -74,7 +77,8 @@ std::optional<Pos> siteFor(const Stage& stage, AgentId agent, TypeId type, Ref s
     const int radius = building ? stage.object(building).radius : stage.rules.types[type].radius;
     const Rect wanted = stage.world().areaOf(source);
     const Rect around = wanted.grown(std::min(radius, 2 * siteReach)).clipped(stage.world().bounds());
-    const std::vector<Site> best = scoreSites(stage, {.type = type, .area = around, .moving = building, .worker = agent}).best(1);
+    const std::vector<Site> best =
+        scoreSites(stage, {.type = type, .area = around, .moving = building, .worker = agent}).best(1);
     // It finds none where other buildings serve the source already, but sharing beats standing idle.
     return best.empty() ? spotFor(stage, agent, type, wanted, radius) : best.front().at;
 }
@@ -100,7 +104,8 @@ std::pair<Value, std::string> placing(const Stage& stage, TypeId type, Pos at, c
     if (radius >= 0 && radius != definition.radius)
         object.set("radius", radius);
     std::string words;
-    if (const GoodCount portion = portionFor(rules, type, goods); portion.count > 0 && definition.stock.count(goods) == 0) {
+    if (const GoodCount portion = portionFor(rules, type, goods);
+        portion.count > 0 && definition.stock.count(goods) == 0) {
         const int count = definition.capacity < 0 ? portion.count : std::min(portion.count, definition.capacity);
         object.set("stock", Value::object({{rules.goods[portion.good].name, count}}));
         words = fmt::format(", with {} {}", count, spoken(rules.goods[portion.good].name));
@@ -109,7 +114,8 @@ std::pair<Value, std::string> placing(const Stage& stage, TypeId type, Pos at, c
 }
 
 Remedy moving(const Stage& stage, Ref thing, Pos to, std::string_view way) {
-    return {"move", fmt::format("move {} {} {}", called(stage, thing), way, placeText(to)),
+    return {"move",
+            fmt::format("move {} {} {}", called(stage, thing), way, placeText(to)),
             {Value::object({{"do", "move"}, {"id", stage.nameOf(thing)}, {"to", to}})}};
 }
 

@@ -145,8 +145,9 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
         const Obstacle obstacle = obstacleOf(stage, agent);
         answer.causes = obstacle.failure ? trapCauses(stage, agent) : dangerCauses(stage, at, "");
         clauses.push_back(obstacle.failure ? inThePast(clauseOf(stage, obstacle))
-                          : stage.typeOf(agent).fearless ? fmt::format("{} does not flee", withArticle(spoken(stage.typeOf(agent).name)))
-                                                         : "safety was too far");
+                          : stage.typeOf(agent).fearless
+                              ? fmt::format("{} does not flee", withArticle(spoken(stage.typeOf(agent).name)))
+                              : "safety was too far");
     }
     for (const NeedId need : fatalNeeds(after, agent))
         clauses.push_back(unmetNeed(stage, agent, need, witness, answer));

@@ -74,7 +74,8 @@ private:
         if (why == reason::unreachable || why == reason::unsafe)
             take(openingWays(stage_, obstacle_, refused));
         for (const Change& lost : lostCandidates(stage_, agent_, search))
-            if (lost.what == What::Removed && lost.stamp.by == Stamp::By::Order && lost.subject.object() && putBack(lost.subject.object(), search))
+            if (lost.what == What::Removed && lost.stamp.by == Stamp::By::Order && lost.subject.object() &&
+                putBack(lost.subject.object(), search))
                 break;
         if (search.types && search.centre.object() && search.radius < 0)
             reachFurther(search, all);
@@ -107,26 +108,35 @@ private:
             return nullptr;
         const std::string& type = rules_.types[gone.type].name;
         auto [order, stock] = placing(stage_, gone.type, *at, soughtGoods(stage_, agent_, search), gone.radius);
-        return &add("place", fmt::format("put {} {} {}{}", withArticle(spoken(type)), fits ? "back at" : "at", placeText(*at), stock), {order});
+        return &add(
+            "place",
+            fmt::format("put {} {} {}{}", withArticle(spoken(type)), fits ? "back at" : "at", placeText(*at), stock),
+            {order});
     }
 
     void placeAnother(const Search& search, ObjectId beside) {
         const GoodSet goods = soughtGoods(stage_, agent_, search);
         TypeId type = beside ? world_[beside].type : TypeId();
-        const auto plainness = [&](TypeId id) { return std::tuple(!rules_.types[id].recipe, !rules_.types[id].job, id != rules_.settings.dropped); };
+        const auto plainness = [&](TypeId id) {
+            return std::tuple(!rules_.types[id].recipe, !rules_.types[id].job, id != rules_.settings.dropped);
+        };
         if (!type)
             for (const TypeId id : rules_[search.types].types)
-                if (const TypeDef& each = rules_.types[id];
-                    !each.isAgent && (!search.offered || (each.offers & goods).any()) && (!type || plainness(id) > plainness(type)))
+                if (const TypeDef& each = rules_.types[id]; !each.isAgent &&
+                                                            (!search.offered || (each.offers & goods).any()) &&
+                                                            (!type || plainness(id) > plainness(type)))
                     type = id;
         const int radius = radiusOf(stage_, search);
         const Rect anchor = world_.areaOf(radius >= 0 ? search.centre : beside ? Ref(beside) : Ref(agent_));
-        const std::optional<Pos> at = type ? spotFor(stage_, agent_, type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
+        const std::optional<Pos> at =
+            type ? spotFor(stage_, agent_, type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
         if (!at)
             return;
         const std::string noun = spoken(rules_.types[type].name);
         auto [order, stock] = placing(stage_, type, *at, goods);
-        add("place", fmt::format("add {} at {}{}", beside ? "one more " + noun : withArticle(noun), placeText(*at), stock), {order})
+        add("place",
+            fmt::format("add {} at {}{}", beside ? "one more " + noun : withArticle(noun), placeText(*at), stock),
+            {order})
             .extends = found_.empty() || search.centre.object();
     }
 
@@ -137,11 +147,14 @@ private:
         Ref usable;
         Ref cutOff;
         for (const Refused& each : all) {
-            const ReasonId next = each.reason == reason::outOfRadius && !usable ? refusalOf(stage_, agent_, unbounded, each.ref) : reason::noneExist;
+            const ReasonId next = each.reason == reason::outOfRadius && !usable
+                                      ? refusalOf(stage_, agent_, unbounded, each.ref)
+                                      : reason::noneExist;
             usable = next ? usable : each.ref;
             cutOff = !cutOff && (next == reason::unreachable || next == reason::unsafe) ? each.ref : cutOff;
         }
-        const Ref goal = usable || obstacle_.reason == reason::unreachable || obstacle_.reason == reason::unsafe ? usable : cutOff;
+        const Ref goal =
+            usable || obstacle_.reason == reason::unreachable || obstacle_.reason == reason::unsafe ? usable : cutOff;
         if (!goal)
             return;
         const std::string name = called(stage_, centre);
@@ -151,7 +164,8 @@ private:
             return;
         const Change* moved = lastChange(world_, What::Moved, centre);
         const Pos was = moved ? movedTile(moved->before) : Pos();
-        if (moved && obstacle_.reason == reason::outOfRadius && placingObstacle(stage_, world_[centre].type, was, centre).empty())
+        if (moved && obstacle_.reason == reason::outOfRadius &&
+            placingObstacle(stage_, world_[centre].type, was, centre).empty())
             found_.insert(found_.end() - 1, moving(stage_, centre, was, "back to"));
         else if (const std::optional<Pos> site = siteFor(stage_, agent_, world_[centre].type, goal, centre))
             found_.push_back(moving(stage_, centre, *site, "to"));
@@ -181,10 +195,14 @@ private:
             staff(taker);
         if (object.capacity >= 0) {
             const Change* before = lastChange(world_, What::Capacity, id);
-            const std::int64_t doubled = std::max<std::int64_t>(2 * object.stock.total(), object.stock.total() + stage_.typeOf(agent_).load);
-            const auto capacity = std::min<std::int64_t>(std::max<std::int64_t>(doubled, before ? before->before : 0), limits::stock);
-            add("capacity", fmt::format("raise {}'s capacity to {}", called(stage_, id), capacity), {setObject(id, "capacity", capacity)});
-            add("capacity", fmt::format("let {} hold any amount", called(stage_, id)), {setObject(id, "capacity", {})}).extends = false;
+            const std::int64_t doubled =
+                std::max<std::int64_t>(2 * object.stock.total(), object.stock.total() + stage_.typeOf(agent_).load);
+            const auto capacity =
+                std::min<std::int64_t>(std::max<std::int64_t>(doubled, before ? before->before : 0), limits::stock);
+            add("capacity", fmt::format("raise {}'s capacity to {}", called(stage_, id), capacity),
+                {setObject(id, "capacity", capacity)});
+            add("capacity", fmt::format("let {} hold any amount", called(stage_, id)), {setObject(id, "capacity", {})})
+                .extends = false;
         }
         const std::optional<Recipe>& recipe = stage_.typeOf(id).recipe;
         Goods taken;
@@ -196,7 +214,8 @@ private:
             stock.set(rules_.goods[each.good].name, 0);
         }
         if (!taken.empty())
-            add("empty", fmt::format("take the {} out of {}", stockText(rules_, taken), called(stage_, id)), {setObject(id, "stock", stock)});
+            add("empty", fmt::format("take the {} out of {}", stockText(rules_, taken), called(stage_, id)),
+                {setObject(id, "stock", stock)});
     }
 
     void reschedule() {
@@ -216,10 +235,10 @@ private:
                 best = id;
         // One that had none before an order gave it this one goes back to none.
         if (best && !(change && change->before < 0))
-            add("schedule", fmt::format("put {} on the schedule {}", name_, inQuotes(rules_.schedules[best].name)), {setAgent("schedule", rules_.schedules[best].name)});
+            add("schedule", fmt::format("put {} on the schedule {}", name_, inQuotes(rules_.schedules[best].name)),
+                {setAgent("schedule", rules_.schedules[best].name)});
         else if (mind_.schedule)
-            add("schedule", fmt::format("take {} off the schedule", name_),
-                {setAgent("schedule", {})});
+            add("schedule", fmt::format("take {} off the schedule", name_), {setAgent("schedule", {})});
     }
 
     void raise(NeedId id) {
@@ -233,10 +252,12 @@ private:
 
     /// Takes the best remedies of an obstacle that lies behind this one.
     bool borrow(const Obstacle& behind) {
-        std::vector<Remedy> remedies = depth_ < longestChain ? Adviser(stage_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
+        std::vector<Remedy> remedies =
+            depth_ < longestChain ? Adviser(stage_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
         remedies.resize(std::min<std::size_t>(remedies.size(), 2));
         for (Remedy& remedy : remedies)
-            found_.push_back({std::move(remedy.kind), std::move(remedy.text), std::move(remedy.orders), {}, false, true});
+            found_.push_back(
+                {std::move(remedy.kind), std::move(remedy.text), std::move(remedy.orders), {}, false, true});
         return !remedies.empty();
     }
 
@@ -244,15 +265,18 @@ private:
     bool staff(ObjectId building) {
         const std::vector<AgentId> workers = workersOf(stage_, building);
         for (const AgentId worker : workers)
-            if (const Obstacle behind = obstacleOf(stage_, worker, *entryOf(stage_.mind(worker), stage_.typeOf(building).job->state, building)))
+            if (const Obstacle behind = obstacleOf(
+                    stage_, worker, *entryOf(stage_.mind(worker), stage_.typeOf(building).job->state, building)))
                 return borrow(behind);
         if (!workers.empty())
             return false;
         std::optional<std::tuple<bool, int, AgentId>> best;
         for (std::size_t index = 0; index < stage_.agentCount(); ++index) {
             const AgentId other(index);
-            const std::tuple merit(stage_.mind(other).lastJob != building, distanceSquared(world_.areaOf(other), world_[building].area), other);
-            if (other != agent_ && stage_.body(other).alive() && !stage_.typeOf(other).danger && !firstJob(stage_.mind(other)) && (!best || merit < *best))
+            const std::tuple merit(stage_.mind(other).lastJob != building,
+                                   distanceSquared(world_.areaOf(other), world_[building].area), other);
+            if (other != agent_ && stage_.body(other).alive() && !stage_.typeOf(other).danger &&
+                !firstJob(stage_.mind(other)) && (!best || merit < *best))
                 best = merit;
         }
         Remedy& remedy = assign(best ? std::get<AgentId>(*best) : agent_, building);
@@ -268,8 +292,11 @@ private:
 
     Remedy& assign(AgentId agent, ObjectId building) {
         const Mind& mind = stage_.mind(agent);
-        Remedy& remedy = add("job", fmt::format("assign {} to {}{}", called(stage_, agent), called(stage_, building), mind.lastJob == building ? " again" : ""),
-                             {Value::object({{"do", "assign"}, {"agent", stage_.nameOf(agent)}, {"to", stage_.nameOf(building)}})});
+        Remedy& remedy =
+            add("job",
+                fmt::format("assign {} to {}{}", called(stage_, agent), called(stage_, building),
+                            mind.lastJob == building ? " again" : ""),
+                {Value::object({{"do", "assign"}, {"agent", stage_.nameOf(agent)}, {"to", stage_.nameOf(building)}})});
         remedy.job = stage_.typeOf(building).job->state;
         return remedy;
     }
@@ -283,12 +310,14 @@ private:
             if (type.job && (!state || type.job->state == state))
                 stage_.index().forEachNear(rules_.types.idOf(type), world_.bounds(), [&](ObjectId id) {
                     if (Ref(id) != obstacle_.target)
-                        all.emplace_back(id != mind_.lastJob, world_[id].type != usual, distanceSquared(Rect::at(here_), world_[id].area), id);
+                        all.emplace_back(id != mind_.lastJob, world_[id].type != usual,
+                                         distanceSquared(Rect::at(here_), world_[id].area), id);
                 });
         std::ranges::sort(all);
         std::vector<ObjectId> open;
         for (std::size_t i = 0; i < std::min(all.size(), mostConsidered) && open.size() < count; ++i)
-            if (const auto id = std::get<ObjectId>(all[i]); forecast(stage_, agent_, stage_.typeOf(id).job->state, id).empty())
+            if (const auto id = std::get<ObjectId>(all[i]);
+                forecast(stage_, agent_, stage_.typeOf(id).job->state, id).empty())
                 open.push_back(id);
         if (open.empty() && orBlocked && !all.empty())
             open.push_back(std::get<ObjectId>(all.front()));
@@ -297,7 +326,8 @@ private:
 
     void employAtNew(Remedy& remedy, TypeId type) const {
         remedy.text += fmt::format(" and assign {} to it", name_);
-        remedy.orders.push_back(Value::object({{"do", "assign"}, {"agent", stage_.nameOf(agent_)}, {"to", remedy.orders[0]["object"]["id"]}}));
+        remedy.orders.push_back(Value::object(
+            {{"do", "assign"}, {"agent", stage_.nameOf(agent_)}, {"to", remedy.orders[0]["object"]["id"]}}));
         remedy.job = rules_.types[type].job->state;
     }
 
@@ -313,10 +343,16 @@ private:
         for (const TypeDef& type : rules_.types) {
             if (!found_.empty() || !suits(type) || !type.job->from || type.radius < 0)
                 continue;
-            const Ref source = nearest(stage_, agent_, {.types = type.job->from, .holding = {GoodsChoice::Source::Listed, type.job->goods}, .passage = passage()}, agent_);
+            const Ref source = nearest(stage_, agent_,
+                                       {.types = type.job->from,
+                                        .holding = {GoodsChoice::Source::Listed, type.job->goods},
+                                        .passage = passage()},
+                                       agent_);
             const TypeId id = rules_.types.idOf(type);
             if (const std::optional<Pos> at = source ? siteFor(stage_, agent_, id, source) : std::nullopt)
-                employAtNew(add("place", fmt::format("put {} at {}", withArticle(spoken(type.name)), placeText(*at)), {placing(stage_, id, *at, {}).first}), id);
+                employAtNew(add("place", fmt::format("put {} at {}", withArticle(spoken(type.name)), placeText(*at)),
+                                {placing(stage_, id, *at, {}).first}),
+                            id);
         }
     }
 

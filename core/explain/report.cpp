@@ -23,7 +23,7 @@ constexpr std::size_t mostStretches = 512;
 struct Case {
     /// Its text is what follows the agents' names.
     Problem problem;
-    
+
     std::vector<AgentId> agents;
     std::set<AgentId> isAgent;
     std::set<ObjectId> objects;
@@ -70,7 +70,8 @@ public:
 
     EventKinds wanted() const {
         using K = EventKind;
-        return habits_.wanted() | eventKinds(K::Start, K::Failed, K::Stuck, K::Busy, K::Queued, K::Dequeued, K::Allowed, K::Accident, K::Death, K::Ledger, K::Change);
+        return habits_.wanted() | eventKinds(K::Start, K::Failed, K::Stuck, K::Busy, K::Queued, K::Dequeued, K::Allowed,
+                                             K::Accident, K::Death, K::Ledger, K::Change);
     }
 
     void on(const Event& event, const Stage& stage) {
@@ -81,7 +82,8 @@ public:
         if (event.kind == K::Stock || event.kind == K::Ledger)
             return countOutput(event, stage);
         if (event.kind == K::Failed) {
-            if ((event.reason == reason::occupied || event.reason == reason::reserved) && event.tick >= nextDeadlockCheck_)
+            if ((event.reason == reason::occupied || event.reason == reason::reserved) &&
+                event.tick >= nextDeadlockCheck_)
                 findDeadlocks(stage);
             return;
         }
@@ -100,13 +102,16 @@ public:
         if (event.kind == K::Start && wait) {
             ledger.startedAt = event.tick;
             takeTurn(stage, agent, *wait);
-        } else if (event.kind == K::End && wait && (event.ending == Ending::Success || event.tick - ledger.startedAt >= patience_.problemAfter)) {
+        } else if (event.kind == K::End && wait &&
+                   (event.ending == Ending::Success || event.tick - ledger.startedAt >= patience_.problemAfter)) {
             unblock(stage, agent, *wait);
         } else if (event.kind == K::Accident) {
             accident(stage, agent, event.need);
         } else if (event.kind == K::Death) {
             const std::string manner = mannerOfDeath(stage, agent);
-            deaths_.emplace_back(open(stage, "death " + manner, {.kind = "death", .text = "died " + manner + '.'}, agent, event.tick), event.tick);
+            deaths_.emplace_back(
+                open(stage, "death " + manner, {.kind = "death", .text = "died " + manner + '.'}, agent, event.tick),
+                event.tick);
         }
     }
 
@@ -146,7 +151,8 @@ public:
         report.stuck = named(stuck_);
         for (Case& each : cases_)
             report.problems.push_back(finished(stage, each));
-        std::ranges::sort(report.problems, {}, [](const Problem& each) { return std::tuple(-each.lost, each.tick, each.text); });
+        std::ranges::sort(report.problems, {},
+                          [](const Problem& each) { return std::tuple(-each.lost, each.tick, each.text); });
         return report;
     }
 
@@ -154,12 +160,14 @@ private:
     Ledger& ledgerOf(const Stage& stage, AgentId agent) {
         // Those of the file are there before the first event.
         while (ledgers_.size() <= agent.index)
-            ledgers_.push_back({.reason = reason::noOrders, .since = ledgers_.size() < stage.scenario.agents.size() ? 0 : stage.now()});
+            ledgers_.push_back({.reason = reason::noOrders,
+                                .since = ledgers_.size() < stage.scenario.agents.size() ? 0 : stage.now()});
         return ledgers_[agent.index];
     }
 
     static Wait* waitOf(Ledger& ledger, StateId state, Ref target) {
-        const auto found = std::ranges::find_if(ledger.waits, [&](const Wait& wait) { return wait.state == state && wait.target == target; });
+        const auto found = std::ranges::find_if(
+            ledger.waits, [&](const Wait& wait) { return wait.state == state && wait.target == target; });
         return found == ledger.waits.end() ? nullptr : &*found;
     }
 
@@ -187,7 +195,9 @@ private:
             wait.blocked += wait.kind == Wait::Kind::Blocked ? waited : 0;
             wait.queued += wait.kind == Wait::Kind::Queued ? waited : 0;
             wait.urgent += wait.kind == Wait::Kind::Queued && wait.isUrgent ? waited : 0;
-            if (std::ranges::any_of(mind.queue, [&](const Entry& entry) { return entry.state == wait.state && entry.target == wait.target; }))
+            if (std::ranges::any_of(mind.queue, [&](const Entry& entry) {
+                    return entry.state == wait.state && entry.target == wait.target;
+                }))
                 return false;
             unblock(stage, agent, wait);
             takeTurn(stage, agent, wait);
@@ -195,14 +205,18 @@ private:
         });
         for (const Entry& entry : mind.queue) {
             Wait* wait = waitOf(ledger, entry.state, entry.target);
-            follow(stage, agent, entry, wait ? *wait : ledger.waits.emplace_back(Wait{entry.state, entry.target, {}, stage.now(), stage.now()}));
+            follow(stage, agent, entry,
+                   wait ? *wait
+                        : ledger.waits.emplace_back(Wait{entry.state, entry.target, {}, stage.now(), stage.now()}));
         }
     }
 
     void follow(const Stage& stage, AgentId agent, const Entry& entry, Wait& wait) {
         const Mind& mind = stage.mind(agent);
         const bool failed = !entry.failures.empty() && verdictOf(stage, agent, entry).kind == Verdict::Kind::Failed;
-        wait.kind = failed ? Wait::Kind::Blocked : entry.serial != mind.running && mind.allows(entry.rank.category) ? Wait::Kind::Queued : Wait::Kind::Neither;
+        wait.kind = failed                                                             ? Wait::Kind::Blocked
+                    : entry.serial != mind.running && mind.allows(entry.rank.category) ? Wait::Kind::Queued
+                                                                                       : Wait::Kind::Neither;
         wait.isUrgent = entry.rank.priority == Priority::NeedUrgent;
         if (const Entry* running = mind.runningEntry(); running && wait.kind == Wait::Kind::Queued)
             wait.behind = running->state;
@@ -222,8 +236,9 @@ private:
         const Obstacle obstacle = failingWith({agent, wait.state, wait.target}, *wait.failure);
         const Search search = obstacle.search() ? *obstacle.search() : Search{.only = obstacle.failure->subject};
         const std::string& kind = stage.rules.reasons[obstacle.reason].name;
-        const std::string asked = fmt::format("{} {} {} {} {}", kind, search.only.bits(), search.centre.object().index, candidateNoun(stage, search),
-                                              goodsText(stage.rules, soughtGoods(stage, agent, search)));
+        const std::string asked =
+            fmt::format("{} {} {} {} {}", kind, search.only.bits(), search.centre.object().index,
+                        candidateNoun(stage, search), goodsText(stage.rules, soughtGoods(stage, agent, search)));
         // The same question from the same part of the map has the same causes.
         const Pos at = stage.body(agent).at;
         const auto known = lastAsked_.find(asked);
@@ -232,15 +247,18 @@ private:
             wait.blockedCase = join(known->second.second, agent, wait.began);
         } else {
             Problem problem{.kind = kind,
-                            .text = fmt::format("could not {}: {}.", spoken(stage.rules.states[wait.state].name), inThePast(clauseOf(stage, obstacle))),
+                            .text = fmt::format("could not {}: {}.", spoken(stage.rules.states[wait.state].name),
+                                                inThePast(clauseOf(stage, obstacle))),
                             .state = stage.rules.states[wait.state].name,
                             .causes = trace(stage, obstacle).causes};
             // An order that blocks several searches is one problem.
             std::string blamed;
             for (const Cause& cause : problem.causes)
                 blamed += cause.order ? fmt::format(" {}", *cause.order) : "";
-            const bool onlyOrders = std::ranges::all_of(problem.causes, [](const Cause& cause) { return cause.order || cause.kind == "took_last"; });
-            wait.blockedCase = open(stage, !blamed.empty() && onlyOrders ? kind + " by" + blamed : asked, std::move(problem), agent, wait.began);
+            const bool onlyOrders = std::ranges::all_of(
+                problem.causes, [](const Cause& cause) { return cause.order || cause.kind == "took_last"; });
+            wait.blockedCase = open(stage, !blamed.empty() && onlyOrders ? kind + " by" + blamed : asked,
+                                    std::move(problem), agent, wait.began);
             lastAsked_[asked] = {at, *wait.blockedCase};
         }
         Case& found = cases_[*wait.blockedCase];
@@ -267,10 +285,14 @@ private:
         const bool neglected = std::exchange(wait.urgent, 0) >= patience_.problemAfter;
         if ((queued < patience_.starvedAfter && !neglected) || !wait.behind)
             return;
-        const std::string text = fmt::format("did not get to {} for {}{}: it waited behind {}, which {}.", taskText(stage, wait.state), formatDuration(queued), neglected ? ", though it was urgent" : "", taskText(stage, wait.behind),
-                                             canPause(stage.rules, wait.behind) ? "always goes first" : "has no pause point");
-        const std::size_t index = open(stage, fmt::format("starved {} {}", wait.state.index, wait.behind.index),
-                                       {.kind = "starved_entry", .text = text, .state = stage.rules.states[wait.state].name}, agent, stage.now() - queued);
+        const std::string text =
+            fmt::format("did not get to {} for {}{}: it waited behind {}, which {}.", taskText(stage, wait.state),
+                        formatDuration(queued), neglected ? ", though it was urgent" : "", taskText(stage, wait.behind),
+                        canPause(stage.rules, wait.behind) ? "always goes first" : "has no pause point");
+        const std::size_t index =
+            open(stage, fmt::format("starved {} {}", wait.state.index, wait.behind.index),
+                 {.kind = "starved_entry", .text = text, .state = stage.rules.states[wait.state].name}, agent,
+                 stage.now() - queued);
         cases_[index].problem.lost += queued;
     }
 
@@ -285,8 +307,10 @@ private:
             const Entry* running = stage.mind(agent).runningEntry();
             if (entry)
                 problem.text += obstacle ? ": " + inThePast(clauseOf(stage, obstacle))
-                                : !running || entry == running ? fmt::format(": {} began too late", taskText(stage, entry->state))
-                                : fmt::format(": {} was waiting behind {}", taskText(stage, entry->state), taskText(stage, running->state));
+                                : !running || entry == running
+                                    ? fmt::format(": {} began too late", taskText(stage, entry->state))
+                                    : fmt::format(": {} was waiting behind {}", taskText(stage, entry->state),
+                                                  taskText(stage, running->state));
             problem.text += '.';
             problem.causes = obstacle ? trace(stage, obstacle).causes : std::vector<Cause>();
         }
@@ -301,9 +325,11 @@ private:
             std::vector<std::string> links;
             for (const Waiting& each : ring) {
                 key += fmt::format(" {}", each.agent.index);
-                links.push_back(fmt::format("{} wanted {}, which {} had", called(stage, each.agent), called(stage, each.wanted), called(stage, each.holder)));
+                links.push_back(fmt::format("{} wanted {}, which {} had", called(stage, each.agent),
+                                            called(stage, each.wanted), called(stage, each.holder)));
             }
-            const Problem problem{.kind = "deadlock", .text = fmt::format("waited for each other: {}.", fmt::join(links, "; "))};
+            const Problem problem{.kind = "deadlock",
+                                  .text = fmt::format("waited for each other: {}.", fmt::join(links, "; "))};
             for (const Waiting& each : ring) {
                 Case& found = cases_[open(stage, key, problem, each.agent, began)];
                 found.objects.insert(each.wanted);
@@ -315,13 +341,18 @@ private:
 
     void addHabit(const Stage& stage, AgentId agent, const Habit& habit) {
         const bool isLivelock = habit.kind == Habit::Kind::Livelock;
-        if (deadlockedUntil_.contains(agent) && (habit.failure == reason::occupied || habit.failure == reason::reserved))
+        if (deadlockedUntil_.contains(agent) &&
+            (habit.failure == reason::occupied || habit.failure == reason::reserved))
             return;
-        Problem problem{.kind = isLivelock ? "livelock" : "thrashing", .text = habitText(stage, habit, true), .state = stage.rules.states[habit.state].name, .seenAt = habit.noticed};
+        Problem problem{.kind = isLivelock ? "livelock" : "thrashing",
+                        .text = habitText(stage, habit, true),
+                        .state = stage.rules.states[habit.state].name,
+                        .seenAt = habit.noticed};
         for (const NodeId node : habit.cycle)
             problem.nodes.push_back(stage.rules[node].name);
-        Case& found = cases_[open(stage, fmt::format("{} {}", problem.kind, habit.state.index), problem, agent, habit.from)];
-        
+        Case& found =
+            cases_[open(stage, fmt::format("{} {}", problem.kind, habit.state.index), problem, agent, habit.from)];
+
         found.problem.lost += std::min(habit.until, stage.now()) - habit.from;
         if (habit.target.object())
             found.objects.insert(habit.target.object());
@@ -405,7 +436,8 @@ Report Reporter::report(const Stage& stage) const {
     return Books(*books_).close(stage);
 }
 
-Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vector<Order>& given, Tick ticks, Progress& progress) {
+Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vector<Order>& given, Tick ticks,
+                Progress& progress) {
     constexpr Tick stride = 100;
     ticks = std::min(ticks, limits::ticks);
     Reporter reporter(scenario->rules);

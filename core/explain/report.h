@@ -7,8 +7,6 @@
 
 namespace reeve {
 
-
-
 /// Accounts for a run's time, and finds its problems. Give it to a `Simulation` as that is made.
 class Reporter : public Listener {
 public:
@@ -26,6 +24,7 @@ private:
 };
 
 /// Runs a scenario, with `given` after its own orders. If cancelled, it is of the ticks run so far.
-Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vector<Order>& given, Tick ticks, Progress& progress);
+Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vector<Order>& given, Tick ticks,
+                Progress& progress);
 
 } // namespace reeve

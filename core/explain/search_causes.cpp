@@ -148,14 +148,17 @@ private:
         if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
             return {.kind = "setup"};
         return causeAt(stage_, {}, {}, candidate,
-                       fmt::format("the nearest {}, at {}, has been outside the radius of {}", candidateNoun(stage_, search_),
-                                   placeText(area.min), called(stage_, search_.centre)));
+                       fmt::format("the nearest {}, at {}, has been outside the radius of {}",
+                                   candidateNoun(stage_, search_), placeText(area.min),
+                                   called(stage_, search_.centre)));
     }
 
     Cause blame(const Change& rearrangement) const {
-        return causeOf(stage_, rearrangement,
-                       fmt::format(", which left {} outside the radius",
-                                   rearrangement.subject == search_.centre ? "the " + plural(candidateNoun(stage_, search_)) : "it"));
+        return causeOf(
+            stage_, rearrangement,
+            fmt::format(", which left {} outside the radius", rearrangement.subject == search_.centre
+                                                                  ? "the " + plural(candidateNoun(stage_, search_))
+                                                                  : "it"));
     }
 
     /// A new radius or site replaces the one before, so of those that shut a candidate out the last is enough.
@@ -165,7 +168,8 @@ private:
         std::set<What> seen;
         for (const Change* change : *rearrangements_) {
             const auto isOwn = [text = blame(*change).text](const Cause& cause) { return cause.text == text; };
-            if (change->subject == search_.centre && std::ranges::any_of(found_, isOwn) && !seen.insert(change->what).second)
+            if (change->subject == search_.centre && std::ranges::any_of(found_, isOwn) &&
+                !seen.insert(change->what).second)
                 std::erase_if(found_, isOwn);
         }
     }
@@ -203,12 +207,14 @@ private:
         const std::vector<Closing> closings = closingsBetween(stage_, from, goals, passage);
         for (const Closing& closing : closings) {
             const bool isLast = &closing == &closings.back();
-            const std::string effect = fmt::format(
-                ", which {}",
-                closing.blocked.empty() ? (closings.size() == 1 ? "made the way dangerous" : isLast ? "made the last way dangerous" : "made one way dangerous")
-                : closings.size() == 1  ? (passage == Passage::Safe ? "cut the only safe route" : "cut the only route")
-                : isLast                ? "cut the last route"
-                                        : "closed one way");
+            const std::string effect =
+                fmt::format(", which {}", closing.blocked.empty() ? (closings.size() == 1 ? "made the way dangerous"
+                                                                     : isLast ? "made the last way dangerous"
+                                                                              : "made one way dangerous")
+                                          : closings.size() == 1 ? (passage == Passage::Safe ? "cut the only safe route"
+                                                                                             : "cut the only route")
+                                          : isLast               ? "cut the last route"
+                                                                 : "closed one way");
             const bool isThreat = !closing.endangered.empty() && closing.change.what != What::Air;
             found_.push_back(isThreat ? threatCause(stage_, closing.change, ", which makes the way dangerous")
                                       : causeOf(stage_, closing.change, effect, closing.blocked.size()));
@@ -247,7 +253,7 @@ private:
         return false;
     }
 
-const Stage& stage_;
+    const Stage& stage_;
     const World& world_;
     AgentId agent_;
     const Search& search_;
@@ -267,17 +273,21 @@ std::vector<Cause> searchCauses(const Stage& stage, AgentId agent, const Search&
 std::vector<Cause> fillingCauses(const Stage& stage, ObjectId id) {
     const Object& object = stage.object(id);
     const std::string name = called(stage, id);
-    const auto hadRoom = [&](const Change& change) { return change.before < 0 || change.before > object.stock.total(); };
+    const auto hadRoom = [&](const Change& change) {
+        return change.before < 0 || change.before > object.stock.total();
+    };
     const Change* shrunk = object.capacity < 0 ? nullptr : lastChange(stage.world(), What::Capacity, id, hadRoom);
     std::vector<Cause> causes;
     if (object.stocked.by == Stamp::By::Setup && !shrunk)
-        causes = {causeAt(stage, {}, {}, id, fmt::format("{} has held {}", name, stockText(stage.rules, object.stock)))};
+        causes = {
+            causeAt(stage, {}, {}, id, fmt::format("{} has held {}", name, stockText(stage.rules, object.stock)))};
     else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
-        causes = {causeAt(stage, object.stocked, "filled", id,
-                          object.stocked.by == Stamp::By::Recipe
-                              ? name + " filled up with what it makes"
-                              : fmt::format("{} filled {}{}", authorText(stage, object.stocked), name,
-                                            object.capacity < 0 ? "" : fmt::format(" to its capacity of {}", object.capacity)))};
+        causes = {causeAt(
+            stage, object.stocked, "filled", id,
+            object.stocked.by == Stamp::By::Recipe
+                ? name + " filled up with what it makes"
+                : fmt::format("{} filled {}{}", authorText(stage, object.stocked), name,
+                              object.capacity < 0 ? "" : fmt::format(" to its capacity of {}", object.capacity)))};
     if (shrunk) {
         const int depth = static_cast<int>(causes.size());
         causes.emplace_back(causeOf(stage, *shrunk)).depth = depth;

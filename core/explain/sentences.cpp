@@ -40,8 +40,9 @@ public:
         if (why == reason::outOfSight)
             return fmt::format("{} {} out of sight", subject(), be());
         if (why == reason::depleted)
-            return isSource() ? fmt::format("{} {} run out", subject(), count_ == 1 ? "has" : "have")
-                              : fmt::format("{} {} {}", subject(), be(), isResource() ? "used up" : "out of " + goods());
+            return isSource()
+                       ? fmt::format("{} {} run out", subject(), count_ == 1 ? "has" : "have")
+                       : fmt::format("{} {} {}", subject(), be(), isResource() ? "used up" : "out of " + goods());
         if (why == reason::destinationFull)
             return fmt::format("{} {} full{}", subject(), be(), holdings());
         if (why == reason::missingInputs)
@@ -86,7 +87,8 @@ private:
         qualifier += range().empty() ? "" : " " + range();
         qualifier += dropped(reason::unreachable) || dropped(reason::unsafe) ? " in reach" : "";
         // A name that only repeats the type, or gives a place, adds nothing here.
-        if (count_ == 1 && nearest_ && spoken(stage_.nameOf(nearest_)) != noun_ && called(stage_, nearest_) == stage_.nameOf(nearest_))
+        if (count_ == 1 && nearest_ && spoken(stage_.nameOf(nearest_)) != noun_ &&
+            called(stage_, nearest_) == stage_.nameOf(nearest_))
             return fmt::format("{}, the only {}{}{}", called(stage_, nearest_), noun_, qualifier, negative ? "" : ",");
         if (count_ == 1)
             return fmt::format("the only {}{}", noun_, qualifier);
@@ -222,8 +224,7 @@ std::string clauseOf(const Stage& stage, const Obstacle& obstacle) {
     const std::string name = called(stage, obstacle.agent);
     const ReasonId why = obstacle.reason;
     if (why == reason::scared)
-        return obstacle.until ? fmt::format("{} is too scared until {}", name,
-                                            timeText(stage, *obstacle.until))
+        return obstacle.until ? fmt::format("{} is too scared until {}", name, timeText(stage, *obstacle.until))
                               : name + " is in danger, and too scared for anything else";
     if (why == reason::offSchedule)
         return scheduleClause(stage, obstacle);
@@ -288,8 +289,7 @@ std::string notQueuedText(const Stage& stage, AgentId agent, StateId state) {
         const Tick due = gauge.rate < 0 ? gauge.reaches(need.thresholds[0].level) : never;
         return fmt::format("{} is at {}, and calls for it only at {}{}", spoken(need.name),
                            pointsText(gauge.at(stage.now())), pointsText(need.thresholds[0].level),
-                           due == never || due < stage.now() ? ""
-                                                             : ", which it will reach at " + timeText(stage, due));
+                           due == never || due < stage.now() ? "" : ", which it will reach at " + timeText(stage, due));
     }
     for (const Trigger& trigger : stage.typeOf(agent).triggers)
         if (trigger.state == state)
@@ -317,7 +317,8 @@ std::string statusSentence(const Stage& stage, AgentId agent) {
     if (mind.status == Status::Stuck)
         return fmt::format("{} has been stuck in {} since {}: {}", name, runningText(stage, agent), since, clause);
     if (obstacle.reason == reason::scared && obstacle.until)
-        return fmt::format("{} has been idle since {} after a fright, and is too scared to go on until {}.", name, since, timeText(stage, *obstacle.until));
+        return fmt::format("{} has been idle since {} after a fright, and is too scared to go on until {}.", name,
+                           since, timeText(stage, *obstacle.until));
     if (obstacle.reason == reason::offSchedule)
         return fmt::format("{} is off shift, and has been idle since {}: {}", name, since, clause);
     const Entry* entry = obstacle.state ? entryOf(mind, obstacle.state, obstacle.target) : nullptr;
@@ -359,8 +360,10 @@ std::vector<std::string> nearMisses(const Stage& stage, const Obstacle& obstacle
             best[holds] = std::min(best[holds], std::pair(distanceSquared(here, object.area), id));
     }
     if (const ObjectId id = best[0].second)
-        found.push_back(fmt::format("{} holds {}, {} {}.", calledFirst(stage, id), stockText(rules, stage.object(id).stock),
-                                    search->holding.source == GoodsChoice::Source::Listed ? "which is not tagged as" : "but the job takes only", goods));
+        found.push_back(fmt::format(
+            "{} holds {}, {} {}.", calledFirst(stage, id), stockText(rules, stage.object(id).stock),
+            search->holding.source == GoodsChoice::Source::Listed ? "which is not tagged as" : "but the job takes only",
+            goods));
     if (const ObjectId id = best[1].second) {
         const std::string type = withArticle(spoken(stage.typeOf(id).name));
         found.push_back(

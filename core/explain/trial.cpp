@@ -51,7 +51,8 @@ Tick Trial::lastedUntil() const {
 }
 
 bool Trial::isOver() const {
-    return finishedAt_ || !stage().body(agent_).alive() || (setback_ && (!achieved_ || run_.now() - setback_->tick >= grace));
+    return finishedAt_ || !stage().body(agent_).alive() ||
+           (setback_ && (!achieved_ || run_.now() - setback_->tick >= grace));
 }
 
 bool Trial::isAtIt() const {
@@ -84,11 +85,13 @@ void Trial::on(const Event& event, const Stage& stage) {
         // The job is over, as when a building is finished.
         if (achieved_ && isJob_ && !firstJob(stage.mind(agent_)) && stage.body(agent_).health.at(event.tick) > 0)
             finishedAt_ = event.tick;
-    } else if (event.kind == EventKind::End && (event.ending == Ending::Success || (event.ending == Ending::Yield && achieved_))) {
+    } else if (event.kind == EventKind::End &&
+               (event.ending == Ending::Success || (event.ending == Ending::Yield && achieved_))) {
         achieved_ = true;
         if (!entry->isJob)
             finishedAt_ = event.tick;
-    } else if (event.kind == EventKind::Queued && entry->retryAt > event.tick && !entry->failures.empty() && entry->failures.back().tick > began_) {
+    } else if (event.kind == EventKind::Queued && entry->retryAt > event.tick && !entry->failures.empty() &&
+               entry->failures.back().tick > began_) {
         noteSetback(failingWith({agent_, entry->state, entry->target, entry->rank.category}, entry->failures.back()));
     }
 }

@@ -18,12 +18,14 @@ struct Finding {
 
 class Inquiry {
 public:
-    Inquiry(const Stage& stage, AgentId agent, ObjectId object) : stage_(stage), agent_(agent), object_(object), mind_(stage.mind(agent)) {}
+    Inquiry(const Stage& stage, AgentId agent, ObjectId object)
+        : stage_(stage), agent_(agent), object_(object), mind_(stage.mind(agent)) {}
 
     Finding finding() {
         best_.usage = {stage_.nameOf(agent_), "no_use", {}, "has no job, need or order that looks for it"};
         const Entry* running = mind_.status == Status::Idle ? nullptr : mind_.runningEntry();
-        if (running && (running->target == Ref(object_) || std::ranges::count(mind_.variables, Ref(object_), &Slot::ref) > 0))
+        if (running &&
+            (running->target == Ref(object_) || std::ranges::count(mind_.variables, Ref(object_), &Slot::ref) > 0))
             note(Nearness::Using, "using", running->state, "uses it now, for " + taskText(stage_, running->state));
         for (const Entry& entry : mind_.queue) {
             if (entry.target == Ref(object_))
@@ -45,12 +47,14 @@ public:
 private:
     void note(Nearness nearness, std::string verdict, StateId state, std::string text) {
         if (nearness < best_.nearness)
-            best_ = {nearness, {stage_.nameOf(agent_), std::move(verdict), stage_.rules.states[state].name, std::move(text)}};
+            best_ = {nearness,
+                     {stage_.nameOf(agent_), std::move(verdict), stage_.rules.states[state].name, std::move(text)}};
     }
 
     void waits(const Entry& entry) {
         note(Nearness::Waiting, nameOf(verdictOf(stage_, agent_, entry), stage_.rules), entry.state,
-             fmt::format("would use it for {}, but {}", taskText(stage_, entry.state), verdictText(stage_, agent_, entry)));
+             fmt::format("would use it for {}, but {}", taskText(stage_, entry.state),
+                         verdictText(stage_, agent_, entry)));
     }
 
     void consider(StateId state, Ref target, const Entry* entry) {
@@ -62,12 +66,17 @@ private:
             if (const ReasonId refusal = refusalOf(stage_, agent_, search, object_)) {
                 search.only = object_;
                 search.types = {};
-                const Obstacle obstacle{agent_, state, target, {}, refusal, Failure{.reason = refusal, .search = search}};
-                note(Nearness::Refused, stage_.rules.reasons[refusal].name, state, fmt::format("cannot use it for {}: {}", task, clauseOf(stage_, obstacle)));
-            } else if (const Ref chosen = nearest(stage_, agent_, search, search.centre ? search.centre : Ref(agent_)); chosen != Ref(object_)) {
-                note(Nearness::Passed, "not_nearest", state, fmt::format("could use it for {}, but {} is nearer", task, called(stage_, chosen)));
+                const Obstacle obstacle{agent_, state,   target,
+                                        {},     refusal, Failure{.reason = refusal, .search = search}};
+                note(Nearness::Refused, stage_.rules.reasons[refusal].name, state,
+                     fmt::format("cannot use it for {}: {}", task, clauseOf(stage_, obstacle)));
+            } else if (const Ref chosen = nearest(stage_, agent_, search, search.centre ? search.centre : Ref(agent_));
+                       chosen != Ref(object_)) {
+                note(Nearness::Passed, "not_nearest", state,
+                     fmt::format("could use it for {}, but {} is nearer", task, called(stage_, chosen)));
             } else if (!entry) {
-                note(Nearness::Passed, "not_queued", state, fmt::format("would use it for {}, but {}", task, notQueuedText(stage_, agent_, state)));
+                note(Nearness::Passed, "not_queued", state,
+                     fmt::format("would use it for {}, but {}", task, notQueuedText(stage_, agent_, state)));
             } else if (verdictOf(stage_, agent_, *entry).kind == Verdict::Kind::Running) {
                 note(Nearness::Waiting, "available", state, fmt::format("can pick it at the next search of {}", task));
             } else {
@@ -104,11 +113,13 @@ Answer usageOf(const Stage& stage, ObjectId object) {
         std::ranges::transform(byNearness.begin()->second, std::back_inserter(users), &Usage::agent);
         answer.text = fmt::format("{} is in use, by {}.", calledFirst(stage, object), listedBriefly(users));
     } else if (nearest == Nearness::NoUse) {
-        answer.text = fmt::format("Nobody uses {}: no job, need or order of any agent looks for {}.", name, withArticle(spoken(stage.typeOf(object).name)));
+        answer.text = fmt::format("Nobody uses {}: no job, need or order of any agent looks for {}.", name,
+                                  withArticle(spoken(stage.typeOf(object).name)));
     } else if (nearest == Nearness::Unasked) {
         answer.text = fmt::format("Nobody uses {}: no agent is assigned to it.", name);
     } else {
-        answer.text = fmt::format("Nobody uses {} now: {} {}.", name, answer.agents.front().agent, answer.agents.front().text);
+        answer.text =
+            fmt::format("Nobody uses {} now: {} {}.", name, answer.agents.front().agent, answer.agents.front().text);
     }
     return answer;
 }

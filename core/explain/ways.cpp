@@ -22,7 +22,10 @@ Remedy clearing(const Stage& stage, const std::vector<Pos>& tiles) {
         if (!tile.object) {
             const bool isWall = tile.terrain == Terrain::Wall;
             (isWall ? doors : bridges).push_back(placeText(at));
-            remedy.orders.push_back(Value::object({{"do", "paint"}, {"at", at}, {"tile", std::string(1, glyphOf(isWall ? Terrain::Door : Terrain::Floor))}}));
+            remedy.orders.push_back(
+                Value::object({{"do", "paint"},
+                               {"at", at},
+                               {"tile", std::string(1, glyphOf(isWall ? Terrain::Door : Terrain::Floor))}}));
         } else if (std::ranges::count(removals, called(stage, tile.object)) == 0) {
             removals.push_back(called(stage, tile.object));
             remedy.orders.push_back(Value::object({{"do", "remove"}, {"id", stage.nameOf(tile.object)}}));
@@ -71,7 +74,9 @@ std::vector<Remedy> openingWays(const Stage& stage, const Obstacle& obstacle, st
 
     if (const Change* moved = lastChange(stage.world(), Change::What::Moved, obstacle.agent)) {
         const Pos was = movedTile(moved->before);
-        const auto isReached = [&](Ref goal) { return stage.navigator().connected(was, stage.placeOf(goal), search.passage); };
+        const auto isReached = [&](Ref goal) {
+            return stage.navigator().connected(was, stage.placeOf(goal), search.passage);
+        };
         if (std::ranges::any_of(goals, isReached))
             remedies.push_back(moving(stage, obstacle.agent, was, "back to"));
     }

@@ -1,8 +1,8 @@
 #include "core/explain/why.h"
 
 #include "core/explain/causes.h"
-#include "core/explain/goals.h"
 #include "core/explain/fixes.h"
+#include "core/explain/goals.h"
 #include "core/explain/postmortem.h"
 #include "core/explain/sentences.h"
 #include "core/explain/usage.h"
@@ -116,9 +116,9 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
         if (question.causes)
             addPostMortem(run, agent, answer, progress);
         answer.hasFixes = question.fixes;
-        answer.noFix = question.fixes
-                           ? fmt::format("It is too late for a fix. Ask again before {}.", timeText(stage, answer.since))
-                           : "";
+        answer.noFix = question.fixes ? fmt::format("It is too late for a fix. Ask again before {}.",
+                                                    timeText(stage, answer.since))
+                                      : "";
         return answer;
     }
     Obstacle obstacle = obstacleOf(stage, agent);
@@ -132,7 +132,9 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
     if (!state)
         addBrainAccount(run, agent, answer);
     // For a job that the agent does not have, the fix is to give it one.
-    if (answer.verdict == "not_queued" && std::ranges::any_of(stage.rules.types, [&](const TypeDef& type) { return type.job && type.job->state == state; }))
+    if (answer.verdict == "not_queued" && std::ranges::any_of(stage.rules.types, [&](const TypeDef& type) {
+            return type.job && type.job->state == state;
+        }))
         obstacle.reason = reason::noOrders;
     if (question.fixes)
         addFixes(run, obstacle, answer, progress);

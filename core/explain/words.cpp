@@ -14,7 +14,8 @@ bool isNamedByPlace(const Stage& stage, Ref ref) {
 }
 
 /// Replaces whole words, but none inside quotes.
-std::string reworded(const std::string& clause, std::initializer_list<std::pair<std::string_view, std::string_view>> words) {
+std::string reworded(const std::string& clause,
+                     std::initializer_list<std::pair<std::string_view, std::string_view>> words) {
     std::string result;
     bool quoted = false;
     for (std::size_t begin = 0; begin < clause.size();) {
@@ -51,7 +52,16 @@ std::string withArticle(const std::string& noun) {
 }
 
 std::string inThePast(const std::string& clause) {
-    return reworded(clause, {{"is", "was"}, {"are", "were"}, {"has", "had"}, {"leads", "led"}, {"allows", "allowed"}, {"offers", "offered"}, {"goes", "went"}, {"can", "could"}, {"cannot", "could not"}, {"needs", "needed"}});
+    return reworded(clause, {{"is", "was"},
+                             {"are", "were"},
+                             {"has", "had"},
+                             {"leads", "led"},
+                             {"allows", "allowed"},
+                             {"offers", "offered"},
+                             {"goes", "went"},
+                             {"can", "could"},
+                             {"cannot", "could not"},
+                             {"needs", "needed"}});
 }
 
 std::string allAlong(const std::string& clause) {

@@ -12,8 +12,9 @@ using KeyOrder = std::span<const std::string_view>;
 
 /// "*" stands for every key that is not listed. Tables of names have no order.
 KeyOrder keyOrder(const JsonPath& path) {
-    static constexpr std::array scenario{"$schema"sv, "reeve"sv,  "name"sv, "note"sv,    "seed"sv,      "clock"sv,
-                                         "include"sv, "rules"sv,  "map"sv,  "objects"sv, "schedules"sv, "agents"sv, "goals"sv, "orders"sv,  "expect"sv, "*"sv,    "meta"sv};
+    static constexpr std::array scenario{"$schema"sv, "reeve"sv,  "name"sv,   "note"sv,    "seed"sv,      "clock"sv,
+                                         "include"sv, "rules"sv,  "map"sv,    "objects"sv, "schedules"sv, "agents"sv,
+                                         "goals"sv,   "orders"sv, "expect"sv, "*"sv,       "meta"sv};
     static constexpr std::array placed{"id"sv,    "type"sv,     "at"sv,     "radius"sv, "capacity"sv,
                                        "stock"sv, "schedule"sv, "health"sv, "needs"sv,  "carrying"sv,
                                        "*"sv,     "note"sv,     "meta"sv};

@@ -67,7 +67,8 @@ bool oneToALine(const JsonPath& path) {
     if (top == "rules")
         return path.size() <= 2 ||
                (path[1].key == "states" && (path.size() == 3 || (path.size() == 4 && path[3].key == "nodes")));
-    return path.size() == 1 && (top == "objects" || top == "agents" || top == "orders" || top == "goals" || top == "expect");
+    return path.size() == 1 &&
+           (top == "objects" || top == "agents" || top == "orders" || top == "goals" || top == "expect");
 }
 
 std::size_t entryCount(const Value& container) {

@@ -24,8 +24,11 @@ void RecordCatalog::collect(const Params& params, const std::string& path) {
         if (!param.fields || std::ranges::count(records_, param.fields, &CatalogedRecord::params) > 0)
             continue;
         // Edges stand under several keys, and none of those would name them well.
-        const std::string inner = param.kind == ParamKind::Edge ? "edge" : path.empty() ? param.name : path + '.' + param.name;
-        records_.push_back({inner, param.fields, &param, &params == &format::rules() && param.kind == ParamKind::Record});
+        const std::string inner = param.kind == ParamKind::Edge ? "edge"
+                                  : path.empty()                ? param.name
+                                                                : path + '.' + param.name;
+        records_.push_back(
+            {inner, param.fields, &param, &params == &format::rules() && param.kind == ParamKind::Record});
         collect(*param.fields, inner);
     }
 }

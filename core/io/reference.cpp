@@ -132,7 +132,8 @@ private:
             heading("### `edge`", "An item of a state's `start`, or of a node's `success` or `fail`.");
             return table(*record.params);
         }
-        heading(record.holder ? "### " + code(record.path) : "### The scenario", record.holder ? record.holder->help : "");
+        heading(record.holder ? "### " + code(record.path) : "### The scenario",
+                record.holder ? record.holder->help : "");
         if (record.params != &format::type())
             return table(*record.params);
         table(format::anyType());
@@ -182,7 +183,8 @@ private:
             for (const Value& block : schedule.value.items())
                 text_ += fmt::format("| `{}` | {} | {} | `{}` |\n", schedule.key, block["from"].text(),
                                      block["to"].text(), toJson(block["allow"]));
-        heading("### Built-in states", "A node can do any of these. Those that need a target get it from a job, an order or the node.");
+        heading("### Built-in states",
+                "A node can do any of these. Those that need a target get it from a job, an order or the node.");
         text_ += "\n| State | Needs a target | What it does | Nodes |\n|---|---|---|---|\n";
         for (const StateDef& state : rules_.states) {
             std::vector<std::string> nodes;
@@ -246,7 +248,9 @@ private:
         // A bound that only guards the arithmetic is of no use to a reader.
         constexpr double vast = 1e6;
         const std::string from = fmt::format("{} from {}", nounOf(param.kind), param.least);
-        return param.least <= -vast ? nounOf(param.kind) : param.most >= vast ? from : fmt::format("{} to {}", from, param.most);
+        return param.least <= -vast ? nounOf(param.kind)
+               : param.most >= vast ? from
+                                    : fmt::format("{} to {}", from, param.most);
     }
 
     const Rules& rules_;

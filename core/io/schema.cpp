@@ -114,7 +114,8 @@ private:
             const std::vector<std::string> actions = namesOf(registry_.actions);
             properties.set("do", Value(properties["do"]).set("examples", Value::Array(actions.begin(), actions.end())));
             Value cases = casesOf(registry_.actions, *record.params);
-            cases.push(Value::object({{"if", doing(actions)}, {"else", withKeys(format::nestedState(), *record.params)}}));
+            cases.push(
+                Value::object({{"if", doing(actions)}, {"else", withKeys(format::nestedState(), *record.params)}}));
             schema.set("allOf", cases);
         } else {
             schema.set("additionalProperties", false);
@@ -131,9 +132,8 @@ private:
     Value casesOf(const Kinds& kinds, const Params& common) const {
         Value cases = Value::array();
         for (const auto& kind : kinds)
-            cases.push(Value::object({{"description", kind.help},
-                                      {"if", doing({kind.name})},
-                                      {"then", withKeys(kind.params, common)}}));
+            cases.push(Value::object(
+                {{"description", kind.help}, {"if", doing({kind.name})}, {"then", withKeys(kind.params, common)}}));
         return cases;
     }
 

@@ -28,7 +28,8 @@ void place(const Stage& stage, Plan& plan, Command command) {
     std::string id;
     for (int number = stage.index().objectCount(placement.becomes) + 1; id.empty() || stage.find(id); ++number)
         id = fmt::format("{}#{}", type, number);
-    const Value object = Value::object({{"id", id}, {"type", stage.rules.types[placement.site].name}, {"at", placement.at}});
+    const Value object =
+        Value::object({{"id", id}, {"type", stage.rules.types[placement.site].name}, {"at", placement.at}});
     command(Value::object({{"do", "place"}, {"object", object}}),
             fmt::format("Began {} at {}", id, plan.steps[placement.step].detail), placement.step, Ref(placement.at));
 }
@@ -39,7 +40,8 @@ void settle(std::vector<PlanStep>& steps) {
     std::vector<const PlanStep*> hopeless(steps.size());
     for (std::size_t at = steps.size(); at-- > 0;) {
         PlanStep& step = steps[at];
-        if (step.status == GoalStatus::Waiting && step.agents.empty() && !step.subject.object() && hopeless[at] && !hopeful[at]) {
+        if (step.status == GoalStatus::Waiting && step.agents.empty() && !step.subject.object() && hopeless[at] &&
+            !hopeful[at]) {
             step.status = GoalStatus::Impossible;
             step.detail = (step.parent < 0 ? step.detail + ": " : "") + hopeless[at]->detail;
         }
@@ -89,7 +91,8 @@ std::string whyNoWork(const Stage& stage, const BrainState& brain, AgentId agent
         return fmt::format("The brain keeps {} for threats, and sees none to send it to.", name);
     for (const PlanStep& step : brain.plan)
         if (step.parent < 0 && step.goal != defenceGoal && step.status == GoalStatus::Impossible)
-            return fmt::format("The brain has no work for {}: the goal “{}” is impossible ({}).", name, step.title, step.detail);
+            return fmt::format("The brain has no work for {}: the goal “{}” is impossible ({}).", name, step.title,
+                               step.detail);
     for (const PlanStep& step : brain.plan) {
         if (step.parent >= 0 || step.goal == defenceGoal || step.status == GoalStatus::Met)
             continue;
@@ -101,8 +104,8 @@ std::string whyNoWork(const Stage& stage, const BrainState& brain, AgentId agent
         if (!stage.navigator().connected(stage.body(agent).at, stage.placeOf(busy->subject), Passage::Safe))
             return fmt::format("The brain has no work for {0}: the goal “{1}” needs {2}, to which {0} has no safe way.",
                                name, step.title, stage.nameOf(busy->subject));
-        return fmt::format("The brain has no work for {}: the goal “{}” has all the workers that it can use, to {}.", name,
-                           step.title, lowered(busy->title));
+        return fmt::format("The brain has no work for {}: the goal “{}” has all the workers that it can use, to {}.",
+                           name, step.title, lowered(busy->title));
     }
     return fmt::format("The brain has no work for {}: every goal is met.", name);
 }
@@ -131,7 +134,8 @@ void BrainState::hash(Hasher& hasher) const {
 std::size_t BrainState::bytesBeyond(const BrainState* other) const {
     if (other == this)
         return 0;
-    std::size_t bytes = sizeof(BrainState) + posts.size() * sizeof(Post) + orders.bytesBeyond(other ? other->orders : decltype(orders)());
+    std::size_t bytes = sizeof(BrainState) + posts.size() * sizeof(Post) +
+                        orders.bytesBeyond(other ? other->orders : decltype(orders)());
     for (const PlanStep& step : plan)
         bytes += sizeof step + step.title.size() + step.detail.size() + step.agents.size() * sizeof(AgentId);
     return bytes;
@@ -146,7 +150,8 @@ void think(const Stage& stage, BrainState& brain, GiveOrder give) {
     Plan plan = makePlan(colony, crew, brain);
     const auto command = [&](Value written, std::string text, std::int32_t step, Ref subject) {
         const std::size_t index = brain.orders.size();
-        brain.orders.push({stage.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});
+        brain.orders.push(
+            {stage.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});
         const Applied applied = give(written, static_cast<std::uint32_t>(index));
         if (!applied)
             brain.orders.edit(index).text += ", which was refused: " + applied.error();
@@ -164,7 +169,8 @@ void think(const Stage& stage, BrainState& brain, GiveOrder give) {
 }
 
 const BrainOrder* orderBehind(const BrainState* brain, const Stamp& stamp) {
-    return brain && stamp.by == Stamp::By::Planner && stamp.index < brain->orders.size() ? &brain->orders[stamp.index] : nullptr;
+    return brain && stamp.by == Stamp::By::Planner && stamp.index < brain->orders.size() ? &brain->orders[stamp.index]
+                                                                                         : nullptr;
 }
 
 std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* brain, AgentId agent) {
@@ -180,7 +186,8 @@ std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* bra
         if (!order || order->subject != Ref(agent) || !entry.target)
             continue;
         // The same job may have come to serve another goal since.
-        const auto step = std::ranges::find_if(brain->plan, [&](const PlanStep& each) { return std::ranges::count(each.agents, agent) > 0; });
+        const auto step = std::ranges::find_if(
+            brain->plan, [&](const PlanStep& each) { return std::ranges::count(each.agents, agent) > 0; });
         const auto post = std::ranges::find(brain->posts, agent, &BrainState::Post::agent);
         const bool leaving = post != brain->posts.end() && post->leavingSince != never;
         std::string text = fmt::format("The brain sent {} to {} at {}, {}.", name, stage.nameOf(entry.target),
@@ -188,7 +195,9 @@ std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* bra
         if (leaving)
             text += " It will be taken off that job once it has delivered its load.";
         else if (step != brain->plan.end() && step->goal != order->goal)
-            text += fmt::format(" It keeps the job {}.", phraseOf(purposeOf(brain->plan, static_cast<std::int32_t>(step - brain->plan.begin()))));
+            text +=
+                fmt::format(" It keeps the job {}.",
+                            phraseOf(purposeOf(brain->plan, static_cast<std::int32_t>(step - brain->plan.begin()))));
         return BrainAccount{text, order};
     }
     return BrainAccount{whyNoWork(stage, *brain, agent), orderBehind(brain, stage.mind(agent).jobEnded)};

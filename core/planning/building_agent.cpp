@@ -16,8 +16,8 @@ public:
     Lacking(const Land& land, Rect area, Land::Flags flags)
         : area_(area), sums_(static_cast<std::size_t>(area.width() + 1) * (area.height() + 1)) {
         area.forEach([&](Pos at) {
-            sums_[indexOf(at.x + 1, at.y + 1)] = static_cast<int>(!land.is(at, flags)) + sum(at.x, at.y + 1) +
-                                                 sum(at.x + 1, at.y) - sum(at.x, at.y);
+            sums_[indexOf(at.x + 1, at.y + 1)] =
+                static_cast<int>(!land.is(at, flags)) + sum(at.x, at.y + 1) + sum(at.x + 1, at.y) - sum(at.x, at.y);
         });
     }
 
@@ -127,7 +127,8 @@ private:
     void checkRoom() {
         const Lacking ground(land_, surroundings(0), Land::buildable);
         const bool small = type_.size == Pos(1, 1);
-        refuse(Requirement::Room, small ? "is not free ground" : fmt::format("has no room for {} × {} tiles", type_.size.x, type_.size.y),
+        refuse(Requirement::Room,
+               small ? "is not free ground" : fmt::format("has no room for {} × {} tiles", type_.size.x, type_.size.y),
                [&](Pos at) { return ground.anyIn(footprint(at)); });
         if (rules_.margin == 0)
             return;
@@ -154,7 +155,8 @@ private:
             refuse(Requirement::Safety, "can only be reached through danger", cutOff);
         }
         if (!starts.empty())
-            weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"}, [&](Pos at) { return tilesWalked(at); });
+            weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"},
+                  [&](Pos at) { return tilesWalked(at); });
     }
 
     void weighNear(const SiteRules::Neighbour& neighbour) {
@@ -163,11 +165,12 @@ private:
             Land::forEachBeside(area, [&](Pos at) { starts.push_back(at); });
         land_.walkFrom(starts, Land::open);
         if (neighbour.limit >= 0)
-            refuse(Requirement::Near,
-                   fmt::format("has no {} within a walk of {}", spoken(neighbour.name), counted(neighbour.limit, "tile")),
-                   [&](Pos at) {
-                       return land_.walkBeside(footprint(at)) == Land::unreached || tilesWalked(at) > neighbour.limit;
-                   });
+            refuse(
+                Requirement::Near,
+                fmt::format("has no {} within a walk of {}", spoken(neighbour.name), counted(neighbour.limit, "tile")),
+                [&](Pos at) {
+                    return land_.walkBeside(footprint(at)) == Land::unreached || tilesWalked(at) > neighbour.limit;
+                });
         if (!starts.empty())
             weigh({"near " + neighbour.name, -neighbour.weight, "a walk of ", " from " + oneOf(neighbour.name)},
                   [&](Pos at) { return tilesWalked(at); });
@@ -187,7 +190,8 @@ private:
             });
         }
         if (neighbour.limit >= 0)
-            refuse(Requirement::Far, fmt::format("is within {} of {}", counted(neighbour.limit, "tile"), oneOf(neighbour.name)),
+            refuse(Requirement::Far,
+                   fmt::format("is within {} of {}", counted(neighbour.limit, "tile"), oneOf(neighbour.name)),
                    [&](Pos at) { return squares[map_.indexOf(at)] <= neighbour.limit * neighbour.limit; });
         weigh({"far " + neighbour.name, neighbour.weight, "at least ", " from any " + spoken(neighbour.name)},
               [&](Pos at) { return std::min(neighbour.upTo, static_cast<int>(std::sqrt(squares[map_.indexOf(at)]))); });
@@ -196,7 +200,7 @@ private:
     void weighYield(Progress& progress) {
         const TypePlan& plan = colony_.plans()[query_.type];
         const auto others = std::ssize(map_.terms);
-const std::vector<Yield> yields = yieldsOf(colony_, land_, query_, map_, progress);
+        const std::vector<Yield> yields = yieldsOf(colony_, land_, query_, map_, progress);
         const std::string goods = namesOf(plan.gathers, stage_.rules);
         refuse(Requirement::Yield,
                fmt::format("has {} {} in reach that is not served already",
@@ -205,8 +209,9 @@ const std::vector<Yield> yields = yieldsOf(colony_, land_, query_, map_, progres
         weigh({"yield", rules_.yieldWeight, "about ",
                fmt::format(" {} in {} of work", goods, counted(rules_.labour / ticksPerHour, "hour")), false},
               [&](Pos at) { return yields[map_.indexOf(at)].units; });
-weigh({"haul", -rules_.haulWeight, "a load is carried ", " on average"}, [&](Pos at) { return yields[map_.indexOf(at)].haul; });
-std::rotate(map_.terms.begin(), map_.terms.begin() + others, map_.terms.end());
+        weigh({"haul", -rules_.haulWeight, "a load is carried ", " on average"},
+              [&](Pos at) { return yields[map_.indexOf(at)].haul; });
+        std::rotate(map_.terms.begin(), map_.terms.begin() + others, map_.terms.end());
     }
 
     bool shutsIn(Rect area) const {
@@ -218,8 +223,9 @@ std::rotate(map_.terms.begin(), map_.terms.begin() + others, map_.terms.end());
             if (!id || colony_.plans()[stage_.object(id).type].isSource)
                 return;
             bool usable = false;
-            Land::forEachBeside(stage_.object(id).area,
-                                [&](Pos side) { usable = usable || (land_.is(side, Land::open) && !area.contains(side)); });
+            Land::forEachBeside(stage_.object(id).area, [&](Pos side) {
+                usable = usable || (land_.is(side, Land::open) && !area.contains(side));
+            });
             shut = shut || !usable;
         });
         return shut;
@@ -245,7 +251,8 @@ std::rotate(map_.terms.begin(), map_.terms.begin() + others, map_.terms.end());
 } // namespace
 
 std::string_view nameOf(Requirement requirement) {
-    constexpr std::array<std::string_view, 8> names = {"room", "reachable", "safe", "near", "far", "yield", "keep_routes", "met"};
+    constexpr std::array<std::string_view, 8> names = {"room", "reachable", "safe",        "near",
+                                                       "far",  "yield",     "keep_routes", "met"};
     return names[static_cast<std::size_t>(requirement)];
 }
 
@@ -260,8 +267,9 @@ Site SiteMap::siteAt(Pos at) const {
     Site site{at, scoreAt(at), {}};
     for (const Term& term : terms) {
         const int value = term.values[indexOf(at)];
-        site.terms.push_back({term.name, value, term.weight * value,
-                              term.before + (term.inTiles ? counted(value, "tile") : std::to_string(value)) + term.after});
+        site.terms.push_back(
+            {term.name, value, term.weight * value,
+             term.before + (term.inTiles ? counted(value, "tile") : std::to_string(value)) + term.after});
     }
     return site;
 }
@@ -284,7 +292,9 @@ std::vector<Site> SiteMap::best(int count, int apart) const {
     std::vector<Site> sites;
     for (std::size_t next = 0; next < ranked.size() && std::ssize(sites) < count; ++next) {
         const Pos at = ranked[next].second;
-        const auto crowds = [&](const Site& site) { return distanceSquared(Rect::at(site.at), Rect::at(at)) < apart * apart; };
+        const auto crowds = [&](const Site& site) {
+            return distanceSquared(Rect::at(site.at), Rect::at(at)) < apart * apart;
+        };
         if (apart <= 1 || std::ranges::none_of(sites, crowds))
             sites.push_back(siteAt(at));
     }
@@ -309,7 +319,8 @@ std::string SiteMap::whyNone() const {
     const int count = tally()[last];
     if (count == std::ssize(verdicts))
         return "every spot " + lacks[last];
-    return count == 1 ? "the one spot left " + lacks[last] : fmt::format("each of the {} spots left {}", count, lacks[last]);
+    return count == 1 ? "the one spot left " + lacks[last]
+                      : fmt::format("each of the {} spots left {}", count, lacks[last]);
 }
 
 SiteMap scoreSites(const Stage& stage, const SiteQuery& query, Progress* progress) {

@@ -41,7 +41,8 @@ void listThreats(const Colony& colony, const BrainState& brain, Plan& plan) {
     }
     std::vector<AgentId> enemies;
     for (const TypeId other : others)
-        if (std::ranges::any_of(ours, [&](TypeId own) { return fights(stage, own, other) || fights(stage, other, own); }))
+        if (std::ranges::any_of(ours,
+                                [&](TypeId own) { return fights(stage, own, other) || fights(stage, other, own); }))
             std::ranges::copy_if(stage.index().agents(other), std::back_inserter(enemies),
                                  [&](AgentId agent) { return stage.body(agent).alive(); });
     std::ranges::sort(enemies);
@@ -93,7 +94,8 @@ void defend(const Colony& colony, BrainState& brain, Plan& plan, Command command
     };
     for (const AgentId soldier : free) {
         // One that is fighting or recovering has reasons of its own.
-        if (const Entry* running = stage.mind(soldier).runningEntry(); running && running->rank.priority > sortiePriority)
+        if (const Entry* running = stage.mind(soldier).runningEntry();
+            running && running->rank.priority > sortiePriority)
             continue;
         PlanStep& threat = *std::ranges::min_element(threats, {}, [&](const PlanStep& each) {
             return std::tuple(!canFace(soldier, each), each.agents.size(),
@@ -101,10 +103,14 @@ void defend(const Colony& colony, BrainState& brain, Plan& plan, Command command
         });
         const std::string name = stage.nameOf(soldier);
         const std::string enemy = stage.nameOf(threat.subject);
-        if (canFace(soldier, threat) &&
-            command(Value::object({{"do", "queue"}, {"agent", name}, {"state", stage.rules.states[state].name},
-                                   {"priority", nameOf(sortiePriority)}, {"category", stage.rules.categories[category::any].name}, {"target", enemy}}),
-                    fmt::format("Sent {} against {}", name, enemy), static_cast<std::int32_t>(&threat - plan.steps.data()), soldier)) {
+        if (canFace(soldier, threat) && command(Value::object({{"do", "queue"},
+                                                               {"agent", name},
+                                                               {"state", stage.rules.states[state].name},
+                                                               {"priority", nameOf(sortiePriority)},
+                                                               {"category", stage.rules.categories[category::any].name},
+                                                               {"target", enemy}}),
+                                                fmt::format("Sent {} against {}", name, enemy),
+                                                static_cast<std::int32_t>(&threat - plan.steps.data()), soldier)) {
             brain.sorties.push_back({soldier, threat.subject.agent()});
             threat.agents.push_back(soldier);
         }
@@ -113,11 +119,12 @@ void defend(const Colony& colony, BrainState& brain, Plan& plan, Command command
     for (PlanStep& threat : threats) {
         if (!threat.agents.empty()) {
             threat.status = GoalStatus::Working;
-        } else if (brain.sorties.empty() && std::ranges::none_of(free, [&](AgentId soldier) { return canFace(soldier, threat); })) {
+        } else if (brain.sorties.empty() &&
+                   std::ranges::none_of(free, [&](AgentId soldier) { return canFace(soldier, threat); })) {
             threat.status = GoalStatus::Impossible;
             threat.detail = colony.agents().size() == colony.workers().size() ? "there is no soldier"
-                            : free.empty()                                    ? "every soldier has a job that you gave it"
-                                                                              : "no soldier can get at it";
+                            : free.empty() ? "every soldier has a job that you gave it"
+                                           : "no soldier can get at it";
         }
     }
 }

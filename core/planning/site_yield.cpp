@@ -28,7 +28,8 @@ struct Bands {
             total += taken;
             carried += taken * walks[band];
         }
-        return {static_cast<std::int32_t>(total), total == 0 ? 0 : Land::tilesOf(static_cast<std::int32_t>(carried / total))};
+        return {static_cast<std::int32_t>(total),
+                total == 0 ? 0 : Land::tilesOf(static_cast<std::int32_t>(carried / total))};
     }
 
     std::array<std::int32_t, count> units{};
@@ -94,7 +95,7 @@ std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const Si
 } // namespace
 
 std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
-                                   Progress& progress) {
+                            Progress& progress) {
     const Stage& stage = colony.stage();
     const TypePlan& plan = colony.plans()[query.type];
     const int radius = query.moving ? stage.object(query.moving).radius : stage.rules.types[query.type].radius;
@@ -127,7 +128,8 @@ std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& q
         if (progress.cancelled())
             break;
         const Rect area = stage.object(source).area;
-        const Rect corners = Rect{area.min + Pos(1 - map.size.x, 1 - map.size.y), area.max}.grown(look).clipped(map.area);
+        const Rect corners =
+            Rect{area.min + Pos(1 - map.size.x, 1 - map.size.y), area.max}.grown(look).clipped(map.area);
         finishRowsBefore(corners.min.y);
         progress.report(static_cast<double>(nextRow - map.area.min.y) / map.area.height());
         const std::int64_t units = std::min<std::int64_t>(colony.unitsIn(source, plan.gathers), plan.site.labour);

@@ -15,6 +15,6 @@ struct Yield {
 /// during the hours that its rules name, taking the nearest first by walking, from sources that no other building
 /// serves.
 std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
-                                   Progress& progress);
+                            Progress& progress);
 
 } // namespace reeve

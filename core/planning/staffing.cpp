@@ -97,7 +97,8 @@ public:
                 agents.push_back(agent);
                 const Entry* job = jobAt(stage_, agent, building);
                 if (job && !job->failures.empty() && job->retryAt > stage_.now())
-                    trouble = fmt::format("{} is held up: {}", stage_.nameOf(agent), stage_.rules.reasons[job->failures.back().reason].phrase);
+                    trouble = fmt::format("{} is held up: {}", stage_.nameOf(agent),
+                                          stage_.rules.reasons[job->failures.back().reason].phrase);
                 else
                     works = true;
             };
@@ -115,7 +116,8 @@ public:
                     step.status = GoalStatus::Working;
                 } else if (trouble.empty()) {
                     step.status = GoalStatus::Impossible;
-                    step.detail = colony_.workers().empty() ? "there is no worker" : "every worker has a job that you gave it";
+                    step.detail =
+                        colony_.workers().empty() ? "there is no worker" : "every worker has a job that you gave it";
                 } else if (step.status != GoalStatus::Working) {
                     step.detail = trouble;
                 }
@@ -172,12 +174,17 @@ private:
                 continue;
             std::vector<std::tuple<int, bool, Cost, Hand*>> candidates;
             for (Hand& hand : hands_) {
-                if ((hand.want && !(takesOthers && movable(hand, want))) || !canWalk(hand.agent, opening.building, Passage::Safe))
+                if ((hand.want && !(takesOthers && movable(hand, want))) ||
+                    !canWalk(hand.agent, opening.building, Passage::Safe))
                     continue;
-                const bool needed = hand.want && counts_[indexOf(*hand.want)] <= std::max(hand.want->least, hand.want->toBeInTime);
-                candidates.emplace_back(!hand.want ? -2 : needed ? hand.want->priority : -1,
-                                        !hand.post || hand.post->leavingSince == never,
-                                        leastCost(Place::tile(stage_.body(hand.agent).at), stage_.placeOf(opening.building)), &hand);
+                const bool needed =
+                    hand.want && counts_[indexOf(*hand.want)] <= std::max(hand.want->least, hand.want->toBeInTime);
+                candidates.emplace_back(
+                    !hand.want ? -2
+                    : needed   ? hand.want->priority
+                               : -1,
+                    !hand.post || hand.post->leavingSince == never,
+                    leastCost(Place::tile(stage_.body(hand.agent).at), stage_.placeOf(opening.building)), &hand);
             }
             std::ranges::sort(candidates);
             for (const auto& [loss, settled, walk, hand] : candidates) {
@@ -222,8 +229,8 @@ private:
         const std::string name = stage_.nameOf(hand.agent);
         const std::string to = stage_.nameOf(hand.building);
         const std::int32_t step = hand.want->steps[0];
-const std::optional<Recipe>& recipe = stage_.typeOf(hand.building).recipe;
-const std::string task = recipe && recipe->becomes ? "build " + to : to;
+        const std::optional<Recipe>& recipe = stage_.typeOf(hand.building).recipe;
+        const std::string task = recipe && recipe->becomes ? "build " + to : to;
         if (command(Value::object({{"do", "assign"}, {"agent", name}, {"to", to}}),
                     hand.post ? fmt::format("Moved {} from {} to {}", name, stage_.nameOf(hand.post->building), task)
                               : fmt::format("Assigned {} to {}", name, task),

@@ -165,8 +165,8 @@ void findTroubles(Name name, const AgentRecord& agent, Tick now, const Catalog& 
     if (lost < patience || !losesWork(spell, catalog))
         return;
     const FailureNote* failure = agent.endingOf(agent.state());
-    found({Trouble::Kind::Blocked, failure && failure->reason == spell.reason ? failure->firstTry : spell.reasonSince, std::max(spell.reasonSince, now - (lost - patience)), name,
-               spell.reason, agent.state()});
+    found({Trouble::Kind::Blocked, failure && failure->reason == spell.reason ? failure->firstTry : spell.reasonSince,
+           std::max(spell.reasonSince, now - (lost - patience)), name, spell.reason, agent.state()});
 }
 
 void Digest::addTrouble(const Trouble& trouble) {

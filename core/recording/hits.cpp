@@ -52,7 +52,9 @@ public:
 
 private:
     bool matches(const std::string& wanted, Name name) const { return wanted.empty() || names_[name] == wanted; }
-    bool isWantedNeed(const Line& line) const { return line.kind == LineKind::Need && names_[line.need] == wanted_.need; }
+    bool isWantedNeed(const Line& line) const {
+        return line.kind == LineKind::Need && names_[line.need] == wanted_.need;
+    }
     bool isWantedNode(NodeId node) const {
         return matches(wanted_.state, catalog_[node].state) && matches(wanted_.node, catalog_[node].name);
     }
@@ -129,7 +131,8 @@ private:
         if (!fails || !matches(wanted_.reason, line.reason))
             return;
         const Name state = line.state ? line.state : agent.running;
-        if (std::ranges::any_of(agent.stack, [&](const AgentRecord::Level& level) { return isWantedNode(level.node); }) ||
+        if (std::ranges::any_of(agent.stack,
+                                [&](const AgentRecord::Level& level) { return isWantedNode(level.node); }) ||
             (wanted_.node.empty() && matches(wanted_.state, state)))
             add(line.tick, line.agent, wanted_.state.empty() ? state : Name(), line.reason);
     }
@@ -139,9 +142,10 @@ private:
         if (left.edgeKnown || !isWantedNode(left.node))
             return;
         const int drawn = catalog_.edgeBetween(left.node, to, failed);
-        if (drawn >= 0 && (wanted_.result == "yield"
-                               ? catalog_.graphOf(left.node).edges[static_cast<std::size_t>(drawn)].on == GraphEdge::On::Yield
-                               : drawn == catalog_.nthEdge(left.node, wanted_.result == "fail", wanted_.edge)))
+        if (drawn >= 0 &&
+            (wanted_.result == "yield"
+                 ? catalog_.graphOf(left.node).edges[static_cast<std::size_t>(drawn)].on == GraphEdge::On::Yield
+                 : drawn == catalog_.nthEdge(left.node, wanted_.result == "fail", wanted_.edge)))
             add(line.tick, line.agent);
     }
 
@@ -186,7 +190,8 @@ private:
 };
 
 /// `playhead` is at the end of the tick `after`, and moves on to `to`.
-std::vector<Match> matchesOf(const Breakpoint& breakpoint, Recording& recording, Playhead& playhead, Tick after, Tick to) {
+std::vector<Match> matchesOf(const Breakpoint& breakpoint, Recording& recording, Playhead& playhead, Tick after,
+                             Tick to) {
     std::vector<Match> matches;
     Probe probe(breakpoint, recording.catalog(), playhead.moment, after, matches);
     recording.read(playhead.bookmark, to, [&](const Line& line, const std::string& mistake) {
@@ -229,10 +234,11 @@ std::string whyNeverMet(const Breakpoint& breakpoint, const Recording& recording
     if (std::ranges::none_of(events->second.second, [&](LineKind each) { return recording.has(each); }))
         return fmt::format("The recording has no {} event so far.", events->second.first);
     using Field = BreakpointKind::Field;
-    for (const auto& [field, name] : {std::pair(Field::Agent, &breakpoint.agent), std::pair(Field::Object, &breakpoint.object),
-                                      std::pair(Field::State, &breakpoint.state), std::pair(Field::Node, &breakpoint.node),
-                                      std::pair(Field::Reason, &breakpoint.reason), std::pair(Field::Need, &breakpoint.need),
-                                      std::pair(Field::Good, &breakpoint.good)})
+    for (const auto& [field, name] :
+         {std::pair(Field::Agent, &breakpoint.agent), std::pair(Field::Object, &breakpoint.object),
+          std::pair(Field::State, &breakpoint.state), std::pair(Field::Node, &breakpoint.node),
+          std::pair(Field::Reason, &breakpoint.reason), std::pair(Field::Need, &breakpoint.need),
+          std::pair(Field::Good, &breakpoint.good)})
         if (kind->has(field) && !name->empty() && !recording.catalog().names.find(*name))
             return "No event of the recording names " + inQuotes(*name) + " so far.";
     return {};
@@ -245,8 +251,9 @@ Watcher::Watcher(const std::vector<Breakpoint>& breakpoints) {
         if (!kind || !breakpoint.enabled)
             continue;
         // A form may have left values in what this kind does not read.
-        for (const auto& [field, name] : {std::pair(Field::Agent, &breakpoint.agent), std::pair(Field::State, &breakpoint.state),
-                                          std::pair(Field::Node, &breakpoint.node), std::pair(Field::Reason, &breakpoint.reason)})
+        for (const auto& [field, name] :
+             {std::pair(Field::Agent, &breakpoint.agent), std::pair(Field::State, &breakpoint.state),
+              std::pair(Field::Node, &breakpoint.node), std::pair(Field::Reason, &breakpoint.reason)})
             if (!kind->has(field))
                 name->clear();
         watches_.push_back({breakpoint, breakpoint.fromHit > 1 ? never : 0});
@@ -291,7 +298,8 @@ std::vector<Match> Watcher::between(Recording& recording, Playhead playhead, Tic
     return all;
 }
 
-std::optional<Match> Watcher::next(Recording& recording, const Playhead& cursor, Tick now, Tick to, Progress& progress) {
+std::optional<Match> Watcher::next(Recording& recording, const Playhead& cursor, Tick now, Tick to,
+                                   Progress& progress) {
     if (watches_.empty())
         return std::nullopt;
     for (Watch& watch : watches_)

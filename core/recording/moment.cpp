@@ -443,7 +443,9 @@ std::size_t Moment::bytesBeyond(const Moment& other) const {
                  (agent.endings.size() + 1) * 2 * sizeof(FailureNote) + (agent.queue ? bytesOf(*agent.queue) : 0) +
                  (agent.search ? sizeof(SearchNote) + bytesOf(agent.search->candidates) : 0);
     });
-    objects.forEachUnshared(other.objects, [&](std::size_t index) { bytes += bytesOf(objects[index].stock) + bytesOf(objects[index].changes); });
+    objects.forEachUnshared(other.objects, [&](std::size_t index) {
+        bytes += bytesOf(objects[index].stock) + bytesOf(objects[index].changes);
+    });
     return bytes;
 }
 

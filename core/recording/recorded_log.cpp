@@ -11,7 +11,8 @@ constexpr std::uint64_t bytesSearched = 8 << 20;
 /// The steady stream of positions and levels would drown the rest.
 bool isListed(const Line& line, const LogQuery& query, Name subject) {
     using enum LineKind;
-    if (!query.subject.empty() && !(subject && (line.agent == subject || line.object == subject || line.target == subject)))
+    if (!query.subject.empty() &&
+        !(subject && (line.agent == subject || line.object == subject || line.target == subject)))
         return false;
     if (!line.extras.empty() || !line.text.empty())
         return true;
@@ -45,7 +46,9 @@ bool isListed(const Line& line, const LogQuery& query, Name subject) {
 std::string sentenceOf(const Line& line, const Catalog& catalog, bool& trouble) {
     using enum LineKind;
     const Names& names = catalog.names;
-    const auto after = [](std::string_view lead, const std::string& text) { return text.empty() ? text : std::string(lead) + text; };
+    const auto after = [](std::string_view lead, const std::string& text) {
+        return text.empty() ? text : std::string(lead) + text;
+    };
     const std::string state = after(" ", spoken(names[line.state]));
     const std::string at = after(" at ", names[line.target]);
     const std::string words = after(": ", line.text);
@@ -81,8 +84,8 @@ std::string sentenceOf(const Line& line, const Catalog& catalog, bool& trouble) 
         return "searches" + after(" for ", spoken(names[line.type])) + after(" and chooses ", names[line.target]) +
                after("; refused: ", line.counts ? refusalsOf(catalog, *line.counts) : "") + words;
     case Stock:
-        return fmt::format("{}{} {} {:.10g} {}{}", line.agent ? "leaves " : "", names[line.object], line.agent ? "with" : "holds",
-                           line.amount, spoken(names[line.good]), words);
+        return fmt::format("{}{} {} {:.10g} {}{}", line.agent ? "leaves " : "", names[line.object],
+                           line.agent ? "with" : "holds", line.amount, spoken(names[line.good]), words);
     case Order:
         return "Order" + words;
     case Rejected:
@@ -134,13 +137,15 @@ std::vector<LogEntry> logOf(Recording& recording, const LogQuery& query) {
         Bookmark bookmark = from;
         std::deque<LogEntry> found;
         recording.read(bookmark, to, [&](const Line& line, const std::string& mistake) {
-            if (std::max(line.tick, recording.firstTick()) < query.from || !(mistake.empty() ? isListed(line, query, subject) : query.subject.empty()))
+            if (std::max(line.tick, recording.firstTick()) < query.from ||
+                !(mistake.empty() ? isListed(line, query, subject) : query.subject.empty()))
                 return;
-            LogEntry entry = mistake.empty() ? entryOf(line, catalog)
-                                             : LogEntry{.tick = line.tick,
-                                                        .kind = "skipped",
-                                                        .text = fmt::format("Line {} is skipped: {}", bookmark.line, mistake),
-                                                        .trouble = true};
+            LogEntry entry = mistake.empty()
+                                 ? entryOf(line, catalog)
+                                 : LogEntry{.tick = line.tick,
+                                            .kind = "skipped",
+                                            .text = fmt::format("Line {} is skipped: {}", bookmark.line, mistake),
+                                            .trouble = true};
             if (query.keep && !query.keep(entry))
                 return;
             found.push_back(std::move(entry));

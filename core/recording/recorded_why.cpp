@@ -211,7 +211,10 @@ private:
                 answer_.candidates.push_back({shot_[id], *area, shot_[reason]});
             const ObjectRecord* object = shot_.object(id);
             const bool emptied = shot_[reason] == "depleted";
-            const ObjectRecord::Change* change = !object ? nullptr : emptied ? emptying(*object) : shot_[reason] == "destination_full" ? filling(*object) : nullptr;
+            const ObjectRecord::Change* change = !object                               ? nullptr
+                                                 : emptied                             ? emptying(*object)
+                                                 : shot_[reason] == "destination_full" ? filling(*object)
+                                                                                       : nullptr;
             if (!change || change->tick > failedAt)
                 continue;
             const std::string& who = shot_[change->by];

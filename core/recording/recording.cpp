@@ -84,7 +84,8 @@ Result<void> Recording::takeHeader(std::string_view text, const Line& line) {
         !version.isNull() && version.number() != formatVersion && version.text() != std::to_string(formatVersion))
         return tl::unexpected(Diagnostics{{name_, lineNumber(end_.bookmark), 0,
                                            fmt::format("this recording has the format version {}; this program reads "
-                                                       "version {}", toJson(version), formatVersion)}});
+                                                       "version {}",
+                                                       toJson(version), formatVersion)}});
     std::vector<std::string> mistakes;
     Header header = readHeader(*written, mistakes);
     const bool anotherRun = headerAt_ || line.tick < end_.bookmark.tick;
@@ -179,8 +180,8 @@ void Recording::read(Bookmark& bookmark, Tick to, FunctionRef<void(const Line&, 
 }
 
 std::size_t Recording::checkpointFor(Tick tick) const {
-    const auto after =
-        std::ranges::upper_bound(checkpoints_, std::max(tick, -1), {}, [](const Playhead& each) { return each.bookmark.tick; });
+    const auto after = std::ranges::upper_bound(checkpoints_, std::max(tick, -1), {},
+                                                [](const Playhead& each) { return each.bookmark.tick; });
     return static_cast<std::size_t>(after - checkpoints_.begin()) - 1;
 }
 

@@ -56,7 +56,8 @@ Value scheduleJson(const Rules& rules, const Schedule& schedule) {
                 id != category::any && id != category::scared && (schedule.spans[i].allowed & setOf(id)) != 0)
                 allow.push(category.name);
         const Tick to = i + 1 < schedule.spans.size() ? schedule.spans[i + 1].from : ticksPerDay;
-        blocks.push(Value::object({{"from", formatTimeOfDay(schedule.spans[i].from)}, {"to", formatTimeOfDay(to)}, {"allow", allow}}));
+        blocks.push(Value::object(
+            {{"from", formatTimeOfDay(schedule.spans[i].from)}, {"to", formatTimeOfDay(to)}, {"allow", allow}}));
     }
     return blocks;
 }
@@ -120,13 +121,17 @@ Value traceHeader(const Stage& stage) {
          {"status", "explicit"},
          {"map", mapJson(stage.world())},
          {"types", tableOf(rules.types, type)},
-         {"goods", tableOf(rules.goods, [](const GoodDef& good) { return Value::object({{"icon", good.icon}}); })},
+         {"goods", tableOf(rules.goods,
+                           [](const GoodDef& good) {
+                               return Value::object({{"icon", good.icon}});
+                           })},
          {"needs", tableOf(info.needs, need)},
          {"priorities", listOf(info.priorities)},
          {"categories", listOf(info.categories)},
          {"schedules", tableOf(rules.schedules, [&](const Schedule& each) { return scheduleJson(rules, each); })},
          {"reasons", reasons},
-         {"graphs", tableOf(rules.states, [&](const StateDef& state) { return graphJson(info.graphs.at(state.name)); })}});
+         {"graphs",
+          tableOf(rules.states, [&](const StateDef& state) { return graphJson(info.graphs.at(state.name)); })}});
 }
 
 } // namespace reeve

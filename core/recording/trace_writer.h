@@ -9,7 +9,8 @@ namespace reeve {
 
 /// Writes a run as a recording that stands alone; see docs/recordings.md.
 ///
-/// Make it a listener, at tick 0 or later, and call `afterTick` at once and then after every tick and every order given.
+/// Make it a listener, at tick 0 or later, and call `afterTick` at once and then after every tick and every order
+/// given.
 class TraceWriter : public Listener {
 public:
     explicit TraceWriter(std::ostream& out);

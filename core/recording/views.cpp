@@ -64,7 +64,8 @@ void addActivity(const Snapshot& shot, const AgentRecord& agent, AgentDetail& de
     if (detail.agent.next)
         detail.route = agent.route;
     if (const SearchNote* search = agent.search.get()) {
-        SearchView& view = detail.lastSearch.emplace(search->tick, search->node ? shot[catalog[search->node].name] : "");
+        SearchView& view =
+            detail.lastSearch.emplace(search->tick, search->node ? shot[catalog[search->node].name] : "");
         for (const Refused& candidate : search->candidates)
             if (const std::optional<Rect> area = shot.areaOf(candidate.id); area && candidate.id != search->chosen)
                 view.candidates.push_back({shot[candidate.id], *area, shot[candidate.reason]});
@@ -82,13 +83,16 @@ AgentDetail detailOf(const Snapshot& shot, Name name, const AgentRecord& agent) 
             detail.needs.push_back({shot[gauge.need], gauge.at(shot.now)});
     for (const Queued& entry : agent.queue ? *agent.queue : std::vector<Queued>()) {
         detail.queue.push_back({shot[entry.state], shot[entry.target], shot[entry.priority], shot[entry.category],
-                                agent.gauge(entry.by) ? spoken(shot[entry.by]) : shot[entry.by], entry.since, shot[entry.verdict],
-                                entry.until > shot.now ? entry.until : std::nullopt, entry.failed});
-        if (const ObjectRecord* object = shot.object(entry.target); object && object->placed && shot[entry.category] == "work")
+                                agent.gauge(entry.by) ? spoken(shot[entry.by]) : shot[entry.by], entry.since,
+                                shot[entry.verdict], entry.until > shot.now ? entry.until : std::nullopt,
+                                entry.failed});
+        if (const ObjectRecord* object = shot.object(entry.target);
+            object && object->placed && shot[entry.category] == "work")
             detail.workplaces.push_back(viewOf(shot, entry.target, *object));
     }
     detail.scheduleName = shot[agent.schedule];
-    if (const auto found = shot.catalog.header.schedules.find(detail.scheduleName); found != shot.catalog.header.schedules.end())
+    if (const auto found = shot.catalog.header.schedules.find(detail.scheduleName);
+        found != shot.catalog.header.schedules.end())
         detail.schedule = found->second;
     addActivity(shot, agent, detail);
     return detail;
@@ -96,13 +100,15 @@ AgentDetail detailOf(const Snapshot& shot, Name name, const AgentRecord& agent) 
 
 std::uint8_t tileAt(const Snapshot& shot, Pos at) {
     const Header& header = shot.catalog.header;
-    return at.x < header.width && at.y < header.height ? shot.moment.tiles[static_cast<std::size_t>(at.y) * header.width + at.x]
-                                                       : 0;
+    return at.x < header.width && at.y < header.height
+               ? shot.moment.tiles[static_cast<std::size_t>(at.y) * header.width + at.x]
+               : 0;
 }
 
 /// The header's map, grown to hold every position.
 Pos sizeOf(const Catalog& catalog) {
-    return {std::max<int>(catalog.header.width, catalog.extent.x), std::max<int>(catalog.header.height, catalog.extent.y)};
+    return {std::max<int>(catalog.header.width, catalog.extent.x),
+            std::max<int>(catalog.header.height, catalog.extent.y)};
 }
 
 Scene sceneOf(const Snapshot& shot, const Viewport& wanted) {
@@ -152,7 +158,8 @@ RunInfo infoOf(const Recording& recording) {
     RunInfo info = catalog.header.info;
     info.firstTick = recording.firstTick();
     for (const Name need : catalog.needs.names())
-        if (const std::string& name = catalog.names[need]; name != "health" && std::ranges::count(info.needs, name, &NeedLine::name) == 0)
+        if (const std::string& name = catalog.names[need];
+            name != "health" && std::ranges::count(info.needs, name, &NeedLine::name) == 0)
             info.needs.push_back({name});
     for (const Name good : catalog.goods.names())
         info.looks.goods.try_emplace(catalog.names[good], catalog.names[good]);
@@ -164,7 +171,8 @@ RunInfo infoOf(const Recording& recording) {
         info.lacks["graph"] = "This recording names no nodes. The graph wants “enter” events:\n"
                               R"({"tick": 5, "event": "enter", "agent": "ada", "path": "work/search"})";
     if (!recording.has(LineKind::Queue))
-        info.lacks["queue"] = "This recording has no queues. This panel wants “queue” events, each with an agent's entries.";
+        info.lacks["queue"] =
+            "This recording has no queues. This panel wants “queue” events, each with an agent's entries.";
     if (!recording.has(LineKind::Need) && catalog.goods.names().empty())
         info.lacks["plots"] = "This recording has no levels. The plots want “need” or “stock” events.";
     return info;

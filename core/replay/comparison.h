@@ -13,8 +13,8 @@ struct Summary;
 struct ComparisonRow {
     enum class Better { Neither, Higher, Lower };
 
-    /// For scripts: `output.wood`, `delivered.wood`,  `busy.gather`, `idle.depleted`, `stuck.looping`, `lowest.hunger`, `accidents`,
-    /// `deaths`.
+    /// For scripts: `output.wood`, `delivered.wood`,  `busy.gather`, `idle.depleted`, `stuck.looping`, `lowest.hunger`,
+    /// `accidents`, `deaths`.
     std::string key;
     /// For people, with the unit: "Output a day", "Time by activity, %".
     std::string group;

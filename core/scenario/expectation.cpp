@@ -158,10 +158,12 @@ private:
 } // namespace
 
 std::vector<std::string> problemKinds(const Rules& rules) {
-    std::vector<std::string> kinds{"any", "livelock", "deadlock", "thrashing", "starved_entry", "accident", "death", "never_allowed", "dead_node", "no_pause"};
+    std::vector<std::string> kinds{"any",      "livelock", "deadlock",      "thrashing", "starved_entry",
+                                   "accident", "death",    "never_allowed", "dead_node", "no_pause"};
     // The engine's reasons that are not failures never make a problem.
     for (const ReasonDef& each : rules.reasons)
-        if (const auto index = rules.reasons.idOf(each).index; index < reason::scared.index || index > reason::dead.index)
+        if (const auto index = rules.reasons.idOf(each).index;
+            index < reason::scared.index || index > reason::dead.index)
             kinds.push_back(each.name);
     return kinds;
 }

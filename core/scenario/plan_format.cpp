@@ -19,14 +19,15 @@ const Params& yield() {
             .range(1, 10'000)
             .orElse(48),
         weight("weight", "Points for each unit.", 1),
-weight("haul", "Points lost for each tile that those units are carried, on average.", 10),
+        weight("haul", "Points lost for each tile that those units are carried, on average.", 10),
     };
     return params;
 }
 
 const Params& nearTo() {
     static const Params params{
-        Param("within", K::Integer, "A spot with a longer walk to the nearest one is refused.").range(0, limits::radius),
+        Param("within", K::Integer, "A spot with a longer walk to the nearest one is refused.")
+            .range(0, limits::radius),
         weight("weight", "Points lost for each tile of that walk.", 1),
     };
     return params;

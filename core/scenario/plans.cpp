@@ -44,7 +44,7 @@ SiteRules readSite(const Value& written, const Rules& rules, Sources& sources) {
             .leastYield = yield["at_least"].integer(),
             .labour = std::clamp(yield["hours"].integer(), 1, 10'000) * ticksPerHour,
             .yieldWeight = thousandths(yield["weight"]),
-.haulWeight = thousandths(yield["haul"]),
+            .haulWeight = thousandths(yield["haul"]),
             .nearTo = readNeighbours(fields, "near", "within", sources),
             .farFrom = readNeighbours(fields, "far", "beyond", sources)};
 }
@@ -94,7 +94,8 @@ Goal readGoal(const Value& written, const Scenario& scenario, Sources& sources) 
     else
         goal.types = scenario.rules.typesNamed(goal.name);
     if (std::ranges::any_of(goal.types, [&](TypeId type) { return scenario.rules.types[type].isAgent; }))
-        sources.error(name, fmt::format("{} is a type of agent, and the brain can only build objects", inQuotes(goal.name)));
+        sources.error(name,
+                      fmt::format("{} is a type of agent, and the brain can only build objects", inQuotes(goal.name)));
     if (fields.has("by")) {
         goal.by = scenario.clock.parse(fields["by"].text()).value_or(never);
         if (goal.by == never && Clock{0}.parse(fields["by"].text()))
@@ -115,10 +116,11 @@ void addBuildingSites(Value& mergedRules) {
         if (!record["build"].isObject() || !parent.isString() || foldedName(record["kind"].text()) == "agent")
             continue;
         const Value& ticks = record["build"]["ticks"];
-        Value recipe = Value::object({ {"ticks", ticks.isNull() ? findParam(format::build(), "ticks")->fallback : ticks}, {"becomes", each.key}});
+        Value recipe = Value::object(
+            {{"ticks", ticks.isNull() ? findParam(format::build(), "ticks")->fallback : ticks}, {"becomes", each.key}});
         if (record["build"].has("cost"))
- recipe.set("inputs", record["build"]["cost"]);
-Value site = Value::object({{"extends", parent}, {"recipe", recipe}});
+            recipe.set("inputs", record["build"]["cost"]);
+        Value site = Value::object({{"extends", parent}, {"recipe", recipe}});
         for (const char* shared : {"size", "blocks"})
             if (record.has(shared))
                 site.set(shared, record[shared]);
@@ -158,7 +160,8 @@ std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sour
             plans.types[id.index].isSource = true;
         findSources(type, rules, plans);
         if (record["site"].has("yield") && plans[id].sources.empty() && sources.errorCount() == 0)
-            sources.error(record["site"]["yield"], fmt::format("{} has no job that gathers, and so no yield", inQuotes(type.name)));
+            sources.error(record["site"]["yield"],
+                          fmt::format("{} has no job that gathers, and so no yield", inQuotes(type.name)));
         // A sapling also becomes something, but is not built: nobody can be given a job there.
         if (type.recipe && type.recipe->becomes && type.job && !plans[type.recipe->becomes].builtFrom)
             plans.types[type.recipe->becomes.index].builtFrom = id;
@@ -181,7 +184,8 @@ std::shared_ptr<const std::vector<Goal>> readGoals(const Value& written, const S
 
 std::string describe(const Goal& goal, const Clock& clock) {
     std::string text = goal.keeps ? "Keep " : "Have ";
-    text += goal.types.empty() ? fmt::format("{} {}", goal.amount, spoken(goal.name)) : counted(goal.amount, spoken(goal.name));
+    text += goal.types.empty() ? fmt::format("{} {}", goal.amount, spoken(goal.name))
+                               : counted(goal.amount, spoken(goal.name));
     if (goal.by != never)
         text += fmt::format(" by day {}, {}", clock.day(goal.by), formatTimeOfDay(clock.timeOfDay(goal.by)));
     return text;

@@ -112,7 +112,10 @@ const Params& objectType() {
         Param("offers", K::Goods, "What others may fetch from it. By default its recipe's outputs.").list(),
         Param("job", K::Record, "What an agent assigned to it does.").with(job()).nullable(),
         Param("recipe", K::Record, "What it makes.").with(recipe()).nullable(),
-        Param("build", K::Record, "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.").with(build()).nullable(),
+        Param("build", K::Record,
+              "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.")
+            .with(build())
+            .nullable(),
         Param("site", K::Record, "Where one may be built, and where it had best.").with(site()).nullable(),
     };
     return params;

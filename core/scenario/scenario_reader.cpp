@@ -128,8 +128,8 @@ private:
                 cover = std::max(cover, adds);
         });
         if (blocked)
-            sources_.error(record["at"], fmt::format("{} is on the blocked tile ({}, {}), {}", id, blocked->x, blocked->y,
-                                                     blockerOf(*blocked)));
+            sources_.error(record["at"], fmt::format("{} is on the blocked tile ({}, {}), {}", id, blocked->x,
+                                                     blocked->y, blockerOf(*blocked)));
     }
 
     std::string blockerOf(Pos at) const {

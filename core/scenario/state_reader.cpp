@@ -212,7 +212,8 @@ void checkRests(const Rules& rules, Sources& sources) {
         if (node.nested)
             isNested[node.nested.index] = true;
     for (const Node& node : rules.nodes) {
-        const NeedId id = node.action && node.kind->name == "rest" ? rules.needs.find(node.written["need"].text()) : NeedId();
+        const NeedId id =
+            node.action && node.kind->name == "rest" ? rules.needs.find(node.written["need"].text()) : NeedId();
         if (!id)
             continue;
         const NeedDef& need = rules.needs[id];

@@ -85,18 +85,21 @@ RecipeUse recipeUseOf(StateId state, const Rules& rules) {
 
 void checkJobFitsRecipe(const TypeDef& type, const Value& stateName, const Rules& rules, Sources& sources) {
     // A type that others extend may leave the recipe to them.
-    if (!type.job->state || (!type.recipe && std::ranges::count(rules.types, rules.types.idOf(type), &TypeDef::parent) > 0))
+    if (!type.job->state ||
+        (!type.recipe && std::ranges::count(rules.types, rules.types.idOf(type), &TypeDef::parent) > 0))
         return;
     const RecipeUse use = recipeUseOf(type.job->state, rules);
     const std::string state = inQuotes(stateName.text());
     if ((use.works || use.fetches) && !type.recipe)
-        sources.error(stateName, fmt::format(R"(the state {} needs a recipe; give {} a "recipe")", state, inQuotes(type.name)));
+        sources.error(stateName,
+                      fmt::format(R"(the state {} needs a recipe; give {} a "recipe")", state, inQuotes(type.name)));
     else if (use.works && !type.recipe->worked)
         sources.error(stateName, fmt::format(R"(the state {} works the recipe of {}, which runs by itself; take out )"
                                              R"("worked": false, or choose a state that only fetches)",
                                              state, inQuotes(type.name)));
     else if (use.fetches && !use.works && type.recipe->inputs.empty())
-        sources.error(stateName, fmt::format(R"(the state {} fetches inputs; give the recipe of {} some "inputs")", state, inQuotes(type.name)));
+        sources.error(stateName, fmt::format(R"(the state {} fetches inputs; give the recipe of {} some "inputs")",
+                                             state, inQuotes(type.name)));
 }
 
 void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
@@ -174,7 +177,8 @@ void readAgentType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
         type.enemies = enemies;
     for (const Member& each : args["triggers"].members())
         if (!args.has("enemies") && foldedName(each.value["when"].text()).find("$enemies") != std::string::npos)
-            sources.error(each.value["when"], fmt::format(R"($enemies means nothing to {}; list its "enemies")", inQuotes(type.name)));
+            sources.error(each.value["when"],
+                          fmt::format(R"($enemies means nothing to {}; list its "enemies")", inQuotes(type.name)));
     type.sight = args["sight"].integer();
     type.range = args["range"].integer();
     type.damage = args.level("damage");

@@ -121,7 +121,8 @@ std::string_view tableFor(K kind) {
 
 std::string unknown(K kind, const std::string& name, const Scope& scope) {
     if (kind == K::AgentType && scope.rules.types.find(name))
-        return fmt::format(R"({} is a type of object; a type of agent extends one, or has "kind": "agent")", inQuotes(name));
+        return fmt::format(R"({} is a type of object; a type of agent extends one, or has "kind": "agent")",
+                           inQuotes(name));
     if (kind == K::ObjectType && scope.rules.types.find(name))
         return fmt::format("{} is a type of agent, and this must be a type of object", inQuotes(name));
     const std::vector<std::string> known = namesFor(kind, scope);
@@ -365,7 +366,8 @@ bool checkRecord(const Value& record, const Params& params, const Scope& scope, 
         if (param || (param = findParam(moreParams, each.key))) {
             checkValue(each.value, *param, scope);
         } else if (const Param* holder = holderOf(each.key, params)) {
-            sources.error(each.begin, fmt::format(R"(unknown key {} here; it belongs inside "{}")", inQuotes(each.key), holder->name));
+            sources.error(each.begin, fmt::format(R"(unknown key {} here; it belongs inside "{}")", inQuotes(each.key),
+                                                  holder->name));
             mistyped.push_back(holder->name);
         } else if (each.key != "note" && each.key != "meta") {
             std::vector<std::string> known{"note", "meta"};

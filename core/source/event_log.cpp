@@ -31,8 +31,8 @@ public:
         if (!query_.subject.empty() && !(order ? mentionsSubject(event) : concernsSubject(event)))
             return;
         if (!query_.nodes && isMereTry(event, stage))
- return;
- LogEntry entry{event.tick};
+            return;
+        LogEntry entry{event.tick};
         if (event.agent) {
             entry.agent = stage.nameOf(event.agent);
             entry.at = stage.body(event.agent).at;
@@ -49,18 +49,21 @@ public:
 
 private:
     /// An idle agent tries again and again. That is news only when it gets busy, or fails in another way.
- static bool isMereTry(const Event& event, const Stage& stage) {
-   if (!event.agent || stage.mind(event.agent).status != Status::Idle)
-     return false;
-   const bool fails = event.kind == EventKind::Failed || (event.kind == EventKind::End && event.ending == Ending::Fail);
-   return event.kind == EventKind::Start || (fails && event.reason == stage.mind(event.agent).reason);
- }
+    static bool isMereTry(const Event& event, const Stage& stage) {
+        if (!event.agent || stage.mind(event.agent).status != Status::Idle)
+            return false;
+        const bool fails =
+            event.kind == EventKind::Failed || (event.kind == EventKind::End && event.ending == Ending::Fail);
+        return event.kind == EventKind::Start || (fails && event.reason == stage.mind(event.agent).reason);
+    }
 
- bool concernsSubject(const Event& event) const {
+    bool concernsSubject(const Event& event) const {
         return subject_ && (Ref(event.agent) == subject_ || event.subject == subject_);
     }
 
-    const Value& orderOf(const Event& event) const { return run_.order(static_cast<std::size_t>(event.amount)).written; }
+    const Value& orderOf(const Event& event) const {
+        return run_.order(static_cast<std::size_t>(event.amount)).written;
+    }
 
     bool mentionsSubject(const Event& event) const {
         return std::ranges::any_of(orderOf(event).members(),
@@ -92,10 +95,10 @@ private:
                                                                : "is interrupted in ") +
                                   state);
         case EventKind::Busy: {
-   const StateId current = currentState(stage, event.agent);
-   return set("busy", current ? "gets going with " + spoken(rules.states[current].name) : "gets going");
- }
- case EventKind::Idle:
+            const StateId current = currentState(stage, event.agent);
+            return set("busy", current ? "gets going with " + spoken(rules.states[current].name) : "gets going");
+        }
+        case EventKind::Idle:
             return set("idle", "is idle: " + reason, isProblem(badgeFor("idle", rules.reasons[event.reason].name)));
         case EventKind::Stuck:
             return set("stuck", "is stuck: " + reason, true);
@@ -143,7 +146,8 @@ std::vector<LogEntry> logOf(History& history, const LogQuery& query) {
         return entries.size() < query.limit;
     });
     if (earliest > query.from && earliest <= last && entries.size() < query.limit)
-        entries.insert(entries.begin(), {.tick = earliest, .kind = "more", .text = "Go back to here for earlier events."});
+        entries.insert(entries.begin(),
+                       {.tick = earliest, .kind = "more", .text = "Go back to here for earlier events."});
     return entries;
 }
 

@@ -124,7 +124,8 @@ public:
         const AgentId agent = stage().find(asked.agent).agent();
         const Habit* habit = agent && asked.state.empty() ? habits().at(agent, tick()) : nullptr;
         return [run = std::make_shared<Simulation>(history_.simulation()),
-                question = Question{.agent = asked.agent, .state = asked.state, .object = asked.object, .fixes = asked.fixes},
+                question =
+                    Question{.agent = asked.agent, .state = asked.state, .object = asked.object, .fixes = asked.fixes},
                 remark = habit ? asked.agent + ' ' + habitText(stage(), *habit) : ""](Progress& progress) {
             Result<Answer> answer = reeve::why(*run, question, &progress);
             if (answer && !remark.empty())
@@ -134,9 +135,8 @@ public:
     }
 
     Deferred<Value> report() override {
-        return [scenario = history_.simulation().sharedScenario(), given = history_.givenOrders(), ticks = tick()](Progress& progress) {
-            return toValue(reportOn(scenario, given, ticks, progress));
-        };
+        return [scenario = history_.simulation().sharedScenario(), given = history_.givenOrders(),
+                ticks = tick()](Progress& progress) { return toValue(reportOn(scenario, given, ticks, progress)); };
     }
 
     Result<void> give(const std::vector<Value>& orders) override { return stepper_.give(orders); }
@@ -156,7 +156,8 @@ private:
     void markHabits(std::span<AgentView> views) {
         if (habits().any())
             for (AgentView& view : views)
-                if (const AgentId agent = stage().find(view.id).agent(); view.status == "busy" && agent && habits_.at(agent, tick()))
+                if (const AgentId agent = stage().find(view.id).agent();
+                    view.status == "busy" && agent && habits_.at(agent, tick()))
                     view.badge = Badge::Circling;
     }
 

@@ -35,7 +35,8 @@ std::string guardFor(const Breakpoint& at) {
     if (at.kind == "waiting")
         return term("waiting", {at.state});
     if (at.kind == "failure")
-        return term("failing", {at.reason.empty() && !at.state.empty() ? "any" : at.reason, at.state, at.state.empty() ? "" : at.node});
+        return term("failing", {at.reason.empty() && !at.state.empty() ? "any" : at.reason, at.state,
+                                at.state.empty() ? "" : at.node});
     if (at.kind == "stock" || (at.kind == "need" && !at.need.empty()))
         return levelGuard(at);
     if ((at.kind == "node" || at.kind == "start") && !at.state.empty())

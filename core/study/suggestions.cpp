@@ -55,7 +55,8 @@ std::vector<SuggestedAxis> suggestAxes(const Scenario& scenario) {
     }
     for (std::size_t index = 0; scenario.goals && index < scenario.goals->size(); ++index) {
         const Goal& goal = (*scenario.goals)[index];
-        all.push_back({fmt::format("goals.{}.{}", index, goal.keeps ? "keep" : "have"), around(goal.amount, limits::stock)});
+        all.push_back(
+            {fmt::format("goals.{}.{}", index, goal.keeps ? "keep" : "have"), around(goal.amount, limits::stock)});
     }
     const auto times = [](Tick at) {
         return formatTimeOfDay((at + ticksPerDay - 2 * ticksPerHour) % ticksPerDay) + ".." +

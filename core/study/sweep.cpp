@@ -180,11 +180,14 @@ std::optional<CsvRow> Sweep::run(std::size_t run, Progress& progress) const {
         simulation.runTo(std::min(until, simulation.now() + ticksBetweenLooks));
     if (progress.cancelled())
         return std::nullopt;
-    const std::map<std::string, std::string> measured = measuresOf(summariser.summary(simulation.stage()), simulation.state().brain.get());
+    const std::map<std::string, std::string> measured =
+        measuresOf(summariser.summary(simulation.stage()), simulation.state().brain.get());
     for (const std::string& name : measures_) {
         const auto found = measured.find(name);
         // A need that nobody has was never at any level, least of all 0, and likewise an unmet goal at no tick.
-        row.push_back(found != measured.end() ? found->second : name.starts_with("lowest.") || name.starts_with("met_at.") ? "" : "0");
+        row.push_back(found != measured.end()                                      ? found->second
+                      : name.starts_with("lowest.") || name.starts_with("met_at.") ? ""
+                                                                                   : "0");
     }
     row.insert(row.end(), {formatHash(simulation.hash()), "", signature_});
     return row;

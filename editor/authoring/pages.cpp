@@ -19,8 +19,8 @@
 namespace reeve::editor {
 namespace {
 
-constexpr std::array pageMakers{makeMapPage,   makeSchedulePage, makeJobsPage, makeOrdersPage,
-                                makeStatePage, makeNeedPage,     makeTypePage, makeGoodPage, makeGoalsPage};
+constexpr std::array pageMakers{makeMapPage,  makeSchedulePage, makeJobsPage, makeOrdersPage, makeStatePage,
+                                makeNeedPage, makeTypePage,     makeGoodPage, makeGoalsPage};
 
 struct CommandEntry {
     const char* id;
@@ -68,8 +68,13 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
         right_->addWidget(page.right.widget);
         const QKeySequence key(QString("Alt+%1").arg(index + 1));
         tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
-        bench.addAction({"page_" + page.centre.title.toLower(), tr("Edit the %1").arg(page.centre.title.toLower()),
-                         Menu::None, 0, key, {}, Modes::Edit},
+        bench.addAction({"page_" + page.centre.title.toLower(),
+                         tr("Edit the %1").arg(page.centre.title.toLower()),
+                         Menu::None,
+                         0,
+                         key,
+                         {},
+                         Modes::Edit},
                         [this, title = page.centre.title] { open(title); });
     }
     auto* middle = static_cast<QBoxLayout*>(bench.map().parentWidget()->layout());

@@ -81,12 +81,15 @@ void Palette::refresh() {
     section("Objects");
     const std::string& siteParent = rules.written["brain"]["sites_extend"].text();
     const auto isSite = [&](const TypeDef& type) { return type.parent && rules.types[type.parent].name == siteParent; };
-    addTypes([&](const TypeDef& type) { return !type.isAgent && type.glyph == 0 && !isSite(type) && type.name != siteParent; });
+    addTypes([&](const TypeDef& type) {
+        return !type.isAgent && type.glyph == 0 && !isSite(type) && type.name != siteParent;
+    });
     if (std::ranges::any_of(rules.types, isSite))
         section("Sites, to be built");
     for (const TypeDef& type : rules.types)
         if (isSite(type) && type.recipe && type.recipe->becomes)
-            add({0, type.name}, art::icon(pictureOf(type)), spokenName(rules.types[type.recipe->becomes].name), "A site: a worker who is assigned to it builds this.");
+            add({0, type.name}, art::icon(pictureOf(type)), spokenName(rules.types[type.recipe->becomes].name),
+                "A site: a worker who is assigned to it builds this.");
     static_cast<QBoxLayout*>(layout())->insertWidget(0, sheet_);
     showHand();
 }

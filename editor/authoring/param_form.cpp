@@ -102,11 +102,10 @@ void ParamForm::addRow(const Param& param) {
     row.mistake->setWordWrap(true);
     for (QLabel* label : {row.label, row.mistake})
         label->setTextFormat(Qt::PlainText);
-    for (QWidget* widget : std::initializer_list<QWidget*>{row.label, row.field})
-        {
- widget->setToolTip(plainTip(qt(param.help)));
- widget->setStatusTip(qt(param.help));
-}
+    for (QWidget* widget : std::initializer_list<QWidget*>{row.label, row.field}) {
+        widget->setToolTip(plainTip(qt(param.help)));
+        widget->setStatusTip(qt(param.help));
+    }
     row.label->setMinimumHeight(22);
     layout_->addWidget(row.label, line, 0, Qt::AlignTop);
     layout_->addWidget(row.reset, line, 2, Qt::AlignTop);
@@ -133,7 +132,8 @@ void ParamForm::refresh() {
         font.setBold(true);
         row.label->setMinimumWidth(QFontMetrics(font).horizontalAdvance(row.label->text()) + 4);
         const bool asDefault = !mixed && !inherited_.has(key) && record_[key] == row.param.fallback && !shown.isNull();
-        row.reset->setVisible(own && !asDefault && (inherited_.has(key) || (!row.param.isRequired && row.param.kind != K::Record)));
+        row.reset->setVisible(own && !asDefault &&
+                              (inherited_.has(key) || (!row.param.isRequired && row.param.kind != K::Record)));
         if (const bool wide = row.field->wide(); std::exchange(row.wide, wide) != wide) {
             layout_->removeWidget(row.field);
             layout_->addWidget(row.field, 3 * static_cast<int>(at) + (wide ? 1 : 0), wide ? 0 : 1, 1, wide ? 3 : 1);

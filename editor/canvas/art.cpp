@@ -144,8 +144,9 @@ std::string_view iconOfGood(const Looks& looks, std::string_view good) {
 
 std::string_view iconOfBadge(Badge badge) {
     static constexpr std::array<std::string_view, 9> icons{
-        "",            "badge_time_off", "badge_no_orders", "badge_scared", "badge_idle",
-        "badge_stuck", "badge_circling", "badge_neglect",   "badge_dead"};
+        "",           "badge_time_off", "badge_no_orders", "badge_scared",
+        "badge_idle", "badge_stuck",    "badge_circling",  "badge_neglect",
+        "badge_dead"};
     return icons[static_cast<std::size_t>(badge)];
 }
 
@@ -177,8 +178,8 @@ QIcon terrainIcon(char glyph) {
     painter.setBrush(colour);
     painter.drawRoundedRect(QRectF(5, 5, 54, 54), 8, 8);
     if (glyph == '#')
-        painter.drawLines(QList<QLine>{{6, 23, 58, 23}, {6, 41, 58, 41}, {32, 6, 32, 23}, {20, 23, 20, 41},
-                                       {44, 23, 44, 41}, {32, 41, 32, 58}});
+        painter.drawLines(QList<QLine>{
+            {6, 23, 58, 23}, {6, 41, 58, 41}, {32, 6, 32, 23}, {20, 23, 20, 41}, {44, 23, 44, 41}, {32, 41, 32, 58}});
     else if (glyph == '+')
         painter.drawLines(QList<QLine>{{23, 6, 23, 58}, {41, 6, 41, 58}, {49, 31, 50, 33}});
     else if (glyph == '~')

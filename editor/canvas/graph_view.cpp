@@ -111,7 +111,8 @@ struct GraphView::Parts {
             const double r = refused ? 7.5 : 5;
             painter.setPen(QPen(refused ? theme::warning() : colour, 1.3));
             painter.setBrush(view.palette().base());
-            painter.drawPolygon(QPolygonF{at - QPointF(r, 0), at - QPointF(0, r), at + QPointF(r, 0), at + QPointF(0, r)});
+            painter.drawPolygon(
+                QPolygonF{at - QPointF(r, 0), at - QPointF(0, r), at + QPointF(r, 0), at + QPointF(0, r)});
             if (refused)
                 for (const double y : {-2.2, 2.2})
                     painter.drawLine(at - QPointF(2.2, y), at + QPointF(2.2, y));
@@ -156,7 +157,8 @@ struct GraphView::Parts {
             painter.drawRoundedRect(rect.adjusted(2.5, 2.5, -2.5, -2.5), 5, 5);
         }
         if (lit && marks.progress)
-            painter.fillRect(QRectF(rect.left() + 7, rect.bottom() - 5, (rect.width() - 14) * *marks.progress, 2.5), ink);
+            painter.fillRect(QRectF(rect.left() + 7, rect.bottom() - 5, (rect.width() - 14) * *marks.progress, 2.5),
+                             ink);
 
         painter.setPen(ink);
         for (int pixels = 13; pixels >= 10; --pixels) {
@@ -221,7 +223,7 @@ struct GraphView::Parts {
                 lines << marks.nodes.at(node->name).tip;
         } else if (const std::optional<int> index = view.edgeAt(pixel)) {
             const GraphEdge& edge = graph.edges[static_cast<std::size_t>(*index)];
-            const QString when = edge.from.empty()                    ? tr("At the start")
+            const QString when = edge.from.empty()                   ? tr("At the start")
                                  : edge.on == GraphEdge::On::Success ? tr("On success")
                                  : edge.on == GraphEdge::On::Fail    ? tr("On failure")
                                                                      : tr("On yielding");

@@ -241,8 +241,8 @@ private:
         const auto name = [&](const AgentView& agent, const QColor& colour) {
             // Above the head and any badge if there is room, as what is below is often the building that it works at.
             double pixels = badgeTop(agent.badge, map_.zoom()) + 15;
- if (map_.toPixel(map_.centreOf(agent)).y() < pixels)
-   pixels = -std::max(8.0, map_.zoom() / 2);
+            if (map_.toPixel(map_.centreOf(agent)).y() < pixels)
+                pixels = -std::max(8.0, map_.zoom() / 2);
             map_.label(painter, map_.centreOf(agent) - QPointF(0, pixels / map_.zoom()), qt(agent.id), colour);
         };
         for (const AgentView& agent : scene.agents)

@@ -56,7 +56,8 @@ public:
     explicit Overlays(Workbench& bench) : QObject(&bench), bench_(bench), session_(bench.session()) {
         add(MapLayer::Rooms, "rooms", tr("&Rooms and air"), tr("Rooms; hatched: no air"));
         add(MapLayer::Danger, "danger", tr("&Danger"), tr("Hatched red: dangerous"))->setChecked(true);
-        add(MapLayer::Reach, "reach", tr("Reachable &area"), tr("Dark: cannot be reached; hatched: only through danger"));
+        add(MapLayer::Reach, "reach", tr("Reachable &area"),
+            tr("Dark: cannot be reached; hatched: only through danger"));
         add(MapLayer::Traffic, "traffic", tr("&Traffic"), tr("Stronger violet: more walking, so far"));
         add(MapLayer::IdleHeat, "idle_heat", tr("&Idle heat"), tr("Stronger orange: more standing idle, so far"));
         search_ = toggle("last_search", tr("The last &search"));
@@ -68,9 +69,12 @@ public:
                 load();
         });
         connect(&bench, &Workbench::modeChanged, this, [this] { load(); });
-        bench.addOverlay(Modes::Simulate, MapDepth::Ground, [this](QPainter& painter, const MapView& map) { paintLayers(painter, map); });
-        bench.addOverlay(Modes::Simulate, MapDepth::Objects, [this](QPainter& painter, const MapView& map) { paintSearch(painter, map); });
-        bench.addOverlay(Modes::Simulate, MapDepth::Top, [this](QPainter& painter, const MapView& map) { paintLegend(painter, map); });
+        bench.addOverlay(Modes::Simulate, MapDepth::Ground,
+                         [this](QPainter& painter, const MapView& map) { paintLayers(painter, map); });
+        bench.addOverlay(Modes::Simulate, MapDepth::Objects,
+                         [this](QPainter& painter, const MapView& map) { paintSearch(painter, map); });
+        bench.addOverlay(Modes::Simulate, MapDepth::Top,
+                         [this](QPainter& painter, const MapView& map) { paintLegend(painter, map); });
         addButtons();
     }
 
@@ -145,7 +149,8 @@ private:
                 for (int x = 0; x < view.columns(); ++x) {
                     const Shade shade = shadeOf(shown.kind, *cell++, greatest);
                     reinterpret_cast<QRgb*>(shown.image.scanLine(y))[x] = shade.colour.rgba();
-                    const QRectF tile(view.area.min.x + x * view.step, view.area.min.y + y * view.step, view.step, view.step);
+                    const QRectF tile(view.area.min.x + x * view.step, view.area.min.y + y * view.step, view.step,
+                                      view.step);
                     if (shade.hatched && !shown.hatched.empty() && shown.hatched.back().topRight() == tile.topLeft())
                         shown.hatched.back().setRight(tile.right());
                     else if (shade.hatched)
@@ -161,7 +166,8 @@ private:
             if (!shown.action->isChecked() || shown.image.isNull())
                 continue;
             painter.drawImage(MapView::rectOf(shown.view.area), shown.image);
-            const QBrush brush = hatching(map, shown.kind == MapLayer::Rooms ? QColor(210, 220, 255, 170) : QColor(150, 20, 10, 130));
+            const QBrush brush =
+                hatching(map, shown.kind == MapLayer::Rooms ? QColor(210, 220, 255, 170) : QColor(150, 20, 10, 130));
             for (const QRectF& run : shown.hatched)
                 painter.fillRect(run, brush);
         }
@@ -170,7 +176,8 @@ private:
     /// A search that found something is only of interest while the run stands still.
     const SearchView* search() const {
         const AgentDetail* detail = session_.selectedAgent();
-        if (!search_->isChecked() || !detail || !detail->lastSearch || (session_.running() && !isProblem(detail->agent.badge)))
+        if (!search_->isChecked() || !detail || !detail->lastSearch ||
+            (session_.running() && !isProblem(detail->agent.badge)))
             return nullptr;
         return &*detail->lastSearch;
     }
@@ -194,14 +201,17 @@ private:
         const auto nth = static_cast<std::size_t>(std::ranges::find(kinds, refusal) - kinds.begin());
         static constexpr std::array<QRgb, 4> colours{0xd0382e, 0x5d6673, 0x9a45b0, 0xb86a00};
         painter.setPen(QPen(Qt::white, 1));
-        painter.setBrush(refusal.empty() ? QColor(chosen ? 0x1d62d0 : 0x2a8545) : QColor(colours[nth % colours.size()]));
+        painter.setBrush(refusal.empty() ? QColor(chosen ? 0x1d62d0 : 0x2a8545)
+                                         : QColor(colours[nth % colours.size()]));
         painter.drawEllipse(at, radius, radius);
         QFont font = painter.font();
         font.setPixelSize(static_cast<int>(radius * 1.5));
         font.setBold(true);
         painter.setFont(font);
         painter.drawText(QRectF(at - QPointF(10, 10), QSizeF(20, 20)), Qt::AlignCenter,
-                         !refusal.empty() ? QString(QChar(static_cast<int>('A' + nth))) : chosen ? "★" : "✓");
+                         !refusal.empty() ? QString(QChar(static_cast<int>('A' + nth)))
+                         : chosen         ? "★"
+                                          : "✓");
     }
 
     /// Those of the nearest candidates first.

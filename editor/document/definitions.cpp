@@ -77,7 +77,8 @@ bool Definition::isInherited() const {
     if (table_.kind == K::Category)
         return !isOwn();
     // The loader also derives some from others.
-    return findNamed(document_.inheritedRules()[table_.key], name_) || (!isOwn() && findNamed(document_.rules().written[table_.key], name_));
+    return findNamed(document_.inheritedRules()[table_.key], name_) ||
+           (!isOwn() && findNamed(document_.rules().written[table_.key], name_));
 }
 
 Value Definition::own() const {

@@ -56,7 +56,8 @@ private:
 
     Rect ghost(const std::string& type, Pos at) {
         const auto look = map_.looks().types.find(type);
-        const Rect area = look == map_.looks().types.end() ? Rect::at(at) : Rect::sized(at, look->second.width, look->second.height);
+        const Rect area =
+            look == map_.looks().types.end() ? Rect::at(at) : Rect::sized(at, look->second.width, look->second.height);
         painter_.setOpacity(0.8);
         map_.drawIcon(painter_, MapView::rectOf(area), art::iconOfType(map_.looks(), type));
         painter_.setOpacity(1);

@@ -29,8 +29,11 @@ public:
         const std::string& kind = problem["kind"].text();
         const Value::Array& causes = problem["causes"].items();
         if (role == Qt::DecorationRole && index.column() == Kind)
-            return art::icon(kind == "death" ? "badge_dead" : kind == "deadlock" ? "badge_stuck" : kind == "livelock" || kind == "thrashing" ? "badge_circling"
-                             : kind == "accident" || kind == "starved_entry" ? "badge_neglect" : "badge_idle");
+            return art::icon(kind == "death"                                 ? "badge_dead"
+                             : kind == "deadlock"                            ? "badge_stuck"
+                             : kind == "livelock" || kind == "thrashing"     ? "badge_circling"
+                             : kind == "accident" || kind == "starved_entry" ? "badge_neglect"
+                                                                             : "badge_idle");
         if (role == Qt::ToolTipRole) {
             QString tip = qt(problem["text"].text());
             for (const Value& cause : causes)
@@ -44,7 +47,9 @@ public:
         if (index.column() == From)
             return problem.has("tick") ? clockText(session_.info().clock, problem["tick"].integer()) : tr("Always");
         if (index.column() == Lost)
-            return problem["lost"].number() > 0 ? qt(formatDuration(static_cast<std::int64_t>(problem["lost"].number()))) : QString();
+            return problem["lost"].number() > 0
+                       ? qt(formatDuration(static_cast<std::int64_t>(problem["lost"].number())))
+                       : QString();
         return qt(problem["text"].text() + (causes.empty() ? "" : ' ' + causes.front()["text"].text()));
     }
 
@@ -55,7 +60,8 @@ private:
 /// The findings of `report`, then those of `check` that the run has not shown yet.
 class ProblemsPanel : public QTableView {
 public:
-    ProblemsPanel(Workbench& bench, Findings& findings) : bench_(bench), findings_(findings), model_(new ProblemModel(bench.session(), this)) {
+    ProblemsPanel(Workbench& bench, Findings& findings)
+        : bench_(bench), findings_(findings), model_(new ProblemModel(bench.session(), this)) {
         setObjectName("problems_table");
         setModel(model_);
         styleAsList(this);
@@ -70,7 +76,8 @@ public:
         findings.showIn(this);
         connect(&findings, &Findings::changed, this, [this] { fill(); });
         connect(&bench, &Workbench::modeChanged, this, [this] { fill(); });
-        connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] { fitRows(); }, Qt::QueuedConnection);
+        connect(
+            horizontalHeader(), &QHeaderView::sectionResized, this, [this] { fitRows(); }, Qt::QueuedConnection);
         for (const auto chosen : {&QTableView::clicked, &QTableView::activated})
             connect(this, chosen, this, [this](const QModelIndex& index) { reveal(Value(model_->row(index))); });
         connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint at) {
@@ -89,8 +96,9 @@ private:
 
     QString emptyText() const {
         if (editing())
-            return findings_.checked().isNull() ? tr("Jobs and needs that can never work are listed here, once the scenario has no mistakes.")
-                                                : tr("No problems: every job and need can be served.");
+            return findings_.checked().isNull()
+                       ? tr("Jobs and needs that can never work are listed here, once the scenario has no mistakes.")
+                       : tr("No problems: every job and need can be served.");
         if (findings_.report().isNull())
             return tr("Whatever costs a run time is listed here, the worst first.");
         return tr("No problems up to %1. Run on: an entry is a problem once it has been blocked for an hour.")
@@ -102,7 +110,8 @@ private:
         std::vector<Value> rows = inRun;
         for (const Value& problem : findings_.checked().items()) {
             const auto same = [&](const Value& other) {
-                return other["kind"] == problem["kind"] && other["state"] == problem["state"] && other["objects"] == problem["objects"];
+                return other["kind"] == problem["kind"] && other["state"] == problem["state"] &&
+                       other["objects"] == problem["objects"];
             };
             if (std::ranges::none_of(inRun, same))
                 rows.push_back(problem);
@@ -123,7 +132,9 @@ private:
     }
 
     void reveal(const Value& problem) {
-        const auto first = [&](std::string_view key) { return problem[key].items().empty() ? std::string() : problem[key].items().front().text(); };
+        const auto first = [&](std::string_view key) {
+            return problem[key].items().empty() ? std::string() : problem[key].items().front().text();
+        };
         auto* pages = bench_.find<Pages>();
         if (!problem.has("tick") && problem.has("nodes") && pages)
             return pages->reveal(JsonPath{"rules"} / "states" / problem["state"].text() / "nodes" / first("nodes"));
@@ -134,7 +145,9 @@ private:
                 pages->open("Map");
             return bench_.goTo({}, bench_.session().selection());
         }
-        bench_.goTo(problem.has("tick") ? std::optional(problem["seen_at"].integer(problem["tick"].integer())) : std::nullopt, first("agents"));
+        bench_.goTo(problem.has("tick") ? std::optional(problem["seen_at"].integer(problem["tick"].integer()))
+                                        : std::nullopt,
+                    first("agents"));
         bench_.showDock("why");
     }
 
@@ -146,7 +159,8 @@ private:
 } // namespace
 
 void addProblemsPanel(Workbench& bench) {
-    bench.addDock({"problems", QObject::tr("Problems"), Modes::Both, Slot::Bottom, 20}, new ProblemsPanel(bench, *new Findings(bench)));
+    bench.addDock({"problems", QObject::tr("Problems"), Modes::Both, Slot::Bottom, 20},
+                  new ProblemsPanel(bench, *new Findings(bench)));
 }
 
 } // namespace reeve::editor

@@ -41,9 +41,18 @@ std::vector<Line> linesOf(const Value& report, View view) {
             for (const Member& each : report[table].members())
                 reasons[each.key] += each.value.number();
         for (const auto& [reason, ticks] : reasons)
-            lines.push_back({reason, titleOf(reason), durationText(ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""), {{reason, ticks}}, ticks, isTimeOff(reason)});
+            lines.push_back({reason,
+                             titleOf(reason),
+                             durationText(ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""),
+                             {{reason, ticks}},
+                             ticks,
+                             isTimeOff(reason)});
     }
-    for (const Member& owner : report[view == View::ByAgent ? "by_agent" : view == View::ByBuilding ? "by_building" : view == View::Output ? "output" : ""].members()) {
+    for (const Member& owner : report[view == View::ByAgent      ? "by_agent"
+                                      : view == View::ByBuilding ? "by_building"
+                                      : view == View::Output     ? "output"
+                                                                 : ""]
+                                   .members()) {
         Line line{owner.key, view == View::Output ? titleOf(owner.key) : qt(owner.key)};
         for (const Value& amount : owner.value.items())
             line.parts.push_back({owner.key, amount.number()});
@@ -55,7 +64,8 @@ std::vector<Line> linesOf(const Value& report, View view) {
         if (line.sum == 0)
             continue;
         line.note = view == View::Output ? QObject::tr("%1 in all").arg(line.sum, 0, 'f', 0)
-                                         : durationText(line.sum) + ", " + spokenName(std::ranges::max(line.parts, {}, &Amount::value).name);
+                                         : durationText(line.sum) + ", " +
+                                               spokenName(std::ranges::max(line.parts, {}, &Amount::value).name);
         lines.push_back(std::move(line));
     }
     std::ranges::sort(lines, {}, [](const Line& line) { return std::tuple(line.isTimeOff, -line.sum, line.name); });
@@ -83,19 +93,24 @@ protected:
         QPainter painter(this);
         painter.setPen(theme::muted());
         if (lines_.empty())
-            return painter.drawText(rect(), Qt::AlignCenter, view_ == View::Output ? tr("Nothing has been produced so far.") : tr("No time has been lost so far."));
+            return painter.drawText(rect(), Qt::AlignCenter,
+                                    view_ == View::Output ? tr("Nothing has been produced so far.")
+                                                          : tr("No time has been lost so far."));
         const double most = std::ranges::max(lines_, {}, &Line::sum).sum;
         for (int row = 0; row < shown(); ++row) {
             const Line& line = lines_[row];
             const QRectF bar = barOf(row);
             painter.setPen(line.isTimeOff ? theme::muted() : palette().color(QPalette::Text));
-            painter.drawText(QRectF(8, bar.top() - 2, bar.left() - 14, bar.height() + 4), Qt::AlignVCenter | Qt::AlignRight,
+            painter.drawText(QRectF(8, bar.top() - 2, bar.left() - 14, bar.height() + 4),
+                             Qt::AlignVCenter | Qt::AlignRight,
                              fontMetrics().elidedText(line.label, Qt::ElideRight, static_cast<int>(bar.left()) - 14));
             const double peak = std::ranges::max(line.parts, {}, &Amount::value).value;
             double x = bar.left();
             for (const Amount& part : line.parts) {
-                const double width = bar.width() * (view_ == View::Output ? 1.0 / static_cast<double>(line.parts.size()) : part.value / most);
-                const double height = view_ == View::Output ? std::max(1.0, bar.height() * part.value / peak) : bar.height();
+                const double width = bar.width() * (view_ == View::Output ? 1.0 / static_cast<double>(line.parts.size())
+                                                                          : part.value / most);
+                const double height =
+                    view_ == View::Output ? std::max(1.0, bar.height() * part.value / peak) : bar.height();
                 painter.fillRect(QRectF(x, bar.bottom() - height, std::max(1.0, width - 1), height),
                                  line.isTimeOff ? theme::faded(theme::muted(), 0.35) : theme::colourOf(part.name));
                 x += width;
@@ -107,10 +122,12 @@ protected:
         if (view_ == View::Output) {
             const Clock& clock = bench_.session().info().clock;
             painter.drawText(foot, Qt::AlignLeft, clockText(clock, 0));
-            painter.drawText(foot, Qt::AlignRight, clockText(clock, every_ * static_cast<Tick>(lines_[0].parts.size())));
+            painter.drawText(foot, Qt::AlignRight,
+                             clockText(clock, every_ * static_cast<Tick>(lines_[0].parts.size())));
         }
         if (shown() < std::ssize(lines_))
-            painter.drawText(QRectF(8, foot.top(), foot.left() - 14, foot.height()), Qt::AlignRight, tr("%1 more").arg(std::ssize(lines_) - shown()));
+            painter.drawText(QRectF(8, foot.top(), foot.left() - 14, foot.height()), Qt::AlignRight,
+                             tr("%1 more").arg(std::ssize(lines_) - shown()));
     }
 
     bool event(QEvent* event) override {
@@ -133,17 +150,24 @@ protected:
 private:
     int textHeight() const { return fontMetrics().height() + 2; }
     int rowHeight() const {
-        return std::clamp((height() - textHeight()) / std::max(1, static_cast<int>(lines_.size())), textHeight(), (view_ == View::Output ? 6 : 3) * textHeight() / 2);
+        return std::clamp((height() - textHeight()) / std::max(1, static_cast<int>(lines_.size())), textHeight(),
+                          (view_ == View::Output ? 6 : 3) * textHeight() / 2);
     }
-    int shown() const { return std::min(std::max(1, (height() - textHeight()) / rowHeight()), static_cast<int>(lines_.size())); }
+    int shown() const {
+        return std::min(std::max(1, (height() - textHeight()) / rowHeight()), static_cast<int>(lines_.size()));
+    }
 
     QRectF barOf(int row) const {
         const double left = std::min(fontMetrics().horizontalAdvance("Building removed") + 18.0, width() * 0.3);
-        const double notes = std::min<double>(fontMetrics().horizontalAdvance(view_ == View::Output ? "0000000 in all" : "00 h 00 min, destination full"), width() * 0.45);
+        const double notes = std::min<double>(
+            fontMetrics().horizontalAdvance(view_ == View::Output ? "0000000 in all" : "00 h 00 min, destination full"),
+            width() * 0.45);
         return {left, row * rowHeight() + 2.0, width() - left - notes - 10, rowHeight() - 4.0};
     }
 
-    const Line* lineAt(QPoint at) const { return at.y() >= 0 && at.y() / rowHeight() < shown() ? &lines_[at.y() / rowHeight()] : nullptr; }
+    const Line* lineAt(QPoint at) const {
+        return at.y() >= 0 && at.y() / rowHeight() < shown() ? &lines_[at.y() / rowHeight()] : nullptr;
+    }
 
     int columnAt(const Line& line, QPoint at) const {
         const int count = static_cast<int>(line.parts.size());
@@ -156,7 +180,8 @@ private:
             return {};
         if (const int column = columnAt(*line, at); view_ == View::Output)
             return tr("%1 %2 in the %3 from %4")
-                .arg(QString::number(line->parts[column].value, 'f', 0), spokenName(line->name), durationText(every_), clockText(bench_.session().info().clock, every_ * column));
+                .arg(QString::number(line->parts[column].value, 'f', 0), spokenName(line->name), durationText(every_),
+                     clockText(bench_.session().info().clock, every_ * column));
         QStringList rows{line->label};
         for (const Amount& part : line->parts)
             rows << durationText(part.value) + ": " + reasonText(bench_.session().info(), part.name);
@@ -179,7 +204,8 @@ void addReportPanel(Workbench& bench) {
     auto* chart = new Chart(bench);
     QToolButton* save = smallButton("export", QObject::tr("Export the report as CSV"));
     views->setObjectName("report_view");
-    views->addItems({QObject::tr("Time lost by cause"), QObject::tr("Time lost by agent"), QObject::tr("Time lost by building"), QObject::tr("Output over time")});
+    views->addItems({QObject::tr("Time lost by cause"), QObject::tr("Time lost by agent"),
+                     QObject::tr("Time lost by building"), QObject::tr("Output over time")});
     QBoxLayout* row = beginPanel(panel);
     row->addWidget(views);
     row->addWidget(span, 1);
@@ -189,7 +215,10 @@ void addReportPanel(Workbench& bench) {
     const auto refresh = [=, &bench] {
         const Value& report = findings->report();
         chart->display(report, static_cast<View>(views->currentIndex()));
-        span->setText({}, report.isNull() ? "" : QObject::tr("up to %1").arg(clockText(bench.session().info().clock, report["ticks"].integer())));
+        span->setText(
+            {}, report.isNull()
+                    ? ""
+                    : QObject::tr("up to %1").arg(clockText(bench.session().info().clock, report["ticks"].integer())));
         save->setEnabled(!report.isNull());
     };
     QObject::connect(findings, &Findings::changed, panel, refresh);

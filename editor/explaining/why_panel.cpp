@@ -46,7 +46,8 @@ QLabel* paragraph(const QString& text, const QString& name, const QColor& colour
 /// A fix, which tells when the pointer or the keyboard is on it.
 class FixCard : public QWidget {
 public:
-    FixCard(const Value& fix, std::function<void(bool)> pointed, const std::function<void()>& apply) : pointed_(std::move(pointed)) {
+    FixCard(const Value& fix, std::function<void(bool)> pointed, const std::function<void()>& apply)
+        : pointed_(std::move(pointed)) {
         auto* words = new QVBoxLayout;
         words->setSpacing(1);
         words->addWidget(paragraph(qt(fix["text"].text()), "why_fix"));
@@ -68,7 +69,8 @@ public:
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override {
         const QEvent::Type type = event->type();
-        if (watched == this ? type == QEvent::Enter || type == QEvent::Leave : type == QEvent::FocusIn || type == QEvent::FocusOut) {
+        if (watched == this ? type == QEvent::Enter || type == QEvent::Leave
+                            : type == QEvent::FocusIn || type == QEvent::FocusOut) {
             lit_ = type == QEvent::Enter || type == QEvent::FocusIn;
             pointed_(lit_);
             update();
@@ -164,7 +166,8 @@ private:
 
     void load() {
         // The answer stays while the cursor visits one of its causes, so that the others can be clicked too.
-        if (visited_ && !session_.running() && (session_.tick() == (*visited_)["tick"].integer() || session_.pending(&session_)))
+        if (visited_ && !session_.running() &&
+            (session_.tick() == (*visited_)["tick"].integer() || session_.pending(&session_)))
             return draw();
         visited_.reset();
         if (!session_.selectedAgent() && !session_.selectedObject()) {
@@ -193,12 +196,14 @@ private:
         const std::string& verdict = answer_["verdict"].text();
         if (verdict.empty())
             return answer_.has("reason") && answer_["status"].text() != "dead";
-        return verdict != "running" && verdict != "outranked" && verdict != "waiting_for_current" && verdict != "not_queued";
+        return verdict != "running" && verdict != "outranked" && verdict != "waiting_for_current" &&
+               verdict != "not_queued";
     }
 
     /// While the run goes on, fixes are proven once for each spell, and again when one is applied.
     void prove(WhyQuestion question) {
-        const std::string spell = toJson(Value::array({answer_["since"], answer_["reason"], answer_["verdict"], answer_["state"]}));
+        const std::string spell =
+            toJson(Value::array({answer_["since"], answer_["reason"], answer_["verdict"], answer_["state"]}));
         const std::string wanted = session_.running() ? spell : spell + toJson(answer_["tick"]);
         if (!provingFor_.starts_with(spell) || !isBlocked())
             proven_ = {};
@@ -272,10 +277,13 @@ private:
         const AgentDetail* agent = session_.selectedAgent();
         const ObjectView* object = session_.selectedObject();
         question_->setVisible(agent != nullptr);
-        heading_->setText(qt(agent || object ? session_.selection() : ""), agent ? statusText(agent->agent) : object ? spokenName(object->type) : "");
+        heading_->setText(qt(agent || object ? session_.selection() : ""), agent    ? statusText(agent->agent)
+                                                                           : object ? spokenName(object->type)
+                                                                                    : "");
         const bool proving = session_.pending(prover_);
-        Value shown = Value::array({answer_["text"], answer_["also"], answer_["nearly"], answer_["causes"], answer_["agents"], proven_["no_fix"],
-                                    proving && proven_.isNull(), listsAll_, visited_.has_value(), agent || object});
+        Value shown = Value::array({answer_["text"], answer_["also"], answer_["nearly"], answer_["causes"],
+                                    answer_["agents"], proven_["no_fix"], proving && proven_.isNull(), listsAll_,
+                                    visited_.has_value(), agent || object});
         for (const Value& fix : proven_["fixes"].items())
             shown.push(Value::array({fix["text"], fix["proof"]}));
         if (std::string key = toJson(shown); std::exchange(drawn_, key) == key)
@@ -288,10 +296,12 @@ private:
         column->setContentsMargins(8, 2, 8, 8);
         column->setSpacing(4);
         if (answer_.isNull())
-            column->addWidget(paragraph(agent || object ? tr("This run has no answer about %1.").arg(qt(session_.selection()))
-                                                        : tr("Click an agent to read why it does what it does, or an object to read who uses it. "
-                                                             "The key . finds the next idle agent."),
-                                        "why_empty", theme::muted()));
+            column->addWidget(
+                paragraph(agent || object
+                              ? tr("This run has no answer about %1.").arg(qt(session_.selection()))
+                              : tr("Click an agent to read why it does what it does, or an object to read who uses it. "
+                                   "The key . finds the next idle agent."),
+                          "why_empty", theme::muted()));
         else
             fill(*column, proving);
         column->addStretch();
@@ -313,16 +323,19 @@ private:
     }
 
     static QString anchor(const QString& text) {
-        return QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>").arg(theme::accent().name(), text.toHtmlEscaped());
+        return QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>")
+            .arg(theme::accent().name(), text.toHtmlEscaped());
     }
 
     void fill(QBoxLayout& column, bool proving) {
         if (visited_) {
             const Tick asked = answer_["tick"].integer();
-            column.addWidget(link(anchor(tr("↩ Back to %1, when this was asked").arg(clockText(session_.info().clock, asked))), "why_back", [this, asked] {
-                visited_.reset();
-                session_.seek(asked);
-            }));
+            column.addWidget(
+                link(anchor(tr("↩ Back to %1, when this was asked").arg(clockText(session_.info().clock, asked))),
+                     "why_back", [this, asked] {
+                         visited_.reset();
+                         session_.seek(asked);
+                     }));
         }
         QLabel* sentence = paragraph(qt(answer_["text"].text()), "why_text");
         QFont font = sentence->font();
@@ -337,15 +350,17 @@ private:
         addUsers(column);
         for (const Value& fix : proven_["fixes"].items())
             column.addWidget(new FixCard(
-                fix, [this, fix](bool on) { preview(on ? fix["orders"].items() : Value::Array()); }, [this, fix] { apply(fix["text"].text()); }));
+                fix, [this, fix](bool on) { preview(on ? fix["orders"].items() : Value::Array()); },
+                [this, fix] { apply(fix["text"].text()); }));
         if (proven_.has("no_fix"))
             column.addWidget(paragraph(qt(proven_["no_fix"].text()), "why_no_fix", theme::muted()));
         if (proving && proven_.isNull())
-            column.addWidget(link(tr("Trying fixes on copies of the run… ").toHtmlEscaped() + anchor(tr("Cancel")), "why_cancel", [this] {
-                session_.cancel(prover_, "fixes");
-                proven_ = Value::object({{"no_fix", "The search for a fix was cancelled."}});
-                draw();
-            }));
+            column.addWidget(link(tr("Trying fixes on copies of the run… ").toHtmlEscaped() + anchor(tr("Cancel")),
+                                  "why_cancel", [this] {
+                                      session_.cancel(prover_, "fixes");
+                                      proven_ = Value::object({{"no_fix", "The search for a fix was cancelled."}});
+                                      draw();
+                                  }));
     }
 
     void addCauses(QBoxLayout& column) {
@@ -354,7 +369,10 @@ private:
         int hidden = 0;
         for (std::size_t i = 0; i < causes.size(); ++i) {
             const Value& cause = causes[i];
-            alike = i > 0 && !cause.has("order") && cause["kind"] == causes[i - 1]["kind"] && cause["depth"] == causes[i - 1]["depth"] ? alike + 1 : 0;
+            alike = i > 0 && !cause.has("order") && cause["kind"] == causes[i - 1]["kind"] &&
+                            cause["depth"] == causes[i - 1]["depth"]
+                        ? alike + 1
+                        : 0;
             if (alike >= alikeShown && !listsAll_) {
                 ++hidden;
                 continue;
@@ -375,10 +393,12 @@ private:
         constexpr std::size_t mostGroups = 30;
         std::vector<std::pair<std::string, std::vector<std::string>>> groups;
         for (const Value& usage : answer_["agents"].items()) {
-            auto group = std::ranges::find_if(groups, [&](const auto& each) { return each.first == usage["text"].text(); });
+            auto group =
+                std::ranges::find_if(groups, [&](const auto& each) { return each.first == usage["text"].text(); });
             if (group == groups.end() && groups.size() == mostGroups)
                 continue;
-            (group == groups.end() ? groups.emplace_back(usage["text"].text(), std::vector<std::string>()) : *group).second.push_back(usage["agent"].text());
+            (group == groups.end() ? groups.emplace_back(usage["text"].text(), std::vector<std::string>()) : *group)
+                .second.push_back(usage["agent"].text());
         }
         for (const auto& [text, agents] : groups)
             column.addWidget(link(anchor(qt(listedBriefly(agents))) + ": " + qt(text).toHtmlEscaped(), "why_user",
@@ -419,11 +439,13 @@ void addWhyPanel(Workbench& bench) {
             offer(menu, QObject::tr("Who uses %1, and why not?").arg(qt(hit.object)), hit.object);
     });
     auto* menus = bench.find<PanelMenus>();
-    QObject::connect(menus, &PanelMenus::agentMenu, panel,
-                     [offer](QMenu* menu, const std::string& agent) { offer(*menu, QObject::tr("Explain %1").arg(qt(agent)), agent); });
-    QObject::connect(menus, &PanelMenus::queueMenu, panel, [offer](QMenu* menu, const std::string& agent, const QueueRow& row) {
-        offer(*menu, QObject::tr("Why not %1?").arg(spokenName(row.state)), agent, row.state);
+    QObject::connect(menus, &PanelMenus::agentMenu, panel, [offer](QMenu* menu, const std::string& agent) {
+        offer(*menu, QObject::tr("Explain %1").arg(qt(agent)), agent);
     });
+    QObject::connect(menus, &PanelMenus::queueMenu, panel,
+                     [offer](QMenu* menu, const std::string& agent, const QueueRow& row) {
+                         offer(*menu, QObject::tr("Why not %1?").arg(spokenName(row.state)), agent, row.state);
+                     });
 }
 
 } // namespace reeve::editor

@@ -21,7 +21,9 @@ class Importer : public QObject {
 public:
     explicit Importer(Workbench& bench) : QObject(&bench), bench_(bench), document_(*bench.find<Document>()) {
         bench.addAction({"import", "&Import map…", Menu::File, 300, QKeySequence("Ctrl+I")}, [this] { browse(); });
-        QAction* again = bench.addAction({"import_again", "Import a&gain", Menu::File, 310, QKeySequence("Ctrl+Shift+I")}, [this] { importAgain(); });
+        QAction* again =
+            bench.addAction({"import_again", "Import a&gain", Menu::File, 310, QKeySequence("Ctrl+Shift+I")},
+                            [this] { importAgain(); });
         again->setEnabled(false);
         connect(&document_, &Document::changed, again, [this, again] { again->setEnabled(!lastMap().empty()); });
         bench.addOpener(mapFilter, [this](const QString& path) {
@@ -33,7 +35,9 @@ public:
     }
 
 private:
-    fs::path scenarioFile() const { return isExample(document_.path()) ? fs::path() : fs::path(document_.path().toStdString()); }
+    fs::path scenarioFile() const {
+        return isExample(document_.path()) ? fs::path() : fs::path(document_.path().toStdString());
+    }
     fs::path lastMap() const { return recalledMapFile(document_.root(), scenarioFile()); }
 
     std::optional<ForeignMap> read(const fs::path& file) {
@@ -45,7 +49,8 @@ private:
     }
 
     void browse() {
-        const QString path = QFileDialog::getOpenFileName(&bench_.window(), "Import a map", qt(lastMap().string()), QString(mapFilter) + ";;All files (*)");
+        const QString path = QFileDialog::getOpenFileName(&bench_.window(), "Import a map", qt(lastMap().string()),
+                                                          QString(mapFilter) + ";;All files (*)");
         if (!path.isEmpty())
             ask(path.toStdString(), false);
     }
@@ -61,11 +66,13 @@ private:
         const bool sameMap = fs::equivalent(file, lastMap(), unknown);
         if (document_.isOpen())
             destinations.insert(sameMap ? destinations.begin() : destinations.end(),
-                                {"The open scenario, keeping its agents, schedules and orders", Mapping(importTargets(document_.rules()))});
+                                {"The open scenario, keeping its agents, schedules and orders",
+                                 Mapping(importTargets(document_.rules()))});
         for (ImportDialog::Destination& each : destinations)
             recallMapping(document_.root(), each.mapping);
 
-        auto* dialog = new ImportDialog(qt(file.filename().string()), std::move(*map), std::move(destinations), &bench_.window());
+        auto* dialog =
+            new ImportDialog(qt(file.filename().string()), std::move(*map), std::move(destinations), &bench_.window());
         connect(dialog, &QDialog::finished, this, [this, dialog, file, sameMap, closeAgreed](int result) {
             const bool intoOpen = (dialog->destination() == 0) == sameMap;
             if (result == QDialog::Accepted && !intoOpen && !closeAgreed && !bench_.mayClose()) {
@@ -88,7 +95,8 @@ private:
         }
     }
 
-    void apply(const fs::path& file, const ForeignMap& map, const Mapping& mapping, bool intoOpen, std::vector<std::string> notes) {
+    void apply(const fs::path& file, const ForeignMap& map, const Mapping& mapping, bool intoOpen,
+               std::vector<std::string> notes) {
         const Conversion conversion = convert(map, mapping);
         const auto change = [&](Value& root) {
             rememberMapFile(root, file, intoOpen ? scenarioFile() : fs::path());
@@ -107,7 +115,9 @@ private:
             all.cells += each.cells;
             all.objects += each.objects;
         }
-        bench_.notify("Imported " + name + (all.amount().empty() ? "." : qt(", leaving out " + all.amount() + ". File > Import map lists them.")));
+        bench_.notify(
+            "Imported " + name +
+            (all.amount().empty() ? "." : qt(", leaving out " + all.amount() + ". File > Import map lists them.")));
         Diagnostics changes;
         for (std::string& note : notes)
             changes.push_back({.message = std::move(note)});

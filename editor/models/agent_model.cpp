@@ -12,13 +12,15 @@ namespace reeve::editor {
 namespace {
 
 QString shortDuration(const Clock& clock, Tick ticks) {
- if (isClockless(clock))
- return qt(formatDuration(clock, ticks));
+    if (isClockless(clock))
+        return qt(formatDuration(clock, ticks));
     if (ticks < ticksPerHour)
         return QObject::tr("%1 min").arg(ticks / ticksPerMinute);
     if (ticks >= 2 * ticksPerDay)
         return QObject::tr("%1 days").arg(ticks / ticksPerDay);
-    return QObject::tr("%1 h %2").arg(ticks / ticksPerHour).arg(ticks % ticksPerHour / ticksPerMinute, 2, 10, QChar('0'));
+    return QObject::tr("%1 h %2")
+        .arg(ticks / ticksPerHour)
+        .arg(ticks % ticksPerHour / ticksPerMinute, 2, 10, QChar('0'));
 }
 
 /// So that worker2 comes before worker10.
@@ -50,7 +52,8 @@ std::vector<AgentView> AgentModel::arranged(std::vector<AgentView> agents, const
         std::erase_if(agents, [&](const AgentView& agent) {
             const QString all = qt(agent.id + ' ' + agent.type + ' ' + agent.state + ' ' + agent.reason) + ' ' +
                                 statusText(agent) + ' ' + reasonText(info, agent.reason);
-            return !std::ranges::all_of(words, [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
+            return !std::ranges::all_of(words,
+                                        [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
         });
     if (query.column < 0)
         return agents;
@@ -77,13 +80,15 @@ QString AgentModel::textOf(const AgentView& agent, int column) const {
         return spokenName(agent.state);
     case Reason:
         if (compact_ && agent.badge == Badge::None && agent.status == "idle" && !agent.state.empty())
- return tr("starting %1").arg(spokenName(agent.state));
- if (compact_ && agent.reason.empty())
+            return tr("starting %1").arg(spokenName(agent.state));
+        if (compact_ && agent.reason.empty())
             return agent.state.empty() ? statusText(agent).toLower() : spokenName(agent.state);
         return reasonText(session_.info(), agent.reason);
     default:
         // Beside a state, it would be read as the time in that state.
-        return compact_ && agent.status == "busy" ? QString() : shortDuration(session_.info().clock, std::max(0, session_.tick() - agent.since));
+        return compact_ && agent.status == "busy"
+                   ? QString()
+                   : shortDuration(session_.info().clock, std::max(0, session_.tick() - agent.since));
     }
 }
 

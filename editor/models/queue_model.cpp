@@ -24,12 +24,14 @@ QString QueueModel::textOf(const QueueRow& entry, int column) const {
         return spokenName(entry.category);
     case Queued: {
         const QString by = entry.queuedBy.empty() ? QString() : tr("by %1 ").arg(qt(entry.queuedBy));
-        return (entry.queuedAt ? by + tr("at %1").arg(qt(info.clock.phrase(*entry.queuedAt, session_.tick()))) : by).trimmed();
+        return (entry.queuedAt ? by + tr("at %1").arg(qt(info.clock.phrase(*entry.queuedAt, session_.tick()))) : by)
+            .trimmed();
     }
     default:
         const QString reason = reasonText(info, entry.verdict);
         if (entry.failed)
-            return entry.until ? tr("failed: %1; retry at %2").arg(reason, when(*entry.until)) : tr("failed: %1").arg(reason);
+            return entry.until ? tr("failed: %1; retry at %2").arg(reason, when(*entry.until))
+                               : tr("failed: %1").arg(reason);
         if (entry.verdict == "off_schedule")
             return entry.until ? tr("not allowed until %1").arg(when(*entry.until)) : tr("not allowed by the schedule");
         return entry.until ? tr("%1 until %2").arg(reason, when(*entry.until)) : reason;

@@ -47,10 +47,11 @@ public:
         connect(filter_, &QLineEdit::textChanged, this, [this] { refresh(); });
         connect(header, &QHeaderView::sortIndicatorChanged, this, [this] { refresh(); });
         connect(&session_, &Session::selectionChanged, this, [this] { showSelection(true); });
-        connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& now) {
-            if (!updating_ && !now.isEmpty())
-                bench_.goTo({}, model_->row(now.front().topLeft()).id);
-        });
+        connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+                [this](const QItemSelection& now) {
+                    if (!updating_ && !now.isEmpty())
+                        bench_.goTo({}, model_->row(now.front().topLeft()).id);
+                });
         connect(table_, &QWidget::customContextMenuRequested, this, [this](QPoint at) { openMenu(at); });
     }
 
@@ -84,7 +85,8 @@ private:
         const auto found = std::ranges::find(model_->rows(), session_.selection(), &AgentView::id);
         const QModelIndex index = model_->index(static_cast<int>(found - model_->rows().begin()), 0);
         table_->setAutoScroll(scroll);
-        table_->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        table_->selectionModel()->setCurrentIndex(index,
+                                                  QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
         if (!index.isValid())
             table_->clearSelection();
         table_->setAutoScroll(true);

@@ -157,7 +157,7 @@ private:
         for (const Graph* graph : graphs) {
             const QString title = titleOf(graph->name);
             crumbs << (crumbs.size() + 1 == std::ssize(graphs) ? "<b>" + title.toHtmlEscaped() + "</b>"
-                                                              : link(crumbs.size(), title));
+                                                               : link(crumbs.size(), title));
         }
         if (detail && inside(*detail) && detail->stack.size() > graphs.size())
             crumbs << link(crumbs.size(), titleOf(detail->stack[graphs.size()].state));
@@ -170,8 +170,9 @@ private:
         const EdgeActivity* latest = nullptr;
         const Graph& graph = view_->graph();
         if (detail && !graph.nodes.empty()) {
- facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
-            facts << (detail->agent.carrying.empty() ? tr("no load") : tr("load: %1").arg(amountsText(detail->agent.carrying)));
+            facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
+            facts << (detail->agent.carrying.empty() ? tr("no load")
+                                                     : tr("load: %1").arg(amountsText(detail->agent.carrying)));
             for (const EdgeActivity& edge : detail->edges)
                 if (edge.state == graph.name && !edge.refusal.empty() && (!latest || edge.tick > latest->tick))
                     latest = &edge;
@@ -182,7 +183,8 @@ private:
             return;
         }
         const GraphEdge& edge = graph.edges[static_cast<std::size_t>(latest->edge)];
-        refusal_->setText({}, tr("%1 → %2 not taken: %3").arg(nodeTitle(graph, edge.from), nodeTitle(graph, edge.to), qt(latest->refusal)));
+        refusal_->setText({}, tr("%1 → %2 not taken: %3")
+                                  .arg(nodeTitle(graph, edge.from), nodeTitle(graph, edge.to), qt(latest->refusal)));
     }
 
     void followCrumb(int depth) {
@@ -221,7 +223,8 @@ private:
             return;
         QMenu menu(this);
         if (const GraphNode* node = graph.node(name); node && node->nested)
-            menu.addAction(tr("Open %1").arg(menuText(spokenName(node->does))), this, [this, name] { openNested(name); });
+            menu.addAction(tr("Open %1").arg(menuText(spokenName(node->does))), this,
+                           [this, name] { openNested(name); });
         emit bench_.find<PanelMenus>()->graphMenu(&menu, std::string(session_.selection()), graph, name, edge);
         menu.addSeparator();
         menu.addAction(tr("Fit"), view_, &GraphView::fit);

@@ -31,9 +31,11 @@ public:
         const LogEntry& entry = row(index);
         const int column = index.column();
         if (role == Qt::DisplayRole)
-            return column == Time ? clockText(session_.info().clock, entry.tick) : qt(column == Agent ? entry.agent : entry.text);
+            return column == Time ? clockText(session_.info().clock, entry.tick)
+                                  : qt(column == Agent ? entry.agent : entry.text);
         if (role == Qt::ToolTipRole)
-            return plainTip(column == Time ? tr("Tick %1").arg(entry.tick) : qt(entry.agent + ' ' + entry.text).trimmed());
+            return plainTip(column == Time ? tr("Tick %1").arg(entry.tick)
+                                           : qt(entry.agent + ' ' + entry.text).trimmed());
         if (role == Qt::ForegroundRole && (column == Time || entry.tick > session_.tick()))
             return theme::muted();
         if (role == Qt::DecorationRole && column == Text && entry.trouble)
@@ -79,7 +81,11 @@ public:
         const auto jump = [this, &bench](const QModelIndex& index) {
             const LogEntry entry = model_->row(index);
             jumpedTo_ = entry.tick;
-            bench.goTo(entry.tick, selected_->isChecked() ? "" : entry.agent.empty() ? entry.object : entry.agent, entry.at);
+            bench.goTo(entry.tick,
+                       selected_->isChecked() ? ""
+                       : entry.agent.empty()  ? entry.object
+                                              : entry.agent,
+                       entry.at);
         };
         connect(table_, &QTableView::clicked, this, jump);
         connect(table_, &QTableView::activated, this, jump);

@@ -29,8 +29,8 @@ constexpr std::size_t idsOffered = 2000;
 
 Names namesIn(const Stage& stage, const Value& order) {
     const Rules& rules = stage.rules;
-    Names names{{ParamKind::Priority, priorityNames()},        {ParamKind::Good, rules.goods.names()},
-                {ParamKind::Need, rules.needs.names()},        {ParamKind::State, rules.states.names()},
+    Names names{{ParamKind::Priority, priorityNames()},          {ParamKind::Good, rules.goods.names()},
+                {ParamKind::Need, rules.needs.names()},          {ParamKind::State, rules.states.names()},
                 {ParamKind::Category, rules.categories.names()}, {ParamKind::Schedule, rules.schedules.names()}};
     for (const char glyph : terrainGlyphs)
         names[ParamKind::Glyph].emplace_back(1, glyph);
@@ -53,8 +53,8 @@ Names namesIn(const Stage& stage, const Value& order) {
     for (std::size_t i = 0; i < stage.agentCount(); ++i)
         offer(AgentId(i), false);
     const bool jobsOnly = order["do"].text() == "assign";
- for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
- if (jobsOnly ? stage.typeOf(ObjectId(i)).job.has_value() : !stage.object(ObjectId(i)).fromGlyph)
+    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
+        if (jobsOnly ? stage.typeOf(ObjectId(i)).job.has_value() : !stage.object(ObjectId(i)).fromGlyph)
             offer(ObjectId(i), false);
     return names;
 }
@@ -66,7 +66,9 @@ public:
         : QDialog(&bench.window()), params_(params) {
         setObjectName("order_dialog");
         setAttribute(Qt::WA_DeleteOnClose);
-        setWindowTitle(tr("Order at %1: %2").arg(clockText(bench.session().info().clock, bench.session().tick()), spokenName(kind.name)));
+        setWindowTitle(
+            tr("Order at %1: %2")
+                .arg(clockText(bench.session().info().clock, bench.session().tick()), spokenName(kind.name)));
         const NameSource source = [names](ParamKind wanted) {
             return names.contains(wanted) ? names.at(wanted) : std::vector<std::string>();
         };
@@ -90,7 +92,7 @@ public:
         scroll->setFrameShape(QFrame::NoFrame);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
         QPushButton* ok = buttons->button(QDialogButtonBox::Ok);
- ok->setText(tr("Give the order"));
+        ok->setText(tr("Give the order"));
         auto* layout = new QVBoxLayout(this);
         for (QWidget* widget : std::initializer_list<QWidget*>{help, scroll, refusal_, buttons})
             layout->addWidget(widget);
@@ -99,8 +101,8 @@ public:
         Session* session = &bench.session();
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(buttons, &QDialogButtonBox::accepted, this, [this, session, ok, name = kind.name] {
- commitTyping();
- ok->setEnabled(false);
+            commitTyping();
+            ok->setEnabled(false);
             Value order = Value::object({{"do", name}});
             for (const Member& member : form_->record().members())
                 order.set(member.key, member.value);
@@ -108,8 +110,8 @@ public:
         });
         connect(session, &Session::gave, this, &QDialog::accept);
         connect(session, &Session::refused, this, [this, ok](const QString& text) {
- ok->setEnabled(true);
- refusal_->setText(text);
+            ok->setEnabled(true);
+            refusal_->setText(text);
             refusal_->show();
         });
     }
@@ -135,7 +137,9 @@ public:
         all->setEnabled(false);
         connect(&session_, &Session::opened, all, [this, all] { all->setEnabled(session_.info().live); });
         connect(&session_, &Session::gave, this, [this](const std::vector<Value>& orders) {
-            bench_.notify(orders.size() == 1 ? tr("Order given: %1. Ctrl+Z takes it back.").arg(qt(describeOrder(orders.front()))) : tr("%1 orders given. Ctrl+Z takes them back.").arg(orders.size()));
+            bench_.notify(orders.size() == 1
+                              ? tr("Order given: %1. Ctrl+Z takes it back.").arg(qt(describeOrder(orders.front())))
+                              : tr("%1 orders given. Ctrl+Z takes them back.").arg(orders.size()));
         });
         bench.addMapMenu([this](QMenu& menu, const MapHit& hit) { fill(menu, hit); });
         connect(bench.find<PanelMenus>(), &PanelMenus::agentMenu, this,
@@ -149,8 +153,8 @@ private:
             return;
         }
         menu.addSeparator();
- if (!hit.agent.empty())
- addForAgent(menu, hit.agent);
+        if (!hit.agent.empty())
+            addForAgent(menu, hit.agent);
         else if (!hit.object.empty())
             addForObject(menu, hit.object);
         menu.addSeparator();
@@ -191,26 +195,27 @@ private:
             }
         }
         Value set = Value::object({{"do", "set"}, {"object", id}});
- if (object->radius)
- set.set("radius", *object->radius);
- if (object->capacity)
- set.set("capacity", *object->capacity);
- viaForm(menu, tr("Set stock, radius or capacity…"), set,
-                {"agent", "needs", "health", "schedule"});
+        if (object->radius)
+            set.set("radius", *object->radius);
+        if (object->capacity)
+            set.set("capacity", *object->capacity);
+        viaForm(menu, tr("Set stock, radius or capacity…"), set, {"agent", "needs", "health", "schedule"});
         direct(menu, tr("Remove %1").arg(qt(id)), Value::object({{"do", "remove"}, {"id", id}}));
     }
 
     void addForTile(QMenu& menu, const MapHit& hit) {
         const std::string& selected = session_.selection();
         if (!selected.empty() && selected != hit.id())
-            direct(menu, tr("Move %1 here").arg(qt(selected)), Value::object({{"do", "move"}, {"id", selected}, {"to", hit.tile}}));
+            direct(menu, tr("Move %1 here").arg(qt(selected)),
+                   Value::object({{"do", "move"}, {"id", selected}, {"to", hit.tile}}));
         QMenu* paint = menu.addMenu(tr("Make this tile"));
         const QStringList terrains{tr("Floor"), tr("Rough"), tr("Door"), tr("Wall"), tr("Water")};
         for (std::size_t i = 0; i < terrainGlyphs.size(); ++i)
             direct(*paint, terrains[static_cast<qsizetype>(i)],
                    Value::object({{"do", "paint"}, {"at", hit.tile}, {"tile", terrainGlyphs.substr(i, 1)}}))
                 ->setIcon(art::terrainIcon(terrainGlyphs[i]));
-        viaForm(*paint, tr("Something else, or an area…"), Value::object({{"do", "paint"}, {"at", hit.tile}, {"to", hit.tile}}));
+        viaForm(*paint, tr("Something else, or an area…"),
+                Value::object({{"do", "paint"}, {"at", hit.tile}, {"to", hit.tile}}));
         QMenu* objects = menu.addMenu(tr("Place an object"));
         QMenu* agents = menu.addMenu(tr("Place an agent"));
         const Looks& looks = session_.info().looks;

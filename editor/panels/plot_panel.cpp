@@ -51,10 +51,10 @@ public:
         subject_->setObjectName("plot_subject");
         subject_->addItems({tr("Selection"), tr("All stocks"), tr("Idle agents")});
         span_->setObjectName("plot_span");
- span_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        span_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         span_->addItems({{}, {}, {}, tr("Whole run")});
- span_->setItemData(3, never);
- nameSpans();
+        span_->setItemData(3, never);
+        nameSpans();
         span_->setCurrentIndex(1);
         span_->setPlaceholderText(tr("Zoomed"));
         keep_->setObjectName("plot_keep");
@@ -70,7 +70,7 @@ public:
             if (moment == Session::Moment::Keep)
                 return;
             kept_.clear();
- nameSpans();
+            nameSpans();
             span_->setCurrentIndex(span_->currentIndex() < 0 ? 1 : span_->currentIndex());
         });
         connect(subject_, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
@@ -79,7 +79,8 @@ public:
         connect(save, &QToolButton::clicked, this,
                 [this, save] { openMenu(save->mapToGlobal(save->rect().bottomLeft()), -1, 0); });
         connect(plot_, &PlotView::clicked, &session_, &Session::seek);
-        connect(plot_, &PlotView::menuRequested, this, [this](QPoint at, int line, double value) { openMenu(at, line, value); });
+        connect(plot_, &PlotView::menuRequested, this,
+                [this](QPoint at, int line, double value) { openMenu(at, line, value); });
         connect(plot_, &PlotView::rangeChosen, this, [this](Tick from, Tick to) {
             chosen_ = {from, to};
             span_->setCurrentIndex(-1);
@@ -96,15 +97,17 @@ private:
     enum Subject { Selection, Stocks, Idle };
 
     void nameSpans() {
- const bool timed = !isClockless(session_.info().clock);
- int row = 0;
- for (const auto& [name, ticks, plain] : {std::tuple(tr("3 hours"), 3 * ticksPerHour, 1000), {tr("A day"), ticksPerDay, 10000}, {tr("A week"), 7 * ticksPerDay, 100000}}) {
-   span_->setItemText(row, timed ? name : tr("%1 ticks").arg(plain));
-   span_->setItemData(row++, timed ? ticks : plain);
- }
- }
+        const bool timed = !isClockless(session_.info().clock);
+        int row = 0;
+        for (const auto& [name, ticks, plain] : {std::tuple(tr("3 hours"), 3 * ticksPerHour, 1000),
+                                                 {tr("A day"), ticksPerDay, 10000},
+                                                 {tr("A week"), 7 * ticksPerDay, 100000}}) {
+            span_->setItemText(row, timed ? name : tr("%1 ticks").arg(plain));
+            span_->setItemData(row++, timed ? ticks : plain);
+        }
+    }
 
- void toggleKept(const std::string& id) {
+    void toggleKept(const std::string& id) {
         if (!kept_.erase(id) && !id.empty())
             session_.inspect(kept_.emplace(id, std::make_unique<QObject>()).first->second.get(), id);
         refresh();
@@ -117,7 +120,8 @@ private:
         const Tick reached = session_.frame().reached;
         const Tick length = reached - first;
         const bool complete = !session_.info().live && !session_.info().growing;
-        const Tick span = std::min(span_->currentData().toInt(), std::max(length + length / 20, complete ? 20 : ticksPerHour));
+        const Tick span =
+            std::min(span_->currentData().toInt(), std::max(length + length / 20, complete ? 20 : ticksPerHour));
         Tick from = std::max(first, reached + span / 21 - span);
         if (session_.tick() < from)
             from = std::max(first, session_.tick() - span / 2);
@@ -127,7 +131,8 @@ private:
     void addStocks(PlotData& data, const std::string& object, const QString& prefix, int dashes) const {
         int colour = 0;
         for (const auto& [good, icon] : session_.info().looks.goods)
-            data.lines.push_back({{SeriesKey::Kind::Stock, object, good}, prefix + spokenName(good), colour++, dashes, true});
+            data.lines.push_back(
+                {{SeriesKey::Kind::Stock, object, good}, prefix + spokenName(good), colour++, dashes, true});
     }
 
     /// An agent's needs; if it has none, what its workplace holds.
@@ -142,12 +147,15 @@ private:
         const std::vector<NeedLine>& needs = session_.info().needs;
         for (const Amount& need : detail->needs) {
             const auto line = std::ranges::find(needs, need.name, &NeedLine::name);
-            data.lines.push_back({{SeriesKey::Kind::Need, id, need.name}, prefix + spokenName(need.name),
-                                  static_cast<int>(line - needs.begin()), dashes});
+            data.lines.push_back({{SeriesKey::Kind::Need, id, need.name},
+                                  prefix + spokenName(need.name),
+                                  static_cast<int>(line - needs.begin()),
+                                  dashes});
             if (line != needs.end() && dashes == 0)
                 data.lines.back().thresholds = line->thresholds;
         }
-        data.lines.push_back({{SeriesKey::Kind::Health, id}, prefix + tr("health"), static_cast<int>(needs.size()), dashes});
+        data.lines.push_back(
+            {{SeriesKey::Kind::Health, id}, prefix + tr("health"), static_cast<int>(needs.size()), dashes});
         if (detail->needs.empty() && !detail->workplaces.empty())
             addStocks(data, detail->workplaces.front().id, qt(detail->workplaces.front().id) + ": ", dashes);
     }
@@ -162,7 +170,8 @@ private:
         for (const auto& [id, holder] : kept_)
             if (id != selected)
                 ids.push_back(id);
-        const int subject = subject_->currentIndex() == Selection && ids.empty() ? int{Stocks} : subject_->currentIndex();
+        const int subject =
+            subject_->currentIndex() == Selection && ids.empty() ? int{Stocks} : subject_->currentIndex();
 
         QStringList names;
         if (subject == Selection) {
@@ -180,9 +189,10 @@ private:
         if (detail)
             data.schedule = detail->schedule;
         const auto lack = session_.info().lacks.find("plots");
-        data.emptyText = lack != session_.info().lacks.end()
-                             ? qt(lack->second)
-                             : tr("Nothing to plot yet. Select an agent that has needs, or a building that holds goods.");
+        data.emptyText =
+            lack != session_.info().lacks.end()
+                ? qt(lack->second)
+                : tr("Nothing to plot yet. Select an agent that has needs, or a building that holds goods.");
         title_->setText(names.join(", "), subject == Stocks ? tr("the whole colony") : QString());
         keep_->setEnabled(subject == Selection && !selected.empty());
         keep_->setChecked(kept_.contains(selected));
@@ -197,11 +207,14 @@ private:
     void openMenu(QPoint at, int line, double value) {
         QMenu menu(this);
         if (line >= 0)
-            emit bench_.find<PanelMenus>()->plotMenu(&menu, SeriesKey(plot_->shown().lines[static_cast<std::size_t>(line)].key), value);
+            emit bench_.find<PanelMenus>()->plotMenu(
+                &menu, SeriesKey(plot_->shown().lines[static_cast<std::size_t>(line)].key), value);
         menu.addSeparator();
         for (const auto& [id, holder] : kept_)
-            menu.addAction(tr("Take %1 off the plots").arg(menuText(qt(id))), this, [this, gone = id] { toggleKept(gone); });
-        menu.addAction(tr("Export as PNG…"), this, [this] { exportFile(this, "plot.png", tr("Pictures (*.png)"), plot_->toPng()); });
+            menu.addAction(tr("Take %1 off the plots").arg(menuText(qt(id))), this,
+                           [this, gone = id] { toggleKept(gone); });
+        menu.addAction(tr("Export as PNG…"), this,
+                       [this] { exportFile(this, "plot.png", tr("Pictures (*.png)"), plot_->toPng()); });
         menu.addAction(tr("Export as CSV…"), this, [this] {
             exportFile(this, "plot.csv", tr("Tables (*.csv)"), QByteArray::fromStdString(plot_->shown().csv()));
         });
@@ -223,7 +236,8 @@ private:
 } // namespace
 
 void addPlotPanel(Workbench& bench) {
-    bench.addDock({"plots", QObject::tr("Needs and stocks"), Modes::Simulate, Slot::BottomRight, 10}, new PlotPanel(bench));
+    bench.addDock({"plots", QObject::tr("Needs and stocks"), Modes::Simulate, Slot::BottomRight, 10},
+                  new PlotPanel(bench));
 }
 
 } // namespace reeve::editor

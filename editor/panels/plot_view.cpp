@@ -25,8 +25,8 @@ public:
 
     double getTickStep(const QCPRange& range) override {
         if (isClockless(clock))
- return std::ceil(cleanMantissa(range.size() / tickCount()));
- for (const int minutes : {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720})
+            return std::ceil(cleanMantissa(range.size() / tickCount()));
+        for (const int minutes : {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720})
             if (minutes * ticksPerMinute * tickCount() >= range.size())
                 return minutes * ticksPerMinute;
         return std::ceil(cleanMantissa(range.size() / tickCount() / ticksPerDay)) * ticksPerDay;
@@ -35,8 +35,8 @@ public:
     QString getTickLabel(double at, const QLocale&, QChar, int) override {
         const auto tick = static_cast<Tick>(std::max(0.0, at));
         if (isClockless(clock))
- return QString::number(tick);
- const Tick time = clock.timeOfDay(tick);
+            return QString::number(tick);
+        const Tick time = clock.timeOfDay(tick);
         return time == 0 ? QObject::tr("Day %1").arg(clock.day(tick)) : qt(formatTimeOfDay(time));
     }
 };
@@ -70,26 +70,28 @@ std::optional<double> PlotLine::valueAt(Tick tick) const {
 
 std::string PlotData::csv() const {
     const bool timed = !isClockless(clock);
- std::vector<std::string> fields{"tick"};
- if (timed)
- fields.emplace_back("time");
+    std::vector<std::string> fields{"tick"};
+    if (timed)
+        fields.emplace_back("time");
     std::set<Tick> ticks;
     std::vector<PlotLine> columns = lines;
     for (const PlotLine& line : lines)
         if (!line.baseline.empty())
-            columns.push_back({.label = QObject::tr("%1 (baseline)").arg(line.label), .stepped = line.stepped, .points = line.baseline});
+            columns.push_back({.label = QObject::tr("%1 (baseline)").arg(line.label),
+                               .stepped = line.stepped,
+                               .points = line.baseline});
     for (const PlotLine& line : columns) {
-    fields.push_back(line.label.toStdString());
+        fields.push_back(line.label.toStdString());
         for (const SeriesPoint& point : line.points)
             ticks.insert(point.tick);
     }
     std::string text = csvLine(fields);
     for (const Tick tick : ticks) {
         fields = {std::to_string(tick)};
- if (timed)
- fields.push_back(clock.format(tick));
+        if (timed)
+            fields.push_back(clock.format(tick));
         for (const PlotLine& line : columns) {
- const std::optional<double> value = line.valueAt(tick);
+            const std::optional<double> value = line.valueAt(tick);
             fields.push_back(value ? QString::number(std::round(*value * 1000) / 1000, 'g', 13).toStdString() : "");
         }
         text += csvLine(fields);

@@ -46,9 +46,9 @@ protected:
         for (const ScheduleSpan& span : spans_)
             if (help->x() >= xOf(span.from) && help->x() < xOf(span.to))
                 QToolTip::showText(help->globalPos(),
-                                   plainTip(tr("%1 to %2: %3").arg(qt(formatTimeOfDay(span.from)),
-                                                                   qt(formatTimeOfDay(span.to % ticksPerDay)),
-                                                                   allowedText(span))),
+                                   plainTip(tr("%1 to %2: %3")
+                                                .arg(qt(formatTimeOfDay(span.from)),
+                                                     qt(formatTimeOfDay(span.to % ticksPerDay)), allowedText(span))),
                                    this);
         return true;
     }
@@ -138,7 +138,8 @@ void pinInspector(Workbench& bench, const std::string& agent);
 /// Follows the selection, unless it is pinned to one agent.
 class QueuePanel : public QWidget {
 public:
-    QueuePanel(Workbench& bench, std::string pinned) : bench_(bench), session_(bench.session()), pinned_(std::move(pinned)) {
+    QueuePanel(Workbench& bench, std::string pinned)
+        : bench_(bench), session_(bench.session()), pinned_(std::move(pinned)) {
         QBoxLayout* row = beginPanel(this);
         row->addWidget(title_);
         row->addWidget(pin_);
@@ -231,7 +232,8 @@ void pinInspector(Workbench& bench, const std::string& agent) {
         // It floats over the map, as the columns beside it are full; from there it can be docked anywhere.
         const int nth = static_cast<int>(window.findChildren<QListView*>("queue_list").size()) - 2;
         dock->setFloating(true);
-        dock->setGeometry({window.centralWidget()->mapToGlobal(QPoint(12, 36) + QPoint(28, 28) * (nth % 8)), QSize(290, 240)});
+        dock->setGeometry(
+            {window.centralWidget()->mapToGlobal(QPoint(12, 36) + QPoint(28, 28) * (nth % 8)), QSize(290, 240)});
         QObject::connect(&bench, &Workbench::modeChanged, dock,
                          [dock](Mode mode) { dock->setVisible(mode == Mode::Simulate); });
         QObject::connect(&bench.session(), &Session::opened, dock, [dock](Session::Moment moment) {
@@ -247,9 +249,11 @@ void pinInspector(Workbench& bench, const std::string& agent) {
 
 void addQueuePanel(Workbench& bench) {
     bench.addDock({"queue", QObject::tr("Queue"), Modes::Simulate, Slot::LeftLower, 10}, new QueuePanel(bench, {}));
-    QObject::connect(bench.find<PanelMenus>(), &PanelMenus::agentMenu, &bench, [&bench](QMenu* menu, const std::string& agent) {
-        menu->addAction(art::glyph("pin"), QObject::tr("Pin an inspector"), [&bench, agent] { pinInspector(bench, agent); });
-    });
+    QObject::connect(bench.find<PanelMenus>(), &PanelMenus::agentMenu, &bench,
+                     [&bench](QMenu* menu, const std::string& agent) {
+                         menu->addAction(art::glyph("pin"), QObject::tr("Pin an inspector"),
+                                         [&bench, agent] { pinInspector(bench, agent); });
+                     });
     bench.addMapMenu([&bench](QMenu& menu, const MapHit& hit) {
         if (!hit.agent.empty())
             menu.addAction(art::glyph("pin"), QObject::tr("Pin an inspector"),

@@ -11,20 +11,23 @@ namespace reeve::editor {
 namespace {
 
 /// Setting one of a pair takes the other out.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 2> alternatives = {{{"have", "keep"}, {"good", "type"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> alternatives = {
+    {{"have", "keep"}, {"good", "type"}}};
 
 class GoalsPage : public Page {
 public:
     explicit GoalsPage(const Desk& desk) : Page(desk) {
         table_->setObjectName("goals table");
         form_->setObjectName("goal form");
-        table_->setEmptyText("With a goal, the scenario has a brain that builds camps and gives out the jobs. Add one on the left.");
+        table_->setEmptyText(
+            "With a goal, the scenario has a brain that builds camps and gives out the jobs. Add one on the left.");
         QToolButton* have = textButton("add", "Have some goods", [this] { addGoods("have", 500); });
         have->setObjectName("add goal");
-        left = {"Add a goal",
-                scrolled(column({have, hint("Reach an amount once, by a deadline if you like."),
-                                 textButton("add", "Keep a stock", [this] { addGoods("keep", 50); }), hint("Top it up whenever it runs low."),
-                                 textButton("add", "Have buildings", [this] { addBuildings(); }), hint("Find sites, fetch their cost and build them.")}))};
+        left = {"Add a goal", scrolled(column({have, hint("Reach an amount once, by a deadline if you like."),
+                                               textButton("add", "Keep a stock", [this] { addGoods("keep", 50); }),
+                                               hint("Top it up whenever it runs low."),
+                                               textButton("add", "Have buildings", [this] { addBuildings(); }),
+                                               hint("Find sites, fetch their cost and build them.")}))};
         QWidget* buttons = row({textButton("remove", "Delete", [this] { remove(); })});
         centre = {"Goals", column({table_, buttons}, 0, 4)};
         centre.widget->setFocusProxy(table_);
@@ -71,7 +74,8 @@ private:
     static QString titleOfGoal(const Value& goal) {
         const int amount = goal[goal.has("keep") ? "keep" : "have"].integer();
         return (goal.has("keep") ? "Keep " : "Have ") +
-               (goal.has("type") ? qt(counted(amount, spoken(goal["type"].text()))) : QString::number(amount) + ' ' + spokenName(goal["good"].text()));
+               (goal.has("type") ? qt(counted(amount, spoken(goal["type"].text())))
+                                 : QString::number(amount) + ' ' + spokenName(goal["good"].text()));
     }
 
     QVariant cell(int row, int column, int role) const {
@@ -100,9 +104,11 @@ private:
         form_->setVisible(shown_ >= 0);
         title_->setText(shown_ >= 0 ? titleOfGoal(goals()[shown_]) : QString());
         if (shown_ < 0)
-            return help_->setText("Select one goal to change it. The brain leaves alone the agents that you give a job.");
+            return help_->setText(
+                "Select one goal to change it. The brain leaves alone the agents that you give a job.");
         std::map<std::string, QString> mistakes = desk().checker.mistakesAt({"goals", shown_});
-        help_->setText(mistakes.contains("") ? "⚠ " + mistakes[""] : "Fill in either Have or Keep, and either Good or Type.");
+        help_->setText(mistakes.contains("") ? "⚠ " + mistakes[""]
+                                             : "Fill in either Have or Keep, and either Good or Type.");
         form_->display(withNote(format::goal()), goals()[shown_]);
         form_->setMistakes(mistakes);
     }

@@ -56,10 +56,12 @@ GoalsView viewOf(RunSource& source, std::optional<std::int32_t> goal) {
     for (std::size_t at = 0; at < brain->orders.size(); ++at)
         ++orderCounts[brain->orders[at].goal];
     for (const PlanStep& step : brain->plan)
-        view.steps.push_back({step, step.subject ? stage.nameOf(step.subject) : "", crewOf(stage, step), step.parent < 0 ? orderCounts[step.goal] : 0});
+        view.steps.push_back({step, step.subject ? stage.nameOf(step.subject) : "", crewOf(stage, step),
+                              step.parent < 0 ? orderCounts[step.goal] : 0});
     for (std::size_t at = brain->orders.size(); at-- > 0 && view.orders.size() < mostOrdersShown;)
         if (const BrainOrder& order = brain->orders[at]; !goal || order.goal == *goal)
-            view.orders.push_back({order, order.written["agent"].isString() ? order.written["agent"].text() : order.written["object"]["id"].text()});
+            view.orders.push_back({order, order.written["agent"].isString() ? order.written["agent"].text()
+                                                                            : order.written["object"]["id"].text()});
     return view;
 }
 
@@ -75,7 +77,8 @@ QColor statusColour(GoalStatus status) {
 
 class OrderModel : public RowModel<OrderRow> {
 public:
-    OrderModel(const Session& session, QObject* parent) : RowModel({tr("Time"), tr("Order")}, parent), session_(session) {}
+    OrderModel(const Session& session, QObject* parent)
+        : RowModel({tr("Time"), tr("Order")}, parent), session_(session) {}
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid())
@@ -153,12 +156,15 @@ private:
         showWhenEmpty(tree_, [this] {
             if (hasBrain_)
                 return tr("The brain plans at the first tick. Press Run.");
-            return session_.info().live ? tr("This scenario has no goals, and so no brain. Add some under Goals in Edit mode, "
-                                             "or open the example “settlement”.")
-                                        : tr("Only a simulated scenario has goals.");
+            return session_.info().live
+                       ? tr("This scenario has no goals, and so no brain. Add some under Goals in Edit mode, "
+                            "or open the example “settlement”.")
+                       : tr("Only a simulated scenario has goals.");
         });
-        connect(tree_, &QTreeView::collapsed, this, [this](const QModelIndex& index) { folded_.insert(index.data(PathRole).toString()); });
-        connect(tree_, &QTreeView::expanded, this, [this](const QModelIndex& index) { folded_.erase(index.data(PathRole).toString()); });
+        connect(tree_, &QTreeView::collapsed, this,
+                [this](const QModelIndex& index) { folded_.insert(index.data(PathRole).toString()); });
+        connect(tree_, &QTreeView::expanded, this,
+                [this](const QModelIndex& index) { folded_.erase(index.data(PathRole).toString()); });
         connect(tree_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
             if (updating_)
                 return;
@@ -203,7 +209,8 @@ private:
         const auto jump = [this](const QModelIndex& index) {
             const OrderRow row = orders_->row(index);
             jumpedTo_ = row.order.tick;
-            bench_.goTo(row.order.tick, row.agent, row.order.subject.isTile() ? std::optional(row.order.subject.tile()) : std::nullopt);
+            bench_.goTo(row.order.tick, row.agent,
+                        row.order.subject.isTile() ? std::optional(row.order.subject.tile()) : std::nullopt);
         };
         connect(table_, &QTableView::clicked, this, jump);
         connect(table_, &QTableView::activated, this, jump);
@@ -268,7 +275,8 @@ private:
             QString detail = qt(capitalised(step.detail));
             if (!steps[at].crew.empty())
                 detail = qt(steps[at].crew) + " · " + qt(step.detail);
-            const std::array texts = {qt(step.title), statusWord(step.status), steps[at].orders > 0 ? QString::number(steps[at].orders) : QString(), detail};
+            const std::array texts = {qt(step.title), statusWord(step.status),
+                                      steps[at].orders > 0 ? QString::number(steps[at].orders) : QString(), detail};
             for (int column = 0; column < Columns; ++column) {
                 parent.child(row, column)->setText(texts[column]);
                 parent.child(row, column)->setToolTip(plainTip(texts[Title] + '\n' + detail));
@@ -280,7 +288,8 @@ private:
             item.setFont(font);
             item.setData(step.goal, GoalRole);
             item.setData(qt(steps[at].subject), SubjectRole);
-            const QString path = parent.data(PathRole).toString() + '/' + QString::number(step.parent < 0 ? step.goal : row);
+            const QString path =
+                parent.data(PathRole).toString() + '/' + QString::number(step.parent < 0 ? step.goal : row);
             item.setData(path, PathRole);
             fill(item, at, steps);
             tree_->setExpanded(item.index(), !folded_.contains(path));

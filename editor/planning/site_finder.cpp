@@ -23,20 +23,27 @@ class SiteFinder : public QObject {
 public:
     explicit SiteFinder(Workbench& bench)
         : QObject(&bench), bench_(bench), session_(bench.session()), editor_(*bench.find<MapEditor>()),
-          checker_(*bench.find<Checker>()), bar_(new SiteBar(bench.map(), [this] { placeAtBest(); }, [this] { dismiss(); })) {
+          checker_(*bench.find<Checker>()), bar_(new SiteBar(
+                                                bench.map(), [this] { placeAtBest(); }, [this] { dismiss(); })) {
         pool_.setMaxThreadCount(1);
-        whilePlacing_ = bench.addAction({"site_scores", tr("Site scores while &placing"), Menu::View, 450, {}, {}, Modes::Edit}, [this] { rescore(); });
+        whilePlacing_ =
+            bench.addAction({"site_scores", tr("Site scores while &placing"), Menu::View, 450, {}, {}, Modes::Edit},
+                            [this] { rescore(); });
         whilePlacing_->setCheckable(true);
         whilePlacing_->setChecked(true);
-        bench.addAction({"place_at_best_spot", tr("Place at the &best spot"), Menu::Edit, 450, QKeySequence("Ctrl+Return")}, [this] { placeAtBest(); });
+        bench.addAction(
+            {"place_at_best_spot", tr("Place at the &best spot"), Menu::Edit, 450, QKeySequence("Ctrl+Return")},
+            [this] { placeAtBest(); });
         QMenu* menu = bench.addSubmenu(Menu::Overlays, 200, tr("Sites &for"));
         connect(menu, &QMenu::aboutToShow, this, [this, menu] { listTypes(*menu); });
         bench.addMapMenu([this](QMenu& context, const MapHit& hit) {
             if (hit.id().empty() && !types_.empty())
                 listTypes(*context.addMenu(tr("Find a site for")));
         });
-        bench.addOverlay(Modes::Both, MapDepth::Ground, [this](QPainter& painter, const MapView&) { heat_.paintGround(painter); });
-        bench.addOverlay(Modes::Both, MapDepth::Objects, [this](QPainter& painter, const MapView& view) { heat_.paintBest(painter, view); });
+        bench.addOverlay(Modes::Both, MapDepth::Ground,
+                         [this](QPainter& painter, const MapView&) { heat_.paintGround(painter); });
+        bench.addOverlay(Modes::Both, MapDepth::Objects,
+                         [this](QPainter& painter, const MapView& view) { heat_.paintBest(painter, view); });
 
         connect(&editor_, &MapEditor::handChanged, this, &SiteFinder::rescore);
         connect(&checker_, &Checker::checked, this, &SiteFinder::rescore);
@@ -84,10 +91,11 @@ private:
     void listTypes(QMenu& menu) {
         menu.clear();
         for (const std::string& type : types_)
-            menu.addAction(art::icon(art::iconOfType(session_.info().looks, type)), menuText(titleOf(type)), this, [this, type] {
-                bench_.setMode(Mode::Simulate);
-                choose(type);
-            });
+            menu.addAction(art::icon(art::iconOfType(session_.info().looks, type)), menuText(titleOf(type)), this,
+                           [this, type] {
+                               bench_.setMode(Mode::Simulate);
+                               choose(type);
+                           });
         if (types_.empty())
             menu.addAction(tr("Only a simulated scenario has sites"))->setEnabled(false);
     }
@@ -127,10 +135,11 @@ private:
             if (progress->cancelled())
                 return;
             const Simulation run(scenario);
-            QMetaObject::invokeMethod(this, [this, progress, heat = SiteHeat::of(run.stage(), type, around, *progress)] {
-                if (!progress->cancelled() && checker_.current())
-                    take(heat);
-            });
+            QMetaObject::invokeMethod(this,
+                                      [this, progress, heat = SiteHeat::of(run.stage(), type, around, *progress)] {
+                                          if (!progress->cancelled() && checker_.current())
+                                              take(heat);
+                                      });
         });
     }
 
@@ -161,9 +170,11 @@ private:
 
     void placeAtBest() {
         if (heat_.empty())
-            return bench_.notify(editing() ? tr("First pick a building from the palette.") : tr("First pick a type under Overlays > Sites for."));
+            return bench_.notify(editing() ? tr("First pick a building from the palette.")
+                                           : tr("First pick a type under Overlays > Sites for."));
         if (heat_.best.empty() || !current_)
-            return bench_.notify(current_ ? tr("There is no site: %1.").arg(qt(heat_.map.whyNone())) : tr("The sites are being scored."));
+            return bench_.notify(current_ ? tr("There is no site: %1.").arg(qt(heat_.map.whyNone()))
+                                          : tr("The sites are being scored."));
         const Pos at = heat_.best[0].at;
         if (editing()) {
             MapEdit edit(editor_.document());
@@ -173,7 +184,9 @@ private:
             edit.put(editor_.swatch(), at);
             editor_.apply(tr("Place %1").arg(qt(oneOf(heat_.type))), std::move(edit));
         } else {
-            session_.give({Value::object({{"do", "place"}, {"object", Value::object({{"id", heat_.freeId}, {"type", heat_.type}, {"at", at}})}})});
+            session_.give(
+                {Value::object({{"do", "place"},
+                                {"object", Value::object({{"id", heat_.freeId}, {"type", heat_.type}, {"at", at}})}})});
         }
         bench_.map().reveal(MapView::centreOf(at));
     }

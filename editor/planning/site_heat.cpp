@@ -21,11 +21,13 @@ constexpr int bestShown = 3;
 
 /// From dark violet to pale yellow. It also rises in lightness, so that it reads without colour.
 QColor heatColour(double heat) {
-    const std::array<QColor, 4> stops = {QColor(70, 30, 130, 110), QColor(190, 50, 110, 140), QColor(250, 140, 30, 175), QColor(255, 250, 150, 215)};
+    const std::array<QColor, 4> stops = {QColor(70, 30, 130, 110), QColor(190, 50, 110, 140), QColor(250, 140, 30, 175),
+                                         QColor(255, 250, 150, 215)};
     const double along = std::clamp(heat, 0.0, 1.0) * (stops.size() - 1);
     const std::size_t low = std::min(static_cast<std::size_t>(along), stops.size() - 2);
     const auto mixed = [&](int (QColor::*channel)() const) {
-        return qRound(std::lerp((stops[low].*channel)(), (stops[low + 1].*channel)(), along - static_cast<double>(low)));
+        return qRound(
+            std::lerp((stops[low].*channel)(), (stops[low + 1].*channel)(), along - static_cast<double>(low)));
     };
     return {mixed(&QColor::red), mixed(&QColor::green), mixed(&QColor::blue), mixed(&QColor::alpha)};
 }
@@ -43,7 +45,8 @@ QImage imageOf(const SiteMap& map) {
     map.area.forEach([&](Pos at) {
         QColor colour = map.verdictAt(at) == Requirement::Room ? QColor(Qt::transparent) : QColor(15, 15, 25, 150);
         if (map.verdictAt(at) == Requirement::AllMet) {
-            const double share = most == least ? 0.6 : static_cast<double>(map.scoreAt(at) - least) / static_cast<double>(most - least);
+            const double share =
+                most == least ? 0.6 : static_cast<double>(map.scoreAt(at) - least) / static_cast<double>(most - least);
             // Most of the colours go to the good spots, which are the ones to tell apart.
             colour = heatColour(share * share);
         }
@@ -62,7 +65,8 @@ QPixmap legend(QSize size) {
 
 bool isBuilding(const Rules& rules, TypeId id) {
     const TypeDef& type = rules.types[id];
-    const bool isSite = (type.recipe && type.recipe->becomes) || id == rules.types.find(rules.written["brain"]["sites_extend"].text());
+    const bool isSite =
+        (type.recipe && type.recipe->becomes) || id == rules.types.find(rules.written["brain"]["sites_extend"].text());
     return !type.isAgent && !type.danger && !isSite && id != rules.settings.dropped && !(*rules.plans)[id].isSource;
 }
 
@@ -88,8 +92,11 @@ SiteHeat SiteHeat::of(const Stage& stage, const std::string& type, Pos centre, P
     if (!id || !isBuilding(stage.rules, id))
         return {};
     const Rect bounds = stage.world().bounds();
-    const auto start = [](int middle, int length) { return std::clamp(middle - widestScored / 2, 0, std::max(0, length - widestScored)); };
-    const Rect area = Rect::sized({start(centre.x, bounds.width()), start(centre.y, bounds.height())}, widestScored, widestScored);
+    const auto start = [](int middle, int length) {
+        return std::clamp(middle - widestScored / 2, 0, std::max(0, length - widestScored));
+    };
+    const Rect area =
+        Rect::sized({start(centre.x, bounds.width()), start(centre.y, bounds.height())}, widestScored, widestScored);
     SiteHeat heat{.type = type, .map = scoreSites(stage, {id, area}, &progress), .freeId = unusedId(stage, type)};
     if (heat.map.verdicts.empty())
         return {};
@@ -120,12 +127,14 @@ void SiteHeat::paintBest(QPainter& painter, const MapView& view) const {
         painter.setBrush(Qt::NoBrush);
         painter.setPen(MapView::pen(Qt::black, rank == 0 ? 3 : 1.5));
         painter.drawRect(box);
-        view.label(painter, {box.center().x(), box.bottom()}, rank == 0 ? QObject::tr("Best") : QString::number(rank + 1));
+        view.label(painter, {box.center().x(), box.bottom()},
+                   rank == 0 ? QObject::tr("Best") : QString::number(rank + 1));
     }
 }
 
 SiteBar::SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<void()> dismiss)
-    : QFrame(&map), map_(map), title_(new QLabel), text_(new QLabel(&map)), place_(new QPushButton(tr("Place at the best spot"))) {
+    : QFrame(&map), map_(map), title_(new QLabel), text_(new QLabel(&map)),
+      place_(new QPushButton(tr("Place at the best spot"))) {
     setFrameShape(QFrame::StyledPanel);
     setAutoFillBackground(true);
     setCursor(Qt::ArrowCursor);
@@ -198,7 +207,10 @@ void SiteBar::describe() {
     else if (const Requirement verdict = map.verdictAt(*hovered_); verdict == Requirement::AllMet)
         text_->setText(scoreText(map.siteAt(*hovered_)));
     else
-        text_->setText(QString("(%1, %2) %3.").arg(hovered_->x).arg(hovered_->y).arg(qt(map.lacks[static_cast<std::size_t>(verdict)])));
+        text_->setText(QString("(%1, %2) %3.")
+                           .arg(hovered_->x)
+                           .arg(hovered_->y)
+                           .arg(qt(map.lacks[static_cast<std::size_t>(verdict)])));
     arrange();
 }
 

@@ -34,7 +34,8 @@ struct SiteHeat {
     QImage image;
 };
 
-/// Floats over the map: what the colours mean and the button for the best spot, and in a corner the score under the pointer.
+/// Floats over the map: what the colours mean and the button for the best spot, and in a corner the score under the
+/// pointer.
 class SiteBar : public QFrame {
 public:
     SiteBar(MapView& map, std::function<void()> placeAtBest, std::function<void()> dismiss);

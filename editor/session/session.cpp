@@ -129,9 +129,9 @@ struct Session::Parts {
                     emit session.refused(tr("The run could not go on: %1").arg(cause));
                 };
             }
-                QMetaObject::invokeMethod(
-                    &session, [this, request, reply, cost = timer.elapsed()] { finish(request, reply, cost); },
-                    Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                &session, [this, request, reply, cost = timer.elapsed()] { finish(request, reply, cost); },
+                Qt::QueuedConnection);
         });
     }
 
@@ -144,10 +144,12 @@ struct Session::Parts {
     }
 
     bool opening() const {
- return std::ranges::any_of(requests, [this](const RequestPtr& request) { return request->receiver == &session && request->tag == "open"; });
- }
+        return std::ranges::any_of(requests, [this](const RequestPtr& request) {
+            return request->receiver == &session && request->tag == "open";
+        });
+    }
 
- static bool wantedStill(const Request& request) { return request.receiver && !request.replaced; }
+    static bool wantedStill(const Request& request) { return request.receiver && !request.replaced; }
 
     /// On the worker.
     Delivery capture(bool withInfo) {
@@ -292,8 +294,8 @@ struct Session::Parts {
     }
 
     void onBeat() {
- if (!open && !opening())
- return session.setRunning(false);
+        if (!open && !opening())
+            return session.setRunning(false);
         const double perSecond = info->tickRate * speed;
         position += static_cast<double>(lastBeat.restart()) / 1000 * perSecond;
         // A run that cannot keep up does not owe the difference.

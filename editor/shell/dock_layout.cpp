@@ -155,24 +155,25 @@ void DockLayout::reset(Mode mode) {
         return dock.spec.slot == Slot::BottomRight && !roomy ? Slot::Bottom : dock.spec.slot;
     };
     std::vector<Dock> docks = docks_;
-    std::ranges::sort(docks, {}, [&](const Dock& dock) { return std::tuple(slotOf(dock), dock.spec.order, dock.spec.id); });
+    std::ranges::sort(docks, {},
+                      [&](const Dock& dock) { return std::tuple(slotOf(dock), dock.spec.order, dock.spec.id); });
     std::map<Slot, QDockWidget*> first;
     for (const Dock& dock : docks_) {
         dock.widget->setFloating(false);
         window_.removeDockWidget(dock.widget);
     }
     for (const Dock& dock : docks)
- if (includes(dock.spec.modes, mode) && first.emplace(slotOf(dock), dock.widget).second)
+        if (includes(dock.spec.modes, mode) && first.emplace(slotOf(dock), dock.widget).second)
             window_.addDockWidget(areaOf(dock.spec.slot), dock.widget, Qt::Vertical);
     for (const Dock& dock : docks) {
- if (!includes(dock.spec.modes, mode))
- continue;
+        if (!includes(dock.spec.modes, mode))
+            continue;
         if (first[slotOf(dock)] != dock.widget)
             window_.tabifyDockWidget(first[slotOf(dock)], dock.widget);
     }
     first.clear();
     for (const Dock& dock : docks)
- if (includes(dock.spec.modes, mode) && dock.spec.shown) {
+        if (includes(dock.spec.modes, mode) && dock.spec.shown) {
             dock.widget->show();
             first.emplace(slotOf(dock), dock.widget);
         }
@@ -181,10 +182,10 @@ void DockLayout::reset(Mode mode) {
     const double width = window_.width();
     const double height = window_.height() - 90;
     const bool stacked = first.contains(Slot::Bottom) && first.contains(Slot::BottomRight);
- const double bottom = mode == Mode::Edit ? 0.16 : stacked ? 0.2 : 0.335;
-    const std::map<Slot, QSizeF> shares{
-        {Slot::Left, {0.22, 0.48}},  {Slot::LeftLower, {0.22, 0.52}},           {Slot::Right, {0.27, 0.48}},
-        {Slot::RightLower, {0.27, 0.52}}, {Slot::Bottom, {0, bottom}}, {Slot::BottomRight, {0, 0.22}}};
+    const double bottom = mode == Mode::Edit ? 0.16 : stacked ? 0.2 : 0.335;
+    const std::map<Slot, QSizeF> shares{{Slot::Left, {0.22, 0.48}},  {Slot::LeftLower, {0.22, 0.52}},
+                                        {Slot::Right, {0.27, 0.48}}, {Slot::RightLower, {0.27, 0.52}},
+                                        {Slot::Bottom, {0, bottom}}, {Slot::BottomRight, {0, 0.22}}};
     QList<QDockWidget*> all;
     QList<QDockWidget*> sides;
     QList<int> widths;

@@ -33,7 +33,7 @@ public:
         connect(&bench, &Workbench::modeChanged, this, &Guide::refresh);
     }
 
-    protected:
+protected:
     bool eventFilter(QObject*, QEvent* event) override {
         if (event->type() == QEvent::Resize)
             place();
@@ -44,7 +44,8 @@ private:
     void refresh() {
         if (halt_ && halt_->first != session_.tick())
             halt_.reset();
-        if (const AgentDetail* selected = session_.selectedAgent(); teaching_ && selected && isProblem(selected->agent.badge)) {
+        if (const AgentDetail* selected = session_.selectedAgent();
+            teaching_ && selected && isProblem(selected->agent.badge)) {
             teaching_ = false;
             QSettings().setValue("guided", true);
         }
@@ -64,7 +65,8 @@ private:
             return tr("%1 has stopped working. Click the ⚠ to read why.").arg(qt(idle->id));
         if (agents.empty() || session_.frame().reached > ticksPerHour)
             return {};
-        return session_.running() ? tr("Watch for a ⚠: it marks whoever stops working.") : tr("Press Run, then click whoever stops.");
+        return session_.running() ? tr("Watch for a ⚠: it marks whoever stops working.")
+                                  : tr("Press Run, then click whoever stops.");
     }
 
     void place() {

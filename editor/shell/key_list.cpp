@@ -31,7 +31,8 @@ void collect(const QList<QAction*>& actions, QSet<const QAction*>& seen, Group& 
             seen << action;
             // These two also name what they would undo.
             const bool undoes = action->objectName() == "undo" || action->objectName() == "redo";
-            group.keys.append({action->shortcut().toString(QKeySequence::NativeText), undoes ? action->iconText().section(' ', 0, 0) : action->iconText()});
+            group.keys.append({action->shortcut().toString(QKeySequence::NativeText),
+                               undoes ? action->iconText().section(' ', 0, 0) : action->iconText()});
         }
     }
 }
@@ -41,7 +42,8 @@ QList<Group> groupsOf(const QMainWindow& window) {
     QSet<const QAction*> seen;
     for (const QAction* menu : window.menuBar()->actions())
         collect(menu->menu()->actions(), seen, groups.emplace_back(Group{menu->iconText()}));
-    Group& rest = groups.emplace_back(Group{tr("Other"), {{tr("Wheel"), tr("Zoom the map")}, {tr("Space+drag"), tr("Pan the map")}}});
+    Group& rest = groups.emplace_back(
+        Group{tr("Other"), {{tr("Wheel"), tr("Zoom the map")}, {tr("Space+drag"), tr("Pan the map")}}});
     collect(window.actions(), seen, rest);
     groups.removeIf([](const Group& group) { return group.keys.isEmpty(); });
     return groups;
@@ -63,7 +65,8 @@ QString tableOf(const QList<Group>& groups) {
         rows += group.keys.size() + 2;
         html += "<tr><td></td><td><b>" + group.title.toHtmlEscaped() + "</b></td></tr>";
         for (const auto& [key, text] : group.keys)
-            html += "<tr><td align=right nowrap>" + key.toHtmlEscaped() + "&nbsp;&nbsp;</td><td nowrap>" + text.toHtmlEscaped() + "</td></tr>";
+            html += "<tr><td align=right nowrap>" + key.toHtmlEscaped() + "&nbsp;&nbsp;</td><td nowrap>" +
+                    text.toHtmlEscaped() + "</td></tr>";
         html += "<tr><td>&nbsp;</td></tr>";
     }
     return html + "</table></td></tr></table>";

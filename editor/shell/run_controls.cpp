@@ -92,12 +92,12 @@ void addTransport(Workbench& bench) {
         session->setRunning(!session->running());
     });
     QToolButton* button = buttonFor(run);
- button->setAutoRaise(false);
+    button->setAutoRaise(false);
     button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("Pause")) + 44);
     bench.addToolbarWidget(100, Modes::Both, button);
-    QAction* restart = bench.addAction(
-        {"restart", tr("Back to the &start"), Menu::Run, 110, QKeySequence("Shift+F5"), "restart", Modes::Simulate, true},
-        [session] { session->seek(0); });
+    QAction* restart = bench.addAction({"restart", tr("Back to the &start"), Menu::Run, 110, QKeySequence("Shift+F5"),
+                                        "restart", Modes::Simulate, true},
+                                       [session] { session->seek(0); });
     QAction* back = bench.addAction(
         {"step_back", tr("One tick &back"), Menu::Run, 130, QKeySequence("Left"), "step_back", Modes::Simulate, true},
         [session] { session->step(-1); });
@@ -138,9 +138,9 @@ protected:
         painter.drawText(rect().adjusted(10, 0, 0, 0), Qt::AlignVCenter,
                          clockText(session_.info().clock, session_.tick()), &used);
         if (isClockless(session_.info().clock))
- return;
- painter.setFont(font());
- painter.setPen(theme::muted());
+            return;
+        painter.setFont(font());
+        painter.setPen(theme::muted());
         painter.drawText(rect().adjusted(used.right() + 12, 0, 0, 0), Qt::AlignVCenter,
                          tr("tick %1").arg(session_.tick()));
     }
@@ -152,7 +152,8 @@ private:
 void addIdleCount(Workbench& bench) {
     Session* session = &bench.session();
     QAction* next = bench.addAction(
-        {"next_idle", tr("Next &idle agent"), Menu::Debug, 100, QKeySequence("."), {}, Modes::Simulate}, [&bench, session] {
+        {"next_idle", tr("Next &idle agent"), Menu::Debug, 100, QKeySequence("."), {}, Modes::Simulate},
+        [&bench, session] {
             session->ask(
                 &bench, "next idle",
                 [after = session->selection()](RunSource& source, Progress&) {
@@ -177,8 +178,8 @@ void addIdleCount(Workbench& bench) {
     button->setFocusPolicy(Qt::TabFocus);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->setToolTip(tr("Select the next idle agent (.)"));
- // So that its neighbours stand still.
- button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("No lost work")) + 42);
+    // So that its neighbours stand still.
+    button->setMinimumWidth(button->fontMetrics().horizontalAdvance(tr("No lost work")) + 42);
     QObject::connect(button, &QToolButton::clicked, next, &QAction::trigger);
     bench.addToolbarWidget(990, Modes::Simulate, button);
 

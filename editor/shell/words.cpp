@@ -29,8 +29,8 @@ QString menuText(QString text) {
 
 QString clockText(const Clock& clock, Tick tick) {
     if (isClockless(clock))
- return QObject::tr("tick %1").arg(tick);
- return QObject::tr("Day %1 %2").arg(clock.day(tick)).arg(qt(formatTimeOfDay(clock.timeOfDay(tick))));
+        return QObject::tr("tick %1").arg(tick);
+    return QObject::tr("Day %1 %2").arg(clock.day(tick)).arg(qt(formatTimeOfDay(clock.timeOfDay(tick))));
 }
 
 QString reasonText(const RunInfo& info, std::string_view reason) {
@@ -72,7 +72,8 @@ QString activityText(const RunInfo& info, const AgentView& agent) {
 }
 
 QString summaryOf(const RunInfo& info, const AgentView& agent) {
-    QString text = qt(agent.id) + (agent.type.empty() ? "" : ", " + spokenName(agent.type)) + '\n' + activityText(info, agent);
+    QString text =
+        qt(agent.id) + (agent.type.empty() ? "" : ", " + spokenName(agent.type)) + '\n' + activityText(info, agent);
     return agent.carrying.empty() ? text : text + '\n' + QObject::tr("Carries %1").arg(amountsText(agent.carrying));
 }
 

@@ -1,7 +1,7 @@
 #include "editor/stepping/breakpoint_form.h"
 
-#include "core/source/run_source.h"
 #include "core/base/clockless.h"
+#include "core/source/run_source.h"
 #include "editor/session/session.h"
 #include "editor/shell/words.h"
 
@@ -59,7 +59,7 @@ QString whereTo(const GraphEdge& edge) {
 
 /// What a wait is counted in.
 Tick unitOf(const Clock& clock) {
- return isClockless(clock) ? 1 : ticksPerMinute;
+    return isClockless(clock) ? 1 : ticksPerMinute;
 }
 
 } // namespace

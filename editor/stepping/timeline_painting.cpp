@@ -93,7 +93,7 @@ void TimelineView::paintRuler(QPainter& painter) const {
     const Clock& clock = session_.info().clock;
     const int bottom = rulerHeight() - 1;
     const double least = fontMetrics().horizontalAdvance("tick 000000  ") * span_ / plotWidth();
- const Tick interval = isClockless(clock) ? decimalInterval(least) : roundInterval(least);
+    const Tick interval = isClockless(clock) ? decimalInterval(least) : roundInterval(least);
     const auto first = static_cast<Tick>(from_);
     const bool singleTicks = isClockless(clock) || interval < ticksPerMinute;
     const Tick offset = singleTicks ? 0 : clock.start;

@@ -37,10 +37,10 @@ public:
         QBoxLayout* row = beginPanel(this);
         time_->setObjectName("go_to_time");
         const auto prompt = [this] {
- time_->setPlaceholderText(timed() ? tr("Go to 14:30, 2 09:00, 900…") : tr("Go to tick 900, +50…"));
- };
- prompt();
- connect(&bench.session(), &Session::opened, this, prompt);
+            time_->setPlaceholderText(timed() ? tr("Go to 14:30, 2 09:00, 900…") : tr("Go to tick 900, +50…"));
+        };
+        prompt();
+        connect(&bench.session(), &Session::opened, this, prompt);
         time_->setToolTip(tr("A time today, a day and a time, a tick, or a distance such as +50 or -1:30 (Ctrl+T)"));
         time_->setAccessibleName(tr("Go to a time"));
         time_->setFixedWidth(fontMetrics().horizontalAdvance(time_->placeholderText()) + 18);
@@ -77,7 +77,7 @@ public:
 private:
     bool timed() const { return !isClockless(bench_.session().info().clock); }
 
- void addSteps(QBoxLayout* row, const QString& label, const QString& id) {
+    void addSteps(QBoxLayout* row, const QString& label, const QString& id) {
         row->addSpacing(6);
         for (const bool forwards : {false, true}) {
             QAction* action = bench_.action((forwards ? "next_" : "previous_") + id);
@@ -96,7 +96,9 @@ private:
             endTyping();
         } else {
             bench_.notify(
-                (timed() ? tr("“%1” is no time in this run. Write 14:30, a day and a time such as 2 14:30, a tick, or +50.") : tr("“%1” is no tick. Write one such as 900, or a distance such as +50."))
+                (timed()
+                     ? tr("“%1” is no time in this run. Write 14:30, a day and a time such as 2 14:30, a tick, or +50.")
+                     : tr("“%1” is no tick. Write one such as 900, or a distance such as +50."))
                     .arg(time_->text()));
             time_->selectAll();
         }

@@ -74,7 +74,9 @@ const TimelineMark* TimelineView::markAt(QPoint at) const {
 
 QString TimelineView::tipAt(QPoint at) const {
     const RunInfo& info = session_.info();
-    const auto when = [&](Tick tick) { return clockText(info.clock, tick) + (isClockless(info.clock) ? QString() : tr(" (tick %1)").arg(tick)); };
+    const auto when = [&](Tick tick) {
+        return clockText(info.clock, tick) + (isClockless(info.clock) ? QString() : tr(" (tick %1)").arg(tick));
+    };
     const Lane* lane = laneAt(at.y());
     if (const TimelineMark* mark = markAt(at)) {
         const QString what = lane                                           ? qt(lane->agent) + ' '
@@ -97,10 +99,11 @@ QString TimelineView::tipAt(QPoint at) const {
 }
 
 double TimelineView::firstTick() const {
- return session_.info().firstTick;
+    return session_.info().firstTick;
 }
 
-/// How many ticks there are to show: a little more than has been computed, in steps, so that the picture is mostly still while the run grows.
+/// How many ticks there are to show: a little more than has been computed, in steps, so that the picture is mostly
+/// still while the run grows.
 double TimelineView::extent() const {
     const double reached = std::max(session_.frame().reached, session_.tick()) - firstTick();
     if (!session_.info().live && !session_.info().growing)
@@ -171,7 +174,8 @@ void TimelineView::revealSelection() {
 void TimelineView::updateScrollBars() {
     syncing_ = true;
     QScrollBar* across = horizontalScrollBar();
-    across->setRange(session_.info().firstTick, static_cast<int>(std::max({firstTick(), from_, firstTick() + extent() - span_})));
+    across->setRange(session_.info().firstTick,
+                     static_cast<int>(std::max({firstTick(), from_, firstTick() + extent() - span_})));
     across->setPageStep(static_cast<int>(span_));
     across->setSingleStep(std::max(1, static_cast<int>(span_ / 20)));
     across->setValue(static_cast<int>(from_));

@@ -238,9 +238,10 @@ public:
         header->setSectionResizeMode(QHeaderView::ResizeToContents);
         header->setSectionResizeMode(0, QHeaderView::Stretch);
         showWhenEmpty(table_, [this] {
-            return !comparison_.rows.empty() ? tr("The two runs do not differ up to the cursor.") : pinned_ ? tr("Comparing the two runs…")
-                           : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and "
-                                "here.");
+            return !comparison_.rows.empty() ? tr("The two runs do not differ up to the cursor.")
+                   : pinned_                 ? tr("Comparing the two runs…")
+                             : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and "
+                                  "here.");
         });
         layout()->addWidget(table_);
 

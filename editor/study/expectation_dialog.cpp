@@ -57,12 +57,15 @@ Value inForm(const Value& record, const Form& form) {
         return found == keys.end() ? Value(fallback) : record[*found];
     };
     Value source = record;
-    source.set(form.claim, std::string_view(form.claim) == "no_problem" ? firstOf({"no_problem"}, "any") : firstOf({"that", "always", "never"}, "dead"));
+    source.set(form.claim, std::string_view(form.claim) == "no_problem" ? firstOf({"no_problem"}, "any")
+                                                                        : firstOf({"that", "always", "never"}, "dead"));
     source.set(form.moment, firstOf({"at", "by"}, "18:00"));
     Value kept = Value::object();
     for (const Param& param : withNote(paramsOf(form)))
         if (const Value* value = source.find(param.name))
-            kept.set(param.name, param.kind == ParamKind::Text && value->isNumber() ? Value(std::to_string(value->integer())) : *value);
+            kept.set(param.name, param.kind == ParamKind::Text && value->isNumber()
+                                     ? Value(std::to_string(value->integer()))
+                                     : *value);
     if (record.has("meta"))
         kept.set("meta", record["meta"]);
     return kept;
@@ -72,7 +75,8 @@ Value inForm(const Value& record, const Form& form) {
 
 QString mistakesInExpectation(const Value& record, const Document& document) {
     const KnownIds ids{[&](ParamKind kind, const std::string& id) {
-                           return id.find_first_of("@#") != std::string::npos || std::ranges::count(document.names(kind), id) > 0;
+                           return id.find_first_of("@#") != std::string::npos ||
+                                  std::ranges::count(document.names(kind), id) > 0;
                        },
                        [&](ParamKind kind) { return document.names(kind); }};
     Rules rules = document.rules();
@@ -86,7 +90,8 @@ QString mistakesInExpectation(const Value& record, const Document& document) {
     return messages.join('\n');
 }
 
-void editExpectation(QWidget* parent, const Document& document, const Value& record, std::function<void(const Value&)> accepted) {
+void editExpectation(QWidget* parent, const Document& document, const Value& record,
+                     std::function<void(const Value&)> accepted) {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("expectation");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -127,7 +132,8 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
             }
         }
         form->display(params, inForm(shown, chosen));
-        help->setText(QString(chosen.examples) + (chosen.moment.empty() ? " Without times it looks at the first day." : "") +
+        help->setText(QString(chosen.examples) +
+                      (chosen.moment.empty() ? " Without times it looks at the first day." : "") +
                       " A time is a tick, 18:00, or with its day 2 08:00.");
     };
     show(record);

@@ -16,6 +16,7 @@ class Document;
 QString mistakesInExpectation(const Value& record, const Document& document);
 
 /// Opens a dialog on one `expect` record. `accepted` gets a record that the loader finds no mistake in.
-void editExpectation(QWidget* parent, const Document& document, const Value& record, std::function<void(const Value&)> accepted);
+void editExpectation(QWidget* parent, const Document& document, const Value& record,
+                     std::function<void(const Value&)> accepted);
 
 } // namespace reeve::editor

@@ -36,14 +36,16 @@ void offer(QComboBox* paths, const std::vector<SuggestedAxis>& suggestions) {
 } // namespace
 
 SweepForm::SweepForm(std::function<void()> changed)
-    : changed_(std::move(changed)), rowLayout_(new QVBoxLayout), seeds_(new QSpinBox), until_(new QLineEdit(QString::number(ticksPerDay))) {
+    : changed_(std::move(changed)), rowLayout_(new QVBoxLayout), seeds_(new QSpinBox),
+      until_(new QLineEdit(QString::number(ticksPerDay))) {
     auto* another = new QPushButton(art::glyph("add"), "Vary &another");
     another->setObjectName("another");
     another->setAutoDefault(false);
     seeds_->setObjectName("seeds");
     seeds_->setRange(1, 10'000);
     seeds_->setValue(3);
-    seeds_->setToolTip("Every combination runs with the seeds 1, 2 and so on. With one, the scenario's own seed is used.");
+    seeds_->setToolTip(
+        "Every combination runs with the seeds 1, 2 and so on. With one, the scenario's own seed is used.");
     until_->setObjectName("until");
     until_->setToolTip("A tick, a time such as 18:00, or a day and a time such as 2 08:00. A day is 14400 ticks.");
     auto* layout = new QFormLayout(this);
@@ -99,7 +101,8 @@ void SweepForm::addRow() {
     layout->addRow("Vary:", top);
     layout->addRow("Over:", values);
 
-    connect(path, &QComboBox::currentIndexChanged, values, [path, values] { values->setText(path->currentData().toString()); });
+    connect(path, &QComboBox::currentIndexChanged, values,
+            [path, values] { values->setText(path->currentData().toString()); });
     connect(path, &QComboBox::editTextChanged, this, changed_);
     connect(values, &QLineEdit::textChanged, this, changed_);
     connect(remove, &QToolButton::clicked, this, [this, row] {
@@ -108,7 +111,8 @@ void SweepForm::addRow() {
         changed_();
     });
     const auto unused = std::ranges::find_if(suggestions_, [&](const SuggestedAxis& each) {
-        return std::ranges::none_of(rows_, [&](const QWidget* other) { return pathOf(other)->currentText() == qt(each.path); });
+        return std::ranges::none_of(
+            rows_, [&](const QWidget* other) { return pathOf(other)->currentText() == qt(each.path); });
     });
     rows_ << row;
     rowLayout_->addWidget(row);
@@ -119,7 +123,8 @@ QStringList SweepForm::typedAxes() const {
     QStringList typed;
     for (const QWidget* row : rows_)
         typed << pathOf(row)->currentText().trimmed() + '=' + valuesOf(row)->text().trimmed();
-    if (seeds_->value() > 1 && std::ranges::none_of(typed, [](const QString& axis) { return axis.startsWith("seed="); }))
+    if (seeds_->value() > 1 &&
+        std::ranges::none_of(typed, [](const QString& axis) { return axis.startsWith("seed="); }))
         typed << QString("seed=1..%1").arg(seeds_->value());
     return typed;
 }
@@ -129,7 +134,8 @@ tl::expected<std::vector<SweepAxis>, std::string> SweepForm::axes() const {
     for (const QString& typed : typedAxes()) {
         auto axis = parseSweepAxis(typed.toStdString());
         if (!axis)
-            return tl::unexpected(typed.startsWith('=') ? "Choose what to vary." : typed.section('=', 0, 0).toStdString() + ": " + axis.error());
+            return tl::unexpected(typed.startsWith('=') ? "Choose what to vary."
+                                                        : typed.section('=', 0, 0).toStdString() + ": " + axis.error());
         all.push_back(std::move(*axis));
     }
     if (all.empty())

@@ -37,13 +37,17 @@ SweepPlot::SweepPlot(std::function<void(std::size_t)> open)
     connect(plot_, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) {
         const auto dot = dotNear(event->pos());
         plot_->setCursor(dot ? Qt::PointingHandCursor : Qt::ArrowCursor);
-        const QString tip = dot ? plainTip(QString("%1\n%2: %3").arg(qt(sweep_->describe(dots_[*dot].run)), measureLabel_, QString::number(dots_[*dot].y, 'g', 10))) : QString();
+        const QString tip = dot ? plainTip(QString("%1\n%2: %3")
+                                               .arg(qt(sweep_->describe(dots_[*dot].run)), measureLabel_,
+                                                    QString::number(dots_[*dot].y, 'g', 10)))
+                                : QString();
         QToolTip::showText(event->globalPosition().toPoint(), tip, plot_);
     });
     redraw();
 }
 
-void SweepPlot::display(const Sweep* sweep, const SweepTable* table, const std::string& measure, const QString& measureLabel) {
+void SweepPlot::display(const Sweep* sweep, const SweepTable* table, const std::string& measure,
+                        const QString& measureLabel) {
     if (sweep != sweep_)
         markedRun_.reset();
     sweep_ = sweep;
@@ -124,7 +128,8 @@ std::vector<double> SweepPlot::layOutXAxis() {
 }
 
 void SweepPlot::addLine(const QString& name, const std::map<double, std::vector<double>>& values, int index) {
-    static constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond};
+    static constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
+                                       QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond};
     const QColor colour = theme::series(index);
     const QCPScatterStyle dot(shapes.at(index % shapes.size()), colour, theme::faded(colour, 0.6), 7);
     QCPGraph* least = plot_->addGraph();
@@ -162,7 +167,8 @@ void SweepPlot::redraw() {
     plot_->yAxis->setVisible(shown);
     if (shown) {
         const std::vector<double> places = layOutXAxis();
-        const auto column = std::find(table_->header.rbegin(), table_->header.rend(), measure_).base() - table_->header.begin() - 1;
+        const auto column =
+            std::find(table_->header.rbegin(), table_->header.rend(), measure_).base() - table_->header.begin() - 1;
         std::map<std::vector<std::size_t>, std::pair<QString, std::map<double, std::vector<double>>>> lines;
         for (const auto& [run, row] : table_->rows) {
             if (row[column].empty())
@@ -188,7 +194,8 @@ void SweepPlot::redraw() {
         plot_->yAxis->setRange(-top * 0.04, top * 1.08);
         plot_->yAxis->setLabel(measureLabel_);
     }
-    if (const auto marked = std::ranges::find(dots_, markedRun_.value_or(mostSweepRuns), &Dot::run); marked != dots_.end())
+    if (const auto marked = std::ranges::find(dots_, markedRun_.value_or(mostSweepRuns), &Dot::run);
+        marked != dots_.end())
         mark(marked - dots_.begin());
     plot_->replot();
 }

@@ -73,7 +73,8 @@ public:
 
     void present() {
         if (suggestedFor_ != document_.revision())
-            if (const ScenarioPtr scenario = loadDraft(document_.content().text(), document_.path().toStdString()).scenario)
+            if (const ScenarioPtr scenario =
+                    loadDraft(document_.content().text(), document_.path().toStdString()).scenario)
                 form_->suggest(suggestAxes(*scenario), scenario->clock.format(ticksPerDay), !suggestedFor_);
         suggestedFor_ = document_.revision();
         showSetup();
@@ -193,10 +194,13 @@ private:
     /// Runs `work` on this window's thread, unless another sweep has begun meanwhile.
     template <class Work>
     void post(const std::shared_ptr<Progress>& from, Work work) {
-        QMetaObject::invokeMethod(this, [this, from, work = std::move(work)] {
-            if (from == progress_)
-                work();
-        }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this,
+            [this, from, work = std::move(work)] {
+                if (from == progress_)
+                    work();
+            },
+            Qt::QueuedConnection);
     }
 
     void startOrStop() {
@@ -211,7 +215,8 @@ private:
             backToScenario();
         forget();
         progress_ = std::make_shared<Progress>();
-        worker_ = std::thread([this, progress = progress_, axes = *axes, content = document_.content(), path = document_.path().toStdString(), until = form_->until()] {
+        worker_ = std::thread([this, progress = progress_, axes = *axes, content = document_.content(),
+                               path = document_.path().toStdString(), until = form_->until()] {
             Result<Sweep> planned = Sweep::plan(content.text(), path, axes, until);
             if (!planned) {
                 post(progress, [this, mistakes = planned.error()] { finish(mistakes.front().text()); });
@@ -225,7 +230,9 @@ private:
             });
             std::vector<std::size_t> runs(sweep->runCount());
             std::iota(runs.begin(), runs.end(), 0);
-            sweep->runAll(runs, 0, *progress, [&](std::size_t run, CsvRow row) { post(progress, [this, run, row = std::move(row)] { add(run, row); }); });
+            sweep->runAll(runs, 0, *progress, [&](std::size_t run, CsvRow row) {
+                post(progress, [this, run, row = std::move(row)] { add(run, row); });
+            });
             post(progress, [this] { finish({}); });
         });
         bar_->setValue(0);
@@ -248,9 +255,14 @@ private:
         if (!mistake.empty())
             say(qt(mistake), true);
         else if (!failed.empty())
-            say(qt(counted(std::ssize(failed), "run") + " could not start: " + failed.front()->at(table_.header.size() - 2)), true);
+            say(qt(counted(std::ssize(failed), "run") +
+                   " could not start: " + failed.front()->at(table_.header.size() - 2)),
+                true);
         else
-            say(QString("Finished %1 of %2.").arg(table_.rows.size()).arg(qt(counted(static_cast<std::int64_t>(sweep_->runCount()), "run"))), false);
+            say(QString("Finished %1 of %2.")
+                    .arg(table_.rows.size())
+                    .arg(qt(counted(static_cast<std::int64_t>(sweep_->runCount()), "run"))),
+                false);
     }
 
     /// Offers the measures that were ever other than 0, and prefers the first that varies.
@@ -269,10 +281,12 @@ private:
             if (values.size() > values.count("0") || measure == "deaths")
                 measure_->addItem(labelOf(measure, sweep_->base()), qt(measure));
         }
-        measure_->setCurrentIndex(std::max(0, measure_->findData(measure_->findData(chosenMeasure_) >= 0 ? chosenMeasure_ : varying)));
+        measure_->setCurrentIndex(
+            std::max(0, measure_->findData(measure_->findData(chosenMeasure_) >= 0 ? chosenMeasure_ : varying)));
         measure_->setEnabled(!table_.rows.empty());
         export_->setEnabled(!table_.rows.empty());
-        plot_->display(sweep_.get(), &table_, measure_->currentData().toString().toStdString(), measure_->currentText());
+        plot_->display(sweep_.get(), &table_, measure_->currentData().toString().toStdString(),
+                       measure_->currentText());
         showOpened(opened_);
     }
 
@@ -281,10 +295,12 @@ private:
         keep_->setVisible(run.has_value());
         back_->setVisible(run.has_value());
         if (run)
-            caption_->setText(QString("The main window shows the run with %1. Your scenario is unchanged.").arg(qt(sweep_->describe(*run))));
+            caption_->setText(QString("The main window shows the run with %1. Your scenario is unchanged.")
+                                  .arg(qt(sweep_->describe(*run))));
         else
             caption_->setText(table_.rows.empty() ? "Choose what to vary, and press Run."
-                                                  : "Each dot is a run: click one to open it. The line is the mean over the seeds, and the band their spread.");
+                                                  : "Each dot is a run: click one to open it. The line is the mean "
+                                                    "over the seeds, and the band their spread.");
     }
 
     void openRun(std::size_t run) {
@@ -312,8 +328,10 @@ private:
     }
 
     void copyCommand() {
-        const std::string file = document_.path().isEmpty() ? bench_.file().toStdString() : document_.path().toStdString();
-        QApplication::clipboard()->setText(QString("reeve sweep %1 %2 -o sweep.csv").arg(file.empty() ? "FILE" : qt(shellWord(file)), form_->options()));
+        const std::string file =
+            document_.path().isEmpty() ? bench_.file().toStdString() : document_.path().toStdString();
+        QApplication::clipboard()->setText(QString("reeve sweep %1 %2 -o sweep.csv")
+                                               .arg(file.empty() ? "FILE" : qt(shellWord(file)), form_->options()));
         say(document_.isModified() ? "Copied. Save the scenario before you run it." : "Copied.", false);
     }
 
@@ -353,13 +371,15 @@ private:
 void addSweeps(Workbench& bench) {
     Document& document = *bench.find<Document>();
     auto window = std::make_shared<QPointer<SweepWindow>>();
-    QAction* action = bench.addAction({.id = "sweep", .text = "S&weep…", .menu = Menu::Run, .order = 700}, [&bench, &document, window] {
-        if (!*window)
-            *window = new SweepWindow(bench, document);
-        (*window)->present();
-    });
+    QAction* action = bench.addAction({.id = "sweep", .text = "S&weep…", .menu = Menu::Run, .order = 700},
+                                      [&bench, &document, window] {
+                                          if (!*window)
+                                              *window = new SweepWindow(bench, document);
+                                          (*window)->present();
+                                      });
     action->setEnabled(document.isOpen());
-    QObject::connect(&document, &Document::opened, action, [action, &document] { action->setEnabled(document.isOpen()); });
+    QObject::connect(&document, &Document::opened, action,
+                     [action, &document] { action->setEnabled(document.isOpen()); });
 }
 
 } // namespace reeve::editor

@@ -135,22 +135,34 @@ public:
     // An id is a string or a whole number.
 
     /// `path` is the state, then its node, then nodes within that: "work/go_to_tree".
-    Line enter(const Json& agent, std::string_view path) { return {*this, "enter", {{"agent", agent}, {"path", path}}}; }
+    Line enter(const Json& agent, std::string_view path) {
+        return {*this, "enter", {{"agent", agent}, {"path", path}}};
+    }
     /// `result` is "success", "fail", "yield" or "interrupt". Set "reason" and "text" to say why.
     Line end(const Json& agent, std::string_view state, std::string_view result) {
         return {*this, "end", {{"agent", agent}, {"state", state}, {"result", result}}};
     }
     /// The present node has failed, and the state may go on.
-    Line fail(const Json& agent, std::string_view reason) { return {*this, "fail", {{"agent", agent}, {"reason", reason}}}; }
-    Line idle(const Json& agent, std::string_view reason) { return {*this, "idle", {{"agent", agent}, {"reason", reason}}}; }
-    Line move(const Json& agent, double x, double y) { return {*this, "move", {{"agent", agent}, {"at", Json::pair(x, y)}}}; }
+    Line fail(const Json& agent, std::string_view reason) {
+        return {*this, "fail", {{"agent", agent}, {"reason", reason}}};
+    }
+    Line idle(const Json& agent, std::string_view reason) {
+        return {*this, "idle", {{"agent", agent}, {"reason", reason}}};
+    }
+    Line move(const Json& agent, double x, double y) {
+        return {*this, "move", {{"agent", agent}, {"at", Json::pair(x, y)}}};
+    }
     Line need(const Json& agent, std::string_view name, double level) {
         return {*this, "need", {{"agent", agent}, {"need", name}, {"level", level}}};
     }
     /// `entries` is a list of objects, each with a "state", the first choice first.
-    Line queue(const Json& agent, const Json& entries) { return {*this, "queue", {{"agent", agent}, {"entries", entries}}}; }
+    Line queue(const Json& agent, const Json& entries) {
+        return {*this, "queue", {{"agent", agent}, {"entries", entries}}};
+    }
     /// `refused` is an object that counts the candidates by the reason for which each was refused.
-    Line search(const Json& agent, const Json& refused) { return {*this, "search", {{"agent", agent}, {"refused", refused}}}; }
+    Line search(const Json& agent, const Json& refused) {
+        return {*this, "search", {{"agent", agent}, {"refused", refused}}};
+    }
     Line object(const Json& id, std::string_view type, double x, double y) {
         return {*this, "object", {{"object", id}, {"type", type}, {"at", Json::pair(x, y)}}};
     }

@@ -13,10 +13,12 @@ namespace {
 
 /// An agent goes round a state of these nodes, from `first`.
 Value looping(const std::string& nodes, int seed = 1) {
-    return scene("x.a......z", "'rules': {'states': {'loop': {'start': 'first', 'loops': true, 'nodes': {" + nodes + R"(}}}},
+    return scene("x.a......z",
+                 "'rules': {'states': {'loop': {'start': 'first', 'loops': true, 'nodes': {" + nodes + R"(}}}},
         'objects': [{'id': 'x', 'type': 'shelf', 'at': '@x'}, {'id': 'z', 'type': 'shelf', 'at': '@z'}],
         'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
-        'orders': [{'do': 'start', 'agent': 'ada', 'state': 'loop'}])").set("seed", seed);
+        'orders': [{'do': 'start', 'agent': 'ada', 'state': 'loop'}])")
+        .set("seed", seed);
 }
 
 std::set<Tick> gapsOf(const std::vector<Tick>& ticks) {
@@ -38,14 +40,19 @@ private slots:
     }
 
     void soDoesAnUnattendedRecipes() {
-        const Run run(scene("w", R"('rules': {'types': {'well': {'recipe': {'outputs': {'water': 1}, 'ticks': [7, 9], 'worked': false}}}},
-                                    'objects': [{'id': 'well', 'type': 'well', 'at': '@w'}])"), 1000);
+        const Run run(
+            scene(
+                "w",
+                R"('rules': {'types': {'well': {'recipe': {'outputs': {'water': 1}, 'ticks': [7, 9], 'worked': false}}}},
+                                    'objects': [{'id': 'well', 'type': 'well', 'at': '@w'}])"),
+            1000);
         QCOMPARE(gapsOf(run.ticksOf(EventKind::Ledger)), (std::set<Tick>{7, 8, 9}));
     }
 
     void theSeedAloneDecides() {
         const auto ticks = [](int seed) {
-            return Run(looping("'first': {'do': 'wait', 'ticks': [1, 50], 'success': 'first'}", seed), 500).ticksOf(EventKind::Enter);
+            return Run(looping("'first': {'do': 'wait', 'ticks': [1, 50], 'success': 'first'}", seed), 500)
+                .ticksOf(EventKind::Enter);
         };
         QCOMPARE(ticks(7), ticks(7));
         QVERIFY(ticks(7) != ticks(8));
@@ -53,9 +60,11 @@ private slots:
 
     void aGuardHoldsWithItsProbability() {
         // 4,000 throws at a quarter: 1,000 wins, give or take 27. Each win is one failed search.
-        const Run run(looping(R"('first': {'do': 'wait', 'ticks': 1, 'success': [{'if': 'chance(0.25)', 'to': 'won'}, 'lost']},
+        const Run run(
+            looping(R"('first': {'do': 'wait', 'ticks': 1, 'success': [{'if': 'chance(0.25)', 'to': 'won'}, 'lost']},
                                  'won': {'do': 'find', 'type': 'bed', 'fail': 'first'},
-                                 'lost': {'do': 'wait', 'ticks': 1, 'success': 'first'})"), 8000);
+                                 'lost': {'do': 'wait', 'ticks': 1, 'success': 'first'})"),
+            8000);
         QVERIFY(qAbs(std::ssize(run.ticksOf(EventKind::Failed)) - 1000) < 100);
     }
 

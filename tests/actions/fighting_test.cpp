@@ -18,7 +18,8 @@ constexpr const char* fighters = R"(
 )";
 
 /// `us` stands at `a`, and `them` at `b`.
-Value meeting(const std::string& picture, const std::string& us, const std::string& them, const std::string& more = {}) {
+Value meeting(const std::string& picture, const std::string& us, const std::string& them,
+              const std::string& more = {}) {
     return scene(picture, fighters + ("'agents': [{'id': 'us', 'at': '@a', 'type': '" + us) +
                               "'}, {'id': 'them', 'at': '@b', 'type': '" + them + "'}]," + more);
 }
@@ -60,7 +61,8 @@ private slots:
 
     void aChaseFollowsAMovingEnemy() {
         const Run run(meeting("a.....b ....... .......", "soldier", "dummy",
-                              "'orders': [{'tick': 10, 'do': 'move', 'id': 'them', 'to': [6, 2]}]"), 200);
+                              "'orders': [{'tick': 10, 'do': 'move', 'id': 'them', 'to': [6, 2]}]"),
+                      200);
         QCOMPARE(run.status("them"), "dead dead");
     }
 
@@ -76,7 +78,8 @@ private slots:
         QCOMPARE(placeOf(run.to(40), "us"), Pos(6, 0));
         QCOMPARE(placeOf(run.to(700), "us"), Pos(1, 0));
         // From 20 to 80 at 60 an hour takes 600 ticks.
-        QVERIFY2(run.to(1000).endings("us").find("retreat:success@760") != std::string::npos, run.endings("us").c_str());
+        QVERIFY2(run.to(1000).endings("us").find("retreat:success@760") != std::string::npos,
+                 run.endings("us").c_str());
         QCOMPARE(run.statesStarted("us"), "patrol fight retreat patrol fight patrol");
         QCOMPARE(run.status("them"), "dead dead");
     }
@@ -84,7 +87,8 @@ private slots:
     void aPostWithNoRouteSaysSo() {
         const Run run(scene("pa", R"('objects': [{'id': 'post', 'type': 'guard_post', 'at': '@p'}],
             'agents': [{'id': 'us', 'type': 'soldier', 'at': '@a'}],
-            'orders': [{'do': 'assign', 'agent': 'us', 'to': 'post'}])"), 20);
+            'orders': [{'do': 'assign', 'agent': 'us', 'to': 'post'}])"),
+                      20);
         QCOMPARE(run.status("us"), "idle no_route");
     }
 
@@ -107,7 +111,8 @@ private slots:
         const auto with = [](const std::string& verb) {
             return scene("ca..T", R"('rules': {
                 'states': {'pray': {'start': 'kneel', 'nodes': {'kneel': {'do': 'wait', 'ticks': 20}}}},
-                'types': {'villager': {'triggers': {'bell': {'when': 'clock == 08:05', 'every': 1, ')" + verb + R"(': 'pray'}}}}},
+                'types': {'villager': {'triggers': {'bell': {'when': 'clock == 08:05', 'every': 1, ')" +
+                                      verb + R"(': 'pray'}}}}},
                 'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],
                 'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
                 'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}])");

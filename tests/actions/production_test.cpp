@@ -28,7 +28,8 @@ constexpr const char* workshops = R"(
 Value shop(const std::string& picture, const std::string& objects, const std::string& moreOrders = {}) {
     return scene(picture, workshops + ("'objects': [" + objects) + R"(],
         'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
-        'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'shop'},)" + moreOrders + "]");
+        'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'shop'},)" +
+                              moreOrders + "]");
 }
 
 const Account& accountOf(const Run& run, const char* good) {
@@ -44,7 +45,8 @@ private slots:
     void aTaggedGoodCountsAsItsTag() {
         const Run run(scene("pa", workshops + std::string(R"(
             'objects': [{'id': 'larder', 'type': 'pantry', 'at': '@p', 'stock': {'bread': 2, 'flour': 1}}],
-            'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'needs': {'hunger': 20}}])")), 110);
+            'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'needs': {'hunger': 20}}])")),
+                      110);
         QCOMPARE(run.has("larder", "bread"), 1);
         QCOMPARE(run.has("larder", "flour"), 1);
         QVERIFY(run.level("ada", "hunger") > 99);
@@ -65,7 +67,8 @@ private slots:
             'objects': [{'id': 'bench', 'type': 'bench', 'at': '@s'}],
             'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'schedule': null, 'needs': {'morale': 50}},
                        {'id': 'bo', 'type': 'colonist', 'at': '@b', 'schedule': null, 'needs': {'morale': 50}},
-                       {'id': 'cy', 'type': 'colonist', 'at': '@c', 'schedule': null, 'needs': {'morale': 50}}])")), 40);
+                       {'id': 'cy', 'type': 'colonist', 'at': '@c', 'schedule': null, 'needs': {'morale': 50}}])")),
+                      40);
         QCOMPARE(run.status("bo"), "busy");
         QCOMPARE(run.status("ada"), "busy");
         QCOMPARE(run.status("cy"), "idle occupied");
@@ -89,14 +92,16 @@ private slots:
     void anInputByTagMixesGoodsFromSeveralPlaces() {
         const Run run(shop("fa..s ....c", R"({'id': 'shop', 'type': 'forge', 'at': '@f'},
                            {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'coal': 1, 'stone': 9}},
-                           {'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'stock': {'wood': 1}})"), 600);
+                           {'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'stock': {'wood': 1}})"),
+                      600);
         QCOMPARE(run.has("shop", "gold"), 1);
         QCOMPARE(accountOf(run, "coal").used + accountOf(run, "wood").used, 2);
     }
 
     void whatIsNotOfferedIsNotFetched() {
         const Run run(shop("ma..p", R"({'id': 'shop', 'type': 'mill', 'at': '@m'},
-                                       {'id': 'larder', 'type': 'pantry', 'at': '@p', 'stock': {'wheat': 9}})"), 100);
+                                       {'id': 'larder', 'type': 'pantry', 'at': '@p', 'stock': {'wheat': 9}})"),
+                      100);
         QCOMPARE(run.status("ada"), "idle none_exist");
     }
 
@@ -111,7 +116,8 @@ private slots:
 
     void anInterruptedRoundLosesNoGoods() {
         const Run run(shop("ma", "{'id': 'shop', 'type': 'mill', 'at': '@m', 'stock': {'wheat': 2}}",
-                           "{'tick': 40, 'do': 'stop', 'agent': 'ada'}"), 200);
+                           "{'tick': 40, 'do': 'stop', 'agent': 'ada'}"),
+                      200);
         QCOMPARE(run.has("shop", "wheat"), 2);
         QCOMPARE(run.has("shop", "flour"), 0);
     }
@@ -138,7 +144,8 @@ private slots:
     void aFinishedSiteEndsItsBuildersJobForGood() {
         // Two trips, of 10 and 5 wood: 1 + 2 * (1 + 11 + 10 + 12) + 100 = 169.
         const Run run(shop("ba..s", R"({'id': 'shop', 'type': 'site', 'at': '@b'},
-                                       {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wood': 40}})"), 300);
+                                       {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wood': 40}})"),
+                      300);
         QCOMPARE(run.endings("ada"), "craft:success@169");
         QCOMPARE(run.stage().typeOf(run.stage().find("shop").object()).name, "lumber_camp");
         QCOMPARE(run.has("shelf", "wood"), 25);
@@ -149,7 +156,8 @@ private slots:
         const Run run(scene("a...s bw...", workshops + std::string(R"(
             'objects': [{'id': 'site', 'type': 'site', 'at': '@w', 'stock': {'wood': 30}}],
             'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}, {'id': 'bo', 'type': 'villager', 'at': '@b'}],
-            'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'site'}, {'do': 'assign', 'agent': 'bo', 'to': 'site'}])")), 300);
+            'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'site'}, {'do': 'assign', 'agent': 'bo', 'to': 'site'}])")),
+                      300);
         QCOMPARE(accountOf(run, "wood").used, 15);
         QCOMPARE(run.status("ada"), "idle no_orders");
         QCOMPARE(run.status("bo"), "idle no_orders");
@@ -157,7 +165,8 @@ private slots:
 
     void aReservationSparesTheSecondWorkerTheWalk() {
         const auto withCamp = [](const std::string& type) {
-            return scene("ca......t .b.......", workshops + ("'objects': [{'id': 'camp', 'type': '" + type) + R"(', 'at': '@c'},
+            return scene("ca......t .b.......",
+                         workshops + ("'objects': [{'id': 'camp', 'type': '" + type) + R"(', 'at': '@c'},
                             {'id': 'tree', 'type': 'tree', 'at': '@t', 'stock': {'wood': 10}}],
                 'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}, {'id': 'bo', 'type': 'villager', 'at': '@b'}],
                 'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}, {'do': 'assign', 'agent': 'bo', 'to': 'camp'},
@@ -171,8 +180,10 @@ private slots:
     }
 
     void aWorkerDoesTheFirstJobThatCanBeDone() {
-        Run run(shop("ma..S q....", "{'id': 'shop', 'type': 'lumber_camp', 'at': '@m'}, {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'}",
-                     R"({'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true},
+        Run run(shop(
+            "ma..S q....",
+            "{'id': 'shop', 'type': 'lumber_camp', 'at': '@m'}, {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'}",
+            R"({'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true},
                         {'tick': 50, 'do': 'paint', 'at': [4, 1], 'tile': 'T'},
                         {'tick': 400, 'do': 'stop', 'agent': 'ada', 'to': 'shop'})"));
         QCOMPARE(run.to(49).verdicts("ada"), "gather:none_exist gather:running");
@@ -186,7 +197,8 @@ private slots:
 
     void aLoadForOneJobDoesNotHideThatABetterOneIsPossible() {
         // The wheat comes while she carries stone, and between two tries of the mill.
-        Run run(shop("ma..S q...s", R"({'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'shelf', 'type': 'shelf', 'at': '@s'},
+        Run run(shop("ma..S q...s",
+                     R"({'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'shelf', 'type': 'shelf', 'at': '@s'},
                                        {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'})",
                      R"({'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true},
                         {'tick': 450, 'do': 'set', 'object': 'shelf', 'stock': {'wheat': 4}})"));
@@ -196,8 +208,11 @@ private slots:
     }
 
     void aBetterJobThatStillCannotBeDoneCostsNothing() {
-        const Run run(shop("ma..S q....", "{'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'}",
-                           "{'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true}"), 2000);
+        const Run run(
+            shop("ma..S q....",
+                 "{'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'}",
+                 "{'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true}"),
+            2000);
         QCOMPARE(run.statesStarted("ada"), "craft gather");
     }
 };

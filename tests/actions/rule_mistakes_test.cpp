@@ -38,16 +38,21 @@ private slots:
         type("work without a recipe", "'job': {'state': 'craft'}", "give 'thing' a 'recipe'");
         type("supply without a recipe", "'job': {'state': 'supply'}", "give 'thing' a 'recipe'");
         type("work unattended", "'job': {'state': 'craft'}, " + flour + ", 'worked': false}", "runs by itself");
-        type("supply nothing", "'job': {'state': 'supply'}, 'recipe': {'outputs': {'food': 1}, 'ticks': 9}", "some 'inputs'");
+        type("supply nothing", "'job': {'state': 'supply'}, 'recipe': {'outputs': {'food': 1}, 'ticks': 9}",
+             "some 'inputs'");
         type("no room for a round", "'capacity': 2, " + flour + "}", "a capacity of at least 3");
         type("no room for a batch", "'capacity': 10, " + flour + ", 'batch': 5}", "a capacity of at least 15");
         type("need", "'extends': 'colonist', 'needs': ['hungr']", "did you mean 'hunger'?");
-        type("trigger's guard", "'kind': 'agent', 'triggers': {'t': {'when': 'helth < 3', 'start': 'flee'}}", "did you mean 'health'?");
-        type("trigger's state", "'kind': 'agent', 'triggers': {'t': {'when': 'always', 'start': 'gather'}}", "needs a target");
-        type("no enemies", "'kind': 'agent', 'triggers': {'t': {'when': 'sees($enemies)', 'start': 'fight'}}", "list its 'enemies'");
+        type("trigger's guard", "'kind': 'agent', 'triggers': {'t': {'when': 'helth < 3', 'start': 'flee'}}",
+             "did you mean 'health'?");
+        type("trigger's state", "'kind': 'agent', 'triggers': {'t': {'when': 'always', 'start': 'gather'}}",
+             "needs a target");
+        type("no enemies", "'kind': 'agent', 'triggers': {'t': {'when': 'sees($enemies)', 'start': 'fight'}}",
+             "list its 'enemies'");
 
         row("activity", "'needs': {'fun': {'rate': -1, 'during': {'relaxin': 5}}}", "did you mean 'relaxing'?");
-        row("category", "'needs': {'hunger': {'thresholds': [{'at': 5, 'priority': 'lowest', 'category': 'slep'}]}}", "did you mean 'sleep'?");
+        row("category", "'needs': {'hunger': {'thresholds': [{'at': 5, 'priority': 'lowest', 'category': 'slep'}]}}",
+            "did you mean 'sleep'?");
         row("no state", "'needs': {'fun': {'rate': -1, 'thresholds': [{'at': 5, 'priority': 'lowest'}]}}", "'queues'");
 
         node("action", "'do': 'atack'", "did you mean 'attack'?");

@@ -9,7 +9,11 @@ using namespace reeve::test;
 namespace {
 
 std::string air(Pos at, bool on) {
-    return QString("'do': 'air', 'at': [%1, %2], 'on': %3").arg(at.x).arg(at.y).arg(on ? "true" : "false").toStdString();
+    return QString("'do': 'air', 'at': [%1, %2], 'on': %3")
+        .arg(at.x)
+        .arg(at.y)
+        .arg(on ? "true" : "false")
+        .toStdString();
 }
 
 /// The map, with an exclamation mark on each dangerous tile and a dot on the others.
@@ -34,7 +38,8 @@ private slots:
     }
 
     void airDoesNotFlowThroughABreach() {
-        Run run = Sketch("..#..").order(0, air({0, 0}, false)).paint(5, {2, 0}, '.').order(20, air({4, 0}, true)).run(19);
+        Run run =
+            Sketch("..#..").order(0, air({0, 0}, false)).paint(5, {2, 0}, '.').order(20, air({4, 0}, true)).run(19);
         QCOMPARE(dangerIn(run), "!!...");
         QCOMPARE(dangerIn(run.to(20)), ".....");
     }
@@ -58,8 +63,13 @@ private slots:
 
     void dangerInterruptsAtOnceAndScaresFor100Ticks() {
         // She is at the tree, and flees from tick 51: 1 to find the door, 1 to plan, and two steps.
-        Run run = Sketch("ca+..T").object("camp", "lumber_camp").villager("ada").assign("ada", "camp")
-                      .order(50, air({3, 0}, false)).order(100, air({3, 0}, true)).run(55);
+        Run run = Sketch("ca+..T")
+                      .object("camp", "lumber_camp")
+                      .villager("ada")
+                      .assign("ada", "camp")
+                      .order(50, air({3, 0}, false))
+                      .order(100, air({3, 0}, true))
+                      .run(55);
         QCOMPARE(ranksOf(run, "ada"), "flee:highest/scared gather:job_normal/work");
         QCOMPARE(run.to(162).endings("ada"), "gather:interrupt@51 flee:success@63");
         QCOMPARE(tileOf(run, "ada"), "2,0");
@@ -70,27 +80,42 @@ private slots:
     }
 
     void aSleeperFleesWithoutWakingUp() {
-        const Run run = Sketch("ba+").object("bed", "bed").colonist("ada", "'needs': {'energy': 5}")
-                            .order(50, air({1, 0}, false)).run(55);
+        const Run run = Sketch("ba+")
+                            .object("bed", "bed")
+                            .colonist("ada", "'needs': {'energy': 5}")
+                            .order(50, air({1, 0}, false))
+                            .run(55);
         QCOMPARE(run.nodesEntered("ada", 9), "find_bed go_to_bed lie_down rest find_safety go_to_safety");
     }
 
     void theScaredStillDoWhatIsInAny() {
-        const Run run = Sketch("a+.p").object("pantry", "pantry", "'stock': {'food': 1}").colonist("ada", "'needs': {'hunger': 20}")
-                            .order(0, air({0, 0}, false)).run(20);
+        const Run run = Sketch("a+.p")
+                            .object("pantry", "pantry", "'stock': {'food': 1}")
+                            .colonist("ada", "'needs': {'hunger': 20}")
+                            .order(0, air({0, 0}, false))
+                            .run(20);
         QCOMPARE(run.statesStarted("ada"), "flee eat");
     }
 
     void otherWalksGoRoundDanger() {
-        const Run run = Sketch("ca+.+.T #.###.# #.....#").object("camp", "lumber_camp").villager("ada").assign("ada", "camp")
-                            .order(0, air({3, 0}, false)).run(3 + 8 * 5);
+        const Run run = Sketch("ca+.+.T #.###.# #.....#")
+                            .object("camp", "lumber_camp")
+                            .villager("ada")
+                            .assign("ada", "camp")
+                            .order(0, air({3, 0}, false))
+                            .run(3 + 8 * 5);
         QCOMPARE(tileOf(run, "ada"), "5,0");
         QCOMPARE(run.statesStarted("ada"), "gather");
     }
 
     void aWalkerStopsShortOfNewDangerAndGoesOnWhenItPasses() {
-        Run run = Sketch("ca..+.+.T").object("camp", "lumber_camp").villager("ada").assign("ada", "camp")
-                      .order(5, air({5, 0}, false)).order(800, air({5, 0}, true)).run(799);
+        Run run = Sketch("ca..+.+.T")
+                      .object("camp", "lumber_camp")
+                      .villager("ada")
+                      .assign("ada", "camp")
+                      .order(5, air({5, 0}, false))
+                      .order(800, air({5, 0}, true))
+                      .run(799);
         QCOMPARE(run.status("ada"), "idle unsafe");
         QCOMPARE(tileOf(run, "ada"), "2,0");
         QCOMPARE(run.level("ada", "health"), 100.0);

@@ -35,10 +35,18 @@ private slots:
         QTest::addColumn<QString>("good");
         QTest::addColumn<int>("stock");
         QTest::addColumn<int>("pace");
-        QTest::newRow("tree") << "T" << "lumber_camp" << "wood" << 50 << 12;
-        QTest::newRow("stone") << "S" << "stone_camp" << "stone" << 200 << 15;
-        QTest::newRow("gold") << "G" << "gold_camp" << "gold" << 200 << 18;
-        QTest::newRow("field") << "F" << "barn" << "food" << 100 << 10;
+        QTest::newRow("tree") << "T"
+                              << "lumber_camp"
+                              << "wood" << 50 << 12;
+        QTest::newRow("stone") << "S"
+                               << "stone_camp"
+                               << "stone" << 200 << 15;
+        QTest::newRow("gold") << "G"
+                              << "gold_camp"
+                              << "gold" << 200 << 18;
+        QTest::newRow("field") << "F"
+                               << "barn"
+                               << "food" << 100 << 10;
     }
 
     void eachResourceHasItsStockAndPace() {
@@ -47,8 +55,11 @@ private slots:
         QFETCH(QString, good);
         QFETCH(int, stock);
         QFETCH(int, pace);
-        Run run = Sketch("ca.." + glyph.toStdString()).object("camp", building.toStdString()).villager("ada")
-                      .assign("ada", "camp").run();
+        Run run = Sketch("ca.." + glyph.toStdString())
+                      .object("camp", building.toStdString())
+                      .villager("ada")
+                      .assign("ada", "camp")
+                      .run();
         const std::string goods = good.toStdString();
         // She is there at 1 + 1 + 11, and takes a unit at a time.
         QCOMPARE(run.to(13 + 3 * pace - 1).has("ada", goods), 2);
@@ -83,7 +94,8 @@ private slots:
 
     void aResourceThatRunsOutLeadsToTheOneNearestTheAgent() {
         // The oak is nearest to the camp, and then the tree on the left; but from the oak, the elm is nearer.
-        const Run run = logging(".T...ca.o.e ...........").object("oak", "tree", wood(4)).object("elm", "tree").run(170);
+        const Run run =
+            logging(".T...ca.o.e ...........").object("oak", "tree", wood(4)).object("elm", "tree").run(170);
         QCOMPARE(run.nodesEntered("ada", 7), "search_resource go_to_resource gather_resource "
                                              "search_resource go_to_resource gather_resource deliver_resource");
         QCOMPARE(run.has("camp", "wood"), 10);
@@ -102,36 +114,40 @@ private slots:
 
     void nobodyWalksBackToAStump() {
         // The oak is emptied while she carries her first load, from tick 133 to 145.
-        const Run run = logging("ca..o ..... ..... .....").object("oak", "tree").paint(135, {0, 3}, 'T')
-                            .order(135, "'do': 'set', 'object': 'oak', " + wood(0)).run(200);
+        const Run run = logging("ca..o ..... ..... .....")
+                            .object("oak", "tree")
+                            .paint(135, {0, 3}, 'T')
+                            .order(135, "'do': 'set', 'object': 'oak', " + wood(0))
+                            .run(200);
         QCOMPARE(run.nodesEntered("ada", 6),
                  "search_resource go_to_resource gather_resource deliver_resource search_resource go_to_resource");
         QCOMPARE(tileOf(run, "ada"), "0,2");
     }
 
     void aResourceEmptiedOnTheWayIsGivenUpAtTheNextTile() {
-        const Run run = logging("ca......o").object("oak", "tree").order(10, "'do': 'set', 'object': 'oak', " + wood(0)).run(40);
+        const Run run =
+            logging("ca......o").object("oak", "tree").order(10, "'do': 'set', 'object': 'oak', " + wood(0)).run(40);
         QCOMPARE(tileOf(run, "ada"), "3,0");
         QCOMPARE(run.status("ada"), "idle depleted");
     }
 
     void twoWorkersShareAResourceToItsLastUnit() {
-        const Run run = logging("ca.o .b..").object("oak", "tree", wood(15)).villager("bo").assign("bo", "camp").run(400);
+        const Run run =
+            logging("ca.o .b..").object("oak", "tree", wood(15)).villager("bo").assign("bo", "camp").run(400);
         QCOMPARE(run.has("camp", "wood"), 15);
         QCOMPARE(run.status("ada"), "idle depleted");
         QCOMPARE(run.status("bo"), "idle depleted");
     }
 
-    void aStumpOpensTheWayToTheTreeBehindIt() {
-        QCOMPARE(logging("ca.TT").run(2000).has("camp", "wood"), 100);
-    }
+    void aStumpOpensTheWayToTheTreeBehindIt() { QCOMPARE(logging("ca.TT").run(2000).has("camp", "wood"), 100); }
 
     void theReasonIsTheFilterThatRemovedTheLastCandidate() {
         const auto with = [](const std::string& picture) { return logging(picture, "'radius': 5"); };
         QCOMPARE(with("ca.....T").run(10).status("ada"), "idle out_of_radius");
         QCOMPARE(with("cao....T").object("oak", "tree", wood(0)).run(10).status("ada"), "idle depleted");
         QCOMPARE(with("cao#T..T").object("oak", "tree", wood(0)).run(10).status("ada"), "idle unreachable");
-        QCOMPARE(with("ca+.+T#T").order(0, "'do': 'air', 'at': [3, 0], 'on': false").run(10).status("ada"), "idle unsafe");
+        QCOMPARE(with("ca+.+T#T").order(0, "'do': 'air', 'at': [3, 0], 'on': false").run(10).status("ada"),
+                 "idle unsafe");
     }
 
     void whatDoesNotFitStaysWithTheWorker() {
@@ -152,7 +168,8 @@ private slots:
         const Run cutOff = logging("c#a.T").run(400);
         QCOMPARE(cutOff.status("ada"), "idle unreachable");
         QCOMPARE(cutOff.has("tree@4,0", "wood"), 50);
-        QCOMPARE(logging("c+.+a.T").order(0, "'do': 'air', 'at': [2, 0], 'on': false").run(10).status("ada"), "idle unsafe");
+        QCOMPARE(logging("c+.+a.T").order(0, "'do': 'air', 'at': [2, 0], 'on': false").run(10).status("ada"),
+                 "idle unsafe");
     }
 
     void aLoadThatCannotBeBroughtInIsKeptUntilItCan() {

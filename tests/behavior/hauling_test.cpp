@@ -10,8 +10,11 @@ namespace {
 
 /// Ada hauls from the shelf at `s` to the recycler at `r`.
 Sketch hauling(const std::string& picture, const std::string& stock, const std::string& recycler = {}) {
-    return Sketch(picture).object("recycler", "recycler", recycler).object("shelf", "shelf", "'stock': {" + stock + "}")
-        .villager("ada").assign("ada", "recycler");
+    return Sketch(picture)
+        .object("recycler", "recycler", recycler)
+        .object("shelf", "shelf", "'stock': {" + stock + "}")
+        .villager("ada")
+        .assign("ada", "recycler");
 }
 
 } // namespace
@@ -45,22 +48,26 @@ private slots:
     }
 
     void stockIsNotReservedSoTheSlowerHaulerTurnsBack() {
-        Run run = hauling("ra..s........b ..............", "'wheat': 10").villager("bo").assign("bo", "recycler").run(20);
+        Run run =
+            hauling("ra..s........b ..............", "'wheat': 10").villager("bo").assign("bo", "recycler").run(20);
         QCOMPARE(run.status("bo"), "busy");
         QCOMPARE(run.to(30).status("bo"), "idle depleted");
         QCOMPARE(run.has("bo", "wheat"), 0);
     }
 
     void aShelfRemovedDuringPickUpLeadsBackToTheSearch() {
-        const Run run = hauling("ra.s. ....o", "'wheat': 10").object("other", "shelf", "'stock': {'wheat': 4}")
-                            .remove(12, "shelf").run(100);
+        const Run run = hauling("ra.s. ....o", "'wheat': 10")
+                            .object("other", "shelf", "'stock': {'wheat': 4}")
+                            .remove(12, "shelf")
+                            .run(100);
         QCOMPARE(run.nodesEntered("ada", 5), "find_source go_to_source pick_up find_source go_to_source");
         QCOMPARE(run.has("recycler", "wheat"), 4);
     }
 
     void aFullDestinationStopsTheJobUntilThereIsRoom() {
         Run run = hauling("ra..s", "'wheat': 50", "'capacity': 4")
-                      .order(1000, "'do': 'set', 'object': 'recycler', 'stock': {'wheat': 0}").run(1000);
+                      .order(1000, "'do': 'set', 'object': 'recycler', 'stock': {'wheat': 0}")
+                      .run(1000);
         QCOMPARE(run.status("ada"), "idle destination_full");
         QCOMPARE(run.has("ada", "wheat"), 6);
         QCOMPARE(run.to(1020).status("ada"), "busy");
@@ -68,8 +75,12 @@ private slots:
     }
 
     void cratesAreEmptiedOneGoodAtATimeAndVanish() {
-        Run run = Sketch("sa..c").object("stockpile", "stockpile").object("crate", "crate", "'stock': {'wood': 12, 'gold': 3}")
-                      .villager("ada").assign("ada", "stockpile").run(44);
+        Run run = Sketch("sa..c")
+                      .object("stockpile", "stockpile")
+                      .object("crate", "crate", "'stock': {'wood': 12, 'gold': 3}")
+                      .villager("ada")
+                      .assign("ada", "stockpile")
+                      .run(44);
         QCOMPARE(run.has("stockpile", "wood"), 10);
         QCOMPARE(run.to(200).has("stockpile", "wood"), 12);
         QCOMPARE(run.has("stockpile", "gold"), 3);
@@ -78,15 +89,25 @@ private slots:
     }
 
     void aCrateIsAlsoUsedFromItsOwnTile() {
-        const Run run = Sketch("sa").object("stockpile", "stockpile").villager("ada").assign("ada", "stockpile")
-                            .order(0, "'do': 'place', 'object': {'id': 'crate', 'type': 'crate', 'at': '@a', 'stock': {'wood': 2}}")
-                            .run(50);
+        const Run run =
+            Sketch("sa")
+                .object("stockpile", "stockpile")
+                .villager("ada")
+                .assign("ada", "stockpile")
+                .order(0, "'do': 'place', 'object': {'id': 'crate', 'type': 'crate', 'at': '@a', 'stock': {'wood': 2}}")
+                .run(50);
         QCOMPARE(run.has("stockpile", "wood"), 2);
     }
 
     void aDroppedLoadWakesTheCrateMover() {
-        Run run = Sketch("sa.bc").object("stockpile", "stockpile").object("camp", "lumber_camp").villager("ada")
-                      .villager("bo", "'carrying': {'gold': 5}").assign("ada", "stockpile").assign("bo", "camp", 2000).run(2000);
+        Run run = Sketch("sa.bc")
+                      .object("stockpile", "stockpile")
+                      .object("camp", "lumber_camp")
+                      .villager("ada")
+                      .villager("bo", "'carrying': {'gold': 5}")
+                      .assign("ada", "stockpile")
+                      .assign("bo", "camp", 2000)
+                      .run(2000);
         QCOMPARE(run.status("ada"), "idle none_exist");
         QCOMPARE(run.to(2021).status("ada"), "busy");
         QCOMPARE(run.to(2100).has("stockpile", "gold"), 5);

@@ -63,13 +63,15 @@ private slots:
     }
 
     void anEntryIsLoweredAndWithdrawnAsItsNeedRises() {
-        Run run = needy("a", "'hunger': 20").order(10, setNeeds("'hunger': 70")).order(20, setNeeds("'hunger': 90")).run();
+        Run run =
+            needy("a", "'hunger': 20").order(10, setNeeds("'hunger': 70")).order(20, setNeeds("'hunger': 90")).run();
         QCOMPARE(ranksOf(run.to(10), "ada"), "eat:want_normal/nourishment");
         QCOMPARE(ranksOf(run.to(20), "ada"), "");
     }
 
     void anEntryThatAnOrderQueuedIsNotWithdrawn() {
-        const Run run = needy("a", "'hunger': 20").queue(5, "ada", "eat", "lowest").order(10, setNeeds("'hunger': 90")).run(20);
+        const Run run =
+            needy("a", "'hunger': 20").queue(5, "ada", "eat", "lowest").order(10, setNeeds("'hunger': 90")).run(20);
         QCOMPARE(ranksOf(run, "ada"), "eat:lowest/any");
     }
 
@@ -92,8 +94,10 @@ private slots:
     }
 
     void twoMayEatAtOnceButTheLastUnitFeedsOne() {
-        Run run = needy("apb", "'hunger': 40").colonist("bo", "'schedule': null, 'needs': {'hunger': 40}")
-                      .object("pantry", "pantry", "'stock': {'food': 1}").run(50);
+        Run run = needy("apb", "'hunger': 40")
+                      .colonist("bo", "'schedule': null, 'needs': {'hunger': 40}")
+                      .object("pantry", "pantry", "'stock': {'food': 1}")
+                      .run(50);
         QCOMPARE(run.status("bo"), "busy");
         QCOMPARE(run.to(110).status("bo"), "idle depleted");
         QVERIFY(run.level("ada", "hunger") > 99 && run.level("bo", "hunger") < 40);
@@ -101,20 +105,26 @@ private slots:
 
     void whatIsDrunkReturnsToTheNearestTankByWayOfTheToilet() {
         // She has drunk at 1 + 1 + 2 + 30. From tick 101: 1 to find, 16 to walk, 10 to sit and 60 more.
-        Run run = needy("wa...t. ....n..", "'thirst': 40").object("well", "water_tank", "'stock': {'water': 5}")
-                      .object("near", "water_tank").object("toilet", "toilet").order(100, setNeeds("'bladder': 30")).run(34);
+        Run run = needy("wa...t. ....n..", "'thirst': 40")
+                      .object("well", "water_tank", "'stock': {'water': 5}")
+                      .object("near", "water_tank")
+                      .object("toilet", "toilet")
+                      .order(100, setNeeds("'bladder': 30"))
+                      .run(34);
         QCOMPARE(run.has("well", "water"), 4);
         QCOMPARE(run.level("ada", "thirst"), 100.0);
         QCOMPARE(run.to(187).has("near", "water"), 0);
         QCOMPARE(run.to(188).has("near", "water"), 1);
         QCOMPARE(run.level("ada", "bladder"), 100.0);
         QCOMPARE(run.to(200).endings("ada"), "drink:success@34 use_bathroom:success@198");
-        QCOMPARE(run.nodesEntered("ada", 9), "find_water go_to_water drink_water find_bathroom go_to_bathroom sit urinate stand_up");
+        QCOMPARE(run.nodesEntered("ada", 9),
+                 "find_water go_to_water drink_water find_bathroom go_to_bathroom sit urinate stand_up");
         QCOMPARE(accountOf(run, "water").used, 0);
     }
 
     void anAccidentLosesTheWater() {
-        const Run run = needy("wa", "'thirst': 20, 'bladder': 4").object("well", "water_tank", "'stock': {'water': 5}").run(300);
+        const Run run =
+            needy("wa", "'thirst': 20, 'bladder': 4").object("well", "water_tank", "'stock': {'water': 5}").run(300);
         QCOMPARE(timesOf(run, EventKind::Accident), "300");
         QCOMPARE(run.level("ada", "bladder"), 100.0);
         QCOMPARE(run.level("ada", "health"), 100.0);
@@ -125,7 +135,10 @@ private slots:
 
     void aToiletIsClaimedWhenFoundAndFreedWhenDone() {
         // Bo is nearer, but Ada comes first in the file. She is done at 1 + 1 + 21 + 80.
-        Run run = needy("a....tb", "'bladder': 30").colonist("bo", "'needs': {'bladder': 30}").object("toilet", "toilet").run(102);
+        Run run = needy("a....tb", "'bladder': 30")
+                      .colonist("bo", "'needs': {'bladder': 30}")
+                      .object("toilet", "toilet")
+                      .run(102);
         QCOMPARE(run.status("bo"), "idle occupied");
         QCOMPARE(run.to(123).status("bo"), "busy");
     }
@@ -148,7 +161,11 @@ private slots:
 
     void aBedRemovedOrMovedInUseLeadsBackToTheSearch() {
         for (const char* order : {"'do': 'remove', 'id': 'bed'", "'do': 'move', 'id': 'bed', 'to': [1, 1]"}) {
-            const Run run = needy("ba..s .....", "'energy': 50").object("bed", "bed").object("spare", "bed").order(100, order).run(200);
+            const Run run = needy("ba..s .....", "'energy': 50")
+                                .object("bed", "bed")
+                                .object("spare", "bed")
+                                .order(100, order)
+                                .run(200);
             QCOMPARE(run.nodesEntered("ada", 9), "find_bed go_to_bed lie_down rest find_bed go_to_bed lie_down rest");
         }
     }
@@ -167,8 +184,11 @@ private slots:
     }
 
     void theDeadReleaseTheirClaimsAndDropTheirLoad() {
-        Run run = needy("abc", "'hunger': 0, 'energy': 5", "'health': 5, 'carrying': {'gold': 3}").colonist("cy")
-                      .object("bed", "bed").queue(20, "cy", "sleep", "lowest").run(299);
+        Run run = needy("abc", "'hunger': 0, 'energy': 5", "'health': 5, 'carrying': {'gold': 3}")
+                      .colonist("cy")
+                      .object("bed", "bed")
+                      .queue(20, "cy", "sleep", "lowest")
+                      .run(299);
         QCOMPARE(run.status("cy"), "idle occupied");
         QCOMPARE(run.to(300).status("ada"), "dead dead");
         QCOMPARE(ranksOf(run, "ada"), "");

@@ -10,7 +10,11 @@ namespace {
 
 /// Ada fells trees for the camp. By tick 50 she has 3 wood, and stands at (3, 0).
 Sketch village() {
-    return Sketch("ca..T q...S").object("camp", "lumber_camp").object("quarry", "stone_camp").villager("ada").assign("ada", "camp");
+    return Sketch("ca..T q...S")
+        .object("camp", "lumber_camp")
+        .object("quarry", "stone_camp")
+        .villager("ada")
+        .assign("ada", "camp");
 }
 
 } // namespace
@@ -51,40 +55,51 @@ private slots:
     }
 
     void assigningTheSameJobChangesOnlyItsPriority() {
-        const Run run = village().order(50, "'do': 'assign', 'agent': 'ada', 'to': 'camp', 'priority': 'job_urgent'").run(145);
+        const Run run =
+            village().order(50, "'do': 'assign', 'agent': 'ada', 'to': 'camp', 'priority': 'job_urgent'").run(145);
         QCOMPARE(ranksOf(run, "ada"), "gather:job_urgent/work");
         QCOMPARE(run.has("camp", "wood"), 10);
     }
 
     void assignDoesNotInterruptWhatIsNoJob() {
-        const Run run = Sketch("cap").object("camp", "lumber_camp").object("pantry", "pantry", "'stock': {'food': 1}")
-                            .colonist("ada", "'needs': {'hunger': 20}").assign("ada", "camp", 50).run(104);
+        const Run run = Sketch("cap")
+                            .object("camp", "lumber_camp")
+                            .object("pantry", "pantry", "'stock': {'food': 1}")
+                            .colonist("ada", "'needs': {'hunger': 20}")
+                            .assign("ada", "camp", 50)
+                            .run(104);
         QCOMPARE(run.endings("ada"), "eat:success@104");
     }
 
     void stopEndsAllJobsAtOnceAndTheLoadIsKept() {
-        const Run run = village().order(0, "'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true")
-                            .order(50, "'do': 'stop', 'agent': 'ada'").run(50);
+        const Run run = village()
+                            .order(0, "'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true")
+                            .order(50, "'do': 'stop', 'agent': 'ada'")
+                            .run(50);
         QCOMPARE(run.status("ada"), "idle stopped");
         QCOMPARE(ranksOf(run, "ada"), "");
         QCOMPARE(run.has("ada", "wood"), 3);
     }
 
     void stoppingAnAgentWithNoJobChangesNothing() {
-        QCOMPARE(Sketch("a").villager("ada").order(5, "'do': 'stop', 'agent': 'ada'").run(9).status("ada"), "idle no_orders");
+        QCOMPARE(Sketch("a").villager("ada").order(5, "'do': 'stop', 'agent': 'ada'").run(9).status("ada"),
+                 "idle no_orders");
     }
 
     void startInterruptsAndTheJobGoesOnAfterwards() {
-        const Run run = village().order(50, "'do': 'start', 'agent': 'ada', 'state': 'go_to_object', 'target': 'camp'").run(70);
+        const Run run =
+            village().order(50, "'do': 'start', 'agent': 'ada', 'state': 'go_to_object', 'target': 'camp'").run(70);
         QCOMPARE(run.endings("ada"), "gather:interrupt@50 go_to_object:success@62");
         QCOMPARE(run.verdicts("ada"), "gather:running");
     }
 
     void setLeavesAloneWhatItDoesNotName() {
-        const Run run = Sketch("ap").colonist("ada", "'needs': {'thirst': 90}")
+        const Run run = Sketch("ap")
+                            .colonist("ada", "'needs': {'thirst': 90}")
                             .object("pantry", "pantry", "'stock': {'food': 4, 'wood': 2}")
                             .order(0, "'do': 'set', 'agent': 'ada', 'needs': {'hunger': 80}, 'health': 30")
-                            .order(0, "'do': 'set', 'object': 'pantry', 'stock': {'food': 9}").run();
+                            .order(0, "'do': 'set', 'object': 'pantry', 'stock': {'food': 9}")
+                            .run();
         QCOMPARE(run.level("ada", "hunger"), 80.0);
         QCOMPARE(run.level("ada", "thirst"), 90.0);
         QCOMPARE(run.level("ada", "health"), 30.0);
@@ -94,8 +109,11 @@ private slots:
     }
 
     void setChangesTheScheduleOrTakesItAway() {
-        Run run = village().with("'clock': {'start': '20:00'}").order(50, "'do': 'set', 'agent': 'ada', 'schedule': 'default'")
-                      .order(300, "'do': 'set', 'agent': 'ada', 'schedule': null").run(299);
+        Run run = village()
+                      .with("'clock': {'start': '20:00'}")
+                      .order(50, "'do': 'set', 'agent': 'ada', 'schedule': 'default'")
+                      .order(300, "'do': 'set', 'agent': 'ada', 'schedule': null")
+                      .run(299);
         QCOMPARE(run.status("ada"), "idle off_schedule");
         QCOMPARE(run.to(305).status("ada"), "busy");
     }
@@ -108,7 +126,8 @@ private slots:
         const Run run = Sketch("....T")
                             .order(10, "'do': 'place', 'object': {'id': 'camp', 'type': 'lumber_camp', 'at': [0, 0]}")
                             .order(10, "'do': 'place', 'agent': {'id': 'ada', 'type': 'villager', 'at': [1, 0]}")
-                            .assign("ada", "camp", 10).run(155);
+                            .assign("ada", "camp", 10)
+                            .run(155);
         QCOMPARE(run.has("camp", "wood"), 10);
     }
 
@@ -149,24 +168,40 @@ private slots:
     void whatCannotApplyIsReportedAndChangesNothing_data() {
         QTest::addColumn<QString>("order");
         QTest::addColumn<QString>("text");
-        QTest::newRow("no job") << "'do': 'assign', 'agent': 'ada', 'to': 'tree@4,0'" << "tree@4,0 is a tree, which has no job";
-        QTest::newRow("removed") << "'do': 'assign', 'agent': 'ada', 'to': 'gone'" << "there is no gone now";
-        QTest::newRow("dead") << "'do': 'stop', 'agent': 'bo'" << "bo is dead";
-        QTest::newRow("not its job") << "'do': 'stop', 'agent': 'ada', 'to': 'quarry'" << "ada has no job at quarry";
-        QTest::newRow("no such need") << "'do': 'set', 'agent': 'ada', 'needs': {'hunger': 1}, 'health': 1" << "ada has no need hunger";
-        QTest::newRow("too much") << "'do': 'set', 'object': 'camp', 'capacity': 5, 'stock': {'wood': 6}" << "camp holds at most 5";
-        QTest::newRow("id in use") << "'do': 'place', 'object': {'id': 'camp', 'type': 'bed', 'at': [2, 1]}" << "there is already a camp";
-        QTest::newRow("tile in use") << "'do': 'move', 'id': 'camp', 'to': [0, 1]" << "(0, 1) is blocked by quarry";
-        QTest::newRow("wall on a building") << "'do': 'paint', 'at': [2, 0], 'to': [0, 0], 'tile': '#'" << "camp is in the way";
-        QTest::newRow("air in a wall") << "'do': 'air', 'at': [1, 1], 'on': false" << "(1, 1) is a wall or a door, and in no room";
+        QTest::newRow("no job") << "'do': 'assign', 'agent': 'ada', 'to': 'tree@4,0'"
+                                << "tree@4,0 is a tree, which has no job";
+        QTest::newRow("removed") << "'do': 'assign', 'agent': 'ada', 'to': 'gone'"
+                                 << "there is no gone now";
+        QTest::newRow("dead") << "'do': 'stop', 'agent': 'bo'"
+                              << "bo is dead";
+        QTest::newRow("not its job") << "'do': 'stop', 'agent': 'ada', 'to': 'quarry'"
+                                     << "ada has no job at quarry";
+        QTest::newRow("no such need") << "'do': 'set', 'agent': 'ada', 'needs': {'hunger': 1}, 'health': 1"
+                                      << "ada has no need hunger";
+        QTest::newRow("too much") << "'do': 'set', 'object': 'camp', 'capacity': 5, 'stock': {'wood': 6}"
+                                  << "camp holds at most 5";
+        QTest::newRow("id in use") << "'do': 'place', 'object': {'id': 'camp', 'type': 'bed', 'at': [2, 1]}"
+                                   << "there is already a camp";
+        QTest::newRow("tile in use") << "'do': 'move', 'id': 'camp', 'to': [0, 1]"
+                                     << "(0, 1) is blocked by quarry";
+        QTest::newRow("wall on a building") << "'do': 'paint', 'at': [2, 0], 'to': [0, 0], 'tile': '#'"
+                                            << "camp is in the way";
+        QTest::newRow("air in a wall") << "'do': 'air', 'at': [1, 1], 'on': false"
+                                       << "(1, 1) is a wall or a door, and in no room";
     }
 
     void whatCannotApplyIsReportedAndChangesNothing() {
         QFETCH(QString, order);
         QFETCH(QString, text);
-        const Sketch sketch = Sketch("ca..T q#bg.").object("camp", "lumber_camp").object("quarry", "stone_camp")
-                                  .object("gone", "barn").villager("ada").villager("bo").assign("ada", "camp")
-                                  .remove(1, "gone").order(1, "'do': 'set', 'agent': 'bo', 'health': 0");
+        const Sketch sketch = Sketch("ca..T q#bg.")
+                                  .object("camp", "lumber_camp")
+                                  .object("quarry", "stone_camp")
+                                  .object("gone", "barn")
+                                  .villager("ada")
+                                  .villager("bo")
+                                  .assign("ada", "camp")
+                                  .remove(1, "gone")
+                                  .order(1, "'do': 'set', 'agent': 'bo', 'health': 0");
         Run refused = Sketch(sketch).order(50, order.toStdString()).run(200);
         QCOMPARE(refused.rejections.size(), 1U);
         QCOMPARE(refused.rejections[0], text.toStdString());

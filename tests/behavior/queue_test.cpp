@@ -26,7 +26,9 @@ Sketch logger() {
 
 /// Ada rests in bed from tick 14 to tick 3014.
 Sketch sleeper() {
-    return Sketch("ba").with(pastimes).object("bed", "bed")
+    return Sketch("ba")
+        .with(pastimes)
+        .object("bed", "bed")
         .colonist("ada", "'schedule': 'night', 'needs': {'energy': 50}")
         .with("'schedules': {'night': [{'from': '0:00', 'to': '0:00', 'allow': ['sleep']}]}");
 }
@@ -38,16 +40,20 @@ class QueueTest : public QObject {
 
 private slots:
     void everyPriorityGoesBeforeTheOneBelow() {
-        const std::vector<std::string> rising{"lowest", "want_normal", "want_urgent", "job_normal",
+        const std::vector<std::string> rising{"lowest",     "want_normal", "want_urgent", "job_normal",
                                               "job_urgent", "need_normal", "need_urgent", "highest"};
         for (std::size_t i = 1; i < rising.size(); ++i)
-            QCOMPARE(idler().queue(0, "ada", "hum", rising[i - 1]).queue(0, "ada", "nap", rising[i]).run(50).endings("ada"),
-                     "nap:success@21 hum:success@31");
+            QCOMPARE(
+                idler().queue(0, "ada", "hum", rising[i - 1]).queue(0, "ada", "nap", rising[i]).run(50).endings("ada"),
+                "nap:success@21 hum:success@31");
     }
 
     void amongEqualsTheOldestGoesFirst() {
-        const Run run = idler().queue(0, "ada", "read", "lowest").queue(0, "ada", "hum", "lowest")
-                            .queue(0, "ada", "nap", "lowest").run(5);
+        const Run run = idler()
+                            .queue(0, "ada", "read", "lowest")
+                            .queue(0, "ada", "hum", "lowest")
+                            .queue(0, "ada", "nap", "lowest")
+                            .run(5);
         QCOMPARE(run.verdicts("ada"), "read:running hum:waiting_for_current nap:outranked");
     }
 
@@ -57,8 +63,10 @@ private slots:
     }
 
     void anEntryStaysUntilItsStateSucceeds() {
-        Run run = idler("a.").queue(0, "ada", "visit", "lowest")
-                      .order(300, "'do': 'place', 'object': {'id': 'chair', 'type': 'chair', 'at': [1, 0]}").run(299);
+        Run run = idler("a.")
+                      .queue(0, "ada", "visit", "lowest")
+                      .order(300, "'do': 'place', 'object': {'id': 'chair', 'type': 'chair', 'at': [1, 0]}")
+                      .run(299);
         QCOMPARE(run.verdicts("ada"), "visit:none_exist");
         QCOMPARE(run.to(330).verdicts("ada"), "visit:running");
         QCOMPARE(run.to(400).verdicts("ada"), "");
@@ -73,7 +81,8 @@ private slots:
 
     void aStateIsQueuedOnceWithTheHigherPriorityAndItsCategory() {
         const auto twice = [](const char* first, const char* second) {
-            return ranksOf(idler().queue(0, "ada", "nap", first, "sleep").queue(0, "ada", "nap", second, "work").run(), "ada");
+            return ranksOf(idler().queue(0, "ada", "nap", first, "sleep").queue(0, "ada", "nap", second, "work").run(),
+                           "ada");
         };
         QCOMPARE(twice("lowest", "highest"), "nap:highest/work");
         QCOMPARE(twice("highest", "lowest"), "nap:highest/sleep");
@@ -90,7 +99,8 @@ private slots:
         Sketch sketch = idler("p.a.q").object("p", "shelf").object("q", "shelf");
         for (const std::string target : {"p", "q", "p"})
             sketch.order(0, "'do': 'queue', 'agent': 'ada', 'state': 'go_to_object', 'priority': 'lowest', "
-                            "'category': 'any', 'target': '" + target + "'");
+                            "'category': 'any', 'target': '" +
+                                target + "'");
         QCOMPARE(sketch.run(100).endings("ada"), "go_to_object:success@7 go_to_object:success@18");
     }
 
@@ -103,7 +113,8 @@ private slots:
         Run run = logger().queue(50, "ada", "nap", "job_urgent").run(60);
         QCOMPARE(run.verdicts("ada"), "nap:waiting_for_current gather:running");
         QCOMPARE(run.to(170).endings("ada"), "gather:yield@145 nap:success@165");
-        QCOMPARE(run.nodesEntered("ada", 6), "search_resource go_to_resource gather_resource deliver_resource n search_resource");
+        QCOMPARE(run.nodesEntered("ada", 6),
+                 "search_resource go_to_resource gather_resource deliver_resource n search_resource");
     }
 
     void aJobYieldsToNothingEqualOrLower() {
@@ -113,7 +124,8 @@ private slots:
     }
 
     void aJobYieldsToNothingForbiddenOrBlocked() {
-        const Run run = logger().queue(0, "ada", "visit", "highest").queue(0, "ada", "nap", "highest", "scared").run(600);
+        const Run run =
+            logger().queue(0, "ada", "visit", "highest").queue(0, "ada", "nap", "highest", "scared").run(600);
         QCOMPARE(run.endings("ada"), "visit:fail@2");
     }
 
@@ -154,12 +166,30 @@ private slots:
         QTest::addColumn<QString>("camp");
         QTest::addColumn<QString>("reason");
         QTest::addColumn<QString>("remedy");
-        QTest::newRow("planted") << "ca..." << "" << "none_exist" << "'do': 'paint', 'at': [4, 0], 'tile': 'T'";
-        QTest::newRow("widened") << "ca..T" << "'radius': 2" << "out_of_radius" << "'do': 'set', 'object': 'camp', 'radius': 4";
-        QTest::newRow("moved") << "c.a.T" << "'radius': 3" << "out_of_radius" << "'do': 'move', 'id': 'camp', 'to': [1, 0]";
-        QTest::newRow("opened") << "ca#.T" << "" << "unreachable" << "'do': 'paint', 'at': [2, 0], 'tile': '+'";
-        QTest::newRow("freed") << "a#c.T" << "" << "unreachable" << "'do': 'move', 'id': 'ada', 'to': [3, 0]";
-        QTest::newRow("enlarged") << "ca..T" << "'capacity': 0" << "destination_full" << "'do': 'set', 'object': 'camp', 'capacity': null";
+        QTest::newRow("planted") << "ca..."
+                                 << ""
+                                 << "none_exist"
+                                 << "'do': 'paint', 'at': [4, 0], 'tile': 'T'";
+        QTest::newRow("widened") << "ca..T"
+                                 << "'radius': 2"
+                                 << "out_of_radius"
+                                 << "'do': 'set', 'object': 'camp', 'radius': 4";
+        QTest::newRow("moved") << "c.a.T"
+                               << "'radius': 3"
+                               << "out_of_radius"
+                               << "'do': 'move', 'id': 'camp', 'to': [1, 0]";
+        QTest::newRow("opened") << "ca#.T"
+                                << ""
+                                << "unreachable"
+                                << "'do': 'paint', 'at': [2, 0], 'tile': '+'";
+        QTest::newRow("freed") << "a#c.T"
+                               << ""
+                               << "unreachable"
+                               << "'do': 'move', 'id': 'ada', 'to': [3, 0]";
+        QTest::newRow("enlarged") << "ca..T"
+                                  << "'capacity': 0"
+                                  << "destination_full"
+                                  << "'do': 'set', 'object': 'camp', 'capacity': null";
     }
 
     void aBlockedEntryIsTriedSoonAfterItsCauseGoes() {
@@ -168,16 +198,24 @@ private slots:
         QFETCH(QString, reason);
         QFETCH(QString, remedy);
         // The next try by the timer would be at 1957.
-        Run run = idler(picture.toStdString()).object("camp", "lumber_camp", camp.toStdString()).assign("ada", "camp")
-                      .order(1403, remedy.toStdString()).run(1402);
+        Run run = idler(picture.toStdString())
+                      .object("camp", "lumber_camp", camp.toStdString())
+                      .assign("ada", "camp")
+                      .order(1403, remedy.toStdString())
+                      .run(1402);
         QCOMPARE(run.status("ada"), "idle " + reason.toStdString());
         QCOMPARE(run.to(1423).status("ada"), "busy");
     }
 
     void aClaimEndsWithItsStateAndWakesTheNextInLine() {
-        
-        Run run = idler("acb").object("chair", "chair").villager("bo").queue(0, "ada", "visit", "lowest").queue(0, "bo", "visit", "lowest")
-                      .remove(20, "ada").run(19);
+
+        Run run = idler("acb")
+                      .object("chair", "chair")
+                      .villager("bo")
+                      .queue(0, "ada", "visit", "lowest")
+                      .queue(0, "bo", "visit", "lowest")
+                      .remove(20, "ada")
+                      .run(19);
         QCOMPARE(run.status("bo"), "idle occupied");
         QCOMPARE(run.to(40).status("bo"), "busy");
     }

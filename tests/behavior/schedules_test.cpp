@@ -9,9 +9,12 @@ using namespace reeve::test;
 namespace {
 
 /// The categories allowed at each of these times of day, apart by bars, less `any`, which always is.
-std::string allowedAt(const std::string& schedule, const std::vector<std::string>& times, const std::string& blocks = {}) {
-    Run run = Sketch("a").with("'clock': {'start': '0:00'}, 'schedules': {'own': [" + blocks + "]}")
-                  .villager("ada", "'schedule': " + schedule).run();
+std::string allowedAt(const std::string& schedule, const std::vector<std::string>& times,
+                      const std::string& blocks = {}) {
+    Run run = Sketch("a")
+                  .with("'clock': {'start': '0:00'}, 'schedules': {'own': [" + blocks + "]}")
+                  .villager("ada", "'schedule': " + schedule)
+                  .run();
     QStringList all;
     for (const std::string& time : times) {
         const Mind& mind = run.to(parseTimeOfDay(time).value()).stage().mind(run.agent("ada"));
@@ -26,8 +29,10 @@ std::string allowedAt(const std::string& schedule, const std::vector<std::string
 
 /// A colonist with this morale works for a lumber camp.
 Sketch glum(const std::string& morale, const std::string& schedule = "'default'") {
-    return Sketch("ca..T s...T").object("camp", "lumber_camp")
-        .colonist("ada", "'schedule': " + schedule + ", 'needs': {'morale': " + morale + "}").assign("ada", "camp");
+    return Sketch("ca..T s...T")
+        .object("camp", "lumber_camp")
+        .colonist("ada", "'schedule': " + schedule + ", 'needs': {'morale': " + morale + "}")
+        .assign("ada", "camp");
 }
 
 } // namespace
@@ -44,7 +49,8 @@ private slots:
     }
 
     void aBlockMayWrapMidnightAndOtherHoursAllowOnlyAny() {
-        QCOMPARE(allowedAt("'own'", {"00:00", "02:59", "03:00", "21:00"}, "{'from': '21:00', 'to': '3:00', 'allow': ['work']}"),
+        QCOMPARE(allowedAt("'own'", {"00:00", "02:59", "03:00", "21:00"},
+                           "{'from': '21:00', 'to': '3:00', 'allow': ['work']}"),
                  "work|work||work");
     }
 
@@ -55,14 +61,19 @@ private slots:
     }
 
     void anyOrNoScheduleAllowsAllButScared() {
-        QCOMPARE(allowedAt("'own'", {"01:00"}, "{'from': '1:00', 'to': '2:00', 'allow': ['any']}"), "nourishment work sleep free_time");
+        QCOMPARE(allowedAt("'own'", {"01:00"}, "{'from': '1:00', 'to': '2:00', 'allow': ['any']}"),
+                 "nourishment work sleep free_time");
         QCOMPARE(allowedAt("null", {"01:00"}), "nourishment work sleep free_time");
     }
 
     void aWorkerFinishesTheLoadInHandAndComesBackOnTime() {
         // 12:00 is tick 100, and 13:00 is tick 700.
-        Run run = Sketch("ca..T").with("'clock': {'start': '11:50'}").object("camp", "lumber_camp")
-                      .villager("ada", "'schedule': 'default'").assign("ada", "camp").run(699);
+        Run run = Sketch("ca..T")
+                      .with("'clock': {'start': '11:50'}")
+                      .object("camp", "lumber_camp")
+                      .villager("ada", "'schedule': 'default'")
+                      .assign("ada", "camp")
+                      .run(699);
         QCOMPARE(run.endings("ada"), "gather:yield@145");
         QCOMPARE(run.status("ada"), "idle off_schedule");
         QCOMPARE(run.verdicts("ada"), "gather:off_schedule");
@@ -70,7 +81,9 @@ private slots:
     }
 
     void notBeingAllowedComesBeforeAFailureAndBeforeHavingNoJob() {
-        const Sketch noon = Sketch("ca").with("'clock': {'start': '11:50'}").object("camp", "lumber_camp")
+        const Sketch noon = Sketch("ca")
+                                .with("'clock': {'start': '11:50'}")
+                                .object("camp", "lumber_camp")
                                 .villager("ada", "'schedule': 'default'");
         Run employed = Sketch(noon).assign("ada", "camp").run(99);
         QCOMPARE(employed.status("ada"), "idle none_exist");
@@ -93,7 +106,8 @@ private slots:
 
     void lowMoraleEndsAt40() {
         // She sits from tick 14, at 20 less 14 ticks' fall; 20 an hour brings her to 40 just over 601 ticks later.
-        const Run run = glum("20").object("stool", "chair").order(0, "'do': 'move', 'id': 'ada', 'to': [1, 1]").run(640);
+        const Run run =
+            glum("20").object("stool", "chair").order(0, "'do': 'move', 'id': 'ada', 'to': [1, 1]").run(640);
         QCOMPARE(timesOf(run, EventKind::Low), "0 616");
         QCOMPARE(run.endings("ada"), "relax:yield@626");
         QCOMPARE(run.statesStarted("ada"), "relax gather");
@@ -110,8 +124,11 @@ private slots:
     }
 
     void lowMoraleIsTheReasonWhenNothingElseFails() {
-        QCOMPARE(glum("20").with("'rules': {'needs': {'morale': {'thresholds': [{'at': 1, 'priority': 'lowest'}]}}}")
-                     .run(10).status("ada"), "idle low_morale");
+        QCOMPARE(glum("20")
+                     .with("'rules': {'needs': {'morale': {'thresholds': [{'at': 1, 'priority': 'lowest'}]}}}")
+                     .run(10)
+                     .status("ada"),
+                 "idle low_morale");
     }
 };
 

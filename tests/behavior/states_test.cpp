@@ -11,8 +11,10 @@ namespace {
 /// Ada runs the state `it`, with these nodes, from `first`.
 Sketch running(const std::string& nodes, const std::string& picture = "a", const std::string& otherStates = {}) {
     return Sketch(picture)
-        .with("'rules': {'states': {'it': {'start': 'first', 'variables': {'laps': 0}, 'nodes': {" + nodes + "}}," + otherStates + "}}")
-        .villager("ada").queue(0, "ada", "it", "lowest");
+        .with("'rules': {'states': {'it': {'start': 'first', 'variables': {'laps': 0}, 'nodes': {" + nodes + "}}," +
+              otherStates + "}}")
+        .villager("ada")
+        .queue(0, "ada", "it", "lowest");
 }
 
 bool isClaimed(const Run& run, const std::string& id) {
@@ -26,33 +28,41 @@ class StatesTest : public QObject {
 
 private slots:
     void withNoEdgeAStateEndsWithItsNodesResult() {
-        QCOMPARE(running("'first': {'do': 'wait', 'ticks': 5, 'fail': 'first'}").run(20).endings("ada"), "it:success@6");
-        QCOMPARE(running("'first': {'do': 'find', 'type': 'bed', 'success': 'first'}").run(20).endings("ada"), "it:fail@2");
+        QCOMPARE(running("'first': {'do': 'wait', 'ticks': 5, 'fail': 'first'}").run(20).endings("ada"),
+                 "it:success@6");
+        QCOMPARE(running("'first': {'do': 'find', 'type': 'bed', 'success': 'first'}").run(20).endings("ada"),
+                 "it:fail@2");
     }
 
     void theFirstEdgeWhoseGuardHoldsIsTaken() {
         const Run run = running(R"('first': {'do': 'wait', 'ticks': 1, 'success': [
                                       {'if': 'laps < 2', 'to': 'first', 'add': {'laps': 1}}, {'if': 'laps < 9', 'to': 'last'}, 'first']},
-                                   'last': {'do': 'wait', 'ticks': 1})").run(20);
+                                   'last': {'do': 'wait', 'ticks': 1})")
+                            .run(20);
         QCOMPARE(run.nodesEntered("ada", 9), "first first first last");
     }
 
     void anEdgeCanEndTheStateWithTheOtherResult() {
-        QCOMPARE(running("'first': {'do': 'find', 'type': 'bed', 'fail': {'end': 'success'}}").run(20).endings("ada"), "it:success@2");
-        QCOMPARE(running("'first': {'do': 'wait', 'ticks': 1, 'success': {'end': 'fail'}}").run(20).status("ada"), "idle gave_up");
+        QCOMPARE(running("'first': {'do': 'find', 'type': 'bed', 'fail': {'end': 'success'}}").run(20).endings("ada"),
+                 "it:success@2");
+        QCOMPARE(running("'first': {'do': 'wait', 'ticks': 1, 'success': {'end': 'fail'}}").run(20).status("ada"),
+                 "idle gave_up");
     }
 
     void nestingTakesNoTimeAndPassesTheResultUp() {
-        const Run run = running("'first': {'do': 'middle', 'fail': 'after'}, 'after': {'do': 'wait', 'ticks': 5}", "a", R"(
+        const Run run =
+            running("'first': {'do': 'middle', 'fail': 'after'}, 'after': {'do': 'wait', 'ticks': 5}", "a", R"(
             'middle': {'start': 'n', 'nodes': {'n': {'do': 'inner'}}},
-            'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}})").run(20);
+            'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}})")
+                .run(20);
         QCOMPARE(timesOf(run, EventKind::Enter), "1 1 1 2");
         QCOMPARE(run.endings("ada"), "it:success@7");
     }
 
     void aStateCanQueueAnother() {
         const Run run = running("'first': {'do': 'queue_state', 'state': 'later', 'priority': 'highest'}", "a",
-                                "'later': {'start': 'n', 'nodes': {'n': {'do': 'wait', 'ticks': 5}}}").run(20);
+                                "'later': {'start': 'n', 'nodes': {'n': {'do': 'wait', 'ticks': 5}}}")
+                            .run(20);
         QCOMPARE(run.endings("ada"), "it:success@2 later:success@7");
     }
 
@@ -60,7 +70,11 @@ private slots:
         Run run = running(R"('first': {'do': 'find', 'type': 'bed', 'success': 'again'},
                              'again': {'do': 'find', 'type': 'bed', 'success': 'other'},
                              'other': {'do': 'find', 'type': 'chair', 'success': 'stay'},
-                             'stay': {'do': 'wait', 'ticks': 10})", "bac").object("bed", "bed").object("chair", "chair").run(2);
+                             'stay': {'do': 'wait', 'ticks': 10})",
+                          "bac")
+                      .object("bed", "bed")
+                      .object("chair", "chair")
+                      .run(2);
         QVERIFY(isClaimed(run, "bed"));
         QVERIFY(!isClaimed(run.to(3), "bed") && isClaimed(run, "chair"));
         // Her own claim did not stand in her way.
@@ -70,7 +84,9 @@ private slots:
 
     void aNestedStatesClaimEndsWithIt() {
         Run run = running("'first': {'do': 'inner', 'success': 'stay'}, 'stay': {'do': 'wait', 'ticks': 10}", "ba",
-                          "'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}}").object("bed", "bed").run(1);
+                          "'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}}")
+                      .object("bed", "bed")
+                      .run(1);
         QVERIFY(isClaimed(run, "bed"));
         QVERIFY(!isClaimed(run.to(2), "bed"));
     }
@@ -84,13 +100,18 @@ private slots:
     void aStuckAgentsReasonIsItsLastFailureUntilItWalksAgain() {
         Run run = running(R"('first': {'do': 'find', 'type': 'bed', 'success': 'go', 'fail': 'pause'},
                              'pause': {'do': 'wait', 'ticks': 10, 'success': 'first'},
-                             'go': {'do': 'go_to_object'})", "a#.....b").object("bed", "bed").paint(700, {1, 0}, '.').run(700);
+                             'go': {'do': 'go_to_object'})",
+                          "a#.....b")
+                      .object("bed", "bed")
+                      .paint(700, {1, 0}, '.')
+                      .run(700);
         QCOMPARE(run.status("ada"), "stuck unreachable");
         QCOMPARE(run.to(720).status("ada"), "busy");
     }
 
     void aLoopThatOnlySearchesIsStuckToo() {
-        QCOMPARE(running("'first': {'do': 'find', 'type': 'bed', 'fail': 'first'}").run(601).status("ada"), "stuck none_exist");
+        QCOMPARE(running("'first': {'do': 'find', 'type': 'bed', 'fail': 'first'}").run(601).status("ada"),
+                 "stuck none_exist");
     }
 
     void oneLongActionIsNotStuck() {
@@ -101,7 +122,9 @@ private slots:
 
     void aLongWalkIsNotStuck() {
         const Run run = running("'first': {'do': 'find', 'type': 'bed', 'success': 'go'}, 'go': {'do': 'go_to_object'}",
-                                "a" + std::string(200, '.') + "b").object("bed", "bed").run(1100);
+                                "a" + std::string(200, '.') + "b")
+                            .object("bed", "bed")
+                            .run(1100);
         QCOMPARE(timesOf(run, EventKind::Stuck), "");
         QCOMPARE(run.endings("ada"), "it:success@1003");
     }

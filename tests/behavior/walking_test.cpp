@@ -10,14 +10,20 @@ namespace {
 
 /// Ada walks to the shelf `goal`. Her first step begins at tick 2.
 Sketch walk(const std::string& picture) {
-    return Sketch(picture).object("goal", "shelf").villager("ada").order(
-        0, "'do': 'start', 'agent': 'ada', 'state': 'go_to_object', 'target': 'goal'");
+    return Sketch(picture)
+        .object("goal", "shelf")
+        .villager("ada")
+        .order(0, "'do': 'start', 'agent': 'ada', 'state': 'go_to_object', 'target': 'goal'");
 }
 
 /// Which of two chairs Ada claims.
 std::string choiceIn(const std::string& picture) {
-    const Run run = Sketch(picture).object("p", "chair").object("q", "chair").villager("ada")
-                        .queue(0, "ada", "relax", "lowest").run(1);
+    const Run run = Sketch(picture)
+                        .object("p", "chair")
+                        .object("q", "chair")
+                        .villager("ada")
+                        .queue(0, "ada", "relax", "lowest")
+                        .run(1);
     return run.stage().nameOf(run.stage().mind(run.agent("ada")).variables[0].ref);
 }
 
@@ -44,7 +50,8 @@ private slots:
     void takesAsLongAsItsSteps() {
         QFETCH(QString, picture);
         QFETCH(int, ticks);
-        QCOMPARE(walk(picture.toStdString()).run(100).endings("ada"), "go_to_object:success@" + std::to_string(2 + ticks));
+        QCOMPARE(walk(picture.toStdString()).run(100).endings("ada"),
+                 "go_to_object:success@" + std::to_string(2 + ticks));
     }
 
     void aWalkerIsOnItsOldTileUntilTheStepEnds() {
@@ -54,14 +61,15 @@ private slots:
     }
 
     void agentsCratesAndStumpsAreNoObstacle() {
-        const Run run = walk("abcs.g").villager("bo").object("crate", "crate", "'stock': {'wood': 1}")
-                            .object("stump", "tree", "'stock': {}").run(100);
+        const Run run = walk("abcs.g")
+                            .villager("bo")
+                            .object("crate", "crate", "'stock': {'wood': 1}")
+                            .object("stump", "tree", "'stock': {}")
+                            .run(100);
         QCOMPARE(run.endings("ada"), "go_to_object:success@22");
     }
 
-    void anObjectIsNotUsedFromItsCorner() {
-        QCOMPARE(walk("a# #g").run(10).status("ada"), "idle unreachable");
-    }
+    void anObjectIsNotUsedFromItsCorner() { QCOMPARE(walk("a# #g").run(10).status("ada"), "idle unreachable"); }
 
     void aLargeObjectIsUsedFromAnyOfItsEdges() {
         const Run run = walk("g..... ...... .....a").with("'rules': {'types': {'shelf': {'size': [3, 3]}}}").run(100);
@@ -88,9 +96,7 @@ private slots:
         QCOMPARE(tileOf(Sketch(".#a#. ###.#").villager("ada").paint(5, {2, 0}, '#').run(5), "ada"), "3,1");
     }
 
-    void theNearestIsByTheWalkAndNotTheStraightLine() {
-        QCOMPARE(choiceIn("p#a...q .#..... ......."), "q");
-    }
+    void theNearestIsByTheWalkAndNotTheStraightLine() { QCOMPARE(choiceIn("p#a...q .#..... ......."), "q"); }
 
     void aTieGoesToTheLowerRowAndThenTheLowerColumn() {
         QCOMPARE(choiceIn("..q ... p.a"), "q");

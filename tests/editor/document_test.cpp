@@ -26,7 +26,8 @@ const std::string tangled = jsonText(
     " 'types': {'my_type': {'glyph': 'M', 'stock': {'my_good': 5}}, 'child': {'extends': 'my_type'},"
     "  'hut': {'radius': 4, 'job': {'state': 'my_state', 'from': 'my_type', 'goods': ['my_good', 'wood']}},"
     "  'colonist': {'needs': ['hunger', 'my_need'], 'schedule': 'my_schedule'}},"
-    " 'needs': {'my_need': {'rate': -1, 'queues': 'my_state', 'thresholds': [{'at': 5, 'priority': 'lowest', 'category': 'my_category'}]}},"
+    " 'needs': {'my_need': {'rate': -1, 'queues': 'my_state', 'thresholds': [{'at': 5, 'priority': 'lowest', "
+    "'category': 'my_category'}]}},"
     " 'states': {'my_state': {'start': 'a', 'nodes': {'a': {'do': 'find', 'type': 'My Type', 'holding': 'my_good',"
     "   'success': {'if': 'my_need < 9 and stock(target, my_good) > my_need', 'to': 'a'}}}},"
     "  'outer': {'start': 'a', 'nodes': {'a': {'do': 'my_state'}}}}},"
@@ -34,11 +35,13 @@ const std::string tangled = jsonText(
     " 'objects': [{'id': 'x', 'type': 'my_type', 'at': [2, 0], 'stock': {'my_good': 1}}],"
     " 'schedules': {'my_schedule': [{'from': '1:00', 'to': '2:00', 'allow': ['my_category']}]},"
     " 'agents': [{'id': 'ada', 'type': 'colonist', 'at': [0, 1], 'needs': {'my_need': 3}, 'schedule': 'my_schedule'}],"
-    " 'orders': [{'do': 'queue', 'agent': 'ada', 'state': 'my_state', 'priority': 'lowest', 'category': 'my_category', 'target': 'x'},"
+    " 'orders': [{'do': 'queue', 'agent': 'ada', 'state': 'my_state', 'priority': 'lowest', 'category': 'my_category', "
+    "'target': 'x'},"
     "  {'do': 'remove', 'id': 'my_type@0,0'}, {'do': 'move', 'id': 'x', 'to': [3, 1]}],"
     " 'expect': [{'that': 'stored(my_good) > 0', 'at': 5}]}");
 
-const std::array allTables{tables::types, tables::goods, tables::needs, tables::states, tables::schedules, tables::categories};
+const std::array allTables{tables::types,  tables::goods,     tables::needs,
+                           tables::states, tables::schedules, tables::categories};
 
 void open(Document& document, const std::string& text) {
     Diagnostics none;
@@ -61,10 +64,14 @@ private slots:
         QCOMPARE(mistakesOf(document), "");
         for (const Table& table : allTables) {
             const Definition definition(document, table, std::string("my_") + table.noun);
-            document.edit("Rename", [&](Value& root) { definition.rename(root, std::string("renamed_") + table.noun); });
+            document.edit("Rename",
+                          [&](Value& root) { definition.rename(root, std::string("renamed_") + table.noun); });
             QCOMPARE(mistakesOf(document), "");
         }
-        QCOMPARE(document.content().text(), QString::fromStdString(tangled).replace("my_", "renamed_").replace("My Type", "renamed_type").toStdString());
+        QCOMPARE(document.content().text(), QString::fromStdString(tangled)
+                                                .replace("my_", "renamed_")
+                                                .replace("My Type", "renamed_type")
+                                                .toStdString());
     }
 
     void deletingLeavesOnlyTheMistakesThatItForetold() {
@@ -87,7 +94,9 @@ private slots:
         open(document, jsonText("{'reeve': 1, 'map': {'rows': ['.']}}"));
         const Definition eat(document, tables::states, "eat");
         const Value original = eat.effective();
-        const auto make = [&](const Value& state) { document.edit("Change", [&](Value& root) { eat.setEffective(root, state); }); };
+        const auto make = [&](const Value& state) {
+            document.edit("Change", [&](Value& root) { eat.setEffective(root, state); });
+        };
         Value state = original;
         setAt(state, {"nodes", "eat_food", "ticks"}, 7);
         make(state);
@@ -120,7 +129,9 @@ private slots:
     void aPaintedScheduleAllowsWhatWasPainted() {
         constexpr Tick quarter = ticksPerHour / 4;
         std::mt19937 random(1);
-        Value schedule = parseJson(jsonText("[{'from': '3:00', 'to': '3:00', 'allow': 'c'}, {'from': '22:00', 'to': '2:00', 'allow': ['Free Time']}]")).value();
+        Value schedule = parseJson(jsonText("[{'from': '3:00', 'to': '3:00', 'allow': 'c'}, {'from': '22:00', 'to': "
+                                            "'2:00', 'allow': ['Free Time']}]"))
+                             .value();
         std::vector<std::vector<std::string>> day;
         day.reserve(96);
         for (int at = 0; at < 96; ++at)
@@ -129,7 +140,8 @@ private slots:
         for (int round = 0; round < 300; ++round) {
             const int from = round % 7 == 6 ? 0 : static_cast<int>(random() % 96);
             const int to = round % 5 == 4 ? 96 : from + 1 + static_cast<int>(random() % (96 - from));
-            const std::vector<std::string> allow = std::vector<std::vector<std::string>>{{}, {"a"}, {"b"}, {"a", "b"}}[random() % 4];
+            const std::vector<std::string> allow =
+                std::vector<std::vector<std::string>>{{}, {"a"}, {"b"}, {"a", "b"}}[random() % 4];
             schedule = shiftedSchedule(paintedSchedule(schedule, from * quarter, to * quarter, allow), -quarter);
             std::fill(day.begin() + from, day.begin() + to, allow);
             std::ranges::rotate(day, day.begin() + 1);

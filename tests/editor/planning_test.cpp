@@ -102,7 +102,8 @@ private slots:
         window.settle();
         seek(window, 5);
         window.bench().showDock("goals");
-        QTRY_COMPARE(window.findChild<QTreeView*>("goal_tree")->model()->index(0, 0).data().toString(), "Have 500 wood");
+        QTRY_COMPARE(window.findChild<QTreeView*>("goal_tree")->model()->index(0, 0).data().toString(),
+                     "Have 500 wood");
     }
 };
 

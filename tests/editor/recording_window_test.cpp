@@ -131,8 +131,8 @@ private slots:
             recorded.open(trace);
             QVERIFY(live.session.info().live && !recorded.session.info().live);
             live.bringUp("plots");
-recorded.bringUp("plots");
-std::size_t turn = 0;
+            recorded.bringUp("plots");
+            std::size_t turn = 0;
             // The last is in the past.
             for (const Tick tick : {3, 1777, 9000, 4002}) {
                 live.goTo(tick, {});
@@ -226,8 +226,8 @@ std::size_t turn = 0;
         window.settle();
         QCOMPARE(window.session.tick(), 5);
         window.findChild<QToolButton*>("recording_remarks")->click();
-        QVERIFY(
-            window.findChild<QWidget*>("errors")->findChild<QPlainTextEdit*>()->toPlainText().contains(":7:1: skipped"));
+        QVERIFY(window.findChild<QWidget*>("errors")->findChild<QPlainTextEdit*>()->toPlainText().contains(
+            ":7:1: skipped"));
 
         follow->trigger();
         window.settle();

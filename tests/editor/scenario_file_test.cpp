@@ -90,7 +90,8 @@ private slots:
         author.edit(scenario("...."));
         buildWall(author);
         QString said;
-        connect(&author.bench, &Workbench::errorsShown, [&](const Diagnostics& errors) { said += QString::fromStdString(describe(errors)); });
+        connect(&author.bench, &Workbench::errorsShown,
+                [&](const Diagnostics& errors) { said += QString::fromStdString(describe(errors)); });
         const bool saved = [&] {
             const FullDisk full;
             return author.file.save();
@@ -124,9 +125,11 @@ private slots:
         author.edit(scenario("...."));
         buildWall(author);
         bool closes = true;
-        author.answering([&] { closes = author.bench.mayClose(); }, [&](QDialog& dialog) { author.click("Cancel", &dialog); });
+        author.answering([&] { closes = author.bench.mayClose(); },
+                         [&](QDialog& dialog) { author.click("Cancel", &dialog); });
         QVERIFY(!closes);
-        author.answering([&] { closes = author.bench.mayClose(); }, [&](QDialog& dialog) { author.click("Save", &dialog); });
+        author.answering([&] { closes = author.bench.mayClose(); },
+                         [&](QDialog& dialog) { author.click("Save", &dialog); });
         QVERIFY(closes);
         QCOMPARE(author.onDisk(), scenario(".#.."));
     }
@@ -140,7 +143,8 @@ private slots:
 
         buildWall(author);
         author.write(scenario("~..T"));
-        author.answering([&] { author.file.save(); }, [&](QDialog& dialog) { author.click("Load from disk", &dialog); });
+        author.answering([&] { author.file.save(); },
+                         [&](QDialog& dialog) { author.click("Load from disk", &dialog); });
         QCOMPARE(author.onDisk(), scenario("~..T"));
         author.document.undoStack().undo();
         QCOMPARE(author.document.tiles().row(0), ".#.T");
@@ -149,7 +153,8 @@ private slots:
     void includedRulesAreWatchedAndFollowedToANewFolder() {
         Author author;
         const auto include = [&](const std::string& good) {
-            return writeAtomically(author.folder.filePath("rules.json").toStdString(), "{\"goods\": {\"" + good + "\": {}}}");
+            return writeAtomically(author.folder.filePath("rules.json").toStdString(),
+                                   "{\"goods\": {\"" + good + "\": {}}}");
         };
         QVERIFY(include("salt"));
         author.edit(scenario("....", "\"include\": [\"rules.json\"], "));

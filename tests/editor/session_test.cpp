@@ -48,11 +48,16 @@ private slots:
         QList<int> answers;
         std::atomic<bool> started = false;
         const auto hear = [&](int answer) { answers << answer; };
-        session.ask(this, "tag", [&](RunSource&, Progress& progress) { return started = true, untilCancelled(progress); }, hear);
+        session.ask(
+            this, "tag", [&](RunSource&, Progress& progress) { return started = true, untilCancelled(progress); },
+            hear);
         QTRY_VERIFY(started);
-        session.ask(this, "other", [](RunSource&, Progress&) { return 1; }, hear);
-        session.ask(this, "tag", [](RunSource&, Progress&) { return 2; }, hear);
-        session.ask(this, "tag", [](RunSource&, Progress&) { return 3; }, hear);
+        session.ask(
+            this, "other", [](RunSource&, Progress&) { return 1; }, hear);
+        session.ask(
+            this, "tag", [](RunSource&, Progress&) { return 2; }, hear);
+        session.ask(
+            this, "tag", [](RunSource&, Progress&) { return 3; }, hear);
         QTRY_VERIFY(session.settled());
         QCOMPARE(answers, (QList{1, 3}));
     }
@@ -62,7 +67,9 @@ private slots:
         openCounter(session);
         bool heard = false;
         auto receiver = std::make_unique<QObject>();
-        session.ask(receiver.get(), "tag", [](RunSource&, Progress& progress) { untilCancelled(progress); }, [&] { heard = true; });
+        session.ask(
+            receiver.get(), "tag", [](RunSource&, Progress& progress) { untilCancelled(progress); },
+            [&] { heard = true; });
         receiver.reset();
         QTRY_VERIFY(session.settled());
         QVERIFY(!heard);
@@ -72,7 +79,8 @@ private slots:
         Session session;
         openCounter(session);
         bool heard = false;
-        session.askAside(this, "long", [](RunSource&) { return Deferred<int>(untilCancelled); }, [&](int) { heard = true; });
+        session.askAside(
+            this, "long", [](RunSource&) { return Deferred<int>(untilCancelled); }, [&](int) { heard = true; });
         session.seek(40);
         QTRY_COMPARE(session.tick(), 40);
         QVERIFY(session.pending(this));

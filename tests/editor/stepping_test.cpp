@@ -358,9 +358,9 @@ private slots:
         const Tick idles = whenStatus("ada", "idle").front();
         QCOMPARE(view->shown().lanes.size(), 3U);
         const LaneSpan last = view->shown().lanes[0].spans.back();
- QCOMPARE(last.status + ' ' + last.name, "idle depleted");
- QCOMPARE(last.from, idles);
- QCOMPARE(last.to, 2001);
+        QCOMPARE(last.status + ' ' + last.name, "idle depleted");
+        QCOMPARE(last.from, idles);
+        QCOMPARE(last.to, 2001);
 
         view->zoom(1e6);
         QVERIFY(view->ticksShown() < 20);
@@ -418,7 +418,7 @@ private slots:
         desk.seek(3600);
         QCOMPARE(desk.cell("baseline_table", "deaths", 3), "better −1");
         QCOMPARE(desk.cell("baseline_table", "health", 1), "0.0");
- QCOMPARE(desk.cell("baseline_table", "health", 2), "20.0");
+        QCOMPARE(desk.cell("baseline_table", "health", 2), "20.0");
 
         desk.bench.find<Document>()->edit("Shrink", [](Value& root) { setAt(root, {"objects", 0, "radius"}, 2); });
         desk.settle();

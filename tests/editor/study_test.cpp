@@ -143,7 +143,8 @@ private slots:
             QTRY_VERIFY(window.settle() && view->model()->rowCount() > 0);
             QTimer::singleShot(0, view, [] {
                 auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-                QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->findChild<QAction*>("expect")).center());
+                QTest::mouseClick(menu, Qt::LeftButton, {},
+                                  menu->actionGeometry(menu->findChild<QAction*>("expect")).center());
             });
             emit view->customContextMenuRequested(view->visualRect(view->model()->index(0, 0)).center());
         };

@@ -18,10 +18,10 @@
 #include "tests/support/suite.h"
 
 #include <QAbstractItemModelTester>
-#include <QApplication>
 #include <QAbstractSpinBox>
-#include <QDialog>
+#include <QApplication>
 #include <QComboBox>
+#include <QDialog>
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
@@ -108,13 +108,13 @@ struct Window : MainWindow {
     }
 
     template <class Widget>
- Widget* visible(const char* name) {
-            const QList<Widget*> all = findChildren<Widget*>(name);
-            const auto found = std::ranges::find_if(all, &QWidget::isVisible);
-            return found == all.end() ? nullptr : *found;
- }
+    Widget* visible(const char* name) {
+        const QList<Widget*> all = findChildren<Widget*>(name);
+        const auto found = std::ranges::find_if(all, &QWidget::isVisible);
+        return found == all.end() ? nullptr : *found;
+    }
 
- QColor colourAt(Pos tile) { return map.grab().toImage().pixelColor(pixelOf(tile)); }
+    QColor colourAt(Pos tile) { return map.grab().toImage().pixelColor(pixelOf(tile)); }
 };
 
 QStringList column(const QAbstractItemModel& model, int index) {
@@ -240,7 +240,8 @@ private slots:
             window.bench().setMode(mode);
             compare(window.actions(), [](const QAction& action) { return action.shortcuts(); });
             for (const QAction* menu : window.menuBar()->actions())
-                compare(menu->menu()->actions(), [](const QAction& action) { return QList{QKeySequence::mnemonic(action.text())}; });
+                compare(menu->menu()->actions(),
+                        [](const QAction& action) { return QList{QKeySequence::mnemonic(action.text())}; });
         }
         QVERIFY2(clashes.isEmpty(), qPrintable(clashes.join('\n')));
     }
@@ -256,7 +257,8 @@ private slots:
         window.key(Qt::Key_Period);
         QCOMPARE(window.session.selection(), "ada");
         QVERIFY(window.findChild<GraphView*>("live_graph")->marks().idle);
-        QVERIFY(column(window.model<QueueModel>("queue_list"), QueueModel::Verdict)[0].startsWith("failed: all used up"));
+        QVERIFY(
+            column(window.model<QueueModel>("queue_list"), QueueModel::Verdict)[0].startsWith("failed: all used up"));
 
         window.findChild<QDockWidget*>("agents")->findChild<QLineEdit*>()->setText("used up");
         window.settle();
@@ -276,9 +278,11 @@ private slots:
             if (edge.from == "gather_resource" && edge.to == "deliver_resource")
                 note = view.marks().edgeNotes.at(static_cast<int>(i));
         }
-        QCOMPARE(special, (QStringList{"search_resource>", "gather_resource>search_resource", "deliver_resource>search_resource"}));
+        QCOMPARE(special, (QStringList{"search_resource>", "gather_resource>search_resource",
+                                       "deliver_resource>search_resource"}));
         QVERIFY2(note.contains("load_full"), qPrintable(note));
-        QCOMPARE(view.graph().edges.at(static_cast<std::size_t>(view.marks().takenEdge.value())).label, "nothing found");
+        QCOMPARE(view.graph().edges.at(static_cast<std::size_t>(view.marks().takenEdge.value())).label,
+                 "nothing found");
         QCOMPARE(view.marks().nodes.at("gather_resource").count, "2");
     }
 
@@ -328,7 +332,9 @@ private slots:
         window.session.give({Value::object({{"do", "move"}, {"id", "ada"}, {"to", Pos(0, 6)}})});
         window.bench().action("overlay_danger")->trigger();
         window.settle();
-        const auto colours = [&] { return std::pair(window.colourAt({shaded.x(), shaded.y()}), window.colourAt({clear.x(), clear.y()})); };
+        const auto colours = [&] {
+            return std::pair(window.colourAt({shaded.x(), shaded.y()}), window.colourAt({clear.x(), clear.y()}));
+        };
         const auto before = colours();
         window.bench().action("overlay_" + overlay)->trigger();
         window.settle();
@@ -365,12 +371,12 @@ private slots:
         QVERIFY(window.choose({1, 1}, {"Set stock, radius or capacity…"}));
         auto* dialog = window.findChild<QDialog*>("order_dialog");
         auto* radius = dialog->findChild<QWidget*>("radius")->findChild<QAbstractSpinBox*>();
- QCOMPARE(radius->text(), "6");
+        QCOMPARE(radius->text(), "6");
         radius->setFocus();
         QTest::keyClick(radius, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(radius, "13");
         QTest::keyClick(radius, Qt::Key_Return);
-        
+
         window.goTo(630, "ada");
         QCOMPARE(window.session.selectedAgent()->target, "tree@14,1");
     }
@@ -383,22 +389,23 @@ private slots:
         window.settle();
         auto* table = window.findChild<QTableView*>("log_table");
         QCOMPARE(column(*table->model(), 2).last(), "is idle: the goods are used up");
- const int rows = table->model()->rowCount();
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(rows - 1, 2)).center());
+        const int rows = table->model()->rowCount();
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(table->model()->index(rows - 1, 2)).center());
         window.settle();
         QCOMPARE(window.session.selection(), "ada");
         QCOMPARE(window.session.selectedAgent()->agent.status, "idle");
         QCOMPARE(window.session.selectedAgent()->agent.since, window.session.tick());
         QCOMPARE(table->model()->rowCount(), rows);
 
- // Its retries are left out, but for those who ask for every node.
- window.goTo(3000, {});
- window.findChild<QDockWidget*>("log")->findChild<QLineEdit*>()->setText("ada gives up");
- window.settle();
- QCOMPARE(table->model()->rowCount(), 1);
- window.findChild<QDockWidget*>("log")->findChild<QComboBox*>()->setCurrentIndex(2);
- window.settle();
- QVERIFY(table->model()->rowCount() > 2);
+        // Its retries are left out, but for those who ask for every node.
+        window.goTo(3000, {});
+        window.findChild<QDockWidget*>("log")->findChild<QLineEdit*>()->setText("ada gives up");
+        window.settle();
+        QCOMPARE(table->model()->rowCount(), 1);
+        window.findChild<QDockWidget*>("log")->findChild<QComboBox*>()->setCurrentIndex(2);
+        window.settle();
+        QVERIFY(table->model()->rowCount() > 2);
     }
 
     void aPinnedInspectorAndTheCameraStayWithTheirAgent() {

@@ -48,7 +48,8 @@ private slots:
         QStringList found;
         int files = 0;
         for (const char* folder : {"app", "core", "editor", "include"}) {
-            for (QDirIterator each(test::sourcePath(folder), {"*.cpp", "*.h"}, QDir::Files, QDirIterator::Subdirectories);
+            for (QDirIterator each(test::sourcePath(folder), {"*.cpp", "*.h"}, QDir::Files,
+                                   QDirIterator::Subdirectories);
                  each.hasNext(); ++files) {
                 const QString path = each.next();
                 for (const QString& line : QString::fromStdString(readText(path.toStdString()).value()).split('\n'))

@@ -25,7 +25,8 @@ struct Sample {
 };
 
 std::vector<Sample> samplesOf(const QString& page) {
-    const QStringList parts = QString::fromStdString(readText(test::sourcePath(page).toStdString()).value()).split("```");
+    const QStringList parts =
+        QString::fromStdString(readText(test::sourcePath(page).toStdString()).value()).split("```");
     std::vector<Sample> samples;
     for (qsizetype i = 1; i < parts.size(); i += 2)
         samples.push_back({parts[i].section('\n', 0, 0), parts[i].section('\n', 1)});
@@ -65,7 +66,8 @@ private slots:
 
     /// This scenario was written from the manual alone, so it must go on running as it stands.
     void aHarbourWrittenFromTheManualRuns() {
-        const std::string text = readText(test::sourcePath("tests/examples/data/harbour.reeve.json").toStdString()).value();
+        const std::string text =
+            readText(test::sourcePath("tests/examples/data/harbour.reeve.json").toStdString()).value();
         const test::Run run(parseJson(text).value(), ticksPerDay);
         const auto account = [&](const char* good) {
             return run.stage().world().ledger[run.stage().rules.goods.find(good).index];

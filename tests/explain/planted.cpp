@@ -245,7 +245,9 @@ private:
     Value scenario() const {
         const bool swapped = (turn_ & 4) != 0;
         std::vector<std::string> rows(swapped ? width_ : height, std::string(swapped ? height : width_, '.'));
-        Rect::sized({0, 0}, width_, height).forEach([&](Pos at) { rows[turned(at).y][turned(at).x] = rows_[at.y][at.x]; });
+        Rect::sized({0, 0}, width_, height).forEach([&](Pos at) {
+            rows[turned(at).y][turned(at).x] = rows_[at.y][at.x];
+        });
         return Value::object({{"reeve", 1},
                               {"rules", json(ownRules)},
                               {"map", Value::object({{"rows", Value::Array(rows.begin(), rows.end())}})},

@@ -31,7 +31,8 @@ std::string awaitVictim(Simulation& run, const Planted& planted) {
             if (!planted.agent.empty() && id != planted.agent)
                 continue;
             const Answer now = why(run, {.agent = id, .state = planted.state, .causes = false, .fixes = false}).value();
-            shownFor[id] = (planted.state.empty() ? now.reason : now.verdict) == planted.symptom ? shownFor[id] + look : 0;
+            shownFor[id] =
+                (planted.state.empty() ? now.reason : now.verdict) == planted.symptom ? shownFor[id] + look : 0;
             if (shownFor[id] >= ticksPerHour / 2)
                 return id;
         }
@@ -51,7 +52,8 @@ void judge(std::uint64_t seed, Score& score) {
     Simulation run(loaded(planted.faulty));
     const std::string victim = awaitVictim(run, planted);
     const auto line = [&](const std::string& text) {
-        return QString::fromStdString(fmt::format("seed {} ({}), {} at tick {}: {}", seed, planted.kind, victim, run.now(), text));
+        return QString::fromStdString(
+            fmt::format("seed {} ({}), {} at tick {}: {}", seed, planted.kind, victim, run.now(), text));
     };
     if (victim.empty())
         return score.wrongs.append(line("the fault never shows"));

@@ -22,7 +22,8 @@ QString sample() {
 'agents': [{'id': 'ada', 'type': 'colonist', 'at': [1, 1], 'schedule': 'late'}],
 'orders': [{'tick': 0, 'do': 'assign', 'agent': 'ada', 'to': 'camp'},
            {'time': '08:05', 'do': 'queue', 'agent': 'ada', 'state': 'relax', 'priority': 'want_normal', 'category': 'free_time'}]}
-)").replace('\'', '"');
+)")
+        .replace('\'', '"');
 }
 
 QString edited(QString from, QString to) {
@@ -53,7 +54,8 @@ QByteArray utf16(const QString& text, bool bigEndian) {
 Value nested(int depth) {
     std::string states = "'s1': {'start': 'n', 'nodes': {'n': {'do': 'wait', 'ticks': 1}}}";
     for (int level = 2; level <= depth; ++level)
-        states += QString(", 's%1': {'start': 'n', 'nodes': {'n': {'do': 's%2'}}}").arg(level).arg(level - 1).toStdString();
+        states +=
+            QString(", 's%1': {'start': 'n', 'nodes': {'n': {'do': 's%2'}}}").arg(level).arg(level - 1).toStdString();
     return test::scene(".", "'rules': {'states': {" + states + "}}");
 }
 
@@ -73,10 +75,12 @@ private slots:
         QTest::newRow("line comments") << edited("\n", " // a ] remark\n").toUtf8();
         QTest::newRow("block comments") << edited(": ", ": /* so */ ").toUtf8();
         QTest::newRow("trailing commas") << edited("]", ",]").replace("}", ",}").toUtf8();
-        QTest::newRow("spaces and capitals") << edited("free_time", "Free Time").replace("lumber_camp", "Lumber-Camp").toUtf8();
+        QTest::newRow("spaces and capitals")
+            << edited("free_time", "Free Time").replace("lumber_camp", "Lumber-Camp").toUtf8();
         QTest::newRow("capitals in a priority") << edited("want_normal", "Want_Normal").toUtf8();
         QTest::newRow("short times") << edited("'08:", "'8:").toUtf8();
-        QTest::newRow("whole numbers with a point") << edited("[0, 0], 'radius': 10", "[0.0, 0], 'radius': 10.0").toUtf8();
+        QTest::newRow("whole numbers with a point")
+            << edited("[0, 0], 'radius': 10", "[0.0, 0], 'radius': 10.0").toUtf8();
         QTest::newRow("notes") << edited("{'id'", "{'note': 'n', 'meta': {'m': [1]}, 'id'").toUtf8();
     }
 
@@ -98,7 +102,8 @@ private slots:
         const Scenario scenario = *test::loaded(test::json("{'reeve': 1, 'map': {'rows': ['.']}}"));
         QCOMPARE(scenario.seed, 1U);
         QCOMPARE(scenario.clock.format(0), "1 08:00");
-        QCOMPARE(mistakesIn("{}"), "s.json:1:1: the scenario needs the key \"map\"\ns.json:1:1: the scenario needs the key \"reeve\"\n");
+        QCOMPARE(mistakesIn("{}"),
+                 "s.json:1:1: the scenario needs the key \"map\"\ns.json:1:1: the scenario needs the key \"reeve\"\n");
     }
 
     void aListedResourceHasItsTypesStockAndOtherObjectsNone() {
@@ -133,7 +138,8 @@ private slots:
         row("in the water", "[0, 0]", "[4, 1]", 6, "put it on the shore");
         row("in a tree", "[1, 1]", "[3, 0]", 7, "tree@3,0");
         row("in a building", "[1, 1]", "[0, 0]", 7, "where an earlier object stands");
-        row("repeated id", "'agents': [", "'agents': [{'id': 'camp', 'type': 'villager', 'at': [1, 1]}, ", 7, "'camp' is used twice");
+        row("repeated id", "'agents': [", "'agents': [{'id': 'camp', 'type': 'villager', 'at': [1, 1]}, ", 7,
+            "'camp' is used twice");
         row("object among agents", "'colonist'", "'bed'", 7, "'bed' is a type of object");
         row("schedule", "'schedule': 'late'", "'schedule': 'lte'", 7, "did you mean 'late'?");
         row("need", "'schedule': 'late'", "'needs': {'hunger': 101}", 7, "from 0 to 100");
@@ -158,7 +164,8 @@ private slots:
     }
 
     void allMistakesComeInOneGoWithColumnsInCharacters() {
-        const QString text = edited("'camp', 'type': 'lumber_camp'", "'лес', 'type': 'lumbr_camp'").replace("\n", "\r\n");
+        const QString text =
+            edited("'camp', 'type': 'lumber_camp'", "'лес', 'type': 'lumbr_camp'").replace("\n", "\r\n");
         QCOMPARE(mistakesIn(text), "s.json:6:35: unknown type of object \"lumbr_camp\"; did you mean \"lumber_camp\"?\n"
                                    "s.json:8:62: unknown object \"camp\"; expected лес\n");
     }
@@ -173,7 +180,8 @@ private slots:
         const QTemporaryDir folder;
         QVERIFY(QDir(folder.path()).mkdir("maps"));
         const auto save = [&](const char* name, QString text) {
-            return writeAtomically(folder.filePath(name).toStdString(), text.replace('\'', '"').toStdString()).has_value();
+            return writeAtomically(folder.filePath(name).toStdString(), text.replace('\'', '"').toStdString())
+                .has_value();
         };
         QVERIFY(save("first.json", "{'types': {'tree': {'stock': {'wood': 1}, 'ticks_per_unit': 2, 'users': 3}}}"));
         QVERIFY(save("maps/second.json", "{'types': {'tree': {'ticks_per_unit': 20, 'users': 30}}}"));
@@ -189,7 +197,8 @@ private slots:
         QVERIFY(save("first.json", "{\n'typs': {}}"));
         QVERIFY(QFile::remove(folder.filePath("maps/second.json")));
         const QString found = QString::fromStdString(outcomeOf(loadScenarioFile(path)));
-        QVERIFY2(found.contains("first.json:2:1: unknown key") && found.contains("cannot include \"second.json\""), qPrintable(found));
+        QVERIFY2(found.contains("first.json:2:1: unknown key") && found.contains("cannot include \"second.json\""),
+                 qPrintable(found));
     }
 
     void theLimitsOfAMap() {
@@ -204,7 +213,8 @@ private slots:
 
     void theLimitOfAgents() {
         const QString text = edited("'agents': [", "'agents': [" + QString("{},").repeated(200000));
-        QVERIFY2(mistakesIn(text).starts_with("s.json:7:11: there are more agents than the limit of 200000"), mistakesIn(text).c_str());
+        QVERIFY2(mistakesIn(text).starts_with("s.json:7:11: there are more agents than the limit of 200000"),
+                 mistakesIn(text).c_str());
     }
 
     void theLimitsOfNesting() {
@@ -228,7 +238,8 @@ private slots:
         const QTemporaryDir folder;
         QFile file(folder.filePath("huge.json"));
         QVERIFY(file.open(QFile::WriteOnly) && file.resize((128 << 20) + 1));
-        QVERIFY(outcomeOf(loadScenarioFile(file.fileName().toStdString())).ends_with("larger than the limit of 128 MB\n"));
+        QVERIFY(
+            outcomeOf(loadScenarioFile(file.fileName().toStdString())).ends_with("larger than the limit of 128 MB\n"));
     }
 };
 

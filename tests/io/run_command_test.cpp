@@ -28,7 +28,8 @@ class RunCommandTest : public QObject {
     /// Whether `whole` has all that `part` has.
     static bool includes(const Value& whole, const std::string& part) {
         const Value wanted = json(part);
-        return std::ranges::all_of(wanted.members(), [&](const Member& each) { return toJson(whole[each.key]) == toJson(each.value); });
+        return std::ranges::all_of(wanted.members(),
+                                   [&](const Member& each) { return toJson(whole[each.key]) == toJson(each.value); });
     }
 
     QTemporaryDir folder_;
@@ -55,11 +56,14 @@ private slots:
         QCOMPARE(outcome.err, "");
         const Value state = parseJson(outcome.out).value();
         QVERIFY(includes(state, "{'tick': 75, 'time': '1 08:07'}"));
-        QVERIFY2(includes(state["agents"].items().at(0), R"({'id': 'ada', 'at': [3, 0], 'status': 'busy', 'state': 'gather',
+        QVERIFY2(
+            includes(state["agents"].items().at(0), R"({'id': 'ada', 'at': [3, 0], 'status': 'busy', 'state': 'gather',
             'carrying': {'wood': 5}, 'health': 100, 'needs': {},
-            'queue': [{'state': 'gather', 'priority': 'job_normal', 'category': 'work', 'target': 'camp'}]})"), outcome.out.c_str());
+            'queue': [{'state': 'gather', 'priority': 'job_normal', 'category': 'work', 'target': 'camp'}]})"),
+            outcome.out.c_str());
         QVERIFY(includes(state["agents"].items().at(1), "{'status': 'idle', 'reason': 'none_exist', 'health': 8.75}"));
-        QCOMPARE(toJson(state["objects"]), toJson(json(R"([{'id': 'tree@4,0', 'type': 'tree', 'at': [4, 0], 'stock': {'wood': 5}},
+        QCOMPARE(toJson(state["objects"]),
+                 toJson(json(R"([{'id': 'tree@4,0', 'type': 'tree', 'at': [4, 0], 'stock': {'wood': 5}},
                                                            {'id': 'camp', 'type': 'lumber_camp', 'at': [0, 0], 'stock': {}}])")));
     }
 
@@ -68,7 +72,8 @@ private slots:
         QCOMPARE(outcome.status, 0);
         QVERIFY(outcome.out.starts_with("Day 1 09:10, tick 700, hash "));
         QVERIFY2(outcome.out.ends_with("\n\nada            idle   gather         (depleted)\nbo             dead\n\n"
-                                       "camp           holds 10 wood\n"), outcome.out.c_str());
+                                       "camp           holds 10 wood\n"),
+                 outcome.out.c_str());
         QCOMPARE(outcome.err, scenario_ + ": order 1 was skipped at tick 650: bo is dead\n");
     }
 
@@ -81,7 +86,9 @@ private slots:
     }
 
     void theTraceTellsEachStateAndNode() {
-        QVERIFY(includes(traceOf("start").at(0), "{'tick': 1, 'agent': 'ada', 'state': 'gather', 'priority': 'job_normal', 'category': 'work'}"));
+        QVERIFY(
+            includes(traceOf("start").at(0),
+                     "{'tick': 1, 'agent': 'ada', 'state': 'gather', 'priority': 'job_normal', 'category': 'work'}"));
         std::vector<Value> entered = traceOf("enter");
         std::erase_if(entered, [](const Value& each) { return each["agent"].text() != "ada"; });
         QVERIFY(includes(entered.at(0), "{'tick': 1, 'path': 'gather/search_resource'}"));

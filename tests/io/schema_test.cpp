@@ -68,8 +68,9 @@ class SchemaTest : public QObject {
 
 private slots:
     void theShippedFilesAreWhatTheProgramPrints() {
-        constexpr const char* advice = "out of date; run: build/bin/reeve schema > resources/schema/scenario.schema.json"
-                                       " && build/bin/reeve reference > docs/reference.md";
+        constexpr const char* advice =
+            "out of date; run: build/bin/reeve schema > resources/schema/scenario.schema.json"
+            " && build/bin/reeve reference > docs/reference.md";
         QVERIFY2(test::runReeve({"schema"}).out == readText(shipped(schemaFile)).value(), advice);
         QVERIFY2(test::runReeve({"reference"}).out == readText(shipped("docs/reference.md")).value(), advice);
     }

@@ -28,7 +28,8 @@ std::string people(int count, const std::string& more = {}, const std::string& t
 const std::string bakery =
     "'rules': {'goods': {'flour': {}, 'bread': {'tags': 'food'}}, 'types': {"
     "'wheat_field': {'glyph': 'W', 'stock': {'wheat': 100}, 'when_empty': 'stump'},"
-    "'farm': {'radius': 8, 'offers': 'wheat', 'build': {'cost': {}}, 'job': {'state': 'gather', 'from': 'wheat_field', 'goods': 'wheat'}},"
+    "'farm': {'radius': 8, 'offers': 'wheat', 'build': {'cost': {}}, 'job': {'state': 'gather', 'from': 'wheat_field', "
+    "'goods': 'wheat'}},"
     "'mill': {'build': {'cost': {'wood': 10}}, 'capacity': 30, 'job': {'state': 'craft'},"
     "         'recipe': {'inputs': {'wheat': 2}, 'outputs': {'flour': 1}, 'ticks': 20, 'batch': 5}},"
     "'oven': {'build': {'cost': {'stone': 10}}, 'size': [2, 1], 'job': {'state': 'craft'},"
@@ -65,9 +66,11 @@ private slots:
             const BrainOrder& order = run.brain().orders[at];
             if (order.written["do"].text() != "assign")
                 continue;
-            const auto [last, first] = lastSent.try_emplace({order.written["agent"].text(), order.written["to"].text()}, order.tick);
+            const auto [last, first] =
+                lastSent.try_emplace({order.written["agent"].text(), order.written["to"].text()}, order.tick);
             // A builder may stay on at the camp that it has finished.
-            QVERIFY2(first || order.text.starts_with("Assigned") || order.tick - last->second >= 600, order.text.c_str());
+            QVERIFY2(first || order.text.starts_with("Assigned") || order.tick - last->second >= 600,
+                     order.text.c_str());
             last->second = order.tick;
         }
         QVERIFY(run.brain().orders.size() < 100);
@@ -117,8 +120,9 @@ private slots:
     void aJobLeadsBackToItsGoal() {
         ColonyRun run(valley, people(1) + "'goals': [{'have': 1, 'type': 'bed'}]");
         run.runTo(30);
-        QCOMPARE(run.account("w0"), "The brain sent w0 to lumber_camp#1 at 08:01, to finish lumber_camp#1, to build a lumber camp, "
-                                    "to gather wood at a lumber camp, to get 10 wood, to build a bed, for the goal “Have 1 bed”.");
+        QCOMPARE(run.account("w0"),
+                 "The brain sent w0 to lumber_camp#1 at 08:01, to finish lumber_camp#1, to build a lumber camp, "
+                 "to gather wood at a lumber camp, to get 10 wood, to build a bed, for the goal “Have 1 bed”.");
         QCOMPARE(run.verdict(0), "working: 0 of 1");
     }
 
@@ -157,15 +161,22 @@ private slots:
         QTest::addColumn<QString>("scenario");
         QTest::addColumn<QString>("why");
         const QString one = QString::fromStdString(people(1));
-        QTest::newRow("no source") << one + "'goals': [{'have': 5, 'good': 'gold'}]" << "0 of 5: the map has no gold left to gather";
-        QTest::newRow("used up") << one + "'goals': [{'have': 500, 'good': 'wood'}]" << "400 of 500: the map has no wood left to gather";
-        QTest::newRow("no maker") << one + "'goals': [{'have': 5, 'good': 'water'}]" << "nothing in the rules gathers or makes water";
-        QTest::newRow("no cost") << one + "'goals': [{'have': 1, 'type': 'shelf'}]" << "a shelf cannot be built";
-        QTest::newRow("nobody") << "'goals': [{'have': 5, 'good': 'wood'}]" << "there is no worker";
-        QTest::newRow("circle") << one + "'rules': {'types': {'lumber_camp': {'build': {'cost': {'wood': 5}}}}}, 'goals': [{'have': 5, 'good': 'wood'}]"
+        QTest::newRow("no source") << one + "'goals': [{'have': 5, 'good': 'gold'}]"
+                                   << "0 of 5: the map has no gold left to gather";
+        QTest::newRow("used up") << one + "'goals': [{'have': 500, 'good': 'wood'}]"
+                                 << "400 of 500: the map has no wood left to gather";
+        QTest::newRow("no maker") << one + "'goals': [{'have': 5, 'good': 'water'}]"
+                                  << "nothing in the rules gathers or makes water";
+        QTest::newRow("no cost") << one + "'goals': [{'have': 1, 'type': 'shelf'}]"
+                                 << "a shelf cannot be built";
+        QTest::newRow("nobody") << "'goals': [{'have': 5, 'good': 'wood'}]"
+                                << "there is no worker";
+        QTest::newRow("circle") << one + "'rules': {'types': {'lumber_camp': {'build': {'cost': {'wood': 5}}}}}, "
+                                         "'goals': [{'have': 5, 'good': 'wood'}]"
                                 << "building a lumber camp takes what only one could give";
-        QTest::newRow("no site") << one + "'rules': {'types': {'chair': {'size': [9, 9]}}}, 'goals': [{'have': 1, 'type': 'chair'}]"
-                                 << "there is no site for a chair: every spot has no room for 9 × 9 tiles";
+        QTest::newRow("no site")
+            << one + "'rules': {'types': {'chair': {'size': [9, 9]}}}, 'goals': [{'have': 1, 'type': 'chair'}]"
+            << "there is no site for a chair: every spot has no room for 9 × 9 tiles";
     }
 
     void anImpossibleGoalSaysWhy() {
@@ -193,8 +204,11 @@ private slots:
     }
 
     void theUsersWorkersAreLeftAlone() {
-        ColonyRun run(valley, people(3) + "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}], 'goals': [{'have': 100, 'good': 'wood'}],"
-                                          "'orders': [{'do': 'assign', 'agent': 'w0', 'to': 'barn'}]");
+        ColonyRun run(
+            valley,
+            people(3) +
+                "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}], 'goals': [{'have': 100, 'good': 'wood'}],"
+                "'orders': [{'do': 'assign', 'agent': 'w0', 'to': 'barn'}]");
         run.runTo(400);
         QCOMPARE(run.jobOf("w1"), "lumber_camp#1");
         QVERIFY(run.order("{'do': 'assign', 'agent': 'w1', 'to': 'lumber_camp#1'}"));
@@ -208,8 +222,11 @@ private slots:
     }
 
     void aDeadWorkerIsReplacedFromLessImportantWork() {
-        ColonyRun run(valley, people(2) + "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}, {'id': 'quarry', 'type': 'stone_camp', 'at': [10, 3]}],"
-                                          "'goals': [{'have': 400, 'good': 'stone'}, {'have': 200, 'good': 'food', 'priority': 5}]");
+        ColonyRun run(valley,
+                      people(2) +
+                          "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}, {'id': 'quarry', 'type': "
+                          "'stone_camp', 'at': [10, 3]}],"
+                          "'goals': [{'have': 400, 'good': 'stone'}, {'have': 200, 'good': 'food', 'priority': 5}]");
         run.runTo(700);
         QCOMPARE(run.jobOf("w0"), "barn");
         QCOMPARE(run.jobOf("w1"), "quarry");
@@ -221,8 +238,11 @@ private slots:
 
     void aDeadlineGetsTheWorkersThatItNeeds() {
         const auto metAt = [](const std::string& by) {
-            ColonyRun run(valley, people(5) + "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}, {'id': 'quarry', 'type': 'stone_camp', 'at': [10, 3]}],"
-                                              "'goals': [{'have': 9000, 'good': 'stone'}, {'have': 150, 'good': 'food'" + by + "}]");
+            ColonyRun run(valley, people(5) +
+                                      "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3]}, {'id': 'quarry', "
+                                      "'type': 'stone_camp', 'at': [10, 3]}],"
+                                      "'goals': [{'have': 9000, 'good': 'stone'}, {'have': 150, 'good': 'food'" +
+                                      by + "}]");
             run.runTo(5000);
             return run.brain().goals[1].metAt;
         };
@@ -231,7 +251,8 @@ private slots:
     }
 
     void aClosedRouteLeadsToANewCamp() {
-        ColonyRun run(valley, people(1) + "'objects': [{'id': 'far', 'type': 'lumber_camp', 'at': [22, 3]}], 'goals': [{'have': 100, 'good': 'wood'}]");
+        ColonyRun run(valley, people(1) + "'objects': [{'id': 'far', 'type': 'lumber_camp', 'at': [22, 3]}], 'goals': "
+                                          "[{'have': 100, 'good': 'wood'}]");
         run.runTo(10);
         QCOMPARE(run.jobOf("w0"), "far");
         QVERIFY(run.order("{'do': 'paint', 'at': [14, 0], 'to': [14, 6], 'tile': '#'}"));
@@ -241,7 +262,8 @@ private slots:
     }
 
     void passingDangerIsWaitedOutAndLastingDangerIsNot() {
-        ColonyRun run(valley, people(1) + "'objects': [{'id': 'far', 'type': 'lumber_camp', 'at': [22, 3]}], 'goals': [{'have': 100, 'good': 'wood'}]");
+        ColonyRun run(valley, people(1) + "'objects': [{'id': 'far', 'type': 'lumber_camp', 'at': [22, 3]}], 'goals': "
+                                          "[{'have': 100, 'good': 'wood'}]");
         const std::string pirate = "{'do': 'place', 'object': {'id': 'p', 'type': 'pirate', 'at': [22, 5]}}";
         run.runTo(10);
         QVERIFY(run.order(pirate));
@@ -259,8 +281,10 @@ private slots:
 
     void aKeptStockIsToppedUpBeforeItRunsShort() {
         ColonyRun run(valley, people(3, {}, "colonist") +
-                                  "'rules': {'types': {'colonist': {'needs': 'hunger', 'schedule': null}}, 'needs': {'hunger': {'rate': -40}}},"
-                                  "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3], 'stock': {'food': 30}}], 'goals': [{'keep': 20, 'good': 'food'}]");
+                                  "'rules': {'types': {'colonist': {'needs': 'hunger', 'schedule': null}}, 'needs': "
+                                  "{'hunger': {'rate': -40}}},"
+                                  "'objects': [{'id': 'barn', 'type': 'barn', 'at': [17, 3], 'stock': {'food': 30}}], "
+                                  "'goals': [{'keep': 20, 'good': 'food'}]");
         for (Tick tick = 100; tick <= ticksPerDay; tick += 100) {
             run.runTo(tick);
             QVERIFY2(run.met(0), run.verdict(0).c_str());
@@ -269,9 +293,12 @@ private slots:
     }
 
     void soldiersAreSentToAThreat() {
-        ColonyRun run(valley, people(0, "{'id': 's1', 'type': 'soldier', 'at': [0, 6]}, {'id': 's2', 'type': 'soldier', 'at': [0, 5]}") +
-                                  "'objects': [{'id': 'barn', 'type': 'barn', 'at': [22, 4], 'stock': {'food': 9}}], 'goals': [{'have': 1, 'good': 'food'}],"
-                                  "'rules': {'types': {'raider': {'triggers': {'roam': null}}}}");
+        ColonyRun run(
+            valley,
+            people(0, "{'id': 's1', 'type': 'soldier', 'at': [0, 6]}, {'id': 's2', 'type': 'soldier', 'at': [0, 5]}") +
+                "'objects': [{'id': 'barn', 'type': 'barn', 'at': [22, 4], 'stock': {'food': 9}}], 'goals': [{'have': "
+                "1, 'good': 'food'}],"
+                "'rules': {'types': {'raider': {'triggers': {'roam': null}}}}");
         run.runTo(100);
         QCOMPARE(run.brain().orders.size(), 0U);
         QVERIFY(run.order("{'do': 'place', 'agent': {'id': 'r', 'type': 'raider', 'at': [28, 5]}}"));
@@ -295,8 +322,9 @@ private slots:
     }
 
     void aBuildingSiteFollowsItsType() {
-        const ColonyRun run(valley, "'rules': {'types': {'bed': {'size': [1, 2]}, 'bunk': {'extends': 'bed', 'build': {'ticks': 7}},"
-                                    "'bunk_site': {'icon': 'tent'}, 'chair': {'build': null}}}");
+        const ColonyRun run(
+            valley, "'rules': {'types': {'bed': {'size': [1, 2]}, 'bunk': {'extends': 'bed', 'build': {'ticks': 7}},"
+                    "'bunk_site': {'icon': 'tent'}, 'chair': {'build': null}}}");
         const TypeDef& site = run.scenario().rules.types[run.type("bunk_site")];
         QVERIFY(site.size == Pos(1, 2) && site.recipe->becomes == run.type("bunk"));
         QCOMPARE(site.recipe->ticks.most, 7);

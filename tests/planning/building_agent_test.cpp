@@ -49,8 +49,9 @@ private slots:
     }
 
     void theNearestWoodIsWorthMostWhenThereIsPlenty() {
-        const ColonyRun run({"...............", "............TTT", "............TTT", "............TTT", "..............."},
-                            ada + ", 'rules': {'types': {'lumber_camp': {'site': {'travel': 0, 'yield': {'hours': 2}}}}}");
+        const ColonyRun run(
+            {"...............", "............TTT", "............TTT", "............TTT", "..............."},
+            ada + ", 'rules': {'types': {'lumber_camp': {'site': {'travel': 0, 'yield': {'hours': 2}}}}}");
         const SiteMap map = sites(run, "lumber_camp");
         // 1200 ticks, at 120 for ten wood and about 10 for each tile of the way.
         QVERIFY(termAt(map, {11, 2}, "yield") >= 90 && termAt(map, {11, 2}, "yield") <= 100);
@@ -66,7 +67,8 @@ private slots:
     }
 
     void whatAnotherCampServesDoesNotCount() {
-        ColonyRun run({"................................", "..TTT........................T..", "................................"},
+        ColonyRun run({"................................", "..TTT........................T..",
+                       "................................"},
                       ada + ", 'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': [6, 1]}]");
         QVERIFY(sites(run, "lumber_camp").best(1).at(0).at.x >= 19);
         const SiteQuery moved{.type = run.type("lumber_camp"), .moving = run.stage().find("camp").object()};
@@ -81,17 +83,23 @@ private slots:
     void eachHardRequirementIsNamed_data() {
         QTest::addColumn<QString>("hut");
         QTest::addColumn<QString>("why");
-        QTest::newRow("size") << "'size': [6, 2]" << "every spot has no room for 6 × 2 tiles";
-        QTest::newRow("margin") << "'site': {'margin': 2}" << "lacks 2 tiles free all round";
-        QTest::newRow("reach") << "'size': [5, 2]" << "spots left cannot be reached";
-        QTest::newRow("near") << "'site': {'near': {'bed': {'within': 3}}}" << "has no bed within a walk of 3 tiles";
-        QTest::newRow("far") << "'site': {'far': {'villager': {'beyond': 9}}}" << "is within 9 tiles of a villager";
+        QTest::newRow("size") << "'size': [6, 2]"
+                              << "every spot has no room for 6 × 2 tiles";
+        QTest::newRow("margin") << "'site': {'margin': 2}"
+                                << "lacks 2 tiles free all round";
+        QTest::newRow("reach") << "'size': [5, 2]"
+                               << "spots left cannot be reached";
+        QTest::newRow("near") << "'site': {'near': {'bed': {'within': 3}}}"
+                              << "has no bed within a walk of 3 tiles";
+        QTest::newRow("far") << "'site': {'far': {'villager': {'beyond': 9}}}"
+                             << "is within 9 tiles of a villager";
     }
 
     void eachHardRequirementIsNamed() {
         QFETCH(QString, hut);
         QFETCH(QString, why);
-        const ColonyRun run({"...#.....", "...#.....", "...#....."}, ada + ", 'rules': {'types': {'hut': {" + hut.toStdString() + "}}}");
+        const ColonyRun run({"...#.....", "...#.....", "...#....."},
+                            ada + ", 'rules': {'types': {'hut': {" + hut.toStdString() + "}}}");
         const SiteMap map = sites(run, "hut");
         QVERIFY(map.best(3).empty());
         QVERIFY2(QString::fromStdString(map.whyNone()).endsWith(why), map.whyNone().c_str());
@@ -117,10 +125,12 @@ private slots:
     }
 
     void weightsAddUpToTheScore() {
-        const ColonyRun run({"............", "............", "............"},
-                            ada + ", 'objects': [{'id': 'a', 'type': 'pantry', 'at': [11, 1]}, {'id': 'b', 'type': 'toilet', 'at': [10, 0]}],"
-                                  "'rules': {'types': {'hut': {'site': {'travel': 0, 'near': {'food_store': {'weight': 1.5}},"
-                                  "'far': {'toilet': {'up_to': 4, 'weight': 10}}}}}}");
+        const ColonyRun run(
+            {"............", "............", "............"},
+            ada + ", 'objects': [{'id': 'a', 'type': 'pantry', 'at': [11, 1]}, {'id': 'b', 'type': 'toilet', 'at': "
+                  "[10, 0]}],"
+                  "'rules': {'types': {'hut': {'site': {'travel': 0, 'near': {'food_store': {'weight': 1.5}},"
+                  "'far': {'toilet': {'up_to': 4, 'weight': 10}}}}}}");
         const Site best = sites(run, "hut").best(1).at(0);
         QVERIFY(best.at == Pos(6, 0));
         QCOMPARE(best.terms.at(0).text, "a walk of 3 tiles from a food store");
@@ -131,14 +141,19 @@ private slots:
     void anAcceptedSpotCanBeBuiltOnAndCutsNothing() {
         int built = 0;
         for (unsigned seed = 0; seed < 12; ++seed) {
-            const ColonyRun run(randomRows(seed, 14, 10, "..........#~+T"), ada + ", 'rules': {'types': {'hut': {'size': [" + (seed % 2 == 0 ? "1" : "2") + ", 1]}}}");
+            const ColonyRun run(randomRows(seed, 14, 10, "..........#~+T"),
+                                ada + ", 'rules': {'types': {'hut': {'size': [" + (seed % 2 == 0 ? "1" : "2") +
+                                    ", 1]}}}");
             for (const Site& site : sites(run, "hut").best(1000)) {
                 ColonyRun copy(run);
-                QVERIFY(copy.order("{'do': 'place', 'object': {'id': 'h', 'type': 'hut', 'at': " + toJson(site.at) + "}}"));
+                QVERIFY(
+                    copy.order("{'do': 'place', 'object': {'id': 'h', 'type': 'hut', 'at': " + toJson(site.at) + "}}"));
                 const Place hut = copy.stage().placeOf(copy.stage().find("h"));
                 run.stage().world().bounds().forEach([&](Pos tile) {
-                    if (!hut.area.contains(tile) && run.stage().navigator().connected(tile, Place::tile({0, 0}), Passage::Any))
-                        QVERIFY(copy.stage().navigator().connected(tile, Place::tile(copy.state().world.bodies[0].at), Passage::Any));
+                    if (!hut.area.contains(tile) &&
+                        run.stage().navigator().connected(tile, Place::tile({0, 0}), Passage::Any))
+                        QVERIFY(copy.stage().navigator().connected(tile, Place::tile(copy.state().world.bodies[0].at),
+                                                                   Passage::Any));
                 });
                 ++built;
             }
@@ -167,7 +182,8 @@ private slots:
         QVERIFY(found[0]["at"].pos() && found[0]["score"].number() >= found[1]["score"].number());
         QCOMPARE(found[0]["terms"].items().at(0)["name"].text(), "yield");
 
-        const test::Outcome none = test::runReeve({"site", "example:settlement", "--type", "barn", "--at", "12:00", "--json"});
+        const test::Outcome none =
+            test::runReeve({"site", "example:settlement", "--type", "barn", "--at", "12:00", "--json"});
         QCOMPARE(parseJson(none.out).value()["unmet"].text(), "yield");
         const test::Outcome mistyped = test::runReeve({"site", "example:settlement", "--type", "lumber_cmap"});
         QCOMPARE(mistyped.status, 2);

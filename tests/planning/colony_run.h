@@ -23,9 +23,7 @@ public:
     explicit ColonyRun(const std::string& path) : Simulation(must(loadScenarioFile(path))) {}
 
     void runFor(Tick ticks) { runTo(now() + ticks); }
-    bool order(const std::string& text) {
-        return give(must(readOrder(json(text), scenario(), now()))).has_value();
-    }
+    bool order(const std::string& text) { return give(must(readOrder(json(text), scenario(), now()))).has_value(); }
 
     TypeId type(const std::string& name) const { return scenario().rules.types.find(name); }
     int count(const std::string& name) const { return stage().index().objectCount(type(name)); }

@@ -45,25 +45,31 @@ std::string said(const std::vector<Amount>& amounts) {
 /// What the window would show, but for the needs, one fact a line.
 QStringList factsOf(const Frame& frame, bool withPast, const std::set<std::string>& circling) {
     QStringList facts;
-    const auto add = [&](const std::string& fact) { facts << QString::fromStdString(fmt::format("tick {}: {}", frame.tick, fact)); };
+    const auto add = [&](const std::string& fact) {
+        facts << QString::fromStdString(fmt::format("tick {}: {}", frame.tick, fact));
+    };
     add(std::string(frame.scene.terrain.cells.begin(), frame.scene.terrain.cells.end()));
     for (const ObjectView& object : frame.scene.objects)
-        add(fmt::format("{} {} {} {} spent {} radius {} capacity {}{}", object.id, object.type, said(object.area.min), said(object.area.max),
-                        object.spent, object.radius.value_or(-1), object.capacity.value_or(-1), said(object.stock)));
+        add(fmt::format("{} {} {} {} spent {} radius {} capacity {}{}", object.id, object.type, said(object.area.min),
+                        said(object.area.max), object.spent, object.radius.value_or(-1), object.capacity.value_or(-1),
+                        said(object.stock)));
     for (const AgentDetail& detail : frame.agents) {
         AgentView agent = detail.agent;
         // Only a live run looks for livelocks, and that badge hides any other.
         if (agent.status == "busy" && circling.contains(agent.id))
             agent.badge = Badge::Circling;
-        add(fmt::format("{} {} at {} to {} until {}{}", agent.id, agent.type, said(agent.at), said(agent.next), agent.stepEnds, said(agent.carrying)));
-        add(fmt::format("{} is {} since {} in {} for {}, badge {}", agent.id, agent.status, agent.since, agent.state, agent.reason, static_cast<int>(agent.badge)));
+        add(fmt::format("{} {} at {} to {} until {}{}", agent.id, agent.type, said(agent.at), said(agent.next),
+                        agent.stepEnds, said(agent.carrying)));
+        add(fmt::format("{} is {} since {} in {} for {}, badge {}", agent.id, agent.status, agent.since, agent.state,
+                        agent.reason, static_cast<int>(agent.badge)));
         add(fmt::format("{} keeps {} of {} spans", agent.id, detail.scheduleName, detail.schedule.size()));
         for (std::size_t i = 0; i < detail.stack.size(); ++i)
             add(fmt::format("{} stack {} {}/{}", agent.id, i, detail.stack[i].state, detail.stack[i].node));
         for (std::size_t i = 0; i < detail.queue.size(); ++i) {
             const QueueRow& row = detail.queue[i];
-            add(fmt::format("{} queue {} {} {} {} {} by {} at {}: {} {} until {}", agent.id, i, row.state, row.target, row.priority, row.category,
-                            row.queuedBy, row.queuedAt.value_or(-1), row.verdict, row.failed, row.until.value_or(-1)));
+            add(fmt::format("{} queue {} {} {} {} {} by {} at {}: {} {} until {}", agent.id, i, row.state, row.target,
+                            row.priority, row.category, row.queuedBy, row.queuedAt.value_or(-1), row.verdict,
+                            row.failed, row.until.value_or(-1)));
         }
         for (const NodeActivity& node : withPast ? detail.nodes : std::vector<NodeActivity>())
             add(fmt::format("{} visits {}/{} {}", agent.id, node.state, node.node, node.visits));
@@ -98,13 +104,18 @@ QString differenceOf(const ScenarioPtr& scenario, Tick from, Tick to, Tick every
         if (const auto [a, b] = std::ranges::mismatch(ours, theirs); ours != theirs)
             return "live " + (a == ours.end() ? QString() : *a) + "; recorded " + (b == theirs.end() ? QString() : *b);
         if (live->agents().size() != recorded->agents().size() ||
-            live->layer(MapLayer::Danger, request.view, {}).cells != recorded->layer(MapLayer::Danger, request.view, {}).cells)
+            live->layer(MapLayer::Danger, request.view, {}).cells !=
+                recorded->layer(MapLayer::Danger, request.view, {}).cells)
             return QString("the agents or the danger differ at %1").arg(tick);
-        const auto near = [](const Amount& a, const Amount& b) { return a.name == b.name && std::abs(a.value - b.value) < 0.011; };
+        const auto near = [](const Amount& a, const Amount& b) {
+            return a.name == b.name && std::abs(a.value - b.value) < 0.011;
+        };
         for (const AgentDetail& agent : expected.agents)
             if (const AgentDetail* other = found.agent(agent.agent.id);
-                !std::ranges::equal(agent.needs, other->needs, near) || !near({{}, *agent.health}, {{}, other->health.value_or(-1)}))
-                return QString::fromStdString(fmt::format("tick {}: {} has{}, recorded{}", tick, agent.agent.id, said(agent.needs), said(other->needs)));
+                !std::ranges::equal(agent.needs, other->needs, near) ||
+                !near({{}, *agent.health}, {{}, other->health.value_or(-1)}))
+                return QString::fromStdString(fmt::format("tick {}: {} has{}, recorded{}", tick, agent.agent.id,
+                                                          said(agent.needs), said(other->needs)));
     }
     return {};
 }
@@ -156,23 +167,24 @@ private slots:
         const ScenarioPtr demo = loadScenarioFile("example:demo").value();
         const auto recorded = recordingOf(demo, 0, end);
         const auto live = makeLiveSource(demo);
-        for (const Breakpoint& breakpoint : std::vector<Breakpoint>{
-                 {.kind = "idle"},
-                 {.kind = "idle", .agent = "ada", .reason = "depleted"},
-                 {.kind = "start", .agent = "fern"},
-                 {.kind = "node", .state = "gather", .node = "deliver_resource"},
-                 {.kind = "node", .state = "gather", .node = "deliver_resource", .fromHit = 4},
-                 {.kind = "edge", .state = "gather", .node = "go_to_resource"},
-                 {.kind = "failure", .agent = "dee"},
-                 {.kind = "need", .need = "thirst", .level = 90},
-                 {.kind = "need", .need = "thirst", .level = 99, .rising = true},
-                 {.kind = "stock", .good = "wood", .level = 15, .rising = true},
-                 {.kind = "waiting", .agent = "ada", .ticks = 300}}) {
+        for (const Breakpoint& breakpoint :
+             std::vector<Breakpoint>{{.kind = "idle"},
+                                     {.kind = "idle", .agent = "ada", .reason = "depleted"},
+                                     {.kind = "start", .agent = "fern"},
+                                     {.kind = "node", .state = "gather", .node = "deliver_resource"},
+                                     {.kind = "node", .state = "gather", .node = "deliver_resource", .fromHit = 4},
+                                     {.kind = "edge", .state = "gather", .node = "go_to_resource"},
+                                     {.kind = "failure", .agent = "dee"},
+                                     {.kind = "need", .need = "thirst", .level = 90},
+                                     {.kind = "need", .need = "thirst", .level = 99, .rising = true},
+                                     {.kind = "stock", .good = "wood", .level = 15, .rising = true},
+                                     {.kind = "waiting", .agent = "ada", .ticks = 300}}) {
             const std::vector<Tick> forwards = stopsOf(*live, breakpoint, 0, end);
             QVERIFY2(!forwards.empty(), describe(breakpoint).c_str());
             QVERIFY2(stopsOf(*recorded, breakpoint, 0, end) == forwards, describe(breakpoint).c_str());
             // What happens at tick 0 is a stop only in a recording, whose start is not special.
-            QVERIFY2(stopsOf(*recorded, breakpoint, end, 1) == stopsOf(*live, breakpoint, end, 1), describe(breakpoint).c_str());
+            QVERIFY2(stopsOf(*recorded, breakpoint, end, 1) == stopsOf(*live, breakpoint, end, 1),
+                     describe(breakpoint).c_str());
         }
     }
 

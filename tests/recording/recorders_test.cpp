@@ -39,8 +39,8 @@ private slots:
     void whyFindsWhoKeptThePickaxe() {
         if (!has("c++"))
             QSKIP("there is no c++ on the path to build the sample with");
-        const Outcome built = runProgram("c++", {"-std=c++17", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror",
-                                                 source("cpp/mine.cpp"), "-o", file("mine")});
+        const Outcome built = runProgram("c++", {"-std=c++17", "-Wall", "-Wextra", "-Wconversion", "-Wshadow",
+                                                 "-Werror", source("cpp/mine.cpp"), "-o", file("mine")});
         QVERIFY2(built.status == 0, built.err.c_str());
         const std::string trace = file("mine.trace.jsonl");
         QCOMPARE(runProgram(file("mine"), {trace}).status, 0);
@@ -75,7 +75,8 @@ private slots:
         const Value why = ask({"why", trace, "--agent", "Zoë", "--at", "900"});
         QCOMPARE(why["status"].text(), "idle");
         QCOMPARE(why["reason"].text(), "no_table");
-        QVERIFY(why["text"].text().find("Bram") != std::string::npos && why["text"].text().find("Ines") != std::string::npos);
+        QVERIFY(why["text"].text().find("Bram") != std::string::npos &&
+                why["text"].text().find("Ines") != std::string::npos);
         QCOMPARE(why["candidates"].items().size(), 2U);
         QCOMPARE(why["queue"].items().at(0)["verdict"].text(), "no_table");
         QCOMPARE(runReeve({"why", trace, "--agent", "Bram", "--at", "900"}).status, 2);

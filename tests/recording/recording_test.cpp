@@ -115,11 +115,15 @@ private slots:
     }
 
     void aReportAddsUpRetriesAndOutput() {
-        std::string bytes = text({"{'event': 'header', 'tick_rate': 1}", "{'tick': 100, 'event': 'output', 'good': 'ore', 'count': 2}"});
+        std::string bytes = text(
+            {"{'event': 'header', 'tick_rate': 1}", "{'tick': 100, 'event': 'output', 'good': 'ore', 'count': 2}"});
         for (int tick = 100; tick < 300; tick += 10)
-            bytes += text({enter(tick, "dig/look"),
-                           fmt::format("{{'tick': {}, 'event': 'end', 'agent': 'ada', 'result': 'fail', 'reason': 'dark', 'text': 'it is too dark'}}", tick + 1)});
-        bytes += text({"{'tick': 300, 'event': 'output', 'good': 'ore', 'count': 3}", "{'tick': 300, 'event': 'death', 'agent': 'ada', 'text': 'a cave-in'}",
+            bytes +=
+                text({enter(tick, "dig/look"), fmt::format("{{'tick': {}, 'event': 'end', 'agent': 'ada', 'result': "
+                                                           "'fail', 'reason': 'dark', 'text': 'it is too dark'}}",
+                                                           tick + 1)});
+        bytes += text({"{'tick': 300, 'event': 'output', 'good': 'ore', 'count': 3}",
+                       "{'tick': 300, 'event': 'death', 'agent': 'ada', 'text': 'a cave-in'}",
                        "{'tick': 350, 'event': 'tick'}"});
         const auto source = readRecording(bytes).value();
         Progress progress;
@@ -166,7 +170,8 @@ private slots:
     }
 
     void unknownEventsAndKeysAreInTheLog() {
-        const auto source = readRecording(text({"{'event': 'header', 'name': 'x', 'build': 7}", "{'tick': 1, 'event': 'sneeze', 'agent': 'ada', 'loud': [1, 2]}",
+        const auto source = readRecording(text({"{'event': 'header', 'name': 'x', 'build': 7}",
+                                                "{'tick': 1, 'event': 'sneeze', 'agent': 'ada', 'loud': [1, 2]}",
                                                 "{'tick': 2, 'event': 'move', 'agent': 'ada', 'at': [0, 0], 'z': 3}"}))
                                 .value();
         QVERIFY(source->remarks().empty());

@@ -96,9 +96,12 @@ private slots:
     }
 
     void theTickAtWhichAGoalIsMetIsAColumn() {
-        const std::string ticks = column({R"(goals=[{"have": 10, "good": "wood"}],[{"have": 30, "good": "wood"}],[{"have": 900, "good": "wood"}])"}, "met_at.0");
+        const std::string ticks = column(
+            {R"(goals=[{"have": 10, "good": "wood"}],[{"have": 30, "good": "wood"}],[{"have": 900, "good": "wood"}])"},
+            "met_at.0");
         const QStringList each = QString::fromStdString(ticks).split(' ');
-        QVERIFY2(each.size() == 3 && each[0].toInt() > 0 && each[1].toInt() > each[0].toInt() && each[2].isEmpty(), ticks.c_str());
+        QVERIFY2(each.size() == 3 && each[0].toInt() > 0 && each[1].toInt() > each[0].toInt() && each[2].isEmpty(),
+                 ticks.c_str());
     }
 
     void anInheritedListChangesOnlyWhereItIsVaried() {
