@@ -23,7 +23,7 @@ Param whoParam() {
 
 /// A term about the object in its first argument. It is 0 for anything else.
 template <class Read>
-Term ofObject(const Args& args, Read read) {
+Term ofObject(const Args& args, const Read& read) {
     return [subject = args.subject("object"), read](const Viewpoint& view) -> TermValue {
         const ObjectId id = view.resolve(subject).object();
         return id && !view.world()[id].removed ? read(view, id) : 0;

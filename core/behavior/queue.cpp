@@ -260,6 +260,10 @@ void block(Stage& stage, AgentId agent, Entry& entry) {
     const std::int64_t wait = std::int64_t{settings.firstRetry} << entry.tries;
     entry.tries = static_cast<std::uint8_t>(std::min(entry.tries + 1, mostDoublings));
     entry.retryAt = stage.now() + static_cast<Tick>(std::min<std::int64_t>(wait, settings.longestRetry));
+    // News that came between a search and the end of its state found no blocked entry to wake.
+    if (const Failure& last = entry.failures.back();
+        last.search && last.tick < stage.world().newsHeardAt && !causeRemains(stage, agent, last))
+        entry.retryAt = stage.now() + 1;
     stage.awaited[agent.index] = awaitedNews(stage, agent);
     announceEntry(stage, agent, entry);
 }
@@ -267,6 +271,8 @@ void block(Stage& stage, AgentId agent, Entry& entry) {
 void recheckBlocked(Stage& stage) {
     const std::uint64_t news = std::exchange(stage.editWorld().news, 0) | news::anything;
     const std::vector<Pos> openings = std::exchange(stage.editWorld().openings, {});
+    if (news != news::anything)
+        stage.editWorld().newsHeardAt = stage.now();
     // A tile that opened can help only those who can walk to it.
     std::vector<std::uint32_t> regions;
     const auto hearsOfOpenings = [&](AgentId agent) {

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace reeve {
 namespace {
 
@@ -20,9 +22,9 @@ std::uint32_t mixed(std::uint32_t seed, std::uint32_t value) {
 }
 
 Habit* ongoing(std::vector<Habit>& habits, Habit::Kind kind, StateId state, Tick now) {
-    for (std::size_t i = habits.size(); i-- > 0 && habits.size() - i <= 2;)
-        if (habits[i].kind == kind && habits[i].state == state && habits[i].until >= now)
-            return &habits[i];
+    for (Habit& habit : habits | std::views::reverse | std::views::take(2))
+        if (habit.kind == kind && habit.state == state && habit.until >= now)
+            return &habit;
     return nullptr;
 }
 

@@ -100,7 +100,7 @@ Result<void> writeAtomically(const fs::path& path, std::string_view bytes) {
     const fs::path draft = inPlace ? target : fs::path(target) += fmt::format(".{:08x}.tmp", std::random_device()());
 
     std::ofstream file(draft, std::ios::binary);
-    if (file.write(bytes.data(), std::ssize(bytes)))
+    if (file << bytes)
         file.close();
     std::string failure = file ? "" : lastSystemError();
     if (!inPlace) {

@@ -280,7 +280,7 @@ private:
                 gap.remove_prefix(comma + 1);
             }
             slot.trail = takeRestOfLine(gap);
-            slot.whole = {start, gap.data()};
+            slot.whole = {start, std::to_address(gap.begin())};
         }
         layout.tail = gap;
         return layout;
@@ -399,7 +399,7 @@ std::string withoutRepeats(std::string_view text, const Value& root) {
     std::string out;
     const char* copied = text.data();
     for (const std::string_view repeat : repeats) {
-        out.append(copied, repeat.data()).append("/* ");
+        out.append(copied, std::to_address(repeat.begin())).append("/* ");
         for (const char byte : repeat)
             out.append(byte == '/' && out.back() == '*' ? " " : "").push_back(byte);
         out += " */";

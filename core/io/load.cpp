@@ -70,7 +70,8 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
             continue;
         const std::size_t known = files.size();
         Result<std::string> text = readIncluded(path, name.text(), files);
-        if (text && (bytes += text->size() + 4096) > limits::fileBytes)
+        bytes += text ? text->size() + 4096 : 0;
+        if (text && bytes > limits::fileBytes)
             text = errorIn("", fmt::format("together the rule files pass the limit of {} MB", limits::fileBytes >> 20));
         if (!text) {
             sources.error(name, fmt::format("cannot include {}: {}", inQuotes(name.text()), text.error()[0].message));

@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 namespace reeve {
 namespace {
@@ -149,8 +150,8 @@ Result<std::vector<MovingAiQuery>> parseMovingAiQueries(std::string_view text, c
         // Taken from the right, because the map's path may hold spaces.
         std::string_view rest = *line;
         std::array<std::string_view, 7> words;
-        for (auto word = words.rbegin(); word != words.rend(); ++word)
-            *word = takeLastWord(rest);
+        for (std::string_view& word : std::views::reverse(words))
+            word = takeLastWord(rest);
         if (firstWord(rest) == rest)
             return lines.error(*line, "expected nine fields: bucket, map, width, height, start x, start y, goal x, "
                                       "goal y and length");

@@ -188,6 +188,7 @@ private:
         text_ += "\n| State | Needs a target | What it does | Nodes |\n|---|---|---|---|\n";
         for (const StateDef& state : rules_.states) {
             std::vector<std::string> nodes;
+            nodes.reserve(state.nodes.size());
             for (const NodeId node : state.nodes)
                 nodes.push_back(code(rules_[node].name));
             text_ += fmt::format("| `{}` | {} | {} | {} |\n", state.name, state.needsTarget ? "yes" : "",

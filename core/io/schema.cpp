@@ -69,6 +69,7 @@ Value choiceOf(const std::vector<std::string>& names) {
 template <class Kinds>
 std::vector<std::string> namesOf(const Kinds& kinds) {
     std::vector<std::string> names;
+    names.reserve(kinds.size());
     for (const auto& kind : kinds)
         names.push_back(kind.name);
     return names;

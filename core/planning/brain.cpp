@@ -148,7 +148,7 @@ void think(const Stage& stage, BrainState& brain, GiveOrder give) {
     const Colony colony(stage);
     const Crew crew(colony, brain);
     Plan plan = makePlan(colony, crew, brain);
-    const auto command = [&](Value written, std::string text, std::int32_t step, Ref subject) {
+    const auto command = [&](const Value& written, std::string text, std::int32_t step, Ref subject) {
         const std::size_t index = brain.orders.size();
         brain.orders.push(
             {stage.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});

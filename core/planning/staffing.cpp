@@ -200,6 +200,7 @@ private:
     /// In proportion to the work and its priority. Workers who have a use already are not shared out anew.
     void shareOutTheRest() {
         std::vector<Want*> open;
+        open.reserve(plan_.wants.size());
         for (Want& want : plan_.wants)
             open.push_back(&want);
         auto free = std::ranges::count(hands_, nullptr, &Hand::want);

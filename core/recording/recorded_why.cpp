@@ -274,7 +274,7 @@ Answer aboutObject(const Snapshot& shot, Name object) {
 
 } // namespace
 
-std::string asSentence(std::string text) {
+std::string asSentence(const std::string& text) {
     return text.ends_with('.') || text.ends_with('!') || text.ends_with('?') ? text : text + '.';
 }
 

@@ -29,7 +29,7 @@ std::vector<LogEntry> logOf(Recording& recording, const LogQuery& query);
 /// The header's clause for a reason, or the reason as it is spelt.
 std::string phraseOf(const Catalog& catalog, Name reason);
 /// With a full stop, unless the game's own words end it.
-std::string asSentence(std::string text);
+std::string asSentence(const std::string& text);
 /// "3 depleted and 2 out of radius".
 std::string refusalsOf(const Catalog& catalog, const std::vector<Count>& refused);
 

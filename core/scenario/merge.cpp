@@ -2,6 +2,7 @@
 
 #include "core/scenario/reader.h"
 
+#include <ranges>
 #include <set>
 
 namespace reeve {
@@ -87,10 +88,10 @@ Value Inheritance::recordOf(std::string_view name) const {
     if (std::ssize(line) > deepest)
         line.resize(1);
     Value record;
-    for (auto each = line.rbegin(); each != line.rend(); ++each) {
+    for (const Value* each : std::views::reverse(line)) {
         record.erase("glyph");
         record.erase("note");
-        record = mergeRecord({}, record, **each);
+        record = mergeRecord({}, record, *each);
     }
     return record;
 }

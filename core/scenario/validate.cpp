@@ -126,7 +126,7 @@ std::string unknown(K kind, const std::string& name, const Scope& scope) {
     if (kind == K::ObjectType && scope.rules.types.find(name))
         return fmt::format("{} is a type of agent, and this must be a type of object", inQuotes(name));
     const std::vector<std::string> known = namesFor(kind, scope);
-    const std::string message = unknownName(nounFor(kind), name, known);
+    std::string message = unknownName(nounFor(kind), name, known);
     if (tableFor(kind).empty() || !nearestName(name, known).empty())
         return message;
     return fmt::format(R"({}; a new one must be declared in the rules, under "{}")", message, tableFor(kind));
@@ -362,8 +362,8 @@ bool checkRecord(const Value& record, const Params& params, const Scope& scope, 
     const std::size_t before = sources.errorCount();
     std::vector<std::string> mistyped;
     for (const Member& each : record.members()) {
-        const Param* param = findParam(params, each.key);
-        if (param || (param = findParam(moreParams, each.key))) {
+        const Param* own = findParam(params, each.key);
+        if (const Param* param = own ? own : findParam(moreParams, each.key)) {
             checkValue(each.value, *param, scope);
         } else if (const Param* holder = holderOf(each.key, params)) {
             sources.error(each.begin, fmt::format(R"(unknown key {} here; it belongs inside "{}")", inQuotes(each.key),

@@ -182,7 +182,7 @@ std::string describeOrder(const Value& order) {
         if (key == "agent" || key == "object" || key == "id")
             subject += " " + words(member.value);
         else if (key == "state")
-            rest = " to " + spoken(member.value.text()) + rest;
+            rest.insert(0, " to " + spoken(member.value.text()));
         else if (member.value.isBool())
             rest += key == "on" ? (member.value.flag() ? " on" : " off") : member.value.flag() ? " (" + key + ")" : "";
         else if (key == "needs" || key == "stock")

@@ -119,7 +119,7 @@ void World::hash(Hasher& hasher) const {
     };
     const auto addGauge = [&](const Gauge& gauge) { hasher.add(gauge.level, gauge.rate, gauge.since); };
 
-    hasher.add(now, width, height, news, objects.size(), bodies.size(), openings.size());
+    hasher.add(now, width, height, news, newsHeardAt, objects.size(), bodies.size(), openings.size());
     for (const Pos at : openings)
         hasher.add(at);
     for (std::size_t i = 0; i < tiles.size(); ++i)

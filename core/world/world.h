@@ -191,6 +191,8 @@ struct World {
     std::uint64_t news = 0;
     /// Where tiles have opened since then, up to `news::mostOpenings`.
     std::vector<Pos> openings;
+    /// When they last looked and there was news.
+    Tick newsHeardAt = 0;
 
     Rect bounds() const { return Rect::sized({0, 0}, width, height); }
     std::size_t indexOf(Pos at) const { return static_cast<std::size_t>(at.y) * width + at.x; }

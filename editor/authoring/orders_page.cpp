@@ -14,6 +14,8 @@
 #include <QLabel>
 #include <QToolButton>
 
+#include <ranges>
+
 namespace reeve::editor {
 namespace {
 
@@ -196,8 +198,8 @@ private:
         const std::vector<int> rows = table_->selectedRows();
         table_->clearSelection();
         document().edit("Delete orders", [&](Value& root) {
-            for (auto row = rows.rbegin(); row != rows.rend(); ++row)
-                removeAt(root, {"orders", *row});
+            for (const auto row : std::views::reverse(rows))
+                removeAt(root, {"orders", row});
         });
     }
 

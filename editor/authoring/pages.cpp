@@ -16,6 +16,8 @@
 #include <QTabBar>
 #include <QUndoGroup>
 
+#include <ranges>
+
 namespace reeve::editor {
 namespace {
 
@@ -142,9 +144,9 @@ void Pages::open(const QString& title) {
 
 void Pages::reveal(const JsonPath& path) {
     // The map's page has the scenario's own keys, so it is asked last.
-    for (auto page = pages_.rbegin(); page != pages_.rend(); ++page) {
-        if ((*page)->reveal(path)) {
-            open((*page)->centre.title);
+    for (const auto& page : std::views::reverse(pages_)) {
+        if (page->reveal(path)) {
+            open(page->centre.title);
             return refresh();
         }
     }

@@ -164,9 +164,8 @@ void ParamForm::accept(const Param& param, const Value& entered) {
         apply(param.name, value);
 }
 
-void ParamForm::apply(
-    std::string key,
-    const std::optional<Value>& value) { // NOLINT(performance-unnecessary-value-param): its row may go.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the key's row may go.
+void ParamForm::apply(std::string key, const std::optional<Value>& value) {
     Params params;
     for (const auto& row : rows_)
         params.push_back(row->param);

@@ -164,8 +164,7 @@ void route(GraphLayout& layout) {
                 });
             };
             arrow.path = curve(from, to, shift, 0);
-            for (double bow = 40; bow <= 240 && layout.arrows.size() <= carefulEdges && blocked(arrow.path);
-                 bow += 25) {
+            for (int bow = 40; bow <= 240 && layout.arrows.size() <= carefulEdges && blocked(arrow.path); bow += 25) {
                 // Of the two ways round, the outer one meets fewer other edges.
                 std::array ways{curve(from, to, shift, bow), curve(from, to, shift, -bow)};
                 const auto out = [&](const QPainterPath& way) {

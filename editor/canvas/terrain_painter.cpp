@@ -209,7 +209,7 @@ void TerrainPainter::paint(QPainter& painter, const Scene& scene, const Projecti
         Tiles tiles{canvas, floored_, projection};
         tiles.colours.fill(art::terrainColour(indoors));
         for (const char glyph : std::string_view(".,+#~"))
-            tiles.colours[static_cast<std::size_t>(glyph)] = art::terrainColour(glyph);
+            tiles.colours[static_cast<unsigned char>(glyph)] = art::terrainColour(glyph);
         canvas.fillRect(projection.tile({0, 0}, scene.width, scene.height), tiles.colour('.'));
         if (projection.zoom >= detailedZoom && floored_.view.step == 1 && !floored_.cells.empty())
             tiles.detailed();

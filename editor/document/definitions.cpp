@@ -26,9 +26,12 @@ void prune(Value& root, JsonPath path) {
 
 /// Makes `patch`, laid over `base`, give `wanted`. Null stands for what must not be inherited.
 Value patched(Value patch, const Value& base, const Value& wanted) {
-    for (const Member& member : wanted.members())
-        if (patch.has(member.key) || base[member.key] != member.value)
+    for (const Member& member : wanted.members()) {
+        if (base[member.key] != member.value)
             patch.set(member.key, member.value);
+        else if (patch[member.key] != member.value)
+            patch.erase(member.key);
+    }
     std::erase_if(patch.editMembers(), [&](const Member& member) { return !wanted.has(member.key); });
     for (const Member& member : base.members())
         if (!wanted.has(member.key) && !member.value.isNull())

@@ -122,8 +122,10 @@ void Document::reset(Content content, const QString& path, bool saved) {
 }
 
 void Document::markSaved(const QString& path) {
-    if (std::exchange(path_, path) != path)
+    if (path_ != path) {
+        path_ = path;
         rereadIncludes();
+    }
     stack_.setClean();
 }
 

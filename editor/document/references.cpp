@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace reeve::editor {
 namespace {
 
@@ -227,10 +229,10 @@ void removeUses(Value& root, const Rules& rules, const Names& named) {
     const std::vector<Use> uses = usesOf(root, rules, named);
     Names gone;
     JsonPath last;
-    for (auto use = uses.rbegin(); use != uses.rend(); ++use) {
-        if (use->dependant.empty() || (!last.empty() && startsWith(use->dependant, last)))
+    for (const Use& use : std::views::reverse(uses)) {
+        if (use.dependant.empty() || (!last.empty() && startsWith(use.dependant, last)))
             continue;
-        last = use->dependant;
+        last = use.dependant;
         const Value& record = valueAt(root, last);
         const bool listed = last[0].key == "objects" || last[0].key == "agents";
         for (const Value* id : {listed ? &record["id"] : nullptr, &record["object"]["id"], &record["agent"]["id"]})

@@ -253,7 +253,7 @@ private:
         std::vector<Value> orders = (*fix)["orders"].items();
         for (Value& order : orders)
             order.erase("tick");
-        session_.give(std::move(orders));
+        session_.give(orders);
         bench_.notify(tr("Applied: %1. Undo takes it back.").arg(qt(text)));
         if (resumes_)
             session_.setRunning(true);

@@ -54,7 +54,7 @@ public:
             opened_.clear();
             held_ = false;
         });
-        bench.addAction({"export_graph", tr("Export the state &graph…"), Menu::File, 700, {}, {}, Modes::Simulate},
+        bench.addAction({"export_graph", tr("Export the state graph…"), Menu::File, 700, {}, {}, Modes::Simulate},
                         [this] { exportSvg(); });
         session_.watch(this, 40, [this] { refresh(); });
         refresh();

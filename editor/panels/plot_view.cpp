@@ -2,6 +2,7 @@
 
 #include "core/base/clockless.h"
 #include "core/io/csv.h"
+#include "editor/session/on_screen.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
 
@@ -368,7 +369,7 @@ const PlotData& PlotView::shown() const {
 }
 
 void PlotView::setCursorTick(Tick tick) {
-    if (std::exchange(parts_->now, tick) != tick && !visibleRegion().isEmpty())
+    if (std::exchange(parts_->now, tick) != tick && isOnScreen(*this))
         parts_->layer("overlay")->replot();
 }
 

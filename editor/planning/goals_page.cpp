@@ -7,6 +7,8 @@
 #include <QLabel>
 #include <QToolButton>
 
+#include <ranges>
+
 namespace reeve::editor {
 namespace {
 
@@ -147,8 +149,8 @@ private:
         const std::vector<int> rows = table_->selectedRows();
         table_->clearSelection();
         document().edit("Delete goals", [&](Value& root) {
-            for (auto row = rows.rbegin(); row != rows.rend(); ++row)
-                removeAt(root, {"goals", *row});
+            for (const auto row : std::views::reverse(rows))
+                removeAt(root, {"goals", row});
         });
     }
 

@@ -27,7 +27,7 @@ public:
                                                 bench.map(), [this] { placeAtBest(); }, [this] { dismiss(); })) {
         pool_.setMaxThreadCount(1);
         whilePlacing_ =
-            bench.addAction({"site_scores", tr("Site scores while &placing"), Menu::View, 450, {}, {}, Modes::Edit},
+            bench.addAction({"site_scores", tr("Site scores while placing"), Menu::View, 450, {}, {}, Modes::Edit},
                             [this] { rescore(); });
         whilePlacing_->setCheckable(true);
         whilePlacing_->setChecked(true);

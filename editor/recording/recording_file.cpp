@@ -44,7 +44,7 @@ public:
     explicit RecordingFile(Workbench& bench) : QObject(&bench), bench_(bench), session_(bench.session()) {
         bench.addOpener(tr("Recordings (*.jsonl *.ndjson)"), [this](const QString& path) { return open(path); });
         follow_ = bench.addAction({"follow_recording",
-                                   tr("Stay at the &end of the recording"),
+                                   tr("Stay at the end of the recording"),
                                    Menu::Run,
                                    310,
                                    QKeySequence("Ctrl+End"),

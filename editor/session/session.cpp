@@ -1,6 +1,7 @@
 #include "editor/session/session.h"
 
 #include "core/source/stepper.h"
+#include "editor/session/on_screen.h"
 
 #include <QElapsedTimer>
 #include <QPointer>
@@ -42,7 +43,7 @@ struct Watch {
     QElapsedTimer age;
     qint64 cost = 0;
 
-    bool visible() const { return panel && panel->isVisible() && !panel->visibleRegion().isEmpty(); }
+    bool visible() const { return panel && isOnScreen(*panel); }
 };
 
 struct Delivery {
@@ -476,7 +477,7 @@ void Session::setViewport(const Viewport& view) {
     parts_->requestFrame();
 }
 
-void Session::give(std::vector<Value> orders) {
+void Session::give(const std::vector<Value>& orders) {
     change(
         this, [orders](RunSource& source, Progress&) { return std::pair(source.give(orders), source.tick()); },
         [this, orders](const std::pair<Result<void>, Tick>& outcome) {

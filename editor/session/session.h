@@ -67,7 +67,7 @@ public:
     void setViewport(const Viewport& view);
 
     /// Gives orders at the cursor. A refusal goes to `refused`.
-    void give(std::vector<Value> orders);
+    void give(const std::vector<Value>& orders);
 
     /// Only reads: `work(RunSource&, Progress&)`, then `done(result)`. Does nothing while no run is open.
     template <class Work, class Done>
@@ -90,7 +90,7 @@ public:
     /// For long work: `prepare(RunSource&)` returns a `Deferred`, which runs on another thread while the run goes on.
     /// An empty one gives a default result.
     template <class Prepare, class Done>
-    void askAside(QObject* receiver, const QString& tag, Prepare prepare, Done done) {
+    void askAside(QObject* receiver, const QString& tag, const Prepare& prepare, const Done& done) {
         postAside({receiver, tag}, [prepare, done](RunSource& source) -> Aside {
             return [deferred = prepare(source), done](Progress& progress) -> Reply {
                 using T = decltype(deferred(progress));
@@ -139,7 +139,7 @@ private:
 
     template <class Work, class Done>
     static Job wrap(Work work, Done done) {
-        return [work, done](RunSource& source, Progress& progress) -> Reply {
+        return [work = std::move(work), done = std::move(done)](RunSource& source, Progress& progress) -> Reply {
             using T = decltype(work(source, progress));
             if constexpr (std::is_void_v<T>) {
                 work(source, progress);

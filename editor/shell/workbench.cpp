@@ -21,6 +21,7 @@
 #include <QWidgetAction>
 
 #include <array>
+#include <ranges>
 
 namespace reeve::editor {
 namespace {
@@ -116,7 +117,7 @@ Workbench::Workbench(QMainWindow& window) : parts_(new Parts{window}) {
     for (const auto& [menu, title] : titles)
         parts.menus[menu].widget = window.menuBar()->addMenu(title);
     parts.panels = addSubmenu(Menu::View, 700, tr("&Panels"));
-    parts.menus[Menu::Overlays].widget = addSubmenu(Menu::View, 300, tr("&Overlays"));
+    parts.menus[Menu::Overlays].widget = addSubmenu(Menu::View, 300, tr("O&verlays"));
     parts.menus[Menu::Overlays].widget->setObjectName("overlays");
 
     QToolBar* toolbar = window.addToolBar(tr("Toolbar"));
@@ -295,8 +296,8 @@ void Workbench::open(const QString& path) {
     if (!mayClose())
         return;
     const QString full = isExample(path) ? path : QFileInfo(path).absoluteFilePath();
-    for (auto opener = parts_->openers.rbegin(); opener != parts_->openers.rend(); ++opener)
-        if (opener->second(full))
+    for (const auto& [filter, open] : std::views::reverse(parts_->openers))
+        if (open(full))
             return;
     Result<std::string> text = readScenarioText(full);
     if (!text) {

@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-namespace reeve::inline v1 {
+namespace reeve {
+inline namespace v1 {
 
 /// How one call of a host's action ends. `ActionCall` makes them.
 enum class ActionResult : std::uint8_t { Success, Failure, Waiting };
@@ -77,4 +78,5 @@ struct HostAction {
     std::function<ActionResult(ActionCall&)> run;
 };
 
-} // namespace reeve::inline v1
+} // namespace v1
+} // namespace reeve

@@ -6,7 +6,8 @@
 #include <filesystem>
 #include <memory>
 
-namespace reeve::inline v1 {
+namespace reeve {
+inline namespace v1 {
 
 class Colony;
 
@@ -147,4 +148,5 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-} // namespace reeve::inline v1
+} // namespace v1
+} // namespace reeve

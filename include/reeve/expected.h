@@ -5,7 +5,8 @@
 #include <utility>
 #include <variant>
 
-namespace reeve::inline v1 {
+namespace reeve {
+inline namespace v1 {
 
 /// A value, or a message for people that says why there is none. `Expected<>` only succeeds or fails.
 template <class T = std::monostate>
@@ -30,4 +31,5 @@ private:
     std::string error_;
 };
 
-} // namespace reeve::inline v1
+} // namespace v1
+} // namespace reeve

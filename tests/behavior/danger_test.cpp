@@ -44,6 +44,20 @@ private slots:
         QCOMPARE(dangerIn(run.to(20)), ".....");
     }
 
+    void workResumesSoonWhicheverTickTheAirReturns() {
+        // One of these falls between a retry's search and the end of that retry.
+        for (Tick back = 200; back < 700; ++back) {
+            Run run = Sketch("ca..+...T")
+                          .object("camp", "lumber_camp")
+                          .villager("ada")
+                          .assign("ada", "camp")
+                          .order(0, air({6, 0}, false))
+                          .order(back, air({6, 0}, true))
+                          .run(back + 20);
+            QVERIFY2(run.stage().mind(AgentId(0)).status == Status::Busy, qPrintable(QString::number(back)));
+        }
+    }
+
     void aPirateCoversItsRadiusAsFarAsItSees() {
         QCOMPARE(dangerIn(Sketch("p.......").object("pirate", "pirate").run()), "!!!!!!..");
         QCOMPARE(dangerIn(Sketch("..#.p.~.").object("pirate", "pirate").run()), "...!!!!!");

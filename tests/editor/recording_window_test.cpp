@@ -144,7 +144,7 @@ private slots:
                     recorded.goTo(tick, id);
                     const Sight expected = live.look();
                     const Sight found = recorded.look();
-                    const auto where = qt(name + ", " + id + " at " + std::to_string(tick) + ": ");
+                    const auto where = QString("%1, %2 at %3: ").arg(qt(name), qt(id)).arg(tick);
                     for (qsizetype at = 0; at < std::max(expected.facts.size(), found.facts.size()); ++at)
                         QCOMPARE(where + found.facts.value(at), where + expected.facts.value(at));
                     QVERIFY2(found.needs.size() == expected.needs.size(), qPrintable(where));

@@ -272,8 +272,8 @@ private slots:
             QCOMPARE(desk.press("F5"), hit);
         QVERIFY(desk.window.statusBar()->currentMessage().startsWith("Breakpoint: "));
         desk.seek(late);
-        for (auto hit = hits.rbegin(); hit != hits.rend(); ++hit)
-            QCOMPARE(desk.press("Ctrl+F5"), *hit);
+        for (const Tick hit : std::views::reverse(hits))
+            QCOMPARE(desk.press("Ctrl+F5"), hit);
         QCOMPARE(desk.press("Ctrl+F5"), 0);
     }
 
@@ -511,3 +511,5 @@ private slots:
 
 REEVE_TEST(SteppingTest)
 #include "stepping_test.moc"
+
+#include <ranges>

@@ -5,6 +5,8 @@
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
+#include <QDir>
+#include <QRegularExpression>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -31,6 +33,18 @@ std::vector<Sample> samplesOf(const QString& page) {
     for (qsizetype i = 1; i < parts.size(); i += 2)
         samples.push_back({parts[i].section('\n', 0, 0), parts[i].section('\n', 1)});
     return samples;
+}
+
+/// Runs the command on a sample's first line. Empty if it prints each of the others.
+QString linesNotPrinted(const Sample& sample, const QString& scenario = {}) {
+    std::vector<std::string> arguments;
+    for (const QString& word : sample.text.section('\n', 0, 0).split(' ').mid(2))
+        arguments.push_back((word.endsWith(".reeve.json") ? scenario : word).toStdString());
+    const test::Outcome outcome = test::runReeve(arguments);
+    const QString printed = QString::fromStdString(outcome.out + outcome.err);
+    QStringList missing = sample.text.split('\n', Qt::SkipEmptyParts).mid(1);
+    missing.removeIf([&](const QString& line) { return printed.contains(line); });
+    return missing.isEmpty() ? QString() : missing.join('\n') + "\nis not in\n" + printed;
 }
 
 } // namespace
@@ -82,6 +96,42 @@ private slots:
         QCOMPARE(run.has("shed", "herring"), 30);
     }
 
+    void theCommandsOfTheFirstPagesPrintWhatIsShown() {
+        for (const char* page : {"README.md", "docs/tutorial.md"}) {
+            std::vector<Sample> samples = samplesOf(page);
+            std::erase_if(samples, [](const Sample& sample) { return sample.language != "console"; });
+            QVERIFY(!samples.empty());
+            for (const Sample& sample : samples)
+                QCOMPARE(linesNotPrinted(sample), "");
+        }
+    }
+
+    void theSampleScenarioAndRecordingAreAnswered() {
+        QCOMPARE(test::Run(samplesOf("docs/files.md").front().json(), 1500).status("ada"), "idle unreachable");
+        const QTemporaryDir folder;
+        const std::string file = folder.filePath("game.trace.jsonl").toStdString();
+        QVERIFY(writeAtomically(file, samplesOf("docs/recordings.md").at(1).text.toStdString()));
+        QVERIFY(test::runReeve({"why", file, "--agent", "ada"}).out.find("her axe broke") != std::string::npos);
+    }
+
+    void everyLinkLeadsToAFile() {
+        static const QRegularExpression link(R"(\]\(([^):#]+)[)#])");
+        QFileInfoList pages = QDir(test::sourcePath("docs")).entryInfoList({"*.md"});
+        pages << QFileInfo(test::sourcePath("README.md"));
+        QStringList broken;
+        int links = 0;
+        for (const QFileInfo& page : pages) {
+            const QString text = QString::fromStdString(readText(page.filePath().toStdString()).value());
+            for (const QRegularExpressionMatch& match : link.globalMatch(text)) {
+                ++links;
+                if (!page.dir().exists(match.captured(1)))
+                    broken << page.fileName() + ": " + match.captured(1);
+            }
+        }
+        QVERIFY(links > 0);
+        QCOMPARE(broken.join('\n'), "");
+    }
+
     /// Saves each sample as the reader is told to, and runs each command.
     void theTutorialGoesAsItSays() {
         const QTemporaryDir folder;
@@ -95,13 +145,7 @@ private slots:
                 rules = mergeRules(rules, sample.json());
                 QVERIFY(writeAtomically(folder.filePath("hygiene.json").toStdString(), toJson(rules)));
             } else {
-                std::vector<std::string> arguments;
-                for (const QString& word : sample.text.section('\n', 0, 0).split(' ').mid(2))
-                    arguments.push_back((word == "wash.reeve.json" ? scenario : word).toStdString());
-                const test::Outcome outcome = test::runReeve(arguments);
-                const QString printed = QString::fromStdString(outcome.out + outcome.err);
-                for (const QString& line : sample.text.split('\n', Qt::SkipEmptyParts).mid(1))
-                    QVERIFY2(printed.contains(line), qPrintable(sample.text + printed));
+                QCOMPARE(linesNotPrinted(sample, scenario), "");
                 ++commands;
             }
         }

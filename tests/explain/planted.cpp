@@ -149,14 +149,15 @@ private:
         wallIn(shed_);
         add("pantry", "pantry", take(house_), Value::object({{"food", 60}}));
         add("tank", "water_tank", take(house_), Value::object({{"water", 60}}));
-        for (const char* type : {"toilet", "shower", "chair"})
+        for (const char* type : {"toilet", "shower"})
             add(type, type, take(house_));
         for (int index = 0; index < 2; ++index) {
-            add(fmt::format("bed_{}", index), "bed", take(house_));
+            for (const char* type : {"bed", "chair"})
+                add(fmt::format("{}_{}", type, index), type, take(house_));
             Value needs = Value::object();
             for (const char* need : {"hunger", "thirst", "bladder", "energy", "hygiene"})
                 needs.set(need, 70 + below(30));
-            // One of them is near to needing the chair.
+            // One of them is near to needing a chair.
             needs.set("morale", index == 0 ? 30 : 95);
             hire(fmt::format("settler_{}", index), "colonist", groves_[1].camp).set("needs", needs);
         }
@@ -348,9 +349,10 @@ const std::vector<std::pair<std::string, void (*)(Planter&)>>& Planter::faults()
              p.fault("remove", {{"id", "shower"}});
              p.shows("", "wash", "none_exist");
          }},
-        {"chair removed, so morale falls",
+        {"chairs removed, so morale falls",
          [](Planter& p) {
-             p.fault("remove", {{"id", "chair"}});
+             p.fault("remove", {{"id", "chair_0"}});
+             p.fault("remove", {{"id", "chair_1"}});
              p.shows("settler_0", "gather", "low_morale");
          }},
         {"miller stopped, so the oven has no flour",

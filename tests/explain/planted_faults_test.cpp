@@ -72,8 +72,6 @@ void judge(std::uint64_t seed, Score& score) {
         if (const std::string flaw = replayFlaw(planted.faulty, answer, fix); !flaw.empty())
             score.wrongs.append(line(flaw));
     }
-    if (qEnvironmentVariableIsSet("DUMP"))
-        fmt::print("## {}\n", line(toText(answer)).toStdString());
 }
 
 } // namespace

@@ -91,7 +91,8 @@ private:
                     (&entry == mind.runningEntry() && mind.acted))
                     continue;
                 const std::pair key(index, entry.serial);
-                if ((waited[key] = waited_.contains(key) ? waited_[key] + 1 : 0) == at_.ticks)
+                waited[key] = waited_.contains(key) ? waited_[key] + 1 : 0;
+                if (waited[key] == at_.ticks)
                     hits_.push_back(stage.now());
             }
         }

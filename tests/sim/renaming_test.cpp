@@ -26,8 +26,7 @@ class RenamingTest : public QObject {
 private slots:
     void theEngineKnowsNoBuiltInName() {
         const std::string_view text = builtinRulesText();
-        const LoadOptions options{.builtinRules =
-                                      renamed(QString::fromUtf8(text.data(), std::ssize(text))).toStdString()};
+        const LoadOptions options{.builtinRules = renamed(QString::fromStdString(std::string(text))).toStdString()};
         for (std::uint64_t seed = 0; seed < 20; ++seed) {
             const Value colony = randomColony(seed, 3000);
             Simulation original(loaded(colony));

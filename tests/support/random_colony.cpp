@@ -104,7 +104,7 @@ private:
         else if (type == "guard_post")
             object.set("route", Value::array({anywhere(), anywhere(), anywhere()}));
         else if (works && below(3) == 0)
-            object.set("capacity", 5 + below(30));
+            object.set("capacity", 12 + below(30));
         return object;
     }
 

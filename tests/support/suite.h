@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QString>
+#include <QTest>
 
 #include <functional>
 #include <memory>
@@ -25,6 +26,12 @@ QString sharedPath(const QString& relative);
 QString programPath(const QString& name);
 
 } // namespace reeve::test
+
+// Qt 6.4 prints a `std::string` that differs as "<null>".
+template <>
+inline char* QTest::toString(const std::string& text) {
+    return QTest::toString(text.c_str());
+}
 
 #define REEVE_TEST(Class)                                                                                              \
     [[maybe_unused]] static const bool registered##Class =                                                             \

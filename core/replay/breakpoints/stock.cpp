@@ -16,8 +16,10 @@ public:
         if (breakpoint.object.empty()) {
             for (std::size_t object = 0; object < stage.world().objects.size(); ++object)
                 count(stage, ObjectId(object));
-        } else if ((object_ = stage.find(breakpoint.object).object())) {
-            count(stage, object_);
+        } else {
+            object_ = stage.find(breakpoint.object).object();
+            if (object_)
+                count(stage, object_);
         }
         afterTick(stage);
     }
