@@ -108,7 +108,7 @@ private slots:
         renameNode(state, "eat_food", "dine");
         make(state);
         QCOMPARE(mistakesOf(document), "");
-        removeNodes(state, {"find_food"});
+        removeNodes(state, {"go_to_food"});
         make(state);
         QCOMPARE(mistakesOf(document), "");
         QCOMPARE(document.rules().states[document.rules().states.find("eat")].nodes.size(), 2U);
