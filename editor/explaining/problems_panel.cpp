@@ -1,3 +1,4 @@
+#include "core/base/clockless.h"
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/explaining/findings.h"
@@ -48,7 +49,7 @@ public:
             return problem.has("tick") ? clockText(session_.info().clock, problem["tick"].integer()) : tr("Always");
         if (index.column() == Lost)
             return problem["lost"].number() > 0
-                       ? qt(formatDuration(static_cast<std::int64_t>(problem["lost"].number())))
+                       ? qt(formatDuration(session_.info().clock, static_cast<std::int64_t>(problem["lost"].number())))
                        : QString();
         return qt(problem["text"].text() + (causes.empty() ? "" : ' ' + causes.front()["text"].text()));
     }

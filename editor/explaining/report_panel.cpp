@@ -1,3 +1,4 @@
+#include "core/base/clockless.h"
 #include "core/explain/findings.h"
 #include "core/io/csv.h"
 #include "editor/explaining/findings.h"
@@ -29,11 +30,11 @@ struct Line {
     bool isTimeOff = false;
 };
 
-QString durationText(double ticks) {
-    return qt(formatDuration(static_cast<std::int64_t>(ticks)));
+QString durationText(const Clock& clock, double ticks) {
+    return qt(formatDuration(clock, static_cast<std::int64_t>(ticks)));
 }
 
-std::vector<Line> linesOf(const Value& report, View view) {
+std::vector<Line> linesOf(const Value& report, View view, const Clock& clock) {
     std::vector<Line> lines;
     if (view == View::ByCause) {
         std::map<std::string, double> reasons;
@@ -43,7 +44,7 @@ std::vector<Line> linesOf(const Value& report, View view) {
         for (const auto& [reason, ticks] : reasons)
             lines.push_back({reason,
                              titleOf(reason),
-                             durationText(ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""),
+                             durationText(clock, ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""),
                              {{reason, ticks}},
                              ticks,
                              isTimeOff(reason)});
@@ -64,7 +65,7 @@ std::vector<Line> linesOf(const Value& report, View view) {
         if (line.sum == 0)
             continue;
         line.note = view == View::Output ? QObject::tr("%1 in all").arg(line.sum, 0, 'f', 0)
-                                         : durationText(line.sum) + ", " +
+                                         : durationText(clock, line.sum) + ", " +
                                                spokenName(std::ranges::max(line.parts, {}, &Amount::value).name);
         lines.push_back(std::move(line));
     }
@@ -84,7 +85,7 @@ public:
     void display(const Value& report, View view) {
         view_ = view;
         every_ = report["output_every"].integer();
-        lines_ = linesOf(report, view);
+        lines_ = linesOf(report, view, clock());
         update();
     }
 
@@ -120,10 +121,9 @@ protected:
         painter.setPen(theme::muted());
         const QRectF foot(barOf(0).left(), barOf(shown() - 1).bottom() + 2, barOf(0).width(), textHeight());
         if (view_ == View::Output) {
-            const Clock& clock = bench_.session().info().clock;
-            painter.drawText(foot, Qt::AlignLeft, clockText(clock, 0));
+            painter.drawText(foot, Qt::AlignLeft, clockText(clock(), 0));
             painter.drawText(foot, Qt::AlignRight,
-                             clockText(clock, every_ * static_cast<Tick>(lines_[0].parts.size())));
+                             clockText(clock(), every_ * static_cast<Tick>(lines_[0].parts.size())));
         }
         if (shown() < std::ssize(lines_))
             painter.drawText(QRectF(8, foot.top(), foot.left() - 14, foot.height()), Qt::AlignRight,
@@ -148,6 +148,7 @@ protected:
     }
 
 private:
+    const Clock& clock() const { return bench_.session().info().clock; }
     int textHeight() const { return fontMetrics().height() + 2; }
     int rowHeight() const {
         return std::clamp((height() - textHeight()) / std::max(1, static_cast<int>(lines_.size())), textHeight(),
@@ -180,11 +181,11 @@ private:
             return {};
         if (const int column = columnAt(*line, at); view_ == View::Output)
             return tr("%1 %2 in the %3 from %4")
-                .arg(QString::number(line->parts[column].value, 'f', 0), spokenName(line->name), durationText(every_),
-                     clockText(bench_.session().info().clock, every_ * column));
+                .arg(QString::number(line->parts[column].value, 'f', 0), spokenName(line->name),
+                     durationText(clock(), every_), clockText(clock(), every_ * column));
         QStringList rows{line->label};
         for (const Amount& part : line->parts)
-            rows << durationText(part.value) + ": " + reasonText(bench_.session().info(), part.name);
+            rows << durationText(clock(), part.value) + ": " + reasonText(bench_.session().info(), part.name);
         return rows.join('\n');
     }
 
