@@ -10,6 +10,8 @@
 namespace reeve {
 
 class Stage;
+struct Entry;
+struct Mind;
 struct Rules;
 struct Scenario;
 
@@ -23,7 +25,11 @@ AgentView viewOf(const Stage& stage, AgentId agent);
 ObjectView viewOf(const Stage& stage, ObjectId object);
 /// Without what only the past can tell: visits, edges and the last search.
 AgentDetail detailOf(const Stage& stage, AgentId agent);
-Scene sceneOf(const Stage& stage, const Viewport& view);
+std::vector<AgentId> agentsIn(const Stage& stage, Rect area);
+/// `nearby` holds every agent in view, and may hold others.
+Scene sceneOf(const Stage& stage, const Viewport& view, const std::vector<AgentId>& nearby);
+/// The entry of an urgent need that waits behind something less urgent, if there is one.
+const Entry* neglectedEntry(const Mind& mind);
 
 /// The part of a viewport that is on a map of this size.
 Viewport clipped(Viewport view, int width, int height);

@@ -10,12 +10,6 @@ namespace {
 /// More than this many agents on screen are dots, and a sample of them looks the same.
 constexpr std::size_t agentsDrawn = 4000;
 
-bool neglectsNeed(const Mind& mind) {
-    const Entry* running = mind.runningEntry();
-    const auto urgent = [](const Entry& entry) { return entry.need && entry.rank.priority >= Priority::NeedUrgent; };
-    return !(running && running->rank.priority >= Priority::NeedUrgent) && std::ranges::any_of(mind.queue, urgent);
-}
-
 std::string whoQueued(const Stage& stage, AgentId agent, const Entry& entry) {
     if (entry.need)
         return spoken(stage.rules.needs[entry.need].name);
@@ -75,6 +69,14 @@ Viewport clipped(Viewport view, int width, int height) {
     return view.area.width() > 0 && view.area.height() > 0 ? view : Viewport{};
 }
 
+const Entry* neglectedEntry(const Mind& mind) {
+    if (const Entry* running = mind.runningEntry(); running && running->rank.priority >= Priority::NeedUrgent)
+        return nullptr;
+    const auto urgent = std::ranges::find_if(
+        mind.queue, [](const Entry& entry) { return entry.need && entry.rank.priority >= Priority::NeedUrgent; });
+    return urgent == mind.queue.end() ? nullptr : &*urgent;
+}
+
 AgentView viewOf(const Stage& stage, AgentId agent) {
     const Body& body = stage.body(agent);
     const Mind& mind = stage.mind(agent);
@@ -93,7 +95,7 @@ AgentView viewOf(const Stage& stage, AgentId agent) {
     // It has just been given something, and starts at the next tick.
     if (view.badge == Badge::NoOrders && !view.state.empty())
         view.badge = Badge::None;
-    if (!isProblem(view.badge) && neglectsNeed(mind))
+    if (!isProblem(view.badge) && neglectedEntry(mind))
         view.badge = Badge::Neglect;
     view.since = mind.since;
     if (body.load.count > 0)
@@ -143,7 +145,16 @@ AgentDetail detailOf(const Stage& stage, AgentId agent) {
     return detail;
 }
 
-Scene sceneOf(const Stage& stage, const Viewport& wanted) {
+std::vector<AgentId> agentsIn(const Stage& stage, Rect area) {
+    const World& world = stage.world();
+    std::vector<AgentId> agents;
+    for (std::size_t i = 0; i < world.bodies.size(); ++i)
+        if (area.contains(world.bodies[i].at) && !world.bodies[i].removed)
+            agents.emplace_back(i);
+    return agents;
+}
+
+Scene sceneOf(const Stage& stage, const Viewport& wanted, const std::vector<AgentId>& nearby) {
     const World& world = stage.world();
     const Viewport view = clipped(wanted, world.width, world.height);
     Scene scene{world.width, world.height};
@@ -168,9 +179,8 @@ Scene sceneOf(const Stage& stage, const Viewport& wanted) {
         scene.objects.push_back(viewOf(stage, id));
 
     std::vector<AgentId> agents;
-    for (std::size_t i = 0; i < world.bodies.size(); ++i)
-        if (view.area.contains(world.bodies[i].at) && !world.bodies[i].removed)
-            agents.emplace_back(i);
+    std::ranges::copy_if(nearby, std::back_inserter(agents),
+                         [&](AgentId id) { return view.area.contains(stage.body(id).at); });
     const std::size_t every = std::bit_ceil(agents.size() / agentsDrawn + 1);
     for (const AgentId id : agents)
         if (id.index % every == 0)

@@ -1,5 +1,6 @@
 #include "core/source/live_source.h"
 
+#include "core/base/text.h"
 #include "core/explain/habits.h"
 #include "core/explain/report.h"
 #include "core/explain/why.h"
@@ -52,6 +53,33 @@ Values reachOf(const Stage& stage, const Viewport& view, Ref subject) {
     });
 }
 
+/// Adds what a badge stands for, which the answer about an agent that looks busy would leave out.
+void explainBadge(Answer& answer, const Simulation& run, const std::optional<Habit>& habit, Progress& progress) {
+    const Stage& stage = run.stage();
+    if (habit) {
+        answer.nearly.insert(answer.nearly.begin(),
+                             std::exchange(answer.text, answer.agent + ' ' + habitText(stage, *habit)));
+        return;
+    }
+    const AgentId agent = stage.find(answer.agent).agent();
+    if (!agent || viewOf(stage, agent).badge != Badge::Neglect)
+        return;
+    const Entry& entry = *neglectedEntry(stage.mind(agent));
+    const std::string& state = stage.rules.states[entry.state].name;
+    const Result<Answer> whyNot = why(run, {.agent = answer.agent, .state = state, .fixes = false}, &progress);
+    std::erase_if(answer.also, [&](const Blocker& blocker) { return blocker.state == state; });
+    answer.also.insert(answer.also.begin(), {"neglect", state,
+                                             capitalised(spoken(stage.rules.needs[entry.need].name)) + " is urgent." +
+                                                 (whyNot ? ' ' + whyNot->text : "")});
+}
+
+Value cycleOf(const Habit& habit, const Rules& rules) {
+    Value nodes = Value::array();
+    for (const NodeId node : habit.cycle)
+        nodes.push(rules[node].name);
+    return Value::object({{"state", rules.states[rules[habit.cycle.front()].owner].name}, {"nodes", nodes}});
+}
+
 class LiveSource : public RunSource {
 public:
     explicit LiveSource(std::shared_ptr<const Scenario> scenario) : history_(std::move(scenario)) {
@@ -67,7 +95,8 @@ public:
     std::optional<Halt> runTo(Tick to, Progress& progress) override { return stepper_.runTo(to, progress); }
 
     Frame frame(const FrameRequest& request) override {
-        Frame frame{tick(), history_.reached(), sceneOf(stage(), request.view)};
+        forgetStaleHabits();
+        Frame frame{tick(), history_.reached(), sceneOf(stage(), request.view, agentsNear(request.view))};
         for (const std::string& id : request.inspect) {
             const Ref ref = stage().find(id);
             if (ref.object()) {
@@ -79,9 +108,10 @@ public:
                                          frame.agents.emplace_back(detailOf(stage(), ref.agent())));
             }
         }
-        markHabits(frame.scene.agents);
+        for (AgentView& view : frame.scene.agents)
+            markHabit(view, stage().find(view.id).agent());
         for (AgentDetail& detail : frame.agents)
-            markHabits({&detail.agent, 1});
+            markHabit(detail.agent, stage().find(detail.agent.id).agent());
         return frame;
     }
 
@@ -90,8 +120,7 @@ public:
         all.reserve(stage().agentCount());
         for (std::size_t i = 0; i < stage().agentCount(); ++i)
             if (!stage().body(AgentId(i)).removed)
-                all.push_back(viewOf(stage(), AgentId(i)));
-        markHabits(all);
+                markHabit(all.emplace_back(viewOf(stage(), AgentId(i))), AgentId(i));
         return all;
     }
 
@@ -122,15 +151,20 @@ public:
 
     Deferred<Value> why(const WhyQuestion& asked) override {
         const AgentId agent = stage().find(asked.agent).agent();
-        const Habit* habit = agent && asked.state.empty() ? habits().at(agent, tick()) : nullptr;
+        const Habit* habit = asked.state.empty() ? habitOf(agent) : nullptr;
         return [run = std::make_shared<Simulation>(history_.simulation()),
                 question =
                     Question{.agent = asked.agent, .state = asked.state, .object = asked.object, .fixes = asked.fixes},
-                remark = habit ? asked.agent + ' ' + habitText(stage(), *habit) : ""](Progress& progress) {
+                habit = habit ? std::optional(*habit) : std::nullopt](Progress& progress) {
             Result<Answer> answer = reeve::why(*run, question, &progress);
-            if (answer && !remark.empty())
-                answer->nearly.insert(answer->nearly.begin(), remark);
-            return answer ? toValue(*answer, run->scenario().clock) : Value();
+            if (!answer)
+                return Value();
+            if (question.state.empty())
+                explainBadge(*answer, *run, habit, progress);
+            Value said = toValue(*answer, run->scenario().clock);
+            if (habit && !habit->cycle.empty())
+                said.set("cycle", cycleOf(*habit, run->stage().rules));
+            return said;
         };
     }
 
@@ -144,21 +178,40 @@ public:
 
 private:
     static constexpr std::size_t pastsKept = 16;
+    static constexpr int panMargin = 32;
+
+    struct Nearby {
+        std::optional<std::pair<Tick, int>> moment;
+        Rect area;
+        std::vector<AgentId> agents;
+    };
 
     const Stage& stage() const { return history_.simulation().stage(); }
 
-    const HabitWatch& habits() {
+    void forgetStaleHabits() {
         if (std::exchange(habitsRevision_, history_.revision()) != history_.revision())
             habits_.forgetAfter(tick());
-        return habits_;
     }
 
-    void markHabits(std::span<AgentView> views) {
-        if (habits().any())
-            for (AgentView& view : views)
-                if (const AgentId agent = stage().find(view.id).agent();
-                    view.status == "busy" && agent && habits_.at(agent, tick()))
-                    view.badge = Badge::Circling;
+    const Habit* habitOf(AgentId agent) {
+        forgetStaleHabits();
+        return agent && stage().mind(agent).status == Status::Busy ? habits_.at(agent, tick()) : nullptr;
+    }
+
+    void markHabit(AgentView& view, AgentId agent) {
+        if (habitOf(agent))
+            view.badge = Badge::Circling;
+    }
+
+    /// Finding them takes a look at every agent, so it is not done again for a pan within one moment.
+    const std::vector<AgentId>& agentsNear(const Viewport& view) {
+        const Rect area = clipped(view, stage().world().width, stage().world().height).area;
+        const std::pair moment(tick(), history_.revision());
+        if (nearby_.moment != moment || !nearby_.area.contains(area.min) || !nearby_.area.contains(area.max)) {
+            const Rect around = area.grown(panMargin);
+            nearby_ = {moment, around, agentsIn(stage(), around)};
+        }
+        return nearby_.agents;
     }
 
     History history_;
@@ -166,6 +219,7 @@ private:
     int habitsRevision_ = 0;
     LiveStepper stepper_{history_};
     std::map<AgentId, AgentPast> pasts_;
+    Nearby nearby_;
 };
 
 } // namespace

@@ -37,6 +37,14 @@ std::map<std::string_view, std::size_t> indexByName(const Graph& graph) {
     return indices;
 }
 
+/// In a square of `count` places that runs to and fro, so that a chain of nodes stays a chain.
+GraphPoint gridPoint(int nth, std::size_t count) {
+    const int columns = static_cast<int>(std::ceil(std::sqrt(count)));
+    const int row = nth / columns;
+    const int column = row % 2 ? columns - 1 - nth % columns : nth % columns;
+    return {column * pitch.width(), row * pitch.height()};
+}
+
 /// Nodes go to Graphviz by number, so nothing that a user wrote reaches it.
 QByteArray dotInput(const Graph& graph) {
     const auto indices = indexByName(graph);
@@ -76,6 +84,16 @@ bool placeWithGraphviz(Graph& graph) {
             graph.nodes[index].at = GraphPoint{std::round(at[0].toDouble()), -std::round(at[1].toDouble())};
     }
     return true;
+}
+
+/// Graphviz stands a chain in one column, which a panel could only show very small. This folds it to and fro.
+void foldColumn(Graph& graph) {
+    std::map<double, GraphNode*> byRow;
+    for (GraphNode& node : graph.nodes)
+        if (!node.at || !byRow.emplace(node.at->y, &node).second)
+            return;
+    for (int nth = 0; const auto& [y, node] : byRow)
+        node->at = gridPoint(nth++, graph.nodes.size());
 }
 
 bool crosses(const QPainterPath& path, const QRectF& rect) {
@@ -234,25 +252,23 @@ void addTexts(GraphLayout& layout, const Graph& graph, const QFont& font) {
 bool placeNodes(Graph& graph) {
     const auto placed = [](const GraphNode& node) { return node.at.has_value(); };
     bool hasGraphviz = true;
-    if (graph.nodes.size() > 2 && std::ranges::none_of(graph.nodes, placed))
+    if (graph.nodes.size() > 2 && std::ranges::none_of(graph.nodes, placed)) {
         hasGraphviz = placeWithGraphviz(graph);
+        if (graph.nodes.size() > 3)
+            foldColumn(graph);
+    }
 
     std::optional<GraphPoint> corner;
     for (const GraphNode& node : graph.nodes)
         if (node.at)
             corner = GraphPoint{std::min(node.at->x, corner.value_or(*node.at).x),
                                 std::max(node.at->y, corner.value_or(*node.at).y)};
-    const int columns = static_cast<int>(std::ceil(std::sqrt(graph.nodes.size())));
     int nth = 0;
     for (GraphNode& node : graph.nodes) {
         if (node.at)
             continue;
-        // To and fro, so that a chain of nodes stays a chain.
-        const int row = nth / columns;
-        const int column = row % 2 ? columns - 1 - nth % columns : nth % columns;
-        node.at = GraphPoint{(corner ? corner->x : 0) + column * pitch.width(),
-                             (corner ? corner->y + pitch.height() : 0) + row * pitch.height()};
-        ++nth;
+        const GraphPoint point = gridPoint(nth++, graph.nodes.size());
+        node.at = corner ? GraphPoint{corner->x + point.x, corner->y + pitch.height() + point.y} : point;
     }
     return hasGraphviz;
 }

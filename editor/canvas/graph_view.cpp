@@ -20,6 +20,9 @@ QFont sized(QFont font, int pixels, bool bold = false) {
     return font;
 }
 
+/// That of the circling badge.
+const QColor cycleColour(178, 70, 200);
+
 QPointF guardPoint(const QPainterPath& path) {
     return path.pointAtPercent(path.percentAtLength(std::min(11.0, path.length() / 3)));
 }
@@ -84,8 +87,19 @@ struct GraphView::Parts {
         return arrow.edge < 0 ? wayIn : graph.edges[static_cast<std::size_t>(arrow.edge)];
     }
 
+    bool inCycle(const std::string& node) const { return std::ranges::count(marks.cycle, node) > 0; }
+
+    bool inCycle(const GraphEdge& edge) const {
+        for (std::size_t i = 0; i < marks.cycle.size(); ++i)
+            if (marks.cycle[i] == edge.from && marks.cycle[(i + 1) % marks.cycle.size()] == edge.to)
+                return true;
+        return false;
+    }
+
     void paintArrow(QPainter& painter, const GraphLayout::Arrow& arrow) const {
         const GraphEdge& edge = edgeOf(arrow);
+        if (inCycle(edge))
+            painter.strokePath(arrow.path, QPen(theme::faded(cycleColour, 0.4), 12));
         const bool taken = marks.takenEdge == arrow.edge;
         const bool usual = edge.on == GraphEdge::On::Success && !edge.from.empty();
         const QColor colour = colourOf(edge);
@@ -142,6 +156,11 @@ struct GraphView::Parts {
         const bool lit = marks.lit == node.name;
         const QRectF& rect = box.rect;
         const QColor outline = mark.failed ? theme::bad() : lit ? theme::accent() : theme::faded(theme::muted(), 0.7);
+        if (inCycle(node.name)) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(theme::faded(cycleColour, 0.4));
+            painter.drawRoundedRect(rect.adjusted(-6, -6, 6, 6), 12, 12);
+        }
         if (lit || marks.selectedNodes.contains(node.name)) {
             painter.setPen(Qt::NoPen);
             painter.setBrush(theme::faded(theme::accent(), lit ? 0.25 : 0.5));
@@ -219,6 +238,8 @@ struct GraphView::Parts {
                 lines << tr("A pause point: the state may yield here.");
             if (node->nested)
                 lines << tr("A state of its own. Double-click to open it.");
+            if (inCycle(node->name))
+                lines << tr("The agent goes round and round through here.");
             if (marks.nodes.contains(node->name))
                 lines << marks.nodes.at(node->name).tip;
         } else if (const std::optional<int> index = view.edgeAt(pixel)) {

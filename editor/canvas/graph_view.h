@@ -30,6 +30,8 @@ struct GraphMarks {
     bool idle = false;
     std::optional<int> takenEdge;
     std::map<std::string, Node> nodes;
+    /// The nodes that a livelock goes round, in their order.
+    std::vector<std::string> cycle;
     /// Why a guard did not hold. It is crossed out, and this is in its tooltip.
     std::map<int, QString> edgeNotes;
     std::set<std::string> selectedNodes;

@@ -39,8 +39,10 @@ public:
             return MapPicture{{frame, &frame->scene}, &session_.info().looks, session_.smoothTick()};
         });
         bench.setMapTool(Mode::Simulate, this);
-        bench.addOverlay(Modes::Simulate, MapDepth::Ground,
-                         [this](QPainter& painter, const MapView&) { paintRadii(painter); });
+        bench.addOverlay(Modes::Simulate, MapDepth::Ground, [this](QPainter& painter, const MapView&) {
+            paintRadii(painter);
+            paintOutlines(painter);
+        });
         bench.addOverlay(Modes::Simulate, MapDepth::Objects,
                          [this](QPainter& painter, const MapView&) { paintSelection(painter); });
         bench.addOverlay(Modes::Simulate, MapDepth::Top,
@@ -203,18 +205,22 @@ private:
             map_.drawRadius(painter, object->area, *object->radius, selectionColour());
     }
 
-    void paintSelection(QPainter& painter) const {
-        const auto outline = [&](Rect area, Qt::PenStyle style) {
-            painter.setPen(MapView::pen(selectionColour(), 2, style));
-            painter.drawRoundedRect(MapView::rectOf(area).adjusted(-0.08, -0.12, 0.08, 0.06), 0.2, 0.2);
+    void paintOutlines(QPainter& painter) const {
+        const auto outline = [&](Rect area) {
+            painter.setPen(MapView::pen(selectionColour(), 2));
+            painter.drawRoundedRect(MapView::rectOf(area).adjusted(-0.14, -0.18, 0.14, 0.08), 0.2, 0.2);
         };
         if (const ObjectView* object = session_.selectedObject())
-            outline(object->area, Qt::SolidLine);
+            outline(object->area);
+        if (const AgentDetail* detail = session_.selectedAgent(); detail && detail->targetArea)
+            outline(*detail->targetArea);
+    }
+
+    void paintSelection(QPainter& painter) const {
         const AgentDetail* detail = session_.selectedAgent();
         if (!detail || !detail->agent.at)
             return;
-        if (detail->targetArea)
-            outline(*detail->targetArea, Qt::SolidLine);
+
         const QPointF centre = map_.centreOf(detail->agent);
         QPolygonF route{centre};
         for (const Pos turn : detail->route)
@@ -238,19 +244,35 @@ private:
             return agent.at && visible.contains(MapView::centreOf(*agent.at));
         };
         const bool few = std::ranges::count_if(scene.agents, onScreen) <= 40;
+        QFont font = map_.font();
+        font.setPixelSize(11);
+        const QFontMetricsF metrics(font);
+        std::vector<QRectF> taken;
         const auto name = [&](const AgentView& agent, const QColor& colour) {
             // Above the head and any badge if there is room, as what is below is often the building that it works at.
             double pixels = badgeTop(agent.badge, map_.zoom()) + 15;
             if (map_.toPixel(map_.centreOf(agent)).y() < pixels)
                 pixels = -std::max(8.0, map_.zoom() / 2);
-            map_.label(painter, map_.centreOf(agent) - QPointF(0, pixels / map_.zoom()), qt(agent.id), colour);
+            const QPointF top = map_.centreOf(agent) - QPointF(0, pixels / map_.zoom());
+            const double across = metrics.horizontalAdvance(qt(agent.id)) + 6;
+            const QRectF room(map_.toPixel(top) - QPointF(across / 2, 0), QSizeF(across, metrics.height()));
+            if (agent.id != hover_.agent &&
+                std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(room); }))
+                return;
+            taken.push_back(room);
+            map_.label(painter, top, qt(agent.id), colour);
         };
-        for (const AgentView& agent : scene.agents)
-            if (onScreen(agent) && agent.id != session_.selection() &&
-                (agent.id == hover_.agent || (few && map_.zoom() >= (isProblem(agent.badge) ? 8 : 30))))
-                name(agent, {});
+        // A name that would cover an earlier one is left out.
         if (const AgentDetail* detail = session_.selectedAgent(); detail && detail->agent.at)
             name(detail->agent, selectionColour());
+        if (const AgentView* hovered = withId(scene.agents, hover_.agent);
+            hovered && hovered->at && hovered->id != session_.selection())
+            name(*hovered, {});
+        for (const bool problems : {true, false})
+            for (const AgentView& agent : scene.agents)
+                if (few && isProblem(agent.badge) == problems && map_.zoom() >= (problems ? 8 : 30) &&
+                    onScreen(agent) && agent.id != session_.selection() && agent.id != hover_.agent)
+                    name(agent, {});
     }
 
     Workbench& bench_;

@@ -17,7 +17,8 @@ constexpr int smallMap = 96;
 
 } // namespace
 
-MapView::MapView(QWidget* parent) : QWidget(parent), terrain_(std::make_unique<TerrainPainter>()) {
+MapView::MapView(QWidget* parent)
+    : QWidget(parent), terrain_(std::make_unique<TerrainPainter>()), crowds_(std::make_unique<Crowds>()) {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -72,7 +73,7 @@ const Looks& MapView::looks() const {
 }
 
 QPointF MapView::centreOf(const AgentView& agent) const {
-    return agentCentre(agent, picture_.tick);
+    return crowds_->centreOf(agent, picture_.tick);
 }
 
 Projection MapView::projection() const {
@@ -231,11 +232,15 @@ void MapView::pull() {
         if (!picture_.looks)
             picture_.looks = &noLooks_;
         const Scene& shown = scene();
+        crowds_->arrange(shown.agents);
         const std::optional<QPointF> anchor = anchor_ ? anchor_() : std::nullopt;
         if (fitting_ && shown.width > 0 && shown.height > 0) {
             const double fitted =
                 std::clamp(std::min((width() - 12.0) / shown.width, (height() - 12.0) / shown.height), leastZoom, 64.0);
-            centre_ = QPointF(shown.width, shown.height) / 2;
+            // Of the room that is left, the badges of the top row come first.
+            const double spare = std::max(0.0, height() - shown.height * fitted - 4);
+            const double above = std::max(spare / 2, std::min(spare, badgeTop(Badge::Idle, fitted) - fitted / 2));
+            centre_ = QPointF(shown.width, shown.height - (2 * above - spare) / fitted) / 2;
             if (std::exchange(zoom_, fitted) != fitted)
                 emit viewChanged();
         } else if (anchor) {
@@ -284,7 +289,7 @@ void MapView::paintEvent(QPaintEvent*) {
     paintOverlays(painter, MapDepth::Ground);
     paintObjects(painter, picture_, view);
     paintOverlays(painter, MapDepth::Objects);
-    paintAgents(painter, picture_, view);
+    paintAgents(painter, picture_, *crowds_, view);
     paintOverlays(painter, MapDepth::Top);
 }
 

@@ -8,6 +8,7 @@
 
 namespace reeve::editor {
 
+class Crowds;
 class TerrainPainter;
 struct Projection;
 
@@ -93,6 +94,7 @@ private:
     MapPicture picture_;
     Looks noLooks_;
     std::unique_ptr<TerrainPainter> terrain_;
+    std::unique_ptr<Crowds> crowds_;
     MapTool* tool_ = nullptr;
     std::vector<std::pair<MapDepth, MapOverlay>> overlays_;
     std::function<std::optional<QPointF>()> anchor_;

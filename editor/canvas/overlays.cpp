@@ -27,7 +27,8 @@ struct Shade {
 Shade shadeOf(MapLayer kind, std::uint16_t value, int greatest) {
     if (value == 0)
         return {kind == MapLayer::Reach ? QColor(20, 20, 30, 125) : QColor(Qt::transparent)};
-    const double heat = std::log1p(value) / std::log1p(std::max(1, greatest));
+    // A moment on a tile must not look like a hot spot just because there is none yet.
+    const double heat = std::log1p(value) / std::log1p(std::max(10 * ticksPerMinute, greatest));
     switch (kind) {
     case MapLayer::Rooms:
         if (value & airless)
@@ -176,7 +177,7 @@ private:
     /// A search that found something is only of interest while the run stands still.
     const SearchView* search() const {
         const AgentDetail* detail = session_.selectedAgent();
-        if (!search_->isChecked() || !detail || !detail->lastSearch ||
+        if (!search_->isChecked() || !detail || !detail->lastSearch || detail->agent.badge == Badge::Dead ||
             (session_.running() && !isProblem(detail->agent.badge)))
             return nullptr;
         return &*detail->lastSearch;

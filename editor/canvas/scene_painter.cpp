@@ -93,18 +93,6 @@ void paintPill(QPainter& painter, QPointF pixel, const QString& text, const QCol
     painter.drawText(pill, Qt::AlignCenter, shown);
 }
 
-QPointF agentCentre(const AgentView& agent, double tick) {
-    if (!agent.at)
-        return {};
-    QPointF centre(agent.at->x + 0.5, agent.at->y + 0.5);
-    if (agent.next && agent.stepEnds > agent.stepBegan) {
-        const double part = std::clamp((tick - agent.stepBegan) / (agent.stepEnds - agent.stepBegan), 0.0, 1.0);
-        centre += QPointF(agent.next->x - agent.at->x, agent.next->y - agent.at->y) * part;
-    }
-    // Agents do not block each other, so each stands a little to its own side.
-    return centre + QPointF(static_cast<double>(std::hash<std::string>()(agent.id) % 7) * 0.06 - 0.18, 0);
-}
-
 double badgeTop(Badge badge, double zoom) {
     return agentSide(zoom) * 0.58 + badgeSide(badge, zoom) * 0.92;
 }
@@ -146,14 +134,14 @@ void paintObjects(QPainter& painter, const MapPicture& picture, const Projection
     painter.restore();
 }
 
-void paintAgents(QPainter& painter, const MapPicture& picture, const Projection& projection) {
+void paintAgents(QPainter& painter, const MapPicture& picture, const Crowds& crowds, const Projection& projection) {
     Sprites sprites(painter, projection);
     const Rect visible = projection.visible().grown(2);
     const double zoom = projection.zoom;
     std::vector<std::pair<QPointF, const AgentView*>> shown;
     for (const AgentView& agent : picture.scene->agents)
         if (agent.at && visible.contains(*agent.at))
-            shown.emplace_back(projection.origin + agentCentre(agent, picture.tick) * zoom, &agent);
+            shown.emplace_back(projection.origin + crowds.centreOf(agent, picture.tick) * zoom, &agent);
 
     if (zoom < pictureZoom) {
         for (const bool problems : {false, true})

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "editor/canvas/crowds.h"
 #include "editor/canvas/map_types.h"
 
 #include <QPixmap>
@@ -39,8 +40,7 @@ private:
 };
 
 void paintObjects(QPainter& painter, const MapPicture& picture, const Projection& projection);
-void paintAgents(QPainter& painter, const MapPicture& picture, const Projection& projection);
-QPointF agentCentre(const AgentView& agent, double tick);
+void paintAgents(QPainter& painter, const MapPicture& picture, const Crowds& crowds, const Projection& projection);
 /// How many pixels above its centre an agent ends, with its badge.
 double badgeTop(Badge badge, double zoom);
 

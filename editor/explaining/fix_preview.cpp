@@ -81,7 +81,7 @@ private:
                 words << QString("%1 %2").arg(key).arg(order[key].integer());
         for (const char* key : {"stock", "needs"})
             for (const Member& each : order[key].members())
-                words << QString("%1 %2").arg(spokenName(each.key)).arg(each.value.number());
+                words << spokenName(each.key) + ' ' + QString::number(each.value.number());
         if (order.has("schedule"))
             words << (order["schedule"].isNull() ? QObject::tr("no schedule") : spokenName(order["schedule"].text()));
         if (area && order.has("radius"))

@@ -1,10 +1,12 @@
 #include "core/base/clockless.h"
+#include "core/explain/findings.h"
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/explaining/findings.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
+#include "editor/shell/theme.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 
@@ -41,10 +43,12 @@ public:
                 tip += "\n← " + qt(cause["text"].text());
             return plainTip(tip);
         }
+        if (role == Qt::ForegroundRole && index.column() == From)
+            return theme::muted();
         if (role != Qt::DisplayRole)
             return {};
         if (index.column() == Kind)
-            return titleOf(kind);
+            return titleOf(labelOf(kind));
         if (index.column() == From)
             return problem.has("tick") ? clockText(session_.info().clock, problem["tick"].integer()) : tr("Always");
         if (index.column() == Lost)
@@ -67,8 +71,10 @@ public:
         setModel(model_);
         styleAsList(this);
         setWordWrap(true);
+        setAlternatingRowColors(true);
+        setVerticalScrollMode(ScrollPerPixel);
         horizontalHeader()->setStretchLastSection(true);
-        setColumnWidth(ProblemModel::Kind, fontMetrics().horizontalAdvance("Destination full") + 36);
+        setColumnWidth(ProblemModel::Kind, fontMetrics().horizontalAdvance("None in the radius") + 32);
         setColumnWidth(ProblemModel::From, fontMetrics().horizontalAdvance("Day 00 00:00") + 12);
         setColumnWidth(ProblemModel::Lost, fontMetrics().horizontalAdvance("00 h 00 min") + 12);
         setContextMenuPolicy(Qt::CustomContextMenu);
@@ -92,6 +98,9 @@ public:
         });
     }
 
+protected:
+    int sizeHintForRow(int row) const override { return QTableView::sizeHintForRow(row) + 6; }
+
 private:
     bool editing() const { return bench_.mode() == Mode::Edit; }
 
@@ -101,9 +110,11 @@ private:
                        ? tr("Jobs and needs that can never work are listed here, once the scenario has no mistakes.")
                        : tr("No problems: every job and need can be served.");
         if (findings_.report().isNull())
-            return tr("Whatever costs a run time is listed here, the worst first.");
-        return tr("No problems up to %1. Run on: an entry is a problem once it has been blocked for an hour.")
-            .arg(clockText(bench_.session().info().clock, findings_.report()["ticks"].integer()));
+            return bench_.session().isOpen() ? tr("Going through the run…")
+                                             : tr("Whatever costs a run time is listed here, the worst first.");
+        const RunInfo& info = bench_.session().info();
+        return tr("No problems up to %1.").arg(clockText(info.clock, findings_.report()["ticks"].integer())) +
+               (info.live ? tr(" Run on: an entry is a problem once it has been blocked for an hour.") : QString());
     }
 
     void fill() {
@@ -117,8 +128,9 @@ private:
             if (std::ranges::none_of(inRun, same))
                 rows.push_back(problem);
         }
+        // A run's problems are only sought while they are on screen, so a count on their tab would go stale.
         if (auto* dock = qobject_cast<QDockWidget*>(parentWidget()))
-            dock->setWindowTitle(rows.empty() ? tr("Problems") : tr("Problems (%1)").arg(rows.size()));
+            dock->setWindowTitle(rows.empty() || !editing() ? tr("Problems") : tr("Problems (%1)").arg(rows.size()));
         model_->setRows(std::move(rows));
         setColumnHidden(ProblemModel::From, editing());
         setColumnHidden(ProblemModel::Lost, editing());

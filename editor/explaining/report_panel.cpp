@@ -43,7 +43,7 @@ std::vector<Line> linesOf(const Value& report, View view, const Clock& clock) {
                 reasons[each.key] += each.value.number();
         for (const auto& [reason, ticks] : reasons)
             lines.push_back({reason,
-                             titleOf(reason),
+                             titleOf(labelOf(reason)),
                              durationText(clock, ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""),
                              {{reason, ticks}},
                              ticks,
@@ -66,7 +66,7 @@ std::vector<Line> linesOf(const Value& report, View view, const Clock& clock) {
             continue;
         line.note = view == View::Output ? QObject::tr("%1 in all").arg(line.sum, 0, 'f', 0)
                                          : durationText(clock, line.sum) + ", " +
-                                               spokenName(std::ranges::max(line.parts, {}, &Amount::value).name);
+                                               qt(labelOf(std::ranges::max(line.parts, {}, &Amount::value).name));
         lines.push_back(std::move(line));
     }
     std::ranges::sort(lines, {}, [](const Line& line) { return std::tuple(line.isTimeOff, -line.sum, line.name); });
@@ -84,6 +84,7 @@ public:
 
     void display(const Value& report, View view) {
         view_ = view;
+        known_ = !report.isNull();
         every_ = report["output_every"].integer();
         lines_ = linesOf(report, view, clock());
         update();
@@ -94,9 +95,7 @@ protected:
         QPainter painter(this);
         painter.setPen(theme::muted());
         if (lines_.empty())
-            return painter.drawText(rect(), Qt::AlignCenter,
-                                    view_ == View::Output ? tr("Nothing has been produced so far.")
-                                                          : tr("No time has been lost so far."));
+            return painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, emptyText());
         const double most = std::ranges::max(lines_, {}, &Line::sum).sum;
         for (int row = 0; row < shown(); ++row) {
             const Line& line = lines_[row];
@@ -148,6 +147,17 @@ protected:
     }
 
 private:
+    QString emptyText() const {
+        if (!known_)
+            return bench_.session().isOpen() ? tr("Going through the run…") : QString();
+        if (view_ != View::Output)
+            return view_ == View::ByBuilding ? tr("No lost time is put down to a building so far.")
+                                             : tr("No time has been lost so far.");
+        return bench_.session().info().live
+                   ? tr("Nothing has been produced so far.")
+                   : tr("The recording has no output so far. This chart wants “output” events.");
+    }
+
     const Clock& clock() const { return bench_.session().info().clock; }
     int textHeight() const { return fontMetrics().height() + 2; }
     int rowHeight() const {
@@ -159,10 +169,11 @@ private:
     }
 
     QRectF barOf(int row) const {
-        const double left = std::min(fontMetrics().horizontalAdvance("Building removed") + 18.0, width() * 0.3);
-        const double notes = std::min<double>(
-            fontMetrics().horizontalAdvance(view_ == View::Output ? "0000000 in all" : "00 h 00 min, destination full"),
-            width() * 0.45);
+        const double left = std::min(fontMetrics().horizontalAdvance("None in the radius") + 18.0, width() * 0.3);
+        const double notes =
+            std::min<double>(fontMetrics().horizontalAdvance(view_ == View::Output ? "0000000 in all"
+                                                                                   : "00 h 00 min, none in the radius"),
+                             width() * 0.45);
         return {left, row * rowHeight() + 2.0, width() - left - notes - 10, rowHeight() - 4.0};
     }
 
@@ -191,6 +202,7 @@ private:
 
     Workbench& bench_;
     View view_ = View::ByCause;
+    bool known_ = false;
     Tick every_ = ticksPerHour;
     std::vector<Line> lines_;
 };

@@ -254,7 +254,7 @@ private:
         for (Value& order : orders)
             order.erase("tick");
         session_.give(orders);
-        bench_.notify(tr("Applied: %1. Undo takes it back.").arg(qt(text)));
+
         if (resumes_)
             session_.setRunning(true);
         else
@@ -277,9 +277,8 @@ private:
         const AgentDetail* agent = session_.selectedAgent();
         const ObjectView* object = session_.selectedObject();
         question_->setVisible(agent != nullptr);
-        heading_->setText(qt(agent || object ? session_.selection() : ""), agent    ? statusText(agent->agent)
-                                                                           : object ? spokenName(object->type)
-                                                                                    : "");
+        const QString type = object && object->type != object->id ? spokenName(object->type) : QString();
+        heading_->setText(qt(agent || object ? session_.selection() : ""), agent ? statusText(agent->agent) : type);
         const bool proving = session_.pending(prover_);
         Value shown = Value::array({answer_["text"], answer_["also"], answer_["nearly"], answer_["causes"],
                                     answer_["agents"], proven_["no_fix"], proving && proven_.isNull(), listsAll_,
@@ -300,7 +299,7 @@ private:
                 paragraph(agent || object
                               ? tr("This run has no answer about %1.").arg(qt(session_.selection()))
                               : tr("Click an agent to read why it does what it does, or an object to read who uses it. "
-                                   "The key . finds the next idle agent."),
+                                   "Press the full stop key (.) for the next idle agent."),
                           "why_empty", theme::muted()));
         else
             fill(*column, proving);

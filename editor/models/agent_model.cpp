@@ -13,7 +13,7 @@ namespace {
 
 QString shortDuration(const Clock& clock, Tick ticks) {
     if (isClockless(clock))
-        return qt(formatDuration(clock, ticks));
+        return QString::number(ticks);
     if (ticks < ticksPerHour)
         return QObject::tr("%1 min").arg(ticks / ticksPerMinute);
     if (ticks >= 2 * ticksPerDay)
@@ -81,6 +81,8 @@ QString AgentModel::textOf(const AgentView& agent, int column) const {
     case Reason:
         if (compact_ && agent.badge == Badge::None && agent.status == "idle" && !agent.state.empty())
             return tr("starting %1").arg(spokenName(agent.state));
+        if (compact_ && agent.reason.empty() && isProblem(agent.badge) && !agent.state.empty())
+            return statusText(agent).toLower() + ": " + spokenName(agent.state);
         if (compact_ && agent.reason.empty())
             return agent.state.empty() ? statusText(agent).toLower() : spokenName(agent.state);
         return reasonText(session_.info(), agent.reason);
@@ -114,6 +116,8 @@ QVariant AgentModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant AgentModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (section == For && role == Qt::DisplayRole && isClockless(session_.info().clock))
+        return tr("Ticks");
     return RowModel::headerData(compact_ && section == Reason ? int{Status} : section, orientation, role);
 }
 

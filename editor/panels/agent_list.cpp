@@ -39,8 +39,10 @@ public:
         header->resizeSection(AgentModel::State, 12 * letter);
         header->resizeSection(AgentModel::For, 7 * letter + 4);
         showWhenEmpty(table_, [this] {
-            return filter_->text().isEmpty() ? tr("There are no agents. Place some in Edit mode.")
-                                             : tr("No agent matches the filter.");
+            if (!filter_->text().isEmpty())
+                return tr("No agent matches the filter.");
+            return session_.info().live ? tr("There are no agents. Place some in Edit mode.")
+                                        : tr("Agents are listed here as they appear in the run.");
         });
 
         session_.watch(this, 150, [this] { refresh(); });

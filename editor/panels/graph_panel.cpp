@@ -1,3 +1,4 @@
+#include "core/source/run_source.h"
 #include "editor/canvas/graph_view.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -53,10 +54,12 @@ public:
             root_.clear();
             opened_.clear();
             held_ = false;
+            cycle_ = {};
         });
         bench.addAction({"export_graph", tr("Export the state graph…"), Menu::File, 700, {}, {}, Modes::Simulate},
                         [this] { exportSvg(); });
         session_.watch(this, 40, [this] { refresh(); });
+        session_.watch(view_, 1000, [this] { loadCycle(); });
         refresh();
     }
 
@@ -89,6 +92,21 @@ private:
                           [](const std::string& node, const StackLevel& level) { return node == level.node; });
     }
 
+    void loadCycle() {
+        const AgentDetail* detail = session_.selectedAgent();
+        if (!detail || detail->agent.badge != Badge::Circling)
+            return;
+        session_.askAside(
+            view_, "cycle",
+            [question = WhyQuestion{.agent = detail->agent.id, .fixes = false}](RunSource& source) {
+                return source.why(question);
+            },
+            [this](const Value& answer) {
+                cycle_ = answer["cycle"];
+                refresh();
+            });
+    }
+
     void refresh() {
         const AgentDetail* detail = session_.selectedAgent();
         if (detail && !held_) {
@@ -112,6 +130,8 @@ private:
             return qt(lack->second);
         if (!detail)
             return tr("Select an agent to watch its state run.");
+        if (detail->agent.badge == Badge::Dead)
+            return tr("%1 is dead. Go back to see its last state.").arg(qt(detail->agent.id));
         return tr("%1 is in no state now.\n%2").arg(qt(detail->agent.id), activityText(session_.info(), detail->agent));
     }
 
@@ -135,6 +155,9 @@ private:
             marks.nodes[marks.lit].line = nested ? "› " + spokenName(detail.stack.back().node) : QString();
             marks.nodes[marks.lit].failed = false;
         }
+        if (detail.agent.badge == Badge::Circling && cycle_["state"].text() == graph.name)
+            for (const Value& node : cycle_["nodes"].items())
+                marks.cycle.push_back(node.text());
         marks.idle = detail.stack.empty() && detail.agent.status == "idle";
         for (const EdgeActivity& edge : detail.edges) {
             if (edge.state != graph.name)
@@ -170,14 +193,18 @@ private:
         const EdgeActivity* latest = nullptr;
         const Graph& graph = view_->graph();
         if (detail && !graph.nodes.empty()) {
-            facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
-            facts << (detail->agent.carrying.empty() ? tr("no load")
-                                                     : tr("load: %1").arg(amountsText(detail->agent.carrying)));
+            // A recording that names neither may just not have said.
+            const bool known = session_.info().live;
+            if (known || !detail->target.empty())
+                facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
+            if (known || !detail->agent.carrying.empty())
+                facts << (detail->agent.carrying.empty() ? tr("No load")
+                                                         : tr("Load: %1").arg(amountsText(detail->agent.carrying)));
             for (const EdgeActivity& edge : detail->edges)
                 if (edge.state == graph.name && !edge.refusal.empty() && (!latest || edge.tick > latest->tick))
                     latest = &edge;
         }
-        facts_->setText({}, facts.join(", "));
+        facts_->setText({}, facts.join("  ·  "));
         if (!latest || latest->edge >= std::ssize(graph.edges)) {
             refusal_->setText({}, {});
             return;
@@ -245,6 +272,8 @@ private:
     GraphView* view_ = new GraphView;
     TextLine* facts_ = new TextLine;
     TextLine* refusal_ = new TextLine;
+    /// The `state` and `nodes` of the selected agent's livelock.
+    Value cycle_;
     std::string root_;
     /// The nested nodes that have been opened, from the top.
     std::vector<std::string> opened_;

@@ -9,8 +9,10 @@
 #include <QEvent>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QMainWindow>
 #include <QMessageBox>
 #include <QPainter>
+#include <QStatusBar>
 #include <QTableView>
 #include <QToolButton>
 
@@ -95,8 +97,11 @@ void exportFile(QWidget* parent, const QString& suggested, const QString& filter
     if (path.isEmpty())
         return;
     const Result<void> written = writeAtomically(path.toStdString(), bytes.toStdString());
-    if (written)
+    if (written) {
+        if (const auto* window = qobject_cast<QMainWindow*>(parent->window()))
+            window->statusBar()->showMessage(QObject::tr("Saved %1").arg(path), 6000);
         return;
+    }
     QMessageBox box(QMessageBox::Warning, QObject::tr("Not exported"), qt(describe(written.error())), QMessageBox::Ok,
                     parent);
     box.setTextFormat(Qt::PlainText);

@@ -190,8 +190,10 @@ private:
             data.schedule = detail->schedule;
         const auto lack = session_.info().lacks.find("plots");
         data.emptyText =
-            lack != session_.info().lacks.end()
-                ? qt(lack->second)
+            lack != session_.info().lacks.end() ? qt(lack->second)
+            : detail && detail->needs.empty() && !detail->workplaces.empty()
+                ? tr("%1 has no needs, and %2 has held nothing so far.")
+                      .arg(qt(selected), qt(detail->workplaces.front().id))
                 : tr("Nothing to plot yet. Select an agent that has needs, or a building that holds goods.");
         title_->setText(names.join(", "), subject == Stocks ? tr("the whole colony") : QString());
         keep_->setEnabled(subject == Selection && !selected.empty());

@@ -112,6 +112,7 @@ struct PlotView::Parts : QCustomPlot {
 
     explicit Parts(PlotView& owner) : QCustomPlot(&owner), view(owner) {
         setMinimumHeight(70);
+        setPlottingHint(QCP::phFastPolylines);
         xAxis->setTicker(ticker);
         axisRect()->setAutoMargins(QCP::msLeft | QCP::msBottom);
         axisRect()->setMinimumMargins({34, 0, 0, 0});
@@ -140,6 +141,15 @@ struct PlotView::Parts : QCustomPlot {
     }
     int legendRows() const { return std::max(1, (height() - 6) / 15); }
 
+    /// Whether the line climbs and falls, in all, by many times the plot's height.
+    bool isDense(const QCPGraph& line) const {
+        constexpr double mostSwings = 30;
+        double travel = 0;
+        for (int i = 1; i < line.dataCount(); ++i)
+            travel += std::abs(line.dataMainValue(i) - line.dataMainValue(i - 1));
+        return travel > mostSwings * yAxis->range().size();
+    }
+
     void restyle() {
         setBackground(view.palette().base());
         for (QCPAxis* axis : {xAxis, yAxis}) {
@@ -158,8 +168,12 @@ struct PlotView::Parts : QCustomPlot {
         for (int i = 0; i < graphCount(); ++i) {
             const PlotLine& line = shown.lines[static_cast<std::size_t>(i / 2)];
             const QColor colour = theme::series(line.colour);
-            graph(i)->setPen(i % 2 ? QPen(theme::faded(colour, 0.7), 1, Qt::DashLine)
-                                   : QPen(colour, 1.8, dashStyles[static_cast<std::size_t>(line.dashes) % 4]));
+            // A wide pen blots out a line that swings within a few pixels, and takes fifty times as long over it.
+            const bool dense = isDense(*graph(i));
+            graph(i)->setAntialiased(!dense);
+            graph(i)->setPen(
+                i % 2 ? QPen(theme::faded(colour, 0.7), dense ? 0 : 1, Qt::DashLine)
+                      : QPen(colour, dense ? 0 : 1.8, dashStyles[static_cast<std::size_t>(line.dashes) % 4]));
         }
         replot(rpQueuedReplot);
     }
@@ -196,7 +210,10 @@ struct PlotView::Parts : QCustomPlot {
                 painter.fillRect(QRectF(left, 0, right - left, area.bottom()), theme::faded(colour, 0.08));
                 painter.fillRect(QRectF(left, 0, right - left, 14), theme::faded(colour, 0.16));
                 painter.setPen(theme::muted());
-                if (right - left > 30)
+                // One that goes on past midnight has been named already.
+                const bool goesOn =
+                    span.from == 0 && left > area.left() + 30 && span.allow == shown.schedule.back().allow;
+                if (right - left > 30 && !goesOn)
                     painter.drawText(QRectF(left + 3, 0, right - left - 6, 14), Qt::AlignVCenter,
                                      painter.fontMetrics().elidedText(allowedText(span), Qt::ElideRight,
                                                                       static_cast<int>(right - left) - 6));

@@ -63,7 +63,8 @@ private:
         const std::vector<AgentView>& agents = session_.frame().scene.agents;
         if (const auto idle = std::ranges::find(agents, Badge::Idle, &AgentView::badge); idle != agents.end())
             return tr("%1 has stopped working. Click the ⚠ to read why.").arg(qt(idle->id));
-        if (agents.empty() || session_.frame().reached > ticksPerHour)
+        if (agents.empty() || (session_.tick() > 0 && !session_.selection().empty()) ||
+            session_.frame().reached > ticksPerHour)
             return {};
         return session_.running() ? tr("Watch for a ⚠: it marks whoever stops working.")
                                   : tr("Press Run, then click whoever stops.");

@@ -78,7 +78,8 @@ QString summaryOf(const RunInfo& info, const AgentView& agent) {
 }
 
 QString summaryOf(const ObjectView& object) {
-    QStringList lines{qt(object.id) + ", " + spokenName(object.type)};
+    QStringList lines{qt(object.id) +
+                      (object.type.empty() || object.type == object.id ? "" : ", " + spokenName(object.type))};
     if (object.spent)
         lines << QObject::tr("Used up");
     else if (!object.stock.empty())

@@ -238,6 +238,8 @@ public:
         header->setSectionResizeMode(QHeaderView::ResizeToContents);
         header->setSectionResizeMode(0, QHeaderView::Stretch);
         showWhenEmpty(table_, [this] {
+            if (session_.isOpen() && !session_.info().live)
+                return tr("Only a simulated run can be compared with a baseline.");
             return !comparison_.rows.empty() ? tr("The two runs do not differ up to the cursor.")
                    : pinned_                 ? tr("Comparing the two runs…")
                              : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and "

@@ -47,14 +47,25 @@ private slots:
         QCOMPARE(view.edgeAt(view.toPixel({155, 20})), 0);
     }
 
-    void graphvizLaysOutAChainFromTheTopWhateverItsNames() {
+    void graphvizLaysOutBranchesFromTheTopWhateverTheirNames() {
         if (QStandardPaths::findExecutable("dot").isEmpty())
             QSKIP("Graphviz is not installed");
         const std::vector<std::string> names{"} digraph {", "a -> b", "<b>", "木"};
         GraphView view;
-        view.setGraph(chain(names));
+        Graph graph = chain(names);
+        graph.nodes.push_back({"branch", "wait"});
+        graph.edges.push_back({names[0], "branch"});
+        view.setGraph(graph);
         for (std::size_t i = 1; i < names.size(); ++i)
             QVERIFY(view.nodeRect(names[i]).top() > view.nodeRect(names[i - 1]).bottom());
+    }
+
+    void aLongChainIsFoldedToFitAPanel() {
+        GraphView view;
+        view.setGraph(chain({"1", "2", "3", "4", "5", "6"}));
+        QVERIFY(!anyOverlap(view));
+        QCOMPARE(view.nodeRect("3").top(), view.nodeRect("1").top());
+        QCOMPARE(view.nodeRect("4").left(), view.nodeRect("3").left());
     }
 
     void withoutGraphvizNodesStillDoNotOverlap() {

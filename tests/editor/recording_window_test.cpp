@@ -3,11 +3,11 @@
 #include "editor/canvas/map_view.h"
 #include "editor/panels/plot_view.h"
 #include "editor/session/session.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoints.h"
 #include "editor/stepping/timeline_view.h"
+#include "tests/editor/window.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
@@ -22,6 +22,7 @@
 
 using namespace reeve;
 using namespace reeve::editor;
+using reeve::test::Window;
 
 namespace {
 
@@ -31,62 +32,21 @@ struct Sight {
     std::map<std::string, double> needs;
 };
 
-struct Window : MainWindow {
-    Session& session = bench().session();
-
-    explicit Window(const QString& path) {
-        show();
-        activateWindow();
-        open(path);
+Sight lookAt(Window& window) {
+    Sight sight{window.rowsOf("agent_table") + window.rowsOf("queue_list")};
+    for (const AgentView& agent : window.map.scene().agents) {
+        const QPointF at = window.map.centreOf(agent);
+        sight.facts << QString("%1 is drawn at %2, %3").arg(qt(agent.id)).arg(at.x()).arg(at.y());
     }
-
-    void open(const QString& path) {
-        bench().open(path);
-        settle();
-    }
-
-    void goTo(Tick tick, const std::string& id) {
-        bench().goTo(tick, id);
-        settle();
-    }
-
-    void bringUp(const char* dock) {
-        bench().showDock(dock);
-        settle();
-    }
-
-    QStringList rowsOf(const char* view) {
-        const QAbstractItemModel& model = *findChild<QAbstractItemView*>(view)->model();
-        QStringList rows(model.rowCount(), view);
-        for (int row = 0; row < model.rowCount(); ++row)
-            for (int column = 0; column < model.columnCount({}); ++column)
-                rows[row] += " | " + model.index(row, column).data().toString();
-        return rows;
-    }
-
-    QString label(const char* name) {
-        // Rows that were replaced wait to be deleted.
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        const auto* found = findChild<QLabel*>(name);
-        return found && found->isVisible() ? found->text() : QString();
-    }
-
-    Sight look() {
-        Sight sight{rowsOf("agent_table") + rowsOf("queue_list")};
-        for (const AgentView& agent : bench().map().scene().agents) {
-            const QPointF at = bench().map().centreOf(agent);
-            sight.facts << QString("%1 is drawn at %2, %3").arg(qt(agent.id)).arg(at.x()).arg(at.y());
-        }
-        if (const GraphView& graph = *findChild<GraphView*>("live_graph"); !graph.marks().lit.empty())
-            sight.facts << qt("lit: " + graph.graph().name + '/' + graph.marks().lit);
-        const PlotView& plot = *findChild<PlotView*>();
-        for (std::size_t i = 0; i < plot.shown().lines.size(); ++i)
-            if (const SeriesKey& key = plot.shown().lines[i].key; key.kind == SeriesKey::Kind::Need)
-                sight.needs[key.name] = PlotLine{.points = plot.plotted(i)}.valueAt(session.tick()).value_or(-1);
-        sight.facts.sort();
-        return sight;
-    }
-};
+    if (const GraphView& graph = *window.findChild<GraphView*>("live_graph"); !graph.marks().lit.empty())
+        sight.facts << qt("lit: " + graph.graph().name + '/' + graph.marks().lit);
+    const PlotView& plot = *window.findChild<PlotView*>();
+    for (std::size_t i = 0; i < plot.shown().lines.size(); ++i)
+        if (const SeriesKey& key = plot.shown().lines[i].key; key.kind == SeriesKey::Kind::Need)
+            sight.needs[key.name] = PlotLine{.points = plot.plotted(i)}.valueAt(window.session.tick()).value_or(-1);
+    sight.facts.sort();
+    return sight;
+}
 
 /// Lines are written with single quotes.
 void write(const QString& path, QString lines, QIODevice::OpenMode mode = QIODevice::Truncate) {
@@ -142,8 +102,8 @@ private slots:
                     const std::string& id = agents[turn++ % agents.size()].id;
                     live.goTo(tick, id);
                     recorded.goTo(tick, id);
-                    const Sight expected = live.look();
-                    const Sight found = recorded.look();
+                    const Sight expected = lookAt(live);
+                    const Sight found = lookAt(recorded);
                     const auto where = QString("%1, %2 at %3: ").arg(qt(name), qt(id)).arg(tick);
                     for (qsizetype at = 0; at < std::max(expected.facts.size(), found.facts.size()); ++at)
                         QCOMPARE(where + found.facts.value(at), where + expected.facts.value(at));
@@ -171,6 +131,7 @@ private slots:
         QCOMPARE(window.findChild<GraphView*>("live_graph")->graph().nodes.size(), 2U);
         QCOMPARE(window.label("why_text"), "ada has been idle since tick 12: no tree.");
         QVERIFY(window.label("why_no_fix").contains("unavailable"));
+        QCOMPARE(window.rowsOf("agent_table")[0].section(" | ", -1), "688");
         window.bringUp("plots");
         QVERIFY(window.findChild<PlotView*>()->shown().emptyText.contains("“need”"));
         window.bringUp("problems");

@@ -11,10 +11,10 @@
 #include "editor/models/queue_model.h"
 #include "editor/panels/plot_view.h"
 #include "editor/session/session.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "tests/editor/window.h"
 #include "tests/support/suite.h"
 
 #include <QAbstractItemModelTester>
@@ -39,6 +39,7 @@
 
 using namespace reeve;
 using namespace reeve::editor;
+using reeve::test::Window;
 
 namespace {
 
@@ -55,67 +56,6 @@ constexpr const char* campText = R"({"reeve": 1,
                 {"id": "oak", "type": "tree", "at": [5, 1], "stock": {"wood": 14}}],
     "agents": [{"id": "ada", "type": "villager", "at": [2, 2]}, {"id": "bo", "type": "colonist", "at": [4, 5]}],
     "orders": [{"do": "assign", "agent": "ada", "to": "camp"}]})";
-
-struct Window : MainWindow {
-    Session& session = bench().session();
-    MapView& map = bench().map();
-
-    explicit Window(const QString& path) {
-        show();
-        activateWindow();
-        bench().open(path);
-        settle();
-    }
-
-    void goTo(Tick tick, const std::string& id) {
-        bench().goTo(tick, id);
-        settle();
-    }
-
-    void key(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
-        QTest::keyClick(&map, key, modifiers);
-        settle();
-    }
-
-    QPoint pixelOf(Pos tile) const { return map.toPixel(MapView::centreOf(tile)).toPoint(); }
-
-    void click(Pos tile, Qt::MouseButton button = Qt::LeftButton) {
-        QTest::mouseClick(&map, button, {}, pixelOf(tile));
-        settle();
-    }
-
-    /// Right-clicks a tile, and follows these entries through the menu.
-    bool choose(Pos tile, const QStringList& entries) {
-        click(tile, Qt::RightButton);
-        auto* top = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-        QAction* action = nullptr;
-        for (const QString& entry : entries) {
-            const QMenu* menu = action ? action->menu() : top;
-            const QList<QAction*> actions = menu ? menu->actions() : QList<QAction*>();
-            const auto found = std::ranges::find(actions, entry, &QAction::text);
-            if (found == actions.end())
-                return false;
-            action = *found;
-        }
-        action->trigger();
-        top->close();
-        return settle();
-    }
-
-    template <class Model>
-    Model& model(const char* view) {
-        return *static_cast<Model*>(findChild<QAbstractItemView*>(view)->model());
-    }
-
-    template <class Widget>
-    Widget* visible(const char* name) {
-        const QList<Widget*> all = findChildren<Widget*>(name);
-        const auto found = std::ranges::find_if(all, &QWidget::isVisible);
-        return found == all.end() ? nullptr : *found;
-    }
-
-    QColor colourAt(Pos tile) { return map.grab().toImage().pixelColor(pixelOf(tile)); }
-};
 
 QStringList column(const QAbstractItemModel& model, int index) {
     QStringList cells;
