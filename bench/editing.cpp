@@ -73,6 +73,7 @@ public:
         bench_.find<ScenarioFile>()->openNew(Content::of(colony(side)));
         bench_.find<MapEditor>()->choose({'#', {}});
         awaitCheck();
+        awaitQuiet();
         // In the last plot, so that nothing gains from being near the top of the file.
         middle_ = clearing + Pos(side - plotSide, side - plotSide);
         view_.setZoom(24);
@@ -142,6 +143,16 @@ private:
             QApplication::processEvents();
             QThread::msleep(1);
         }
+    }
+
+    /// Time and memory are the whole process's, so the search for problems that follows an opening must be over.
+    static void awaitQuiet() {
+        const auto pause = [] {
+            QThread::msleep(100);
+            QApplication::processEvents();
+        };
+        for (int calm = 0; calm < 3;)
+            calm = cpuSeconds(pause) < 0.005 ? calm + 1 : 0;
     }
 
     MainWindow window_;

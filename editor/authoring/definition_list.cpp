@@ -111,10 +111,7 @@ std::optional<std::string> DefinitionList::ask(const QString& title, const std::
 }
 
 void DefinitionList::create(const QString& title, const std::string& stem, const Value& record) {
-    std::string proposed = stem;
-    for (int number = 2; number < 1000 && !nameMistake(desk_.document, table_, proposed).empty(); ++number)
-        proposed = stem + '_' + std::to_string(number);
-    const std::optional<std::string> name = ask(title, proposed);
+    const std::optional<std::string> name = ask(title, freeName(desk_.document, table_, stem));
     if (!name)
         return;
     const Definition made(desk_.document, table_, current_ = *name);

@@ -3,11 +3,15 @@
 #include "core/scenario/rules.h"
 #include "editor/authoring/definition_list.h"
 #include "editor/authoring/need_plot.h"
+#include "editor/authoring/node_records.h"
 #include "editor/canvas/art.h"
 #include "editor/shell/words.h"
+#include "editor/shell/workbench.h"
 
 #include <QLabel>
 #include <QListWidget>
+#include <QMenu>
+#include <QToolButton>
 
 namespace reeve::editor {
 namespace {
@@ -149,7 +153,11 @@ public:
         QLabel* help = hint("Drag a line to move its threshold. Double-click to add one.");
         help->setContentsMargins(8, 0, 8, 0);
         centre = {"Needs", column({plot_, help, below}, 0, 0)};
-        right = {"Properties", scrolled(formPane())};
+        meet_->setObjectName("meet need");
+        meet_->setPopupMode(QToolButton::InstantPopup);
+        meet_->setMenu(new QMenu(meet_));
+        connect(meet_->menu(), &QMenu::aboutToShow, this, [this] { listPlaces(); });
+        right = {"Properties", scrolled(column({formPane(), unmet_}, -1, 0))};
         plot_->dragBegan = [this] { gesture_ = document().beginGesture(); };
         plot_->dragCancelled = [this] { document().abandon(gesture_); };
         plot_->changed = [this](const std::string& key, const Value& value, bool dragging) {
@@ -163,6 +171,7 @@ public:
     void refresh() override {
         DefinitionPage::refresh();
         plot_->setNeed(current().effective());
+        unmet_->setVisible(!current().effective()["queues"].isString());
         const Rules& rules = document().rules();
         const std::vector<std::string> types = document().names(K::AgentType);
         const QSignalBlocker quiet(holders_);
@@ -182,6 +191,30 @@ protected:
     Params params() const override { return format::need(); }
 
 private:
+    void listPlaces() {
+        QMenu& menu = *meet_->menu();
+        menu.clear();
+        std::vector<std::string> types = document().names(K::ObjectType);
+        std::ranges::stable_sort(types, std::greater(), [this](const std::string& type) {
+            return Definition(document(), tables::types, type).isOwn();
+        });
+        for (const std::string& type : types)
+            if (findNamed(document().rules().written["types"], type))
+                menu.addAction(iconOf(document().rules(), K::Type, type), menuText(spokenName(type)), this,
+                               [this, type] { meetAt(type); });
+    }
+
+    void meetAt(const std::string& type) {
+        const Definition need = current();
+        const Definition state(document(), tables::states, freeName(document(), tables::states, "use_" + type));
+        document().edit("Meet " + qt(need.name()), [&](Value& root) {
+            state.setOwn(root, stateThatMeets(document().rules(), need.name(), type));
+            need.setOwn(
+                root, withKey(need.own().isObject() ? need.own() : Value::object(), params(), "queues", state.name()));
+        });
+        desk().bench.notify(QString("Made the state %1. It is on the States tab.").arg(qt(state.name())));
+    }
+
     void give(const std::string& typeName, bool has) {
         const Definition type(document(), tables::types, typeName);
         const std::string need = current().name();
@@ -197,6 +230,10 @@ private:
 
     NeedPlot* plot_ = new NeedPlot;
     QListWidget* holders_ = new QListWidget;
+    QToolButton* meet_ = textButton("add", "Meet it at an object", [] {});
+    QWidget* unmet_ = column({hint("No state restores it yet. Choose one under Queues, or have one made that walks to "
+                                   "an object and uses it."),
+                              row({meet_})});
     Document::Gesture gesture_ = Document::Gesture::None;
 };
 

@@ -9,6 +9,7 @@
 #include "editor/document/references.h"
 #include "editor/document/things.h"
 #include "editor/shell/words.h"
+#include "editor/tools/map_edits.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -19,8 +20,10 @@
 namespace reeve::editor {
 namespace {
 
-/// "agent ada, to camp, stock (wood 3)".
+/// "agent ada, to camp, at (2, 5), stock (wood 3)".
 QString inWords(const Value& value) {
+    if (const std::optional<Pos> at = value.pos())
+        return QString("(%1, %2)").arg(at->x).arg(at->y);
     if (value.isString())
         return qt(value.text());
     QStringList parts;
@@ -106,7 +109,7 @@ private:
             button->setFixedWidth(84);
             auto* line = new QHBoxLayout;
             line->addWidget(button, 0, Qt::AlignTop);
-            line->addWidget(hint(qt(kind.help).section(". ", 0, 0)), 1);
+            line->addWidget(hint(qt(kind.help).section('.', 0, 0)), 1);
             layout->insertLayout(layout->count() - 1, line);
         }
     }
@@ -128,6 +131,8 @@ private:
             return titleOf(order["do"].text());
         for (const char* key : {"tick", "time", "do", "meta"})
             order.erase(key);
+        if (const std::string glyph = order["tile"].text(); glyph.size() == 1)
+            order.set("tile", glyphName(document(), glyph[0]).toStdString());
         return inWords(order);
     }
 
@@ -141,12 +146,10 @@ private:
                 "Select one order to change it. Orders with the same time apply in the order of the list.");
         }
         const Value& order = orders()[shown_];
-        std::map<std::string, QString> mistakes = desk().checker.mistakesAt({"orders", shown_});
         title_->setText(QString("Order %1: %2").arg(shown_ + 1).arg(spokenName(order["do"].text())));
-        help_->setText((kindOf(order) ? qt(kindOf(order)->help) : QString()) +
-                       (mistakes.contains("") ? "\n\n⚠ " + mistakes[""] : ""));
+        help_->setText(kindOf(order) ? qt(kindOf(order)->help) : QString());
         form_->display(without(paramsOf(order), {"do"}), order);
-        form_->setMistakes(mistakes);
+        form_->setMistakes(desk().checker.mistakesAt({"orders", shown_}));
     }
 
     void set(const std::string& key, const std::optional<Value>& value) {

@@ -10,6 +10,7 @@
 
 #include <QBoxLayout>
 #include <QDockWidget>
+#include <QKeyEvent>
 #include <QMainWindow>
 #include <QMenu>
 #include <QStackedWidget>
@@ -45,6 +46,28 @@ constexpr std::array commandEntries{
     CommandEntry{"select_all", "Select &all", "Ctrl+A", "", &Commands::selectAll, nullptr},
 };
 
+/// One pane of each page. Its lists and choices keep the letters typed at them, which are otherwise the tools' keys.
+class PaneStack : public QStackedWidget, public TileSource {
+public:
+    explicit PaneStack(MapEditor& map) : map_(map) {}
+
+    void askTile(std::function<void(Pos)> answer) override { map_.askTile(std::move(answer)); }
+
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() != QEvent::ShortcutOverride || map_.bench().map().underMouse())
+            return QStackedWidget::event(event);
+        const auto* key = static_cast<QKeyEvent*>(event);
+        const bool letter = key->key() >= Qt::Key_A && key->key() <= Qt::Key_Z &&
+                            !key->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier);
+        event->setAccepted(letter && (focusWidget()->inherits("QComboBox") || focusWidget()->inherits("QListView")));
+        return event->isAccepted();
+    }
+
+private:
+    MapEditor& map_;
+};
+
 void showPane(QStackedWidget& stack, const Page::Pane& pane, bool enabled) {
     stack.setCurrentWidget(pane.widget);
     stack.setEnabled(enabled);
@@ -55,7 +78,7 @@ void showPane(QStackedWidget& stack, const Page::Pane& pane, bool enabled) {
 
 Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& map)
     : QObject(&bench), desk_{bench, document, checker, map, [this](const JsonPath& path) { reveal(path); }},
-      tabs_(new QTabBar), centre_(new QStackedWidget), left_(new QStackedWidget), right_(new QStackedWidget),
+      tabs_(new QTabBar), centre_(new PaneStack(map)), left_(new PaneStack(map)), right_(new PaneStack(map)),
       mistakes_(makeMistakeList(desk_)) {
     tabs_->setObjectName("pages");
     tabs_->setExpanding(false);
@@ -87,8 +110,13 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
     bench.addDock({"properties", tr("Properties"), Modes::Edit, Slot::Right, 5}, right_);
     addCommands();
 
-    connect(tabs_, &QTabBar::currentChanged, this, &Pages::arrange);
-    connect(&bench, &Workbench::modeChanged, this, &Pages::arrange);
+    const auto turn = [this] {
+        desk_.map.answerTile({});
+        arrange();
+    };
+    connect(tabs_, &QTabBar::currentChanged, this, turn);
+    connect(&bench, &Workbench::modeChanged, this, turn);
+    connect(&map, &MapEditor::askingChanged, this, &Pages::arrange);
     connect(&document, &Document::opened, this, [this] {
         tabs_->setCurrentIndex(0);
         arrange();
@@ -156,19 +184,21 @@ void Pages::arrange() {
     commitTyping();
     const bool editing = desk_.bench.mode() == Mode::Edit;
     const bool open = desk_.document.isOpen();
-    QWidget* own = editing && open ? front().centre.widget : nullptr;
+    QWidget* own = editing && open && !desk_.map.asking() ? front().centre.widget : nullptr;
     desk_.checker.setActive(editing);
     tabs_->setVisible(editing && open);
     mistakes_->parentWidget()->setVisible(editing);
     if (own)
         centre_->setCurrentWidget(own);
-    centre_->setVisible(own != nullptr);
-    desk_.bench.map().setVisible(!own);
+    // Hiding comes first, or the window would grow to hold both.
+    QWidget* map = &desk_.bench.map();
+    (own ? map : centre_)->hide();
+    (own ? centre_ : map)->show();
     showPane(*left_, front().left, open);
     showPane(*right_, front().right, open);
     refresh();
     if (editing && !tabs_->hasFocus())
-        (own ? own : &desk_.bench.map())->setFocus();
+        (own ? own : map)->setFocus();
 }
 
 void Pages::refresh() {

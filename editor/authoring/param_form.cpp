@@ -35,6 +35,30 @@ void collectTabStops(QLayout* layout, std::vector<QWidget*>& stops) {
     }
 }
 
+QLabel* makeMistakeLabel() {
+    auto* label = new QLabel;
+    label->setWordWrap(true);
+    label->setTextFormat(Qt::PlainText);
+    label->hide();
+    return label;
+}
+
+void showMistake(QLabel& label, const std::map<std::string, QString>& mistakes, const std::string& key) {
+    const auto found = mistakes.find(key);
+    label.setVisible(found != mistakes.end());
+    if (found == mistakes.end())
+        return;
+    label.setText("⚠ " + found->second);
+    QPalette red;
+    red.setColor(QPalette::WindowText, theme::bad());
+    label.setPalette(red);
+}
+
+/// Below the record's own mistake, each row has three lines: its label, its editor if that is wide, and its mistake.
+int lineOf(std::size_t row) {
+    return 1 + 3 * static_cast<int>(row);
+}
+
 } // namespace
 
 struct ParamForm::Row {
@@ -47,7 +71,8 @@ struct ParamForm::Row {
 };
 
 ParamForm::ParamForm(NameSource names, QWidget* parent)
-    : QWidget(parent), names_(std::move(names)), layout_(new QGridLayout(this)) {
+    : QWidget(parent), names_(std::move(names)), layout_(new QGridLayout(this)), mistake_(makeMistakeLabel()) {
+    layout_->addWidget(mistake_, 0, 0, 1, 3);
     layout_->setContentsMargins({});
     layout_->setHorizontalSpacing(4);
     layout_->setVerticalSpacing(4);
@@ -82,9 +107,8 @@ void ParamForm::display(const Params& params, Value record, Value inherited, std
     refresh();
 }
 
-// Each row has three lines of the grid: its label, its editor if that is wide, and its mistake.
 void ParamForm::addRow(const Param& param) {
-    const int line = 3 * static_cast<int>(rows_.size());
+    const int line = lineOf(rows_.size());
     Row& row = *rows_.emplace_back(std::make_unique<Row>(Row{param}));
     row.label = new QLabel(titleOf(param.name));
     row.field = makeField(param, names_);
@@ -98,10 +122,8 @@ void ParamForm::addRow(const Param& param) {
     QSizePolicy policy = row.reset->sizePolicy();
     policy.setRetainSizeWhenHidden(!param.isRequired);
     row.reset->setSizePolicy(policy);
-    row.mistake = new QLabel;
-    row.mistake->setWordWrap(true);
-    for (QLabel* label : {row.label, row.mistake})
-        label->setTextFormat(Qt::PlainText);
+    row.mistake = makeMistakeLabel();
+    row.label->setTextFormat(Qt::PlainText);
     for (QWidget* widget : std::initializer_list<QWidget*>{row.label, row.field}) {
         widget->setToolTip(plainTip(qt(param.help)));
         widget->setStatusTip(qt(param.help));
@@ -110,7 +132,6 @@ void ParamForm::addRow(const Param& param) {
     layout_->addWidget(row.label, line, 0, Qt::AlignTop);
     layout_->addWidget(row.reset, line, 2, Qt::AlignTop);
     layout_->addWidget(row.mistake, line + 2, 0, 1, 3);
-    row.mistake->hide();
     row.label->show();
 }
 
@@ -136,7 +157,7 @@ void ParamForm::refresh() {
                               (inherited_.has(key) || (!row.param.isRequired && row.param.kind != K::Record)));
         if (const bool wide = row.field->wide(); std::exchange(row.wide, wide) != wide) {
             layout_->removeWidget(row.field);
-            layout_->addWidget(row.field, 3 * static_cast<int>(at) + (wide ? 1 : 0), wide ? 0 : 1, 1, wide ? 3 : 1);
+            layout_->addWidget(row.field, lineOf(at) + (wide ? 1 : 0), wide ? 0 : 1, 1, wide ? 3 : 1);
             row.field->show();
         }
     }
@@ -176,16 +197,9 @@ void ParamForm::apply(std::string key, const std::optional<Value>& value) {
 }
 
 void ParamForm::setMistakes(const std::map<std::string, QString>& mistakes) {
-    for (const auto& row : rows_) {
-        const auto found = mistakes.find(row->param.name);
-        row->mistake->setVisible(found != mistakes.end());
-        if (found == mistakes.end())
-            continue;
-        row->mistake->setText("⚠ " + found->second);
-        QPalette red;
-        red.setColor(QPalette::WindowText, theme::bad());
-        row->mistake->setPalette(red);
-    }
+    showMistake(*mistake_, mistakes, {});
+    for (const auto& row : rows_)
+        showMistake(*row->mistake, mistakes, row->param.name);
 }
 
 void ParamForm::focusKey(const std::string& key) {

@@ -10,6 +10,7 @@
 #include <set>
 
 class QGridLayout;
+class QLabel;
 
 namespace reeve::editor {
 
@@ -33,7 +34,7 @@ public:
     void display(const Params& params, Value record, Value inherited = {}, std::set<std::string> mixed = {});
     /// With every edit so far. Text that is still being typed counts once it loses the focus.
     const Value& record() const { return record_; }
-    /// Written in red under their keys' editors.
+    /// Written in red under their keys' editors. The one with an empty key is of the whole record, and comes first.
     void setMistakes(const std::map<std::string, QString>& mistakes);
     void focusKey(const std::string& key);
 
@@ -51,10 +52,18 @@ private:
 
     NameSource names_;
     QGridLayout* layout_;
+    QLabel* mistake_;
     std::vector<std::unique_ptr<Row>> rows_;
     Value record_;
     Value inherited_;
     std::set<std::string> mixed_;
+};
+
+/// A widget that can have a tile picked on the map. The editors of positions within it offer that.
+class TileSource {
+public:
+    virtual ~TileSource() = default;
+    virtual void askTile(std::function<void(Pos)> answer) = 0;
 };
 
 /// A record whose required keys have plausible values.

@@ -4,6 +4,7 @@
 #include "core/base/time.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
+#include "editor/canvas/art.h"
 #include "editor/shell/words.h"
 
 #include <QAbstractItemView>
@@ -14,8 +15,10 @@
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QPointer>
 #include <QRegularExpression>
 #include <QStringListModel>
+#include <QToolButton>
 #include <QToolTip>
 
 #include <cmath>
@@ -98,11 +101,17 @@ protected:
             event->ignore();
             return true;
         }
-        if (event->type() != QEvent::ShortcutOverride)
+        if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
             return false;
-        // With nothing typed, undo belongs to the document.
         const auto* key = static_cast<QKeyEvent*>(event);
-        const auto* line = findChild<QLineEdit*>();
+        auto* line = findChild<QLineEdit*>();
+        if (event->type() == QEvent::KeyPress) {
+            const bool takesBack = key->key() == Qt::Key_Escape && line && line->isModified();
+            if (takesBack)
+                line->setText(shown_);
+            return takesBack;
+        }
+        // With nothing typed, undo belongs to the document.
         return (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) && line && !line->isModified();
     }
 
@@ -194,6 +203,16 @@ public:
             };
             hold(parts_[axis]);
         }
+        if (param.kind != K::Position)
+            return;
+        pick_ = glyphButton("picker", "Pick the tile on the map", [this] {
+            tileSource()->askTile([field = QPointer(this)](Pos tile) {
+                if (field)
+                    field->entered(tile);
+            });
+        });
+        pick_->setObjectName("pick");
+        layout()->addWidget(pick_);
     }
 
     void display(const Value& value, const QString& placeholder) override {
@@ -202,7 +221,21 @@ public:
             parts_[axis]->display(value.items().size() == 2 ? value.items()[axis] : Value(), placeholder);
     }
 
+protected:
+    void showEvent(QShowEvent* /*event*/) override {
+        if (pick_)
+            pick_->setVisible(tileSource() != nullptr);
+    }
+
 private:
+    TileSource* tileSource() const {
+        for (QWidget* above = parentWidget(); above; above = above->parentWidget())
+            if (auto* source = dynamic_cast<TileSource*>(above))
+                return source;
+        return nullptr;
+    }
+
+    QToolButton* pick_ = nullptr;
     std::array<NumberField*, 2> parts_{};
     Value value_;
     double least_;
@@ -321,7 +354,8 @@ private:
             listed_ = names;
             box_->clear();
             for (const QString& name : names)
-                box_->addItem(labelOf(name), name);
+                box_->addItem(param_.name == "icon" && !name.isEmpty() ? art::icon(name.toStdString()) : QIcon(),
+                              labelOf(name), name);
             box_->view()->setMinimumWidth(std::min(320, box_->view()->sizeHintForColumn(0) + 32));
         }
         if (!names.empty() && names[0].isEmpty())

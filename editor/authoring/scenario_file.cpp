@@ -31,6 +31,14 @@ QString shortName(const QString& path) {
     return path.isEmpty() ? "Untitled" : isExample(path) ? path.section(':', 1) : QFileInfo(path).fileName();
 }
 
+QString proposedName(const Document& document) {
+    QString name = qt(document.root()["name"].text());
+    for (QChar& letter : name)
+        letter = letter.isLetterOrNumber() ? letter : ' ';
+    name = name.left(60).simplified().replace(' ', '-');
+    return (name.isEmpty() || isExample(document.path()) ? shortName(document.path()) : name).toLower();
+}
+
 Result<std::string> bytesOf(const QString& path) {
     return isExample(path) ? readScenarioText(path) : readBytes(QFileInfo(path).filesystemFilePath());
 }
@@ -213,7 +221,7 @@ bool ScenarioFile::chooseAndSave() {
     QFileDialog dialog(&bench_.window(), tr("Save the scenario"), {}, tr("Scenarios (*.reeve.json);;All files (*)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
-    dialog.selectFile(onDisk(old) ? old : shortName(old).toLower() + suffix);
+    dialog.selectFile(onDisk(old) ? old : proposedName(document_) + suffix);
     return dialog.exec() == QDialog::Accepted && saveAs(dialog.selectedFiles().value(0));
 }
 

@@ -61,6 +61,8 @@ public:
             categories_->setCurrent(rules.categories[category::work].name);
         schedules_->refresh();
         categories_->refresh();
+        // Danger allows that one, whatever the schedule.
+        categories_->list().setRowHidden(category::scared.index, true);
         ScheduleGrid::Day day{.current = schedules_->list().currentRow()};
         for (const Schedule& schedule : rules.schedules)
             day.rows.push_back({schedule.name, Definition(document(), tables::schedules, schedule.name).effective()});

@@ -1,5 +1,6 @@
 #include "editor/authoring/state_canvas.h"
 
+#include "core/io/json_edit.h"
 #include "editor/shell/theme.h"
 
 #include <QMouseEvent>
@@ -10,6 +11,7 @@ namespace {
 
 constexpr double snap = 10;
 constexpr double portRadius = 6;
+constexpr QPointF nodeStep(170, 110);
 
 QPointF snapped(QPointF point) {
     return QPointF((point / snap).toPoint()) * snap;
@@ -27,6 +29,34 @@ StateCanvas::StateCanvas() {
 QPointF StateCanvas::portOf(const std::string& node, bool success) const {
     const QRectF box = nodeRect(node);
     return {box.center().x() + (success ? 14 : -14), box.bottom() + 2};
+}
+
+Value StateCanvas::positionOf(QPointF point) {
+    return Value::array({std::round(point.x()), std::round(point.y())});
+}
+
+void StateCanvas::pinNodes(Value& state) const {
+    for (const GraphNode& drawn : graph().nodes)
+        if (const QPointF at = nodeRect(drawn.name).center(); drawn.at != GraphPoint{at.x(), at.y()})
+            setAt(state, {"nodes", drawn.name, "position"}, positionOf(at));
+}
+
+QPointF StateCanvas::freePlace(const std::string& beside) const {
+    const auto& all = graph().nodes;
+    if (all.empty())
+        return {};
+    QRectF bounds;
+    for (const GraphNode& drawn : all)
+        bounds |= nodeRect(drawn.name);
+    const double leftmost = bounds.left() + nodeRect(all[0].name).width() / 2;
+    QPointF at = nodeRect(beside.empty() ? all.back().name : beside).center();
+    const auto taken = [&](const GraphNode& drawn) {
+        return nodeRect(drawn.name).adjusted(-70, -40, 70, 40).contains(at);
+    };
+    while (std::ranges::any_of(all, taken))
+        at = at.x() < leftmost + 1.5 * nodeStep.x() ? at + QPointF(nodeStep.x(), 0)
+                                                    : QPointF(leftmost, at.y() + nodeStep.y());
+    return at;
 }
 
 std::optional<StateCanvas::Port> StateCanvas::portAt(QPointF pixel) const {

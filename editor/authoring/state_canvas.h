@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/value.h"
 #include "editor/canvas/graph_view.h"
 
 #include <functional>
@@ -13,6 +14,12 @@ public:
 
     /// The handle from which an edge is dragged, in the graph's points.
     QPointF portOf(const std::string& node, bool success) const;
+    /// A point as a node's `position`.
+    static Value positionOf(QPointF point);
+    /// Writes down where every node is drawn, so that none moves when another is added or dragged.
+    void pinNodes(Value& state) const;
+    /// The first free place to the right of a node, or else in the rows below.
+    QPointF freePlace(const std::string& beside) const;
     /// Drops a drag, and puts back what it has moved.
     void cancelDrag();
 

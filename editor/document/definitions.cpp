@@ -214,4 +214,11 @@ std::string nameMistake(const Document& document, const Table& table, const std:
     return {};
 }
 
+std::string freeName(const Document& document, const Table& table, const std::string& stem) {
+    std::string name = stem;
+    for (int number = 2; number < 1000 && !nameMistake(document, table, name).empty(); ++number)
+        name = stem + '_' + std::to_string(number);
+    return name;
+}
+
 } // namespace reeve::editor

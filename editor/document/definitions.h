@@ -72,5 +72,7 @@ private:
 
 /// Why a name cannot be given to a new one. Empty if it can.
 std::string nameMistake(const Document& document, const Table& table, const std::string& name);
+/// The stem, with a number if it is taken.
+std::string freeName(const Document& document, const Table& table, const std::string& stem);
 
 } // namespace reeve::editor

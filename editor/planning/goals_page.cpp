@@ -108,11 +108,9 @@ private:
         if (shown_ < 0)
             return help_->setText(
                 "Select one goal to change it. The brain leaves alone the agents that you give a job.");
-        std::map<std::string, QString> mistakes = desk().checker.mistakesAt({"goals", shown_});
-        help_->setText(mistakes.contains("") ? "⚠ " + mistakes[""]
-                                             : "Fill in either Have or Keep, and either Good or Type.");
+        help_->setText("Fill in either Have or Keep, and either Good or Type.");
         form_->display(withNote(format::goal()), goals()[shown_]);
-        form_->setMistakes(mistakes);
+        form_->setMistakes(desk().checker.mistakesAt({"goals", shown_}));
     }
 
     void set(const std::string& key, const std::optional<Value>& value) {

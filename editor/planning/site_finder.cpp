@@ -46,6 +46,7 @@ public:
                          [this](QPainter& painter, const MapView& view) { heat_.paintBest(painter, view); });
 
         connect(&editor_, &MapEditor::handChanged, this, &SiteFinder::rescore);
+        connect(&editor_, &MapEditor::askingChanged, this, &SiteFinder::rescore);
         connect(&checker_, &Checker::checked, this, &SiteFinder::rescore);
         connect(&editor_.document(), &Document::changed, this, [this] { setCurrent(!editing()); });
         connect(&bench, &Workbench::modeChanged, this, [this] {
@@ -188,6 +189,7 @@ private:
                 {Value::object({{"do", "place"},
                                 {"object", Value::object({{"id", heat_.freeId}, {"type", heat_.type}, {"at", at}})}})});
         }
+        bench_.notify(tr("Placed %1 at (%2, %3).").arg(qt(oneOf(heat_.type))).arg(at.x).arg(at.y));
         bench_.map().reveal(MapView::centreOf(at));
     }
 

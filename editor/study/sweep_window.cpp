@@ -4,6 +4,7 @@
 #include "core/io/shell_word.h"
 #include "core/scenario/plans.h"
 #include "core/study/sweep.h"
+#include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
@@ -55,6 +56,7 @@ public:
         auto* layout = new QHBoxLayout(this);
         layout->addWidget(makeSetup());
         layout->addLayout(makeResults(), 1);
+        makeReminder();
         resize(940, 520);
         redraw_.setSingleShot(true);
         redraw_.setInterval(150);
@@ -84,7 +86,33 @@ public:
         activateWindow();
     }
 
+protected:
+    void showEvent(QShowEvent* event) override {
+        QDialog::showEvent(event);
+        reminder_->hide();
+    }
+
+    void hideEvent(QHideEvent* event) override {
+        QDialog::hideEvent(event);
+        reminder_->setVisible(opened_.has_value());
+    }
+
 private:
+    /// Says above the map that the run there is not the scenario's, for as long as this window cannot.
+    void makeReminder() {
+        reminder_ = new QWidget;
+        reminder_->setObjectName("sweep reminder");
+        reminded_ = makeLabel("reminded");
+        auto* line = new QHBoxLayout(reminder_);
+        line->setContentsMargins(8, 2, 4, 2);
+        line->addWidget(reminded_, 1);
+        line->addWidget(makeButton("sweep plot", "Plot", &SweepWindow::present));
+        line->addWidget(makeButton("sweep keep", "Keep", &SweepWindow::keepValues));
+        line->addWidget(makeButton("sweep back", "Back to the scenario", &SweepWindow::backToScenario));
+        static_cast<QBoxLayout*>(bench_.map().parentWidget()->layout())->insertWidget(0, reminder_);
+        reminder_->hide();
+    }
+
     QPushButton* makeButton(const char* name, const QString& text, void (SweepWindow::*pressed)()) {
         auto* button = new QPushButton(text);
         button->setObjectName(name);
@@ -188,6 +216,7 @@ private:
         plot_->display(nullptr, nullptr, {}, {});
         sweep_.reset();
         table_ = {};
+        allAlike_ = false;
         showOpened({});
     }
 
@@ -283,6 +312,7 @@ private:
         }
         measure_->setCurrentIndex(
             std::max(0, measure_->findData(measure_->findData(chosenMeasure_) >= 0 ? chosenMeasure_ : varying)));
+        allAlike_ = table_.rows.size() > 1 && varying.isEmpty() && table_.failures().empty();
         measure_->setEnabled(!table_.rows.empty());
         export_->setEnabled(!table_.rows.empty());
         plot_->display(sweep_.get(), &table_, measure_->currentData().toString().toStdString(),
@@ -294,9 +324,14 @@ private:
         opened_ = run;
         keep_->setVisible(run.has_value());
         back_->setVisible(run.has_value());
+        reminder_->setVisible(run && isHidden());
+        reminded_->setText(run ? "A run of the sweep, with " + qt(sweep_->describe(*run)) : QString());
         if (run)
             caption_->setText(QString("The main window shows the run with %1. Your scenario is unchanged.")
                                   .arg(qt(sweep_->describe(*run))));
+        else if (allAlike_)
+            caption_->setText("Every run gave the same figures, so these values make no difference. Click a dot to "
+                              "open that run and see why.");
         else
             caption_->setText(table_.rows.empty() ? "Choose what to vary, and press Run."
                                                   : "Each dot is a run: click one to open it. The line is the mean "
@@ -352,6 +387,7 @@ private:
     std::shared_ptr<const Sweep> sweep_;
     SweepTable table_;
     std::optional<std::size_t> opened_;
+    bool allAlike_ = false;
     QString chosenMeasure_;
     QTimer redraw_;
     SweepForm* form_ = nullptr;
@@ -364,6 +400,8 @@ private:
     QLabel* caption_ = nullptr;
     QPushButton* keep_ = nullptr;
     QPushButton* back_ = nullptr;
+    QWidget* reminder_ = nullptr;
+    QLabel* reminded_ = nullptr;
 };
 
 } // namespace

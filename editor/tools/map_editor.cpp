@@ -178,6 +178,7 @@ void MapEditor::addTools() {
         group->addAction(action);
     }
     tools_["tool.paste"] = makePaste(*this);
+    tools_["tool.ask"] = makeTileAsker(*this);
     bench_.addAction({"brush.larger", "Larger brush", Menu::None, 0, Qt::Key_BracketRight, {}, Modes::Edit},
                      [this] { setBrushSize(brushSize_ + 1); });
     bench_.addAction({"brush.smaller", "Smaller brush", Menu::None, 0, Qt::Key_BracketLeft, {}, Modes::Edit},
@@ -185,6 +186,7 @@ void MapEditor::addTools() {
 }
 
 void MapEditor::useTool(const QString& id) {
+    answerTile({});
     tool_ = id;
     if (QAction* action = bench_.action(id))
         action->setChecked(true);
@@ -209,7 +211,26 @@ void MapEditor::pick(Pos tile) {
 }
 
 std::string MapEditor::placing() const {
-    return paints(tool_) ? swatch_.type : "";
+    return paints(tool_) && !asking() ? swatch_.type : "";
+}
+
+void MapEditor::askTile(std::function<void(Pos)> answer) {
+    answer_ = std::move(answer);
+    tools_.at("tool.ask")->leave();
+    bench_.setMapTool(Mode::Edit, tools_.at("tool.ask").get());
+    bench_.notify(tr("Click a tile. Escape cancels."));
+    emit askingChanged();
+}
+
+void MapEditor::answerTile(std::optional<Pos> tile) {
+    const std::function<void(Pos)> answer = std::exchange(answer_, nullptr);
+    if (!answer)
+        return;
+    bench_.setMapTool(Mode::Edit, tools_.at(tool_).get());
+    bench_.notify({});
+    if (tile)
+        answer(*tile);
+    emit askingChanged();
 }
 
 void MapEditor::setBrushSize(int tiles) {
@@ -250,7 +271,10 @@ void MapEditor::apply(const QString& step, MapEdit edit, Document::Gesture gestu
     }
     if (edit.overflowed())
         bench_.notify(tr("That is too many to place at once, so some were left out."));
-    document_.commit(step, std::move(edit).content(), gesture);
+    const std::set<std::string> placed = edit.placed();
+    // What was just placed is what one wants to name or set up next.
+    if (document_.commit(step, std::move(edit).content(), gesture) && !placed.empty())
+        select({{}, placed});
 }
 
 void MapEditor::assign(const std::set<std::string>& agents, const std::string& building, bool add) {

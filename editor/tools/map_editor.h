@@ -66,18 +66,24 @@ public:
     void pick(Pos tile);
     /// The type of object or agent that a click would place. For overlays that help to find a spot.
     std::string placing() const;
+    /// The next click on the map is the answer, and then the tool in hand is back.
+    void askTile(std::function<void(Pos)> answer);
+    bool asking() const { return answer_ != nullptr; }
+    /// With no tile, the question is dropped.
+    void answerTile(std::optional<Pos> tile);
     int brushSize() const { return brushSize_; }
     void setBrushSize(int tiles);
 
     const Selection& selection() const { return selection_; }
     void select(Selection selection);
-    /// Commits the edit, and says what went with whatever it removed.
+    /// Commits the edit, selects what it placed, and says what went with whatever it removed.
     void apply(const QString& step, MapEdit edit, Document::Gesture gesture = Document::Gesture::None);
     void assign(const std::set<std::string>& agents, const std::string& building, bool add);
 
 signals:
     /// The tool, the swatch or the brush's size.
     void handChanged();
+    void askingChanged();
     void selectionChanged();
     void renameRequested();
 
@@ -90,6 +96,7 @@ private:
     Document& document_;
     std::map<QString, std::unique_ptr<EditTool>> tools_;
     QString tool_;
+    std::function<void(Pos)> answer_;
     Swatch swatch_{'#', {}};
     int brushSize_ = 1;
     Selection selection_;

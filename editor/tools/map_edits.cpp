@@ -173,8 +173,9 @@ void MapEdit::put(const Swatch& swatch, Pos tile) {
         return;
     const TypeDef& type = document_.rules().types[document_.rules().types.find(swatch.type)];
     footprint(type, tile).forEach([&](Pos at) { covered_.insert(at); });
+    const std::string& id = *placed_.insert(freeId(type.name + "_1")).first;
     insertAt(content_.root, {type.isAgent ? "agents" : "objects"},
-             Value::object({{"id", freeId(type.name + "_1")}, {"type", type.name}, {"at", tile}}));
+             Value::object({{"id", id}, {"type", type.name}, {"at", tile}}));
 }
 
 std::string MapEdit::freeId(std::string id) {

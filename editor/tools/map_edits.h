@@ -77,6 +77,7 @@ public:
     /// The old top left tile ends up at `offset`. What falls off is removed.
     void resize(int width, int height, Pos offset);
 
+    const std::set<std::string>& placed() const { return placed_; }
     const std::set<std::string>& removed() const { return removed_; }
     /// What refers to the removed things, and goes with them, in words.
     std::vector<std::string> dependants() const;
@@ -93,6 +94,7 @@ private:
 
     const Document& document_;
     Content content_;
+    std::set<std::string> placed_;
     std::set<std::string> removed_;
     std::unordered_set<std::string> newIds_;
     std::set<Pos> covered_;

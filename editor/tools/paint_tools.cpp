@@ -7,6 +7,7 @@
 #include "editor/tools/shapes.h"
 #include "editor/tools/tools.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 
 namespace reeve::editor {
@@ -106,12 +107,7 @@ private:
                 tip(centre).forEach([&](Pos tile) { erases_ ? edit.erase(tile) : edit.put(swatch(), tile); });
         });
         last_ = to;
-        const std::size_t before = document().things().all().size();
         editor().apply(erases_ ? "Erase" : step(), std::move(edit), gesture_);
-        // What was just placed is what one wants to name or set up next.
-        if (document().things().all().size() > before)
-            if (const Thing* placed = document().things().at(to))
-                editor().select({{}, {placed->id()}});
     }
 
     bool erases_;
@@ -204,7 +200,30 @@ protected:
     }
 };
 
+class TileAsker : public Picker {
+public:
+    using Picker::Picker;
+
+    bool key(const QKeyEvent& event) override {
+        if (event.key() == Qt::Key_Escape)
+            editor().answerTile({});
+        return event.key() == Qt::Key_Escape;
+    }
+
+protected:
+    void end(const MapInput& input) override {
+        if (input.onMap)
+            editor().answerTile(input.tile);
+    }
+
+    void rightClick(const MapInput&) override { editor().answerTile({}); }
+};
+
 } // namespace
+
+std::unique_ptr<EditTool> makeTileAsker(MapEditor& editor) {
+    return std::make_unique<TileAsker>(editor);
+}
 
 std::unique_ptr<EditTool> makeBrush(MapEditor& editor) {
     return std::make_unique<Brush>(editor, false);

@@ -12,6 +12,8 @@ std::unique_ptr<EditTool> makeOutline(MapEditor& editor);
 std::unique_ptr<EditTool> makeBlock(MapEditor& editor);
 std::unique_ptr<EditTool> makeFill(MapEditor& editor);
 std::unique_ptr<EditTool> makePicker(MapEditor& editor);
+/// For `MapEditor::askTile`.
+std::unique_ptr<EditTool> makeTileAsker(MapEditor& editor);
 std::unique_ptr<EditTool> makeSelect(MapEditor& editor);
 std::unique_ptr<EditTool> makePaste(MapEditor& editor);
 

@@ -182,7 +182,12 @@ private slots:
         QCOMPARE(window.bench().session().selectedObject()->radius, 6);
         const Document& document = *window.bench().find<Document>();
         QVERIFY(!document.isModified());
-        sweep->findChild<QPushButton*>("keep")->click();
+        const auto* reminder = window.findChild<QWidget*>("sweep reminder");
+        QVERIFY(!reminder->isVisible());
+        sweep->close();
+        QVERIFY(reminder->isVisible());
+        reminder->findChild<QPushButton*>("sweep keep")->click();
+        QVERIFY(!reminder->isVisible());
         QCOMPARE(document.root()["objects"].items()[0]["radius"].integer(), 6);
     }
 };
