@@ -121,6 +121,7 @@ public:
         QWidget* pane = formPane();
         pane->setMaximumWidth(560);
         centre = {titleOf(table.key), scrolled(pane)};
+        centre.widget->setFocusProxy(left.widget->findChild<QListWidget*>());
         right = {"Used by", column({users()}, 0)};
     }
 

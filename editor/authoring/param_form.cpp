@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QGridLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QToolButton>
 
 namespace reeve::editor {
@@ -118,7 +119,9 @@ void ParamForm::addRow(const Param& param) {
         if (!field->objectName().isEmpty())
             accept(param, value);
     };
-    row.reset = glyphButton("undo", "Back to the default", [this, key = param.name] { apply(key, std::nullopt); });
+    row.reset = glyphButton("undo", "Back to the default", [this, key = param.name] {
+        apply(key, original_.has(key) ? std::optional(original_[key]) : std::nullopt);
+    });
     QSizePolicy policy = row.reset->sizePolicy();
     policy.setRetainSizeWhenHidden(!param.isRequired);
     row.reset->setSizePolicy(policy);
@@ -146,15 +149,17 @@ void ParamForm::refresh() {
             std::erase_if(shown.editMembers(), [](const Member& member) { return member.value.isNull(); });
         row.field->display(shown, mixed ? "mixed" : "none");
 
+        const bool changed = own && !(original_.has(key) && original_[key] == record_[key]);
         QFont font = this->font();
         // Within a record that is itself inherited, every key would look changed.
-        font.setBold(own && !dynamic_cast<Field*>(parentWidget()));
+        font.setBold(changed && !dynamic_cast<Field*>(parentWidget()));
         row.label->setFont(font);
         font.setBold(true);
         row.label->setMinimumWidth(QFontMetrics(font).horizontalAdvance(row.label->text()) + 4);
         const bool asDefault = !mixed && !inherited_.has(key) && record_[key] == row.param.fallback && !shown.isNull();
-        row.reset->setVisible(own && !asDefault &&
-                              (inherited_.has(key) || (!row.param.isRequired && row.param.kind != K::Record)));
+        row.reset->setVisible(
+            changed && (original_.has(key) || !asDefault) &&
+            (inherited_.has(key) || original_.has(key) || (!row.param.isRequired && row.param.kind != K::Record)));
         if (const bool wide = row.field->wide(); std::exchange(row.wide, wide) != wide) {
             layout_->removeWidget(row.field);
             layout_->addWidget(row.field, lineOf(at) + (wide ? 1 : 0), wide ? 0 : 1, 1, wide ? 3 : 1);
@@ -203,9 +208,13 @@ void ParamForm::setMistakes(const std::map<std::string, QString>& mistakes) {
 }
 
 void ParamForm::focusKey(const std::string& key) {
-    for (const auto& row : rows_)
-        if (row->param.name == key)
-            row->field->setFocus(Qt::TabFocusReason);
+    for (const auto& row : rows_) {
+        if (row->param.name != key)
+            continue;
+        row->field->setFocus(Qt::TabFocusReason);
+        if (auto* line = row->field->findChild<QLineEdit*>())
+            line->selectAll();
+    }
 }
 
 Value startingItem(const Param& param, const NameSource& names) {

@@ -32,6 +32,8 @@ public:
     /// A key that `record` lacks shows what `inherited` has, or its fallback. The `mixed` keys, which differ between
     /// several records edited at once, show nothing. Editors and focus stay for as long as the parameters do.
     void display(const Params& params, Value record, Value inherited = {}, std::set<std::string> mixed = {});
+    /// For a record that is a changed copy of another: only keys that differ from it are marked, and go back to it.
+    void setOriginal(Value original) { original_ = std::move(original); }
     /// With every edit so far. Text that is still being typed counts once it loses the focus.
     const Value& record() const { return record_; }
     /// Written in red under their keys' editors. The one with an empty key is of the whole record, and comes first.
@@ -56,6 +58,7 @@ private:
     std::vector<std::unique_ptr<Row>> rows_;
     Value record_;
     Value inherited_;
+    Value original_;
     std::set<std::string> mixed_;
 };
 

@@ -49,6 +49,10 @@ void StateForm::display(const std::string& state, const StateSelection& selectio
     state_ = definition().effective();
     const Rules& rules = desk_.document.rules();
     form_->setVisible(selection.nodes.size() <= 1 && (!selection.edge || selection.isWrittenEdge()));
+    const Value original = definition().inherited();
+    form_->setOriginal(selection.edge          ? Value()
+                       : selection.isOneNode() ? original["nodes"][selection.node()]
+                                               : original);
     JsonPath path = definition().path();
     if (selection.edge) {
         path = showEdge(*selection.edge);

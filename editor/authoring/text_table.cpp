@@ -81,6 +81,8 @@ void TextTable::selectRows(const std::vector<int>& rows) {
     QItemSelection selection;
     for (const int row : rows)
         selection.select(model_->index(row, 0), model_->index(row, 0));
+    // A row that has just been added can only be scrolled to once the scroll bar knows of it.
+    updateGeometries();
     if (!rows.empty())
         selectionModel()->setCurrentIndex(model_->index(rows.back(), 0), QItemSelectionModel::NoUpdate);
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);

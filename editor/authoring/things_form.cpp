@@ -154,7 +154,9 @@ Params ThingsForm::paramsFor(const std::vector<const Thing*>& things) const {
         hidden = {"id", "at", "route"};
     if (!any([](const Thing* thing) { return thing->radius() >= 0 || (thing->type && thing->type->job); }))
         hidden.insert("radius");
-    if (!any([](const Thing* thing) { return thing->record.has("route") || (thing->type && thing->type->job); }))
+    if (!any([](const Thing* thing) {
+            return thing->record.has("route") || (thing->type && thing->type->job && !thing->type->job->from);
+        }))
         hidden.insert("route");
     if (!any([](const Thing* thing) {
             return thing->record.has("needs") || (thing->type && !thing->type->needs.empty());

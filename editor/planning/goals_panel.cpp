@@ -85,7 +85,7 @@ public:
             return {};
         const BrainOrder& order = row(index).order;
         if (role == Qt::DisplayRole)
-            return index.column() == 0 ? qt(session_.info().clock.format(order.tick)) : qt(order.text);
+            return index.column() == 0 ? clockText(session_.info().clock, order.tick) : qt(order.text);
         if (role == Qt::ForegroundRole && (index.column() == 0 || order.tick > session_.tick()))
             return theme::muted();
         if (role != Qt::ToolTipRole)
@@ -204,7 +204,7 @@ private:
         styleAsList(table_);
         table_->horizontalHeader()->hide();
         table_->horizontalHeader()->setStretchLastSection(true);
-        table_->setColumnWidth(0, fontMetrics().horizontalAdvance("00 00:00") + 10);
+        table_->setColumnWidth(0, fontMetrics().horizontalAdvance("Day 00 00:00") + 10);
         showWhenEmpty(table_, [] { return tr("None up to the cursor."); });
         const auto jump = [this](const QModelIndex& index) {
             const OrderRow row = orders_->row(index);
@@ -232,7 +232,8 @@ private:
     void showOrSpareOrders() {
         const bool roomy = orientation() == Qt::Vertical || width() >= fontMetrics().averageCharWidth() * 150;
         widget(1)->setVisible(hasBrain_ && (roomy || goal_));
-        tree_->setColumnHidden(Detail, hasBrain_ && goal_ && !roomy);
+        for (const Column column : {Orders, Detail})
+            tree_->setColumnHidden(column, hasBrain_ && goal_ && !roomy);
     }
 
     void load() {
@@ -260,6 +261,9 @@ private:
             table_->clearSelection();
             orders_->setRows(std::move(view.orders));
         }
+        // One goal's orders are few, and are there to be read in full.
+        table_->setWordWrap(goal_.has_value());
+        table_->verticalHeader()->setSectionResizeMode(goal_ ? QHeaderView::ResizeToContents : QHeaderView::Fixed);
         table_->viewport()->update();
     }
 
@@ -274,7 +278,7 @@ private:
                 parent.appendRow({new QStandardItem, new QStandardItem, new QStandardItem, new QStandardItem});
             QString detail = qt(capitalised(step.detail));
             if (!steps[at].crew.empty())
-                detail = qt(steps[at].crew) + " · " + qt(step.detail);
+                detail = qt(steps[at].crew) + (step.detail.empty() ? "" : " · " + qt(step.detail));
             const std::array texts = {qt(step.title), statusWord(step.status),
                                       steps[at].orders > 0 ? QString::number(steps[at].orders) : QString(), detail};
             for (int column = 0; column < Columns; ++column) {

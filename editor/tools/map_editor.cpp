@@ -218,7 +218,6 @@ void MapEditor::askTile(std::function<void(Pos)> answer) {
     answer_ = std::move(answer);
     tools_.at("tool.ask")->leave();
     bench_.setMapTool(Mode::Edit, tools_.at("tool.ask").get());
-    bench_.notify(tr("Click a tile. Escape cancels."));
     emit askingChanged();
 }
 
@@ -227,7 +226,6 @@ void MapEditor::answerTile(std::optional<Pos> tile) {
     if (!answer)
         return;
     bench_.setMapTool(Mode::Edit, tools_.at(tool_).get());
-    bench_.notify({});
     if (tile)
         answer(*tile);
     emit askingChanged();

@@ -204,6 +204,11 @@ class TileAsker : public Picker {
 public:
     using Picker::Picker;
 
+    void paint(QPainter& painter, const MapView& view) override {
+        Picker::paint(painter, view);
+        view.label(painter, view.toTile({view.width() / 2.0, 8}), "Click a tile. Escape cancels.", theme::accent());
+    }
+
     bool key(const QKeyEvent& event) override {
         if (event.key() == Qt::Key_Escape)
             editor().answerTile({});

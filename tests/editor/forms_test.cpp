@@ -5,6 +5,7 @@
 #include "tests/support/suite.h"
 
 #include <QMenu>
+#include <QTableView>
 #include <QToolButton>
 
 using namespace reeve;
@@ -98,6 +99,31 @@ private slots:
         const Value run =
             parseJson(test::runReeve({"run", author.path.toStdString(), "--ticks", "800", "--json"}).out).value();
         QVERIFY(run["agents"].items().at(0)["needs"]["hygiene"].number() > 75);
+    }
+
+    void aChangeToABuiltInStateGoesBackToWhatItWas() {
+        Author author;
+        author.edit(yard);
+        author.page("States");
+        author.choose("states", "gather");
+        const Value before = author.document.root();
+        author.fill("state form", "activity", "chopping");
+        QCOMPARE(author.json({"rules", "states", "gather", "activity"}), R"("chopping")");
+        QList<QToolButton*> resets = author.find("state form")->findChildren<QToolButton*>(Qt::FindDirectChildrenOnly);
+        resets.removeIf([](const QToolButton* button) { return !button->isVisible(); });
+        QCOMPARE(resets.size(), 1);
+        resets[0]->click();
+        QVERIFY(author.document.root() == before);
+    }
+
+    void aNewOrderIsScrolledIntoView() {
+        Author author;
+        author.edit(yard);
+        author.page("Orders");
+        for (int count = 0; count < 50; ++count)
+            author.click("add stop");
+        const auto* table = author.find<QTableView>("orders table");
+        QVERIFY(table->viewport()->rect().contains(table->visualRect(table->model()->index(49, 0))));
     }
 
     void aCampReachesTheTreesBehindThoseThatItFells() {
