@@ -159,8 +159,15 @@ void MapView::reveal(QPointF tile) {
     pull();
     if (zoom_ < 4)
         setZoom(20);
-    if (!fitting_ && !(QRectF(rect()) - QMarginsF(40, 40, 40, 40)).contains(toPixel(tile)))
-        centreOn(tile);
+    constexpr double margin = 40;
+    if (fitting_ || QRectF(rect()).adjusted(margin, margin, -margin, -margin).contains(toPixel(tile)))
+        return;
+    // Near an edge of the map, the view stops short rather than fill up with what lies beyond.
+    const auto inside = [this](double at, int tiles, int pixels) {
+        const double half = std::min(tiles / 2.0, (pixels / 2.0 - margin) / zoom_);
+        return std::clamp(at, half, tiles - half);
+    };
+    centreOn({inside(tile.x(), scene().width, width()), inside(tile.y(), scene().height, height())});
 }
 
 void MapView::setAnchor(std::function<std::optional<QPointF>()> anchor) {

@@ -187,18 +187,20 @@ private:
         const SearchView* last = search();
         if (!last)
             return;
+        painter.resetTransform();
+        const std::vector<std::string> kinds = refusals();
+        const double radius = std::clamp(map.zoom() * 0.28, 4.0, 8.0);
+        const QRectF screen = QRectF(map.rect()).adjusted(-radius, -radius, radius, radius);
         for (const SearchCandidate& candidate : last->candidates) {
             const QPointF corner = map.toPixel(MapView::rectOf(candidate.area).topRight()) + QPointF(-2, 2);
-            painter.save();
-            painter.resetTransform();
-            paintMark(painter, corner, candidate.refusal, candidate.chosen, std::clamp(map.zoom() * 0.28, 4.0, 8.0));
-            painter.restore();
+            if (screen.contains(corner))
+                paintMark(painter, corner, kinds, candidate.refusal, candidate.chosen, radius);
         }
     }
 
     /// Each filter has its own colour and letter, which the legend explains.
-    void paintMark(QPainter& painter, QPointF at, const std::string& refusal, bool chosen, double radius) const {
-        const std::vector<std::string> kinds = refusals();
+    static void paintMark(QPainter& painter, QPointF at, const std::vector<std::string>& kinds,
+                          const std::string& refusal, bool chosen, double radius) {
         const auto nth = static_cast<std::size_t>(std::ranges::find(kinds, refusal) - kinds.begin());
         static constexpr std::array<QRgb, 4> colours{0xd0382e, 0x5d6673, 0x9a45b0, 0xb86a00};
         painter.setPen(QPen(Qt::white, 1));
@@ -246,7 +248,7 @@ private:
                 const QPointF mark = at + QPointF(10, 7.5);
                 write("     " + tr("%1 %2").arg(count).arg(refusalText(kind)));
                 painter.save();
-                paintMark(painter, mark, kind, false, 6);
+                paintMark(painter, mark, refusals(), kind, false, 6);
                 painter.restore();
             }
             at = {6, at.y() - 19};

@@ -281,8 +281,8 @@ private:
         heading_->setText(qt(agent || object ? session_.selection() : ""), agent ? statusText(agent->agent) : type);
         const bool proving = session_.pending(prover_);
         Value shown = Value::array({answer_["text"], answer_["also"], answer_["nearly"], answer_["causes"],
-                                    answer_["agents"], proven_["no_fix"], proving && proven_.isNull(), listsAll_,
-                                    visited_.has_value(), agent || object});
+                                    answer_["agents"], proven_["no_fix"], proven_["cancelled"],
+                                    proving && proven_.isNull(), listsAll_, visited_.has_value(), agent || object});
         for (const Value& fix : proven_["fixes"].items())
             shown.push(Value::array({fix["text"], fix["proof"]}));
         if (std::string key = toJson(shown); std::exchange(drawn_, key) == key)
@@ -357,9 +357,12 @@ private:
             column.addWidget(link(tr("Trying fixes on copies of the run… ").toHtmlEscaped() + anchor(tr("Cancel")),
                                   "why_cancel", [this] {
                                       session_.cancel(prover_, "fixes");
-                                      proven_ = Value::object({{"no_fix", "The search for a fix was cancelled."}});
+                                      proven_ = Value::object({{"cancelled", true}});
                                       draw();
                                   }));
+        if (proven_.has("cancelled"))
+            column.addWidget(link(tr("The search for a fix was cancelled. ").toHtmlEscaped() + anchor(tr("Try again")),
+                                  "why_retry", [this] { restart(); }));
     }
 
     void addCauses(QBoxLayout& column) {

@@ -16,8 +16,8 @@ namespace reeve::editor {
 namespace {
 
 constexpr Tick farthest = never / 2;
-/// How long the worker runs before it hands over a frame.
-constexpr int sliceMilliseconds = 14;
+/// How long the worker runs before it hands over a frame. The rest of a 60 Hz beat is for the frame and the panels.
+constexpr int sliceMilliseconds = 10;
 /// A replaced move may finish if it is this quick, so that dragging the cursor shows frames on the way.
 constexpr int graceMilliseconds = 150;
 /// While running, a panel's requests get about one part in so many of the worker's time.

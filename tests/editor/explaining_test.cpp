@@ -8,6 +8,7 @@
 #include <QSettings>
 #include <QTableView>
 #include <QTemporaryDir>
+#include <QTimer>
 
 using namespace reeve;
 using namespace reeve::editor;
@@ -98,6 +99,24 @@ private slots:
         QTest::mouseClick(window.visible<QPushButton>("why_apply"), Qt::LeftButton);
         window.settle();
         QCOMPARE(window.rowsOf("given_orders"), QStringList{"given_orders | Day 1 09:00 | set east_camp radius 7"});
+    }
+
+    void theSearchForAFixIsCancelledAndBegunAgain() {
+        Window window("example:demo");
+        // At the first turn of the event loop after the words are drawn, the fixes cannot be back yet.
+        QTimer canceller;
+        connect(&canceller, &QTimer::timeout, this, [&] {
+            if (auto* link = window.findChild<QLabel*>("why_cancel")) {
+                canceller.stop();
+                emit link->linkActivated("#");
+            }
+        });
+        canceller.start(0);
+        window.goTo(nineOClock, "ada");
+        QVERIFY(window.label("why_retry").contains("cancelled") && window.label("why_fix").isEmpty());
+        emit window.visible<QLabel>("why_retry")->linkActivated("#");
+        window.settle();
+        QCOMPARE(window.label("why_fix"), "Widen east_camp's radius to 7");
     }
 
     void problemsAreRankedInWordsAndLeadToTheirAgent() {
