@@ -4,6 +4,7 @@
 #include "editor/canvas/scene_painter.h"
 #include "editor/shell/theme.h"
 
+#include <QGuiApplication>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -189,7 +190,8 @@ void MapView::setGrid(bool shown) {
 }
 
 QPen MapView::pen(const QColor& colour, double pixels, Qt::PenStyle style) {
-    QPen pen(colour, pixels, style, Qt::RoundCap, Qt::RoundJoin);
+    // A cosmetic pen is measured in the screen's own pixels.
+    QPen pen(colour, pixels * qGuiApp->devicePixelRatio(), style, Qt::RoundCap, Qt::RoundJoin);
     pen.setCosmetic(true);
     return pen;
 }
