@@ -1,6 +1,7 @@
 #include "core/io/load.h"
 
 #include "core/base/json.h"
+#include "core/io/built_in_mistakes.h"
 #include "core/io/embedded.h"
 #include "core/io/files.h"
 #include "core/scenario/format.h"
@@ -48,6 +49,24 @@ Result<std::string> readIncluded(const fs::path& scenario, const std::string& na
     return readText(path);
 }
 
+/// What to do instead with a file whose name says that it is no scenario.
+std::string otherKindOfFile(const fs::path& path) {
+    const std::string extension = foldedName(path.extension().string());
+    if (extension == ".jsonl")
+        return "this is a recording, not a scenario; `reeve why`, `reeve report` and the editor read it";
+    if (extension == ".tmx" || extension == ".tmj" || extension == ".map")
+        return "this is a map, not a scenario; `reeve import` makes a scenario of it";
+    return {};
+}
+
+/// A table past its limit is not read, so the names that then seem to be missing from it are no mistakes.
+Diagnostics limitsFirst(Diagnostics mistakes) {
+    const auto isOfLimit = [](const Diagnostic& each) { return each.message.starts_with("there are more "); };
+    if (std::ranges::any_of(mistakes, isOfLimit))
+        std::erase_if(mistakes, std::not_fn(isOfLimit));
+    return mistakes;
+}
+
 Result<ScenarioPtr> finished(Draft draft) {
     if (!draft.mistakes.empty())
         return tl::unexpected(std::move(draft.mistakes));
@@ -60,7 +79,8 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
     if (!isReadable(root, "a scenario", sources))
         return {nullptr, sources.diagnostics()};
     const std::string builtinText(options.builtinRules.empty() ? builtinRulesText() : options.builtinRules);
-    const Value builtin = parseJson(sources.add("built-in rules", builtinText), sources).value_or(Value());
+    const Sources::Text& builtinSource = sources.add("built-in rules", builtinText);
+    const Value builtin = parseJson(builtinSource, sources).value_or(Value());
 
     std::vector<Value> included;
     std::vector<std::string> files;
@@ -86,7 +106,8 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
     auto scenario = std::make_shared<Scenario>(
         readScenario(root, builtin, included, options.registry ? options.registry : builtinRegistry(), sources));
     scenario->includedFiles = std::move(files);
-    return {std::move(scenario), sources.diagnostics()};
+    included.push_back(root["rules"]);
+    return {std::move(scenario), limitsFirst(blamingTheUsersRules(sources, builtinSource, builtin, included))};
 }
 
 Draft loadDraft(std::string text, const fs::path& path, const LoadOptions& options) {
@@ -110,8 +131,11 @@ Result<std::string> readScenarioText(const fs::path& path) {
 }
 
 Result<ScenarioPtr> loadScenarioFile(const fs::path& path, const LoadOptions& options) {
-    return readScenarioText(path).and_then(
-        [&](std::string&& text) { return loadScenarioText(std::move(text), path, options); });
+    return readScenarioText(path).and_then([&](std::string&& text) {
+        Result<ScenarioPtr> scenario = loadScenarioText(std::move(text), path, options);
+        const std::string hint = scenario ? "" : otherKindOfFile(path);
+        return hint.empty() ? scenario : errorIn(path.string(), hint);
+    });
 }
 
 std::vector<std::string> exampleNames() {

@@ -141,8 +141,8 @@ private:
         const std::string span = (record_.has("from") ? " from " + clock_.phrase(result_.from, 0) : "") +
                                  (record_.has("until") ? " until " + until : "");
         if (result_.kind == Kind::NoProblem)
-            return fmt::format("{}no {}problem{}", subject,
-                               result_.problem.empty() ? "" : spoken(result_.problem) + ' ', span);
+            return fmt::format("{}no problem{}{}", subject,
+                               result_.problem.empty() ? "" : " of the kind " + inQuotes(result_.problem), span);
         const char* grace = result_.kind == Kind::Never ? " for over " : ", but for gaps of ";
         return fmt::format("{}{} {}{}{}", subject, result_.kind == Kind::Never ? "never" : "always",
                            result_.guard->text, result_.grace > 0 ? grace + formatDuration(result_.grace) : "", span);

@@ -89,6 +89,8 @@ bool isKnown(K kind, const std::string& name, const Scope& scope) {
         return static_cast<bool>(rules.needs.find(name));
     case K::State:
         return static_cast<bool>(rules.states.find(name));
+    case K::Doing:
+        return rules.registry->findAction(name) || rules.states.find(name);
     case K::Schedule:
         return static_cast<bool>(rules.schedules.find(name));
     case K::Node:
