@@ -21,7 +21,7 @@ Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::
                                         option, limits::ticks, inQuotes(text)));
 }
 
-bool runShowingProgress(Simulation& simulation, Tick until, const std::function<void()>& afterTick) {
+bool runShowingProgress(Simulation& simulation, Tick until, const std::function<Next()>& afterTick) {
     using namespace std::chrono;
     constexpr auto slice = 50ms;
     constexpr auto betweenReports = 250ms;
@@ -32,8 +32,8 @@ bool runShowingProgress(Simulation& simulation, Tick until, const std::function<
     for (Tick stride = 1; simulation.now() < until && interrupted == 0;) {
         const auto began = steady_clock::now();
         simulation.runTo(simulation.now() + (afterTick ? 1 : std::min(stride, until - simulation.now())));
-        if (afterTick)
-            afterTick();
+        if (afterTick && afterTick() == Next::Stop)
+            until = simulation.now();
         const auto ended = steady_clock::now();
         stride = std::clamp(ended - began < slice ? stride * 2 : stride / 2, 1, ticksPerHour);
         if (onTerminal && ended - reported > betweenReports) {

@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "core/base/text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -52,8 +53,15 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", "reeve " REEVE_VERSION);
     app.require_subcommand(0, 1);
     const std::vector<Command> all = commands();
-    for (const Command& command : all)
+    std::vector<std::string> names;
+    for (const Command& command : all) {
         declare(app, command);
+        names.push_back(command.name);
+    }
+    if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+        std::cerr << "reeve: " << unknownName("command", argv[1], names) << '\n';
+        return static_cast<int>(Exit::BadInput);
+    }
     try {
         app.parse(argc, argv);
         for (const Command& command : all)

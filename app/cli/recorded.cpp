@@ -29,6 +29,10 @@ Opened openAt(const Arguments& arguments, const std::string& option) {
     RecordedSource& source = **opened;
     for (const Diagnostic& remark : source.remarks())
         std::cerr << remark.text() << '\n';
+    if (std::vector<std::string> unknown = source.unknownEvents(); !unknown.empty()) {
+        std::ranges::transform(unknown, unknown.begin(), inQuotes);
+        fmt::print(stderr, "{}: unknown events play no part in this answer: {}\n", file, listed(unknown));
+    }
     const std::string when = arguments.text(option, std::to_string(source.lastTick()));
     if (isClockless(source.info().clock) && when.find(':') != std::string::npos)
         return errorIn(file, fmt::format("{} must be a tick, since this recording's header has no \"clock\"", option));

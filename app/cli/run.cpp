@@ -110,9 +110,12 @@ Result<Exit> run(const Arguments& arguments) {
     }
 
     Simulation simulation(*scenario, listeners);
-    std::function<void()> afterTick;
+    std::function<Next()> afterTick;
     if (traceFile.is_open()) {
-        afterTick = [&] { trace.afterTick(simulation.stage()); };
+        afterTick = [&] {
+            trace.afterTick(simulation.stage());
+            return Next::Go;
+        };
         afterTick();
     }
     const bool finished = runShowingProgress(simulation, *until, afterTick);

@@ -160,7 +160,10 @@ std::string toText(const Answer& answer) {
     std::string text = answer.text + '\n';
     for (const std::string& line : answer.nearly)
         text += line + '\n';
-    text += usageLines(answer.agents);
+    // The sentence is already that of a lone agent.
+    if (answer.agents.size() > 1 ||
+        answer.text.find(answer.agents.empty() ? "" : answer.agents[0].text) == std::string::npos)
+        text += usageLines(answer.agents);
     if (!answer.causes.empty())
         text += "\nBecause\n";
     for (const Cause& cause : answer.causes)

@@ -254,8 +254,9 @@ private:
             return add(causeAt(stage_, {*ended, obstacle.agent.index, Stamp::By::Agent}, "schedule", obstacle.agent,
                                fmt::format("{}'s hours for {} ended", name, what)),
                        depth);
-        Cause cause =
-            causeAt(stage_, {}, {}, obstacle.agent, fmt::format("{}'s schedule has allowed no {}", name, what));
+        Cause cause = causeAt(stage_, {}, {}, obstacle.agent,
+                              obstacle.until ? fmt::format("{} has been outside the hours for {}", name, what)
+                                             : fmt::format("{}'s schedule has allowed no {}", name, what));
         cause.kind = obstacle.until ? "schedule" : cause.kind;
         add(cause, depth);
     }

@@ -232,10 +232,15 @@ private:
         if (!felled_ || felledAt_ != stage_.world().journal.size()) {
             felled_ = stage_.navigator();
             felledAt_ = stage_.world().journal.size();
+            // Only a worker who gets to the building fells anything, and that may open the way to another.
             std::set<Ref> done;
-            for (const auto& [want, doubt] : doubts_)
-                if (want.target.object() && stage_.world().exists(want.target) && done.insert(want.target).second)
-                    fellAround(want);
+            for (std::size_t before = noIndex; std::exchange(before, done.size()) != done.size();)
+                for (const auto& [want, doubt] : doubts_)
+                    if (want.target.object() && stage_.world().exists(want.target) && !done.contains(want.target) &&
+                        felled_->connected(stage_.body(want.agent).at, stage_.placeOf(want.target), Passage::Any)) {
+                        done.insert(want.target);
+                        fellAround(want);
+                    }
         }
         return std::ranges::any_of(candidatesOf(stage_, agent, search), [&](const Refused& each) {
             return each.reason == reason::unreachable &&

@@ -49,7 +49,7 @@ LostTime only(const LostTime& lost, bool timeOff) {
 
 std::string reasonTable(std::string_view title, LostTime lost, std::int64_t total, const Clock& clock) {
     // Every agent is without orders for the few ticks before its first step.
-    std::erase_if(lost, [&](const auto& each) { return isTimeOff(each.first) && each.second * 1000 < total; });
+    std::erase_if(lost, [&](const auto& each) { return isTimeOff(each.first) && each.second * 200 < total; });
     std::string text = lost.empty() ? "" : fmt::format("\n{}\n", title);
     for (const auto& [ticks, reason] : mostFirst(lost))
         text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", labelOf(reason), formatDuration(clock, ticks),
@@ -102,7 +102,7 @@ std::string outputTable(const Report& report, const Clock& clock) {
 } // namespace
 
 std::string labelOf(std::string_view kind) {
-    static const std::map<std::string_view, std::string_view> labels{{"none_exist", "there is none"},
+    static const std::map<std::string_view, std::string_view> labels{{"none_exist", "none on the map"},
                                                                      {"out_of_radius", "none in the radius"},
                                                                      {"out_of_sight", "none in sight"},
                                                                      {"depleted", "all used up"},
@@ -167,11 +167,14 @@ std::string toText(const std::vector<Problem>& problems, const Clock& clock, Tic
     if (problems.empty())
         return "No problems found.\n";
     std::string text = counted(std::ssize(problems), "problem") + '\n';
+    // A run of several days has no "today".
+    const Tick today = clock.day(now) > 1 ? now + ticksPerDay : now;
     int number = 0;
     for (const Problem& problem : problems) {
         text += fmt::format("  {}. {}", ++number, capitalised(labelOf(problem.kind)));
         if (problem.tick)
-            text += fmt::format(", from {}{}", clock.phrase(*problem.tick, now),
+            text += fmt::format(", {} {}{}", problem.kind == "death" && problem.agents.size() == 1 ? "at" : "from",
+                                clock.phrase(*problem.tick, today),
                                 problem.lost > 0 ? ", " + formatDuration(clock, problem.lost) + " lost" : "");
         text += fmt::format("\n     {}\n", problem.text);
         for (std::size_t i = 0; i < std::min(problem.causes.size(), causesShown); ++i)

@@ -234,6 +234,8 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     else if (prover.attempts > 0)
         answer.noFix = fmt::format("No fix was found: {} tried, and did not help.",
                                    counted(prover.attempts, "change") + (prover.attempts == 1 ? " was" : " were"));
+    else if (obstacle.reason == reason::noOrders)
+        answer.noFix = "No fix was found: no building on the map has such a job.";
     else
         answer.noFix = "No fix was found: no small change to the world removes this. The rules may have to change.";
 }

@@ -16,14 +16,17 @@ int setting(const Rules& rules, std::string_view key) {
     return Fields(rules.written["settings"], format::settings(), rules)[key].integer();
 }
 
+/// Both are small numbers, so they are kept apart until mixed: two pairs that came out alike would cancel each other.
 std::uint32_t mixed(std::uint32_t seed, std::uint32_t value) {
-    const std::uint32_t product = (seed ^ (value + 1)) * 0x9E3779B1U;
-    return product ^ (product >> 15);
+    std::uint64_t bits = ((std::uint64_t{seed} << 32 | value) + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 32)) * 0xD6E8FEB86659FD93U;
+    return static_cast<std::uint32_t>(bits >> 32);
 }
 
-Habit* ongoing(std::vector<Habit>& habits, Habit::Kind kind, StateId state, Tick now) {
+/// The spell that one beginning at `from` would overlap.
+Habit* ongoing(std::vector<Habit>& habits, Habit::Kind kind, StateId state, Tick from) {
     for (Habit& habit : habits | std::views::reverse | std::views::take(2))
-        if (habit.kind == kind && habit.state == state && habit.until >= now)
+        if (habit.kind == kind && habit.state == state && habit.until >= from)
             return &habit;
     return nullptr;
 }
@@ -99,7 +102,7 @@ void HabitWatch::entered(Agent& agent, const Event& event, const Stage& stage) c
         return;
 
     const Entry& entry = *mind.runningEntry();
-    Habit* habit = ongoing(agent.habits, Habit::Kind::Livelock, entry.state, event.tick);
+    Habit* habit = ongoing(agent.habits, Habit::Kind::Livelock, entry.state, round->since);
     if (!habit) {
         habit = &agent.habits.emplace_back(
             Habit{Habit::Kind::Livelock, round->since, event.tick, 0, entry.state, entry.target});
@@ -136,12 +139,11 @@ void HabitWatch::ended(Agent& agent, const Event& event, const Stage& stage) con
     const auto stateOf = &std::pair<Tick, StateId>::second;
     if (std::ranges::count(agent.falseStarts, event.state, stateOf) < patience_.thrashingStarts)
         return;
-    Habit* habit = ongoing(agent.habits, Habit::Kind::Thrashing, event.state, event.tick);
-    if (!habit) {
-        const Tick from = std::ranges::find(agent.falseStarts, event.state, stateOf)->first;
+    const Tick from = std::ranges::find(agent.falseStarts, event.state, stateOf)->first;
+    Habit* habit = ongoing(agent.habits, Habit::Kind::Thrashing, event.state, from);
+    if (!habit)
         habit =
             &agent.habits.emplace_back(Habit{Habit::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
-    }
     habit->until = event.tick + patience_.problemAfter / 2;
     for (const Entry& entry : stage.mind(event.agent).queue)
         if (!habit->rival && entry.state != event.state && !verdictOf(stage, event.agent, entry).reason)

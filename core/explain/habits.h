@@ -46,9 +46,6 @@ public:
     /// For a run whose future has changed.
     void forgetAfter(Tick tick);
 
-    bool any() const {
-        return std::ranges::any_of(agents_, [](const Agent& agent) { return !agent.habits.empty(); });
-    }
     /// The oldest first.
     const std::vector<Habit>& of(AgentId agent) const;
     /// The one that had been noticed by then, and was still going on.

@@ -100,6 +100,13 @@ std::string unmetNeed(const Stage& stage, AgentId agent, NeedId id, const Witnes
                                                                         : "did not get to a pause point");
 }
 
+/// A time goes without its day only on the day of the question, which may be later than that of the death.
+void redate(Cause& cause, const Stage& worded, const Stage& asked) {
+    const std::string was = fmt::format("At {} ", timeText(worded, cause.tick));
+    if (const std::size_t at = cause.text.rfind(was); at != std::string::npos)
+        cause.text.replace(at, was.size(), fmt::format("At {} ", timeText(asked, cause.tick)));
+}
+
 } // namespace
 
 std::string mannerOfDeath(const Stage& stage, AgentId agent) {
@@ -151,6 +158,8 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
     }
     for (const NeedId need : fatalNeeds(after, agent))
         clauses.push_back(unmetNeed(stage, agent, need, witness, answer));
+    for (Cause& cause : answer.causes)
+        redate(cause, stage, after);
     if (!clauses.empty())
         answer.text.insert(answer.text.size() - 1, fmt::format(": {}", fmt::join(clauses, "; ")));
 }

@@ -1,8 +1,8 @@
 #include "core/explain/sentences.h"
 
-#include "core/behavior/recipes.h"
 #include "core/behavior/viewpoint.h"
 #include "core/explain/answer.h"
+#include "core/explain/search_clause.h"
 #include "core/explain/words.h"
 #include "core/scenario/guard.h"
 
@@ -11,147 +11,11 @@
 namespace reeve::explain {
 namespace {
 
-/// Words a failed search, with the counts that it recorded and the names of the candidates that it refused.
-class SearchClause {
-public:
-    SearchClause(const Stage& stage, AgentId agent, const Failure& failure)
-        : stage_(stage), agent_(agent), failure_(failure), search_(*failure.search),
-          noun_(candidateNoun(stage, search_)), count_(std::max(1, failure.refused[failure.reason.index])),
-          nearest_(search_.only) {
-        if (nearest_ || search_.safeTile || failure.reason == reason::noneExist)
-            return;
-        const Rect origin = stage.world().areaOf(search_.centre ? search_.centre : Ref(agent));
-        std::pair least(std::numeric_limits<int>::max(), Ref());
-        survey(stage, agent, search_, [&](Ref ref, ReasonId refusal) {
-            if (refusal == failure.reason)
-                least = std::min(least, std::pair(distanceSquared(origin, stage.world().areaOf(ref)), ref));
-        });
-        nearest_ = least.second;
-    }
-
-    std::string text() const {
-        const ReasonId why = failure_.reason;
-        if (search_.safeTile)
-            return "there is no way out to a safe tile";
-        if (why == reason::noneExist)
-            return noneExist();
-        if (why == reason::outOfRadius)
-            return outOfRadius();
-        if (why == reason::outOfSight)
-            return fmt::format("{} {} out of sight", subject(), be());
-        if (why == reason::depleted)
-            return isSource()
-                       ? fmt::format("{} {} run out", subject(), count_ == 1 ? "has" : "have")
-                       : fmt::format("{} {} {}", subject(), be(), isResource() ? "used up" : "out of " + goods());
-        if (why == reason::destinationFull)
-            return fmt::format("{} {} full{}", subject(), be(), holdings());
-        if (why == reason::missingInputs)
-            return fmt::format("{} {} short of {}", subject(), be(),
-                               nearest_.object() ? goodsText(stage_.rules, missingInputs(stage_, nearest_.object()))
-                                                 : "inputs");
-        if (why == reason::unreachable)
-            return fmt::format("there is no way to {}", subject(true));
-        if (why == reason::unsafe)
-            return fmt::format("every way to {} leads through danger", subject(false, true));
-        if (why == reason::occupied)
-            return fmt::format("{} {} taken{}", subject(), be(), holders());
-        return fmt::format("the {} in {} is all reserved{}", goods(), subject(false, true), holders());
-    }
-
-private:
-    std::string_view be() const { return count_ == 1 ? "is" : "are"; }
-    std::string goods() const { return goodsText(stage_.rules, soughtGoods(stage_, agent_, search_)); }
-    bool dropped(ReasonId filter) const { return filter < failure_.reason && failure_.refused[filter.index] > 0; }
-
-    /// Whether the candidates are known only by what they hold.
-    bool isSource() const { return !search_.only && search_.holding && stage_.rules[search_.types].names.size() != 1; }
-
-    bool isResource() const {
-        return nearest_.object() && stage_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
-               stage_.object(nearest_.object()).stock.empty();
-    }
-
-    std::string range() const {
-        const int radius = radiusOf(stage_, search_);
-        return radius < 0 ? ""
-                          : fmt::format("within {} of {}", counted(radius, "tile"), called(stage_, search_.centre));
-    }
-
-    /// The candidates that got as far as the last filter: "both trees within 8 tiles of camp".
-    std::string subject(bool negative = false, bool inside = false) const {
-        if (search_.only)
-            return called(stage_, search_.only);
-        std::string qualifier = isSource() ? " of " + goods() : "";
-        qualifier += dropped(reason::depleted) ? fmt::format(" with {} left", isSource() ? "any" : goods()) : "";
-        qualifier += dropped(reason::destinationFull) ? " with room" : "";
-        qualifier += range().empty() ? "" : " " + range();
-        qualifier += dropped(reason::unreachable) || dropped(reason::unsafe) ? " in reach" : "";
-        // A name that only repeats the type, or gives a place, adds nothing here.
-        if (count_ == 1 && nearest_ && spoken(stage_.nameOf(nearest_)) != noun_ &&
-            called(stage_, nearest_) == stage_.nameOf(nearest_))
-            return fmt::format("{}, the only {}{}{}", called(stage_, nearest_), noun_, qualifier, negative ? "" : ",");
-        if (count_ == 1)
-            return fmt::format("the only {}{}", noun_, qualifier);
-        if (negative || inside)
-            return fmt::format("{}the {}{}",
-                               !negative     ? ""
-                               : count_ == 2 ? "either of "
-                                             : "any of ",
-                               counted(count_, noun_), qualifier);
-        return (count_ == 2 ? "both " + plural(noun_) : "all " + counted(count_, noun_)) + qualifier;
-    }
-
-    std::string noneExist() const {
-        if (search_.only)
-            return called(stage_, search_.only) + " is gone";
-        if (search_.types == offeringTypes)
-            return fmt::format("nothing on the map offers {}", goods());
-        std::vector<std::string> names;
-        if (search_.types)
-            std::ranges::transform(stage_.rules[search_.types].names, std::back_inserter(names), spoken);
-        return fmt::format("there is no {} on the map", names.empty() ? noun_ : listed(names, "or"));
-    }
-
-    std::string outOfRadius() const {
-        if (search_.only)
-            return fmt::format("{} is not {}", subject(), range());
-        std::string text = fmt::format("there is no {} {}", noun_, range());
-        if (nearest_)
-            text += fmt::format(
-                "; the nearest is {} away",
-                counted(tilesBetween(stage_.world().areaOf(search_.centre), stage_.world().areaOf(nearest_)), "tile"));
-        return text;
-    }
-
-    std::string holdings() const {
-        if (count_ > 1 || !nearest_.object() || stage_.object(nearest_.object()).stock.empty())
-            return {};
-        return ", with " + stockText(stage_.rules, stage_.object(nearest_.object()).stock);
-    }
-
-    std::string holders() const {
-        std::vector<std::string> names;
-        if (count_ == 1 && nearest_.object())
-            for (const Claim& claim : stage_.object(nearest_.object()).claims)
-                if (claim.agent != agent_)
-                    names.push_back(called(stage_, claim.agent));
-        return names.empty() ? "" : " by " + listedBriefly(names);
-    }
-
-    const Stage& stage_;
-    AgentId agent_;
-    const Failure& failure_;
-    const Search& search_;
-    std::string noun_;
-    int count_;
-    Ref nearest_;
-};
-
 std::string failureClause(const Stage& stage, const Obstacle& obstacle) {
     const Failure& failure = *obstacle.failure;
     const ReasonId why = failure.reason;
     if (failure.search && why.index < reason::filterCount)
-        return SearchClause(stage, obstacle.agent, failure).text();
+        return searchClause(stage, obstacle.agent, failure);
     const Ref about = failure.subject ? failure.subject : obstacle.target;
     const std::string subject = about ? called(stage, about) : "its target";
     const std::string step = failure.node ? "the step " + nodeText(stage.rules, failure.node) : "a step";
@@ -204,7 +68,8 @@ std::string busySentence(const Stage& stage, AgentId agent) {
     const Ref target =
         node.argument.index < slot::job.index && slot < mind.variables.size() ? mind.variables[slot].ref : Ref();
     return fmt::format("{} is busy with {}, at the step {}{}.", called(stage, agent), runningText(stage, agent),
-                       nodeText(stage.rules, mind.stack[0].node), target ? " with " + called(stage, target) : "");
+                       nodeText(stage.rules, mind.stack[0].node),
+                       target ? (target.isTile() ? " towards " : " with ") + called(stage, target) : "");
 }
 
 /// Failures are recorded when they happen, and the world may have moved on.
@@ -328,11 +193,11 @@ std::string statusSentence(const Stage& stage, AgentId agent) {
     return fmt::format("{} has been idle since {}: {}", name, since, clause);
 }
 
-std::string alsoSentence(const Stage& stage, const Obstacle& first, const Obstacle& next) {
+std::string alsoSentence(const Stage& stage, const Obstacle& first, const Obstacle& next, bool isNearest) {
     const std::string clause = clauseOf(stage, next);
     if (next.state && (next.state != first.state || next.target != first.target))
         return fmt::format("{} is held up too: {}.", taskText(stage, next.state, next.target), clause);
-    return fmt::format("{}, {}.", first.failure ? "Apart from that" : "Even then", clause);
+    return fmt::format("{}, {}.", !isNearest ? "Beyond that" : first.failure ? "Apart from that" : "Even then", clause);
 }
 
 std::vector<std::string> nearMisses(const Stage& stage, const Obstacle& obstacle) {

@@ -13,7 +13,7 @@ std::string notQueuedText(const Stage& stage, AgentId agent, StateId state);
 /// What a living agent does, or why it does nothing.
 std::string statusSentence(const Stage& stage, AgentId agent);
 /// One of `obstaclesBehind(first)`.
-std::string alsoSentence(const Stage& stage, const Obstacle& first, const Obstacle& next);
+std::string alsoSentence(const Stage& stage, const Obstacle& first, const Obstacle& next, bool isNearest);
 /// What is nearly what the obstacle's search wants.
 std::vector<std::string> nearMisses(const Stage& stage, const Obstacle& obstacle);
 

@@ -22,11 +22,11 @@ public:
         : stage_(stage), agent_(agent), object_(object), mind_(stage.mind(agent)) {}
 
     Finding finding() {
-        best_.usage = {stage_.nameOf(agent_), "no_use", {}, "has no job, need or order that looks for it"};
+        best_.usage = {stage_.nameOf(agent_), "no_use", {}, "no job, need or order looks for it"};
         const Entry* running = mind_.status == Status::Idle ? nullptr : mind_.runningEntry();
         if (running &&
             (running->target == Ref(object_) || std::ranges::count(mind_.variables, Ref(object_), &Slot::ref) > 0))
-            note(Nearness::Using, "using", running->state, "uses it now, for " + taskText(stage_, running->state));
+            note(Nearness::Using, "using", running->state, "using it now, for " + taskText(stage_, running->state));
         for (const Entry& entry : mind_.queue) {
             if (entry.target == Ref(object_))
                 waits(entry);
@@ -40,7 +40,7 @@ public:
             if (!entryOf(mind_, trigger.state))
                 consider(trigger.state, {}, nullptr);
         if (const std::optional<JobDef>& job = stage_.typeOf(object_).job)
-            note(Nearness::Unasked, "not_assigned", job->state, "is not assigned to it");
+            note(Nearness::Unasked, "not_assigned", job->state, "not assigned to it");
         return best_;
     }
 
@@ -52,16 +52,39 @@ private:
     }
 
     void waits(const Entry& entry) {
-        note(Nearness::Waiting, nameOf(verdictOf(stage_, agent_, entry), stage_.rules), entry.state,
-             fmt::format("would use it for {}, but {}", taskText(stage_, entry.state),
-                         verdictText(stage_, agent_, entry)));
+        const Verdict verdict = verdictOf(stage_, agent_, entry);
+        const std::string text = verdictText(stage_, agent_, entry);
+        const bool isOfEntry =
+            verdict.kind == Verdict::Kind::WaitingForCurrent || verdict.kind == Verdict::Kind::Running;
+        note(Nearness::Waiting, nameOf(verdict, stage_.rules), entry.state,
+             fmt::format("would use it for {}{} {}", taskText(stage_, entry.state), isOfEntry ? ";" : ", but", text));
+    }
+
+    /// Whether a workshop's worker takes something from it when the recipe runs short, which need not be now.
+    bool holdsInputsFor(const Search& search) const {
+        if (search.holding.source != GoodsChoice::Source::Missing || !search.job || !stage_.typeOf(search.job).recipe)
+            return false;
+        return std::ranges::any_of(stage_.typeOf(search.job).recipe->inputs, [&](const Recipe::Input& input) {
+            return stage_.object(object_).stock.count(search.offered ? input.goods & stage_.typeOf(object_).offers
+                                                                     : input.goods) > 0;
+        });
     }
 
     void consider(StateId state, Ref target, const Entry* entry) {
         const std::string task = taskText(stage_, state, target);
         for (Search search : searchesOf(stage_, agent_, state, target)) {
-            if (search.only || !considers(stage_, search, object_) ||
-                (search.offered && (stage_.goodsOf(search.holding, search.job) & stage_.typeOf(object_).offers).none()))
+            if (search.only || !considers(stage_, search, object_))
+                continue;
+            const GoodSet sought = stage_.goodsOf(search.holding, search.job);
+            if (entry && holdsInputsFor(search) && stage_.object(object_).stock.count(sought) == 0) {
+                if (obstacleOf(stage_, agent_, *entry))
+                    waits(*entry);
+                else
+                    note(Nearness::Waiting, "available", state,
+                         fmt::format("can fetch from it for {}, once more is needed", task));
+                continue;
+            }
+            if (search.offered && (sought & stage_.typeOf(object_).offers).none())
                 continue;
             if (const ReasonId refusal = refusalOf(stage_, agent_, search, object_)) {
                 search.only = object_;
@@ -119,7 +142,7 @@ Answer usageOf(const Stage& stage, ObjectId object) {
         answer.text = fmt::format("Nobody uses {}: no agent is assigned to it.", name);
     } else {
         answer.text =
-            fmt::format("Nobody uses {} now: {} {}.", name, answer.agents.front().agent, answer.agents.front().text);
+            fmt::format("Nobody uses {} now. {} {}.", name, answer.agents.front().agent, answer.agents.front().text);
     }
     return answer;
 }

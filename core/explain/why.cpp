@@ -77,9 +77,12 @@ Obstacle whyNot(const Stage& stage, AgentId agent, StateId state, Ref target, An
 void addDetails(const Stage& stage, const Obstacle& obstacle, Answer& answer) {
     const Rules& rules = stage.rules;
     answer.hasCauses = true;
+    // What keeps a low need from being restored is among the causes.
+    const NeedId low = lowNeedOf(rules, obstacle.reason);
     for (const Obstacle& next : obstaclesBehind(stage, obstacle))
-        answer.also.push_back({rules.reasons[next.reason].name, next.state ? rules.states[next.state].name : "",
-                               alsoSentence(stage, obstacle, next)});
+        if (!low || !next.state || next.state != rules.needs[low].queues)
+            answer.also.push_back({rules.reasons[next.reason].name, next.state ? rules.states[next.state].name : "",
+                                   alsoSentence(stage, obstacle, next, answer.also.empty())});
     answer.nearly = nearMisses(stage, obstacle);
     if (obstacle || obstacle.state) {
         Trail trail = trace(stage, obstacle);
@@ -126,6 +129,9 @@ Result<Answer> why(const Simulation& run, const Question& question, Progress* pr
         obstacle = whyNot(stage, agent, state, stage.find(question.target), answer);
     else
         answer.text = statusSentence(stage, agent);
+    // An agent that has only just been given something to do has nothing in its way.
+    if (obstacle.reason == reason::noOrders && !obstacle.state && nextEntry(stage, agent))
+        obstacle = {.agent = agent};
     answer.until = obstacle.until;
     if (question.causes)
         addDetails(stage, obstacle, answer);

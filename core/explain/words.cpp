@@ -55,6 +55,7 @@ std::string inThePast(const std::string& clause) {
     return reworded(clause, {{"is", "was"},
                              {"are", "were"},
                              {"has", "had"},
+                             {"have", "had"},
                              {"leads", "led"},
                              {"allows", "allowed"},
                              {"offers", "offered"},

@@ -99,6 +99,7 @@ public:
     Tick lastTick() const override { return recording_->lastTick(); }
     Diagnostics remarks() const override { return recording_->remarks(); }
     std::int64_t remarkCount() const override { return recording_->remarkCount(); }
+    std::vector<std::string> unknownEvents() const override { return recording_->unknownEvents(); }
     Diagnostics refusal() const override { return refusal_; }
 
     void seek(Tick to, Progress& /*progress*/) override { moveTo(to); }

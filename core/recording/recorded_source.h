@@ -19,6 +19,8 @@ public:
     virtual Diagnostics remarks() const = 0;
     /// How many lines those are, without a last one that may yet be finished.
     virtual std::int64_t remarkCount() const = 0;
+    /// The first few kinds of event that are only logged, as the format does not have them.
+    virtual std::vector<std::string> unknownEvents() const = 0;
     /// Why the file that is followed can no longer be read, or nothing.
     virtual Diagnostics refusal() const = 0;
     /// `why`, as a value, or what is wrong with the question.

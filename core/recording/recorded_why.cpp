@@ -252,14 +252,14 @@ Answer aboutObject(const Snapshot& shot, Name object) {
         if (agent.spell.standing == Standing::Busy &&
             (agent.target == object || std::ranges::count(agent.stack, object, &AgentRecord::Level::target) > 0)) {
             answer.agents.push_back(
-                {id, "using", shot[agent.running], "has it as a target in " + spoken(shot[agent.running])});
+                {id, "using", shot[agent.running], "using it now, for " + spoken(shot[agent.running])});
         } else if (agent.search) {
             const auto candidate = std::ranges::find(agent.search->candidates, object, &Refused::id);
             if (candidate != agent.search->candidates.end() && candidate->reason)
                 answer.agents.push_back({id,
                                          shot[candidate->reason],
                                          {},
-                                         "refused it in its last search: " + spoken(shot[candidate->reason])});
+                                         "refused it in the last search: " + spoken(shot[candidate->reason])});
         }
     }
     const auto users = std::ranges::count(answer.agents, "using", &Usage::verdict);

@@ -41,6 +41,7 @@ void Recording::begin(Bookmark at, Header header) {
     checkpointBytes_ = 0;
     firstTick_ = 0;
     kinds_ = 0;
+    unknownEvents_.clear();
     ++run_;
 }
 
@@ -127,6 +128,9 @@ void Recording::take(Line& line) {
         firstTick_ = line.tick;
     here.tick = line.tick;
     kinds_ |= 1U << static_cast<int>(line.kind);
+    if (line.kind == LineKind::Unknown && unknownEvents_.size() < remarksKept &&
+        std::ranges::count(unknownEvents_, catalog_.names[line.event]) == 0)
+        unknownEvents_.push_back(catalog_.names[line.event]);
     digest_.before(line, end_.moment, catalog_);
     end_.moment.apply(line, catalog_);
     digest_.after(line, end_.moment, catalog_);
@@ -140,7 +144,9 @@ Result<void> Recording::readOn(Progress& progress) {
             break;
         progress.report(static_cast<double>(piece->end) / static_cast<double>(reader_.size()));
         const std::optional<std::string> mistake = parse(*piece, line);
-        if (mistake && !mistake->empty()) {
+        if (mistake && !mistake->empty() && piece->text.find("}\r{") != std::string_view::npos) {
+            remark("skipped: these lines end in CR alone; save the file with LF or CRLF");
+        } else if (mistake && !mistake->empty()) {
             // The rest of it may yet be written.
             cutShort_ = !piece->whole && !trimmed(piece->text).ends_with('}');
             if (!piece->whole && (cutShort_ || !parseJson(std::string(piece->text)))) {

@@ -47,6 +47,8 @@ public:
     int run() const { return run_; }
     /// The first lines that were skipped or doubtful, and how many more there are.
     Diagnostics remarks() const;
+    /// The first few kinds of event that are only logged, as the format does not have them.
+    const std::vector<std::string>& unknownEvents() const { return unknownEvents_; }
     /// Counts those of whole lines.
     std::int64_t remarkCount() const { return remarkCount_; }
 
@@ -78,6 +80,7 @@ private:
     std::uint32_t kinds_ = 0;
     int run_ = 0;
     Diagnostics remarks_;
+    std::vector<std::string> unknownEvents_;
     std::int64_t remarkCount_ = 0;
     bool cutShort_ = false;
 };

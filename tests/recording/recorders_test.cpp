@@ -23,11 +23,13 @@ bool has(const char* program) {
     return !QStandardPaths::findExecutable(program).isEmpty();
 }
 
-/// Null if anything is said about the recording's lines.
+/// Null if anything is said about the recording's lines, other than that a game has events of its own.
 Value ask(std::vector<std::string> arguments) {
     arguments.emplace_back("--json");
     const Outcome outcome = runReeve(arguments);
-    return outcome.status == 0 && outcome.err.empty() ? parseJson(outcome.out).value() : Value();
+    const bool isClean = outcome.err.empty() || (std::ranges::count(outcome.err, '\n') == 1 &&
+                                                 outcome.err.find("unknown events") != std::string::npos);
+    return outcome.status == 0 && isClean ? parseJson(outcome.out).value() : Value();
 }
 
 } // namespace

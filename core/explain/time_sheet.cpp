@@ -1,0 +1,47 @@
+#include "core/explain/time_sheet.h"
+
+#include "core/explain/obstacle.h"
+
+namespace reeve::explain {
+
+void TimeSheet::review(const Stage& stage, AgentId agent) {
+    // Those of the file are there before the first event.
+    while (rows_.size() <= agent.index)
+        rows_.push_back(
+            {.reason = reason::noOrders, .since = rows_.size() < stage.scenario.agents.size() ? 0 : stage.now()});
+    Row& row = rows_[agent.index];
+    const Mind& mind = stage.mind(agent);
+    const Tick elapsed = stage.now() - std::exchange(row.since, stage.now());
+    total_ += row.alive ? elapsed : 0;
+    if (row.alive && row.status != Status::Busy && row.reason && elapsed > 0) {
+        (row.status == Status::Idle ? idle_ : stuck_)[row.reason] += elapsed;
+        row.lost[row.reason] += elapsed;
+        if (row.building)
+            byBuilding_[row.building][row.reason] += elapsed;
+    }
+    row.alive = stage.body(agent).alive();
+    row.status = mind.status;
+    row.reason = mind.reason;
+    const Entry* blocked = blockedEntryOf(stage, agent);
+    const Entry* job = blocked && blocked->isJob ? blocked : firstJob(mind);
+    row.building = job ? job->target.object() : mind.reason == reason::noOrders ? ObjectId() : mind.lastJob;
+}
+
+void TimeSheet::writeTo(Report& report, const Stage& stage) const {
+    const auto named = [&](const Ticks& lost) {
+        LostTime byName;
+        for (const auto& [reason, ticks] : lost)
+            byName[stage.rules.reasons[reason].name] = ticks;
+        return byName;
+    };
+    for (std::size_t index = 0; index < rows_.size(); ++index)
+        for (const auto& [reason, ticks] : named(rows_[index].lost))
+            report.byAgent[stage.nameOf(AgentId(index))][reason] += ticks;
+    for (const auto& [building, lost] : byBuilding_)
+        report.byBuilding[stage.nameOf(building)] = named(lost);
+    report.total = total_;
+    report.idle = named(idle_);
+    report.stuck = named(stuck_);
+}
+
+} // namespace reeve::explain
