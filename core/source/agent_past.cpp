@@ -55,7 +55,7 @@ struct SearchListener : Listener {
             return;
         const Node& node = stage.rules[event.node];
         const Viewpoint eyes(stage, agent);
-        const std::vector<Failure>& failures = stage.mind(agent).failures;
+        const CompactVector<Failure>& failures = stage.mind(agent).failures;
         const bool failed = event.ending == Ending::Fail;
         std::optional<Search> search;
         if (failed && !failures.empty())

@@ -1,5 +1,6 @@
 #include "editor/shell/dock_layout.h"
 
+#include "editor/session/on_screen.h"
 #include "editor/shell/theme.h"
 
 #include <QAction>
@@ -8,6 +9,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QSettings>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTimer>
 
@@ -63,6 +65,14 @@ private:
 
 QString settingFor(Mode mode) {
     return mode == Mode::Edit ? "layout/edit" : "layout/simulate";
+}
+
+/// As `resizeDocks` counts it.
+QSize sizeWithTabs(const QDockWidget& dock) {
+    for (const QTabBar* tabs : dock.parentWidget()->findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+        if (tabs->isVisible() && tabs->geometry().contains(dock.pos() - QPoint(0, 1)))
+            return dock.size() + QSize(0, tabs->height());
+    return dock.size();
 }
 
 Qt::DockWidgetArea areaOf(Slot slot) {
@@ -138,14 +148,33 @@ void DockLayout::hideOthers(Mode mode) {
 }
 
 void DockLayout::save(Mode mode) const {
-    QSettings().setValue(settingFor(mode), window_.saveState(version()));
+    QVariantMap sizes;
+    for (const Dock& dock : docks_)
+        if (isOnScreen(*dock.widget) && !dock.widget->isFloating())
+            sizes[dock.spec.id] = sizeWithTabs(*dock.widget);
+    QSettings settings;
+    settings.setValue(settingFor(mode), window_.saveState(version()));
+    settings.setValue(settingFor(mode) + "_sizes", sizes);
 }
 
 void DockLayout::restore(Mode mode) {
-    if (window_.restoreState(QSettings().value(settingFor(mode)).toByteArray(), version()))
-        hideOthers(mode);
-    else
-        reset(mode);
+    const QSettings settings;
+    if (!window_.restoreState(settings.value(settingFor(mode)).toByteArray(), version()))
+        return reset(mode);
+    hideOthers(mode);
+    // Qt loses the sizes in a state when the window is not yet shown, or when other docks were in those places.
+    const QVariantMap sizes = settings.value(settingFor(mode) + "_sizes").toMap();
+    QList<QDockWidget*> sized;
+    QList<int> widths;
+    QList<int> heights;
+    for (const Dock& dock : docks_)
+        if (const QSize size = sizes.value(dock.spec.id).toSize(); !size.isEmpty()) {
+            sized << dock.widget;
+            widths << size.width();
+            heights << size.height();
+        }
+    window_.resizeDocks(sized, widths, Qt::Horizontal);
+    window_.resizeDocks(sized, heights, Qt::Vertical);
 }
 
 void DockLayout::reset(Mode mode) {

@@ -10,6 +10,7 @@
 #include "editor/models/agent_model.h"
 #include "editor/models/queue_model.h"
 #include "editor/panels/plot_view.h"
+#include "editor/session/on_screen.h"
 #include "editor/session/session.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"
@@ -406,6 +407,29 @@ private slots:
         second.findChild<QMenu*>("recent")->actions().at(0)->trigger();
         second.settle();
         QCOMPARE(second.bench().file(), camp_);
+    }
+
+    void docksKeepTheirSizesInEachModeAndBetweenLaunches() {
+        const auto sizesIn = [](Window& window, Mode mode) {
+            window.bench().setMode(mode);
+            window.settle();
+            QStringList sizes;
+            for (const QDockWidget* dock : window.findChildren<QDockWidget*>())
+                if (isOnScreen(*dock))
+                    sizes << QString("%1 %2x%3").arg(dock->objectName()).arg(dock->width()).arg(dock->height());
+            sizes.sort();
+            return sizes;
+        };
+        Window first(camp_);
+        first.resizeDocks({first.findChild<QDockWidget*>("timeline")}, {330}, Qt::Vertical);
+        const QStringList simulating = sizesIn(first, Mode::Simulate);
+        const QStringList editing = sizesIn(first, Mode::Edit);
+        QCOMPARE(sizesIn(first, Mode::Simulate), simulating);
+        QCOMPARE(sizesIn(first, Mode::Edit), editing);
+        first.close();
+        Window second(camp_);
+        QCOMPARE(sizesIn(second, Mode::Simulate), simulating);
+        QCOMPARE(sizesIn(second, Mode::Edit), editing);
     }
 
     void aDroppedFileOpens() {
