@@ -61,7 +61,7 @@ private:
         vanishIfEmpty(stage, object);
         if (!retains_)
             return book(stage, good, -1, object);
-        std::vector<GoodCount>& retained = stage.editBody(context.agent()).retained;
+        CompactVector<GoodCount>& retained = stage.editBody(context.agent()).retained;
         const auto same = std::ranges::find(retained, good, &GoodCount::good);
         if (same == retained.end())
             retained.push_back({good, 1});
@@ -72,7 +72,7 @@ private:
     /// It travels by pipe, so it needs no way to walk. What does not fit stays retained.
     void returnRetained(Context& context) const {
         Stage& stage = context.edit();
-        std::vector<GoodCount>& retained = stage.editBody(context.agent()).retained;
+        CompactVector<GoodCount>& retained = stage.editBody(context.agent()).retained;
         const Search search{
             .types = stage.typesOf(returnsTo_, context.job(), context.agent()), .needsRoom = true, .walks = false};
         while (!retained.empty()) {

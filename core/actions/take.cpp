@@ -19,13 +19,13 @@ public:
         const ObjectId object = source.ref.object();
         if (!object)
             return context.fail(reason::depleted, source.ref);
+        if (context.timerRuns())
+            return context.waitForTimer();
         Search search = context.stockSearch(source);
         search.holding = goods_          ? goods_
                          : source.wanted ? source.wanted
                                          : GoodsChoice{GoodsChoice::Source::Listed, allGoods};
         search.toCarry = true;
-        if (context.timerRuns())
-            return context.waitForTimer();
 
         std::int32_t& taken = context.record()[2];
         GoodCount portion = portionOf(context, search, object);
@@ -68,10 +68,9 @@ private:
 GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from) {
     const Stage& stage = view.stage();
     const Object& object = stage.object(from);
-    const GoodSet wanted = wantedGoods(stage, view.agent(), search, object.type);
     const int carried = view.body().load.count;
     for (const GoodCount& held : object.stock) {
-        if (!wanted[held.good.index])
+        if (!wantsGood(stage, view.agent(), search, object.type, held.good))
             continue;
         int count = std::min(stage.available(from, held.good, view.agent()), view.type().load - carried);
         if (search.holding.source == GoodsChoice::Source::Missing)

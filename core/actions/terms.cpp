@@ -138,7 +138,8 @@ std::vector<TermKind> agentTerms() {
          [](Args& args) -> Term {
              return [id = args.slot("variable")](const Viewpoint& view) {
                  const Slot slot = view.slot(id);
-                 return truth(!view.lost(slot) && !obstacleOf(view.stage(), view.agent(), view.stockSearch(slot)));
+                 return truth(!view.lost(slot) && (view.plainlyStocked(slot) ||
+                                                   !obstacleOf(view.stage(), view.agent(), view.stockSearch(slot))));
              };
          }},
     };

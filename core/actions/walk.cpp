@@ -32,7 +32,7 @@ bool hasArrived(const Context& context, const Walk& walk) {
 std::optional<Outcome> requireGoal(Context& context, const Slot& goal) {
     if (context.lost(goal))
         return context.fail(reason::targetLost, goal.ref);
-    return goal.wanted ? context.require(context.stockSearch(goal)) : std::nullopt;
+    return goal.wanted && !context.plainlyStocked(goal) ? context.require(context.stockSearch(goal)) : std::nullopt;
 }
 
 std::optional<Outcome> plan(Context& context, Walk& walk) {
@@ -58,7 +58,7 @@ public:
         Walk& walk = context.edit().editMind(context.agent()).walk;
         walk.goal = context.slot(to_);
         walk.goal.claimed = walk.planned = false;
-        walk.range = inRange_ ? context.type().range : range_;
+        walk.range = static_cast<std::int16_t>(inRange_ ? context.type().range : range_);
         if (const auto failed = requireGoal(context, walk.goal))
             return *failed;
         return hasArrived(context, walk) ? context.succeed() : plan(context, walk).value_or(context.succeed());
@@ -117,7 +117,7 @@ private:
                 markDanger(stage, context.agent());
             walk.next += body.at == walk.route[walk.next] ? 1 : 0;
             mind.progressAt = context.now();
-            if (mind.endangered || world[body.at].dangerous())
+            if (mind.endangered || stage.navigator().isDangerous(body.at))
                 mind.reviewAt = context.now();
         }
         body.next = body.at;
@@ -130,7 +130,7 @@ private:
         body.next = body.at + step;
         const Tick ticks = context.type().stepTicks[step.x != 0 && step.y != 0 ? 1 : 0];
         body.stepBegan = context.now();
-        body.stepEnds = context.now() + (context.world()[body.next].terrain == Terrain::Rough ? 2 * ticks : ticks);
+        body.stepEnds = context.now() + (context.stage().navigator().isRough(body.next) ? 2 * ticks : ticks);
         context.act();
         if (context.stage().wants(EventKind::Step))
             context.stage().announce({.kind = EventKind::Step, .agent = context.agent(), .subject = Ref(body.next)});

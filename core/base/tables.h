@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -46,6 +47,23 @@ private:
     std::unordered_map<std::string, IdType> ids_;
 };
 
+/// A number that rises, in both the original and the copy, whenever it is copied.
+class Era {
+public:
+    Era() = default;
+    Era(const Era& other) noexcept : number_(++other.number_) {}
+    Era& operator=(const Era& other) noexcept {
+        number_ = ++other.number_;
+        return *this;
+    }
+
+    std::uint64_t now() const { return number_.load(std::memory_order_relaxed); }
+
+private:
+    /// Several threads may copy one keyframe.
+    mutable std::atomic<std::uint64_t> number_ = 1;
+};
+
 /// A long list whose copies share chunks until one of them writes, so that a keyframe costs only what changed.
 template <class T, int ChunkBits>
 class ChunkedTable {
@@ -54,25 +72,22 @@ public:
 
     ChunkedTable() = default;
     explicit ChunkedTable(std::size_t size)
-        : chunks_((size + chunkSize - 1) / chunkSize, std::make_shared<T[]>(chunkSize)), size_(size) {}
+        : chunks_((size + chunkSize - 1) / chunkSize, {std::make_shared<T[]>(chunkSize)}), size_(size) {}
 
     std::size_t size() const { return size_; }
-    const T& operator[](std::size_t at) const { return chunks_[at >> ChunkBits].get()[at & (chunkSize - 1)]; }
+    const T& operator[](std::size_t at) const { return chunks_[at >> ChunkBits].items.get()[at & (chunkSize - 1)]; }
 
     /// May move the item's whole chunk, so earlier references into the table go stale.
     T& edit(std::size_t at) {
-        std::shared_ptr<T[]>& chunk = chunks_[at >> ChunkBits];
-        if (chunk.use_count() > 1) {
-            auto own = std::make_shared<T[]>(chunkSize);
-            std::copy_n(chunk.get(), chunkSize, own.get());
-            chunk = std::move(own);
-        }
-        return chunk.get()[at & (chunkSize - 1)];
+        Chunk& chunk = chunks_[at >> ChunkBits];
+        if (chunk.ownIn != era_.now())
+            makeOwn(chunk);
+        return chunk.items.get()[at & (chunkSize - 1)];
     }
 
     void push(T item) {
         if (size_ == chunks_.size() * chunkSize)
-            chunks_.push_back(std::make_shared<T[]>(chunkSize));
+            chunks_.push_back({std::make_shared<T[]>(chunkSize)});
         edit(size_++) = std::move(item);
     }
 
@@ -80,7 +95,7 @@ public:
     template <class Visit>
     void forEachUnshared(const ChunkedTable& other, const Visit& visit) const {
         for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk)
-            if (chunk >= other.chunks_.size() || chunks_[chunk] != other.chunks_[chunk])
+            if (chunk >= other.chunks_.size() || chunks_[chunk].items != other.chunks_[chunk].items)
                 for (std::size_t at = chunk * chunkSize; at < std::min(size_, (chunk + 1) * chunkSize); ++at)
                     visit(at);
     }
@@ -89,13 +104,29 @@ public:
     std::size_t bytesBeyond(const ChunkedTable& other) const {
         std::size_t bytes = chunks_.capacity() * sizeof(chunks_[0]);
         for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk)
-            if (chunk >= other.chunks_.size() || chunks_[chunk] != other.chunks_[chunk])
+            if (chunk >= other.chunks_.size() || chunks_[chunk].items != other.chunks_[chunk].items)
                 bytes += chunkSize * sizeof(T);
         return bytes;
     }
 
 private:
-    std::vector<std::shared_ptr<T[]>> chunks_;
+    struct Chunk {
+        std::shared_ptr<T[]> items;
+        /// The era in which no other table was seen to hold it. Asking `items` at each edit costs a cache miss.
+        std::uint64_t ownIn = 0;
+    };
+
+    void makeOwn(Chunk& chunk) {
+        if (chunk.items.use_count() > 1) {
+            auto own = std::make_shared<T[]>(chunkSize);
+            std::copy_n(chunk.items.get(), chunkSize, own.get());
+            chunk.items = std::move(own);
+        }
+        chunk.ownIn = era_.now();
+    }
+
+    std::vector<Chunk> chunks_;
+    Era era_;
     std::size_t size_ = 0;
 };
 

@@ -16,7 +16,7 @@ void recordFailure(Stage& stage, AgentId agent, Failure failure) {
     failure.node = mind.stack.back().node;
     if (std::exchange(mind.failuresStale, false))
         mind.failures.clear();
-    std::erase_if(mind.failures, [&](const Failure& earlier) { return earlier.node == failure.node; });
+    eraseIf(mind.failures, [&](const Failure& earlier) { return earlier.node == failure.node; });
     mind.failures.push_back(failure);
     stage.announce({.kind = EventKind::Failed,
                     .agent = agent,
@@ -30,8 +30,7 @@ void release(Stage& stage, AgentId agent, std::size_t variable) {
     if (!std::exchange(slot.claimed, false))
         return;
     Object& object = stage.editObject(slot.ref.object());
-    std::erase_if(object.claims,
-                  [&](const Claim& claim) { return claim.agent == agent && claim.variable == variable; });
+    eraseIf(object.claims, [&](const Claim& claim) { return claim.agent == agent && claim.variable == variable; });
     stage.editWorld().news |= news::gained(object.type);
     stage.announce({.kind = EventKind::Claim, .agent = agent, .subject = slot.ref, .amount = 0});
 }
@@ -112,7 +111,7 @@ void Context::claim(SlotId id, bool seat, GoodCount reserve) {
     const std::size_t variable = own.stack.back().firstSlot + id.index;
     release(editable_, agent(), variable);
     Slot& slot = own.variables[variable];
-    std::vector<Claim>& claims = editable_.editObject(slot.ref.object()).claims;
+    CompactVector<Claim>& claims = editable_.editObject(slot.ref.object()).claims;
     slot.claimed = true;
     claims.push_back({agent(), static_cast<std::uint16_t>(variable), seat, reserve, now()});
     stage().announce({.kind = EventKind::Claim, .agent = agent(), .subject = slot.ref, .amount = 1});

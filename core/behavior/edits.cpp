@@ -58,7 +58,7 @@ void giveName(Stage& stage, ObjectId id, const std::string& name) {
     World& world = stage.editWorld();
     stage.editObject(id).name = static_cast<std::uint32_t>(world.names.size());
     world.names.push(name);
-    stage.editIndex().name(name, id);
+    stage.editIndex().name(id, world);
 }
 
 /// A name that comes from a type and a tile has to be kept before either changes.
@@ -127,7 +127,7 @@ void addStock(Stage& stage, ObjectId id, GoodId good, int amount) {
         stage.editIndex().stockEmptiedOrBegun(id, object);
     object.stocked = stage.actor;
     if (amount < 0 && (object.stock.count(good) == 0 || (type.recipe && missingInputs(stage, id)[good.index]))) {
-        std::erase_if(object.emptied, [&](const Object::Emptying& each) { return each.good == good; });
+        eraseIf(object.emptied, [&](const Object::Emptying& each) { return each.good == good; });
         object.emptied.push_back({good, stage.actor});
     }
     stage.editWorld().news |= amount > 0 ? news::gained(object.type) : news::drained(object.type);
@@ -204,10 +204,10 @@ ObjectId addObject(Stage& stage, const ObjectSpec& spec) {
     world.objects.push({.type = spec.type,
                         .fromGlyph = spec.id.empty(),
                         .area = Rect::sized(spec.at, size.x, size.y),
+                        .capacity = spec.capacity,
                         .stock = spec.stock,
                         .stocked = stage.actor,
-                        .radius = spec.radius,
-                        .capacity = spec.capacity});
+                        .radius = spec.radius});
     if (!spec.id.empty())
         giveName(stage, id, spec.id);
     if (!spec.route.empty()) {

@@ -179,7 +179,7 @@ AgentId addAgent(Stage& stage, const AgentSpec& spec) {
     stage.editMinds().push_back({.since = world.now, .schedule = spec.schedule});
     stage.awaited.push_back(0);
     stage.editIndex().add(agent, spec.type);
-    stage.editIndex().name(spec.id, agent);
+    stage.editIndex().name(agent, world);
     record(stage, {.what = Change::What::Placed, .subject = agent, .after = spec.type.index});
     book(stage, spec.carrying.good, spec.carrying.count, agent);
     markDanger(stage, agent);

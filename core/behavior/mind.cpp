@@ -10,7 +10,7 @@ void hashSlot(Hasher& hasher, const Slot& slot) {
                slot.offered, slot.claimed);
 }
 
-void hashFailures(Hasher& hasher, const std::vector<Failure>& failures) {
+void hashFailures(Hasher& hasher, const CompactVector<Failure>& failures) {
     hasher.add(failures.size());
     for (const Failure& failure : failures) {
         hasher.add(failure.reason, failure.tick, failure.node, failure.subject, failure.search.has_value());
@@ -30,17 +30,6 @@ std::string_view nameOf(Status status) {
 std::string_view nameOf(Ending ending) {
     constexpr std::array<std::string_view, 4> names{"success", "fail", "yield", "interrupt"};
     return names[static_cast<std::size_t>(ending)];
-}
-
-const Entry* Mind::runningEntry() const {
-    for (const Entry& entry : queue)
-        if (entry.serial == running)
-            return &entry;
-    return nullptr;
-}
-
-Entry* Mind::runningEntry() {
-    return const_cast<Entry*>(std::as_const(*this).runningEntry());
 }
 
 void Mind::hash(Hasher& hasher) const {

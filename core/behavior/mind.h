@@ -35,7 +35,7 @@ struct Entry {
     /// Who queued it and when. For a need or a trigger it is the agent itself.
     Stamp queued;
     /// What went wrong in its last try; the last one ended it. Cleared once a try gets anywhere.
-    std::vector<Failure> failures;
+    CompactVector<Failure> failures;
 };
 
 /// A variable of a running state.
@@ -66,7 +66,7 @@ struct StackFrame {
 struct Walk {
     Slot goal;
     /// Positive: it ends this near the goal, with the goal in sight.
-    std::int32_t range = 0;
+    std::int16_t range = 0;
     /// False when the route must be planned again.
     bool planned = false;
     /// Where the goal was when the route was planned.
@@ -122,12 +122,12 @@ struct Mind {
 
     /// The entry's own state first.
     SmallVector<StackFrame, 3> stack;
-    SmallVector<Slot, 4> variables;
-    Walk walk;
     /// In the order of choice: by priority, then by age.
-    SmallVector<Entry, 1> queue;
+    CompactVector<Entry> queue;
+    Walk walk;
+    SmallVector<Slot, 4> variables;
     /// Those of the running entry, one for each node, the latest last.
-    std::vector<Failure> failures;
+    CompactVector<Failure> failures;
 
     /// `stopped`, `building_removed` or `no_orders`, with the building and the event that ended its last job.
     ReasonId jobEnding = reason::noOrders;
@@ -143,5 +143,16 @@ struct Mind {
 
 /// `gather/go_to_resource/follow`, down to `depth` nodes, or all of them.
 std::string pathOf(const Mind& mind, const Rules& rules, std::size_t depth = limits::stateDepth);
+
+inline const Entry* Mind::runningEntry() const {
+    for (const Entry& entry : queue)
+        if (entry.serial == running)
+            return &entry;
+    return nullptr;
+}
+
+inline Entry* Mind::runningEntry() {
+    return const_cast<Entry*>(std::as_const(*this).runningEntry());
+}
 
 } // namespace reeve

@@ -50,7 +50,7 @@ Entry& addEntry(Stage& stage, AgentId agent, StateId state, Ref target, Rank ran
 }
 
 /// Those of its last try, or of the one under way if it is the first.
-const std::vector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
+const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
     return entry.failures.empty() && entry.serial == mind.running ? mind.failures : entry.failures;
 }
 
@@ -208,6 +208,7 @@ void dequeue(Stage& stage, AgentId agent, std::int32_t serial) {
     const auto entry = std::ranges::find(mind.queue, serial, &Entry::serial);
     const Event event{.kind = EventKind::Dequeued, .agent = agent, .state = entry->state, .subject = entry->target};
     mind.queue.erase(entry);
+    mind.queue.shrink_to_fit();
     stage.awaited[agent.index] = awaitedNews(stage, agent);
     stage.announce(event);
 }

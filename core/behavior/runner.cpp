@@ -230,7 +230,7 @@ void endState(Stage& stage, AgentId agent, Ending ending) {
     while (mind.isRunning())
         popFrame(stage, agent);
     Entry& entry = *mind.runningEntry();
-    std::vector<Failure> failures = std::exchange(mind.failures, {});
+    CompactVector<Failure> failures = std::exchange(mind.failures, {});
     mind.running = 0;
     mind.actionAt = never;
     mind.walk = {};

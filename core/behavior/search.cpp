@@ -3,15 +3,17 @@
 #include "core/behavior/recipes.h"
 #include "core/behavior/stage.h"
 
-#include <unordered_map>
+#include <algorithm>
 
 namespace reeve {
 namespace {
 
-/// The first look for candidates goes this many tiles out, and each further one twice as far.
-constexpr int firstReach = 7;
+/// The first look for candidates goes this many tiles out, and each further one two thirds further.
+constexpr int firstReach = 3;
+/// Most searches end sooner, and need not ask whether the same one has just failed.
+constexpr int looksBeforeMemo = 4;
 /// After this many routes to single candidates, one flood to all of them is cheaper.
-constexpr std::size_t routesBeforeFlood = 6;
+constexpr std::size_t routesBeforeFlood = 16;
 
 /// Whether the agent will be rid of its load by the time it starts a job that it is not doing now: another job is
 /// going to deliver it, or this one is going to drop it.
@@ -101,6 +103,35 @@ public:
         }
     }
 
+    /// Likewise, but leaves out some of the empty. An object that blocks comes with no `Ref`: its tile has that.
+    template <class Visit>
+    void forEachHopeful(Rect area, const Visit& visit) const {
+        for (const TypeId type : stage_.rules[search_.types].types) {
+            if (!isCandidateType(type))
+                continue;
+            const TypeDef& definition = stage_.rules.types[type];
+            const auto covered = [&](Pos at) { return Rect::sized(at, definition.size.x, definition.size.y); };
+            if (definition.isAgent) {
+                for (const AgentId other : stage_.index().agents(type))
+                    if (const Body& body = stage_.body(other); other != agent_ && body.alive())
+                        visit(Place{Rect::at(body.at), Place::Reach::OnOrBeside}, Ref(other));
+            } else if (definition.blocks) {
+                const bool skipsJob = search_.holding && search_.job && isJobOf(type);
+                stage_.index().forEachCornerNear(type, area, static_cast<bool>(search_.holding), [&](Pos at) {
+                    if (!skipsJob || at != world_[search_.job].area.min)
+                        visit(Place{covered(at), Place::Reach::Beside}, Ref());
+                });
+            } else {
+                stage_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
+                    if (!search_.holding || (!each.empty && each.id != search_.job))
+                        visit(Place{covered(each.at), Place::Reach::OnOrBeside}, Ref(each.id));
+                });
+            }
+        }
+    }
+
+    bool isTooFar(Rect area) const { return radius_ >= 0 && !withinRadius(centre_, area, radius_); }
+
     /// Nothing if the answer depends on more of the agent than where it can walk and what it can carry.
     std::optional<SurveyMemo::Key> memoKey() const {
         const TypeSet& types = stage_.rules[search_.types];
@@ -138,8 +169,6 @@ public:
     }
 
 private:
-    bool isTooFar(Rect area) const { return radius_ >= 0 && !withinRadius(centre_, area, radius_); }
-
     bool isJobOf(TypeId type) const { return world_[search_.job].type == type && !world_[search_.job].removed; }
 
     /// What could never offer the goods is no candidate at all.
@@ -213,61 +242,83 @@ struct Candidate {
     Ref ref;
 
     bool operator<(const Candidate& other) const {
-        return std::tie(cost, at.y, at.x, ref) < std::tie(other.cost, other.at.y, other.at.x, other.ref);
+        return cost != other.cost ? cost < other.cost : std::pair(Ref(at), ref) < std::pair(Ref(other.at), other.ref);
     }
 };
 
-using Candidates = SmallVector<Candidate, 128>;
+using Candidates = SmallVector<Candidate, 64>;
 
-std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& candidates, Place from, Passage passage) {
-    std::unordered_multimap<std::uint32_t, const Candidate*> byTile;
+/// The nearest of them, or `best` if that is nearer.
+std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& candidates, Place from, Passage passage,
+                                        std::optional<Candidate> best) {
+    using Use = std::pair<Ref, const Candidate*>;
+    SmallVector<Use, 128> byTile;
     for (const Candidate& each : candidates) {
         const Place place = stage.placeOf(each.ref);
         place.area.grown(1).clipped(stage.world().bounds()).forEach([&](Pos at) {
             if (place.contains(at))
-                byTile.emplace(Ref(at).bits(), &each);
+                byTile.emplace_back(Ref(at), &each);
         });
     }
-    std::optional<Candidate> best;
+    std::ranges::sort(byTile, {}, &Use::first);
     stage.navigator().flood(from, passage, [&](Pos at, Cost cost) {
         if (best && cost > best->cost)
             return false;
-        for (auto [each, end] = byTile.equal_range(Ref(at).bits()); each != end; ++each)
-            if (const Candidate reached{cost, each->second->at, each->second->ref}; !best || reached < *best)
+        for (const auto& [tile, each] : std::ranges::equal_range(byTile, Ref(at), {}, &Use::first))
+            if (const Candidate reached{cost, each->at, each->ref}; !best || reached < *best)
                 best = reached;
         return true;
     });
     return best;
 }
 
-/// Each candidate comes with the least that a walk to it could cost, and is filtered only once it might be the nearest.
-/// Those that were found to pass are left in `candidates`.
-std::optional<Candidate> nearestOf(const Stage& stage, const Filters& filters, Candidates& candidates, Place from,
-                                   Passage passage) {
-    const auto isRefused = [&](const Candidate& each) { return static_cast<bool>(filters.refusal(each.ref)); };
-    const auto later = [](const Candidate& a, const Candidate& b) { return b < a; };
-    Candidates passing;
+/// Finds the nearest among candidates that come in batches, each batch further off than the one before.
+class NearestSoFar {
+public:
+    NearestSoFar(const Stage& stage, const Filters& filters, Place from, Passage passage)
+        : stage_(stage), filters_(filters), from_(from), passage_(passage) {}
+
     std::optional<Candidate> best;
-    std::make_heap(candidates.begin(), candidates.end(), later);
-    while (!candidates.empty() && !(best && *best < candidates.front())) {
-        if (passing.size() == routesBeforeFlood) {
-            std::ranges::remove_copy_if(candidates, std::back_inserter(passing), isRefused);
-            best = nearestByFlood(stage, passing, from, passage);
-            break;
+    /// The first to pass, even if there is no walk to it from the origin.
+    Ref first;
+
+    /// Each comes with the least that a walk to it could cost, and is filtered only once it might be the nearest.
+    void consider(Candidates& batch) {
+        const auto identify = [&](Candidate& each) { each.ref = each.ref ? each.ref : stage_.world()[each.at].object; };
+        const auto isRefused = [&](const Candidate& each) { return static_cast<bool>(filters_.refusal(each.ref)); };
+        const auto later = [](const Candidate& a, const Candidate& b) { return b < a; };
+        std::make_heap(batch.begin(), batch.end(), later);
+        for (std::size_t routes = 0; !batch.empty() && !(best && *best < batch.front()); batch.pop_back()) {
+            if (routes == routesBeforeFlood) {
+                std::ranges::for_each(batch, identify);
+                batch.erase(std::remove_if(batch.begin(), batch.end(), isRefused), batch.end());
+                if (!batch.empty())
+                    best = nearestByFlood(stage_, batch, from_, passage_, best);
+                return;
+            }
+            std::pop_heap(batch.begin(), batch.end(), later);
+            Candidate& each = batch.back();
+            identify(each);
+            if (isRefused(each))
+                continue;
+            ++routes;
+            first = first ? first : each.ref;
+            if (const std::optional<Cost> cost = stage_.navigator().distance(from_, stage_.placeOf(each.ref), passage_))
+                offer({*cost, each.at, each.ref});
         }
-        std::pop_heap(candidates.begin(), candidates.end(), later);
-        const Candidate each = candidates.back();
-        candidates.pop_back();
-        if (isRefused(each))
-            continue;
-        passing.push_back(each);
-        if (const std::optional<Cost> cost = stage.navigator().distance(from, stage.placeOf(each.ref), passage))
-            if (const Candidate reached{*cost, each.at, each.ref}; !best || reached < *best)
-                best = reached;
     }
-    candidates = std::move(passing);
-    return best;
-}
+
+private:
+    void offer(const Candidate& reached) {
+        if (!best || reached < *best)
+            best = reached;
+    }
+
+    const Stage& stage_;
+    const Filters& filters_;
+    Place from_;
+    Passage passage_;
+};
 
 /// With `anyWillDo` it stops counting once a candidate has passed.
 Survey surveyOfTypes(const Stage& stage, const Filters& filters, bool anyWillDo) {
@@ -335,34 +386,45 @@ Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin)
     if (search.safeTile)
         return nearestSafeTile(stage, agent);
     const Filters filters(stage, agent, search);
-    if (const std::optional<SurveyMemo::Key> key = filters.memoKey())
-        if (const Survey* known = stage.memo().find(*key); known && known->reason)
-            return {};
     const Place from = origin.object() ? stage.placeOf(origin) : Place::tile(stage.world().areaOf(origin).min);
-    const Passage passage = search.walks ? search.passage : Passage::Any;
-    Candidates candidates;
-    for (int reach = firstReach;; reach *= 2) {
+    NearestSoFar found(stage, filters, from, search.walks ? search.passage : Passage::Any);
+    Candidates batch;
+    Cost seenBelow = 0;
+    for (int reach = firstReach, look = 1;; reach += reach * 2 / 3, ++look) {
+        if (look == looksBeforeMemo)
+            if (const std::optional<SurveyMemo::Key> key = filters.memoKey())
+                if (const Survey* known = stage.memo().find(*key); known && known->reason)
+                    return {};
         const Rect area = from.area.grown(reach).clipped(filters.bounds());
         const bool isAll = area == filters.bounds();
         // What lies outside the area is more than `reach` tiles off, less one tile at each end of the walk.
         const Cost sureBelow = isAll ? std::numeric_limits<Cost>::max() : (reach - 1) * straightCost;
-        candidates.clear();
+        const Cost below = found.best ? std::min(sureBelow, found.best->cost + 1) : sureBelow;
+        batch.clear();
         if (area.width() > 0 && area.height() > 0)
-            filters.forEachCandidate(area, [&](Ref each, Place place, ReasonId known) {
-                if (const Cost least = known ? sureBelow : leastCost(from, place); least < sureBelow)
-                    candidates.push_back({least, place.area.min, each});
+            filters.forEachHopeful(area, [&](Place place, Ref ref) {
+                if (const Cost least = leastCost(from, place);
+                    least >= seenBelow && least < below && !filters.isTooFar(place.area))
+                    batch.push_back({least, place.area.min, ref});
             });
-        const std::optional<Candidate> best = nearestOf(stage, filters, candidates, from, passage);
-        if (best && best->cost < sureBelow)
-            return best->ref;
-        // A candidate that passes is still taken if there is no walk to it from the origin.
+        found.consider(batch);
+        if (found.best && found.best->cost < sureBelow)
+            return found.best->ref;
         if (isAll)
-            return candidates.empty() ? Ref() : candidates.front().ref;
+            return found.first;
+        seenBelow = sureBelow;
     }
 }
 
 GoodSet wantedGoods(const Stage& stage, AgentId agent, const Search& search, TypeId from) {
     return Filters(stage, agent, search).goodsFrom(from);
+}
+
+bool wantsGood(const Stage& stage, AgentId agent, const Search& search, TypeId from, GoodId good) {
+    const GoodCount load = stage.body(agent).load;
+    return stage.includes(search.holding, search.job, good) &&
+           (!search.offered || stage.rules.types[from].offers[good.index]) &&
+           (!search.toCarry || load.count == 0 || load.good == good || startsEmptyHanded(stage, agent, search.job));
 }
 
 } // namespace reeve

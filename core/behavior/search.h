@@ -84,5 +84,7 @@ Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin)
 
 /// The goods that the search would accept from an object of this type.
 GoodSet wantedGoods(const Stage& stage, AgentId agent, const Search& search, TypeId from);
+/// Whether one good is among them, found with less work.
+bool wantsGood(const Stage& stage, AgentId agent, const Search& search, TypeId from, GoodId good);
 
 } // namespace reeve

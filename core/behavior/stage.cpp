@@ -14,15 +14,6 @@ Stage::Stage(const Stage& other, World& world, std::vector<Mind>& minds)
     : scenario(other.scenario), rules(other.rules), alarms(other.alarms), recipeTimers(other.recipeTimers),
       awaited(other.awaited), world_(world), minds_(minds), index_(other.index_), navigator_(other.navigator_) {}
 
-Place Stage::placeOf(Ref ref) const {
-    if (const ObjectId id = ref.object()) {
-        const Object& thing = object(id);
-        const TypeDef& type = rules.types[thing.type];
-        return {thing.area, type.blocks ? Place::Reach::Beside : Place::Reach::OnOrBeside};
-    }
-    return {world_.areaOf(ref), ref.agent() ? Place::Reach::OnOrBeside : Place::Reach::On};
-}
-
 GoodSet Stage::goodsOf(GoodsChoice choice, ObjectId job) const {
     if (choice.source == GoodsChoice::Source::Listed)
         return rules[choice.listed];
@@ -40,15 +31,6 @@ TypeSetId Stage::typesOf(TypesChoice choice, ObjectId job, AgentId agent) const 
     if (choice.source == TypesChoice::Source::Enemies)
         return typeOf(agent).enemies;
     return choice && job && typeOf(job).job ? typeOf(job).job->from : noTypes;
-}
-
-int Stage::available(ObjectId id, GoodId good, AgentId agent) const {
-    const Object& thing = object(id);
-    int count = thing.stock.count(good);
-    for (const Claim& claim : thing.claims)
-        if (claim.agent != agent && claim.reserved.good == good)
-            count -= claim.reserved.count;
-    return std::max(count, 0);
 }
 
 Rect Stage::threatenedArea(Ref source) const {

@@ -43,6 +43,12 @@ public:
     Place placeOf(Ref ref) const;
     /// `job` is the building that `$job` and `$missing` speak of.
     GoodSet goodsOf(GoodsChoice choice, ObjectId job) const;
+    /// Whether one good is among those.
+    bool includes(GoodsChoice choice, ObjectId job, GoodId good) const {
+        if (choice.source == GoodsChoice::Source::Job && job && typeOf(job).job)
+            return rules[typeOf(job).job->goods][good.index];
+        return goodsOf(choice, job)[good.index];
+    }
     TypeSetId typesOf(TypesChoice choice, ObjectId job, AgentId agent) const;
     /// Its stock of a good, less what agents other than `agent` have reserved.
     int available(ObjectId id, GoodId good, AgentId agent) const;
@@ -105,5 +111,23 @@ private:
     std::vector<std::pair<Listener*, EventKinds>> listeners_;
     EventKinds wanted_ = 0;
 };
+
+inline Place Stage::placeOf(Ref ref) const {
+    if (const ObjectId id = ref.object()) {
+        const Object& thing = object(id);
+        const TypeDef& type = rules.types[thing.type];
+        return {thing.area, type.blocks ? Place::Reach::Beside : Place::Reach::OnOrBeside};
+    }
+    return {world_.areaOf(ref), ref.agent() ? Place::Reach::OnOrBeside : Place::Reach::On};
+}
+
+inline int Stage::available(ObjectId id, GoodId good, AgentId agent) const {
+    const Object& thing = object(id);
+    int count = thing.stock.count(good);
+    for (const Claim& claim : thing.claims)
+        if (claim.agent != agent && claim.reserved.good == good)
+            count -= claim.reserved.count;
+    return std::max(count, 0);
+}
 
 } // namespace reeve

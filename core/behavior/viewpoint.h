@@ -30,6 +30,12 @@ public:
     bool lost(const Slot& slot) const;
     /// Asks whether the slot's object still has what it was found for.
     Search stockSearch(const Slot& slot) const;
+    /// True only if that search is sure to pass. Walkers ask at every step, and it mostly is.
+    bool plainlyStocked(const Slot& slot) const {
+        const Object* object = slot.ref.object() ? &world()[slot.ref.object()] : nullptr;
+        return object && !slot.offered && object->claims.empty() && !object->stock.empty() &&
+               stage_.includes(slot.wanted, job(), object->stock.begin()->good);
+    }
     /// A number from 0 to `count` - 1, the same however often it is asked in one tick.
     std::uint32_t roll(std::uint32_t purpose, std::uint32_t count) const;
 
@@ -37,5 +43,36 @@ private:
     const Stage& stage_;
     AgentId agent_;
 };
+
+inline Slot Viewpoint::slot(SlotId id) const {
+    if (id == slot::self)
+        return {.ref = agent_};
+    const Mind& own = mind();
+    if (!id || !own.isRunning())
+        return {};
+    return id == slot::job ? Slot{.ref = own.runningEntry()->target}
+                           : own.variables[own.stack.back().firstSlot + id.index];
+}
+
+inline ObjectId Viewpoint::job() const {
+    const Entry* running = agent_ ? mind().runningEntry() : nullptr;
+    return running ? running->target.object() : ObjectId();
+}
+
+inline Passage Viewpoint::passage() const {
+    return type().fearless || (mind().isRunning() && mind().stack.back().crossesDanger) ? Passage::Any : Passage::Safe;
+}
+
+inline bool Viewpoint::lost(const Slot& slot) const {
+    if (const ObjectId id = slot.ref.object()) {
+        const Object& object = world()[id];
+        return object.removed || (slot.foundAt && *slot.foundAt != object.area.min);
+    }
+    return !world().exists(slot.ref);
+}
+
+inline Search Viewpoint::stockSearch(const Slot& slot) const {
+    return {.only = slot.ref, .holding = slot.wanted, .offered = slot.offered, .walks = false, .job = job()};
+}
 
 } // namespace reeve

@@ -1,6 +1,7 @@
 #include "core/nav/jump_search.h"
 
 #include <cstdlib>
+#include <utility>
 
 namespace reeve::nav {
 namespace {
@@ -44,6 +45,10 @@ constexpr Rect transposed(Rect area) {
 
 /// A bucket is about a step wide.
 constexpr int bucketBits = 19;
+
+/// A search begins with few slots, which stay in the processor's cache wherever on the map it is.
+constexpr int fewSlotBits = 4;
+constexpr std::uint32_t nodesForFewSlots = 96;
 
 } // namespace
 
@@ -97,6 +102,20 @@ void JumpSearch::offer(int x, int y, Cost cost) {
     nodes_.emplace_back() = {cost, cost + estimate_(x, y), at, from_, slot};
     slot = node;
     push(node);
+    if (node == nodesForFewSlots)
+        useAllSlots();
+}
+
+void JumpSearch::clearSlots() {
+    for (const Node& node : nodes_)
+        slotFor(node.at.x, node.at.y) = 0;
+}
+
+void JumpSearch::useAllSlots() {
+    clearSlots();
+    slotBits_ = mostSlotBits_;
+    for (Index node = 1; node < nodes_.size(); ++node)
+        nodes_[node].nextInSlot = std::exchange(slotFor(nodes_[node].at.x, nodes_[node].at.y), node);
 }
 
 /// Deals with a scan that may have crossed the goal or found a corner. Most do neither.
@@ -220,11 +239,11 @@ Walk JumpSearch::trace() const {
 void JumpSearch::begin(const OpenTiles& open, Place goal) {
     if (slots_.empty()) {
         const auto tiles = static_cast<unsigned>(open.width * open.height - 1);
-        slotBits_ = std::clamp(static_cast<int>(std::bit_width(tiles)) / 2 - 1, 3, 10);
-        slots_.resize(std::size_t{1} << (2 * slotBits_));
+        mostSlotBits_ = std::clamp(static_cast<int>(std::bit_width(tiles)) / 2 - 1, fewSlotBits, 10);
+        slots_.resize(std::size_t{1} << (2 * mostSlotBits_));
     }
-    for (const Node& node : nodes_)
-        slotFor(node.at.x, node.at.y) = 0;
+    clearSlots();
+    slotBits_ = fewSlotBits;
     nodes_.resize(1);
     for (std::size_t word = 0; word < filled_.size(); ++word)
         for (; filled_[word] != 0; filled_[word] &= filled_[word] - 1)

@@ -34,6 +34,8 @@ private:
 
     void begin(const OpenTiles& open, Place goal);
     Index& slotFor(int x, int y);
+    void clearSlots();
+    void useAllSlots();
     void offer(int x, int y, Cost cost);
     void push(Index node);
     Index pop();
@@ -74,6 +76,7 @@ private:
     /// Chains of nodes, found by the low bits of their position, so that near tiles are near in memory.
     std::vector<Index> slots_;
     int slotBits_ = 0;
+    int mostSlotBits_ = 0;
     /// The open nodes, in a ring of unsorted buckets by their totals.
     std::array<Index, bucketCount> buckets_{};
     std::array<std::uint64_t, bucketCount / 64> filled_{};

@@ -88,7 +88,7 @@ Walk beeline(Pos from, Place to, bool diagonalFirst) {
     }
     const int diagonal = std::min(std::abs(dx), std::abs(dy));
     const Pos slant(sign(dx) * diagonal, sign(dy) * diagonal);
-    Walk walk{nav::openCost(std::abs(dx), std::abs(dy)), {from + Pos(dx, dy)}};
+    Walk walk{openCost(std::abs(dx), std::abs(dy)), {from + Pos(dx, dy)}};
     if (diagonal > 0 && std::abs(dx) != std::abs(dy))
         walk.trail.push_back(from + (diagonalFirst ? slant : Pos(dx - slant.x, dy - slant.y)));
     walk.trail.push_back(from);
@@ -156,16 +156,6 @@ struct Navigator::Parts {
     Scratch<nav::TileSearch> steps;
 };
 
-Cost leastCost(Place from, Place to) {
-    Pos apart = gap(from.area, to.area);
-    for (const Place::Reach reach : {from.reach, to.reach}) {
-        std::int16_t& longer = apart.x >= apart.y ? apart.x : apart.y;
-        if (reach != Place::Reach::On && longer > 0)
-            --longer;
-    }
-    return nav::openCost(apart.x, apart.y);
-}
-
 Navigator::Navigator(int width, int height) : parts_(std::make_unique<Parts>(width, height)) {}
 Navigator::Navigator(const Navigator& other) : parts_(std::make_unique<Parts>(*other.parts_)) {}
 Navigator::Navigator(Navigator&& other) noexcept = default;
@@ -194,6 +184,14 @@ void Navigator::setTile(Pos at, Ground ground, bool dangerous) {
         parts.rough.flip(at.x, at.y);
         parts.roughCount += rough ? 1 : -1;
     }
+}
+
+bool Navigator::isRough(Pos at) const {
+    return parts_->roughCount > 0 && parts_->rough.test(at.x, at.y);
+}
+
+bool Navigator::isDangerous(Pos at) const {
+    return parts_->safe && !parts_->safe->open.rows.test(at.x, at.y);
 }
 
 bool Navigator::connected(Pos from, Place to, Passage passage) {

@@ -46,8 +46,22 @@ struct Place {
 /// the one before.
 using Route = SmallVector<Pos, 4>;
 
+/// The cost of crossing a gap on open floor, less `spared` (0 or 1) steps along whichever axis saves more.
+constexpr Cost openCost(int dx, int dy, int spared = 0) {
+    const int longer = std::max(std::max(dx, dy) - spared, 0);
+    const int shorter = std::min(dx, dy);
+    return std::max(longer, shorter) * straightCost + std::min(longer, shorter) * (diagonalCost - straightCost);
+}
+
 /// No walk between the two places is shorter than this.
-Cost leastCost(Place from, Place to);
+constexpr Cost leastCost(Place from, Place to) {
+    int across = std::max(std::max(from.area.min.x - to.area.max.x, to.area.min.x - from.area.max.x), 0);
+    int down = std::max(std::max(from.area.min.y - to.area.max.y, to.area.min.y - from.area.max.y), 0);
+    if (across < down)
+        std::swap(across, down);
+    return openCost(from.reach == Place::Reach::On ? across : std::max(across - 1, 0), down,
+                    to.reach == Place::Reach::On ? 0 : 1);
+}
 
 /// Answers questions about walking: eight directions, never diagonally past a blocked tile.
 ///
@@ -64,6 +78,9 @@ public:
     ~Navigator();
 
     void setTile(Pos at, Ground ground, bool dangerous);
+    /// Of an open tile. These read one bit or nothing, where a large world's tiles are seldom in the processor's cache.
+    bool isRough(Pos at) const;
+    bool isDangerous(Pos at) const;
 
     /// Near constant time, also just after a change.
     bool connected(Pos from, Place to, Passage passage);

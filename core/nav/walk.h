@@ -12,13 +12,6 @@ constexpr int sign(int value) {
     return static_cast<int>(value > 0) - static_cast<int>(value < 0);
 }
 
-/// The cost of crossing a gap on open floor, less `spared` (0 or 1) steps along whichever axis saves more.
-constexpr Cost openCost(int dx, int dy, int spared = 0) {
-    const int longer = std::max(std::max(dx, dy) - spared, 0);
-    const int shorter = std::min(dx, dy);
-    return std::max(longer, shorter) * straightCost + std::min(longer, shorter) * (diagonalCost - straightCost);
-}
-
 /// The searches' heuristic: never too high, and it falls by no more than a step costs.
 class Estimate {
 public:

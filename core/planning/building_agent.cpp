@@ -137,14 +137,27 @@ private:
                [&](Pos at) { return open.anyIn(footprint(at).grown(rules_.margin)); });
     }
 
+    /// Where the agents of a map that has none yet are likely to stand.
+    Pos tileOfLargestRegion() const {
+        std::unordered_map<std::uint32_t, int> sizes;
+        std::pair<int, Pos> largest;
+        stage_.world().bounds().forEach([&](Pos at) {
+            if (land_.is(at, Land::open | Land::safe))
+                if (const int size = ++sizes[stage_.navigator().region(at, Passage::Safe)]; size > largest.first)
+                    largest = {size, at};
+        });
+        return largest.second;
+    }
+
     void checkReach() {
         std::vector<Pos> starts;
         for (const AgentId agent : colony_.workers().empty() ? colony_.agents() : colony_.workers())
             starts.push_back(stage_.body(agent).at);
+        const bool isPeopled = !starts.empty();
+        if (!isPeopled)
+            starts.push_back(tileOfLargestRegion());
         const auto cutOff = [&](Pos at) {
-            bool hasSide = false;
-            Land::forEachBeside(footprint(at), [&](Pos side) { hasSide = hasSide || land_.is(side, Land::open); });
-            return rules_.reachable && (starts.empty() ? !hasSide : land_.walkBeside(footprint(at)) == Land::unreached);
+            return rules_.reachable && land_.walkBeside(footprint(at)) == Land::unreached;
         };
         land_.walkFrom(starts, Land::open);
         refuse(Requirement::Reach, "cannot be reached", cutOff);
@@ -154,7 +167,7 @@ private:
             land_.walkFrom(starts, Land::open | Land::safe);
             refuse(Requirement::Safety, "can only be reached through danger", cutOff);
         }
-        if (!starts.empty())
+        if (isPeopled)
             weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"},
                   [&](Pos at) { return tilesWalked(at); });
     }

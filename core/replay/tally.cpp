@@ -28,7 +28,7 @@ void Tally::on(const Event& event, const Stage& stage) {
     if (event.kind == EventKind::Enter) {
         cell = {std::min<std::uint32_t>(cell.visits + 1, mostVisits), 0, 0, 0};
     } else if (event.ending == Ending::Fail) {
-        const std::vector<Failure>& failures = stage.mind(event.agent).failures;
+        const CompactVector<Failure>& failures = stage.mind(event.agent).failures;
         cell = {cell.visits, 1, 1, (failures.empty() ? ReasonId() : failures.back().reason).index};
     } else {
         cell.ended = 1;

@@ -11,13 +11,6 @@ std::int64_t Goods::count(const GoodSet& set) const {
     return sum;
 }
 
-std::int64_t Goods::total() const {
-    std::int64_t sum = 0;
-    for (const GoodCount& each : items_)
-        sum += each.count;
-    return sum;
-}
-
 void Goods::add(GoodId good, int amount) {
     auto at = items_.begin();
     while (at != items_.end() && at->good < good)

@@ -39,4 +39,11 @@ private:
     SmallVector<GoodCount, 1> items_;
 };
 
+inline std::int64_t Goods::total() const {
+    std::int64_t sum = 0;
+    for (const GoodCount& each : items_)
+        sum += each.count;
+    return sum;
+}
+
 } // namespace reeve

@@ -7,6 +7,7 @@
 #include "core/behavior/recipes.h"
 #include "core/planning/brain.h"
 #include "core/sim/orders/orders.h"
+#include "core/sim/prefetch.h"
 #include "core/world/news.h"
 
 #include <fmt/format.h>
@@ -42,28 +43,6 @@ std::shared_ptr<const std::vector<std::uint32_t>> agendaOf(const std::vector<Ord
     std::iota(agenda.begin(), agenda.end(), 0);
     std::ranges::sort(agenda, {}, [&](std::uint32_t index) { return std::pair(orders[index].tick, index); });
     return std::make_shared<const std::vector<std::uint32_t>>(std::move(agenda));
-}
-
-/// A large colony does not fit in the processor's cache, so what the next visits read is loaded while this one runs.
-void prefetch([[maybe_unused]] const State& state, [[maybe_unused]] std::span<const AgentId> next) {
-#if defined(__GNUC__)
-    const auto load = [](const auto& whole) {
-        constexpr std::size_t cacheLine = 64;
-        for (std::size_t offset = 0; offset < sizeof whole; offset += cacheLine)
-            __builtin_prefetch(reinterpret_cast<const char*>(&whole) + offset);
-    };
-    if (next.size() <= 5)
-        return;
-    load(state.minds[next[5].index]);
-    load(state.world[next[5]]);
-    const Mind& mind = state.minds[next[2].index];
-    const Body& body = state.world[next[2]];
-    if (const ObjectId target = mind.variables.empty() ? ObjectId() : mind.walk.goal.ref.object())
-        load(state.world[target]);
-    if (body.next != body.at)
-        load(state.world[body.next]);
-    __builtin_prefetch(mind.queue.data());
-#endif
 }
 
 } // namespace

@@ -9,9 +9,9 @@ namespace {
 /// What the allocator adds to a block.
 constexpr std::size_t blockOverhead = 16;
 
-template <class T>
-std::size_t heapOf(const std::vector<T>& items) {
-    return items.capacity() == 0 ? 0 : items.capacity() * sizeof(T) + blockOverhead;
+template <class Vector>
+std::size_t heapOf(const Vector& items) {
+    return items.capacity() == 0 ? 0 : items.capacity() * sizeof(items[0]) + blockOverhead;
 }
 
 template <class T, std::size_t Inline>

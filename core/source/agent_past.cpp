@@ -55,7 +55,7 @@ struct SearchListener : Listener {
             return;
         const Node& node = stage.rules[event.node];
         const Viewpoint eyes(stage, agent);
-        const CompactVector<Failure>& failures = stage.mind(agent).failures;
+        const auto& failures = stage.mind(agent).failures;
         const bool failed = event.ending == Ending::Fail;
         std::optional<Search> search;
         if (failed && !failures.empty())

@@ -3,6 +3,18 @@
 #include "core/scenario/scenario.h"
 
 namespace reeve {
+namespace {
+
+void setBit(std::uint64_t& bits, const Object& object, bool value) {
+    const std::uint64_t bit = std::uint64_t{1} << ((object.area.min.y & 7) * 8 + (object.area.min.x & 7));
+    bits = value ? bits | bit : bits & ~bit;
+}
+
+const std::string& givenName(Ref ref, const World& world) {
+    return world.names[ref.agent() ? world[ref.agent()].name : world[ref.object()].name];
+}
+
+} // namespace
 
 Index::Index(const World& world, const Rules& rules)
     : cellsAcross_((world.width >> cellBits) + 1), cellsDown_((world.height >> cellBits) + 1),
@@ -16,7 +28,7 @@ Index::Index(const World& world, const Rules& rules)
         add(AgentId(i), world.bodies[i].type);
 }
 
-std::vector<Index::Listing>& Index::listOf(const Object& object) {
+Index::List& Index::listOf(const Object& object) {
     OfType& all = types_[object.type.index];
     all.listOfCell.resize(static_cast<std::size_t>(cellsAcross_) * cellsDown_, noIndex);
     const Pos cell(object.area.min.x >> cellBits, object.area.min.y >> cellBits);
@@ -25,43 +37,59 @@ std::vector<Index::Listing>& Index::listOf(const Object& object) {
         list = static_cast<std::uint32_t>(all.lists.size());
         all.lists.push_back({cell});
     }
-    return all.lists[list].objects;
+    return all.lists[list];
 }
 
 void Index::add(ObjectId id, const Object& object) {
-    listOf(object).push_back({id, object.area.min, object.stock.empty()});
+    List& list = listOf(object);
+    list.objects.push_back({id, object.area.min, object.stock.empty()});
+    setBit(list.corners, object, true);
+    setBit(list.stocked, object, !object.stock.empty());
     ++types_[object.type.index].count;
 }
 
 void Index::remove(ObjectId id, const Object& object) {
-    std::erase_if(listOf(object), [&](const Listing& each) { return each.id == id; });
+    List& list = listOf(object);
+    std::erase_if(list.objects, [&](const Listing& each) { return each.id == id; });
+    setBit(list.corners, object, false);
+    setBit(list.stocked, object, false);
     --types_[object.type.index].count;
 }
 
 void Index::stockEmptiedOrBegun(ObjectId id, const Object& object) {
-    std::ranges::find(listOf(object), id, &Listing::id)->empty = object.stock.empty();
+    List& list = listOf(object);
+    std::ranges::find(list.objects, id, &Listing::id)->empty = object.stock.empty();
+    setBit(list.stocked, object, !object.stock.empty());
 }
 
-void Index::name(const std::string& id, Ref ref) {
-    if (byName_)
-        (*byName_)[id] = ref;
+void Index::enterName(Ref ref, const World& world) const {
+    std::size_t place = std::hash<std::string>()(givenName(ref, world));
+    while (byName_[place % byName_.size()])
+        ++place;
+    byName_[place % byName_.size()] = ref;
+}
+
+void Index::name(Ref ref, const World& world) {
+    if (byName_.size() < 2 * world.names.size())
+        byName_.clear();
+    else
+        enterName(ref, world);
 }
 
 Ref Index::find(const std::string& id, const World& world, const Rules& rules) const {
-    if (!byName_) {
-        byName_.emplace();
+    if (byName_.empty()) {
+        byName_.resize(3 * world.names.size() + 1);
         for (std::size_t i = 0; i < world.objects.size(); ++i)
             if (const Object& object = world.objects[i]; !object.removed && object.name != noIndex)
-                (*byName_)[world.names[object.name]] = ObjectId(i);
+                enterName(ObjectId(i), world);
         for (std::size_t i = 0; i < world.bodies.size(); ++i)
             if (!world.bodies[i].removed)
-                (*byName_)[world.names[world.bodies[i].name]] = AgentId(i);
+                enterName(AgentId(i), world);
     }
-    if (const auto found = byName_->find(id); found != byName_->end()) {
-        const Ref ref = found->second;
-        if (!(ref.agent() ? world[ref.agent()].removed : world[ref.object()].removed))
+    for (std::size_t place = std::hash<std::string>()(id); byName_[place % byName_.size()]; ++place)
+        if (const Ref ref = byName_[place % byName_.size()];
+            givenName(ref, world) == id && !(ref.agent() ? world[ref.agent()].removed : world[ref.object()].removed))
             return ref;
-    }
     const auto named = parseGlyphObjectName(rules, id);
     if (!named || !world.bounds().contains(named->second))
         return {};

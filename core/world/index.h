@@ -2,6 +2,8 @@
 
 #include "core/world/world.h"
 
+#include <bit>
+
 namespace reeve {
 
 /// Finds objects and agents by type, place and id. A cache: the order in which it visits must never matter.
@@ -20,7 +22,8 @@ public:
     void remove(ObjectId id, const Object& object);
     void stockEmptiedOrBegun(ObjectId id, const Object& object);
     void add(AgentId id, TypeId type) { types_[type.index].agents.push_back(id); }
-    void name(const std::string& id, Ref ref);
+    /// After the world has given it a name.
+    void name(Ref ref, const World& world);
 
     /// What has this id now, dead or alive, but not once removed.
     Ref find(const std::string& id, const World& world, const Rules& rules) const;
@@ -37,22 +40,27 @@ public:
 
     template <class Visit>
     void forEachListingNear(TypeId type, Rect area, const Visit& visit) const {
-        const OfType& all = types_[type.index];
-        if (all.count == 0)
-            return;
-        const Rect cells{{std::max(0, area.min.x - all.size.x + 1) >> cellBits,
-                          std::max(0, area.min.y - all.size.y + 1) >> cellBits},
-                         {area.max.x >> cellBits, area.max.y >> cellBits}};
-        const auto visitCell = [&](Pos cell) {
-            if (const std::uint32_t list = all.listOfCell[cell.y * cellsAcross_ + cell.x]; list != noIndex)
-                for (const Listing& each : all.lists[list].objects)
-                    visit(each);
-        };
-        if (std::ssize(all.lists) > cells.width() * cells.height())
-            return cells.forEach(visitCell);
-        for (const List& list : all.lists)
-            if (cells.contains(list.cell))
-                visitCell(list.cell);
+        forEachList(types_[type.index], cornersTouching(type, area), [&](const List& list) {
+            for (const Listing& each : list.objects)
+                visit(each);
+        });
+    }
+
+    /// Visits the top left tiles of the objects that touch `area`. It loads no listing, but is only for a type that
+    /// blocks, as no two of those share a tile.
+    template <class Visit>
+    void forEachCornerNear(TypeId type, Rect area, bool onlyStocked, const Visit& visit) const {
+        const Rect corners = cornersTouching(type, area);
+        forEachList(types_[type.index], corners, [&](const List& list) {
+            const int left = list.cell.x << cellBits;
+            const int top = list.cell.y << cellBits;
+            const std::uint64_t row = bitsBetween(std::max(corners.min.x - left, 0), std::min(corners.max.x - left, 7));
+            const std::uint64_t rows =
+                bitsBetween(8 * std::max(corners.min.y - top, 0), 8 * std::min(corners.max.y - top, 7) + 7);
+            for (std::uint64_t bits = (onlyStocked ? list.stocked : list.corners) & rows & row * 0x0101'0101'0101'0101;
+                 bits != 0; bits &= bits - 1)
+                visit(Pos(left + (std::countr_zero(bits) & 7), top + (std::countr_zero(bits) >> 3)));
+        });
     }
 
 private:
@@ -60,6 +68,9 @@ private:
 
     struct List {
         Pos cell;
+        /// A bit for each tile of the cell: an object's corner is there, and that object holds something.
+        std::uint64_t corners = 0;
+        std::uint64_t stocked = 0;
         std::vector<Listing> objects;
     };
     struct OfType {
@@ -70,13 +81,40 @@ private:
         std::vector<AgentId> agents;
     };
 
-    std::vector<Listing>& listOf(const Object& object);
+    static constexpr std::uint64_t bitsBetween(int first, int last) {
+        return ~std::uint64_t{0} << first & ~std::uint64_t{0} >> (63 - last);
+    }
+
+    Rect cornersTouching(TypeId type, Rect area) const {
+        const Pos size = types_[type.index].size;
+        return {{std::max(0, area.min.x - size.x + 1), std::max(0, area.min.y - size.y + 1)}, area.max};
+    }
+
+    template <class Visit>
+    void forEachList(const OfType& all, Rect corners, const Visit& visit) const {
+        if (all.count == 0)
+            return;
+        const Rect cells{{corners.min.x >> cellBits, corners.min.y >> cellBits},
+                         {corners.max.x >> cellBits, corners.max.y >> cellBits}};
+        if (std::ssize(all.lists) > cells.width() * cells.height())
+            return cells.forEach([&](Pos cell) {
+                if (const std::uint32_t list = all.listOfCell[cell.y * cellsAcross_ + cell.x]; list != noIndex)
+                    visit(all.lists[list]);
+            });
+        for (const List& list : all.lists)
+            if (cells.contains(list.cell))
+                visit(list);
+    }
+
+    List& listOf(const Object& object);
+    void enterName(Ref ref, const World& world) const;
 
     int cellsAcross_ = 0;
     int cellsDown_ = 0;
     std::vector<OfType> types_;
-    /// Filled at the first question, as most copies of a run are never asked.
-    mutable std::optional<std::unordered_map<std::string, Ref>> byName_;
+    /// Placed by the hash of the name, which the world holds; a map with its own strings would take ten times the
+    /// memory. Filled at the first question, as most copies of a run are never asked.
+    mutable std::vector<Ref> byName_;
 };
 
 } // namespace reeve

@@ -22,18 +22,6 @@ void World::noteOpening(Pos at) {
         openings.push_back(at);
 }
 
-bool World::exists(Ref ref) const {
-    if (const ObjectId object = ref.object())
-        return !(*this)[object].removed;
-    return ref.agent() ? (*this)[ref.agent()].alive() : ref.isTile();
-}
-
-Rect World::areaOf(Ref ref) const {
-    if (const ObjectId object = ref.object())
-        return (*this)[object].area;
-    return Rect::at(ref.agent() ? (*this)[ref.agent()].at : ref.tile());
-}
-
 TypeId World::typeOf(Ref ref) const {
     if (const ObjectId object = ref.object())
         return (*this)[object].type;

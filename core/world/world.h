@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/compact_vector.h"
 #include "core/base/ref.h"
 #include "core/base/tables.h"
 #include "core/scenario/goods.h"
@@ -69,21 +70,22 @@ struct Object {
     /// Painting replaces it.
     bool fromGlyph = false;
     Rect area;
+    /// Negative for none.
+    std::int32_t capacity = -1;
     Goods stock;
+    CompactVector<Claim> claims;
     /// The last change of its stock.
     Stamp stocked;
-    /// For each good, the last time that it ran out, or fell short of what the recipe needs.
-    std::vector<Emptying> emptied;
     /// Negative for none.
     std::int32_t radius = -1;
-    std::int32_t capacity = -1;
+    /// For each good, the last time that it ran out, or fell short of what the recipe needs.
+    CompactVector<Emptying> emptied;
     /// When its unattended recipe finishes.
     Tick readyAt = never;
     /// Into `World::names`, or none if its glyph and place name it.
     std::uint32_t name = noIndex;
     /// Into `World::routes`.
     std::uint32_t route = noIndex;
-    std::vector<Claim> claims;
 
     /// How much more it can hold.
     std::int64_t room() const {
@@ -117,9 +119,9 @@ struct Body {
     std::uint32_t name = noIndex;
     Gauge health;
     /// In the order of its type's `needs`.
-    std::vector<Gauge> needs;
+    CompactVector<Gauge> needs;
     /// What it has drunk and not yet returned.
-    std::vector<GoodCount> retained;
+    CompactVector<GoodCount> retained;
     /// The last blow or order that changed its health.
     Stamp hurt;
 
@@ -220,5 +222,17 @@ struct World {
 
     void hash(Hasher& hasher) const;
 };
+
+inline bool World::exists(Ref ref) const {
+    if (const ObjectId object = ref.object())
+        return !(*this)[object].removed;
+    return ref.agent() ? (*this)[ref.agent()].alive() : ref.isTile();
+}
+
+inline Rect World::areaOf(Ref ref) const {
+    if (const ObjectId object = ref.object())
+        return (*this)[object].area;
+    return Rect::at(ref.agent() ? (*this)[ref.agent()].at : ref.tile());
+}
 
 } // namespace reeve

@@ -41,6 +41,12 @@ class BuildingAgentTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void withNoAgentsOnlyTheLargestOpenGroundCounts() {
+        const SiteMap map = sites(ColonyRun({"TTTT......", "T..T......", "TTTT......"}, "'agents': []"), "lumber_camp");
+        QCOMPARE(map.verdictAt({1, 1}), Requirement::Reach);
+        QCOMPARE(map.verdictAt({5, 1}), Requirement::AllMet);
+    }
+
     void yieldGoesByWalkingAndNotByTheCrow() {
         const ColonyRun run({"..........#TT", "..........#TT", "T.........#TT", "..........###"}, ada);
         const SiteMap map = sites(run, "lumber_camp");

@@ -59,7 +59,7 @@ void goodsBalance(const Stage& stage) {
 
 void claimsBelongToRunningStates(const Stage& stage) {
     for (std::size_t i = 0; i < stage.world().objects.size(); ++i) {
-        const std::vector<Claim>& claims = stage.object(ObjectId(i)).claims;
+        const CompactVector<Claim>& claims = stage.object(ObjectId(i)).claims;
         for (const Claim& claim : claims) {
             const Mind& mind = stage.mind(claim.agent);
             if (!mind.isRunning() || claim.variable >= mind.variables.size() ||
