@@ -11,7 +11,7 @@ namespace {
 
 /// Running between two keyframes takes this many times as long as making one, which bounds both what keyframes add to
 /// a run and what a seek must replay.
-constexpr double workPerKeyframe = 9;
+constexpr double workPerKeyframe = 20;
 constexpr double leastSpacing = 0.001;
 constexpr double cheapSeconds = 0.05;
 /// Ticks between looks at the clock.

@@ -5,41 +5,58 @@ namespace reeve {
 namespace {
 
 constexpr std::uint32_t mostVisits = (1U << 22) - 1;
+constexpr std::size_t batch = 512;
 
 } // namespace
 
 Tally::Tally(const Rules& rules) : states_(rules.states.size()), places_(rules.nodes.size()) {
     for (const StateDef& state : rules.states)
         for (std::uint32_t at = 0; at < state.nodes.size(); ++at)
-            places_[state.nodes[at].index] = {rules.states.idOf(state).index, at};
+            places_[state.nodes[at].index] = {rules.states.idOf(state).index, at,
+                                              static_cast<std::uint32_t>(state.nodes.size())};
 }
 
 void Tally::on(const Event& event, const Stage& stage) {
-    const Place place = places_[event.node.index];
-    const std::size_t row = event.agent.index * states_ + place.state;
-    if (row >= blocks_.size())
-        blocks_.resize(stage.agentCount() * states_, noIndex);
-    if (blocks_[row] == noIndex) {
-        blocks_[row] = static_cast<std::uint32_t>(counts_.size());
-        counts_.resize(counts_.size() + stage.rules.states[StateId(place.state)].nodes.size());
-    }
-
-    Cell& cell = counts_[blocks_[row] + place.ordinal];
-    if (event.kind == EventKind::Enter) {
-        cell = {std::min<std::uint32_t>(cell.visits + 1, mostVisits), 0, 0, 0};
-    } else if (event.ending == Ending::Fail) {
+    Cell cell{.ended = event.kind == EventKind::Leave};
+    if (cell.ended != 0 && event.ending == Ending::Fail) {
         const CompactVector<Failure>& failures = stage.mind(event.agent).failures;
-        cell = {cell.visits, 1, 1, (failures.empty() ? ReasonId() : failures.back().reason).index};
-    } else {
-        cell.ended = 1;
+        cell = {0, 1, 1, (failures.empty() ? ReasonId() : failures.back().reason).index};
     }
+    notes_.push_back({event.agent, event.node, cell});
+    if (notes_.size() == batch)
+        catchUp();
+}
+
+void Tally::catchUp() {
+    for (const Note& note : notes_) {
+        const Place place = places_[note.node.index];
+        const std::size_t row = note.agent.index * states_ + place.state;
+        if (row >= blocks_.size())
+            blocks_.resize((note.agent.index + 1) * states_, noIndex);
+        if (blocks_[row] == noIndex) {
+            blocks_[row] = static_cast<std::uint32_t>(counts_.size());
+            counts_.resize(counts_.size() + place.nodesOfState);
+        }
+        Cell& cell = counts_[blocks_[row] + place.ordinal];
+        const std::uint32_t visits = cell.visits;
+        cell = note.cell;
+        cell.visits = std::min<std::uint32_t>(visits + 1 - note.cell.ended, mostVisits);
+    }
+    notes_.clear();
+}
+
+const Tally::Counts& Tally::counts() {
+    catchUp();
+    return counts_;
 }
 
 void Tally::restore(const Counts& counts) {
+    notes_.clear();
     std::fill(std::ranges::copy(counts, counts_.begin()).out, counts_.end(), Cell());
 }
 
-std::vector<NodeTally> Tally::of(AgentId agent) const {
+std::vector<NodeTally> Tally::of(AgentId agent) {
+    catchUp();
     std::vector<NodeTally> tallies;
     for (std::size_t node = 0; node < places_.size(); ++node) {
         const std::size_t row = agent.index * states_ + places_[node].state;

@@ -20,16 +20,26 @@ public:
     EventKinds wanted() const override { return eventKinds(EventKind::Enter, EventKind::Leave); }
     void on(const Event& event, const Stage& stage) override;
 
-    const Counts& counts() const { return counts_; }
+    const Counts& counts();
     void restore(const Counts& counts);
-    std::vector<NodeTally> of(AgentId agent) const;
+    std::vector<NodeTally> of(AgentId agent);
     std::size_t bytes() const;
 
 private:
     struct Place {
         std::uint32_t state = 0;
         std::uint32_t ordinal = 0;
+        std::uint32_t nodesOfState = 0;
     };
+
+    /// A node entered, or with `cell.ended` left.
+    struct Note {
+        AgentId agent;
+        NodeId node;
+        Cell cell;
+    };
+
+    void catchUp();
 
     std::size_t states_;
     /// By node.
@@ -38,6 +48,8 @@ private:
     /// saved at any time fit them.
     std::vector<std::uint32_t> blocks_;
     Counts counts_;
+    /// Each count is a cache miss, and in a batch the processor waits for many at once.
+    std::vector<Note> notes_;
 };
 
 } // namespace reeve

@@ -1,4 +1,5 @@
 #include "core/base/json.h"
+#include "core/explain/findings.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/scenario.h"
 #include "core/source/describe.h"
@@ -29,20 +30,12 @@ void addEdges(Graph& graph, const Rules& rules, const std::string& from, GraphEd
 }
 
 /// For a table, where a whole clause would not fit.
-ByName<std::string> shortReasons() {
-    return {{"none_exist", "there is none"},
-            {"out_of_radius", "none in the radius"},
-            {"out_of_sight", "none in sight"},
-            {"depleted", "all used up"},
-            {"destination_full", "building is full"},
-            {"missing_inputs", "inputs missing"},
-            {"unreachable", "no way there"},
-            {"unsafe", "no safe way"},
-            {"occupied", "all in use"},
-            {"reserved", "all reserved"},
-            {"off_schedule", "off shift"},
-            {"looping", "going in circles"},
-            {"waiting_for_current", "goes next"}};
+ByName<std::string> shortReasons(const Rules& rules) {
+    ByName<std::string> labels{{"waiting_for_current", "goes next"}};
+    for (const ReasonDef& reason : rules.reasons)
+        if (std::string label = labelOf(reason.name); label != spoken(reason.name))
+            labels[reason.name] = std::move(label);
+    return labels;
 }
 
 } // namespace
@@ -96,7 +89,7 @@ RunInfo infoOf(const Scenario& scenario) {
     info.priorities = priorityNames();
     info.categories = rules.categories.names();
     info.schedules = rules.schedules.names();
-    info.reasons = shortReasons();
+    info.reasons = shortReasons(scenario.rules);
     return info;
 }
 
