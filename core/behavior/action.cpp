@@ -31,6 +31,8 @@ void release(Stage& stage, AgentId agent, std::size_t variable) {
         return;
     Object& object = stage.editObject(slot.ref.object());
     eraseIf(object.claims, [&](const Claim& claim) { return claim.agent == agent && claim.variable == variable; });
+    if (object.claims.empty())
+        object.claims.shrink_to_fit();
     stage.editWorld().news |= news::gained(object.type);
     stage.announce({.kind = EventKind::Claim, .agent = agent, .subject = slot.ref, .amount = 0});
 }

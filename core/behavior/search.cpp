@@ -10,8 +10,7 @@ namespace {
 
 /// The first look for candidates goes this many tiles out, and each further one two thirds further.
 constexpr int firstReach = 3;
-/// Most searches end sooner, and need not ask whether the same one has just failed.
-constexpr int looksBeforeMemo = 4;
+
 /// After this many routes to single candidates, one flood to all of them is cheaper.
 constexpr std::size_t routesBeforeFlood = 16;
 
@@ -130,6 +129,7 @@ public:
         }
     }
 
+    bool hasRadius() const { return radius_ >= 0; }
     bool isTooFar(Rect area) const { return radius_ >= 0 && !withinRadius(centre_, area, radius_); }
 
     /// Nothing if the answer depends on more of the agent than where it can walk and what it can carry.
@@ -340,6 +340,15 @@ Survey surveyOfTypes(const Stage& stage, const Filters& filters, bool anyWillDo)
     return result;
 }
 
+/// Within a radius it is found out now, as a failure would need the survey anyway.
+bool isKnownToFail(const Stage& stage, const Filters& filters) {
+    if (filters.hasRadius())
+        return static_cast<bool>(surveyOfTypes(stage, filters, true).reason);
+    const std::optional<SurveyMemo::Key> key = filters.memoKey();
+    const Survey* known = key ? stage.memo().find(*key) : nullptr;
+    return known && known->reason;
+}
+
 Survey surveyOf(const Stage& stage, AgentId agent, const Search& search, bool anyWillDo) {
     const Filters filters(stage, agent, search);
     if (filters.nothingNeeded())
@@ -390,11 +399,8 @@ Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin)
     NearestSoFar found(stage, filters, from, search.walks ? search.passage : Passage::Any);
     Candidates batch;
     Cost seenBelow = 0;
-    for (int reach = firstReach, look = 1;; reach += reach * 2 / 3, ++look) {
-        if (look == looksBeforeMemo)
-            if (const std::optional<SurveyMemo::Key> key = filters.memoKey())
-                if (const Survey* known = stage.memo().find(*key); known && known->reason)
-                    return {};
+    bool askedMemo = false;
+    for (int reach = firstReach;; reach += reach * 2 / 3) {
         const Rect area = from.area.grown(reach).clipped(filters.bounds());
         const bool isAll = area == filters.bounds();
         // What lies outside the area is more than `reach` tiles off, less one tile at each end of the walk.
@@ -407,7 +413,11 @@ Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin)
                     least >= seenBelow && least < below && !filters.isTooFar(place.area))
                     batch.push_back({least, place.area.min, ref});
             });
+        const bool wasAny = !batch.empty();
         found.consider(batch);
+        // Most searches take the first that they see, and need not ask whether all are going to be refused.
+        if (wasAny && !found.first && !std::exchange(askedMemo, true) && isKnownToFail(stage, filters))
+            return {};
         if (found.best && found.best->cost < sureBelow)
             return found.best->ref;
         if (isAll)

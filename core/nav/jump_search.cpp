@@ -114,6 +114,7 @@ void JumpSearch::clearSlots() {
 void JumpSearch::useAllSlots() {
     clearSlots();
     slotBits_ = mostSlotBits_;
+    slots_.resize(std::size_t{1} << (2 * slotBits_));
     for (Index node = 1; node < nodes_.size(); ++node)
         nodes_[node].nextInSlot = std::exchange(slotFor(nodes_[node].at.x, nodes_[node].at.y), node);
 }
@@ -239,8 +240,8 @@ Walk JumpSearch::trace() const {
 void JumpSearch::begin(const OpenTiles& open, Place goal) {
     if (slots_.empty()) {
         const auto tiles = static_cast<unsigned>(open.width * open.height - 1);
-        mostSlotBits_ = std::clamp(static_cast<int>(std::bit_width(tiles)) / 2 - 1, fewSlotBits, 10);
-        slots_.resize(std::size_t{1} << (2 * mostSlotBits_));
+        mostSlotBits_ = std::clamp(static_cast<int>(std::bit_width(tiles)) / 2 - 1, fewSlotBits, 9);
+        slots_.resize(std::size_t{1} << (2 * fewSlotBits));
     }
     clearSlots();
     slotBits_ = fewSlotBits;

@@ -9,13 +9,17 @@ namespace reeve {
 
 namespace {
 
-/// Running between two keyframes takes this many times as long as making one, which bounds both what keyframes add to
-/// a run and what a seek must replay.
-constexpr double workPerKeyframe = 20;
+/// Running between two keyframes takes so long for each byte of one, which bounds both what keyframes add to a run and
+/// what a seek must replay. The time that a copy takes varies too much to go by, and is only a floor for slow machines.
+constexpr double secondsPerByte = 6e-9;
+constexpr double leastWorkPerKeyframe = 6;
 constexpr double leastSpacing = 0.001;
 constexpr double cheapSeconds = 0.05;
-/// Ticks between looks at the clock.
-constexpr Tick longestStride = 64;
+/// Ticks between looks at the clock. They are few in a crowd, where one change of shift can cost as much as a stretch,
+/// so that a keyframe comes right after it.
+Tick longestStride(std::size_t agents) {
+    return static_cast<Tick>(std::clamp<std::size_t>(2000 / (agents + 1), 1, 64));
+}
 
 class Stopwatch {
 public:
@@ -61,7 +65,8 @@ struct History::Parts {
 
     Parts(const Parts& other)
         : options(other.options), cursor(other.cursor), origin(other.origin), tally(other.tally),
-          chronicle(other.chronicle), keyframes(other.keyframes), keyframeCost(other.keyframeCost) {
+          chronicle(other.chronicle), keyframes(other.keyframes), keyframeBytes(other.keyframeBytes),
+          keyframeCost(other.keyframeCost) {
         cursor.addListener(tally);
     }
 
@@ -78,6 +83,7 @@ struct History::Parts {
         const Stopwatch watch;
         keyframes.restart({cursor.state(), tally.counts()});
         keyframeCost = watch.seconds();
+        keyframeBytes = cursor.state().bytesBeyond(cursor.state());
         sinceKeyframe = 0;
     }
 
@@ -112,7 +118,8 @@ struct History::Parts {
             const Stopwatch watch;
             going = move(now() + ticks);
             const double cost = watch.seconds();
-            stride = cost > spacing() / 8 ? std::max(1, stride / 2) : std::min(longestStride, stride * 2);
+            stride = cost > spacing() / 8 ? std::max(1, stride / 2)
+                                          : std::min(longestStride(cursor.stage().agentCount()), stride * 2);
             sinceKeyframe = now() == nextKeyframe ? 0 : sinceKeyframe + cost;
             if (recording)
                 keyframes.extend(now(), cost);
@@ -122,7 +129,10 @@ struct History::Parts {
         }
     }
 
-    double spacing() const { return std::max(leastSpacing, workPerKeyframe * keyframeCost); }
+    double spacing() const {
+        return std::max(
+            {leastSpacing, secondsPerByte * static_cast<double>(keyframeBytes), leastWorkPerKeyframe * keyframeCost});
+    }
 
     bool isKeyframeDue() const {
         if (options.keyframeEvery > 0)
@@ -137,6 +147,7 @@ struct History::Parts {
         keyframes.add({cursor.state(), tally.counts()}, sinceKeyframe);
         // One slow copy says more about the machine than about the state.
         const double cost = watch.seconds();
+        keyframeBytes = keyframes.size() > 1 ? keyframes.bytesOfLast() : keyframeBytes;
         keyframeCost = cost < keyframeCost ? (cost + keyframeCost) / 2 : std::min(cost, keyframeCost * 1.25);
         sinceKeyframe = 0;
         fit();
@@ -177,6 +188,7 @@ struct History::Parts {
     std::optional<Simulation> scout;
     int revision = 0;
     int scoutRevision = 0;
+    std::size_t keyframeBytes = 0;
     /// In seconds.
     double keyframeCost = 0;
     double sinceKeyframe = 0;

@@ -6,6 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <memory_resource>
+#include <unordered_map>
+
 namespace reeve {
 namespace {
 
@@ -211,7 +214,7 @@ private:
                     std::vector<std::string> names;
                     for (const auto& [id, bits] : ids_)
                         if ((bits & bitsFor(kind)) != 0)
-                            names.push_back(id);
+                            names.emplace_back(id);
                     std::ranges::sort(names);
                     return names;
                 }};
@@ -251,7 +254,9 @@ private:
     Rules& rules_;
     Sources& sources_;
     std::vector<Cover> covered_;
-    std::unordered_map<std::string, int> ids_;
+    std::pmr::monotonic_buffer_resource idMemory_;
+    /// The texts belong to `root_`.
+    std::pmr::unordered_map<std::string_view, int> ids_{&idMemory_};
     std::vector<std::pair<TypeId, Rect>> painted_;
 };
 
