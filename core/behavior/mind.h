@@ -111,6 +111,8 @@ struct Mind {
     Record record{};
 
     ScheduleId schedule;
+    /// How its last job ended: `stopped`, `building_removed` or `no_orders`.
+    ReasonId jobEnding = reason::noOrders;
     CategorySet allowed = 0;
     /// One bit for each need that is low, by its id.
     std::uint32_t lowNeeds = 0;
@@ -129,8 +131,7 @@ struct Mind {
     /// Those of the running entry, one for each node, the latest last.
     CompactVector<Failure> failures;
 
-    /// `stopped`, `building_removed` or `no_orders`, with the building and the event that ended its last job.
-    ReasonId jobEnding = reason::noOrders;
+    /// The building of its last job, and the event that ended it.
     ObjectId lastJob;
     Stamp jobEnded;
 

@@ -93,8 +93,7 @@ void Stage::removeListener(Listener& listener) {
         wanted_ |= each.second;
 }
 
-void Stage::send(Event event) const {
-    event.tick = now();
+void Stage::send(const Event& event) const {
     for (const auto& [listener, kinds] : listeners_)
         if ((kinds & eventKinds(event.kind)) != 0)
             listener->on(event, *this);

@@ -78,9 +78,11 @@ public:
     void addListener(Listener& listener);
     void removeListener(Listener& listener);
     bool wants(EventKind kind) const { return (wanted_ & eventKinds(kind)) != 0; }
-    void announce(const Event& event) const {
-        if (wants(event.kind))
-            send(event);
+    void announce(Event event) const {
+        if (!wants(event.kind))
+            return;
+        event.tick = now();
+        send(event);
     }
 
     /// Who is changing the world at this moment. Facts are stamped with it.
@@ -100,7 +102,7 @@ public:
     bool tilesClosed = false;
 
 private:
-    void send(Event event) const;
+    void send(const Event& event) const;
     void rebuildTimers();
 
     World& world_;

@@ -44,7 +44,7 @@ struct Place {
 
 /// The tiles at which a walk turns, without its start and with its end. Each lies in one of the eight directions from
 /// the one before.
-using Route = SmallVector<Pos, 4>;
+using Route = SmallVector<Pos, 6>;
 
 /// The cost of crossing a gap on open floor, less `spared` (0 or 1) steps along whichever axis saves more.
 constexpr Cost openCost(int dx, int dy, int spared = 0) {

@@ -5,6 +5,7 @@ namespace reeve {
 namespace {
 
 constexpr std::size_t allocationOverhead = 16;
+constexpr std::size_t batch = 128;
 
 bool isLostWork(Activity activity) {
     if (!activity.isIdle())
@@ -33,6 +34,7 @@ void drawAhead(Track& line, Tick now, Level level, Level rate, Level most) {
 
 void Chronicle::resume(const Stage& stage) {
     const Tick now = stage.now();
+    catchUp();
     if (now == 0)
         *this = {};
     agents_.resize(std::min(agents_.size(), stage.agentCount()));
@@ -70,6 +72,7 @@ void Chronicle::resume(const Stage& stage) {
         noteAgent(stage, AgentId(agent));
     for (std::size_t object = 0; object < stage.world().objects.size(); ++object)
         noteStore(stage, ObjectId(object));
+    catchUp();
 }
 
 EventKinds Chronicle::wanted() const {
@@ -125,15 +128,7 @@ void Chronicle::noteAgent(const Stage& stage, AgentId agent) {
 }
 
 void Chronicle::noteActivity(const Stage& stage, AgentId agent, Activity activity) {
-    Track& lane = agents_[agent.index].lane;
-    if (lane.last(-1) == activity.packed())
-        return;
-    const Activity before = Activity::unpacked(lane.last(-1));
-    lane.set(stage.now(), activity.packed());
-    if (activity.isIdle() != before.isIdle())
-        idle_.set(stage.now(), idle_.last() + (activity.isIdle() ? 1 : -1));
-    if (isLostWork(activity) != isLostWork(before))
-        lost_.set(stage.now(), lost_.last() + (isLostWork(activity) ? 1 : -1));
+    note({.agent = agent, .tick = stage.now(), .value = activity.packed()});
 }
 
 void Chronicle::noteGauge(const Stage& stage, AgentId agent, NeedId need) {
@@ -142,13 +137,51 @@ void Chronicle::noteGauge(const Stage& stage, AgentId agent, NeedId need) {
     const auto at = static_cast<std::size_t>(std::ranges::find(type.needs, need) - type.needs.begin());
     const Gauge& gauge = at < body.needs.size() ? body.needs[at] : body.health;
     const Level most = at < body.needs.size() ? fullNeed : type.health;
+    note({agent, static_cast<int>(at), stage.now(), gauge.at(stage.now(), most), body.alive() ? gauge.rate : 0, most});
+}
 
-    Track& line = agents_[agent.index].gauges[at];
-    line.cutLineAt(stage.now());
-    const Level level = gauge.at(stage.now(), most);
-    if (line.last(-1) == level)
+void Chronicle::note(const Note& note) {
+    notes_.push_back(note);
+    if (notes_.size() == batch)
+        catchUp();
+}
+
+Track& Chronicle::trackOf(const Note& note) {
+    AgentTracks& tracks = agents_[note.agent.index];
+    return note.gauge < 0 ? tracks.lane : tracks.gauges[static_cast<std::size_t>(note.gauge)];
+}
+
+void Chronicle::catchUp() {
+    for (const Note& each : notes_)
+        prefetchBytes(&agents_[each.agent.index], sizeof(AgentTracks));
+    for (const Note& each : notes_)
+        prefetchBytes(&trackOf(each), sizeof(Track));
+    for (const Note& each : notes_)
+        trackOf(each).prefetchEnd();
+    for (const Note& each : notes_)
+        each.gauge < 0 ? drawActivity(each) : drawGauge(each);
+    notes_.clear();
+}
+
+void Chronicle::drawActivity(const Note& note) {
+    Track& lane = trackOf(note);
+    if (lane.last(-1) == note.value)
+        return;
+    const Activity before = Activity::unpacked(lane.last(-1));
+    const Activity activity = Activity::unpacked(note.value);
+    lane.set(note.tick, note.value);
+    if (activity.isIdle() != before.isIdle())
+        idle_.set(note.tick, idle_.last() + (activity.isIdle() ? 1 : -1));
+    if (isLostWork(activity) != isLostWork(before))
+        lost_.set(note.tick, lost_.last() + (isLostWork(activity) ? 1 : -1));
+}
+
+void Chronicle::drawGauge(const Note& note) {
+    Track& line = trackOf(note);
+    line.cutLineAt(note.tick);
+    if (line.last(-1) == note.value)
         line.dropLast();
-    drawAhead(line, stage.now(), level, body.alive() ? gauge.rate : 0, most);
+    drawAhead(line, note.tick, note.value, note.rate, note.most);
 }
 
 void Chronicle::noteStore(const Stage& stage, ObjectId id) {
@@ -171,6 +204,7 @@ void Chronicle::noteStore(const Stage& stage, ObjectId id) {
 }
 
 void Chronicle::fit(std::size_t limit, Tick reached) {
+    catchUp();
     if (bytes() <= limit || grain_ > reached)
         return;
     // Well below the limit, so that this is seldom needed.

@@ -30,6 +30,9 @@ public:
     EventKinds wanted() const override;
     void on(const Event& event, const Stage& stage) override;
 
+    /// Draws what it has heard. Until then the agents' tracks may lag.
+    void catchUp();
+
     /// Grows coarser until it takes no more than this, if it can.
     void fit(std::size_t limit, Tick reached);
     /// Detail finer than this many ticks may have been lost.
@@ -58,6 +61,21 @@ public:
 private:
     using Stocks = std::vector<std::pair<GoodId, Track>>;
 
+    /// A new activity, or the new course of one of the agent's gauges.
+    struct Note {
+        AgentId agent;
+        /// Negative for the lane, and then `value` is the activity.
+        int gauge = -1;
+        Tick tick = 0;
+        std::int32_t value = 0;
+        Level rate = 0;
+        Level most = 0;
+    };
+
+    void note(const Note& note);
+    Track& trackOf(const Note& note);
+    void drawActivity(const Note& note);
+    void drawGauge(const Note& note);
     void noteAgent(const Stage& stage, AgentId agent);
     void noteActivity(const Stage& stage, AgentId agent, Activity activity);
     void noteGauge(const Stage& stage, AgentId agent, NeedId need);
@@ -70,6 +88,8 @@ private:
     Track idle_;
     Track lost_;
     Tick grain_ = 1;
+    /// Reaching the end of a track takes three cache misses, and in a batch the processor waits for many at once.
+    std::vector<Note> notes_;
 };
 
 } // namespace reeve

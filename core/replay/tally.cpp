@@ -1,5 +1,7 @@
 #include "core/replay/tally.h"
 
+#include "core/base/prefetch.h"
+
 namespace reeve {
 
 namespace {
@@ -17,17 +19,22 @@ Tally::Tally(const Rules& rules) : states_(rules.states.size()), places_(rules.n
 }
 
 void Tally::on(const Event& event, const Stage& stage) {
-    Cell cell{.ended = event.kind == EventKind::Leave};
-    if (cell.ended != 0 && event.ending == Ending::Fail) {
-        const CompactVector<Failure>& failures = stage.mind(event.agent).failures;
-        cell = {0, 1, 1, (failures.empty() ? ReasonId() : failures.back().reason).index};
-    }
-    notes_.push_back({event.agent, event.node, cell});
+    Note& note = notes_.emplace_back();
+    note.agent = event.agent;
+    note.node = event.node;
+    note.ended = event.kind == EventKind::Leave;
+    note.failed = event.ending == Ending::Fail;
+    if (note.failed && !stage.mind(event.agent).failures.empty())
+        note.reason = stage.mind(event.agent).failures.back().reason;
     if (notes_.size() == batch)
         catchUp();
 }
 
 void Tally::catchUp() {
+    for (const Note& note : notes_)
+        if (const std::size_t row = note.agent.index * states_ + places_[note.node.index].state;
+            row < blocks_.size() && blocks_[row] != noIndex)
+            prefetchBytes(&counts_[blocks_[row] + places_[note.node.index].ordinal], 1);
     for (const Note& note : notes_) {
         const Place place = places_[note.node.index];
         const std::size_t row = note.agent.index * states_ + place.state;
@@ -38,9 +45,8 @@ void Tally::catchUp() {
             counts_.resize(counts_.size() + place.nodesOfState);
         }
         Cell& cell = counts_[blocks_[row] + place.ordinal];
-        const std::uint32_t visits = cell.visits;
-        cell = note.cell;
-        cell.visits = std::min<std::uint32_t>(visits + 1 - note.cell.ended, mostVisits);
+        cell = {std::min<std::uint32_t>(cell.visits + (note.ended ? 0 : 1), mostVisits), note.ended, note.failed,
+                note.reason.index};
     }
     notes_.clear();
 }

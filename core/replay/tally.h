@@ -32,11 +32,13 @@ private:
         std::uint32_t nodesOfState = 0;
     };
 
-    /// A node entered, or with `cell.ended` left.
+    /// A node entered or left.
     struct Note {
         AgentId agent;
         NodeId node;
-        Cell cell;
+        bool ended = false;
+        bool failed = false;
+        ReasonId reason;
     };
 
     void catchUp();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/base/prefetch.h"
 #include "core/base/time.h"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -20,6 +22,9 @@ public:
     void add(Tick tick, std::int32_t value) { knots_.push_back({tick, value}); }
     std::int32_t last(std::int32_t fallback = 0) const { return knots_.empty() ? fallback : knots_.back().value; }
 
+    void prefetchEnd() const {
+        prefetchBytes(knots_.data() + knots_.size() - std::min<std::size_t>(knots_.size(), 3), 4 * sizeof(Knot));
+    }
     void dropLast() { knots_.pop_back(); }
     void cutAfter(Tick tick);
     /// For a line through the knots, which then ends at `tick`.

@@ -6,8 +6,8 @@
 #include "core/behavior/queue.h"
 #include "core/behavior/recipes.h"
 #include "core/planning/brain.h"
+#include "core/sim/lookahead.h"
 #include "core/sim/orders/orders.h"
-#include "core/sim/prefetch.h"
 #include "core/world/news.h"
 
 #include <fmt/format.h>
@@ -105,7 +105,7 @@ void Simulation::stepOnce() {
         for (std::size_t agent = 0; agent < state_.minds.size(); ++agent)
             stage_.alarms.set(AgentId(agent), now());
     stage_.alarms.ring(now(), [&](AgentId agent, std::span<const AgentId> next) {
-        prefetch(state_, next);
+        prefetchVisits(state_, next);
         return visit(stage_, agent, visitsAll_);
     });
     stage_.actor = {now(), noIndex, Stamp::By::Agent};

@@ -118,12 +118,12 @@ struct Body {
     GoodCount load;
     std::uint32_t name = noIndex;
     Gauge health;
+    /// The last blow or order that changed its health.
+    Stamp hurt;
     /// In the order of its type's `needs`.
     CompactVector<Gauge> needs;
     /// What it has drunk and not yet returned.
     CompactVector<GoodCount> retained;
-    /// The last blow or order that changed its health.
-    Stamp hurt;
 
     bool alive() const { return !removed && !dead; }
 };

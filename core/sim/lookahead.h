@@ -1,28 +1,18 @@
 #pragma once
 
+#include "core/base/prefetch.h"
 #include "core/sim/state.h"
 
 #include <span>
 
 namespace reeve {
 
-inline void prefetchBytes([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t count) {
-#if defined(__GNUC__)
-    constexpr std::size_t cacheLine = 64;
-    for (std::size_t offset = 0; offset < count; offset += cacheLine)
-        __builtin_prefetch(static_cast<const char*>(first) + offset);
-    __builtin_prefetch(static_cast<const char*>(first) + count - 1);
-    // Without this g++ finds that the function has no effect, and drops the call.
-    asm volatile("");
-#endif
-}
-
 /// A large colony does not fit in the processor's cache, so what the next visits read is loaded while this one runs.
 /// Each stage follows the pointers that the one before has loaded.
-inline void prefetch(const State& state, std::span<const AgentId> next) {
+inline void prefetchVisits(const State& state, std::span<const AgentId> next) {
     constexpr std::size_t stage = 3;
     // The fields that most visits read come first.
-    constexpr std::size_t mindBytes = sizeof(Mind) - 40;
+    constexpr std::size_t mindBytes = sizeof(Mind) - 32;
     constexpr std::size_t bodyBytes = 32;
     constexpr std::size_t objectBytes = 76;
     if (next.size() <= 3 * stage)
