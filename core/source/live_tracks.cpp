@@ -15,6 +15,7 @@ const Chronicle& chronicleFor(History& history, Tick from, Tick to, Tick grain, 
     history.replay(
         from - 1, to, spare, [&](const Stage& stage) { spare.resume(stage); }, [](const Stage&) { return true; },
         progress);
+    spare.catchUp();
     return spare;
 }
 

@@ -84,11 +84,6 @@ std::string ActionPalette::current() const {
     return entries_.value(list_->currentRow()).first.toStdString();
 }
 
-void ActionPalette::focusSearch() {
-    search_->setFocus();
-    search_->selectAll();
-}
-
 bool ActionPalette::eventFilter(QObject* watched, QEvent* event) {
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
     if (watched == search_ && (key == Qt::Key_Up || key == Qt::Key_Down))

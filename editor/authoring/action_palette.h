@@ -22,7 +22,6 @@ public:
     /// A state cannot contain itself, so `except` is left out.
     void refresh(const Rules& rules, const std::string& except);
     std::string current() const;
-    void focusSearch();
 
     /// By a double click or Enter.
     std::function<void(const std::string&)> chosen;

@@ -394,10 +394,7 @@ void GraphView::paintEvent(QPaintEvent*) {
 }
 
 void GraphView::mousePressEvent(QMouseEvent* event) {
-    const std::string node = nodeAt(event->position());
-    if (event->button() == Qt::LeftButton && !node.empty())
-        emit nodeClicked(node);
-    else if (event->button() != Qt::RightButton)
+    if (event->button() == Qt::MiddleButton || (event->button() == Qt::LeftButton && nodeAt(event->position()).empty()))
         parts_->panFrom = event->position();
 }
 

@@ -73,7 +73,6 @@ public:
     QByteArray toSvg() const;
 
 signals:
-    void nodeClicked(const std::string& node);
     /// By a double click.
     void nodeOpened(const std::string& node);
     /// `node` is empty and `edge` negative where there is none.

@@ -42,6 +42,19 @@ class ExamplesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    /// Bug reports carry these hashes, so a compiler or an optimisation must not change them. A change of the rules
+    /// may.
+    void aDayEndsInTheSameHashOnEveryBuild() {
+        const std::map<std::string, std::uint64_t> hashes{
+            {"demo", 0x391dcf83de7aeaa5},   {"village", 0xb382c23401b9545a}, {"station", 0x05648378816073de},
+            {"bakery", 0xcbd8074f4b973041}, {"raid", 0x3d56a1b215472bb3},    {"settlement", 0x5611f29d110d1982}};
+        for (const std::string& name : exampleNames()) {
+            Simulation run(test::loaded(example(name)));
+            run.runTo(ticksPerDay);
+            QCOMPARE(QString::number(run.hash(), 16), QString::number(hashes.at(name), 16));
+        }
+    }
+
     void allHaveATitleAndRunWithNoOrderRefused() {
         QVERIFY(exampleNames().size() >= 5);
         for (const std::string& name : exampleNames()) {

@@ -1,0 +1,156 @@
+#include "core/behavior/filters.h"
+
+#include <algorithm>
+
+namespace reeve {
+namespace {
+
+using namespace searching;
+
+/// The first look for candidates goes this many tiles out, and each further one two thirds further.
+constexpr int firstReach = 3;
+
+/// After this many routes to single candidates, one flood to all of them is cheaper.
+constexpr std::size_t routesBeforeFlood = 16;
+
+struct Candidate {
+    Cost cost = 0;
+    Pos at;
+    Ref ref;
+
+    bool operator<(const Candidate& other) const {
+        return cost != other.cost ? cost < other.cost : std::pair(Ref(at), ref) < std::pair(Ref(other.at), other.ref);
+    }
+};
+
+using Candidates = SmallVector<Candidate, 64>;
+
+/// The nearest of them, or `best` if that is nearer.
+std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& candidates, Place from, Passage passage,
+                                        std::optional<Candidate> best) {
+    using Use = std::pair<Ref, const Candidate*>;
+    SmallVector<Use, 128> byTile;
+    for (const Candidate& each : candidates) {
+        const Place place = stage.placeOf(each.ref);
+        place.area.grown(1).clipped(stage.world().bounds()).forEach([&](Pos at) {
+            if (place.contains(at))
+                byTile.emplace_back(Ref(at), &each);
+        });
+    }
+    std::ranges::sort(byTile, {}, &Use::first);
+    stage.navigator().flood(from, passage, [&](Pos at, Cost cost) {
+        if (best && cost > best->cost)
+            return false;
+        for (const auto& [tile, each] : std::ranges::equal_range(byTile, Ref(at), {}, &Use::first))
+            if (const Candidate reached{cost, each->at, each->ref}; !best || reached < *best)
+                best = reached;
+        return true;
+    });
+    return best;
+}
+
+/// Finds the nearest among candidates that come in batches, each batch further off than the one before.
+class NearestSoFar {
+public:
+    NearestSoFar(const Stage& stage, const Filters& filters, Place from, Passage passage)
+        : stage_(stage), filters_(filters), from_(from), passage_(passage) {}
+
+    std::optional<Candidate> best;
+    /// The first to pass, even if there is no walk to it from the origin.
+    Ref first;
+
+    /// Each comes with the least that a walk to it could cost, and is filtered only once it might be the nearest.
+    void consider(Candidates& batch) {
+        const auto identify = [&](Candidate& each) { each.ref = each.ref ? each.ref : stage_.world()[each.at].object; };
+        const auto isRefused = [&](const Candidate& each) { return static_cast<bool>(filters_.refusal(each.ref)); };
+        const auto later = [](const Candidate& a, const Candidate& b) { return b < a; };
+        std::make_heap(batch.begin(), batch.end(), later);
+        for (std::size_t routes = 0; !batch.empty() && !(best && *best < batch.front()); batch.pop_back()) {
+            if (routes == routesBeforeFlood) {
+                std::ranges::for_each(batch, identify);
+                batch.erase(std::remove_if(batch.begin(), batch.end(), isRefused), batch.end());
+                if (!batch.empty())
+                    best = nearestByFlood(stage_, batch, from_, passage_, best);
+                return;
+            }
+            std::pop_heap(batch.begin(), batch.end(), later);
+            Candidate& each = batch.back();
+            identify(each);
+            if (isRefused(each))
+                continue;
+            ++routes;
+            first = first ? first : each.ref;
+            if (const std::optional<Cost> cost = stage_.navigator().distance(from_, stage_.placeOf(each.ref), passage_))
+                offer({*cost, each.at, each.ref});
+        }
+    }
+
+private:
+    void offer(const Candidate& reached) {
+        if (!best || reached < *best)
+            best = reached;
+    }
+
+    const Stage& stage_;
+    const Filters& filters_;
+    Place from_;
+    Passage passage_;
+};
+
+/// Within a radius it is found out now, as a failure would need the survey anyway.
+bool isKnownToFail(const Stage& stage, const Filters& filters) {
+    if (filters.hasRadius())
+        return static_cast<bool>(surveyOfTypes(stage, filters, true).reason);
+    const std::optional<SurveyMemo::Key> key = filters.memoKey();
+    const Survey* known = key ? stage.memo().find(*key) : nullptr;
+    return known && known->reason;
+}
+
+} // namespace
+
+Ref searching::nearestSafeTile(const Stage& stage, AgentId agent) {
+    Ref found;
+    stage.navigator().flood(Place::tile(stage.body(agent).at), Passage::Any, [&](Pos at, Cost /*cost*/) {
+        if (!stage.world()[at].dangerous())
+            found = Ref(at);
+        return !found;
+    });
+    return found;
+}
+
+Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin) {
+    if (search.safeTile)
+        return nearestSafeTile(stage, agent);
+    const Filters filters(stage, agent, search);
+    const Place from = origin.object() ? stage.placeOf(origin) : Place::tile(stage.world().areaOf(origin).min);
+    NearestSoFar found(stage, filters, from, search.walks ? search.passage : Passage::Any);
+    Candidates batch;
+    Cost seenBelow = 0;
+    bool askedMemo = false;
+    for (int reach = firstReach;; reach += reach * 2 / 3) {
+        const Rect area = from.area.grown(reach).clipped(filters.bounds());
+        const bool isAll = area == filters.bounds();
+        // What lies outside the area is more than `reach` tiles off, less one tile at each end of the walk.
+        const Cost sureBelow = isAll ? std::numeric_limits<Cost>::max() : (reach - 1) * straightCost;
+        const Cost below = found.best ? std::min(sureBelow, found.best->cost + 1) : sureBelow;
+        batch.clear();
+        if (area.width() > 0 && area.height() > 0)
+            filters.forEachHopeful(area, [&](Place place, Ref ref) {
+                if (const Cost least = leastCost(from, place);
+                    least >= seenBelow && least < below && !filters.isTooFar(place.area))
+                    batch.push_back({least, place.area.min, ref});
+            });
+        const bool wasAny = !batch.empty();
+        found.consider(batch);
+        // Most searches take the first that they see, and need not ask whether all are going to be refused.
+        if (wasAny && !found.first && !std::exchange(askedMemo, true) && isKnownToFail(stage, filters))
+            return {};
+        if (found.best && found.best->cost < sureBelow)
+            return found.best->ref;
+        if (isAll)
+            return found.first;
+        seenBelow = sureBelow;
+    }
+}
+
+} // namespace reeve
