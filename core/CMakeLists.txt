@@ -26,3 +26,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   set_source_files_properties(recording/line.cpp PROPERTIES COMPILE_OPTIONS
     "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
 endif()
+if(REEVE_SANITIZE)
+  # RapidJSON 1.1.0 adds to a null pointer to learn that its stack is empty.
+  set_property(SOURCE base/json_reader.cpp io/files.cpp io/import/tiled_xml.cpp recording/line.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+endif()

@@ -23,7 +23,8 @@ public:
     std::int32_t last(std::int32_t fallback = 0) const { return knots_.empty() ? fallback : knots_.back().value; }
 
     void prefetchEnd() const {
-        prefetchBytes(knots_.data() + knots_.size() - std::min<std::size_t>(knots_.size(), 3), 4 * sizeof(Knot));
+        if (const std::size_t newest = std::min<std::size_t>(knots_.size(), 3); newest > 0)
+            prefetchBytes(&knots_[knots_.size() - newest], newest * sizeof(Knot));
     }
     void dropLast() { knots_.pop_back(); }
     void cutAfter(Tick tick);
