@@ -11,7 +11,7 @@ namespace {
 
 /// Running between two keyframes takes so long for each byte of one, which bounds both what keyframes add to a run and
 /// what a seek must replay. The time that a copy takes varies too much to go by, and is only a floor for slow machines.
-constexpr double secondsPerByte = 7e-9;
+constexpr double secondsPerByte = 6e-9;
 constexpr double leastWorkPerKeyframe = 6;
 constexpr double leastSpacing = 0.001;
 constexpr double cheapSeconds = 0.05;

@@ -56,6 +56,7 @@ Simulation::Simulation(std::shared_ptr<const Scenario> scenario, const std::vect
     });
     for (const ObjectSpec& spec : scenario_->objects)
         addObject(stage_, spec);
+    stage_.awaited.reserve(scenario_->agents.size());
     for (const AgentSpec& spec : scenario_->agents)
         addAgent(stage_, spec);
     for (Listener* listener : listeners)

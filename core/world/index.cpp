@@ -70,7 +70,7 @@ void Index::enterName(Ref ref, const World& world) const {
 }
 
 void Index::name(Ref ref, const World& world) {
-    if (2 * byName_.size() < 3 * world.names.size())
+    if (4 * byName_.size() < 5 * world.names.size())
         byName_.clear();
     else
         enterName(ref, world);
@@ -78,7 +78,7 @@ void Index::name(Ref ref, const World& world) {
 
 Ref Index::find(const std::string& id, const World& world, const Rules& rules) const {
     if (byName_.empty()) {
-        byName_.resize(2 * world.names.size() + 1);
+        byName_.resize(world.names.size() * 8 / 5 + 2);
         for (std::size_t i = 0; i < world.objects.size(); ++i)
             if (const Object& object = world.objects[i]; !object.removed && object.name != noIndex)
                 enterName(ObjectId(i), world);
