@@ -142,6 +142,13 @@ private slots:
         QCOMPARE(result.mistakes, "");
     }
 
+    void agentsDrawnOnOneTileDoNotMultiply() {
+        const std::string map = tmx(layer("A", "1") + layer("B", "1"), "width='1' height='1'");
+        const Imported first = imported(map, {{"tile:art/0", "villager"}});
+        QCOMPARE(first.scenario["agents"].items().size(), 2U);
+        QCOMPARE(toJson(imported(map, {}, first.scenario).scenario), toJson(first.scenario));
+    }
+
     void importingAgainKeepsTheColony() {
         Value scenario = imported(tmx(objects("<object id='1' name='camp' class='lumber_camp' x='5' y='5'/>"
                                               "<object id='2' name='cot' class='bed' x='15' y='5'/>"

@@ -135,7 +135,8 @@ private slots:
         QCOMPARE(mistake({"campp.radius=1"}), "campp.radius=1: unknown id or key \"campp\"; did you mean \"camp\"?");
         QVERIFY(mistake({"camp.radius=1,-1"}).starts_with("camp.radius=-1: "));
         QVERIFY(mistake({"seed=1..2000", "camp.radius=1..2000"}).ends_with("1000000"));
-        QCOMPARE(column({"camp.at=[0,0],[0,1]", "ada.at=[0,1]"}, "error"), " \"ada\" is on the blocked tile (0, 1), where an earlier object stands");
+        QCOMPARE(column({"camp.at=[0,0],[0,1]", "ada.at=[0,1]"}, "error"),
+                 " \"ada\" is on the blocked tile (0, 1), where an earlier object stands");
     }
 
     void threadsDoNotChangeTheFile() {

@@ -209,7 +209,8 @@ private:
 
     void merge(const std::string& list, const std::vector<DrawnThing>& drawn) {
         const bool ofAgents = list == "agents";
-        std::map<std::string, const DrawnThing*> unmatched;
+        // Agents drawn as tiles on several layers can share an origin, and are matched in order.
+        std::multimap<std::string, const DrawnThing*> unmatched;
         std::set<std::string> origins;
         for (const DrawnThing& thing : drawn) {
             unmatched.emplace(thing.origin, &thing);
@@ -219,8 +220,8 @@ private:
         Value::Array records;
         for (Value record : scenario_[list].items()) {
             const std::string origin = valueAt(record, originKey()).text();
-            const auto found = unmatched.find(origin);
-            const bool onMap = found != unmatched.end();
+            const auto found = unmatched.lower_bound(origin);
+            const bool onMap = found != unmatched.end() && found->first == origin;
             if (onMap) {
                 follow(record, *found->second);
                 matched.insert(found->second);
