@@ -63,7 +63,7 @@ bool assignedByUser(const Stage& stage, AgentId agent);
 Plan makePlan(const Colony& colony, const Crew& crew, BrainState& brain);
 
 /// Gives an order for the sake of a step, and notes it. False if it was rejected.
-using Command = FunctionRef<bool(Value written, std::string text, std::int32_t step, Ref subject)>;
+using Command = FunctionRef<bool(const Value& written, std::string text, std::int32_t step, Ref subject)>;
 
 /// Moves as few workers as will fill the wants, and writes into the steps who works on each. Returns whether a move is
 /// waiting for a load to be delivered.

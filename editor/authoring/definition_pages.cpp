@@ -4,6 +4,7 @@
 #include "editor/authoring/definition_list.h"
 #include "editor/authoring/need_plot.h"
 #include "editor/authoring/node_records.h"
+#include "editor/authoring/to_front.h"
 #include "editor/canvas/art.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
@@ -196,9 +197,8 @@ private:
         QMenu& menu = *meet_->menu();
         menu.clear();
         std::vector<std::string> types = document().names(K::ObjectType);
-        std::ranges::stable_sort(types, std::greater(), [this](const std::string& type) {
-            return Definition(document(), tables::types, type).isOwn();
-        });
+        moveToFront(types,
+                    [this](const std::string& type) { return Definition(document(), tables::types, type).isOwn(); });
         for (const std::string& type : types)
             if (findNamed(document().rules().written["types"], type))
                 menu.addAction(iconOf(document().rules(), K::Type, type), menuText(spokenName(type)), this,

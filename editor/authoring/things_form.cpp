@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
+#include "editor/authoring/to_front.h"
 #include "editor/document/references.h"
 #include "editor/document/things.h"
 #include "editor/shell/words.h"
@@ -142,7 +143,7 @@ std::vector<std::string> ThingsForm::names(K kind) const {
     // The first is what Add proposes.
     if (const std::vector<const Thing*> things = selected(); kind == K::Good && !things.empty()) {
         const std::set<std::string> kept = goodsKeptIn(document().rules(), things[0]->record["type"].text());
-        std::ranges::stable_sort(all, std::greater(), [&](const std::string& good) { return kept.contains(good); });
+        moveToFront(all, [&](const std::string& good) { return kept.contains(good); });
     }
     return all;
 }
