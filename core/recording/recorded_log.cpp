@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace reeve::recording {
 namespace {
 
@@ -115,8 +117,13 @@ std::string phraseOf(const Catalog& catalog, Name reason) {
 }
 
 std::string refusalsOf(const Catalog& catalog, const std::vector<Count>& refused) {
+    // Sorted, because a game writes the keys in whatever order its dictionary has them.
+    std::vector<Count> sorted = refused;
+    std::ranges::sort(sorted, [&](const Count& a, const Count& b) {
+        return a.value != b.value ? a.value > b.value : catalog.names[a.name] < catalog.names[b.name];
+    });
     std::vector<std::string> parts;
-    for (const Count& count : refused)
+    for (const Count& count : sorted)
         if (count.value > 0)
             parts.push_back(fmt::format("{:.10g} {}", count.value, spoken(catalog.names[count.name])));
     return listed(parts);

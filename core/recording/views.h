@@ -30,7 +30,7 @@ std::vector<LogEntry> logOf(Recording& recording, const LogQuery& query);
 std::string phraseOf(const Catalog& catalog, Name reason);
 /// With a full stop, unless the game's own words end it.
 std::string asSentence(const std::string& text);
-/// "3 depleted and 2 out of radius".
+/// "3 depleted and 2 out of radius": the largest count first.
 std::string refusalsOf(const Catalog& catalog, const std::vector<Count>& refused);
 
 [[nodiscard]] Result<Answer> answerOf(const Snapshot& shot, const WhyQuestion& question);

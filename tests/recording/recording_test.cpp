@@ -104,6 +104,17 @@ private slots:
         QCOMPARE(source->explain({.agent = "7", .state = "eat"})->verdict, "unknown");
     }
 
+    void refusalsReadTheSameInAnyOrderOfKeys() {
+        for (const std::string counts : {"{'wet': 1, 'far': 4, 'taken': 1}", "{'taken': 1, 'wet': 1, 'far': 4}"}) {
+            const auto source =
+                readRecording(text({"{'tick': 3, 'event': 'search', 'agent': 'ada', 'refused': " + counts + "}"}))
+                    .value();
+            Progress progress;
+            source->seek(3, progress);
+            QVERIFY2(holds(logOf(*source), "4 far, 1 taken and 1 wet"), logOf(*source).c_str());
+        }
+    }
+
     void aStateThatEndsAndStartsInOneTickIsNoIdleSpell() {
         const auto source = readRecording(tenLines()).value();
         Progress progress;
