@@ -6,6 +6,7 @@ option(REEVE_TESTS "Build the tests (needs Qt Test)" OFF)
 option(REEVE_BENCH "Build the benchmarks" OFF)
 option(REEVE_SANITIZE "Build with ASan and UBSan" OFF)
 option(REEVE_FUZZ "Build the fuzzer (needs Clang; use it with REEVE_SANITIZE)" OFF)
+option(REEVE_UNITY "Compile a folder at a time: a faster first build, and slower later ones" OFF)
 option(REEVE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

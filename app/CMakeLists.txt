@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 reeve_sources(sources cli)
 add_executable(reeve ${sources})
 reeve_target(reeve core)
+reeve_unity(reeve)
 target_compile_definitions(reeve PRIVATE REEVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(reeve PRIVATE reeve_core CLI11::CLI11)
 

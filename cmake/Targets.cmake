@@ -27,3 +27,18 @@ function(reeve_moc target)
   file(CONFIGURE OUTPUT ${list} CONTENT "${sources}")
   set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF AUTOGEN_TARGET_DEPENDS ${list})
 endfunction()
+
+# With REEVE_UNITY, each folder of a target is compiled as one file, so that its templates are instantiated once.
+function(reeve_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${REEVE_UNITY} UNITY_BUILD_MODE GROUP)
+  if(REEVE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # g++ takes an included source file for a header, where a private type in a class would be a mistake.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "([a-z_]+)/[a-z0-9_]+\\.cpp$")
+      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+endfunction()

@@ -4,6 +4,7 @@ find_package(QCustomPlotQt6 REQUIRED GLOBAL)
 reeve_sources(sources .)
 add_library(reeve_editor STATIC ${sources})
 reeve_target(reeve_editor editor)
+reeve_unity(reeve_editor)
 reeve_moc(reeve_editor)
 target_link_libraries(reeve_editor PUBLIC reeve_core Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6)
 

@@ -53,6 +53,16 @@ def includes_point_one_way(files: list[str]) -> bool:
     return clean
 
 
+def has_no_typedef(files: list[str]) -> bool:
+    clean = True
+    for path in files:
+        for number, line in enumerate(Path(path).read_text(encoding="utf-8").splitlines(), 1):
+            if re.match(r"\s*typedef\b", line):
+                print(f"{path}:{number}: write `using`, not `typedef`")
+                clean = False
+    return clean
+
+
 def is_formatted(files: list[str]) -> bool:
     return subprocess.run(["clang-format-14", "--dry-run", "-Werror", *files], check=False).returncode == 0
 
@@ -79,7 +89,8 @@ def is_tidy(build: str, files: list[str]) -> bool:
 
 def main() -> int:
     build, files = sys.argv[1], sys.argv[2:] or project_files()
-    results = {"format": is_formatted(files), "layers": includes_point_one_way(files), "tidy": is_tidy(build, files)}
+    results = {"format": is_formatted(files), "layers": includes_point_one_way(files),
+               "aliases": has_no_typedef(files), "tidy": is_tidy(build, files)}
     print(f"{len(files)} files:", ", ".join(f"{name} {'ok' if ok else 'FAILED'}" for name, ok in results.items()))
     return 0 if all(results.values()) else 1
 

@@ -50,7 +50,7 @@ void printJson(const Comparison& comparison) {
               << '\n';
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> compareFiles(const Arguments& arguments) {
     Diagnostics mistakes;
     std::vector<std::pair<ScenarioPtr, Tick>> runs;
     for (const char* side : {"a", "b"}) {
@@ -89,7 +89,7 @@ Command compareCommand() {
              {"b", "B", "The one after it", true},
              {"--ticks", "WHEN", "How long each run is; by default, a day"},
              {"--json", "", "Print one JSON object"}},
-            run};
+            compareFiles};
 }
 
 } // namespace reeve::cli

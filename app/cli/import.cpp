@@ -143,7 +143,7 @@ void printSummary(const fs::path& output, const ForeignMap& map, const Conversio
         << "A cell with no mapped tile is floor. --map KEY=TARGET brings a thing in, and --list shows every key.\n";
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> importFile(const Arguments& arguments) {
     const fs::path mapFile = arguments.text("file");
     const fs::path output = arguments.text("--output");
     if (output.empty() && !arguments.has("--list"))
@@ -197,7 +197,7 @@ Command importCommand() {
              {"--like", "SCENARIO", "Start from the mapping that another scenario remembers"},
              {"--list", "", "Write nothing; list the map's keys and what each becomes"},
              {"--json", "", "Print one JSON object"}},
-            run};
+            importFile};
 }
 
 } // namespace reeve::cli

@@ -129,7 +129,7 @@ Result<SweepTable> resume(const Arguments& arguments, const Sweep& sweep) {
     return table;
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> sweepFile(const Arguments& arguments) {
     if (arguments.has("--merge"))
         return merge(arguments);
     const std::size_t threads = countIn(arguments.text("--threads"), mostThreads);
@@ -203,7 +203,7 @@ Command sweepCommand() {
              {"--shard", "I/N", "Run only the Ith of N shares, counting from 1"},
              {"--merge", "", "Join the shards' files into one"},
              {"--json", "", "Print the rows as one JSON object"}},
-            run};
+            sweepFile};
 }
 
 } // namespace reeve::cli

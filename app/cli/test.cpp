@@ -18,7 +18,7 @@ TestedFile testShowingProgress(const std::string& path) {
     return testFile(path, progress);
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> testFiles(const Arguments& arguments) {
     const Result<std::vector<std::string>> paths = findScenarios(arguments.all("file"));
     if (!paths)
         return tl::unexpected(paths.error());
@@ -59,7 +59,7 @@ Command testCommand() {
             {{"file", "FILE", "Scenarios, or folders of them", true, true},
              {"--junit", "OUT", "Also write the results as JUnit XML"},
              {"--json", "", "Print one JSON object"}},
-            run};
+            testFiles};
 }
 
 } // namespace reeve::cli

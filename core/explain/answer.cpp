@@ -73,7 +73,7 @@ Value toValue(const Fix& fix) {
 }
 
 template <class T>
-Value arrayOf(const std::vector<T>& items) {
+Value recordsOf(const std::vector<T>& items) {
     Value array = Value::array();
     for (const T& item : items)
         array.push(toValue(item));
@@ -140,17 +140,17 @@ Value toValue(const Answer& answer, const Clock& clock) {
     setIfAny(record, "until", answer.until);
     record.set("text", answer.text);
     if (answer.agent.empty())
-        record.set("agents", arrayOf(answer.agents));
+        record.set("agents", recordsOf(answer.agents));
     else
-        record.set("queue", arrayOf(answer.queue));
+        record.set("queue", recordsOf(answer.queue));
     if (answer.hasCauses) {
-        record.set("also", arrayOf(answer.also));
-        record.set("nearly", arrayOf(answer.nearly));
-        record.set("candidates", arrayOf(answer.candidates));
-        record.set("causes", arrayOf(answer.causes));
+        record.set("also", recordsOf(answer.also));
+        record.set("nearly", recordsOf(answer.nearly));
+        record.set("candidates", recordsOf(answer.candidates));
+        record.set("causes", recordsOf(answer.causes));
     }
     if (answer.hasFixes) {
-        record.set("fixes", arrayOf(answer.fixes));
+        record.set("fixes", recordsOf(answer.fixes));
         setIfAny(record, "no_fix", answer.noFix);
     }
     return record;

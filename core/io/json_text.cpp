@@ -137,7 +137,7 @@ private:
 };
 
 /// The text round one entry: `space comments ENTRY beforeComma , trail`.
-struct Slot {
+struct EntryText {
     std::string_view space;
     std::string_view comments;
     std::string_view beforeComma;
@@ -148,7 +148,7 @@ struct Slot {
 /// The text of an array or object: `[ head SLOTS tail ]`.
 struct Layout {
     std::string_view head;
-    std::vector<Slot> slots;
+    std::vector<EntryText> slots;
     std::string_view tail;
     bool trailingComma = false;
 };
@@ -268,7 +268,7 @@ private:
         std::string_view gap = between(container.begin + 1, beginOf(0));
         layout.head = takeRestOfLine(gap);
         for (std::size_t at = 0; at < entryCount(container); ++at) {
-            Slot& slot = layout.slots.emplace_back();
+            EntryText& slot = layout.slots.emplace_back();
             const char* const start = gap.data();
             slot.space = gap.substr(0, gap.find_first_not_of(blanks));
             slot.comments = gap.substr(slot.space.size());
@@ -339,7 +339,7 @@ private:
         const std::size_t count = entryCount(after);
         for (std::size_t at = 0; at < count; ++at) {
             const int old = matching.was(at);
-            const Slot slot = old == unmatched ? Slot() : layout.slots[old];
+            const EntryText slot = old == unmatched ? EntryText() : layout.slots[old];
             if (at == 0)
                 putGap(layout.slots[0].space);
             else

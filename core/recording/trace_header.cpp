@@ -8,11 +8,6 @@
 namespace reeve {
 namespace {
 
-void setIfAny(Value& record, std::string_view key, const std::string& text) {
-    if (!text.empty())
-        record.set(key, text);
-}
-
 Value listOf(const std::vector<std::string>& texts) {
     return Value::Array(texts.begin(), texts.end());
 }

@@ -16,11 +16,6 @@ namespace {
 /// Of a failed search, those that got furthest through the filters, and of those the nearest.
 constexpr std::size_t candidatesWritten = 8;
 
-void setIfAny(Value& record, std::string_view key, const std::string& text) {
-    if (!text.empty())
-        record.set(key, text);
-}
-
 Value tableOf(const std::vector<Amount>& amounts) {
     Value table = Value::object();
     for (const Amount& amount : amounts)

@@ -5,7 +5,7 @@ namespace reeve {
 namespace {
 
 constexpr std::size_t allocationOverhead = 16;
-constexpr std::size_t batch = 128;
+constexpr std::size_t chronicleBatch = 128;
 
 bool isLostWork(Activity activity) {
     if (!activity.isIdle())
@@ -142,7 +142,7 @@ void Chronicle::noteGauge(const Stage& stage, AgentId agent, NeedId need) {
 
 void Chronicle::note(const Note& note) {
     notes_.push_back(note);
-    if (notes_.size() == batch)
+    if (notes_.size() == chronicleBatch)
         catchUp();
 }
 

@@ -7,7 +7,7 @@ namespace reeve {
 namespace {
 
 constexpr std::uint32_t mostVisits = (1U << 22) - 1;
-constexpr std::size_t batch = 512;
+constexpr std::size_t tallyBatch = 512;
 
 } // namespace
 
@@ -26,7 +26,7 @@ void Tally::on(const Event& event, const Stage& stage) {
     note.failed = event.ending == Ending::Fail;
     if (note.failed && !stage.mind(event.agent).failures.empty())
         note.reason = stage.mind(event.agent).failures.back().reason;
-    if (notes_.size() == batch)
+    if (notes_.size() == tallyBatch)
         catchUp();
 }
 

@@ -8,7 +8,7 @@
 namespace reeve {
 namespace {
 
-constexpr double lookBackSeconds = 0.04;
+constexpr double pastLookBackSeconds = 0.04;
 constexpr std::size_t candidatesKept = 500;
 
 bool isSearch(const Node& node) {
@@ -121,7 +121,7 @@ void AgentPast::catchUp(History& history, AgentId agent) {
         fresh.searchedAt = fresh.searchedAt ? fresh.searchedAt : older.searchedAt;
     };
     Tick earliest = now + 1;
-    history.lookBack(tick_ + 1, now, lookBackSeconds, [&](Tick from, Tick to) {
+    history.lookBack(tick_ + 1, now, pastLookBackSeconds, [&](Tick from, Tick to) {
         EdgeListener listener(agent);
         history.replay(from, to, listener);
         addOlder(listener.seen);

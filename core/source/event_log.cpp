@@ -11,7 +11,7 @@
 namespace reeve {
 namespace {
 
-constexpr double lookBackSeconds = 0.25;
+constexpr double logLookBackSeconds = 0.25;
 
 class LogListener : public Listener {
 public:
@@ -137,7 +137,7 @@ std::vector<LogEntry> logOf(History& history, const LogQuery& query) {
     std::vector<LogEntry> entries;
     const Tick last = std::min(query.to, history.reached());
     Tick earliest = last + 1;
-    history.lookBack(query.from, last, lookBackSeconds, [&](Tick from, Tick to) {
+    history.lookBack(query.from, last, logLookBackSeconds, [&](Tick from, Tick to) {
         LogListener listener(history.simulation(), query, query.limit - entries.size());
         history.replay(from, to, listener);
         entries.insert(entries.begin(), std::make_move_iterator(listener.entries.begin()),

@@ -1,3 +1,4 @@
+#include "editor/shell/tr.h"
 #include "editor/shell/workbench.h"
 
 #include <QAction>
@@ -13,10 +14,6 @@
 
 namespace reeve::editor {
 namespace {
-
-QString tr(const char* text) {
-    return QObject::tr(text);
-}
 
 struct Group {
     QString title;

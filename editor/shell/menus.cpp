@@ -2,6 +2,7 @@
 #include "editor/canvas/map_view.h"
 #include "editor/shell/panel_menus.h"
 #include "editor/shell/theme.h"
+#include "editor/shell/tr.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 
@@ -19,10 +20,6 @@ namespace reeve::editor {
 namespace {
 
 constexpr int recentFiles = 10;
-
-QString tr(const char* text) {
-    return QObject::tr(text);
-}
 
 void chooseFile(Workbench& bench) {
     QStringList filters = bench.openFilters();

@@ -3,6 +3,7 @@
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
 #include "editor/shell/theme.h"
+#include "editor/shell/tr.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 
@@ -24,10 +25,6 @@ namespace {
 
 /// 0 is flat out.
 constexpr std::array<double, 8> speeds{0.25, 1, 2, 4, 16, 64, 256, 0};
-
-QString tr(const char* text) {
-    return QObject::tr(text);
-}
 
 QToolButton* buttonFor(QAction* action) {
     auto* button = new QToolButton;

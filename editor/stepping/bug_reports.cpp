@@ -1,6 +1,7 @@
 #include "core/source/bug_report.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
+#include "editor/shell/tr.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoints.h"
@@ -13,10 +14,6 @@
 
 namespace reeve::editor {
 namespace {
-
-QString tr(const char* text) {
-    return QObject::tr(text);
-}
 
 QString suggestedName(const QString& file, Tick tick) {
     const QString stem = isExample(file) ? file.section(':', 1) : QFileInfo(file).baseName();

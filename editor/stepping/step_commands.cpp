@@ -1,5 +1,6 @@
 #include "core/source/stepper.h"
 #include "editor/session/session.h"
+#include "editor/shell/tr.h"
 #include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 
@@ -7,10 +8,6 @@
 
 namespace reeve::editor {
 namespace {
-
-QString tr(const char* text) {
-    return QObject::tr(text);
-}
 
 struct Step {
     /// The kind of breakpoint that it goes to.
