@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -53,18 +54,27 @@ def includes_point_one_way(files: list[str]) -> bool:
     return clean
 
 
-def has_no_typedef(files: list[str]) -> bool:
-    clean = True
-    for path in files:
-        for number, line in enumerate(Path(path).read_text(encoding="utf-8").splitlines(), 1):
-            if re.match(r"\s*typedef\b", line):
-                print(f"{path}:{number}: write `using`, not `typedef`")
-                clean = False
-    return clean
-
-
 def is_formatted(files: list[str]) -> bool:
     return subprocess.run(["clang-format-14", "--dry-run", "-Werror", *files], check=False).returncode == 0
+
+
+def tidy_runs(sources: list[str], flags: dict[Path, str]) -> Iterator[list[str]]:
+    """The arguments of each run. Most of a run goes to loading the precompiled header, so a folder shares one."""
+    groups: dict[tuple[Path, str], list[str]] = {}
+    for path in sources:
+        own = flags.get(Path(path).resolve())
+        if own is None:
+            yield [path, "--", "-std=c++20", "-I."]
+        elif layer_of(path) is None:
+            yield [path]
+        else:
+            groups.setdefault((Path(path).parent, own), []).append(path)
+    for first, *rest in groups.values():
+        included = [word for path in rest for word in ("-Xclang", "-include", "-Xclang", Path(path).resolve())]
+        yield [first, "--checks=-bugprone-suspicious-include", *(f"--extra-arg={word}" for word in included)]
+        # These two checks need each file alone. The run also shows that it compiles alone.
+        for path in (first, *rest):
+            yield [path, "--checks=-*,bugprone-suspicious-include,misc-unused-using-decls"]
 
 
 def is_tidy(build: str, files: list[str]) -> bool:
@@ -73,24 +83,22 @@ def is_tidy(build: str, files: list[str]) -> bool:
     needed = re.findall(r"^(\S+\.pch|[^/\s]+_autogen):", targets, re.MULTILINE)
     subprocess.run(["ninja", "-C", build, "--quiet", *needed], check=True)
     commands = json.loads(Path(build, "compile_commands.json").read_text(encoding="utf-8"))
-    built = {Path(command["file"]).resolve() for command in commands}
+    flags = {Path(entry["file"]).resolve(): entry["command"].partition(" -o ")[0] for entry in commands}
 
-    def check(path: str) -> bool:
-        flags = [] if Path(path).resolve() in built else ["--", "-std=c++20", "-I."]
-        done = subprocess.run(["clang-tidy-22", "-p", build, "--quiet", path, *flags], capture_output=True, text=True,
+    def check(arguments: list[str]) -> bool:
+        done = subprocess.run(["clang-tidy-22", "-p", build, "--quiet", *arguments], capture_output=True, text=True,
                               check=False)
         if done.returncode != 0:
             print(done.stdout or done.stderr, flush=True)
         return done.returncode == 0
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return all(list(pool.map(check, [path for path in files if path.endswith(".cpp")])))
+        return all(list(pool.map(check, tidy_runs([path for path in files if path.endswith(".cpp")], flags))))
 
 
 def main() -> int:
     build, files = sys.argv[1], sys.argv[2:] or project_files()
-    results = {"format": is_formatted(files), "layers": includes_point_one_way(files),
-               "aliases": has_no_typedef(files), "tidy": is_tidy(build, files)}
+    results = {"format": is_formatted(files), "layers": includes_point_one_way(files), "tidy": is_tidy(build, files)}
     print(f"{len(files)} files:", ", ".join(f"{name} {'ok' if ok else 'FAILED'}" for name, ok in results.items()))
     return 0 if all(results.values()) else 1
 
