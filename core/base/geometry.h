@@ -58,6 +58,10 @@ constexpr Pos gap(Rect a, Rect b) {
     return {std::max({0, a.min.x - b.max.x, b.min.x - a.max.x}), std::max({0, a.min.y - b.max.y, b.min.y - a.max.y})};
 }
 
+constexpr bool overlap(Rect a, Rect b) {
+    return gap(a, b) == Pos();
+}
+
 constexpr int distanceSquared(Rect a, Rect b) {
     const Pos apart = gap(a, b);
     return apart.x * apart.x + apart.y * apart.y;

@@ -88,4 +88,16 @@ struct Member {
     Offset begin = 0;
 };
 
+/// Leaves out an empty text, or a value that is absent.
+inline void setIfAny(Value& record, std::string_view key, const std::string& text) {
+    if (!text.empty())
+        record.set(key, text);
+}
+
+template <class T>
+void setIfAny(Value& record, std::string_view key, const std::optional<T>& value) {
+    if (value)
+        record.set(key, *value);
+}
+
 } // namespace reeve

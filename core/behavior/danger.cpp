@@ -5,14 +5,10 @@
 namespace reeve {
 namespace {
 
-bool touches(Rect a, Rect b) {
-    return gap(a, b) == Pos();
-}
-
 void forEachSourceNear(const Stage& stage, Rect area, FunctionRef<void(Ref)> visit) {
     const Rect around = area.grown(limits::sight).clipped(stage.world().bounds());
     const auto consider = [&](Ref source) {
-        if (stage.world().exists(source) && touches(stage.threatenedArea(source), area))
+        if (stage.world().exists(source) && overlap(stage.threatenedArea(source), area))
             visit(source);
     };
     for (const TypeDef& type : stage.rules.types) {

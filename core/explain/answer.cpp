@@ -11,17 +11,6 @@
 namespace reeve {
 namespace {
 
-void setIfAny(Value& record, std::string_view key, const std::string& text) {
-    if (!text.empty())
-        record.set(key, text);
-}
-
-template <class T>
-void setIfAny(Value& record, std::string_view key, const std::optional<T>& value) {
-    if (value)
-        record.set(key, *value);
-}
-
 Value toValue(const std::string& text) {
     return text;
 }

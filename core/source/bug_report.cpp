@@ -4,8 +4,6 @@
 #include "core/base/limits.h"
 #include "core/io/json_text.h"
 
-#include <fmt/format.h>
-
 namespace reeve {
 
 namespace {
@@ -24,10 +22,6 @@ Value rootless(const Value& value) {
 }
 
 } // namespace
-
-std::string hashText(std::uint64_t hash) {
-    return fmt::format("{:016x}", hash);
-}
 
 Result<std::string> bugReportText(const std::string& scenario, const RunRecord& run, const BugReport& report) {
     return JsonText::parse(scenario).map([&](const JsonText& text) {

@@ -15,8 +15,6 @@ struct BugReport {
     std::string version;
 };
 
-std::string hashText(std::uint64_t hash);
-
 /// The scenario's text with its included rules in place, the orders given after its own, and the report.
 [[nodiscard]] Result<std::string> bugReportText(const std::string& scenario, const RunRecord& run,
                                                 const BugReport& report);

@@ -49,8 +49,4 @@ private:
     std::unordered_map<int, std::vector<int>> byCell_;
 };
 
-inline bool overlap(Rect a, Rect b) {
-    return gap(a, b) == Pos();
-}
-
 } // namespace reeve::editor

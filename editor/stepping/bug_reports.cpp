@@ -1,3 +1,4 @@
+#include "core/base/hash.h"
 #include "core/source/bug_report.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -30,7 +31,7 @@ void save(Workbench& bench, const RunOrigin& origin) {
             if (!origin.text())
                 return;
             const BugReport report{run.tick, bench.session().selection(), bench.find<Breakpoints>()->all(),
-                                   hashText(run.hash), QCoreApplication::applicationVersion().toStdString()};
+                                   formatHash(run.hash), QCoreApplication::applicationVersion().toStdString()};
             const Result<std::string> text = bugReportText(*origin.text(), run, report);
             if (!text)
                 return bench.showErrors(tr("The bug report could not be made."), text.error());
@@ -42,14 +43,14 @@ void save(Workbench& bench, const RunOrigin& origin) {
 void judge(Workbench& bench, const BugReport& report, const RunRecord& run) {
     if (run.tick != report.tick)
         return;
-    if (hashText(run.hash) == report.hash)
+    if (formatHash(run.hash) == report.hash)
         return bench.notify(tr("This is the very moment of the bug report: the hash is the same."));
     const QString ours = QCoreApplication::applicationVersion();
     const QString cause = qt(report.version) == ours
                               ? tr("The file may have been edited since.")
                               : tr("It was saved by Reeve %1, and this is %2.").arg(qt(report.version), ours);
     const QString detail = tr("At tick %1 the hash is %2, and the report has %3. %4")
-                               .arg(QString::number(run.tick), qt(hashText(run.hash)), qt(report.hash), cause);
+                               .arg(QString::number(run.tick), qt(formatHash(run.hash)), qt(report.hash), cause);
     bench.showErrors(tr("This run differs from the one in the bug report."), {{.message = detail.toStdString()}});
 }
 
