@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-reeve_sources(sources cli)
+reeve_sources(sources cli reference)
 add_executable(reeve ${sources})
 reeve_target(reeve core)
 reeve_unity(reeve)

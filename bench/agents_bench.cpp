@@ -2,7 +2,7 @@
 #include "bench/colonies.h"
 #include "bench/plain_villagers.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/sim/simulation.h"
 
 #include <fmt/format.h>
@@ -28,7 +28,7 @@ void againstPlainVillagers(Table& table) {
     const double theirs = cpuSeconds([&] { plain.run(ticksPerDay); });
     std::int64_t wood = 0;
     for (const ObjectSpec& camp : scenario->objects)
-        wood += simulation.stage().object(simulation.stage().find(camp.id).object()).stock.total();
+        wood += simulation.sim().object(simulation.sim().find(camp.id).object()).stock.total();
     table.note(fmt::format("10,000 villagers for a day: {:.2f} s and {} wood; hand-written {:.2f} s and {} wood", ours,
                            wood, theirs, plain.woodDelivered()));
     table.atLeast("Villagers: times faster than a hand-written switch with A*", theirs / ours, 3);

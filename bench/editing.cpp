@@ -1,5 +1,5 @@
 #include "bench/bench.h"
-#include "core/io/map_generator.h"
+#include "core/edit/map_generator.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/checker.h"

@@ -1,7 +1,7 @@
 #include "bench/bench.h"
 #include "bench/colonies.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/replay/history.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "bench/bench.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
-#include "core/io/map_generator.h"
+#include "core/edit/map_generator.h"
+#include "core/load/load.h"
 #include "core/planning/brain.h"
 #include "core/planning/building_agent.h"
 #include "core/scenario/plans.h"
@@ -59,7 +59,7 @@ bool place(Simulation& run, const std::string& type, Pos at) {
 }
 
 void assign(Simulation& run, std::size_t agent, const std::string& building) {
-    give(run, Value::object({{"do", "assign"}, {"agent", run.stage().nameOf(AgentId(agent))}, {"to", building}}));
+    give(run, Value::object({{"do", "assign"}, {"agent", run.sim().nameOf(AgentId(agent))}, {"to", building}}));
 }
 
 std::int64_t woodInADay(const Simulation& start, Pos at) {
@@ -69,7 +69,7 @@ std::int64_t woodInADay(const Simulation& start, Pos at) {
     for (std::size_t agent = 0; agent < crewAtTheCamp; ++agent)
         assign(run, agent, "lumber_camp");
     run.runTo(ticksPerDay);
-    return run.stage().object(run.stage().find("lumber_camp").object()).stock.total();
+    return run.sim().object(run.sim().find("lumber_camp").object()).stock.total();
 }
 
 void compareSites(Table& table) {
@@ -83,21 +83,19 @@ void compareSites(Table& table) {
         agents.editItems().resize(crewAtTheCamp);
         root.set("agents", agents);
         const Simulation start(withoutBrain(root));
-        const Stage& stage = start.stage();
-        const TypeId camp = stage.rules.types.find("lumber_camp");
-        const TypeId tree = stage.rules.types.find("tree");
-        const int radius = stage.rules.types[camp].radius;
+        const SimView& sim = start.sim();
+        const TypeId camp = sim.rules.types.find("lumber_camp");
+        const TypeId tree = sim.rules.types.find("tree");
+        const int radius = sim.rules.types[camp].radius;
         // Any tile at all, whatever the Building Agent thinks of it. It is skipped only if it cannot yield enough.
-        const std::int64_t chosen = woodInADay(start, scoreSites(stage, {camp}).best(1).at(0).at);
+        const std::int64_t chosen = woodInADay(start, scoreSites(sim, {camp}).best(1).at(0).at);
         std::int64_t best = chosen;
-        stage.world().bounds().forEach([&](Pos at) {
+        sim.world().bounds().forEach([&](Pos at) {
             std::int64_t wood = 0;
-            stage.index().forEachNear(
-                tree, Rect::at(at).grown(radius).clipped(stage.world().bounds()), [&](ObjectId id) {
-                    wood +=
-                        withinRadius(stage.object(id).area, Rect::at(at), radius) ? stage.object(id).stock.total() : 0;
-                });
-            if (wood > best && !stage.world()[at].blocked) {
+            sim.index().forEachNear(tree, Rect::at(at).grown(radius).clipped(sim.world().bounds()), [&](ObjectId id) {
+                wood += withinRadius(sim.object(id).area, Rect::at(at), radius) ? sim.object(id).stock.total() : 0;
+            });
+            if (wood > best && !sim.world()[at].blocked) {
                 best = std::max(best, woodInADay(start, at));
                 ++candidates;
             }
@@ -137,7 +135,7 @@ bool runFixed(const Value& root, const std::vector<Goal>& goals, Tick ticks, Idl
     Simulation run(withoutBrain(root));
     std::size_t agent = 0;
     for (const auto& [type, crew] : {std::pair{"lumber_camp", 3}, {"stone_camp", 1}, {"gold_camp", 1}, {"barn", 1}}) {
-        for (const Site& site : scoreSites(run.stage(), {run.scenario().rules.types.find(type)}).best(1))
+        for (const Site& site : scoreSites(run.sim(), {run.scenario().rules.types.find(type)}).best(1))
             place(run, type, site.at);
         for (int sent = 0; sent < crew; ++sent)
             assign(run, agent++, type);
@@ -192,7 +190,7 @@ void compareAreas(Table& table) {
     const Simulation small(withoutBrain(settlementOn(1, 256, 256)));
     const Simulation large(withoutBrain(settlementOn(1, 512, 512)));
     const auto seconds = [](const Simulation& run) {
-        return cpuSeconds([&] { scoreSites(run.stage(), {run.scenario().rules.types.find("lumber_camp")}).best(5); });
+        return cpuSeconds([&] { scoreSites(run.sim(), {run.scenario().rules.types.find("lumber_camp")}).best(5); });
     };
     double onSmall = std::numeric_limits<double>::max();
     double onLarge = onSmall;

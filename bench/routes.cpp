@@ -1,6 +1,6 @@
 #include "bench/bench.h"
 #include "bench/route_peers.h"
-#include "core/io/moving_ai_routes.h"
+#include "core/import/moving_ai_routes.h"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "bench/bench.h"
 #include "bench/colonies.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/sim/simulation.h"
 
 #include <fmt/format.h>

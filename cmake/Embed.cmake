@@ -1,4 +1,4 @@
-# Writes a source file that holds resource files as text, for core/io/embedded.h.
+# Writes a source file that holds resource files as text, for core/files/embedded.h.
 function(reeve_embed output root)
   list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE patterns)
   file(GLOB files CONFIGURE_DEPENDS ${patterns})
@@ -19,7 +19,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
     string(APPEND rows "        {\"${name}\", {\"${bytes}\", ${size}}},\n")
   endforeach()
-  file(WRITE ${OUTPUT} "#include \"core/io/embedded.h\"\n\n"
+  file(WRITE ${OUTPUT} "#include \"core/files/embedded.h\"\n\n"
        "const std::vector<reeve::EmbeddedFile>& reeve::embeddedFiles() {\n"
        "    static const std::vector<EmbeddedFile> files{\n${rows}    };\n    return files;\n}\n")
 endif()

@@ -14,11 +14,11 @@ from pathlib import Path
 
 # A folder may include only itself and those before it.
 LAYERS = [
-    "core/base", "core/scenario", "core/world", "core/nav", "core/behavior", "core/actions", "core/planning",
-    "core/sim", "core/replay", "core/explain", "core/io", "core/source", "core/recording", "core/study", "core/api",
+    "core/base", "core/files", "core/scenario", "core/world", "core/nav", "core/behavior", "core/actions", "core/planning",
+    "core/sim", "core/replay", "core/explain", "core/load", "core/edit", "core/import", "core/source", "core/recording", "core/study", "core/api",
     "editor", "app",
 ]
-WITHOUT_QT = ("core/", "include/", "app/cli/")
+WITHOUT_QT = ("core/", "include/", "app/cli/", "app/reference/")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)')
 
 

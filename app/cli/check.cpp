@@ -2,7 +2,7 @@
 
 #include "app/cli/command.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 
 #include <iostream>
 

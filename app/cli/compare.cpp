@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/replay/comparison.h"
 #include "core/replay/summary.h"
 
@@ -71,7 +71,7 @@ Result<Exit> compareFiles(const Arguments& arguments) {
         Simulation simulation(scenario, {&summariser});
         if (!runShowingProgress(simulation, until))
             return Exit::Interrupted;
-        summaries.push_back(summariser.summary(simulation.stage()));
+        summaries.push_back(summariser.summary(simulation.sim()));
     }
     if (arguments.has("--json"))
         printJson(compare(summaries));

@@ -1,10 +1,10 @@
-#include "core/io/import/import.h"
+#include "core/import/import.h"
 
 #include "app/cli/command.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/io/json_text.h"
-#include "core/io/load.h"
+#include "core/edit/json_text.h"
+#include "core/load/load.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "core/base/json.h"
-#include "core/io/moving_ai_routes.h"
+#include "core/import/moving_ai_routes.h"
 
 #include <fmt/format.h>
 

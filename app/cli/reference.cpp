@@ -1,7 +1,7 @@
-#include "core/io/reference.h"
+#include "app/reference/reference.h"
 
 #include "app/cli/command.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 
 #include <iostream>
 

@@ -4,9 +4,9 @@
 #include "app/cli/long_run.h"
 #include "app/cli/recorded.h"
 #include "core/base/json.h"
-#include "core/io/csv.h"
-#include "core/io/files.h"
-#include "core/io/load.h"
+#include "core/files/csv.h"
+#include "core/files/files.h"
+#include "core/load/load.h"
 
 #include <iostream>
 
@@ -43,7 +43,7 @@ Result<Exit> report(const Arguments& arguments) {
     Reporter reporter((*scenario)->rules);
     Simulation simulation(*scenario, {&reporter});
     const bool finished = runShowingProgress(simulation, *until);
-    return print(arguments, reporter.report(simulation.stage()), (*scenario)->clock,
+    return print(arguments, reporter.report(simulation.sim()), (*scenario)->clock,
                  finished ? Exit::Done : Exit::Interrupted);
 }
 

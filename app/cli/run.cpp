@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
+#include "app/cli/run_json.h"
 #include "core/base/hash.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
-#include "core/io/run_json.h"
+#include "core/load/load.h"
 #include "core/planning/brain.h"
 #include "core/recording/trace_writer.h"
 
@@ -20,7 +20,7 @@ public:
     explicit RejectionPrinter(std::string file) : file_(std::move(file)) {}
 
     EventKinds wanted() const override { return eventKinds(EventKind::Rejected); }
-    void on(const Event& event, const Stage& /*stage*/) override {
+    void on(const Event& event, const SimView& /*sim*/) override {
         fmt::print(stderr, "{}: order {} was skipped at tick {}: {}\n", file_, event.amount, event.tick, event.text);
     }
 
@@ -29,29 +29,29 @@ private:
 };
 
 template <class Visit>
-void forEachAgent(const Stage& stage, const Visit& visit) {
-    for (std::size_t i = 0; i < stage.agentCount(); ++i)
-        if (!stage.body(AgentId(i)).removed)
-            visit(agentJson(stage, AgentId(i)));
+void forEachAgent(const SimView& sim, const Visit& visit) {
+    for (std::size_t i = 0; i < sim.agentCount(); ++i)
+        if (!sim.body(AgentId(i)).removed)
+            visit(agentJson(sim, AgentId(i)));
 }
 
 /// Item by item, as a large map's objects would not all fit in memory as JSON values.
 void printJson(const Simulation& simulation) {
-    const Stage& stage = simulation.stage();
+    const SimView& sim = simulation.sim();
     std::cout << fmt::format(R"({{"tick": {}, "time": "{}", "hash": "{}",)", simulation.now(),
-                             stage.scenario.clock.format(simulation.now()), formatHash(simulation.hash()));
+                             sim.scenario.clock.format(simulation.now()), formatHash(simulation.hash()));
     const char* separator = "";
     const auto print = [&](const Value& item) { std::cout << std::exchange(separator, ",") << "\n  " << toJson(item); };
     std::cout << "\n \"agents\": [";
-    forEachAgent(stage, print);
+    forEachAgent(sim, print);
     std::cout << "],\n \"objects\": [";
     separator = "";
-    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
-        if (!stage.object(ObjectId(i)).removed)
-            print(objectJson(stage, ObjectId(i)));
+    for (std::size_t i = 0; i < sim.world().objects.size(); ++i)
+        if (!sim.object(ObjectId(i)).removed)
+            print(objectJson(sim, ObjectId(i)));
     std::cout << ']';
     if (const BrainState* brain = simulation.state().brain.get())
-        std::cout << ",\n \"goals\": " << toJson(planJson(stage, *brain));
+        std::cout << ",\n \"goals\": " << toJson(planJson(sim, *brain));
     std::cout << "}\n";
 }
 
@@ -63,10 +63,10 @@ std::string amounts(const Value& table) {
 }
 
 void printText(const Simulation& simulation) {
-    const Stage& stage = simulation.stage();
-    std::cout << fmt::format("Day {}, tick {}, hash {}\n\n", stage.scenario.clock.format(simulation.now()),
+    const SimView& sim = simulation.sim();
+    std::cout << fmt::format("Day {}, tick {}, hash {}\n\n", sim.scenario.clock.format(simulation.now()),
                              simulation.now(), formatHash(simulation.hash()));
-    forEachAgent(stage, [&](const Value& agent) {
+    forEachAgent(sim, [&](const Value& agent) {
         std::string line = fmt::format("{:<14} {:<6} {:<14}", agent["id"].text(), agent["status"].text(),
                                        spoken(agent["state"].text()));
         if (agent.has("reason") && agent["status"].text() != "dead")
@@ -76,13 +76,13 @@ void printText(const Simulation& simulation) {
         std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
     });
     const char* gap = "\n";
-    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
-        if (const Object& object = stage.object(ObjectId(i)); !object.fromGlyph && !object.stock.empty())
+    for (std::size_t i = 0; i < sim.world().objects.size(); ++i)
+        if (const Object& object = sim.object(ObjectId(i)); !object.fromGlyph && !object.stock.empty())
             std::cout << std::exchange(gap, "")
-                      << fmt::format("{:<14} holds {}\n", stage.nameOf(ObjectId(i)),
-                                     amounts(objectJson(stage, ObjectId(i))["stock"]));
+                      << fmt::format("{:<14} holds {}\n", sim.nameOf(ObjectId(i)),
+                                     amounts(objectJson(sim, ObjectId(i))["stock"]));
     if (const BrainState* brain = simulation.state().brain.get())
-        std::cout << '\n' << planText(stage, *brain);
+        std::cout << '\n' << planText(sim, *brain);
 }
 
 Result<Exit> run(const Arguments& arguments) {
@@ -113,7 +113,7 @@ Result<Exit> run(const Arguments& arguments) {
     std::function<Next()> afterTick;
     if (traceFile.is_open()) {
         afterTick = [&] {
-            trace.afterTick(simulation.stage());
+            trace.afterTick(simulation.sim());
             return Next::Go;
         };
         afterTick();

@@ -1,8 +1,8 @@
-#include "core/io/schema.h"
+#include "app/reference/schema.h"
 
 #include "app/cli/command.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 
 #include <iostream>
 

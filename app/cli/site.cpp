@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/planning/building_agent.h"
 #include "core/planning/colony.h"
 #include "core/sim/simulation.h"
@@ -103,7 +103,7 @@ Result<Exit> listSites(const Arguments& arguments) {
     Simulation run(*scenario);
     if (!runShowingProgress(run, *tick))
         return Exit::Interrupted;
-    const SiteMap map = scoreSites(run.stage(), {*type});
+    const SiteMap map = scoreSites(run.sim(), {*type});
     const std::vector<Site> sites = map.best(*count, *apart);
     if (arguments.has("--json"))
         std::cout << toJson(toValue(map, sites, rules.types[*type], *tick)) << '\n';

@@ -2,7 +2,7 @@
 #include "app/cli/progress_line.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "core/study/test_report.h"
 
 #include <fmt/format.h>

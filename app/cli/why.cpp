@@ -6,7 +6,7 @@
 #include "core/base/json.h"
 #include "core/explain/findings.h"
 #include "core/explain/habits.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 
 #include <fmt/format.h>
 
@@ -19,13 +19,13 @@ namespace {
 constexpr Tick longHoldUp = 10 * ticksPerMinute;
 
 /// Stops a run once the agent is dead, or has been idle or stuck for a while other than in its time off.
-std::function<Next()> untilHeldUp(const Stage& stage, std::string id) {
-    return [&stage, id = std::move(id), heldUp = 0]() mutable {
-        const AgentId agent = stage.find(id).agent();
+std::function<Next()> untilHeldUp(const SimView& sim, std::string id) {
+    return [&sim, id = std::move(id), heldUp = 0]() mutable {
+        const AgentId agent = sim.find(id).agent();
         if (!agent)
             return Next::Go;
-        const Mind& mind = stage.mind(agent);
-        const bool losesTime = mind.status != Status::Busy && !isTimeOff(stage.rules.reasons[mind.reason].name);
+        const Mind& mind = sim.mind(agent);
+        const bool losesTime = mind.status != Status::Busy && !isTimeOff(sim.rules.reasons[mind.reason].name);
         heldUp = losesTime ? heldUp + 1 : 0;
         return heldUp >= longHoldUp || mind.status == Status::Dead ? Next::Stop : Next::Go;
     };
@@ -52,7 +52,7 @@ Result<Exit> explain(const Arguments& arguments) {
     HabitWatch habits((*scenario)->rules);
     Simulation simulation(*scenario, {&habits});
     if (!runShowingProgress(simulation, *at,
-                            findsMoment ? untilHeldUp(simulation.stage(), arguments.text("--agent")) : nullptr))
+                            findsMoment ? untilHeldUp(simulation.sim(), arguments.text("--agent")) : nullptr))
         return Exit::Interrupted;
     Result<Answer> answer = why(simulation, {.agent = arguments.text("--agent"),
                                              .state = arguments.text("--state"),
@@ -66,9 +66,9 @@ Result<Exit> explain(const Arguments& arguments) {
                    now < *at ? answer->agent + " is held up for the first time."
                              : answer->agent + " is not held up in the first 24 h.",
                    (*scenario)->clock.format(now), now);
-    const AgentId agent = simulation.stage().find(answer->agent).agent();
+    const AgentId agent = simulation.sim().find(answer->agent).agent();
     if (const Habit* habit = agent && answer->verdict.empty() ? habits.at(agent, now) : nullptr)
-        answer->nearly.insert(answer->nearly.begin(), answer->agent + ' ' + habitText(simulation.stage(), *habit));
+        answer->nearly.insert(answer->nearly.begin(), answer->agent + ' ' + habitText(simulation.sim(), *habit));
     std::cout << (arguments.has("--json") ? toIndentedJson(toValue(*answer, (*scenario)->clock)) : toText(*answer));
     return Exit::Done;
 }

@@ -29,7 +29,7 @@ public:
 
         const Level damage = damage_.value_or(context.type().damage);
         const Level health = *context.world().levelOf(victim, healthGauge, context.rules());
-        context.stage().announce(
+        context.edit().announce(
             {.kind = EventKind::Hit, .agent = context.agent(), .subject = victim, .amount = damage});
         setLevel(context.edit(), victim, healthGauge, std::int64_t{health} - damage);
         context.progress();

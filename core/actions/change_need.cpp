@@ -49,19 +49,18 @@ public:
 
 private:
     void useOne(Context& context, const Search& stock) const {
-        Stage& stage = context.edit();
+        SimEditor& sim = context.edit();
         const ObjectId object = stock.only.object();
-        const GoodSet goods = stage.goodsOf(uses_, stock.job);
-        const GoodId good =
-            std::ranges::find_if(stage.object(object).stock, [&](const GoodCount& held) {
-                return goods[held.good.index] && stage.available(object, held.good, context.agent()) > 0;
-            })->good;
-        usedReserved(stage, context.agent(), object, good, 1);
-        addStock(stage, object, good, -1);
-        vanishIfEmpty(stage, object);
+        const GoodSet goods = sim.goodsOf(uses_, stock.job);
+        const GoodId good = std::ranges::find_if(sim.object(object).stock, [&](const GoodCount& held) {
+                                return goods[held.good.index] && sim.available(object, held.good, context.agent()) > 0;
+                            })->good;
+        usedReserved(sim, context.agent(), object, good, 1);
+        addStock(sim, object, good, -1);
+        vanishIfEmpty(sim, object);
         if (!retains_)
-            return book(stage, good, -1, object);
-        CompactVector<GoodCount>& retained = stage.editBody(context.agent()).retained;
+            return book(sim, good, -1, object);
+        CompactVector<GoodCount>& retained = sim.editBody(context.agent()).retained;
         const auto same = std::ranges::find(retained, good, &GoodCount::good);
         if (same == retained.end())
             retained.push_back({good, 1});
@@ -71,21 +70,21 @@ private:
 
     /// It travels by pipe, so it needs no way to walk. What does not fit stays retained.
     void returnRetained(Context& context) const {
-        Stage& stage = context.edit();
-        CompactVector<GoodCount>& retained = stage.editBody(context.agent()).retained;
+        SimEditor& sim = context.edit();
+        CompactVector<GoodCount>& retained = sim.editBody(context.agent()).retained;
         const Search search{
-            .types = stage.typesOf(returnsTo_, context.job(), context.agent()), .needsRoom = true, .walks = false};
+            .types = sim.typesOf(returnsTo_, context.job(), context.agent()), .needsRoom = true, .walks = false};
         while (!retained.empty()) {
-            const ObjectId tank = nearest(stage, context.agent(), search, context.agent()).object();
+            const ObjectId tank = nearest(sim, context.agent(), search, context.agent()).object();
             if (!tank)
                 return;
             GoodCount& last = retained.back();
-            const auto amount = static_cast<int>(std::min<std::int64_t>(last.count, stage.object(tank).room()));
+            const auto amount = static_cast<int>(std::min<std::int64_t>(last.count, sim.object(tank).room()));
             last.count -= amount;
             const GoodId good = last.good;
             if (last.count == 0)
                 retained.pop_back();
-            addStock(stage, tank, good, amount);
+            addStock(sim, tank, good, amount);
         }
     }
 

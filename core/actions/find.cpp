@@ -29,19 +29,18 @@ public:
     }
 
     Outcome run(Context& context) const override {
-        const Stage& stage = context.stage();
+        const SimView& sim = context.sim();
         const AgentId agent = context.agent();
         const ObjectId job = context.job();
         if (forJob_ && !job)
             return context.fail(reason::targetLost);
         if (forJob_)
-            if (const auto failed = context.require(buildingSearch(stage, job, context.passage())))
+            if (const auto failed = context.require(buildingSearch(sim, job, context.passage())))
                 return *failed;
 
-        const Search search = searchFor(stage, agent, job, context.slot(centre_).ref, context.passage());
+        const Search search = searchFor(sim, agent, job, context.slot(centre_).ref, context.passage());
         const Ref origin = context.slot(origin_).ref;
-        const Ref found =
-            random_ ? anyPassing(context, search) : nearest(stage, agent, search, origin ? origin : agent);
+        const Ref found = random_ ? anyPassing(context, search) : nearest(sim, agent, search, origin ? origin : agent);
         if (!found)
             return context.fail(search);
         context.setSlot(into_, {.ref = found,
@@ -49,31 +48,31 @@ public:
                                 .wanted = holding_,
                                 .offered = search.offered});
         if (const ObjectId object = found.object()) {
-            const bool seat = claims_ && stage.typeOf(object).users > 0;
-            const bool reserves = reserves_ || (forJob_ && stage.typeOf(job).job && stage.typeOf(job).job->reserves);
+            const bool seat = claims_ && sim.typeOf(object).users > 0;
+            const bool reserves = reserves_ || (forJob_ && sim.typeOf(job).job && sim.typeOf(job).job->reserves);
             if (seat || reserves)
                 context.claim(into_, seat, reserves ? reservation(context, search, object) : GoodCount());
         }
         return context.succeed();
     }
 
-    std::vector<Search> searches(const Stage& stage, AgentId agent, ObjectId job) const override {
-        const Passage passage = stage.typeOf(agent).fearless ? Passage::Any : Passage::Safe;
-        const Search search = searchFor(stage, agent, job, centre_ == slot::job ? Ref(job) : Ref(), passage);
+    std::vector<Search> searches(const SimView& sim, AgentId agent, ObjectId job) const override {
+        const Passage passage = sim.typeOf(agent).fearless ? Passage::Any : Passage::Safe;
+        const Search search = searchFor(sim, agent, job, centre_ == slot::job ? Ref(job) : Ref(), passage);
         if (forJob_ && job)
-            return {buildingSearch(stage, job, passage), search};
+            return {buildingSearch(sim, job, passage), search};
         return {search};
     }
 
 private:
-    static Search buildingSearch(const Stage& stage, ObjectId job, Passage passage) {
-        Search search = roomSearch(stage, job);
+    static Search buildingSearch(const SimView& sim, ObjectId job, Passage passage) {
+        Search search = roomSearch(sim, job);
         search.passage = passage;
         return search;
     }
 
-    Search searchFor(const Stage& stage, AgentId agent, ObjectId job, Ref centre, Passage passage) const {
-        const TypeSetId types = stage.typesOf(types_, job, agent);
+    Search searchFor(const SimView& sim, AgentId agent, ObjectId job, Ref centre, Passage passage) const {
+        const TypeSetId types = sim.typesOf(types_, job, agent);
         Search search{.types = types,
                       .centre = centre,
                       .radius = radius_,
@@ -88,14 +87,14 @@ private:
         if (!centre && (forJob_ || inSight_ || radius_ >= 0))
             search.centre = forJob_ ? Ref(job) : Ref(agent);
         if (inSight_ && radius_ < 0 && search.centre == agent)
-            search.radius = inRange_ ? stage.typeOf(agent).range : stage.typeOf(agent).sight;
+            search.radius = inRange_ ? sim.typeOf(agent).range : sim.typeOf(agent).sight;
         search.walks = !inRange_;
         return search;
     }
 
     Ref anyPassing(const Context& context, const Search& search) const {
         std::vector<Ref> passing;
-        survey(context.stage(), context.agent(), search, [&](Ref candidate, ReasonId refusal) {
+        survey(context.sim(), context.agent(), search, [&](Ref candidate, ReasonId refusal) {
             if (!refusal)
                 passing.push_back(candidate);
         });

@@ -21,7 +21,7 @@ public:
         if (pick_ == Pick::Random)
             return randomTile(context);
         const Search search{.safeTile = true, .passage = Passage::Any};
-        const Ref safe = nearest(context.stage(), context.agent(), search, context.agent());
+        const Ref safe = nearest(context.sim(), context.agent(), search, context.agent());
         return safe ? found(context, {.ref = safe}) : context.fail(search);
     }
 
@@ -42,7 +42,7 @@ private:
         std::vector<Pos> tiles;
         around.grown(radius_).clipped(context.world().bounds()).forEach([&](Pos at) {
             if (at != here && withinRadius(around, Rect::at(at), radius_) &&
-                context.stage().navigator().connected(here, Place::tile(at), context.passage()))
+                context.sim().navigator().connected(here, Place::tile(at), context.passage()))
                 tiles.push_back(at);
         });
         if (tiles.empty())

@@ -86,7 +86,7 @@ Term waiting(Args& args) {
         return std::ranges::any_of(view.mind().queue, [&](const Entry& entry) {
             if (state && entry.state != state)
                 return false;
-            const Verdict::Kind kind = verdictOf(view.stage(), view.agent(), entry).kind;
+            const Verdict::Kind kind = verdictOf(view.sim(), view.agent(), entry).kind;
             return kind == Verdict::Kind::Outranked || kind == Verdict::Kind::WaitingForCurrent;
         });
     });
@@ -94,27 +94,27 @@ Term waiting(Args& args) {
 
 Term stored(Args& args) {
     return [goods = args.goods("goods")](const Viewpoint& view) {
-        const GoodSet wanted = view.stage().goodsOf(goods, view.job());
+        const GoodSet wanted = view.sim().goodsOf(goods, view.job());
         TermValue units = 0;
         for (const TypeDef& type : view.rules().types)
             if (!type.isAgent && type.glyph == 0 && type.whenEmpty != TypeDef::WhenEmpty::Stump)
-                view.stage().index().forEachNear(view.rules().types.idOf(type), view.world().bounds(),
-                                                 [&](ObjectId id) { units += view.world()[id].stock.count(wanted); });
+                view.sim().index().forEachNear(view.rules().types.idOf(type), view.world().bounds(),
+                                               [&](ObjectId id) { units += view.world()[id].stock.count(wanted); });
         return units * termUnit;
     };
 }
 
 Term count(Args& args) {
     return [types = args.types("type")](const Viewpoint& view) {
-        const TypeSetId wanted = view.stage().typesOf(types, view.job(), view.agent());
+        const TypeSetId wanted = view.sim().typesOf(types, view.job(), view.agent());
         TermValue found = 0;
         if (!wanted)
             return found;
         for (const TypeId type : view.rules()[wanted].types) {
-            found += std::ranges::count_if(view.stage().index().agents(type),
+            found += std::ranges::count_if(view.sim().index().agents(type),
                                            [&](AgentId id) { return view.world()[id].alive(); });
             const bool leavesStumps = view.rules().types[type].whenEmpty == TypeDef::WhenEmpty::Stump;
-            view.stage().index().forEachNear(type, view.world().bounds(), [&](ObjectId id) {
+            view.sim().index().forEachNear(type, view.world().bounds(), [&](ObjectId id) {
                 found += leavesStumps && view.world()[id].stock.empty() ? 0 : 1;
             });
         }

@@ -33,17 +33,17 @@ public:
             return taken > 0 ? context.succeed() : refuse(context, search);
         if (!context.beginning()) {
             const int amount = oneByOne_ ? 1 : std::min(portion.count, most_);
-            Stage& stage = context.edit();
-            usedReserved(stage, context.agent(), object, portion.good, amount);
-            addStock(stage, object, portion.good, -amount);
-            addLoad(stage, context.agent(), portion.good, amount);
-            vanishIfEmpty(stage, object);
+            SimEditor& sim = context.edit();
+            usedReserved(sim, context.agent(), object, portion.good, amount);
+            addStock(sim, object, portion.good, -amount);
+            addLoad(sim, context.agent(), portion.good, amount);
+            vanishIfEmpty(sim, object);
             context.progress();
             taken += amount;
             if (!oneByOne_ || amount == portion.count || taken == most_)
                 return context.succeed();
         }
-        const Tick pace = context.stage().typeOf(object).ticksPerUnit;
+        const Tick pace = context.sim().typeOf(object).ticksPerUnit;
         context.startTimer(atSourcePace_ ? Duration{pace, pace} : ticks_);
         return context.waitForTimer();
     }
@@ -66,15 +66,15 @@ private:
 } // namespace
 
 GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from) {
-    const Stage& stage = view.stage();
-    const Object& object = stage.object(from);
+    const SimView& sim = view.sim();
+    const Object& object = sim.object(from);
     const int carried = view.body().load.count;
     for (const GoodCount& held : object.stock) {
-        if (!wantsGood(stage, view.agent(), search, object.type, held.good))
+        if (!wantsGood(sim, view.agent(), search, object.type, held.good))
             continue;
-        int count = std::min(stage.available(from, held.good, view.agent()), view.type().load - carried);
+        int count = std::min(sim.available(from, held.good, view.agent()), view.type().load - carried);
         if (search.holding.source == GoodsChoice::Source::Missing)
-            count = std::min(count, shortfall(stage, search.job, held.good) - carried);
+            count = std::min(count, shortfall(sim, search.job, held.good) - carried);
         if (count > 0)
             return {held.good, count};
     }

@@ -51,7 +51,7 @@ std::vector<TermKind> agentTerms() {
              return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
                  const GoodCount load = view.body().load;
                  const bool counts =
-                     load.count > 0 && (!goods || view.stage().goodsOf(goods, view.job())[load.good.index]);
+                     load.count > 0 && (!goods || view.sim().goodsOf(goods, view.job())[load.good.index]);
                  return counts ? load.count * termUnit : 0;
              };
          }},
@@ -121,12 +121,12 @@ std::vector<TermKind> agentTerms() {
          Changes::AnyTime,
          [](Args& args) -> Term {
              return [types = args.types("type"), radius = args["radius"].integer(-1)](const Viewpoint& view) {
-                 const Search search{.types = view.stage().typesOf(types, view.job(), view.agent()),
+                 const Search search{.types = view.sim().typesOf(types, view.job(), view.agent()),
                                      .centre = view.agent(),
                                      .radius = radius < 0 ? view.type().sight : radius,
                                      .inSight = true,
                                      .walks = false};
-                 return truth(!obstacleOf(view.stage(), view.agent(), search));
+                 return truth(!obstacleOf(view.sim(), view.agent(), search));
              };
          }},
         {"usable",
@@ -139,7 +139,7 @@ std::vector<TermKind> agentTerms() {
              return [id = args.slot("variable")](const Viewpoint& view) {
                  const Slot slot = view.slot(id);
                  return truth(!view.lost(slot) && (view.plainlyStocked(slot) ||
-                                                   !obstacleOf(view.stage(), view.agent(), view.stockSearch(slot))));
+                                                   !obstacleOf(view.sim(), view.agent(), view.stockSearch(slot))));
              };
          }},
     };
@@ -155,7 +155,7 @@ std::vector<TermKind> worldTerms() {
          Changes::AnyTime,
          [](Args& args) {
              return ofObject(args, [goods = args.goods("goods")](const Viewpoint& view, ObjectId id) {
-                 return view.world()[id].stock.count(view.stage().goodsOf(goods, view.job())) * termUnit;
+                 return view.world()[id].stock.count(view.sim().goodsOf(goods, view.job())) * termUnit;
              });
          }},
         {"full",
@@ -166,7 +166,7 @@ std::vector<TermKind> worldTerms() {
          Changes::WithSearches,
          [](Args& args) {
              return ofObject(args, [](const Viewpoint& view, ObjectId id) {
-                 return truth(isFull(view.stage(), id, roomSearch(view.stage(), id)));
+                 return truth(isFull(view.sim(), id, roomSearch(view.sim(), id)));
              });
          }},
         {"supplied",
@@ -176,8 +176,7 @@ std::vector<TermKind> worldTerms() {
          false,
          Changes::WithSearches,
          [](Args& args) {
-             return ofObject(args,
-                             [](const Viewpoint& view, ObjectId id) { return truth(hasInputs(view.stage(), id)); });
+             return ofObject(args, [](const Viewpoint& view, ObjectId id) { return truth(hasInputs(view.sim(), id)); });
          }},
         {"in_radius",
          "Something is within an object's radius, or the object has none.",
@@ -217,7 +216,7 @@ std::vector<TermKind> worldTerms() {
          Changes::AnyTime,
          [](Args&) -> Term {
              return [](const Viewpoint& view) {
-                 return view.stage().scenario.clock.timeOfDay(view.now()) * termUnit / ticksPerHour;
+                 return view.sim().scenario.clock.timeOfDay(view.now()) * termUnit / ticksPerHour;
              };
          }},
         {"day",
@@ -227,7 +226,7 @@ std::vector<TermKind> worldTerms() {
          false,
          Changes::AnyTime,
          [](Args&) -> Term {
-             return [](const Viewpoint& view) { return view.stage().scenario.clock.day(view.now()) * termUnit; };
+             return [](const Viewpoint& view) { return view.sim().scenario.clock.day(view.now()) * termUnit; };
          }},
         {"chance",
          "True with this probability, each time it is asked.",

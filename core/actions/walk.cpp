@@ -24,7 +24,7 @@ bool routeIsOpen(const World& world, const Walk& walk, Pos from, Passage passage
 bool hasArrived(const Context& context, const Walk& walk) {
     const Pos here = context.body().at;
     if (walk.range == 0)
-        return context.stage().placeOf(walk.goal.ref).contains(here);
+        return context.sim().placeOf(walk.goal.ref).contains(here);
     const Rect goal = context.world().areaOf(walk.goal.ref);
     return withinRadius(goal, Rect::at(here), walk.range) && context.world().inSight(here, goal.min);
 }
@@ -36,9 +36,9 @@ std::optional<Outcome> requireGoal(Context& context, const Slot& goal) {
 }
 
 std::optional<Outcome> plan(Context& context, Walk& walk) {
-    const Stage& stage = context.stage();
+    const SimView& sim = context.sim();
     std::optional<Route> route =
-        stage.navigator().route(context.body().at, stage.placeOf(walk.goal.ref), context.passage());
+        sim.navigator().route(context.body().at, sim.placeOf(walk.goal.ref), context.passage());
     if (!route)
         return context.fail(Search{.only = walk.goal.ref, .passage = context.passage()});
     walk.route = std::move(*route);
@@ -105,24 +105,24 @@ public:
 
 private:
     static void finishStep(Context& context, Body& body, Walk& walk) {
-        Stage& stage = context.edit();
+        SimEditor& sim = context.edit();
         const World& world = context.world();
-        Mind& mind = stage.editMind(context.agent());
+        Mind& mind = sim.editMind(context.agent());
         if (walk.planned || canStep(world, body.at, body.next, context.passage())) {
             const bool threatens = context.type().danger.has_value();
             if (threatens)
-                markDanger(stage, context.agent());
+                markDanger(sim, context.agent());
             body.at = body.next;
             if (threatens)
-                markDanger(stage, context.agent());
+                markDanger(sim, context.agent());
             walk.next += body.at == walk.route[walk.next] ? 1 : 0;
             mind.progressAt = context.now();
-            if (mind.endangered || stage.navigator().isDangerous(body.at))
+            if (mind.endangered || sim.navigator().isDangerous(body.at))
                 mind.reviewAt = context.now();
         }
         body.next = body.at;
-        if (stage.wants(EventKind::Arrive))
-            stage.announce({.kind = EventKind::Arrive, .agent = context.agent(), .subject = Ref(body.at)});
+        if (sim.wants(EventKind::Arrive))
+            sim.announce({.kind = EventKind::Arrive, .agent = context.agent(), .subject = Ref(body.at)});
     }
 
     static Outcome beginStep(Context& context, Body& body, const Walk& walk) {
@@ -130,10 +130,10 @@ private:
         body.next = body.at + step;
         const Tick ticks = context.type().stepTicks[step.x != 0 && step.y != 0 ? 1 : 0];
         body.stepBegan = context.now();
-        body.stepEnds = context.now() + (context.stage().navigator().isRough(body.next) ? 2 * ticks : ticks);
+        body.stepEnds = context.now() + (context.sim().navigator().isRough(body.next) ? 2 * ticks : ticks);
         context.act();
-        if (context.stage().wants(EventKind::Step))
-            context.stage().announce({.kind = EventKind::Step, .agent = context.agent(), .subject = Ref(body.next)});
+        if (context.edit().wants(EventKind::Step))
+            context.edit().announce({.kind = EventKind::Step, .agent = context.agent(), .subject = Ref(body.next)});
         return context.wakeAt(body.stepEnds);
     }
 

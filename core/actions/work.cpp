@@ -17,13 +17,13 @@ public:
         // Another worker may have finished a building site meanwhile.
         if (!context.beginning() && context.record()[2] != type)
             return context.fail(reason::targetLost, object);
-        if (!object || !context.stage().typeOf(object).recipe || !context.stage().typeOf(object).recipe->worked)
+        if (!object || !context.sim().typeOf(object).recipe || !context.sim().typeOf(object).recipe->worked)
             return context.fail(reason::noRecipe, place.ref);
         if (const auto failed =
                 context.require({.only = object, .needsRoomToWork = true, .needsInputs = true, .walks = false}))
             return *failed;
         if (context.beginning()) {
-            context.startTimer(context.stage().typeOf(object).recipe->ticks);
+            context.startTimer(context.sim().typeOf(object).recipe->ticks);
             context.record()[2] = type;
         }
         if (context.timerRuns())

@@ -3,7 +3,7 @@
 #include "core/api/host_actions.h"
 #include "core/api/hosted_run.h"
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 
 #include <fmt/format.h>
 
@@ -67,25 +67,25 @@ Expected<> Colony::give(std::string_view orderJson) {
 }
 
 std::vector<std::string> Colony::workerIds() const {
-    const Stage& stage = parts_->simulation().stage();
+    const SimView& sim = parts_->simulation().sim();
     std::vector<std::string> ids;
-    for (std::size_t i = 0; i < stage.agentCount(); ++i)
-        if (!stage.body(AgentId(i)).removed)
-            ids.push_back(stage.nameOf(AgentId(i)));
+    for (std::size_t i = 0; i < sim.agentCount(); ++i)
+        if (!sim.body(AgentId(i)).removed)
+            ids.push_back(sim.nameOf(AgentId(i)));
     return ids;
 }
 
 Expected<int> Colony::stock(std::string_view id, std::string_view good) const {
-    const Stage& stage = parts_->simulation().stage();
-    const Ref holder = stage.find(std::string(id));
-    const GoodSet goods = stage.rules.goodsNamed(good);
+    const SimView& sim = parts_->simulation().sim();
+    const Ref holder = sim.find(std::string(id));
+    const GoodSet goods = sim.rules.goodsNamed(good);
     if (!holder)
         return Expected<int>::failure(fmt::format("there is no object or agent {}", inQuotes(id)));
     if (goods.none())
         return Expected<int>::failure(fmt::format("there is no good or tag {}", inQuotes(good)));
     if (holder.object())
-        return static_cast<int>(stage.object(holder.object()).stock.count(goods));
-    const GoodCount load = stage.body(holder.agent()).load;
+        return static_cast<int>(sim.object(holder.object()).stock.count(goods));
+    const GoodCount load = sim.body(holder.agent()).load;
     return load.count > 0 && goods[load.good.index] ? load.count : 0;
 }
 

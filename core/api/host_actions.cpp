@@ -28,8 +28,8 @@ public:
 
     bool beginning() const override { return context_.beginning(); }
     int tick() const override { return context_.now(); }
-    std::string agent() const override { return stage().nameOf(context_.agent()); }
-    std::string target() const override { return target_ ? stage().nameOf(target_) : ""; }
+    std::string agent() const override { return sim().nameOf(context_.agent()); }
+    std::string target() const override { return target_ ? sim().nameOf(target_) : ""; }
     double number(std::string_view parameter) const override { return arguments_.written[parameter].number(); }
     std::string text(std::string_view parameter) const override { return arguments_.written[parameter].text(); }
 
@@ -51,10 +51,10 @@ public:
 
     int stock(std::string_view good) const override {
         const GoodId id = context_.rules().goods.find(good);
-        return id && object() ? stage().available(object(), id, context_.agent()) : 0;
+        return id && object() ? sim().available(object(), id, context_.agent()) : 0;
     }
     int make(std::string_view good, int count) override {
-        const std::int64_t room = object() ? stage().object(object()).room() : 0;
+        const std::int64_t room = object() ? sim().object(object()).room() : 0;
         return change(good, static_cast<int>(std::clamp<std::int64_t>(count, 0, room)));
     }
     int use(std::string_view good, int count) override {
@@ -105,7 +105,7 @@ public:
     }
 
 private:
-    const Stage& stage() const { return context_.stage(); }
+    const SimView& sim() const { return context_.sim(); }
     ObjectId object() const { return context_.world().exists(target_) ? target_.object() : ObjectId(); }
     NeedId gauge(std::string_view name) const {
         return name == "health" ? healthGauge : context_.rules().needs.find(name);
@@ -115,11 +115,11 @@ private:
         const GoodId id = context_.rules().goods.find(good);
         if (!id || amount == 0)
             return 0;
-        Stage& stage = context_.edit();
-        usedReserved(stage, context_.agent(), object(), id, std::max(0, -amount));
-        addStock(stage, object(), id, amount);
-        book(stage, id, amount, target_);
-        vanishIfEmpty(stage, object());
+        SimEditor& sim = context_.edit();
+        usedReserved(sim, context_.agent(), object(), id, std::max(0, -amount));
+        addStock(sim, object(), id, amount);
+        book(sim, id, amount, target_);
+        vanishIfEmpty(sim, object());
         context_.progress();
         return amount;
     }

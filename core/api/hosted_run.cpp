@@ -44,7 +44,7 @@ void HostedRun::runTo(Tick tick) {
         const Tick nextKeyframe = keyframes_.back().world.now + keyframeEvery_;
         simulation_.runTo(recording_ ? simulation_.now() + 1 : std::min(tick, nextKeyframe));
         if (recording_)
-            recording_->writer.afterTick(simulation_.stage());
+            recording_->writer.afterTick(simulation_.sim());
     }
     // The editor may be following the file.
     if (recording_)
@@ -92,7 +92,7 @@ Expected<> HostedRun::give(const Value& written) {
     const Applied applied = simulation_.give(std::move(*order));
     givenAt_.resize(simulation_.givenOrders().size(), simulation_.now());
     if (recording_)
-        recording_->writer.afterTick(simulation_.stage());
+        recording_->writer.afterTick(simulation_.sim());
     return applied ? Expected<>() : Expected<>::failure(applied.error());
 }
 
@@ -111,21 +111,21 @@ EventKinds HostedRun::wanted() const {
     return kinds;
 }
 
-void HostedRun::on(const Event& event, const Stage& stage) {
+void HostedRun::on(const Event& event, const SimView& sim) {
     ColonyEvent told{.tick = event.tick, .text = std::string(event.text)};
     for (const auto& each : publicEvents)
         if (each.first == event.kind)
             told.kind = each.second;
     if (event.agent)
-        told.agent = stage.nameOf(event.agent);
+        told.agent = sim.nameOf(event.agent);
     if (event.state)
-        told.state = stage.rules.states[event.state].name;
+        told.state = sim.rules.states[event.state].name;
     if (event.subject)
-        told.target = stage.nameOf(event.subject);
+        told.target = sim.nameOf(event.subject);
     if (event.reason)
-        told.reason = stage.rules.reasons[event.reason].name;
+        told.reason = sim.rules.reasons[event.reason].name;
     if (event.kind == EventKind::Enter)
-        told.path = pathOf(stage.mind(event.agent), stage.rules, event.amount);
+        told.path = pathOf(sim.mind(event.agent), sim.rules, event.amount);
     if (event.kind == EventKind::End)
         told.result = nameOf(event.ending);
     listener_(told);
@@ -141,7 +141,7 @@ Expected<> HostedRun::record(const std::filesystem::path& file) {
         return Expected<>::failure(writeError(file));
     recording_ = std::move(recording);
     simulation_.addListener(recording_->writer);
-    recording_->writer.afterTick(simulation_.stage());
+    recording_->writer.afterTick(simulation_.sim());
     return {};
 }
 

@@ -15,30 +15,30 @@ Expected<T> noAgent(const std::string& id) {
 } // namespace
 
 Expected<Worker::Position> Worker::position() const {
-    const Stage& stage = colony_->parts_->simulation().stage();
-    const AgentId agent = stage.find(id_).agent();
+    const SimView& sim = colony_->parts_->simulation().sim();
+    const AgentId agent = sim.find(id_).agent();
     if (!agent)
         return noAgent<Position>(id_);
-    const Body& body = stage.body(agent);
+    const Body& body = sim.body(agent);
     const double progress =
-        body.next == body.at ? 0 : static_cast<double>(stage.now() - body.stepBegan) / (body.stepEnds - body.stepBegan);
+        body.next == body.at ? 0 : static_cast<double>(sim.now() - body.stepBegan) / (body.stepEnds - body.stepBegan);
     return Position{body.at.x, body.at.y, body.next.x, body.next.y, progress};
 }
 
 Expected<double> Worker::need(std::string_view name) const {
-    const Stage& stage = colony_->parts_->simulation().stage();
-    const AgentId agent = stage.find(id_).agent();
+    const SimView& sim = colony_->parts_->simulation().sim();
+    const AgentId agent = sim.find(id_).agent();
     if (!agent)
         return noAgent<double>(id_);
-    const NeedId need = name == "health" ? healthGauge : stage.rules.needs.find(name);
-    if (const std::optional<Level> level = need ? stage.world().levelOf(agent, need, stage.rules) : std::nullopt)
+    const NeedId need = name == "health" ? healthGauge : sim.rules.needs.find(name);
+    if (const std::optional<Level> level = need ? sim.world().levelOf(agent, need, sim.rules) : std::nullopt)
         return pointsOf(*level);
     return Expected<double>::failure(fmt::format("{} has no need {}", id_, inQuotes(name)));
 }
 
 Expected<Explanation> Worker::why(Depth depth) const {
     const Simulation& simulation = colony_->parts_->simulation();
-    if (!simulation.stage().find(id_).agent())
+    if (!simulation.sim().find(id_).agent())
         return noAgent<Explanation>(id_);
     const Result<Answer> answer =
         reeve::why(simulation, {.agent = id_, .causes = depth != Depth::Sentence, .fixes = depth == Depth::Fixes});
@@ -61,12 +61,12 @@ Expected<> Worker::assign(std::string_view building) {
 }
 
 Expected<> Worker::assignIfOfType(std::string_view building, std::string_view type) {
-    const Stage& stage = colony_->parts_->simulation().stage();
-    if (const ObjectId object = stage.find(std::string(building)).object()) {
-        const std::vector<TypeId> types = stage.rules.typesNamed(type);
-        if (std::ranges::find(types, stage.object(object).type) == types.end())
+    const SimView& sim = colony_->parts_->simulation().sim();
+    if (const ObjectId object = sim.find(std::string(building)).object()) {
+        const std::vector<TypeId> types = sim.rules.typesNamed(type);
+        if (std::ranges::find(types, sim.object(object).type) == types.end())
             return Expected<>::failure(
-                fmt::format("{} is a {}, not a {}", building, spoken(stage.typeOf(object).name), spoken(type)));
+                fmt::format("{} is a {}, not a {}", building, spoken(sim.typeOf(object).name), spoken(type)));
     }
     return assign(building);
 }

@@ -10,37 +10,37 @@ constexpr std::uint32_t durationThrow = 2;
 
 } // namespace
 
-void recordFailure(Stage& stage, AgentId agent, Failure failure) {
-    Mind& mind = stage.editMind(agent);
-    failure.tick = stage.now();
+void recordFailure(SimEditor& sim, AgentId agent, Failure failure) {
+    Mind& mind = sim.editMind(agent);
+    failure.tick = sim.now();
     failure.node = mind.stack.back().node;
     if (std::exchange(mind.failuresStale, false))
         mind.failures.clear();
     eraseIf(mind.failures, [&](const Failure& earlier) { return earlier.node == failure.node; });
     mind.failures.push_back(failure);
-    stage.announce({.kind = EventKind::Failed,
-                    .agent = agent,
-                    .node = failure.node,
-                    .subject = failure.subject,
-                    .reason = failure.reason});
+    sim.announce({.kind = EventKind::Failed,
+                  .agent = agent,
+                  .node = failure.node,
+                  .subject = failure.subject,
+                  .reason = failure.reason});
 }
 
-void release(Stage& stage, AgentId agent, std::size_t variable) {
-    Slot& slot = stage.editMind(agent).variables[variable];
+void release(SimEditor& sim, AgentId agent, std::size_t variable) {
+    Slot& slot = sim.editMind(agent).variables[variable];
     if (!std::exchange(slot.claimed, false))
         return;
-    Object& object = stage.editObject(slot.ref.object());
+    Object& object = sim.editObject(slot.ref.object());
     eraseIf(object.claims, [&](const Claim& claim) { return claim.agent == agent && claim.variable == variable; });
     if (object.claims.empty())
         object.claims.shrink_to_fit();
-    stage.editWorld().news |= news::gained(object.type);
-    stage.announce({.kind = EventKind::Claim, .agent = agent, .subject = slot.ref, .amount = 0});
+    sim.editWorld().news |= news::gained(object.type);
+    sim.announce({.kind = EventKind::Claim, .agent = agent, .subject = slot.ref, .amount = 0});
 }
 
-void usedReserved(Stage& stage, AgentId agent, ObjectId id, GoodId good, int amount) {
-    if (stage.object(id).claims.empty())
+void usedReserved(SimEditor& sim, AgentId agent, ObjectId id, GoodId good, int amount) {
+    if (sim.object(id).claims.empty())
         return;
-    for (Claim& claim : stage.editObject(id).claims)
+    for (Claim& claim : sim.editObject(id).claims)
         if (claim.agent == agent && claim.reserved.good == good)
             claim.reserved.count = std::max(0, claim.reserved.count - amount);
 }
@@ -51,7 +51,7 @@ Outcome Context::fail(ReasonId reason, Ref subject) {
 }
 
 Outcome Context::fail(const Search& search) {
-    const Survey result = survey(stage(), agent(), search);
+    const Survey result = survey(sim(), agent(), search);
     recordFailure(editable_, agent(),
                   {.reason = result.reason ? result.reason : reason::unreachable,
                    .subject = search.only,
@@ -63,13 +63,13 @@ Outcome Context::fail(const Search& search) {
 std::optional<Outcome> Context::requireAt(const Slot& slot) {
     if (lost(slot))
         return fail(reason::targetLost, slot.ref);
-    if (!stage().placeOf(slot.ref).contains(body().at) && !world().areaOf(slot.ref).contains(body().at))
+    if (!sim().placeOf(slot.ref).contains(body().at) && !world().areaOf(slot.ref).contains(body().at))
         return fail(beginning() ? reason::outOfRange : reason::targetLost, slot.ref);
     return std::nullopt;
 }
 
 std::optional<Outcome> Context::require(const Search& search) {
-    return obstacleOf(stage(), agent(), search) ? std::optional(fail(search)) : std::nullopt;
+    return obstacleOf(sim(), agent(), search) ? std::optional(fail(search)) : std::nullopt;
 }
 
 void Context::startTimer(Duration duration) {
@@ -91,13 +91,13 @@ void Context::act() {
     Entry& entry = *own.runningEntry();
     entry.tries = 0;
     entry.failures = {};
-    editable_.awaited[agent().index] = awaitedNews(stage(), agent());
+    editable_.awaited[agent().index] = awaitedNews(sim(), agent());
 }
 
 void Context::progress(Tick until) {
     editable_.editMind(agent()).progressAt = std::max(now(), until);
-    if (stage().wants(EventKind::Progress))
-        stage().announce({.kind = EventKind::Progress, .agent = agent()});
+    if (editable_.wants(EventKind::Progress))
+        editable_.announce({.kind = EventKind::Progress, .agent = agent()});
 }
 
 void Context::setSlot(SlotId id, const Slot& content) {
@@ -116,18 +116,18 @@ void Context::claim(SlotId id, bool seat, GoodCount reserve) {
     CompactVector<Claim>& claims = editable_.editObject(slot.ref.object()).claims;
     slot.claimed = true;
     claims.push_back({agent(), static_cast<std::uint16_t>(variable), seat, reserve, now()});
-    stage().announce({.kind = EventKind::Claim, .agent = agent(), .subject = slot.ref, .amount = 1});
+    editable_.announce({.kind = EventKind::Claim, .agent = agent(), .subject = slot.ref, .amount = 1});
 }
 
-std::optional<double> progressOf(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
-    const Body& body = stage.body(agent);
+std::optional<double> progressOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
+    const Body& body = sim.body(agent);
     const bool steps = body.next != body.at;
     const Tick began = steps ? body.stepBegan : mind.record[0];
     const Tick ends = steps ? body.stepEnds : mind.record[1];
-    if (!mind.isRunning() || ends <= began || stage.now() < began || stage.now() > ends)
+    if (!mind.isRunning() || ends <= began || sim.now() < began || sim.now() > ends)
         return std::nullopt;
-    return static_cast<double>(stage.now() - began) / (ends - began);
+    return static_cast<double>(sim.now() - began) / (ends - began);
 }
 
 } // namespace reeve

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/behavior/sim_editor.h"
 #include "core/behavior/viewpoint.h"
 
 namespace reeve {
@@ -14,13 +15,13 @@ struct [[nodiscard]] Outcome {
 /// All that an action can see and do.
 class Context : public Viewpoint {
 public:
-    Context(Stage& stage, AgentId agent) : Viewpoint(stage, agent), editable_(stage) {}
+    Context(SimEditor& sim, AgentId agent) : Viewpoint(sim, agent), editable_(sim) {}
 
     /// Whether this is the node's first call.
     bool beginning() const { return now() == mind().enteredAt; }
     Record& record() { return editable_.editMind(agent()).record; }
     /// For the functions of edits.h and queue.h.
-    Stage& edit() { return editable_; }
+    SimEditor& edit() { return editable_; }
 
     Outcome succeed() const { return {}; }
     Outcome fail(ReasonId reason, Ref subject = {});
@@ -50,7 +51,7 @@ public:
     void claim(SlotId id, bool seat, GoodCount reserve);
 
 private:
-    Stage& editable_;
+    SimEditor& editable_;
 };
 
 /// One node's action with its parameters. It has no state: whatever it must remember goes in `Context::record`.
@@ -60,19 +61,19 @@ public:
     virtual Outcome run(Context& context) const = 0;
     /// The searches that it would make now, in order, for checks that need no run. Only the job and the agent are
     /// known, not the other slots.
-    virtual std::vector<Search> searches(const Stage& /*stage*/, AgentId /*agent*/, ObjectId /*job*/) const {
+    virtual std::vector<Search> searches(const SimView& /*sim*/, AgentId /*agent*/, ObjectId /*job*/) const {
         return {};
     }
 };
 
 /// Notes a failure of the node on top of the agent's stack.
-void recordFailure(Stage& stage, AgentId agent, Failure failure);
+void recordFailure(SimEditor& sim, AgentId agent, Failure failure);
 /// Ends the claim of one of `Mind::variables`, if it has one.
-void release(Stage& stage, AgentId agent, std::size_t variable);
+void release(SimEditor& sim, AgentId agent, std::size_t variable);
 /// Lowers what the agent has reserved, as it takes it.
-void usedReserved(Stage& stage, AgentId agent, ObjectId id, GoodId good, int amount);
+void usedReserved(SimEditor& sim, AgentId agent, ObjectId id, GoodId good, int amount);
 
 /// How far the agent is through its step or timed action, from 0 to 1, if it is in one.
-std::optional<double> progressOf(const Stage& stage, AgentId agent);
+std::optional<double> progressOf(const SimView& sim, AgentId agent);
 
 } // namespace reeve

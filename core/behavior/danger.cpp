@@ -5,54 +5,54 @@
 namespace reeve {
 namespace {
 
-void forEachSourceNear(const Stage& stage, Rect area, FunctionRef<void(Ref)> visit) {
-    const Rect around = area.grown(limits::sight).clipped(stage.world().bounds());
+void forEachSourceNear(const SimView& sim, Rect area, FunctionRef<void(Ref)> visit) {
+    const Rect around = area.grown(limits::sight).clipped(sim.world().bounds());
     const auto consider = [&](Ref source) {
-        if (stage.world().exists(source) && overlap(stage.threatenedArea(source), area))
+        if (sim.world().exists(source) && overlap(sim.threatenedArea(source), area))
             visit(source);
     };
-    for (const TypeDef& type : stage.rules.types) {
+    for (const TypeDef& type : sim.rules.types) {
         if (!type.danger)
             continue;
-        stage.index().forEachNear(stage.rules.types.idOf(type), around, consider);
-        std::ranges::for_each(stage.index().agents(stage.rules.types.idOf(type)), consider);
+        sim.index().forEachNear(sim.rules.types.idOf(type), around, consider);
+        std::ranges::for_each(sim.index().agents(sim.rules.types.idOf(type)), consider);
     }
 }
 
-bool threatens(const Stage& stage, Ref source, Pos tile) {
-    const World& world = stage.world();
+bool threatens(const SimView& sim, Ref source, Pos tile) {
+    const World& world = sim.world();
     const Rect from = world.areaOf(source);
-    const int radius = source.object() ? stage.object(source.object()).radius : stage.typeOf(source.agent()).radius;
+    const int radius = source.object() ? sim.object(source.object()).radius : sim.typeOf(source.agent()).radius;
     const Pos eye(std::clamp(tile.x, from.min.x, from.max.x), std::clamp(tile.y, from.min.y, from.max.y));
     return withinRadius(from, Rect::at(tile), radius) && world[tile].terrain != Terrain::Wall &&
            world.inSight(eye, tile);
 }
 
-void dangerChanged(Stage& stage, Pos at, bool wasDangerous) {
-    World& world = stage.editWorld();
+void dangerChanged(SimEditor& sim, Pos at, bool wasDangerous) {
+    World& world = sim.editWorld();
     if (world[at].dangerous() == wasDangerous)
         return;
-    stage.mapTile(at);
+    sim.mapTile(at);
     if (wasDangerous)
         world.noteOpening(at);
     else
         ++world.closings;
-    stage.announce({.kind = EventKind::Danger, .subject = Ref(at)});
+    sim.announce({.kind = EventKind::Danger, .subject = Ref(at)});
 }
 
-void touchAgentsOn(Stage& stage, std::vector<Pos> tiles) {
+void touchAgentsOn(SimEditor& sim, std::vector<Pos> tiles) {
     if (tiles.empty())
         return;
     std::sort(tiles.begin(), tiles.end());
-    for (std::size_t i = 0; i < stage.agentCount(); ++i)
-        if (const Body& body = stage.body(AgentId(i));
+    for (std::size_t i = 0; i < sim.agentCount(); ++i)
+        if (const Body& body = sim.body(AgentId(i));
             body.alive() && std::binary_search(tiles.begin(), tiles.end(), body.at))
-            touch(stage, AgentId(i));
+            touch(sim, AgentId(i));
 }
 
 } // namespace
 
-std::vector<Ref> Stage::threatsAt(Pos at) const {
+std::vector<Ref> SimView::threatsAt(Pos at) const {
     std::vector<Ref> sources;
     forEachSourceNear(*this, Rect::at(at), [&](Ref source) {
         if (threatens(*this, source, at))
@@ -62,54 +62,54 @@ std::vector<Ref> Stage::threatsAt(Pos at) const {
     return sources;
 }
 
-void markDanger(Stage& stage, Ref source) {
-    if (stage.rules.types[stage.world().typeOf(source)].danger)
-        stage.staleDanger.push_back(stage.threatenedArea(source));
+void markDanger(SimEditor& sim, Ref source) {
+    if (sim.rules.types[sim.world().typeOf(source)].danger)
+        sim.deferred.staleDanger.push_back(sim.threatenedArea(source));
 }
 
-void markDangerAround(Stage& stage, Pos tile) {
-    forEachSourceNear(stage, Rect::at(tile), [&](Ref source) {
-        if (std::ranges::count(stage.staleDanger, stage.threatenedArea(source)) == 0)
-            markDanger(stage, source);
+void markDangerAround(SimEditor& sim, Pos tile) {
+    forEachSourceNear(sim, Rect::at(tile), [&](Ref source) {
+        if (std::ranges::count(sim.deferred.staleDanger, sim.threatenedArea(source)) == 0)
+            markDanger(sim, source);
     });
 }
 
-void refreshDanger(Stage& stage) {
-    World& world = stage.editWorld();
+void refreshDanger(SimEditor& sim) {
+    World& world = sim.editWorld();
     std::vector<Pos> changed;
-    for (const Rect area : std::exchange(stage.staleDanger, {})) {
+    for (const Rect area : std::exchange(sim.deferred.staleDanger, {})) {
         std::vector<Ref> sources;
-        forEachSourceNear(stage, area, [&](Ref source) { sources.push_back(source); });
+        forEachSourceNear(sim, area, [&](Ref source) { sources.push_back(source); });
         area.forEach([&](Pos at) {
             int threat = 0;
             for (const Ref source : sources)
-                if (const int own = stage.rules.types[world.typeOf(source)].danger->harm + 1;
-                    own > threat && threatens(stage, source, at))
+                if (const int own = sim.rules.types[world.typeOf(source)].danger->harm + 1;
+                    own > threat && threatens(sim, source, at))
                     threat = own;
             if (threat == world[at].threat)
                 return;
             const bool wasDangerous = world[at].dangerous();
             world.tiles.edit(world.indexOf(at)).threat = static_cast<std::uint16_t>(threat);
-            dangerChanged(stage, at, wasDangerous);
+            dangerChanged(sim, at, wasDangerous);
             changed.push_back(at);
         });
     }
-    touchAgentsOn(stage, std::move(changed));
+    touchAgentsOn(sim, std::move(changed));
 }
 
-void setAir(Stage& stage, const std::vector<Pos>& tiles, bool on) {
-    World& world = stage.editWorld();
+void setAir(SimEditor& sim, const std::vector<Pos>& tiles, bool on) {
+    World& world = sim.editWorld();
     std::vector<Pos> changed;
     for (const Pos at : tiles) {
         if (world[at].airless != on)
             continue;
         const bool wasDangerous = world[at].dangerous();
         world.tiles.edit(world.indexOf(at)).airless = !on;
-        record(stage, {.what = Change::What::Air, .subject = Ref(at), .before = on ? 1 : 0, .after = on ? 0 : 1});
-        dangerChanged(stage, at, wasDangerous);
+        record(sim, {.what = Change::What::Air, .subject = Ref(at), .before = on ? 1 : 0, .after = on ? 0 : 1});
+        dangerChanged(sim, at, wasDangerous);
         changed.push_back(at);
     }
-    touchAgentsOn(stage, std::move(changed));
+    touchAgentsOn(sim, std::move(changed));
 }
 
 } // namespace reeve

@@ -13,58 +13,58 @@ bool blocksNow(const Object& object, const TypeDef& type) {
     return type.blocks && !(type.whenEmpty == TypeDef::WhenEmpty::Stump && object.stock.empty());
 }
 
-void refreshTile(Stage& stage, Pos at) {
-    World& world = stage.editWorld();
+void refreshTile(SimEditor& sim, Pos at) {
+    World& world = sim.editWorld();
     Tile& tile = world.tiles.edit(world.indexOf(at));
     const bool wasBlocked = tile.blocked;
     tile.blocked =
-        blocksWalking(tile.terrain) || (tile.object && blocksNow(world[tile.object], stage.typeOf(tile.object)));
+        blocksWalking(tile.terrain) || (tile.object && blocksNow(world[tile.object], sim.typeOf(tile.object)));
     if (tile.blocked && !wasBlocked) {
         ++world.closings;
-        stage.tilesClosed = true;
+        sim.deferred.tilesClosed = true;
     } else if (wasBlocked && !tile.blocked) {
         world.noteOpening(at);
     }
-    stage.mapTile(at);
+    sim.mapTile(at);
 }
 
-void setOccupant(Stage& stage, Rect area, ObjectId occupant) {
-    World& world = stage.editWorld();
+void setOccupant(SimEditor& sim, Rect area, ObjectId occupant) {
+    World& world = sim.editWorld();
     area.forEach([&](Pos at) {
         if (occupant && world[at].object)
-            removeObject(stage, world[at].object);
+            removeObject(sim, world[at].object);
         world.tiles.edit(world.indexOf(at)).object = occupant;
-        refreshTile(stage, at);
+        refreshTile(sim, at);
     });
 }
 
 /// Makes the map, the index and the danger show an object where it is.
-void setDown(Stage& stage, ObjectId id) {
-    if (stage.typeOf(id).blocks)
-        setOccupant(stage, stage.object(id).area, id);
-    stage.editIndex().add(id, stage.editObject(id));
-    markDanger(stage, id);
-    stage.editWorld().news |= news::gained(stage.object(id).type);
+void setDown(SimEditor& sim, ObjectId id) {
+    if (sim.typeOf(id).blocks)
+        setOccupant(sim, sim.object(id).area, id);
+    sim.editIndex().add(id, sim.editObject(id));
+    markDanger(sim, id);
+    sim.editWorld().news |= news::gained(sim.object(id).type);
 }
 
-void lift(Stage& stage, ObjectId id) {
-    if (stage.typeOf(id).blocks)
-        setOccupant(stage, stage.object(id).area, {});
-    stage.editIndex().remove(id, stage.editObject(id));
-    markDanger(stage, id);
+void lift(SimEditor& sim, ObjectId id) {
+    if (sim.typeOf(id).blocks)
+        setOccupant(sim, sim.object(id).area, {});
+    sim.editIndex().remove(id, sim.editObject(id));
+    markDanger(sim, id);
 }
 
-void giveName(Stage& stage, ObjectId id, const std::string& name) {
-    World& world = stage.editWorld();
-    stage.editObject(id).name = static_cast<std::uint32_t>(world.names.size());
+void giveName(SimEditor& sim, ObjectId id, const std::string& name) {
+    World& world = sim.editWorld();
+    sim.editObject(id).name = static_cast<std::uint32_t>(world.names.size());
     world.names.push(name);
-    stage.editIndex().name(id, world);
+    sim.editIndex().name(id, world);
 }
 
 /// A name that comes from a type and a tile has to be kept before either changes.
-void fixName(Stage& stage, ObjectId id) {
-    if (stage.object(id).name == noIndex)
-        giveName(stage, id, stage.nameOf(id));
+void fixName(SimEditor& sim, ObjectId id) {
+    if (sim.object(id).name == noIndex)
+        giveName(sim, id, sim.nameOf(id));
 }
 
 std::optional<Pos> nearestWalkable(const World& world, Pos from) {
@@ -86,104 +86,102 @@ std::optional<Pos> nearestWalkable(const World& world, Pos from) {
 
 } // namespace
 
-void record(Stage& stage, Change change) {
+void record(SimEditor& sim, Change change) {
     // What is so from the start needs no entry.
-    if (stage.actor.by == Stamp::By::Setup)
+    if (sim.actor.by == Stamp::By::Setup)
         return;
-    change.stamp = stage.actor;
-    stage.editWorld().journal.push(change);
-    stage.announce({.kind = EventKind::Change, .subject = change.subject});
+    change.stamp = sim.actor;
+    sim.editWorld().journal.push(change);
+    sim.announce({.kind = EventKind::Change, .subject = change.subject});
 }
 
-void touch(Stage& stage, AgentId agent) {
-    stage.touched.push_back(agent);
+void touch(SimEditor& sim, AgentId agent) {
+    sim.deferred.touched.push_back(agent);
 }
 
-void nudge(Stage& stage, AgentId agent) {
-    Mind& mind = stage.editMind(agent);
+void nudge(SimEditor& sim, AgentId agent) {
+    Mind& mind = sim.editMind(agent);
     if (mind.isRunning())
-        mind.actionAt = std::min(mind.actionAt, stage.now() + 1);
-    touch(stage, agent);
+        mind.actionAt = std::min(mind.actionAt, sim.now() + 1);
+    touch(sim, agent);
 }
 
-void nudgeUsersOf(Stage& stage, Ref thing) {
-    for (std::size_t i = 0; i < stage.agentCount(); ++i) {
-        const Mind& mind = stage.mind(AgentId(i));
+void nudgeUsersOf(SimEditor& sim, Ref thing) {
+    for (std::size_t i = 0; i < sim.agentCount(); ++i) {
+        const Mind& mind = sim.mind(AgentId(i));
         const Entry* running = mind.runningEntry();
         if (running && (running->target == thing || std::ranges::count(mind.variables, thing, &Slot::ref) > 0))
-            nudge(stage, AgentId(i));
+            nudge(sim, AgentId(i));
     }
 }
 
-void addStock(Stage& stage, ObjectId id, GoodId good, int amount) {
+void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount) {
     if (amount == 0)
         return;
-    Object& object = stage.editObject(id);
-    const TypeDef& type = stage.rules.types[object.type];
+    Object& object = sim.editObject(id);
+    const TypeDef& type = sim.rules.types[object.type];
     const bool blocked = blocksNow(object, type);
     const bool wasEmpty = object.stock.empty();
     object.stock.add(good, amount);
     if (wasEmpty != object.stock.empty())
-        stage.editIndex().stockEmptiedOrBegun(id, object);
-    object.stocked = stage.actor;
-    if (amount < 0 && (object.stock.count(good) == 0 || (type.recipe && missingInputs(stage, id)[good.index]))) {
+        sim.editIndex().stockEmptiedOrBegun(id, object);
+    object.stocked = sim.actor;
+    if (amount < 0 && (object.stock.count(good) == 0 || (type.recipe && missingInputs(sim, id)[good.index]))) {
         eraseIf(object.emptied, [&](const Object::Emptying& each) { return each.good == good; });
-        object.emptied.push_back({good, stage.actor});
+        object.emptied.push_back({good, sim.actor});
     }
-    stage.editWorld().news |= amount > 0 ? news::gained(object.type) : news::drained(object.type);
+    sim.editWorld().news |= amount > 0 ? news::gained(object.type) : news::drained(object.type);
     if (blocksNow(object, type) != blocked) {
-        object.area.forEach([&](Pos at) { refreshTile(stage, at); });
-        record(stage,
-               {.what = Change::What::Blocks, .subject = id, .before = blocked ? 1 : 0, .after = blocked ? 0 : 1});
+        object.area.forEach([&](Pos at) { refreshTile(sim, at); });
+        record(sim, {.what = Change::What::Blocks, .subject = id, .before = blocked ? 1 : 0, .after = blocked ? 0 : 1});
     }
-    if (stage.wants(EventKind::Stock))
-        stage.announce(
-            {.kind = EventKind::Stock, .agent = stage.actingAgent(), .subject = id, .good = good, .amount = amount});
+    if (sim.wants(EventKind::Stock))
+        sim.announce(
+            {.kind = EventKind::Stock, .agent = sim.actingAgent(), .subject = id, .good = good, .amount = amount});
+    if (amount < 0 && sim.wants(EventKind::Output) && sim.actingAgent() && type.isResource())
+        sim.announce(
+            {.kind = EventKind::Output, .agent = sim.actingAgent(), .subject = id, .good = good, .amount = -amount});
     if (type.recipe)
-        tendRecipe(stage, id);
+        tendRecipe(sim, id);
 }
 
-void addLoad(Stage& stage, AgentId agent, GoodId good, int amount) {
-    GoodCount& load = stage.editBody(agent).load;
+void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount) {
+    GoodCount& load = sim.editBody(agent).load;
     load.count += amount;
     load.good = load.count > 0 ? good : GoodId();
-    if (stage.wants(EventKind::Load))
-        stage.announce({.kind = EventKind::Load, .agent = agent, .good = good, .amount = amount});
+    if (sim.wants(EventKind::Load))
+        sim.announce({.kind = EventKind::Load, .agent = agent, .good = good, .amount = amount});
 }
 
-void book(Stage& stage, GoodId good, int amount, Ref where) {
+void book(SimEditor& sim, GoodId good, int amount, Ref where) {
     if (amount == 0)
         return;
-    Account& account = stage.editWorld().ledger[good.index];
+    Account& account = sim.editWorld().ledger[good.index];
     (amount > 0 ? account.made : account.used) += std::abs(amount);
-    if (stage.actor.by != Stamp::By::Setup)
-        stage.announce({.kind = EventKind::Ledger,
-                        .agent = stage.actingAgent(),
-                        .subject = where,
-                        .good = good,
-                        .amount = amount});
+    if (sim.actor.by != Stamp::By::Setup)
+        sim.announce(
+            {.kind = EventKind::Ledger, .agent = sim.actingAgent(), .subject = where, .good = good, .amount = amount});
 }
 
-void dropLoad(Stage& stage, AgentId agent) {
-    const GoodCount load = stage.body(agent).load;
+void dropLoad(SimEditor& sim, AgentId agent) {
+    const GoodCount load = sim.body(agent).load;
     if (load.count == 0)
         return;
-    const TypeId type = stage.rules.settings.dropped;
-    const ObjectId crate =
-        addObject(stage, {unusedId(stage, stage.rules.types[type].name), type, stage.body(agent).at});
-    addLoad(stage, agent, load.good, -load.count);
-    addStock(stage, crate, load.good, load.count);
+    const TypeId type = sim.rules.settings.dropped;
+    const ObjectId crate = addObject(sim, {unusedId(sim, sim.rules.types[type].name), type, sim.body(agent).at});
+    addLoad(sim, agent, load.good, -load.count);
+    addStock(sim, crate, load.good, load.count);
 }
 
-void vanishIfEmpty(Stage& stage, ObjectId id) {
-    const Object& object = stage.object(id);
-    if (object.stock.empty() && !object.removed && stage.typeOf(id).whenEmpty == TypeDef::WhenEmpty::Vanish)
-        removeObject(stage, id);
+void vanishIfEmpty(SimEditor& sim, ObjectId id) {
+    const Object& object = sim.object(id);
+    if (object.stock.empty() && !object.removed && sim.typeOf(id).whenEmpty == TypeDef::WhenEmpty::Vanish)
+        removeObject(sim, id);
 }
 
-std::string placingObstacle(const Stage& stage, TypeId type, Pos at, ObjectId itself) {
-    const World& world = stage.world();
-    const TypeDef& definition = stage.rules.types[type];
+std::string placingObstacle(const SimView& sim, TypeId type, Pos at, ObjectId itself) {
+    const World& world = sim.world();
+    const TypeDef& definition = sim.rules.types[type];
     const Rect area = Rect::sized(at, definition.size.x, definition.size.y);
     if (area.clipped(world.bounds()) != area)
         return fmt::format("({}, {}) is off the map", area.max.x, area.max.y);
@@ -191,143 +189,142 @@ std::string placingObstacle(const Stage& stage, TypeId type, Pos at, ObjectId it
     area.forEach([&](Pos tile) {
         const ObjectId there = world[tile].object;
         if (obstacle.empty() && world[tile].blocked && (!there || there != itself))
-            obstacle =
-                fmt::format("{} is blocked", stage.nameOf(Ref(tile))) + (there ? " by " + stage.nameOf(there) : "");
+            obstacle = fmt::format("{} is blocked", sim.nameOf(Ref(tile))) + (there ? " by " + sim.nameOf(there) : "");
     });
     return obstacle;
 }
 
-ObjectId addObject(Stage& stage, const ObjectSpec& spec) {
-    World& world = stage.editWorld();
-    const Pos size = stage.rules.types[spec.type].size;
+ObjectId addObject(SimEditor& sim, const ObjectSpec& spec) {
+    World& world = sim.editWorld();
+    const Pos size = sim.rules.types[spec.type].size;
     const ObjectId id(world.objects.size());
     world.objects.push({.type = spec.type,
                         .fromGlyph = spec.id.empty(),
                         .area = Rect::sized(spec.at, size.x, size.y),
                         .capacity = spec.capacity,
                         .stock = spec.stock,
-                        .stocked = stage.actor,
+                        .stocked = sim.actor,
                         .radius = spec.radius});
     if (!spec.id.empty())
-        giveName(stage, id, spec.id);
+        giveName(sim, id, spec.id);
     if (!spec.route.empty()) {
-        stage.editObject(id).route = static_cast<std::uint32_t>(world.routes.size());
+        sim.editObject(id).route = static_cast<std::uint32_t>(world.routes.size());
         world.routes.push(spec.route);
     }
-    setDown(stage, id);
-    record(stage, {.what = Change::What::Placed, .subject = id, .after = spec.type.index});
+    setDown(sim, id);
+    record(sim, {.what = Change::What::Placed, .subject = id, .after = spec.type.index});
     for (const GoodCount& each : spec.stock)
-        book(stage, each.good, each.count, id);
-    tendRecipe(stage, id);
+        book(sim, each.good, each.count, id);
+    tendRecipe(sim, id);
     return id;
 }
 
-ObjectId addGlyphObject(Stage& stage, TypeId type, Pos at) {
-    const TypeDef& definition = stage.rules.types[type];
+ObjectId addGlyphObject(SimEditor& sim, TypeId type, Pos at) {
+    const TypeDef& definition = sim.rules.types[type];
     ObjectSpec spec{{}, type, at, definition.stock, definition.radius, definition.capacity};
     // One that was moved away from here has kept the name.
-    if (stage.actor.by != Stamp::By::Setup && stage.find(glyphObjectName(definition, at)))
-        spec.id = unusedId(stage, glyphObjectName(definition, at));
-    const ObjectId id = addObject(stage, spec);
-    stage.editObject(id).fromGlyph = true;
+    if (sim.actor.by != Stamp::By::Setup && sim.find(glyphObjectName(definition, at)))
+        spec.id = unusedId(sim, glyphObjectName(definition, at));
+    const ObjectId id = addObject(sim, spec);
+    sim.editObject(id).fromGlyph = true;
     return id;
 }
 
-void removeObject(Stage& stage, ObjectId id) {
-    lift(stage, id);
-    Object& object = stage.editObject(id);
+void removeObject(SimEditor& sim, ObjectId id) {
+    lift(sim, id);
+    Object& object = sim.editObject(id);
     object.removed = true;
     const GoodCount held = object.stock.empty() ? GoodCount{GoodId(0)} : *object.stock.begin();
     for (const GoodCount& each : std::exchange(object.stock, {}))
-        book(stage, each.good, -each.count, id);
-    record(stage, {.what = Change::What::Removed,
-                   .detail = held.good.index,
-                   .subject = id,
-                   .before = object.type.index,
-                   .after = held.count});
-    tendRecipe(stage, id);
-    stage.transformed.push_back(id);
+        book(sim, each.good, -each.count, id);
+    record(sim, {.what = Change::What::Removed,
+                 .detail = held.good.index,
+                 .subject = id,
+                 .before = object.type.index,
+                 .after = held.count});
+    tendRecipe(sim, id);
+    sim.deferred.transformed.push_back(id);
 }
 
-void moveObject(Stage& stage, ObjectId id, Pos to) {
-    fixName(stage, id);
-    lift(stage, id);
-    const Rect from = stage.object(id).area;
-    stage.editObject(id).area = Rect::sized(to, from.width(), from.height());
-    setDown(stage, id);
-    record(stage, {.what = Change::What::Moved,
-                   .subject = id,
-                   .before = static_cast<std::int32_t>(Ref(from.min).bits()),
-                   .after = static_cast<std::int32_t>(Ref(to).bits())});
-    nudgeUsersOf(stage, id);
+void moveObject(SimEditor& sim, ObjectId id, Pos to) {
+    fixName(sim, id);
+    lift(sim, id);
+    const Rect from = sim.object(id).area;
+    sim.editObject(id).area = Rect::sized(to, from.width(), from.height());
+    setDown(sim, id);
+    record(sim, {.what = Change::What::Moved,
+                 .subject = id,
+                 .before = static_cast<std::int32_t>(Ref(from.min).bits()),
+                 .after = static_cast<std::int32_t>(Ref(to).bits())});
+    nudgeUsersOf(sim, id);
 }
 
-void transformObject(Stage& stage, ObjectId id, TypeId into) {
-    const TypeDef& type = stage.rules.types[into];
-    fixName(stage, id);
-    lift(stage, id);
-    Object& object = stage.editObject(id);
+void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
+    const TypeDef& type = sim.rules.types[into];
+    fixName(sim, id);
+    lift(sim, id);
+    Object& object = sim.editObject(id);
     const TypeId from = std::exchange(object.type, into);
     object.capacity = type.capacity;
     // A radius given to a building site is meant for the building.
-    if (object.radius == stage.rules.types[from].radius || type.danger)
+    if (object.radius == sim.rules.types[from].radius || type.danger)
         object.radius = type.radius;
-    setDown(stage, id);
-    record(stage, {.what = Change::What::Transformed, .subject = id, .before = from.index, .after = into.index});
+    setDown(sim, id);
+    record(sim, {.what = Change::What::Transformed, .subject = id, .before = from.index, .after = into.index});
     for (const GoodCount& each : type.stock) {
-        const auto amount = static_cast<int>(std::min<std::int64_t>(each.count, stage.object(id).room()));
-        addStock(stage, id, each.good, amount);
-        book(stage, each.good, amount, id);
+        const auto amount = static_cast<int>(std::min<std::int64_t>(each.count, sim.object(id).room()));
+        addStock(sim, id, each.good, amount);
+        book(sim, each.good, amount, id);
     }
-    stage.editWorld().news |= news::rearranged;
-    stage.transformed.push_back(id);
+    sim.editWorld().news |= news::rearranged;
+    sim.deferred.transformed.push_back(id);
 }
 
-std::string unusedId(const Stage& stage, const std::string& stem) {
-    for (std::size_t number = stage.world().names.size();; ++number)
-        if (std::string id = fmt::format("{}#{}", stem, number); !stage.find(id))
+std::string unusedId(const SimView& sim, const std::string& stem) {
+    for (std::size_t number = sim.world().names.size();; ++number)
+        if (std::string id = fmt::format("{}#{}", stem, number); !sim.find(id))
             return id;
 }
 
-void setTerrain(Stage& stage, Pos at, Terrain terrain) {
-    World& world = stage.editWorld();
+void setTerrain(SimEditor& sim, Pos at, Terrain terrain) {
+    World& world = sim.editWorld();
     const Terrain before = world[at].terrain;
     if (before == terrain)
         return;
     if (boundsRoom(terrain) && world[at].airless)
-        setAir(stage, {at}, true);
+        setAir(sim, {at}, true);
     world.tiles.edit(world.indexOf(at)).terrain = terrain;
-    refreshTile(stage, at);
+    refreshTile(sim, at);
     if (boundsRoom(before) || boundsRoom(terrain))
-        markDangerAround(stage, at);
-    record(stage, {.what = Change::What::Terrain,
-                   .subject = Ref(at),
-                   .before = static_cast<int>(before),
-                   .after = static_cast<int>(terrain)});
+        markDangerAround(sim, at);
+    record(sim, {.what = Change::What::Terrain,
+                 .subject = Ref(at),
+                 .before = static_cast<int>(before),
+                 .after = static_cast<int>(terrain)});
 }
 
-void putAgent(Stage& stage, AgentId agent, Pos at) {
-    markDanger(stage, agent);
-    Body& body = stage.editBody(agent);
+void putAgent(SimEditor& sim, AgentId agent, Pos at) {
+    markDanger(sim, agent);
+    Body& body = sim.editBody(agent);
     const Pos from = body.at;
     body.at = body.next = at;
-    markDanger(stage, agent);
-    stage.editMind(agent).walk.planned = false;
-    stage.editWorld().news |= news::rearranged;
-    record(stage, {.what = Change::What::Moved,
-                   .subject = agent,
-                   .before = static_cast<std::int32_t>(Ref(from).bits()),
-                   .after = static_cast<std::int32_t>(Ref(at).bits())});
-    stage.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(at)});
-    nudge(stage, agent);
+    markDanger(sim, agent);
+    sim.editMind(agent).walk.planned = false;
+    sim.editWorld().news |= news::rearranged;
+    record(sim, {.what = Change::What::Moved,
+                 .subject = agent,
+                 .before = static_cast<std::int32_t>(Ref(from).bits()),
+                 .after = static_cast<std::int32_t>(Ref(at).bits())});
+    sim.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(at)});
+    nudge(sim, agent);
 }
 
-void displaceAgents(Stage& stage) {
-    const World& world = stage.world();
-    for (std::size_t i = 0; i < stage.agentCount(); ++i)
+void displaceAgents(SimEditor& sim) {
+    const World& world = sim.world();
+    for (std::size_t i = 0; i < sim.agentCount(); ++i)
         if (const Body& body = world.bodies[i]; world[body.at].blocked && body.alive())
             if (const std::optional<Pos> free = nearestWalkable(world, body.at))
-                putAgent(stage, AgentId(i), *free);
+                putAgent(sim, AgentId(i), *free);
 }
 
 } // namespace reeve

@@ -4,7 +4,7 @@
 
 namespace reeve {
 
-class Stage;
+class SimView;
 
 /// Each comment lists the fields of `Event` that are set, besides `tick`.
 enum class EventKind : std::uint8_t {
@@ -52,6 +52,10 @@ enum class EventKind : std::uint8_t {
     Load,
     /// good, amount (made if positive, used if negative), subject and agent where there is one.
     Ledger,
+    /// good, amount, subject, agent: units taken from a resource or made by a recipe.
+    Output,
+    /// agent, good, amount, subject: units put into the building of its job.
+    Delivery,
     /// agent, subject, amount (1 for claimed, 0 for released).
     Claim,
     /// subject: the last of `World::journal` is new.
@@ -95,7 +99,7 @@ public:
     virtual ~Listener() = default;
     /// Asked once, when it starts to listen. Events that nobody wants cost almost nothing.
     virtual EventKinds wanted() const = 0;
-    virtual void on(const Event& event, const Stage& stage) = 0;
+    virtual void on(const Event& event, const SimView& sim) = 0;
 };
 
 } // namespace reeve

@@ -7,8 +7,8 @@
 namespace reeve {
 namespace {
 
-int dropEntries(Stage& stage, AgentId agent, ReasonId why, FunctionRef<bool(const Entry&)> matches) {
-    Mind& mind = stage.editMind(agent);
+int dropEntries(SimEditor& sim, AgentId agent, ReasonId why, FunctionRef<bool(const Entry&)> matches) {
+    Mind& mind = sim.editMind(agent);
     int dropped = 0;
     for (;; ++dropped) {
         const auto entry = std::find_if(mind.queue.begin(), mind.queue.end(), matches);
@@ -17,56 +17,56 @@ int dropEntries(Stage& stage, AgentId agent, ReasonId why, FunctionRef<bool(cons
         if (entry->isJob) {
             mind.jobEnding = why;
             mind.lastJob = entry->target.object();
-            mind.jobEnded = stage.actor;
+            mind.jobEnded = sim.actor;
         }
         const std::int32_t serial = entry->serial;
         if (serial == mind.running)
-            endState(stage, agent, Ending::Interrupt);
-        dequeue(stage, agent, serial);
-        touch(stage, agent);
+            endState(sim, agent, Ending::Interrupt);
+        dequeue(sim, agent, serial);
+        touch(sim, agent);
     }
 }
 
 } // namespace
 
-void assignJob(Stage& stage, AgentId agent, ObjectId building, Priority priority, bool adds) {
+void assignJob(SimEditor& sim, AgentId agent, ObjectId building, Priority priority, bool adds) {
     if (!adds)
-        dropEntries(stage, agent, reason::noOrders,
+        dropEntries(sim, agent, reason::noOrders,
                     [&](const Entry& entry) { return entry.isJob && entry.target != building; });
     const Rank rank{priority, category::work};
     // Unlike queueing, assigning again may also lower the priority.
-    for (Entry& entry : stage.editMind(agent).queue)
+    for (Entry& entry : sim.editMind(agent).queue)
         if (entry.isJob && entry.target == building) {
             entry.asked = entry.rank = rank;
             // An order takes over a job that the brain gave.
             if (entry.queued.by == Stamp::By::Planner)
-                entry.queued = stage.actor;
+                entry.queued = sim.actor;
         }
-    enqueue(stage, agent, stage.typeOf(building).job->state, building, rank).isJob = true;
-    stage.editMind(agent).jobEnding = reason::noOrders;
-    touch(stage, agent);
+    enqueue(sim, agent, sim.typeOf(building).job->state, building, rank).isJob = true;
+    sim.editMind(agent).jobEnding = reason::noOrders;
+    touch(sim, agent);
 }
 
-int endJobs(Stage& stage, AgentId agent, ObjectId building, ReasonId why) {
-    return dropEntries(stage, agent, why,
+int endJobs(SimEditor& sim, AgentId agent, ObjectId building, ReasonId why) {
+    return dropEntries(sim, agent, why,
                        [&](const Entry& entry) { return entry.isJob && (!building || entry.target == building); });
 }
 
-void forgetTargets(Stage& stage, std::vector<Ref> things) {
+void forgetTargets(SimEditor& sim, std::vector<Ref> things) {
     std::ranges::sort(things);
     const auto isAmong = [&](Ref ref) { return std::ranges::binary_search(things, ref); };
-    for (std::size_t i = 0; i < stage.agentCount(); ++i) {
+    for (std::size_t i = 0; i < sim.agentCount(); ++i) {
         const AgentId agent(i);
-        dropEntries(stage, agent, reason::buildingRemoved,
-                    [&](const Entry& entry) { return isAmong(entry.target) && !stage.world().exists(entry.target); });
-        dropEntries(stage, agent, reason::noOrders, [&](const Entry& entry) {
+        dropEntries(sim, agent, reason::buildingRemoved,
+                    [&](const Entry& entry) { return isAmong(entry.target) && !sim.world().exists(entry.target); });
+        dropEntries(sim, agent, reason::noOrders, [&](const Entry& entry) {
             if (!entry.isJob || !isAmong(entry.target))
                 return false;
-            const std::optional<JobDef>& job = stage.typeOf(entry.target.object()).job;
+            const std::optional<JobDef>& job = sim.typeOf(entry.target.object()).job;
             return !job || job->state != entry.state;
         });
-        if (std::ranges::any_of(stage.mind(agent).variables, isAmong, &Slot::ref))
-            nudge(stage, agent);
+        if (std::ranges::any_of(sim.mind(agent).variables, isAmong, &Slot::ref))
+            nudge(sim, agent);
     }
 }
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_editor.h"
 
 namespace reeve {
 
 /// Gives a building's job, after the agent's others or in their place.
-void assignJob(Stage& stage, AgentId agent, ObjectId building, Priority priority, bool adds);
+void assignJob(SimEditor& sim, AgentId agent, ObjectId building, Priority priority, bool adds);
 
 /// Ends the agent's job at a building, or with none given all of them. Returns how many it had.
-int endJobs(Stage& stage, AgentId agent, ObjectId building, ReasonId why);
+int endJobs(SimEditor& sim, AgentId agent, ObjectId building, ReasonId why);
 
 /// After objects were removed or became something else: ends the jobs there, and drops the entries that lost their
 /// target.
-void forgetTargets(Stage& stage, std::vector<Ref> things);
+void forgetTargets(SimEditor& sim, std::vector<Ref> things);
 
 } // namespace reeve

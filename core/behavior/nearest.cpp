@@ -26,19 +26,19 @@ struct Candidate {
 using Candidates = SmallVector<Candidate, 64>;
 
 /// The nearest of them, or `best` if that is nearer.
-std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& candidates, Place from, Passage passage,
+std::optional<Candidate> nearestByFlood(const SimView& sim, const Candidates& candidates, Place from, Passage passage,
                                         std::optional<Candidate> best) {
     using Use = std::pair<Ref, const Candidate*>;
     SmallVector<Use, 128> byTile;
     for (const Candidate& each : candidates) {
-        const Place place = stage.placeOf(each.ref);
-        place.area.grown(1).clipped(stage.world().bounds()).forEach([&](Pos at) {
+        const Place place = sim.placeOf(each.ref);
+        place.area.grown(1).clipped(sim.world().bounds()).forEach([&](Pos at) {
             if (place.contains(at))
                 byTile.emplace_back(Ref(at), &each);
         });
     }
     std::ranges::sort(byTile, {}, &Use::first);
-    stage.navigator().flood(from, passage, [&](Pos at, Cost cost) {
+    sim.navigator().flood(from, passage, [&](Pos at, Cost cost) {
         if (best && cost > best->cost)
             return false;
         for (const auto& [tile, each] : std::ranges::equal_range(byTile, Ref(at), {}, &Use::first))
@@ -52,8 +52,8 @@ std::optional<Candidate> nearestByFlood(const Stage& stage, const Candidates& ca
 /// Finds the nearest among candidates that come in batches, each batch further off than the one before.
 class NearestSoFar {
 public:
-    NearestSoFar(const Stage& stage, const Filters& filters, Place from, Passage passage)
-        : stage_(stage), filters_(filters), from_(from), passage_(passage) {}
+    NearestSoFar(const SimView& sim, const Filters& filters, Place from, Passage passage)
+        : sim_(sim), filters_(filters), from_(from), passage_(passage) {}
 
     std::optional<Candidate> best;
     /// The first to pass, even if there is no walk to it from the origin.
@@ -61,7 +61,7 @@ public:
 
     /// Each comes with the least that a walk to it could cost, and is filtered only once it might be the nearest.
     void consider(Candidates& batch) {
-        const auto identify = [&](Candidate& each) { each.ref = each.ref ? each.ref : stage_.world()[each.at].object; };
+        const auto identify = [&](Candidate& each) { each.ref = each.ref ? each.ref : sim_.world()[each.at].object; };
         const auto isRefused = [&](const Candidate& each) { return static_cast<bool>(filters_.refusal(each.ref)); };
         const auto later = [](const Candidate& a, const Candidate& b) { return b < a; };
         std::make_heap(batch.begin(), batch.end(), later);
@@ -70,7 +70,7 @@ public:
                 std::ranges::for_each(batch, identify);
                 batch.erase(std::remove_if(batch.begin(), batch.end(), isRefused), batch.end());
                 if (!batch.empty())
-                    best = nearestByFlood(stage_, batch, from_, passage_, best);
+                    best = nearestByFlood(sim_, batch, from_, passage_, best);
                 return;
             }
             std::pop_heap(batch.begin(), batch.end(), later);
@@ -80,7 +80,7 @@ public:
                 continue;
             ++routes;
             first = first ? first : each.ref;
-            if (const std::optional<Cost> cost = stage_.navigator().distance(from_, stage_.placeOf(each.ref), passage_))
+            if (const std::optional<Cost> cost = sim_.navigator().distance(from_, sim_.placeOf(each.ref), passage_))
                 offer({*cost, each.at, each.ref});
         }
     }
@@ -91,39 +91,39 @@ private:
             best = reached;
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     const Filters& filters_;
     Place from_;
     Passage passage_;
 };
 
 /// Within a radius it is found out now, as a failure would need the survey anyway.
-bool isKnownToFail(const Stage& stage, const Filters& filters) {
+bool isKnownToFail(const SimView& sim, const Filters& filters) {
     if (filters.hasRadius())
-        return static_cast<bool>(surveyOfTypes(stage, filters, true).reason);
+        return static_cast<bool>(surveyOfTypes(sim, filters, true).reason);
     const std::optional<SurveyMemo::Key> key = filters.memoKey();
-    const Survey* known = key ? stage.memo().find(*key) : nullptr;
+    const Survey* known = key ? sim.memo().find(*key) : nullptr;
     return known && known->reason;
 }
 
 } // namespace
 
-Ref searching::nearestSafeTile(const Stage& stage, AgentId agent) {
+Ref searching::nearestSafeTile(const SimView& sim, AgentId agent) {
     Ref found;
-    stage.navigator().flood(Place::tile(stage.body(agent).at), Passage::Any, [&](Pos at, Cost /*cost*/) {
-        if (!stage.world()[at].dangerous())
+    sim.navigator().flood(Place::tile(sim.body(agent).at), Passage::Any, [&](Pos at, Cost /*cost*/) {
+        if (!sim.world()[at].dangerous())
             found = Ref(at);
         return !found;
     });
     return found;
 }
 
-Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin) {
+Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin) {
     if (search.safeTile)
-        return nearestSafeTile(stage, agent);
-    const Filters filters(stage, agent, search);
-    const Place from = origin.object() ? stage.placeOf(origin) : Place::tile(stage.world().areaOf(origin).min);
-    NearestSoFar found(stage, filters, from, search.walks ? search.passage : Passage::Any);
+        return nearestSafeTile(sim, agent);
+    const Filters filters(sim, agent, search);
+    const Place from = origin.object() ? sim.placeOf(origin) : Place::tile(sim.world().areaOf(origin).min);
+    NearestSoFar found(sim, filters, from, search.walks ? search.passage : Passage::Any);
     Candidates batch;
     Cost seenBelow = 0;
     bool askedMemo = false;
@@ -143,7 +143,7 @@ Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin)
         const bool wasAny = !batch.empty();
         found.consider(batch);
         // Most searches take the first that they see, and need not ask whether all are going to be refused.
-        if (wasAny && !found.first && !std::exchange(askedMemo, true) && isKnownToFail(stage, filters))
+        if (wasAny && !found.first && !std::exchange(askedMemo, true) && isKnownToFail(sim, filters))
             return {};
         if (found.best && found.best->cost < sureBelow)
             return found.best->ref;

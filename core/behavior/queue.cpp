@@ -19,18 +19,18 @@ Entry& withSerial(Mind& mind, std::int32_t serial) {
     return *std::ranges::find(mind.queue, serial, &Entry::serial);
 }
 
-void announceEntry(const Stage& stage, AgentId agent, const Entry& entry) {
-    stage.announce(
+void announceEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
+    sim.announce(
         {.kind = EventKind::Queued, .agent = agent, .state = entry.state, .subject = entry.target, .rank = entry.rank});
 }
 
-Entry& resort(Stage& stage, AgentId agent, std::int32_t serial) {
-    Mind& mind = stage.editMind(agent);
+Entry& resort(SimEditor& sim, AgentId agent, std::int32_t serial) {
+    Mind& mind = sim.editMind(agent);
     std::sort(mind.queue.begin(), mind.queue.end(), [](const Entry& a, const Entry& b) {
         return std::tie(b.rank.priority, a.serial) < std::tie(a.rank.priority, b.serial);
     });
     Entry& entry = withSerial(mind, serial);
-    announceEntry(stage, agent, entry);
+    announceEntry(sim, agent, entry);
     return entry;
 }
 
@@ -41,8 +41,8 @@ Entry* findEntry(Mind& mind, StateId state, Ref target) {
     return nullptr;
 }
 
-Entry& addEntry(Stage& stage, AgentId agent, StateId state, Ref target, Rank rank, Stamp by) {
-    Mind& mind = stage.editMind(agent);
+Entry& addEntry(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank rank, Stamp by) {
+    Mind& mind = sim.editMind(agent);
     // Most queues are short, and there may be very many.
     mind.queue.reserve(mind.queue.size() + 1);
     mind.queue.push_back({.state = state, .rank = rank, .target = target, .serial = mind.nextSerial++, .queued = by});
@@ -54,24 +54,24 @@ const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
     return entry.failures.empty() && entry.serial == mind.running ? mind.failures : entry.failures;
 }
 
-bool causeRemains(const Stage& stage, AgentId agent, const Failure& failure) {
-    return failure.search && obstacleOf(stage, agent, *failure.search) == failure.reason;
+bool causeRemains(const SimView& sim, AgentId agent, const Failure& failure) {
+    return failure.search && obstacleOf(sim, agent, *failure.search) == failure.reason;
 }
 
-std::uint64_t newsFor(const Stage& stage, const Failure& failure) {
+std::uint64_t newsFor(const SimView& sim, const Failure& failure) {
     const Search& search = *failure.search;
     std::uint64_t bits = news::rearranged;
     const auto add = [&](TypeId type) {
-        if (stage.rules.types[type].isAgent)
+        if (sim.rules.types[type].isAgent)
             bits |= news::anything;
         bits |= news::gained(type) | (search.needsRoom || search.needsRoomToWork ? news::drained(type) : 0);
     };
     if (search.types)
-        std::ranges::for_each(stage.rules[search.types].types, add);
-    else if (const TypeId type = stage.world().typeOf(search.only))
+        std::ranges::for_each(sim.rules[search.types].types, add);
+    else if (const TypeId type = sim.world().typeOf(search.only))
         add(type);
     if (search.holding.source == GoodsChoice::Source::Missing && search.job)
-        bits |= news::gained(stage.object(search.job).type) | news::drained(stage.object(search.job).type);
+        bits |= news::gained(sim.object(search.job).type) | news::drained(sim.object(search.job).type);
     if (search.centre.agent() || search.inSight)
         bits |= news::anything;
     if (failure.refused[reason::unreachable.index] + failure.refused[reason::unsafe.index] > 0)
@@ -79,29 +79,29 @@ std::uint64_t newsFor(const Stage& stage, const Failure& failure) {
     return bits;
 }
 
-void recheck(Stage& stage, AgentId agent, std::uint64_t news) {
-    for (Entry& entry : stage.editMind(agent).queue) {
-        if (entry.retryAt <= stage.now())
+void recheck(SimEditor& sim, AgentId agent, std::uint64_t news) {
+    for (Entry& entry : sim.editMind(agent).queue) {
+        if (entry.retryAt <= sim.now())
             continue;
         const bool mayWork = std::ranges::any_of(entry.failures, [&](const Failure& failure) {
-            return failure.search && (newsFor(stage, failure) & news) != 0 && !causeRemains(stage, agent, failure);
+            return failure.search && (newsFor(sim, failure) & news) != 0 && !causeRemains(sim, agent, failure);
         });
         if (mayWork) {
-            entry.retryAt = stage.now();
-            stage.alarms.set(agent, stage.now());
-            announceEntry(stage, agent, entry);
+            entry.retryAt = sim.now();
+            sim.alarms.set(agent, sim.now());
+            announceEntry(sim, agent, entry);
         }
     }
 }
 
 } // namespace
 
-Verdict permissionOf(const Stage& stage, AgentId agent, CategoryId category) {
-    const Mind& mind = stage.mind(agent);
+Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category) {
+    const Mind& mind = sim.mind(agent);
     Verdict verdict{Verdict::Kind::NotAllowed};
     if (mind.allows(category))
         return verdict;
-    if (mind.scaredUntil > stage.now()) {
+    if (mind.scaredUntil > sim.now()) {
         verdict.reason = reason::scared;
         verdict.until = mind.scaredUntil == never ? std::nullopt : std::optional(mind.scaredUntil);
         return verdict;
@@ -109,30 +109,30 @@ Verdict permissionOf(const Stage& stage, AgentId agent, CategoryId category) {
     verdict.reason = reason::offSchedule;
     std::optional<Tick> wait = category == category::scared ? std::nullopt : std::optional(0);
     if (mind.schedule)
-        wait = stage.rules.schedules[mind.schedule].untilAllowed(category, stage.scenario.clock.timeOfDay(stage.now()));
+        wait = sim.rules.schedules[mind.schedule].untilAllowed(category, sim.scenario.clock.timeOfDay(sim.now()));
     if (wait > 0)
-        verdict.until = stage.now() + *wait;
+        verdict.until = sim.now() + *wait;
     if (wait == 0)
-        for (const NeedId need : stage.typeOf(agent).needs)
-            if ((mind.lowNeeds >> need.index & 1) != 0 && stage.rules.needs[need].low->replaces == category)
-                return {Verdict::Kind::NotAllowed, stage.rules.needs[need].low->reason};
+        for (const NeedId need : sim.typeOf(agent).needs)
+            if ((mind.lowNeeds >> need.index & 1) != 0 && sim.rules.needs[need].low->replaces == category)
+                return {Verdict::Kind::NotAllowed, sim.rules.needs[need].low->reason};
     return verdict;
 }
 
-Verdict verdictOf(const Stage& stage, AgentId agent, const Entry& entry) {
-    const Mind& mind = stage.mind(agent);
+Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
+    const Mind& mind = sim.mind(agent);
     // A retry that only searches leaves the agent idle, and its entry failed.
     const bool retries = mind.status == Status::Idle && !entry.failures.empty();
     if (entry.serial == mind.running && !retries)
         return {Verdict::Kind::Running};
     if (!mind.allows(entry.rank.category))
-        return permissionOf(stage, agent, entry.rank.category);
+        return permissionOf(sim, agent, entry.rank.category);
     const Entry* running = mind.runningEntry();
     // Between its timer and its next try an entry has still failed, unless the cause has gone.
-    if (!entry.failures.empty() && (entry.retryAt > stage.now() || entry.serial == mind.running ||
-                                    causeRemains(stage, agent, entry.failures.back())))
+    if (!entry.failures.empty() &&
+        (entry.retryAt > sim.now() || entry.serial == mind.running || causeRemains(sim, agent, entry.failures.back())))
         return {Verdict::Kind::Failed, entry.failures.back().reason};
-    const bool isNext = nextEntry(stage, agent) == &entry;
+    const bool isNext = nextEntry(sim, agent) == &entry;
     // A job never ends, so what cannot make it yield does not go next.
     const bool waitsForEver =
         running && running->isJob && mind.allows(running->rank.category) && !outranks(entry, *running);
@@ -147,8 +147,8 @@ std::string nameOf(const Verdict& verdict, const Rules& rules) {
                                                       : "waiting_for_current";
 }
 
-const Entry* blockedEntryOf(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
+const Entry* blockedEntryOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
     if (mind.status != Status::Idle)
         return nullptr;
     // An entry that has not failed is about to be tried, and gives no reason yet.
@@ -158,122 +158,122 @@ const Entry* blockedEntryOf(const Stage& stage, AgentId agent) {
     return nullptr;
 }
 
-const Failure* failureOf(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
-    const Entry* blocked = blockedEntryOf(stage, agent);
+const Failure* failureOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
+    const Entry* blocked = blockedEntryOf(sim, agent);
     if (blocked)
         return &failuresOf(mind, *blocked).back();
     return mind.status == Status::Stuck && !mind.failures.empty() ? &mind.failures.back() : nullptr;
 }
 
-const Entry* nextEntry(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
+const Entry* nextEntry(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
     for (const Entry& entry : mind.queue)
-        if (entry.serial != mind.running && isReady(mind, entry, stage.now()))
+        if (entry.serial != mind.running && isReady(mind, entry, sim.now()))
             return &entry;
     return nullptr;
 }
 
-StateId currentState(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
-    const Entry* entry = blockedEntryOf(stage, agent);
+StateId currentState(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
+    const Entry* entry = blockedEntryOf(sim, agent);
     if (!entry)
-        entry = mind.isRunning() ? mind.runningEntry() : nextEntry(stage, agent);
+        entry = mind.isRunning() ? mind.runningEntry() : nextEntry(sim, agent);
     return entry ? entry->state : StateId();
 }
 
-Entry& enqueue(Stage& stage, AgentId agent, StateId state, Ref target, Rank rank) {
-    Entry* entry = findEntry(stage.editMind(agent), state, target);
+Entry& enqueue(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank rank) {
+    Entry* entry = findEntry(sim.editMind(agent), state, target);
     if (!entry)
-        entry = &addEntry(stage, agent, state, target, rank, stage.actor);
+        entry = &addEntry(sim, agent, state, target, rank, sim.actor);
     if (!entry->asked || rank.priority > entry->asked->priority)
         entry->asked = rank;
     if (rank.priority > entry->rank.priority) {
         entry->rank = rank;
-        entry->queued = stage.actor;
+        entry->queued = sim.actor;
     }
-    return resort(stage, agent, entry->serial);
+    return resort(sim, agent, entry->serial);
 }
 
-void promote(Stage& stage, AgentId agent, std::int32_t serial) {
-    Mind& mind = stage.editMind(agent);
+void promote(SimEditor& sim, AgentId agent, std::int32_t serial) {
+    Mind& mind = sim.editMind(agent);
     Entry& entry = withSerial(mind, serial);
     entry.serial = -mind.nextSerial++;
     entry.retryAt = 0;
-    resort(stage, agent, entry.serial);
+    resort(sim, agent, entry.serial);
 }
 
-void dequeue(Stage& stage, AgentId agent, std::int32_t serial) {
-    Mind& mind = stage.editMind(agent);
+void dequeue(SimEditor& sim, AgentId agent, std::int32_t serial) {
+    Mind& mind = sim.editMind(agent);
     const auto entry = std::ranges::find(mind.queue, serial, &Entry::serial);
     const Event event{.kind = EventKind::Dequeued, .agent = agent, .state = entry->state, .subject = entry->target};
     mind.queue.erase(entry);
     mind.queue.shrink_to_fit();
-    stage.awaited[agent.index] = awaitedNews(stage, agent);
-    stage.announce(event);
+    sim.awaited[agent.index] = awaitedNews(sim, agent);
+    sim.announce(event);
 }
 
-void followNeed(Stage& stage, AgentId agent, StateId state, NeedId need, std::optional<Rank> rank) {
-    Mind& mind = stage.editMind(agent);
+void followNeed(SimEditor& sim, AgentId agent, StateId state, NeedId need, std::optional<Rank> rank) {
+    Mind& mind = sim.editMind(agent);
     Entry* entry = findEntry(mind, state, {});
     if (!entry && !rank)
         return;
     const bool isNew = !entry;
     if (isNew)
-        entry = &addEntry(stage, agent, state, {}, *rank, {stage.now(), agent.index, Stamp::By::Agent});
+        entry = &addEntry(sim, agent, state, {}, *rank, {sim.now(), agent.index, Stamp::By::Agent});
     const bool runs = entry->serial == mind.running;
     if (rank || !runs)
         entry->need = rank ? need : NeedId();
     if (entry->asked && (!rank || entry->asked->priority >= rank->priority))
         rank = entry->asked;
     if (!rank && !runs)
-        return dequeue(stage, agent, entry->serial);
+        return dequeue(sim, agent, entry->serial);
     if (isNew || (rank && *rank != entry->rank && (!runs || rank->priority > entry->rank.priority))) {
         entry->rank = *rank;
-        resort(stage, agent, entry->serial);
+        resort(sim, agent, entry->serial);
     }
 }
 
-bool shouldYield(Stage& stage, AgentId agent) {
-    Mind& mind = stage.editMind(agent);
+bool shouldYield(SimEditor& sim, AgentId agent) {
+    Mind& mind = sim.editMind(agent);
     const Entry& running = *mind.runningEntry();
     if (!mind.allows(running.rank.category))
         return true;
     for (Entry& entry : mind.queue) {
         if (&entry == &running)
             break;
-        if (!outranks(entry, running) || !isReady(mind, entry, stage.now()))
+        if (!outranks(entry, running) || !isReady(mind, entry, sim.now()))
             continue;
         // Nobody gets out of bed for a try that is bound to fail as the last one did.
-        const auto remains = [&](const Failure& failure) { return causeRemains(stage, agent, failure); };
+        const auto remains = [&](const Failure& failure) { return causeRemains(sim, agent, failure); };
         if (!entry.onlySearched || entry.failures.empty() || !std::ranges::all_of(entry.failures, remains))
             return true;
-        block(stage, agent, entry);
+        block(sim, agent, entry);
     }
     return false;
 }
 
-void block(Stage& stage, AgentId agent, Entry& entry) {
+void block(SimEditor& sim, AgentId agent, Entry& entry) {
     constexpr int mostDoublings = 20;
-    const Settings& settings = stage.rules.settings;
+    const Settings& settings = sim.rules.settings;
     if (entry.tries == 0)
-        entry.failingSince = stage.now();
+        entry.failingSince = sim.now();
     const std::int64_t wait = std::int64_t{settings.firstRetry} << entry.tries;
     entry.tries = static_cast<std::uint8_t>(std::min(entry.tries + 1, mostDoublings));
-    entry.retryAt = stage.now() + static_cast<Tick>(std::min<std::int64_t>(wait, settings.longestRetry));
+    entry.retryAt = sim.now() + static_cast<Tick>(std::min<std::int64_t>(wait, settings.longestRetry));
     // News that came between a search and the end of its state found no blocked entry to wake.
     if (const Failure& last = entry.failures.back();
-        last.search && last.tick < stage.world().newsHeardAt && !causeRemains(stage, agent, last))
-        entry.retryAt = stage.now() + 1;
-    stage.awaited[agent.index] = awaitedNews(stage, agent);
-    announceEntry(stage, agent, entry);
+        last.search && last.tick < sim.world().newsHeardAt && !causeRemains(sim, agent, last))
+        entry.retryAt = sim.now() + 1;
+    sim.awaited[agent.index] = awaitedNews(sim, agent);
+    announceEntry(sim, agent, entry);
 }
 
-void recheckBlocked(Stage& stage) {
-    const std::uint64_t news = std::exchange(stage.editWorld().news, 0) | news::anything;
-    const std::vector<Pos> openings = std::exchange(stage.editWorld().openings, {});
+void recheckBlocked(SimEditor& sim) {
+    const std::uint64_t news = std::exchange(sim.editWorld().news, 0) | news::anything;
+    const std::vector<Pos> openings = std::exchange(sim.editWorld().openings, {});
     if (news != news::anything)
-        stage.editWorld().newsHeardAt = stage.now();
+        sim.editWorld().newsHeardAt = sim.now();
     // A tile that opened can help only those who can walk to it.
     std::vector<std::uint32_t> regions;
     const auto hearsOfOpenings = [&](AgentId agent) {
@@ -281,25 +281,25 @@ void recheckBlocked(Stage& stage) {
             return true;
         if (regions.empty()) {
             for (const Pos at : openings)
-                regions.push_back(stage.navigator().region(at, Passage::Any));
+                regions.push_back(sim.navigator().region(at, Passage::Any));
             std::ranges::sort(regions);
         }
-        return std::ranges::binary_search(regions, stage.navigator().region(stage.body(agent).at, Passage::Any));
+        return std::ranges::binary_search(regions, sim.navigator().region(sim.body(agent).at, Passage::Any));
     };
-    for (std::size_t i = 0; i < stage.awaited.size(); ++i) {
-        std::uint64_t heard = stage.awaited[i] & news;
+    for (std::size_t i = 0; i < sim.awaited.size(); ++i) {
+        std::uint64_t heard = sim.awaited[i] & news;
         if ((heard & news::opened) != 0 && !hearsOfOpenings(AgentId(i)))
             heard &= ~news::opened;
         if (heard != 0)
-            recheck(stage, AgentId(i), heard);
+            recheck(sim, AgentId(i), heard);
     }
 }
 
-std::uint64_t awaitedNews(const Stage& stage, AgentId agent) {
+std::uint64_t awaitedNews(const SimView& sim, AgentId agent) {
     std::uint64_t bits = 0;
-    for (const Entry& entry : stage.mind(agent).queue)
+    for (const Entry& entry : sim.mind(agent).queue)
         for (const Failure& failure : entry.failures)
-            bits |= failure.search ? newsFor(stage, failure) : 0;
+            bits |= failure.search ? newsFor(sim, failure) : 0;
     return bits;
 }
 

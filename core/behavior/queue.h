@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_editor.h"
 
 namespace reeve {
 
@@ -23,42 +23,42 @@ struct Verdict {
     std::optional<Tick> until;
 };
 
-Verdict verdictOf(const Stage& stage, AgentId agent, const Entry& entry);
+Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry);
 /// As in the contract: `running`, `depleted`, `off_schedule`…
 std::string nameOf(const Verdict& verdict, const Rules& rules);
 
 /// Why the agent may not do a category now. `reason` is nothing if it may.
-Verdict permissionOf(const Stage& stage, AgentId agent, CategoryId category);
+Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category);
 
 /// The entry whose failure is an idle agent's reason, and the failure behind an idle or stuck agent's reason. Null if
 /// the reason is no failure.
-const Entry* blockedEntryOf(const Stage& stage, AgentId agent);
-const Failure* failureOf(const Stage& stage, AgentId agent);
+const Entry* blockedEntryOf(const SimView& sim, AgentId agent);
+const Failure* failureOf(const SimView& sim, AgentId agent);
 
 /// The entry that a free agent would start now.
-const Entry* nextEntry(const Stage& stage, AgentId agent);
+const Entry* nextEntry(const SimView& sim, AgentId agent);
 
 /// The state that runs, or whose failure is the reason, or that starts at the next tick.
-StateId currentState(const Stage& stage, AgentId agent);
+StateId currentState(const SimView& sim, AgentId agent);
 
 // For the engine.
 
 /// Queues a state once: an entry that is already there keeps the higher priority. The reference lasts until the queue
 /// next changes.
-Entry& enqueue(Stage& stage, AgentId agent, StateId state, Ref target, Rank rank);
+Entry& enqueue(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank rank);
 /// Puts an entry that is not running before all others of its priority, and unblocks it.
-void promote(Stage& stage, AgentId agent, std::int32_t serial);
+void promote(SimEditor& sim, AgentId agent, std::int32_t serial);
 /// Removes an entry that is not running.
-void dequeue(Stage& stage, AgentId agent, std::int32_t serial);
+void dequeue(SimEditor& sim, AgentId agent, std::int32_t serial);
 /// Makes the entry of a state follow what a need calls for: `rank`, or nothing.
-void followNeed(Stage& stage, AgentId agent, StateId state, NeedId need, std::optional<Rank> rank);
+void followNeed(SimEditor& sim, AgentId agent, StateId state, NeedId need, std::optional<Rank> rank);
 /// Whether the running state should yield at a pause point.
-bool shouldYield(Stage& stage, AgentId agent);
+bool shouldYield(SimEditor& sim, AgentId agent);
 /// Blocks an entry after a failed try, for longer each time.
-void block(Stage& stage, AgentId agent, Entry& entry);
+void block(SimEditor& sim, AgentId agent, Entry& entry);
 /// Unblocks the entries whose cause has gone, among those that `World::news` concerns.
-void recheckBlocked(Stage& stage);
+void recheckBlocked(SimEditor& sim);
 /// The news that could unblock one of the agent's entries.
-std::uint64_t awaitedNews(const Stage& stage, AgentId agent);
+std::uint64_t awaitedNews(const SimView& sim, AgentId agent);
 
 } // namespace reeve

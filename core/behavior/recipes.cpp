@@ -8,69 +8,72 @@ namespace {
 
 constexpr std::uint32_t recipeThrow = 1;
 
-const Recipe* recipeOf(const Stage& stage, ObjectId id) {
-    const std::optional<Recipe>& recipe = stage.typeOf(id).recipe;
-    return recipe && !stage.object(id).removed ? &*recipe : nullptr;
+const Recipe* recipeOf(const SimView& sim, ObjectId id) {
+    const std::optional<Recipe>& recipe = sim.typeOf(id).recipe;
+    return recipe && !sim.object(id).removed ? &*recipe : nullptr;
 }
 
 } // namespace
 
-bool hasInputs(const Stage& stage, ObjectId id) {
-    const Recipe* recipe = recipeOf(stage, id);
+bool hasInputs(const SimView& sim, ObjectId id) {
+    const Recipe* recipe = recipeOf(sim, id);
     return recipe && std::ranges::all_of(recipe->inputs, [&](const Recipe::Input& input) {
-               return stage.object(id).stock.count(input.goods) >= input.count;
+               return sim.object(id).stock.count(input.goods) >= input.count;
            });
 }
 
-GoodSet missingInputs(const Stage& stage, ObjectId id) {
+GoodSet missingInputs(const SimView& sim, ObjectId id) {
     GoodSet missing;
-    if (const Recipe* recipe = recipeOf(stage, id))
+    if (const Recipe* recipe = recipeOf(sim, id))
         for (const Recipe::Input& input : recipe->inputs)
-            if (stage.object(id).stock.count(input.goods) < input.count)
+            if (sim.object(id).stock.count(input.goods) < input.count)
                 missing |= input.goods;
     return missing;
 }
 
-int shortfall(const Stage& stage, ObjectId id, GoodId good) {
-    if (const Recipe* recipe = recipeOf(stage, id))
+int shortfall(const SimView& sim, ObjectId id, GoodId good) {
+    if (const Recipe* recipe = recipeOf(sim, id))
         for (const Recipe::Input& input : recipe->inputs)
             if (input.goods[good.index])
                 return static_cast<int>(std::clamp<std::int64_t>(std::int64_t{input.count} * recipe->batch -
-                                                                     stage.object(id).stock.count(input.goods),
+                                                                     sim.object(id).stock.count(input.goods),
                                                                  0, limits::stock));
     return 0;
 }
 
-bool lacksRoomToWork(const Stage& stage, ObjectId id) {
-    const Recipe* recipe = recipeOf(stage, id);
+bool lacksRoomToWork(const SimView& sim, ObjectId id) {
+    const Recipe* recipe = recipeOf(sim, id);
     if (!recipe)
         return false;
     std::int64_t growth = recipe->outputs.total();
     for (const Recipe::Input& input : recipe->inputs)
         growth -= input.count;
-    return growth > stage.object(id).room();
+    return growth > sim.object(id).room();
 }
 
-Search roomSearch(const Stage& stage, ObjectId id) {
-    const Recipe* recipe = recipeOf(stage, id);
+Search roomSearch(const SimView& sim, ObjectId id) {
+    const Recipe* recipe = recipeOf(sim, id);
     return {.only = id, .needsRoom = true, .needsRoomToWork = recipe && recipe->worked};
 }
 
-bool isFull(const Stage& stage, ObjectId id, const Search& search) {
-    if (search.needsRoomToWork && hasInputs(stage, id))
-        return lacksRoomToWork(stage, id);
-    return search.needsRoom && stage.object(id).room() == 0;
+bool isFull(const SimView& sim, ObjectId id, const Search& search) {
+    if (search.needsRoomToWork && hasInputs(sim, id))
+        return lacksRoomToWork(sim, id);
+    return search.needsRoom && sim.object(id).room() == 0;
 }
 
-void finishRecipe(Stage& stage, ObjectId id) {
-    const Recipe& recipe = *recipeOf(stage, id);
+void finishRecipe(SimEditor& sim, ObjectId id) {
+    const Recipe& recipe = *recipeOf(sim, id);
     const auto change = [&](GoodId good, int amount) {
-        addStock(stage, id, good, amount);
-        book(stage, good, amount, id);
+        addStock(sim, id, good, amount);
+        book(sim, good, amount, id);
+        if (amount > 0 && !sim.typeOf(id).isResource())
+            sim.announce(
+                {.kind = EventKind::Output, .agent = sim.actingAgent(), .subject = id, .good = good, .amount = amount});
     };
     for (const Recipe::Input& input : recipe.inputs) {
         int owed = input.count;
-        for (const GoodCount& held : Goods(stage.object(id).stock)) {
+        for (const GoodCount& held : Goods(sim.object(id).stock)) {
             const int used = input.goods[held.good.index] ? std::min(owed, held.count) : 0;
             change(held.good, -used);
             owed -= used;
@@ -79,35 +82,35 @@ void finishRecipe(Stage& stage, ObjectId id) {
     for (const GoodCount& output : recipe.outputs)
         change(output.good, output.count);
     if (recipe.becomes)
-        transformObject(stage, id, recipe.becomes);
-    if (stage.object(id).readyAt != never) {
-        stage.recipeTimers.erase({stage.object(id).readyAt, id});
-        stage.editObject(id).readyAt = never;
+        transformObject(sim, id, recipe.becomes);
+    if (sim.object(id).readyAt != never) {
+        sim.recipeTimers.erase({sim.object(id).readyAt, id});
+        sim.editObject(id).readyAt = never;
     }
-    tendRecipe(stage, id);
+    tendRecipe(sim, id);
 }
 
-void tendRecipe(Stage& stage, ObjectId id) {
-    const Recipe* recipe = recipeOf(stage, id);
-    const bool canRun = recipe && !recipe->worked && hasInputs(stage, id) && !lacksRoomToWork(stage, id);
-    const Tick readyAt = stage.object(id).readyAt;
+void tendRecipe(SimEditor& sim, ObjectId id) {
+    const Recipe* recipe = recipeOf(sim, id);
+    const bool canRun = recipe && !recipe->worked && hasInputs(sim, id) && !lacksRoomToWork(sim, id);
+    const Tick readyAt = sim.object(id).readyAt;
     if (canRun == (readyAt != never))
         return;
-    stage.recipeTimers.erase({readyAt, id});
-    stage.editObject(id).readyAt = never;
+    sim.recipeTimers.erase({readyAt, id});
+    sim.editObject(id).readyAt = never;
     if (canRun) {
         const auto [least, most] = recipe->ticks;
-        const auto extra = chance(stage.scenario.seed, id.index, stage.now(), recipeThrow) % (most - least + 1);
-        stage.editObject(id).readyAt = stage.now() + least + static_cast<Tick>(extra);
-        stage.recipeTimers.emplace(stage.object(id).readyAt, id);
+        const auto extra = chance(sim.scenario.seed, id.index, sim.now(), recipeThrow) % (most - least + 1);
+        sim.editObject(id).readyAt = sim.now() + least + static_cast<Tick>(extra);
+        sim.recipeTimers.emplace(sim.object(id).readyAt, id);
     }
 }
 
-void finishDueRecipes(Stage& stage) {
-    while (!stage.recipeTimers.empty() && stage.recipeTimers.begin()->first <= stage.now()) {
-        const ObjectId id = stage.recipeTimers.begin()->second;
-        stage.actor = {stage.now(), id.index, Stamp::By::Recipe};
-        finishRecipe(stage, id);
+void finishDueRecipes(SimEditor& sim) {
+    while (!sim.recipeTimers.empty() && sim.recipeTimers.begin()->first <= sim.now()) {
+        const ObjectId id = sim.recipeTimers.begin()->second;
+        sim.actor = {sim.now(), id.index, Stamp::By::Recipe};
+        finishRecipe(sim, id);
     }
 }
 

@@ -10,30 +10,30 @@
 namespace reeve {
 namespace {
 
-void popFrame(Stage& stage, AgentId agent) {
-    Mind& mind = stage.editMind(agent);
+void popFrame(SimEditor& sim, AgentId agent) {
+    Mind& mind = sim.editMind(agent);
     for (const std::size_t first = mind.stack.back().firstSlot; mind.variables.size() > first;
          mind.variables.pop_back())
         if (mind.variables.back().claimed)
-            release(stage, agent, mind.variables.size() - 1);
+            release(sim, agent, mind.variables.size() - 1);
     mind.stack.pop_back();
 }
 
 /// Whatever the action had under way is off: a step not finished is not taken.
-void abandonAction(Stage& stage, AgentId agent) {
-    Mind& mind = stage.editMind(agent);
-    Body& body = stage.editBody(agent);
+void abandonAction(SimEditor& sim, AgentId agent) {
+    Mind& mind = sim.editMind(agent);
+    Body& body = sim.editBody(agent);
     if (std::exchange(body.next, body.at) != body.at)
-        stage.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(body.at)});
+        sim.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(body.at)});
     mind.heldResult.reset();
-    mind.progressAt = std::min(mind.progressAt, stage.now());
+    mind.progressAt = std::min(mind.progressAt, sim.now());
     mind.record = {};
 }
 
 class Runner {
 public:
-    Runner(Stage& stage, AgentId agent)
-        : stage_(stage), rules_(stage.rules), agent_(agent), mind_(stage.editMind(agent)), context_(stage, agent) {}
+    Runner(SimEditor& sim, AgentId agent)
+        : sim_(sim), rules_(sim.rules), agent_(agent), mind_(sim.editMind(agent)), context_(sim, agent) {}
 
     void start(StateId state, Ref target) { enter(open(state, {.ref = target})); }
 
@@ -42,15 +42,15 @@ public:
             return leave(*mind_.heldResult);
         const Outcome outcome = rules_[mind_.stack.back().node].action->run(context_);
         if (outcome.kind == Outcome::Kind::Running)
-            mind_.actionAt = std::max(outcome.wakeAt, stage_.now() + 1);
+            mind_.actionAt = std::max(outcome.wakeAt, sim_.now() + 1);
         else
             leave(outcome.kind == Outcome::Kind::Success);
     }
 
     /// Goes on with the innermost `on_yield` node that has not been used, or ends the state.
     void yield() {
-        abandonAction(stage_, agent_);
-        for (; mind_.isRunning(); popFrame(stage_, agent_)) {
+        abandonAction(sim_, agent_);
+        for (; mind_.isRunning(); popFrame(sim_, agent_)) {
             StackFrame& frame = mind_.stack.back();
             const NodeId wayOut = rules_[frame.node].onYield;
             if (wayOut && !std::exchange(frame.yielding, true))
@@ -58,7 +58,7 @@ public:
             if (mind_.stack.size() == 1)
                 break;
         }
-        endState(stage_, agent_, Ending::Yield);
+        endState(sim_, agent_, Ending::Yield);
     }
 
 private:
@@ -113,20 +113,20 @@ private:
             frame.node = id;
             frame.activities = around.activities | rules_.states[node->owner].activity | node->activity;
             frame.pausesAlways = around.pausesAlways || node->pause == Node::Pause::Always;
-            if (stage_.wants(EventKind::Enter))
-                stage_.announce({.kind = EventKind::Enter,
-                                 .agent = agent_,
-                                 .node = id,
-                                 .subject = context_.slot(node->argument).ref,
-                                 .amount = static_cast<int>(depth)});
+            if (sim_.wants(EventKind::Enter))
+                sim_.announce({.kind = EventKind::Enter,
+                               .agent = agent_,
+                               .node = id,
+                               .subject = context_.slot(node->argument).ref,
+                               .amount = static_cast<int>(depth)});
             if (node->action)
                 break;
         }
-        mind_.enteredAt = stage_.now();
-        mind_.actionAt = stage_.now() + 1;
+        mind_.enteredAt = sim_.now();
+        mind_.actionAt = sim_.now() + 1;
         // An agent with no health left dies at the end of this visit.
-        if (mind_.stack.back().activities != mind_.activities && !review(stage_, agent_))
-            return void(mind_.reviewAt = stage_.now());
+        if (mind_.stack.back().activities != mind_.activities && !review(sim_, agent_))
+            return void(mind_.reviewAt = sim_.now());
         const Outcome outcome = node->action->run(context_);
         if (outcome.kind == Outcome::Kind::Running)
             mind_.actionAt = std::max(outcome.wakeAt, mind_.actionAt);
@@ -138,37 +138,38 @@ private:
 
     /// Whether the running job's building has just been made into something with another job.
     bool jobIsDone() const {
-        if (stage_.transformed.empty())
+        if (sim_.deferred.transformed.empty())
             return false;
         const Entry& entry = *mind_.runningEntry();
         const ObjectId building = entry.target.object();
-        return entry.isJob && !stage_.object(building).removed && std::ranges::count(stage_.transformed, building) > 0;
+        return entry.isJob && !sim_.object(building).removed &&
+               std::ranges::count(sim_.deferred.transformed, building) > 0;
     }
 
     /// Ends the job at once if the building no longer has it, lest the agent start it again in this tick.
     void finishJob() {
         const StateId state = mind_.runningEntry()->state;
         const ObjectId building = mind_.runningEntry()->target.object();
-        endState(stage_, agent_, Ending::Success);
-        if (const std::optional<JobDef>& job = stage_.typeOf(building).job; !job || job->state != state)
-            endJobs(stage_, agent_, building, reason::noOrders);
+        endState(sim_, agent_, Ending::Success);
+        if (const std::optional<JobDef>& job = sim_.typeOf(building).job; !job || job->state != state)
+            endJobs(sim_, agent_, building, reason::noOrders);
     }
 
     void leave(bool succeeded) {
-        abandonAction(stage_, agent_);
+        abandonAction(sim_, agent_);
         if (jobIsDone())
             return finishJob();
-        for (bool atPausePoint = false;; popFrame(stage_, agent_)) {
+        for (bool atPausePoint = false;; popFrame(sim_, agent_)) {
             const NodeId id = mind_.stack.back().node;
             const Node& node = rules_[id];
             const std::vector<Edge>& edges = succeeded ? node.onSuccess : node.onFailure;
             const Edge* edge = choose(edges);
-            if (stage_.wants(EventKind::Leave))
-                stage_.announce({.kind = EventKind::Leave,
-                                 .agent = agent_,
-                                 .node = id,
-                                 .ending = succeeded ? Ending::Success : Ending::Fail,
-                                 .amount = edge ? static_cast<int>(edge - edges.data()) : -1});
+            if (sim_.wants(EventKind::Leave))
+                sim_.announce({.kind = EventKind::Leave,
+                               .agent = agent_,
+                               .node = id,
+                               .ending = succeeded ? Ending::Success : Ending::Fail,
+                               .amount = edge ? static_cast<int>(edge - edges.data()) : -1});
             if (edge)
                 assign(edge->assignments);
             atPausePoint = atPausePoint || node.pause == Node::Pause::After;
@@ -177,21 +178,21 @@ private:
             if (mind_.stack.back().yielding)
                 return yield();
             if (edge && edge->succeeds == false && succeeded)
-                recordFailure(stage_, agent_, {.reason = reason::gaveUp});
+                recordFailure(sim_, agent_, {.reason = reason::gaveUp});
             succeeded = edge ? edge->succeeds.value_or(succeeded) : succeeded;
             if (mind_.stack.size() == 1)
-                return endState(stage_, agent_, succeeded ? Ending::Success : Ending::Fail);
+                return endState(sim_, agent_, succeeded ? Ending::Success : Ending::Fail);
         }
     }
 
     bool yieldsAtPause() {
         // The action may just have changed a need, and with it the queue.
-        if (mind_.reviewAt <= stage_.now() && !review(stage_, agent_))
+        if (mind_.reviewAt <= sim_.now() && !review(sim_, agent_))
             return true;
-        return shouldYield(stage_, agent_);
+        return shouldYield(sim_, agent_);
     }
 
-    Stage& stage_;
+    SimEditor& sim_;
     const Rules& rules_;
     AgentId agent_;
     Mind& mind_;
@@ -200,53 +201,53 @@ private:
 
 } // namespace
 
-void startEntry(Stage& stage, AgentId agent, const Entry& entry) {
-    Mind& mind = stage.editMind(agent);
+void startEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
+    Mind& mind = sim.editMind(agent);
     mind.running = entry.serial;
     mind.acted = mind.askedGuard = mind.failuresStale = false;
-    mind.progressAt = stage.now();
-    stage.announce(
+    mind.progressAt = sim.now();
+    sim.announce(
         {.kind = EventKind::Start, .agent = agent, .state = entry.state, .subject = entry.target, .rank = entry.rank});
-    const GoodCount load = stage.body(agent).load;
+    const GoodCount load = sim.body(agent).load;
     if (entry.isJob && load.count > 0 &&
-        !stage.goodsOf({GoodsChoice::Source::Job}, entry.target.object())[load.good.index])
-        dropLoad(stage, agent);
-    Runner(stage, agent).start(entry.state, entry.target);
+        !sim.goodsOf({GoodsChoice::Source::Job}, entry.target.object())[load.good.index])
+        dropLoad(sim, agent);
+    Runner(sim, agent).start(entry.state, entry.target);
 }
 
-void advance(Stage& stage, AgentId agent) {
-    Runner(stage, agent).advance();
+void advance(SimEditor& sim, AgentId agent) {
+    Runner(sim, agent).advance();
 }
 
-void yield(Stage& stage, AgentId agent) {
-    Runner(stage, agent).yield();
+void yield(SimEditor& sim, AgentId agent) {
+    Runner(sim, agent).yield();
 }
 
-void endState(Stage& stage, AgentId agent, Ending ending) {
-    Mind& mind = stage.editMind(agent);
+void endState(SimEditor& sim, AgentId agent, Ending ending) {
+    Mind& mind = sim.editMind(agent);
     if (!mind.isRunning())
         return;
-    abandonAction(stage, agent);
+    abandonAction(sim, agent);
     while (mind.isRunning())
-        popFrame(stage, agent);
+        popFrame(sim, agent);
     Entry& entry = *mind.runningEntry();
     CompactVector<Failure> failures = std::exchange(mind.failures, {});
     mind.running = 0;
     mind.actionAt = never;
     mind.walk = {};
-    mind.reviewAt = stage.now();
-    stage.announce({.kind = EventKind::End,
-                    .agent = agent,
-                    .state = entry.state,
-                    .subject = entry.target,
-                    .ending = ending,
-                    .reason = ending == Ending::Fail ? failures.back().reason : ReasonId()});
+    mind.reviewAt = sim.now();
+    sim.announce({.kind = EventKind::End,
+                  .agent = agent,
+                  .state = entry.state,
+                  .subject = entry.target,
+                  .ending = ending,
+                  .reason = ending == Ending::Fail ? failures.back().reason : ReasonId()});
     if (ending == Ending::Fail) {
         entry.onlySearched = !mind.askedGuard && !mind.acted;
         entry.failures = std::move(failures);
-        block(stage, agent, entry);
+        block(sim, agent, entry);
     } else if (ending == Ending::Success && !entry.isJob) {
-        dequeue(stage, agent, entry.serial);
+        dequeue(sim, agent, entry.serial);
     } else if (ending == Ending::Success) {
         entry.tries = 0;
         entry.failures = {};

@@ -21,15 +21,15 @@ Survey concluded(Survey result) {
     return result;
 }
 
-Survey surveyOf(const Stage& stage, AgentId agent, const Search& search, bool anyWillDo) {
-    const Filters filters(stage, agent, search);
+Survey surveyOf(const SimView& sim, AgentId agent, const Search& search, bool anyWillDo) {
+    const Filters filters(sim, agent, search);
     if (filters.nothingNeeded())
         return {.reason = reason::nothingNeeded};
     if (search.types)
-        return surveyOfTypes(stage, filters, anyWillDo);
+        return surveyOfTypes(sim, filters, anyWillDo);
     Survey result;
     if (search.safeTile)
-        tally(result, nearestSafeTile(stage, agent) ? ReasonId() : reason::unreachable);
+        tally(result, nearestSafeTile(sim, agent) ? ReasonId() : reason::unreachable);
     else
         tally(result, filters.refusal(search.only));
     return concluded(result);
@@ -37,9 +37,9 @@ Survey surveyOf(const Stage& stage, AgentId agent, const Search& search, bool an
 
 } // namespace
 
-Survey searching::surveyOfTypes(const Stage& stage, const Filters& filters, bool anyWillDo) {
+Survey searching::surveyOfTypes(const SimView& sim, const Filters& filters, bool anyWillDo) {
     const std::optional<SurveyMemo::Key> key = filters.memoKey();
-    if (const Survey* known = key ? stage.memo().find(*key) : nullptr; known && (anyWillDo || known->reason))
+    if (const Survey* known = key ? sim.memo().find(*key) : nullptr; known && (anyWillDo || known->reason))
         return *known;
     Survey result;
     // Objects far from the centre are counted without being looked at.
@@ -52,45 +52,45 @@ Survey searching::surveyOfTypes(const Stage& stage, const Filters& filters, bool
     result.refused[reason::outOfRadius.index] += unseen;
     result = concluded(result);
     if (key)
-        stage.memo().keep(*key, result);
+        sim.memo().keep(*key, result);
     return result;
 }
 
-Survey survey(const Stage& stage, AgentId agent, const Search& search, FunctionRef<void(Ref, ReasonId)> each) {
-    const Filters filters(stage, agent, search);
+Survey survey(const SimView& sim, AgentId agent, const Search& search, FunctionRef<void(Ref, ReasonId)> each) {
+    const Filters filters(sim, agent, search);
     if (search.only)
         each(search.only, filters.refusal(search.only));
     if (search.types && !filters.nothingNeeded())
-        filters.forEachCandidate(stage.world().bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
+        filters.forEachCandidate(sim.world().bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
             each(candidate, known ? known : filters.refusal(candidate));
         });
-    return survey(stage, agent, search);
+    return survey(sim, agent, search);
 }
 
-Survey survey(const Stage& stage, AgentId agent, const Search& search) {
-    return surveyOf(stage, agent, search, false);
+Survey survey(const SimView& sim, AgentId agent, const Search& search) {
+    return surveyOf(sim, agent, search, false);
 }
 
-ReasonId refusalOf(const Stage& stage, AgentId agent, const Search& search, Ref candidate) {
-    return Filters(stage, agent, search).refusal(candidate);
+ReasonId refusalOf(const SimView& sim, AgentId agent, const Search& search, Ref candidate) {
+    return Filters(sim, agent, search).refusal(candidate);
 }
 
-ReasonId obstacleOf(const Stage& stage, AgentId agent, const Search& search) {
+ReasonId obstacleOf(const SimView& sim, AgentId agent, const Search& search) {
     if (!search.only)
-        return surveyOf(stage, agent, search, true).reason;
-    const Filters filters(stage, agent, search);
+        return surveyOf(sim, agent, search, true).reason;
+    const Filters filters(sim, agent, search);
     return filters.nothingNeeded() ? reason::nothingNeeded : filters.refusal(search.only);
 }
 
-GoodSet wantedGoods(const Stage& stage, AgentId agent, const Search& search, TypeId from) {
-    return Filters(stage, agent, search).goodsFrom(from);
+GoodSet wantedGoods(const SimView& sim, AgentId agent, const Search& search, TypeId from) {
+    return Filters(sim, agent, search).goodsFrom(from);
 }
 
-bool wantsGood(const Stage& stage, AgentId agent, const Search& search, TypeId from, GoodId good) {
-    const GoodCount load = stage.body(agent).load;
-    return stage.includes(search.holding, search.job, good) &&
-           (!search.offered || stage.rules.types[from].offers[good.index]) &&
-           (!search.toCarry || load.count == 0 || load.good == good || startsEmptyHanded(stage, agent, search.job));
+bool wantsGood(const SimView& sim, AgentId agent, const Search& search, TypeId from, GoodId good) {
+    const GoodCount load = sim.body(agent).load;
+    return sim.includes(search.holding, search.job, good) &&
+           (!search.offered || sim.rules.types[from].offers[good.index]) &&
+           (!search.toCarry || load.count == 0 || load.good == good || startsEmptyHanded(sim, agent, search.job));
 }
 
 } // namespace reeve

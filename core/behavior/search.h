@@ -10,7 +10,7 @@
 
 namespace reeve {
 
-class Stage;
+class SimView;
 
 /// What an agent asks of the world: candidates, and the filters that they must pass. Finding, walking, taking,
 /// putting and working all ask in this form, so one piece of code decides, rechecks and explains.
@@ -70,21 +70,21 @@ struct Failure {
 
 /// Passes every candidate through the filters. `each` hears the filter that refused it, or nothing if it passed.
 /// This only reads, as do the functions below.
-Survey survey(const Stage& stage, AgentId agent, const Search& search, FunctionRef<void(Ref, ReasonId)> each);
-Survey survey(const Stage& stage, AgentId agent, const Search& search);
+Survey survey(const SimView& sim, AgentId agent, const Search& search, FunctionRef<void(Ref, ReasonId)> each);
+Survey survey(const SimView& sim, AgentId agent, const Search& search);
 
 /// The filter that refuses one candidate, or nothing.
-ReasonId refusalOf(const Stage& stage, AgentId agent, const Search& search, Ref candidate);
+ReasonId refusalOf(const SimView& sim, AgentId agent, const Search& search, Ref candidate);
 
 /// The reason of `survey`, found with less work.
-ReasonId obstacleOf(const Stage& stage, AgentId agent, const Search& search);
+ReasonId obstacleOf(const SimView& sim, AgentId agent, const Search& search);
 
 /// The passing candidate that is nearest by walking from `origin`; a tie goes to the lower y, then the lower x.
-Ref nearest(const Stage& stage, AgentId agent, const Search& search, Ref origin);
+Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin);
 
 /// The goods that the search would accept from an object of this type.
-GoodSet wantedGoods(const Stage& stage, AgentId agent, const Search& search, TypeId from);
+GoodSet wantedGoods(const SimView& sim, AgentId agent, const Search& search, TypeId from);
 /// Whether one good is among them, found with less work.
-bool wantsGood(const Stage& stage, AgentId agent, const Search& search, TypeId from, GoodId good);
+bool wantsGood(const SimView& sim, AgentId agent, const Search& search, TypeId from, GoodId good);
 
 } // namespace reeve

@@ -6,11 +6,11 @@
 namespace reeve {
 
 Ref Viewpoint::resolve(const Subject& subject) const {
-    return subject.slot ? slot(subject.slot).ref : stage_.find(subject.id);
+    return subject.slot ? slot(subject.slot).ref : sim_.find(subject.id);
 }
 
 std::uint32_t Viewpoint::roll(std::uint32_t purpose, std::uint32_t count) const {
-    return static_cast<std::uint32_t>(chance(stage_.scenario.seed, agent_.index, now(), purpose) % count);
+    return static_cast<std::uint32_t>(chance(sim_.scenario.seed, agent_.index, now(), purpose) % count);
 }
 
 } // namespace reeve

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 
 namespace reeve {
 
@@ -10,16 +10,16 @@ struct Subject;
 /// agent at all.
 class Viewpoint {
 public:
-    explicit Viewpoint(const Stage& stage, AgentId agent = {}) : stage_(stage), agent_(agent) {}
+    explicit Viewpoint(const SimView& sim, AgentId agent = {}) : sim_(sim), agent_(agent) {}
 
-    const Stage& stage() const { return stage_; }
-    const World& world() const { return stage_.world(); }
-    const Rules& rules() const { return stage_.rules; }
-    Tick now() const { return stage_.now(); }
+    const SimView& sim() const { return sim_; }
+    const World& world() const { return sim_.world(); }
+    const Rules& rules() const { return sim_.rules; }
+    Tick now() const { return sim_.now(); }
     AgentId agent() const { return agent_; }
-    const Body& body() const { return stage_.body(agent_); }
-    const Mind& mind() const { return stage_.mind(agent_); }
-    const TypeDef& type() const { return stage_.typeOf(agent_); }
+    const Body& body() const { return sim_.body(agent_); }
+    const Mind& mind() const { return sim_.mind(agent_); }
+    const TypeDef& type() const { return sim_.typeOf(agent_); }
 
     Slot slot(SlotId id) const;
     Ref resolve(const Subject& subject) const;
@@ -34,13 +34,13 @@ public:
     bool plainlyStocked(const Slot& slot) const {
         const Object* object = slot.ref.object() ? &world()[slot.ref.object()] : nullptr;
         return object && !slot.offered && object->claims.empty() && !object->stock.empty() &&
-               stage_.includes(slot.wanted, job(), object->stock.begin()->good);
+               sim_.includes(slot.wanted, job(), object->stock.begin()->good);
     }
     /// A number from 0 to `count` - 1, the same however often it is asked in one tick.
     std::uint32_t roll(std::uint32_t purpose, std::uint32_t count) const;
 
 private:
-    const Stage& stage_;
+    const SimView& sim_;
     AgentId agent_;
 };
 

@@ -6,16 +6,16 @@
 namespace reeve {
 namespace {
 
-void setGauge(const Stage& stage, AgentId agent, NeedId need, Gauge& gauge, Level level, Level rate) {
-    gauge = {level, rate, stage.now()};
-    stage.announce({.kind = EventKind::Gauge, .agent = agent, .need = need, .amount = level});
+void setGauge(SimEditor& sim, AgentId agent, NeedId need, Gauge& gauge, Level level, Level rate) {
+    gauge = {level, rate, sim.now()};
+    sim.announce({.kind = EventKind::Gauge, .agent = agent, .need = need, .amount = level});
 }
 
 class Review {
 public:
-    Review(Stage& stage, AgentId agent)
-        : stage_(stage), agent_(agent), body_(stage.editBody(agent)), mind_(stage.editMind(agent)),
-          type_(stage.typeOf(agent)), now_(stage.now()) {}
+    Review(SimEditor& sim, AgentId agent)
+        : sim_(sim), agent_(agent), body_(sim.editBody(agent)), mind_(sim.editMind(agent)), type_(sim.typeOf(agent)),
+          now_(sim.now()) {}
 
     bool run() {
         if (body_.health.at(now_, type_.health) == 0)
@@ -25,7 +25,7 @@ public:
         for (std::size_t i = 0; i < type_.needs.size(); ++i)
             reviewNeed(type_.needs[i], body_.needs[i]);
         for (const Call& call : calls_)
-            followNeed(stage_, agent_, call.state, call.need, call.rank);
+            followNeed(sim_, agent_, call.state, call.need, call.rank);
         reviewDanger();
         reviewHealth();
         reviewCategories();
@@ -58,14 +58,14 @@ private:
     }
 
     void reviewNeed(NeedId id, Gauge& gauge) {
-        const NeedDef& need = stage_.rules.needs[id];
+        const NeedDef& need = sim_.rules.needs[id];
         Level level = gauge.at(now_);
         if (level == 0 && need.accident) {
-            stage_.announce({.kind = EventKind::Accident, .agent = agent_, .need = id});
-            loseRetained(stage_, agent_);
-            setGauge(stage_, agent_, id, gauge, level = fullNeed, rateOf(need));
+            sim_.announce({.kind = EventKind::Accident, .agent = agent_, .need = id});
+            loseRetained(sim_, agent_);
+            setGauge(sim_, agent_, id, gauge, level = fullNeed, rateOf(need));
         } else if (rateOf(need) != gauge.rate) {
-            setGauge(stage_, agent_, id, gauge, level, rateOf(need));
+            setGauge(sim_, agent_, id, gauge, level, rateOf(need));
         }
         watch(gauge, level, 0);
         harm_ += level == 0 ? need.harm : 0;
@@ -95,20 +95,20 @@ private:
         if (isLow != wasLow) {
             mind_.lowNeeds ^= bit;
             if (isLow)
-                record(stage_, {.what = Change::What::Low, .detail = id.index, .subject = agent_});
-            stage_.announce({.kind = EventKind::Low, .agent = agent_, .need = id, .amount = isLow ? 1 : 0});
+                record(sim_, {.what = Change::What::Low, .detail = id.index, .subject = agent_});
+            sim_.announce({.kind = EventKind::Low, .agent = agent_, .need = id, .amount = isLow ? 1 : 0});
         }
     }
 
     void reviewDanger() {
-        const Tile& tile = stage_.world()[body_.at];
+        const Tile& tile = sim_.world()[body_.at];
         if (tile.dangerous()) {
             mind_.frightenedAt = body_.at;
-            const int harm = (tile.airless ? stage_.rules.settings.airlessHarm : 0) + std::max(tile.threat - 1, 0);
+            const int harm = (tile.airless ? sim_.rules.settings.airlessHarm : 0) + std::max(tile.threat - 1, 0);
             harm_ += std::int64_t{harm} * levelsPerPoint / ticksPerHour;
         }
         if (tile.dangerous() != mind_.endangered && !type_.fearless)
-            mind_.scaredUntil = tile.dangerous() ? never : now_ + stage_.rules.settings.scaredFor;
+            mind_.scaredUntil = tile.dangerous() ? never : now_ + sim_.rules.settings.scaredFor;
         mind_.endangered = tile.dangerous();
         if (mind_.scaredUntil > now_)
             lookAgainAt(mind_.scaredUntil);
@@ -118,7 +118,7 @@ private:
         const Level rate =
             harm_ > 0 ? -static_cast<Level>(std::min<std::int64_t>(harm_, type_.health)) : type_.recovery;
         if (rate != body_.health.rate)
-            setGauge(stage_, agent_, healthGauge, body_.health, body_.health.at(now_, type_.health), rate);
+            setGauge(sim_, agent_, healthGauge, body_.health, body_.health.at(now_, type_.health), rate);
         if (rate < 0)
             lookAgainAt(body_.health.reaches(0));
     }
@@ -126,23 +126,23 @@ private:
     void reviewCategories() {
         CategorySet allowed = ~setOf(category::scared);
         if (mind_.schedule) {
-            const Schedule& schedule = stage_.rules.schedules[mind_.schedule];
-            const Tick timeOfDay = stage_.scenario.clock.timeOfDay(now_);
+            const Schedule& schedule = sim_.rules.schedules[mind_.schedule];
+            const Tick timeOfDay = sim_.scenario.clock.timeOfDay(now_);
             allowed = schedule.allowedAt(timeOfDay);
             lookAgainAt(now_ + schedule.untilChange(timeOfDay));
         }
         if (mind_.lowNeeds != 0)
             for (const NeedId id : type_.needs)
-                if (const auto& low = stage_.rules.needs[id].low;
+                if (const auto& low = sim_.rules.needs[id].low;
                     (mind_.lowNeeds >> id.index & 1) != 0 && (allowed & setOf(low->replaces)) != 0)
                     allowed = (allowed & ~setOf(low->replaces)) | setOf(low->with);
         if (mind_.scaredUntil > now_)
             allowed = setOf(category::scared) | setOf(category::any);
         if (std::exchange(mind_.allowed, allowed) != allowed)
-            stage_.announce({.kind = EventKind::Allowed, .agent = agent_});
+            sim_.announce({.kind = EventKind::Allowed, .agent = agent_});
     }
 
-    Stage& stage_;
+    SimEditor& sim_;
     AgentId agent_;
     Body& body_;
     Mind& mind_;
@@ -154,36 +154,36 @@ private:
 
 } // namespace
 
-bool review(Stage& stage, AgentId agent) {
-    return Review(stage, agent).run();
+bool review(SimEditor& sim, AgentId agent) {
+    return Review(sim, agent).run();
 }
 
-void setLevel(Stage& stage, AgentId agent, NeedId need, std::int64_t level) {
-    auto* gauge = const_cast<Gauge*>(stage.world().gaugeOf(agent, need, stage.rules));
+void setLevel(SimEditor& sim, AgentId agent, NeedId need, std::int64_t level) {
+    auto* gauge = const_cast<Gauge*>(sim.world().gaugeOf(agent, need, sim.rules));
     if (!gauge)
         return;
     const bool isHealth = need == healthGauge;
     const auto bounded =
-        static_cast<Level>(std::clamp<std::int64_t>(level, 0, isHealth ? stage.typeOf(agent).health : fullNeed));
+        static_cast<Level>(std::clamp<std::int64_t>(level, 0, isHealth ? sim.typeOf(agent).health : fullNeed));
     // Nobody recovers from no health at all.
-    setGauge(stage, agent, need, *gauge, bounded, isHealth && bounded == 0 ? 0 : gauge->rate);
+    setGauge(sim, agent, need, *gauge, bounded, isHealth && bounded == 0 ? 0 : gauge->rate);
     if (isHealth)
-        stage.editBody(agent).hurt = stage.actor;
-    stage.editMind(agent).reviewAt = stage.now();
-    stage.alarms.set(agent, stage.now());
+        sim.editBody(agent).hurt = sim.actor;
+    sim.editMind(agent).reviewAt = sim.now();
+    sim.alarms.set(agent, sim.now());
 }
 
-void freezeGauges(Stage& stage, AgentId agent) {
-    Body& body = stage.editBody(agent);
-    const TypeDef& type = stage.typeOf(agent);
-    setGauge(stage, agent, healthGauge, body.health, body.health.at(stage.now(), type.health), 0);
+void freezeGauges(SimEditor& sim, AgentId agent) {
+    Body& body = sim.editBody(agent);
+    const TypeDef& type = sim.typeOf(agent);
+    setGauge(sim, agent, healthGauge, body.health, body.health.at(sim.now(), type.health), 0);
     for (std::size_t i = 0; i < body.needs.size(); ++i)
-        setGauge(stage, agent, type.needs[i], body.needs[i], body.needs[i].at(stage.now()), 0);
+        setGauge(sim, agent, type.needs[i], body.needs[i], body.needs[i].at(sim.now()), 0);
 }
 
-void loseRetained(Stage& stage, AgentId agent) {
-    for (const GoodCount& each : std::exchange(stage.editBody(agent).retained, {}))
-        book(stage, each.good, -each.count, agent);
+void loseRetained(SimEditor& sim, AgentId agent) {
+    for (const GoodCount& each : std::exchange(sim.editBody(agent).retained, {}))
+        book(sim, each.good, -each.count, agent);
 }
 
 } // namespace reeve

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_editor.h"
 
 namespace reeve {
 
 /// Brings all that follows from needs, health, danger and the schedule up to now, and sets `Mind::reviewAt`. Calling
 /// it more often changes nothing. Returns false if the agent has no health left.
-[[nodiscard]] bool review(Stage& stage, AgentId agent);
+[[nodiscard]] bool review(SimEditor& sim, AgentId agent);
 
 /// Sets a need or health, within its bounds. Does nothing if the agent has no such need.
-void setLevel(Stage& stage, AgentId agent, NeedId need, std::int64_t level);
+void setLevel(SimEditor& sim, AgentId agent, NeedId need, std::int64_t level);
 
 /// Stops every gauge where it is.
-void freezeGauges(Stage& stage, AgentId agent);
+void freezeGauges(SimEditor& sim, AgentId agent);
 
 /// What the agent has retained counts as used.
-void loseRetained(Stage& stage, AgentId agent);
+void loseRetained(SimEditor& sim, AgentId agent);
 
 } // namespace reeve

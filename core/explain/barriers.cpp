@@ -23,8 +23,8 @@ struct LastClosers {
     std::map<Ref, std::size_t> arrived;
 };
 
-LastClosers lastClosers(const Stage& stage, const std::vector<Ref>& goals) {
-    const World& world = stage.world();
+LastClosers lastClosers(const SimView& sim, const std::vector<Ref>& goals) {
+    const World& world = sim.world();
     LastClosers last;
     // What replaces a standing tree closes nothing.
     std::map<Pos, Stamp> cleared;
@@ -36,12 +36,12 @@ LastClosers lastClosers(const Stage& stage, const std::vector<Ref>& goals) {
         };
         const ObjectId object = change.subject.object();
         const bool arrives = change.what == What::Placed || change.what == What::Moved ||
-                             (change.what == What::Transformed && !stage.rules.types[TypeId(change.before)].blocks);
+                             (change.what == What::Transformed && !sim.rules.types[TypeId(change.before)].blocks);
         if (change.what == What::Terrain && !blocksTerrain(change.before) && blocksTerrain(change.after))
             block(change.subject.tile());
         else if (change.what == What::Air && change.after == 1)
             last.airless[change.subject.tile()] = index;
-        else if (change.what == What::Removed && object && change.after > 0 && stage.typeOf(object).blocks)
+        else if (change.what == What::Removed && object && change.after > 0 && sim.typeOf(object).blocks)
             cleared[world[object].area.min] = change.stamp;
         else if (object && (arrives || (change.what == What::Blocks && change.after == 1)) &&
                  world[world[object].area.min].object == object && std::ranges::count(goals, change.subject) == 0)
@@ -53,24 +53,24 @@ LastClosers lastClosers(const Stage& stage, const std::vector<Ref>& goals) {
     return last;
 }
 
-std::vector<Ref> threats(const Stage& stage) {
+std::vector<Ref> threats(const SimView& sim) {
     std::vector<Ref> all;
-    for (const TypeDef& type : stage.rules.types) {
+    for (const TypeDef& type : sim.rules.types) {
         if (!type.danger)
             continue;
-        const TypeId id = stage.rules.types.idOf(type);
-        stage.index().forEachNear(id, stage.world().bounds(), [&](ObjectId object) { all.emplace_back(object); });
-        for (const AgentId agent : stage.index().agents(id))
-            if (stage.body(agent).alive())
+        const TypeId id = sim.rules.types.idOf(type);
+        sim.index().forEachNear(id, sim.world().bounds(), [&](ObjectId object) { all.emplace_back(object); });
+        for (const AgentId agent : sim.index().agents(id))
+            if (sim.body(agent).alive())
                 all.emplace_back(agent);
     }
     std::ranges::sort(all);
     return all;
 }
 
-std::vector<Closing> allClosings(const Stage& stage, const std::vector<Ref>& goals, Passage passage) {
-    const World& world = stage.world();
-    const LastClosers last = lastClosers(stage, goals);
+std::vector<Closing> allClosings(const SimView& sim, const std::vector<Ref>& goals, Passage passage) {
+    const World& world = sim.world();
+    const LastClosers last = lastClosers(sim, goals);
     // By the event's first entry in the journal. Threats with none come before all others.
     std::map<std::int64_t, Closing> events;
     std::map<std::tuple<Tick, Stamp::By, std::uint32_t>, std::int64_t> firstOfStamp;
@@ -89,13 +89,13 @@ std::vector<Closing> allClosings(const Stage& stage, const std::vector<Ref>& goa
             if (world[at].airless)
                 eventAt(index).endangered.push_back(at);
         std::int64_t fromTheStart = std::numeric_limits<std::int32_t>::min();
-        for (const Ref source : threats(stage)) {
+        for (const Ref source : threats(sim)) {
             const auto arrived = last.arrived.find(source);
             Closing& event = arrived == last.arrived.end() ? events[fromTheStart++] : eventAt(arrived->second);
             if (arrived == last.arrived.end())
                 event.change = {.what = What::Placed, .subject = source, .after = world.typeOf(source).index};
-            stage.threatenedArea(source).forEach([&](Pos at) {
-                if (world[at].threat > 0 && std::ranges::count(stage.threatsAt(at), source) > 0)
+            sim.threatenedArea(source).forEach([&](Pos at) {
+                if (world[at].threat > 0 && std::ranges::count(sim.threatsAt(at), source) > 0)
                     event.endangered.push_back(at);
             });
         }
@@ -110,8 +110,8 @@ std::vector<Closing> allClosings(const Stage& stage, const std::vector<Ref>& goa
 /// The map with some of the closings undone. The simulation's own navigator says what is then connected.
 class WhatIf {
 public:
-    WhatIf(const Stage& stage, const std::vector<Closing>& closings)
-        : world_(stage.world()), navigator_(stage.navigator()) {
+    WhatIf(const SimView& sim, const std::vector<Closing>& closings)
+        : world_(sim.world()), navigator_(sim.navigator()) {
         for (const Closing& closing : closings)
             count(closing, 1);
     }
@@ -148,14 +148,14 @@ private:
 };
 
 /// What it costs to step from one tile to the next, in changes to the world. Nothing if it cannot be done.
-std::optional<int> toll(const Stage& stage, const Tile& from, Pos at, const Crossing& crossing) {
-    const Tile& to = stage.world()[at];
+std::optional<int> toll(const SimView& sim, const Tile& from, Pos at, const Crossing& crossing) {
+    const Tile& to = sim.world()[at];
     int changes = 0;
     if (to.blocked) {
         // A building is somebody's work; a tree or a wall can go.
         if (!crossing.walls)
             return std::nullopt;
-        changes += crossing.closedLately.contains(at) ? 3 : !to.object ? 4 : stage.object(to.object).fromGlyph ? 6 : 10;
+        changes += crossing.closedLately.contains(at) ? 3 : !to.object ? 4 : sim.object(to.object).fromGlyph ? 6 : 10;
     }
     if (to.dangerous() && !crossing.fearless) {
         if (!crossing.danger)
@@ -167,14 +167,14 @@ std::optional<int> toll(const Stage& stage, const Tile& from, Pos at, const Cros
 
 } // namespace
 
-std::vector<Closing> closingsBetween(const Stage& stage, Pos from, const std::vector<Ref>& goals, Passage passage) {
-    std::vector<Closing> closings = allClosings(stage, goals, passage);
+std::vector<Closing> closingsBetween(const SimView& sim, Pos from, const std::vector<Ref>& goals, Passage passage) {
+    std::vector<Closing> closings = allClosings(sim, goals, passage);
     if (closings.empty())
         return {};
-    WhatIf map(stage, closings);
+    WhatIf map(sim, closings);
     const auto connected = [&] {
         return std::ranges::any_of(
-            goals, [&](Ref goal) { return map.navigator().connected(from, stage.placeOf(goal), passage); });
+            goals, [&](Ref goal) { return map.navigator().connected(from, sim.placeOf(goal), passage); });
     };
     for (const Closing& closing : closings)
         map.set(closing, false);
@@ -195,14 +195,14 @@ std::vector<Closing> closingsBetween(const Stage& stage, Pos from, const std::ve
     return needed;
 }
 
-std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals,
+std::optional<Opening> cheapestOpening(const SimView& sim, Pos from, const std::vector<Ref>& goals,
                                        const Crossing& crossing) {
-    const World& world = stage.world();
+    const World& world = sim.world();
     const Rect nearest = goals.empty() ? Rect::at(from) : world.areaOf(goals.front());
     const Rect window = Rect::spanning(from, nearest.min).grown(detour).clipped(world.bounds());
     std::map<Pos, Ref> ends;
     for (const Ref goal : goals) {
-        const Place place = stage.placeOf(goal);
+        const Place place = sim.placeOf(goal);
         place.area.grown(1).clipped(window).forEach([&](Pos at) {
             if (place.contains(at))
                 ends.emplace(at, goal);
@@ -240,7 +240,7 @@ std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::
         for (const Pos side : {Pos(0, -1), Pos(-1, 0), Pos(1, 0), Pos(0, 1)}) {
             const Pos next = at + side;
             const std::optional<int> changes =
-                window.contains(next) ? toll(stage, world[at], next, crossing) : std::nullopt;
+                window.contains(next) ? toll(sim, world[at], next, crossing) : std::nullopt;
             if (!changes)
                 continue;
             const Price total(price.first + *changes, price.second + 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 
 namespace reeve::explain {
 
@@ -14,7 +14,7 @@ struct Closing {
 
 /// The earliest set of events that is enough to part `from` from all of the goals, and has none to spare, in the order
 /// of time. Empty if they would be apart without any.
-std::vector<Closing> closingsBetween(const Stage& stage, Pos from, const std::vector<Ref>& goals, Passage passage);
+std::vector<Closing> closingsBetween(const SimView& sim, Pos from, const std::vector<Ref>& goals, Passage passage);
 
 /// What has to give way for a walk to get through.
 struct Opening {
@@ -37,7 +37,7 @@ struct Crossing {
 
 /// The fewest changes that open a way to one of the goals, or with no goals to any safe tile. Among equals, the
 /// shortest walk.
-std::optional<Opening> cheapestOpening(const Stage& stage, Pos from, const std::vector<Ref>& goals,
+std::optional<Opening> cheapestOpening(const SimView& sim, Pos from, const std::vector<Ref>& goals,
                                        const Crossing& crossing);
 
 } // namespace reeve::explain

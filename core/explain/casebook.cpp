@@ -2,11 +2,11 @@
 
 namespace reeve::explain {
 
-std::size_t Casebook::open(const Stage& stage, const std::string& key, Problem problem, AgentId agent, Tick began) {
+std::size_t Casebook::open(const SimView& sim, const std::string& key, Problem problem, AgentId agent, Tick began) {
     const auto [found, isNew] = byKey_.try_emplace(key, cases_.size());
     if (isNew) {
         problem.tick = began;
-        problem.seenAt = problem.seenAt.value_or(stage.now());
+        problem.seenAt = problem.seenAt.value_or(sim.now());
         cases_.push_back({std::move(problem)});
     }
     return join(found->second, agent, began);
@@ -20,14 +20,14 @@ std::size_t Casebook::join(std::size_t index, AgentId agent, Tick began) {
     return index;
 }
 
-std::vector<Problem> Casebook::problems(const Stage& stage) const {
+std::vector<Problem> Casebook::problems(const SimView& sim) const {
     std::vector<Problem> all;
     for (const Case& each : cases_) {
         Problem& problem = all.emplace_back(each.problem);
         for (const AgentId agent : each.agents)
-            problem.agents.push_back(stage.nameOf(agent));
+            problem.agents.push_back(sim.nameOf(agent));
         for (const ObjectId object : each.objects)
-            problem.objects.push_back(stage.nameOf(object));
+            problem.objects.push_back(sim.nameOf(object));
         problem.text = listedBriefly(problem.agents) + ' ' + problem.text;
     }
     std::ranges::sort(all, {}, [](const Problem& each) { return std::tuple(-each.lost, each.tick, each.text); });

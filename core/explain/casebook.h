@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/explain/findings.h"
 
 #include <set>
@@ -21,13 +21,13 @@ public:
     };
 
     /// Adds the agent to the case with that key, which is `problem` if it is new, and gives its index.
-    std::size_t open(const Stage& stage, const std::string& key, Problem problem, AgentId agent, Tick began);
+    std::size_t open(const SimView& sim, const std::string& key, Problem problem, AgentId agent, Tick began);
     std::size_t join(std::size_t index, AgentId agent, Tick began);
     bool has(const std::string& key) const { return byKey_.contains(key); }
     Case& operator[](std::size_t index) { return cases_[index]; }
 
     /// The most time lost first.
-    std::vector<Problem> problems(const Stage& stage) const;
+    std::vector<Problem> problems(const SimView& sim) const;
 
 private:
     std::vector<Case> cases_;

@@ -75,13 +75,13 @@ struct Doubt {
 class Checker {
 public:
     explicit Checker(const Scenario& scenario)
-        : scenario_(scenario), frozen_(withoutOrders(scenario)), stage_(frozen_.stage()), rules_(stage_.rules) {}
+        : scenario_(scenario), frozen_(withoutOrders(scenario)), sim_(frozen_.sim()), rules_(sim_.rules) {}
 
     std::vector<Problem> problems(Progress* progress) {
         std::multimap<Tick, Order> agenda;
         for (const Order& order : scenario_.orders)
             agenda.emplace(order.tick, order);
-        for (std::size_t index = 0; index < stage_.agentCount(); ++index)
+        for (std::size_t index = 0; index < sim_.agentCount(); ++index)
             noteWants(AgentId(index));
         Tick tick = 0;
         for (auto& [due, order] : agenda) {
@@ -92,7 +92,7 @@ public:
             order.tick = 0;
             static_cast<void>(frozen_.give(order));
             const Value& agent = order.written["agent"];
-            if (const AgentId id = stage_.find((agent.isObject() ? agent["id"] : agent).text()).agent())
+            if (const AgentId id = sim_.find((agent.isObject() ? agent["id"] : agent).text()).agent())
                 noteWants(id);
             worldChanged_ = worldChanged_ || !agent.isString() || order.written.has("schedule");
         }
@@ -122,22 +122,22 @@ private:
             if (isNew)
                 fresh_.push_back(doubt->first);
         };
-        for (const NeedId id : stage_.typeOf(agent).needs)
+        for (const NeedId id : sim_.typeOf(agent).needs)
             if (const NeedDef& need = rules_.needs[id]; need.queues && (need.rate < 0 || !need.during.empty()))
                 for (const NeedDef::Threshold& threshold : need.thresholds)
                     note(need.queues, {}, setOf(threshold.rank.category), true);
-        for (const Entry& entry : stage_.mind(agent).queue)
+        for (const Entry& entry : sim_.mind(agent).queue)
             if (entry.asked)
                 note(entry.state, entry.target, setOf(entry.asked->category), false);
     }
 
     CategorySet everAllowed(AgentId agent) const {
-        const ScheduleId schedule = stage_.mind(agent).schedule;
+        const ScheduleId schedule = sim_.mind(agent).schedule;
         CategorySet ever = schedule ? setOf(category::any) | setOf(category::scared) : ~CategorySet{0};
         if (schedule)
             for (const Schedule::Span& span : rules_.schedules[schedule].spans)
                 ever |= span.allowed;
-        for (const NeedId need : stage_.typeOf(agent).needs)
+        for (const NeedId need : sim_.typeOf(agent).needs)
             if (const auto& low = rules_.needs[need].low; low && (ever & setOf(low->replaces)) != 0)
                 ever |= setOf(low->with);
         return ever;
@@ -152,12 +152,12 @@ private:
         std::map<std::tuple<StateId, Ref, TypeId>, std::pair<Pos, const Doubt*>> last;
         for (const Want& want : wants) {
             Doubt& doubt = doubts_[want];
-            if (!stage_.body(want.agent).alive() || (want.target && !stage_.world().exists(want.target)))
+            if (!sim_.body(want.agent).alive() || (want.target && !sim_.world().exists(want.target)))
                 continue;
             doubt.allowed = doubt.allowed || (everAllowed(want.agent) & doubt.categories) != 0;
-            const Pos at = stage_.body(want.agent).at;
-            auto& [lastAt, lastDoubt] = last[{want.state, want.target, stage_.body(want.agent).type}];
-            if (!doubt.served && lastDoubt && stage_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
+            const Pos at = sim_.body(want.agent).at;
+            auto& [lastAt, lastDoubt] = last[{want.state, want.target, sim_.body(want.agent).type}];
+            if (!doubt.served && lastDoubt && sim_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
                 std::tie(doubt.served, doubt.kind, doubt.key, doubt.clause) =
                     std::tie(lastDoubt->served, lastDoubt->kind, lastDoubt->key, lastDoubt->clause);
             } else if (!doubt.served) {
@@ -174,21 +174,21 @@ private:
 
     void tryOut(const Want& want, Doubt& doubt) const {
         doubt.served = true;
-        for (const Failure& failure : forecast(stage_, want.agent, want.state, want.target)) {
+        for (const Failure& failure : forecast(sim_, want.agent, want.state, want.target)) {
             if (doubt.served && isForGood(want.agent, failure)) {
                 doubt.served = false;
                 doubt.kind = rules_.reasons[failure.reason].name;
                 doubt.key = fmt::format("{} {} {}", doubt.kind, want.state.index, want.target.bits());
-                doubt.clause = clauseOf(stage_, failingWith({want.agent, want.state, want.target}, failure));
+                doubt.clause = clauseOf(sim_, failingWith({want.agent, want.state, want.target}, failure));
             }
         }
     }
 
     bool isInPlay(const TypeDef& type) const {
         const TypeId id = rules_.types.idOf(type);
-        return stage_.index().objectCount(id) > 0 || std::ranges::any_of(rules_.types, [&](const TypeDef& site) {
+        return sim_.index().objectCount(id) > 0 || std::ranges::any_of(rules_.types, [&](const TypeDef& site) {
                    return site.recipe && site.recipe->becomes == id &&
-                          stage_.index().objectCount(rules_.types.idOf(site)) > 0;
+                          sim_.index().objectCount(rules_.types.idOf(site)) > 0;
                });
     }
 
@@ -197,7 +197,7 @@ private:
         const Search& search = *failure.search;
         const ReasonId why = failure.reason;
         if (why == reason::destinationFull)
-            return search.only.object() && stage_.object(search.only.object()).capacity == 0;
+            return search.only.object() && sim_.object(search.only.object()).capacity == 0;
         if (why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted &&
             why != reason::unreachable && why != reason::unsafe)
             return false;
@@ -206,7 +206,7 @@ private:
             return false;
         if (!search.types || why == reason::unreachable || why == reason::unsafe)
             return true;
-        const GoodSet sought = soughtGoods(stage_, agent, search);
+        const GoodSet sought = soughtGoods(sim_, agent, search);
         const bool canDrop = std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
             return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() &&
                    isInPlay(type);
@@ -215,7 +215,7 @@ private:
             const TypeDef& type = rules_.types[id];
             const bool refills = type.recipe ? type.recipe->outputs.count(sought) > 0
                                              : type.job && (rules_[type.job->goods] & sought).any();
-            const bool isBuiltLater = isInPlay(type) && stage_.index().objectCount(id) == 0;
+            const bool isBuiltLater = isInPlay(type) && sim_.index().objectCount(id) == 0;
             return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater ||
                    (why == reason::depleted && refills && isInPlay(type));
         });
@@ -223,48 +223,47 @@ private:
 
     bool hasWalkingThreats() const {
         return std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
-            return type.danger && !stage_.index().agents(rules_.types.idOf(type)).empty();
+            return type.danger && !sim_.index().agents(rules_.types.idOf(type)).empty();
         });
     }
 
     /// Whether there is a way once the resources that some job works on have become stumps.
     bool opensByFelling(AgentId agent, const Search& search) const {
-        if (!felled_ || felledAt_ != stage_.world().journal.size()) {
-            felled_ = stage_.navigator();
-            felledAt_ = stage_.world().journal.size();
+        if (!felled_ || felledAt_ != sim_.world().journal.size()) {
+            felled_ = sim_.navigator();
+            felledAt_ = sim_.world().journal.size();
             // Only a worker who gets to the building fells anything, and that may open the way to another.
             std::set<Ref> done;
             for (std::size_t before = noIndex; std::exchange(before, done.size()) != done.size();)
                 for (const auto& [want, doubt] : doubts_)
-                    if (want.target.object() && stage_.world().exists(want.target) && !done.contains(want.target) &&
-                        felled_->connected(stage_.body(want.agent).at, stage_.placeOf(want.target), Passage::Any)) {
+                    if (want.target.object() && sim_.world().exists(want.target) && !done.contains(want.target) &&
+                        felled_->connected(sim_.body(want.agent).at, sim_.placeOf(want.target), Passage::Any)) {
                         done.insert(want.target);
                         fellAround(want);
                     }
         }
-        return std::ranges::any_of(candidatesOf(stage_, agent, search), [&](const Refused& each) {
+        return std::ranges::any_of(candidatesOf(sim_, agent, search), [&](const Refused& each) {
             return each.reason == reason::unreachable &&
-                   felled_->connected(stage_.body(agent).at, stage_.placeOf(each.ref), Passage::Any);
+                   felled_->connected(sim_.body(agent).at, sim_.placeOf(each.ref), Passage::Any);
         });
     }
 
     void fellAround(const Want& job) const {
-        for (const Search& search : searchesOf(stage_, job.agent, job.state, job.target))
+        for (const Search& search : searchesOf(sim_, job.agent, job.state, job.target))
             if (search.types && search.holding)
-                survey(stage_, job.agent, search, [&](Ref each, ReasonId refusal) {
+                survey(sim_, job.agent, search, [&](Ref each, ReasonId refusal) {
                     if (refusal != reason::outOfRadius && each.object() &&
-                        stage_.typeOf(each.object()).whenEmpty == TypeDef::WhenEmpty::Stump)
-                        stage_.world().areaOf(each).forEach(
-                            [&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
+                        sim_.typeOf(each.object()).whenEmpty == TypeDef::WhenEmpty::Stump)
+                        sim_.world().areaOf(each).forEach([&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
                 });
     }
 
     void conclude(const Want& want, const Doubt& doubt) {
         const std::string task =
-            spoken(rules_.states[want.state].name) + (want.target ? " at " + called(stage_, want.target) : "");
+            spoken(rules_.states[want.state].name) + (want.target ? " at " + called(sim_, want.target) : "");
         if (!doubt.served && !doubt.kind.empty())
             add(doubt.key, {.kind = doubt.kind, .text = fmt::format(" can never {}: {}.", task, doubt.clause)}, want);
-        const ScheduleId schedule = stage_.mind(want.agent).schedule;
+        const ScheduleId schedule = sim_.mind(want.agent).schedule;
         if (doubt.allowed || !schedule || !doubtful_.contains(want))
             return;
         std::vector<std::string> names;
@@ -284,10 +283,10 @@ private:
         if (isNew)
             found_.emplace_back(std::move(problem)).state = rules_.states[want.state].name;
         Problem& entry = found_[known->second];
-        if (entry.agents.empty() || entry.agents.back() != stage_.nameOf(want.agent))
-            entry.agents.push_back(stage_.nameOf(want.agent));
-        if (want.target.object() && std::ranges::count(entry.objects, stage_.nameOf(want.target)) == 0)
-            entry.objects.push_back(stage_.nameOf(want.target));
+        if (entry.agents.empty() || entry.agents.back() != sim_.nameOf(want.agent))
+            entry.agents.push_back(sim_.nameOf(want.agent));
+        if (want.target.object() && std::ranges::count(entry.objects, sim_.nameOf(want.target)) == 0)
+            entry.objects.push_back(sim_.nameOf(want.target));
     }
 
     void checkState(const StateDef& state) {
@@ -297,22 +296,22 @@ private:
             if (!reached.contains(node))
                 found_.push_back({.kind = "dead_node",
                                   .text = fmt::format("No edge leads to the node {} of {}, so it never runs.",
-                                                      nodeText(rules_, node), taskText(stage_, id)),
+                                                      nodeText(rules_, node), taskText(sim_, id)),
                                   .state = state.name,
                                   .nodes = {rules_[node].name}});
         if (canPause(rules_, id) || canEnd(rules_, id, false))
             return;
         Problem problem{.kind = "no_pause", .state = state.name};
         for (const auto& [want, doubt] : doubts_)
-            if (want.state == id && (!stage_.typeOf(want.agent).needs.empty() || stage_.mind(want.agent).schedule))
-                problem.agents.push_back(stage_.nameOf(want.agent));
+            if (want.state == id && (!sim_.typeOf(want.agent).needs.empty() || sim_.mind(want.agent).schedule))
+                problem.agents.push_back(sim_.nameOf(want.agent));
         // One that a failure ends does harm only to an agent with other things to do.
         const bool endsByMishap = canEnd(rules_, id, true);
         if (endsByMishap && problem.agents.empty())
             return;
         problem.text =
-            fmt::format("{} has no pause point and {}, so whoever starts it gets to nothing else.",
-                        taskText(stage_, id), endsByMishap ? "ends only if something goes wrong" : "no way to end");
+            fmt::format("{} has no pause point and {}, so whoever starts it gets to nothing else.", taskText(sim_, id),
+                        endsByMishap ? "ends only if something goes wrong" : "no way to end");
         for (const NodeId node : reached)
             problem.nodes.push_back(rules_[node].name);
         found_.push_back(std::move(problem));
@@ -320,7 +319,7 @@ private:
 
     const Scenario& scenario_;
     Simulation frozen_;
-    const Stage& stage_;
+    const SimView& sim_;
     const Rules& rules_;
     std::map<Want, Doubt> doubts_;
     std::vector<Want> fresh_;

@@ -8,22 +8,22 @@ namespace reeve::explain {
 namespace {
 
 /// Those who hold all that the agent's last search wanted, if it has long held something itself.
-std::vector<Waiting> awaitedBy(const Stage& stage, AgentId agent, Tick patience) {
-    const Mind& mind = stage.mind(agent);
+std::vector<Waiting> awaitedBy(const SimView& sim, AgentId agent, Tick patience) {
+    const Mind& mind = sim.mind(agent);
     const auto heldLong = [&](const Slot& slot) {
-        return slot.claimed && std::ranges::any_of(stage.object(slot.ref.object()).claims, [&](const Claim& claim) {
-                   return claim.agent == agent && stage.now() - claim.since >= patience;
+        return slot.claimed && std::ranges::any_of(sim.object(slot.ref.object()).claims, [&](const Claim& claim) {
+                   return claim.agent == agent && sim.now() - claim.since >= patience;
                });
     };
     std::vector<Waiting> holders;
-    if (mind.failures.empty() || !mind.failures.back().search || stage.now() - mind.failures.back().tick > patience ||
+    if (mind.failures.empty() || !mind.failures.back().search || sim.now() - mind.failures.back().tick > patience ||
         std::ranges::none_of(mind.variables, heldLong))
         return holders;
-    for (const Refused& each : candidatesOf(stage, agent, *mind.failures.back().search)) {
+    for (const Refused& each : candidatesOf(sim, agent, *mind.failures.back().search)) {
         if (!each.reason)
             return {};
         if (each.reason == reason::occupied || each.reason == reason::reserved)
-            for (const Claim& claim : stage.object(each.ref.object()).claims)
+            for (const Claim& claim : sim.object(each.ref.object()).claims)
                 if (claim.agent != agent)
                     holders.push_back({agent, each.ref.object(), claim.agent});
     }
@@ -32,10 +32,10 @@ std::vector<Waiting> awaitedBy(const Stage& stage, AgentId agent, Tick patience)
 
 } // namespace
 
-std::vector<std::vector<Waiting>> deadlocksIn(const Stage& stage, Tick patience) {
+std::vector<std::vector<Waiting>> deadlocksIn(const SimView& sim, Tick patience) {
     std::map<AgentId, std::vector<Waiting>> waiting;
-    for (std::size_t index = 0; index < stage.agentCount(); ++index)
-        if (std::vector<Waiting> holders = awaitedBy(stage, AgentId(index), patience); !holders.empty())
+    for (std::size_t index = 0; index < sim.agentCount(); ++index)
+        if (std::vector<Waiting> holders = awaitedBy(sim, AgentId(index), patience); !holders.empty())
             waiting[AgentId(index)] = std::move(holders);
     // Whoever waits for an agent that can still move on may yet be served.
     const auto canBeServed = [&](const auto& each) {

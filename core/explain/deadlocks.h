@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 
 namespace reeve::explain {
 
@@ -12,6 +12,6 @@ struct Waiting {
 
 /// The rings of agents, each in file order, in which each has held something for `patience` ticks and keeps failing
 /// on what the next one holds.
-std::vector<std::vector<Waiting>> deadlocksIn(const Stage& stage, Tick patience);
+std::vector<std::vector<Waiting>> deadlocksIn(const SimView& sim, Tick patience);
 
 } // namespace reeve::explain

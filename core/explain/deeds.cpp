@@ -41,14 +41,14 @@ Pos movedTile(std::int32_t bits) {
     return std::bit_cast<Ref>(bits).tile();
 }
 
-std::string deedText(const Stage& stage, const Change& change, std::size_t tiles) {
-    const Rules& rules = stage.rules;
-    const std::string name = called(stage, change.subject);
+std::string deedText(const SimView& sim, const Change& change, std::size_t tiles) {
+    const Rules& rules = sim.rules;
+    const std::string name = called(sim, change.subject);
     const auto typeText = [&](std::int32_t type) { return withArticle(spoken(rules.types[TypeId(type)].name)); };
     const auto needText = [&] {
         return NeedId(change.detail) == healthGauge ? "health" : spoken(rules.needs[NeedId(change.detail)].name);
     };
-    const bool byGlyph = change.subject.object() && stage.object(change.subject.object()).fromGlyph;
+    const bool byGlyph = change.subject.object() && sim.object(change.subject.object()).fromGlyph;
     switch (change.what) {
     case What::Terrain:
         return terrainDeed(static_cast<Terrain>(change.after), change.subject.tile(), tiles);
@@ -59,7 +59,7 @@ std::string deedText(const Stage& stage, const Change& change, std::size_t tiles
             return fmt::format("{}, {}, arrived", name, typeText(change.after));
         return fmt::format("{} was placed at {}",
                            !byGlyph ? fmt::format("{}, {},", name, typeText(change.after)) : typeText(change.after),
-                           placeText(stage.world().areaOf(change.subject).min));
+                           placeText(sim.world().areaOf(change.subject).min));
     case What::Removed:
         return name + " was removed";
     case What::Moved:
@@ -93,22 +93,22 @@ std::string deedText(const Stage& stage, const Change& change, std::size_t tiles
     return name + " died";
 }
 
-std::string blockerText(const Stage& stage, Pos at) {
-    const Tile& tile = stage.world()[at];
+std::string blockerText(const SimView& sim, Pos at) {
+    const Tile& tile = sim.world()[at];
     if (tile.object)
-        return called(stage, tile.object);
+        return called(sim, tile.object);
     return (tile.terrain == Terrain::Water ? "the water at " : "the wall at ") + placeText(at);
 }
 
-Cause causeAt(const Stage& stage, Stamp stamp, std::string_view kindForAgent, Ref subject,
+Cause causeAt(const SimView& sim, Stamp stamp, std::string_view kindForAgent, Ref subject,
               const std::string& happened) {
     Cause cause{.tick = stamp.tick, .kind = std::string(kindForAgent)};
     cause.text = stamp.by == Stamp::By::Setup ? fmt::format("From the start, {}.", happened)
-                                              : fmt::format("At {} {}.", timeText(stage, stamp.tick), happened);
+                                              : fmt::format("At {} {}.", timeText(sim, stamp.tick), happened);
     if (subject) {
-        cause.at = stage.world().areaOf(subject).min;
+        cause.at = sim.world().areaOf(subject).min;
         if (!subject.isTile())
-            (subject.agent() ? cause.agent : cause.object) = stage.nameOf(subject);
+            (subject.agent() ? cause.agent : cause.object) = sim.nameOf(subject);
     }
     if (stamp.by == Stamp::By::Setup) {
         cause.kind = "setup";
@@ -117,8 +117,8 @@ Cause causeAt(const Stage& stage, Stamp stamp, std::string_view kindForAgent, Re
         cause.order = static_cast<int>(stamp.index);
     } else if (stamp.by == Stamp::By::Planner) {
         cause.kind = "planner";
-    } else if (stamp.by == Stamp::By::Agent && stamp.index < stage.agentCount() && cause.agent.empty()) {
-        cause.agent = stage.nameOf(AgentId(stamp.index));
+    } else if (stamp.by == Stamp::By::Agent && stamp.index < sim.agentCount() && cause.agent.empty()) {
+        cause.agent = sim.nameOf(AgentId(stamp.index));
     }
     return cause;
 }
@@ -127,22 +127,22 @@ bool isEvent(const Cause& cause) {
     return cause.kind != "setup";
 }
 
-std::string authorText(const Stage& stage, Stamp stamp) {
-    if (stamp.by == Stamp::By::Agent && stamp.index < stage.agentCount())
-        return called(stage, AgentId(stamp.index));
+std::string authorText(const SimView& sim, Stamp stamp) {
+    if (stamp.by == Stamp::By::Agent && stamp.index < sim.agentCount())
+        return called(sim, AgentId(stamp.index));
     if (stamp.by == Stamp::By::Recipe)
-        return called(stage, ObjectId(stamp.index));
+        return called(sim, ObjectId(stamp.index));
     return stamp.by == Stamp::By::Planner ? "the brain" : "an order";
 }
 
-Cause causeOf(const Stage& stage, const Change& change, const std::string& effect, std::size_t tiles) {
+Cause causeOf(const SimView& sim, const Change& change, const std::string& effect, std::size_t tiles) {
     const std::string_view kind = change.what == What::Death     ? "death"
                                   : change.what == What::Removed ? "took_last"
                                                                  : "recipe";
     if (change.what == What::Removed && change.stamp.by == Stamp::By::Agent)
-        return causeAt(stage, change.stamp, kind, change.subject,
-                       fmt::format("{} emptied {}", authorText(stage, change.stamp), called(stage, change.subject)));
-    return causeAt(stage, change.stamp, kind, change.subject, deedText(stage, change, tiles) + effect);
+        return causeAt(sim, change.stamp, kind, change.subject,
+                       fmt::format("{} emptied {}", authorText(sim, change.stamp), called(sim, change.subject)));
+    return causeAt(sim, change.stamp, kind, change.subject, deedText(sim, change, tiles) + effect);
 }
 
 } // namespace reeve::explain

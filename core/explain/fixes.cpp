@@ -63,11 +63,10 @@ private:
         Trial trial(run_, obstacle_.agent, state, patient);
         if (!std::ranges::all_of(fix.orders, [&](const Value& order) { return trial.give(order); }))
             return false;
-        if (const std::optional<Obstacle> next =
-                patient ? std::nullopt : plainlyStillBlocked(trial.stage(), last, state))
+        if (const std::optional<Obstacle> next = patient ? std::nullopt : plainlyStillBlocked(trial.sim(), last, state))
             return extend(steps, fix, state, *next);
         trial.runTo(run_.now() + length_, progress_);
-        ticksLeft_ -= trial.stage().now() - run_.now();
+        ticksLeft_ -= trial.sim().now() - run_.now();
         if (progress_ && progress_->cancelled())
             return false;
         const std::optional<Trial::Setback>& setback = trial.setback();
@@ -103,7 +102,7 @@ private:
         Trial now(run_, obstacle_.agent, state, false);
         for (const Value& order : fix.orders)
             now.give(order);
-        const World& world = now.stage().world();
+        const World& world = now.sim().world();
         const auto existsYet = [&](Ref ref) {
             return ref.object() ? ref.object().index < world.objects.size()
                                 : !ref.agent() || ref.agent().index < world.bodies.size();
@@ -113,7 +112,7 @@ private:
                                             next.failure ? next.failure->subject : Ref()},
                                  existsYet))
             return {};
-        std::vector<Remedy> steps = remediesFor(now.stage(), next);
+        std::vector<Remedy> steps = remediesFor(now.sim(), next);
         std::erase_if(steps, [&](const Remedy& step) {
             Value first = step.orders.front();
             first.editMembers().insert(first.editMembers().begin(), {"tick", run_.now()});
@@ -124,19 +123,19 @@ private:
     }
 
     /// What can be seen to block the agent without running.
-    std::optional<Obstacle> plainlyStillBlocked(const Stage& stage, const Obstacle& last, StateId state) const {
+    std::optional<Obstacle> plainlyStillBlocked(const SimView& sim, const Obstacle& last, StateId state) const {
         const AgentId agent = obstacle_.agent;
-        const Mind& mind = stage.mind(agent);
+        const Mind& mind = sim.mind(agent);
         const Entry* entry = state ? entryOf(mind, state, last.target) : firstJob(mind);
         entry = entry || !state ? entry : entryOf(mind, state);
         if (!entry)
             return Obstacle{.agent = agent, .state = state, .reason = mind.jobEnding};
         const Obstacle base{agent, entry->state, entry->target, entry->rank.category};
-        if (const Verdict permission = permissionOf(stage, agent, base.category);
+        if (const Verdict permission = permissionOf(sim, agent, base.category);
             permission.reason && permission.reason != reason::scared)
             return Obstacle{agent, base.state, base.target, base.category, permission.reason};
         if (last.search() && entry->target == last.target && last.reason != reason::nothingNeeded)
-            if (const std::optional<Failure> failure = ask(stage, agent, *last.search(), last.failure->node))
+            if (const std::optional<Failure> failure = ask(sim, agent, *last.search(), last.failure->node))
                 return failingWith(base, *failure);
         return std::nullopt;
     }
@@ -157,11 +156,11 @@ private:
     bool beatsDoingNothing(const Trial& trial) {
         if (!control_)
             control_.emplace(run_, obstacle_.agent, goal_, true);
-        const Tick from = control_->stage().now();
+        const Tick from = control_->sim().now();
         control_->runTo(*trial.resumedAt(), progress_);
         if (control_->resumedAt())
             control_->runTo(run_.now() + length_, progress_);
-        ticksLeft_ -= control_->stage().now() - from;
+        ticksLeft_ -= control_->sim().now() - from;
         if (!control_->worked() || *control_->resumedAt() > *trial.resumedAt())
             return true;
         if (control_->setback())
@@ -173,30 +172,30 @@ private:
     bool accept(Fix fix, const Trial& trial) {
         if (!beatsDoingNothing(trial) || (progress_ && progress_->cancelled()))
             return false;
-        const Stage& stage = trial.stage();
+        const SimView& sim = trial.sim();
         const AgentId agent = obstacle_.agent;
         const Tick wait = *trial.resumedAt() - run_.now();
-        fix.state = stage.rules.states[trial.state()].name;
+        fix.state = sim.rules.states[trial.state()].name;
         fix.resumesAt = *trial.resumedAt();
         fix.worksFor = trial.lastedUntil() - fix.resumesAt;
         const std::string span = formatDuration(fix.worksFor);
         std::string outcome = fmt::format("is not blocked again in the {} tried", formatDuration(length_));
         if (const std::optional<Trial::Setback>& setback = trial.setback()) {
-            fix.then = stage.rules.reasons[setback->obstacle.reason].name;
+            fix.then = sim.rules.reasons[setback->obstacle.reason].name;
             outcome = fmt::format("keeps going for {}; then {}", span, setback->clause);
         } else if (trial.finishedAt()) {
             outcome = "is done after " + span;
-        } else if (!stage.body(agent).alive()) {
-            fix.then = stage.rules.reasons[reason::dead].name;
+        } else if (!sim.body(agent).alive()) {
+            fix.then = sim.rules.reasons[reason::dead].name;
             outcome = fmt::format("is not blocked again, but {} {} later",
-                                  stage.body(agent).dead ? "dies " + mannerOfDeath(stage, agent) : "is removed", span);
+                                  sim.body(agent).dead ? "dies " + mannerOfDeath(sim, agent) : "is removed", span);
         }
         fix.proof =
-            fmt::format("{} {} {}, and {}.", called(stage, agent),
+            fmt::format("{} {} {}, and {}.", called(sim, agent),
                         trial.isJob() ? (obstacle_.reason == reason::noOrders ? "is at work" : "is back at work")
-                                      : "gets on with " + taskText(stage, trial.state()),
+                                      : "gets on with " + taskText(sim, trial.state()),
                         wait < 5 * ticksPerMinute ? fmt::format("{:.1f} s later", wait / 10.0)
-                                                  : "at " + timeText(run_.stage(), fix.resumesAt),
+                                                  : "at " + timeText(run_.sim(), fix.resumesAt),
                         outcome);
         fixes.push_back(std::move(fix));
         return true;
@@ -217,19 +216,19 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     answer.hasFixes = true;
     if (!obstacle)
         return;
-    const Stage& stage = run.stage();
+    const SimView& sim = run.sim();
     Prover prover(run, obstacle, progress);
-    prover.prove(remediesFor(stage, obstacle));
+    prover.prove(remediesFor(sim, obstacle));
     answer.fixes = std::move(prover.fixes);
     if (!answer.fixes.empty())
         return;
     const std::optional<Tick> ends =
-        prover.resumesAlone || !obstaclesBehind(stage, obstacle).empty() ? prover.resumesAlone : obstacle.until;
+        prover.resumesAlone || !obstaclesBehind(sim, obstacle).empty() ? prover.resumesAlone : obstacle.until;
     if (progress && progress->cancelled())
         answer.noFix = "The search for a fix was cancelled.";
     else if (ends)
-        answer.noFix = fmt::format("No fix is needed: this ends by itself at {}.", timeText(stage, *ends));
-    else if (obstacle.search() && !ask(stage, obstacle.agent, *obstacle.search()))
+        answer.noFix = fmt::format("No fix is needed: this ends by itself at {}.", timeText(sim, *ends));
+    else if (obstacle.search() && !ask(sim, obstacle.agent, *obstacle.search()))
         answer.noFix = "No fix is needed: the obstacle has just gone.";
     else if (prover.attempts > 0)
         answer.noFix = fmt::format("No fix was found: {} tried, and did not help.",

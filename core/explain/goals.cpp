@@ -9,9 +9,9 @@
 namespace reeve::explain {
 
 void addBrainAccount(const Simulation& run, AgentId agent, Answer& answer) {
-    const Stage& stage = run.stage();
-    const std::optional<BrainAccount> account = accountFor(stage, run.state().brain.get(), agent);
-    const Entry* running = stage.mind(agent).runningEntry();
+    const SimView& sim = run.sim();
+    const std::optional<BrainAccount> account = accountFor(sim, run.state().brain.get(), agent);
+    const Entry* running = sim.mind(agent).runningEntry();
     // An agent that is eating or fleeing does so for reasons of its own.
     if (!account || (running && running->queued.by != Stamp::By::Planner))
         return;
@@ -21,7 +21,7 @@ void addBrainAccount(const Simulation& run, AgentId agent, Answer& answer) {
     const BrainOrder& order = *account->order;
     std::string deed = order.text;
     deed[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(deed[0])));
-    const Cause cause = causeAt(stage, {order.tick, 0, Stamp::By::Planner}, {}, agent,
+    const Cause cause = causeAt(sim, {order.tick, 0, Stamp::By::Planner}, {}, agent,
                                 fmt::format("the brain {}, for the goal “{}”", deed, order.purpose.back()));
     const auto known = std::ranges::find_if(
         answer.causes, [&](const Cause& each) { return each.kind == cause.kind && each.tick == cause.tick; });

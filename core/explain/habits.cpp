@@ -33,19 +33,18 @@ Habit* ongoing(std::vector<Habit>& habits, Habit::Kind kind, StateId state, Tick
 
 } // namespace
 
-std::string habitText(const Stage& stage, const Habit& habit, bool past) {
-    const std::string task = explain::taskText(stage, habit.state);
+std::string habitText(const SimView& sim, const Habit& habit, bool past) {
+    const std::string task = explain::taskText(sim, habit.state);
     if (habit.kind == Habit::Kind::Thrashing)
         return fmt::format("{} starting {} and dropping it{} with nothing done.", past ? "kept" : "keeps", task,
-                           habit.rival ? " for " + explain::taskText(stage, habit.rival) : "");
+                           habit.rival ? " for " + explain::taskText(sim, habit.rival) : "");
     std::string cycle;
     for (const NodeId node : habit.cycle)
-        cycle += spoken(stage.rules[node].name) + " → ";
-    cycle += spoken(stage.rules[habit.cycle.front()].name);
-    return fmt::format("{} round in {} with nothing to show for it: {}.{}", past ? "went" : "goes", task, cycle,
-                       habit.failure
-                           ? fmt::format(" One step fails each time, as {}.", stage.rules.reasons[habit.failure].phrase)
-                           : "");
+        cycle += spoken(sim.rules[node].name) + " → ";
+    cycle += spoken(sim.rules[habit.cycle.front()].name);
+    return fmt::format(
+        "{} round in {} with nothing to show for it: {}.{}", past ? "went" : "goes", task, cycle,
+        habit.failure ? fmt::format(" One step fails each time, as {}.", sim.rules.reasons[habit.failure].phrase) : "");
 }
 
 Patience::Patience(const Rules& rules)
@@ -56,34 +55,34 @@ EventKinds HabitWatch::wanted() const {
     return eventKinds(EventKind::Enter, EventKind::End, EventKind::Idle, EventKind::Progress, EventKind::Stock);
 }
 
-void HabitWatch::on(const Event& event, const Stage& stage) {
+void HabitWatch::on(const Event& event, const SimView& sim) {
     if (event.tick < latest_)
         heard_ = latest_;
     if (event.tick <= heard_ || !event.agent)
         return;
     latest_ = event.tick;
     if (event.agent.index >= agents_.size())
-        agents_.resize(stage.agentCount());
+        agents_.resize(sim.agentCount());
     Agent& agent = agents_[event.agent.index];
     if (event.kind == EventKind::Enter) {
-        entered(agent, event, stage);
+        entered(agent, event, sim);
     } else if (event.kind == EventKind::Stock) {
         agent.gains += mixed(event.subject.bits(), event.good.index) * static_cast<std::uint32_t>(event.amount);
         agent.movedGoods = true;
     } else if (event.kind == EventKind::Progress) {
         agent.progressed = agent.achievedSinceStart = true;
     } else if (event.kind == EventKind::End || event.kind == EventKind::Idle) {
-        ended(agent, event, stage);
+        ended(agent, event, sim);
     }
 }
 
-void HabitWatch::entered(Agent& agent, const Event& event, const Stage& stage) const {
+void HabitWatch::entered(Agent& agent, const Event& event, const SimView& sim) const {
     // Progress that moved no goods restored a need or struck a blow, and nothing cancels that.
     if (std::exchange(agent.progressed, false) && !agent.movedGoods)
         agent.gains += mixed(event.tick, 0);
     agent.movedGoods = false;
 
-    const Mind& mind = stage.mind(event.agent);
+    const Mind& mind = sim.mind(event.agent);
     std::uint32_t path = 0;
     for (const StackFrame& frame : mind.stack)
         path = mixed(path, frame.node.index);
@@ -96,7 +95,7 @@ void HabitWatch::entered(Agent& agent, const Event& event, const Stage& stage) c
     const Tick period = event.tick - std::exchange(round->last, event.tick);
     if (++round->returns < patience_.livelockRounds || event.tick - round->since < patience_.problemAfter)
         return;
-    const Rules& rules = stage.rules;
+    const Rules& rules = sim.rules;
     if (std::ranges::any_of(mind.stack,
                             [&](const StackFrame& frame) { return rules.states[rules[frame.node].owner].loops; }))
         return;
@@ -121,7 +120,7 @@ void HabitWatch::entered(Agent& agent, const Event& event, const Stage& stage) c
     habit->until = std::max(habit->until, event.tick + period + period / 2 + 1);
 }
 
-void HabitWatch::ended(Agent& agent, const Event& event, const Stage& stage) const {
+void HabitWatch::ended(Agent& agent, const Event& event, const SimView& sim) const {
     const bool isEnd = event.kind == EventKind::End;
     const bool achieved = isEnd && std::exchange(agent.achievedSinceStart, false);
     // A state that succeeds and is queued again at once is still going round.
@@ -130,7 +129,7 @@ void HabitWatch::ended(Agent& agent, const Event& event, const Stage& stage) con
     agent.rounds.clear();
     if (!agent.habits.empty() && agent.habits.back().kind == Habit::Kind::Livelock)
         agent.habits.back().until = std::min(agent.habits.back().until, event.tick);
-    if (!isEnd || event.ending == Ending::Fail || achieved || stage.rules.states[event.state].loops)
+    if (!isEnd || event.ending == Ending::Fail || achieved || sim.rules.states[event.state].loops)
         return;
 
     std::erase_if(agent.falseStarts,
@@ -145,8 +144,8 @@ void HabitWatch::ended(Agent& agent, const Event& event, const Stage& stage) con
         habit =
             &agent.habits.emplace_back(Habit{Habit::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
     habit->until = event.tick + patience_.problemAfter / 2;
-    for (const Entry& entry : stage.mind(event.agent).queue)
-        if (!habit->rival && entry.state != event.state && !verdictOf(stage, event.agent, entry).reason)
+    for (const Entry& entry : sim.mind(event.agent).queue)
+        if (!habit->rival && entry.state != event.state && !verdictOf(sim, event.agent, entry).reason)
             habit->rival = entry.state;
 }
 

@@ -33,7 +33,7 @@ struct Habit {
 };
 
 /// What the agent of a habit does, or with `past` did, after its name: `goes round in "pace" …`.
-std::string habitText(const Stage& stage, const Habit& habit, bool past = false);
+std::string habitText(const SimView& sim, const Habit& habit, bool past = false);
 
 /// Finds livelocks and thrashing as a run goes on. A plain value.
 class HabitWatch : public Listener {
@@ -42,7 +42,7 @@ public:
 
     EventKinds wanted() const override;
     /// Ticks that it has heard before are passed over, so it can listen to a run that is wound back and forth.
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
     /// For a run whose future has changed.
     void forgetAfter(Tick tick);
 
@@ -75,8 +75,8 @@ private:
         std::vector<Habit> habits;
     };
 
-    void entered(Agent& agent, const Event& event, const Stage& stage) const;
-    void ended(Agent& agent, const Event& event, const Stage& stage) const;
+    void entered(Agent& agent, const Event& event, const SimView& sim) const;
+    void ended(Agent& agent, const Event& event, const SimView& sim) const;
 
     Patience patience_;
     std::vector<Agent> agents_;

@@ -12,13 +12,13 @@ Obstacle about(AgentId agent, const Entry* entry) {
 }
 
 /// The entry that the agent would like best among those that this reason forbids, a job before any other.
-const Entry* forbiddenEntry(const Stage& stage, AgentId agent, ReasonId reason) {
-    const Mind& mind = stage.mind(agent);
+const Entry* forbiddenEntry(const SimView& sim, AgentId agent, ReasonId reason) {
+    const Mind& mind = sim.mind(agent);
     if (const Entry* job = firstJob(mind))
         return job;
     for (const Entry& entry : mind.queue)
         if ((reason == reason::scared || entry.rank.category == category::work) &&
-            permissionOf(stage, agent, entry.rank.category).reason == reason)
+            permissionOf(sim, agent, entry.rank.category).reason == reason)
             return &entry;
     return nullptr;
 }
@@ -40,7 +40,7 @@ std::vector<StateId> statesWithin(const Rules& rules, StateId state) {
 
 class Forecaster {
 public:
-    Forecaster(const Stage& stage, AgentId agent, ObjectId job) : stage_(stage), agent_(agent), job_(job) {}
+    Forecaster(const SimView& sim, AgentId agent, ObjectId job) : sim_(sim), agent_(agent), job_(job) {}
 
     const std::vector<Failure>& of(StateId state) {
         if (!known_.contains(state))
@@ -52,13 +52,13 @@ private:
     std::vector<Failure> walk(StateId state) {
         std::vector<Failure> first;
         std::set<NodeId> seen;
-        for (const Edge* edge = unguarded(stage_.rules.states[state].start); edge && seen.insert(edge->to).second;) {
-            const Node& node = stage_.rules[edge->to];
+        for (const Edge* edge = unguarded(sim_.rules.states[state].start); edge && seen.insert(edge->to).second;) {
+            const Node& node = sim_.rules[edge->to];
             std::vector<Failure> failures = node.nested ? of(node.nested) : std::vector<Failure>();
             const std::vector<Search> searches =
-                node.action ? node.action->searches(stage_, agent_, job_) : std::vector<Search>();
+                node.action ? node.action->searches(sim_, agent_, job_) : std::vector<Search>();
             for (const Search& search : searches)
-                if (const std::optional<Failure> failure = ask(stage_, agent_, search, edge->to))
+                if (const std::optional<Failure> failure = ask(sim_, agent_, search, edge->to))
                     failures.push_back(*failure);
             // A search that succeeds after one that failed is the state's second choice.
             if (first.empty() || (failures.empty() && !searches.empty()))
@@ -71,7 +71,7 @@ private:
         return first;
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     AgentId agent_;
     ObjectId job_;
     std::map<StateId, std::vector<Failure>> known_;
@@ -79,30 +79,30 @@ private:
 
 } // namespace
 
-Obstacle obstacleOf(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
+Obstacle obstacleOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
     if (mind.status == Status::Busy)
         return {.agent = agent};
     Obstacle obstacle{.agent = agent};
     if (mind.status == Status::Stuck)
         obstacle = about(agent, mind.runningEntry());
     else if (mind.status == Status::Idle)
-        obstacle = about(agent, blockedEntryOf(stage, agent));
-    if (const Failure* failure = mind.status == Status::Dead ? nullptr : failureOf(stage, agent)) {
+        obstacle = about(agent, blockedEntryOf(sim, agent));
+    if (const Failure* failure = mind.status == Status::Dead ? nullptr : failureOf(sim, agent)) {
         obstacle.failure = *failure;
     } else if (mind.reason == reason::scared || mind.reason == reason::offSchedule ||
-               lowNeedOf(stage.rules, mind.reason)) {
-        obstacle = about(agent, forbiddenEntry(stage, agent, mind.reason));
-        obstacle.until = permissionOf(stage, agent, obstacle.category).until;
+               lowNeedOf(sim.rules, mind.reason)) {
+        obstacle = about(agent, forbiddenEntry(sim, agent, mind.reason));
+        obstacle.until = permissionOf(sim, agent, obstacle.category).until;
     }
     obstacle.reason = mind.reason;
     return obstacle;
 }
 
-Obstacle obstacleOf(const Stage& stage, AgentId agent, const Entry& entry) {
-    const Verdict verdict = verdictOf(stage, agent, entry);
-    if (verdict.kind == Verdict::Kind::Running && stage.mind(agent).status == Status::Stuck)
-        return obstacleOf(stage, agent);
+Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry) {
+    const Verdict verdict = verdictOf(sim, agent, entry);
+    if (verdict.kind == Verdict::Kind::Running && sim.mind(agent).status == Status::Stuck)
+        return obstacleOf(sim, agent);
     Obstacle obstacle = about(agent, &entry);
     if (verdict.kind == Verdict::Kind::NotAllowed || verdict.kind == Verdict::Kind::Failed) {
         obstacle.reason = verdict.reason;
@@ -142,11 +142,11 @@ NeedId lowNeedOf(const Rules& rules, ReasonId reason) {
     return {};
 }
 
-std::optional<Failure> ask(const Stage& stage, AgentId agent, const Search& search, NodeId node) {
-    if (!reeve::obstacleOf(stage, agent, search))
+std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node) {
+    if (!reeve::obstacleOf(sim, agent, search))
         return std::nullopt;
-    const Survey result = survey(stage, agent, search);
-    return Failure{result.reason, stage.now(), node, search.only, search, result.refused};
+    const Survey result = survey(sim, agent, search);
+    return Failure{result.reason, sim.now(), node, search.only, search, result.refused};
 }
 
 std::optional<Search> without(Search search, ReasonId filter) {
@@ -169,9 +169,9 @@ std::optional<Search> without(Search search, ReasonId filter) {
     return search;
 }
 
-std::vector<ReasonId> refusalsOf(const Stage& stage, AgentId agent, Search search, Ref candidate) {
+std::vector<ReasonId> refusalsOf(const SimView& sim, AgentId agent, Search search, Ref candidate) {
     std::vector<ReasonId> filters;
-    while (const ReasonId filter = refusalOf(stage, agent, search, candidate)) {
+    while (const ReasonId filter = refusalOf(sim, agent, search, candidate)) {
         if (std::ranges::count(filters, filter) > 0)
             break;
         filters.push_back(filter);
@@ -180,36 +180,36 @@ std::vector<ReasonId> refusalsOf(const Stage& stage, AgentId agent, Search searc
     return filters;
 }
 
-std::vector<Refused> candidatesOf(const Stage& stage, AgentId agent, const Search& search) {
+std::vector<Refused> candidatesOf(const SimView& sim, AgentId agent, const Search& search) {
     std::vector<Refused> all;
     if (search.safeTile)
         return all;
-    const Rect origin = stage.world().areaOf(search.centre ? search.centre : Ref(agent));
-    survey(stage, agent, search, [&](Ref ref, ReasonId reason) {
-        all.push_back({ref, reason, distanceSquared(origin, stage.world().areaOf(ref))});
+    const Rect origin = sim.world().areaOf(search.centre ? search.centre : Ref(agent));
+    survey(sim, agent, search, [&](Ref ref, ReasonId reason) {
+        all.push_back({ref, reason, distanceSquared(origin, sim.world().areaOf(ref))});
     });
     std::ranges::sort(all, {}, [](const Refused& each) { return std::pair(each.distanceSquared, each.ref); });
     return all;
 }
 
-std::vector<Failure> forecast(const Stage& stage, AgentId agent, StateId state, Ref target) {
-    return Forecaster(stage, agent, target.object()).of(state);
+std::vector<Failure> forecast(const SimView& sim, AgentId agent, StateId state, Ref target) {
+    return Forecaster(sim, agent, target.object()).of(state);
 }
 
-std::vector<Search> searchesOf(const Stage& stage, AgentId agent, StateId state, Ref target) {
+std::vector<Search> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target) {
     std::vector<Search> all;
-    for (const StateId within : statesWithin(stage.rules, state))
-        for (const NodeId node : stage.rules.states[within].nodes)
-            if (const Action* action = stage.rules[node].action.get())
-                std::ranges::copy(action->searches(stage, agent, target.object()), std::back_inserter(all));
+    for (const StateId within : statesWithin(sim.rules, state))
+        for (const NodeId node : sim.rules.states[within].nodes)
+            if (const Action* action = sim.rules[node].action.get())
+                std::ranges::copy(action->searches(sim, agent, target.object()), std::back_inserter(all));
     return all;
 }
 
-bool considers(const Stage& stage, const Search& search, ObjectId object) {
+bool considers(const SimView& sim, const Search& search, ObjectId object) {
     if (search.only || !search.types)
         return search.only == Ref(object);
     return (object != search.job || !search.holding) &&
-           std::ranges::count(stage.rules[search.types].types, stage.object(object).type) > 0;
+           std::ranges::count(sim.rules[search.types].types, sim.object(object).type) > 0;
 }
 
 bool canPause(const Rules& rules, StateId state) {
@@ -219,10 +219,10 @@ bool canPause(const Rules& rules, StateId state) {
     });
 }
 
-std::vector<Obstacle> obstaclesBehind(const Stage& stage, const Obstacle& obstacle) {
+std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstacle) {
     std::vector<Obstacle> behind;
     const AgentId agent = obstacle.agent;
-    const Mind& mind = stage.mind(agent);
+    const Mind& mind = sim.mind(agent);
     if (!obstacle || mind.status == Status::Dead)
         return behind;
     const auto add = [&](const Obstacle& next) {
@@ -240,15 +240,15 @@ std::vector<Obstacle> obstaclesBehind(const Stage& stage, const Obstacle& obstac
                 failure->search ? without(*failure->search, failure->reason) : std::nullopt;
             add(failingWith(base, *failure));
             const ReasonId passed = failure->reason;
-            failure = relaxed ? ask(stage, agent, *relaxed, failure->node) : std::nullopt;
+            failure = relaxed ? ask(sim, agent, *relaxed, failure->node) : std::nullopt;
             // With a filter gone the candidates may be others, and only a later filter says anything of these.
             if (failure && failure->reason < passed)
                 return;
         }
     };
     const auto addAll = [&](const Obstacle& base) {
-        const Tick time = stage.scenario.clock.timeOfDay(stage.now());
-        if (const Schedule* schedule = mind.schedule ? &stage.rules.schedules[mind.schedule] : nullptr;
+        const Tick time = sim.scenario.clock.timeOfDay(sim.now());
+        if (const Schedule* schedule = mind.schedule ? &sim.rules.schedules[mind.schedule] : nullptr;
             schedule && base.reason == reason::scared && schedule->untilAllowed(base.category, time) != 0) {
             const std::optional<Tick> wait = schedule->untilAllowed(base.category, time);
             add({agent,
@@ -257,11 +257,11 @@ std::vector<Obstacle> obstaclesBehind(const Stage& stage, const Obstacle& obstac
                  base.category,
                  reason::offSchedule,
                  {},
-                 wait ? std::optional(stage.now() + *wait) : std::nullopt});
+                 wait ? std::optional(sim.now() + *wait) : std::nullopt});
         }
         addFailure(base, base.failure);
         if (base.state)
-            for (const Failure& failure : forecast(stage, agent, base.state, base.target))
+            for (const Failure& failure : forecast(sim, agent, base.state, base.target))
                 addFailure(base, failure);
     };
 
@@ -269,7 +269,7 @@ std::vector<Obstacle> obstaclesBehind(const Stage& stage, const Obstacle& obstac
     for (const Entry& entry : mind.queue) {
         if (entry.state == obstacle.state && entry.target == obstacle.target)
             continue;
-        const Obstacle other = obstacleOf(stage, agent, entry);
+        const Obstacle other = obstacleOf(sim, agent, entry);
         if (other && (entry.isJob || other.failure)) {
             add(other);
             addAll(other);

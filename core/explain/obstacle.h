@@ -22,9 +22,9 @@ struct Obstacle {
 };
 
 /// What lies behind the agent's own reason.
-Obstacle obstacleOf(const Stage& stage, AgentId agent);
+Obstacle obstacleOf(const SimView& sim, AgentId agent);
 /// What keeps an entry from running, other than the rest of the queue.
-Obstacle obstacleOf(const Stage& stage, AgentId agent, const Entry& entry);
+Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry);
 /// The same obstacle, for another failure.
 Obstacle failingWith(Obstacle obstacle, const Failure& failure);
 
@@ -35,11 +35,11 @@ const Entry* firstJob(const Mind& mind);
 NeedId lowNeedOf(const Rules& rules, ReasonId reason);
 
 /// How the search would fail now, if it would.
-std::optional<Failure> ask(const Stage& stage, AgentId agent, const Search& search, NodeId node = {});
+std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node = {});
 /// The search without the filter that gives this reason. Nothing if it is no filter's.
 std::optional<Search> without(Search search, ReasonId filter);
 /// Every filter that refuses the candidate, in their order.
-std::vector<ReasonId> refusalsOf(const Stage& stage, AgentId agent, Search search, Ref candidate);
+std::vector<ReasonId> refusalsOf(const SimView& sim, AgentId agent, Search search, Ref candidate);
 
 struct Refused {
     Ref ref;
@@ -48,18 +48,18 @@ struct Refused {
     int distanceSquared = 0;
 };
 /// The search's candidates as they are now, the nearest to its centre, or else to the agent, first.
-std::vector<Refused> candidatesOf(const Stage& stage, AgentId agent, const Search& search);
+std::vector<Refused> candidatesOf(const SimView& sim, AgentId agent, const Search& search);
 
 /// The failures that would end the state if it began now and took no guarded edge, from its actions' own searches.
-std::vector<Failure> forecast(const Stage& stage, AgentId agent, StateId state, Ref target);
+std::vector<Failure> forecast(const SimView& sim, AgentId agent, StateId state, Ref target);
 /// Every search that the state could make, at any depth.
-std::vector<Search> searchesOf(const Stage& stage, AgentId agent, StateId state, Ref target);
+std::vector<Search> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target);
 /// Whether the search would consider the object at all.
-bool considers(const Stage& stage, const Search& search, ObjectId object);
+bool considers(const SimView& sim, const Search& search, ObjectId object);
 /// Whether the state has a pause point, at any depth.
 bool canPause(const Rules& rules, StateId state);
 
 /// What would block the agent once this obstacle is gone, in the order in which it would.
-std::vector<Obstacle> obstaclesBehind(const Stage& stage, const Obstacle& obstacle);
+std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstacle);
 
 } // namespace reeve::explain

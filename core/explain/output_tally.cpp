@@ -1,7 +1,5 @@
 #include "core/explain/output_tally.h"
 
-#include "core/replay/output.h"
-
 namespace reeve::explain {
 namespace {
 
@@ -10,8 +8,8 @@ constexpr std::size_t mostStretches = 512;
 
 } // namespace
 
-void OutputTally::count(const Event& event, const Stage& stage) {
-    const int made = outputOf(event, stage);
+void OutputTally::count(const Event& event) {
+    const int made = event.amount;
     if (made == 0)
         return;
     makeRoomFor(event.tick);
@@ -34,12 +32,12 @@ void OutputTally::makeRoomFor(Tick tick) {
     }
 }
 
-void OutputTally::writeTo(Report& report, const Stage& stage) {
-    makeRoomFor(stage.now());
+void OutputTally::writeTo(Report& report, const SimView& sim) {
+    makeRoomFor(sim.now());
     report.outputEvery = every_;
     for (auto [good, amounts] : output_) {
-        amounts.resize(stretchOf(stage.now()) + 1);
-        report.output[stage.rules.goods[good].name] = std::move(amounts);
+        amounts.resize(stretchOf(sim.now()) + 1);
+        report.output[sim.rules.goods[good].name] = std::move(amounts);
     }
 }
 

@@ -9,8 +9,8 @@ namespace reeve::explain {
 class OutputTally {
 public:
     /// For `Stock` and `Ledger` events.
-    void count(const Event& event, const Stage& stage);
-    void writeTo(Report& report, const Stage& stage);
+    void count(const Event& event);
+    void writeTo(Report& report, const SimView& sim);
 
 private:
     std::size_t stretchOf(Tick tick) const;

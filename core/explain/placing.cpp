@@ -31,16 +31,16 @@ std::optional<int> nuisance(const World& world, Rect area) {
 }
 
 /// An id that nothing has had, and that no later order places.
-std::string freshId(const Stage& stage, const std::string& type) {
+std::string freshId(const SimView& sim, const std::string& type) {
     const std::string stem = "new_" + type;
     std::set<std::string> taken;
     const auto note = [&](const std::string& id) {
         if (id.starts_with(stem))
             taken.insert(id);
     };
-    for (std::size_t index = 0; index < stage.world().names.size(); ++index)
-        note(stage.world().names[index]);
-    for (const Order& order : stage.scenario.orders)
+    for (std::size_t index = 0; index < sim.world().names.size(); ++index)
+        note(sim.world().names[index]);
+    for (const Order& order : sim.scenario.orders)
         note(order.written[order.written.has("object") ? "object" : "agent"]["id"].text());
     std::string id = stem;
     for (int number = 2; taken.contains(id); ++number)
@@ -50,11 +50,11 @@ std::string freshId(const Stage& stage, const std::string& type) {
 
 } // namespace
 
-std::optional<Pos> spotFor(const Stage& stage, AgentId agent, TypeId type, Rect anchor, int within) {
-    const World& world = stage.world();
-    const TypeDef& definition = stage.rules.types[type];
-    const Pos here = stage.body(agent).at;
-    const Passage passage = stage.typeOf(agent).fearless ? Passage::Any : Passage::Safe;
+std::optional<Pos> spotFor(const SimView& sim, AgentId agent, TypeId type, Rect anchor, int within) {
+    const World& world = sim.world();
+    const TypeDef& definition = sim.rules.types[type];
+    const Pos here = sim.body(agent).at;
+    const Passage passage = sim.typeOf(agent).fearless ? Passage::Any : Passage::Safe;
     std::optional<std::tuple<int, int, Pos>> best;
     anchor.grown(std::min(within, siteReach)).clipped(world.bounds()).forEach([&](Pos at) {
         const Rect area = Rect::sized(at, definition.size.x, definition.size.y);
@@ -67,20 +67,20 @@ std::optional<Pos> spotFor(const Stage& stage, AgentId agent, TypeId type, Rect 
         const std::optional<int> crowding = !free ? std::nullopt : definition.blocks ? nuisance(world, area) : 0;
         if (const std::tuple score(crowding.value_or(0), distanceSquared(anchor, area), at);
             crowding && (!best || score < *best) &&
-            stage.navigator().connected(here, {area, Place::Reach::Beside}, passage))
+            sim.navigator().connected(here, {area, Place::Reach::Beside}, passage))
             best = score;
     });
     return best ? std::optional(std::get<Pos>(*best)) : std::nullopt;
 }
 
-std::optional<Pos> siteFor(const Stage& stage, AgentId agent, TypeId type, Ref source, ObjectId building) {
-    const int radius = building ? stage.object(building).radius : stage.rules.types[type].radius;
-    const Rect wanted = stage.world().areaOf(source);
-    const Rect around = wanted.grown(std::min(radius, 2 * siteReach)).clipped(stage.world().bounds());
+std::optional<Pos> siteFor(const SimView& sim, AgentId agent, TypeId type, Ref source, ObjectId building) {
+    const int radius = building ? sim.object(building).radius : sim.rules.types[type].radius;
+    const Rect wanted = sim.world().areaOf(source);
+    const Rect around = wanted.grown(std::min(radius, 2 * siteReach)).clipped(sim.world().bounds());
     const std::vector<Site> best =
-        scoreSites(stage, {.type = type, .area = around, .moving = building, .worker = agent}).best(1);
+        scoreSites(sim, {.type = type, .area = around, .moving = building, .worker = agent}).best(1);
     // It finds none where other buildings serve the source already, but sharing beats standing idle.
-    return best.empty() ? spotFor(stage, agent, type, wanted, radius) : best.front().at;
+    return best.empty() ? spotFor(sim, agent, type, wanted, radius) : best.front().at;
 }
 
 GoodCount portionFor(const Rules& rules, TypeId type, const GoodSet& goods, const Object* like) {
@@ -97,10 +97,10 @@ GoodCount portionFor(const Rules& rules, TypeId type, const GoodSet& goods, cons
     return {};
 }
 
-std::pair<Value, std::string> placing(const Stage& stage, TypeId type, Pos at, const GoodSet& goods, int radius) {
-    const Rules& rules = stage.rules;
+std::pair<Value, std::string> placing(const SimView& sim, TypeId type, Pos at, const GoodSet& goods, int radius) {
+    const Rules& rules = sim.rules;
     const TypeDef& definition = rules.types[type];
-    Value object = Value::object({{"id", freshId(stage, definition.name)}, {"type", definition.name}, {"at", at}});
+    Value object = Value::object({{"id", freshId(sim, definition.name)}, {"type", definition.name}, {"at", at}});
     if (radius >= 0 && radius != definition.radius)
         object.set("radius", radius);
     std::string words;
@@ -113,10 +113,10 @@ std::pair<Value, std::string> placing(const Stage& stage, TypeId type, Pos at, c
     return {Value::object({{"do", "place"}, {"object", object}}), words};
 }
 
-Remedy moving(const Stage& stage, Ref thing, Pos to, std::string_view way) {
+Remedy moving(const SimView& sim, Ref thing, Pos to, std::string_view way) {
     return {"move",
-            fmt::format("move {} {} {}", called(stage, thing), way, placeText(to)),
-            {Value::object({{"do", "move"}, {"id", stage.nameOf(thing)}, {"to", to}})}};
+            fmt::format("move {} {} {}", called(sim, thing), way, placeText(to)),
+            {Value::object({{"do", "move"}, {"id", sim.nameOf(thing)}, {"to", to}})}};
 }
 
 } // namespace reeve::explain

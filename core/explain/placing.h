@@ -9,15 +9,15 @@ namespace reeve::explain {
 inline constexpr int siteReach = 12;
 
 /// A free spot near the anchor that the agent can get to, and where the object would be in nobody's way.
-std::optional<Pos> spotFor(const Stage& stage, AgentId agent, TypeId type, Rect anchor, int within = siteReach);
+std::optional<Pos> spotFor(const SimView& sim, AgentId agent, TypeId type, Rect anchor, int within = siteReach);
 /// The Building Agent's best site for a workplace that has `source` within its radius. With `building`, for that one.
-std::optional<Pos> siteFor(const Stage& stage, AgentId agent, TypeId type, Ref source, ObjectId building = {});
+std::optional<Pos> siteFor(const SimView& sim, AgentId agent, TypeId type, Ref source, ObjectId building = {});
 
 /// A fair stock of one of the goods for an object of this type: the type's own, or else what `like` has run out of.
 GoodCount portionFor(const Rules& rules, TypeId type, const GoodSet& goods, const Object* like = nullptr);
 /// The order that places a new object holding some of the goods, and the words for its stock.
-std::pair<Value, std::string> placing(const Stage& stage, TypeId type, Pos at, const GoodSet& goods, int radius = -1);
+std::pair<Value, std::string> placing(const SimView& sim, TypeId type, Pos at, const GoodSet& goods, int radius = -1);
 /// `way` is "to" or "back to".
-Remedy moving(const Stage& stage, Ref thing, Pos to, std::string_view way);
+Remedy moving(const SimView& sim, Ref thing, Pos to, std::string_view way);
 
 } // namespace reeve::explain

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/explain/answer.h"
 
 namespace reeve {
@@ -11,7 +11,7 @@ class Simulation;
 namespace reeve::explain {
 
 /// What killed the agent, from what its body still shows: "of thirst", "for lack of air".
-std::string mannerOfDeath(const Stage& stage, AgentId agent);
+std::string mannerOfDeath(const SimView& sim, AgentId agent);
 
 /// Adds why it could not help itself, and the causes. Death clears the queue, so this runs the scenario again to the
 /// tick before.

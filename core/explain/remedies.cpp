@@ -22,9 +22,9 @@ constexpr int longestChain = 4;
 
 class Adviser {
 public:
-    Adviser(const Stage& stage, const Obstacle& obstacle, int depth)
-        : stage_(stage), world_(stage.world()), rules_(stage.rules), obstacle_(obstacle), agent_(obstacle.agent),
-          mind_(stage.mind(agent_)), here_(stage.body(agent_).at), name_(called(stage, agent_)), depth_(depth) {}
+    Adviser(const SimView& sim, const Obstacle& obstacle, int depth)
+        : sim_(sim), world_(sim.world()), rules_(sim.rules), obstacle_(obstacle), agent_(obstacle.agent),
+          mind_(sim.mind(agent_)), here_(sim.body(agent_).at), name_(called(sim, agent_)), depth_(depth) {}
 
     std::vector<Remedy> remedies() {
         const ReasonId why = obstacle_.reason;
@@ -33,7 +33,7 @@ public:
         else if (why == reason::targetLost && obstacle_.failure->subject.object())
             putBack(obstacle_.failure->subject.object(), {});
         else if (why == reason::scared)
-            take(liftingDangers(stage_, agent_, {mind_.frightenedAt}));
+            take(liftingDangers(sim_, agent_, {mind_.frightenedAt}));
         else if (why == reason::offSchedule)
             reschedule();
         else if (const NeedId need = lowNeedOf(rules_, why))
@@ -55,16 +55,16 @@ private:
     void take(std::vector<Remedy> remedies) { std::ranges::move(remedies, std::back_inserter(found_)); }
 
     Value setObject(ObjectId id, std::string_view key, Value value) const {
-        return Value::object({{"do", "set"}, {"object", stage_.nameOf(id)}, {std::string(key), std::move(value)}});
+        return Value::object({{"do", "set"}, {"object", sim_.nameOf(id)}, {std::string(key), std::move(value)}});
     }
 
     Value setAgent(std::string_view key, Value value) const {
-        return Value::object({{"do", "set"}, {"agent", stage_.nameOf(agent_)}, {std::string(key), std::move(value)}});
+        return Value::object({{"do", "set"}, {"agent", sim_.nameOf(agent_)}, {std::string(key), std::move(value)}});
     }
 
     void forSearch(const Search& search) {
         const ReasonId why = obstacle_.reason;
-        const std::vector<Refused> all = candidatesOf(stage_, agent_, search);
+        const std::vector<Refused> all = candidatesOf(sim_, agent_, search);
         std::vector<Ref> refused;
         for (const Refused& each : all)
             if (each.reason == why)
@@ -72,21 +72,21 @@ private:
         const ObjectId first = refused.empty() ? ObjectId() : refused.front().object();
 
         if (why == reason::unreachable || why == reason::unsafe)
-            take(openingWays(stage_, obstacle_, refused));
-        for (const Change& lost : lostCandidates(stage_, agent_, search))
+            take(openingWays(sim_, obstacle_, refused));
+        for (const Change& lost : lostCandidates(sim_, agent_, search))
             if (lost.what == What::Removed && lost.stamp.by == Stamp::By::Order && lost.subject.object() &&
                 putBack(lost.subject.object(), search))
                 break;
         if (search.types && search.centre.object() && search.radius < 0)
             reachFurther(search, all);
         if (why == reason::depleted)
-            for (const ObjectId producer : producersFor(stage_, agent_, search))
+            for (const ObjectId producer : producersFor(sim_, agent_, search))
                 if (staff(producer))
                     break;
         if (first && (why == reason::depleted || why == reason::reserved))
-            restock(restockable(search, refused), soughtGoods(stage_, agent_, search));
+            restock(restockable(search, refused), soughtGoods(sim_, agent_, search));
         if (first && why == reason::missingInputs)
-            restock(first, missingInputs(stage_, first));
+            restock(first, missingInputs(sim_, first));
         if (first && why == reason::destinationFull)
             makeRoom(first);
         if (why == reason::nothingNeeded && search.job)
@@ -95,19 +95,19 @@ private:
             placeAnother(search, why == reason::occupied ? first : ObjectId());
     }
 
-    Passage passage() const { return stage_.typeOf(agent_).fearless ? Passage::Any : Passage::Safe; }
+    Passage passage() const { return sim_.typeOf(agent_).fearless ? Passage::Any : Passage::Safe; }
 
     /// Null if there is no room for it.
     Remedy* putBack(ObjectId id, const Search& search) {
         const Object& gone = world_[id];
         if (!gone.removed)
             return nullptr;
-        const bool fits = placingObstacle(stage_, gone.type, gone.area.min).empty();
-        const std::optional<Pos> at = fits ? gone.area.min : spotFor(stage_, agent_, gone.type, gone.area);
+        const bool fits = placingObstacle(sim_, gone.type, gone.area.min).empty();
+        const std::optional<Pos> at = fits ? gone.area.min : spotFor(sim_, agent_, gone.type, gone.area);
         if (!at)
             return nullptr;
         const std::string& type = rules_.types[gone.type].name;
-        auto [order, stock] = placing(stage_, gone.type, *at, soughtGoods(stage_, agent_, search), gone.radius);
+        auto [order, stock] = placing(sim_, gone.type, *at, soughtGoods(sim_, agent_, search), gone.radius);
         return &add(
             "place",
             fmt::format("put {} {} {}{}", withArticle(spoken(type)), fits ? "back at" : "at", placeText(*at), stock),
@@ -115,7 +115,7 @@ private:
     }
 
     void placeAnother(const Search& search, ObjectId beside) {
-        const GoodSet goods = soughtGoods(stage_, agent_, search);
+        const GoodSet goods = soughtGoods(sim_, agent_, search);
         TypeId type = beside ? world_[beside].type : TypeId();
         const auto plainness = [&](TypeId id) {
             return std::tuple(!rules_.types[id].recipe, !rules_.types[id].job, id != rules_.settings.dropped);
@@ -126,14 +126,14 @@ private:
                                                             (!search.offered || (each.offers & goods).any()) &&
                                                             (!type || plainness(id) > plainness(type)))
                     type = id;
-        const int radius = radiusOf(stage_, search);
+        const int radius = radiusOf(sim_, search);
         const Rect anchor = world_.areaOf(radius >= 0 ? search.centre : beside ? Ref(beside) : Ref(agent_));
         const std::optional<Pos> at =
-            type ? spotFor(stage_, agent_, type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
+            type ? spotFor(sim_, agent_, type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
         if (!at)
             return;
         const std::string noun = spoken(rules_.types[type].name);
-        auto [order, stock] = placing(stage_, type, *at, goods);
+        auto [order, stock] = placing(sim_, type, *at, goods);
         add("place",
             fmt::format("add {} at {}{}", beside ? "one more " + noun : withArticle(noun), placeText(*at), stock),
             {order})
@@ -148,7 +148,7 @@ private:
         Ref cutOff;
         for (const Refused& each : all) {
             const ReasonId next = each.reason == reason::outOfRadius && !usable
-                                      ? refusalOf(stage_, agent_, unbounded, each.ref)
+                                      ? refusalOf(sim_, agent_, unbounded, each.ref)
                                       : reason::noneExist;
             usable = next ? usable : each.ref;
             cutOff = !cutOff && (next == reason::unreachable || next == reason::unsafe) ? each.ref : cutOff;
@@ -157,7 +157,7 @@ private:
             usable || obstacle_.reason == reason::unreachable || obstacle_.reason == reason::unsafe ? usable : cutOff;
         if (!goal)
             return;
-        const std::string name = called(stage_, centre);
+        const std::string name = called(sim_, centre);
         const int radius = tilesBetween(world_[centre].area, world_.areaOf(goal));
         add("radius", fmt::format("widen {}'s radius to {}", name, radius), {setObject(centre, "radius", radius)});
         if (!usable)
@@ -165,15 +165,15 @@ private:
         const Change* moved = lastChange(world_, What::Moved, centre);
         const Pos was = moved ? movedTile(moved->before) : Pos();
         if (moved && obstacle_.reason == reason::outOfRadius &&
-            placingObstacle(stage_, world_[centre].type, was, centre).empty())
-            found_.insert(found_.end() - 1, moving(stage_, centre, was, "back to"));
-        else if (const std::optional<Pos> site = siteFor(stage_, agent_, world_[centre].type, goal, centre))
-            found_.push_back(moving(stage_, centre, *site, "to"));
+            placingObstacle(sim_, world_[centre].type, was, centre).empty())
+            found_.insert(found_.end() - 1, moving(sim_, centre, was, "back to"));
+        else if (const std::optional<Pos> site = siteFor(sim_, agent_, world_[centre].type, goal, centre))
+            found_.push_back(moving(sim_, centre, *site, "to"));
     }
 
     ObjectId restockable(const Search& search, const std::vector<Ref>& refused) const {
         for (const Ref each : refused)
-            if (refusalsOf(stage_, agent_, search, each).size() == 1 && world_[each.object()].room() > 0)
+            if (refusalsOf(sim_, agent_, search, each).size() == 1 && world_[each.object()].room() > 0)
                 return each.object();
         return refused.front().object();
     }
@@ -185,26 +185,26 @@ private:
         if (more == 0)
             return;
         const std::string& good = rules_.goods[portion.good].name;
-        add("restock", fmt::format("restock {} with {} {}", called(stage_, id), more, spoken(good)),
+        add("restock", fmt::format("restock {} with {} {}", called(sim_, id), more, spoken(good)),
             {setObject(id, "stock", Value::object({{good, object.stock.count(portion.good) + more}}))});
     }
 
     void makeRoom(ObjectId id) {
         const Object& object = world_[id];
-        if (const ObjectId taker = takerFrom(stage_, id))
+        if (const ObjectId taker = takerFrom(sim_, id))
             staff(taker);
         if (object.capacity >= 0) {
             const Change* before = lastChange(world_, What::Capacity, id);
             const std::int64_t doubled =
-                std::max<std::int64_t>(2 * object.stock.total(), object.stock.total() + stage_.typeOf(agent_).load);
+                std::max<std::int64_t>(2 * object.stock.total(), object.stock.total() + sim_.typeOf(agent_).load);
             const auto capacity =
                 std::min<std::int64_t>(std::max<std::int64_t>(doubled, before ? before->before : 0), limits::stock);
-            add("capacity", fmt::format("raise {}'s capacity to {}", called(stage_, id), capacity),
+            add("capacity", fmt::format("raise {}'s capacity to {}", called(sim_, id), capacity),
                 {setObject(id, "capacity", capacity)});
-            add("capacity", fmt::format("let {} hold any amount", called(stage_, id)), {setObject(id, "capacity", {})})
+            add("capacity", fmt::format("let {} hold any amount", called(sim_, id)), {setObject(id, "capacity", {})})
                 .extends = false;
         }
-        const std::optional<Recipe>& recipe = stage_.typeOf(id).recipe;
+        const std::optional<Recipe>& recipe = sim_.typeOf(id).recipe;
         Goods taken;
         Value stock = Value::object();
         for (const GoodCount& each : object.stock) {
@@ -214,12 +214,12 @@ private:
             stock.set(rules_.goods[each.good].name, 0);
         }
         if (!taken.empty())
-            add("empty", fmt::format("take the {} out of {}", stockText(rules_, taken), called(stage_, id)),
+            add("empty", fmt::format("take the {} out of {}", stockText(rules_, taken), called(sim_, id)),
                 {setObject(id, "stock", stock)});
     }
 
     void reschedule() {
-        const Tick time = stage_.scenario.clock.timeOfDay(stage_.now());
+        const Tick time = sim_.scenario.clock.timeOfDay(sim_.now());
         const Change* change = lastChange(world_, What::Schedule, agent_);
         ScheduleId best;
         // The one that it had before, or else the one with time for the most things.
@@ -244,7 +244,7 @@ private:
     void raise(NeedId id) {
         const NeedDef& need = rules_.needs[id];
         if (const Entry* entry = need.queues ? entryOf(mind_, need.queues) : nullptr)
-            if (const Obstacle behind = obstacleOf(stage_, agent_, *entry); behind.failure)
+            if (const Obstacle behind = obstacleOf(sim_, agent_, *entry); behind.failure)
                 borrow(behind);
         add("need", fmt::format("raise {}'s {} to {}", name_, spoken(need.name), pointsText(need.low->ends)),
             {setAgent("needs", Value::object({{need.name, pointsOf(need.low->ends)}}))});
@@ -253,7 +253,7 @@ private:
     /// Takes the best remedies of an obstacle that lies behind this one.
     bool borrow(const Obstacle& behind) {
         std::vector<Remedy> remedies =
-            depth_ < longestChain ? Adviser(stage_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
+            depth_ < longestChain ? Adviser(sim_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
         remedies.resize(std::min<std::size_t>(remedies.size(), 2));
         for (Remedy& remedy : remedies)
             found_.push_back(
@@ -263,20 +263,20 @@ private:
 
     /// Gets the work at a building going again.
     bool staff(ObjectId building) {
-        const std::vector<AgentId> workers = workersOf(stage_, building);
+        const std::vector<AgentId> workers = workersOf(sim_, building);
         for (const AgentId worker : workers)
-            if (const Obstacle behind = obstacleOf(
-                    stage_, worker, *entryOf(stage_.mind(worker), stage_.typeOf(building).job->state, building)))
+            if (const Obstacle behind =
+                    obstacleOf(sim_, worker, *entryOf(sim_.mind(worker), sim_.typeOf(building).job->state, building)))
                 return borrow(behind);
         if (!workers.empty())
             return false;
         std::optional<std::tuple<bool, int, AgentId>> best;
-        for (std::size_t index = 0; index < stage_.agentCount(); ++index) {
+        for (std::size_t index = 0; index < sim_.agentCount(); ++index) {
             const AgentId other(index);
-            const std::tuple merit(stage_.mind(other).lastJob != building,
+            const std::tuple merit(sim_.mind(other).lastJob != building,
                                    distanceSquared(world_.areaOf(other), world_[building].area), other);
-            if (other != agent_ && stage_.body(other).alive() && !stage_.typeOf(other).danger &&
-                !firstJob(stage_.mind(other)) && (!best || merit < *best))
+            if (other != agent_ && sim_.body(other).alive() && !sim_.typeOf(other).danger &&
+                !firstJob(sim_.mind(other)) && (!best || merit < *best))
                 best = merit;
         }
         Remedy& remedy = assign(best ? std::get<AgentId>(*best) : agent_, building);
@@ -291,13 +291,13 @@ private:
     }
 
     Remedy& assign(AgentId agent, ObjectId building) {
-        const Mind& mind = stage_.mind(agent);
+        const Mind& mind = sim_.mind(agent);
         Remedy& remedy =
             add("job",
-                fmt::format("assign {} to {}{}", called(stage_, agent), called(stage_, building),
+                fmt::format("assign {} to {}{}", called(sim_, agent), called(sim_, building),
                             mind.lastJob == building ? " again" : ""),
-                {Value::object({{"do", "assign"}, {"agent", stage_.nameOf(agent)}, {"to", stage_.nameOf(building)}})});
-        remedy.job = stage_.typeOf(building).job->state;
+                {Value::object({{"do", "assign"}, {"agent", sim_.nameOf(agent)}, {"to", sim_.nameOf(building)}})});
+        remedy.job = sim_.typeOf(building).job->state;
         return remedy;
     }
 
@@ -308,7 +308,7 @@ private:
         const TypeId usual = world_.typeOf(obstacle_.target.object() ? obstacle_.target : Ref(agent_));
         for (const TypeDef& type : rules_.types)
             if (type.job && (!state || type.job->state == state))
-                stage_.index().forEachNear(rules_.types.idOf(type), world_.bounds(), [&](ObjectId id) {
+                sim_.index().forEachNear(rules_.types.idOf(type), world_.bounds(), [&](ObjectId id) {
                     if (Ref(id) != obstacle_.target)
                         all.emplace_back(id != mind_.lastJob, world_[id].type != usual,
                                          distanceSquared(Rect::at(here_), world_[id].area), id);
@@ -317,7 +317,7 @@ private:
         std::vector<ObjectId> open;
         for (std::size_t i = 0; i < std::min(all.size(), mostConsidered) && open.size() < count; ++i)
             if (const auto id = std::get<ObjectId>(all[i]);
-                forecast(stage_, agent_, stage_.typeOf(id).job->state, id).empty())
+                forecast(sim_, agent_, sim_.typeOf(id).job->state, id).empty())
                 open.push_back(id);
         if (open.empty() && orBlocked && !all.empty())
             open.push_back(std::get<ObjectId>(all.front()));
@@ -327,14 +327,14 @@ private:
     void employAtNew(Remedy& remedy, TypeId type) const {
         remedy.text += fmt::format(" and assign {} to it", name_);
         remedy.orders.push_back(Value::object(
-            {{"do", "assign"}, {"agent", stage_.nameOf(agent_)}, {"to", remedy.orders[0]["object"]["id"]}}));
+            {{"do", "assign"}, {"agent", sim_.nameOf(agent_)}, {"to", remedy.orders[0]["object"]["id"]}}));
         remedy.job = rules_.types[type].job->state;
     }
 
     void employ() {
         const StateId wanted = obstacle_.reason == reason::looping ? StateId() : obstacle_.state;
         const auto suits = [&](const TypeDef& type) { return type.job && (!wanted || type.job->state == wanted); };
-        if (mind_.lastJob && suits(stage_.typeOf(mind_.lastJob)))
+        if (mind_.lastJob && suits(sim_.typeOf(mind_.lastJob)))
             if (Remedy* remedy = putBack(mind_.lastJob, {}))
                 employAtNew(*remedy, world_[mind_.lastJob].type);
         for (const ObjectId building : workplaces(wanted, true, 2))
@@ -343,20 +343,20 @@ private:
         for (const TypeDef& type : rules_.types) {
             if (!found_.empty() || !suits(type) || !type.job->from || type.radius < 0)
                 continue;
-            const Ref source = nearest(stage_, agent_,
+            const Ref source = nearest(sim_, agent_,
                                        {.types = type.job->from,
                                         .holding = {GoodsChoice::Source::Listed, type.job->goods},
                                         .passage = passage()},
                                        agent_);
             const TypeId id = rules_.types.idOf(type);
-            if (const std::optional<Pos> at = source ? siteFor(stage_, agent_, id, source) : std::nullopt)
+            if (const std::optional<Pos> at = source ? siteFor(sim_, agent_, id, source) : std::nullopt)
                 employAtNew(add("place", fmt::format("put {} at {}", withArticle(spoken(type.name)), placeText(*at)),
-                                {placing(stage_, id, *at, {}).first}),
+                                {placing(sim_, id, *at, {}).first}),
                             id);
         }
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     const World& world_;
     const Rules& rules_;
     const Obstacle& obstacle_;
@@ -370,8 +370,8 @@ private:
 
 } // namespace
 
-std::vector<Remedy> remediesFor(const Stage& stage, const Obstacle& obstacle) {
-    return Adviser(stage, obstacle, 0).remedies();
+std::vector<Remedy> remediesFor(const SimView& sim, const Obstacle& obstacle) {
+    return Adviser(sim, obstacle, 0).remedies();
 }
 
 } // namespace reeve::explain

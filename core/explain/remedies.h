@@ -20,6 +20,6 @@ struct Remedy {
 };
 
 /// The smallest change of each sensible kind, the most natural first.
-std::vector<Remedy> remediesFor(const Stage& stage, const Obstacle& obstacle);
+std::vector<Remedy> remediesFor(const SimView& sim, const Obstacle& obstacle);
 
 } // namespace reeve::explain

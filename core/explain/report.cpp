@@ -23,120 +23,122 @@ public:
     EventKinds wanted() const {
         using K = EventKind;
         return habits_.wanted() | eventKinds(K::Start, K::Failed, K::Stuck, K::Busy, K::Queued, K::Dequeued, K::Allowed,
-                                             K::Accident, K::Death, K::Ledger, K::Change);
+                                             K::Accident, K::Death, K::Output, K::Change);
     }
 
-    void on(const Event& event, const Stage& stage) {
+    void on(const Event& event, const SimView& sim) {
         using K = EventKind;
-        habits_.on(event, stage);
+        habits_.on(event, sim);
         if (event.kind == K::Enter)
             return;
-        if (event.kind == K::Stock || event.kind == K::Ledger)
-            return output_.count(event, stage);
+        if (event.kind == K::Stock)
+            return;
+        if (event.kind == K::Output)
+            return output_.count(event);
         if (event.kind == K::Failed) {
             if ((event.reason == reason::occupied || event.reason == reason::reserved) &&
                 event.tick >= nextDeadlockCheck_)
-                findDeadlocks(stage);
+                findDeadlocks(sim);
             return;
         }
         const AgentId agent = event.kind == K::Change ? event.subject.agent() : event.agent;
         if (!agent)
             return;
         if (event.kind != K::Progress)
-            time_.review(stage, agent);
-        waits_.on(event, stage, agent, cases_);
+            time_.review(sim, agent);
+        waits_.on(event, sim, agent, cases_);
         if (event.kind == K::Accident)
-            accident(stage, agent, event.need);
+            accident(sim, agent, event.need);
         else if (event.kind == K::Death)
-            death(stage, agent);
+            death(sim, agent);
     }
 
     /// Closes all accounts, so it is called on a copy.
-    Report close(const Stage& stage) {
-        findDeadlocks(stage);
-        for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+    Report close(const SimView& sim) {
+        findDeadlocks(sim);
+        for (std::size_t index = 0; index < sim.agentCount(); ++index) {
             const AgentId agent(index);
-            time_.review(stage, agent);
-            waits_.close(stage, agent, cases_);
+            time_.review(sim, agent);
+            waits_.close(sim, agent, cases_);
             for (const Habit& habit : habits_.of(agent))
-                addHabit(stage, agent, habit);
+                addHabit(sim, agent, habit);
         }
         for (const auto& [index, tick] : deaths_)
-            cases_[index].problem.lost += stage.now() - tick;
-        Report report{.ticks = stage.now(), .problems = cases_.problems(stage)};
-        time_.writeTo(report, stage);
-        output_.writeTo(report, stage);
+            cases_[index].problem.lost += sim.now() - tick;
+        Report report{.ticks = sim.now(), .problems = cases_.problems(sim)};
+        time_.writeTo(report, sim);
+        output_.writeTo(report, sim);
         return report;
     }
 
 private:
-    void death(const Stage& stage, AgentId agent) {
-        const std::string manner = mannerOfDeath(stage, agent);
+    void death(const SimView& sim, AgentId agent) {
+        const std::string manner = mannerOfDeath(sim, agent);
         // The colony loses no work when a threat to it dies.
-        const bool isThreat = stage.typeOf(agent).danger.has_value();
-        const std::size_t index = cases_.open(stage, fmt::format("death {} {}", isThreat, manner),
-                                              {.kind = "death", .text = "died " + manner + '.'}, agent, stage.now());
+        const bool isThreat = sim.typeOf(agent).danger.has_value();
+        const std::size_t index = cases_.open(sim, fmt::format("death {} {}", isThreat, manner),
+                                              {.kind = "death", .text = "died " + manner + '.'}, agent, sim.now());
         if (!isThreat)
-            deaths_.emplace_back(index, stage.now());
+            deaths_.emplace_back(index, sim.now());
     }
 
-    void accident(const Stage& stage, AgentId agent, NeedId id) {
-        const NeedDef& need = stage.rules.needs[id];
-        const Entry* entry = need.queues ? entryOf(stage.mind(agent), need.queues) : nullptr;
-        const Obstacle obstacle = entry ? obstacleOf(stage, agent, *entry) : Obstacle();
+    void accident(const SimView& sim, AgentId agent, NeedId id) {
+        const NeedDef& need = sim.rules.needs[id];
+        const Entry* entry = need.queues ? entryOf(sim.mind(agent), need.queues) : nullptr;
+        const Obstacle obstacle = entry ? obstacleOf(sim, agent, *entry) : Obstacle();
         const std::string key = fmt::format("accident {} {}", id.index, obstacle.reason.index);
         Problem problem{.kind = "accident"};
         if (!cases_.has(key)) {
             problem.text = fmt::format("had an accident when {} ran out", spoken(need.name));
-            const Entry* running = stage.mind(agent).runningEntry();
+            const Entry* running = sim.mind(agent).runningEntry();
             if (entry)
-                problem.text += obstacle ? ": " + inThePast(clauseOf(stage, obstacle))
+                problem.text += obstacle ? ": " + inThePast(clauseOf(sim, obstacle))
                                 : !running || entry == running
-                                    ? fmt::format(": {} began too late", taskText(stage, entry->state))
-                                    : fmt::format(": {} was waiting behind {}", taskText(stage, entry->state),
-                                                  taskText(stage, running->state));
+                                    ? fmt::format(": {} began too late", taskText(sim, entry->state))
+                                    : fmt::format(": {} was waiting behind {}", taskText(sim, entry->state),
+                                                  taskText(sim, running->state));
             problem.text += '.';
-            problem.causes = obstacle ? trace(stage, obstacle).causes : std::vector<Cause>();
+            problem.causes = obstacle ? trace(sim, obstacle).causes : std::vector<Cause>();
         }
-        cases_.open(stage, key, std::move(problem), agent, stage.now());
+        cases_.open(sim, key, std::move(problem), agent, sim.now());
     }
 
-    void findDeadlocks(const Stage& stage) {
-        nextDeadlockCheck_ = stage.now() + std::max(1, patience_.problemAfter / 4);
-        const Tick began = std::max(0, stage.now() - patience_.problemAfter);
-        for (const std::vector<Waiting>& ring : deadlocksIn(stage, patience_.problemAfter)) {
+    void findDeadlocks(const SimView& sim) {
+        nextDeadlockCheck_ = sim.now() + std::max(1, patience_.problemAfter / 4);
+        const Tick began = std::max(0, sim.now() - patience_.problemAfter);
+        for (const std::vector<Waiting>& ring : deadlocksIn(sim, patience_.problemAfter)) {
             std::string key = "deadlock";
             std::vector<std::string> links;
             for (const Waiting& each : ring) {
                 key += fmt::format(" {}", each.agent.index);
-                links.push_back(fmt::format("{} wanted {}, which {} had", called(stage, each.agent),
-                                            called(stage, each.wanted), called(stage, each.holder)));
+                links.push_back(fmt::format("{} wanted {}, which {} had", called(sim, each.agent),
+                                            called(sim, each.wanted), called(sim, each.holder)));
             }
             const Problem problem{.kind = "deadlock",
                                   .text = fmt::format("waited for each other: {}.", fmt::join(links, "; "))};
             for (const Waiting& each : ring) {
-                Casebook::Case& found = cases_[cases_.open(stage, key, problem, each.agent, began)];
+                Casebook::Case& found = cases_[cases_.open(sim, key, problem, each.agent, began)];
                 found.objects.insert(each.wanted);
                 Tick& counted = deadlockedUntil_.try_emplace(each.agent, began).first->second;
-                found.problem.lost += stage.now() - std::max(began, std::exchange(counted, stage.now()));
+                found.problem.lost += sim.now() - std::max(began, std::exchange(counted, sim.now()));
             }
         }
     }
 
-    void addHabit(const Stage& stage, AgentId agent, const Habit& habit) {
+    void addHabit(const SimView& sim, AgentId agent, const Habit& habit) {
         const bool isLivelock = habit.kind == Habit::Kind::Livelock;
         if (deadlockedUntil_.contains(agent) &&
             (habit.failure == reason::occupied || habit.failure == reason::reserved))
             return;
         Problem problem{.kind = isLivelock ? "livelock" : "thrashing",
-                        .text = habitText(stage, habit, true),
-                        .state = stage.rules.states[habit.state].name,
+                        .text = habitText(sim, habit, true),
+                        .state = sim.rules.states[habit.state].name,
                         .seenAt = habit.noticed};
         for (const NodeId node : habit.cycle)
-            problem.nodes.push_back(stage.rules[node].name);
-        Casebook::Case& found = cases_[cases_.open(stage, fmt::format("{} {}", problem.kind, habit.state.index),
-                                                   problem, agent, habit.from)];
-        found.problem.lost += std::min(habit.until, stage.now()) - habit.from;
+            problem.nodes.push_back(sim.rules[node].name);
+        Casebook::Case& found =
+            cases_[cases_.open(sim, fmt::format("{} {}", problem.kind, habit.state.index), problem, agent, habit.from)];
+        found.problem.lost += std::min(habit.until, sim.now()) - habit.from;
         if (habit.target.object())
             found.objects.insert(habit.target.object());
     }
@@ -160,12 +162,12 @@ EventKinds Reporter::wanted() const {
     return books_->wanted();
 }
 
-void Reporter::on(const Event& event, const Stage& stage) {
-    books_->on(event, stage);
+void Reporter::on(const Event& event, const SimView& sim) {
+    books_->on(event, sim);
 }
 
-Report Reporter::report(const Stage& stage) const {
-    return Books(*books_).close(stage);
+Report Reporter::report(const SimView& sim) const {
+    return Books(*books_).close(sim);
 }
 
 Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vector<Order>& given, Tick ticks,
@@ -180,7 +182,7 @@ Report reportOn(const std::shared_ptr<const Scenario>& scenario, const std::vect
         run.runTo(run.now() + std::min(stride, ticks - run.now()));
         progress.report(static_cast<double>(run.now()) / ticks);
     }
-    return reporter.report(run.stage());
+    return reporter.report(run.sim());
 }
 
 } // namespace reeve

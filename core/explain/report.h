@@ -14,9 +14,9 @@ public:
     ~Reporter() override;
 
     EventKinds wanted() const override;
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
     /// Up to now. The run may go on afterwards.
-    Report report(const Stage& stage) const;
+    Report report(const SimView& sim) const;
 
 private:
     class Books;

@@ -16,15 +16,15 @@ using What = Change::What;
 constexpr std::size_t mostAlike = 12;
 
 /// An agent that is a danger walks about, so what counts is where it is now.
-Cause threatCause(const Stage& stage, const Change& arrival, const std::string& effect) {
+Cause threatCause(const SimView& sim, const Change& arrival, const std::string& effect) {
     const std::string where =
-        fmt::format("{} {} at {}{}", called(stage, arrival.subject), arrival.subject.agent() ? "is" : "has stood",
-                    placeText(stage.world().areaOf(arrival.subject).min), effect);
+        fmt::format("{} {} at {}{}", called(sim, arrival.subject), arrival.subject.agent() ? "is" : "has stood",
+                    placeText(sim.world().areaOf(arrival.subject).min), effect);
     if (arrival.stamp.by != Stamp::By::Setup)
-        return causeOf(stage, arrival, effect);
-    Cause cause = causeAt(stage, {}, {}, arrival.subject, where);
+        return causeOf(sim, arrival, effect);
+    Cause cause = causeAt(sim, {}, {}, arrival.subject, where);
     if (arrival.subject.agent()) {
-        cause.tick = stage.now();
+        cause.tick = sim.now();
         cause.kind = "threat";
         cause.text = where + '.';
     }
@@ -34,14 +34,14 @@ Cause threatCause(const Stage& stage, const Change& arrival, const std::string& 
 /// The causes of one failed search: for each refused candidate, the event that last changed the fact that refused it.
 class SearchTracer {
 public:
-    SearchTracer(const Stage& stage, AgentId agent, const Search& search, ReasonId reason)
-        : stage_(stage), world_(stage.world()), agent_(agent), search_(search), reason_(reason),
-          sought_(soughtGoods(stage, agent, search)) {}
+    SearchTracer(const SimView& sim, AgentId agent, const Search& search, ReasonId reason)
+        : sim_(sim), world_(sim.world()), agent_(agent), search_(search), reason_(reason),
+          sought_(soughtGoods(sim, agent, search)) {}
 
     std::vector<Cause> causes() {
         std::vector<Ref> cutOff;
         Passage passage = Passage::Any;
-        for (const Refused& each : candidatesOf(stage_, agent_, search_)) {
+        for (const Refused& each : candidatesOf(sim_, agent_, search_)) {
             if (!each.reason)
                 continue;
             if (each.reason == reason::unreachable || each.reason == reason::unsafe) {
@@ -53,8 +53,8 @@ public:
         }
         if (!cutOff.empty())
             traceCut(cutOff, passage);
-        for (const Change& change : lostCandidates(stage_, agent_, search_))
-            found_.push_back(causeOf(stage_, change));
+        for (const Change& change : lostCandidates(sim_, agent_, search_))
+            found_.push_back(causeOf(sim_, change));
         dropReplaced();
         return pruned();
     }
@@ -64,7 +64,7 @@ private:
     bool matters(const Refused& each, const Cause& cause) const {
         if (!isEvent(cause))
             return each.reason == reason_ && std::ranges::all_of(found_, isEvent);
-        return refusalsOf(stage_, agent_, search_, each.ref).size() == 1 || each.reason == reason_;
+        return refusalsOf(sim_, agent_, search_, each.ref).size() == 1 || each.reason == reason_;
     }
 
     std::vector<Cause> pruned() {
@@ -92,16 +92,15 @@ private:
         if (each.reason == reason::outOfRadius)
             return {tooFar(each.ref)};
         if (each.reason == reason::outOfSight)
-            return {
-                causeAt(stage_, {}, {}, each.ref, fmt::format("a wall or door hides {}", called(stage_, each.ref)))};
+            return {causeAt(sim_, {}, {}, each.ref, fmt::format("a wall or door hides {}", called(sim_, each.ref)))};
         if (!object || each.reason == reason::noneExist)
             return {};
         if (each.reason == reason::depleted)
             return emptied(object, sought_);
         if (each.reason == reason::missingInputs)
-            return emptied(object, missingInputs(stage_, object));
+            return emptied(object, missingInputs(sim_, object));
         if (each.reason == reason::destinationFull)
-            return fillingCauses(stage_, object);
+            return fillingCauses(sim_, object);
         std::vector<Cause> claims;
         for (const Claim& claim : world_[object].claims) {
             if (claim.agent == agent_ || (each.reason == reason::occupied ? !claim.seat : claim.reserved.count == 0))
@@ -109,12 +108,11 @@ private:
             const std::string what = each.reason == reason::occupied
                                          ? "took"
                                          : fmt::format("reserved {} {} in", claim.reserved.count,
-                                                       spoken(stage_.rules.goods[claim.reserved.good].name));
-            const Entry* running = stage_.mind(claim.agent).runningEntry();
-            claims.push_back(
-                causeAt(stage_, {claim.since, claim.agent.index, Stamp::By::Agent}, "claimed", object,
-                        fmt::format("{} {} {}{}", called(stage_, claim.agent), what, called(stage_, object),
-                                    running ? ", for " + taskText(stage_, running->state) : "")));
+                                                       spoken(sim_.rules.goods[claim.reserved.good].name));
+            const Entry* running = sim_.mind(claim.agent).runningEntry();
+            claims.push_back(causeAt(sim_, {claim.since, claim.agent.index, Stamp::By::Agent}, "claimed", object,
+                                     fmt::format("{} {} {}{}", called(sim_, claim.agent), what, called(sim_, object),
+                                                 running ? ", for " + taskText(sim_, running->state) : "")));
         }
         return claims;
     }
@@ -122,7 +120,7 @@ private:
     Cause tooFar(Ref candidate) const {
         const Rect centre = world_.areaOf(search_.centre);
         const Rect area = world_.areaOf(candidate);
-        const int radius = radiusOf(stage_, search_);
+        const int radius = radiusOf(sim_, search_);
         const auto before = [](const Change& move, Rect now) {
             return Rect::sized(movedTile(move.before), now.width(), now.height());
         };
@@ -147,17 +145,16 @@ private:
         // Only the nearest of these is kept, so the others need no words.
         if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
             return {.kind = "setup"};
-        return causeAt(stage_, {}, {}, candidate,
+        return causeAt(sim_, {}, {}, candidate,
                        fmt::format("the nearest {}, at {}, has been outside the radius of {}",
-                                   candidateNoun(stage_, search_), placeText(area.min),
-                                   called(stage_, search_.centre)));
+                                   candidateNoun(sim_, search_), placeText(area.min), called(sim_, search_.centre)));
     }
 
     Cause blame(const Change& rearrangement) const {
         return causeOf(
-            stage_, rearrangement,
+            sim_, rearrangement,
             fmt::format(", which left {} outside the radius", rearrangement.subject == search_.centre
-                                                                  ? "the " + plural(candidateNoun(stage_, search_))
+                                                                  ? "the " + plural(candidateNoun(sim_, search_))
                                                                   : "it"));
     }
 
@@ -176,7 +173,7 @@ private:
 
     std::vector<Cause> emptied(ObjectId id, const GoodSet& goods) const {
         const Object& object = world_[id];
-        const std::string name = called(stage_, id);
+        const std::string name = called(sim_, id);
         const Object::Emptying* last = nullptr;
         for (const Object::Emptying& each : object.emptied)
             if (goods[each.good.index] && (!last || each.stamp.tick >= last->stamp.tick))
@@ -187,24 +184,24 @@ private:
                  : nullptr;
         if (!last)
             return {
-                causeAt(stage_, {}, {}, id,
+                causeAt(sim_, {}, {}, id,
                         fmt::format("{} has {} {}", name, object.stock.count(goods) > 0 ? "had too little" : "held no",
-                                    goodsText(stage_.rules, goods)))};
+                                    goodsText(sim_.rules, goods)))};
         if (set && set->stamp == last->stamp)
-            return {causeOf(stage_, *set)};
+            return {causeOf(sim_, *set)};
         const bool usedItself = last->stamp.by == Stamp::By::Recipe;
-        std::vector<Cause> causes{causeAt(
-            stage_, last->stamp, "took_last", id,
-            fmt::format("{} {} last {}{}", authorText(stage_, last->stamp), usedItself ? "used its" : "took the",
-                        spoken(stage_.rules.goods[last->good].name), usedItself ? "" : " from " + name))};
+        std::vector<Cause> causes{
+            causeAt(sim_, last->stamp, "took_last", id,
+                    fmt::format("{} {} last {}{}", authorText(sim_, last->stamp), usedItself ? "used its" : "took the",
+                                spoken(sim_.rules.goods[last->good].name), usedItself ? "" : " from " + name))};
         if (set && lowered(*set))
-            causes.emplace_back(causeOf(stage_, *set)).depth = 1;
+            causes.emplace_back(causeOf(sim_, *set)).depth = 1;
         return causes;
     }
 
     void traceCut(const std::vector<Ref>& goals, Passage passage) {
-        const Pos from = stage_.body(agent_).at;
-        const std::vector<Closing> closings = closingsBetween(stage_, from, goals, passage);
+        const Pos from = sim_.body(agent_).at;
+        const std::vector<Closing> closings = closingsBetween(sim_, from, goals, passage);
         for (const Closing& closing : closings) {
             const bool isLast = &closing == &closings.back();
             const std::string effect =
@@ -216,44 +213,44 @@ private:
                                           : isLast               ? "cut the last route"
                                                                  : "closed one way");
             const bool isThreat = !closing.endangered.empty() && closing.change.what != What::Air;
-            found_.push_back(isThreat ? threatCause(stage_, closing.change, ", which makes the way dangerous")
-                                      : causeOf(stage_, closing.change, effect, closing.blocked.size()));
+            found_.push_back(isThreat ? threatCause(sim_, closing.change, ", which makes the way dangerous")
+                                      : causeOf(sim_, closing.change, effect, closing.blocked.size()));
         }
         if (closings.empty() && !traceMoves(goals) && reason_ == reason::unreachable) {
-            const std::optional<Opening> opening = cheapestOpening(stage_, from, goals, {.fearless = true});
+            const std::optional<Opening> opening = cheapestOpening(sim_, from, goals, {.fearless = true});
             const Ref goal = opening ? opening->goal : goals.front();
             const bool known = opening && !opening->blocked.empty();
-            found_.push_back(causeAt(stage_, {}, {}, known ? Ref(opening->blocked.front()) : goal,
+            found_.push_back(causeAt(sim_, {}, {}, known ? Ref(opening->blocked.front()) : goal,
                                      fmt::format("{} has stood between {} and {}",
-                                                 known ? blockerText(stage_, opening->blocked.front()) : "something",
-                                                 called(stage_, agent_), called(stage_, goal))));
+                                                 known ? blockerText(sim_, opening->blocked.front()) : "something",
+                                                 called(sim_, agent_), called(sim_, goal))));
         }
     }
 
     /// No tile closed, but the agent or its goal may have been carried across.
     bool traceMoves(const std::vector<Ref>& goals) {
-        Navigator& navigator = stage_.navigator();
+        Navigator& navigator = sim_.navigator();
         for (std::size_t index = world_.journal.size(); index-- > 0;) {
             const Change& change = world_.journal[index];
             if (change.what != What::Moved)
                 continue;
             const Pos was = movedTile(change.before);
             const auto reachedFromThere = [&](Ref goal) {
-                return navigator.connected(was, stage_.placeOf(goal), Passage::Any);
+                return navigator.connected(was, sim_.placeOf(goal), Passage::Any);
             };
             if (change.subject == agent_
                     ? std::ranges::any_of(goals, reachedFromThere)
                     : std::ranges::count(goals, change.subject) > 0 &&
-                          navigator.connected(stage_.body(agent_).at, {Rect::at(was), Place::Reach::OnOrBeside},
+                          navigator.connected(sim_.body(agent_).at, {Rect::at(was), Place::Reach::OnOrBeside},
                                               Passage::Any)) {
-                found_.push_back(causeOf(stage_, change, ", and no route leads back"));
+                found_.push_back(causeOf(sim_, change, ", and no route leads back"));
                 return true;
             }
         }
         return false;
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     const World& world_;
     AgentId agent_;
     const Search& search_;
@@ -266,75 +263,74 @@ private:
 
 } // namespace
 
-std::vector<Cause> searchCauses(const Stage& stage, AgentId agent, const Search& search, ReasonId reason) {
-    return SearchTracer(stage, agent, search, reason).causes();
+std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason) {
+    return SearchTracer(sim, agent, search, reason).causes();
 }
 
-std::vector<Cause> fillingCauses(const Stage& stage, ObjectId id) {
-    const Object& object = stage.object(id);
-    const std::string name = called(stage, id);
+std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
+    const Object& object = sim.object(id);
+    const std::string name = called(sim, id);
     const auto hadRoom = [&](const Change& change) {
         return change.before < 0 || change.before > object.stock.total();
     };
-    const Change* shrunk = object.capacity < 0 ? nullptr : lastChange(stage.world(), What::Capacity, id, hadRoom);
+    const Change* shrunk = object.capacity < 0 ? nullptr : lastChange(sim.world(), What::Capacity, id, hadRoom);
     std::vector<Cause> causes;
     if (object.stocked.by == Stamp::By::Setup && !shrunk)
-        causes = {
-            causeAt(stage, {}, {}, id, fmt::format("{} has held {}", name, stockText(stage.rules, object.stock)))};
+        causes = {causeAt(sim, {}, {}, id, fmt::format("{} has held {}", name, stockText(sim.rules, object.stock)))};
     else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
         causes = {causeAt(
-            stage, object.stocked, "filled", id,
+            sim, object.stocked, "filled", id,
             object.stocked.by == Stamp::By::Recipe
                 ? name + " filled up with what it makes"
-                : fmt::format("{} filled {}{}", authorText(stage, object.stocked), name,
+                : fmt::format("{} filled {}{}", authorText(sim, object.stocked), name,
                               object.capacity < 0 ? "" : fmt::format(" to its capacity of {}", object.capacity)))};
     if (shrunk) {
         const int depth = static_cast<int>(causes.size());
-        causes.emplace_back(causeOf(stage, *shrunk)).depth = depth;
+        causes.emplace_back(causeOf(sim, *shrunk)).depth = depth;
     }
     return causes;
 }
 
-std::vector<Cause> trapCauses(const Stage& stage, AgentId agent) {
-    const Pos at = stage.body(agent).at;
-    std::vector<Cause> causes = dangerCauses(stage, at, "");
-    if (const std::optional<Opening> way = cheapestOpening(stage, at, {}, {.fearless = true}))
-        for (const Closing& closing : closingsBetween(stage, at, {way->goal}, Passage::Any))
-            causes.push_back(causeOf(stage, closing.change, ", which closed a way out", closing.blocked.size()));
+std::vector<Cause> trapCauses(const SimView& sim, AgentId agent) {
+    const Pos at = sim.body(agent).at;
+    std::vector<Cause> causes = dangerCauses(sim, at, "");
+    if (const std::optional<Opening> way = cheapestOpening(sim, at, {}, {.fearless = true}))
+        for (const Closing& closing : closingsBetween(sim, at, {way->goal}, Passage::Any))
+            causes.push_back(causeOf(sim, closing.change, ", which closed a way out", closing.blocked.size()));
     std::ranges::sort(causes, {}, [](const Cause& each) { return std::pair(-each.tick, each.text); });
     return causes;
 }
 
-std::vector<Cause> dangerCauses(const Stage& stage, Pos at, const std::string& effect) {
-    const World& world = stage.world();
+std::vector<Cause> dangerCauses(const SimView& sim, Pos at, const std::string& effect) {
+    const World& world = sim.world();
     std::vector<Cause> causes;
-    const std::vector<Ref> threats = stage.threatsAt(at);
+    const std::vector<Ref> threats = sim.threatsAt(at);
     const Change* vented =
         lastChange(world, What::Air, Ref(at), [](const Change& change) { return change.after == 1; });
     if (vented && (world[at].airless || threats.empty()))
-        causes.push_back(causeOf(stage, *vented, effect));
+        causes.push_back(causeOf(sim, *vented, effect));
     for (const Ref source : threats) {
         const Change* arrival = lastChange(world, What::Moved, source);
         arrival = arrival ? arrival : lastChange(world, What::Placed, source);
-        causes.push_back(threatCause(stage, arrival ? *arrival : Change{.subject = source}, effect));
+        causes.push_back(threatCause(sim, arrival ? *arrival : Change{.subject = source}, effect));
     }
     if (causes.empty())
-        causes.push_back({.tick = stage.now(),
+        causes.push_back({.tick = sim.now(),
                           .kind = "threat",
                           .text = fmt::format("A threat passed by {}{}.", placeText(at), effect),
                           .at = at});
     return causes;
 }
 
-std::vector<Change> lostCandidates(const Stage& stage, AgentId agent, const Search& search) {
-    const World& world = stage.world();
-    const GoodSet sought = soughtGoods(stage, agent, search);
-    const int radius = radiusOf(stage, search);
+std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Search& search) {
+    const World& world = sim.world();
+    const GoodSet sought = soughtGoods(sim, agent, search);
+    const int radius = radiusOf(sim, search);
     const auto isCandidate = [&](const Change& change, TypeId type) {
         if (search.only || !search.types)
             return change.subject == search.only;
-        return std::ranges::count(stage.rules[search.types].types, type) > 0 &&
-               (!search.offered || (stage.rules.types[type].offers & sought).any());
+        return std::ranges::count(sim.rules[search.types].types, type) > 0 &&
+               (!search.offered || (sim.rules.types[type].offers & sought).any());
     };
     std::vector<Change> lost;
     for (std::size_t index = world.journal.size(); index-- > 0;) {
@@ -349,13 +345,13 @@ std::vector<Change> lostCandidates(const Stage& stage, AgentId agent, const Sear
         const Rect area = world.areaOf(change.subject);
         const ObjectId object = change.subject.object();
         // What vanishes when it is emptied held goods until then, and what has a job would have been refilled.
-        const bool hadGoods = !search.holding || change.what != What::Removed || change.stamp.by == Stamp::By::Agent ||
-                              (change.after > 0 &&
-                               (sought[change.detail] || stage.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||
-                              (object && stage.typeOf(object).job);
+        const bool hadGoods =
+            !search.holding || change.what != What::Removed || change.stamp.by == Stamp::By::Agent ||
+            (change.after > 0 && (sought[change.detail] || sim.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||
+            (object && sim.typeOf(object).job);
         if (hadGoods && (radius < 0 || withinRadius(world.areaOf(search.centre), area, radius)) &&
             (!search.walks ||
-             stage.navigator().connected(stage.body(agent).at, {area, Place::Reach::OnOrBeside}, search.passage)))
+             sim.navigator().connected(sim.body(agent).at, {area, Place::Reach::OnOrBeside}, search.passage)))
             lost.push_back(change);
     }
     return lost;

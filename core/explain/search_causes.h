@@ -7,15 +7,15 @@
 namespace reeve::explain {
 
 /// For each candidate that the failed search refuses, the event that last changed the fact that refuses it.
-std::vector<Cause> searchCauses(const Stage& stage, AgentId agent, const Search& search, ReasonId reason);
+std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason);
 /// Why an object is full.
-std::vector<Cause> fillingCauses(const Stage& stage, ObjectId id);
+std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id);
 /// Why a tile is dangerous. `effect` ends each sentence.
-std::vector<Cause> dangerCauses(const Stage& stage, Pos at, const std::string& effect);
+std::vector<Cause> dangerCauses(const SimView& sim, Pos at, const std::string& effect);
 /// Why an agent is in danger with no way out.
-std::vector<Cause> trapCauses(const Stage& stage, AgentId agent);
+std::vector<Cause> trapCauses(const SimView& sim, AgentId agent);
 
 /// Those of the search's candidates that were removed, and would pass if they were still there.
-std::vector<Change> lostCandidates(const Stage& stage, AgentId agent, const Search& search);
+std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Search& search);
 
 } // namespace reeve::explain

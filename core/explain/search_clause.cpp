@@ -12,17 +12,16 @@ namespace {
 
 class SearchClause {
 public:
-    SearchClause(const Stage& stage, AgentId agent, const Failure& failure)
-        : stage_(stage), agent_(agent), failure_(failure), search_(*failure.search),
-          noun_(candidateNoun(stage, search_)), count_(std::max(1, failure.refused[failure.reason.index])),
-          nearest_(search_.only) {
+    SearchClause(const SimView& sim, AgentId agent, const Failure& failure)
+        : sim_(sim), agent_(agent), failure_(failure), search_(*failure.search), noun_(candidateNoun(sim, search_)),
+          count_(std::max(1, failure.refused[failure.reason.index])), nearest_(search_.only) {
         if (nearest_ || search_.safeTile || failure.reason == reason::noneExist)
             return;
-        const Rect origin = stage.world().areaOf(search_.centre ? search_.centre : Ref(agent));
+        const Rect origin = sim.world().areaOf(search_.centre ? search_.centre : Ref(agent));
         std::pair least(std::numeric_limits<int>::max(), Ref());
-        survey(stage, agent, search_, [&](Ref ref, ReasonId refusal) {
+        survey(sim, agent, search_, [&](Ref ref, ReasonId refusal) {
             if (refusal == failure.reason)
-                least = std::min(least, std::pair(distanceSquared(origin, stage.world().areaOf(ref)), ref));
+                least = std::min(least, std::pair(distanceSquared(origin, sim.world().areaOf(ref)), ref));
         });
         nearest_ = least.second;
     }
@@ -46,7 +45,7 @@ public:
             return fmt::format("{} {} full{}", subject(), be(), holdings());
         if (why == reason::missingInputs)
             return fmt::format("{} {} short of {}", subject(), be(),
-                               nearest_.object() ? goodsText(stage_.rules, missingInputs(stage_, nearest_.object()))
+                               nearest_.object() ? goodsText(sim_.rules, missingInputs(sim_, nearest_.object()))
                                                  : "inputs");
         if (why == reason::unreachable)
             return fmt::format("there is no way to {}", subject(true));
@@ -59,36 +58,35 @@ public:
 
 private:
     std::string_view be() const { return count_ == 1 ? "is" : "are"; }
-    std::string goods() const { return goodsText(stage_.rules, soughtGoods(stage_, agent_, search_)); }
+    std::string goods() const { return goodsText(sim_.rules, soughtGoods(sim_, agent_, search_)); }
     bool dropped(ReasonId filter) const { return filter < failure_.reason && failure_.refused[filter.index] > 0; }
 
     /// Whether the candidates are known only by what they hold.
-    bool isSource() const { return !search_.only && search_.holding && stage_.rules[search_.types].names.size() != 1; }
+    bool isSource() const { return !search_.only && search_.holding && sim_.rules[search_.types].names.size() != 1; }
 
     bool isResource() const {
-        return nearest_.object() && stage_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
-               stage_.object(nearest_.object()).stock.empty();
+        return nearest_.object() && sim_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
+               sim_.object(nearest_.object()).stock.empty();
     }
 
     std::string range() const {
-        const int radius = radiusOf(stage_, search_);
-        return radius < 0 ? ""
-                          : fmt::format("within {} of {}", counted(radius, "tile"), called(stage_, search_.centre));
+        const int radius = radiusOf(sim_, search_);
+        return radius < 0 ? "" : fmt::format("within {} of {}", counted(radius, "tile"), called(sim_, search_.centre));
     }
 
     /// The candidates that got as far as the last filter: "both trees within 8 tiles of camp".
     std::string subject(bool negative = false, bool inside = false) const {
         if (search_.only)
-            return called(stage_, search_.only);
+            return called(sim_, search_.only);
         std::string qualifier = isSource() ? " of " + goods() : "";
         qualifier += dropped(reason::depleted) ? fmt::format(" with {} left", isSource() ? "any" : goods()) : "";
         qualifier += dropped(reason::destinationFull) ? " with room" : "";
         qualifier += range().empty() ? "" : " " + range();
         qualifier += dropped(reason::unreachable) || dropped(reason::unsafe) ? " in reach" : "";
         // A name that only repeats the type, or gives a place, adds nothing here.
-        if (count_ == 1 && nearest_ && spoken(stage_.nameOf(nearest_)) != noun_ &&
-            called(stage_, nearest_) == stage_.nameOf(nearest_))
-            return fmt::format("{}, the only {}{}{}", called(stage_, nearest_), noun_, qualifier, negative ? "" : ",");
+        if (count_ == 1 && nearest_ && spoken(sim_.nameOf(nearest_)) != noun_ &&
+            called(sim_, nearest_) == sim_.nameOf(nearest_))
+            return fmt::format("{}, the only {}{}{}", called(sim_, nearest_), noun_, qualifier, negative ? "" : ",");
         if (count_ == 1)
             return fmt::format("the only {}{}", noun_, qualifier);
         if (negative || inside)
@@ -102,12 +100,12 @@ private:
 
     std::string noneExist() const {
         if (search_.only)
-            return called(stage_, search_.only) + " is gone";
+            return called(sim_, search_.only) + " is gone";
         if (search_.types == offeringTypes)
             return fmt::format("nothing on the map offers {}", goods());
         std::vector<std::string> names;
         if (search_.types)
-            std::ranges::transform(stage_.rules[search_.types].names, std::back_inserter(names), spoken);
+            std::ranges::transform(sim_.rules[search_.types].names, std::back_inserter(names), spoken);
         return fmt::format("there is no {} on the map", names.empty() ? noun_ : listed(names, "or"));
     }
 
@@ -118,26 +116,26 @@ private:
         if (nearest_)
             text += fmt::format(
                 "; the nearest is {} away",
-                counted(tilesBetween(stage_.world().areaOf(search_.centre), stage_.world().areaOf(nearest_)), "tile"));
+                counted(tilesBetween(sim_.world().areaOf(search_.centre), sim_.world().areaOf(nearest_)), "tile"));
         return text;
     }
 
     std::string holdings() const {
-        if (count_ > 1 || !nearest_.object() || stage_.object(nearest_.object()).stock.empty())
+        if (count_ > 1 || !nearest_.object() || sim_.object(nearest_.object()).stock.empty())
             return {};
-        return ", with " + stockText(stage_.rules, stage_.object(nearest_.object()).stock);
+        return ", with " + stockText(sim_.rules, sim_.object(nearest_.object()).stock);
     }
 
     std::string holders() const {
         std::vector<std::string> names;
         if (count_ == 1 && nearest_.object())
-            for (const Claim& claim : stage_.object(nearest_.object()).claims)
+            for (const Claim& claim : sim_.object(nearest_.object()).claims)
                 if (claim.agent != agent_)
-                    names.push_back(called(stage_, claim.agent));
+                    names.push_back(called(sim_, claim.agent));
         return names.empty() ? "" : " by " + listedBriefly(names);
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     AgentId agent_;
     const Failure& failure_;
     const Search& search_;
@@ -148,8 +146,8 @@ private:
 
 } // namespace
 
-std::string searchClause(const Stage& stage, AgentId agent, const Failure& failure) {
-    return SearchClause(stage, agent, failure).text();
+std::string searchClause(const SimView& sim, AgentId agent, const Failure& failure) {
+    return SearchClause(sim, agent, failure).text();
 }
 
 } // namespace reeve::explain

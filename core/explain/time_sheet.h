@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/explain/findings.h"
 
 namespace reeve::explain {
@@ -9,9 +9,9 @@ namespace reeve::explain {
 class TimeSheet {
 public:
     /// Books the time since the agent's last review, and notes how things stand now.
-    void review(const Stage& stage, AgentId agent);
+    void review(const SimView& sim, AgentId agent);
     /// As of each agent's last review.
-    void writeTo(Report& report, const Stage& stage) const;
+    void writeTo(Report& report, const SimView& sim) const;
 
 private:
     using Ticks = std::map<ReasonId, std::int64_t>;

@@ -27,7 +27,7 @@ void Trial::runTo(Tick end, const Progress* progress) {
     end = std::min(end, limits::ticks);
     while (run_.now() < end && !isOver() && !(progress && progress->cancelled())) {
         run_.runTo(std::min(end, run_.now() + (resumedAt_ && achieved_ ? stride : 1)));
-        const Mind& mind = stage().mind(agent_);
+        const Mind& mind = sim().mind(agent_);
         if (!resumedAt_ && !finishedAt_ && mind.status == Status::Busy && isAtIt() && mind.acted) {
             resumedAt_ = run_.now();
             state_ = mind.runningEntry()->state;
@@ -41,49 +41,49 @@ void Trial::runTo(Tick end, const Progress* progress) {
 }
 
 bool Trial::worked() const {
-    return resumedAt_ && (achieved_ || (!setback_ && stage().body(agent_).alive()));
+    return resumedAt_ && (achieved_ || (!setback_ && sim().body(agent_).alive()));
 }
 
 Tick Trial::lastedUntil() const {
     if (setback_ || finishedAt_)
         return setback_ ? setback_->tick : *finishedAt_;
-    return stage().body(agent_).dead ? stage().mind(agent_).since : run_.now();
+    return sim().body(agent_).dead ? sim().mind(agent_).since : run_.now();
 }
 
 bool Trial::isOver() const {
-    return finishedAt_ || !stage().body(agent_).alive() ||
+    return finishedAt_ || !sim().body(agent_).alive() ||
            (setback_ && (!achieved_ || run_.now() - setback_->tick >= grace));
 }
 
 bool Trial::isAtIt() const {
-    const Entry* entry = stage().mind(agent_).runningEntry();
+    const Entry* entry = sim().mind(agent_).runningEntry();
     return entry && (state_ ? entry->state == state_ : entry->isJob);
 }
 
 void Trial::noteSetback(const Obstacle& obstacle) {
     if (!setback_)
-        setback_ = {obstacle, run_.now(), achieved_ ? clauseOf(stage(), obstacle) : ""};
+        setback_ = {obstacle, run_.now(), achieved_ ? clauseOf(sim(), obstacle) : ""};
 }
 
 EventKinds Trial::wanted() const {
     return eventKinds(EventKind::Progress, EventKind::Queued, EventKind::Dequeued, EventKind::End, EventKind::Stuck);
 }
 
-void Trial::on(const Event& event, const Stage& stage) {
+void Trial::on(const Event& event, const SimView& sim) {
     if (event.agent != agent_ || event.tick == began_ || isOver())
         return;
     if (event.kind == EventKind::Progress && isAtIt()) {
         achieved_ = true;
         setback_.reset();
     } else if (event.kind == EventKind::Stuck && isAtIt()) {
-        noteSetback(obstacleOf(stage, agent_));
+        noteSetback(obstacleOf(sim, agent_));
     }
     if (!state_ || event.state != state_)
         return;
-    const Entry* entry = entryOf(stage.mind(agent_), event.state, event.subject);
+    const Entry* entry = entryOf(sim.mind(agent_), event.state, event.subject);
     if (!entry) {
         // The job is over, as when a building is finished.
-        if (achieved_ && isJob_ && !firstJob(stage.mind(agent_)) && stage.body(agent_).health.at(event.tick) > 0)
+        if (achieved_ && isJob_ && !firstJob(sim.mind(agent_)) && sim.body(agent_).health.at(event.tick) > 0)
             finishedAt_ = event.tick;
     } else if (event.kind == EventKind::End &&
                (event.ending == Ending::Success || (event.ending == Ending::Yield && achieved_))) {

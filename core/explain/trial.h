@@ -24,7 +24,7 @@ public:
     /// Stops sooner once the outcome is known.
     void runTo(Tick end, const Progress* progress);
 
-    const Stage& stage() const { return run_.stage(); }
+    const SimView& sim() const { return run_.sim(); }
     StateId state() const { return state_; }
     bool isJob() const { return isJob_; }
     /// When it was first busy with the state.
@@ -42,7 +42,7 @@ private:
     bool isAtIt() const;
     void noteSetback(const Obstacle& obstacle);
     EventKinds wanted() const override;
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
 
     Simulation run_;
     AgentId agent_;

@@ -18,28 +18,28 @@ struct Finding {
 
 class Inquiry {
 public:
-    Inquiry(const Stage& stage, AgentId agent, ObjectId object)
-        : stage_(stage), agent_(agent), object_(object), mind_(stage.mind(agent)) {}
+    Inquiry(const SimView& sim, AgentId agent, ObjectId object)
+        : sim_(sim), agent_(agent), object_(object), mind_(sim.mind(agent)) {}
 
     Finding finding() {
-        best_.usage = {stage_.nameOf(agent_), "no_use", {}, "no job, need or order looks for it"};
+        best_.usage = {sim_.nameOf(agent_), "no_use", {}, "no job, need or order looks for it"};
         const Entry* running = mind_.status == Status::Idle ? nullptr : mind_.runningEntry();
         if (running &&
             (running->target == Ref(object_) || std::ranges::count(mind_.variables, Ref(object_), &Slot::ref) > 0))
-            note(Nearness::Using, "using", running->state, "using it now, for " + taskText(stage_, running->state));
+            note(Nearness::Using, "using", running->state, "using it now, for " + taskText(sim_, running->state));
         for (const Entry& entry : mind_.queue) {
             if (entry.target == Ref(object_))
                 waits(entry);
             consider(entry.state, entry.target, &entry);
         }
-        const TypeDef& type = stage_.typeOf(agent_);
+        const TypeDef& type = sim_.typeOf(agent_);
         for (const NeedId need : type.needs)
-            if (const StateId state = stage_.rules.needs[need].queues; state && !entryOf(mind_, state))
+            if (const StateId state = sim_.rules.needs[need].queues; state && !entryOf(mind_, state))
                 consider(state, {}, nullptr);
         for (const Trigger& trigger : type.triggers)
             if (!entryOf(mind_, trigger.state))
                 consider(trigger.state, {}, nullptr);
-        if (const std::optional<JobDef>& job = stage_.typeOf(object_).job)
+        if (const std::optional<JobDef>& job = sim_.typeOf(object_).job)
             note(Nearness::Unasked, "not_assigned", job->state, "not assigned to it");
         return best_;
     }
@@ -48,59 +48,59 @@ private:
     void note(Nearness nearness, std::string verdict, StateId state, std::string text) {
         if (nearness < best_.nearness)
             best_ = {nearness,
-                     {stage_.nameOf(agent_), std::move(verdict), stage_.rules.states[state].name, std::move(text)}};
+                     {sim_.nameOf(agent_), std::move(verdict), sim_.rules.states[state].name, std::move(text)}};
     }
 
     void waits(const Entry& entry) {
-        const Verdict verdict = verdictOf(stage_, agent_, entry);
-        const std::string text = verdictText(stage_, agent_, entry);
+        const Verdict verdict = verdictOf(sim_, agent_, entry);
+        const std::string text = verdictText(sim_, agent_, entry);
         const bool isOfEntry =
             verdict.kind == Verdict::Kind::WaitingForCurrent || verdict.kind == Verdict::Kind::Running;
-        note(Nearness::Waiting, nameOf(verdict, stage_.rules), entry.state,
-             fmt::format("would use it for {}{} {}", taskText(stage_, entry.state), isOfEntry ? ";" : ", but", text));
+        note(Nearness::Waiting, nameOf(verdict, sim_.rules), entry.state,
+             fmt::format("would use it for {}{} {}", taskText(sim_, entry.state), isOfEntry ? ";" : ", but", text));
     }
 
     /// Whether a workshop's worker takes something from it when the recipe runs short, which need not be now.
     bool holdsInputsFor(const Search& search) const {
-        if (search.holding.source != GoodsChoice::Source::Missing || !search.job || !stage_.typeOf(search.job).recipe)
+        if (search.holding.source != GoodsChoice::Source::Missing || !search.job || !sim_.typeOf(search.job).recipe)
             return false;
-        return std::ranges::any_of(stage_.typeOf(search.job).recipe->inputs, [&](const Recipe::Input& input) {
-            return stage_.object(object_).stock.count(search.offered ? input.goods & stage_.typeOf(object_).offers
-                                                                     : input.goods) > 0;
+        return std::ranges::any_of(sim_.typeOf(search.job).recipe->inputs, [&](const Recipe::Input& input) {
+            return sim_.object(object_).stock.count(search.offered ? input.goods & sim_.typeOf(object_).offers
+                                                                   : input.goods) > 0;
         });
     }
 
     void consider(StateId state, Ref target, const Entry* entry) {
-        const std::string task = taskText(stage_, state, target);
-        for (Search search : searchesOf(stage_, agent_, state, target)) {
-            if (search.only || !considers(stage_, search, object_))
+        const std::string task = taskText(sim_, state, target);
+        for (Search search : searchesOf(sim_, agent_, state, target)) {
+            if (search.only || !considers(sim_, search, object_))
                 continue;
-            const GoodSet sought = stage_.goodsOf(search.holding, search.job);
-            if (entry && holdsInputsFor(search) && stage_.object(object_).stock.count(sought) == 0) {
-                if (obstacleOf(stage_, agent_, *entry))
+            const GoodSet sought = sim_.goodsOf(search.holding, search.job);
+            if (entry && holdsInputsFor(search) && sim_.object(object_).stock.count(sought) == 0) {
+                if (obstacleOf(sim_, agent_, *entry))
                     waits(*entry);
                 else
                     note(Nearness::Waiting, "available", state,
                          fmt::format("can fetch from it for {}, once more is needed", task));
                 continue;
             }
-            if (search.offered && (sought & stage_.typeOf(object_).offers).none())
+            if (search.offered && (sought & sim_.typeOf(object_).offers).none())
                 continue;
-            if (const ReasonId refusal = refusalOf(stage_, agent_, search, object_)) {
+            if (const ReasonId refusal = refusalOf(sim_, agent_, search, object_)) {
                 search.only = object_;
                 search.types = {};
                 const Obstacle obstacle{agent_, state,   target,
                                         {},     refusal, Failure{.reason = refusal, .search = search}};
-                note(Nearness::Refused, stage_.rules.reasons[refusal].name, state,
-                     fmt::format("cannot use it for {}: {}", task, clauseOf(stage_, obstacle)));
-            } else if (const Ref chosen = nearest(stage_, agent_, search, search.centre ? search.centre : Ref(agent_));
+                note(Nearness::Refused, sim_.rules.reasons[refusal].name, state,
+                     fmt::format("cannot use it for {}: {}", task, clauseOf(sim_, obstacle)));
+            } else if (const Ref chosen = nearest(sim_, agent_, search, search.centre ? search.centre : Ref(agent_));
                        chosen != Ref(object_)) {
                 note(Nearness::Passed, "not_nearest", state,
-                     fmt::format("could use it for {}, but {} is nearer", task, called(stage_, chosen)));
+                     fmt::format("could use it for {}, but {} is nearer", task, called(sim_, chosen)));
             } else if (!entry) {
                 note(Nearness::Passed, "not_queued", state,
-                     fmt::format("would use it for {}, but {}", task, notQueuedText(stage_, agent_, state)));
-            } else if (verdictOf(stage_, agent_, *entry).kind == Verdict::Kind::Running) {
+                     fmt::format("would use it for {}, but {}", task, notQueuedText(sim_, agent_, state)));
+            } else if (verdictOf(sim_, agent_, *entry).kind == Verdict::Kind::Running) {
                 note(Nearness::Waiting, "available", state, fmt::format("can pick it at the next search of {}", task));
             } else {
                 waits(*entry);
@@ -108,7 +108,7 @@ private:
         }
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     AgentId agent_;
     ObjectId object_;
     const Mind& mind_;
@@ -117,27 +117,27 @@ private:
 
 } // namespace
 
-Answer usageOf(const Stage& stage, ObjectId object) {
-    Answer answer{.tick = stage.now(), .object = stage.nameOf(object)};
+Answer usageOf(const SimView& sim, ObjectId object) {
+    Answer answer{.tick = sim.now(), .object = sim.nameOf(object)};
     std::map<Nearness, std::vector<Usage>> byNearness;
-    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
-        if (stage.body(AgentId(index)).alive()) {
-            Finding finding = Inquiry(stage, AgentId(index), object).finding();
+    for (std::size_t index = 0; index < sim.agentCount(); ++index) {
+        if (sim.body(AgentId(index)).alive()) {
+            Finding finding = Inquiry(sim, AgentId(index), object).finding();
             byNearness[finding.nearness].push_back(std::move(finding.usage));
         }
     }
     for (const auto& [nearness, usages] : byNearness)
         answer.agents.insert(answer.agents.end(), usages.begin(), usages.end());
 
-    const std::string name = called(stage, object);
+    const std::string name = called(sim, object);
     const Nearness nearest = byNearness.empty() ? Nearness::NoUse : byNearness.begin()->first;
     if (nearest == Nearness::Using) {
         std::vector<std::string> users;
         std::ranges::transform(byNearness.begin()->second, std::back_inserter(users), &Usage::agent);
-        answer.text = fmt::format("{} is in use, by {}.", calledFirst(stage, object), listedBriefly(users));
+        answer.text = fmt::format("{} is in use, by {}.", calledFirst(sim, object), listedBriefly(users));
     } else if (nearest == Nearness::NoUse) {
         answer.text = fmt::format("Nobody uses {}: no job, need or order of any agent looks for {}.", name,
-                                  withArticle(spoken(stage.typeOf(object).name)));
+                                  withArticle(spoken(sim.typeOf(object).name)));
     } else if (nearest == Nearness::Unasked) {
         answer.text = fmt::format("Nobody uses {}: no agent is assigned to it.", name);
     } else {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/explain/answer.h"
 
 namespace reeve::explain {
 
 /// Why each living agent does or does not use the object.
-Answer usageOf(const Stage& stage, ObjectId object);
+Answer usageOf(const SimView& sim, ObjectId object);
 
 } // namespace reeve::explain

@@ -11,9 +11,9 @@ public:
     explicit WaitWatch(const Rules& rules) : patience_(rules) {}
 
     /// For an event that concerns `agent`.
-    void on(const Event& event, const Stage& stage, AgentId agent, Casebook& cases);
+    void on(const Event& event, const SimView& sim, AgentId agent, Casebook& cases);
     /// Ends the agent's waits, as at the end of the run.
-    void close(const Stage& stage, AgentId agent, Casebook& cases);
+    void close(const SimView& sim, AgentId agent, Casebook& cases);
 
 private:
     /// What has become of one queue entry since it last got anywhere.
@@ -44,11 +44,11 @@ private:
     };
 
     Agent& agentOf(AgentId agent);
-    void review(const Stage& stage, AgentId agent, Casebook& cases);
-    void follow(const Stage& stage, AgentId agent, const Entry& entry, Wait& wait, Casebook& cases);
-    void noteBlocked(const Stage& stage, AgentId agent, Wait& wait, Casebook& cases);
-    void unblock(const Stage& stage, AgentId agent, Wait& wait, Casebook& cases);
-    void takeTurn(const Stage& stage, AgentId agent, Wait& wait, Casebook& cases) const;
+    void review(const SimView& sim, AgentId agent, Casebook& cases);
+    void follow(const SimView& sim, AgentId agent, const Entry& entry, Wait& wait, Casebook& cases);
+    void noteBlocked(const SimView& sim, AgentId agent, Wait& wait, Casebook& cases);
+    void unblock(const SimView& sim, AgentId agent, Wait& wait, Casebook& cases);
+    void takeTurn(const SimView& sim, AgentId agent, Wait& wait, Casebook& cases) const;
 
     Patience patience_;
     std::vector<Agent> agents_;

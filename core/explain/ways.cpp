@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::size_t mostGoals = 32;
 
-Remedy clearing(const Stage& stage, const std::vector<Pos>& tiles) {
+Remedy clearing(const SimView& sim, const std::vector<Pos>& tiles) {
     Remedy remedy{"door"};
     std::vector<std::string> doors;
     std::vector<std::string> bridges;
     std::vector<std::string> removals;
     for (const Pos at : tiles) {
-        const Tile& tile = stage.world()[at];
+        const Tile& tile = sim.world()[at];
         if (!tile.object) {
             const bool isWall = tile.terrain == Terrain::Wall;
             (isWall ? doors : bridges).push_back(placeText(at));
@@ -26,9 +26,9 @@ Remedy clearing(const Stage& stage, const std::vector<Pos>& tiles) {
                 Value::object({{"do", "paint"},
                                {"at", at},
                                {"tile", std::string(1, glyphOf(isWall ? Terrain::Door : Terrain::Floor))}}));
-        } else if (std::ranges::count(removals, called(stage, tile.object)) == 0) {
-            removals.push_back(called(stage, tile.object));
-            remedy.orders.push_back(Value::object({{"do", "remove"}, {"id", stage.nameOf(tile.object)}}));
+        } else if (std::ranges::count(removals, called(sim, tile.object)) == 0) {
+            removals.push_back(called(sim, tile.object));
+            remedy.orders.push_back(Value::object({{"do", "remove"}, {"id", sim.nameOf(tile.object)}}));
         }
     }
     std::vector<std::string> parts;
@@ -44,58 +44,58 @@ Remedy clearing(const Stage& stage, const std::vector<Pos>& tiles) {
 
 } // namespace
 
-std::vector<Remedy> openingWays(const Stage& stage, const Obstacle& obstacle, std::vector<Ref> goals) {
+std::vector<Remedy> openingWays(const SimView& sim, const Obstacle& obstacle, std::vector<Ref> goals) {
     const Search& search = *obstacle.search();
-    const Pos here = stage.body(obstacle.agent).at;
+    const Pos here = sim.body(obstacle.agent).at;
     std::vector<Remedy> remedies;
     if (goals.empty() && !search.safeTile)
         return remedies;
     goals.resize(std::min(goals.size(), mostGoals));
     if (obstacle.reason == reason::unsafe)
-        if (const std::optional<Opening> way = cheapestOpening(stage, here, goals, {.walls = false}))
-            remedies = liftingDangers(stage, obstacle.agent, way->dangers);
+        if (const std::optional<Opening> way = cheapestOpening(sim, here, goals, {.walls = false}))
+            remedies = liftingDangers(sim, obstacle.agent, way->dangers);
     // With the danger gone there is nothing to flee from, so the proof is that the agent gets back to its job.
-    if (const Entry* job = firstJob(stage.mind(obstacle.agent)); search.safeTile && job) {
-        remedies = liftingDangers(stage, obstacle.agent, {here});
+    if (const Entry* job = firstJob(sim.mind(obstacle.agent)); search.safeTile && job) {
+        remedies = liftingDangers(sim, obstacle.agent, {here});
         for (Remedy& remedy : remedies)
             remedy.job = job->state;
     }
 
     Crossing crossing{.danger = false, .fearless = search.passage == Passage::Any};
     if (!goals.empty())
-        for (const Closing& closing : closingsBetween(stage, here, goals, search.passage))
+        for (const Closing& closing : closingsBetween(sim, here, goals, search.passage))
             crossing.closedLately.insert(closing.blocked.begin(), closing.blocked.end());
-    std::optional<Opening> way = cheapestOpening(stage, here, goals, crossing);
+    std::optional<Opening> way = cheapestOpening(sim, here, goals, crossing);
     crossing.danger = true;
     if (!way && obstacle.reason == reason::unreachable)
-        way = cheapestOpening(stage, here, goals, crossing);
+        way = cheapestOpening(sim, here, goals, crossing);
     if (way && !way->blocked.empty())
-        remedies.push_back(clearing(stage, way->blocked));
+        remedies.push_back(clearing(sim, way->blocked));
 
-    if (const Change* moved = lastChange(stage.world(), Change::What::Moved, obstacle.agent)) {
+    if (const Change* moved = lastChange(sim.world(), Change::What::Moved, obstacle.agent)) {
         const Pos was = movedTile(moved->before);
         const auto isReached = [&](Ref goal) {
-            return stage.navigator().connected(was, stage.placeOf(goal), search.passage);
+            return sim.navigator().connected(was, sim.placeOf(goal), search.passage);
         };
         if (std::ranges::any_of(goals, isReached))
-            remedies.push_back(moving(stage, obstacle.agent, was, "back to"));
+            remedies.push_back(moving(sim, obstacle.agent, was, "back to"));
     }
     return remedies;
 }
 
-std::vector<Remedy> liftingDangers(const Stage& stage, AgentId agent, const std::vector<Pos>& tiles) {
+std::vector<Remedy> liftingDangers(const SimView& sim, AgentId agent, const std::vector<Pos>& tiles) {
     std::vector<Value> orders;
     std::vector<std::string> parts;
     std::set<Ref> removed;
     for (const Pos at : tiles) {
-        if (stage.world()[at].airless) {
+        if (sim.world()[at].airless) {
             parts.push_back("give the air back to the room at " + placeText(at));
             orders.push_back(Value::object({{"do", "air"}, {"at", at}, {"on", true}}));
         }
-        for (const Ref threat : stage.threatsAt(at)) {
+        for (const Ref threat : sim.threatsAt(at)) {
             if (threat != Ref(agent) && removed.insert(threat).second) {
-                parts.push_back("get rid of " + called(stage, threat));
-                orders.push_back(Value::object({{"do", "remove"}, {"id", stage.nameOf(threat)}}));
+                parts.push_back("get rid of " + called(sim, threat));
+                orders.push_back(Value::object({{"do", "remove"}, {"id", sim.nameOf(threat)}}));
             }
         }
     }

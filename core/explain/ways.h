@@ -6,8 +6,8 @@
 namespace reeve::explain {
 
 /// For a search that failed as `unreachable` or `unsafe`. `goals` are its refused candidates, the nearest first.
-std::vector<Remedy> openingWays(const Stage& stage, const Obstacle& obstacle, std::vector<Ref> goals);
+std::vector<Remedy> openingWays(const SimView& sim, const Obstacle& obstacle, std::vector<Ref> goals);
 /// One that makes the tiles safe, if any of them is not.
-std::vector<Remedy> liftingDangers(const Stage& stage, AgentId agent, const std::vector<Pos>& tiles);
+std::vector<Remedy> liftingDangers(const SimView& sim, AgentId agent, const std::vector<Pos>& tiles);
 
 } // namespace reeve::explain

@@ -9,8 +9,8 @@
 namespace reeve::explain {
 namespace {
 
-bool isNamedByPlace(const Stage& stage, Ref ref) {
-    return ref.object() && stage.object(ref.object()).name == noIndex;
+bool isNamedByPlace(const SimView& sim, Ref ref) {
+    return ref.object() && sim.object(ref.object()).name == noIndex;
 }
 
 /// Replaces whole words, but none inside quotes.
@@ -36,15 +36,15 @@ std::string placeText(Pos at) {
     return fmt::format("({}, {})", at.x, at.y);
 }
 
-std::string called(const Stage& stage, Ref ref) {
-    if (!isNamedByPlace(stage, ref))
-        return stage.nameOf(ref);
-    return fmt::format("the {} at {}", spoken(stage.typeOf(ref.object()).name),
-                       placeText(stage.object(ref.object()).area.min));
+std::string called(const SimView& sim, Ref ref) {
+    if (!isNamedByPlace(sim, ref))
+        return sim.nameOf(ref);
+    return fmt::format("the {} at {}", spoken(sim.typeOf(ref.object()).name),
+                       placeText(sim.object(ref.object()).area.min));
 }
 
-std::string calledFirst(const Stage& stage, Ref ref) {
-    return isNamedByPlace(stage, ref) ? capitalised(called(stage, ref)) : called(stage, ref);
+std::string calledFirst(const SimView& sim, Ref ref) {
+    return isNamedByPlace(sim, ref) ? capitalised(called(sim, ref)) : called(sim, ref);
 }
 
 std::string withArticle(const std::string& noun) {
@@ -69,8 +69,8 @@ std::string allAlong(const std::string& clause) {
     return reworded(clause, {{"has", "has had"}, {"is", "has been"}, {"are", "have been"}, {"offers", "has offered"}});
 }
 
-std::string timeText(const Stage& stage, Tick tick) {
-    return stage.scenario.clock.phrase(tick, stage.now());
+std::string timeText(const SimView& sim, Tick tick) {
+    return sim.scenario.clock.phrase(tick, sim.now());
 }
 
 std::string goodsText(const Rules& rules, const GoodSet& goods) {
@@ -97,9 +97,8 @@ std::string stockText(const Rules& rules, const Goods& stock) {
     return parts.empty() ? "nothing" : listedBriefly(parts);
 }
 
-std::string taskText(const Stage& stage, StateId state, Ref target) {
-    return fmt::format("\"{}\"{}", spoken(stage.rules.states[state].name),
-                       target ? " at " + called(stage, target) : "");
+std::string taskText(const SimView& sim, StateId state, Ref target) {
+    return fmt::format("\"{}\"{}", spoken(sim.rules.states[state].name), target ? " at " + called(sim, target) : "");
 }
 
 std::string nodeText(const Rules& rules, NodeId node) {
@@ -110,34 +109,34 @@ std::string pointsText(Level level) {
     return fmt::format("{}", std::round(pointsOf(level) * 10) / 10);
 }
 
-std::string candidateNoun(const Stage& stage, const Search& search) {
+std::string candidateNoun(const SimView& sim, const Search& search) {
     if (search.safeTile)
         return "safe tile";
     if (search.only || !search.types)
         return !search.only || search.only.isTile() ? "place"
-                                                    : spoken(stage.rules.types[stage.world().typeOf(search.only)].name);
-    const TypeSet& set = stage.rules[search.types];
+                                                    : spoken(sim.rules.types[sim.world().typeOf(search.only)].name);
+    const TypeSet& set = sim.rules[search.types];
     return set.names.size() == 1 ? spoken(set.names[0]) : search.holding ? "source" : "target";
 }
 
-GoodSet soughtGoods(const Stage& stage, AgentId agent, const Search& search) {
+GoodSet soughtGoods(const SimView& sim, AgentId agent, const Search& search) {
     if (!search.holding)
         return {};
     GoodSet goods;
     if (search.only.object())
-        goods = wantedGoods(stage, agent, search, stage.world().typeOf(search.only));
+        goods = wantedGoods(sim, agent, search, sim.world().typeOf(search.only));
     else if (search.types)
-        for (const TypeId type : stage.rules[search.types].types)
-            goods |= wantedGoods(stage, agent, search, type);
-    return goods.any() ? goods : stage.goodsOf(search.holding, search.job);
+        for (const TypeId type : sim.rules[search.types].types)
+            goods |= wantedGoods(sim, agent, search, type);
+    return goods.any() ? goods : sim.goodsOf(search.holding, search.job);
 }
 
-int radiusOf(const Stage& stage, const Search& search) {
+int radiusOf(const SimView& sim, const Search& search) {
     if (!search.centre)
         return -1;
     if (search.radius >= 0)
         return search.radius;
-    return search.centre.object() ? stage.object(search.centre.object()).radius : -1;
+    return search.centre.object() ? sim.object(search.centre.object()).radius : -1;
 }
 
 int tilesBetween(Rect a, Rect b) {

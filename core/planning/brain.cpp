@@ -12,24 +12,24 @@ namespace {
 constexpr Tick soon = 10;
 
 /// Whether the map was changed from outside since the last round, so that there may be a site after all.
-bool mapWasEdited(const Stage& stage) {
-    const auto& journal = stage.world().journal;
-    const Tick since = stage.now() - stage.rules.plans->thinksEvery;
+bool mapWasEdited(const SimView& sim) {
+    const auto& journal = sim.world().journal;
+    const Tick since = sim.now() - sim.rules.plans->thinksEvery;
     for (std::size_t at = journal.size(); at > 0 && journal[at - 1].stamp.tick >= since; --at)
         if (journal[at - 1].stamp.by == Stamp::By::Order)
             return true;
     return false;
 }
 
-void place(const Stage& stage, Plan& plan, Command command) {
+void place(const SimView& sim, Plan& plan, Command command) {
     const Placement& placement = *plan.placement;
-    const std::string& type = stage.rules.types[placement.becomes].name;
+    const std::string& type = sim.rules.types[placement.becomes].name;
     // A name is never used twice, so that the orders read without doubt.
     std::string id;
-    for (int number = stage.index().objectCount(placement.becomes) + 1; id.empty() || stage.find(id); ++number)
+    for (int number = sim.index().objectCount(placement.becomes) + 1; id.empty() || sim.find(id); ++number)
         id = fmt::format("{}#{}", type, number);
     const Value object =
-        Value::object({{"id", id}, {"type", stage.rules.types[placement.site].name}, {"at", placement.at}});
+        Value::object({{"id", id}, {"type", sim.rules.types[placement.site].name}, {"at", placement.at}});
     command(Value::object({{"do", "place"}, {"object", object}}),
             fmt::format("Began {} at {}", id, plan.steps[placement.step].detail), placement.step, Ref(placement.at));
 }
@@ -85,9 +85,9 @@ Value ordersJson(const BrainState& brain, std::int32_t goal) {
     return orders;
 }
 
-std::string whyNoWork(const Stage& stage, const BrainState& brain, AgentId agent) {
-    const std::string name = stage.nameOf(agent);
-    if (!stage.rules[stage.typeOf(agent).enemies].types.empty())
+std::string whyNoWork(const SimView& sim, const BrainState& brain, AgentId agent) {
+    const std::string name = sim.nameOf(agent);
+    if (!sim.rules[sim.typeOf(agent).enemies].types.empty())
         return fmt::format("The brain keeps {} for threats, and sees none to send it to.", name);
     for (const PlanStep& step : brain.plan)
         if (step.parent < 0 && step.goal != defenceGoal && step.status == GoalStatus::Impossible)
@@ -101,9 +101,9 @@ std::string whyNoWork(const Stage& stage, const BrainState& brain, AgentId agent
         });
         if (busy == brain.plan.end())
             return fmt::format("The brain has no work for {} yet, for the goal “{}”.", name, step.title);
-        if (!stage.navigator().connected(stage.body(agent).at, stage.placeOf(busy->subject), Passage::Safe))
+        if (!sim.navigator().connected(sim.body(agent).at, sim.placeOf(busy->subject), Passage::Safe))
             return fmt::format("The brain has no work for {0}: the goal “{1}” needs {2}, to which {0} has no safe way.",
-                               name, step.title, stage.nameOf(busy->subject));
+                               name, step.title, sim.nameOf(busy->subject));
         return fmt::format("The brain has no work for {}: the goal “{}” has all the workers that it can use, to {}.",
                            name, step.title, lowered(busy->title));
     }
@@ -141,17 +141,17 @@ std::size_t BrainState::bytesBeyond(const BrainState* other) const {
     return bytes;
 }
 
-void think(const Stage& stage, BrainState& brain, GiveOrder give) {
-    const bool edited = !brain.noSites.empty() && mapWasEdited(stage);
-    std::erase_if(brain.noSites, [&](const BrainState::NoSite& each) { return edited || each.until <= stage.now(); });
+void think(const SimView& sim, BrainState& brain, GiveOrder give) {
+    const bool edited = !brain.noSites.empty() && mapWasEdited(sim);
+    std::erase_if(brain.noSites, [&](const BrainState::NoSite& each) { return edited || each.until <= sim.now(); });
 
-    const Colony colony(stage);
+    const Colony colony(sim);
     const Crew crew(colony, brain);
     Plan plan = makePlan(colony, crew, brain);
     const auto command = [&](const Value& written, std::string text, std::int32_t step, Ref subject) {
         const std::size_t index = brain.orders.size();
         brain.orders.push(
-            {stage.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});
+            {sim.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});
         const Applied applied = give(written, static_cast<std::uint32_t>(index));
         if (!applied)
             brain.orders.edit(index).text += ", which was refused: " + applied.error();
@@ -160,11 +160,11 @@ void think(const Stage& stage, BrainState& brain, GiveOrder give) {
     const bool waiting = staff(colony, crew, brain, plan, command);
     defend(colony, brain, plan, command);
     if (plan.placement)
-        place(stage, plan, command);
+        place(sim, plan, command);
     settle(plan.steps);
 
-    const Tick every = stage.rules.plans->thinksEvery;
-    brain.thinksAt = stage.now() + (waiting || plan.placement ? std::min(soon, every) : every);
+    const Tick every = sim.rules.plans->thinksEvery;
+    brain.thinksAt = sim.now() + (waiting || plan.placement ? std::min(soon, every) : every);
     brain.plan = std::move(plan.steps);
 }
 
@@ -173,15 +173,15 @@ const BrainOrder* orderBehind(const BrainState* brain, const Stamp& stamp) {
                                                                                          : nullptr;
 }
 
-std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* brain, AgentId agent) {
-    if (!brain || !stage.body(agent).alive() || !(*stage.rules.plans)[stage.body(agent).type].commanded)
+std::optional<BrainAccount> accountFor(const SimView& sim, const BrainState* brain, AgentId agent) {
+    if (!brain || !sim.body(agent).alive() || !(*sim.rules.plans)[sim.body(agent).type].commanded)
         return std::nullopt;
-    const std::string name = stage.nameOf(agent);
+    const std::string name = sim.nameOf(agent);
     if (brain->plan.empty())
         return BrainAccount{"The brain gives its first orders at the next tick."};
-    if (assignedByUser(stage, agent))
+    if (assignedByUser(sim, agent))
         return BrainAccount{fmt::format("The brain leaves {} alone, as an order gave it its job.", name)};
-    for (const Entry& entry : stage.mind(agent).queue) {
+    for (const Entry& entry : sim.mind(agent).queue) {
         const BrainOrder* order = orderBehind(brain, entry.queued);
         if (!order || order->subject != Ref(agent) || !entry.target)
             continue;
@@ -190,8 +190,8 @@ std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* bra
             brain->plan, [&](const PlanStep& each) { return std::ranges::count(each.agents, agent) > 0; });
         const auto post = std::ranges::find(brain->posts, agent, &BrainState::Post::agent);
         const bool leaving = post != brain->posts.end() && post->leavingSince != never;
-        std::string text = fmt::format("The brain sent {} to {} at {}, {}.", name, stage.nameOf(entry.target),
-                                       stage.scenario.clock.phrase(order->tick, stage.now()), phraseOf(order->purpose));
+        std::string text = fmt::format("The brain sent {} to {} at {}, {}.", name, sim.nameOf(entry.target),
+                                       sim.scenario.clock.phrase(order->tick, sim.now()), phraseOf(order->purpose));
         if (leaving)
             text += " It will be taken off that job once it has delivered its load.";
         else if (step != brain->plan.end() && step->goal != order->goal)
@@ -200,10 +200,10 @@ std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* bra
                             phraseOf(purposeOf(brain->plan, static_cast<std::int32_t>(step - brain->plan.begin()))));
         return BrainAccount{text, order};
     }
-    return BrainAccount{whyNoWork(stage, *brain, agent), orderBehind(brain, stage.mind(agent).jobEnded)};
+    return BrainAccount{whyNoWork(sim, *brain, agent), orderBehind(brain, sim.mind(agent).jobEnded)};
 }
 
-std::string planText(const Stage& stage, const BrainState& brain) {
+std::string planText(const SimView& sim, const BrainState& brain) {
     std::string text;
     std::vector<std::size_t> depths;
     for (const PlanStep& step : brain.plan) {
@@ -212,30 +212,30 @@ std::string planText(const Stage& stage, const BrainState& brain) {
         if (!step.detail.empty())
             text += ": " + step.detail;
         if (!step.agents.empty())
-            text += fmt::format(" ({})", crewOf(stage, step));
+            text += fmt::format(" ({})", crewOf(sim, step));
         text += '\n';
     }
     return text;
 }
 
-std::string crewOf(const Stage& stage, const PlanStep& step) {
+std::string crewOf(const SimView& sim, const PlanStep& step) {
     constexpr std::size_t mostNamed = 6;
     std::vector<std::string> names;
     for (std::size_t at = 0; at < std::min(step.agents.size(), mostNamed); ++at)
-        names.push_back(stage.nameOf(step.agents[at]));
+        names.push_back(sim.nameOf(step.agents[at]));
     if (step.agents.size() > mostNamed)
         names.push_back(counted(static_cast<std::int64_t>(step.agents.size() - mostNamed), "other"));
     return listed(names);
 }
 
-Value planJson(const Stage& stage, const BrainState& brain) {
+Value planJson(const SimView& sim, const BrainState& brain) {
     std::vector<Value::Array> under(brain.plan.size() + 1);
     for (std::size_t at = brain.plan.size(); at-- > 0;) {
         const PlanStep& step = brain.plan[at];
         Value json = Value::object({{"text", step.title}, {"status", nameOf(step.status)}, {"detail", step.detail}});
         Value agents = Value::array();
         for (const AgentId agent : step.agents)
-            agents.push(stage.nameOf(agent));
+            agents.push(sim.nameOf(agent));
         if (!step.agents.empty())
             json.set("agents", agents);
         if (step.parent < 0)

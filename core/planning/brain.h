@@ -8,7 +8,7 @@
 namespace reeve {
 
 class Hasher;
-class Stage;
+class SimView;
 struct Stamp;
 
 enum class GoalStatus : std::uint8_t {
@@ -106,7 +106,7 @@ struct BrainState {
 using GiveOrder = FunctionRef<Applied(const Value& written, std::uint32_t index)>;
 
 /// One round of the brain, at `BrainState::thinksAt`. It changes the world only through `give`.
-void think(const Stage& stage, BrainState& brain, GiveOrder give);
+void think(const SimView& sim, BrainState& brain, GiveOrder give);
 
 /// The order behind a fact or a job, or null if that was not the brain's.
 const BrainOrder* orderBehind(const BrainState* brain, const Stamp& stamp);
@@ -119,13 +119,13 @@ struct BrainAccount {
     const BrainOrder* order = nullptr;
 };
 /// Nothing if there is no brain, or the agent is not the brain's to command.
-std::optional<BrainAccount> accountFor(const Stage& stage, const BrainState* brain, AgentId agent);
+std::optional<BrainAccount> accountFor(const SimView& sim, const BrainState* brain, AgentId agent);
 
 /// The plan as JSON: a list of goals, each with `text`, `status`, `detail`, `orders` and `subgoals`.
-Value planJson(const Stage& stage, const BrainState& brain);
+Value planJson(const SimView& sim, const BrainState& brain);
 /// The same tree, indented, one line a step.
-std::string planText(const Stage& stage, const BrainState& brain);
+std::string planText(const SimView& sim, const BrainState& brain);
 /// "ada, bo and 12 others".
-std::string crewOf(const Stage& stage, const PlanStep& step);
+std::string crewOf(const SimView& sim, const PlanStep& step);
 
 } // namespace reeve

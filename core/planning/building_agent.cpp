@@ -40,8 +40,8 @@ private:
 /// One pass over the map for each requirement, among the spots that met those before it.
 class Surveyor {
 public:
-    Surveyor(const Stage& stage, const SiteQuery& query, SiteMap& map)
-        : stage_(stage), query_(query), type_(stage.rules.types[query.type]), colony_(stage, query.worker),
+    Surveyor(const SimView& sim, const SiteQuery& query, SiteMap& map)
+        : sim_(sim), query_(query), type_(sim.rules.types[query.type]), colony_(sim, query.worker),
           rules_(colony_.plans()[query.type].site), land_(colony_, query.moving), map_(map) {}
 
     void survey(Progress& progress) {
@@ -60,7 +60,7 @@ public:
 private:
     Rect footprint(Pos at) const { return Rect::sized(at, type_.size.x, type_.size.y); }
     Rect surroundings(int margin) const {
-        return Rect{map_.area.min, footprint(map_.area.max).max}.grown(margin).clipped(stage_.world().bounds());
+        return Rect{map_.area.min, footprint(map_.area.max).max}.grown(margin).clipped(sim_.world().bounds());
     }
 
     template <class Visit>
@@ -99,7 +99,7 @@ private:
     /// A spot that cannot be walked to counts as a whole map away.
     int tilesWalked(Pos at) const {
         const std::int32_t walk = land_.walkBeside(footprint(at));
-        return walk == Land::unreached ? stage_.world().width + stage_.world().height : Land::tilesOf(walk);
+        return walk == Land::unreached ? sim_.world().width + sim_.world().height : Land::tilesOf(walk);
     }
 
     std::vector<ObjectId> othersOf(const SiteRules::Neighbour& neighbour) const {
@@ -115,12 +115,12 @@ private:
     std::vector<Rect> areasOf(const SiteRules::Neighbour& neighbour) const {
         std::vector<Rect> areas;
         for (const ObjectId id : othersOf(neighbour))
-            if (stage_.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stump || !stage_.object(id).stock.empty())
-                areas.push_back(stage_.object(id).area);
+            if (sim_.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stump || !sim_.object(id).stock.empty())
+                areas.push_back(sim_.object(id).area);
         for (const TypeId type : neighbour.types)
-            for (const AgentId agent : stage_.index().agents(type))
-                if (stage_.body(agent).alive())
-                    areas.push_back(Rect::at(stage_.body(agent).at));
+            for (const AgentId agent : sim_.index().agents(type))
+                if (sim_.body(agent).alive())
+                    areas.push_back(Rect::at(sim_.body(agent).at));
         return areas;
     }
 
@@ -141,9 +141,9 @@ private:
     Pos tileOfLargestRegion() const {
         std::unordered_map<std::uint32_t, int> sizes;
         std::pair<int, Pos> largest;
-        stage_.world().bounds().forEach([&](Pos at) {
+        sim_.world().bounds().forEach([&](Pos at) {
             if (land_.is(at, Land::open | Land::safe))
-                if (const int size = ++sizes[stage_.navigator().region(at, Passage::Safe)]; size > largest.first)
+                if (const int size = ++sizes[sim_.navigator().region(at, Passage::Safe)]; size > largest.first)
                     largest = {size, at};
         });
         return largest.second;
@@ -152,7 +152,7 @@ private:
     void checkReach() {
         std::vector<Pos> starts;
         for (const AgentId agent : colony_.workers().empty() ? colony_.agents() : colony_.workers())
-            starts.push_back(stage_.body(agent).at);
+            starts.push_back(sim_.body(agent).at);
         const bool isPeopled = !starts.empty();
         if (!isPeopled)
             starts.push_back(tileOfLargestRegion());
@@ -214,7 +214,7 @@ private:
         const TypePlan& plan = colony_.plans()[query_.type];
         const auto others = std::ssize(map_.terms);
         const std::vector<Yield> yields = yieldsOf(colony_, land_, query_, map_, progress);
-        const std::string goods = namesOf(plan.gathers, stage_.rules);
+        const std::string goods = namesOf(plan.gathers, sim_.rules);
         refuse(Requirement::Yield,
                fmt::format("has {} {} in reach that is not served already",
                            rules_.leastYield == 1 ? "no" : fmt::format("less than {}", rules_.leastYield), goods),
@@ -230,13 +230,13 @@ private:
     bool shutsIn(Rect area) const {
         bool shut = false;
         Land::forEachBeside(area, [&](Pos at) {
-            if (land_.is(at, Land::open) || !stage_.world().bounds().contains(at))
+            if (land_.is(at, Land::open) || !sim_.world().bounds().contains(at))
                 return;
-            const ObjectId id = stage_.world()[at].object;
-            if (!id || colony_.plans()[stage_.object(id).type].isSource)
+            const ObjectId id = sim_.world()[at].object;
+            if (!id || colony_.plans()[sim_.object(id).type].isSource)
                 return;
             bool usable = false;
-            Land::forEachBeside(stage_.object(id).area, [&](Pos side) {
+            Land::forEachBeside(sim_.object(id).area, [&](Pos side) {
                 usable = usable || (land_.is(side, Land::open) && !area.contains(side));
             });
             shut = shut || !usable;
@@ -252,7 +252,7 @@ private:
         refuse(Requirement::Routes, "would shut in another object", [&](Pos at) { return shutsIn(footprint(at)); });
     }
 
-    const Stage& stage_;
+    const SimView& sim_;
     const SiteQuery& query_;
     const TypeDef& type_;
     Colony colony_;
@@ -336,14 +336,14 @@ std::string SiteMap::whyNone() const {
                       : fmt::format("each of the {} spots left {}", count, lacks[last]);
 }
 
-SiteMap scoreSites(const Stage& stage, const SiteQuery& query, Progress* progress) {
-    const Rect area = query.area.value_or(stage.world().bounds()).clipped(stage.world().bounds());
+SiteMap scoreSites(const SimView& sim, const SiteQuery& query, Progress* progress) {
+    const Rect area = query.area.value_or(sim.world().bounds()).clipped(sim.world().bounds());
     if (area.width() <= 0 || area.height() <= 0)
         return {};
-    SiteMap map{.area = area, .size = stage.rules.types[query.type].size};
+    SiteMap map{.area = area, .size = sim.rules.types[query.type].size};
     map.verdicts.assign(static_cast<std::size_t>(area.width()) * area.height(), Requirement::AllMet);
     Progress unwatched;
-    Surveyor(stage, query, map).survey(progress ? *progress : unwatched);
+    Surveyor(sim, query, map).survey(progress ? *progress : unwatched);
     return progress && progress->cancelled() ? SiteMap() : std::move(map);
 }
 

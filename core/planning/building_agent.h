@@ -12,7 +12,7 @@
 namespace reeve {
 
 class Progress;
-class Stage;
+class SimView;
 
 /// The hard requirements, in the order in which a spot is held to them.
 enum class Requirement : std::uint8_t { Room, Reach, Safety, Near, Far, Yield, Routes, AllMet };
@@ -90,6 +90,6 @@ struct SiteMap {
 
 /// The Building Agent: holds every tile to the type's `site` rules. It only reads, and takes time in proportion to the
 /// map. If cancelled it gives an empty map.
-SiteMap scoreSites(const Stage& stage, const SiteQuery& query, Progress* progress = nullptr);
+SiteMap scoreSites(const SimView& sim, const SiteQuery& query, Progress* progress = nullptr);
 
 } // namespace reeve

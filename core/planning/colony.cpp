@@ -2,21 +2,21 @@
 
 namespace reeve {
 
-Colony::Colony(const Stage& stage, AgentId only) : stage_(stage) {
-    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+Colony::Colony(const SimView& sim, AgentId only) : sim_(sim) {
+    for (std::size_t index = 0; index < sim.agentCount(); ++index) {
         const AgentId agent(index);
-        const Body& body = stage.body(agent);
+        const Body& body = sim.body(agent);
         if (!body.alive() || (only ? agent != only : !plans()[body.type].commanded))
             continue;
         agents_.push_back(agent);
-        if (stage.rules[stage.typeOf(agent).enemies].types.empty())
+        if (sim.rules[sim.typeOf(agent).enemies].types.empty())
             workers_.push_back(agent);
     }
     for (const AgentId agent : workers_.empty() ? agents_ : workers_) {
-        const Pos at = stage.body(agent).at;
+        const Pos at = sim.body(agent).at;
         for (const Passage passage : {Passage::Safe, Passage::Any}) {
             std::vector<Pos>& known = footholds_[static_cast<std::size_t>(passage)];
-            const auto joins = [&](Pos other) { return stage.navigator().connected(other, Place::tile(at), passage); };
+            const auto joins = [&](Pos other) { return sim.navigator().connected(other, Place::tile(at), passage); };
             if (joins(at) && std::ranges::none_of(known, joins))
                 known.push_back(at);
         }
@@ -25,26 +25,26 @@ Colony::Colony(const Stage& stage, AgentId only) : stage_(stage) {
 
 const TypeDef* Colony::workerType() const {
     if (!workers_.empty())
-        return &stage_.typeOf(workers_.front());
-    for (const TypeDef& type : stage_.rules.types)
-        if (plans()[stage_.rules.types.idOf(type)].commanded)
+        return &sim_.typeOf(workers_.front());
+    for (const TypeDef& type : sim_.rules.types)
+        if (plans()[sim_.rules.types.idOf(type)].commanded)
             return &type;
     return nullptr;
 }
 
 bool Colony::reaches(Ref ref, Passage passage) const {
-    const Place place = stage_.placeOf(ref);
+    const Place place = sim_.placeOf(ref);
     return agents_.empty() || std::ranges::any_of(footholds_[static_cast<std::size_t>(passage)], [&](Pos from) {
-               return stage_.navigator().connected(from, place, passage);
+               return sim_.navigator().connected(from, place, passage);
            });
 }
 
 std::vector<ObjectId> Colony::objectsOf(const std::vector<TypeId>& types, std::optional<Rect> touching) const {
-    const Rect area = touching.value_or(stage_.world().bounds()).clipped(stage_.world().bounds());
+    const Rect area = touching.value_or(sim_.world().bounds()).clipped(sim_.world().bounds());
     std::vector<ObjectId> objects;
     for (const TypeId type : types)
-        stage_.index().forEachNear(type, area, [&](ObjectId id) {
-            if (gap(stage_.object(id).area, area) == Pos())
+        sim_.index().forEachNear(type, area, [&](ObjectId id) {
+            if (gap(sim_.object(id).area, area) == Pos())
                 objects.push_back(id);
         });
     std::ranges::sort(objects);
@@ -55,19 +55,19 @@ std::vector<ObjectId> Colony::sourcesAround(TypeId type, Rect area, int radius) 
     if (radius < 0)
         return objectsOf(plans()[type].sources);
     std::vector<ObjectId> sources = objectsOf(plans()[type].sources, area.grown(radius));
-    std::erase_if(sources, [&](ObjectId id) { return !withinRadius(area, stage_.object(id).area, radius); });
+    std::erase_if(sources, [&](ObjectId id) { return !withinRadius(area, sim_.object(id).area, radius); });
     return sources;
 }
 
 std::int64_t Colony::unitsIn(ObjectId source, const GoodSet& goods) const {
-    const std::optional<Recipe>& recipe = stage_.typeOf(source).recipe;
+    const std::optional<Recipe>& recipe = sim_.typeOf(source).recipe;
     const bool grows = recipe && !recipe->worked && recipe->inputs.empty() && !recipe->becomes;
-    return stage_.object(source).stock.count(goods) +
+    return sim_.object(source).stock.count(goods) +
            (grows ? recipe->outputs.count(goods) * std::max(1, ticksPerDay / recipe->ticks.most) : 0);
 }
 
 Colony::Supply Colony::supplyOf(ObjectId building, const GoodSet& goods) const {
-    const Object& object = stage_.object(building);
+    const Object& object = sim_.object(building);
     const TypeDef* worker = workerType();
     Supply supply;
     std::int64_t trips = 0;
@@ -81,8 +81,8 @@ Colony::Supply Colony::supplyOf(ObjectId building, const GoodSet& goods) const {
         if (reaches(source, Passage::Safe))
             supply.safe += units;
         if (worker) {
-            const Cost walk = leastCost(stage_.placeOf(building), stage_.placeOf(source));
-            trips += std::int64_t{worker->load} * stage_.typeOf(source).ticksPerUnit +
+            const Cost walk = leastCost(sim_.placeOf(building), sim_.placeOf(source));
+            trips += std::int64_t{worker->load} * sim_.typeOf(source).ticksPerUnit +
                      2 * (walk / straightCost + 1) * worker->stepTicks[0];
             ++count;
         }

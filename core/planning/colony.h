@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/scenario/plans.h"
 
 namespace reeve {
@@ -18,10 +18,10 @@ public:
     };
 
     /// With `only`, the colony is that one agent.
-    explicit Colony(const Stage& stage, AgentId only = {});
+    explicit Colony(const SimView& sim, AgentId only = {});
 
-    const Stage& stage() const { return stage_; }
-    const PlanRules& plans() const { return *stage_.rules.plans; }
+    const SimView& sim() const { return sim_; }
+    const PlanRules& plans() const { return *sim_.rules.plans; }
     /// The living agents that the brain may command, and those of them that have no enemies.
     const std::vector<AgentId>& agents() const { return agents_; }
     const std::vector<AgentId>& workers() const { return workers_; }
@@ -39,7 +39,7 @@ public:
     Supply supplyOf(ObjectId building, const GoodSet& goods) const;
 
 private:
-    const Stage& stage_;
+    const SimView& sim_;
     std::vector<AgentId> agents_;
     std::vector<AgentId> workers_;
     /// By passage: one agent's tile in each part of the map that has any.

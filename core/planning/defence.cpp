@@ -9,31 +9,31 @@ namespace {
 
 constexpr Priority sortiePriority = Priority::JobUrgent;
 
-bool fights(const Stage& stage, TypeId type, TypeId enemy) {
-    return std::ranges::count(stage.rules[stage.rules.types[type].enemies].types, enemy) > 0;
+bool fights(const SimView& sim, TypeId type, TypeId enemy) {
+    return std::ranges::count(sim.rules[sim.rules.types[type].enemies].types, enemy) > 0;
 }
 
 /// A worker or a building of the colony that is near the tile.
 Ref threatenedFrom(const Colony& colony, const std::vector<TypeId>& buildings, Pos at) {
-    const Stage& stage = colony.stage();
+    const SimView& sim = colony.sim();
     const int radius = colony.plans().alertRadius;
     for (const ObjectId id : colony.objectsOf(buildings, Rect::at(at).grown(radius)))
-        if (withinRadius(stage.object(id).area, Rect::at(at), radius))
+        if (withinRadius(sim.object(id).area, Rect::at(at), radius))
             return id;
     for (const AgentId worker : colony.workers())
-        if (withinRadius(Rect::at(stage.body(worker).at), Rect::at(at), radius))
+        if (withinRadius(Rect::at(sim.body(worker).at), Rect::at(at), radius))
             return worker;
     return {};
 }
 
 /// Adds a step for each enemy that is near the colony, or that a soldier is still after.
 void listThreats(const Colony& colony, const BrainState& brain, Plan& plan) {
-    const Stage& stage = colony.stage();
+    const SimView& sim = colony.sim();
     std::vector<TypeId> ours;
     std::vector<TypeId> others;
     std::vector<TypeId> buildings;
-    for (const TypeDef& type : stage.rules.types) {
-        const TypeId id = stage.rules.types.idOf(type);
+    for (const TypeDef& type : sim.rules.types) {
+        const TypeId id = sim.rules.types.idOf(type);
         if (type.isAgent)
             (colony.plans()[id].commanded ? ours : others).push_back(id);
         else if (!colony.plans()[id].isSource && !type.danger)
@@ -41,22 +41,21 @@ void listThreats(const Colony& colony, const BrainState& brain, Plan& plan) {
     }
     std::vector<AgentId> enemies;
     for (const TypeId other : others)
-        if (std::ranges::any_of(ours,
-                                [&](TypeId own) { return fights(stage, own, other) || fights(stage, other, own); }))
-            std::ranges::copy_if(stage.index().agents(other), std::back_inserter(enemies),
-                                 [&](AgentId agent) { return stage.body(agent).alive(); });
+        if (std::ranges::any_of(ours, [&](TypeId own) { return fights(sim, own, other) || fights(sim, other, own); }))
+            std::ranges::copy_if(sim.index().agents(other), std::back_inserter(enemies),
+                                 [&](AgentId agent) { return sim.body(agent).alive(); });
     std::ranges::sort(enemies);
     const auto root = static_cast<std::int32_t>(plan.steps.size());
     for (const AgentId enemy : enemies) {
-        const Ref victim = threatenedFrom(colony, buildings, stage.body(enemy).at);
+        const Ref victim = threatenedFrom(colony, buildings, sim.body(enemy).at);
         if (!victim && std::ranges::count(brain.sorties, enemy, &BrainState::Sortie::enemy) == 0)
             continue;
         if (std::ssize(plan.steps) == root)
             plan.steps.push_back({.goal = defenceGoal, .title = "Defend the colony"});
         plan.steps.push_back({.parent = root,
                               .goal = defenceGoal,
-                              .title = "Drive off " + stage.nameOf(enemy),
-                              .detail = victim ? "near " + stage.nameOf(victim) : "in pursuit",
+                              .title = "Drive off " + sim.nameOf(enemy),
+                              .detail = victim ? "near " + sim.nameOf(victim) : "in pursuit",
                               .subject = enemy});
     }
 }
@@ -64,13 +63,13 @@ void listThreats(const Colony& colony, const BrainState& brain, Plan& plan) {
 } // namespace
 
 void defend(const Colony& colony, BrainState& brain, Plan& plan, Command command) {
-    const Stage& stage = colony.stage();
+    const SimView& sim = colony.sim();
     const StateId state = colony.plans().sortie;
     if (!state)
         return;
     std::erase_if(brain.sorties, [&](const BrainState::Sortie& sortie) {
-        return !stage.body(sortie.soldier).alive() || !stage.body(sortie.enemy).alive() ||
-               std::ranges::none_of(stage.mind(sortie.soldier).queue, [&](const Entry& entry) {
+        return !sim.body(sortie.soldier).alive() || !sim.body(sortie.enemy).alive() ||
+               std::ranges::none_of(sim.mind(sortie.soldier).queue, [&](const Entry& entry) {
                    return entry.state == state && entry.target == Ref(sortie.enemy);
                });
     });
@@ -84,30 +83,29 @@ void defend(const Colony& colony, BrainState& brain, Plan& plan, Command command
         const auto sortie = std::ranges::find(brain.sorties, agent, &BrainState::Sortie::soldier);
         if (sortie != brain.sorties.end())
             std::ranges::find(threats, Ref(sortie->enemy), &PlanStep::subject)->agents.push_back(agent);
-        else if (!std::ranges::binary_search(colony.workers(), agent) && !assignedByUser(stage, agent))
+        else if (!std::ranges::binary_search(colony.workers(), agent) && !assignedByUser(sim, agent))
             free.push_back(agent);
     }
     const auto canFace = [&](AgentId soldier, const PlanStep& threat) {
-        const Body& enemy = stage.body(threat.subject.agent());
-        return fights(stage, stage.body(soldier).type, enemy.type) &&
-               stage.navigator().connected(stage.body(soldier).at, Place::tile(enemy.at), Passage::Any);
+        const Body& enemy = sim.body(threat.subject.agent());
+        return fights(sim, sim.body(soldier).type, enemy.type) &&
+               sim.navigator().connected(sim.body(soldier).at, Place::tile(enemy.at), Passage::Any);
     };
     for (const AgentId soldier : free) {
         // One that is fighting or recovering has reasons of its own.
-        if (const Entry* running = stage.mind(soldier).runningEntry();
-            running && running->rank.priority > sortiePriority)
+        if (const Entry* running = sim.mind(soldier).runningEntry(); running && running->rank.priority > sortiePriority)
             continue;
         PlanStep& threat = *std::ranges::min_element(threats, {}, [&](const PlanStep& each) {
             return std::tuple(!canFace(soldier, each), each.agents.size(),
-                              distanceSquared(Rect::at(stage.body(soldier).at), stage.world().areaOf(each.subject)));
+                              distanceSquared(Rect::at(sim.body(soldier).at), sim.world().areaOf(each.subject)));
         });
-        const std::string name = stage.nameOf(soldier);
-        const std::string enemy = stage.nameOf(threat.subject);
+        const std::string name = sim.nameOf(soldier);
+        const std::string enemy = sim.nameOf(threat.subject);
         if (canFace(soldier, threat) && command(Value::object({{"do", "queue"},
                                                                {"agent", name},
-                                                               {"state", stage.rules.states[state].name},
+                                                               {"state", sim.rules.states[state].name},
                                                                {"priority", nameOf(sortiePriority)},
-                                                               {"category", stage.rules.categories[category::any].name},
+                                                               {"category", sim.rules.categories[category::any].name},
                                                                {"target", enemy}}),
                                                 fmt::format("Sent {} against {}", name, enemy),
                                                 static_cast<std::int32_t>(&threat - plan.steps.data()), soldier)) {

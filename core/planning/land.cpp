@@ -2,8 +2,8 @@
 
 namespace reeve {
 
-Land::Land(const Colony& colony, ObjectId absent) : stride_(colony.stage().world().width + 2) {
-    const World& world = colony.stage().world();
+Land::Land(const Colony& colony, ObjectId absent) : stride_(colony.sim().world().width + 2) {
+    const World& world = colony.sim().world();
     flags_.resize(static_cast<std::size_t>(stride_) * (world.height + 2));
     walks_.resize(flags_.size(), unreached);
     world.bounds().forEach([&](Pos at) {
@@ -26,7 +26,7 @@ Land::Land(const Colony& colony, ObjectId absent) : stride_(colony.stage().world
     };
     for (std::size_t index = 0; index < world.objects.size(); ++index) {
         const Object& object = world.objects[index];
-        const TypeDef& type = colony.stage().rules.types[object.type];
+        const TypeDef& type = colony.sim().rules.types[object.type];
         // A stump may be built over, unless it will grow back.
         const bool spent = type.whenEmpty == TypeDef::WhenEmpty::Stump && object.stock.empty() && !type.recipe;
         if (object.removed || spent || ObjectId(index) == absent)

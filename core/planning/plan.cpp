@@ -20,7 +20,7 @@ std::int64_t sumOf(const Amounts& amounts, const GoodSet& goods) {
 }
 
 Planner::Planner(const Colony& colony, const Crew& crew, BrainState& brain)
-    : colony_(colony), stage_(colony.stage()), rules_(stage_.rules), plans_(colony.plans()), crew_(crew), brain_(brain),
+    : colony_(colony), sim_(colony.sim()), rules_(sim_.rules), plans_(colony.plans()), crew_(crew), brain_(brain),
       troubles_(std::exchange(brain.troubles, {})), stocked_(rules_.goods.size()), offered_(rules_.goods.size()),
       load_(colony.workerType() ? colony.workerType()->load : 1) {
     countStores();
@@ -28,7 +28,7 @@ Planner::Planner(const Colony& colony, const Crew& crew, BrainState& brain)
 }
 
 Plan Planner::plan() && {
-    const std::vector<Goal>& goals = *stage_.scenario.goals;
+    const std::vector<Goal>& goals = *sim_.scenario.goals;
     std::vector<std::int32_t> order(goals.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::int32_t at) { return std::tuple(-goals[at].priority, goals[at].by, at); });
@@ -51,7 +51,7 @@ void Planner::countStores() {
         for (std::size_t at = 0; type.recipe && at < type.recipe->inputs.size(); ++at)
             inputs |= type.recipe->inputs[at].goods;
         for (const ObjectId store : colony_.objectsOf({id})) {
-            for (const GoodCount& each : stage_.object(store).stock) {
+            for (const GoodCount& each : sim_.object(store).stock) {
                 if (!inputs[each.good.index] || type.offers[each.good.index])
                     stocked_[each.good.index] += each.count;
                 if (type.offers[each.good.index] && hindrance(store, true).empty())
@@ -79,25 +79,25 @@ void Planner::met(Step step, std::string detail) {
 
 std::string Planner::hindrance(ObjectId building, bool sourcesSafe) {
     if (!colony_.reaches(building, Passage::Any))
-        return stage_.nameOf(building) + " cannot be reached";
+        return sim_.nameOf(building) + " cannot be reached";
     const TypeDef* worker = colony_.workerType();
     if ((sourcesSafe && colony_.reaches(building, Passage::Safe)) || (worker && worker->fearless))
         return {};
     const auto old = std::ranges::find(troubles_, building, &BrainState::Trouble::building);
-    const Tick since = old == troubles_.end() ? stage_.now() : old->since;
+    const Tick since = old == troubles_.end() ? sim_.now() : old->since;
     if (std::ranges::count(brain_.troubles, building, &BrainState::Trouble::building) == 0)
         brain_.troubles.push_back({building, since});
-    return stage_.now() - since < plans_.patience ? "" : stage_.nameOf(building) + " cannot be worked in safety";
+    return sim_.now() - since < plans_.patience ? "" : sim_.nameOf(building) + " cannot be worked in safety";
 }
 
 void Planner::pursue(BrainState::GoalMemory& memory) {
     const Goal& goal = *goal_;
-    const Clock& clock = stage_.scenario.clock;
+    const Clock& clock = sim_.scenario.clock;
     const Step step = add(-1, describe(goal, clock));
     const bool ofGoods = goal.types.empty();
     const std::int64_t have = ofGoods ? sumOf(stocked_, goal.goods) : std::ssize(colony_.objectsOf(goal.types));
     if (have >= goal.amount && memory.metAt == never)
-        memory.metAt = stage_.now();
+        memory.metAt = sim_.now();
     if (!goal.keeps && memory.metAt != never) {
         met(step, fmt::format("reached on day {} at {}", clock.day(memory.metAt),
                               formatTimeOfDay(clock.timeOfDay(memory.metAt))) +
@@ -121,7 +121,7 @@ void Planner::pursue(BrainState::GoalMemory& memory) {
     if (const std::int64_t missing = goal.amount - have; possible && ofGoods)
         if (const std::int64_t left = obtainable(goal.goods, missing); left < missing)
             possible = impossible(step, fmt::format("the map has only {} more {}", left, spoken(goal.name)));
-    if (stage_.now() > late_)
+    if (sim_.now() > late_)
         detail += ", overdue";
     steps_[step].detail = possible ? detail : detail + ": " + steps_[step].detail;
 }
@@ -130,7 +130,7 @@ bool Planner::firstOf(Step step, std::vector<TypeId> ways, FunctionRef<bool(Type
     if (steps_.size() - firstStep_ > mostStepsAGoal)
         return impossible(step, fmt::format("the goal has more than {} subgoals", mostStepsAGoal));
     std::ranges::sort(ways, {}, [&](TypeId type) {
-        return std::tuple(stage_.index().objectCount(type) == 0, !plans_[type].builtFrom, type);
+        return std::tuple(sim_.index().objectCount(type) == 0, !plans_[type].builtFrom, type);
     });
     const auto first = static_cast<Step>(steps_.size());
     const Taken before = taken_;

@@ -58,7 +58,7 @@ struct Crew {
 };
 
 /// Whether someone other than the brain has given the agent a job.
-bool assignedByUser(const Stage& stage, AgentId agent);
+bool assignedByUser(const SimView& sim, AgentId agent);
 
 Plan makePlan(const Colony& colony, const Crew& crew, BrainState& brain);
 

@@ -24,7 +24,7 @@ std::int64_t draw(Amounts& amounts, const GoodSet& goods, std::int64_t amount) {
 } // namespace
 
 bool Planner::hasRoom(ObjectId building) const {
-    return hasInputs(stage_, building) ? !lacksRoomToWork(stage_, building) : stage_.object(building).room() > 0;
+    return hasInputs(sim_, building) ? !lacksRoomToWork(sim_, building) : sim_.object(building).room() > 0;
 }
 
 std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& hindered) {
@@ -32,21 +32,21 @@ std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBe
     std::erase_if(buildings, [&](ObjectId id) {
         std::string why = hindrance(id, true);
         if (why.empty() && !mayBeFull && !hasRoom(id))
-            why = stage_.nameOf(id) + " is full";
+            why = sim_.nameOf(id) + " is full";
         if (!why.empty())
             hindered = why;
         return !why.empty();
     });
     std::ranges::sort(buildings, {},
-                      [&](ObjectId id) { return std::tuple(crew_.at(id).empty(), !hasInputs(stage_, id), id); });
+                      [&](ObjectId id) { return std::tuple(crew_.at(id).empty(), !hasInputs(sim_, id), id); });
     buildings.resize(static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(buildings), most)));
     return buildings;
 }
 
 std::int64_t Planner::heldBy(ObjectId building, const Recipe::Input& input) const {
-    std::int64_t held = stage_.object(building).stock.count(input.goods);
+    std::int64_t held = sim_.object(building).stock.count(input.goods);
     for (const AgentId agent : crew_.at(building))
-        if (const GoodCount load = stage_.body(agent).load; load.count > 0 && input.goods[load.good.index])
+        if (const GoodCount load = sim_.body(agent).load; load.count > 0 && input.goods[load.good.index])
             held += load.count;
     return held;
 }
@@ -117,7 +117,7 @@ bool Planner::build(Step parent, TypeId type, int count) {
     building_.pop_back();
     if (!inputs.possible || paid.empty())
         return inputs.possible;
-    const Step raise = add(step, paid.size() == 1 ? "Finish " + stage_.nameOf(paid[0])
+    const Step raise = add(step, paid.size() == 1 ? "Finish " + sim_.nameOf(paid[0])
                                                   : "Finish " + counted(std::ssize(paid), "building site"));
     steps_[raise].subject = paid[0];
     Want& want = wantFor(site, raise);
@@ -147,14 +147,14 @@ bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
     if (taken_.placement)
         return true;
 
-    const Rect bounds = stage_.world().bounds();
-    SiteMap map = scoreSites(stage_, {type, Rect::at(stage_.body(crew_.own[0]).at).grown(nearbyTiles)});
+    const Rect bounds = sim_.world().bounds();
+    SiteMap map = scoreSites(sim_, {type, Rect::at(sim_.body(crew_.own[0]).at).grown(nearbyTiles)});
     if (map.unmet() != Requirement::AllMet && map.area != bounds)
-        map = scoreSites(stage_, {type});
+        map = scoreSites(sim_, {type});
     if (map.unmet() != Requirement::AllMet) {
         const Tick rest = std::max(ticksPerHour, bounds.width() * bounds.height() / 100);
         brain_.noSites.push_back(
-            {type, stage_.now() + rest,
+            {type, sim_.now() + rest,
              fmt::format("there is no site for {}: {}", oneOf(rules_.types[type].name), map.whyNone())});
         return impossible(step, brain_.noSites.back().why);
     }

@@ -33,12 +33,12 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     std::int64_t workers = 0;
     for (const ObjectId camp : colony_.objectsOf({type})) {
         const Colony::Supply supply = colony_.supplyOf(camp, demand.goods);
-        const std::string name = stage_.nameOf(camp);
+        const std::string name = sim_.nameOf(camp);
         std::string why =
             supply.all == 0 ? name + " has run dry" : hindrance(camp, supply.safe > 0 || supply.reachable == 0);
         if (why.empty() && supply.reachable == 0)
             why = fmt::format("the {} near {} cannot be reached", spoken(demand.name), name);
-        if (why.empty() && stage_.object(camp).room() == 0 && !demand.flows)
+        if (why.empty() && sim_.object(camp).room() == 0 && !demand.flows)
             why = name + " is full";
         if (!why.empty()) {
             hindered = why;
@@ -62,18 +62,18 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     steps_[step].subject = camps[0].first;
     steps_[step].detail =
         fmt::format("{} within reach of {}", left,
-                    camps.size() == 1 ? stage_.nameOf(camps[0].first) : counted(std::ssize(camps), "building"));
+                    camps.size() == 1 ? sim_.nameOf(camps[0].first) : counted(std::ssize(camps), "building"));
     Want& want = wantFor(type, step);
     const std::int64_t work = ceilingOf(demand.missing, load_) * camps[0].second.tripTicks;
     want.work += work;
     for (const auto& [camp, supply] : camps)
-        if (stage_.object(camp).room() > 0 || !crew_.at(camp).empty())
+        if (sim_.object(camp).room() > 0 || !crew_.at(camp).empty())
             offer(want, camp, bounded(ceilingOf(std::min(supply.reachable, demand.missing), load_)));
     want.least = 1;
     if (late_ != never)
-        want.toBeInTime = std::max(want.toBeInTime,
-                                   bounded(ceilingOf(work + work / 4, std::max(late_ - stage_.now(), ticksPerHour))));
-    const bool begun = site && stage_.index().objectCount(site) > 0;
+        want.toBeInTime =
+            std::max(want.toBeInTime, bounded(ceilingOf(work + work / 4, std::max(late_ - sim_.now(), ticksPerHour))));
+    const bool begun = site && sim_.index().objectCount(site) > 0;
     if (site && left < demand.missing && (left < warning || begun) && std::ranges::count(building_, type) == 0) {
         const Taken before = taken_;
         if (!build(step, type, 1))
@@ -84,13 +84,13 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
 
 std::int64_t Planner::unitsLeft(const std::vector<TypeId>& sources, const GoodSet& goods, std::int64_t enough) const {
     constexpr int rowsAtOnce = 32;
-    const Rect bounds = stage_.world().bounds();
+    const Rect bounds = sim_.world().bounds();
     std::int64_t units = 0;
     for (int top = 0; top <= bounds.max.y && units < enough; top += rowsAtOnce) {
         const Rect band = Rect::sized({0, top}, bounds.width(), rowsAtOnce).clipped(bounds);
         for (const TypeId source : sources)
-            stage_.index().forEachNear(source, band, [&](ObjectId id) {
-                units += band.contains(stage_.object(id).area.min) ? colony_.unitsIn(id, goods) : 0;
+            sim_.index().forEachNear(source, band, [&](ObjectId id) {
+                units += band.contains(sim_.object(id).area.min) ? colony_.unitsIn(id, goods) : 0;
             });
     }
     return units;
@@ -105,8 +105,8 @@ std::int64_t Planner::obtainable(const GoodSet& goods, std::int64_t enough) cons
             sources.push_back(id);
     }
     std::int64_t units = unitsLeft(sources, goods, enough);
-    for (std::size_t agent = 0; agent < stage_.agentCount() && units < enough; ++agent)
-        if (const GoodCount load = stage_.body(AgentId(agent)).load; load.count > 0 && goods[load.good.index])
+    for (std::size_t agent = 0; agent < sim_.agentCount() && units < enough; ++agent)
+        if (const GoodCount load = sim_.body(AgentId(agent)).load; load.count > 0 && goods[load.good.index])
             units += load.count;
     return units;
 }
@@ -133,10 +133,10 @@ bool Planner::make(Step parent, TypeId type, const Demand& demand) {
 
     steps_[step].subject = buildings[0];
     steps_[step].detail = counted(rounds, "round") + " to go";
-    if (std::ranges::any_of(buildings, [&](ObjectId id) { return stage_.object(id).readyAt != never; }))
+    if (std::ranges::any_of(buildings, [&](ObjectId id) { return sim_.object(id).readyAt != never; }))
         steps_[step].status = GoalStatus::Working;
     if (!hasRoom(buildings[0]))
-        steps_[step].detail = stage_.nameOf(buildings[0]) + " is full";
+        steps_[step].detail = sim_.nameOf(buildings[0]) + " is full";
     if (!recipe.worked && recipe.inputs.empty())
         return true;
     // Nobody is called away for less than a load's worth, but whoever is there stays for the last round.

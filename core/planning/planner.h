@@ -91,7 +91,7 @@ private:
     bool findSite(Step parent, TypeId type, bool wantedNow);
 
     const Colony& colony_;
-    const Stage& stage_;
+    const SimView& sim_;
     const Rules& rules_;
     const PlanRules& plans_;
     const Crew& crew_;

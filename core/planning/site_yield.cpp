@@ -46,17 +46,17 @@ std::vector<Pos> tilesBeside(Rect area) {
 /// Marks the sources that a building, or the site of one, can draw on and does.
 void markServed(const Colony& colony, Land& land, ObjectId building, TypeId type, const GoodSet& goods,
                 std::vector<bool>& served) {
-    const Stage& stage = colony.stage();
-    const Object& object = stage.object(building);
+    const SimView& sim = colony.sim();
+    const Object& object = sim.object(building);
     const bool finished = object.type == type;
     if (!colony.reaches(building, Passage::Safe) ||
         (finished && (object.room() == 0 || colony.supplyOf(building, goods).safe == 0)))
         return;
-    const int radius = finished ? object.radius : stage.rules.types[type].radius;
+    const int radius = finished ? object.radius : sim.rules.types[type].radius;
     const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
     land.walkFrom(tilesBeside(object.area), Land::clearable, 4 * (look + 1) * Land::perTile);
     for (const ObjectId source : colony.sourcesAround(type, object.area, radius < 0 ? look : radius)) {
-        const Rect area = stage.object(source).area;
+        const Rect area = sim.object(source).area;
         bool reached = !withinRadius(area, object.area, look);
         Land::forEachBeside(area, [&](Pos at) { reached = reached || land.walkTo(at) != Land::unreached; });
         if (reached)
@@ -66,17 +66,17 @@ void markServed(const Colony& colony, Land& land, ObjectId building, TypeId type
 
 /// In the order of their top rows.
 std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const SiteQuery& query, Rect area) {
-    const Stage& stage = colony.stage();
+    const SimView& sim = colony.sim();
     const TypePlan& plan = colony.plans()[query.type];
     std::vector<ObjectId> sources = colony.objectsOf(plan.sources, area);
     std::erase_if(sources, [&](ObjectId id) { return colony.unitsIn(id, plan.gathers) == 0; });
     for (const ObjectId id : sources)
-        if (stage.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stay)
-            stage.object(id).area.forEach([&](Pos at) { land.set(at, Land::clearable); });
+        if (sim.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stay)
+            sim.object(id).area.forEach([&](Pos at) { land.set(at, Land::clearable); });
 
-    std::vector<bool> served(stage.world().objects.size());
-    for (const TypeDef& type : stage.rules.types) {
-        const TypeId rival = stage.rules.types.idOf(type);
+    std::vector<bool> served(sim.world().objects.size());
+    for (const TypeDef& type : sim.rules.types) {
+        const TypeId rival = sim.rules.types.idOf(type);
         const TypePlan& rivalPlan = colony.plans()[rival];
         if ((rivalPlan.gathers & plan.gathers).none())
             continue;
@@ -88,7 +88,7 @@ std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const Si
                 markServed(colony, land, building, rival, plan.gathers, served);
     }
     std::erase_if(sources, [&](ObjectId id) { return served[id.index]; });
-    std::ranges::sort(sources, {}, [&](ObjectId id) { return std::pair(stage.object(id).area.min, id); });
+    std::ranges::sort(sources, {}, [&](ObjectId id) { return std::pair(sim.object(id).area.min, id); });
     return sources;
 }
 
@@ -96,20 +96,20 @@ std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const Si
 
 std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
                             Progress& progress) {
-    const Stage& stage = colony.stage();
+    const SimView& sim = colony.sim();
     const TypePlan& plan = colony.plans()[query.type];
-    const int radius = query.moving ? stage.object(query.moving).radius : stage.rules.types[query.type].radius;
+    const int radius = query.moving ? sim.object(query.moving).radius : sim.rules.types[query.type].radius;
     const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
     const int longestWalk = 2 * look * Land::perTile + 10;
     const Land::Flags over = Land::clearable | (plan.site.safe ? Land::safe : 0);
     const TypeDef* worker = colony.workerType();
     const int load = worker ? worker->load : 1;
-    const std::int64_t stepTicks = worker ? worker->stepTicks[0] : stage.rules.settings.straightStep;
+    const std::int64_t stepTicks = worker ? worker->stepTicks[0] : sim.rules.settings.straightStep;
 
     // One walk from each source serves every spot around it. Only the rows that sources can still reach are kept.
     int tallest = 1;
     for (const TypeId type : plan.sources)
-        tallest = std::max<int>(tallest, stage.rules.types[type].size.y);
+        tallest = std::max<int>(tallest, sim.rules.types[type].size.y);
     const int rows = std::min(map.area.height(), 2 * look + map.size.y + tallest);
     std::vector<Bands> bands(static_cast<std::size_t>(rows) * map.area.width());
     const auto bandsAt = [&](Pos at) -> Bands& {
@@ -127,13 +127,13 @@ std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& q
     for (const ObjectId source : unservedSources(colony, land, query, covered.grown(look))) {
         if (progress.cancelled())
             break;
-        const Rect area = stage.object(source).area;
+        const Rect area = sim.object(source).area;
         const Rect corners =
             Rect{area.min + Pos(1 - map.size.x, 1 - map.size.y), area.max}.grown(look).clipped(map.area);
         finishRowsBefore(corners.min.y);
         progress.report(static_cast<double>(nextRow - map.area.min.y) / map.area.height());
         const std::int64_t units = std::min<std::int64_t>(colony.unitsIn(source, plan.gathers), plan.site.labour);
-        const std::int64_t taking = units * stage.typeOf(source).ticksPerUnit;
+        const std::int64_t taking = units * sim.typeOf(source).ticksPerUnit;
         const std::int64_t trips = (units + load - 1) / load;
         land.walkFrom(tilesBeside(area), over, longestWalk);
         corners.forEach([&](Pos at) {

@@ -7,8 +7,8 @@ namespace {
 
 using Post = BrainState::Post;
 
-const Entry* jobAt(const Stage& stage, AgentId agent, ObjectId building) {
-    for (const Entry& entry : stage.mind(agent).queue)
+const Entry* jobAt(const SimView& sim, AgentId agent, ObjectId building) {
+    for (const Entry& entry : sim.mind(agent).queue)
         if (entry.isJob && entry.target == Ref(building))
             return &entry;
     return nullptr;
@@ -26,14 +26,14 @@ struct Hand {
 class Staffer {
 public:
     Staffer(const Colony& colony, const Crew& crew, BrainState& brain, Plan& plan)
-        : colony_(colony), stage_(colony.stage()), plans_(colony.plans()), crew_(crew), brain_(brain), plan_(plan),
+        : colony_(colony), sim_(colony.sim()), plans_(colony.plans()), crew_(crew), brain_(brain), plan_(plan),
           counts_(plan.wants.size()), quotas_(plan.wants.size()) {
         std::map<ObjectId, Want*> wantAt;
         for (Want& want : plan.wants) {
             for (const Want::Opening& opening : want.openings) {
                 wantAt[opening.building] = &want;
                 for (const AgentId agent : crew.at(opening.building))
-                    if (assignedByUser(stage_, agent))
+                    if (assignedByUser(sim_, agent))
                         count(want, opening.building, 1);
             }
         }
@@ -75,10 +75,10 @@ public:
             } else if (hand.building) {
                 assign(hand, command);
             } else if (hand.post) {
-                const std::string name = stage_.nameOf(hand.agent);
+                const std::string name = sim_.nameOf(hand.agent);
                 const auto goal = std::ranges::find(plan_.steps, hand.post->goal, &PlanStep::goal);
                 if (command(Value::object({{"do", "stop"}, {"agent", name}}),
-                            fmt::format("Took {} off {}", name, stage_.nameOf(hand.post->building)),
+                            fmt::format("Took {} off {}", name, sim_.nameOf(hand.post->building)),
                             static_cast<std::int32_t>(goal - plan_.steps.begin()), hand.agent))
                     hand.post.reset();
             }
@@ -95,10 +95,10 @@ public:
             bool works = false;
             const auto note = [&](AgentId agent, ObjectId building) {
                 agents.push_back(agent);
-                const Entry* job = jobAt(stage_, agent, building);
-                if (job && !job->failures.empty() && job->retryAt > stage_.now())
-                    trouble = fmt::format("{} is held up: {}", stage_.nameOf(agent),
-                                          stage_.rules.reasons[job->failures.back().reason].phrase);
+                const Entry* job = jobAt(sim_, agent, building);
+                if (job && !job->failures.empty() && job->retryAt > sim_.now())
+                    trouble = fmt::format("{} is held up: {}", sim_.nameOf(agent),
+                                          sim_.rules.reasons[job->failures.back().reason].phrase);
                 else
                     works = true;
             };
@@ -107,7 +107,7 @@ public:
                     note(hand.agent, hand.building);
             for (const Want::Opening& opening : want.openings)
                 for (const AgentId agent : crew_.at(opening.building))
-                    if (assignedByUser(stage_, agent))
+                    if (assignedByUser(sim_, agent))
                         note(agent, opening.building);
             for (const std::int32_t index : want.steps) {
                 PlanStep& step = plan_.steps[index];
@@ -142,14 +142,14 @@ private:
     }
 
     bool canWalk(AgentId agent, ObjectId building, Passage passage) const {
-        return stage_.navigator().connected(stage_.body(agent).at, stage_.placeOf(building),
-                                            stage_.typeOf(agent).fearless ? Passage::Any : passage);
+        return sim_.navigator().connected(sim_.body(agent).at, sim_.placeOf(building),
+                                          sim_.typeOf(agent).fearless ? Passage::Any : passage);
     }
 
     /// Whatever the plan expected, the job has kept failing.
     bool stalled(const Post& post) const {
-        const Entry& job = *jobAt(stage_, post.agent, post.building);
-        return !job.failures.empty() && stage_.now() - job.failingSince >= plans_.patience;
+        const Entry& job = *jobAt(sim_, post.agent, post.building);
+        return !job.failures.empty() && sim_.now() - job.failingSince >= plans_.patience;
     }
 
     bool cutOff(const Post& post) const {
@@ -160,7 +160,7 @@ private:
     bool movable(const Hand& hand, const Want& to) const {
         if (hand.want == &to || !hand.post || hand.post->building != hand.building)
             return false;
-        const bool settledIn = stage_.now() - hand.post->since >= plans_.leastStay;
+        const bool settledIn = sim_.now() - hand.post->since >= plans_.leastStay;
         if (counts_[indexOf(*hand.want)] <= quotas_[indexOf(*hand.want)])
             return settledIn && stalled(*hand.post);
         return settledIn || hand.want->least == 0;
@@ -184,7 +184,7 @@ private:
                     : needed   ? hand.want->priority
                                : -1,
                     !hand.post || hand.post->leavingSince == never,
-                    leastCost(Place::tile(stage_.body(hand.agent).at), stage_.placeOf(opening.building)), &hand);
+                    leastCost(Place::tile(sim_.body(hand.agent).at), sim_.placeOf(opening.building)), &hand);
             }
             std::ranges::sort(candidates);
             for (const auto& [loss, settled, walk, hand] : candidates) {
@@ -219,28 +219,28 @@ private:
 
     /// A load that another job cannot use would be dropped on the ground.
     bool mustDeliverFirst(Post& post) const {
-        const Entry* running = stage_.mind(post.agent).runningEntry();
-        if (stage_.body(post.agent).load.count == 0 || !running || !running->isJob)
+        const Entry* running = sim_.mind(post.agent).runningEntry();
+        if (sim_.body(post.agent).load.count == 0 || !running || !running->isJob)
             return false;
-        post.leavingSince = std::min(post.leavingSince, stage_.now());
-        return stage_.now() - post.leavingSince < plans_.patience;
+        post.leavingSince = std::min(post.leavingSince, sim_.now());
+        return sim_.now() - post.leavingSince < plans_.patience;
     }
 
     void assign(Hand& hand, Command command) {
-        const std::string name = stage_.nameOf(hand.agent);
-        const std::string to = stage_.nameOf(hand.building);
+        const std::string name = sim_.nameOf(hand.agent);
+        const std::string to = sim_.nameOf(hand.building);
         const std::int32_t step = hand.want->steps[0];
-        const std::optional<Recipe>& recipe = stage_.typeOf(hand.building).recipe;
+        const std::optional<Recipe>& recipe = sim_.typeOf(hand.building).recipe;
         const std::string task = recipe && recipe->becomes ? "build " + to : to;
         if (command(Value::object({{"do", "assign"}, {"agent", name}, {"to", to}}),
-                    hand.post ? fmt::format("Moved {} from {} to {}", name, stage_.nameOf(hand.post->building), task)
+                    hand.post ? fmt::format("Moved {} from {} to {}", name, sim_.nameOf(hand.post->building), task)
                               : fmt::format("Assigned {} to {}", name, task),
                     step, hand.agent))
-            hand.post = Post{hand.agent, hand.building, plan_.steps[step].goal, stage_.now()};
+            hand.post = Post{hand.agent, hand.building, plan_.steps[step].goal, sim_.now()};
     }
 
     const Colony& colony_;
-    const Stage& stage_;
+    const SimView& sim_;
     const PlanRules& plans_;
     const Crew& crew_;
     BrainState& brain_;
@@ -254,22 +254,22 @@ private:
 
 } // namespace
 
-bool assignedByUser(const Stage& stage, AgentId agent) {
-    return std::ranges::any_of(stage.mind(agent).queue,
+bool assignedByUser(const SimView& sim, AgentId agent) {
+    return std::ranges::any_of(sim.mind(agent).queue,
                                [](const Entry& entry) { return entry.isJob && entry.queued.by != Stamp::By::Planner; });
 }
 
 Crew::Crew(const Colony& colony, BrainState& brain) {
-    const Stage& stage = colony.stage();
+    const SimView& sim = colony.sim();
     for (const AgentId agent : colony.workers()) {
-        if (!assignedByUser(stage, agent))
+        if (!assignedByUser(sim, agent))
             own.push_back(agent);
-        for (const Entry& entry : stage.mind(agent).queue)
+        for (const Entry& entry : sim.mind(agent).queue)
             if (entry.isJob)
                 byBuilding[entry.target.object()].push_back(agent);
     }
     std::erase_if(brain.posts, [&](const Post& post) {
-        return !std::ranges::binary_search(own, post.agent) || !jobAt(stage, post.agent, post.building);
+        return !std::ranges::binary_search(own, post.agent) || !jobAt(sim, post.agent, post.building);
     });
 }
 

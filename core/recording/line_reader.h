@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/files.h"
+#include "core/files/files.h"
 
 #include <cstdint>
 #include <istream>

@@ -1,6 +1,6 @@
 #include "core/recording/trace_header.h"
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/recording/line.h"
 #include "core/replay/activity.h"
 #include "core/source/describe.h"
@@ -79,14 +79,14 @@ Value tableOf(const Items& items, const Describe& describe) {
 
 } // namespace
 
-Value traceHeader(const Stage& stage) {
-    const Rules& rules = stage.rules;
-    const RunInfo info = infoOf(stage.scenario);
+Value traceHeader(const SimView& sim) {
+    const Rules& rules = sim.rules;
+    const RunInfo info = infoOf(sim.scenario);
     const auto type = [](const TypeDef& each) {
         Value written = Value::object({{"icon", each.icon}});
         if (each.size != Pos(1, 1))
             written.set("size", each.size);
-        if (isResource(each))
+        if (each.isResource())
             written.set("resource", true);
         return written;
     };
@@ -107,14 +107,14 @@ Value traceHeader(const Stage& stage) {
         if (!reasons.has(name))
             reasons.set(name, Value::object({{"label", label}}));
     return Value::object(
-        {{"tick", stage.now()},
+        {{"tick", sim.now()},
          {"event", "header"},
          {"version", recording::formatVersion},
          {"name", info.name},
          {"tick_rate", info.tickRate},
          {"clock", Value::object({{"start", formatTimeOfDay(info.clock.start)}})},
          {"status", "explicit"},
-         {"map", mapJson(stage.world())},
+         {"map", mapJson(sim.world())},
          {"types", tableOf(rules.types, type)},
          {"goods", tableOf(rules.goods,
                            [](const GoodDef& good) {

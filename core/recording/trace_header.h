@@ -4,9 +4,9 @@
 
 namespace reeve {
 
-class Stage;
+class SimView;
 
 /// The first line of a recording that begins now.
-Value traceHeader(const Stage& stage);
+Value traceHeader(const SimView& sim);
 
 } // namespace reeve

@@ -4,7 +4,6 @@
 #include "core/behavior/action.h"
 #include "core/behavior/queue.h"
 #include "core/recording/trace_header.h"
-#include "core/replay/output.h"
 #include "core/source/describe.h"
 #include "core/source/live_stepper.h"
 
@@ -23,7 +22,7 @@ Value tableOf(const std::vector<Amount>& amounts) {
     return table;
 }
 
-Value entryJson(const Stage& stage, const Entry& entry, const QueueRow& row) {
+Value entryJson(const SimView& sim, const Entry& entry, const QueueRow& row) {
     Value written = Value::object({{"state", row.state}});
     setIfAny(written, "target", row.target);
     written.set("priority", row.priority).set("category", row.category).set("verdict", row.verdict);
@@ -31,7 +30,7 @@ Value entryJson(const Stage& stage, const Entry& entry, const QueueRow& row) {
         written.set("failed", true);
     if (row.until)
         written.set("until", *row.until);
-    written.set("by", entry.need ? stage.rules.needs[entry.need].name : row.queuedBy).set("since", entry.queued.tick);
+    written.set("by", entry.need ? sim.rules.needs[entry.need].name : row.queuedBy).set("since", entry.queued.tick);
     return written;
 }
 
@@ -42,16 +41,16 @@ class TraceWriter::Parts {
 public:
     explicit Parts(std::ostream& out) : out_(out) {}
 
-    void on(const Event& event, const Stage& stage) {
+    void on(const Event& event, const SimView& sim) {
         if (!std::exchange(begun_, true))
-            begin(stage);
+            begin(sim);
         using enum EventKind;
         if (event.agent)
-            introduce(stage, event.agent);
+            introduce(sim, event.agent);
         switch (event.kind) {
         case Step:
         case Arrive:
-            return touch(event.agent, stage.mind(event.agent).scaredUntil > event.tick ? everything : body);
+            return touch(event.agent, sim.mind(event.agent).scaredUntil > event.tick ? everything : body);
         case Load:
         case Gauge:
             return touch(event.agent, body);
@@ -61,38 +60,37 @@ public:
         case Low:
             return touch(event.agent, queue);
         case Stock:
-            writeStock(stage, event);
-            return writeOutput(stage, event);
-        case Ledger:
-            return writeOutput(stage, event);
+            return writeStock(sim, event);
+        case Output:
+            return writeOutput(sim, event);
         case Change:
-            return noteChange(stage, stage.world().journal[stage.world().journal.size() - 1]);
+            return noteChange(sim, sim.world().journal[sim.world().journal.size() - 1]);
         case Danger:
             everyone_ = true;
             return tiles_.push_back(event.subject.tile());
         case Order:
         case Rejected:
-            return writeOrder(stage, event);
+            return writeOrder(sim, event);
         default:
             touch(event.agent, everything);
-            writeStep(stage, event);
+            writeStep(sim, event);
         }
     }
 
-    void afterTick(const Stage& stage) {
+    void afterTick(const SimView& sim) {
         if (!std::exchange(begun_, true)) {
-            begin(stage);
-            for (std::size_t i = 0; i < stage.agentCount(); ++i)
-                restate(stage, AgentId(i));
+            begin(sim);
+            for (std::size_t i = 0; i < sim.agentCount(); ++i)
+                restate(sim, AgentId(i));
         }
-        now_ = stage.now();
-        writeTiles(stage);
+        now_ = sim.now();
+        writeTiles(sim);
         if (std::exchange(everyone_, false))
-            for (std::size_t i = 0; i < stage.agentCount(); ++i) {
-                introduce(stage, AgentId(i));
+            for (std::size_t i = 0; i < sim.agentCount(); ++i) {
+                introduce(sim, AgentId(i));
                 touch(AgentId(i), everything);
             }
-        due_.ring(now_, [&](AgentId agent, std::span<const AgentId>) { return compare(stage, agent); });
+        due_.ring(now_, [&](AgentId agent, std::span<const AgentId>) { return compare(sim, agent); });
     }
 
     void finish() {
@@ -130,11 +128,11 @@ private:
         out_.write(text_.data(), std::ssize(text_));
     }
 
-    Value lineFor(const Stage& stage, std::string_view event, Ref subject = {}) {
-        written_ = stage.now();
-        Value line = Value::object({{"tick", stage.now()}, {"event", event}});
+    Value lineFor(const SimView& sim, std::string_view event, Ref subject = {}) {
+        written_ = sim.now();
+        Value line = Value::object({{"tick", sim.now()}, {"event", event}});
         if (subject)
-            line.set(subject.agent() ? "agent" : "object", stage.nameOf(subject));
+            line.set(subject.agent() ? "agent" : "object", sim.nameOf(subject));
         return line;
     }
 
@@ -143,59 +141,59 @@ private:
         due_.set(agent, 0);
     }
 
-    void begin(const Stage& stage) {
-        write(traceHeader(stage));
-        written_ = stage.now();
-        for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
-            if (!stage.object(ObjectId(i)).removed)
-                writeObject(stage, ObjectId(i));
-        for (std::size_t i = 0; i < stage.agentCount(); ++i)
-            introduce(stage, AgentId(i));
-        stage.world().bounds().forEach([&](Pos at) {
-            if (stage.world()[at].dangerous())
+    void begin(const SimView& sim) {
+        write(traceHeader(sim));
+        written_ = sim.now();
+        for (std::size_t i = 0; i < sim.world().objects.size(); ++i)
+            if (!sim.object(ObjectId(i)).removed)
+                writeObject(sim, ObjectId(i));
+        for (std::size_t i = 0; i < sim.agentCount(); ++i)
+            introduce(sim, AgentId(i));
+        sim.world().bounds().forEach([&](Pos at) {
+            if (sim.world()[at].dangerous())
                 tiles_.push_back(at);
         });
     }
 
-    void introduce(const Stage& stage, AgentId agent) {
-        told_.resize(std::max(told_.size(), stage.agentCount()));
+    void introduce(const SimView& sim, AgentId agent) {
+        told_.resize(std::max(told_.size(), sim.agentCount()));
         Told& told = told_[agent.index];
-        if (told.introduced || stage.body(agent).removed)
+        if (told.introduced || sim.body(agent).removed)
             return;
         told = {.introduced = true,
-                .schedule = stage.mind(agent).schedule,
-                .at = stage.body(agent).at,
-                .next = stage.body(agent).at};
-        Value line = lineFor(stage, "agent", agent);
-        line.set("type", stage.typeOf(agent).name).set("at", told.at);
+                .schedule = sim.mind(agent).schedule,
+                .at = sim.body(agent).at,
+                .next = sim.body(agent).at};
+        Value line = lineFor(sim, "agent", agent);
+        line.set("type", sim.typeOf(agent).name).set("at", told.at);
         if (told.schedule)
-            line.set("schedule", stage.rules.schedules[told.schedule].name);
+            line.set("schedule", sim.rules.schedules[told.schedule].name);
         write(line);
         touch(agent, everything);
     }
 
     /// For a recording that begins in the middle of a run.
-    void restate(const Stage& stage, AgentId agent) {
-        if (stage.body(agent).removed)
+    void restate(const SimView& sim, AgentId agent) {
+        if (sim.body(agent).removed)
             return;
-        const Mind& mind = stage.mind(agent);
+        const Mind& mind = sim.mind(agent);
         if (const Entry* entry = mind.runningEntry(); entry && mind.isRunning()) {
-            writeStep(stage, {.kind = EventKind::Start,
-                              .agent = agent,
-                              .state = entry->state,
-                              .subject = entry->target,
-                              .rank = entry->rank});
-            writeStep(stage, {.kind = EventKind::Enter, .agent = agent});
+            writeStep(sim, {.kind = EventKind::Start,
+                            .agent = agent,
+                            .state = entry->state,
+                            .subject = entry->target,
+                            .rank = entry->rank});
+            writeStep(sim, {.kind = EventKind::Enter, .agent = agent});
         }
-        Value line = lineFor(stage, mind.status == Status::Dead ? "death" : nameOf(mind.status), agent);
+        Value line = lineFor(sim, mind.status == Status::Dead ? "death" : nameOf(mind.status), agent);
         if (mind.reason)
-            line.set("reason", stage.rules.reasons[mind.reason].name);
+            line.set("reason", sim.rules.reasons[mind.reason].name);
         write(line.set("since", mind.since));
     }
 
-    void writeObject(const Stage& stage, ObjectId id) {
-        const ObjectView view = viewOf(stage, id);
-        Value line = lineFor(stage, "object", id);
+    void writeObject(const SimView& sim, ObjectId id) {
+        const ObjectView view = viewOf(sim, id);
+        Value line = lineFor(sim, "object", id);
         line.set("type", view.type).set("at", view.area.min).set("stock", tableOf(view.stock));
         if (view.radius)
             line.set("radius", *view.radius);
@@ -204,67 +202,67 @@ private:
         write(line);
     }
 
-    void writeStock(const Stage& stage, const Event& event) {
-        const Object& object = stage.object(event.subject.object());
+    void writeStock(const SimView& sim, const Event& event) {
+        const Object& object = sim.object(event.subject.object());
         if (object.removed)
             return;
-        Value line = lineFor(stage, "stock", event.subject);
-        line.set("good", stage.rules.goods[event.good].name).set("count", object.stock.count(event.good));
+        Value line = lineFor(sim, "stock", event.subject);
+        line.set("good", sim.rules.goods[event.good].name).set("count", object.stock.count(event.good));
         if (event.agent)
-            line.set("agent", stage.nameOf(event.agent));
+            line.set("agent", sim.nameOf(event.agent));
         write(line);
     }
 
-    void writeOutput(const Stage& stage, const Event& event) {
-        if (const int count = outputOf(event, stage); count > 0)
-            write(lineFor(stage, "output").set("good", stage.rules.goods[event.good].name).set("count", count));
+    void writeOutput(const SimView& sim, const Event& event) {
+
+        write(lineFor(sim, "output").set("good", sim.rules.goods[event.good].name).set("count", event.amount));
     }
 
-    void writeOrder(const Stage& stage, const Event& event) {
+    void writeOrder(const SimView& sim, const Event& event) {
         everyone_ = true;
         const auto index = static_cast<std::size_t>(event.amount);
-        Value line = lineFor(stage, event.kind == EventKind::Order ? "order" : "rejected");
+        Value line = lineFor(sim, event.kind == EventKind::Order ? "order" : "rejected");
         line.set("order", event.amount);
         if (event.kind == EventKind::Rejected)
             line.set("text", event.text);
-        else if (index < stage.scenario.orders.size())
-            line.set("text", describeOrder(stage.scenario.orders[index].written));
+        else if (index < sim.scenario.orders.size())
+            line.set("text", describeOrder(sim.scenario.orders[index].written));
         write(line);
     }
 
-    void noteChange(const Stage& stage, const Change& change) {
+    void noteChange(const SimView& sim, const Change& change) {
         using What = Change::What;
         const Ref subject = change.subject;
         if (subject.isTile()) {
             if (change.what == What::Terrain)
                 tiles_.push_back(subject.tile());
         } else if (change.what == What::Removed) {
-            write(lineFor(stage, "remove", subject));
+            write(lineFor(sim, "remove", subject));
         } else if (subject.agent()) {
-            introduce(stage, subject.agent());
+            introduce(sim, subject.agent());
             touch(subject.agent(), everything);
         } else if (change.what != What::Blocks && change.what != What::Stock) {
             if (change.what == What::Transformed || change.what == What::Radius || change.what == What::Capacity) {
                 // No key can say "none", so what it had is forgotten first.
-                const Object& object = stage.object(subject.object());
+                const Object& object = sim.object(subject.object());
                 if (change.what == What::Transformed ? object.radius < 0 || object.capacity < 0 : change.after < 0)
-                    write(lineFor(stage, "remove", subject));
+                    write(lineFor(sim, "remove", subject));
             }
-            writeObject(stage, subject.object());
+            writeObject(sim, subject.object());
         }
     }
 
     /// Neighbours in a row that are alike share a line.
-    void writeTiles(const Stage& stage) {
+    void writeTiles(const SimView& sim) {
         std::sort(tiles_.begin(), tiles_.end());
         tiles_.erase(std::unique(tiles_.begin(), tiles_.end()), tiles_.end());
-        const auto look = [&](Pos at) { return std::pair(stage.world()[at].terrain, stage.world()[at].dangerous()); };
+        const auto look = [&](Pos at) { return std::pair(sim.world()[at].terrain, sim.world()[at].dangerous()); };
         for (std::size_t first = 0, last = 0; first < tiles_.size(); first = ++last) {
             while (last + 1 < tiles_.size() && tiles_[last + 1] == tiles_[last] + Pos(1, 0) &&
                    look(tiles_[last + 1]) == look(tiles_[first]))
                 ++last;
             const auto [terrain, dangerous] = look(tiles_[first]);
-            Value line = lineFor(stage, "tile");
+            Value line = lineFor(sim, "tile");
             line.set("at", tiles_[first]);
             if (last > first)
                 line.set("to", tiles_[last]);
@@ -273,17 +271,17 @@ private:
         tiles_.clear();
     }
 
-    void writeSearch(const Stage& stage, AgentId agent, const Failure& failure) {
+    void writeSearch(const SimView& sim, AgentId agent, const Failure& failure) {
         Value counts = Value::object();
         for (std::size_t filter = 0; filter < failure.refused.size(); ++filter)
             if (failure.refused[filter] > 0)
-                counts.set(stage.rules.reasons[ReasonId(filter)].name, failure.refused[filter]);
-        const Rect near = Rect::at(stage.body(agent).at);
+                counts.set(sim.rules.reasons[ReasonId(filter)].name, failure.refused[filter]);
+        const Rect near = Rect::at(sim.body(agent).at);
         std::vector<std::tuple<int, int, Ref>> best;
-        survey(stage, agent, *failure.search, [&](Ref candidate, ReasonId refusal) {
+        survey(sim, agent, *failure.search, [&](Ref candidate, ReasonId refusal) {
             if (!refusal || candidate.isTile())
                 return;
-            const std::tuple ranked(-int{refusal.index}, distanceSquared(stage.world().areaOf(candidate), near),
+            const std::tuple ranked(-int{refusal.index}, distanceSquared(sim.world().areaOf(candidate), near),
                                     candidate);
             best.insert(std::ranges::upper_bound(best, ranked), ranked);
             best.resize(std::min(best.size(), candidatesWritten));
@@ -291,28 +289,27 @@ private:
         Value candidates = Value::array();
         for (const auto& [filter, distance, candidate] : best)
             candidates.push(
-                Value::object({{"id", stage.nameOf(candidate)},
-                               {"refused", stage.rules.reasons[ReasonId(static_cast<std::size_t>(-filter))].name}}));
-        write(lineFor(stage, "search", agent).set("refused", counts).set("candidates", candidates));
+                Value::object({{"id", sim.nameOf(candidate)},
+                               {"refused", sim.rules.reasons[ReasonId(static_cast<std::size_t>(-filter))].name}}));
+        write(lineFor(sim, "search", agent).set("refused", counts).set("candidates", candidates));
     }
 
     /// What an agent does, and its status.
-    void writeStep(const Stage& stage, const Event& event) {
+    void writeStep(const SimView& sim, const Event& event) {
         using enum EventKind;
         static const std::map<EventKind, std::string_view> names{
             {Start, "start"}, {Enter, "enter"}, {Leave, "leave"}, {Failed, "fail"},       {End, "end"},
             {Busy, "busy"},   {Idle, "idle"},   {Stuck, "stuck"}, {Accident, "accident"}, {Death, "death"}};
-        const Rules& rules = stage.rules;
-        const Mind& mind = stage.mind(event.agent);
+        const Rules& rules = sim.rules;
+        const Mind& mind = sim.mind(event.agent);
         if (event.kind == Failed && mind.failures.back().search)
-            writeSearch(stage, event.agent, mind.failures.back());
+            writeSearch(sim, event.agent, mind.failures.back());
         if (const Node* node = event.kind == Leave ? &rules[event.node] : nullptr;
             node && node->kind && node->kind->name == "find" && event.ending == Ending::Success)
-            if (const Ref chosen =
-                    Viewpoint(stage, event.agent).slot(node->argument ? node->argument : slot::target).ref)
-                write(lineFor(stage, "search", event.agent).set("target", stage.nameOf(chosen)));
+            if (const Ref chosen = Viewpoint(sim, event.agent).slot(node->argument ? node->argument : slot::target).ref)
+                write(lineFor(sim, "search", event.agent).set("target", sim.nameOf(chosen)));
 
-        Value line = lineFor(stage, names.at(event.kind), event.agent);
+        Value line = lineFor(sim, names.at(event.kind), event.agent);
         if (event.state)
             line.set("state", rules.states[event.state].name);
         if (event.kind == Start)
@@ -329,7 +326,7 @@ private:
             line.set("edge", event.amount < 0 ? static_cast<int>(edges.size()) : event.amount);
         }
         if (event.subject)
-            line.set("target", stage.nameOf(event.subject));
+            line.set("target", sim.nameOf(event.subject));
         if (event.reason)
             line.set("reason", rules.reasons[event.reason].name);
         if (event.need)
@@ -337,18 +334,18 @@ private:
         write(line);
     }
 
-    void comparePlace(const Stage& stage, AgentId agent, Told& told) {
-        const Body& now = stage.body(agent);
+    void comparePlace(const SimView& sim, AgentId agent, Told& told) {
+        const Body& now = sim.body(agent);
         if (told.stepEnds <= now_)
             told.at = told.next;
         const bool steps = now.next != now.at;
         if (now.at == told.at && now.next == told.next && (!steps || now.stepEnds == told.stepEnds))
             return;
-        Value line = lineFor(stage, "move", agent);
+        Value line = lineFor(sim, "move", agent);
         line.set("at", now.at);
         if (steps) {
             line.set("to", now.next).set("until", now.stepEnds);
-            if (const Walk& walk = stage.mind(agent).walk; walk.route != told.route && walk.next < walk.route.size()) {
+            if (const Walk& walk = sim.mind(agent).walk; walk.route != told.route && walk.next < walk.route.size()) {
                 told.route = walk.route;
                 line.set("route", Value::Array(walk.route.begin() + walk.next, walk.route.end()));
             }
@@ -359,15 +356,15 @@ private:
         told.stepEnds = steps ? now.stepEnds : 0;
     }
 
-    void compareLevels(const Stage& stage, AgentId agent, Told& told) {
-        const Body& now = stage.body(agent);
-        const TypeDef& type = stage.typeOf(agent);
+    void compareLevels(const SimView& sim, AgentId agent, Told& told) {
+        const Body& now = sim.body(agent);
+        const TypeDef& type = sim.typeOf(agent);
         if (now.load.count != told.load.count || (now.load.count > 0 && now.load.good != told.load.good)) {
             told.load = now.load;
             Value goods = Value::object();
             if (now.load.count > 0)
-                goods.set(stage.rules.goods[now.load.good].name, now.load.count);
-            write(lineFor(stage, "carry", agent).set("goods", goods));
+                goods.set(sim.rules.goods[now.load.good].name, now.load.count);
+            write(lineFor(sim, "carry", agent).set("goods", goods));
         }
         const bool first = told.gauges.empty();
         told.gauges.resize(now.needs.size() + 1);
@@ -379,8 +376,8 @@ private:
                 continue;
             told.gauges[i] = gauge;
             const auto points = [](Level level) { return static_cast<double>(level) / levelsPerPoint; };
-            Value line = lineFor(stage, "need", agent);
-            line.set("need", health ? "health" : stage.rules.needs[type.needs[i]].name)
+            Value line = lineFor(sim, "need", agent);
+            line.set("need", health ? "health" : sim.rules.needs[type.needs[i]].name)
                 .set("level", points(gauge.at(now_, most)));
             if (gauge.rate != 0)
                 line.set("rate", points(gauge.rate));
@@ -390,17 +387,17 @@ private:
         }
     }
 
-    void compareQueue(const Stage& stage, AgentId agent, Told& told) {
-        const Mind& mind = stage.mind(agent);
+    void compareQueue(const SimView& sim, AgentId agent, Told& told) {
+        const Mind& mind = sim.mind(agent);
         if (std::exchange(told.schedule, mind.schedule) != mind.schedule)
-            write(lineFor(stage, "agent", agent)
-                      .set("schedule", mind.schedule ? stage.rules.schedules[mind.schedule].name : ""));
-        const std::vector<QueueRow> rows = detailOf(stage, agent).queue;
+            write(lineFor(sim, "agent", agent)
+                      .set("schedule", mind.schedule ? sim.rules.schedules[mind.schedule].name : ""));
+        const std::vector<QueueRow> rows = detailOf(sim, agent).queue;
         Value entries = Value::array();
         told.queueDue = never;
         for (std::size_t i = 0; i < rows.size(); ++i) {
             const Entry& entry = mind.queue[i];
-            entries.push(entryJson(stage, entry, rows[i]));
+            entries.push(entryJson(sim, entry, rows[i]));
             // Time alone can change a verdict, and so can the world once the entry is due to be tried again.
             const bool allowed = mind.allows(entry.rank.category);
             if (!allowed)
@@ -408,28 +405,28 @@ private:
             else if (!entry.failures.empty())
                 told.queueDue = std::min(told.queueDue, std::max(entry.retryAt, now_ + 1));
         }
-        const StateId current = currentState(stage, agent);
+        const StateId current = currentState(sim, agent);
         if (entries == told.entries && current == told.current)
             return;
-        write(lineFor(stage, "queue", agent)
+        write(lineFor(sim, "queue", agent)
                   .set("entries", entries)
-                  .set("current", current ? stage.rules.states[current].name : ""));
+                  .set("current", current ? sim.rules.states[current].name : ""));
         told.entries = std::move(entries);
         told.current = current;
     }
 
     /// Returns when to look again.
-    Tick compare(const Stage& stage, AgentId agent) {
+    Tick compare(const SimView& sim, AgentId agent) {
         Told& told = told_[agent.index];
-        if (stage.body(agent).removed)
+        if (sim.body(agent).removed)
             return never;
         const unsigned stale = std::exchange(told.stale, 0);
         if ((stale & body) != 0) {
-            comparePlace(stage, agent, told);
-            compareLevels(stage, agent, told);
+            comparePlace(sim, agent, told);
+            compareLevels(sim, agent, told);
         }
         if ((stale & queue) != 0 || told.queueDue <= now_)
-            compareQueue(stage, agent, told);
+            compareQueue(sim, agent, told);
         return told.queueDue;
     }
 
@@ -451,15 +448,15 @@ TraceWriter::~TraceWriter() = default;
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
     return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
-                      Accident, Death, Step, Arrive, Stock, Ledger, Load, Change, Danger, Order, Rejected);
+                      Accident, Death, Step, Arrive, Stock, Output, Load, Change, Danger, Order, Rejected);
 }
 
-void TraceWriter::on(const Event& event, const Stage& stage) {
-    parts_->on(event, stage);
+void TraceWriter::on(const Event& event, const SimView& sim) {
+    parts_->on(event, sim);
 }
 
-void TraceWriter::afterTick(const Stage& stage) {
-    parts_->afterTick(stage);
+void TraceWriter::afterTick(const SimView& sim) {
+    parts_->afterTick(sim);
 }
 
 void TraceWriter::finish() {

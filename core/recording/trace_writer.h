@@ -17,10 +17,10 @@ public:
     ~TraceWriter() override;
 
     EventKinds wanted() const override;
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
 
     /// Writes the positions, needs and queues that have changed.
-    void afterTick(const Stage& stage);
+    void afterTick(const SimView& sim);
     /// Marks the last tick, in which nothing may have happened, and flushes. Writing may go on afterwards.
     void finish();
 

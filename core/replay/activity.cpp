@@ -4,21 +4,21 @@
 
 namespace reeve {
 
-Activity Activity::of(const Stage& stage, AgentId agent) {
-    if (stage.body(agent).removed)
+Activity Activity::of(const SimView& sim, AgentId agent) {
+    if (sim.body(agent).removed)
         return {};
-    const Mind& mind = stage.mind(agent);
+    const Mind& mind = sim.mind(agent);
     if (mind.status == Status::Busy)
-        return {true, Status::Busy, currentState(stage, agent).index};
+        return {true, Status::Busy, currentState(sim, agent).index};
     return {true, mind.status, mind.reason.index};
 }
 
-Activity Activity::after(const Event& event, const Stage& stage) {
+Activity Activity::after(const Event& event, const SimView& sim) {
     if (event.kind == EventKind::Death)
         return {true, Status::Dead, reason::dead.index};
-    if (event.kind == EventKind::Start && stage.mind(event.agent).status == Status::Busy)
+    if (event.kind == EventKind::Start && sim.mind(event.agent).status == Status::Busy)
         return {true, Status::Busy, event.state.index};
-    return of(stage, event.agent);
+    return of(sim, event.agent);
 }
 
 std::string Activity::name(const Rules& rules) const {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/event.h"
+#include "core/behavior/sim_view.h"
 
 namespace reeve {
 
@@ -12,9 +13,9 @@ struct Activity {
     /// The index of its state while it is busy, otherwise of its reason.
     std::uint16_t index = 0;
 
-    static Activity of(const Stage& stage, AgentId agent);
+    static Activity of(const SimView& sim, AgentId agent);
     /// For one of `activityEvents`.
-    static Activity after(const Event& event, const Stage& stage);
+    static Activity after(const Event& event, const SimView& sim);
 
     std::int32_t packed() const { return present ? static_cast<int>(status) << 16 | index : -1; }
     static Activity unpacked(std::int32_t bits) {
@@ -30,10 +31,5 @@ struct Activity {
 /// Besides these, a `Change` places and removes agents.
 inline constexpr EventKinds activityEvents =
     eventKinds(EventKind::Start, EventKind::Busy, EventKind::Idle, EventKind::Stuck, EventKind::Death);
-
-/// A resource is where goods come from. Any other object is a store.
-inline bool isResource(const TypeDef& type) {
-    return !type.stock.empty() || type.whenEmpty == TypeDef::WhenEmpty::Stump;
-}
 
 } // namespace reeve

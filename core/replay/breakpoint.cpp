@@ -96,11 +96,11 @@ Detector::Detector(const Breakpoint& breakpoint, const Rules& rules)
     : breakpoint(breakpoint), state(rules.states.find(breakpoint.state)),
       node(state ? rules.findNode(state, breakpoint.node) : NodeId()), reason(rules.reasons.find(breakpoint.reason)) {}
 
-bool Detector::concerns(AgentId agent, const Stage& stage) {
+bool Detector::concerns(AgentId agent, const SimView& sim) {
     if (breakpoint.agent.empty())
         return true;
     while (concerned_.size() <= agent.index)
-        concerned_.push_back(stage.nameOf(AgentId(concerned_.size())) == breakpoint.agent);
+        concerned_.push_back(sim.nameOf(AgentId(concerned_.size())) == breakpoint.agent);
     return concerned_[agent.index];
 }
 

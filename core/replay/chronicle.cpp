@@ -32,13 +32,13 @@ void drawAhead(Track& line, Tick now, Level level, Level rate, Level most) {
 
 } // namespace
 
-void Chronicle::resume(const Stage& stage) {
-    const Tick now = stage.now();
+void Chronicle::resume(const SimView& sim) {
+    const Tick now = sim.now();
     catchUp();
     if (now == 0)
         *this = {};
-    agents_.resize(std::min(agents_.size(), stage.agentCount()));
-    totals_.resize(stage.rules.goods.size());
+    agents_.resize(std::min(agents_.size(), sim.agentCount()));
+    totals_.resize(sim.rules.goods.size());
 
     // Coarse tracks may be wrong at this very tick, so the sums are made anew from what the parts now say.
     int idle = 0;
@@ -57,7 +57,7 @@ void Chronicle::resume(const Stage& stage) {
     restart(idle_, idle);
     restart(lost_, lost);
 
-    std::erase_if(stores_, [&](const auto& store) { return store.first >= stage.world().objects.size(); });
+    std::erase_if(stores_, [&](const auto& store) { return store.first >= sim.world().objects.size(); });
     std::vector<std::int64_t> totals(totals_.size());
     for (auto& [index, stocks] : stores_) {
         for (auto& [good, track] : stocks) {
@@ -68,10 +68,10 @@ void Chronicle::resume(const Stage& stage) {
     for (std::size_t good = 0; good < totals.size(); ++good)
         restart(totals_[good], totals[good]);
 
-    for (std::size_t agent = 0; agent < stage.agentCount(); ++agent)
-        noteAgent(stage, AgentId(agent));
-    for (std::size_t object = 0; object < stage.world().objects.size(); ++object)
-        noteStore(stage, ObjectId(object));
+    for (std::size_t agent = 0; agent < sim.agentCount(); ++agent)
+        noteAgent(sim, AgentId(agent));
+    for (std::size_t object = 0; object < sim.world().objects.size(); ++object)
+        noteStore(sim, ObjectId(object));
     catchUp();
 }
 
@@ -80,26 +80,26 @@ EventKinds Chronicle::wanted() const {
            eventKinds(EventKind::End, EventKind::Gauge, EventKind::Accident, EventKind::Stock, EventKind::Change);
 }
 
-void Chronicle::on(const Event& event, const Stage& stage) {
+void Chronicle::on(const Event& event, const SimView& sim) {
     if (event.kind == EventKind::Stock) {
-        if (!isResource(stage.typeOf(event.subject.object())))
-            noteStore(stage, event.subject.object());
+        if (!sim.typeOf(event.subject.object()).isResource())
+            noteStore(sim, event.subject.object());
         return;
     }
     if (event.kind == EventKind::Change) {
         if (event.subject.object())
-            noteStore(stage, event.subject.object());
+            noteStore(sim, event.subject.object());
         else if (event.subject.agent())
-            noteAgent(stage, event.subject.agent());
+            noteAgent(sim, event.subject.agent());
         return;
     }
 
     if (event.agent.index >= agents_.size())
-        noteAgent(stage, event.agent);
+        noteAgent(sim, event.agent);
     Track& marks = agents_[event.agent.index].marks;
     switch (event.kind) {
     case EventKind::Gauge:
-        return noteGauge(stage, event.agent, event.need);
+        return noteGauge(sim, event.agent, event.need);
     case EventKind::End:
         if (event.ending == Ending::Fail)
             marks.add(event.tick, Mishap{Mishap::Kind::Failure, event.state, event.reason.index}.packed());
@@ -108,36 +108,36 @@ void Chronicle::on(const Event& event, const Stage& stage) {
         return marks.add(event.tick, Mishap{Mishap::Kind::Accident, {}, event.need.index}.packed());
     case EventKind::Death:
         marks.add(event.tick, Mishap{Mishap::Kind::Death, {}, 0}.packed());
-        noteAgent(stage, event.agent);
+        noteAgent(sim, event.agent);
         [[fallthrough]];
     default:
-        noteActivity(stage, event.agent, Activity::after(event, stage));
+        noteActivity(sim, event.agent, Activity::after(event, sim));
     }
 }
 
-void Chronicle::noteAgent(const Stage& stage, AgentId agent) {
+void Chronicle::noteAgent(const SimView& sim, AgentId agent) {
     while (agents_.size() <= agent.index) {
         const AgentId added(agents_.size());
-        const std::size_t gauges = stage.typeOf(added).needs.size() + 1;
-        agents_.push_back({stage.nameOf(added), stage.body(added).type, {}, {}, std::vector<Track>(gauges)});
+        const std::size_t gauges = sim.typeOf(added).needs.size() + 1;
+        agents_.push_back({sim.nameOf(added), sim.body(added).type, {}, {}, std::vector<Track>(gauges)});
     }
-    noteActivity(stage, agent, Activity::of(stage, agent));
-    for (const NeedId need : stage.typeOf(agent).needs)
-        noteGauge(stage, agent, need);
-    noteGauge(stage, agent, healthGauge);
+    noteActivity(sim, agent, Activity::of(sim, agent));
+    for (const NeedId need : sim.typeOf(agent).needs)
+        noteGauge(sim, agent, need);
+    noteGauge(sim, agent, healthGauge);
 }
 
-void Chronicle::noteActivity(const Stage& stage, AgentId agent, Activity activity) {
-    note({.agent = agent, .tick = stage.now(), .value = activity.packed()});
+void Chronicle::noteActivity(const SimView& sim, AgentId agent, Activity activity) {
+    note({.agent = agent, .tick = sim.now(), .value = activity.packed()});
 }
 
-void Chronicle::noteGauge(const Stage& stage, AgentId agent, NeedId need) {
-    const TypeDef& type = stage.typeOf(agent);
-    const Body& body = stage.body(agent);
+void Chronicle::noteGauge(const SimView& sim, AgentId agent, NeedId need) {
+    const TypeDef& type = sim.typeOf(agent);
+    const Body& body = sim.body(agent);
     const auto at = static_cast<std::size_t>(std::ranges::find(type.needs, need) - type.needs.begin());
     const Gauge& gauge = at < body.needs.size() ? body.needs[at] : body.health;
     const Level most = at < body.needs.size() ? fullNeed : type.health;
-    note({agent, static_cast<int>(at), stage.now(), gauge.at(stage.now(), most), body.alive() ? gauge.rate : 0, most});
+    note({agent, static_cast<int>(at), sim.now(), gauge.at(sim.now(), most), body.alive() ? gauge.rate : 0, most});
 }
 
 void Chronicle::note(const Note& note) {
@@ -184,9 +184,9 @@ void Chronicle::drawGauge(const Note& note) {
     drawAhead(line, note.tick, note.value, note.rate, note.most);
 }
 
-void Chronicle::noteStore(const Stage& stage, ObjectId id) {
-    const Object& object = stage.object(id);
-    const bool counts = !object.removed && !isResource(stage.typeOf(id));
+void Chronicle::noteStore(const SimView& sim, ObjectId id) {
+    const Object& object = sim.object(id);
+    const bool counts = !object.removed && !sim.typeOf(id).isResource();
     if ((!counts || object.stock.empty()) && !stores_.contains(id.index))
         return;
     Stocks& stocks = stores_[id.index];
@@ -198,8 +198,8 @@ void Chronicle::noteStore(const Stage& stage, ObjectId id) {
         if (count == track.last())
             continue;
         Track& total = totals_[good.index];
-        total.set(stage.now(), saturated(std::int64_t{total.last()} + count - track.last()));
-        track.set(stage.now(), count);
+        total.set(sim.now(), saturated(std::int64_t{total.last()} + count - track.last()));
+        track.set(sim.now(), count);
     }
 }
 

@@ -25,10 +25,10 @@ struct Mishap {
 /// What the timeline and the plots draw of a whole run. It hears only events that are rare beside steps and nodes.
 class Chronicle : public Listener {
 public:
-    /// Forgets all after the stage's tick, and goes on from there.
-    void resume(const Stage& stage);
+    /// Forgets all after the sim's tick, and goes on from there.
+    void resume(const SimView& sim);
     EventKinds wanted() const override;
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
 
     /// Draws what it has heard. Until then the agents' tracks may lag.
     void catchUp();
@@ -76,10 +76,10 @@ private:
     Track& trackOf(const Note& note);
     void drawActivity(const Note& note);
     void drawGauge(const Note& note);
-    void noteAgent(const Stage& stage, AgentId agent);
-    void noteActivity(const Stage& stage, AgentId agent, Activity activity);
-    void noteGauge(const Stage& stage, AgentId agent, NeedId need);
-    void noteStore(const Stage& stage, ObjectId id);
+    void noteAgent(const SimView& sim, AgentId agent);
+    void noteActivity(const SimView& sim, AgentId agent, Activity activity);
+    void noteGauge(const SimView& sim, AgentId agent, NeedId need);
+    void noteStore(const SimView& sim, ObjectId id);
     void coarsen();
 
     std::vector<AgentTracks> agents_;

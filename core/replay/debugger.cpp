@@ -30,7 +30,7 @@ bool everExists(const std::string& id, std::string_view key, const Simulation& r
     for (std::size_t order = 0; order < run.orderCount(); ++order)
         if (run.order(order).written[key]["id"].text() == id)
             return true;
-    const Ref found = run.stage().find(id);
+    const Ref found = run.sim().find(id);
     return key == "agent" ? bool(found.agent()) : bool(found.object());
 }
 
@@ -55,16 +55,16 @@ std::string unknownIn(const Breakpoint& breakpoint, const BreakpointKind& kind, 
     return {};
 }
 
-Stop stopAt(const Stage& stage, const Breakpoint& breakpoint, const Hit& hit) {
+Stop stopAt(const SimView& sim, const Breakpoint& breakpoint, const Hit& hit) {
     Breakpoint exact = breakpoint;
-    const std::string subject = hit.subject ? stage.nameOf(hit.subject) : "";
+    const std::string subject = hit.subject ? sim.nameOf(hit.subject) : "";
     if (hit.subject.agent())
         exact.agent = subject;
     if (hit.state)
-        exact.state = stage.rules.states[hit.state].name;
+        exact.state = sim.rules.states[hit.state].name;
     if (hit.reason)
-        exact.reason = stage.rules.reasons[hit.reason].name;
-    return {stage.now(), breakpoint, describe(exact), subject};
+        exact.reason = sim.rules.reasons[hit.reason].name;
+    return {sim.now(), breakpoint, describe(exact), subject};
 }
 
 } // namespace
@@ -114,39 +114,39 @@ public:
     }
 
     EventKinds wanted() const override { return wanted_; }
-    void on(const Event& event, const Stage& stage) override {
+    void on(const Event& event, const SimView& sim) override {
         for (const Probe& probe : probes_)
             if ((probe.wanted & eventKinds(event.kind)) != 0)
-                probe.detector->on(event, stage);
+                probe.detector->on(event, sim);
     }
 
     /// Goes through the past up to `to`, and calls `goOn` after each tick.
     void replay(History& history, Tick to, FunctionRef<bool()> goOn, Progress& progress) {
-        const auto begin = [&](const Stage& stage) {
-            now_ = stage.now();
+        const auto begin = [&](const SimView& sim) {
+            now_ = sim.now();
             for (const Probe& probe : probes_) {
-                probe.detector->begin(stage);
+                probe.detector->begin(sim);
                 probe.detector->hits.clear();
             }
         };
         if (from_ == history.now())
-            return begin(history.simulation().stage());
+            return begin(history.simulation().sim());
         history.replay(
             from_, to, *this, begin,
-            [&](const Stage& stage) {
-                afterTick(stage);
+            [&](const SimView& sim) {
+                afterTick(sim);
                 return goOn();
             },
             progress);
     }
 
-    void afterTick(const Stage& stage) {
-        now_ = stage.now();
+    void afterTick(const SimView& sim) {
+        now_ = sim.now();
         for (const Probe& probe : probes_) {
             std::vector<Hit>& hits = probe.detector->hits;
-            probe.detector->afterTick(stage);
+            probe.detector->afterTick(sim);
             if (now_ > after_ && probe.watch->count(now_, hits.size()) && (!stop || stop->tick < now_))
-                stop = stopAt(stage, probe.watch->breakpoint, hits.front());
+                stop = stopAt(sim, probe.watch->breakpoint, hits.front());
             hits.clear();
         }
     }
@@ -257,8 +257,8 @@ std::optional<Stop> Debugger::runForwards(Tick to, Progress& progress) {
     Scan& scan = *scan_;
     history_.advance(
         to, scan,
-        [&](const Stage& stage) {
-            scan.afterTick(stage);
+        [&](const SimView& sim) {
+            scan.afterTick(sim);
             return !scan.stop;
         },
         progress);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/event.h"
+#include "core/behavior/sim_view.h"
 #include "core/replay/breakpoint.h"
 
 #include <utility>
@@ -21,15 +22,15 @@ public:
     /// All the names in the breakpoint are known to the rules.
     Detector(const Breakpoint& breakpoint, const Rules& rules);
 
-    virtual void begin(const Stage&) {}
-    virtual void afterTick(const Stage&) {}
+    virtual void begin(const SimView&) {}
+    virtual void afterTick(const SimView&) {}
     virtual Tick warmUp() const { return 0; }
 
     /// Of this tick. Whoever reads them clears them.
     std::vector<Hit> hits;
 
 protected:
-    bool concerns(AgentId agent, const Stage& stage);
+    bool concerns(AgentId agent, const SimView& sim);
     bool concerns(StateId other) const { return !state || other == state; }
     bool concerns(ReasonId other) const { return !reason || other == reason; }
 

@@ -79,7 +79,7 @@ struct History::Parts {
         // An order that is rejected stays in the list, as it would in a file.
         for (const Order& order : orders)
             std::ignore = cursor.give(order);
-        chronicle.resume(cursor.stage());
+        chronicle.resume(cursor.sim());
         const Stopwatch watch;
         keyframes.restart({cursor.state(), tally.counts()});
         keyframeCost = watch.seconds();
@@ -97,7 +97,7 @@ struct History::Parts {
     void forgetFrom(Tick tick) {
         keyframes.forgetFrom(tick);
         restore(keyframes.upTo(tick));
-        chronicle.resume(cursor.stage());
+        chronicle.resume(cursor.sim());
     }
 
     /// `move(tick)` runs the cursor to that tick or less far, and returns whether to go on.
@@ -119,7 +119,7 @@ struct History::Parts {
             going = move(now() + ticks);
             const double cost = watch.seconds();
             stride = cost > spacing() / 8 ? std::max(1, stride / 2)
-                                          : std::min(longestStride(cursor.stage().agentCount()), stride * 2);
+                                          : std::min(longestStride(cursor.sim().agentCount()), stride * 2);
             sinceKeyframe = now() == nextKeyframe ? 0 : sinceKeyframe + cost;
             if (recording)
                 keyframes.extend(now(), cost);
@@ -296,7 +296,7 @@ void History::advance(Tick to, Listener& listener, AfterTick afterTick, Progress
     parts_->run(to, progress, [&](Tick end) {
         while (cursor.now() < end) {
             cursor.step();
-            if (!afterTick(cursor.stage()))
+            if (!afterTick(cursor.sim()))
                 return false;
         }
         return true;
@@ -318,14 +318,14 @@ void History::replay(Tick from, Tick to, Listener& listener) {
     scout.runTo(to);
 }
 
-void History::replay(Tick after, Tick to, Listener& listener, FunctionRef<void(const Stage&)> begin,
+void History::replay(Tick after, Tick to, Listener& listener, FunctionRef<void(const SimView&)> begin,
                      AfterTick afterTick, Progress& progress) {
     Simulation& scout = parts_->scoutAt(std::clamp(after, 0, reached()));
-    begin(scout.stage());
+    begin(scout.sim());
     const Listening listening(scout, listener);
     for (to = std::min(to, reached()); scout.now() < to && !progress.cancelled();) {
         scout.step();
-        if (!afterTick(scout.stage()))
+        if (!afterTick(scout.sim()))
             break;
     }
 }
@@ -369,7 +369,7 @@ std::vector<NodeTally> History::visits(AgentId agent) const {
 void History::heat(Heat kind, FunctionRef<void(Pos, Tick)> add) {
     // A step takes some five ticks, so that is as close as samples need be.
     constexpr std::int64_t mostSightings = 400'000;
-    const auto agents = static_cast<std::int64_t>(simulation().stage().agentCount());
+    const auto agents = static_cast<std::int64_t>(simulation().sim().agentCount());
     const auto every = static_cast<Tick>(std::max<std::int64_t>(5, now() * agents / mostSightings));
     sample(0, now(), every, [&](const State& state, Tick ticks) {
         for (std::size_t agent = 0; agent < state.minds.size(); ++agent) {

@@ -60,7 +60,7 @@ public:
     void setGivenOrders(std::vector<Order> orders, Progress& progress);
 
     /// Called after each tick. False stops there.
-    using AfterTick = FunctionRef<bool(const Stage&)>;
+    using AfterTick = FunctionRef<bool(const SimView&)>;
     /// Moves the cursor forwards a tick at a time, with a listener.
     void advance(Tick to, Listener& listener, AfterTick afterTick, Progress& progress);
 
@@ -69,7 +69,7 @@ public:
     /// Sends the listener the events of the ticks `from` to `to`, both included.
     void replay(Tick from, Tick to, Listener& listener);
     /// The same for the ticks after `after`. `begin` sees the run at `after`.
-    void replay(Tick after, Tick to, Listener& listener, FunctionRef<void(const Stage&)> begin, AfterTick afterTick,
+    void replay(Tick after, Tick to, Listener& listener, FunctionRef<void(const SimView&)> begin, AfterTick afterTick,
                 Progress& progress);
     /// Cuts the ticks `from` to `to` into stretches that are cheap to replay, and visits the latest first. Stops when
     /// `visit` returns false, or once the stretches so far would take `seconds` to replay.

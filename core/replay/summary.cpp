@@ -13,46 +13,32 @@ struct Summariser::Parts {
         std::map<NeedId, Gauge> gauges;
     };
 
-    Agent& agent(const Stage& stage, AgentId id) {
+    Agent& agent(const SimView& sim, AgentId id) {
         while (agents.size() <= id.index) {
             const AgentId added(agents.size());
-            agents.push_back({Activity::of(stage, added), stage.now(), {}});
-            for (const NeedId need : stage.typeOf(added).needs)
-                noteGauge(stage, added, need);
-            noteGauge(stage, added, healthGauge);
+            agents.push_back({Activity::of(sim, added), sim.now(), {}});
+            for (const NeedId need : sim.typeOf(added).needs)
+                noteGauge(sim, added, need);
+            noteGauge(sim, added, healthGauge);
         }
         return agents[id.index];
     }
 
-    void noteActivity(const Stage& stage, AgentId id, Activity activity) {
-        Agent& it = agent(stage, id);
-        if (stage.now() > it.since)
-            ticks[it.activity.packed()] += stage.now() - it.since;
+    void noteActivity(const SimView& sim, AgentId id, Activity activity) {
+        Agent& it = agent(sim, id);
+        if (sim.now() > it.since)
+            ticks[it.activity.packed()] += sim.now() - it.since;
         it.activity = activity;
-        it.since = stage.now();
+        it.since = sim.now();
     }
 
-    void noteGauge(const Stage& stage, AgentId id, NeedId need) {
-        const Gauge& gauge = *stage.world().gaugeOf(id, need, stage.rules);
-        const Level most = need == healthGauge ? stage.typeOf(id).health : fullNeed;
+    void noteGauge(const SimView& sim, AgentId id, NeedId need) {
+        const Gauge& gauge = *sim.world().gaugeOf(id, need, sim.rules);
+        const Level most = need == healthGauge ? sim.typeOf(id).health : fullNeed;
         Gauge& old = agents[id.index].gauges.try_emplace(need, gauge).first->second;
         Level& low = lowest.try_emplace(need, most).first->second;
-        low = std::min({low, old.at(stage.now(), most), gauge.at(stage.now(), most)});
+        low = std::min({low, old.at(sim.now(), most), gauge.at(sim.now(), most)});
         old = gauge;
-    }
-
-    void noteGoods(const Event& event, const Stage& stage) {
-        const ObjectId object = event.subject.object();
-        if (!object || (stage.actor.by != Stamp::By::Agent && stage.actor.by != Stamp::By::Recipe))
-            return;
-        const TypeDef& type = stage.typeOf(object);
-        if (event.kind == EventKind::Stock ? event.amount < 0 && event.agent && isResource(type)
-                                           : event.amount > 0 && type.recipe && !isResource(type))
-            output[event.good] += std::abs(event.amount);
-        // What a recipe makes while the agent works there is booked, and so taken off again.
-        const Entry* job = event.agent && event.amount > 0 ? stage.mind(event.agent).runningEntry() : nullptr;
-        if (job && job->isJob && job->target == event.subject)
-            delivered[event.good] += event.kind == EventKind::Stock ? event.amount : -event.amount;
     }
 
     std::vector<Agent> agents;
@@ -71,42 +57,43 @@ Summariser::~Summariser() = default;
 
 EventKinds Summariser::wanted() const {
     return activityEvents |
-           eventKinds(EventKind::Change, EventKind::Gauge, EventKind::Accident, EventKind::Stock, EventKind::Ledger);
+           eventKinds(EventKind::Change, EventKind::Gauge, EventKind::Accident, EventKind::Output, EventKind::Delivery);
 }
 
-void Summariser::on(const Event& event, const Stage& stage) {
+void Summariser::on(const Event& event, const SimView& sim) {
     Parts& parts = *parts_;
     switch (event.kind) {
-    case EventKind::Stock:
-    case EventKind::Ledger:
-        return parts.noteGoods(event, stage);
+    case EventKind::Output:
+    case EventKind::Delivery:
+        (event.kind == EventKind::Output ? parts.output : parts.delivered)[event.good] += event.amount;
+        return;
     case EventKind::Gauge:
-        parts.agent(stage, event.agent);
-        return parts.noteGauge(stage, event.agent, event.need);
+        parts.agent(sim, event.agent);
+        return parts.noteGauge(sim, event.agent, event.need);
     case EventKind::Accident:
         ++parts.accidents;
         return;
     case EventKind::Change:
         if (const AgentId agent = event.subject.agent())
-            parts.noteActivity(stage, agent, Activity::of(stage, agent));
+            parts.noteActivity(sim, agent, Activity::of(sim, agent));
         return;
     default:
         parts.deaths += event.kind == EventKind::Death ? 1 : 0;
-        parts.noteActivity(stage, event.agent, Activity::after(event, stage));
+        parts.noteActivity(sim, event.agent, Activity::after(event, sim));
     }
 }
 
-Summary Summariser::summary(const Stage& stage) const {
-    const Rules& rules = stage.rules;
+Summary Summariser::summary(const SimView& sim) const {
+    const Rules& rules = sim.rules;
     Parts parts = *parts_;
-    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+    for (std::size_t index = 0; index < sim.agentCount(); ++index) {
         const AgentId agent(index);
-        parts.noteActivity(stage, agent, {});
+        parts.noteActivity(sim, agent, {});
         for (const auto& [need, gauge] : parts.agents[index].gauges)
-            parts.noteGauge(stage, agent, need);
+            parts.noteGauge(sim, agent, need);
     }
 
-    Summary summary{.ticks = stage.now(), .accidents = parts.accidents, .deaths = parts.deaths};
+    Summary summary{.ticks = sim.now(), .accidents = parts.accidents, .deaths = parts.deaths};
     for (const auto& [packed, ticks] : parts.ticks) {
         const Activity activity = Activity::unpacked(packed);
         if (!activity.present || activity.status == Status::Dead)
@@ -138,7 +125,7 @@ Summary summarise(const std::shared_ptr<const Scenario>& scenario, const std::ve
         run.runTo(run.now() + std::min(stride, ticks - run.now()));
         progress.report(static_cast<double>(run.now()) / ticks);
     }
-    Summary summary = summariser.summary(run.stage());
+    Summary summary = summariser.summary(run.sim());
     summary.hash = run.hash();
     return summary;
 }

@@ -33,9 +33,9 @@ public:
     ~Summariser() override;
 
     EventKinds wanted() const override;
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
     /// Up to now, without the hash.
-    Summary summary(const Stage& stage) const;
+    Summary summary(const SimView& sim) const;
 
 private:
     struct Parts;

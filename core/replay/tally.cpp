@@ -18,14 +18,14 @@ Tally::Tally(const Rules& rules) : states_(rules.states.size()), places_(rules.n
                                               static_cast<std::uint32_t>(state.nodes.size())};
 }
 
-void Tally::on(const Event& event, const Stage& stage) {
+void Tally::on(const Event& event, const SimView& sim) {
     Note& note = notes_.emplace_back();
     note.agent = event.agent;
     note.node = event.node;
     note.ended = event.kind == EventKind::Leave;
     note.failed = event.ending == Ending::Fail;
-    if (note.failed && !stage.mind(event.agent).failures.empty())
-        note.reason = stage.mind(event.agent).failures.back().reason;
+    if (note.failed && !sim.mind(event.agent).failures.empty())
+        note.reason = sim.mind(event.agent).failures.back().reason;
     if (notes_.size() == tallyBatch)
         catchUp();
 }

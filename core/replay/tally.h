@@ -18,7 +18,7 @@ public:
     explicit Tally(const Rules& rules);
 
     EventKinds wanted() const override { return eventKinds(EventKind::Enter, EventKind::Leave); }
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
 
     const Counts& counts();
     void restore(const Counts& counts);

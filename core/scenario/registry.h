@@ -11,7 +11,7 @@ namespace reeve {
 
 class Args;
 class Fields;
-class Stage;
+class SimEditor;
 class Viewpoint;
 
 struct ActionKind {
@@ -57,7 +57,7 @@ struct OrderKind {
     std::string name;
     std::string help;
     Params params;
-    std::function<Applied(Stage&, const Fields&)> apply;
+    std::function<Applied(SimEditor&, const Fields&)> apply;
     /// Finds what the parameters alone cannot say is wrong. May be empty.
     std::function<Applied(const Fields&)> check;
 };

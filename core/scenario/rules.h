@@ -72,7 +72,7 @@ struct Duration {
     Tick most = 1;
 };
 
-/// Goods as a rule names them. `Stage::goodsOf` turns it into a set.
+/// Goods as a rule names them. `SimView::goodsOf` turns it into a set.
 struct GoodsChoice {
     enum class Source : std::uint8_t { None, Listed, Job, Missing };
     Source source = Source::None;
@@ -206,6 +206,9 @@ struct TypeDef {
     int sight = 0;
     int range = 1;
     Level damage = 0;
+
+    /// A resource is where goods come from. Any other object is a store.
+    bool isResource() const { return !stock.empty() || whenEmpty == WhenEmpty::Stump; }
 };
 
 struct NeedDef {

@@ -48,25 +48,25 @@ std::shared_ptr<const std::vector<std::uint32_t>> agendaOf(const std::vector<Ord
 } // namespace
 
 Simulation::Simulation(std::shared_ptr<const Scenario> scenario, const std::vector<Listener*>& listeners)
-    : scenario_(std::move(scenario)), state_(bareTerrain(*scenario_)), stage_(*scenario_, state_.world, state_.minds),
+    : scenario_(std::move(scenario)), state_(bareTerrain(*scenario_)), sim_(*scenario_, state_.world, state_.minds),
       agenda_(agendaOf(scenario_->orders)) {
     scenario_->bounds().forEach([&](Pos at) {
         if (const char glyph = scenario_->glyphAt(at); !terrainOfGlyph(glyph))
-            addGlyphObject(stage_, scenario_->rules.typeOfGlyph(glyph), at);
+            addGlyphObject(sim_, scenario_->rules.typeOfGlyph(glyph), at);
     });
     for (const ObjectSpec& spec : scenario_->objects)
-        addObject(stage_, spec);
-    stage_.awaited.reserve(scenario_->agents.size());
+        addObject(sim_, spec);
+    sim_.awaited.reserve(scenario_->agents.size());
     for (const AgentSpec& spec : scenario_->agents)
-        addAgent(stage_, spec);
+        addAgent(sim_, spec);
     for (Listener* listener : listeners)
         addListener(*listener);
-    settle(stage_);
+    settle(sim_);
     applyDueOrders();
 }
 
 Simulation::Simulation(const Simulation& other)
-    : scenario_(other.scenario_), state_(other.state_), stage_(other.stage_, state_.world, state_.minds),
+    : scenario_(other.scenario_), state_(other.state_), sim_(other.sim_, state_.world, state_.minds),
       agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_) {}
 
 Simulation::~Simulation() = default;
@@ -82,11 +82,11 @@ void Simulation::runTo(Tick tick) {
 Tick Simulation::nextEventfulTick() const {
     if (visitsAll_ || (state_.world.news & news::rearranged) != 0)
         return now() + 1;
-    Tick next = std::min(stage_.alarms.soonest(), now() + newsInterval - now() % newsInterval);
+    Tick next = std::min(sim_.alarms.soonest(), now() + newsInterval - now() % newsInterval);
     if (state_.brain)
         next = std::min(next, state_.brain->thinksAt);
-    if (!stage_.recipeTimers.empty())
-        next = std::min(next, stage_.recipeTimers.begin()->first);
+    if (!sim_.recipeTimers.empty())
+        next = std::min(next, sim_.recipeTimers.begin()->first);
     const auto tickOf = [&](std::uint32_t index) { return scenario_->orders[index].tick; };
     if (const auto due = std::ranges::upper_bound(*agenda_, now(), {}, tickOf); due != agenda_->end())
         next = std::min(next, tickOf(*due));
@@ -96,21 +96,21 @@ Tick Simulation::nextEventfulTick() const {
 }
 
 void Simulation::stepOnce() {
-    finishDueRecipes(stage_);
+    finishDueRecipes(sim_);
     // Nobody is left standing in a field that has just grown back.
-    if (std::exchange(stage_.tilesClosed, false))
-        displaceAgents(stage_);
+    if (std::exchange(sim_.deferred.tilesClosed, false))
+        displaceAgents(sim_);
     if (now() % newsInterval == 0 || (state_.world.news & news::rearranged) != 0)
-        recheckBlocked(stage_);
+        recheckBlocked(sim_);
     if (visitsAll_)
         for (std::size_t agent = 0; agent < state_.minds.size(); ++agent)
-            stage_.alarms.set(AgentId(agent), now());
-    stage_.alarms.ring(now(), [&](AgentId agent, std::span<const AgentId> next) {
+            sim_.alarms.set(AgentId(agent), now());
+    sim_.alarms.ring(now(), [&](AgentId agent, std::span<const AgentId> next) {
         prefetchVisits(state_, next);
-        return visit(stage_, agent, visitsAll_);
+        return visit(sim_, agent, visitsAll_);
     });
-    stage_.actor = {now(), noIndex, Stamp::By::Agent};
-    settle(stage_);
+    sim_.actor = {now(), noIndex, Stamp::By::Agent};
+    settle(sim_);
     // The brain goes before the file's orders, so that one given later in this tick still comes last.
     if (state_.brain && state_.brain->thinksAt <= now())
         runBrain();
@@ -121,7 +121,7 @@ void Simulation::runBrain() {
     // Listeners that hear of an order can already look it up.
     const auto brain = std::make_shared<BrainState>(*state_.brain);
     state_.brain = brain;
-    think(stage_, *brain, [&](const Value& written, std::uint32_t index) {
+    think(sim_, *brain, [&](const Value& written, std::uint32_t index) {
         return apply({now(), scenario_->rules.registry->findOrder(written["do"].text()), written},
                      {now(), index, Stamp::By::Planner});
     });
@@ -139,17 +139,17 @@ void Simulation::applyDueOrders() {
 
 Applied Simulation::apply(std::size_t index) {
     const auto number = static_cast<std::int32_t>(index);
-    stage_.announce({.kind = EventKind::Order, .amount = number});
+    sim_.announce({.kind = EventKind::Order, .amount = number});
     Applied applied = apply(order(index), {now(), static_cast<std::uint32_t>(index), Stamp::By::Order});
     if (!applied)
-        stage_.announce({.kind = EventKind::Rejected, .amount = number, .text = applied.error()});
+        sim_.announce({.kind = EventKind::Rejected, .amount = number, .text = applied.error()});
     return applied;
 }
 
 Applied Simulation::apply(const Order& order, Stamp by) {
-    stage_.actor = by;
-    Applied applied = order.kind->apply(stage_, Fields(order.written, order.kind->params, scenario_->rules));
-    settle(stage_);
+    sim_.actor = by;
+    Applied applied = order.kind->apply(sim_, Fields(order.written, order.kind->params, scenario_->rules));
+    settle(sim_);
     return applied;
 }
 
@@ -159,7 +159,7 @@ void Simulation::restore(const State& state) {
     World old;
     old.tiles = state_.world.tiles;
     state_ = state;
-    stage_.resync(old);
+    sim_.resync(old);
 }
 
 Applied Simulation::give(Order order) {

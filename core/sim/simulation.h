@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_editor.h"
 #include "core/scenario/registry.h"
 #include "core/sim/state.h"
 
@@ -20,7 +20,7 @@ public:
 
     const Scenario& scenario() const { return *scenario_; }
     const std::shared_ptr<const Scenario>& sharedScenario() const { return scenario_; }
-    const Stage& stage() const { return stage_; }
+    const SimView& sim() const { return sim_; }
     const State& state() const { return state_; }
     Tick now() const { return state_.world.now; }
     std::uint64_t hash() const { return state_.hash(); }
@@ -43,12 +43,12 @@ public:
     std::size_t orderCount() const { return scenario_->orders.size() + given_.size(); }
 
     /// The listener must outlive its listening.
-    void addListener(Listener& listener) { stage_.addListener(listener); }
-    void removeListener(Listener& listener) { stage_.removeListener(listener); }
+    void addListener(Listener& listener) { sim_.addListener(listener); }
+    void removeListener(Listener& listener) { sim_.removeListener(listener); }
 
     // Neither of these may change a run, which tests check.
     void visitEveryAgentEveryTick(bool on) { visitsAll_ = on; }
-    void dropCaches() { stage_.dropCaches(); }
+    void dropCaches() { sim_.dropCaches(); }
 
 private:
     Tick nextEventfulTick() const;
@@ -61,7 +61,7 @@ private:
 
     std::shared_ptr<const Scenario> scenario_;
     State state_;
-    Stage stage_;
+    SimEditor sim_;
     /// The indices of the scenario's orders, by tick and then as in the file.
     std::shared_ptr<const std::vector<std::uint32_t>> agenda_;
     std::vector<Order> given_;

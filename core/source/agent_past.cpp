@@ -22,19 +22,19 @@ struct EdgeListener : Listener {
     explicit EdgeListener(AgentId watched) : agent(watched) {}
     EventKinds wanted() const override { return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave); }
 
-    void on(const Event& event, const Stage& stage) override {
+    void on(const Event& event, const SimView& sim) override {
         if (event.agent != agent)
             return;
         if (event.kind != EventKind::Leave) {
-            if (const StateId entered = event.kind == EventKind::Start ? event.state : stage.rules[event.node].nested)
+            if (const StateId entered = event.kind == EventKind::Start ? event.state : sim.rules[event.node].nested)
                 seen.lastInState[entered] = {event.tick};
             return;
         }
-        const Node& node = stage.rules[event.node];
+        const Node& node = sim.rules[event.node];
         AgentPast::Leaving leaving{event.tick, event.node, event.ending == Ending::Fail, event.amount};
         const std::vector<Edge>& edges = leaving.failed ? node.onFailure : node.onSuccess;
         for (std::size_t i = 0; i < edges.size() && static_cast<int>(i) != leaving.edge && edges[i].guard; ++i)
-            leaving.refusals.push_back(edges[i].guard->explain(Viewpoint(stage, agent)));
+            leaving.refusals.push_back(edges[i].guard->explain(Viewpoint(sim, agent)));
         seen.lastInState[node.owner] = leaving;
         seen.lastAtNode[event.node] = std::move(leaving);
         if (isSearch(node))
@@ -50,34 +50,34 @@ struct SearchListener : Listener {
     explicit SearchListener(AgentId watched) : agent(watched) {}
     EventKinds wanted() const override { return eventKinds(EventKind::Leave); }
 
-    void on(const Event& event, const Stage& stage) override {
-        if (event.agent != agent || !isSearch(stage.rules[event.node]))
+    void on(const Event& event, const SimView& sim) override {
+        if (event.agent != agent || !isSearch(sim.rules[event.node]))
             return;
-        const Node& node = stage.rules[event.node];
-        const Viewpoint eyes(stage, agent);
-        const auto& failures = stage.mind(agent).failures;
+        const Node& node = sim.rules[event.node];
+        const Viewpoint eyes(sim, agent);
+        const auto& failures = sim.mind(agent).failures;
         const bool failed = event.ending == Ending::Fail;
         std::optional<Search> search;
         if (failed && !failures.empty())
             search = failures.back().search;
-        else if (const std::vector<Search> asked = node.action->searches(stage, agent, eyes.job()); !asked.empty())
+        else if (const std::vector<Search> asked = node.action->searches(sim, agent, eyes.job()); !asked.empty())
             search = asked.back();
         view = SearchView{event.tick, node.name};
         if (!search)
             return;
 
         const Ref chosen = failed ? Ref() : eyes.slot(node.argument ? node.argument : slot::target).ref;
-        const Rect near = Rect::at(stage.body(agent).at);
+        const Rect near = Rect::at(sim.body(agent).at);
         std::vector<std::tuple<int, Ref, ReasonId>> found;
-        survey(stage, agent, *search, [&](Ref candidate, ReasonId refusal) {
-            found.emplace_back(distanceSquared(stage.world().areaOf(candidate), near), candidate, refusal);
+        survey(sim, agent, *search, [&](Ref candidate, ReasonId refusal) {
+            found.emplace_back(distanceSquared(sim.world().areaOf(candidate), near), candidate, refusal);
         });
         const auto kept = found.begin() + static_cast<std::ptrdiff_t>(std::min(found.size(), candidatesKept));
         std::partial_sort(found.begin(), kept, found.end());
         found.erase(kept, found.end());
         for (const auto& [distance, candidate, refusal] : found)
-            view->candidates.push_back({stage.nameOf(candidate), stage.world().areaOf(candidate),
-                                        refusal ? stage.rules.reasons[refusal].name : std::string(),
+            view->candidates.push_back({sim.nameOf(candidate), sim.world().areaOf(candidate),
+                                        refusal ? sim.rules.reasons[refusal].name : std::string(),
                                         candidate == chosen});
     }
 };
@@ -148,7 +148,7 @@ void AgentPast::fill(History& history, AgentId agent, bool hurried, AgentDetail&
         restUntil_ = Watch::now() + (Watch::now() - began) * 15;
     }
 
-    const Rules& rules = history.simulation().stage().rules;
+    const Rules& rules = history.simulation().sim().rules;
     for (const NodeTally& tally : history.visits(agent)) {
         const Node& node = rules[tally.node];
         detail.nodes.push_back({rules.states[node.owner].name, node.name, tally.visits,

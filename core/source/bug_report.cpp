@@ -2,7 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/limits.h"
-#include "core/io/json_text.h"
+#include "core/edit/json_text.h"
 
 namespace reeve {
 

@@ -9,7 +9,7 @@
 
 namespace reeve {
 
-class Stage;
+class SimView;
 struct Entry;
 struct Mind;
 struct Rules;
@@ -21,13 +21,13 @@ Graph graphOf(const Rules& rules, StateId state);
 Looks looksOf(const Rules& rules);
 RunInfo infoOf(const Scenario& scenario);
 
-AgentView viewOf(const Stage& stage, AgentId agent);
-ObjectView viewOf(const Stage& stage, ObjectId object);
+AgentView viewOf(const SimView& sim, AgentId agent);
+ObjectView viewOf(const SimView& sim, ObjectId object);
 /// Without what only the past can tell: visits, edges and the last search.
-AgentDetail detailOf(const Stage& stage, AgentId agent);
-std::vector<AgentId> agentsIn(const Stage& stage, Rect area);
+AgentDetail detailOf(const SimView& sim, AgentId agent);
+std::vector<AgentId> agentsIn(const SimView& sim, Rect area);
 /// `nearby` holds every agent in view, and may hold others.
-Scene sceneOf(const Stage& stage, const Viewport& view, const std::vector<AgentId>& nearby);
+Scene sceneOf(const SimView& sim, const Viewport& view, const std::vector<AgentId>& nearby);
 /// The entry of an urgent need that waits behind something less urgent, if there is one.
 const Entry* neglectedEntry(const Mind& mind);
 

@@ -10,10 +10,10 @@ namespace {
 /// More than this many agents on screen are dots, and a sample of them looks the same.
 constexpr std::size_t agentsDrawn = 4000;
 
-std::string whoQueued(const Stage& stage, AgentId agent, const Entry& entry) {
+std::string whoQueued(const SimView& sim, AgentId agent, const Entry& entry) {
     if (entry.need)
-        return spoken(stage.rules.needs[entry.need].name);
-    const std::vector<Trigger>& triggers = stage.typeOf(agent).triggers;
+        return spoken(sim.rules.needs[entry.need].name);
+    const std::vector<Trigger>& triggers = sim.typeOf(agent).triggers;
     if (entry.trigger >= 0 && entry.trigger < std::ssize(triggers))
         return "the trigger " + spoken(triggers[static_cast<std::size_t>(entry.trigger)].name);
     if (entry.queued.by == Stamp::By::Planner)
@@ -21,17 +21,17 @@ std::string whoQueued(const Stage& stage, AgentId agent, const Entry& entry) {
     return entry.queued.by == Stamp::By::Agent ? "one of its states" : "an order";
 }
 
-QueueRow rowOf(const Stage& stage, AgentId agent, const Entry& entry) {
-    const Verdict verdict = verdictOf(stage, agent, entry);
+QueueRow rowOf(const SimView& sim, AgentId agent, const Entry& entry) {
+    const Verdict verdict = verdictOf(sim, agent, entry);
     const bool failed = verdict.kind == Verdict::Kind::Failed;
-    const bool retries = failed && entry.retryAt > stage.now() && entry.retryAt != never;
-    return {stage.rules.states[entry.state].name,
-            entry.target ? stage.nameOf(entry.target) : std::string(),
+    const bool retries = failed && entry.retryAt > sim.now() && entry.retryAt != never;
+    return {sim.rules.states[entry.state].name,
+            entry.target ? sim.nameOf(entry.target) : std::string(),
             nameOf(entry.rank.priority),
-            stage.rules.categories[entry.rank.category].name,
-            whoQueued(stage, agent, entry),
+            sim.rules.categories[entry.rank.category].name,
+            whoQueued(sim, agent, entry),
             entry.queued.tick,
-            nameOf(verdict, stage.rules),
+            nameOf(verdict, sim.rules),
             retries ? entry.retryAt : verdict.until,
             failed};
 }
@@ -52,12 +52,12 @@ std::vector<ScheduleSpan> spansOf(const Rules& rules, const Schedule& schedule) 
 }
 
 /// What the innermost node that acts on something acts on.
-Ref targetOf(const Stage& stage, AgentId agent) {
-    const Mind& mind = stage.mind(agent);
+Ref targetOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
     if (!mind.isRunning())
         return {};
-    const SlotId argument = stage.rules[mind.stack.back().node].argument;
-    const Viewpoint view(stage, agent);
+    const SlotId argument = sim.rules[mind.stack.back().node].argument;
+    const Viewpoint view(sim, agent);
     const Ref ref = argument ? view.slot(argument).ref : Ref();
     return ref ? ref : view.slot(slot::target).ref;
 }
@@ -77,20 +77,20 @@ const Entry* neglectedEntry(const Mind& mind) {
     return urgent == mind.queue.end() ? nullptr : &*urgent;
 }
 
-AgentView viewOf(const Stage& stage, AgentId agent) {
-    const Body& body = stage.body(agent);
-    const Mind& mind = stage.mind(agent);
-    AgentView view{.id = stage.nameOf(agent), .type = stage.typeOf(agent).name, .at = body.at};
+AgentView viewOf(const SimView& sim, AgentId agent) {
+    const Body& body = sim.body(agent);
+    const Mind& mind = sim.mind(agent);
+    AgentView view{.id = sim.nameOf(agent), .type = sim.typeOf(agent).name, .at = body.at};
     if (body.next != body.at) {
         view.next = body.next;
         view.stepBegan = body.stepBegan;
         view.stepEnds = body.stepEnds;
     }
     view.status = nameOf(mind.status);
-    if (const StateId state = currentState(stage, agent))
-        view.state = stage.rules.states[state].name;
+    if (const StateId state = currentState(sim, agent))
+        view.state = sim.rules.states[state].name;
     if (mind.status != Status::Busy && mind.reason)
-        view.reason = stage.rules.reasons[mind.reason].name;
+        view.reason = sim.rules.reasons[mind.reason].name;
     view.badge = badgeFor(view.status, view.reason);
     // It has just been given something, and starts at the next tick.
     if (view.badge == Badge::NoOrders && !view.state.empty())
@@ -99,16 +99,16 @@ AgentView viewOf(const Stage& stage, AgentId agent) {
         view.badge = Badge::Neglect;
     view.since = mind.since;
     if (body.load.count > 0)
-        view.carrying.push_back({stage.rules.goods[body.load.good].name, static_cast<double>(body.load.count)});
+        view.carrying.push_back({sim.rules.goods[body.load.good].name, static_cast<double>(body.load.count)});
     return view;
 }
 
-ObjectView viewOf(const Stage& stage, ObjectId id) {
-    const Object& object = stage.object(id);
-    const TypeDef& type = stage.typeOf(id);
-    ObjectView view{stage.nameOf(id), type.name, object.area};
+ObjectView viewOf(const SimView& sim, ObjectId id) {
+    const Object& object = sim.object(id);
+    const TypeDef& type = sim.typeOf(id);
+    ObjectView view{sim.nameOf(id), type.name, object.area};
     for (const GoodCount& each : object.stock)
-        view.stock.push_back({stage.rules.goods[each.good].name, static_cast<double>(each.count)});
+        view.stock.push_back({sim.rules.goods[each.good].name, static_cast<double>(each.count)});
     view.spent = type.whenEmpty == TypeDef::WhenEmpty::Stump && object.stock.empty();
     if (object.radius >= 0)
         view.radius = object.radius;
@@ -117,17 +117,17 @@ ObjectView viewOf(const Stage& stage, ObjectId id) {
     return view;
 }
 
-AgentDetail detailOf(const Stage& stage, AgentId agent) {
-    const Rules& rules = stage.rules;
-    const World& world = stage.world();
-    const Mind& mind = stage.mind(agent);
-    AgentDetail detail{viewOf(stage, agent), pointsOf(world.levelOf(agent, healthGauge, rules).value_or(0))};
-    for (const NeedId need : stage.typeOf(agent).needs)
+AgentDetail detailOf(const SimView& sim, AgentId agent) {
+    const Rules& rules = sim.rules;
+    const World& world = sim.world();
+    const Mind& mind = sim.mind(agent);
+    AgentDetail detail{viewOf(sim, agent), pointsOf(world.levelOf(agent, healthGauge, rules).value_or(0))};
+    for (const NeedId need : sim.typeOf(agent).needs)
         detail.needs.push_back({rules.needs[need].name, pointsOf(world.levelOf(agent, need, rules).value_or(0))});
     for (const Entry& entry : mind.queue) {
-        detail.queue.push_back(rowOf(stage, agent, entry));
+        detail.queue.push_back(rowOf(sim, agent, entry));
         if (entry.isJob && entry.target.object() && world.exists(entry.target))
-            detail.workplaces.push_back(viewOf(stage, entry.target.object()));
+            detail.workplaces.push_back(viewOf(sim, entry.target.object()));
     }
     if (mind.schedule) {
         detail.scheduleName = rules.schedules[mind.schedule].name;
@@ -135,9 +135,9 @@ AgentDetail detailOf(const Stage& stage, AgentId agent) {
     }
     for (const StackFrame& frame : mind.stack)
         detail.stack.push_back({rules.states[rules[frame.node].owner].name, rules[frame.node].name});
-    detail.progress = progressOf(stage, agent);
-    if (const Ref target = targetOf(stage, agent); target && target != Ref(agent) && world.exists(target)) {
-        detail.target = stage.nameOf(target);
+    detail.progress = progressOf(sim, agent);
+    if (const Ref target = targetOf(sim, agent); target && target != Ref(agent) && world.exists(target)) {
+        detail.target = sim.nameOf(target);
         detail.targetArea = world.areaOf(target);
     }
     if (mind.isRunning() && mind.walk.next < mind.walk.route.size())
@@ -145,8 +145,8 @@ AgentDetail detailOf(const Stage& stage, AgentId agent) {
     return detail;
 }
 
-std::vector<AgentId> agentsIn(const Stage& stage, Rect area) {
-    const World& world = stage.world();
+std::vector<AgentId> agentsIn(const SimView& sim, Rect area) {
+    const World& world = sim.world();
     std::vector<AgentId> agents;
     for (std::size_t i = 0; i < world.bodies.size(); ++i)
         if (area.contains(world.bodies[i].at) && !world.bodies[i].removed)
@@ -154,8 +154,8 @@ std::vector<AgentId> agentsIn(const Stage& stage, Rect area) {
     return agents;
 }
 
-Scene sceneOf(const Stage& stage, const Viewport& wanted, const std::vector<AgentId>& nearby) {
-    const World& world = stage.world();
+Scene sceneOf(const SimView& sim, const Viewport& wanted, const std::vector<AgentId>& nearby) {
+    const World& world = sim.world();
     const Viewport view = clipped(wanted, world.width, world.height);
     Scene scene{world.width, world.height};
     if (view.columns() == 0)
@@ -167,8 +167,8 @@ Scene sceneOf(const Stage& stage, const Viewport& wanted, const std::vector<Agen
         return glyphOf(world[tile].terrain);
     });
     if (view.step == 1)
-        for (const TypeDef& type : stage.rules.types)
-            stage.index().forEachNear(stage.rules.types.idOf(type), view.area, [&](ObjectId id) {
+        for (const TypeDef& type : sim.rules.types)
+            sim.index().forEachNear(sim.rules.types.idOf(type), view.area, [&](ObjectId id) {
                 if (gap(world[id].area, view.area) == Pos())
                     objects.push_back(id);
             });
@@ -176,15 +176,15 @@ Scene sceneOf(const Stage& stage, const Viewport& wanted, const std::vector<Agen
     std::ranges::sort(objects, {}, [&](ObjectId id) { return std::pair(world[id].area.max.y, id); });
     scene.objects.reserve(objects.size());
     for (const ObjectId id : objects)
-        scene.objects.push_back(viewOf(stage, id));
+        scene.objects.push_back(viewOf(sim, id));
 
     std::vector<AgentId> agents;
     std::ranges::copy_if(nearby, std::back_inserter(agents),
-                         [&](AgentId id) { return view.area.contains(stage.body(id).at); });
+                         [&](AgentId id) { return view.area.contains(sim.body(id).at); });
     const std::size_t every = std::bit_ceil(agents.size() / agentsDrawn + 1);
     for (const AgentId id : agents)
         if (id.index % every == 0)
-            scene.agents.push_back(viewOf(stage, id));
+            scene.agents.push_back(viewOf(sim, id));
     return scene;
 }
 

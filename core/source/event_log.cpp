@@ -16,7 +16,7 @@ constexpr double logLookBackSeconds = 0.25;
 class LogListener : public Listener {
 public:
     LogListener(const Simulation& run, const LogQuery& query, std::size_t room)
-        : run_(run), query_(query), subject_(run.stage().find(query.subject)), room_(room) {}
+        : run_(run), query_(query), subject_(run.sim().find(query.subject)), room_(room) {}
 
     std::deque<LogEntry> entries;
 
@@ -26,20 +26,20 @@ public:
                (query_.nodes ? eventKinds(Enter) : 0) | (subject_.object() ? eventKinds(Stock, Claim) : 0);
     }
 
-    void on(const Event& event, const Stage& stage) override {
+    void on(const Event& event, const SimView& sim) override {
         const bool order = event.kind == EventKind::Order || event.kind == EventKind::Rejected;
         if (!query_.subject.empty() && !(order ? mentionsSubject(event) : concernsSubject(event)))
             return;
-        if (!query_.nodes && isMereTry(event, stage))
+        if (!query_.nodes && isMereTry(event, sim))
             return;
         LogEntry entry{event.tick};
         if (event.agent) {
-            entry.agent = stage.nameOf(event.agent);
-            entry.at = stage.body(event.agent).at;
+            entry.agent = sim.nameOf(event.agent);
+            entry.at = sim.body(event.agent).at;
         }
         if (event.subject.object() || event.subject.agent())
-            entry.object = stage.nameOf(event.subject);
-        word(event, stage, entry);
+            entry.object = sim.nameOf(event.subject);
+        word(event, sim, entry);
         if (query_.keep && !query_.keep(entry))
             return;
         entries.push_back(std::move(entry));
@@ -49,12 +49,12 @@ public:
 
 private:
     /// An idle agent tries again and again. That is news only when it gets busy, or fails in another way.
-    static bool isMereTry(const Event& event, const Stage& stage) {
-        if (!event.agent || stage.mind(event.agent).status != Status::Idle)
+    static bool isMereTry(const Event& event, const SimView& sim) {
+        if (!event.agent || sim.mind(event.agent).status != Status::Idle)
             return false;
         const bool fails =
             event.kind == EventKind::Failed || (event.kind == EventKind::End && event.ending == Ending::Fail);
-        return event.kind == EventKind::Start || (fails && event.reason == stage.mind(event.agent).reason);
+        return event.kind == EventKind::Start || (fails && event.reason == sim.mind(event.agent).reason);
     }
 
     bool concernsSubject(const Event& event) const {
@@ -70,8 +70,8 @@ private:
                                    [this](const Member& member) { return member.value.text() == query_.subject; });
     }
 
-    void word(const Event& event, const Stage& stage, LogEntry& entry) const {
-        const Rules& rules = stage.rules;
+    void word(const Event& event, const SimView& sim, LogEntry& entry) const {
+        const Rules& rules = sim.rules;
         const std::string state = event.state ? spoken(rules.states[event.state].name) : "";
         const std::string at = entry.object.empty() ? "" : " at " + entry.object;
         const std::string reason = event.reason ? rules.reasons[event.reason].phrase : "";
@@ -84,7 +84,7 @@ private:
         case EventKind::Start:
             return set("start", fmt::format("starts {}{} ({})", state, at, spoken(nameOf(event.rank.priority))));
         case EventKind::Enter:
-            return set("enter", "enters " + pathOf(stage.mind(event.agent), rules, event.amount) + at);
+            return set("enter", "enters " + pathOf(sim.mind(event.agent), rules, event.amount) + at);
         case EventKind::Failed:
             return set("failed", fmt::format("fails to {}: {}", spoken(rules[event.node].name), reason));
         case EventKind::End:
@@ -95,7 +95,7 @@ private:
                                                                : "is interrupted in ") +
                                   state);
         case EventKind::Busy: {
-            const StateId current = currentState(stage, event.agent);
+            const StateId current = currentState(sim, event.agent);
             return set("busy", current ? "gets going with " + spoken(rules.states[current].name) : "gets going");
         }
         case EventKind::Idle:

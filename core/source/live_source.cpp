@@ -4,7 +4,7 @@
 #include "core/explain/habits.h"
 #include "core/explain/report.h"
 #include "core/explain/why.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/source/agent_past.h"
 #include "core/source/describe.h"
 #include "core/source/event_log.h"
@@ -42,34 +42,34 @@ Values roomsOf(const World& world, const Viewport& view) {
     return rooms;
 }
 
-Values reachOf(const Stage& stage, const Viewport& view, Ref subject) {
-    if (!stage.world().exists(subject))
+Values reachOf(const SimView& sim, const Viewport& view, Ref subject) {
+    if (!sim.world().exists(subject))
         return {};
-    const Place place = subject.agent() ? Place::tile(stage.body(subject.agent()).at) : stage.placeOf(subject);
+    const Place place = subject.agent() ? Place::tile(sim.body(subject.agent()).at) : sim.placeOf(subject);
     return Values::sampled(view, [&](Pos tile) {
-        if (!stage.navigator().connected(tile, place, Passage::Any))
+        if (!sim.navigator().connected(tile, place, Passage::Any))
             return 0;
-        return stage.navigator().connected(tile, place, Passage::Safe) ? 1 : 2;
+        return sim.navigator().connected(tile, place, Passage::Safe) ? 1 : 2;
     });
 }
 
 /// Adds what a badge stands for, which the answer about an agent that looks busy would leave out.
 void explainBadge(Answer& answer, const Simulation& run, const std::optional<Habit>& habit, Progress& progress) {
-    const Stage& stage = run.stage();
+    const SimView& sim = run.sim();
     if (habit) {
         answer.nearly.insert(answer.nearly.begin(),
-                             std::exchange(answer.text, answer.agent + ' ' + habitText(stage, *habit)));
+                             std::exchange(answer.text, answer.agent + ' ' + habitText(sim, *habit)));
         return;
     }
-    const AgentId agent = stage.find(answer.agent).agent();
-    if (!agent || viewOf(stage, agent).badge != Badge::Neglect)
+    const AgentId agent = sim.find(answer.agent).agent();
+    if (!agent || viewOf(sim, agent).badge != Badge::Neglect)
         return;
-    const Entry& entry = *neglectedEntry(stage.mind(agent));
-    const std::string& state = stage.rules.states[entry.state].name;
+    const Entry& entry = *neglectedEntry(sim.mind(agent));
+    const std::string& state = sim.rules.states[entry.state].name;
     const Result<Answer> whyNot = why(run, {.agent = answer.agent, .state = state, .fixes = false}, &progress);
     std::erase_if(answer.also, [&](const Blocker& blocker) { return blocker.state == state; });
     answer.also.insert(answer.also.begin(), {"neglect", state,
-                                             capitalised(spoken(stage.rules.needs[entry.need].name)) + " is urgent." +
+                                             capitalised(spoken(sim.rules.needs[entry.need].name)) + " is urgent." +
                                                  (whyNot ? ' ' + whyNot->text : "")});
 }
 
@@ -89,48 +89,48 @@ public:
 
     History& history() { return history_; }
 
-    RunInfo info() override { return infoOf(stage().scenario); }
+    RunInfo info() override { return infoOf(sim().scenario); }
     Tick tick() const override { return history_.now(); }
     void seek(Tick to, Progress& progress) override { history_.seek(to, progress); }
     std::optional<Halt> runTo(Tick to, Progress& progress) override { return stepper_.runTo(to, progress); }
 
     Frame frame(const FrameRequest& request) override {
         forgetStaleHabits();
-        Frame frame{tick(), history_.reached(), sceneOf(stage(), request.view, agentsNear(request.view))};
+        Frame frame{tick(), history_.reached(), sceneOf(sim(), request.view, agentsNear(request.view))};
         for (const std::string& id : request.inspect) {
-            const Ref ref = stage().find(id);
+            const Ref ref = sim().find(id);
             if (ref.object()) {
-                frame.objects.push_back(viewOf(stage(), ref.object()));
+                frame.objects.push_back(viewOf(sim(), ref.object()));
             } else if (ref.agent() && !frame.agent(id)) {
                 if (pasts_.size() > request.inspect.size() + pastsKept)
                     pasts_.clear();
                 pasts_[ref.agent()].fill(history_, ref.agent(), request.hurried,
-                                         frame.agents.emplace_back(detailOf(stage(), ref.agent())));
+                                         frame.agents.emplace_back(detailOf(sim(), ref.agent())));
             }
         }
         for (AgentView& view : frame.scene.agents)
-            markHabit(view, stage().find(view.id).agent());
+            markHabit(view, sim().find(view.id).agent());
         for (AgentDetail& detail : frame.agents)
-            markHabit(detail.agent, stage().find(detail.agent.id).agent());
+            markHabit(detail.agent, sim().find(detail.agent.id).agent());
         return frame;
     }
 
     std::vector<AgentView> agents() override {
         std::vector<AgentView> all;
-        all.reserve(stage().agentCount());
-        for (std::size_t i = 0; i < stage().agentCount(); ++i)
-            if (!stage().body(AgentId(i)).removed)
-                markHabit(all.emplace_back(viewOf(stage(), AgentId(i))), AgentId(i));
+        all.reserve(sim().agentCount());
+        for (std::size_t i = 0; i < sim().agentCount(); ++i)
+            if (!sim().body(AgentId(i)).removed)
+                markHabit(all.emplace_back(viewOf(sim(), AgentId(i))), AgentId(i));
         return all;
     }
 
     Values layer(MapLayer kind, const Viewport& wanted, const std::string& subject) override {
-        const World& world = stage().world();
+        const World& world = sim().world();
         const Viewport view = clipped(wanted, world.width, world.height);
         if (kind == MapLayer::Rooms)
             return roomsOf(world, view);
         if (kind == MapLayer::Reach)
-            return reachOf(stage(), view, stage().find(subject));
+            return reachOf(sim(), view, sim().find(subject));
         Values values =
             Values::sampled(view, [&](Pos tile) { return kind == MapLayer::Danger && world[tile].dangerous(); });
         if (kind != MapLayer::Danger)
@@ -150,7 +150,7 @@ public:
     }
 
     Deferred<Value> why(const WhyQuestion& asked) override {
-        const AgentId agent = stage().find(asked.agent).agent();
+        const AgentId agent = sim().find(asked.agent).agent();
         const Habit* habit = asked.state.empty() ? habitOf(agent) : nullptr;
         return [run = std::make_shared<Simulation>(history_.simulation()),
                 question =
@@ -163,7 +163,7 @@ public:
                 explainBadge(*answer, *run, habit, progress);
             Value said = toValue(*answer, run->scenario().clock);
             if (habit && !habit->cycle.empty())
-                said.set("cycle", cycleOf(*habit, run->stage().rules));
+                said.set("cycle", cycleOf(*habit, run->sim().rules));
             return said;
         };
     }
@@ -186,7 +186,7 @@ private:
         std::vector<AgentId> agents;
     };
 
-    const Stage& stage() const { return history_.simulation().stage(); }
+    const SimView& sim() const { return history_.simulation().sim(); }
 
     void forgetStaleHabits() {
         if (std::exchange(habitsRevision_, history_.revision()) != history_.revision())
@@ -195,7 +195,7 @@ private:
 
     const Habit* habitOf(AgentId agent) {
         forgetStaleHabits();
-        return agent && stage().mind(agent).status == Status::Busy ? habits_.at(agent, tick()) : nullptr;
+        return agent && sim().mind(agent).status == Status::Busy ? habits_.at(agent, tick()) : nullptr;
     }
 
     void markHabit(AgentView& view, AgentId agent) {
@@ -205,17 +205,17 @@ private:
 
     /// Finding them takes a look at every agent, so it is not done again for a pan within one moment.
     const std::vector<AgentId>& agentsNear(const Viewport& view) {
-        const Rect area = clipped(view, stage().world().width, stage().world().height).area;
+        const Rect area = clipped(view, sim().world().width, sim().world().height).area;
         const std::pair moment(tick(), history_.revision());
         if (nearby_.moment != moment || !nearby_.area.contains(area.min) || !nearby_.area.contains(area.max)) {
             const Rect around = area.grown(panMargin);
-            nearby_ = {moment, around, agentsIn(stage(), around)};
+            nearby_ = {moment, around, agentsIn(sim(), around)};
         }
         return nearby_.agents;
     }
 
     History history_;
-    HabitWatch habits_{stage().rules};
+    HabitWatch habits_{sim().rules};
     int habitsRevision_ = 0;
     LiveStepper stepper_{history_};
     std::map<AgentId, AgentPast> pasts_;

@@ -13,7 +13,7 @@ const Chronicle& chronicleFor(History& history, Tick from, Tick to, Tick grain, 
         return history.chronicle();
     Progress progress;
     history.replay(
-        from - 1, to, spare, [&](const Stage& stage) { spare.resume(stage); }, [](const Stage&) { return true; },
+        from - 1, to, spare, [&](const SimView& sim) { spare.resume(sim); }, [](const SimView&) { return true; },
         progress);
     spare.catchUp();
     return spare;
@@ -130,7 +130,7 @@ Timeline timelineOf(History& history, const TimelineQuery& asked) {
 }
 
 std::vector<SeriesPoint> seriesOf(History& history, const SeriesKey& key, Tick from, Tick to, int points) {
-    const Stage& stage = history.simulation().stage();
+    const SimView& sim = history.simulation().sim();
     from = std::max(0, from);
     to = std::min(to, history.reached());
     if (from > to)
@@ -143,15 +143,15 @@ std::vector<SeriesPoint> seriesOf(History& history, const SeriesKey& key, Tick f
     Track sampled;
     const Track* track = nullptr;
     if (isLine) {
-        track = gaugeOf(chronicleFor(history, from, to, grain, spare), key, stage.rules);
+        track = gaugeOf(chronicleFor(history, from, to, grain, spare), key, sim.rules);
     } else if (key.kind == SeriesKey::Kind::IdleCount) {
         track = &chronicleFor(history, from, to, grain, spare).idleCount(key.name == "lost");
     } else {
-        const ObjectId object = key.subject.empty() ? ObjectId() : stage.find(key.subject).object();
-        const GoodId good = stage.rules.goods.find(key.name);
+        const ObjectId object = key.subject.empty() ? ObjectId() : sim.find(key.subject).object();
+        const GoodId good = sim.rules.goods.find(key.name);
         if (!good || (!object && !key.subject.empty()))
             return {};
-        if (object && isResource(stage.typeOf(object)))
+        if (object && sim.typeOf(object).isResource())
             sampled = sampledStock(history, object, good, from, to, grain);
         else
             track = chronicleFor(history, from, to, grain, spare).stock(object, good);

@@ -18,23 +18,23 @@ namespace {
 using Kind = Expectation::Kind;
 
 /// Who may know why a guard about the colony is as it is. Those who are not at work come first.
-std::vector<std::string> concernedBy(const Guard& guard, const Stage& stage) {
+std::vector<std::string> concernedBy(const Guard& guard, const SimView& sim) {
     std::vector<Ref> named;
     for (const Guard::Mention& mention : guard.mentions)
         if (mention.kind == ParamKind::Entity || mention.kind == ParamKind::Agent || mention.kind == ParamKind::Object)
-            if (const Ref found = stage.find(guard.text.substr(mention.begin, mention.length)))
+            if (const Ref found = sim.find(guard.text.substr(mention.begin, mention.length)))
                 named.push_back(found);
     std::vector<std::string> workers;
     std::vector<std::string> busyWorkers;
     std::vector<std::string> others;
-    for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+    for (std::size_t index = 0; index < sim.agentCount(); ++index) {
         const AgentId agent(index);
-        const Mind& mind = stage.mind(agent);
+        const Mind& mind = sim.mind(agent);
         const bool involved = std::ranges::any_of(named, [&](Ref ref) {
             return ref == Ref(agent) || std::ranges::count(mind.queue, ref, &Entry::target) > 0;
         });
-        if (!stage.body(agent).removed && (involved || mind.status != Status::Busy))
-            (!involved ? others : mind.status == Status::Busy ? busyWorkers : workers).push_back(stage.nameOf(agent));
+        if (!sim.body(agent).removed && (involved || mind.status != Status::Busy))
+            (!involved ? others : mind.status == Status::Busy ? busyWorkers : workers).push_back(sim.nameOf(agent));
     }
     workers.insert(workers.end(), busyWorkers.begin(), busyWorkers.end());
     return workers.empty() ? others : workers;
@@ -48,27 +48,27 @@ public:
     /// `never` once it is settled.
     Tick nextLook(Tick now) const { return settled_ ? never : std::max(expectation_->from, now + 1); }
 
-    void look(const Stage& stage) {
-        const Tick now = stage.now();
+    void look(const SimView& sim) {
+        const Tick now = sim.now();
         if (settled_ || now < expectation_->from)
             return;
-        enrol(stage);
+        enrol(sim);
         std::vector<const Subject*> breaking;
         bool anyone = false;
         for (Subject& subject : subjects_) {
-            if (subject.agent && stage.body(subject.agent).removed)
+            if (subject.agent && sim.body(subject.agent).removed)
                 continue;
             anyone = true;
-            if (breaks(subject, stage))
+            if (breaks(subject, sim))
                 breaking.push_back(&subject);
         }
         seenAnyone_ = seenAnyone_ || anyone;
         const bool isLast = now == expectation_->until;
         if (!breaking.empty() && (isLast || expectation_->kind != Kind::By))
-            fail(breaking, stage);
+            fail(breaking, sim);
         else if (isLast && !seenAnyone_)
             settle(false, now, "there was no agent for it to be about");
-        else if (isLast || (expectation_->kind == Kind::By && anyone && breaking.empty() && allNamedExist(stage)))
+        else if (isLast || (expectation_->kind == Kind::By && anyone && breaking.empty() && allNamedExist(sim)))
             settle(true, now, {});
     }
 
@@ -80,47 +80,47 @@ private:
         Tick since = never;
     };
 
-    void enrol(const Stage& stage) {
+    void enrol(const SimView& sim) {
         if (!expectation_->guard->needsAgent)
             subjects_.resize(1);
         else
-            for (; agentsSeen_ < stage.agentCount(); ++agentsSeen_)
-                if (isAbout(*expectation_, stage, AgentId(agentsSeen_)))
+            for (; agentsSeen_ < sim.agentCount(); ++agentsSeen_)
+                if (isAbout(*expectation_, sim, AgentId(agentsSeen_)))
                     subjects_.push_back({AgentId(agentsSeen_)});
     }
 
-    bool allNamedExist(const Stage& stage) const {
+    bool allNamedExist(const SimView& sim) const {
         return std::ranges::all_of(expectation_->agents,
-                                   [&](const std::string& id) { return static_cast<bool>(stage.find(id)); });
+                                   [&](const std::string& id) { return static_cast<bool>(sim.find(id)); });
     }
 
-    bool breaks(Subject& subject, const Stage& stage) const {
-        const auto holds = [&] { return expectation_->guard->holds(Viewpoint(stage, subject.agent)); };
+    bool breaks(Subject& subject, const SimView& sim) const {
+        const auto holds = [&] { return expectation_->guard->holds(Viewpoint(sim, subject.agent)); };
         if (expectation_->kind == Kind::By) {
             if (subject.since == never && holds())
-                subject.since = stage.now();
+                subject.since = sim.now();
             return subject.since == never;
         }
         const bool wrong = holds() == (expectation_->kind == Kind::Never);
-        subject.since = wrong ? std::min(subject.since, stage.now()) : never;
-        return wrong && stage.now() - subject.since >= expectation_->grace;
+        subject.since = wrong ? std::min(subject.since, sim.now()) : never;
+        return wrong && sim.now() - subject.since >= expectation_->grace;
     }
 
-    void fail(const std::vector<const Subject*>& breaking, const Stage& stage) {
+    void fail(const std::vector<const Subject*>& breaking, const SimView& sim) {
         const Subject& first = *breaking.front();
-        std::string text = expectation_->guard->explain(Viewpoint(stage, first.agent));
+        std::string text = expectation_->guard->explain(Viewpoint(sim, first.agent));
         if (expectation_->grace > 0)
-            text += ", and has been since " + stage.scenario.clock.phrase(first.since, stage.now());
+            text += ", and has been since " + sim.scenario.clock.phrase(first.since, sim.now());
         if (first.agent) {
             for (const Subject* subject : breaking)
-                result_->agents.push_back(stage.nameOf(subject->agent));
+                result_->agents.push_back(sim.nameOf(subject->agent));
             text = fmt::format("for {}, {}", result_->agents.front(), text);
             if (breaking.size() > 1)
                 text += "; it also fails for " + listedBriefly({result_->agents.begin() + 1, result_->agents.end()});
         } else {
-            result_->agents = concernedBy(*expectation_->guard, stage);
+            result_->agents = concernedBy(*expectation_->guard, sim);
         }
-        settle(false, stage.now(), std::move(text));
+        settle(false, sim.now(), std::move(text));
     }
 
     void settle(bool held, Tick tick, std::string text) {
@@ -165,7 +165,7 @@ std::vector<ExpectationResult> checkExpectations(const ScenarioPtr& scenario, co
     while (!progress.cancelled()) {
         Tick next = never;
         for (Watch& watch : watches) {
-            watch.look(run.stage());
+            watch.look(run.sim());
             next = std::min(next, watch.nextLook(run.now()));
         }
         for (ProblemWatch& watch : problemWatches) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 
 namespace reeve {
 

@@ -16,18 +16,18 @@ bool isAboutEverybody(const Expectation& expectation) {
     return expectation.agents.empty() && expectation.types.empty();
 }
 
-bool isAboutAnybody(const Expectation& expectation, const Stage& stage) {
-    for (std::size_t index = 0; index < stage.agentCount(); ++index)
-        if (isAbout(expectation, stage, AgentId(index)))
+bool isAboutAnybody(const Expectation& expectation, const SimView& sim) {
+    for (std::size_t index = 0; index < sim.agentCount(); ++index)
+        if (isAbout(expectation, sim, AgentId(index)))
             return true;
     return false;
 }
 
 } // namespace
 
-bool isAbout(const Expectation& expectation, const Stage& stage, AgentId agent) {
-    return isAboutEverybody(expectation) || std::ranges::count(expectation.types, stage.body(agent).type) > 0 ||
-           std::ranges::count(expectation.agents, stage.nameOf(agent)) > 0;
+bool isAbout(const Expectation& expectation, const SimView& sim, AgentId agent) {
+    return isAboutEverybody(expectation) || std::ranges::count(expectation.types, sim.body(agent).type) > 0 ||
+           std::ranges::count(expectation.agents, sim.nameOf(agent)) > 0;
 }
 
 ProblemWatch::ProblemWatch(const Expectation& expectation, const Rules& rules, ExpectationResult& result)
@@ -47,12 +47,12 @@ void ProblemWatch::look(Simulation& run, Progress& progress) {
     result_.held = true;
     result_.tick = now;
     if (needsNoRun(expectation_.problem))
-        judge(check(run.scenario(), &progress), run.stage());
+        judge(check(run.scenario(), &progress), run.sim());
     else if (listening_)
-        judge(reporter_.report(run.stage()).problems, run.stage());
+        judge(reporter_.report(run.sim()).problems, run.sim());
     else
         beginListening(run);
-    if (isLast && result_.held && !isAboutEverybody(expectation_) && !isAboutAnybody(expectation_, run.stage())) {
+    if (isLast && result_.held && !isAboutEverybody(expectation_) && !isAboutAnybody(expectation_, run.sim())) {
         result_.held = false;
         result_.text = "there was no agent for it to be about";
     }
@@ -65,20 +65,20 @@ void ProblemWatch::beginListening(Simulation& run) {
     listening_ = true;
     run.addListener(reporter_);
     // An entry that is blocked already would go unnoticed until its next try.
-    for (std::size_t index = 0; index < run.stage().agentCount(); ++index)
-        reporter_.on({.kind = EventKind::Allowed, .agent = AgentId(index), .tick = run.now()}, run.stage());
+    for (std::size_t index = 0; index < run.sim().agentCount(); ++index)
+        reporter_.on({.kind = EventKind::Allowed, .agent = AgentId(index), .tick = run.now()}, run.sim());
 }
 
-void ProblemWatch::judge(std::vector<Problem> problems, const Stage& stage) {
+void ProblemWatch::judge(std::vector<Problem> problems, const SimView& sim) {
     const auto isOther = [&](const std::string& name) {
-        const AgentId agent = stage.find(name).agent();
-        return agent ? !isAbout(expectation_, stage, agent)
+        const AgentId agent = sim.find(name).agent();
+        return agent ? !isAbout(expectation_, sim, agent)
                      : !isAboutEverybody(expectation_) && std::ranges::count(expectation_.agents, name) == 0;
     };
     for (Problem& problem : problems) {
         // The report gives the moment for the first of its agents only.
         if (!problem.seenAt || (!problem.agents.empty() && isOther(problem.agents.front())))
-            problem.seenAt = stage.now();
+            problem.seenAt = sim.now();
         std::erase_if(problem.agents, isOther);
         if ((!expectation_.problem.empty() && problem.kind != expectation_.problem) ||
             (problem.agents.empty() && !isAboutEverybody(expectation_)) ||

@@ -9,7 +9,7 @@ class Simulation;
 struct Expectation;
 
 /// Whether an expectation is about this agent.
-bool isAbout(const Expectation& expectation, const Stage& stage, AgentId agent);
+bool isAbout(const Expectation& expectation, const SimView& sim, AgentId agent);
 
 /// Holds a run to a `no_problem` expectation, by taking a report at every hour of its span.
 class ProblemWatch {
@@ -25,7 +25,7 @@ public:
 private:
     void beginListening(Simulation& run);
     /// Fails for the first that the expectation rules out.
-    void judge(std::vector<Problem> problems, const Stage& stage);
+    void judge(std::vector<Problem> problems, const SimView& sim);
 
     const Expectation& expectation_;
     ExpectationResult& result_;

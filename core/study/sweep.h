@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/io/csv.h"
-#include "core/io/load.h"
+#include "core/files/csv.h"
+#include "core/load/load.h"
 #include "core/study/variation.h"
 
 #include <functional>

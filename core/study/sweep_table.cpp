@@ -1,7 +1,7 @@
 #include "core/study/sweep_table.h"
 
 #include "core/base/text.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "core/study/sweep.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/io/csv.h"
+#include "core/files/csv.h"
 
 #include <filesystem>
 #include <map>

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/explain/why.h"
-#include "core/io/shell_word.h"
+#include "core/files/shell_word.h"
 #include "core/sim/simulation.h"
 
 #include <fmt/format.h>

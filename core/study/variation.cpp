@@ -4,7 +4,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/base/time.h"
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 #include "core/scenario/format.h"
 #include "core/scenario/rules.h"
 

@@ -172,7 +172,7 @@ struct Account {
     std::int64_t used = 0;
 };
 
-/// Everything physical, as one copyable value. Change it through `Stage`, which keeps caches and stamps in step.
+/// Everything physical, as one copyable value. Change it through `SimEditor`, which keeps caches and stamps in step.
 struct World {
     Tick now = 0;
     int width = 0;

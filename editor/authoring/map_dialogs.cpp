@@ -1,8 +1,8 @@
 #include "editor/authoring/map_dialogs.h"
 
 #include "core/base/limits.h"
-#include "core/io/load.h"
-#include "core/io/map_generator.h"
+#include "core/edit/map_generator.h"
+#include "core/load/load.h"
 #include "core/scenario/terrain.h"
 #include "editor/authoring/page.h"
 #include "editor/authoring/scenario_file.h"

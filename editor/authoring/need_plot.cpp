@@ -1,7 +1,7 @@
 #include "editor/authoring/need_plot.h"
 
 #include "core/base/time.h"
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 #include "core/scenario/rules.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"

@@ -1,6 +1,6 @@
 #include "editor/authoring/node_records.h"
 
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 #include "core/scenario/format.h"
 #include "core/scenario/registry.h"
 #include "editor/shell/words.h"

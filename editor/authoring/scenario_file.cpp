@@ -1,7 +1,7 @@
 #include "editor/authoring/scenario_file.h"
 
-#include "core/io/files.h"
-#include "core/io/import/import.h"
+#include "core/files/files.h"
+#include "core/import/import.h"
 #include "editor/authoring/param_form.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"

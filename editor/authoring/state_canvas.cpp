@@ -1,6 +1,6 @@
 #include "editor/authoring/state_canvas.h"
 
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 #include "editor/shell/theme.h"
 
 #include <QMouseEvent>

@@ -1,7 +1,7 @@
 #include "editor/document/checker.h"
 
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "editor/document/document.h"
 
 namespace reeve::editor {

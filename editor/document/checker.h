@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 
 #include <QObject>
 #include <QThreadPool>

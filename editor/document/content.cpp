@@ -1,8 +1,8 @@
 #include "editor/document/content.h"
 
 #include "core/base/limits.h"
-#include "core/io/json_text.h"
-#include "core/io/load.h"
+#include "core/edit/json_text.h"
+#include "core/load/load.h"
 #include "core/scenario/format.h"
 
 namespace reeve::editor {

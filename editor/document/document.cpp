@@ -1,6 +1,6 @@
 #include "editor/document/document.h"
 
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/scenario/registry.h"
 #include "core/scenario/terrain.h"
 #include "core/scenario/validate.h"

@@ -1,7 +1,7 @@
 #include "editor/document/jobs.h"
 
 #include "core/base/text.h"
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 #include "core/scenario/rules.h"
 
 namespace reeve::editor {

@@ -1,7 +1,7 @@
 #include "editor/document/recovery.h"
 
 #include "core/base/json.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 
 #include <QDir>
 #include <QLockFile>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/function_ref.h"
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 
 #include <unordered_map>
 

@@ -1,6 +1,6 @@
 #include "core/base/clockless.h"
 #include "core/explain/findings.h"
-#include "core/io/csv.h"
+#include "core/files/csv.h"
 #include "editor/explaining/findings.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
-#include "core/io/import/import.h"
-#include "core/io/load.h"
+#include "core/import/import.h"
+#include "core/load/load.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/document/document.h"
 #include "editor/import/import_dialog.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/import/conversion.h"
+#include "core/import/conversion.h"
 
 #include <QIcon>
 #include <QImage>

@@ -27,8 +27,8 @@ using Names = std::map<ParamKind, std::vector<std::string>>;
 /// A list of more ids than this is no help in choosing one.
 constexpr std::size_t idsOffered = 2000;
 
-Names namesIn(const Stage& stage, const Value& order) {
-    const Rules& rules = stage.rules;
+Names namesIn(const SimView& sim, const Value& order) {
+    const Rules& rules = sim.rules;
     Names names{{ParamKind::Priority, priorityNames()},          {ParamKind::Good, rules.goods.names()},
                 {ParamKind::Need, rules.needs.names()},          {ParamKind::State, rules.states.names()},
                 {ParamKind::Category, rules.categories.names()}, {ParamKind::Schedule, rules.schedules.names()}};
@@ -41,20 +41,20 @@ Names namesIn(const Stage& stage, const Value& order) {
     }
     const auto offer = [&](Ref ref, bool always) {
         std::vector<std::string>& ids = names[ref.agent() ? ParamKind::Agent : ParamKind::Object];
-        if (!stage.world().exists(ref) || (!always && ids.size() >= idsOffered))
+        if (!sim.world().exists(ref) || (!always && ids.size() >= idsOffered))
             return;
-        if (const std::string id = stage.nameOf(ref); std::ranges::find(ids, id) == ids.end()) {
+        if (const std::string id = sim.nameOf(ref); std::ranges::find(ids, id) == ids.end()) {
             ids.push_back(id);
             names[ParamKind::Entity].push_back(id);
         }
     };
     for (const Member& member : order.members())
-        offer(stage.find(member.value.text()), true);
-    for (std::size_t i = 0; i < stage.agentCount(); ++i)
+        offer(sim.find(member.value.text()), true);
+    for (std::size_t i = 0; i < sim.agentCount(); ++i)
         offer(AgentId(i), false);
     const bool jobsOnly = order["do"].text() == "assign";
-    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
-        if (jobsOnly ? stage.typeOf(ObjectId(i)).job.has_value() : !stage.object(ObjectId(i)).fromGlyph)
+    for (std::size_t i = 0; i < sim.world().objects.size(); ++i)
+        if (jobsOnly ? sim.typeOf(ObjectId(i)).job.has_value() : !sim.object(ObjectId(i)).fromGlyph)
             offer(ObjectId(i), false);
     return names;
 }
@@ -232,9 +232,9 @@ private:
         session_.ask(
             this, {},
             [type](RunSource& source, Progress&) {
-                const Stage& stage = historyOf(source)->simulation().stage();
+                const SimView& sim = historyOf(source)->simulation().sim();
                 int number = 1;
-                while (stage.find(type + std::to_string(number)))
+                while (sim.find(type + std::to_string(number)))
                     ++number;
                 return type + std::to_string(number);
             },
@@ -249,7 +249,7 @@ private:
         session_.setRunning(false);
         session_.ask(
             this, "names",
-            [order](RunSource& source, Progress&) { return namesIn(historyOf(source)->simulation().stage(), order); },
+            [order](RunSource& source, Progress&) { return namesIn(historyOf(source)->simulation().sim(), order); },
             [this, order, hidden](const Names& names) {
                 const OrderKind& kind = *builtinRegistry()->findOrder(order["do"].text());
                 (new OrderDialog(bench_, kind, without(kind.params, hidden), order, names))->open();

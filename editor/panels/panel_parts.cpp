@@ -1,6 +1,6 @@
 #include "editor/panels/panel_parts.h"
 
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "editor/canvas/art.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"

@@ -1,7 +1,7 @@
 #include "editor/panels/plot_view.h"
 
 #include "core/base/clockless.h"
-#include "core/io/csv.h"
+#include "core/files/csv.h"
 #include "editor/session/on_screen.h"
 #include "editor/shell/theme.h"
 #include "editor/shell/words.h"

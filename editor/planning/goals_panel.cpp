@@ -50,13 +50,13 @@ GoalsView viewOf(RunSource& source, std::optional<std::int32_t> goal) {
     const BrainState* brain = history ? history->simulation().state().brain.get() : nullptr;
     if (!brain)
         return {};
-    const Stage& stage = history->simulation().stage();
+    const SimView& sim = history->simulation().sim();
     GoalsView view{true};
     std::map<std::int32_t, int> orderCounts;
     for (std::size_t at = 0; at < brain->orders.size(); ++at)
         ++orderCounts[brain->orders[at].goal];
     for (const PlanStep& step : brain->plan)
-        view.steps.push_back({step, step.subject ? stage.nameOf(step.subject) : "", crewOf(stage, step),
+        view.steps.push_back({step, step.subject ? sim.nameOf(step.subject) : "", crewOf(sim, step),
                               step.parent < 0 ? orderCounts[step.goal] : 0});
     for (std::size_t at = brain->orders.size(); at-- > 0 && view.orders.size() < mostOrdersShown;)
         if (const BrainOrder& order = brain->orders[at]; !goal || order.goal == *goal)

@@ -84,7 +84,7 @@ private:
             this, "types",
             [](RunSource& source, Progress&) {
                 const History* history = historyOf(source);
-                return history ? SiteHeat::typesIn(history->simulation().stage()) : std::vector<std::string>();
+                return history ? SiteHeat::typesIn(history->simulation().sim()) : std::vector<std::string>();
             },
             [this](std::vector<std::string> types) { types_ = std::move(types); });
     }
@@ -136,11 +136,10 @@ private:
             if (progress->cancelled())
                 return;
             const Simulation run(scenario);
-            QMetaObject::invokeMethod(this,
-                                      [this, progress, heat = SiteHeat::of(run.stage(), type, around, *progress)] {
-                                          if (!progress->cancelled() && checker_.current())
-                                              take(heat);
-                                      });
+            QMetaObject::invokeMethod(this, [this, progress, heat = SiteHeat::of(run.sim(), type, around, *progress)] {
+                if (!progress->cancelled() && checker_.current())
+                    take(heat);
+            });
         });
     }
 
@@ -152,7 +151,7 @@ private:
                 if (!history)
                     return {};
                 return [type, around, run = std::make_shared<Simulation>(history->simulation())](Progress& progress) {
-                    return SiteHeat::of(run->stage(), type, around, progress);
+                    return SiteHeat::of(run->sim(), type, around, progress);
                 };
             },
             [this](SiteHeat heat) { take(std::move(heat)); });

@@ -87,17 +87,17 @@ QString scoreText(const Site& site) {
 
 } // namespace
 
-SiteHeat SiteHeat::of(const Stage& stage, const std::string& type, Pos centre, Progress& progress) {
-    const TypeId id = stage.rules.types.find(type);
-    if (!id || !isBuilding(stage.rules, id))
+SiteHeat SiteHeat::of(const SimView& sim, const std::string& type, Pos centre, Progress& progress) {
+    const TypeId id = sim.rules.types.find(type);
+    if (!id || !isBuilding(sim.rules, id))
         return {};
-    const Rect bounds = stage.world().bounds();
+    const Rect bounds = sim.world().bounds();
     const auto start = [](int middle, int length) {
         return std::clamp(middle - widestScored / 2, 0, std::max(0, length - widestScored));
     };
     const Rect area =
         Rect::sized({start(centre.x, bounds.width()), start(centre.y, bounds.height())}, widestScored, widestScored);
-    SiteHeat heat{.type = type, .map = scoreSites(stage, {id, area}, &progress), .freeId = unusedId(stage, type)};
+    SiteHeat heat{.type = type, .map = scoreSites(sim, {id, area}, &progress), .freeId = unusedId(sim, type)};
     if (heat.map.verdicts.empty())
         return {};
     heat.wholeMap = heat.map.area == bounds;
@@ -106,10 +106,10 @@ SiteHeat SiteHeat::of(const Stage& stage, const std::string& type, Pos centre, P
     return heat;
 }
 
-std::vector<std::string> SiteHeat::typesIn(const Stage& stage) {
+std::vector<std::string> SiteHeat::typesIn(const SimView& sim) {
     std::vector<std::string> names;
-    for (const TypeDef& type : stage.rules.types)
-        if (isBuilding(stage.rules, stage.rules.types.idOf(type)))
+    for (const TypeDef& type : sim.rules.types)
+        if (isBuilding(sim.rules, sim.rules.types.idOf(type)))
             names.push_back(type.name);
     return names;
 }

@@ -17,9 +17,9 @@ class MapView;
 /// The Building Agent's scores for one type, ready to draw. It may be made on any thread.
 struct SiteHeat {
     /// A large map is scored only around `centre`. Empty if the name is no type of building.
-    static SiteHeat of(const Stage& stage, const std::string& type, Pos centre, Progress& progress);
+    static SiteHeat of(const SimView& sim, const std::string& type, Pos centre, Progress& progress);
     /// The types that are worth scoring.
-    static std::vector<std::string> typesIn(const Stage& stage);
+    static std::vector<std::string> typesIn(const SimView& sim);
 
     bool empty() const { return type.empty(); }
     void paintGround(QPainter& painter) const;

@@ -1,4 +1,4 @@
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "editor/canvas/map_view.h"
 #include "editor/shell/panel_menus.h"
 #include "editor/shell/theme.h"

@@ -1,6 +1,6 @@
 #include "editor/shell/workbench.h"
 
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/source/live_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"

@@ -1,6 +1,6 @@
 #include "editor/stepping/given_orders.h"
 
-#include "core/io/json_edit.h"
+#include "core/edit/json_edit.h"
 #include "core/source/live_stepper.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"

@@ -1,4 +1,4 @@
-#include "core/io/csv.h"
+#include "core/files/csv.h"
 #include "core/source/live_stepper.h"
 #include "editor/canvas/art.h"
 #include "editor/models/row_model.h"

@@ -1,6 +1,6 @@
 #include "editor/study/sweep_form.h"
 
-#include "core/io/shell_word.h"
+#include "core/files/shell_word.h"
 #include "editor/canvas/art.h"
 #include "editor/shell/words.h"
 

@@ -74,7 +74,7 @@ private slots:
                              'go': {'do': 'go_to_object', 'success': 'first'})"));
             std::set<int> places;
             for (Tick tick = 20; tick < 1000; ++tick)
-                places.insert(run.to(tick).stage().body(run.agent("ada")).at.x);
+                places.insert(run.to(tick).sim().body(run.agent("ada")).at.x);
             return places;
         };
         QCOMPARE(placesWith("nearest"), std::set<int>{1});

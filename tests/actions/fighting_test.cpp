@@ -25,7 +25,7 @@ Value meeting(const std::string& picture, const std::string& us, const std::stri
 }
 
 Pos placeOf(const Run& run, const std::string& id) {
-    return run.stage().body(run.agent(id)).at;
+    return run.sim().body(run.agent(id)).at;
 }
 
 } // namespace

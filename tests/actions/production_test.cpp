@@ -33,7 +33,7 @@ Value shop(const std::string& picture, const std::string& objects, const std::st
 }
 
 const Account& accountOf(const Run& run, const char* good) {
-    return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+    return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
 }
 
 } // namespace
@@ -135,9 +135,9 @@ private slots:
         Run run(scene("p.", workshops + std::string(R"('objects': [{'id': 'plot', 'type': 'plot', 'at': '@p'}],
             'agents': [{'id': 'ada', 'type': 'villager', 'at': [1, 0]}],
             'orders': [{'do': 'move', 'id': 'ada', 'to': '@p'}])")));
-        QCOMPARE(run.to(99).stage().body(run.agent("ada")).at, Pos(0, 0));
+        QCOMPARE(run.to(99).sim().body(run.agent("ada")).at, Pos(0, 0));
         QCOMPARE(run.to(100).has("plot", "wheat"), 2);
-        QCOMPARE(run.stage().body(run.agent("ada")).at, Pos(1, 0));
+        QCOMPARE(run.sim().body(run.agent("ada")).at, Pos(1, 0));
         QCOMPARE(run.to(1000).has("plot", "wheat"), 4);
     }
 
@@ -147,7 +147,7 @@ private slots:
                                        {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wood': 40}})"),
                       300);
         QCOMPARE(run.endings("ada"), "craft:success@169");
-        QCOMPARE(run.stage().typeOf(run.stage().find("shop").object()).name, "lumber_camp");
+        QCOMPARE(run.sim().typeOf(run.sim().find("shop").object()).name, "lumber_camp");
         QCOMPARE(run.has("shelf", "wood"), 25);
         QCOMPARE(run.status("ada"), "idle no_orders");
     }

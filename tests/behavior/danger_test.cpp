@@ -18,7 +18,7 @@ std::string air(Pos at, bool on) {
 
 /// The map, with an exclamation mark on each dangerous tile and a dot on the others.
 std::string dangerIn(const Run& run) {
-    const World& world = run.stage().world();
+    const World& world = run.sim().world();
     std::string picture;
     world.bounds().forEach([&](Pos at) {
         picture += at.x == 0 && at.y > 0 ? " " : "";
@@ -54,7 +54,7 @@ private slots:
                           .order(0, air({6, 0}, false))
                           .order(back, air({6, 0}, true))
                           .run(back + 20);
-            QVERIFY2(run.stage().mind(AgentId(0)).status == Status::Busy, qPrintable(QString::number(back)));
+            QVERIFY2(run.sim().mind(AgentId(0)).status == Status::Busy, qPrintable(QString::number(back)));
         }
     }
 

@@ -84,7 +84,7 @@ private slots:
         QCOMPARE(run.has("stockpile", "wood"), 10);
         QCOMPARE(run.to(200).has("stockpile", "wood"), 12);
         QCOMPARE(run.has("stockpile", "gold"), 3);
-        QVERIFY(!run.stage().find("crate"));
+        QVERIFY(!run.sim().find("crate"));
         QCOMPARE(run.status("ada"), "idle none_exist");
     }
 

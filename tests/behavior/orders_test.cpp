@@ -140,7 +140,7 @@ private slots:
 
     void aRemovedAgentTakesItsLoadAlong() {
         const Run run = village().remove(50, "ada").run(200);
-        QVERIFY(!run.stage().find("ada"));
+        QVERIFY(!run.sim().find("ada"));
         QCOMPARE(heldBy(run, "crate", "wood"), 0);
         QCOMPARE(accountOf(run, "wood").used, 3);
     }

@@ -138,7 +138,7 @@ private slots:
     void anInterruptSkipsWakingUpAndFreesTheBed() {
         Run run = sleeper().order(100, "'do': 'start', 'agent': 'ada', 'state': 'hum'").run(105);
         QCOMPARE(ranksOf(run, "ada"), "hum:highest/any sleep:want_normal/sleep");
-        QVERIFY(run.stage().object(run.stage().find("bed").object()).claims.empty());
+        QVERIFY(run.sim().object(run.sim().find("bed").object()).claims.empty());
         QCOMPARE(run.to(111).endings("ada"), "sleep:interrupt@100 hum:success@111");
         QCOMPARE(run.nodesEntered("ada", 9), "find_bed go_to_bed lie_down rest n find_bed");
     }

@@ -17,10 +17,10 @@ std::string allowedAt(const std::string& schedule, const std::vector<std::string
                   .run();
     QStringList all;
     for (const std::string& time : times) {
-        const Mind& mind = run.to(parseTimeOfDay(time).value()).stage().mind(run.agent("ada"));
+        const Mind& mind = run.to(parseTimeOfDay(time).value()).sim().mind(run.agent("ada"));
         QStringList names;
         for (const char* name : {"nourishment", "work", "sleep", "free_time", "scared"})
-            if (mind.allows(run.stage().rules.categories.find(name)))
+            if (mind.allows(run.sim().rules.categories.find(name)))
                 names << name;
         all << (mind.allows(category::any) ? names.join(' ') : "not even any");
     }

@@ -60,14 +60,14 @@ Value Sketch::scenario() const {
 }
 
 std::string tileOf(const Run& run, const std::string& id) {
-    const Pos at = run.stage().world().areaOf(run.stage().find(id)).min;
+    const Pos at = run.sim().world().areaOf(run.sim().find(id)).min;
     return fmt::format("{},{}", at.x, at.y);
 }
 
 std::string ranksOf(const Run& run, const std::string& id) {
-    const Rules& rules = run.stage().rules;
+    const Rules& rules = run.sim().rules;
     std::vector<std::string> words;
-    for (const Entry& entry : run.stage().mind(run.agent(id)).queue)
+    for (const Entry& entry : run.sim().mind(run.agent(id)).queue)
         words.push_back(fmt::format("{}:{}/{}", rules.states[entry.state].name, nameOf(entry.rank.priority),
                                     rules.categories[entry.rank.category].name));
     return fmt::to_string(fmt::join(words, " "));
@@ -78,20 +78,20 @@ std::string timesOf(const Run& run, EventKind kind, const std::string& id) {
 }
 
 Tick sinceOf(const Run& run, const std::string& id) {
-    return run.stage().mind(run.agent(id)).since;
+    return run.sim().mind(run.agent(id)).since;
 }
 
 int heldBy(const Run& run, const std::string& type, const std::string& good) {
-    const Stage& stage = run.stage();
+    const SimView& sim = run.sim();
     int count = 0;
-    for (std::size_t i = 0; i < stage.world().objects.size(); ++i)
-        if (stage.typeOf(ObjectId(i)).name == type)
-            count += stage.object(ObjectId(i)).stock.count(stage.rules.goods.find(good));
+    for (std::size_t i = 0; i < sim.world().objects.size(); ++i)
+        if (sim.typeOf(ObjectId(i)).name == type)
+            count += sim.object(ObjectId(i)).stock.count(sim.rules.goods.find(good));
     return count;
 }
 
 const Account& accountOf(const Run& run, const std::string& good) {
-    return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+    return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
 }
 
 } // namespace reeve::test

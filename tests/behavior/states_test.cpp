@@ -18,7 +18,7 @@ Sketch running(const std::string& nodes, const std::string& picture = "a", const
 }
 
 bool isClaimed(const Run& run, const std::string& id) {
-    return !run.stage().object(run.stage().find(id).object()).claims.empty();
+    return !run.sim().object(run.sim().find(id).object()).claims.empty();
 }
 
 } // namespace

@@ -24,7 +24,7 @@ std::string choiceIn(const std::string& picture) {
                         .villager("ada")
                         .queue(0, "ada", "relax", "lowest")
                         .run(1);
-    return run.stage().nameOf(run.stage().mind(run.agent("ada")).variables[0].ref);
+    return run.sim().nameOf(run.sim().mind(run.agent("ada")).variables[0].ref);
 }
 
 } // namespace

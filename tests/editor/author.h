@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "editor/authoring/pages.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"

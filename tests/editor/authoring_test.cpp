@@ -1,4 +1,4 @@
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/replay/history.h"
 #include "core/sim/simulation.h"
 #include "core/source/live_source.h"

@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "editor/document/definitions.h"
 #include "editor/document/document.h"
 #include "editor/document/schedule_edits.h"

@@ -1,4 +1,4 @@
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "editor/canvas/graph_view.h"
 #include "tests/editor/window.h"
 #include "tests/support/suite.h"

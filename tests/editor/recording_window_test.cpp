@@ -1,4 +1,4 @@
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "editor/canvas/graph_view.h"
 #include "editor/canvas/map_view.h"
 #include "editor/panels/plot_view.h"

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
-#include "core/io/files.h"
-#include "core/io/json_text.h"
+#include "core/edit/json_text.h"
+#include "core/files/files.h"
 #include "editor/canvas/graph_view.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
@@ -63,7 +63,7 @@ std::vector<Tick> whenever(const std::function<bool(Run&)>& holds) {
 
 std::vector<Tick> whenAt(const std::string& node) {
     return whenever(
-        [&](Run& run) { return pathOf(run.stage().mind(run.agent("ada")), run.stage().rules, 1) == "gather/" + node; });
+        [&](Run& run) { return pathOf(run.sim().mind(run.agent("ada")), run.sim().rules, 1) == "gather/" + node; });
 }
 
 std::vector<Tick> whenStatus(const std::string& agent, const std::string& status) {

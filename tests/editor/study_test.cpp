@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "editor/document/document.h"
 #include "editor/import/map_pictures.h"
 #include "editor/session/session.h"

@@ -1,8 +1,8 @@
 #include "core/base/value.h"
 #include "core/behavior/queue.h"
 #include "core/explain/why.h"
-#include "core/io/files.h"
-#include "core/io/load.h"
+#include "core/files/files.h"
+#include "core/load/load.h"
 #include "core/sim/simulation.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/graph_view.h"
@@ -73,9 +73,9 @@ class WindowTest : public QObject {
     QTemporaryDir folder_;
     QString camp_ = folder_.filePath("camp.reeve.json");
 
-    static void compareWithCore(Window& window, const Stage& stage, AgentId agent) {
-        const Mind& mind = stage.mind(agent);
-        const Rules& rules = stage.rules;
+    static void compareWithCore(Window& window, const SimView& sim, AgentId agent) {
+        const Mind& mind = sim.mind(agent);
+        const Rules& rules = sim.rules;
         const GraphView& graph = *window.findChild<GraphView*>("live_graph");
         QCOMPARE(graph.marks().lit, mind.isRunning() ? rules[mind.stack.front().node].name : "");
         if (mind.isRunning())
@@ -86,16 +86,16 @@ class WindowTest : public QObject {
         for (std::size_t i = 0; i < rows.size(); ++i) {
             QCOMPARE(rows[i].state, rules.states[mind.queue[i].state].name);
             QCOMPARE(rows[i].priority, nameOf(mind.queue[i].rank.priority));
-            QCOMPARE(rows[i].verdict, nameOf(verdictOf(stage, agent, mind.queue[i]), rules));
+            QCOMPARE(rows[i].verdict, nameOf(verdictOf(sim, agent, mind.queue[i]), rules));
         }
 
         const PlotView& plot = *window.findChild<PlotView*>();
-        const std::vector<NeedId>& needs = stage.typeOf(agent).needs;
+        const std::vector<NeedId>& needs = sim.typeOf(agent).needs;
         QVERIFY(plot.shown().lines.size() >= needs.size());
         for (std::size_t i = 0; i < needs.size(); ++i) {
             QCOMPARE(plot.shown().lines[i].key.name, rules.needs[needs[i]].name);
-            const double drawn = PlotLine{.points = plot.plotted(i)}.valueAt(stage.now()).value_or(-1);
-            QVERIFY(std::abs(drawn - pointsOf(*stage.world().levelOf(agent, needs[i], rules))) < 0.01);
+            const double drawn = PlotLine{.points = plot.plotted(i)}.valueAt(sim.now()).value_or(-1);
+            QVERIFY(std::abs(drawn - pointsOf(*sim.world().levelOf(agent, needs[i], rules))) < 0.01);
         }
 
         if (mind.status == Status::Idle)
@@ -128,9 +128,9 @@ private slots:
                 table->scrollTo(index);
                 QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
                 window.settle();
-                QCOMPARE(window.session.selection(), core.stage().nameOf(AgentId(row)));
-                compareWithCore(window, core.stage(), AgentId(row));
-                statuses.insert(core.stage().mind(AgentId(row)).status);
+                QCOMPARE(window.session.selection(), core.sim().nameOf(AgentId(row)));
+                compareWithCore(window, core.sim(), AgentId(row));
+                statuses.insert(core.sim().mind(AgentId(row)).status);
             }
         }
         QVERIFY(statuses.contains(Status::Idle) && statuses.contains(Status::Busy));
@@ -148,7 +148,7 @@ private slots:
         Simulation core(loadScenarioFile("example:demo").value());
         core.runTo(asked);
 
-        window.click(core.stage().body(core.stage().find("ada").agent()).at);
+        window.click(core.sim().body(core.sim().find("ada").agent()).at);
         QVERIFY(guide->isHidden());
         const Value answer = toValue(why(core, {.agent = "ada"}).value(), core.scenario().clock);
         QCOMPARE(answer["reason"].text(), "depleted");

@@ -1,5 +1,5 @@
-#include "core/io/files.h"
-#include "core/io/load.h"
+#include "core/files/files.h"
+#include "core/load/load.h"
 #include "tests/support/suite.h"
 
 #include <QDirIterator>

@@ -18,7 +18,7 @@ Value example(const std::string& name) {
 }
 
 const Account& accountOf(const Run& run, const char* good) {
-    return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+    return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
 }
 
 std::vector<Tick> firstOf(std::vector<Tick> ticks, std::size_t count) {
@@ -30,7 +30,7 @@ std::vector<Tick> firstOf(std::vector<Tick> ticks, std::size_t count) {
 double lowestNeedUntil(Run& run, Tick end) {
     Level lowest = fullNeed;
     for (Tick tick = 0; tick <= end; tick += 60)
-        for (const Body& body : run.to(tick).stage().world().bodies)
+        for (const Body& body : run.to(tick).sim().world().bodies)
             for (const Gauge& need : body.needs)
                 lowest = std::min(lowest, need.at(tick));
     return pointsOf(lowest);
@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(run.status("dee"), "idle unsafe");
         for (const char* other : {"bo", "eli", "fern", "gus"})
             QCOMPARE(run.status(other), "busy");
-        QVERIFY(run.stage().mind(run.agent("ada")).since <= 200);
+        QVERIFY(run.sim().mind(run.agent("ada")).since <= 200);
         // The oak's 20 wood were one load each for ada and bo. The quarry had room for two loads.
         QCOMPARE(run.has("old_oak", "wood"), 0);
         QCOMPARE(run.has("east_camp", "wood"), 10);
@@ -148,7 +148,7 @@ private slots:
         // Wood, 1 + 2 + 10 + 21; stone, 1 + 11 + 10 + 12; wood, 1 + 20 + 10 + 21. With tick 1 that is 121; then 900.
         Run run(example("bakery"));
         const auto typeAt = [&](Tick tick) {
-            return run.to(tick).stage().typeOf(run.stage().find("new_cottage").object()).name;
+            return run.to(tick).sim().typeOf(run.sim().find("new_cottage").object()).name;
         };
         QCOMPARE(typeAt(1020), "cottage_site");
         QCOMPARE(typeAt(1021), "cottage");

@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "core/scenario/reader.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"
@@ -70,7 +70,7 @@ private slots:
     void theFisherSmokesFishAndEatsIt() {
         const test::Run run(samplesOf("docs/rules.md").back().json(), ticksPerDay);
         const auto account = [&](const char* good) {
-            return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+            return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
         };
         // A round takes an hour, and she refills it within a trip to the shoals: under 400 ticks.
         QVERIFY(account("kipper").made >= 4 * (ticksPerDay / 1000) && account("kipper").made < 4L * 24);
@@ -84,7 +84,7 @@ private slots:
             readText(test::sourcePath("tests/examples/data/harbour.reeve.json").toStdString()).value();
         const test::Run run(parseJson(text).value(), ticksPerDay);
         const auto account = [&](const char* good) {
-            return run.stage().world().ledger[run.stage().rules.goods.find(good).index];
+            return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
         };
         // A round turns 3 herring and a wood into 3 smoked herring.
         QVERIFY(account("wood").used >= 12);

@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "tests/behavior/sketch.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 // reeve-fuzz --target=NAME CORPUS_FOLDER [libFuzzer's options]. libFuzzer ignores what begins with two dashes.
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "tests/fuzz/targets.h"
 
 #include <cstdint>

@@ -2,11 +2,11 @@
 
 #include "core/base/json.h"
 #include "core/behavior/viewpoint.h"
-#include "core/io/files.h"
-#include "core/io/import/import.h"
-#include "core/io/json_text.h"
-#include "core/io/load.h"
-#include "core/io/moving_ai.h"
+#include "core/edit/json_text.h"
+#include "core/files/files.h"
+#include "core/import/import.h"
+#include "core/import/moving_ai.h"
+#include "core/load/load.h"
 #include "core/recording/recorded_source.h"
 #include "core/recording/trace_writer.h"
 #include "core/scenario/expectation.h"
@@ -151,7 +151,7 @@ bool guard(const std::string& input) {
         return false;
     Simulation run(own);
     run.runTo(2);
-    require(!read->explain(Viewpoint(run.stage(), read->needsAgent ? AgentId(0) : AgentId())).empty(),
+    require(!read->explain(Viewpoint(run.sim(), read->needsAgent ? AgentId(0) : AgentId())).empty(),
             "a guard explains itself");
     return true;
 }
@@ -205,7 +205,7 @@ std::string ownRecording() {
     std::ostringstream text;
     TraceWriter writer(text);
     Simulation run(loadScenarioText(colony).value(), {&writer});
-    for (writer.afterTick(run.stage()); run.now() < 12; writer.afterTick(run.stage()))
+    for (writer.afterTick(run.sim()); run.now() < 12; writer.afterTick(run.sim()))
         run.step();
     writer.finish();
     return text.str();

@@ -1,4 +1,4 @@
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

@@ -1,4 +1,4 @@
-#include "core/io/csv.h"
+#include "core/files/csv.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

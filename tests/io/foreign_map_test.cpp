@@ -1,5 +1,5 @@
-#include "core/io/import/foreign_map.h"
-#include "core/io/moving_ai.h"
+#include "core/import/foreign_map.h"
+#include "core/import/moving_ai.h"
 #include "tests/support/suite.h"
 
 #include <QDirIterator>

@@ -1,7 +1,7 @@
 #include "core/base/json.h"
-#include "core/io/import/import.h"
-#include "core/io/json_text.h"
-#include "core/io/load.h"
+#include "core/edit/json_text.h"
+#include "core/import/import.h"
+#include "core/load/load.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

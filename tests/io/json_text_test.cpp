@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/io/json_text.h"
+#include "core/edit/json_text.h"
 #include "tests/support/suite.h"
 
 #include <QStringEncoder>

@@ -1,4 +1,4 @@
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
@@ -94,7 +94,7 @@ private slots:
         const QString text = edited("'ada'", "'Ада 🙂'").replace("\"camp\"", "\"伐採場\"");
         for (const QByteArray& bytes : {text.toUtf8(), utf16(text, false)}) {
             const Simulation simulation(loadScenarioText(bytes.toStdString()).value());
-            QVERIFY(simulation.stage().find("Ада 🙂").agent() && simulation.stage().find("伐採場").object());
+            QVERIFY(simulation.sim().find("Ада 🙂").agent() && simulation.sim().find("伐採場").object());
         }
     }
 

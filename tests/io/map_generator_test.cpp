@@ -1,4 +1,4 @@
-#include "core/io/map_generator.h"
+#include "core/edit/map_generator.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

@@ -1,4 +1,4 @@
-#include "core/io/moving_ai.h"
+#include "core/import/moving_ai.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

@@ -93,7 +93,7 @@ private slots:
         run.restore(early);
         run.runTo(4000);
         QCOMPARE(run.hash(), straight.hash());
-        QVERIFY(planJson(run.stage(), run.brain()) == planJson(straight.stage(), straight.brain()));
+        QVERIFY(planJson(run.sim(), run.brain()) == planJson(straight.sim(), straight.brain()));
 
         State changed = early;
         auto brain = std::make_shared<BrainState>(*early.brain);
@@ -151,7 +151,7 @@ private slots:
         rows[5].replace(17, 2, "WW");
         ColonyRun run(rows, bakery + people(workers) + "'goals': [{'have': 100, 'good': 'bread'}]");
         run.runTo(2 * ticksPerDay);
-        QVERIFY2(run.met(0), planText(run.stage(), run.brain()).c_str());
+        QVERIFY2(run.met(0), planText(run.sim(), run.brain()).c_str());
         QCOMPARE(run.count("mill"), 1);
         QCOMPARE(run.count("oven"), 1);
         QVERIFY2(run.brain().orders.size() < 70, std::to_string(run.brain().orders.size()).c_str());
@@ -186,7 +186,7 @@ private slots:
         run.runTo(ticksPerDay);
         VERIFY_SAYS(run.verdict(0), "impossible: ");
         VERIFY_SAYS(run.verdict(0), why.toStdString());
-        if (run.stage().agentCount() > 0)
+        if (run.sim().agentCount() > 0)
             VERIFY_SAYS(run.account("w0"), why.toStdString());
     }
 
@@ -306,7 +306,7 @@ private slots:
         QCOMPARE(run.verdict(defenceGoal), "working: 1 threat");
         VERIFY_SAYS(run.account("s1"), "to drive off r, for the goal “Defend the colony”");
         run.runFor(600);
-        QVERIFY(run.stage().body(run.stage().find("r").agent()).dead);
+        QVERIFY(run.sim().body(run.sim().find("r").agent()).dead);
         QCOMPARE(run.brain().orders.size(), 2U);
         QVERIFY(run.state().minds[0].queue.empty());
     }

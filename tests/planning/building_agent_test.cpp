@@ -15,7 +15,7 @@ namespace {
 const std::string ada = "'agents': [{'id': 'ada', 'type': 'villager', 'at': [0, 0]}]";
 
 SiteMap sites(const ColonyRun& run, const std::string& type) {
-    return scoreSites(run.stage(), {run.type(type)});
+    return scoreSites(run.sim(), {run.type(type)});
 }
 
 int termAt(const SiteMap& map, Pos at, const std::string& name) {
@@ -77,8 +77,8 @@ private slots:
                        "................................"},
                       ada + ", 'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': [6, 1]}]");
         QVERIFY(sites(run, "lumber_camp").best(1).at(0).at.x >= 19);
-        const SiteQuery moved{.type = run.type("lumber_camp"), .moving = run.stage().find("camp").object()};
-        QCOMPARE(termAt(scoreSites(run.stage(), moved), {6, 1}, "yield"), 150);
+        const SiteQuery moved{.type = run.type("lumber_camp"), .moving = run.sim().find("camp").object()};
+        QCOMPARE(termAt(scoreSites(run.sim(), moved), {6, 1}, "yield"), 150);
 
         QVERIFY(run.order("{'do': 'place', 'object': {'id': 'next', 'type': 'lumber_camp_site', 'at': [27, 1]}}"));
         const SiteMap map = sites(run, "lumber_camp");
@@ -154,12 +154,12 @@ private slots:
                 ColonyRun copy(run);
                 QVERIFY(
                     copy.order("{'do': 'place', 'object': {'id': 'h', 'type': 'hut', 'at': " + toJson(site.at) + "}}"));
-                const Place hut = copy.stage().placeOf(copy.stage().find("h"));
-                run.stage().world().bounds().forEach([&](Pos tile) {
+                const Place hut = copy.sim().placeOf(copy.sim().find("h"));
+                run.sim().world().bounds().forEach([&](Pos tile) {
                     if (!hut.area.contains(tile) &&
-                        run.stage().navigator().connected(tile, Place::tile({0, 0}), Passage::Any))
-                        QVERIFY(copy.stage().navigator().connected(tile, Place::tile(copy.state().world.bodies[0].at),
-                                                                   Passage::Any));
+                        run.sim().navigator().connected(tile, Place::tile({0, 0}), Passage::Any))
+                        QVERIFY(copy.sim().navigator().connected(tile, Place::tile(copy.state().world.bodies[0].at),
+                                                                 Passage::Any));
                 });
                 ++built;
             }
@@ -171,7 +171,7 @@ private slots:
         const ColonyRun run(randomRows(5, 70, 70, "..................,,#T"),
                             ada + ", 'rules': {'types': {'lumber_camp': {'size': [2, 2], 'radius': 4}}}");
         const SiteMap whole = sites(run, "lumber_camp");
-        const SiteMap part = scoreSites(run.stage(), {run.type("lumber_camp"), Rect{{20, 25}, {45, 90}}});
+        const SiteMap part = scoreSites(run.sim(), {run.type("lumber_camp"), Rect{{20, 25}, {45, 90}}});
         QVERIFY(part.best(100).size() == 100);
         part.area.forEach([&](Pos at) {
             QCOMPARE(part.verdictAt(at), whole.verdictAt(at));

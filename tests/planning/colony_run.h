@@ -26,7 +26,7 @@ public:
     bool order(const std::string& text) { return give(must(readOrder(json(text), scenario(), now()))).has_value(); }
 
     TypeId type(const std::string& name) const { return scenario().rules.types.find(name); }
-    int count(const std::string& name) const { return stage().index().objectCount(type(name)); }
+    int count(const std::string& name) const { return sim().index().objectCount(type(name)); }
     const BrainState& brain() const { return *state().brain; }
 
     /// By its index in the file.
@@ -36,13 +36,13 @@ public:
 
     /// The building at which the agent has its first job.
     std::string jobOf(const std::string& agent) const {
-        for (const Entry& entry : stage().mind(stage().find(agent).agent()).queue)
+        for (const Entry& entry : sim().mind(sim().find(agent).agent()).queue)
             if (entry.isJob)
-                return stage().nameOf(entry.target);
+                return sim().nameOf(entry.target);
         return {};
     }
     std::string account(const std::string& agent) const {
-        return accountFor(stage(), &brain(), stage().find(agent).agent()).value().text;
+        return accountFor(sim(), &brain(), sim().find(agent).agent()).value().text;
     }
     /// How many of the brain's orders contain the words.
     int ordersWith(const std::string& words) const {

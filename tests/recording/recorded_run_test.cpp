@@ -22,7 +22,7 @@ std::unique_ptr<RecordedSource> recordingOf(const ScenarioPtr& scenario, Tick fr
     run.runTo(from);
     if (from > 0)
         run.addListener(writer);
-    for (writer.afterTick(run.stage()); run.now() < to; writer.afterTick(run.stage()))
+    for (writer.afterTick(run.sim()); run.now() < to; writer.afterTick(run.sim()))
         run.step();
     writer.finish();
     return readRecording(out.str()).value();

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

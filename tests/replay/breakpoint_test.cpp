@@ -20,7 +20,7 @@ class Oracle : public Listener {
 public:
     Oracle(const ScenarioPtr& scenario, Breakpoint breakpoint) : at_(std::move(breakpoint)) {
         for (Simulation run(scenario, {this}); run.now() <= length; run.step())
-            look(run.stage());
+            look(run.sim());
         std::erase_if(hits_, [](Tick tick) { return tick == 0 || tick > length; });
         std::ranges::sort(hits_);
     }
@@ -37,10 +37,10 @@ public:
                           EventKind::Stuck, EventKind::Death, EventKind::Gauge, EventKind::Accident);
     }
 
-    void on(const Event& event, const Stage& stage) override {
-        if (!concerns(stage, event.agent))
+    void on(const Event& event, const SimView& sim) override {
+        if (!concerns(sim, event.agent))
             return;
-        const Rules& rules = stage.rules;
+        const Rules& rules = sim.rules;
         const bool here =
             event.node && rules[event.node].name == at_.node && rules.states[rules[event.node].owner].name == at_.state;
         const bool why = at_.reason.empty() || (event.reason && rules.reasons[event.reason].name == at_.reason);
@@ -60,8 +60,8 @@ public:
     }
 
 private:
-    bool concerns(const Stage& stage, AgentId agent) const {
-        return at_.agent.empty() || stage.nameOf(agent) == at_.agent;
+    bool concerns(const SimView& sim, AgentId agent) const {
+        return at_.agent.empty() || sim.nameOf(agent) == at_.agent;
     }
 
     void pass(Tick now, std::size_t who, double value) {
@@ -70,22 +70,22 @@ private:
             hits_.push_back(now);
     }
 
-    void look(const Stage& stage) {
+    void look(const SimView& sim) {
         if (at_.kind == "stock") {
             int sum = 0;
-            for (std::size_t index = 0; index < stage.world().objects.size(); ++index)
+            for (std::size_t index = 0; index < sim.world().objects.size(); ++index)
                 if (const ObjectId id(index);
-                    at_.object.empty() ? !isResource(stage.typeOf(id)) : stage.nameOf(id) == at_.object)
-                    sum += stage.object(id).stock.count(stage.rules.goods.find(at_.good));
-            pass(stage.now(), 0, sum);
+                    at_.object.empty() ? !sim.typeOf(id).isResource() : sim.nameOf(id) == at_.object)
+                    sum += sim.object(id).stock.count(sim.rules.goods.find(at_.good));
+            pass(sim.now(), 0, sum);
         }
         std::map<std::pair<std::size_t, int>, Tick> waited;
-        for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+        for (std::size_t index = 0; index < sim.agentCount(); ++index) {
             const AgentId agent(index);
-            const NeedId need = at_.need == "health" ? healthGauge : stage.rules.needs.find(at_.need);
-            if (const auto level = at_.kind == "need" ? stage.world().levelOf(agent, need, stage.rules) : std::nullopt)
-                pass(stage.now(), index, static_cast<double>(*level) / levelsPerPoint);
-            const Mind& mind = stage.mind(agent);
+            const NeedId need = at_.need == "health" ? healthGauge : sim.rules.needs.find(at_.need);
+            if (const auto level = at_.kind == "need" ? sim.world().levelOf(agent, need, sim.rules) : std::nullopt)
+                pass(sim.now(), index, static_cast<double>(*level) / levelsPerPoint);
+            const Mind& mind = sim.mind(agent);
             for (const Entry& entry : mind.queue) {
                 if (at_.kind != "waiting" || !mind.allows(entry.rank.category) ||
                     (&entry == mind.runningEntry() && mind.acted))
@@ -93,7 +93,7 @@ private:
                 const std::pair key(index, entry.serial);
                 waited[key] = waited_.contains(key) ? waited_[key] + 1 : 0;
                 if (waited[key] == at_.ticks)
-                    hits_.push_back(stage.now());
+                    hits_.push_back(sim.now());
             }
         }
         waited_ = std::move(waited);

@@ -91,7 +91,7 @@ struct Wanderer {
 
 struct Visits : Listener {
     EventKinds wanted() const override { return eventKinds(EventKind::Enter); }
-    void on(const Event& event, const Stage&) override { ++counts[{event.agent.index, event.node.index}]; }
+    void on(const Event& event, const SimView&) override { ++counts[{event.agent.index, event.node.index}]; }
 
     std::map<std::pair<std::uint32_t, std::uint32_t>, int> counts;
 };
@@ -112,52 +112,52 @@ public:
     Drawing(LiveStepper& stepper, Tick from, Tick to)
         : stepper_(stepper), from_(from), to_(to), timeline_(stepper.timeline({from, to, 1, 0, 1000})) {}
 
-    void check(const Stage& stage) {
+    void check(const SimView& sim) {
         int idle = 0;
-        for (std::size_t index = 0; index < stage.agentCount(); ++index) {
+        for (std::size_t index = 0; index < sim.agentCount(); ++index) {
             const AgentId agent(index);
-            const Status status = stage.mind(agent).status;
-            idle += !stage.body(agent).removed && (status == Status::Idle || status == Status::Stuck) ? 1 : 0;
-            checkLane(stage, agent);
-            if (!stage.body(agent).alive() || stepper_.laneOf(stage.nameOf(agent)) != static_cast<int>(index))
+            const Status status = sim.mind(agent).status;
+            idle += !sim.body(agent).removed && (status == Status::Idle || status == Status::Stuck) ? 1 : 0;
+            checkLane(sim, agent);
+            if (!sim.body(agent).alive() || stepper_.laneOf(sim.nameOf(agent)) != static_cast<int>(index))
                 continue;
-            for (const NeedId need : stage.typeOf(agent).needs)
-                expect(stage, {SeriesKey::Kind::Need, stage.nameOf(agent), stage.rules.needs[need].name},
-                       pointsOf(stage.world().levelOf(agent, need, stage.rules).value_or(-1)));
-            expect(stage, {SeriesKey::Kind::Health, stage.nameOf(agent), {}},
-                   pointsOf(stage.world().levelOf(agent, healthGauge, stage.rules).value_or(-1)));
+            for (const NeedId need : sim.typeOf(agent).needs)
+                expect(sim, {SeriesKey::Kind::Need, sim.nameOf(agent), sim.rules.needs[need].name},
+                       pointsOf(sim.world().levelOf(agent, need, sim.rules).value_or(-1)));
+            expect(sim, {SeriesKey::Kind::Health, sim.nameOf(agent), {}},
+                   pointsOf(sim.world().levelOf(agent, healthGauge, sim.rules).value_or(-1)));
         }
-        expect(stage, {SeriesKey::Kind::IdleCount, {}, {}}, idle);
+        expect(sim, {SeriesKey::Kind::IdleCount, {}, {}}, idle);
         int wood = 0;
-        for (std::size_t index = 0; index < stage.world().objects.size(); ++index)
-            if (!isResource(stage.typeOf(ObjectId(index))))
-                wood += stage.object(ObjectId(index)).stock.count(stage.rules.goods.find("wood"));
-        expect(stage, {SeriesKey::Kind::Stock, {}, "wood"}, wood);
+        for (std::size_t index = 0; index < sim.world().objects.size(); ++index)
+            if (!sim.typeOf(ObjectId(index)).isResource())
+                wood += sim.object(ObjectId(index)).stock.count(sim.rules.goods.find("wood"));
+        expect(sim, {SeriesKey::Kind::Stock, {}, "wood"}, wood);
     }
 
 private:
-    void checkLane(const Stage& stage, AgentId agent) const {
+    void checkLane(const SimView& sim, AgentId agent) const {
         const std::vector<LaneSpan>& spans = timeline_.lanes.at(agent.index).spans;
         const auto span = std::ranges::find_if(
-            spans, [&](const LaneSpan& each) { return each.from <= stage.now() && stage.now() < each.to; });
-        RC_ASSERT((span == spans.end()) == stage.body(agent).removed);
+            spans, [&](const LaneSpan& each) { return each.from <= sim.now() && sim.now() < each.to; });
+        RC_ASSERT((span == spans.end()) == sim.body(agent).removed);
         if (span == spans.end())
             return;
-        const Mind& mind = stage.mind(agent);
+        const Mind& mind = sim.mind(agent);
         RC_ASSERT(span->status == std::string(nameOf(mind.status)));
         if (mind.status != Status::Busy)
-            RC_ASSERT(span->name == stage.rules.reasons[mind.reason].name);
+            RC_ASSERT(span->name == sim.rules.reasons[mind.reason].name);
         else if (mind.isRunning())
-            RC_ASSERT(span->name == stage.rules.states[mind.runningEntry()->state].name);
+            RC_ASSERT(span->name == sim.rules.states[mind.runningEntry()->state].name);
     }
 
-    void expect(const Stage& stage, const SeriesKey& key, double value) {
+    void expect(const SimView& sim, const SeriesKey& key, double value) {
         const auto [found, isNew] = series_.try_emplace({key.kind, key.subject, key.name});
         if (isNew)
             found->second = stepper_.series(key, from_, to_, 10 * length);
         const bool isLine = key.kind == SeriesKey::Kind::Need || key.kind == SeriesKey::Kind::Health;
-        if (const double drawn = valueAt(found->second, stage.now(), isLine); std::abs(drawn - value) > 0.002)
-            RC_FAIL(key.subject + " " + key.name + " at " + std::to_string(stage.now()) + " is drawn as " +
+        if (const double drawn = valueAt(found->second, sim.now(), isLine); std::abs(drawn - value) > 0.002)
+            RC_FAIL(key.subject + " " + key.name + " at " + std::to_string(sim.now()) + " is drawn as " +
                     std::to_string(drawn) + ", not " + std::to_string(value));
     }
 
@@ -204,7 +204,7 @@ private slots:
             RC_ASSERT(straight.hash() == run.history.simulation().hash());
 
             Visits tallied;
-            for (std::uint32_t agent = 0; agent < straight.stage().agentCount(); ++agent)
+            for (std::uint32_t agent = 0; agent < straight.sim().agentCount(); ++agent)
                 for (const NodeTally& tally : run.history.visits(AgentId(agent)))
                     tallied.counts[{agent, tally.node.index}] = tally.visits;
             RC_ASSERT(tallied.counts == visits.counts);
@@ -237,7 +237,7 @@ private slots:
             Drawing drawing(run.stepper, from, to);
             Simulation straight(run.straight());
             for (straight.runTo(from); straight.now() <= to; straight.step())
-                drawing.check(straight.stage());
+                drawing.check(straight.sim());
         }));
         QVERIFY(coarse > 3 && coarse < 21);
     }
@@ -264,7 +264,9 @@ private slots:
         const Value file = randomColony(5, length);
         struct : Listener {
             EventKinds wanted() const override { return allEvents; }
-            void on(const Event& event, const Stage&) override { heard.emplace(event.tick, event.kind, event.amount); }
+            void on(const Event& event, const SimView&) override {
+                heard.emplace(event.tick, event.kind, event.amount);
+            }
             std::multiset<std::tuple<Tick, EventKind, int>> heard;
         } straight, replayed;
         Simulation(loaded(file), {&straight}).runTo(length);

@@ -35,13 +35,13 @@ private slots:
             std::map<std::string, std::int64_t> idle;
             std::int64_t alive = 0;
             for (Simulation run(loaded(file)); run.now() < length; run.step()) {
-                for (std::size_t index = 0; index < run.stage().agentCount(); ++index) {
-                    const Mind& mind = run.stage().mind(AgentId(index));
-                    if (!run.stage().body(AgentId(index)).alive())
+                for (std::size_t index = 0; index < run.sim().agentCount(); ++index) {
+                    const Mind& mind = run.sim().mind(AgentId(index));
+                    if (!run.sim().body(AgentId(index)).alive())
                         continue;
                     ++alive;
                     if (mind.status == Status::Idle)
-                        ++idle[run.stage().rules.reasons[mind.reason].name];
+                        ++idle[run.sim().rules.reasons[mind.reason].name];
                 }
             }
             const Summary summary = summaryOf(file, length);

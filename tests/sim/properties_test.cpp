@@ -28,13 +28,13 @@ bool holdsForColonies(const std::function<void(std::uint64_t)>& property) {
     return result.is<rc::detail::SuccessResult>();
 }
 
-void forEveryTick(std::uint64_t seed, const std::function<void(const Stage&)>& check) {
+void forEveryTick(std::uint64_t seed, const std::function<void(const SimView&)>& check) {
     for (Simulation simulation(loaded(randomColony(seed, length))); simulation.now() < length; simulation.step())
-        check(simulation.stage());
+        check(simulation.sim());
 }
 
-void goodsBalance(const Stage& stage) {
-    const World& world = stage.world();
+void goodsBalance(const SimView& sim) {
+    const World& world = sim.world();
     std::vector<std::int64_t> held(world.ledger.size());
     bool allPositive = true;
     const auto count = [&](const auto& goods) {
@@ -49,22 +49,22 @@ void goodsBalance(const Stage& stage) {
         count(body.retained);
         if (body.load.count != 0)
             count(std::array{body.load});
-        if (body.load.count > stage.rules.types[body.type].load)
+        if (body.load.count > sim.rules.types[body.type].load)
             RC_FAIL("an agent carries too much");
     }
     for (std::size_t good = 0; good < held.size(); ++good)
         if (!allPositive || held[good] != world.ledger[good].made - world.ledger[good].used)
-            RC_FAIL("goods do not balance at tick " + std::to_string(stage.now()));
+            RC_FAIL("goods do not balance at tick " + std::to_string(sim.now()));
 }
 
-void claimsBelongToRunningStates(const Stage& stage) {
-    for (std::size_t i = 0; i < stage.world().objects.size(); ++i) {
-        const CompactVector<Claim>& claims = stage.object(ObjectId(i)).claims;
+void claimsBelongToRunningStates(const SimView& sim) {
+    for (std::size_t i = 0; i < sim.world().objects.size(); ++i) {
+        const CompactVector<Claim>& claims = sim.object(ObjectId(i)).claims;
         for (const Claim& claim : claims) {
-            const Mind& mind = stage.mind(claim.agent);
+            const Mind& mind = sim.mind(claim.agent);
             if (!mind.isRunning() || claim.variable >= mind.variables.size() ||
                 mind.variables[claim.variable].ref != ObjectId(i))
-                RC_FAIL("a claim outlives its state at tick " + std::to_string(stage.now()));
+                RC_FAIL("a claim outlives its state at tick " + std::to_string(sim.now()));
             const auto isOther = [&](const Claim& other) { return other.seat && other.agent != claim.agent; };
             if (claim.seat && std::ranges::any_of(claims, isOther))
                 RC_FAIL("two agents hold one seat");
@@ -88,10 +88,10 @@ private slots:
 
     void nobodyStandsInAWall() {
         QVERIFY(holdsForColonies([](std::uint64_t seed) {
-            forEveryTick(seed, [](const Stage& stage) {
-                for (const Body& body : stage.world().bodies)
-                    if (body.alive() && stage.world()[body.at].blocked)
-                        RC_FAIL("an agent is on a blocked tile at tick " + std::to_string(stage.now()));
+            forEveryTick(seed, [](const SimView& sim) {
+                for (const Body& body : sim.world().bodies)
+                    if (body.alive() && sim.world()[body.at].blocked)
+                        RC_FAIL("an agent is on a blocked tile at tick " + std::to_string(sim.now()));
             });
         }));
     }
@@ -144,8 +144,8 @@ private slots:
             Simulation plain(loaded(colony));
             plain.runTo(length);
             Run watched(colony);
-            for (std::mt19937_64 random(seed); watched.stage().now() < length;) {
-                watched.to(std::min<Tick>(length, watched.stage().now() + static_cast<Tick>(random() % 90)));
+            for (std::mt19937_64 random(seed); watched.sim().now() < length;) {
+                watched.to(std::min<Tick>(length, watched.sim().now() + static_cast<Tick>(random() % 90)));
                 watched.simulation().dropCaches();
             }
             RC_ASSERT(watched.simulation().hash() == plain.hash());

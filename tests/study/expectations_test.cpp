@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/explain/check.h"
 #include "core/explain/report.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "core/source/live_source.h"
 #include "core/source/stepper.h"
 #include "core/study/expectation_makers.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/json.h"
-#include "core/io/files.h"
+#include "core/files/files.h"
 #include "core/study/suggestions.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"

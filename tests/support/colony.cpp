@@ -53,45 +53,45 @@ Run& Run::to(Tick tick) {
     return *this;
 }
 
-void Run::on(const Event& event, const Stage& /*stage*/) {
+void Run::on(const Event& event, const SimView& /*sim*/) {
     events_.push_back(event);
     if (event.kind == EventKind::Rejected)
         rejections.emplace_back(event.text);
 }
 
 int Run::has(const std::string& id, const std::string& good) const {
-    const Ref ref = stage().find(id);
-    const GoodId wanted = stage().rules.goods.find(good);
+    const Ref ref = sim().find(id);
+    const GoodId wanted = sim().rules.goods.find(good);
     if (!ref || !wanted)
         throw std::runtime_error("there is no " + (ref ? good : id));
     if (ref.object())
-        return stage().object(ref.object()).stock.count(wanted);
-    const GoodCount load = stage().body(ref.agent()).load;
+        return sim().object(ref.object()).stock.count(wanted);
+    const GoodCount load = sim().body(ref.agent()).load;
     return load.good == wanted ? load.count : 0;
 }
 
 double Run::level(const std::string& id, const std::string& need) const {
-    const NeedId gauge = need == "health" ? healthGauge : stage().rules.needs.find(need);
-    return pointsOf(stage().world().levelOf(agent(id), gauge, stage().rules).value());
+    const NeedId gauge = need == "health" ? healthGauge : sim().rules.needs.find(need);
+    return pointsOf(sim().world().levelOf(agent(id), gauge, sim().rules).value());
 }
 
 std::string Run::status(const std::string& id) const {
-    const Mind& mind = stage().mind(agent(id));
-    return std::string(nameOf(mind.status)) + (mind.reason ? " " + stage().rules.reasons[mind.reason].name : "");
+    const Mind& mind = sim().mind(agent(id));
+    return std::string(nameOf(mind.status)) + (mind.reason ? " " + sim().rules.reasons[mind.reason].name : "");
 }
 
 std::string Run::verdicts(const std::string& id) const {
     std::vector<std::string> words;
-    for (const Entry& entry : stage().mind(agent(id)).queue)
-        words.push_back(stage().rules.states[entry.state].name + ':' +
-                        nameOf(verdictOf(stage(), agent(id), entry), stage().rules));
+    for (const Entry& entry : sim().mind(agent(id)).queue)
+        words.push_back(sim().rules.states[entry.state].name + ':' +
+                        nameOf(verdictOf(sim(), agent(id), entry), sim().rules));
     return fmt::to_string(fmt::join(words, " "));
 }
 
 std::vector<Event> Run::eventsOf(EventKind kind, const std::string& id) const {
     std::vector<Event> found;
     std::ranges::copy_if(events_, std::back_inserter(found), [&](const Event& event) {
-        return event.kind == kind && (id.empty() || stage().nameOf(event.agent) == id);
+        return event.kind == kind && (id.empty() || sim().nameOf(event.agent) == id);
     });
     return found;
 }
@@ -99,7 +99,7 @@ std::vector<Event> Run::eventsOf(EventKind kind, const std::string& id) const {
 std::string Run::statesStarted(const std::string& id) const {
     std::vector<std::string> words;
     for (const Event& event : eventsOf(EventKind::Start, id))
-        words.push_back(stage().rules.states[event.state].name);
+        words.push_back(sim().rules.states[event.state].name);
     return fmt::to_string(fmt::join(words, " "));
 }
 
@@ -107,7 +107,7 @@ std::string Run::nodesEntered(const std::string& id, std::size_t count) const {
     std::vector<std::string> words;
     for (const Event& event : eventsOf(EventKind::Enter, id))
         if (event.amount == 1 && words.size() < count)
-            words.push_back(stage().rules[event.node].name);
+            words.push_back(sim().rules[event.node].name);
     return fmt::to_string(fmt::join(words, " "));
 }
 
@@ -115,7 +115,7 @@ std::string Run::endings(const std::string& id) const {
     std::vector<std::string> words;
     for (const Event& event : eventsOf(EventKind::End, id))
         words.push_back(
-            fmt::format("{}:{}@{}", stage().rules.states[event.state].name, nameOf(event.ending), event.tick));
+            fmt::format("{}:{}@{}", sim().rules.states[event.state].name, nameOf(event.ending), event.tick));
     return fmt::to_string(fmt::join(words, " "));
 }
 

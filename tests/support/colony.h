@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/load.h"
+#include "core/load/load.h"
 #include "core/sim/simulation.h"
 
 namespace reeve::test {
@@ -23,9 +23,9 @@ public:
     explicit Run(const Value& scenario, Tick ticks = 0);
 
     Run& to(Tick tick);
-    const Stage& stage() const { return simulation_->stage(); }
+    const SimView& sim() const { return simulation_->sim(); }
     Simulation& simulation() { return *simulation_; }
-    AgentId agent(const std::string& id) const { return stage().find(id).agent(); }
+    AgentId agent(const std::string& id) const { return sim().find(id).agent(); }
 
     /// What an object holds or an agent carries.
     int has(const std::string& id, const std::string& good) const;
@@ -46,7 +46,7 @@ public:
     std::vector<std::string> rejections;
 
     EventKinds wanted() const override { return allEvents; }
-    void on(const Event& event, const Stage& stage) override;
+    void on(const Event& event, const SimView& sim) override;
 
 private:
     std::vector<Event> eventsOf(EventKind kind, const std::string& id) const;

@@ -11,8 +11,8 @@ public:
     using Detector::Detector;
 
     EventKinds wanted() const override { return eventKinds(EventKind::Start); }
-    void on(const Event& event, const Stage& stage) override {
-        if (concerns(event.state) && concerns(event.agent, stage))
+    void on(const Event& event, const SimView& sim) override {
+        if (concerns(event.state) && concerns(event.agent, sim))
             hits.push_back({event.agent, event.state, {}});
     }
 };
@@ -22,8 +22,8 @@ public:
     using Detector::Detector;
 
     EventKinds wanted() const override { return eventKinds(EventKind::Enter); }
-    void on(const Event& event, const Stage& stage) override {
-        if ((node ? event.node == node : concerns(stage.rules[event.node].owner)) && concerns(event.agent, stage))
+    void on(const Event& event, const SimView& sim) override {
+        if ((node ? event.node == node : concerns(sim.rules[event.node].owner)) && concerns(event.agent, sim))
             hits.push_back({event.agent, {}, {}});
     }
 };
@@ -40,15 +40,15 @@ public:
     }
 
     EventKinds wanted() const override { return eventKinds(yields_ ? EventKind::Enter : EventKind::Leave); }
-    void on(const Event& event, const Stage& stage) override {
-        if (node && isTaken(event, stage) && concerns(event.agent, stage))
+    void on(const Event& event, const SimView& sim) override {
+        if (node && isTaken(event, sim) && concerns(event.agent, sim))
             hits.push_back({event.agent, {}, {}});
     }
 
 private:
-    bool isTaken(const Event& event, const Stage& stage) const {
+    bool isTaken(const Event& event, const SimView& sim) const {
         if (yields_)
-            return event.node == stage.rules[node].onYield && stage.mind(event.agent).stack.back().yielding;
+            return event.node == sim.rules[node].onYield && sim.mind(event.agent).stack.back().yielding;
         return event.node == node && event.ending == ending_ && event.amount == edge_;
     }
 
@@ -62,12 +62,12 @@ public:
     using Detector::Detector;
 
     EventKinds wanted() const override { return eventKinds(EventKind::Failed); }
-    void on(const Event& event, const Stage& stage) override {
-        if (!concerns(event.reason) || !concerns(event.agent, stage))
+    void on(const Event& event, const SimView& sim) override {
+        if (!concerns(event.reason) || !concerns(event.agent, sim))
             return;
         // A walk that fails inside gathering is a failure in gathering too.
-        for (const StackFrame& frame : stage.mind(event.agent).stack)
-            if (const StateId owner = stage.rules[frame.node].owner; node ? frame.node == node : concerns(owner))
+        for (const StackFrame& frame : sim.mind(event.agent).stack)
+            if (const StateId owner = sim.rules[frame.node].owner; node ? frame.node == node : concerns(owner))
                 return hits.push_back({event.agent, owner, event.reason});
     }
 };

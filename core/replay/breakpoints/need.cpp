@@ -1,3 +1,4 @@
+#include "core/behavior/alarms.h"
 #include "core/replay/detector.h"
 
 #include <cmath>
@@ -18,20 +19,20 @@ public:
 
     EventKinds wanted() const override { return eventKinds(EventKind::Gauge, EventKind::Change); }
 
-    void begin(const Stage& stage) override {
-        for (std::size_t agent = 0; agent < stage.agentCount(); ++agent)
-            look(stage, AgentId(agent));
+    void begin(const SimView& sim) override {
+        for (std::size_t agent = 0; agent < sim.agentCount(); ++agent)
+            look(sim, AgentId(agent));
     }
 
-    void on(const Event& event, const Stage& stage) override {
+    void on(const Event& event, const SimView& sim) override {
         if (event.kind == EventKind::Gauge && event.need == need_)
-            look(stage, event.agent);
+            look(sim, event.agent);
         else if (event.kind == EventKind::Change && event.subject.agent())
-            look(stage, event.subject.agent());
+            look(sim, event.subject.agent());
     }
 
-    void afterTick(const Stage& stage) override {
-        alarms_.ring(stage.now(), [&](AgentId agent, std::span<const AgentId> /*next*/) { return look(stage, agent); });
+    void afterTick(const SimView& sim) override {
+        alarms_.ring(sim.now(), [&](AgentId agent, std::span<const AgentId> /*next*/) { return look(sim, agent); });
     }
 
 private:
@@ -41,15 +42,15 @@ private:
     };
 
     /// Returns when to look again.
-    Tick look(const Stage& stage, AgentId agent) {
-        const Gauge* gauge = stage.world().gaugeOf(agent, need_, stage.rules);
-        if (!gauge || !concerns(agent, stage))
+    Tick look(const SimView& sim, AgentId agent) {
+        const Gauge* gauge = sim.world().gaugeOf(agent, need_, sim.rules);
+        if (!gauge || !concerns(agent, sim))
             return never;
-        watched_.resize(std::max(watched_.size(), stage.agentCount()));
+        watched_.resize(std::max(watched_.size(), sim.agentCount()));
         Watched& watched = watched_[agent.index];
-        const Level most = need_ == healthGauge ? stage.typeOf(agent).health : fullNeed;
+        const Level most = need_ == healthGauge ? sim.typeOf(agent).health : fullNeed;
         const auto pass = [&](const Gauge& by) {
-            const Level level = by.at(stage.now(), most);
+            const Level level = by.at(sim.now(), most);
             if (watched.crossing.moveTo(breakpoint.rising ? level >= level_ : level <= level_))
                 hits.push_back({agent, {}, {}});
         };
@@ -57,10 +58,10 @@ private:
         if (watched.gauge)
             pass(*watched.gauge);
         watched.gauge.reset();
-        if (stage.body(agent).removed)
+        if (sim.body(agent).removed)
             return never;
         pass(*gauge);
-        if (stage.body(agent).dead)
+        if (sim.body(agent).dead)
             return never;
         watched.gauge = *gauge;
 

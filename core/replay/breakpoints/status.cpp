@@ -10,8 +10,8 @@ public:
     using Detector::Detector;
 
     EventKinds wanted() const override { return eventKinds(Kind); }
-    void on(const Event& event, const Stage& stage) override {
-        if (concerns(event.reason) && concerns(event.agent, stage))
+    void on(const Event& event, const SimView& sim) override {
+        if (concerns(event.reason) && concerns(event.agent, sim))
             hits.push_back({event.agent, {}, event.reason});
     }
 };

@@ -12,40 +12,40 @@ public:
 
     EventKinds wanted() const override { return eventKinds(EventKind::Stock, EventKind::Change); }
 
-    void begin(const Stage& stage) override {
+    void begin(const SimView& sim) override {
         if (breakpoint.object.empty()) {
-            for (std::size_t object = 0; object < stage.world().objects.size(); ++object)
-                count(stage, ObjectId(object));
+            for (std::size_t object = 0; object < sim.world().objects.size(); ++object)
+                count(sim, ObjectId(object));
         } else {
-            object_ = stage.find(breakpoint.object).object();
+            object_ = sim.find(breakpoint.object).object();
             if (object_)
-                count(stage, object_);
+                count(sim, object_);
         }
-        afterTick(stage);
+        afterTick(sim);
     }
 
-    void on(const Event& event, const Stage& stage) override {
+    void on(const Event& event, const SimView& sim) override {
         const ObjectId id = event.subject.object();
         if (!id)
             return;
         if (!breakpoint.object.empty() && event.kind == EventKind::Change && id != object_ &&
-            stage.nameOf(id) == breakpoint.object)
+            sim.nameOf(id) == breakpoint.object)
             object_ = id;
         if (breakpoint.object.empty() || id == object_)
-            count(stage, id);
+            count(sim, id);
     }
 
     // Only whole ticks count, since those are all that the window can show.
-    void afterTick(const Stage&) override {
+    void afterTick(const SimView&) override {
         const auto total = static_cast<double>(total_);
         if (crossing_.moveTo(breakpoint.rising ? total >= breakpoint.level : total <= breakpoint.level))
             hits.push_back({object_, {}, {}});
     }
 
 private:
-    void count(const Stage& stage, ObjectId id) {
-        const Object& object = stage.object(id);
-        const bool counts = !object.removed && (id == object_ || !isResource(stage.typeOf(id)));
+    void count(const SimView& sim, ObjectId id) {
+        const Object& object = sim.object(id);
+        const bool counts = !object.removed && (id == object_ || !sim.typeOf(id).isResource());
         if (!counts && !held_.contains(id.index))
             return;
         std::int64_t held = 0;

@@ -1,3 +1,4 @@
+#include "core/behavior/alarms.h"
 #include "core/replay/detector.h"
 
 namespace reeve {
@@ -14,16 +15,16 @@ public:
     }
     Tick warmUp() const override { return breakpoint.ticks; }
 
-    void begin(const Stage& stage) override {
-        for (std::size_t agent = 0; agent < stage.agentCount(); ++agent)
-            wake(stage, AgentId(agent));
-        afterTick(stage);
+    void begin(const SimView& sim) override {
+        for (std::size_t agent = 0; agent < sim.agentCount(); ++agent)
+            wake(sim, AgentId(agent));
+        afterTick(sim);
     }
 
-    void on(const Event& event, const Stage& stage) override { wake(stage, event.agent); }
+    void on(const Event& event, const SimView& sim) override { wake(sim, event.agent); }
 
-    void afterTick(const Stage& stage) override {
-        alarms_.ring(stage.now(), [&](AgentId agent, std::span<const AgentId> /*next*/) { return look(stage, agent); });
+    void afterTick(const SimView& sim) override {
+        alarms_.ring(sim.now(), [&](AgentId agent, std::span<const AgentId> /*next*/) { return look(sim, agent); });
     }
 
 private:
@@ -32,22 +33,22 @@ private:
         Tick since = 0;
     };
 
-    void wake(const Stage& stage, AgentId agent) {
-        if (!concerns(agent, stage))
+    void wake(const SimView& sim, AgentId agent) {
+        if (!concerns(agent, sim))
             return;
-        waits_.resize(std::max(waits_.size(), stage.agentCount()));
-        alarms_.set(agent, stage.now());
+        waits_.resize(std::max(waits_.size(), sim.agentCount()));
+        alarms_.set(agent, sim.now());
     }
 
     /// Returns when to look again.
-    Tick look(const Stage& stage, AgentId agent) {
-        const Mind& mind = stage.mind(agent);
-        const Tick now = stage.now();
+    Tick look(const SimView& sim, AgentId agent) {
+        const Mind& mind = sim.mind(agent);
+        const Tick now = sim.now();
         const std::vector<Wait> before = std::exchange(waits_[agent.index], {});
         Tick next = never;
         for (const Entry& entry : mind.queue) {
             const bool runs = mind.isRunning() && mind.running == entry.serial;
-            if (!stage.body(agent).alive() || !concerns(entry.state) || !mind.allows(entry.rank.category) ||
+            if (!sim.body(agent).alive() || !concerns(entry.state) || !mind.allows(entry.rank.category) ||
                 (runs && mind.acted))
                 continue;
             const auto known = std::ranges::find(before, entry.serial, &Wait::serial);

@@ -8,25 +8,25 @@ namespace {
 
 using K = ParamKind;
 
-Applied assign(Stage& stage, const Fields& order) {
-    const Found<AgentId> agent = livingAgentOf(stage, order, "agent");
-    const Found<ObjectId> building = objectOf(stage, order, "to");
+Applied assign(SimEditor& sim, const Fields& order) {
+    const Found<AgentId> agent = livingAgentOf(sim, order, "agent");
+    const Found<ObjectId> building = objectOf(sim, order, "to");
     if (!agent || !building)
         return tl::unexpected(agent ? building.error() : agent.error());
-    if (!stage.typeOf(*building).job)
+    if (!sim.typeOf(*building).job)
         return tl::unexpected(
-            fmt::format("{} is a {}, which has no job", stage.nameOf(*building), spoken(stage.typeOf(*building).name)));
-    assignJob(stage, *agent, *building, order.rank().priority, order["add"].flag());
+            fmt::format("{} is a {}, which has no job", sim.nameOf(*building), spoken(sim.typeOf(*building).name)));
+    assignJob(sim, *agent, *building, order.rank().priority, order["add"].flag());
     return {};
 }
 
-Applied stop(Stage& stage, const Fields& order) {
-    const Found<AgentId> agent = livingAgentOf(stage, order, "agent");
-    const Found<ObjectId> building = order.has("to") ? objectOf(stage, order, "to") : ObjectId();
+Applied stop(SimEditor& sim, const Fields& order) {
+    const Found<AgentId> agent = livingAgentOf(sim, order, "agent");
+    const Found<ObjectId> building = order.has("to") ? objectOf(sim, order, "to") : ObjectId();
     if (!agent || !building)
         return tl::unexpected(agent ? building.error() : agent.error());
-    if (endJobs(stage, *agent, *building, reason::stopped) == 0 && *building)
-        return tl::unexpected(fmt::format("{} has no job at {}", stage.nameOf(*agent), stage.nameOf(*building)));
+    if (endJobs(sim, *agent, *building, reason::stopped) == 0 && *building)
+        return tl::unexpected(fmt::format("{} has no job at {}", sim.nameOf(*agent), sim.nameOf(*building)));
     return {};
 }
 

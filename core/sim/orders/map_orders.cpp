@@ -11,49 +11,49 @@ namespace {
 using K = ParamKind;
 
 /// The first object in the area that no glyph made, crates too.
-ObjectId listedObjectIn(const Stage& stage, Rect area) {
+ObjectId listedObjectIn(const SimView& sim, Rect area) {
     ObjectId first;
-    for (const TypeDef& type : stage.rules.types)
-        stage.index().forEachNear(stage.rules.types.idOf(type), area, [&](ObjectId id) {
-            if (!stage.object(id).fromGlyph && gap(stage.object(id).area, area) == Pos())
+    for (const TypeDef& type : sim.rules.types)
+        sim.index().forEachNear(sim.rules.types.idOf(type), area, [&](ObjectId id) {
+            if (!sim.object(id).fromGlyph && gap(sim.object(id).area, area) == Pos())
                 first = std::min(first, id);
         });
     return first;
 }
 
-Applied paint(Stage& stage, const Fields& order) {
-    const Found<Pos> from = tileOf(stage, order, "at");
-    const Found<Pos> to = tileOf(stage, order, order.has("to") ? "to" : "at");
+Applied paint(SimEditor& sim, const Fields& order) {
+    const Found<Pos> from = tileOf(sim, order, "at");
+    const Found<Pos> to = tileOf(sim, order, order.has("to") ? "to" : "at");
     if (!from || !to)
         return tl::unexpected(from ? to.error() : from.error());
     const Rect area = Rect::spanning(*from, *to);
     const char glyph = order["tile"].text()[0];
-    const TypeId resource = stage.rules.typeOfGlyph(glyph);
+    const TypeId resource = sim.rules.typeOfGlyph(glyph);
     const Terrain terrain = terrainOfGlyph(glyph).value_or(Terrain::Floor);
     if (resource || blocksWalking(terrain))
-        if (const ObjectId inTheWay = listedObjectIn(stage, area))
-            return tl::unexpected(fmt::format("{} is in the way", stage.nameOf(inTheWay)));
+        if (const ObjectId inTheWay = listedObjectIn(sim, area))
+            return tl::unexpected(fmt::format("{} is in the way", sim.nameOf(inTheWay)));
 
     area.forEach([&](Pos at) {
-        if (const ObjectId there = stage.world()[at].object; there && stage.object(there).fromGlyph)
-            removeObject(stage, there);
-        setTerrain(stage, at, terrain);
+        if (const ObjectId there = sim.world()[at].object; there && sim.object(there).fromGlyph)
+            removeObject(sim, there);
+        setTerrain(sim, at, terrain);
         if (resource)
-            addGlyphObject(stage, resource, at);
+            addGlyphObject(sim, resource, at);
     });
     // A new wall unblocks nobody, so it need not wake anybody.
     if (!blocksWalking(terrain))
-        stage.editWorld().news |= news::rearranged;
+        sim.editWorld().news |= news::rearranged;
     return {};
 }
 
-Applied air(Stage& stage, const Fields& order) {
-    return tileOf(stage, order, "at").and_then([&](Pos at) -> Applied {
-        const std::vector<Pos> room = stage.world().roomAround(at);
+Applied air(SimEditor& sim, const Fields& order) {
+    return tileOf(sim, order, "at").and_then([&](Pos at) -> Applied {
+        const std::vector<Pos> room = sim.world().roomAround(at);
         if (room.empty())
-            return tl::unexpected(fmt::format("{} is a wall or a door, and in no room", stage.nameOf(Ref(at))));
-        setAir(stage, room, order["on"].flag());
-        stage.editWorld().news |= news::rearranged;
+            return tl::unexpected(fmt::format("{} is a wall or a door, and in no room", sim.nameOf(Ref(at))));
+        setAir(sim, room, order["on"].flag());
+        sim.editWorld().news |= news::rearranged;
         return {};
     });
 }

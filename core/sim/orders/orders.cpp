@@ -23,32 +23,32 @@ std::vector<OrderKind> builtinOrders() {
     return all;
 }
 
-Found<Ref> thingOf(const Stage& stage, const Fields& order, std::string_view key) {
+Found<Ref> thingOf(const SimView& sim, const Fields& order, std::string_view key) {
     const std::string& id = order[key].text();
-    if (const Ref ref = stage.find(id))
+    if (const Ref ref = sim.find(id))
         return ref;
     return tl::unexpected(fmt::format("there is no {} now", id));
 }
 
-Found<AgentId> livingAgentOf(const Stage& stage, const Fields& order, std::string_view key) {
-    return thingOf(stage, order, key).and_then([&](Ref ref) -> Found<AgentId> {
-        if (ref.agent() && stage.body(ref.agent()).alive())
+Found<AgentId> livingAgentOf(const SimView& sim, const Fields& order, std::string_view key) {
+    return thingOf(sim, order, key).and_then([&](Ref ref) -> Found<AgentId> {
+        if (ref.agent() && sim.body(ref.agent()).alive())
             return ref.agent();
-        return tl::unexpected(stage.nameOf(ref) + (ref.agent() ? " is dead" : " is not an agent"));
+        return tl::unexpected(sim.nameOf(ref) + (ref.agent() ? " is dead" : " is not an agent"));
     });
 }
 
-Found<ObjectId> objectOf(const Stage& stage, const Fields& order, std::string_view key) {
-    return thingOf(stage, order, key).and_then([&](Ref ref) -> Found<ObjectId> {
+Found<ObjectId> objectOf(const SimView& sim, const Fields& order, std::string_view key) {
+    return thingOf(sim, order, key).and_then([&](Ref ref) -> Found<ObjectId> {
         if (ref.object())
             return ref.object();
-        return tl::unexpected(stage.nameOf(ref) + " is not an object");
+        return tl::unexpected(sim.nameOf(ref) + " is not an object");
     });
 }
 
-Found<Pos> tileOf(const Stage& stage, const Fields& order, std::string_view key) {
+Found<Pos> tileOf(const SimView& sim, const Fields& order, std::string_view key) {
     const Pos at = *order[key].pos();
-    if (stage.world().bounds().contains(at))
+    if (sim.world().bounds().contains(at))
         return at;
     return tl::unexpected(fmt::format("({}, {}) is off the map", at.x, at.y));
 }

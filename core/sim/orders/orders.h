@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/stage.h"
+#include "core/behavior/sim_view.h"
 #include "core/scenario/fields.h"
 #include "core/scenario/registry.h"
 
@@ -13,9 +13,9 @@ using Found = tl::expected<T, std::string>;
 
 // What an order's key names, or why the order cannot apply.
 
-Found<Ref> thingOf(const Stage& stage, const Fields& order, std::string_view key);
-Found<AgentId> livingAgentOf(const Stage& stage, const Fields& order, std::string_view key);
-Found<ObjectId> objectOf(const Stage& stage, const Fields& order, std::string_view key);
-Found<Pos> tileOf(const Stage& stage, const Fields& order, std::string_view key);
+Found<Ref> thingOf(const SimView& sim, const Fields& order, std::string_view key);
+Found<AgentId> livingAgentOf(const SimView& sim, const Fields& order, std::string_view key);
+Found<ObjectId> objectOf(const SimView& sim, const Fields& order, std::string_view key);
+Found<Pos> tileOf(const SimView& sim, const Fields& order, std::string_view key);
 
 } // namespace reeve

@@ -12,28 +12,28 @@ namespace {
 
 using K = ParamKind;
 
-Applied requireRoom(const Stage& stage, TypeId type, Pos at, ObjectId itself = {}) {
-    if (const std::string obstacle = placingObstacle(stage, type, at, itself); !obstacle.empty())
+Applied requireRoom(const SimView& sim, TypeId type, Pos at, ObjectId itself = {}) {
+    if (const std::string obstacle = placingObstacle(sim, type, at, itself); !obstacle.empty())
         return tl::unexpected(obstacle);
     return {};
 }
 
-Applied place(Stage& stage, const Fields& order) {
+Applied place(SimEditor& sim, const Fields& order) {
     const bool isAgent = order.has("agent");
     const Fields fields = order.nested(isAgent ? "agent" : "object");
-    if (stage.find(fields["id"].text()))
+    if (sim.find(fields["id"].text()))
         return tl::unexpected(fmt::format("there is already a {}", fields["id"].text()));
-    if (isAgent && stage.agentCount() >= limits::agents)
+    if (isAgent && sim.agentCount() >= limits::agents)
         return tl::unexpected(fmt::format("there have been {} agents, which is the limit", limits::agents));
     for (const Value& waypoint : itemsOf(fields["route"], K::Position))
-        if (!stage.world().bounds().contains(*waypoint.pos()))
+        if (!sim.world().bounds().contains(*waypoint.pos()))
             return tl::unexpected<std::string>("a waypoint is off the map");
-    return requireRoom(stage, fields.type("type"), *fields["at"].pos()).map([&] {
+    return requireRoom(sim, fields.type("type"), *fields["at"].pos()).map([&] {
         if (isAgent)
-            addAgent(stage, readAgent(fields));
+            addAgent(sim, readAgent(fields));
         else
-            addObject(stage, readObject(fields));
-        stage.editWorld().news |= news::rearranged;
+            addObject(sim, readObject(fields));
+        sim.editWorld().news |= news::rearranged;
     });
 }
 
@@ -45,29 +45,29 @@ Applied checkPlace(const Fields& order) {
     return mistakes.empty() ? Applied() : tl::unexpected(mistakes.front().second);
 }
 
-Applied remove(Stage& stage, const Fields& order) {
-    return thingOf(stage, order, "id").map([&](Ref thing) {
+Applied remove(SimEditor& sim, const Fields& order) {
+    return thingOf(sim, order, "id").map([&](Ref thing) {
         if (thing.agent())
-            removeAgent(stage, thing.agent());
+            removeAgent(sim, thing.agent());
         else
-            removeObject(stage, thing.object());
-        stage.editWorld().news |= news::rearranged;
+            removeObject(sim, thing.object());
+        sim.editWorld().news |= news::rearranged;
     });
 }
 
-Applied move(Stage& stage, const Fields& order) {
-    const Found<Ref> thing = thingOf(stage, order, "id");
+Applied move(SimEditor& sim, const Fields& order) {
+    const Found<Ref> thing = thingOf(sim, order, "id");
     if (!thing)
         return tl::unexpected(thing.error());
-    if (!stage.world().exists(*thing))
-        return tl::unexpected(stage.nameOf(*thing) + " is dead");
+    if (!sim.world().exists(*thing))
+        return tl::unexpected(sim.nameOf(*thing) + " is dead");
     const Pos to = *order["to"].pos();
-    return requireRoom(stage, stage.world().typeOf(*thing), to, thing->object()).map([&] {
+    return requireRoom(sim, sim.world().typeOf(*thing), to, thing->object()).map([&] {
         if (thing->agent())
-            putAgent(stage, thing->agent(), to);
+            putAgent(sim, thing->agent(), to);
         else
-            moveObject(stage, thing->object(), to);
-        stage.editWorld().news |= news::rearranged;
+            moveObject(sim, thing->object(), to);
+        sim.editWorld().news |= news::rearranged;
     });
 }
 

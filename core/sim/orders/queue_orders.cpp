@@ -10,23 +10,23 @@ namespace {
 
 using K = ParamKind;
 
-Applied queueOrStart(Stage& stage, const Fields& order, bool starts) {
-    const Found<AgentId> agent = livingAgentOf(stage, order, "agent");
-    const Found<Ref> target = order.has("target") ? thingOf(stage, order, "target") : Ref();
+Applied queueOrStart(SimEditor& sim, const Fields& order, bool starts) {
+    const Found<AgentId> agent = livingAgentOf(sim, order, "agent");
+    const Found<Ref> target = order.has("target") ? thingOf(sim, order, "target") : Ref();
     if (!agent || !target)
         return tl::unexpected(agent ? target.error() : agent.error());
-    if (*target && !stage.world().exists(*target))
-        return tl::unexpected(stage.nameOf(*target) + " is dead");
+    if (*target && !sim.world().exists(*target))
+        return tl::unexpected(sim.nameOf(*target) + " is dead");
     if (starts)
-        endState(stage, *agent, Ending::Interrupt);
+        endState(sim, *agent, Ending::Interrupt);
     const Rank rank = starts ? Rank{Priority::Highest, category::any} : order.rank();
-    Entry& entry = enqueue(stage, *agent, order.state("state"), *target, rank);
+    Entry& entry = enqueue(sim, *agent, order.state("state"), *target, rank);
     if (starts) {
         // An entry that was already the highest may be of a category that is not allowed.
         entry.asked = entry.rank = rank;
-        promote(stage, *agent, entry.serial);
+        promote(sim, *agent, entry.serial);
     }
-    touch(stage, *agent);
+    touch(sim, *agent);
     return {};
 }
 
@@ -46,7 +46,7 @@ OrderKind queueOrder() {
              Param("priority", K::Priority, "The entry's priority.").required(),
              Param("category", K::Category, "The entry's category.").required(),
              Param("target", K::Entity, "What the state acts on, if it needs something.")},
-            [](Stage& stage, const Fields& order) { return queueOrStart(stage, order, false); },
+            [](SimEditor& sim, const Fields& order) { return queueOrStart(sim, order, false); },
             checkTarget};
 }
 
@@ -55,7 +55,7 @@ OrderKind startOrder() {
             "Interrupts an agent, and runs a state with the highest priority.",
             {Param("agent", K::Agent, "Who.").required(), Param("state", K::State, "The state.").required(),
              Param("target", K::Entity, "What the state acts on, if it needs something.")},
-            [](Stage& stage, const Fields& order) { return queueOrStart(stage, order, true); },
+            [](SimEditor& sim, const Fields& order) { return queueOrStart(sim, order, true); },
             checkTarget};
 }
 

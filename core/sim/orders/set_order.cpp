@@ -12,32 +12,32 @@ namespace {
 
 using What = Change::What;
 
-Applied setAgent(Stage& stage, const Fields& order, AgentId agent) {
+Applied setAgent(SimEditor& sim, const Fields& order, AgentId agent) {
     auto levels = order.needLevels("needs");
     if (order.has("health"))
         levels.emplace_back(healthGauge, order.level("health"));
     for (const auto& [need, level] : levels)
-        if (!stage.world().gaugeOf(agent, need, stage.rules))
+        if (!sim.world().gaugeOf(agent, need, sim.rules))
             return tl::unexpected(
-                fmt::format("{} has no need {}", stage.nameOf(agent), spoken(stage.rules.needs[need].name)));
+                fmt::format("{} has no need {}", sim.nameOf(agent), spoken(sim.rules.needs[need].name)));
 
     for (const auto& [need, level] : levels) {
-        const Level before = *stage.world().levelOf(agent, need, stage.rules);
-        setLevel(stage, agent, need, level);
-        record(stage, {.what = What::Need, .detail = need.index, .subject = agent, .before = before, .after = level});
+        const Level before = *sim.world().levelOf(agent, need, sim.rules);
+        setLevel(sim, agent, need, level);
+        record(sim, {.what = What::Need, .detail = need.index, .subject = agent, .before = before, .after = level});
     }
     if (order.record().has("schedule")) {
         const auto number = [](ScheduleId id) { return id ? static_cast<int>(id.index) : -1; };
         const ScheduleId after = order.schedule("schedule");
-        const ScheduleId before = std::exchange(stage.editMind(agent).schedule, after);
-        record(stage, {.what = What::Schedule, .subject = agent, .before = number(before), .after = number(after)});
+        const ScheduleId before = std::exchange(sim.editMind(agent).schedule, after);
+        record(sim, {.what = What::Schedule, .subject = agent, .before = number(before), .after = number(after)});
     }
-    nudge(stage, agent);
+    nudge(sim, agent);
     return {};
 }
 
-Applied setObject(Stage& stage, const Fields& order, ObjectId id) {
-    const Object before = stage.object(id);
+Applied setObject(SimEditor& sim, const Fields& order, ObjectId id) {
+    const Object before = sim.object(id);
     const int radius = order["radius"].integer(before.radius);
     const int capacity = order.record().has("capacity") ? order["capacity"].integer(-1) : before.capacity;
     const std::vector<GoodCount> counts = order.goodCounts("stock");
@@ -45,41 +45,39 @@ Applied setObject(Stage& stage, const Fields& order, ObjectId id) {
     for (const GoodCount& each : counts)
         growth += each.count - before.stock.count(each.good);
     if (const int most = capacity < 0 ? limits::stock : capacity; growth > 0 && before.stock.total() + growth > most)
-        return tl::unexpected(fmt::format("{} holds at most {}", stage.nameOf(id), most));
-    if (stage.typeOf(id).danger && radius > limits::sight)
+        return tl::unexpected(fmt::format("{} holds at most {}", sim.nameOf(id), most));
+    if (sim.typeOf(id).danger && radius > limits::sight)
         return tl::unexpected(fmt::format("the radius of a danger is at most {}", limits::sight));
 
     if (radius != before.radius) {
-        markDanger(stage, id);
-        stage.editObject(id).radius = radius;
-        markDanger(stage, id);
-        record(stage, {.what = What::Radius, .subject = id, .before = before.radius, .after = radius});
+        markDanger(sim, id);
+        sim.editObject(id).radius = radius;
+        markDanger(sim, id);
+        record(sim, {.what = What::Radius, .subject = id, .before = before.radius, .after = radius});
     }
     if (capacity != before.capacity) {
-        stage.editObject(id).capacity = capacity;
-        record(stage, {.what = What::Capacity, .subject = id, .before = before.capacity, .after = capacity});
+        sim.editObject(id).capacity = capacity;
+        record(sim, {.what = What::Capacity, .subject = id, .before = before.capacity, .after = capacity});
     }
     for (const GoodCount& each : counts) {
         const int had = before.stock.count(each.good);
-        addStock(stage, id, each.good, each.count - had);
-        book(stage, each.good, each.count - had, id);
+        addStock(sim, id, each.good, each.count - had);
+        book(sim, each.good, each.count - had, id);
         if (each.count != had)
-            record(stage,
+            record(sim,
                    {.what = What::Stock, .detail = each.good.index, .subject = id, .before = had, .after = each.count});
     }
-    tendRecipe(stage, id);
+    tendRecipe(sim, id);
     if (!counts.empty())
-        vanishIfEmpty(stage, id);
-    stage.editWorld().news |= news::rearranged;
+        vanishIfEmpty(sim, id);
+    sim.editWorld().news |= news::rearranged;
     return {};
 }
 
-Applied set(Stage& stage, const Fields& order) {
+Applied set(SimEditor& sim, const Fields& order) {
     if (order.has("agent"))
-        return livingAgentOf(stage, order, "agent").and_then([&](AgentId agent) {
-            return setAgent(stage, order, agent);
-        });
-    return objectOf(stage, order, "object").and_then([&](ObjectId id) { return setObject(stage, order, id); });
+        return livingAgentOf(sim, order, "agent").and_then([&](AgentId agent) { return setAgent(sim, order, agent); });
+    return objectOf(sim, order, "object").and_then([&](ObjectId id) { return setObject(sim, order, id); });
 }
 
 Applied check(const Fields& order) {

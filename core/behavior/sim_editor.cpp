@@ -1,0 +1,77 @@
+#include "core/behavior/sim_editor.h"
+
+#include "core/behavior/queue.h"
+
+namespace reeve {
+
+SimEditor::SimEditor(const Scenario& scenario, World& world, std::vector<Mind>& minds)
+    : SimView(scenario, world, minds, Index(world, scenario.rules), Navigator(1, 1)) {
+    dropCaches();
+}
+
+SimEditor::SimEditor(const SimEditor& other, World& world, std::vector<Mind>& minds)
+    : SimView(other.scenario, world, minds, other.index_, other.navigator_), alarms(other.alarms),
+      recipeTimers(other.recipeTimers), awaited(other.awaited) {}
+
+void SimEditor::mapTile(Pos at) {
+    const Tile& tile = world_[at];
+    const Ground ground = tile.blocked                     ? Ground::Blocked
+                          : tile.terrain == Terrain::Rough ? Ground::Rough
+                                                           : Ground::Floor;
+    navigator_.setTile(at, ground, tile.dangerous());
+    memo_.mapChanged();
+}
+
+void SimEditor::resync(const World& old) {
+    world_.tiles.forEachUnshared(old.tiles, [&](std::size_t at) {
+        const Tile& now = world_.tiles[at];
+        const Tile& before = old.tiles[at];
+        if (now.blocked != before.blocked || now.terrain != before.terrain || now.dangerous() != before.dangerous())
+            mapTile({static_cast<int>(at % world_.width), static_cast<int>(at / world_.width)});
+    });
+    index_ = Index(world_, rules);
+    rebuildTimers();
+}
+
+void SimEditor::dropCaches() {
+    navigator_ = Navigator(world_.width, world_.height);
+    world_.bounds().forEach([&](Pos at) {
+        if (const Tile& tile = world_[at]; tile.blocked || tile.terrain == Terrain::Rough || tile.dangerous())
+            mapTile(at);
+    });
+    index_ = Index(world_, rules);
+    rebuildTimers();
+}
+
+void SimEditor::rebuildTimers() {
+    memo_ = {};
+    alarms = {};
+    awaited.resize(minds_.size());
+    for (std::size_t i = 0; i < minds_.size(); ++i) {
+        alarms.set(AgentId(i), now() + 1);
+        awaited[i] = awaitedNews(*this, AgentId(i));
+    }
+    recipeTimers.clear();
+    for (std::size_t i = 0; i < world_.objects.size(); ++i)
+        if (world_.objects[i].readyAt != never)
+            recipeTimers.emplace(world_.objects[i].readyAt, ObjectId(i));
+}
+
+void SimEditor::addListener(Listener& listener) {
+    wanted_ |= listeners_.emplace_back(&listener, listener.wanted()).second;
+}
+
+void SimEditor::removeListener(Listener& listener) {
+    std::erase_if(listeners_, [&](const auto& each) { return each.first == &listener; });
+    wanted_ = 0;
+    for (const auto& each : listeners_)
+        wanted_ |= each.second;
+}
+
+void SimEditor::send(const Event& event) const {
+    for (const auto& [listener, kinds] : listeners_)
+        if ((kinds & eventKinds(event.kind)) != 0)
+            listener->on(event, *this);
+}
+
+} // namespace reeve

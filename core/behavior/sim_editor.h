@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/behavior/alarms.h"
+#include "core/behavior/event.h"
+#include "core/behavior/sim_view.h"
+
+#include <set>
+
+namespace reeve {
+
+/// Write access to a simulation, for the engine, actions and orders. Change things through the functions of edits.h,
+/// queue.h, vitals.h and runner.h, which keep caches and stamps in step.
+class SimEditor final : public SimView {
+public:
+    SimEditor(const Scenario& scenario, World& world, std::vector<Mind>& minds);
+    /// For a copy of `other`'s world and minds. It has no listeners.
+    SimEditor(const SimEditor& other, World& world, std::vector<Mind>& minds);
+
+    World& editWorld() { return world_; }
+    Body& editBody(AgentId id) { return world_.bodies[id.index]; }
+    Mind& editMind(AgentId id) { return minds_[id.index]; }
+    Object& editObject(ObjectId id) {
+        Object& edited = world_.objects.edit(id.index);
+        memo_.objectChanged(edited.type);
+        return edited;
+    }
+    std::vector<Mind>& editMinds() { return minds_; }
+    Index& editIndex() { return index_; }
+    /// Tells the navigator about a tile as it now is.
+    void mapTile(Pos at);
+    /// Brings the caches in line after the world and minds were replaced. `old` is the world that they knew.
+    void resync(const World& old);
+    void dropCaches();
+
+    void addListener(Listener& listener);
+    void removeListener(Listener& listener);
+    bool wants(EventKind kind) const { return (wanted_ & eventKinds(kind)) != 0; }
+    void announce(Event event) const {
+        if (!wants(event.kind))
+            return;
+        event.tick = now();
+        send(event);
+    }
+
+    /// Who is changing the world at this moment. Facts are stamped with it.
+    Stamp actor;
+    AgentId actingAgent() const { return actor.by == Stamp::By::Agent ? AgentId(actor.index) : AgentId(); }
+
+    /// When each agent must next be visited.
+    Alarms alarms;
+    /// Unattended recipes, by the tick at which they finish.
+    std::set<std::pair<Tick, ObjectId>> recipeTimers;
+    /// For each agent, the kinds of change (news.h) that could unblock one of its entries.
+    std::vector<std::uint64_t> awaited;
+
+    /// Work put off until the current order or step ends, when `settle` does it.
+    struct Deferred {
+        /// Areas whose danger may have changed.
+        std::vector<Rect> staleDanger;
+        /// Agents whose status may have changed.
+        std::vector<AgentId> touched;
+        /// Objects that were removed or became something else.
+        std::vector<ObjectId> transformed;
+        /// Agents that died or were removed.
+        std::vector<AgentId> departed;
+        /// Whether a tile became blocked, perhaps under an agent.
+        bool tilesClosed = false;
+    } deferred;
+
+private:
+    void send(const Event& event) const;
+    void rebuildTimers();
+
+    std::vector<std::pair<Listener*, EventKinds>> listeners_;
+    EventKinds wanted_ = 0;
+};
+
+} // namespace reeve

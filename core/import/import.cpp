@@ -1,0 +1,301 @@
+#include "core/import/import.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/edit/json_edit.h"
+#include "core/scenario/format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace reeve {
+namespace fs = std::filesystem;
+namespace {
+
+JsonPath remembered(const char* key) {
+    return {"meta", "import", key};
+}
+
+/// On a thing that an import made: `DrawnThing::origin`.
+JsonPath originKey() {
+    return {"meta", "from_map"};
+}
+
+/// On such an agent: where the map had it, so that it follows the map only when it is moved there.
+JsonPath drawnAtKey() {
+    return {"meta", "drawn_at"};
+}
+
+void setIfDifferent(Value& root, const JsonPath& path, const Value& value) {
+    if (!(valueAt(root, path) == value))
+        setAt(root, path, value);
+}
+
+/// Moves every position in a record, and every id such as `tree@3,4`.
+void shift(Value& value, Pos by) {
+    if (const std::optional<Pos> tile = value.pos()) {
+        setAt(value, {0}, tile->x + by.x);
+        setAt(value, {1}, tile->y + by.y);
+    } else if (const std::size_t at = value.text().rfind('@'); at != std::string::npos) {
+        if (const auto named = parseJson('[' + value.text().substr(at + 1) + ']').value_or(Value()).pos())
+            setAt(value, {}, fmt::format("{}@{},{}", value.text().substr(0, at), named->x + by.x, named->y + by.y));
+    } else if (value.isArray()) {
+        for (Value& item : value.editItems())
+            shift(item, by);
+    } else if (value.isObject()) {
+        for (Member& member : value.editMembers())
+            if (member.key != "note" && member.key != "meta")
+                shift(member.value, by);
+    }
+}
+
+void collectTexts(const Value& value, std::set<std::string>& texts) {
+    if (value.isString())
+        texts.insert(value.text());
+    for (const Value& item : value.items())
+        collectTexts(item, texts);
+    for (const Member& member : value.members())
+        collectTexts(member.value, texts);
+}
+
+/// Which tiles of the new map are blocked, by terrain or by an object that has found its place.
+class GroundLayers {
+public:
+    GroundLayers(const std::vector<std::string>& rows, const Mapping& mapping)
+        : bounds_(Rect::sized({0, 0}, static_cast<int>(rows.front().size()), static_cast<int>(rows.size()))) {
+        std::string blocking;
+        for (const ImportTarget& target : mapping.targets())
+            if (target.glyph != 0 && (target.blocks || target.kind == ImportTarget::Kind::Object))
+                blocking += target.glyph;
+        for (const std::string& row : rows)
+            for (const char glyph : row)
+                blocked_.push_back(blocking.find(glyph) != std::string::npos);
+    }
+
+    void block(Rect area) {
+        area.clipped(bounds_).forEach([&](Pos tile) { blocked_[index(tile)] = true; });
+    }
+
+    std::optional<Pos> nearestRoom(Pos wanted, int width, int height) {
+        const Pos from(std::clamp<int>(wanted.x, 0, bounds_.max.x), std::clamp<int>(wanted.y, 0, bounds_.max.y));
+        std::optional<std::pair<int, Pos>> best;
+        const auto consider = [&](Pos tile) {
+            const std::pair candidate(distanceSquared(Rect::at(from), Rect::at(tile)), tile);
+            if ((!best || candidate.first < best->first || (candidate.first == best->first && tile < best->second)) &&
+                isFree(Rect::sized(tile, width, height)))
+                best = candidate;
+        };
+        const int rings = hopeless_.contains({width, height}) ? 0 : std::max(bounds_.width(), bounds_.height());
+        for (int ring = 0; ring < rings && (!best || ring * ring <= best->first); ++ring)
+            for (int along = -ring; along <= ring; ++along)
+                for (const Pos step : {Pos(along, -ring), Pos(along, ring), Pos(-ring, along), Pos(ring, along)})
+                    consider(from + step);
+        if (best)
+            return best->second;
+        hopeless_.emplace(width, height);
+        return std::nullopt;
+    }
+
+private:
+    std::size_t index(Pos tile) const { return static_cast<std::size_t>(tile.y) * bounds_.width() + tile.x; }
+
+    bool isFree(Rect area) const {
+        bool free = bounds_.contains(area.min) && bounds_.contains(area.max);
+        if (free)
+            area.forEach([&](Pos tile) { free = free && !blocked_[index(tile)]; });
+        return free;
+    }
+
+    Rect bounds_;
+    std::vector<bool> blocked_;
+    /// Sizes for which the whole map was searched in vain.
+    std::set<std::pair<int, int>> hopeless_;
+};
+
+class Importer {
+public:
+    Importer(Value& scenario, const ForeignMap& map, const Mapping& mapping, const Conversion& conversion)
+        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion),
+          ground_(conversion.rows, mapping) {}
+
+    std::vector<std::string> run() {
+        followOrigin();
+        setIfDifferent(scenario_, {"map", "rows"}, Value::Array(conversion_.rows.begin(), conversion_.rows.end()));
+        collectTexts(scenario_["orders"], ordered_);
+        for (const char* list : {"objects", "agents"})
+            for (const Value& thing : scenario_[list].items())
+                ids_.insert(thing["id"].text());
+        for (const Value& order : scenario_["orders"].items())
+            for (const char* placed : {"object", "agent"})
+                ids_.insert(order[placed]["id"].text());
+        for (const DrawnThing& object : conversion_.objects)
+            if (object.type->blocks)
+                ground_.block(object.footprint());
+        merge("objects", conversion_.objects);
+        merge("agents", conversion_.agents);
+        if (mapping_.choices().members().empty())
+            removeAt(scenario_, remembered("mapping"));
+        else
+            setIfDifferent(scenario_, remembered("mapping"), mapping_.choices());
+        return std::move(notes_);
+    }
+
+private:
+    /// An infinite map that grows to the left or up moves everything that was on it.
+    void followOrigin() {
+        const Value old = valueAt(scenario_, remembered("origin"));
+        const auto moved = [&](std::size_t axis, int now) {
+            return (old.items().size() == 2 ? old.items()[axis].number() : 0) - now;
+        };
+        const double x = moved(0, map_.left);
+        const double y = moved(1, map_.top);
+        constexpr int farthest = 8192;
+        if ((x != 0 || y != 0) && std::max(std::abs(x), std::abs(y)) <= farthest &&
+            !valueAt(scenario_, remembered("origin")).isNull()) {
+            const Pos by(static_cast<int>(x), static_cast<int>(y));
+            for (Member& member : scenario_.editMembers())
+                if (member.key == "objects" || member.key == "agents" || member.key == "orders")
+                    shift(member.value, by);
+            notes_.push_back(
+                fmt::format("The map's top left corner has moved, so all positions moved by {}.", toJson(by)));
+        }
+        setIfDifferent(scenario_, remembered("origin"), Value::array({map_.left, map_.top}));
+    }
+
+    std::string freshId(const DrawnThing& thing) {
+        std::string wanted = thing.name.empty() ? thing.type->name + '_' + thing.origin : thing.name;
+        std::ranges::replace_if(
+            wanted, [](char letter) { return letter == ',' || letter == '@' || (letter >= 0 && letter < ' '); }, '_');
+        std::string id = wanted;
+        int& copies = copies_.try_emplace(wanted, 1).first->second;
+        while (!ids_.insert(id).second)
+            id = fmt::format("{}_{}", wanted, ++copies);
+        return id;
+    }
+
+    void follow(Value& record, const DrawnThing& thing) const {
+        const bool isAgent = thing.type->kind == ImportTarget::Kind::Agent;
+        const Value drawnAt = Value::array({thing.at.x + map_.left, thing.at.y + map_.top});
+        if (!isAgent || !record.has("type"))
+            setIfDifferent(record, {"type"}, thing.type->name);
+        if (!isAgent || !(valueAt(record, drawnAtKey()) == drawnAt))
+            setIfDifferent(record, {"at"}, thing.at);
+        if (!isAgent || !record.has("meta"))
+            for (const Member& setting : thing.settings.members())
+                setIfDifferent(record, {setting.key}, setting.value);
+        setIfDifferent(record, originKey(), thing.origin);
+        if (isAgent)
+            setIfDifferent(record, drawnAtKey(), drawnAt);
+    }
+
+    void stepAside(Value& record) {
+        const ImportTarget* type = mapping_.target(record["type"].text());
+        const std::optional<Pos> at = record["at"].pos();
+        if (type == nullptr || !at)
+            return;
+        const std::optional<Pos> room = ground_.nearestRoom(*at, type->width, type->height);
+        if (!room)
+            return;
+        if (*room != *at) {
+            setAt(record, {"at"}, *room);
+            notes_.push_back(fmt::format("{} moved from {} to {}, the nearest free place.", record["id"].text(),
+                                         toJson(*at), toJson(*room)));
+        }
+        if (type->blocks)
+            ground_.block(Rect::sized(*room, type->width, type->height));
+    }
+
+    void merge(const std::string& list, const std::vector<DrawnThing>& drawn) {
+        const bool ofAgents = list == "agents";
+        // Agents drawn as tiles on several layers can share an origin, and are matched in order.
+        std::multimap<std::string, const DrawnThing*> unmatched;
+        std::set<std::string> origins;
+        for (const DrawnThing& thing : drawn) {
+            unmatched.emplace(thing.origin, &thing);
+            origins.insert(thing.origin);
+        }
+        std::set<const DrawnThing*> matched;
+        Value::Array records;
+        for (Value record : scenario_[list].items()) {
+            const std::string origin = valueAt(record, originKey()).text();
+            const auto found = unmatched.lower_bound(origin);
+            const bool onMap = found != unmatched.end() && found->first == origin;
+            if (onMap) {
+                follow(record, *found->second);
+                matched.insert(found->second);
+                unmatched.erase(found);
+            } else if (origins.contains(origin)) {
+                // A copy of an imported thing is the user's own.
+                removeAt(record, originKey());
+            } else if (!origin.empty() && !ofAgents) {
+                const bool needed = ordered_.contains(record["id"].text());
+                notes_.push_back(fmt::format("{} is no longer on the map, {}.", record["id"].text(),
+                                             needed ? "but stays because an order names it" : "and was removed"));
+                if (!needed)
+                    continue;
+            }
+            if (!onMap || ofAgents)
+                stepAside(record);
+            records.push_back(std::move(record));
+        }
+        for (const DrawnThing& thing : drawn) {
+            if (matched.contains(&thing))
+                continue;
+            Value record = Value::object({{"id", freshId(thing)}});
+            follow(record, thing);
+            if (ofAgents)
+                stepAside(record);
+            records.push_back(inFixedOrder(std::move(record), {list, 0}));
+        }
+        if (!records.empty() || scenario_.has(list))
+            setIfDifferent(scenario_, {list}, records);
+    }
+
+    Value& scenario_;
+    const ForeignMap& map_;
+    const Mapping& mapping_;
+    const Conversion& conversion_;
+    GroundLayers ground_;
+    std::set<std::string> ids_;
+    /// The last number that was put after each wanted id.
+    std::map<std::string, int> copies_;
+    /// Every text in the orders, and so every id that they name.
+    std::set<std::string> ordered_;
+    std::vector<std::string> notes_;
+};
+
+} // namespace
+
+Value scenarioForMap(const fs::path& mapFile) {
+    return Value::object({{"reeve", format::version}, {"name", mapFile.stem().string()}});
+}
+
+std::vector<std::string> recallMapping(const Value& scenario, Mapping& mapping) {
+    std::vector<std::string> dropped;
+    for (const Member& choice : valueAt(scenario, remembered("mapping")).members())
+        if (const auto chosen = mapping.choose(choice.key, choice.value.text()); !chosen)
+            dropped.push_back(fmt::format("The earlier choice for {} was dropped: {}", choice.key, chosen.error()));
+    return dropped;
+}
+
+fs::path recalledMapFile(const Value& scenario, const fs::path& scenarioFile) {
+    const std::string& written = valueAt(scenario, remembered("file")).text();
+    return written.empty() ? fs::path() : (scenarioFile.parent_path() / written).lexically_normal();
+}
+
+void rememberMapFile(Value& scenario, const fs::path& mapFile, const fs::path& scenarioFile) {
+    std::error_code unknown;
+    fs::path file = fs::absolute(mapFile, unknown).lexically_normal();
+    if (!scenarioFile.empty())
+        file = file.lexically_proximate(fs::absolute(scenarioFile, unknown).lexically_normal().parent_path());
+    setIfDifferent(scenario, remembered("file"), file.generic_string());
+}
+
+std::vector<std::string> importInto(Value& scenario, const ForeignMap& map, const Mapping& mapping,
+                                    const Conversion& conversion) {
+    return Importer(scenario, map, mapping, conversion).run();
+}
+
+} // namespace reeve

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/import/foreign_map.h"
+
+namespace reeve {
+
+/// An orthogonal Tiled map in XML or JSON, with the tilesets and templates that it refers to.
+[[nodiscard]] Result<ForeignMap> parseTiledMap(std::string text, const std::filesystem::path& path,
+                                               const TextReader& readLinked);
+
+} // namespace reeve

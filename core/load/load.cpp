@@ -1,0 +1,159 @@
+#include "core/load/load.h"
+
+#include "core/base/json.h"
+#include "core/files/embedded.h"
+#include "core/files/files.h"
+#include "core/load/built_in_mistakes.h"
+#include "core/scenario/format.h"
+#include "core/scenario/reader.h"
+#include "core/sim/simulation.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view exampleScheme = "example:";
+constexpr std::string_view exampleFolder = "examples/";
+constexpr std::string_view scenarioSuffix = ".reeve.json";
+
+const EmbeddedFile* findEmbedded(std::string_view name) {
+    const auto found = std::ranges::find(embeddedFiles(), name, &EmbeddedFile::name);
+    return found == embeddedFiles().end() ? nullptr : &*found;
+}
+
+/// A newer version may mean anything, so nothing else is said about such a file.
+bool isReadable(const Value& root, std::string_view what, Sources& sources) {
+    const Value& version = root["reeve"];
+    if (!root.isObject())
+        sources.error(root, fmt::format("{} is a JSON object, in curly brackets", what));
+    else if (version.number() > format::version)
+        sources.error(version, fmt::format("this file has format version {}, but this Reeve reads only up to {}; "
+                                           "it needs a newer Reeve",
+                                           version.number(), format::version));
+    return root.isObject() && version.number() <= format::version;
+}
+
+Result<std::string> readIncluded(const fs::path& scenario, const std::string& name, std::vector<std::string>& files) {
+    if (scenario.string().starts_with(exampleScheme))
+        if (const EmbeddedFile* file = findEmbedded(std::string(exampleFolder) + name))
+            return std::string(file->text);
+    std::string relative = name;
+    std::ranges::replace(relative, '\\', '/');
+    const fs::path path = (scenario.parent_path() / relative).lexically_normal();
+    files.push_back(path.string());
+    std::error_code unknown;
+    if (fs::exists(path, unknown) && !fs::is_regular_file(path, unknown))
+        return errorIn(path.string(), "it is not an ordinary file");
+    return readText(path);
+}
+
+/// What to do instead with a file whose name says that it is no scenario.
+std::string otherKindOfFile(const fs::path& path) {
+    const std::string extension = foldedName(path.extension().string());
+    if (extension == ".jsonl")
+        return "this is a recording, not a scenario; `reeve why`, `reeve report` and the editor read it";
+    if (extension == ".tmx" || extension == ".tmj" || extension == ".map")
+        return "this is a map, not a scenario; `reeve import` makes a scenario of it";
+    return {};
+}
+
+/// A table past its limit is not read, so the names that then seem to be missing from it are no mistakes.
+Diagnostics limitsFirst(Diagnostics mistakes) {
+    const auto isOfLimit = [](const Diagnostic& each) { return each.message.starts_with("there are more "); };
+    if (std::ranges::any_of(mistakes, isOfLimit))
+        std::erase_if(mistakes, std::not_fn(isOfLimit));
+    return mistakes;
+}
+
+Result<ScenarioPtr> finished(Draft draft) {
+    if (!draft.mistakes.empty())
+        return tl::unexpected(std::move(draft.mistakes));
+    return std::move(draft.scenario);
+}
+
+} // namespace
+
+Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const LoadOptions& options) {
+    if (!isReadable(root, "a scenario", sources))
+        return {nullptr, sources.diagnostics()};
+    const std::string builtinText(options.builtinRules.empty() ? builtinRulesText() : options.builtinRules);
+    const Sources::Text& builtinSource = sources.add("built-in rules", builtinText);
+    const Value builtin = parseJson(builtinSource, sources).value_or(Value());
+
+    std::vector<Value> included;
+    std::vector<std::string> files;
+    std::size_t bytes = 0;
+    for (const Value& name : itemsOf(root["include"])) {
+        if (!name.isString() || bytes > limits::fileBytes)
+            continue;
+        const std::size_t known = files.size();
+        Result<std::string> text = readIncluded(path, name.text(), files);
+        bytes += text ? text->size() + 4096 : 0;
+        if (text && bytes > limits::fileBytes)
+            text = errorIn("", fmt::format("together the rule files pass the limit of {} MB", limits::fileBytes >> 20));
+        if (!text) {
+            sources.error(name, fmt::format("cannot include {}: {}", inQuotes(name.text()), text.error()[0].message));
+            continue;
+        }
+        const auto rules =
+            parseJson(sources.add(files.size() > known ? files.back() : name.text(), std::move(*text)), sources);
+        if (rules && isReadable(*rules, "a rule file", sources))
+            included.push_back(*rules);
+    }
+
+    auto scenario = std::make_shared<Scenario>(
+        readScenario(root, builtin, included, options.registry ? options.registry : builtinRegistry(), sources));
+    scenario->includedFiles = std::move(files);
+    included.push_back(root["rules"]);
+    return {std::move(scenario), limitsFirst(blamingTheUsersRules(sources, builtinSource, builtin, included))};
+}
+
+Draft loadDraft(std::string text, const fs::path& path, const LoadOptions& options) {
+    Sources sources;
+    const std::optional<Value> root = parseJson(sources.add(path.string(), decodeText(std::move(text))), sources);
+    return root ? loadDraft(*root, sources, path, options) : Draft{nullptr, sources.diagnostics()};
+}
+
+Result<ScenarioPtr> loadScenarioText(std::string text, const fs::path& path, const LoadOptions& options) {
+    return finished(loadDraft(std::move(text), path, options));
+}
+
+Result<std::string> readScenarioText(const fs::path& path) {
+    const std::string name = path.string();
+    if (!name.starts_with(exampleScheme))
+        return readText(path);
+    const std::string example = name.substr(exampleScheme.size());
+    if (const EmbeddedFile* file = findEmbedded(fmt::format("{}{}{}", exampleFolder, example, scenarioSuffix)))
+        return std::string(file->text);
+    return errorIn(name, unknownName("example", example, exampleNames()));
+}
+
+Result<ScenarioPtr> loadScenarioFile(const fs::path& path, const LoadOptions& options) {
+    return readScenarioText(path).and_then([&](std::string&& text) {
+        Result<ScenarioPtr> scenario = loadScenarioText(std::move(text), path, options);
+        const std::string hint = scenario ? "" : otherKindOfFile(path);
+        return hint.empty() ? scenario : errorIn(path.string(), hint);
+    });
+}
+
+std::vector<std::string> exampleNames() {
+    std::vector<std::string> names;
+    for (const auto& [name, text] : embeddedFiles())
+        if (name.starts_with(exampleFolder) && name.ends_with(scenarioSuffix))
+            names.emplace_back(
+                name.substr(exampleFolder.size(), name.size() - exampleFolder.size() - scenarioSuffix.size()));
+    return names;
+}
+
+std::string_view builtinRulesText() {
+    return findEmbedded("rules/builtin.json")->text;
+}
+
+const Rules& builtinRules() {
+    static const ScenarioPtr empty = loadScenarioText(R"({"reeve": 1, "map": {"rows": ["."]}})").value();
+    return empty->rules;
+}
+
+} // namespace reeve
