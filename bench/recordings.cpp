@@ -1,5 +1,5 @@
 #include "bench/bench.h"
-#include "core/recording/recorded_source.h"
+#include "core/recording/recording_source.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "core/explain/check.h"
+#include "core/check/check.h"
 
 #include "app/cli/command.h"
 #include "core/base/json.h"

@@ -2,8 +2,8 @@
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
 #include "core/load/load.h"
-#include "core/replay/comparison.h"
-#include "core/replay/summary.h"
+#include "core/problems/comparison.h"
+#include "core/problems/summary.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/recording/recorded_source.h"
+#include "core/recording/recording_source.h"
 
 namespace reeve::cli {
 

@@ -4,7 +4,7 @@
 #include "app/cli/long_run.h"
 #include "app/cli/recorded.h"
 #include "core/base/json.h"
-#include "core/explain/findings.h"
+#include "core/answers/report.h"
 #include "core/explain/habits.h"
 #include "core/load/load.h"
 

@@ -24,16 +24,17 @@ std::vector<ActionKind> builtinActions() {
 }
 
 std::vector<ReasonDef> builtinReasons() {
-    return {{"none_exist", "there is none"},
-            {"out_of_radius", "none is within the radius"},
-            {"out_of_sight", "none is in sight"},
-            {"depleted", "the goods are used up"},
-            {"destination_full", "the destination is full"},
-            {"missing_inputs", "the recipe lacks inputs"},
-            {"unreachable", "there is no way there"},
-            {"unsafe", "the only way there is dangerous"},
-            {"occupied", "others are using it"},
-            {"reserved", "others have reserved the goods"},
+    using enum ReasonDef::Weight;
+    return {{"none_exist", "there is none", "none on the map"},
+            {"out_of_radius", "none is within the radius", "none in the radius"},
+            {"out_of_sight", "none is in sight", "none in sight"},
+            {"depleted", "the goods are used up", "all used up"},
+            {"destination_full", "the destination is full", "building is full"},
+            {"missing_inputs", "the recipe lacks inputs", "inputs missing"},
+            {"unreachable", "there is no way there", "no way there"},
+            {"unsafe", "the only way there is dangerous", "no safe way"},
+            {"occupied", "others are using it", "all in use"},
+            {"reserved", "others have reserved the goods", "all reserved"},
             {"target_lost", "its target is gone"},
             {"out_of_range", "its target is too far away"},
             {"hands_full", "it cannot carry any more"},
@@ -41,12 +42,12 @@ std::vector<ReasonDef> builtinReasons() {
             {"no_route", "the building has no patrol route"},
             {"no_recipe", "there is nothing to make there"},
             {"gave_up", "the state gave up"},
-            {"scared", "it is scared"},
-            {"off_schedule", "its schedule does not allow it now"},
-            {"stopped", "its job was stopped"},
-            {"building_removed", "its building was removed"},
-            {"no_orders", "it has no job"},
-            {"looping", "it is going round in circles"},
+            {"scared", "it is scared", {}, Delay},
+            {"off_schedule", "its schedule does not allow it now", "off shift", TimeOff},
+            {"stopped", "its job was stopped", {}, Free},
+            {"building_removed", "its building was removed", {}, Delay},
+            {"no_orders", "it has no job", {}, Free},
+            {"looping", "it is going round in circles", "going in circles"},
             {"dead", "it is dead"}};
 }
 

@@ -32,14 +32,9 @@ public:
         const auto amount = static_cast<int>(std::min<std::int64_t>(load.count, context.world()[object].room()));
         addLoad(context.edit(), context.agent(), load.good, -amount);
         addStock(context.edit(), object, load.good, amount);
-        if (context.edit().wants(EventKind::Delivery) && context.job() == object &&
-            context.mind().runningEntry()->isJob)
-            context.edit().announce({.kind = EventKind::Delivery,
-                                     .agent = context.agent(),
-                                     .subject = object,
-                                     .good = load.good,
-                                     .amount = amount});
-        return amount == load.count ? context.succeed() : context.fail(room);
+        if (context.job() == object && context.mind().runningEntry()->isJob)
+ context.edit().announceGoods(EventKind::Delivery, object, load.good, amount);
+return amount == load.count ? context.succeed() : context.fail(room);
     }
 
 private:

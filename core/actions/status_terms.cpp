@@ -10,13 +10,11 @@ namespace {
 using K = ParamKind;
 
 TermKind test(std::string name, std::string help, Params params, std::function<Term(Args&)> make) {
-    return {std::move(name), std::move(help), std::move(params), true, true, TermKind::Changes::AnyTime,
-            std::move(make)};
+    return {std::move(name), std::move(help), std::move(params), true, true, TermKind::Changes::AnyTime, std::move(make), true};
 }
 
 TermKind sum(std::string name, std::string help, Param param, std::function<Term(Args&)> make) {
-    return {std::move(name), std::move(help), {std::move(param)}, false, false, TermKind::Changes::AnyTime,
-            std::move(make)};
+    return {std::move(name), std::move(help), {std::move(param)}, false, false, TermKind::Changes::AnyTime, std::move(make), true};
 }
 
 template <class Holds>
@@ -40,7 +38,8 @@ TermKind statusTest(Status status, std::string help, Params params = {}) {
     const bool hasReason = !params.empty();
     return test(std::string(nameOf(status)), std::move(help), std::move(params), [status, hasReason](Args& args) {
         return truthOf([status, reason = hasReason ? reasonIn(args) : ReasonId()](const Viewpoint& view) {
-            return view.mind().status == status && (!reason || view.mind().reason == reason);
+            const AgentState agent = view.run().agentState(view.agent());
+ return agent.status == status && (!reason || agent.reason == reason);
         });
     });
 }
@@ -62,61 +61,48 @@ auto placeIn(Args& args) {
 
 Term doing(Args& args) {
     return truthOf([isPlace = placeIn(args)](const Viewpoint& view) {
-        return std::ranges::any_of(view.mind().stack,
-                                   [&](const StackFrame& frame) { return isPlace(view, frame.node); });
+        return std::ranges::any_of(view.run().stack(view.agent()), [&](NodeId node) { return isPlace(view, node); });
     });
 }
 
 Term failing(Args& args) {
     return truthOf([reason = reasonIn(args), isPlace = placeIn(args)](const Viewpoint& view) {
-        const auto matches = [&](const Failure& failure) {
-            return (!reason || failure.reason == reason) && isPlace(view, failure.node);
-        };
-        const Mind& mind = view.mind();
-        return std::ranges::any_of(
-                   mind.failures,
-                   [&](const Failure& failure) { return failure.tick == view.now() && matches(failure); }) ||
-               std::ranges::any_of(mind.queue,
-                                   [&](const Entry& entry) { return std::ranges::any_of(entry.failures, matches); });
+        bool found = false;
+        view.run().forEachFailure(view.agent(), [&](NodeId node, ReasonId why) {
+            found = found || ((!reason || why == reason) && isPlace(view, node));
+        });
+        return found;
     });
 }
 
 Term waiting(Args& args) {
     return truthOf([state = args.state("state")](const Viewpoint& view) {
-        return std::ranges::any_of(view.mind().queue, [&](const Entry& entry) {
-            if (state && entry.state != state)
-                return false;
-            const Verdict::Kind kind = verdictOf(view.sim(), view.agent(), entry).kind;
-            return kind == Verdict::Kind::Outranked || kind == Verdict::Kind::WaitingForCurrent;
+        return std::ranges::any_of(view.run().queue(view.agent()), [&](const QueueEntry& entry) {
+            return (!state || entry.state == state) && entry.verdict.waitsItsTurn();
         });
     });
 }
 
 Term stored(Args& args) {
-    return [goods = args.goods("goods")](const Viewpoint& view) {
-        const GoodSet wanted = view.sim().goodsOf(goods, view.job());
-        TermValue units = 0;
+    return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
+        double units = 0;
         for (const TypeDef& type : view.rules().types)
             if (!type.isAgent && type.glyph == 0 && type.whenEmpty != TypeDef::WhenEmpty::Stump)
-                view.sim().index().forEachNear(view.rules().types.idOf(type), view.world().bounds(),
-                                               [&](ObjectId id) { units += view.world()[id].stock.count(wanted); });
-        return units * termUnit;
+                view.run().forEachOfType(view.rules().types.idOf(type),
+                                         [&](Ref each) { units += each.object() ? view.units(each, goods) : 0; });
+        return std::llround(std::clamp(units, -1e15, 1e15) * termUnit);
     };
 }
 
 Term count(Args& args) {
     return [types = args.types("type")](const Viewpoint& view) {
-        const TypeSetId wanted = view.sim().typesOf(types, view.job(), view.agent());
+        const TypeSetId wanted = view.run().sim() ? view.sim().typesOf(types, view.job(), view.agent()) : types.listed;
         TermValue found = 0;
         if (!wanted)
             return found;
         for (const TypeId type : view.rules()[wanted].types) {
-            found += std::ranges::count_if(view.sim().index().agents(type),
-                                           [&](AgentId id) { return view.world()[id].alive(); });
             const bool leavesStumps = view.rules().types[type].whenEmpty == TypeDef::WhenEmpty::Stump;
-            view.sim().index().forEachNear(type, view.world().bounds(), [&](ObjectId id) {
-                found += leavesStumps && view.world()[id].stock.empty() ? 0 : 1;
-            });
+            view.run().forEachOfType(type, [&](Ref each) { found += leavesStumps && view.run().goods(each).empty() ? 0 : 1; });
         }
         return found * termUnit;
     };

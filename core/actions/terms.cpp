@@ -13,6 +13,11 @@ constexpr TermValue truth(bool holds) {
     return holds ? termUnit : 0;
 }
 
+/// Rounds down, but not where only floating point has left it just short.
+TermValue thousandths(double value) {
+    return static_cast<TermValue>(std::floor(std::clamp(value, -1e15, 1e15) * termUnit + 1e-5));
+}
+
 Param subjectParam(std::string name, std::string help) {
     return Param(std::move(name), K::Slot, std::move(help)).required();
 }
@@ -35,7 +40,8 @@ Term levelTerm(const Args& args, NeedId need) {
         const AgentId agent = view.resolve(who).agent();
         if (!agent)
             return 0;
-        return view.world().levelOf(agent, need, view.rules()).value_or(fullNeed) * termUnit / levelsPerPoint;
+        const std::optional<NeedLevel> level = view.run().need(agent, need);
+ return thousandths(level ? level->at(view.run().now()) : 100);
     };
 }
 
@@ -49,13 +55,8 @@ std::vector<TermKind> agentTerms() {
          Changes::WithSearches,
          [](Args& args) -> Term {
              return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
-                 const GoodCount load = view.body().load;
-                 const bool counts =
-                     load.count > 0 && (!goods || view.sim().goodsOf(goods, view.job())[load.good.index]);
-                 return counts ? load.count * termUnit : 0;
-             };
-         }},
-        {"load_full",
+                 return thousandths(view.units(view.agent(), goods)); }; }, true},
+{"load_full",
          "The agent can carry no more.",
          {},
          true,
@@ -70,14 +71,14 @@ std::vector<TermKind> agentTerms() {
          false,
          false,
          Changes::AnyTime,
-         [](Args& args) { return levelTerm(args, args.need("need")); }},
+         [](Args& args) { return levelTerm(args, args.need("need")); }, true},
         {"health",
          "An agent's health.",
          {whoParam()},
          false,
          false,
          Changes::AnyTime,
-         [](Args& args) { return levelTerm(args, healthGauge); }},
+         [](Args& args) { return levelTerm(args, healthGauge); }, true},
         {"variable",
          "The number in a variable of the state. Its name alone will do.",
          {subjectParam("name", "The variable.")},
@@ -153,12 +154,11 @@ std::vector<TermKind> worldTerms() {
          false,
          false,
          Changes::AnyTime,
-         [](Args& args) {
-             return ofObject(args, [goods = args.goods("goods")](const Viewpoint& view, ObjectId id) {
-                 return view.world()[id].stock.count(view.sim().goodsOf(goods, view.job())) * termUnit;
-             });
-         }},
-        {"full",
+         [](Args& args) -> Term {
+ return [subject = args.subject("object"), goods = args.goods("goods")](const Viewpoint& view) {
+ const ObjectId id = view.resolve(subject).object();
+ return id && view.run().objectState(id).present ? thousandths(view.units(id, goods)) : 0; }; }, true},
+{"full",
          "An object can take no more goods; a workshop that has its inputs, that it has no room for its outputs.",
          {subjectParam("object", "The object.")},
          true,
@@ -216,9 +216,7 @@ std::vector<TermKind> worldTerms() {
          Changes::AnyTime,
          [](Args&) -> Term {
              return [](const Viewpoint& view) {
-                 return view.sim().scenario.clock.timeOfDay(view.now()) * termUnit / ticksPerHour;
-             };
-         }},
+                 return view.run().clock.timeOfDay(view.run().now()) * termUnit / ticksPerHour; }; }, true},
         {"day",
          "The day, from 1.",
          {},
@@ -226,8 +224,7 @@ std::vector<TermKind> worldTerms() {
          false,
          Changes::AnyTime,
          [](Args&) -> Term {
-             return [](const Viewpoint& view) { return view.sim().scenario.clock.day(view.now()) * termUnit; };
-         }},
+             return [](const Viewpoint& view) { return view.run().clock.day(view.run().now()) * termUnit; }; }, true},
         {"chance",
          "True with this probability, each time it is asked.",
          {Param("probability", K::Number, "From 0 to 1.").range(0, 1).required()},
@@ -245,7 +242,7 @@ std::vector<TermKind> worldTerms() {
          true,
          false,
          Changes::AnyTime,
-         [](Args&) -> Term { return [](const Viewpoint&) { return termUnit; }; }},
+         [](Args&) -> Term { return [](const Viewpoint&) { return termUnit; }; }, true},
     };
 }
 

@@ -4,7 +4,7 @@
 #include "core/behavior/edits.h"
 #include "core/behavior/vitals.h"
 #include "core/scenario/format.h"
-#include "core/sim/simulation.h"
+#include "core/load/builtin_registry.h"
 
 #include <fmt/format.h>
 

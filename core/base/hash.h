@@ -29,6 +29,9 @@ private:
     void addOne(Id<Tag, Number> id) {
         addWord(id.index);
     }
+    // A scenario has fewer than 255 of each, so these count as one byte.
+    void addOne(ReasonId id) { addWord(id.index & 0xFFU); }
+    void addOne(NeedId id) { addWord(id.index & 0xFFU); }
     void addOne(Pos at) { add(at.x, at.y); }
     void addOne(Ref ref) { addWord(ref.bits()); }
     void addWord(std::uint64_t word);

@@ -29,9 +29,10 @@ using StateId = Id<struct StateTag, std::uint16_t>;
 using ScheduleId = Id<struct ScheduleTag, std::uint16_t>;
 using TypeSetId = Id<struct TypeSetTag, std::uint16_t>;
 using GoodSetId = Id<struct GoodSetTag, std::uint16_t>;
-using NeedId = Id<struct NeedTag, std::uint8_t>;
+using NeedId = Id<struct NeedTag, std::uint16_t>;
 using CategoryId = Id<struct CategoryTag, std::uint8_t>;
 using SlotId = Id<struct SlotTag, std::uint8_t>;
-using ReasonId = Id<struct ReasonTag, std::uint8_t>;
+using ReasonId = Id<struct ReasonTag, std::uint16_t>;
+using TeamId = Id<struct TeamTag, std::uint16_t>;
 
 } // namespace reeve

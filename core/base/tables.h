@@ -22,11 +22,19 @@ public:
         return found->second;
     }
 
+    /// Adds one even if its name differs from another's only in spelling, as a game's names may.
+    IdType add(const std::string& name) {
+        ids_.try_emplace(foldedName(name), IdType(items_.size()));
+        items_.emplace_back().name = name;
+        return IdType(items_.size() - 1);
+    }
     IdType find(std::string_view name) const {
         const auto found = ids_.find(foldedName(name));
         return found == ids_.end() ? IdType() : found->second;
     }
 
+    /// Empty for no id.
+    std::string nameOf(IdType id) const { return id ? items_[id.index].name : std::string(); }
     std::vector<std::string> names() const {
         std::vector<std::string> all;
         all.reserve(items_.size());
@@ -47,12 +55,12 @@ private:
     std::unordered_map<std::string, IdType> ids_;
 };
 
-/// A number that rises, in both the original and the copy, whenever it is copied.
-class Era {
+/// A counter that rises, in both the original and the copy, whenever it is copied.
+class CopyCounter {
 public:
-    Era() = default;
-    Era(const Era& other) noexcept : number_(++other.number_) {}
-    Era& operator=(const Era& other) noexcept {
+    CopyCounter() = default;
+    CopyCounter(const CopyCounter& other) noexcept : number_(++other.number_) {}
+    CopyCounter& operator=(const CopyCounter& other) noexcept {
         number_ = ++other.number_;
         return *this;
     }
@@ -80,7 +88,7 @@ public:
     /// May move the item's whole chunk, so earlier references into the table go stale.
     T& edit(std::size_t at) {
         Chunk& chunk = chunks_[at >> ChunkBits];
-        if (chunk.ownIn != era_.now())
+        if (chunk.ownedAt != copies_.now())
             makeOwn(chunk);
         return chunk.items.get()[at & (chunkSize - 1)];
     }
@@ -112,8 +120,8 @@ public:
 private:
     struct Chunk {
         std::shared_ptr<T[]> items;
-        /// The era in which no other table was seen to hold it. Asking `items` at each edit costs a cache miss.
-        std::uint64_t ownIn = 0;
+        /// The copy count at which this table was its only holder. Asking `items` at each edit costs a cache miss.
+        std::uint64_t ownedAt = 0;
     };
 
     void makeOwn(Chunk& chunk) {
@@ -122,11 +130,11 @@ private:
             std::copy_n(chunk.items.get(), chunkSize, own.get());
             chunk.items = std::move(own);
         }
-        chunk.ownIn = era_.now();
+        chunk.ownedAt = copies_.now();
     }
 
     std::vector<Chunk> chunks_;
-    Era era_;
+    CopyCounter copies_;
     std::size_t size_ = 0;
 };
 

@@ -1,12 +1,12 @@
 #include "core/base/time.h"
 
-#include "core/base/clockless.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace reeve {
 namespace {
@@ -17,6 +17,31 @@ std::optional<int> wholeNumber(std::string_view digits, int most) {
     if (error != std::errc() || end != digits.data() + digits.size() || digits[0] == '-' || number > most)
         return std::nullopt;
     return number;
+}
+
+std::string twoUnits(std::int64_t large, std::string_view unit, std::int64_t small, std::string_view smallUnit) {
+    return fmt::format("{} {}", large, unit) + (small > 0 ? fmt::format(" {} {}", small, smallUnit) : "");
+}
+
+std::int64_t wholeSeconds(std::int64_t ticks, double tickRate) {
+    return static_cast<std::int64_t>(static_cast<double>(ticks) / tickRate + 1e-6);
+}
+
+/// `15:49` or `1:15:49`, as the first tick of that second.
+std::optional<Tick> parsePlayTime(std::string_view when, double tickRate) {
+    double seconds = 0;
+    for (int part = 0, most = limits::ticks;; ++part, most = 59) {
+        const std::size_t colon = when.find(':');
+        const std::optional<int> number = wholeNumber(when.substr(0, colon), most);
+        if (!number || part == 3)
+            return std::nullopt;
+        seconds = seconds * 60 + *number;
+        if (colon == std::string_view::npos)
+            break;
+        when.remove_prefix(colon + 1);
+    }
+    const double tick = std::ceil(seconds * tickRate - 1e-6);
+    return tick <= limits::ticks ? std::optional(static_cast<Tick>(tick)) : std::nullopt;
 }
 
 } // namespace
@@ -40,39 +65,48 @@ std::string formatTimeOfDay(Tick afterMidnight) {
 }
 
 std::string formatDuration(std::int64_t ticks) {
-    const auto pair = [](std::int64_t large, std::string_view unit, std::int64_t small, std::string_view smallUnit) {
-        return fmt::format("{} {}", large, unit) + (small > 0 ? fmt::format(" {} {}", small, smallUnit) : "");
-    };
     if (ticks < ticksPerMinute)
         return counted(ticks, "tick");
     if (ticks < ticksPerHour)
         return fmt::format("{} min", ticks / ticksPerMinute);
     if (ticks < 2 * ticksPerDay)
-        return pair(ticks / ticksPerHour, "h", ticks % ticksPerHour / ticksPerMinute, "min");
-    return pair(ticks / ticksPerDay, "days", ticks % ticksPerDay / ticksPerHour, "h");
+        return twoUnits(ticks / ticksPerHour, "h", ticks % ticksPerHour / ticksPerMinute, "min");
+    return twoUnits(ticks / ticksPerDay, "days", ticks % ticksPerDay / ticksPerHour, "h");
 }
 
-std::string formatDuration(const Clock& clock, std::int64_t ticks) {
-    return isClockless(clock) ? counted(ticks, "tick") : formatDuration(ticks);
+std::string Clock::duration(std::int64_t ticks) const {
+    if (kind != Kind::Seconds)
+        return hasDays() ? formatDuration(ticks) : counted(ticks, "tick");
+    const std::int64_t seconds = wholeSeconds(ticks, tickRate);
+    if (seconds < 10)
+        return fmt::format("{:.2g} s", static_cast<double>(ticks) / tickRate);
+    if (seconds < 60)
+        return fmt::format("{} s", seconds);
+    return seconds < 3600 ? twoUnits(seconds / 60, "min", seconds % 60, "s")
+                          : twoUnits(seconds / 3600, "h", seconds % 3600 / 60, "min");
 }
 
 std::string Clock::format(Tick tick) const {
-    if (isClockless(*this))
-        return std::to_string(tick);
-    return fmt::format("{} {}", day(tick), formatTimeOfDay(timeOfDay(tick)));
+    if (kind != Kind::Seconds)
+        return hasDays() ? fmt::format("{} {}", day(tick), formatTimeOfDay(timeOfDay(tick))) : std::to_string(tick);
+    const std::int64_t seconds = wholeSeconds(tick, tickRate);
+    return seconds < 3600 ? fmt::format("{}:{:02}", seconds / 60, seconds % 60)
+                          : fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds % 3600 / 60, seconds % 60);
 }
 
 std::string Clock::phrase(Tick tick, Tick now) const {
-    if (isClockless(*this))
-        return fmt::format("tick {}", tick);
-    const std::string time = formatTimeOfDay(timeOfDay(tick));
+    if (!hasDays())
+        return (kind == Kind::Ticks ? "tick " : "") + format(tick);
+const std::string time = formatTimeOfDay(timeOfDay(tick));
     return day(tick) == day(now) ? time : fmt::format("{} on day {}", time, day(tick));
 }
 
 std::optional<Tick> Clock::parse(std::string_view when) const {
     when = trimmed(when);
-    if (when.find(':') == std::string_view::npos || isClockless(*this))
+    if (when.find(':') == std::string_view::npos || kind == Kind::Ticks)
         return wholeNumber(when, limits::ticks);
+    if (kind == Kind::Seconds)
+        return parsePlayTime(when, tickRate);
     const std::size_t space = when.find(' ');
     const auto time = parseTimeOfDay(space == std::string_view::npos ? when : when.substr(space));
     if (!time)

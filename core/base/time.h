@@ -23,17 +23,35 @@ std::string formatTimeOfDay(Tick afterMidnight);
 /// On the clock, for people: `"4 h 39 min"`.
 std::string formatDuration(std::int64_t ticks);
 
-/// Maps a run's ticks to the clock on the wall.
+/// Turns a run's ticks into the times that people read, and back.
 struct Clock {
+    enum class Kind : std::uint8_t {
+        /// Days and times of day, as in a scenario.
+        Days,
+        /// Minutes and seconds of play: `15:49`.
+        Seconds,
+        /// Bare ticks, for a recording that does not say how long one is.
+        Ticks
+    };
+
     /// The time of day at tick 0, on day 1.
     Tick start = 8 * ticksPerHour;
+    Kind kind = Kind::Days;
+    /// Ticks in a second of play.
+    double tickRate = 10;
 
+    bool hasDays() const { return kind == Kind::Days; }
     Tick timeOfDay(Tick tick) const { return (start + tick) % ticksPerDay; }
     int day(Tick tick) const { return (start + tick) / ticksPerDay + 1; }
-    /// `"1 09:30"`, which `parse` reads back.
+    /// The ticks in one minute as this clock shows it.
+    double minute() const { return hasDays() ? ticksPerMinute : 60 * tickRate; }
+
+    /// `"1 09:30"`, `"15:49"` or `"900"`, which `parse` reads back.
     std::string format(Tick tick) const;
     /// For a sentence spoken at `now`: `"09:30"` on the same day, otherwise `"09:30 on day 1"`.
     std::string phrase(Tick tick, Tick now) const;
+    /// `"4 h 39 min"`, `"4 min 11 s"` or `"2790 ticks"`.
+    std::string duration(std::int64_t ticks) const;
     /// A tick (`"900"`), the first such time in the run (`"14:30"`), or a day and a time (`"2 14:30"`).
     std::optional<Tick> parse(std::string_view when) const;
 };

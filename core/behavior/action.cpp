@@ -18,6 +18,8 @@ void recordFailure(SimEditor& sim, AgentId agent, Failure failure) {
         mind.failures.clear();
     eraseIf(mind.failures, [&](const Failure& earlier) { return earlier.node == failure.node; });
     mind.failures.push_back(failure);
+    if (failure.search)
+        sim.announce({.kind = EventKind::Search, .agent = agent, .node = failure.node, .amount = sim.rules[failure.node].isFind() ? 1 : 0});
     sim.announce({.kind = EventKind::Failed,
                   .agent = agent,
                   .node = failure.node,
@@ -117,17 +119,6 @@ void Context::claim(SlotId id, bool seat, GoodCount reserve) {
     slot.claimed = true;
     claims.push_back({agent(), static_cast<std::uint16_t>(variable), seat, reserve, now()});
     editable_.announce({.kind = EventKind::Claim, .agent = agent(), .subject = slot.ref, .amount = 1});
-}
-
-std::optional<double> progressOf(const SimView& sim, AgentId agent) {
-    const Mind& mind = sim.mind(agent);
-    const Body& body = sim.body(agent);
-    const bool steps = body.next != body.at;
-    const Tick began = steps ? body.stepBegan : mind.record[0];
-    const Tick ends = steps ? body.stepEnds : mind.record[1];
-    if (!mind.isRunning() || ends <= began || sim.now() < began || sim.now() > ends)
-        return std::nullopt;
-    return static_cast<double>(sim.now() - began) / (ends - began);
 }
 
 } // namespace reeve

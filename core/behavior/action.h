@@ -73,7 +73,4 @@ void release(SimEditor& sim, AgentId agent, std::size_t variable);
 /// Lowers what the agent has reserved, as it takes it.
 void usedReserved(SimEditor& sim, AgentId agent, ObjectId id, GoodId good, int amount);
 
-/// How far the agent is through its step or timed action, from 0 to 1, if it is in one.
-std::optional<double> progressOf(const SimView& sim, AgentId agent);
-
 } // namespace reeve

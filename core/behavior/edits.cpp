@@ -92,7 +92,9 @@ void record(SimEditor& sim, Change change) {
         return;
     change.stamp = sim.actor;
     sim.editWorld().journal.push(change);
-    sim.announce({.kind = EventKind::Change, .subject = change.subject});
+    sim.announce({.kind = EventKind::Journal, .subject = change.subject});
+    if (!change.subject.isTile())
+        sim.announce({.kind = EventKind::Change, .agent = change.subject.agent(), .subject = change.subject.object()});
 }
 
 void touch(SimEditor& sim, AgentId agent) {
@@ -135,13 +137,10 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount) {
         object.area.forEach([&](Pos at) { refreshTile(sim, at); });
         record(sim, {.what = Change::What::Blocks, .subject = id, .before = blocked ? 1 : 0, .after = blocked ? 0 : 1});
     }
-    if (sim.wants(EventKind::Stock))
-        sim.announce(
-            {.kind = EventKind::Stock, .agent = sim.actingAgent(), .subject = id, .good = good, .amount = amount});
-    if (amount < 0 && sim.wants(EventKind::Output) && sim.actingAgent() && type.isResource())
-        sim.announce(
-            {.kind = EventKind::Output, .agent = sim.actingAgent(), .subject = id, .good = good, .amount = -amount});
-    if (type.recipe)
+    sim.announceGoods(EventKind::Stock, id, good, amount);
+    if (amount < 0 && sim.actingAgent() && type.isResource())
+        sim.announceGoods(EventKind::Output, id, good, -amount);
+if (type.recipe)
         tendRecipe(sim, id);
 }
 
@@ -150,7 +149,7 @@ void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount) {
     load.count += amount;
     load.good = load.count > 0 ? good : GoodId();
     if (sim.wants(EventKind::Load))
-        sim.announce({.kind = EventKind::Load, .agent = agent, .good = good, .amount = amount});
+        sim.announce({.kind = EventKind::Load, .agent = agent});
 }
 
 void book(SimEditor& sim, GoodId good, int amount, Ref where) {
@@ -159,8 +158,7 @@ void book(SimEditor& sim, GoodId good, int amount, Ref where) {
     Account& account = sim.editWorld().ledger[good.index];
     (amount > 0 ? account.made : account.used) += std::abs(amount);
     if (sim.actor.by != Stamp::By::Setup)
-        sim.announce(
-            {.kind = EventKind::Ledger, .agent = sim.actingAgent(), .subject = where, .good = good, .amount = amount});
+        sim.announceGoods(EventKind::Ledger, where, good, amount);
 }
 
 void dropLoad(SimEditor& sim, AgentId agent) {

@@ -22,16 +22,6 @@ void hashFailures(Hasher& hasher, const CompactVector<Failure>& failures) {
 
 } // namespace
 
-std::string_view nameOf(Status status) {
-    constexpr std::array<std::string_view, 4> names{"busy", "idle", "stuck", "dead"};
-    return names[static_cast<std::size_t>(status)];
-}
-
-std::string_view nameOf(Ending ending) {
-    constexpr std::array<std::string_view, 4> names{"success", "fail", "yield", "interrupt"};
-    return names[static_cast<std::size_t>(ending)];
-}
-
 void Mind::hash(Hasher& hasher) const {
     hasher.add(status, reason, heldResult.has_value(), heldResult.value_or(false), acted, askedGuard, failuresStale,
                endangered, since, running, enteredAt, actionAt, progressAt, schedule, allowed, lowNeeds, activities,
@@ -54,15 +44,6 @@ void Mind::hash(Hasher& hasher) const {
         hashFailures(hasher, entry.failures);
     }
     hashFailures(hasher, failures);
-}
-
-std::string pathOf(const Mind& mind, const Rules& rules, std::size_t depth) {
-    if (!mind.isRunning())
-        return {};
-    std::string path = rules.states[rules[mind.stack.front().node].owner].name;
-    for (std::size_t i = 0; i < std::min(depth, mind.stack.size()); ++i)
-        path += '/' + rules[mind.stack[i].node].name;
-    return path;
 }
 
 } // namespace reeve

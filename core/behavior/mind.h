@@ -1,14 +1,10 @@
 #pragma once
 
 #include "core/behavior/search.h"
+#include "core/run/event.h"
 #include "core/world/world.h"
 
 namespace reeve {
-
-enum class Status : std::uint8_t { Busy, Idle, Stuck, Dead };
-enum class Ending : std::uint8_t { Success, Fail, Yield, Interrupt };
-std::string_view nameOf(Status status);
-std::string_view nameOf(Ending ending);
 
 struct Entry {
     StateId state;
@@ -53,7 +49,7 @@ struct Slot {
 /// A state on an agent's stack.
 struct StackFrame {
     NodeId node;
-    /// Of this node and of all around it, as are the two flags.
+    /// The activities of this node and of the nodes that it is nested in. The next two flags are inherited likewise.
     ActivitySet activities = 0;
     /// Its state's variables begin here in `Mind::variables`.
     std::uint16_t firstSlot = 0;
@@ -141,9 +137,6 @@ struct Mind {
     bool allows(CategoryId category) const { return (allowed & setOf(category)) != 0; }
     void hash(Hasher& hasher) const;
 };
-
-/// `gather/go_to_resource/follow`, down to `depth` nodes, or all of them.
-std::string pathOf(const Mind& mind, const Rules& rules, std::size_t depth = limits::stateDepth);
 
 inline const Entry* Mind::runningEntry() const {
     for (const Entry& entry : queue)

@@ -21,7 +21,7 @@ Entry& withSerial(Mind& mind, std::int32_t serial) {
 
 void announceEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
     sim.announce(
-        {.kind = EventKind::Queued, .agent = agent, .state = entry.state, .subject = entry.target, .rank = entry.rank});
+        {.kind = EventKind::Queued, .agent = agent, .state = entry.state, .subject = entry.target});
 }
 
 Entry& resort(SimEditor& sim, AgentId agent, std::int32_t serial) {
@@ -139,14 +139,6 @@ Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
     return {isNext && !waitsForEver ? Verdict::Kind::WaitingForCurrent : Verdict::Kind::Outranked};
 }
 
-std::string nameOf(const Verdict& verdict, const Rules& rules) {
-    if (verdict.reason)
-        return rules.reasons[verdict.reason].name;
-    return verdict.kind == Verdict::Kind::Running     ? "running"
-           : verdict.kind == Verdict::Kind::Outranked ? "outranked"
-                                                      : "waiting_for_current";
-}
-
 const Entry* blockedEntryOf(const SimView& sim, AgentId agent) {
     const Mind& mind = sim.mind(agent);
     if (mind.status != Status::Idle)
@@ -164,6 +156,11 @@ const Failure* failureOf(const SimView& sim, AgentId agent) {
     if (blocked)
         return &failuresOf(mind, *blocked).back();
     return mind.status == Status::Stuck && !mind.failures.empty() ? &mind.failures.back() : nullptr;
+}
+
+const Entry* firstJob(const Mind& mind) {
+    const auto found = std::ranges::find_if(mind.queue, &Entry::isJob);
+    return found == mind.queue.end() ? nullptr : &*found;
 }
 
 const Entry* nextEntry(const SimView& sim, AgentId agent) {

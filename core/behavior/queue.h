@@ -4,29 +4,7 @@
 
 namespace reeve {
 
-/// Why an entry runs or does not.
-struct Verdict {
-    enum class Kind : std::uint8_t {
-        Running,
-        /// `reason` is `scared`, `off_schedule` or a need's low reason.
-        NotAllowed,
-        /// `reason` is its last failure's.
-        Failed,
-        Outranked,
-        /// It goes next, at the running state's end or pause point.
-        WaitingForCurrent
-    };
-
-    Kind kind = Kind::Running;
-    ReasonId reason;
-    /// When not being allowed ends by itself, if that is known.
-    std::optional<Tick> until;
-};
-
 Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry);
-/// As in the contract: `running`, `depleted`, `off_schedule`…
-std::string nameOf(const Verdict& verdict, const Rules& rules);
-
 /// Why the agent may not do a category now. `reason` is nothing if it may.
 Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category);
 
@@ -35,6 +13,8 @@ Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category);
 const Entry* blockedEntryOf(const SimView& sim, AgentId agent);
 const Failure* failureOf(const SimView& sim, AgentId agent);
 
+/// Null if it has no job.
+const Entry* firstJob(const Mind& mind);
 /// The entry that a free agent would start now.
 const Entry* nextEntry(const SimView& sim, AgentId agent);
 

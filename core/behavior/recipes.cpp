@@ -68,8 +68,7 @@ void finishRecipe(SimEditor& sim, ObjectId id) {
         addStock(sim, id, good, amount);
         book(sim, good, amount, id);
         if (amount > 0 && !sim.typeOf(id).isResource())
-            sim.announce(
-                {.kind = EventKind::Output, .agent = sim.actingAgent(), .subject = id, .good = good, .amount = amount});
+            sim.announceGoods(EventKind::Output, id, good, amount);
     };
     for (const Recipe::Input& input : recipe.inputs) {
         int owed = input.count;

@@ -53,8 +53,9 @@ public:
         for (; mind_.isRunning(); popFrame(sim_, agent_)) {
             StackFrame& frame = mind_.stack.back();
             const NodeId wayOut = rules_[frame.node].onYield;
-            if (wayOut && !std::exchange(frame.yielding, true))
-                return enter(wayOut);
+            if (wayOut && !std::exchange(frame.yielding, true)) {
+ sim_.announce({.kind = EventKind::Leave, .agent = agent_, .node = frame.node, .ending = Ending::Yield});
+ return enter(wayOut); }
             if (mind_.stack.size() == 1)
                 break;
         }
@@ -164,13 +165,16 @@ private:
             const Node& node = rules_[id];
             const std::vector<Edge>& edges = succeeded ? node.onSuccess : node.onFailure;
             const Edge* edge = choose(edges);
+            if (succeeded && sim_.wants(EventKind::Search) && node.isFind())
+                sim_.announce({.kind = EventKind::Search, .agent = agent_, .node = id, .amount = 1});
             if (sim_.wants(EventKind::Leave))
                 sim_.announce({.kind = EventKind::Leave,
                                .agent = agent_,
                                .node = id,
                                .ending = succeeded ? Ending::Success : Ending::Fail,
-                               .amount = edge ? static_cast<int>(edge - edges.data()) : -1});
-            if (edge)
+                               .reason = succeeded || mind_.failures.empty() ? ReasonId() : mind_.failures.back().reason,
+                               .amount = static_cast<int>(edge ? edge - edges.data() : std::ssize(edges))});
+if (edge)
                 assign(edge->assignments);
             atPausePoint = atPausePoint || node.pause == Node::Pause::After;
             if (edge && edge->to)
@@ -207,7 +211,7 @@ void startEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
     mind.acted = mind.askedGuard = mind.failuresStale = false;
     mind.progressAt = sim.now();
     sim.announce(
-        {.kind = EventKind::Start, .agent = agent, .state = entry.state, .subject = entry.target, .rank = entry.rank});
+        {.kind = EventKind::Start, .agent = agent, .state = entry.state, .subject = entry.target, .detail = nameOf(entry.rank.priority)});
     const GoodCount load = sim.body(agent).load;
     if (entry.isJob && load.count > 0 &&
         !sim.goodsOf({GoodsChoice::Source::Job}, entry.target.object())[load.good.index])

@@ -57,21 +57,4 @@ void SimEditor::rebuildTimers() {
             recipeTimers.emplace(world_.objects[i].readyAt, ObjectId(i));
 }
 
-void SimEditor::addListener(Listener& listener) {
-    wanted_ |= listeners_.emplace_back(&listener, listener.wanted()).second;
-}
-
-void SimEditor::removeListener(Listener& listener) {
-    std::erase_if(listeners_, [&](const auto& each) { return each.first == &listener; });
-    wanted_ = 0;
-    for (const auto& each : listeners_)
-        wanted_ |= each.second;
-}
-
-void SimEditor::send(const Event& event) const {
-    for (const auto& [listener, kinds] : listeners_)
-        if ((kinds & eventKinds(event.kind)) != 0)
-            listener->on(event, *this);
-}
-
 } // namespace reeve

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/behavior/alarms.h"
-#include "core/behavior/event.h"
+#include "core/run/listener.h"
 #include "core/behavior/sim_view.h"
 
 #include <set>
@@ -32,17 +31,21 @@ public:
     void resync(const World& old);
     void dropCaches();
 
-    void addListener(Listener& listener);
-    void removeListener(Listener& listener);
-    bool wants(EventKind kind) const { return (wanted_ & eventKinds(kind)) != 0; }
-    void announce(Event event) const {
+    Listeners& listeners() { return listeners_; }
+    bool wants(EventKind kind) const { return listeners_.wants(kind); }
+    void announce(Event event) {
         if (!wants(event.kind))
             return;
         event.tick = now();
-        send(event);
+        listeners_.on(event, *this);
+    }
+    /// In the name of the agent that is acting, if one is.
+    void announceGoods(EventKind kind, Ref where, GoodId good, double units) {
+        if (wants(kind))
+            announce({.kind = kind, .agent = actingAgent(), .subject = where, .good = good, .units = units});
     }
 
-    /// Who is changing the world at this moment. Facts are stamped with it.
+/// Who is changing the world at this moment. Facts are stamped with it.
     Stamp actor;
     AgentId actingAgent() const { return actor.by == Stamp::By::Agent ? AgentId(actor.index) : AgentId(); }
 
@@ -68,11 +71,9 @@ public:
     } deferred;
 
 private:
-    void send(const Event& event) const;
     void rebuildTimers();
 
-    std::vector<std::pair<Listener*, EventKinds>> listeners_;
-    EventKinds wanted_ = 0;
+    Listeners listeners_;
 };
 
 } // namespace reeve

@@ -2,6 +2,7 @@
 
 #include "core/behavior/mind.h"
 #include "core/behavior/survey_memo.h"
+#include "core/run/run_view.h"
 #include "core/scenario/scenario.h"
 #include "core/world/index.h"
 
@@ -9,26 +10,23 @@ namespace reeve {
 
 /// Read-only access to a simulation's world and minds. Nothing reached through it can change a run, so it is all that
 /// guards, planners and explanations get. `SimEditor` is the type that changes one.
-class SimView {
+class SimView : public RunView {
 public:
     SimView(const SimView&) = delete;
     SimView& operator=(const SimView&) = delete;
 
     const Scenario& scenario;
-    const Rules& rules;
 
-    Tick now() const { return world_.now; }
+    Tick now() const final { return world_.now; }
     const World& world() const { return world_; }
     const Body& body(AgentId id) const { return world_[id]; }
     const Object& object(ObjectId id) const { return world_[id]; }
     const Mind& mind(AgentId id) const { return minds_[id.index]; }
-    /// The removed too.
-    std::size_t agentCount() const { return minds_.size(); }
+    std::size_t agentCount() const final { return minds_.size(); }
     const TypeDef& typeOf(AgentId id) const { return rules.types[body(id).type]; }
     const TypeDef& typeOf(ObjectId id) const { return rules.types[object(id).type]; }
-    std::string nameOf(Ref ref) const { return world_.nameOf(ref, rules); }
-    /// What has this id now, if anything.
-    Ref find(const std::string& id) const { return index_.find(id, world_, rules); }
+    std::string nameOf(Ref ref) const final { return ref ? world_.nameOf(ref, rules) : std::string(); }
+    Ref find(const std::string& id) const final { return index_.find(id, world_, rules); }
     const Index& index() const { return index_; }
     Navigator& navigator() const { return navigator_; }
     SurveyMemo& memo() const { return memo_; }
@@ -51,9 +49,29 @@ public:
     /// The objects and agents whose danger covers a tile.
     std::vector<Ref> threatsAt(Pos at) const;
 
+    // The rest of `RunView`, in sim_run_view.cpp.
+    const SimView* sim() const final { return this; }
+    std::size_t objectCount() const final { return world_.objects.size(); }
+    void forEachOfType(TypeId type, FunctionRef<void(Ref)> visit) const final;
+    AgentState agentState(AgentId agent) const final;
+    AgentPlan plan(AgentId agent) const final;
+    SmallVector<NodeId, 4> stack(AgentId agent) const final;
+    std::vector<QueueEntry> queue(AgentId agent) const final;
+    SmallVector<NeedId, 8> needsOf(AgentId agent) const final;
+    std::optional<NeedLevel> need(AgentId agent, NeedId need) const final;
+    std::vector<Hold> holds(AgentId agent) const final;
+    std::optional<SearchRecord> lastSearch(AgentId agent) const final;
+    void forEachFailure(AgentId agent, FunctionRef<void(NodeId, ReasonId)> visit) const final;
+    ObjectState objectState(ObjectId id) const final;
+    GoodAmounts goods(Ref holder) const final;
+    Pos mapSize() const final { return {world_.width, world_.height}; }
+    TileState tile(Pos at) const final { return {world_[at].terrain, world_[at].dangerous()}; }
+    std::vector<AgentId> agentsIn(Rect area) const final;
+    std::vector<ObjectId> objectsIn(Rect area, int step) const final;
+
 protected:
     SimView(const Scenario& scenario, World& world, std::vector<Mind>& minds, Index index, Navigator navigator)
-        : scenario(scenario), rules(scenario.rules), world_(world), minds_(minds), index_(std::move(index)),
+        : RunView(scenario.rules, scenario.clock), scenario(scenario), world_(world), minds_(minds), index_(std::move(index)),
           navigator_(std::move(navigator)) {}
     ~SimView() = default;
 

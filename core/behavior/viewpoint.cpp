@@ -6,11 +6,23 @@
 namespace reeve {
 
 Ref Viewpoint::resolve(const Subject& subject) const {
-    return subject.slot ? slot(subject.slot).ref : sim_.find(subject.id);
+    if (!subject.slot)
+        return run_.find(subject.id);
+    return sim_ || subject.slot == slot::self ? slot(subject.slot).ref : Ref();
+}
+
+double Viewpoint::units(Ref holder, GoodsChoice goods) const {
+    double sum = 0;
+    for (const auto& [good, count] : run_.goods(holder))
+        if (!goods || goods.listed == allGoods ||
+            (sim_ ? sim_->includes(goods, job(), good)
+                  : goods.listed && good.index < limits::goods && rules()[goods.listed][good.index]))
+            sum += count;
+    return sum;
 }
 
 std::uint32_t Viewpoint::roll(std::uint32_t purpose, std::uint32_t count) const {
-    return static_cast<std::uint32_t>(chance(sim_.scenario.seed, agent_.index, now(), purpose) % count);
+    return static_cast<std::uint32_t>(chance(sim_->scenario.seed, agent_.index, now(), purpose) % count);
 }
 
 } // namespace reeve

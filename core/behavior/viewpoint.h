@@ -7,22 +7,27 @@ namespace reeve {
 struct Subject;
 
 /// The world as a guard or an action sees it: through one agent's eyes and its innermost running state, or with no
-/// agent at all.
+/// agent at all. An expectation about a recording has one too, but may use only the first group of members.
 class Viewpoint {
 public:
-    explicit Viewpoint(const SimView& sim, AgentId agent = {}) : sim_(sim), agent_(agent) {}
+    explicit Viewpoint(const SimView& sim, AgentId agent = {}) : run_(sim), sim_(&sim), agent_(agent) {}
+    explicit Viewpoint(const RunView& run, AgentId agent = {}) : run_(run), sim_(run.sim()), agent_(agent) {}
 
-    const SimView& sim() const { return sim_; }
-    const World& world() const { return sim_.world(); }
-    const Rules& rules() const { return sim_.rules; }
-    Tick now() const { return sim_.now(); }
+    const RunView& run() const { return run_; }
+    const Rules& rules() const { return run_.rules; }
     AgentId agent() const { return agent_; }
-    const Body& body() const { return sim_.body(agent_); }
-    const Mind& mind() const { return sim_.mind(agent_); }
-    const TypeDef& type() const { return sim_.typeOf(agent_); }
+    Ref resolve(const Subject& subject) const;
+    /// How many units of these goods, or with no choice of any, an object holds or an agent carries.
+    double units(Ref holder, GoodsChoice goods) const;
+
+    const SimView& sim() const { return *sim_; }
+    const World& world() const { return sim_->world(); }
+    Tick now() const { return sim_->now(); }
+const Body& body() const { return sim_->body(agent_); }
+    const Mind& mind() const { return sim_->mind(agent_); }
+    const TypeDef& type() const { return sim_->typeOf(agent_); }
 
     Slot slot(SlotId id) const;
-    Ref resolve(const Subject& subject) const;
     /// The running entry's target, if that is an object.
     ObjectId job() const;
     Passage passage() const;
@@ -34,13 +39,14 @@ public:
     bool plainlyStocked(const Slot& slot) const {
         const Object* object = slot.ref.object() ? &world()[slot.ref.object()] : nullptr;
         return object && !slot.offered && object->claims.empty() && !object->stock.empty() &&
-               sim_.includes(slot.wanted, job(), object->stock.begin()->good);
+               sim_->includes(slot.wanted, job(), object->stock.begin()->good);
     }
     /// A number from 0 to `count` - 1, the same however often it is asked in one tick.
     std::uint32_t roll(std::uint32_t purpose, std::uint32_t count) const;
 
 private:
-    const SimView& sim_;
+    const RunView& run_;
+    const SimView* sim_;
     AgentId agent_;
 };
 

@@ -8,7 +8,7 @@ namespace {
 
 void setGauge(SimEditor& sim, AgentId agent, NeedId need, Gauge& gauge, Level level, Level rate) {
     gauge = {level, rate, sim.now()};
-    sim.announce({.kind = EventKind::Gauge, .agent = agent, .need = need, .amount = level});
+    sim.announce({.kind = EventKind::Gauge, .agent = agent, .need = need});
 }
 
 class Review {

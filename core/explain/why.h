@@ -1,29 +1,17 @@
 #pragma once
 
+#include "core/answers/evidence.h"
 #include "core/base/diagnostics.h"
-#include "core/base/progress.h"
-#include "core/explain/answer.h"
 
 namespace reeve {
 
+struct Loop;
 class Simulation;
 
-/// Ask one of `agent`, `agent` with `state`, or `object`.
-struct Question {
-    std::string agent;
-    /// Why is it not doing this?
-    std::string state;
-    /// Which of several entries of that state is meant. The first if empty.
-    std::string target;
-    /// Why does nobody use this?
-    std::string object;
-    /// Without these two, an answer about an agent is cheap enough for every frame.
-    bool causes = true;
-    bool fixes = true;
-};
-
-/// Explains the run as it is now, and leaves it as it is. Fails only for a name that means nothing. Fixes are tried on
-/// copies of the run; if cancelled, the answer has those proven so far.
+/// Explains a run of any kind as it is now, and leaves it as it is. Fails only for a name that means nothing. `loop` is
+/// the one that the agent is in, which only a `LoopFinder` that has listened to the run can tell. If cancelled, the answer has the fixes
+/// proven so far.
+[[nodiscard]] Result<Answer> why(const RunView& view, const Evidence& evidence, const Question& question, const Loop* loop = nullptr, Progress* progress = nullptr);
 [[nodiscard]] Result<Answer> why(const Simulation& run, const Question& question, Progress* progress = nullptr);
 
 } // namespace reeve

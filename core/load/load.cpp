@@ -6,7 +6,7 @@
 #include "core/load/built_in_mistakes.h"
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
-#include "core/sim/simulation.h"
+#include "core/load/builtin_registry.h"
 
 #include <fmt/format.h>
 

@@ -1,171 +1,101 @@
 #include "core/recording/catalog.h"
 
-#include "core/base/limits.h"
-#include "core/base/text.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-
 namespace reeve::recording {
-namespace {
 
-std::vector<std::string> textsOf(const Value& list) {
-    std::vector<std::string> texts;
-    for (const Value& item : list.items())
-        texts.push_back(item.text());
-    return texts;
+Catalog::Catalog(Header read) : header(std::move(read)), extent(header.size) {
+    for (const StateDef& state : header.rules.states)
+        header.rules.states[header.rules.states.idOf(state)].showsProgress = header.explicitProgress;
+    header.rules.settings.showsProgress = header.explicitProgress;
+    for (const auto& [name, graph] : ByName<Graph>(header.info.graphs))
+        for (const GraphNode& node : graph.nodes)
+            addNode(name, node.name);
 }
 
-Graph readGraph(const std::string& name, const Value& written) {
-    Graph graph{name, written["start"].text()};
-    for (const Member& member : written["nodes"].members()) {
-        const Value& node = member.value;
-        if (std::ssize(graph.nodes) == limits::nodes)
-            break;
-        graph.nodes.push_back({member.key, node["do"].text(), node["nested"].flag(), node["pause"].flag(),
-                               node["note"].text(), std::nullopt, node["label"].text()});
-        if (const Value::Array& at = node["at"].items(); at.size() == 2)
-            graph.nodes.back().at = {std::clamp(at[0].number(), -1e6, 1e6), std::clamp(at[1].number(), -1e6, 1e6)};
-    }
-    for (const Value& edge : written["edges"].items()) {
-        const std::string& on = edge["on"].text();
-        for (const std::string& end : {edge["from"].text(), edge["to"].text()})
-            if (!end.empty() && !graph.node(end) && std::ssize(graph.nodes) < limits::nodes)
-                graph.nodes.push_back({end});
-        graph.edges.push_back({edge["from"].text(), edge["to"].text(),
-                               on == "fail"    ? GraphEdge::On::Fail
-                               : on == "yield" ? GraphEdge::On::Yield
-                                               : GraphEdge::On::Success,
-                               edge["label"].text(), edge["if"].text(),
-                               edge["to"].text().empty() && edge["fails"].flag(on == "fail")});
-    }
-    return graph;
+StateId Catalog::stateNamed(const std::string& name) {
+    const std::size_t before = header.rules.states.size();
+    const StateId id = exactly(header.rules.states, name);
+    if (id.index == before)
+        header.rules.states[id].showsProgress = header.explicitProgress;
+    return id;
 }
 
-void readMap(const Value& map, Header& header, std::vector<std::string>& mistakes) {
-    header.rows = textsOf(map["rows"]);
-    const Pos size = map["size"].pos().value_or(Pos());
-    std::size_t width = static_cast<std::size_t>(std::max<int>(0, size.x));
-    for (const std::string& row : header.rows)
-        width = std::max(width, row.size());
-    const std::size_t height = std::max(header.rows.size(), static_cast<std::size_t>(std::max<int>(0, size.y)));
-    if (std::max(width, height) > limits::mapSide || (map.has("size") && !map["size"].pos())) {
-        mistakes.push_back(
-            fmt::format("the map must be at most {0} by {0} whole tiles, and is left out", limits::mapSide));
-        header.rows.clear();
-    } else if (width * height > 0) {
-        header.width = static_cast<int>(width);
-        header.height = static_cast<int>(height);
-    }
-    if (const Value::Array& origin = map["origin"].items(); origin.size() == 2)
-        header.grid = {origin[0].number(), origin[1].number()};
-    else if (map.has("origin"))
-        mistakes.emplace_back(R"(the map's "origin" must be [x, y], and is left out)");
-    if (map["tile_size"].number() > 0)
-        header.grid.tileSize = map["tile_size"].number();
-    else if (map.has("tile_size"))
-        mistakes.emplace_back(R"(the map's "tile_size" must be a number above 0, and is left out)");
+StateId Catalog::state(Name name) {
+    if (name && (name.index >= states_.size() || !states_[name.index]))
+        stateNamed(names[name]);
+    return idOf(header.rules.states, states_, name);
 }
 
-void readNames(const Value& line, Header& header) {
-    RunInfo& info = header.info;
-    for (const Member& type : line["types"].members()) {
-        const Pos size = type.value["size"].pos().value_or(Pos(1, 1));
-        info.looks.types[type.key] = {type.value.has("icon") ? type.value["icon"].text() : type.key, false,
-                                      std::clamp<int>(size.x, 1, limits::mapSide),
-                                      std::clamp<int>(size.y, 1, limits::mapSide)};
-        if (type.value["resource"].flag())
-            header.resources.insert(type.key);
-    }
-    for (const Member& good : line["goods"].members())
-        info.looks.goods[good.key] = good.value.has("icon") ? good.value["icon"].text() : good.key;
-    for (const Member& need : line["needs"].members()) {
-        NeedLine& added = info.needs.emplace_back(NeedLine{need.key});
-        for (const Value& threshold : need.value["thresholds"].items())
-            added.thresholds.push_back({threshold["level"].number(), threshold["priority"].text()});
-    }
-    for (const Member& reason : line["reasons"].members()) {
-        if (const std::string& label = reason.value["label"].text(); !label.empty())
-            info.reasons[reason.key] = label;
-        if (const std::string& text = (reason.value.isString() ? reason.value : reason.value["text"]).text();
-            !text.empty())
-            header.phrases[reason.key] = text;
-    }
-    for (const Member& schedule : line["schedules"].members()) {
-        info.schedules.push_back(schedule.key);
-        std::vector<ScheduleSpan>& spans = header.schedules[schedule.key];
-        for (const Value& block : schedule.value.items()) {
-            const Tick from = parseTimeOfDay(block["from"].text()).value_or(0);
-            const Tick to = parseTimeOfDay(block["to"].text()).value_or(0);
-            spans.push_back({from, to > from ? to : ticksPerDay, textsOf(block["allow"])});
-            if (to <= from && to > 0)
-                spans.push_back({0, to, textsOf(block["allow"])});
-        }
-        std::ranges::sort(spans, {}, &ScheduleSpan::from);
-    }
-    info.priorities = textsOf(line["priorities"]);
-    info.categories = textsOf(line["categories"]);
+Catalog::Seen& Catalog::see(Name id, Tick tick) {
+    if (id.index >= things_.size())
+        things_.resize(id.index + 1);
+    things_[id.index].first = std::min(things_[id.index].first, tick);
+    return things_[id.index];
 }
 
-} // namespace
-
-Header readHeader(const Value& line, std::vector<std::string>& mistakes) {
-    Header header;
-    RunInfo& info = header.info;
-    const auto wrong = [&](std::string_view key, std::string_view wanted) {
-        if (!line[key].isNull())
-            mistakes.push_back(fmt::format("\"{}\" must be {}, and is left out", key, wanted));
-    };
-    info.name = line["name"].text();
-    if (const double rate = line["tick_rate"].number(); rate >= 0.001 && rate <= 1e6)
-        info.tickRate = rate;
-    else
-        wrong("tick_rate", "a number from 0.001 to a million");
-    if (const std::optional<Tick> start = parseTimeOfDay(line["clock"]["start"].text()))
-        info.clock.start = *start;
-    else
-        wrong("clock", R"(like {"start": "08:00"})");
-    header.explicitStatus = foldedName(line["status"].text()) == "explicit";
-    if (!header.explicitStatus && foldedName(line["status"].text()) != "inferred")
-        wrong("status", "explicit or inferred");
-    for (const char* table : {"map", "graphs", "types", "goods", "needs", "reasons", "schedules"})
-        if (!line[table].isObject())
-            wrong(table, "a JSON object");
-    readMap(line["map"], header, mistakes);
-    for (const Member& graph : line["graphs"].members())
-        info.graphs[graph.key] = readGraph(graph.key, graph.value);
-    readNames(line, header);
-    return header;
+std::optional<Tick> Catalog::firstSeen(Name id) const {
+    return id.index < things_.size() && things_[id.index].first != never ? std::optional(things_[id.index].first) : std::nullopt;
 }
 
-std::size_t Roster::add(Name name) {
-    if (name.index >= places_.size())
-        places_.resize(name.index + 1, -1);
-    if (places_[name.index] < 0) {
-        places_[name.index] = static_cast<std::int32_t>(names_.size());
-        names_.push_back(name);
+std::vector<std::string> Catalog::ids() const {
+    constexpr std::size_t worthComparing = 5000;
+    std::vector<std::string> all;
+    for (Name id(0); id.index < things_.size() && all.size() < worthComparing; ++id.index)
+        if (firstSeen(id))
+            all.push_back(names[id]);
+    return all;
+}
+
+void Catalog::learn(const Line& line) {
+    using enum LineKind;
+    const StateId begun = line.kind == Enter ? header.rules[nodesOf(line.path).front()].owner : state(line.state);
+    reason(line.reason);
+    good(line.good);
+    team(line.team);
+    need(line.need);
+    // An expectation can name a type of agent.
+    if (const TypeId named = line.kind == Search ? TypeId() : type(line.type); named && line.kind == Agent)
+        header.rules.types[named].isAgent = true;
+    for (const Count& count : line.counts ? std::span(*line.counts) : std::span<const Count>())
+        line.kind == Search ? void(reason(count.name)) : void(good(count.name));
+    for (const Refused& candidate : line.candidates)
+        reason(candidate.reason);
+    for (const Queued& entry : line.entries) {
+        state(entry.state);
+        reason(entry.verdict);
     }
-    return static_cast<std::size_t>(places_[name.index]);
+    if (line.schedule.value_or(Name()))
+        header.noteSchedules();
+    if (line.inSeconds && header.info.clock.kind == Clock::Kind::Ticks)
+        header.info.clock.kind = Clock::Kind::Seconds;
+    for (const std::optional<Pos>& at : {line.at, line.to})
+        if (const Pos size = line.size.value_or(header.rules.types[line.kind == Object && line.type ? type(line.type) : TypeId(0)].size); at && line.kind != Tile)
+            extent = {std::clamp<int>(at->x + size.x, extent.x, std::max<int>(extent.x, limits::mapSide)),
+                      std::clamp<int>(at->y + (header.units.flipWithin > 0 ? 1 : size.y), extent.y, std::max<int>(extent.y, limits::mapSide))};
+
+    if (line.object && (line.kind == Object || line.kind == Stock))
+        see(line.object, line.tick);
+    if (!line.agent)
+        return;
+    Seen& agent = see(line.agent, line.tick);
+    agentCount_ += std::exchange(agent.isAgent, true) ? 0 : 1;
+    agent.state = line.kind == Enter || line.kind == Start ? begun : agent.state;
+    if (agent.state && (line.kind == Progress || line.kind == Output || line.kind == Stock))
+        header.rules.settings.showsProgress = header.rules.states[agent.state].showsProgress = true;
 }
 
-std::optional<std::size_t> Roster::find(Name name) const {
-    if (name.index >= places_.size() || places_[name.index] < 0)
-        return std::nullopt;
-    return places_[name.index];
-}
-
-NodeId Catalog::addNode(const std::string& state, std::string_view name) {
-    const std::pair key(names.add(state), names.add(name));
-    const auto [found, added] = nodeIds_.try_emplace(key, NodeId(nodes_.size()));
+NodeId Catalog::addNode(const std::string& state, const std::string& name) {
+    Rules& rules = header.rules;
+    const StateId owner = stateNamed(state);
+    const auto [found, added] = nodeIds_.try_emplace({owner, name}, NodeId(rules.nodes.size()));
     if (added) {
-        nodes_.push_back({key.first, key.second});
+        rules.nodes.push_back({.name = name, .owner = owner});
+        rules.states[owner].nodes.push_back(found->second);
         Graph& graph = header.info.graphs[state];
         graph.name = state;
         if (graph.nodes.empty() && graph.start.empty())
             graph.start = name;
         if (std::ssize(graph.nodes) < limits::nodes && !graph.node(name))
-            graph.nodes.push_back({std::string(name)});
+            graph.nodes.push_back({name});
     }
     return found->second;
 }
@@ -189,7 +119,7 @@ const std::vector<NodeId>& Catalog::nodesOf(Name path) {
         parts.push_back(parts.front());
     std::string state(parts.front());
     for (std::size_t level = 1; level < parts.size(); ++level) {
-        ids.push_back(addNode(state, parts[level]));
+        ids.push_back(addNode(state, std::string(parts[level])));
         if (level + 1 == parts.size())
             break;
         std::vector<GraphNode>& drawn = header.info.graphs[state].nodes;
@@ -203,41 +133,27 @@ const std::vector<NodeId>& Catalog::nodesOf(Name path) {
     return ids;
 }
 
-int Catalog::edgeBetween(NodeId from, NodeId to, bool failed) {
-    Node& node = nodes_[from.index];
-    for (const Edge& edge : node.edges)
-        if (edge.to == to && edge.failed == failed)
-            return edge.drawn;
-    Graph& graph = header.info.graphs[names[node.state]];
-    if (std::ssize(node.edges) >= limits::nodes)
-        return -1;
-    const GraphEdge wanted{.from = names[node.name],
-                           .to = to ? names[(*this)[to].name] : std::string(),
-                           .on = failed ? GraphEdge::On::Fail : GraphEdge::On::Success,
-                           .endsInFailure = !to && failed};
-    int drawn = -1;
-    for (int i = 0; i < std::ssize(graph.edges); ++i) {
-        const GraphEdge& edge = graph.edges[static_cast<std::size_t>(i)];
-        // A game that does not say how a node ended may have taken any edge that leads there.
-        if (edge.from == wanted.from && edge.to == wanted.to && drawn < 0 && (edge.on == wanted.on || (to && !failed)))
-            drawn = i;
+Catalog::Edge Catalog::edgeBetween(NodeId from, NodeId to, Ending ending) {
+    const auto [known, isNew] = edges_.try_emplace({from, to, ending}, Edge{ending});
+    const Rules& rules = header.rules;
+    Graph& graph = header.info.graphs[rules.states[rules[from].owner].name];
+    if (!isNew)
+        return known->second;
+    const bool failed = ending == Ending::Fail;
+    const GraphEdge wanted{.from = rules[from].name, .to = to ? rules[to].name : std::string(),
+                           .on = failed ? GraphEdge::On::Fail : GraphEdge::On::Success, .endsInFailure = !to && failed};
+    // A game that does not say how a node ended may have taken any edge that leads there.
+    auto drawn = std::ranges::find_if(graph.edges, [&](const GraphEdge& edge) {
+        return edge.from == wanted.from && edge.to == wanted.to && (edge.on == wanted.on || (to && !failed));
+    });
+    if (drawn == graph.edges.end()) {
+        if (!graph.node(wanted.from) || (to && !graph.node(wanted.to)) || std::ssize(graph.edges) >= 10 * limits::nodes)
+            return known->second;
+        drawn = graph.edges.insert(drawn, wanted);
     }
-    if (drawn < 0 && graph.node(wanted.from) && (!to || graph.node(wanted.to))) {
-        drawn = static_cast<int>(graph.edges.size());
-        graph.edges.push_back(wanted);
-    }
-    node.edges.push_back({to, failed, drawn});
-    return drawn;
-}
-
-int Catalog::nthEdge(NodeId from, bool failed, int nth) const {
-    const std::vector<GraphEdge>& edges = graphOf(from).edges;
-    const std::string& name = names[(*this)[from].name];
-    for (std::size_t i = 0; i < edges.size(); ++i)
-        if (edges[i].on == (failed ? GraphEdge::On::Fail : GraphEdge::On::Success) && edges[i].from == name &&
-            nth-- == 0)
-            return static_cast<int>(i);
-    return -1;
+    const auto isBefore = [&](const GraphEdge& edge) { return edge.from == drawn->from && edge.on == drawn->on; };
+    return known->second = {drawn->on == GraphEdge::On::Fail ? Ending::Fail : drawn->on == GraphEdge::On::Yield ? Ending::Yield : ending == Ending::Success ? ending : Ending::Unknown,
+                            static_cast<int>(std::count_if(graph.edges.begin(), drawn, isBefore))};
 }
 
 } // namespace reeve::recording

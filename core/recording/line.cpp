@@ -24,7 +24,7 @@ std::string_view textOf(const Json& value) {
 /// Reads the values of one line, and keeps the first mistake.
 class Values {
 public:
-    Values(Names& names, const Grid& grid, Line& line) : line(line), names_(names), grid_(grid) {}
+    Values(Names& names, const Units& units, Line& line) : line(line), names_(names), units_(units) {}
 
     Line& line;
     std::string_view key;
@@ -81,7 +81,21 @@ public:
         return std::string(textOf(value));
     }
 
-    Pos tile(const Json& value) { return pair(value, grid_.originX, grid_.originY, 0); }
+    /// A tick, or in a line that has a `time`, seconds.
+    Tick moment(const Json& value) {
+        if (!line.inSeconds)
+            return whole(value);
+        const double tick = std::round(number(value) * units_.tickRate);
+        if (tick >= 0 && tick <= limits::ticks)
+            return static_cast<Tick>(tick);
+        expected(fmt::format("a number of seconds from 0 to {:.0f}", limits::ticks / units_.tickRate));
+        return 0;
+    }
+    Pos tile(const Json& value) {
+        const Pos at = pair(value, units_.originX, units_.originY, 0);
+        // What lies beyond the top edge is drawn on it.
+        return units_.flipWithin > 0 ? Pos(at.x, std::max(0, units_.flipWithin - 1 - at.y)) : at;
+    }
     Pos extent(const Json& value) {
         const Pos size = pair(value, 0, 0, 1 - 1e-9);
         return {std::max<int>(1, size.x), std::max<int>(1, size.y)};
@@ -113,12 +127,12 @@ public:
 
     void outcome(const Json& value) {
         const std::string word = foldedName(textOf(value));
-        line.result = word == "success"                     ? Outcome::Success
-                      : word == "fail" || word == "failure" ? Outcome::Fail
-                      : word == "yield"                     ? Outcome::Yield
-                      : word == "interrupt"                 ? Outcome::Interrupt
-                                                            : Outcome::Unknown;
-        if (line.result == Outcome::Unknown)
+        line.result = word == "success"                     ? Ending::Success
+                      : word == "fail" || word == "failure" ? Ending::Fail
+                      : word == "yield"                     ? Ending::Yield
+                      : word == "interrupt"                 ? Ending::Interrupt
+                                                            : Ending::Unknown;
+        if (line.result == Ending::Unknown)
             expected("success, fail, yield or interrupt");
     }
 
@@ -142,7 +156,7 @@ public:
                 if (known != std::end(named))
                     entry.*known->second = name(item);
                 else if (part == "since" || part == "until")
-                    (part == "since" ? entry.since : entry.until) = whole(item);
+                    (part == "since" ? entry.since : entry.until) = moment(item);
                 else if (part == "failed")
                     entry.failed = flag(item);
                 else
@@ -169,7 +183,8 @@ public:
         StringBuffer json;
         Writer<StringBuffer, UTF8<>, UTF8<>, CrtAllocator, kWriteNanAndInfFlag> writer(json);
         value.Accept(writer);
-        line.extras += fmt::format("{}{}: {}", line.extras.empty() ? "" : ", ", unknown, json.GetString());
+        line.unknownKeys.push_back(names_.add(unknown));
+ line.extras += fmt::format("{}{}: {}", line.extras.empty() ? "" : ", ", unknown, json.GetString());
     }
 
 private:
@@ -178,8 +193,8 @@ private:
             expected("two numbers, [x, y]");
             return {};
         }
-        const double x = std::floor((number(value[0]) - originX) / grid_.tileSize + rounding);
-        const double y = std::floor((number(value[1]) - originY) / grid_.tileSize + rounding);
+        const double x = std::floor((number(value[0]) - originX) / units_.tileSize + rounding);
+        const double y = std::floor((number(value[1]) - originY) / units_.tileSize + rounding);
         if (x >= 0 && y >= 0 && x < limits::mapSide && y < limits::mapSide)
             return {static_cast<int>(x), static_cast<int>(y)};
         expected(fmt::format("on a tile from 0 to {}; the header's map can give an \"origin\" and a \"tile_size\"",
@@ -188,7 +203,7 @@ private:
     }
 
     Names& names_;
-    const Grid& grid_;
+    const Units& units_;
 };
 
 template <auto Member>
@@ -207,6 +222,19 @@ template <auto Member>
 void readTile(Values& values, const Json& value) {
     values.line.*Member = values.tile(value);
 }
+template <auto Member>
+void readMoment(Values& values, const Json& value) {
+    values.line.*Member = values.moment(value);
+}
+
+/// An order's index, or its name.
+void readOrderKey(Values& values, const Json& value) {
+    if (value.IsString() && textOf(value).find_first_not_of("0123456789 .") != std::string_view::npos)
+        values.line.command = values.name(value);
+    else
+        values.line.order = values.whole(value);
+}
+
 void readCounts(Values& values, const Json& value) {
     values.counts(value);
 }
@@ -227,15 +255,16 @@ constexpr Key keys[] = {
     {"category", readName<&Line::category>},
     {"type", readName<&Line::type>},
     {"need", readName<&Line::need>},
-    {"good", readName<&Line::good>},
+    {"good", readName<&Line::good>}, {"team", readName<&Line::team>}, {"player", readName<&Line::team>}, {"was", readName<&Line::was>}, {"by", readName<&Line::by>}, {"command", readName<&Line::command>}, {"group", readName<&Line::group>},
+{"lost", [](Values& in, const Json& value) { in.line.lost = in.flag(value); }},
     {"schedule", readName<&Line::schedule>},
     {"current", readName<&Line::current>},
     {"at", readTile<&Line::at>},
     {"to", readTile<&Line::to>},
-    {"since", readWhole<&Line::since>},
-    {"until", readWhole<&Line::until>},
+    {"since", readMoment<&Line::since>},
+    {"until", readMoment<&Line::until>},
     {"edge", readWhole<&Line::edge>},
-    {"order", readWhole<&Line::order>},
+    {"order", readOrderKey},
     {"radius", readWhole<&Line::radius>},
     {"capacity", readWhole<&Line::capacity>},
     {"level", readNumber<&Line::amount>},
@@ -259,58 +288,66 @@ constexpr Key keys[] = {
 /// These are for `readHeader`.
 constexpr std::string_view headerKeys[] = {"version", "name",      "tick_rate",  "clock",     "status",
                                            "map",     "graphs",    "types",      "goods",     "needs",
-                                           "reasons", "schedules", "priorities", "categories"};
+                                           "reasons", "schedules", "priorities", "categories", "idle_states", "thresholds", "progress", "teams"};
 
 struct Shape {
-    LineKind kind = LineKind::Unknown;
+    std::string_view event;
+    /// The keys come in three groups, which end at these places: required, optional, and tolerant. A tolerant key with
+    /// a value of the wrong type counts as unknown, since a game may have used it for something of its own.
     std::size_t required = 0;
-    /// The required ones first.
+    std::size_t strict = 0;
     std::vector<Key> keys;
 };
 
-Shape shape(LineKind kind, std::initializer_list<std::string_view> required,
-            std::initializer_list<std::string_view> optional = {}) {
-    Shape made{kind, required.size()};
-    for (const auto& list : {required, optional, {"text"}})
+Shape shape(std::string_view event, std::initializer_list<std::string_view> required, std::initializer_list<std::string_view> optional = {}, std::initializer_list<std::string_view> tolerant = {}) {
+    Shape made{event, required.size(), required.size() + optional.size() + 1};
+    for (const auto& list : {required, optional, {"text"}, tolerant})
         for (const std::string_view name : list)
             made.keys.push_back(*std::ranges::find(keys, name, &Key::name));
     return made;
 }
 
-const Shape& shapeOf(std::string_view event) {
-    using enum LineKind;
-    static const Shape unknown = shape(Unknown, {}, {"agent", "object"});
-    static const std::unordered_map<std::string_view, Shape> shapes{
-        {"header", shape(Header, {})},
-        {"tick", shape(Tick, {})},
-        {"start", shape(Start, {"agent", "state"}, {"target", "priority", "category"})},
-        {"enter", shape(Enter, {"agent", "path"}, {"target"})},
-        {"leave", shape(Leave, {"agent", "result"}, {"path", "edge", "reason"})},
-        {"fail", shape(Fail, {"agent"}, {"reason", "target"})},
-        {"end", shape(End, {"agent"}, {"state", "result", "reason", "target"})},
-        {"busy", shape(Busy, {"agent"}, {"since"})},
-        {"idle", shape(Idle, {"agent"}, {"reason", "state", "since", "until"})},
-        {"stuck", shape(Stuck, {"agent"}, {"reason", "since"})},
-        {"accident", shape(Accident, {"agent"}, {"need"})},
-        {"death", shape(Death, {"agent"}, {"reason", "since"})},
-        {"agent", shape(Agent, {"agent"}, {"type", "at", "schedule"})},
-        {"move", shape(Move, {"agent", "at"}, {"to", "until", "route"})},
-        {"carry", shape(Carry, {"agent", "goods"})},
-        {"need", shape(Need, {"agent", "need", "level"}, {"rate", "max"})},
-        {"queue", shape(Queue, {"agent", "entries"}, {"current"})},
-        {"search", shape(Search, {"agent"}, {"type", "target", "refused", "candidates"})},
-        {"object", shape(Object, {"object"}, {"type", "at", "size", "stock", "radius", "capacity"})},
-        {"stock", shape(Stock, {"object", "good", "count"}, {"agent"})},
-        {"remove", shape(Remove, {}, {"agent", "object"})},
-        {"tile", shape(Tile, {"at"}, {"to", "tile", "danger"})},
-        {"order", shape(Order, {}, {"order", "agent", "object"})},
-        {"rejected", shape(Rejected, {}, {"order", "agent", "object"})},
-        {"output", shape(Output, {"good", "count"}, {"agent", "object"})},
-        {"note", shape(Note, {}, {"agent", "object"})}};
-    auto found = shapes.find(event);
-    if (found == shapes.end())
-        found = shapes.find(foldedName(event));
-    return found == shapes.end() ? unknown : found->second;
+/// In the order of `LineKind`.
+const std::vector<Shape>& shapes() {
+    static const std::vector<Shape> all{
+        shape("header", {}),
+        shape("tick", {}),
+        shape("start", {"agent", "state"}, {"target", "priority", "category"}),
+        shape("enter", {"agent", "path"}, {"target"}),
+        shape("leave", {"agent", "result"}, {"path", "edge", "reason"}),
+        shape("fail", {"agent"}, {"reason", "target"}, {"group"}),
+        shape("end", {"agent"}, {"state", "result", "reason", "target"}, {"group"}),
+        shape("busy", {"agent"}, {"since"}),
+        shape("idle", {"agent"}, {"reason", "state", "since", "until"}),
+        shape("stuck", {"agent"}, {"reason", "since"}),
+        shape("accident", {"agent"}, {"need"}),
+        shape("death", {"agent"}, {"reason", "since"}, {"by", "group", "lost"}),
+        shape("agent", {"agent"}, {"type", "at", "schedule"}, {"team", "player", "was"}),
+        shape("move", {"agent", "at"}, {"to", "until", "route"}),
+        shape("carry", {"agent", "goods"}),
+        shape("need", {"agent", "need", "level"}, {"rate", "max"}),
+        shape("queue", {"agent", "entries"}, {"current"}),
+        shape("search", {"agent"}, {"type", "target", "refused", "candidates"}),
+        shape("object", {"object"}, {"type", "at", "size", "stock", "radius", "capacity"}, {"team", "player"}),
+        shape("stock", {"object", "good", "count"}, {"agent"}),
+        shape("remove", {}, {"agent", "object"}),
+        shape("tile", {"at"}, {"to", "tile", "danger"}),
+        shape("order", {}, {"order", "agent", "object"}, {"command", "by", "target"}),
+        shape("rejected", {}, {"order", "agent", "object"}, {"command", "by", "target"}),
+        shape("note", {}, {"agent", "object"}),
+        shape("output", {"good", "count"}, {"agent", "object"}),
+        shape("progress", {}, {"agent", "object"}),
+        shape("claim", {}, {"agent", "object"}),
+        shape("release", {}, {"agent", "object"}),
+        shape("", {}, {"agent", "object"})};
+    return all;
+}
+
+LineKind kindOf(std::string_view event) {
+    auto found = std::ranges::find(shapes(), event, &Shape::event);
+    if (found == shapes().end())
+        found = std::ranges::find(shapes(), foldedName(event), &Shape::event);
+    return found == shapes().end() ? LineKind::Unknown : static_cast<LineKind>(found - shapes().begin());
 }
 
 /// The parser and the writer recurse, so a long line is measured first.
@@ -345,8 +382,9 @@ std::string readKeys(const Json& root, Values& values) {
     if (event == root.MemberEnd() || textOf(event->value).empty())
         return "this line names no \"event\"";
     Line& line = values.line;
-    const Shape& shape = shapeOf(textOf(event->value));
-    line.kind = shape.kind;
+    line.kind = kindOf(textOf(event->value));
+ const Shape& shape = shapes()[static_cast<std::size_t>(line.kind)];
+ line.inSeconds = !root.HasMember("tick") && root.HasMember("time");
     line.event = values.name(event->value);
     line.tick = -1;
     unsigned seen = 0;
@@ -354,34 +392,55 @@ std::string readKeys(const Json& root, Values& values) {
         values.key = textOf(member.name);
         if (member.value.IsNull() || &member == &*event)
             continue;
-        if (values.key == "tick") {
+        if (values.key == (line.inSeconds ? "time" : "tick")) {
             if (line.tick >= 0)
-                return "the key \"tick\" is given twice";
-            line.tick = values.whole(member.value);
+                return fmt::format("the key \"{}\" is given twice", values.key);
+            line.tick = values.moment(member.value);
         } else if (const auto key = std::ranges::find(shape.keys, values.key, &Key::name); key != shape.keys.end()) {
             const auto index = static_cast<std::size_t>(key - shape.keys.begin());
-            if ((seen >> index & 1) != 0)
+            if ((seen >> index & 1) != 0 && index < shape.strict)
                 return fmt::format("the key \"{}\" is given twice", key->name);
             if (index < shape.required && member.value.IsString() && textOf(member.value).empty())
                 continue;
             seen |= 1U << index;
+            const bool wasFine = values.mistake.empty();
             key->read(values, member.value);
+            if (index >= shape.strict && wasFine && !std::exchange(values.mistake, {}).empty())
+                values.keep(values.key, member.value);
         } else if (line.kind != LineKind::Header || std::ranges::count(headerKeys, values.key) == 0) {
             values.keep(values.key, member.value);
         }
     }
     if (line.tick < 0 && line.kind != LineKind::Header)
-        return "this line has no \"tick\"";
+        return R"(this line has no "tick" or "time")";
     line.tick = std::max(line.tick, 0);
     for (std::size_t i = 0; i < shape.required; ++i)
         if ((seen >> i & 1) == 0)
             return fmt::format("the event {} needs \"{}\"", inQuotes(textOf(event->value)), shape.keys[i].name);
     if (line.kind == LineKind::Remove && !line.agent && !line.object)
         return R"(the event "remove" needs "agent" or "object")";
+    if (line.kind >= LineKind::Progress && (!line.agent || (line.kind == LineKind::Claim && !line.object)))
+        line.kind = LineKind::Unknown;
     return values.mistake;
 }
 
 } // namespace
+
+const std::vector<std::string>& eventNames() {
+    static const std::vector<std::string> names = [] {
+        std::vector<std::string> all;
+        for (const Shape& each : shapes())
+            all.emplace_back(each.event);
+        all.pop_back();
+        return all;
+    }();
+    return names;
+}
+
+Names::Names(const Names& other) {
+    for (const std::string& text : other.texts_)
+        add(text);
+}
 
 Name Names::add(std::string_view text) {
     if (const Name known = find(text); known || text.empty())
@@ -406,7 +465,7 @@ struct LineParser::Buffers {
 LineParser::LineParser() : buffers_(std::make_unique<Buffers>()) {}
 LineParser::~LineParser() = default;
 
-std::string LineParser::parse(std::string_view text, Names& names, const Grid& grid, Line& line) {
+std::string LineParser::parse(std::string_view text, Names& names, const Units& units, Line& line) {
     using namespace rapidjson;
     using Pool = MemoryPoolAllocator<>;
     line = {};
@@ -425,7 +484,7 @@ std::string LineParser::parse(std::string_view text, Names& names, const Grid& g
         return syntaxMistake(text);
     if (!document.IsObject())
         return "a line must be one JSON object, in { }";
-    Values read(names, grid, line);
+    Values read(names, units, line);
     return readKeys(document, read);
 }
 

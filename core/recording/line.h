@@ -2,7 +2,7 @@
 
 #include "core/base/geometry.h"
 #include "core/base/ids.h"
-#include "core/base/time.h"
+#include "core/run/event.h"
 
 #include <deque>
 #include <memory>
@@ -20,6 +20,11 @@ using Name = Id<struct NameTag>;
 /// Every name that a recording uses, numbered in the order first seen. The empty text is no name.
 class Names {
 public:
+    Names() = default;
+    Names(const Names& other);
+    Names(Names&&) = default;
+    Names& operator=(Names&&) = default;
+
     Name add(std::string_view text);
     Name find(std::string_view text) const;
     const std::string& operator[](Name name) const { return name ? texts_[name.index] : none_; }
@@ -57,10 +62,11 @@ enum class LineKind : std::uint8_t {
     Rejected,
     Note,
     Output,
+    Progress,
+    Claim,
+    Release,
     Unknown
 };
-
-enum class Outcome : std::uint8_t { Unknown, Success, Fail, Yield, Interrupt };
 
 struct Count {
     Name name;
@@ -77,10 +83,7 @@ struct Queued {
     std::optional<Tick> since;
     std::optional<Tick> until;
     bool failed = false;
-    /// Not read but kept by `Moment`: since when it has been allowed and not running, and blocked for this reason.
-    Tick waitingSince = never;
-    Tick blockedSince = never;
-};
+    };
 
 struct Refused {
     Name id;
@@ -90,7 +93,7 @@ struct Refused {
 /// One checked line. docs/recordings.md says which events have which keys.
 struct Line {
     LineKind kind = LineKind::Unknown;
-    Outcome result = Outcome::Unknown;
+    Ending result = Ending::Unknown;
     Tick tick = 0;
     Name event;
     Name agent;
@@ -104,6 +107,11 @@ struct Line {
     Name type;
     Name need;
     Name good;
+    Name team;
+    Name was;
+    Name by;
+    Name command;
+    Name group;
     std::optional<Name> schedule;
     std::optional<Name> current;
     std::optional<Pos> at;
@@ -116,6 +124,9 @@ struct Line {
     std::optional<int> radius;
     std::optional<int> capacity;
     std::optional<bool> danger;
+    std::optional<bool> lost;
+    /// Whether it gives a `time` in place of a `tick`.
+    bool inSeconds = false;
     char tile = 0;
     /// A `level` or `count`.
     double amount = 0;
@@ -129,14 +140,21 @@ struct Line {
     std::vector<Pos> route;
     /// The keys that this event does not know, as `key: JSON, key: JSON`.
     std::string extras;
+    std::vector<Name> unknownKeys;
 };
 
-/// Turns a game's coordinates into tiles.
-struct Grid {
+/// Turns a game's coordinates into tiles, and its seconds into ticks.
+struct Units {
     double originX = 0;
     double originY = 0;
     double tileSize = 1;
+    /// If y points up, the height of the map in tiles; otherwise 0.
+    int flipWithin = 0;
+    double tickRate = 10;
 };
+
+/// The events that the format has, in the order of `LineKind`.
+const std::vector<std::string>& eventNames();
 
 class LineParser {
 public:
@@ -144,7 +162,7 @@ public:
     ~LineParser();
 
     /// Returns what is wrong with the line, or nothing. Of a header it reads only the kind, the tick and unknown keys.
-    std::string parse(std::string_view text, Names& names, const Grid& grid, Line& line);
+    std::string parse(std::string_view text, Names& names, const Units& units, Line& line);
 
 private:
     struct Buffers;

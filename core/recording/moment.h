@@ -1,189 +1,190 @@
 #pragma once
 
-#include "core/base/small_vector.h"
 #include "core/base/tables.h"
-#include "core/recording/catalog.h"
+#include "core/recording/recording.h"
+#include "core/run/run.h"
+
+#include <set>
+
+// What the lines up to some tick have said. Notes never change once made, so moments share them.
 
 namespace reeve::recording {
 
-enum class Standing : std::uint8_t { Unknown, Busy, Idle, Stuck, Dead };
-std::string_view nameOf(Standing standing);
+/// What became of something that an agent wanted.
+struct Loss {
+    enum class Kind : std::uint8_t { Emptied, Filled, Removed, Died };
 
-/// A level that moves evenly from a date. While it moves it stays between 0 and `most`.
-struct Gauge {
-    Name need;
-    Tick since = 0;
-    double level = 0;
-    double rate = 0;
-    double most = 0;
-
-    double at(Tick tick) const;
-};
-
-struct SearchNote {
+    Kind kind = Kind::Emptied;
     Tick tick = 0;
-    NodeId node;
-    Name type;
-    Name chosen;
-    std::vector<Count> refused;
-    std::vector<Refused> candidates;
+    Ref thing;
+    GoodId good;
+    AgentId by;
+    /// Whether it is known only as what the agent last went for, and not as what refused it.
+    bool wasTarget = false;
 };
 
 struct FailureNote {
     Tick tick = 0;
-    Name state;
+    StateId state;
+    NodeId node;
     Name path;
-    Name reason;
-    Name target;
+    ReasonId reason;
+    Ref target;
+    Name group;
     std::string text;
-    /// The search made in the node that failed.
-    std::shared_ptr<const SearchNote> search;
+    /// Those made in the node that failed, which found nothing.
+    std::vector<SearchRecord> searches;
+    /// As things stood then, the latest first.
+    std::vector<Loss> losses;
     /// How many tries in a row have ended in this way, and when the first did.
-    int tries = 0;
+    int tries = 1;
     Tick firstTry = 0;
 };
 
-/// A status, from when it began. The reason may change within it.
-struct Spell {
-    Standing standing = Standing::Unknown;
-    Name reason;
-    Tick since = 0;
-    Tick reasonSince = 0;
+struct OrderNote {
+    Tick tick = 0;
+    std::optional<int> index;
+    Name giver;
+    Name command;
+    Ref object;
+    std::string text;
+    bool refused = false;
+};
+
+/// How a state ended.
+struct EndNote {
+    Tick tick = 0;
+    StateId state;
+    Ending ending = Ending::Unknown;
+    /// The line's own.
+    ReasonId reason;
+    std::string text;
+    std::shared_ptr<const FailureNote> failure;
+    /// The orders that began it and that ended it.
+    std::shared_ptr<const OrderNote> startedBy;
+    std::shared_ptr<const OrderNote> endedBy;
+    std::vector<Loss> losses;
+};
+
+/// A status that a line has declared.
+struct Declared {
+    Status status = Status::Unknown;
+    ReasonId reason;
+    Tick tick = 0;
+    std::optional<Tick> since;
+    std::optional<Tick> until;
+    std::string text;
+    /// Of a death.
+    AgentId killer;
+    Name group;
+    bool losesWork = false;
 };
 
 struct AgentRecord {
     struct Level {
         NodeId node;
-        Name target;
-        Outcome result = Outcome::Unknown;
-        bool edgeKnown = false;
-    };
-    struct Visits {
-        NodeId node;
-        int count = 0;
-        Name reason;
-        Outcome result = Outcome::Unknown;
-    };
-    struct Taken {
-        Name state;
-        int edge = 0;
-        Tick tick = 0;
-    };
-    /// Time spent idle or stuck for one reason, without the present spell.
-    struct Lost {
-        Standing standing = Standing::Idle;
-        Name reason;
-        Name building;
-        Tick ticks = 0;
+        Ref target;
+        Ending result = Ending::Unknown;
+        /// Whether a `Leave` has been sent.
+        bool left = false;
     };
 
-    bool present = false;
-    Name type;
+    Name name;
+    /// Its status, reason and `since` are as of the last whole tick.
+    AgentState state;
+    Tick appearedAt = 0;
+    Tick removedAt = 0;
+    /// Whether an `agent` or `queue` line has shown that the game reports on it.
+    bool introduced = false;
     Name schedule;
-    std::optional<Pos> at;
-    std::optional<Pos> next;
-    Tick stepBegan = 0;
-    Tick stepEnds = 0;
     std::vector<Pos> route;
-    std::vector<Count> carrying;
-    std::vector<Gauge> gauges;
+    GoodAmounts carrying;
+    std::vector<NeedLevel> needs;
+    std::vector<Hold> holds;
+    std::shared_ptr<const std::vector<QueueEntry>> queue;
+    /// The state that an `idle` or `queue` line has named as the one that matters, and its place in the queue.
+    std::optional<StateId> named;
+    int current = -1;
+    std::shared_ptr<const Declared> declared;
 
-    Spell spell;
-    /// The one before, which goes on if this one ends in the tick in which it began.
-    Spell earlier;
-    std::optional<Tick> until;
-    /// The game's own words for the status.
-    std::string words;
-    std::vector<Lost> lost;
-
-    /// The state that runs, and the one that ended last.
-    Name running;
-    Name ended;
-    Outcome ending = Outcome::Unknown;
-    Tick endedAt = 0;
-    /// The state that an `idle` or `queue` line has named as the one that matters.
-    std::optional<Name> named;
+    // The state that runs.
+    StateId running;
+    Ref target;
     Name path;
-    Name target;
+    Tick startedAt = 0;
     Tick enteredAt = 0;
     SmallVector<Level, 3> stack;
-    std::vector<Visits> visits;
-    std::vector<Taken> taken;
-    std::shared_ptr<const std::vector<Queued>> queue;
-    std::shared_ptr<const SearchNote> search;
-    /// The last of the state that runs, and those with which each state last ended.
+    std::shared_ptr<const OrderNote> startedBy;
     std::shared_ptr<const FailureNote> failure;
-    std::vector<std::shared_ptr<const FailureNote>> endings;
+    /// The last two things that its nodes went for, the latest first, and since when.
+    std::array<std::pair<Ref, Tick>, 2> targets;
+    /// Failures in a row with nothing gained and no way made, and the tick at which they stop counting as being stuck.
+    int failures = 0;
+    Tick failingSince = 0;
+    Tick stuckUntil = 0;
+    /// Where it was when they began, or when it appeared.
+    std::optional<Pos> anchor;
 
-    /// The state that runs, or whose failure is the reason.
-    Name state() const;
-    /// The target of the queued work that has failed for this reason.
-    Name buildingBehind(Name reason) const;
-    bool alive() const { return present && spell.standing != Standing::Dead; }
-    const Gauge* gauge(Name need) const;
-    const FailureNote* endingOf(Name state) const;
+    // Its past.
+    /// Every search of the last tick in which it made any.
+    std::shared_ptr<const std::vector<SearchRecord>> searches;
+    /// The failure with which each state last ended, if it did.
+    std::vector<std::shared_ptr<const FailureNote>> endings;
+    std::shared_ptr<const OrderNote> order;
+    std::shared_ptr<const EndNote> last;
+    /// The failure or order that ended its work, for as long as it has done nothing since but errands, such as the
+    /// walk home. See `AgentLines::end`.
+    std::shared_ptr<const EndNote> setback;
+    std::vector<StateId> errands;
+    Tick errandTicks = 0;
+    int errandGains = 0;
+    Tick gainedAt = -1;
+    /// Whether it has moved or worked with no state that a line told of.
+    bool actsUntold = false;
+
+    const FailureNote* endingOf(StateId of) const {
+        const auto found = std::ranges::find_if(endings, [&](const auto& each) { return each->state == of; });
+        return found == endings.end() ? nullptr : found->get();
+    }
 };
 
 struct ObjectRecord {
     /// The last `stock` line that changed one good.
     struct Change {
-        Name good;
-        Name by;
+        GoodId good;
+        AgentId by;
         Tick tick = 0;
         bool fell = false;
     };
 
-    bool present = false;
-    bool placed = false;
-    Name type;
-    Rect area;
-    int radius = -1;
-    int capacity = -1;
-    Tick since = 0;
-    std::vector<Count> stock;
+    Name name;
+    /// One that lines only mention is never present.
+    ObjectState state{.type = TypeId(0), .endless = true};
+    std::optional<Tick> removedAt;
+    /// It keeps what it held when it is removed.
+    GoodAmounts stock;
     /// The latest comes last.
     std::vector<Change> changes;
 };
 
-/// Of one good, or with no name of all.
-double countOf(const std::vector<Count>& counts, Name name);
-
-/// What the lines so far have said, as one value whose copies share what they have in common.
-class Moment {
-public:
+/// One value whose copies share what they have in common.
+struct Moment : Snapshot {
     static constexpr std::uint8_t dangerBit = 0x80;
 
-    /// By the catalog's rosters.
+    Tick now = 0;
+    /// After the last line that is part of it.
+    Bookmark bookmark;
     ChunkedTable<AgentRecord, 0> agents;
     ChunkedTable<ObjectRecord, 4> objects;
+    /// By `Name`. An agent that has changed its id is found under each.
+    ChunkedTable<AgentId, 8> agentNamed;
+    ChunkedTable<ObjectId, 8> objectNamed;
     /// A `Terrain`, and `dangerBit`. Row by row.
     ChunkedTable<std::uint8_t, 12> tiles;
-    /// What all objects but resources hold.
-    std::vector<Count> stored;
-    /// The sum of the `output` lines.
-    std::vector<Count> made;
+    /// When an agent's status may change without a line.
+    std::set<std::pair<Tick, AgentId>> timers;
 
-    void layOut(const Header& header);
-    void apply(const Line& line, Catalog& catalog);
-
-    /// Null unless it is there now.
-    const AgentRecord* agent(Name name, const Catalog& catalog) const;
-    const ObjectRecord* object(Name name, const Catalog& catalog) const;
-    /// The ticks that all agents together have lived.
-    std::int64_t agentTicks(Tick now) const { return lived_ + alive_ * (now - livedTo_); }
-    /// About how much memory this holds that `other` does not share.
-    std::size_t bytesBeyond(const Moment& other) const;
-
-private:
-    void applyToObject(const Line& line, Catalog& catalog);
-    void paint(const Line& line, const Header& header);
-
-    std::int64_t alive_ = 0;
-    std::int64_t lived_ = 0;
-    Tick livedTo_ = 0;
+    std::size_t bytesBeyond(const Snapshot* other) const override;
 };
-
-/// The first level of the stack that a line enters.
-std::size_t levelEntered(const AgentRecord& agent, const std::vector<NodeId>& nodes);
 
 } // namespace reeve::recording

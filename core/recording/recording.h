@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/base/diagnostics.h"
 #include "core/base/progress.h"
-#include "core/recording/digest.h"
+#include "core/recording/catalog.h"
 #include "core/recording/line_reader.h"
+
+#include <functional>
 
 namespace reeve::recording {
 
@@ -15,74 +18,94 @@ struct Bookmark {
     Tick tick = -1;
 };
 
-struct Playhead {
-    Bookmark bookmark;
-    Moment moment;
+/// How often something was met, and on which line first.
+struct Occurrences {
+    std::int64_t count = 0;
+    std::int64_t firstLine = 0;
 };
+using OccurrenceTable = std::map<std::string, Occurrences>;
 
-/// An index of a recording. It is read once, and checkpoints then lead to any tick by a short read.
+/// A recording's bytes, and what a first reading of them has found. It stays on disk: a `Player` reads it again.
 class Recording {
 public:
-    /// `name` is for messages.
-    explicit Recording(std::string name);
+    using Opener = std::function<Result<std::unique_ptr<std::istream>>()>;
 
-    LineReader& reader() { return reader_; }
-    /// Reads what the reader has beyond the last call. Fails only for a newer format.
+    /// `name` is for messages. It is empty until `readOn`.
+    Recording(std::string name, Opener open) : name_(std::move(name)), open_(std::move(open)) {}
+    /// The copy has a stream of its own, and may be used on another thread.
+    Recording(const Recording& other);
+
+    /// Opens the bytes anew, and reads those that are beyond the last call. Fails if they cannot be opened, or for a
+    /// newer format.
     [[nodiscard]] Result<void> readOn(Progress& progress);
+    /// Whether the bytes that were read are still the beginning of what is there now.
+    bool isStillThere() const;
+    void copyBytesTo(std::ostream& out);
 
-    Catalog& catalog() { return catalog_; }
-    const Catalog& catalog() const { return catalog_; }
-    const Digest& digest() const { return digest_; }
-    /// After the last line.
-    const Playhead& end() const { return end_; }
-    /// Each lies between two ticks. The first is before any event.
-    const std::vector<Playhead>& checkpoints() const { return checkpoints_; }
-    /// The last one that holds nothing later than `tick`.
-    std::size_t checkpointFor(Tick tick) const;
-    Tick firstTick() const { return firstTick_; }
-    Tick lastTick() const { return std::max(0, end_.bookmark.tick); }
-    bool empty() const { return kinds_ == 0; }
-    bool has(LineKind kind) const { return (kinds_ >> static_cast<int>(kind) & 1) != 0; }
-    /// Rises when a header begins another run, which replaces the one before.
-    int run() const { return run_; }
+    const std::string& name() const { return name_; }
+    /// In bytes, when it was last opened.
+    std::uint64_t size() const { return reader_.size(); }
+    Catalog& catalog() { return *found_.catalog; }
+    const Catalog& catalog() const { return *found_.catalog; }
+    /// Before the first event of the run that is shown.
+    Bookmark start() const { return found_.start; }
+    Tick firstTick() const { return found_.firstTick; }
+    Tick lastTick() const { return std::max(0, found_.end.tick); }
+    bool empty() const { return found_.kinds == 0; }
+    bool has(LineKind kind) const { return (found_.kinds >> static_cast<int>(kind) & 1) != 0; }
+    /// Rises whenever the lines must be played anew: a header begins another run, which replaces the one before, or a
+    /// line changes what the earlier ones mean. `run` counts only the first kind.
+    int edition() const { return found_.edition; }
+    int run() const { return found_.run; }
+
     /// The first lines that were skipped or doubtful, and how many more there are.
     Diagnostics remarks() const;
-    /// The first few kinds of event that are only logged, as the format does not have them.
-    const std::vector<std::string>& unknownEvents() const { return unknownEvents_; }
     /// Counts those of whole lines.
-    std::int64_t remarkCount() const { return remarkCount_; }
+    std::int64_t remarkCount() const { return found_.remarkCount; }
+    /// The same by message, and what is only logged as the format does not have it. Each holds the first few kinds.
+    const OccurrenceTable& remarkKinds() const { return found_.remarkKinds; }
+    const OccurrenceTable& unknownEvents() const { return found_.unknownEvents; }
+    const OccurrenceTable& unknownKeys() const { return found_.unknownKeys; }
 
-    /// Hands over the lines from `bookmark` up to the end of tick `to`. For a bad one, `mistake` says what is wrong.
-    void read(Bookmark& bookmark, Tick to, FunctionRef<void(const Line& line, const std::string& mistake)> visit);
-    /// Moves it to the end of a tick, either way.
-    void seek(Playhead& playhead, Tick to);
+    /// Reads the next line that is not blank, and moves the bookmark past it. Nothing at the end; otherwise what is
+    /// wrong with the line, which is empty for a good one.
+    std::optional<std::string> next(Bookmark& bookmark, Line& line);
 
 private:
+    struct Found {
+        std::optional<Catalog> catalog = Catalog();
+        Bookmark start;
+        Bookmark end;
+        std::optional<std::uint64_t> headerAt;
+        Tick firstTick = 0;
+        /// A bit for each `LineKind` met.
+        std::uint32_t kinds = 0;
+        int run = 0;
+        int edition = 0;
+        Diagnostics remarks;
+        std::int64_t remarkCount = 0;
+        OccurrenceTable remarkKinds;
+        OccurrenceTable unknownEvents;
+        OccurrenceTable unknownKeys;
+        bool cutShort = false;
+        /// The first and last bytes that were read.
+        std::string ends;
+    };
+
     /// Nothing for a blank line, otherwise what is wrong with it.
     std::optional<std::string> parse(const LineReader::Piece& piece, Line& line);
     [[nodiscard]] Result<void> takeHeader(std::string_view text, const Line& line);
-    void begin(Bookmark at, Header header);
     void take(Line& line);
-    void addCheckpoint();
-    void remark(std::string message);
+    void count(OccurrenceTable& table, const std::string& what) const;
+    /// `kind` is the message without what differs from line to line.
+    void remark(std::string message, const std::string& kind = {});
+    std::string endsIn(LineReader& reader) const;
 
     std::string name_;
+    Opener open_;
     LineReader reader_;
     LineParser parser_;
-    Catalog catalog_;
-    Digest digest_;
-    Playhead end_;
-    std::vector<Playhead> checkpoints_;
-    std::uint64_t stride_ = 0;
-    std::size_t checkpointBytes_ = 0;
-    std::optional<std::uint64_t> headerAt_;
-    Tick firstTick_ = 0;
-    std::uint32_t kinds_ = 0;
-    int run_ = 0;
-    Diagnostics remarks_;
-    std::vector<std::string> unknownEvents_;
-    std::int64_t remarkCount_ = 0;
-    bool cutShort_ = false;
+    Found found_;
 };
 
 } // namespace reeve::recording

@@ -2,8 +2,7 @@
 
 #include "core/behavior/sim_view.h"
 #include "core/recording/line.h"
-#include "core/replay/activity.h"
-#include "core/source/describe.h"
+#include "core/source/describe_rules.h"
 
 namespace reeve {
 namespace {
@@ -12,7 +11,7 @@ Value listOf(const std::vector<std::string>& texts) {
     return Value::Array(texts.begin(), texts.end());
 }
 
-Value graphJson(const Graph& graph) {
+Value graphJson(const Graph& graph, bool loops) {
     Value nodes = Value::object();
     for (const GraphNode& node : graph.nodes) {
         Value written = Value::object({{"do", node.does}});
@@ -39,21 +38,14 @@ Value graphJson(const Graph& graph) {
             written.set("fails", edge.endsInFailure);
         edges.push(std::move(written));
     }
-    return Value::object({{"start", graph.start}, {"nodes", nodes}, {"edges", edges}});
+    Value written = Value::object({{"start", graph.start}, {"nodes", nodes}, {"edges", edges}});
+ return loops ? written.set("loops", true) : written;
 }
 
-Value scheduleJson(const Rules& rules, const Schedule& schedule) {
+Value scheduleJson(const std::vector<ScheduleSpan>& spans) {
     Value blocks = Value::array();
-    for (std::size_t i = 0; i < schedule.spans.size(); ++i) {
-        Value allow = Value::array();
-        for (const Named& category : rules.categories)
-            if (const CategoryId id = rules.categories.idOf(category);
-                id != category::any && id != category::scared && (schedule.spans[i].allowed & setOf(id)) != 0)
-                allow.push(category.name);
-        const Tick to = i + 1 < schedule.spans.size() ? schedule.spans[i + 1].from : ticksPerDay;
-        blocks.push(Value::object(
-            {{"from", formatTimeOfDay(schedule.spans[i].from)}, {"to", formatTimeOfDay(to)}, {"allow", allow}}));
-    }
+    for (const ScheduleSpan& span : spans)
+        blocks.push(Value::object({{"from", formatTimeOfDay(span.from)}, {"to", formatTimeOfDay(span.to)}, {"allow", listOf(span.allow)}}));
     return blocks;
 }
 
@@ -81,7 +73,8 @@ Value tableOf(const Items& items, const Describe& describe) {
 
 Value traceHeader(const SimView& sim) {
     const Rules& rules = sim.rules;
-    const RunInfo info = infoOf(sim.scenario);
+    const Settings& settings = rules.settings;
+ const RunInfo info = infoOf(sim.scenario);
     const auto type = [](const TypeDef& each) {
         Value written = Value::object({{"icon", each.icon}});
         if (each.size != Pos(1, 1))
@@ -100,6 +93,8 @@ Value traceHeader(const SimView& sim) {
         Value written = Value::object({{"text", each.phrase}});
         if (const auto label = info.reasons.find(each.name); label != info.reasons.end())
             written.set("label", label->second);
+ if (each.weight == ReasonDef::Weight::Delay)
+ written.set("expected", true);
         return written;
     };
     Value reasons = tableOf(rules.reasons, reason);
@@ -111,9 +106,10 @@ Value traceHeader(const SimView& sim) {
          {"event", "header"},
          {"version", recording::formatVersion},
          {"name", info.name},
-         {"tick_rate", info.tickRate},
+         {"tick_rate", info.clock.tickRate},
          {"clock", Value::object({{"start", formatTimeOfDay(info.clock.start)}})},
-         {"status", "explicit"},
+         {"status", "explicit"}, {"progress", "explicit"},
+ {"thresholds", Value::object({{"stuck_after", settings.stuckAfter / info.clock.tickRate}, {"problem_after", settings.problemAfter / info.clock.tickRate}, {"starved_after", settings.starvedAfter / info.clock.tickRate}, {"livelock_rounds", settings.livelockRounds}, {"thrashing_starts", settings.thrashingStarts}})},
          {"map", mapJson(sim.world())},
          {"types", tableOf(rules.types, type)},
          {"goods", tableOf(rules.goods,
@@ -123,10 +119,10 @@ Value traceHeader(const SimView& sim) {
          {"needs", tableOf(info.needs, need)},
          {"priorities", listOf(info.priorities)},
          {"categories", listOf(info.categories)},
-         {"schedules", tableOf(rules.schedules, [&](const Schedule& each) { return scheduleJson(rules, each); })},
+         {"schedules", tableOf(rules.schedules, [&](const Schedule& each) { return scheduleJson(info.scheduleSpans.at(each.name)); })},
          {"reasons", reasons},
          {"graphs",
-          tableOf(rules.states, [&](const StateDef& state) { return graphJson(info.graphs.at(state.name)); })}});
+          tableOf(rules.states, [&](const StateDef& state) { return graphJson(info.graphs.at(state.name), state.loops); })}});
 }
 
 } // namespace reeve

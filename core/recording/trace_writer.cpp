@@ -1,13 +1,12 @@
 #include "core/recording/trace_writer.h"
 
 #include "core/base/json.h"
-#include "core/behavior/action.h"
-#include "core/behavior/queue.h"
+#include "core/causes/postmortem.h"
+#include "core/obstacles/subjects.h"
 #include "core/recording/trace_header.h"
-#include "core/source/describe.h"
-#include "core/source/live_stepper.h"
+#include "core/source/describe_moment.h"
 
-#include <fmt/format.h>
+#include <ostream>
 
 namespace reeve {
 namespace {
@@ -22,15 +21,14 @@ Value tableOf(const std::vector<Amount>& amounts) {
     return table;
 }
 
-Value entryJson(const SimView& sim, const Entry& entry, const QueueRow& row) {
-    Value written = Value::object({{"state", row.state}});
-    setIfAny(written, "target", row.target);
-    written.set("priority", row.priority).set("category", row.category).set("verdict", row.verdict);
-    if (row.failed)
+Value entryJson(const SimView& sim, const QueueEntry& entry) {
+    Value written = Value::object({{"state", sim.rules.states[entry.state].name}});
+    setIfAny(written, "target", sim.nameOf(entry.target));
+    written.set("priority", entry.priority).set("category", entry.category).set("verdict", nameOf(entry.verdict, sim.rules));
+    if (entry.verdict.kind == Verdict::Kind::Failed)
         written.set("failed", true);
-    if (row.until)
-        written.set("until", *row.until);
-    written.set("by", entry.need ? sim.rules.needs[entry.need].name : row.queuedBy).set("since", entry.queued.tick);
+    setIfAny(written, "until", entry.retryAt ? entry.retryAt : entry.verdict.until);
+    written.set("by", entry.need ? sim.rules.needs[entry.need].name : entry.queuedBy).set("since", *entry.queuedAt);
     return written;
 }
 
@@ -63,7 +61,16 @@ public:
             return writeStock(sim, event);
         case Output:
             return writeOutput(sim, event);
-        case Change:
+        case Progress:
+            // The first in a node says all that an analysis needs.
+            if (!std::exchange(told_[event.agent.index].progressed, true))
+                write(lineFor(sim, "progress", event.agent));
+            return;
+        case Claim:
+            return write(lineFor(sim, event.amount != 0 ? "claim" : "release", event.agent).set("object", sim.nameOf(event.subject)));
+        case Search:
+            return writeSearch(sim, event);
+        case Journal:
             return noteChange(sim, sim.world().journal[sim.world().journal.size() - 1]);
         case Danger:
             everyone_ = true;
@@ -77,7 +84,7 @@ public:
         }
     }
 
-    void afterTick(const SimView& sim) {
+    Tick endTick(const SimView& sim) {
         if (!std::exchange(begun_, true)) {
             begin(sim);
             for (std::size_t i = 0; i < sim.agentCount(); ++i)
@@ -91,6 +98,7 @@ public:
                 touch(AgentId(i), everything);
             }
         due_.ring(now_, [&](AgentId agent, std::span<const AgentId>) { return compare(sim, agent); });
+ return due_.soonest();
     }
 
     void finish() {
@@ -108,6 +116,7 @@ private:
     /// What the recording says of an agent so far.
     struct Told {
         bool introduced = false;
+ bool progressed = false;
         unsigned stale = 0;
         Tick queueDue = never;
         ScheduleId schedule;
@@ -182,7 +191,7 @@ private:
                             .agent = agent,
                             .state = entry->state,
                             .subject = entry->target,
-                            .rank = entry->rank});
+                            .detail = nameOf(entry->rank.priority)});
             writeStep(sim, {.kind = EventKind::Enter, .agent = agent});
         }
         Value line = lineFor(sim, mind.status == Status::Dead ? "death" : nameOf(mind.status), agent);
@@ -215,18 +224,15 @@ private:
 
     void writeOutput(const SimView& sim, const Event& event) {
 
-        write(lineFor(sim, "output").set("good", sim.rules.goods[event.good].name).set("count", event.amount));
+        write(lineFor(sim, "output", event.agent).set("good", sim.rules.goods[event.good].name).set("count", event.units));
     }
 
     void writeOrder(const SimView& sim, const Event& event) {
         everyone_ = true;
-        const auto index = static_cast<std::size_t>(event.amount);
+        
         Value line = lineFor(sim, event.kind == EventKind::Order ? "order" : "rejected");
-        line.set("order", event.amount);
-        if (event.kind == EventKind::Rejected)
-            line.set("text", event.text);
-        else if (index < sim.scenario.orders.size())
-            line.set("text", describeOrder(sim.scenario.orders[index].written));
+        line.set("order", event.amount).set("text", event.kind == EventKind::Rejected ? event.text : event.detail);
+ setIfAny(line, "agent", sim.nameOf(event.agent));
         write(line);
     }
 
@@ -271,27 +277,23 @@ private:
         tiles_.clear();
     }
 
-    void writeSearch(const SimView& sim, AgentId agent, const Failure& failure) {
+    void writeSearch(const SimView& sim, const Event& event) {
+        const std::optional<SearchRecord> search = sim.lastSearch(event.agent);
+        Value line = lineFor(sim, "search", event.agent);
+        if (!search || search->chosen)
+            return search ? write(line.set("target", sim.nameOf(search->chosen))) : void();
         Value counts = Value::object();
-        for (std::size_t filter = 0; filter < failure.refused.size(); ++filter)
-            if (failure.refused[filter] > 0)
-                counts.set(sim.rules.reasons[ReasonId(filter)].name, failure.refused[filter]);
-        const Rect near = Rect::at(sim.body(agent).at);
+        for (const auto& [reason, count] : search->refused)
+            counts.set(sim.rules.reasons[reason].name, count);
         std::vector<std::tuple<int, int, Ref>> best;
-        survey(sim, agent, *failure.search, [&](Ref candidate, ReasonId refusal) {
-            if (!refusal || candidate.isTile())
-                return;
-            const std::tuple ranked(-int{refusal.index}, distanceSquared(sim.world().areaOf(candidate), near),
-                                    candidate);
-            best.insert(std::ranges::upper_bound(best, ranked), ranked);
-            best.resize(std::min(best.size(), candidatesWritten));
-        });
+        for (const auto& [ref, refusal] : search->candidates)
+            if (refusal && !ref.isTile())
+                best.emplace_back(-int{refusal.index}, distanceSquared(sim.world().areaOf(ref), sim.world().areaOf(event.agent)), ref);
+        std::ranges::sort(best);
         Value candidates = Value::array();
-        for (const auto& [filter, distance, candidate] : best)
-            candidates.push(
-                Value::object({{"id", sim.nameOf(candidate)},
-                               {"refused", sim.rules.reasons[ReasonId(static_cast<std::size_t>(-filter))].name}}));
-        write(lineFor(sim, "search", agent).set("refused", counts).set("candidates", candidates));
+        for (const auto& [filter, distance, ref] : std::span(best).first(std::min(best.size(), candidatesWritten)))
+            candidates.push(Value::object({{"id", sim.nameOf(ref)}, {"refused", sim.rules.reasons[ReasonId(-filter)].name}}));
+        write(line.set("refused", counts).set("candidates", candidates));
     }
 
     /// What an agent does, and its status.
@@ -302,28 +304,24 @@ private:
             {Busy, "busy"},   {Idle, "idle"},   {Stuck, "stuck"}, {Accident, "accident"}, {Death, "death"}};
         const Rules& rules = sim.rules;
         const Mind& mind = sim.mind(event.agent);
-        if (event.kind == Failed && mind.failures.back().search)
-            writeSearch(sim, event.agent, mind.failures.back());
-        if (const Node* node = event.kind == Leave ? &rules[event.node] : nullptr;
-            node && node->kind && node->kind->name == "find" && event.ending == Ending::Success)
-            if (const Ref chosen = Viewpoint(sim, event.agent).slot(node->argument ? node->argument : slot::target).ref)
-                write(lineFor(sim, "search", event.agent).set("target", sim.nameOf(chosen)));
-
         Value line = lineFor(sim, names.at(event.kind), event.agent);
         if (event.state)
             line.set("state", rules.states[event.state].name);
         if (event.kind == Start)
-            line.set("priority", nameOf(event.rank.priority))
-                .set("category", rules.categories[event.rank.category].name);
+            line.set("priority", event.detail).set("category", rules.categories[mind.runningEntry()->rank.category].name);
+        if (event.kind == Enter)
+            told_[event.agent.index].progressed = false;
         if (event.kind == Enter || event.kind == Leave)
-            line.set("path", pathOf(mind, rules));
+            line.set("path", sim.pathOf(event.agent));
         if (event.kind == End || event.kind == Leave)
             line.set("result", nameOf(event.ending));
-        if (event.kind == Leave) {
-            const Node& node = rules[event.node];
-            const std::vector<Edge>& edges = event.ending == Ending::Fail ? node.onFailure : node.onSuccess;
-            // The arrow past the last edge is the one by which the state ends.
-            line.set("edge", event.amount < 0 ? static_cast<int>(edges.size()) : event.amount);
+        if (event.kind == Leave)
+            return write(line.set("edge", event.amount));
+        if (event.kind == Failed)
+            line.set("group", explain::failureKey(sim, event.agent, mind.failures.back()));
+        if (event.kind == Death) {
+            const reeve::Death death = explain::deathOf(sim, event.agent);
+            setIfAny(line.set("group", death.key).set("lost", death.losesWork), "by", sim.nameOf(death.killer));
         }
         if (event.subject)
             line.set("target", sim.nameOf(event.subject));
@@ -392,18 +390,11 @@ private:
         if (std::exchange(told.schedule, mind.schedule) != mind.schedule)
             write(lineFor(sim, "agent", agent)
                       .set("schedule", mind.schedule ? sim.rules.schedules[mind.schedule].name : ""));
-        const std::vector<QueueRow> rows = detailOf(sim, agent).queue;
         Value entries = Value::array();
         told.queueDue = never;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            const Entry& entry = mind.queue[i];
-            entries.push(entryJson(sim, entry, rows[i]));
-            // Time alone can change a verdict, and so can the world once the entry is due to be tried again.
-            const bool allowed = mind.allows(entry.rank.category);
-            if (!allowed)
-                told.queueDue = std::min(told.queueDue, std::max(mind.reviewAt, now_ + 1));
-            else if (!entry.failures.empty())
-                told.queueDue = std::min(told.queueDue, std::max(entry.retryAt, now_ + 1));
+        for (const QueueEntry& entry : sim.queue(agent)) {
+            entries.push(entryJson(sim, entry));
+            told.queueDue = std::min(told.queueDue, entry.staleAt);
         }
         const StateId current = currentState(sim, agent);
         if (entries == told.entries && current == told.current)
@@ -448,16 +439,12 @@ TraceWriter::~TraceWriter() = default;
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
     return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
-                      Accident, Death, Step, Arrive, Stock, Output, Load, Change, Danger, Order, Rejected);
+                      Accident, Death, Step, Arrive, Stock, Output, Load, Progress, Claim, Search, Journal, Danger, Order, Rejected);
 }
 
-void TraceWriter::on(const Event& event, const SimView& sim) {
-    parts_->on(event, sim);
-}
+void TraceWriter::on(const Event& event, const RunView& view) { parts_->on(event, *view.sim()); }
 
-void TraceWriter::afterTick(const SimView& sim) {
-    parts_->afterTick(sim);
-}
+Tick TraceWriter::endTick(const RunView& view) { return parts_->endTick(*view.sim()); }
 
 void TraceWriter::finish() {
     parts_->finish();

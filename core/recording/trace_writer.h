@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/behavior/event.h"
+#include "core/run/listener.h"
 
 #include <memory>
 #include <ostream>
@@ -9,18 +9,17 @@ namespace reeve {
 
 /// Writes a run as a recording that stands alone; see docs/recordings.md.
 ///
-/// Make it a listener, at tick 0 or later, and call `afterTick` at once and then after every tick and every order
-/// given.
+/// Make it a listener of a simulation. If that has started, also call `endTick` at once.
 class TraceWriter : public Listener {
 public:
     explicit TraceWriter(std::ostream& out);
     ~TraceWriter() override;
 
     EventKinds wanted() const override;
-    void on(const Event& event, const SimView& sim) override;
+    void on(const Event& event, const RunView& view) override;
 
     /// Writes the positions, needs and queues that have changed.
-    void afterTick(const SimView& sim);
+    Tick endTick(const RunView& view) override;
     /// Marks the last tick, in which nothing may have happened, and flushes. Writing may go on afterwards.
     void finish();
 

@@ -4,12 +4,13 @@ namespace reeve {
 
 void Keyframes::restart(Keyframe first) {
     *this = {};
-    stretches_.push_back({0, 0, 0, std::make_shared<const Keyframe>(std::move(first))});
+    reached_ = first.tick;
+ stretches_.push_back({reached_, 0, 0, std::make_shared<const Keyframe>(std::move(first))});
     weigh(0);
 }
 
 void Keyframes::add(Keyframe keyframe, double cost) {
-    const Tick tick = keyframe.tick();
+    const Tick tick = keyframe.tick;
     const std::size_t before = indexOf(tick);
     const double rest = tick == reached_ ? 0 : std::max(0.0, stretches_[before].cost - cost);
     stretches_[before].cost -= rest;
@@ -67,7 +68,7 @@ double Keyframes::cost(Tick from, Tick to) const {
 }
 
 std::size_t Keyframes::indexOf(Tick tick) const {
-    const auto next = std::ranges::upper_bound(stretches_, std::max(0, tick), {}, &Stretch::from);
+    const auto next = std::ranges::upper_bound(stretches_, std::max(first(), tick), {}, &Stretch::from);
     return static_cast<std::size_t>(next - stretches_.begin()) - 1;
 }
 
@@ -75,10 +76,10 @@ void Keyframes::weigh(std::size_t index) {
     if (index >= stretches_.size())
         return;
     Stretch& stretch = stretches_[index];
-    const State& state = stretch.keyframe->state;
+    
     bytes_ -= stretch.bytes;
-    stretch.bytes = sizeof(Keyframe) + 2 * sizeof(Stretch) + stretch.keyframe->counts.capacity() * sizeof(Tally::Cell) +
-                    (index == 0 ? state.bytesBeyond({}) : state.bytesBeyond(stretches_[index - 1].keyframe->state));
+    stretch.bytes = sizeof(Keyframe) + 2 * sizeof(Stretch) + stretch.keyframe->counts.capacity() * sizeof(NodeVisits::Cell) +
+                    stretch.keyframe->state->bytesBeyond(index == 0 ? nullptr : stretches_[index - 1].keyframe->state.get());
     bytes_ += stretch.bytes;
 }
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "core/replay/tally.h"
+#include "core/replay/node_visits.h"
+#include "core/run/run.h"
 
 namespace reeve {
 
 struct Keyframe {
-    State state;
-    Tally::Counts counts;
-
-    Tick tick() const { return state.world.now; }
+    Tick tick = 0;
+ std::shared_ptr<const Snapshot> state;
+ NodeVisits::Counts counts;
 };
 
-/// The saved states of a run, and what it costs to get from each to the next. There is always one at tick 0. Copies
+/// The saved states of a run, and what it costs to get from each to the next. There is always one at the first tick. Copies
 /// share the states.
 class Keyframes {
 public:
@@ -20,7 +20,7 @@ public:
     void add(Keyframe keyframe, double cost);
     /// Running beyond all that was computed so far has taken this long, and got to `reached`.
     void extend(Tick reached, double cost);
-    /// Keeps the run only up to the last keyframe before `tick`, which must be positive.
+    /// Keeps the run only up to the last keyframe before `tick`, which must be after the first.
     void forgetFrom(Tick tick);
     /// Drops those whose loss makes the cheapest gaps, but spares those near the cursor for as long as it can.
     void thin(std::size_t limit, Tick cursor);
@@ -34,6 +34,7 @@ public:
     /// Of running from the last keyframe at or before `from`, to `to`.
     double cost(Tick from, Tick to) const;
 
+    Tick first() const { return stretches_.front().from; }
     Tick reached() const { return reached_; }
     std::size_t size() const { return stretches_.size(); }
     std::size_t bytes() const { return bytes_; }

@@ -3,7 +3,6 @@
 #include "core/base/reasons.h"
 #include "core/base/text.h"
 #include "core/scenario/guard.h"
-#include "core/scenario/problem_kinds.h"
 
 #include <fmt/format.h>
 
@@ -17,8 +16,7 @@ using Kind = Expectation::Kind;
 
 class ExpectationReader {
 public:
-    ExpectationReader(const Value& record, const Clock& clock, Rules& rules, const Scope& scope)
-        : record_(record), clock_(clock), rules_(rules), scope_(scope) {}
+    ExpectationReader(const Value& record, const Clock& clock, Rules& rules, const Scope& scope, std::optional<Tick> end) : record_(record), clock_(clock), rules_(rules), scope_(scope), end_(end) {}
 
     std::optional<Expectation> read() {
         const std::size_t before = scope_.sources.errorCount();
@@ -86,11 +84,11 @@ private:
         forbid({"at", "by"}, claim);
         result_.kind = claim == "always" ? Kind::Always : Kind::Never;
         result_.from = when("from", 0);
-        result_.until = when("until", std::min(result_.from + ticksPerDay, limits::ticks));
+        result_.until = when("until", end_.value_or(std::min(result_.from + ticksPerDay, limits::ticks)));
         result_.grace =
-            static_cast<Tick>(std::lround(std::clamp(record_["over_minutes"].number(), 0.0, 1e8) * ticksPerMinute));
+            static_cast<Tick>(std::lround(std::clamp(record_["over_minutes"].number() * clock_.minute(), 0.0, 1e9)));
         if (result_.until < result_.from)
-            scope_.sources.error(record_["until"],
+            scope_.sources.error(record_.has("until") ? record_["until"] : record_,
                                  fmt::format("this is {}, before the span begins at {}", clock_.format(result_.until),
                                              clock_.format(result_.from)));
         else if (result_.grace > result_.until - result_.from)
@@ -104,7 +102,7 @@ private:
         result_.kind = Kind::NoProblem;
         const std::string kind = foldedName(record_["no_problem"].text());
         const std::vector<std::string> known = problemKinds(rules_);
-        if (std::ranges::count(known, kind) == 0)
+        if (std::ranges::count(known, kind, foldedName) == 0)
             scope_.sources.error(record_["no_problem"],
                                  unknownName("kind of problem", record_["no_problem"].text(), known));
         result_.problem = kind == "any" ? "" : kind;
@@ -145,25 +143,26 @@ private:
                                result_.problem.empty() ? "" : " of the kind " + inQuotes(result_.problem), span);
         const char* grace = result_.kind == Kind::Never ? " for over " : ", but for gaps of ";
         return fmt::format("{}{} {}{}{}", subject, result_.kind == Kind::Never ? "never" : "always",
-                           result_.guard->text, result_.grace > 0 ? grace + formatDuration(result_.grace) : "", span);
+                           result_.guard->text, result_.grace > 0 ? grace + clock_.duration(result_.grace) : "", span);
     }
 
     const Value& record_;
     const Clock& clock_;
     Rules& rules_;
     const Scope& scope_;
+    std::optional<Tick> end_;
     Expectation result_;
 };
 
 } // namespace
 
 std::vector<std::string> problemKinds(const Rules& rules) {
-    std::vector<std::string> kinds{"any",      "livelock", "deadlock",      "thrashing", "starved_entry",
-                                   "accident", "death",    "never_allowed", "dead_node", "no_pause"};
-    // The engine's reasons that are not failures never make a problem.
+    std::vector<std::string> kinds = rules.registry->problems;
+    kinds.insert(kinds.begin(), "any");
+    // A low need's reason is never a problem's kind, but stored scenarios may name it.
     for (const ReasonDef& each : rules.reasons)
-        if (const auto index = rules.reasons.idOf(each).index;
-            index < reason::scared.index || index > reason::dead.index)
+        if (const ReasonId id = rules.reasons.idOf(each);
+            id > reason::dead || (each.weight == ReasonDef::Weight::Problem && id < reason::looping))
             kinds.push_back(each.name);
     return kinds;
 }
@@ -186,8 +185,7 @@ const Params& format::expectation() {
     return params;
 }
 
-std::optional<Expectation> readExpectation(const Value& record, const Clock& clock, Rules& rules, const Scope& scope) {
-    return record.isObject() ? ExpectationReader(record, clock, rules, scope).read() : std::nullopt;
+std::optional<Expectation> readExpectation(const Value& record, const Clock& clock, Rules& rules, const Scope& scope, std::optional<Tick> end) { return record.isObject() ? ExpectationReader(record, clock, rules, scope, end).read() : std::nullopt;
 }
 
 } // namespace reeve

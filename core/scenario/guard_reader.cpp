@@ -191,6 +191,8 @@ private:
     int term(const TermKind& kind, const std::vector<Token>& arguments, std::size_t firstToken) {
         if (arguments.size() > kind.params.size())
             throw Mistake{fmt::format("{} takes {} at most", kind.name, counted(std::ssize(kind.params), "argument"))};
+        if (!kind.make)
+            throw Mistake{fmt::format("{} can be asked only of a scenario: a recording does not say", kind.name)};
         Value record = Value::object();
         record.begin = place_.begin;
         for (std::size_t i = 0; i < kind.params.size(); ++i) {

@@ -48,6 +48,8 @@ struct TermKind {
     bool needsAgent = true;
     Changes changes = Changes::AnyTime;
     std::function<Term(Args&)> make;
+    /// Whether it reads only `Viewpoint::run`, and so can also be asked of a recording.
+    bool anyRun = false;
 };
 
 /// Nothing, or why the order could not apply. A rejected order changes nothing.
@@ -69,6 +71,8 @@ struct Registry {
     std::vector<OrderKind> orders;
     /// Starts with the engine's own, in the order of reasons.h.
     std::vector<ReasonDef> reasons;
+    /// The kinds of problem that are no reason's name, for `no_problem`.
+    std::vector<std::string> problems;
 
     const ActionKind* findAction(std::string_view name) const;
     const TermKind* findTerm(std::string_view name) const;

@@ -1,6 +1,8 @@
 #include "core/scenario/rules.h"
 
 #include "core/scenario/registry.h"
+
+#include "core/scenario/registry.h"
 #include "core/scenario/scenario.h"
 
 #include <fmt/format.h>
@@ -75,6 +77,10 @@ std::optional<Tick> Schedule::untilAllowed(CategoryId category, Tick timeOfDay) 
     return std::nullopt;
 }
 
+bool Node::isFind() const {
+    return kind && kind->name == "find";
+}
+
 NodeId Rules::findNode(StateId state, std::string_view name) const {
     const std::string folded = foldedName(name);
     for (const NodeId id : states[state].nodes)
@@ -95,7 +101,8 @@ GoodSet Rules::goodsNamed(std::string_view name) const {
     const std::string folded = foldedName(name);
     GoodSet set;
     for (const GoodDef& good : goods)
-        set[goods.idOf(good).index] = answersTo(good, folded);
+        if (const std::size_t index = goods.idOf(good).index; index < set.size())
+            set[index] = answersTo(good, folded);
     return set;
 }
 

@@ -28,7 +28,7 @@ Level rateOf(double pointsPerHour);
 /// Rounded to thousandths.
 double pointsOf(Level level);
 /// Where an action takes a need, this stands for health.
-inline constexpr NeedId healthGauge{254};
+inline constexpr NeedId healthGauge{NeedId::none - 1};
 
 enum class Priority : std::uint8_t {
     Lowest,
@@ -118,9 +118,24 @@ struct GoodDef {
 };
 
 struct ReasonDef {
+    /// What it means to be idle for this reason.
+    enum class Weight : std::uint8_t {
+        /// Lost work, and a problem once it lasts.
+        Problem,
+        /// Lost work, but part of the game: a fright, a low need.
+        Delay,
+        /// The agent has no job, in a game where that is normal.
+        Free,
+        /// No loss at all.
+        TimeOff
+    };
+
     std::string name;
     /// A clause for a sentence, such as "its target is gone".
     std::string phrase;
+    /// A few words for a table, where the name will not do.
+    std::string label;
+    Weight weight = Weight::Problem;
 };
 
 struct JobDef {
@@ -304,6 +319,9 @@ struct Node {
     ActivitySet activity = 0;
     std::optional<std::array<double, 2>> position;
     Value written;
+
+    /// Whether it chooses one of many candidates.
+    bool isFind() const;
 };
 
 struct StateDef {
@@ -322,6 +340,8 @@ struct StateDef {
     bool needsTarget = false;
     /// It uses the `target` that it is given, as it never finds one itself.
     bool readsTarget = false;
+    /// Whether its progress is reported. A game's recording may leave that out, and then silence proves nothing.
+    bool showsProgress = true;
 };
 
 struct Settings {
@@ -330,13 +350,21 @@ struct Settings {
     int airlessHarm = 0;
     Tick scaredFor = 0;
     Tick stuckAfter = 0;
+    /// How long and how often something must go on to be a problem.
+    Tick problemAfter = 0;
+    Tick starvedAfter = 0;
+    int livelockRounds = 0;
+    int thrashingStarts = 0;
     Tick firstRetry = 0;
     Tick longestRetry = 0;
     /// What a dropped load becomes.
     TypeId dropped;
+    /// Whether any state shows its progress.
+    bool showsProgress = true;
 };
 
-/// The built-in rules with a scenario's own laid over them. Shared, and never changed once loaded.
+/// The built-in rules with a scenario's own laid over them. Shared, and never changed once loaded. A recording has one
+/// too, which holds little more than the names that its lines use.
 struct Rules {
     std::shared_ptr<const Registry> registry;
     Settings settings;
@@ -349,6 +377,8 @@ struct Rules {
     /// The scenario's own `schedules` too.
     NamedTable<ScheduleId, Schedule> schedules;
     NamedTable<ReasonId, ReasonDef> reasons;
+    /// Only recordings have teams.
+    NamedTable<TeamId, Named> teams;
     std::vector<Node> nodes;
     /// Begins with `allGoods`.
     std::vector<GoodSet> goodSets;
@@ -365,6 +395,12 @@ struct Rules {
     const GoodSet& operator[](GoodSetId id) const { return goodSets[id.index]; }
     const TypeSet& operator[](TypeSetId id) const { return typeSets[id.index]; }
 
+    /// `health` too.
+    std::string nameOf(NeedId need) const { return need == healthGauge ? "health" : needs.nameOf(need); }
+    /// Idling for no known reason is a problem.
+    ReasonDef::Weight weightOf(ReasonId reason) const {
+        return reason ? reasons[reason].weight : ReasonDef::Weight::Problem;
+    }
     NodeId findNode(StateId state, std::string_view name) const;
     /// The type that a map glyph stands for, if it is not plain terrain.
     TypeId typeOfGlyph(char glyph) const;

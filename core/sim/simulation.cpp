@@ -1,13 +1,13 @@
 #include "core/sim/simulation.h"
 
-#include "core/actions/kinds.h"
 #include "core/behavior/edits.h"
 #include "core/behavior/life.h"
 #include "core/behavior/queue.h"
 #include "core/behavior/recipes.h"
 #include "core/planning/brain.h"
 #include "core/sim/lookahead.h"
-#include "core/sim/orders/orders.h"
+#include "core/sim/order_text.h"
+#include "core/scenario/fields.h"
 #include "core/world/news.h"
 
 #include <fmt/format.h>
@@ -48,6 +48,15 @@ std::shared_ptr<const std::vector<std::uint32_t>> agendaOf(const std::vector<Ord
 } // namespace
 
 Simulation::Simulation(std::shared_ptr<const Scenario> scenario, const std::vector<Listener*>& listeners)
+    : Simulation(std::move(scenario), NotStarted()) {
+    for (Listener* listener : listeners) {
+        introduce(sim_, *listener);
+        sim_.listeners().add(*listener);
+    }
+    runTo(0);
+}
+
+Simulation::Simulation(std::shared_ptr<const Scenario> scenario, NotStarted)
     : scenario_(std::move(scenario)), state_(bareTerrain(*scenario_)), sim_(*scenario_, state_.world, state_.minds),
       agenda_(agendaOf(scenario_->orders)) {
     scenario_->bounds().forEach([&](Pos at) {
@@ -59,23 +68,24 @@ Simulation::Simulation(std::shared_ptr<const Scenario> scenario, const std::vect
     sim_.awaited.reserve(scenario_->agents.size());
     for (const AgentSpec& spec : scenario_->agents)
         addAgent(sim_, spec);
-    for (Listener* listener : listeners)
-        addListener(*listener);
-    settle(sim_);
-    applyDueOrders();
-}
+    }
 
 Simulation::Simulation(const Simulation& other)
     : scenario_(other.scenario_), state_(other.state_), sim_(other.sim_, state_.world, state_.minds),
-      agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_) {}
+      agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_), started_(other.started_) {}
 
 Simulation::~Simulation() = default;
 
 void Simulation::runTo(Tick tick) {
-    tick = std::min(tick, limits::ticks);
-    while (now() < tick) {
-        state_.world.now = std::min(tick, nextEventfulTick());
+    if (!std::exchange(started_, true)) {
+        settle(sim_);
+        applyDueOrders();
+        listeners().endTick(sim_);
+    }
+    for (tick = std::min(tick, limits::ticks); now() < tick && !listeners().stops();) {
+        state_.world.now = std::min({tick, nextEventfulTick(), std::max(listeners().wakeAt(), now() + 1)});
         stepOnce();
+        listeners().endTick(sim_);
     }
 }
 
@@ -138,11 +148,27 @@ void Simulation::applyDueOrders() {
 }
 
 Applied Simulation::apply(std::size_t index) {
-    const auto number = static_cast<std::int32_t>(index);
-    sim_.announce({.kind = EventKind::Order, .amount = number});
+    const Value& written = order(index).written;
+    Event event{.kind = EventKind::Order, .amount = static_cast<std::int32_t>(index)};
+    const std::string words = sim_.wants(EventKind::Order) ? describeOrder(written) : std::string();
+    event.detail = words;
+    for (const Member& member : written.members()) {
+        const bool namesThing = member.key == "agent" || member.key == "object" || member.key == "id" ||
+                                member.key == "to" || member.key == "target";
+        if (const Ref ref = namesThing && member.value.isString() && !words.empty() ? sim_.find(member.value.text()) : Ref(); ref.agent() && !event.agent)
+            event.agent = ref.agent();
+        else if (ref)
+            event.subject = ref;
+    }
+    if (const std::optional<Pos> at = written["at"].pos(); at && !event.subject)
+        event.subject = Ref(*at);
+    sim_.announce(event);
     Applied applied = apply(order(index), {now(), static_cast<std::uint32_t>(index), Stamp::By::Order});
-    if (!applied)
-        sim_.announce({.kind = EventKind::Rejected, .amount = number, .text = applied.error()});
+    if (!applied) {
+        event.kind = EventKind::Rejected;
+        event.text = applied.error();
+        sim_.announce(event);
+    }
     return applied;
 }
 
@@ -168,7 +194,11 @@ Applied Simulation::give(Order order) {
     const bool isDue = order.tick == now();
     givenByTick_.emplace(order.tick, orderCount());
     given_.push_back(std::move(order));
-    return isDue ? apply(orderCount() - 1) : Applied();
+    if (!isDue)
+        return {};
+    Applied applied = apply(orderCount() - 1);
+    listeners().endTick(sim_);
+    return applied;
 }
 
 void Simulation::setGivenOrders(std::vector<Order> orders) {
@@ -181,12 +211,6 @@ void Simulation::setGivenOrders(std::vector<Order> orders) {
 const Order& Simulation::order(std::size_t index) const {
     const std::vector<Order>& written = scenario_->orders;
     return index < written.size() ? written[index] : given_[index - written.size()];
-}
-
-const std::shared_ptr<const Registry>& builtinRegistry() {
-    static const auto registry =
-        std::make_shared<const Registry>(Registry{builtinActions(), builtinTerms(), builtinOrders(), builtinReasons()});
-    return registry;
 }
 
 } // namespace reeve

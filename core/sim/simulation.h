@@ -13,6 +13,9 @@ class Simulation {
 public:
     /// At tick 0, after that tick's orders. The listeners hear everything from the first agent on.
     explicit Simulation(std::shared_ptr<const Scenario> scenario, const std::vector<Listener*>& listeners = {});
+    struct NotStarted {};
+    /// Before tick 0, so that listeners can be added. `runTo` starts it, and `setGivenOrders` may come first.
+    Simulation(std::shared_ptr<const Scenario> scenario, NotStarted);
     /// The copy has the same orders and warm caches, and no listeners.
     Simulation(const Simulation& other);
     Simulation& operator=(const Simulation&) = delete;
@@ -26,7 +29,7 @@ public:
     std::uint64_t hash() const { return state_.hash(); }
 
     void step() { runTo(now() + 1); }
-    /// Does nothing for a tick that has passed.
+    /// Does nothing for a tick that has passed. Stops sooner if a listener says so.
     void runTo(Tick tick);
 
     /// Goes to a state that a run of this scenario had, in either direction. No event is sent.
@@ -42,11 +45,9 @@ public:
     const Order& order(std::size_t index) const;
     std::size_t orderCount() const { return scenario_->orders.size() + given_.size(); }
 
-    /// The listener must outlive its listening.
-    void addListener(Listener& listener) { sim_.addListener(listener); }
-    void removeListener(Listener& listener) { sim_.removeListener(listener); }
+    Listeners& listeners() { return sim_.listeners(); }
 
-    // Neither of these may change a run, which tests check.
+// Neither of these may change a run, which tests check.
     void visitEveryAgentEveryTick(bool on) { visitsAll_ = on; }
     void dropCaches() { sim_.dropCaches(); }
 
@@ -67,9 +68,7 @@ private:
     std::vector<Order> given_;
     std::multimap<Tick, std::size_t> givenByTick_;
     bool visitsAll_ = false;
+    bool started_ = false;
 };
-
-/// The built-in actions, guard terms, orders and reasons. A host copies it to add its own.
-const std::shared_ptr<const Registry>& builtinRegistry();
 
 } // namespace reeve

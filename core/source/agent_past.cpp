@@ -1,9 +1,10 @@
 #include "core/source/agent_past.h"
 
-#include "core/behavior/action.h"
+#include "core/behavior/viewpoint.h"
 #include "core/replay/history.h"
 #include "core/scenario/guard.h"
-#include "core/source/describe.h"
+
+#include <ranges>
 
 namespace reeve {
 namespace {
@@ -11,97 +12,80 @@ namespace {
 constexpr double pastLookBackSeconds = 0.04;
 constexpr std::size_t candidatesKept = 500;
 
-bool isSearch(const Node& node) {
-    return node.kind && node.kind->name == "find";
-}
-
 struct EdgeListener : Listener {
     AgentId agent;
     AgentPast::Seen seen;
 
     explicit EdgeListener(AgentId watched) : agent(watched) {}
-    EventKinds wanted() const override { return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave); }
+    EventKinds wanted() const override { return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave, EventKind::Search); }
 
-    void on(const Event& event, const SimView& sim) override {
+    void on(const Event& event, const RunView& view) override {
         if (event.agent != agent)
             return;
-        if (event.kind != EventKind::Leave) {
-            if (const StateId entered = event.kind == EventKind::Start ? event.state : sim.rules[event.node].nested)
-                seen.lastInState[entered] = {event.tick};
-            return;
+        if (event.kind == EventKind::Search) {
+            seen.searchedAt = event.amount == 1 ? event.tick : seen.searchedAt;
+        } else if (event.kind == EventKind::Leave) {
+            const Node& node = view.rules[event.node];
+            AgentPast::Leaving leaving{event.tick, event.node, event.ending, event.amount};
+            // A recording's nodes have no guards to explain.
+            const std::vector<Edge>& edges = event.ending == Ending::Fail ? node.onFailure : node.onSuccess;
+            for (int i = 0; i < std::min<int>(leaving.edge, std::ssize(edges)); ++i)
+                leaving.refusals.push_back(edges[i].guard->explain(Viewpoint(view, agent)));
+            seen.lastInState[node.owner] = leaving;
+            seen.lastAtNode[event.node] = std::move(leaving);
+        } else if (const StateId entered = event.kind == EventKind::Start ? event.state : view.rules[event.node].nested) {
+            seen.lastInState[entered] = {event.tick};
         }
-        const Node& node = sim.rules[event.node];
-        AgentPast::Leaving leaving{event.tick, event.node, event.ending == Ending::Fail, event.amount};
-        const std::vector<Edge>& edges = leaving.failed ? node.onFailure : node.onSuccess;
-        for (std::size_t i = 0; i < edges.size() && static_cast<int>(i) != leaving.edge && edges[i].guard; ++i)
-            leaving.refusals.push_back(edges[i].guard->explain(Viewpoint(sim, agent)));
-        seen.lastInState[node.owner] = leaving;
-        seen.lastAtNode[event.node] = std::move(leaving);
-        if (isSearch(node))
-            seen.searchedAt = event.tick;
     }
 };
 
-/// Puts the search's own question to every candidate, at the moment at which it was asked.
-struct SearchListener : Listener {
-    AgentId agent;
-    std::optional<SearchView> view;
-
-    explicit SearchListener(AgentId watched) : agent(watched) {}
-    EventKinds wanted() const override { return eventKinds(EventKind::Leave); }
-
-    void on(const Event& event, const SimView& sim) override {
-        if (event.agent != agent || !isSearch(sim.rules[event.node]))
-            return;
-        const Node& node = sim.rules[event.node];
-        const Viewpoint eyes(sim, agent);
-        const auto& failures = sim.mind(agent).failures;
-        const bool failed = event.ending == Ending::Fail;
-        std::optional<Search> search;
-        if (failed && !failures.empty())
-            search = failures.back().search;
-        else if (const std::vector<Search> asked = node.action->searches(sim, agent, eyes.job()); !asked.empty())
-            search = asked.back();
-        view = SearchView{event.tick, node.name};
-        if (!search)
-            return;
-
-        const Ref chosen = failed ? Ref() : eyes.slot(node.argument ? node.argument : slot::target).ref;
-        const Rect near = Rect::at(sim.body(agent).at);
-        std::vector<std::tuple<int, Ref, ReasonId>> found;
-        survey(sim, agent, *search, [&](Ref candidate, ReasonId refusal) {
-            found.emplace_back(distanceSquared(sim.world().areaOf(candidate), near), candidate, refusal);
-        });
-        const auto kept = found.begin() + static_cast<std::ptrdiff_t>(std::min(found.size(), candidatesKept));
-        std::partial_sort(found.begin(), kept, found.end());
-        found.erase(kept, found.end());
-        for (const auto& [distance, candidate, refusal] : found)
-            view->candidates.push_back({sim.nameOf(candidate), sim.world().areaOf(candidate),
-                                        refusal ? sim.rules.reasons[refusal].name : std::string(),
-                                        candidate == chosen});
-    }
-};
-
-/// The indices of a node's edges for one result, as they are drawn.
-std::vector<int> drawnEdges(const Graph& graph, const std::string& node, bool failed) {
-    std::vector<int> indices;
-    for (std::size_t i = 0; i < graph.edges.size(); ++i)
-        if (graph.edges[i].from == node && graph.edges[i].on == (failed ? GraphEdge::On::Fail : GraphEdge::On::Success))
-            indices.push_back(static_cast<int>(i));
-    return indices;
+/// The candidates nearest to the agent, of those that have a place.
+std::optional<SearchView> lastSearchOf(const RunView& view, AgentId agent) {
+    std::optional<SearchRecord> search = view.lastSearch(agent);
+    if (!search)
+        return std::nullopt;
+    if (std::ranges::count(search->candidates, search->chosen, &SearchRecord::Candidate::ref) == 0)
+        search->candidates.push_back({search->chosen});
+    const Rect here = view.areaOf(agent).value_or(Rect());
+    std::vector<std::tuple<int, Ref, ReasonId>> found;
+    for (const auto& [ref, refusal] : search->candidates)
+        if (const std::optional<Rect> area = view.areaOf(ref))
+            found.emplace_back(distanceSquared(*area, here), ref, refusal);
+    std::ranges::sort(found);
+    found.resize(std::min(found.size(), candidatesKept));
+    SearchView shown{search->tick, search->node ? view.rules[search->node].name : ""};
+    for (const auto& [distance, ref, refusal] : found)
+        shown.candidates.push_back({view.nameOf(ref), *view.areaOf(ref), view.rules.reasons.nameOf(refusal), ref == search->chosen});
+    return shown;
 }
 
-std::optional<int> takenEdge(const Rules& rules, const Graph& graph, const AgentPast::Leaving& leaving,
-                             const AgentDetail& detail) {
-    if (leaving.node) {
-        const std::vector<int> edges = drawnEdges(graph, rules[leaving.node].name, leaving.failed);
-        const std::size_t nth = leaving.refusals.size();
-        return nth < edges.size() ? std::optional(edges[nth]) : std::nullopt;
+struct SearchListener : Listener {
+    AgentId agent;
+    std::optional<SearchView> search;
+
+    explicit SearchListener(AgentId watched) : agent(watched) {}
+    EventKinds wanted() const override { return eventKinds(EventKind::Search); }
+    void on(const Event& event, const RunView& view) override {
+        if (event.agent == agent && event.amount == 1)
+            search = lastSearchOf(view, agent);
     }
+};
+
+std::optional<int> takenEdge(const Rules& rules, const Graph& graph, const AgentPast::Leaving& leaving, const AgentDetail& detail) {
+    if (leaving.node)
+        return graph.nthEdge(rules[leaving.node].name, leaving.ending, leaving.edge);
     const auto level = std::ranges::find(detail.stack, graph.name, &StackLevel::state);
-    for (const int edge : drawnEdges(graph, {}, false))
-        if (level != detail.stack.end() && graph.edges[static_cast<std::size_t>(edge)].to == level->node)
+    for (int nth = 0; const std::optional<int> edge = graph.nthEdge({}, Ending::Success, nth); ++nth)
+        if (level != detail.stack.end() && graph.edges[static_cast<std::size_t>(*edge)].to == level->node)
             return edge;
+    return {};
+}
+
+/// The last state on the agent's lane up to the cursor.
+std::string lastStateOf(const History& history, AgentId agent) {
+    for (const TrackPoint& point : history.tracks().agents()[agent.index].lane.within(0, history.now()) | std::views::reverse)
+        if (const Activity activity = Activity::unpacked(point.value); activity.status == Status::Busy)
+            return activity.name(history.view().rules);
     return {};
 }
 
@@ -137,37 +121,39 @@ void AgentPast::catchUp(History& history, AgentId agent) {
     } else if (!search_ || search_->tick != *seen_.searchedAt) {
         SearchListener listener(agent);
         history.replay(*seen_.searchedAt, *seen_.searchedAt, listener);
-        search_ = std::move(listener.view);
+        search_ = std::move(listener.search);
     }
 }
 
-void AgentPast::fill(History& history, AgentId agent, bool hurried, AgentDetail& detail) {
+void AgentPast::fill(History& history, const RunInfo& info, AgentId agent, bool hurried, AgentDetail& detail) {
     using Watch = std::chrono::steady_clock;
     if (const auto began = Watch::now(); !hurried || began >= restUntil_) {
         catchUp(history, agent);
         restUntil_ = Watch::now() + (Watch::now() - began) * 15;
     }
 
-    const Rules& rules = history.simulation().sim().rules;
-    for (const NodeTally& tally : history.visits(agent)) {
-        const Node& node = rules[tally.node];
-        detail.nodes.push_back({rules.states[node.owner].name, node.name, tally.visits,
-                                std::string(tally.ended ? nameOf(tally.failed ? Ending::Fail : Ending::Success) : ""),
-                                tally.ended && tally.failed && tally.reason ? rules.reasons[tally.reason].name : ""});
+    const Rules& rules = history.view().rules;
+    for (const NodeVisit& visit : history.visits(agent)) {
+        const Node& node = rules[visit.node];
+        detail.nodes.push_back({rules.states[node.owner].name, node.name, visit.visits,
+                                std::string(visit.ended ? nameOf(visit.failed ? Ending::Fail : Ending::Success) : ""),
+                                visit.ended && visit.failed && visit.reason ? rules.reasons[visit.reason].name : ""});
     }
     for (const auto& [state, last] : seen_.lastInState) {
-        const Graph graph = graphOf(rules, state);
+        const auto drawn = info.graphs.find(rules.states[state].name);
+        if (drawn == info.graphs.end())
+            continue;
+        const Graph& graph = drawn->second;
         if (const std::optional<int> edge = takenEdge(rules, graph, last, detail))
             detail.edges.push_back({graph.name, *edge, last.tick});
-        for (const auto& [node, leaving] : seen_.lastAtNode) {
-            if (rules[node].owner != state)
-                continue;
-            const std::vector<int> edges = drawnEdges(graph, rules[node].name, leaving.failed);
-            for (std::size_t i = 0; i < leaving.refusals.size(); ++i)
-                detail.edges.push_back({graph.name, edges[i], leaving.tick, leaving.refusals[i]});
-        }
+        for (const auto& [node, leaving] : seen_.lastAtNode)
+            for (int i = 0; rules[node].owner == state && i < std::ssize(leaving.refusals); ++i)
+                detail.edges.push_back({graph.name, *graph.nthEdge(rules[node].name, leaving.ending, i), leaving.tick, leaving.refusals[i]});
     }
-    detail.lastSearch = search_;
+    // A recording remembers an agent's last search, however long ago.
+    detail.lastSearch = history.view().sim() ? search_ : lastSearchOf(history.view(), agent);
+    if (detail.stack.empty())
+        detail.lastState = lastStateOf(history, agent);
 }
 
 } // namespace reeve

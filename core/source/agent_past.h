@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/base/ids.h"
-#include "core/source/frame.h"
+#include "core/run/run_view.h"
+#include "core/source/run_info.h"
 
 #include <chrono>
 #include <map>
@@ -11,20 +12,20 @@ namespace reeve {
 class History;
 
 /// Finds, by replaying, what the state of an inspected agent does not hold: the edges that it took and did not take,
-/// and its last search.
+/// its last state and its last search.
 class AgentPast {
 public:
     /// Adds them to `detail`, with the visits, as at the history's cursor.
-    void fill(History& history, AgentId agent, bool hurried, AgentDetail& detail);
+    void fill(History& history, const RunInfo& info, AgentId agent, bool hurried, AgentDetail& detail);
 
     struct Leaving {
         Tick tick = 0;
         /// Nothing where the state was entered.
         NodeId node;
-        bool failed = false;
-        /// Among the node's edges for that result, or -1.
-        int edge = -1;
-        /// For each edge before it, why its guard did not hold.
+        Ending ending = Ending::Success;
+ /// Among the node's edges for that ending.
+ int edge = 0;
+/// For each edge before it, why its guard did not hold.
         std::vector<std::string> refusals;
     };
     struct Seen {

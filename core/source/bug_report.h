@@ -1,8 +1,17 @@
 #pragma once
 
-#include "core/source/stepper.h"
+#include "core/breakpoints/breakpoint.h"
 
 namespace reeve {
+
+/// Enough to compute the same moment elsewhere.
+struct RunRecord {
+    /// The included rule files merged with the scenario's own `rules`.
+    Value rules;
+    std::vector<Value> orders;
+    Tick tick = 0;
+    std::uint64_t hash = 0;
+};
 
 /// A bug report is an ordinary scenario, so every command reads it. This much stands under its `meta.bug_report`.
 struct BugReport {

@@ -1,8 +1,7 @@
 #include "core/base/json.h"
-#include "core/explain/findings.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/scenario.h"
-#include "core/source/describe.h"
+#include "core/source/describe_rules.h"
 
 namespace reeve {
 namespace {
@@ -29,12 +28,25 @@ void addEdges(Graph& graph, const Rules& rules, const std::string& from, GraphEd
         graph.edges.push_back({.from = from, .on = on, .endsInFailure = failed});
 }
 
+std::vector<ScheduleSpan> spansOf(const Rules& rules, const Schedule& schedule) {
+    std::vector<ScheduleSpan> spans;
+    for (const Schedule::Span& span : schedule.spans) {
+        if (!spans.empty())
+            spans.back().to = span.from;
+        ScheduleSpan& added = spans.emplace_back(ScheduleSpan{span.from, ticksPerDay});
+        for (const Named& category : rules.categories)
+            if (const CategoryId id = rules.categories.idOf(category); id != category::any && id != category::scared && (span.allowed & setOf(id)) != 0)
+                added.allow.push_back(category.name);
+    }
+    return spans;
+}
+
 /// For a table, where a whole clause would not fit.
 ByName<std::string> shortReasons(const Rules& rules) {
     ByName<std::string> labels{{"waiting_for_current", "goes next"}};
     for (const ReasonDef& reason : rules.reasons)
-        if (std::string label = labelOf(reason.name); label != spoken(reason.name))
-            labels[reason.name] = std::move(label);
+        if (!reason.label.empty())
+ labels[reason.name] = reason.label;
     return labels;
 }
 
@@ -78,7 +90,7 @@ Looks looksOf(const Rules& rules) {
 
 RunInfo infoOf(const Scenario& scenario) {
     const Rules& rules = scenario.rules;
-    RunInfo info{.name = scenario.name, .clock = scenario.clock, .live = true, .looks = looksOf(rules)};
+    RunInfo info{.name = scenario.name, .clock = scenario.clock, .simulated = true, .looks = looksOf(rules)};
     for (const StateDef& state : rules.states)
         info.graphs[state.name] = graphOf(rules, rules.states.idOf(state));
     for (const NeedDef& need : rules.needs) {
@@ -89,6 +101,8 @@ RunInfo infoOf(const Scenario& scenario) {
     info.priorities = priorityNames();
     info.categories = rules.categories.names();
     info.schedules = rules.schedules.names();
+    for (const Schedule& schedule : rules.schedules)
+        info.scheduleSpans[schedule.name] = spansOf(rules, schedule);
     info.reasons = shortReasons(scenario.rules);
     return info;
 }

@@ -75,6 +75,7 @@ struct AgentView {
     /// When the status, or for a busy agent the state, began.
     Tick since = 0;
     std::vector<Amount> carrying;
+    std::string team;
 };
 
 struct ObjectView {
@@ -86,6 +87,7 @@ struct ObjectView {
     bool spent = false;
     std::optional<int> radius;
     std::optional<int> capacity;
+    std::string team;
 };
 
 /// What the map draws.
@@ -163,6 +165,8 @@ struct SearchView {
 /// All that the inspectors show of one agent.
 struct AgentDetail {
     AgentView agent;
+    /// The id by which it was asked for, which may be an earlier or later one of the same agent.
+    std::string askedAs;
     std::optional<double> health;
     std::vector<Amount> needs;
     /// In the order of choice.
@@ -171,6 +175,8 @@ struct AgentDetail {
     std::vector<ScheduleSpan> schedule;
     /// The outermost first. Empty when nothing runs.
     std::vector<StackLevel> stack;
+    /// The state that it last ran, when nothing runs.
+    std::string lastState;
     /// Of the innermost node, from 0 to 1.
     std::optional<double> progress;
     std::vector<NodeActivity> nodes;
@@ -200,12 +206,11 @@ struct Frame {
     std::vector<AgentDetail> agents;
     std::vector<ObjectView> objects;
 
-    const AgentDetail* agent(std::string_view id) const;
+    /// Null unless it was inspected. An agent also answers to the id that it was asked for by.
+ const AgentDetail* agent(std::string_view id) const;
     const ObjectView* object(std::string_view id) const;
 };
 
-/// The badge that follows from a status and its reason alone.
-Badge badgeFor(std::string_view status, std::string_view reason);
 inline bool isProblem(Badge badge) {
     return badge >= Badge::Idle;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/time.h"
+#include "core/source/frame.h"
 #include "core/source/graph.h"
 
 #include <functional>
@@ -45,12 +46,9 @@ struct RunInfo {
     Clock clock;
     /// A recording may begin late.
     Tick firstTick = 0;
-    /// Ticks in a second at normal speed.
-    double tickRate = 10;
-
-    /// Whether it takes orders and can prove a fix. A recording cannot.
-    bool live = false;
-    /// Whether a file is being followed as it is written.
+    /// Whether it is our own simulation, which takes orders and can prove a fix.
+ bool simulated = false;
+/// Whether a file is being followed as it is written.
     bool growing = false;
 
     Looks looks;
@@ -60,6 +58,8 @@ struct RunInfo {
     std::vector<std::string> priorities;
     std::vector<std::string> categories;
     std::vector<std::string> schedules;
+ ByName<std::vector<ScheduleSpan>> scheduleSpans;
+ std::vector<std::string> teams;
     /// Each reason in a few words. One that is not listed is shown as it is spelt.
     ByName<std::string> reasons;
     /// For a panel that this source cannot fill (`map`, `graph`, `queue`, `plots`), a sentence on what it lacks.

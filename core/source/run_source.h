@@ -1,19 +1,18 @@
 #pragma once
 
+#include "core/answers/report.h"
 #include "core/base/diagnostics.h"
-#include "core/base/progress.h"
-#include "core/base/value.h"
-#include "core/source/frame.h"
+#include "core/breakpoints/breakpoint.h"
+#include "core/expect/expectations.h"
+#include "core/source/event_log.h"
 #include "core/source/run_info.h"
-
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
+#include "core/source/timeline.h"
 
 namespace reeve {
 
-class Stepper;
+class AgentPast;
+class Debugger;
+class Simulation;
 
 /// Work that has taken all it needs from a source, and may run on any thread while the source moves on.
 template <class T>
@@ -24,48 +23,6 @@ struct Halt {
     std::string text;
     /// The agent or object concerned.
     std::string subject;
-};
-
-struct LogEntry {
-    Tick tick = 0;
-    /// As in a trace: `start`, `enter`, `end`, `idle`…
-    std::string kind;
-    std::string agent;
-    std::string object;
-    std::optional<Pos> at;
-    /// A sentence without its subject: "starts gather".
-    std::string text;
-    /// A failure, an idle spell, an accident.
-    bool trouble = false;
-};
-
-struct LogQuery {
-    Tick from = 0;
-    Tick to = never;
-    /// An agent or object. Empty for all.
-    std::string subject;
-    /// Whether to list every node entered.
-    bool nodes = false;
-    /// Of the entries that `keep` accepts, the latest so many.
-    std::size_t limit = 1000;
-    std::function<bool(const LogEntry&)> keep;
-};
-
-struct SeriesKey {
-    enum class Kind { Need, Health, Stock, IdleCount };
-
-    Kind kind = Kind::Need;
-    /// The agent or object. Empty for the whole colony.
-    std::string subject;
-    /// The need or good.
-    std::string name;
-
-    bool operator==(const SeriesKey&) const = default;
-};
-
-struct SeriesPoint {
-    Tick tick = 0;
-    double value = 0;
 };
 
 enum class MapLayer {
@@ -82,58 +39,128 @@ enum class MapLayer {
 };
 inline constexpr std::uint16_t airless = 0x8000;
 
-/// Ask one of `agent`, `agent` with `state`, or `object`.
-struct WhyQuestion {
-    std::string agent;
-    std::string state;
-    std::string object;
-    /// Whether to look for fixes and prove them, which takes far longer than the rest.
-    bool fixes = true;
+/// What a source has if it takes orders. They are written as in a scenario.
+class OrderTaker {
+public:
+    /// Gives orders without a time, at the cursor. All apply, or none.
+    [[nodiscard]] virtual Result<void> give(const std::vector<Value>& orders) = 0;
+    /// Each with its `tick`.
+    virtual std::vector<Value> given() const = 0;
+    /// Plays the run anew with these in their place. Returns why any could not be read; those are left out.
+    virtual Diagnostics replaceGiven(const std::vector<Value>& orders, Progress& progress) = 0;
+
+protected:
+    ~OrderTaker() = default;
 };
 
-/// All that the window knows of a run: our simulation, or a recording of someone's game. It has one cursor, and is used
-/// from one thread. What a source cannot answer is left empty.
+/// What a source has if it reads a file that a game may still be writing.
+class FileFollower {
+public:
+    enum class Change { None, Grew, Replaced };
+    /// What the file holds so far.
+    struct Contents {
+        Tick first = 0;
+        Tick last = 0;
+        bool empty = true;
+        /// How many whole lines were skipped or are doubtful, and the first of them by number.
+        std::int64_t badLines = 0;
+        Diagnostics remarks;
+        /// Why it can no longer be read, or nothing.
+        Diagnostics refusal;
+    };
+
+    /// Called a few times a second if `RunInfo::growing`, to read what has been written meanwhile.
+    virtual Change poll(Progress& progress) = 0;
+    virtual Contents contents() const = 0;
+    /// Makes another recording the baseline.
+    [[nodiscard]] virtual Result<void> compareWith(const std::string& path, Progress& progress) = 0;
+    /// What is wrong with one record of an `expect` list, for this recording.
+    virtual Diagnostics checkExpectation(const Value& record) const = 0;
+
+protected:
+    ~FileFollower() = default;
+};
+
+/// All that the window knows of a run of any kind, by name and as plain values. It has one cursor, and is used from one
+/// thread. A kind of run adds only its `info`, its expectations, and the small interfaces that it has.
 class RunSource {
 public:
-    virtual ~RunSource() = default;
+    virtual ~RunSource();
 
-    virtual RunInfo info() = 0;
-    virtual Tick tick() const = 0;
+    virtual const RunInfo& info() = 0;
+    /// Each of these is null if the source lacks it.
+    virtual OrderTaker* orders() { return nullptr; }
+    virtual FileFollower* file() { return nullptr; }
+    /// At the cursor. A copy can be given orders and run on, to try something.
+    virtual const Simulation* simulation() const { return nullptr; }
 
+    Tick tick() const;
     /// Moves the cursor either way, past any breakpoint. Stops short at the end of a recording, or if cancelled.
-    virtual void seek(Tick to, Progress& progress) = 0;
+    void seek(Tick to, Progress& progress);
     /// The same, but stops at the first breakpoint on the way.
-    virtual std::optional<Halt> runTo(Tick to, Progress& progress) {
-        seek(to, progress);
-        return {};
-    }
+    std::optional<Halt> runTo(Tick to, Progress& progress);
+    /// Returns, for each, nothing or a sentence on why it can never be hit in this run.
+    std::vector<std::string> setBreakpoints(const std::vector<Breakpoint>& breakpoints);
+    /// Moves the cursor to the next or previous hit of `goal`, past any breakpoint. With none, it stays.
+    bool stepTo(const Breakpoint& goal, bool forwards, Progress& progress);
 
-    enum class Change { None, Grew, Replaced };
-    /// Called a few times a second if `RunInfo::growing`, to read what has been written meanwhile.
-    virtual Change poll(Progress&) { return Change::None; }
+    /// Narrows lists, lanes, sums, reports and comparisons to one team, or with no name widens them to all.
+    void setTeam(std::string name) { team_ = std::move(name); }
 
-    virtual Frame frame(const FrameRequest& request) = 0;
-    /// Every agent at the cursor, in the order of the file.
-    virtual std::vector<AgentView> agents() = 0;
-    virtual Layer<std::uint16_t> layer(MapLayer, const Viewport&, const std::string& /*subject*/) { return {}; }
+    Frame frame(const FrameRequest& request);
+    /// Every agent at the cursor, in the order in which they appeared.
+    std::vector<AgentView> agents();
+    virtual Layer<std::uint16_t> layer(MapLayer kind, const Viewport& wanted, const std::string& subject);
+    std::vector<LogEntry> events(const LogQuery& query);
+    virtual Timeline timeline(const TimelineQuery& query);
+    int laneOf(const std::string& agent) const;
+    std::vector<SeriesPoint> series(const SeriesKey& key, Tick from, Tick to, int points);
 
-    /// The oldest first.
-    virtual std::vector<LogEntry> events(const LogQuery&) { return {}; }
-    /// At most about `points` points, however long the span, with the extremes kept.
-    virtual std::vector<SeriesPoint> series(const SeriesKey&, Tick /*from*/, Tick /*to*/, int /*points*/) { return {}; }
+    /// The answer at the cursor.
+    Deferred<Result<Answer>> why(const Question& question);
+    /// Of the run up to the cursor, or of all of a recording.
+    Deferred<Report> report();
+    virtual Deferred<Result<std::vector<ExpectationResult>>> checkExpectations() = 0;
 
-    /// The answer at the cursor, as `reeve why --json` gives it.
-    virtual Deferred<Value> why(const WhyQuestion&) { return {}; }
-    /// The run up to the cursor, as `reeve report --json` gives it.
-    virtual Deferred<Value> report() { return {}; }
+    /// Keeps the run as it is now, with its rules and orders, to compare with.
+    [[nodiscard]] virtual Result<void> pinBaseline(Progress& progress);
+    void unpinBaseline() { setBaseline(nullptr); }
+    bool hasBaseline() const { return baseline_ != nullptr; }
+    /// Empty without a baseline.
+    std::vector<SeriesPoint> baselineSeries(const SeriesKey& key, Tick from, Tick to, int points);
+    /// The baseline and then this run, each from the start to the cursor.
+    Deferred<Comparison> compareWithBaseline();
 
-    /// Gives orders, written as in a scenario but without a time, at the cursor. All apply, or none.
-    [[nodiscard]] virtual Result<void> give(const std::vector<Value>& /*orders*/) {
-        return errorIn({}, "A recording cannot take orders.");
-    }
+    /// For a reload, before the first seek: takes on the orders, breakpoints and baseline of the run that it replaces.
+    void inherit(RunSource& old);
 
-    /// Lanes, breakpoints and moving by node or state.
-    virtual Stepper* stepper() { return nullptr; }
+protected:
+    explicit RunSource(std::unique_ptr<History> history);
+
+    History& history() const { return *history_; }
+    TeamId team() const;
+    void setBaseline(std::shared_ptr<History> baseline);
+    /// After the run was replaced by another, or has grown: breakpoints find their names anew.
+    void rulesChanged();
+
+private:
+    const std::vector<AgentId>& agentsNear(const Viewport& view);
+
+    std::unique_ptr<History> history_;
+    std::unique_ptr<Debugger> debugger_;
+    std::size_t budget_;
+    std::shared_ptr<History> baseline_;
+    std::string team_;
+    std::map<AgentId, std::unique_ptr<AgentPast>> pasts_;
+    /// The agents around the view, and the tick and revision at which they were there.
+    struct {
+        std::optional<std::pair<Tick, int>> moment;
+        Rect area;
+        std::vector<AgentId> agents;
+    } nearby_;
 };
+
+/// Summarises two runs up to a tick, and finds where two recordings part.
+Comparison compareRuns(const RunFactory& a, const RunFactory& b, Tick to, Progress& progress);
 
 } // namespace reeve

@@ -1,7 +1,7 @@
 #include "core/study/expectation_makers.h"
 
 #include "core/base/json.h"
-#include "core/replay/breakpoint.h"
+#include "core/breakpoints/breakpoint.h"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include "core/base/reasons.h"
 #include "core/base/text.h"
 #include "core/planning/brain.h"
-#include "core/replay/summary.h"
+#include "core/problems/summary.h"
 #include "core/scenario/plans.h"
 #include "core/sim/simulation.h"
 

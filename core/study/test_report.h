@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/expectations.h"
+#include "core/expect/expectations.h"
 
 namespace reeve {
 

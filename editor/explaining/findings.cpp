@@ -1,8 +1,8 @@
 #include "editor/explaining/findings.h"
 
-#include "core/explain/check.h"
+#include "core/check/check.h"
 #include "core/replay/history.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "editor/document/checker.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"

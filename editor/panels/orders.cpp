@@ -1,6 +1,6 @@
 #include "core/replay/history.h"
 #include "core/scenario/terrain.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "core/source/live_stepper.h"
 #include "editor/authoring/param_form.h"
 #include "editor/canvas/art.h"

@@ -1,6 +1,6 @@
 #include "core/planning/brain.h"
 #include "core/replay/history.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"

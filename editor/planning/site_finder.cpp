@@ -1,6 +1,6 @@
 #include "core/planning/colony.h"
 #include "core/replay/history.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/checker.h"

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/recording/recorded_source.h"
+#include "core/recording/recording_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"

@@ -1,7 +1,7 @@
 #include "editor/shell/workbench.h"
 
 #include "core/load/load.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/replay/breakpoint.h"
+#include "core/breakpoints/breakpoint.h"
 #include "core/source/frame.h"
 #include "core/source/run_info.h"
 

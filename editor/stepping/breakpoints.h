@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/replay/breakpoint.h"
+#include "core/breakpoints/breakpoint.h"
 
 #include <QObject>
 

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
-#include "core/source/describe.h"
+#include "core/source/describe_rules.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
 #include "editor/document/jobs.h"

@@ -1,4 +1,4 @@
-#include "core/behavior/alarms.h"
+#include "core/run/alarms.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

@@ -1,7 +1,7 @@
 #include "core/load/load.h"
 #include "core/replay/history.h"
 #include "core/sim/simulation.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "editor/authoring/need_plot.h"
 #include "editor/authoring/schedule_grid.h"
 #include "editor/authoring/state_canvas.h"

@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/explain/check.h"
+#include "core/check/check.h"
 #include "core/explain/report.h"
 #include "tests/explain/asking.h"
 #include "tests/explain/planted.h"

@@ -1,4 +1,4 @@
-#include "core/explain/check.h"
+#include "core/check/check.h"
 #include "core/explain/report.h"
 #include "tests/behavior/sketch.h"
 #include "tests/explain/asking.h"

@@ -7,13 +7,13 @@
 #include "core/import/import.h"
 #include "core/import/moving_ai.h"
 #include "core/load/load.h"
-#include "core/recording/recorded_source.h"
+#include "core/recording/recording_source.h"
 #include "core/recording/trace_writer.h"
 #include "core/scenario/expectation.h"
 #include "core/scenario/guard.h"
 #include "core/sim/simulation.h"
 #include "core/source/stepper.h"
-#include "core/study/expectations.h"
+#include "core/expect/expectations.h"
 #include "core/study/variation.h"
 
 #include <sstream>

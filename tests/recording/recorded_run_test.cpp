@@ -1,6 +1,6 @@
-#include "core/recording/recorded_source.h"
+#include "core/recording/recording_source.h"
 #include "core/recording/trace_writer.h"
-#include "core/source/live_source.h"
+#include "core/source/sim_source.h"
 #include "core/source/stepper.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"

@@ -1,4 +1,4 @@
-#include "core/recording/recorded_source.h"
+#include "core/recording/recording_source.h"
 #include "core/source/stepper.h"
 #include "tests/support/suite.h"
 

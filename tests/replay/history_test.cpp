@@ -1,6 +1,6 @@
 #include "core/base/value.h"
 #include "core/behavior/queue.h"
-#include "core/replay/chronicle.h"
+#include "core/replay/tracks.h"
 #include "core/scenario/reader.h"
 #include "core/source/live_stepper.h"
 #include "tests/support/colony.h"

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/answers/answer.h"
+#include "core/base/progress.h"
+#include "core/run/run_view.h"
+
+namespace reeve {
+
+/// The agent or object, as a fact names it.
+Thing thing(const RunView& view, Ref ref);
+
+/// What keeps an agent from a state, or keeps it idle.
+struct Blockage {
+    /// Equal for agents that are held up by the same thing.
+    std::string key;
+    /// The object that it concerns, if it concerns one.
+    ObjectId object;
+    /// These two are filled only when asked for, as finding them is costly.
+    Fact why;
+    std::vector<Cause> causes;
+};
+
+struct Death {
+    /// Equal for deaths of the same kind.
+    std::string key;
+    /// What follows "died", and the game's own words for it.
+ Fact manner;
+ Fact words;
+    /// The agent that killed it, which takes the place of `manner` where several deaths are told together.
+    AgentId killer;
+    /// Whether the rest of the run counts as work lost, which that of a threat or of a soldier does not.
+    bool losesWork = false;
+};
+
+/// What a run knows of causes, at its present tick. This is the one part of the debugger that each kind of run has to
+/// itself: a simulation has stamps and can ask a search again, and a recording has its lines.
+class Evidence {
+public:
+    /// Adds the headline, the causes and what else was asked for to an answer that has the agent's status and queue.
+    /// `state` is the question's, if the run knows it.
+    virtual void explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer,
+                              Progress* progress) const = 0;
+    virtual void explainObject(ObjectId object, Answer& answer) const = 0;
+    /// Why nothing has this id now, if something had or will have it.
+    virtual std::string whyAbsent(const std::string& id) const = 0;
+
+    /// Of the queue entry with that state and target, or with no state of the agent's own status.
+    virtual Blockage blockage(AgentId agent, StateId state, Ref target, bool withCauses) const = 0;
+    /// Whether two agents could be held up by the same thing, as far as their places tell.
+    virtual bool connected(Pos /*a*/, Pos /*b*/) const { return true; }
+    /// Of an agent that is dead.
+    virtual Death death(AgentId agent) const = 0;
+
+protected:
+    ~Evidence() = default;
+};
+
+} // namespace reeve

@@ -1,0 +1,126 @@
+#include "core/causes/journal.h"
+
+#include "core/obstacles/subjects.h"
+
+namespace reeve::explain {
+namespace {
+
+using What = Change::What;
+
+Fact terrainFact(Terrain terrain, Pos at, double tiles) {
+    if (terrain == Terrain::Water)
+        return tiles > 1 ? say::manyFlooded(tiles, at) : say::flooded(at);
+    if (terrain == Terrain::Wall)
+        return tiles > 1 ? say::longWallBuilt(tiles, at) : say::wallBuilt(at);
+    return terrain == Terrain::Door ? say::doorPut(at) : say::groundCleared(at);
+}
+
+} // namespace
+
+const Change* lastChange(const World& world, What what, Ref subject, FunctionRef<bool(const Change&)> accept) {
+    for (std::size_t index = world.journal.size(); index-- > 0;)
+        if (const Change& change = world.journal[index];
+            change.what == what && change.subject == subject && accept(change))
+            return &change;
+    return nullptr;
+}
+
+const Change* lastChange(const World& world, What what, Ref subject) {
+    return lastChange(world, what, subject, [](const Change&) { return true; });
+}
+
+Pos movedTile(std::int32_t bits) {
+    return std::bit_cast<Ref>(bits).tile();
+}
+
+Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles) {
+    const Rules& rules = sim.rules;
+    const Thing it = thing(sim, change.subject);
+    const Pos at = sim.world().areaOf(change.subject).min;
+    const auto newType = [&] { return rules.types[TypeId(change.after)].name; };
+    const NeedId need(change.detail);
+    switch (change.what) {
+    case What::Terrain:
+        return terrainFact(static_cast<Terrain>(change.after), at, static_cast<double>(tiles));
+    case What::Air:
+        return change.after == 1 ? say::airLetOut(at) : say::airLetIn(at);
+    case What::Placed:
+        if (change.subject.agent())
+            return say::arrived(it, newType());
+        return sim.object(change.subject.object()).fromGlyph ? say::onePlaced(newType(), at) : say::placed(it, newType(), at);
+    case What::Removed:
+        return say::removed(it);
+    case What::Moved:
+        return say::moved(it, movedTile(change.before), movedTile(change.after));
+    case What::Transformed:
+        return say::became(it, newType());
+    case What::Blocks:
+        return change.after == 1 ? say::grewBack(it) : say::wasUsedUp(it);
+    case What::Radius:
+    case What::Capacity: {
+        const RuleName key(change.what == What::Radius ? "radius" : "capacity");
+        return change.after < 0    ? say::limitLifted(it, key, change.before)
+               : change.before < 0 ? say::limited(it, key, change.after)
+                                   : say::limitChanged(it, key, change.before, change.after);
+    }
+    case What::Stock:
+        return say::stockSet(rules.goods[GoodId(change.detail)].name, it, change.before, change.after);
+    case What::Schedule:
+        return change.after < 0 ? say::offTheSchedule(it) : say::onTheSchedule(it, rules.schedules[ScheduleId(change.after)].name);
+    case What::Need:
+        return say::needSet(it, rules.nameOf(need), roundedPoints(change.before), roundedPoints(change.after));
+    case What::Low:
+        return say::needFell(it, rules.nameOf(need), roundedPoints(rules.needs[need].low->begins));
+    case What::Death:
+        break;
+    }
+    return say::died(it);
+}
+
+Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref subject, const Fact& what, const Fact& effect) {
+    Cause cause{stamp.tick, kindForAgent, stamp.by == Stamp::By::Setup ? say::fromTheStart(what, effect) : say::at(stamp.tick, what, effect)};
+    if (subject) {
+        cause.at = sim.world().areaOf(subject).min;
+        if (!subject.isTile())
+            (subject.agent() ? cause.agent : cause.object) = sim.nameOf(subject);
+    }
+    if (stamp.by == Stamp::By::Setup) {
+        cause.kind = Cause::Kind::Setup;
+    } else if (stamp.by == Stamp::By::Order) {
+        cause.kind = Cause::Kind::Order;
+        cause.order = static_cast<int>(stamp.index);
+        if (stamp.index < sim.scenario.orders.size())
+            cause.where = "/orders/" + std::to_string(stamp.index);
+    } else if (stamp.by == Stamp::By::Planner) {
+        cause.kind = Cause::Kind::Planner;
+    } else if (stamp.by == Stamp::By::Agent && stamp.index < sim.agentCount() && cause.agent.empty()) {
+        cause.agent = sim.nameOf(AgentId(stamp.index));
+    }
+    return cause;
+}
+
+Cause setupCause(const SimView& sim, Ref subject, const Fact& what) {
+    return causeAt(sim, {}, Cause::Kind::Setup, subject, what);
+}
+
+bool isEvent(const Cause& cause) {
+    return cause.kind != Cause::Kind::Setup;
+}
+
+Fact authorOf(const SimView& sim, Stamp stamp) {
+    if (stamp.by == Stamp::By::Agent && stamp.index < sim.agentCount())
+        return say::thing(thing(sim, AgentId(stamp.index)));
+    if (stamp.by == Stamp::By::Recipe)
+        return say::thing(thing(sim, ObjectId(stamp.index)));
+    return stamp.by == Stamp::By::Planner ? say::theBrain() : say::anOrder();
+}
+
+Cause causeOf(const SimView& sim, const Change& change, const Fact& effect, std::size_t tiles) {
+    using enum Cause::Kind;
+    const Cause::Kind kind = change.what == What::Death ? Death : change.what == What::Removed ? TookLast : Recipe;
+    if (change.what == What::Removed && change.stamp.by == Stamp::By::Agent)
+        return causeAt(sim, change.stamp, kind, change.subject, say::emptied(authorOf(sim, change.stamp), thing(sim, change.subject)));
+    return causeAt(sim, change.stamp, kind, change.subject, changeFact(sim, change, tiles), effect);
+}
+
+} // namespace reeve::explain

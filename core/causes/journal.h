@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/wording/causes.h"
+#include "core/behavior/sim_view.h"
+#include "core/answers/answer.h"
+
+/// Finds events in the world's journal, and makes causes of them.
+namespace reeve::explain {
+
+/// The journal's last entry of this kind about a subject that `accept` takes.
+const Change* lastChange(const World& world, Change::What what, Ref subject, FunctionRef<bool(const Change&)> accept);
+const Change* lastChange(const World& world, Change::What what, Ref subject);
+/// The tile in `before` or `after` of a `Moved` entry.
+Pos movedTile(std::int32_t bits);
+
+/// What happened, without its time: "a wall was built at (4, 1)". `tiles` is how many the same event changed.
+Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles = 1);
+
+/// A cause with the stamp's tick and author. `kindForAgent` is its kind if an agent or a recipe was the author.
+Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref subject, const Fact& what, const Fact& effect = {});
+/// For what was so from the start.
+Cause setupCause(const SimView& sim, Ref subject, const Fact& what);
+/// The cause that a journal entry is.
+Cause causeOf(const SimView& sim, const Change& change, const Fact& effect = {}, std::size_t tiles = 1);
+/// Who did it: a name, "an order" or "the brain".
+Fact authorOf(const SimView& sim, Stamp stamp);
+/// False for what was so from the start.
+bool isEvent(const Cause& cause);
+
+} // namespace reeve::explain

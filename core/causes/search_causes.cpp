@@ -1,0 +1,335 @@
+#include "core/causes/search_causes.h"
+
+#include "core/behavior/recipes.h"
+#include "core/causes/barriers.h"
+#include "core/causes/journal.h"
+#include "core/obstacles/subjects.h"
+
+namespace reeve::explain {
+namespace {
+
+using What = Change::What;
+using Kind = Cause::Kind;
+
+/// Of candidates that agents emptied or hold, so many are named.
+constexpr std::size_t mostAlike = 12;
+
+/// An agent that is a danger walks about, so what counts is where it is now.
+Cause threatCause(const SimView& sim, const Change& arrival, const Fact& effect) {
+    if (arrival.stamp.by != Stamp::By::Setup)
+        return causeOf(sim, arrival, effect);
+    const Thing threat = thing(sim, arrival.subject);
+    const Pos at = sim.world().areaOf(arrival.subject).min;
+    if (arrival.subject.agent())
+        return {.tick = sim.now(), .kind = Kind::Threat, .what = say::threatIsAt(threat, at, effect), .agent = threat.id, .at = at};
+    return causeAt(sim, {}, Kind::Setup, arrival.subject, say::hasStoodAt(threat, at), effect);
+}
+
+Fact blockerAt(const SimView& sim, Pos at) {
+    const Tile& tile = sim.world()[at];
+    return tile.object ? say::thing(thing(sim, tile.object)) : tile.terrain == Terrain::Water ? say::waterAt(at) : say::wallAt(at);
+}
+
+/// The causes of one failed search: for each refused candidate, the event that last changed the fact that refused it.
+class SearchTracer {
+public:
+    SearchTracer(const SimView& sim, AgentId agent, const Search& search, ReasonId reason)
+        : sim_(sim), world_(sim.world()), agent_(agent), search_(search), reason_(reason),
+          sought_(soughtGoods(sim, agent, search)) {}
+
+    std::vector<Cause> causes() {
+        std::vector<Ref> cutOff;
+        Passage passage = Passage::Any;
+        for (const Refused& each : candidatesOf(sim_, agent_, search_)) {
+            if (!each.reason)
+                continue;
+            if (each.reason == reason::unreachable || each.reason == reason::unsafe) {
+                cutOff.push_back(each.ref);
+                passage = each.reason == reason::unsafe ? Passage::Safe : passage;
+            } else if (std::vector<Cause> own = causesOf(each); !own.empty() && matters(each, own.front())) {
+                std::ranges::move(own, std::back_inserter(found_));
+            }
+        }
+        if (!cutOff.empty())
+            traceCut(cutOff, passage);
+        for (const Change& change : lostCandidates(sim_, agent_, search_))
+            found_.push_back(causeOf(sim_, change));
+        dropReplaced();
+        return pruned();
+    }
+
+private:
+    /// A candidate that an earlier filter refused matters only if nothing else would have refused it.
+    bool matters(const Refused& each, const Cause& cause) const {
+        if (!isEvent(cause))
+            return each.reason == reason_ && std::ranges::all_of(found_, isEvent);
+        return refusalsOf(sim_, agent_, search_, each.ref).size() == 1 || each.reason == reason_;
+    }
+
+    std::vector<Cause> pruned() {
+        if (std::ranges::any_of(found_, isEvent))
+            std::erase_if(found_, [](const Cause& cause) { return !isEvent(cause); });
+        std::ranges::sort(found_, {}, [](const Cause& each) {
+            return std::tuple(each.depth, -each.tick, -each.order.value_or(0), each.agent, each.object);
+        });
+        std::vector<Cause> kept;
+        std::size_t alike = 0;
+        for (Cause& cause : found_) {
+            const bool repeats =
+                !kept.empty() && (cause.order ? kept.back().order == cause.order : kept.back().what == cause.what);
+            if (!repeats && (cause.order || ++alike <= mostAlike))
+                kept.push_back(std::move(cause));
+        }
+        if (alike > mostAlike)
+            kept.back().note = say::sameBefore({std::ssize(found_) - std::ssize(kept), "other"});
+        return kept;
+    }
+
+    std::vector<Cause> causesOf(const Refused& each) const {
+        const ObjectId object = each.ref.object();
+        if (each.reason == reason::outOfRadius)
+            return {tooFar(each.ref)};
+        if (each.reason == reason::outOfSight)
+            return {setupCause(sim_, each.ref, say::hidden( thing(sim_, each.ref)))};
+        if (!object || each.reason == reason::noneExist)
+            return {};
+        if (each.reason == reason::depleted)
+            return emptied(object, sought_);
+        if (each.reason == reason::missingInputs)
+            return emptied(object, missingInputs(sim_, object));
+        if (each.reason == reason::destinationFull)
+            return fillingCauses(sim_, object);
+        std::vector<Cause> claims;
+        for (const Claim& claim : world_[object].claims) {
+            if (claim.agent == agent_ || (each.reason == reason::occupied ? !claim.seat : claim.reserved.count == 0))
+                continue;
+            const Entry* running = sim_.mind(claim.agent).runningEntry();
+            const Fact purpose = running ? task(sim_, running->state) : Fact();
+            const Thing holder = thing(sim_, claim.agent);
+            claims.push_back(causeAt(sim_, {claim.since, claim.agent.index, Stamp::By::Agent}, Kind::Claimed, object,
+                each.reason == reason::occupied ? say::seatTaken(holder, thing(sim_, object), purpose)
+                : say::goodsReserved(holder, amountFact(sim_.rules, claim.reserved), thing(sim_, object), purpose)));
+        }
+        return claims;
+    }
+
+    Cause tooFar(Ref candidate) const {
+        const Rect centre = world_.areaOf(search_.centre);
+        const Rect area = world_.areaOf(candidate);
+        const int radius = radiusOf(sim_, search_);
+        const auto before = [](const Change& move, Rect now) {
+            return Rect::sized(movedTile(move.before), now.width(), now.height());
+        };
+        const auto wasInside = [&](const Change& change) {
+            if (change.subject == search_.centre && change.what == What::Radius)
+                return search_.radius < 0 && (change.before < 0 || withinRadius(centre, area, change.before));
+            return change.what == What::Moved && change.subject.object() &&
+                   (change.subject == search_.centre
+                        ? withinRadius(before(change, centre), area, radius)
+                        : change.subject == candidate && withinRadius(centre, before(change, area), radius));
+        };
+        if (!rearrangements_) {
+            rearrangements_.emplace();
+            for (std::size_t index = world_.journal.size(); index-- > 0;)
+                if (const Change& change = world_.journal[index];
+                    change.what == What::Radius || (change.what == What::Moved && change.subject.object()))
+                    rearrangements_->push_back(&change);
+        }
+        for (const Change* change : *rearrangements_)
+            if (wasInside(*change))
+                return blame(*change);
+        // Only the nearest of these is kept.
+        if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
+            return {.kind = Kind::Setup};
+        return setupCause(sim_, candidate, say::alwaysOutside(candidateNoun(sim_, search_), area.min, thing(sim_, search_.centre)));
+    }
+
+    Cause blame(const Change& rearrangement) const {
+        return causeOf(sim_, rearrangement, rearrangement.subject == search_.centre ? say::leftThemOutside(candidateNoun(sim_, search_)) : say::leftItOutside());
+    }
+
+    /// A new radius or site replaces the one before, so of those that shut a candidate out the last is enough.
+    void dropReplaced() {
+        if (!rearrangements_)
+            return;
+        std::set<What> seen;
+        for (const Change* change : *rearrangements_) {
+            const auto isOwn = [own = blame(*change)](const Cause& cause) { return cause == own; };
+            if (change->subject == search_.centre && std::ranges::any_of(found_, isOwn) &&
+                !seen.insert(change->what).second)
+                std::erase_if(found_, isOwn);
+        }
+    }
+
+    std::vector<Cause> emptied(ObjectId id, const GoodSet& goods) const {
+        const Object& object = world_[id];
+        const Thing it = thing(sim_, id);
+        const Object::Emptying* last = nullptr;
+        for (const Object::Emptying& each : object.emptied)
+            if (goods[each.good.index] && (!last || each.stamp.tick >= last->stamp.tick))
+                last = &each;
+        const auto lowered = [&](const Change& change) { return goods[change.detail] && change.after < change.before; };
+        const Change* set =
+            last ? lastChange(world_, What::Stock, id, [&](const Change& change) { return goods[change.detail]; })
+                 : nullptr;
+        if (!last)
+            return {setupCause(sim_, id, (object.stock.count(goods) > 0 ? say::alwaysTooLittle : say::neverHeld)(it, goodsFact(sim_.rules, goods)))};
+        if (set && set->stamp == last->stamp)
+            return {causeOf(sim_, *set)};
+        const Fact author = authorOf(sim_, last->stamp);
+        const std::string& good = sim_.rules.goods[last->good].name;
+        std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id, last->stamp.by == Stamp::By::Recipe ? say::usedItsLast(author, good) : say::tookLast(author, good, it))};
+        if (set && lowered(*set))
+            causes.emplace_back(causeOf(sim_, *set)).depth = 1;
+        return causes;
+    }
+
+    void traceCut(const std::vector<Ref>& goals, Passage passage) {
+        const Pos from = sim_.body(agent_).at;
+        const std::vector<Closing> closings = closingsBetween(sim_, from, goals, passage);
+        for (const Closing& closing : closings) {
+            const bool isLast = &closing == &closings.back();
+            const bool isOnly = closings.size() == 1;
+            const Fact effect = closing.blocked.empty() ? (isOnly ? say::madeDangerous : isLast ? say::madeLastDangerous : say::madeOneDangerous)()
+                : isOnly ? (passage == Passage::Safe ? say::cutOnlySafeRoute : say::cutOnlyRoute)()
+                : (isLast ? say::cutLastRoute : say::closedOneWay)();
+            const bool isThreat = !closing.endangered.empty() && closing.change.what != What::Air;
+            found_.push_back(isThreat ? threatCause(sim_, closing.change, say::makesDangerous())
+                                      : causeOf(sim_, closing.change, effect, closing.blocked.size()));
+        }
+        if (closings.empty() && !traceMoves(goals) && reason_ == reason::unreachable) {
+            const std::optional<Opening> opening = cheapestOpening(sim_, from, goals, {.fearless = true});
+            const Ref goal = opening ? opening->goal : goals.front();
+            const bool known = opening && !opening->blocked.empty();
+            found_.push_back(setupCause(sim_, known ? Ref(opening->blocked.front()) : goal,
+ say::stoodBetween(known ? blockerAt(sim_, opening->blocked.front()) : say::something(), thing(sim_, agent_), thing(sim_, goal))));
+        }
+    }
+
+    /// No tile closed, but the agent or its goal may have been carried across.
+    bool traceMoves(const std::vector<Ref>& goals) {
+        Navigator& navigator = sim_.navigator();
+        for (std::size_t index = world_.journal.size(); index-- > 0;) {
+            const Change& change = world_.journal[index];
+            if (change.what != What::Moved)
+                continue;
+            const Pos was = movedTile(change.before);
+            const auto reachedFromThere = [&](Ref goal) {
+                return navigator.connected(was, sim_.placeOf(goal), Passage::Any);
+            };
+            if (change.subject == agent_
+                    ? std::ranges::any_of(goals, reachedFromThere)
+                    : std::ranges::count(goals, change.subject) > 0 &&
+                          navigator.connected(sim_.body(agent_).at, {Rect::at(was), Place::Reach::OnOrBeside},
+                                              Passage::Any)) {
+                found_.push_back(causeOf(sim_, change, say::noRouteBack()));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    const SimView& sim_;
+    const World& world_;
+    AgentId agent_;
+    const Search& search_;
+    ReasonId reason_;
+    GoodSet sought_;
+    std::vector<Cause> found_;
+    /// The latest first.
+    mutable std::optional<std::vector<const Change*>> rearrangements_;
+};
+
+} // namespace
+
+std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason) {
+    return SearchTracer(sim, agent, search, reason).causes();
+}
+
+std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
+    const Object& object = sim.object(id);
+    const Thing it = thing(sim, id);
+    const auto hadRoom = [&](const Change& change) {
+        return change.before < 0 || change.before > object.stock.total();
+    };
+    const Change* shrunk = object.capacity < 0 ? nullptr : lastChange(sim.world(), What::Capacity, id, hadRoom);
+    std::vector<Cause> causes;
+    if (object.stocked.by == Stamp::By::Setup && !shrunk)
+        causes = {setupCause(sim, id, say::alwaysHeld(it, stockFact(sim.rules, object.stock)))};
+    else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
+        causes = {causeAt(sim, object.stocked, Kind::Filled, id,
+            object.stocked.by == Stamp::By::Recipe ? say::filledItself(it)
+            : object.capacity < 0 ? say::filled(authorOf(sim, object.stocked), it) : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
+    if (shrunk) {
+        const int depth = static_cast<int>(causes.size());
+        causes.emplace_back(causeOf(sim, *shrunk)).depth = depth;
+    }
+    return causes;
+}
+
+std::vector<Cause> trapCauses(const SimView& sim, AgentId agent) {
+    const Pos at = sim.body(agent).at;
+    std::vector<Cause> causes = dangerCauses(sim, at, {});
+    if (const std::optional<Opening> way = cheapestOpening(sim, at, {}, {.fearless = true}))
+        for (const Closing& closing : closingsBetween(sim, at, {way->goal}, Passage::Any))
+            causes.push_back(causeOf(sim, closing.change, say::closedWayOut(), closing.blocked.size()));
+    std::ranges::sort(causes, {}, [](const Cause& each) { return std::tuple(-each.tick, -each.order.value_or(0), each.agent, each.object); });
+    return causes;
+}
+
+std::vector<Cause> dangerCauses(const SimView& sim, Pos at, const Fact& effect) {
+    const World& world = sim.world();
+    std::vector<Cause> causes;
+    const std::vector<Ref> threats = sim.threatsAt(at);
+    const Change* vented =
+        lastChange(world, What::Air, Ref(at), [](const Change& change) { return change.after == 1; });
+    if (vented && (world[at].airless || threats.empty()))
+        causes.push_back(causeOf(sim, *vented, effect));
+    for (const Ref source : threats) {
+        const Change* arrival = lastChange(world, What::Moved, source);
+        arrival = arrival ? arrival : lastChange(world, What::Placed, source);
+        causes.push_back(threatCause(sim, arrival ? *arrival : Change{.subject = source}, effect));
+    }
+    if (causes.empty())
+        causes.push_back({.tick = sim.now(),
+                          .kind = Kind::Threat, .what = say::threatPassed(at, effect),
+                          .at = at});
+    return causes;
+}
+
+std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Search& search) {
+    const World& world = sim.world();
+    const GoodSet sought = soughtGoods(sim, agent, search);
+    const int radius = radiusOf(sim, search);
+    const auto isCandidate = [&](const Change& change, TypeId type) {
+        if (search.only || !search.types)
+            return change.subject == search.only;
+        return std::ranges::count(sim.rules[search.types].types, type) > 0 &&
+               (!search.offered || (sim.rules.types[type].offers & sought).any());
+    };
+    std::vector<Change> lost;
+    for (std::size_t index = world.journal.size(); index-- > 0;) {
+        const Change& change = world.journal[index];
+        const bool left = change.what == What::Removed || change.what == What::Transformed;
+        if ((!left && change.what != What::Death) ||
+            !isCandidate(change, left ? TypeId(change.before) : world.typeOf(change.subject)))
+            continue;
+        if (change.what == What::Transformed &&
+            (!world.exists(change.subject) || isCandidate(change, world.typeOf(change.subject))))
+            continue;
+        const Rect area = world.areaOf(change.subject);
+        const ObjectId object = change.subject.object();
+        // What vanishes when it is emptied held goods until then, and what has a job would have been refilled.
+        const bool hadGoods =
+            !search.holding || change.what != What::Removed || change.stamp.by == Stamp::By::Agent ||
+            (change.after > 0 && (sought[change.detail] || sim.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||
+            (object && sim.typeOf(object).job);
+        if (hadGoods && (radius < 0 || withinRadius(world.areaOf(search.centre), area, radius)) &&
+            (!search.walks ||
+             sim.navigator().connected(sim.body(agent).at, {area, Place::Reach::OnOrBeside}, search.passage)))
+            lost.push_back(change);
+    }
+    return lost;
+}
+
+} // namespace reeve::explain

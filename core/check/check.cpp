@@ -1,0 +1,336 @@
+#include "core/check/check.h"
+
+#include "core/obstacles/clauses.h"
+#include "core/obstacles/subjects.h"
+#include "core/sim/simulation.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+using namespace explain;
+
+bool hasDefault(const std::vector<Edge>& edges) {
+    return std::ranges::any_of(edges, [](const Edge& edge) { return !edge.guard; });
+}
+
+std::set<NodeId> reachableNodes(const Rules& rules, const StateDef& state) {
+    std::set<NodeId> reached;
+    std::vector<NodeId> open;
+    const auto reach = [&](NodeId node) {
+        if (node && reached.insert(node).second)
+            open.push_back(node);
+    };
+    const auto follow = [&](const std::vector<Edge>& edges) {
+        for (const Edge& edge : edges) {
+            reach(edge.to);
+            if (!edge.guard)
+                break;
+        }
+    };
+    for (follow(state.start); !open.empty();) {
+        const Node& node = rules[open.back()];
+        open.pop_back();
+        follow(node.onSuccess);
+        follow(node.onFailure);
+        reach(node.onYield);
+    }
+    return reached;
+}
+
+/// Whether one of its nodes can end the state. A failure that no edge provides for counts only if `byFailure`.
+bool canEnd(const Rules& rules, StateId state, bool byFailure) {
+    return std::ranges::any_of(reachableNodes(rules, rules.states[state]), [&](NodeId id) {
+        const Node& node = rules[id];
+        const auto ends = [](const Edge& edge) { return !edge.to; };
+        const bool mayFail = node.nested || node.argument || !node.kind || node.kind->name != "wait";
+        const bool succeeds = !node.nested || canEnd(rules, node.nested, false);
+        return (succeeds && (!hasDefault(node.onSuccess) || std::ranges::any_of(node.onSuccess, ends))) ||
+               (mayFail && (std::ranges::any_of(node.onFailure, ends) || (byFailure && !hasDefault(node.onFailure))));
+    });
+}
+
+/// Something that an agent is going to try.
+struct Want {
+    AgentId agent;
+    StateId state;
+    Ref target;
+
+    auto operator<=>(const Want&) const = default;
+};
+
+/// Whether a want has been possible at any point so far.
+struct Outlook {
+    /// The categories in which it would be queued.
+    CategorySet categories = 0;
+    bool isNeed = false;
+    bool allowed = false;
+    bool served = false;
+    /// Its first failure: the reason, what tells it from other problems, and its clause.
+ ReasonId reason;
+ std::string key;
+ Fact clause;
+};
+
+class Checker {
+public:
+    explicit Checker(const Scenario& scenario)
+        : scenario_(scenario), frozen_(withoutOrders(scenario)), sim_(frozen_.sim()), rules_(sim_.rules) {}
+
+    std::vector<Problem> problems(Progress* progress) {
+        std::multimap<Tick, Order> agenda;
+        for (const Order& order : scenario_.orders)
+            agenda.emplace(order.tick, order);
+        for (std::size_t index = 0; index < sim_.agentCount(); ++index)
+            noteWants(AgentId(index));
+        Tick tick = 0;
+        for (auto& [due, order] : agenda) {
+            if (progress && progress->cancelled())
+                return {};
+            if (std::exchange(tick, due) != due)
+                judge();
+            order.tick = 0;
+            static_cast<void>(frozen_.give(order));
+            const Value& agent = order.written["agent"];
+            if (const AgentId id = sim_.find((agent.isObject() ? agent["id"] : agent).text()).agent())
+                noteWants(id);
+            worldChanged_ = worldChanged_ || !agent.isString() || order.written.has("schedule");
+        }
+        judge();
+        for (const auto& [want, outlook] : outlooks_)
+            conclude(want, outlook);
+        for (const StateDef& state : rules_.states)
+            checkState(state);
+        for (Problem& problem : found_) {
+ Things agents;
+ for (const std::string& id : problem.agents)
+ agents.push_back({id});
+ if (problem.nodes.empty())
+ problem.what = say::agentsDo(agents, problem.what);
+ }
+        return std::move(found_);
+    }
+
+private:
+    static std::shared_ptr<const Scenario> withoutOrders(const Scenario& scenario) {
+        auto copy = std::make_shared<Scenario>(scenario);
+        copy->orders.clear();
+        return copy;
+    }
+
+    void noteWants(AgentId agent) {
+        const auto note = [&](StateId state, Ref target, CategorySet categories, bool isNeed) {
+            const auto [outlook, isNew] = outlooks_.try_emplace({agent, state, target});
+            outlook->second.categories |= categories;
+            outlook->second.isNeed = outlook->second.isNeed || isNeed;
+            if (isNew)
+                fresh_.push_back(outlook->first);
+        };
+        for (const NeedId id : sim_.typeOf(agent).needs)
+            if (const NeedDef& need = rules_.needs[id]; need.queues && (need.rate < 0 || !need.during.empty()))
+                for (const NeedDef::Threshold& threshold : need.thresholds)
+                    note(need.queues, {}, setOf(threshold.rank.category), true);
+        for (const Entry& entry : sim_.mind(agent).queue)
+            if (entry.asked)
+                note(entry.state, entry.target, setOf(entry.asked->category), false);
+    }
+
+    CategorySet everAllowed(AgentId agent) const {
+        const ScheduleId schedule = sim_.mind(agent).schedule;
+        CategorySet ever = schedule ? setOf(category::any) | setOf(category::scared) : ~CategorySet{0};
+        if (schedule)
+            for (const Schedule::Span& span : rules_.schedules[schedule].spans)
+                ever |= span.allowed;
+        for (const NeedId need : sim_.typeOf(agent).needs)
+            if (const auto& low = rules_.needs[need].low; low && (ever & setOf(low->replaces)) != 0)
+                ever |= setOf(low->with);
+        return ever;
+    }
+
+    /// Looks at what is new, and after a change to the world at all that is not yet known to work.
+    void judge() {
+        std::vector<Want> wants = std::exchange(fresh_, {});
+        if (std::exchange(worldChanged_, false))
+            wants.insert(wants.end(), unsettled_.begin(), unsettled_.end());
+        // Agents who can walk to each other get the same answer.
+        std::map<std::tuple<StateId, Ref, TypeId>, std::pair<Pos, const Outlook*>> last;
+        for (const Want& want : wants) {
+            Outlook& outlook = outlooks_[want];
+            if (!sim_.body(want.agent).alive() || (want.target && !sim_.world().exists(want.target)))
+                continue;
+            outlook.allowed = outlook.allowed || (everAllowed(want.agent) & outlook.categories) != 0;
+            const Pos at = sim_.body(want.agent).at;
+            auto& [lastAt, lastOutlook] = last[{want.state, want.target, sim_.body(want.agent).type}];
+            if (!outlook.served && lastOutlook && sim_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
+                std::tie(outlook.served, outlook.reason, outlook.key, outlook.clause) =
+                    std::tie(lastOutlook->served, lastOutlook->reason, lastOutlook->key, lastOutlook->clause);
+            } else if (!outlook.served) {
+                tryOut(want, outlook);
+                lastAt = at;
+                lastOutlook = &outlook;
+            }
+            if (outlook.allowed && outlook.served)
+                unsettled_.erase(want);
+            else
+                unsettled_.insert(want);
+        }
+    }
+
+    void tryOut(const Want& want, Outlook& outlook) const {
+        outlook.served = true;
+        for (const Failure& failure : forecast(sim_, want.agent, want.state, want.target)) {
+            if (outlook.served && isForGood(want.agent, failure)) {
+                outlook.served = false;
+                outlook.reason = failure.reason;
+                outlook.key = fmt::format("{} {} {}", outlook.reason.index, want.state.index, want.target.bits());
+                outlook.clause = clauseOf(sim_, failingWith({want.agent, want.state, want.target}, failure));
+            }
+        }
+    }
+
+    bool isInPlay(const TypeDef& type) const {
+        const TypeId id = rules_.types.idOf(type);
+        return sim_.index().objectCount(id) > 0 || std::ranges::any_of(rules_.types, [&](const TypeDef& site) {
+                   return site.recipe && site.recipe->becomes == id &&
+                          sim_.index().objectCount(rules_.types.idOf(site)) > 0;
+               });
+    }
+
+    /// Whether the run itself could not mend the failure.
+    bool isForGood(AgentId agent, const Failure& failure) const {
+        const Search& search = *failure.search;
+        const ReasonId why = failure.reason;
+        if (why == reason::destinationFull)
+            return search.only.object() && sim_.object(search.only.object()).capacity == 0;
+        if (why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted &&
+            why != reason::unreachable && why != reason::unsafe)
+            return false;
+        if (search.centre.agent() || (why == reason::unsafe && hasWalkingThreats()) ||
+            (why == reason::unreachable && opensByFelling(agent, search)))
+            return false;
+        if (!search.types || why == reason::unreachable || why == reason::unsafe)
+            return true;
+        const GoodSet sought = soughtGoods(sim_, agent, search);
+        const bool canDrop = std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
+            return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() &&
+                   isInPlay(type);
+        });
+        return std::ranges::none_of(rules_[search.types].types, [&](TypeId id) {
+            const TypeDef& type = rules_.types[id];
+            const bool refills = type.recipe ? type.recipe->outputs.count(sought) > 0
+                                             : type.job && (rules_[type.job->goods] & sought).any();
+            const bool isBuiltLater = isInPlay(type) && sim_.index().objectCount(id) == 0;
+            return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater ||
+                   (why == reason::depleted && refills && isInPlay(type));
+        });
+    }
+
+    bool hasWalkingThreats() const {
+        return std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
+            return type.danger && !sim_.index().agents(rules_.types.idOf(type)).empty();
+        });
+    }
+
+    /// Whether there is a way once the resources that some job works on have become stumps.
+    bool opensByFelling(AgentId agent, const Search& search) const {
+        if (!felled_ || felledAt_ != sim_.world().journal.size()) {
+            felled_ = sim_.navigator();
+            felledAt_ = sim_.world().journal.size();
+            // Only a worker who gets to the building fells anything, and that may open the way to another.
+            std::set<Ref> done;
+            for (std::size_t before = noIndex; std::exchange(before, done.size()) != done.size();)
+                for (const auto& [want, outlook] : outlooks_)
+                    if (want.target.object() && sim_.world().exists(want.target) && !done.contains(want.target) &&
+                        felled_->connected(sim_.body(want.agent).at, sim_.placeOf(want.target), Passage::Any)) {
+                        done.insert(want.target);
+                        fellAround(want);
+                    }
+        }
+        return std::ranges::any_of(candidatesOf(sim_, agent, search), [&](const Refused& each) {
+            return each.reason == reason::unreachable &&
+                   felled_->connected(sim_.body(agent).at, sim_.placeOf(each.ref), Passage::Any);
+        });
+    }
+
+    void fellAround(const Want& job) const {
+        for (const Search& search : searchesOf(sim_, job.agent, job.state, job.target))
+            if (search.types && search.holding)
+                survey(sim_, job.agent, search, [&](Ref each, ReasonId refusal) {
+                    if (refusal != reason::outOfRadius && each.object() &&
+                        sim_.typeOf(each.object()).whenEmpty == TypeDef::WhenEmpty::Stump)
+                        sim_.world().areaOf(each).forEach([&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
+                });
+    }
+
+    void conclude(const Want& want, const Outlook& outlook) {
+        const std::string& state = rules_.states[want.state].name;
+        if (!outlook.served && outlook.reason)
+            add(outlook.key, {rules_.reasons[outlook.reason].name, labelOf(rules_, outlook.reason), say::canNever(state, thing(sim_, want.target), outlook.clause)}, want);
+        const ScheduleId schedule = sim_.mind(want.agent).schedule;
+        if (outlook.allowed || !schedule || !unsettled_.contains(want))
+            return;
+        RuleNames names;
+        for (std::size_t index = 0; index < rules_.categories.size(); ++index)
+            if ((outlook.categories & setOf(CategoryId(index))) != 0)
+                names.emplace_back(rules_.categories[CategoryId(index)].name);
+        add(fmt::format("never {} {}", schedule.index, want.state.index), {"never_allowed", "never allowed", say::mayNever(state, rules_.schedules[schedule].name, names)}, want);
+    }
+
+    void add(const std::string& key, Problem problem, const Want& want) {
+        const auto [known, isNew] = byKey_.try_emplace(key, found_.size());
+        if (isNew)
+            found_.emplace_back(std::move(problem)).state = rules_.states[want.state].name;
+        Problem& entry = found_[known->second];
+        if (entry.agents.empty() || entry.agents.back() != sim_.nameOf(want.agent))
+            entry.agents.push_back(sim_.nameOf(want.agent));
+        if (want.target.object() && std::ranges::count(entry.objects, sim_.nameOf(want.target)) == 0)
+            entry.objects.push_back(sim_.nameOf(want.target));
+    }
+
+    void checkState(const StateDef& state) {
+        const StateId id = rules_.states.idOf(state);
+        const std::set<NodeId> reached = reachableNodes(rules_, state);
+        for (const NodeId node : state.nodes)
+            if (!reached.contains(node))
+                found_.push_back({.kind = "dead_node",
+                                  .label = "node never reached", .what = say::deadNode(rules_[node].name, state.name),
+                                  .state = state.name,
+                                  .nodes = {rules_[node].name}});
+        if (canPause(rules_, id) || canEnd(rules_, id, false))
+            return;
+        Problem problem{.kind = "no_pause", .label = "no pause point", .state = state.name};
+        for (const auto& [want, outlook] : outlooks_)
+            if (want.state == id && (!sim_.typeOf(want.agent).needs.empty() || sim_.mind(want.agent).schedule))
+                problem.agents.push_back(sim_.nameOf(want.agent));
+        // One that a failure ends does harm only to an agent with other things to do.
+        const bool endsByFailure = canEnd(rules_, id, true);
+        if (endsByFailure && problem.agents.empty())
+            return;
+        problem.what = (endsByFailure ? say::endsOnlyBadly : say::neverEnds)(state.name);
+for (const NodeId node : reached)
+            problem.nodes.push_back(rules_[node].name);
+        found_.push_back(std::move(problem));
+    }
+
+    const Scenario& scenario_;
+    Simulation frozen_;
+    const SimView& sim_;
+    const Rules& rules_;
+    std::map<Want, Outlook> outlooks_;
+    std::vector<Want> fresh_;
+    std::set<Want> unsettled_;
+    bool worldChanged_ = false;
+    mutable std::optional<Navigator> felled_;
+    mutable std::size_t felledAt_ = 0;
+    std::vector<Problem> found_;
+    std::map<std::string, std::size_t> byKey_;
+};
+
+} // namespace
+
+std::vector<Problem> check(const Scenario& scenario, Progress* progress) {
+    return Checker(scenario).problems(progress);
+}
+
+} // namespace reeve

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/answers/report.h"
+#include "core/scenario/scenario.h"
+
+namespace reeve {
+
+/// What can never work, found without running: the orders are applied in turn to a world in which nobody moves, and a
+/// job or need is a problem if nothing serves it at any point.
+std::vector<Problem> check(const Scenario& scenario, Progress* progress = nullptr);
+
+/// The kinds that only `check` finds.
+inline constexpr std::array<const char*, 3> checkedKinds{"never_allowed", "dead_node", "no_pause"};
+
+} // namespace reeve

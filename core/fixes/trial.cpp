@@ -1,0 +1,100 @@
+#include "core/fixes/trial.h"
+
+#include "core/obstacles/clauses.h"
+#include "core/scenario/reader.h"
+
+namespace reeve::explain {
+namespace {
+
+/// An agent that gets on again within this long has only had to wait.
+constexpr Tick grace = ticksPerHour / 2;
+/// Until the agent has got somewhere every tick is looked at, and then one in so many.
+constexpr Tick stride = 50;
+
+} // namespace
+
+Trial::Trial(const Simulation& run, AgentId agent, StateId state, bool patient)
+    : run_(run), agent_(agent), state_(state), patient_(patient), began_(run.now()) {
+    run_.listeners().add(*this);
+}
+
+bool Trial::give(const Value& written) {
+    const Result<Order> order = readOrder(written, run_.scenario(), run_.now());
+    return order && run_.give(*order);
+}
+
+void Trial::runTo(Tick end, const Progress* progress) {
+    end = std::min(end, limits::ticks);
+    while (run_.now() < end && !isOver() && !(progress && progress->cancelled())) {
+        run_.runTo(std::min(end, run_.now() + (resumedAt_ && achieved_ ? stride : 1)));
+        const Mind& mind = sim().mind(agent_);
+        if (!resumedAt_ && !finishedAt_ && mind.status == Status::Busy && isAtIt() && mind.acted) {
+            resumedAt_ = run_.now();
+            state_ = mind.runningEntry()->state;
+            isJob_ = mind.runningEntry()->isJob;
+        }
+        if (setback_ && patient_ && !achieved_) {
+            resumedAt_.reset();
+            setback_.reset();
+        }
+    }
+}
+
+bool Trial::worked() const {
+    return resumedAt_ && (achieved_ || (!setback_ && sim().body(agent_).alive()));
+}
+
+Tick Trial::lastedUntil() const {
+    if (setback_ || finishedAt_)
+        return setback_ ? setback_->tick : *finishedAt_;
+    return sim().body(agent_).dead ? sim().mind(agent_).since : run_.now();
+}
+
+bool Trial::isOver() const {
+    return finishedAt_ || !sim().body(agent_).alive() ||
+           (setback_ && (!achieved_ || run_.now() - setback_->tick >= grace));
+}
+
+bool Trial::isAtIt() const {
+    const Entry* entry = sim().mind(agent_).runningEntry();
+    return entry && (state_ ? entry->state == state_ : entry->isJob);
+}
+
+void Trial::noteSetback(const Obstacle& obstacle) {
+    if (!setback_)
+        setback_ = {obstacle, run_.now(), achieved_ ? clauseOf(sim(), obstacle) : Fact()};
+}
+
+EventKinds Trial::wanted() const {
+    return eventKinds(EventKind::Progress, EventKind::Queued, EventKind::Dequeued, EventKind::End, EventKind::Stuck);
+}
+
+void Trial::on(const Event& event, const RunView& /*view*/) {
+ const SimView& sim = run_.sim();
+    if (event.agent != agent_ || event.tick == began_ || isOver())
+        return;
+    if (event.kind == EventKind::Progress && isAtIt()) {
+        achieved_ = true;
+        setback_.reset();
+    } else if (event.kind == EventKind::Stuck && isAtIt()) {
+        noteSetback(obstacleOf(sim, agent_));
+    }
+    if (!state_ || event.state != state_)
+        return;
+    const Entry* entry = entryOf(sim.mind(agent_), event.state, event.subject);
+    if (!entry) {
+        // The job is over, as when a building is finished.
+        if (achieved_ && isJob_ && !firstJob(sim.mind(agent_)) && sim.body(agent_).health.at(event.tick) > 0)
+            finishedAt_ = event.tick;
+    } else if (event.kind == EventKind::End &&
+               (event.ending == Ending::Success || (event.ending == Ending::Yield && achieved_))) {
+        achieved_ = true;
+        if (!entry->isJob)
+            finishedAt_ = event.tick;
+    } else if (event.kind == EventKind::Queued && entry->retryAt > event.tick && !entry->failures.empty() &&
+               entry->failures.back().tick > began_) {
+        noteSetback(failingWith({agent_, entry->state, entry->target, entry->rank.category}, entry->failures.back()));
+    }
+}
+
+} // namespace reeve::explain

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/wording/fact.h"
+#include "core/base/progress.h"
+#include "core/obstacles/obstacle.h"
+#include "core/sim/simulation.h"
+
+namespace reeve::explain {
+
+/// A copy of the run, watched for whether one agent gets on with one state.
+class Trial : Listener {
+public:
+    struct Setback {
+        Obstacle obstacle;
+        Tick tick = 0;
+        /// As things stood when it happened.
+ Fact clause;
+    };
+
+    /// With no state, any job will do. If `patient`, failures count only once the agent has got somewhere.
+    Trial(const Simulation& run, AgentId agent, StateId state, bool patient);
+
+    /// Gives an order now, and says whether it applied.
+    bool give(const Value& written);
+    /// Stops sooner once the outcome is known.
+    void runTo(Tick end, const Progress* progress);
+
+    const SimView& sim() const { return run_.sim(); }
+    StateId state() const { return state_; }
+    bool isJob() const { return isJob_; }
+    /// When it was first busy with the state.
+    std::optional<Tick> resumedAt() const { return resumedAt_; }
+    /// When a state that is no job ended well.
+    std::optional<Tick> finishedAt() const { return finishedAt_; }
+    /// A failure that it has not got over. A short wait for a seat or a delivery is none.
+    const std::optional<Setback>& setback() const { return setback_; }
+    bool worked() const;
+    /// Until when it kept going.
+    Tick lastedUntil() const;
+
+private:
+    bool isOver() const;
+    bool isAtIt() const;
+    void noteSetback(const Obstacle& obstacle);
+    EventKinds wanted() const override;
+    void on(const Event& event, const RunView& view) override;
+
+    Simulation run_;
+    AgentId agent_;
+    StateId state_;
+    bool patient_;
+    Tick began_;
+    bool isJob_ = false;
+    std::optional<Tick> resumedAt_;
+    /// Whether it has moved goods, restored a need or finished the state since.
+    bool achieved_ = false;
+    std::optional<Tick> finishedAt_;
+    std::optional<Setback> setback_;
+};
+
+} // namespace reeve::explain

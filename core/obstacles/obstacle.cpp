@@ -1,0 +1,278 @@
+#include "core/obstacles/obstacle.h"
+
+#include "core/behavior/action.h"
+
+namespace reeve::explain {
+namespace {
+
+Obstacle about(AgentId agent, const Entry* entry) {
+    if (!entry)
+        return {.agent = agent};
+    return {.agent = agent, .state = entry->state, .target = entry->target, .category = entry->rank.category};
+}
+
+/// The entry that the agent would like best among those that this reason forbids, a job before any other.
+const Entry* forbiddenEntry(const SimView& sim, AgentId agent, ReasonId reason) {
+    const Mind& mind = sim.mind(agent);
+    if (const Entry* job = firstJob(mind))
+        return job;
+    for (const Entry& entry : mind.queue)
+        if ((reason == reason::scared || entry.rank.category == category::work) &&
+            permissionOf(sim, agent, entry.rank.category).reason == reason)
+            return &entry;
+    return nullptr;
+}
+
+const Edge* unguarded(const std::vector<Edge>& edges) {
+    const auto found = std::ranges::find_if(edges, [](const Edge& edge) { return !edge.guard; });
+    return found == edges.end() ? nullptr : &*found;
+}
+
+/// A state and those inside it, each once.
+std::vector<StateId> statesWithin(const Rules& rules, StateId state) {
+    std::vector<StateId> states{state};
+    for (std::size_t next = 0; next < states.size(); ++next)
+        for (const NodeId node : rules.states[states[next]].nodes)
+            if (const StateId nested = rules[node].nested; nested && std::ranges::count(states, nested) == 0)
+                states.push_back(nested);
+    return states;
+}
+
+class Forecaster {
+public:
+    Forecaster(const SimView& sim, AgentId agent, ObjectId job) : sim_(sim), agent_(agent), job_(job) {}
+
+    const std::vector<Failure>& of(StateId state) {
+        if (!known_.contains(state))
+            known_[state] = walk(state);
+        return known_[state];
+    }
+
+private:
+    std::vector<Failure> walk(StateId state) {
+        std::vector<Failure> first;
+        std::set<NodeId> seen;
+        for (const Edge* edge = unguarded(sim_.rules.states[state].start); edge && seen.insert(edge->to).second;) {
+            const Node& node = sim_.rules[edge->to];
+            std::vector<Failure> failures = node.nested ? of(node.nested) : std::vector<Failure>();
+            const std::vector<Search> searches =
+                node.action ? node.action->searches(sim_, agent_, job_) : std::vector<Search>();
+            for (const Search& search : searches)
+                if (const std::optional<Failure> failure = ask(sim_, agent_, search, edge->to))
+                    failures.push_back(*failure);
+            // A search that succeeds after one that failed is the state's second choice.
+            if (first.empty() || (failures.empty() && !searches.empty()))
+                first = failures;
+            edge = unguarded(failures.empty() ? node.onSuccess : node.onFailure);
+            if (!edge || !edge->to)
+                return (edge ? edge->succeeds : std::nullopt).value_or(failures.empty()) ? std::vector<Failure>()
+                                                                                         : first;
+        }
+        return first;
+    }
+
+    const SimView& sim_;
+    AgentId agent_;
+    ObjectId job_;
+    std::map<StateId, std::vector<Failure>> known_;
+};
+
+} // namespace
+
+Obstacle obstacleOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
+    if (mind.status == Status::Busy)
+        return {.agent = agent};
+    Obstacle obstacle{.agent = agent};
+    if (mind.status == Status::Stuck)
+        obstacle = about(agent, mind.runningEntry());
+    else if (mind.status == Status::Idle)
+        obstacle = about(agent, blockedEntryOf(sim, agent));
+    if (const Failure* failure = mind.status == Status::Dead ? nullptr : failureOf(sim, agent)) {
+        obstacle.failure = *failure;
+    } else if (mind.reason == reason::scared || mind.reason == reason::offSchedule ||
+               lowNeedOf(sim.rules, mind.reason)) {
+        obstacle = about(agent, forbiddenEntry(sim, agent, mind.reason));
+        obstacle.until = permissionOf(sim, agent, obstacle.category).until;
+    }
+    obstacle.reason = mind.reason;
+    return obstacle;
+}
+
+Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry) {
+    const Verdict verdict = verdictOf(sim, agent, entry);
+    if (verdict.kind == Verdict::Kind::Running && sim.mind(agent).status == Status::Stuck)
+        return obstacleOf(sim, agent);
+    Obstacle obstacle = about(agent, &entry);
+    if (verdict.kind == Verdict::Kind::NotAllowed || verdict.kind == Verdict::Kind::Failed) {
+        obstacle.reason = verdict.reason;
+        obstacle.until = verdict.until;
+    }
+    if (verdict.kind == Verdict::Kind::Failed && !entry.failures.empty())
+        obstacle.failure = entry.failures.back();
+    return obstacle;
+}
+
+Obstacle failingWith(Obstacle obstacle, const Failure& failure) {
+    obstacle.reason = failure.reason;
+    obstacle.failure = failure;
+    obstacle.until.reset();
+    return obstacle;
+}
+
+const Entry* entryOf(const Mind& mind, StateId state, Ref target) {
+    const auto matches = [&](const Entry& entry) {
+        return entry.state == state && (!target || entry.target == target);
+    };
+    if (const Entry* running = mind.isRunning() ? mind.runningEntry() : nullptr; running && matches(*running))
+        return running;
+    const auto found = std::ranges::find_if(mind.queue, matches);
+    return found == mind.queue.end() ? nullptr : &*found;
+}
+
+NeedId lowNeedOf(const Rules& rules, ReasonId reason) {
+    for (const NeedDef& need : rules.needs)
+        if (need.low && need.low->reason == reason)
+            return rules.needs.idOf(need);
+    return {};
+}
+
+std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node) {
+    if (!reeve::obstacleOf(sim, agent, search))
+        return std::nullopt;
+    const Survey result = survey(sim, agent, search);
+    return Failure{result.reason, sim.now(), node, search.only, search, result.refused};
+}
+
+std::optional<Search> without(Search search, ReasonId filter) {
+    if (filter == reason::outOfRadius)
+        search.centre = {};
+    else if (filter == reason::outOfSight)
+        search.inSight = false;
+    else if (filter == reason::depleted || filter == reason::reserved)
+        search.holding = {};
+    else if (filter == reason::destinationFull)
+        search.needsRoom = search.needsRoomToWork = false;
+    else if (filter == reason::missingInputs)
+        search.needsInputs = false;
+    else if ((filter == reason::unreachable || filter == reason::unsafe) && !search.safeTile)
+        search.walks = false;
+    else if (filter == reason::occupied)
+        search.needsSeat = false;
+    else
+        return std::nullopt;
+    return search;
+}
+
+std::vector<ReasonId> refusalsOf(const SimView& sim, AgentId agent, Search search, Ref candidate) {
+    std::vector<ReasonId> filters;
+    while (const ReasonId filter = refusalOf(sim, agent, search, candidate)) {
+        if (std::ranges::count(filters, filter) > 0)
+            break;
+        filters.push_back(filter);
+        search = without(search, filter).value_or(search);
+    }
+    return filters;
+}
+
+std::vector<Refused> candidatesOf(const SimView& sim, AgentId agent, const Search& search) {
+    std::vector<Refused> all;
+    if (search.safeTile)
+        return all;
+    const Rect origin = sim.world().areaOf(search.centre ? search.centre : Ref(agent));
+    survey(sim, agent, search, [&](Ref ref, ReasonId reason) {
+        all.push_back({ref, reason, distanceSquared(origin, sim.world().areaOf(ref))});
+    });
+    std::ranges::sort(all, {}, [](const Refused& each) { return std::pair(each.distanceSquared, each.ref); });
+    return all;
+}
+
+std::vector<Failure> forecast(const SimView& sim, AgentId agent, StateId state, Ref target) {
+    return Forecaster(sim, agent, target.object()).of(state);
+}
+
+std::vector<Search> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target) {
+    std::vector<Search> all;
+    for (const StateId within : statesWithin(sim.rules, state))
+        for (const NodeId node : sim.rules.states[within].nodes)
+            if (const Action* action = sim.rules[node].action.get())
+                std::ranges::copy(action->searches(sim, agent, target.object()), std::back_inserter(all));
+    return all;
+}
+
+bool considers(const SimView& sim, const Search& search, ObjectId object) {
+    if (search.only || !search.types)
+        return search.only == Ref(object);
+    return (object != search.job || !search.holding) &&
+           std::ranges::count(sim.rules[search.types].types, sim.object(object).type) > 0;
+}
+
+bool canPause(const Rules& rules, StateId state) {
+    return std::ranges::any_of(statesWithin(rules, state), [&](StateId within) {
+        return std::ranges::any_of(rules.states[within].nodes,
+                                   [&](NodeId node) { return rules[node].pause != Node::Pause::Never; });
+    });
+}
+
+std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstacle) {
+    std::vector<Obstacle> behind;
+    const AgentId agent = obstacle.agent;
+    const Mind& mind = sim.mind(agent);
+    if (!obstacle || mind.status == Status::Dead)
+        return behind;
+    const auto add = [&](const Obstacle& next) {
+        const auto same = [&](const Obstacle& other) {
+            return other.reason == next.reason && other.state == next.state && other.target == next.target &&
+                   (!other.search() || !next.search() || other.search()->only == next.search()->only);
+        };
+        if (next && !same(obstacle) && std::ranges::none_of(behind, same))
+            behind.push_back(next);
+    };
+    // A failure, then what the same search would fail with if that filter let everything through.
+    const auto addFailure = [&](const Obstacle& base, std::optional<Failure> failure) {
+        for (int filter = 0; failure && filter < reason::filterCount; ++filter) {
+            const std::optional<Search> relaxed =
+                failure->search ? without(*failure->search, failure->reason) : std::nullopt;
+            add(failingWith(base, *failure));
+            const ReasonId passed = failure->reason;
+            failure = relaxed ? ask(sim, agent, *relaxed, failure->node) : std::nullopt;
+            // With a filter gone the candidates may be others, and only a later filter says anything of these.
+            if (failure && failure->reason < passed)
+                return;
+        }
+    };
+    const auto addAll = [&](const Obstacle& base) {
+        const Tick time = sim.scenario.clock.timeOfDay(sim.now());
+        if (const Schedule* schedule = mind.schedule ? &sim.rules.schedules[mind.schedule] : nullptr;
+            schedule && base.reason == reason::scared && schedule->untilAllowed(base.category, time) != 0) {
+            const std::optional<Tick> wait = schedule->untilAllowed(base.category, time);
+            add({agent,
+                 base.state,
+                 base.target,
+                 base.category,
+                 reason::offSchedule,
+                 {},
+                 wait ? std::optional(sim.now() + *wait) : std::nullopt});
+        }
+        addFailure(base, base.failure);
+        if (base.state)
+            for (const Failure& failure : forecast(sim, agent, base.state, base.target))
+                addFailure(base, failure);
+    };
+
+    addAll(obstacle);
+    for (const Entry& entry : mind.queue) {
+        if (entry.state == obstacle.state && entry.target == obstacle.target)
+            continue;
+        const Obstacle other = obstacleOf(sim, agent, entry);
+        if (other && (entry.isJob || other.failure)) {
+            add(other);
+            addAll(other);
+        }
+    }
+    if (!obstacle.state && !firstJob(mind))
+        add({.agent = agent, .reason = mind.jobEnding});
+    return behind;
+}
+
+} // namespace reeve::explain

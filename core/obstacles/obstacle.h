@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/behavior/queue.h"
+
+namespace reeve::explain {
+
+/// One thing that keeps one agent from one state. Sentences, causes and fixes all start from it.
+struct Obstacle {
+    AgentId agent;
+    /// Nothing if the agent has nothing to do.
+    StateId state;
+    Ref target;
+    CategoryId category = category::work;
+    /// Nothing if there is no obstacle.
+    ReasonId reason;
+    /// If the reason is a failure's.
+    std::optional<Failure> failure;
+    std::optional<Tick> until;
+
+    explicit operator bool() const { return static_cast<bool>(reason); }
+    const Search* search() const { return failure && failure->search ? &*failure->search : nullptr; }
+};
+
+/// What lies behind the agent's own reason.
+Obstacle obstacleOf(const SimView& sim, AgentId agent);
+/// What keeps an entry from running, other than the rest of the queue.
+Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry);
+/// The same obstacle, for another failure.
+Obstacle failingWith(Obstacle obstacle, const Failure& failure);
+
+/// The entry of that state, and that target if one is given.
+const Entry* entryOf(const Mind& mind, StateId state, Ref target = {});
+
+/// The need whose being low has this reason.
+NeedId lowNeedOf(const Rules& rules, ReasonId reason);
+
+/// How the search would fail now, if it would.
+std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node = {});
+/// The search without the filter that gives this reason. Nothing if it is no filter's.
+std::optional<Search> without(Search search, ReasonId filter);
+/// Every filter that refuses the candidate, in their order.
+std::vector<ReasonId> refusalsOf(const SimView& sim, AgentId agent, Search search, Ref candidate);
+
+struct Refused {
+    Ref ref;
+    /// Nothing if it passes.
+    ReasonId reason;
+    int distanceSquared = 0;
+};
+/// The search's candidates as they are now, the nearest to its centre, or else to the agent, first.
+std::vector<Refused> candidatesOf(const SimView& sim, AgentId agent, const Search& search);
+
+/// The failures that would end the state if it began now and took no guarded edge, from its actions' own searches.
+std::vector<Failure> forecast(const SimView& sim, AgentId agent, StateId state, Ref target);
+/// Every search that the state could make, at any depth.
+std::vector<Search> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target);
+/// Whether the search would consider the object at all.
+bool considers(const SimView& sim, const Search& search, ObjectId object);
+/// Whether the state has a pause point, at any depth.
+bool canPause(const Rules& rules, StateId state);
+
+/// What would block the agent once this obstacle is gone, in the order in which it would.
+std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstacle);
+
+} // namespace reeve::explain

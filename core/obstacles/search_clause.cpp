@@ -1,0 +1,140 @@
+#include "core/obstacles/search_clause.h"
+
+#include "core/behavior/recipes.h"
+#include "core/answers/answer.h"
+#include "core/obstacles/obstacle.h"
+#include "core/obstacles/subjects.h"
+
+namespace reeve::explain {
+namespace {
+
+class SearchClause {
+public:
+    SearchClause(const SimView& sim, AgentId agent, const Failure& failure)
+        : sim_(sim), agent_(agent), failure_(failure), search_(*failure.search), noun_(candidateNoun(sim, search_)),
+          count_(std::max(1, failure.refused[failure.reason.index])), nearest_(search_.only) {
+        if (nearest_ || search_.safeTile || failure.reason == reason::noneExist)
+            return;
+        const Rect origin = sim.world().areaOf(search_.centre ? search_.centre : Ref(agent));
+        std::pair least(std::numeric_limits<int>::max(), Ref());
+        survey(sim, agent, search_, [&](Ref ref, ReasonId refusal) {
+            if (refusal == failure.reason)
+                least = std::min(least, std::pair(distanceSquared(origin, sim.world().areaOf(ref)), ref));
+        });
+        nearest_ = least.second;
+    }
+
+    Fact fact() const {
+        const ReasonId why = failure_.reason;
+        if (search_.safeTile)
+            return say::noWayOut();
+        if (why == reason::noneExist)
+            return noneExist();
+        if (why == reason::outOfRadius)
+            return outOfRadius();
+        if (why == reason::outOfSight)
+            return say::outOfSight(subject());
+        // Many a source never had any, so counting them would mislead.
+        if (why == reason::depleted && isSource())
+            return say::nothingToFetch(goods(), range());
+        if (why == reason::depleted)
+            return isResource() ? say::usedUp(subject()) : say::outOf(subject(), goods());
+        if (why == reason::destinationFull)
+            return say::full(subject(), holdings());
+        if (why == reason::missingInputs)
+            return say::shortOf(subject(), nearest_.object() ? goodsFact(sim_.rules, missingInputs(sim_, nearest_.object())) : say::inputs());
+        if (why == reason::unreachable)
+            return say::noWayTo(subject(Role::Denied));
+        if (why == reason::unsafe)
+            return say::everyWayUnsafe(subject(Role::Object));
+        if (why == reason::occupied)
+            return say::taken(subject(), holders());
+        return say::allReserved(goods(), subject(Role::Object), holders());
+    }
+
+private:
+    /// "both trees are", "to the 2 trees", "no way to either of the 2 trees".
+    enum class Role { Subject, Object, Denied };
+
+    Fact goods() const { return goodsFact(sim_.rules, soughtGoods(sim_, agent_, search_)); }
+    bool dropped(ReasonId filter) const { return filter < failure_.reason && failure_.refused[filter.index] > 0; }
+    /// Whether the candidates are known only by what they hold.
+    bool isSource() const { return !search_.only && search_.holding && sim_.rules[search_.types].names.size() != 1; }
+    bool isResource() const {
+        return nearest_.object() && sim_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
+               sim_.object(nearest_.object()).stock.empty();
+    }
+
+    Fact range() const {
+        const int radius = radiusOf(sim_, search_);
+        return radius < 0 ? Fact() : say::within({radius, "tile"}, thing(sim_, search_.centre));
+    }
+
+    /// The candidates that got as far as the last filter: "both trees within 8 tiles of camp".
+    Fact subject(Role role = Role::Subject) const {
+        if (search_.only)
+            return say::thing(thing(sim_, search_.only));
+        const Fact qualities = say::qualities(
+            isSource() ? goods() : Fact(), !dropped(reason::depleted) ? Fact() : isSource() ? say::anyGoods() : goods(),
+            dropped(reason::destinationFull) ? say::withRoom() : Fact(), range(),
+            dropped(reason::unreachable) || dropped(reason::unsafe) ? say::inReach() : Fact());
+        // A name that only repeats the type, or gives a place, adds nothing here.
+        if (const Thing only = thing(sim_, nearest_); count_ == 1 && nearest_ && spoken(only.id) != spoken(noun_) && only.unnamedType.empty())
+            return (role == Role::Denied ? say::namedOnly : say::namedOnlyAside)(only, noun_, qualities);
+        if (count_ == 1)
+            return say::theOnly(noun_, qualities);
+        if (role == Role::Subject)
+            return count_ == 2 ? say::both(noun_, qualities) : say::allThe({count_, noun_}, qualities);
+        return (role == Role::Object ? say::theSeveral : count_ == 2 ? say::eitherOf : say::anyOfThe)({count_, noun_}, qualities);
+    }
+
+    Fact noneExist() const {
+        if (search_.only)
+            return say::gone(subject());
+        if (search_.types == offeringTypes)
+            return say::nothingOffers(goods());
+        if (!search_.types || sim_.rules[search_.types].names.empty())
+            return say::noneOnMap({noun_});
+        const std::vector<std::string>& names = sim_.rules[search_.types].names;
+        return say::noneOnMap({names.begin(), names.end()});
+    }
+
+    Fact outOfRadius() const {
+        if (search_.only)
+            return say::notWithin(subject(), range());
+        if (!nearest_)
+            return say::noneWithin(noun_, range());
+        return say::nearestIs(say::noneWithin(noun_, range()), {tilesBetween(sim_.world().areaOf(search_.centre), sim_.world().areaOf(nearest_)), "tile"});
+    }
+
+    Fact holdings() const {
+        if (count_ > 1 || !nearest_.object() || sim_.object(nearest_.object()).stock.empty())
+            return {};
+        return stockFact(sim_.rules, sim_.object(nearest_.object()).stock);
+    }
+
+    Things holders() const {
+        Things agents;
+        if (count_ == 1 && nearest_.object())
+            for (const Claim& claim : sim_.object(nearest_.object()).claims)
+                if (claim.agent != agent_)
+                    agents.push_back(thing(sim_, claim.agent));
+        return agents;
+    }
+
+    const SimView& sim_;
+    AgentId agent_;
+    const Failure& failure_;
+    const Search& search_;
+    std::string noun_;
+    int count_;
+    Ref nearest_;
+};
+
+} // namespace
+
+Fact searchClause(const SimView& sim, AgentId agent, const Failure& failure) {
+    return SearchClause(sim, agent, failure).fact();
+}
+
+} // namespace reeve::explain

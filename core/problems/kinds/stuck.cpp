@@ -1,0 +1,52 @@
+#include "core/problems/detector.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+constexpr FactKind<RuleName, Fact> gotStuck{"got stuck[ in {state}][: {past why}]."};
+
+class StuckDetector : public ProblemDetector {
+public:
+    using ProblemDetector::ProblemDetector;
+
+    EventKinds wanted() const override { return statusEvents; }
+
+    void finish(ProblemList& list, const RunView& view) const override {
+        for (const auto& [agent, spell] : stuck_)
+            list.charge(spell.problem, {agent, spell.since, view.now(), view.now() - spell.since});
+    }
+
+private:
+    struct Spell {
+        std::size_t problem = 0;
+        Tick since = 0;
+    };
+
+    Tick look(AgentId id, const RunView& view) override {
+        const Tick now = view.now();
+        if (const auto ended = stuck_.extract(id))
+            found.charge(ended.mapped().problem, {id, ended.mapped().since, now, now - ended.mapped().since});
+        const AgentState agent = view.agentState(id);
+        const auto loops = [&](NodeId node) { return view.rules.states[view.rules[node].owner].loops; };
+        if (!agent.present || agent.status != Status::Stuck || view.rules.weightOf(agent.reason) == ReasonDef::Weight::TimeOff ||
+            std::ranges::any_of(view.stack(id), loops))
+            return never;
+        const std::string key = fmt::format("{} {}", agent.reason.index, agent.state.index);
+        Blockage behind = evidence.blockage(id, {}, {}, !found.find(key));
+        const Fact what = gotStuck(view.rules.states.nameOf(agent.state), behind.why);
+        stuck_[id] = {found.open(key, problemOf(view.rules, agent.reason, agent.state, what, std::move(behind.causes)), now), now};
+        return never;
+    }
+
+    std::map<AgentId, Spell> stuck_;
+};
+
+} // namespace
+
+ProblemKind stuckProblem() {
+    return {{}, makeProblemDetector<StuckDetector>, true};
+}
+
+} // namespace reeve

@@ -1,0 +1,202 @@
+#include "core/recording/recording_source.h"
+
+#include "core/base/json.h"
+#include "core/files/files.h"
+#include "core/recording/expectation_file.h"
+#include "core/replay/history.h"
+
+#include <fstream>
+#include <random>
+#include <sstream>
+
+namespace reeve {
+namespace {
+
+namespace fs = std::filesystem;
+using recording::LineKind;
+using recording::Player;
+using recording::Recording;
+
+constexpr HistoryOptions recordingHistory{.budget = std::size_t{320} << 20, .findsLoops = true};
+
+Result<std::unique_ptr<std::istream>> openFile(const fs::path& path) {
+    std::error_code error;
+    if (const fs::file_status status = fs::status(path, error); fs::exists(status) && !fs::is_regular_file(status))
+        return errorIn(path.string(), fs::is_directory(status) ? "this is a folder, not a file"
+                                                               : "a recording must be a file that can be read twice");
+    auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+    if (!*file)
+        return errorIn(path.string(), "cannot be opened: " + std::generic_category().message(errno));
+    return file;
+}
+
+Result<std::shared_ptr<Recording>> readAll(std::string name, Recording::Opener open, Progress& progress, Following following) {
+    auto recording = std::make_shared<Recording>(std::move(name), std::move(open));
+    if (const Result<void> read = recording->readOn(progress); !read)
+        return tl::unexpected(read.error());
+    if (!recording->empty() || (following == Following::Yes && recording->remarkCount() == 0))
+        return recording;
+    Diagnostics errors = recording->remarks();
+    errors.resize(std::min<std::size_t>(errors.size(), 5));
+    errors.push_back({recording->name(), 0, 0, R"(this holds no event; a recording has one JSON object a line, each with "tick" and "event")"});
+    return tl::unexpected(std::move(errors));
+}
+
+RunInfo infoOf(const Recording& recording) {
+    const recording::Catalog& catalog = recording.catalog();
+    const Rules& rules = catalog.header.rules;
+    RunInfo info = catalog.header.info;
+    info.firstTick = recording.firstTick();
+    info.teams = rules.teams.names();
+    for (const NeedDef& need : rules.needs)
+        if (std::ranges::count(info.needs, need.name, &NeedLine::name) == 0)
+            info.needs.push_back({need.name});
+    for (const GoodDef& good : rules.goods)
+        info.looks.goods.try_emplace(good.name, good.name);
+    info.reasons.try_emplace("finished", rules.reasons[rules.reasons.find("finished")].label);
+    if (catalog.extent == Pos())
+        info.lacks["map"] = "This recording has no positions. The map wants “move” events:\n"
+                            R"({"tick": 5, "event": "move", "agent": "ada", "at": [3, 4]})";
+    if (!recording.has(LineKind::Enter))
+        info.lacks["graph"] = "This recording names no nodes. The graph wants “enter” events:\n"
+                              R"({"tick": 5, "event": "enter", "agent": "ada", "path": "work/search"})";
+    if (!recording.has(LineKind::Queue))
+        info.lacks["queue"] = "This recording has no queues. This panel wants “queue” events, each with an agent's entries.";
+    if (!recording.has(LineKind::Need) && rules.goods.size() == 0)
+        info.lacks["plots"] = "This recording has no levels. The plots want “need” or “stock” events.";
+    return info;
+}
+
+class RecordingSource final : public RunSource, FileFollower {
+public:
+    RecordingSource(std::shared_ptr<Recording> recording, Progress& progress, Following following)
+        : RunSource(std::make_unique<History>(std::make_unique<Player>(recording), recordingHistory)), path_(recording->name()),
+          recording_(std::move(recording)), following_(following == Following::Yes) {
+        playToTheEnd(recording_->firstTick(), progress);
+    }
+
+    const RunInfo& info() override { return info_; }
+    FileFollower* file() override { return this; }
+
+    Change poll(Progress& progress) override {
+        std::error_code gone;
+        const Stamp stamp{fs::file_size(path_, gone), fs::last_write_time(path_, gone)};
+        // A file that is gone may be about to come back, and the open one can still be read.
+        if (!following_ || gone || std::exchange(stamp_, stamp) == stamp || (stamp.first == recording_->size() && recording_->isStillThere()))
+            return Change::None;
+        const Tick cursor = tick();
+        const Tick end = recording_->lastTick();
+        const int run = recording_->run();
+        const int edition = recording_->edition();
+        const bool grew = !recording_->empty() && recording_->isStillThere();
+        auto fresh = grew ? recording_ : std::make_shared<Recording>(path_.string(), [path = path_] { return openFile(path); });
+        const Result<void> read = fresh->readOn(progress);
+        refusal_ = !read ? read.error() : fresh->empty() ? fresh->remarks() : Diagnostics();
+        const bool replaced = !grew || fresh->run() != run;
+        recording_ = std::move(fresh);
+        if (replaced || recording_->edition() != edition || end == history().first())
+            history().restart(std::make_unique<Player>(recording_));
+        else
+            history().extendFrom(end);
+        playToTheEnd(cursor, progress);
+        return replaced ? Change::Replaced : Change::Grew;
+    }
+
+    Contents contents() const override {
+        return {recording_->firstTick(), recording_->lastTick(), recording_->empty(), recording_->remarkCount(), recording_->remarks(), refusal_};
+    }
+
+    Deferred<Result<std::vector<ExpectationResult>>> checkExpectations() override {
+        return [own = std::make_shared<Recording>(*recording_), only = team()](Progress& progress) -> Result<std::vector<ExpectationResult>> {
+            const fs::path path = expectationFileFor(own->name());
+            if (std::error_code unknown; !fs::exists(path, unknown))
+                return {};
+            return readExpectationFile(path, *own).map([&](const std::vector<Expectation>& expectations) {
+                Player player(own, only);
+                return reeve::checkExpectations(player, expectations, progress);
+            });
+        };
+    }
+
+    Diagnostics checkExpectation(const Value& record) const override {
+        Recording own = *recording_;
+        const Result<std::vector<Expectation>> read = readExpectations(toJson(Value::array({record})), {}, own);
+        return read ? Diagnostics() : read.error();
+    }
+
+    Result<void> compareWith(const std::string& path, Progress& progress) override {
+        return readRecording(path, progress).map([&](std::shared_ptr<Recording> other) { useAsBaseline(std::move(other)); });
+    }
+
+    /// The game is likely to write over the file, so the baseline is a copy, which lasts as long as it is in use.
+    Result<void> pinBaseline(Progress& progress) override {
+        std::error_code error;
+        const std::shared_ptr<fs::path> copy(new fs::path(fs::temp_directory_path(error) / ("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")), [](const fs::path* path) {
+            std::error_code ignored;
+            fs::remove(*path, ignored);
+            delete path;
+        });
+        std::ofstream out(*copy, std::ios::binary);
+        recording_->copyBytesTo(out);
+        if (!out.flush())
+            return errorIn(copy->string(), "cannot be written: " + std::generic_category().message(errno));
+        return readAll(path_.string(), [copy] { return openFile(*copy); }, progress, Following::No).map([&](std::shared_ptr<Recording> kept) { useAsBaseline(std::move(kept)); });
+    }
+
+private:
+    using Stamp = std::pair<std::uintmax_t, fs::file_time_type>;
+
+    void useAsBaseline(std::shared_ptr<Recording> other) { setBaseline(std::make_shared<History>(std::make_unique<Player>(std::move(other)))); }
+
+    /// The timeline and the graphs are whole only once every line has been played.
+    void playToTheEnd(Tick cursor, Progress& progress) {
+        history().seek(recording_->lastTick(), progress);
+        history().seek(cursor, progress);
+        info_ = infoOf(*recording_);
+        info_.growing = following_;
+        rulesChanged();
+    }
+
+    fs::path path_;
+    std::shared_ptr<Recording> recording_;
+    bool following_;
+    Stamp stamp_;
+    Diagnostics refusal_;
+    RunInfo info_;
+};
+
+} // namespace
+
+bool isRecording(const fs::path& path) {
+    if (const std::string extension = foldedName(path.extension().string());
+        extension.ends_with("jsonl") || extension.ends_with("ndjson"))
+        return true;
+    Result<std::unique_ptr<std::istream>> file = openFile(path);
+    if (!file)
+        return false;
+    recording::LineReader reader;
+    reader.attach(std::move(*file));
+    const std::string beginning = decodeText(reader.bytes(0, 1 << 16));
+    const std::string_view text = trimmed(beginning);
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (line.find("\"event\"") == std::string_view::npos)
+        return false;
+    // A header may be longer than what was read.
+    const Result<Value> value = parseJson(std::string(line));
+    return value ? value->has("event") : line.substr(0, 40).find("\"header\"") != std::string_view::npos;
+}
+
+Result<std::shared_ptr<Recording>> readRecording(const fs::path& path, Progress& progress, Following following) {
+    return readAll(path.string(), [path] { return openFile(path); }, progress, following);
+}
+
+Result<std::shared_ptr<Recording>> readRecordingBytes(std::string bytes, std::string name) {
+    Progress progress;
+    return readAll(std::move(name), [bytes = std::move(bytes)] { return std::make_unique<std::istringstream>(bytes); }, progress, Following::No);
+}
+
+std::unique_ptr<RunSource> makeRecordingSource(std::shared_ptr<Recording> recording, Progress& progress, Following following) {
+    return std::make_unique<RecordingSource>(std::move(recording), progress, following);
+}
+
+} // namespace reeve

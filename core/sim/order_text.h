@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/base/value.h"
+
+namespace reeve {
+
+/// With this tick in place of any time that it has.
+Value stampedOrder(const Value& order, Tick tick);
+/// An order in a few words: "assign ada to camp".
+std::string describeOrder(const Value& order);
+
+} // namespace reeve

@@ -1,0 +1,126 @@
+#include "core/source/describe_moment.h"
+
+#include "core/base/reasons.h"
+
+#include <bit>
+
+namespace reeve {
+namespace {
+
+/// More than this many agents on screen are dots, and a sample of them looks the same.
+constexpr std::size_t agentsDrawn = 4000;
+
+std::vector<Amount> amountsOf(const RunView& view, Ref holder) {
+    std::vector<Amount> amounts;
+    for (const auto& [good, units] : view.goods(holder))
+        amounts.push_back({view.rules.goods[good].name, units});
+    return amounts;
+}
+
+Badge statusBadge(const AgentState& agent, const Rules& rules) {
+    using enum ReasonDef::Weight;
+    if (agent.status == Status::Dead)
+        return Badge::Dead;
+    if (agent.status == Status::Stuck)
+        return agent.reason == reason::looping ? Badge::Circling : Badge::Stuck;
+    const ReasonDef::Weight weight = rules.weightOf(agent.reason);
+    // A free agent with a state has just been given something, and starts at the next tick.
+    if (agent.status != Status::Idle || (weight == Free && agent.state))
+        return Badge::None;
+    return weight == TimeOff ? Badge::TimeOff : weight == Free ? Badge::NoOrders : agent.reason == reason::scared ? Badge::Scared : Badge::Idle;
+}
+
+} // namespace
+
+const AgentDetail* Frame::agent(std::string_view id) const {
+    const auto found = std::ranges::find_if(agents, [&](const AgentDetail& each) { return each.agent.id == id || each.askedAs == id; });
+    return found == agents.end() ? nullptr : &*found;
+}
+
+const ObjectView* Frame::object(std::string_view id) const {
+    const auto found = std::ranges::find(objects, id, &ObjectView::id);
+    return found == objects.end() ? nullptr : &*found;
+}
+
+Viewport clipped(Viewport view, Pos size) {
+    view.area = view.area.clipped(Rect::sized({0, 0}, size.x, size.y));
+    return view.area.width() > 0 && view.area.height() > 0 ? view : Viewport{};
+}
+
+AgentView viewOf(const RunView& view, AgentId id, const LoopFinder* loops) {
+    const Rules& rules = view.rules;
+    const AgentState agent = view.agentState(id);
+    Badge badge = statusBadge(agent, rules);
+    if (loops && loops->current(id, view))
+        badge = Badge::Circling;
+    else if (!isProblem(badge) && view.plan(id).neglected)
+        badge = Badge::Neglect;
+    return {view.nameOf(id), rules.types[agent.type].name, agent.at, agent.next, agent.next ? agent.stepBegan : 0, agent.next ? agent.stepEnds : 0,
+            std::string(nameOf(agent.status)), badge, rules.states.nameOf(agent.state), rules.reasons.nameOf(agent.reason), agent.since,
+            amountsOf(view, id), rules.teams.nameOf(agent.team)};
+}
+
+ObjectView viewOf(const RunView& view, ObjectId id) {
+    const ObjectState object = view.objectState(id);
+    const TypeDef& type = view.rules.types[object.type];
+    const auto ifAny = [](int limit) { return limit < 0 ? std::nullopt : std::optional(limit); };
+    return {view.nameOf(id), type.name, object.area.value_or(Rect()), amountsOf(view, id),
+            type.whenEmpty == TypeDef::WhenEmpty::Stump && view.goods(id).empty() && !object.endless, ifAny(object.radius), ifAny(object.capacity), view.rules.teams.nameOf(object.team)};
+}
+
+AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, const LoopFinder& loops) {
+    const Rules& rules = view.rules;
+    AgentDetail detail{viewOf(view, agent, &loops)};
+    for (const NeedId need : view.needsOf(agent)) {
+        const double level = std::round(view.need(agent, need)->at(view.now()) * 1000) / 1000;
+        if (need == healthGauge)
+            detail.health = level;
+        else
+            detail.needs.push_back({rules.needs[need].name, level});
+    }
+    for (const QueueEntry& entry : view.queue(agent)) {
+        detail.queue.push_back({rules.states[entry.state].name, view.nameOf(entry.target), std::string(entry.priority), std::string(entry.category),
+                                entry.need ? spoken(rules.nameOf(entry.need)) : entry.queuedBy, entry.queuedAt, nameOf(entry.verdict, rules),
+                                entry.retryAt ? entry.retryAt : entry.verdict.until, entry.verdict.kind == Verdict::Kind::Failed});
+        if (entry.isJob && entry.target.object() && view.areaOf(entry.target))
+            detail.workplaces.push_back(viewOf(view, entry.target.object()));
+    }
+    const AgentPlan plan = view.plan(agent);
+    detail.scheduleName = plan.schedule;
+    if (const auto found = info.scheduleSpans.find(plan.schedule); found != info.scheduleSpans.end())
+        detail.schedule = found->second;
+    for (const NodeId node : view.stack(agent))
+        detail.stack.push_back({rules.states[rules[node].owner].name, rules[node].name});
+    detail.progress = plan.progress;
+    detail.target = view.nameOf(plan.target);
+    detail.targetArea = view.areaOf(plan.target);
+    detail.route.assign(plan.route.begin(), plan.route.end());
+    return detail;
+}
+
+Scene sceneOf(const RunView& view, const Viewport& wanted, const std::vector<AgentId>& nearby, const LoopFinder& loops) {
+    const Viewport shown = clipped(wanted, view.mapSize());
+    Scene scene{view.mapSize().x, view.mapSize().y};
+    if (shown.columns() == 0)
+        return scene;
+    scene.terrain = Layer<char>::sampled(shown, [&](Pos tile) { return glyphOf(view.tile(tile).terrain); });
+
+    // From the back to the front.
+    std::vector<std::pair<int, ObjectId>> objects;
+    for (const ObjectId id : view.objectsIn(shown.area, shown.step))
+        objects.emplace_back(view.objectState(id).area->max.y, id);
+    std::ranges::sort(objects);
+    scene.objects.reserve(objects.size());
+    for (const auto& [row, id] : objects)
+        scene.objects.push_back(viewOf(view, id));
+
+    std::vector<AgentId> agents;
+    std::ranges::copy_if(nearby, std::back_inserter(agents), [&](AgentId id) { return shown.area.contains(*view.agentState(id).at); });
+    const std::size_t every = std::bit_ceil(agents.size() / agentsDrawn + 1);
+    for (const AgentId id : agents)
+        if (id.index % every == 0)
+            scene.agents.push_back(viewOf(view, id, &loops));
+    return scene;
+}
+
+} // namespace reeve
