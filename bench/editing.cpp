@@ -3,9 +3,9 @@
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/checker.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/map_editor.h"
+#include "editor/window/main_window.h"
 
 #include <QApplication>
 #include <QMouseEvent>

@@ -16,7 +16,10 @@ from pathlib import Path
 LAYERS = [
     "core/base", "core/files", "core/scenario", "core/world", "core/nav", "core/behavior", "core/actions", "core/planning",
     "core/sim", "core/replay", "core/explain", "core/load", "core/edit", "core/import", "core/source", "core/recording", "core/study", "core/api",
-    "editor", "app",
+    "editor/document", "editor/session", "editor/widgets", "editor/canvas", "editor/shell", "editor/models",
+    "editor/tools", "editor/authoring", "editor/panels", "editor/stepping", "editor/explaining", "editor/planning",
+    "editor/import", "editor/study", "editor/recording", "editor/window",
+    "app",
 ]
 WITHOUT_QT = ("core/", "include/", "app/cli/", "app/reference/")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)')
@@ -38,7 +41,7 @@ def include_mistake(path: str, quote: str, header: str) -> str | None:
         return "a public header includes only its like and the standard library"
     own, other = layer_of(path), layer_of(header)
     if own is None:
-        return "this folder is not among the layers" if path.startswith("core/") else None
+        return "this folder is not among the layers" if path.startswith(("core/", "editor/")) else None
     if header.startswith(("tests/", "bench/")) or (other is not None and other > own):
         return f"{LAYERS[own]} may not include {header}"
     return None

@@ -1,6 +1,6 @@
 #include "editor/session/session.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
+#include "editor/window/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

@@ -4,7 +4,7 @@
 #include "editor/authoring/page.h"
 #include "editor/canvas/art.h"
 #include "editor/document/definitions.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>

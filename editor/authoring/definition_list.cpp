@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/scenario/rules.h"
 #include "editor/authoring/field.h"
-#include "editor/authoring/prompts.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/prompts.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QListWidget>

@@ -6,8 +6,8 @@
 #include "editor/authoring/node_records.h"
 #include "editor/authoring/to_front.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QLabel>
 #include <QListWidget>

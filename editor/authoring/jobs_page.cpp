@@ -3,8 +3,8 @@
 #include "editor/authoring/text_table.h"
 #include "editor/document/jobs.h"
 #include "editor/document/things.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QGuiApplication>
 #include <QHeaderView>

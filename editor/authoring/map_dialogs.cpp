@@ -9,9 +9,9 @@
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QButtonGroup>
 #include <QDialog>

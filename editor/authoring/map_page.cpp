@@ -1,14 +1,14 @@
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
 #include "editor/authoring/palette.h"
-#include "editor/authoring/prompts.h"
 #include "editor/authoring/things_form.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/references.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/prompts.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QLabel>

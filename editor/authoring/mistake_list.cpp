@@ -1,8 +1,8 @@
 #include "core/base/text.h"
 #include "editor/authoring/pages.h"
 #include "editor/document/references.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

@@ -3,8 +3,8 @@
 #include "core/base/time.h"
 #include "core/edit/json_edit.h"
 #include "core/scenario/rules.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QMouseEvent>
 #include <QPainter>

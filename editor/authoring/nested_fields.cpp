@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QPainter>
 #include <QToolButton>

@@ -3,7 +3,7 @@
 #include "core/edit/json_edit.h"
 #include "core/scenario/format.h"
 #include "core/scenario/registry.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 namespace reeve::editor {
 namespace {

@@ -8,8 +8,8 @@
 #include "editor/document/jobs.h"
 #include "editor/document/references.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/tools/map_edits.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -3,8 +3,8 @@
 #include "core/scenario/rules.h"
 #include "editor/authoring/field.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/theme.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -5,8 +5,8 @@
 #include "editor/authoring/page.h"
 #include "editor/canvas/art.h"
 #include "editor/document/definitions.h"
-#include "editor/shell/words.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QGridLayout>
 #include <QLabel>

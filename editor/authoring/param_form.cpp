@@ -2,8 +2,8 @@
 
 #include "core/scenario/rules.h"
 #include "editor/authoring/field.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QApplication>
 #include <QGridLayout>

@@ -5,7 +5,7 @@
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QAbstractItemView>
 #include <QAbstractSpinBox>

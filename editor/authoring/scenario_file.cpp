@@ -7,8 +7,8 @@
 #include "editor/document/document.h"
 #include "editor/document/recovery.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QApplication>
 #include <QFileDialog>

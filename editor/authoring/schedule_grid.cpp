@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "editor/document/schedule_edits.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -5,7 +5,7 @@
 #include "editor/authoring/text_table.h"
 #include "editor/document/schedule_edits.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QHeaderView>
 #include <QLabel>

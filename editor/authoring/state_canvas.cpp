@@ -1,7 +1,7 @@
 #include "editor/authoring/state_canvas.h"
 
 #include "core/edit/json_edit.h"
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -4,7 +4,7 @@
 #include "core/scenario/format.h"
 #include "editor/authoring/action_palette.h"
 #include "editor/authoring/node_records.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QLabel>

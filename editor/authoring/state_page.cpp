@@ -4,10 +4,10 @@
 #include "editor/authoring/action_palette.h"
 #include "editor/authoring/definition_list.h"
 #include "editor/authoring/node_records.h"
-#include "editor/authoring/prompts.h"
 #include "editor/authoring/state_canvas.h"
 #include "editor/authoring/state_form.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/prompts.h"
+#include "editor/widgets/words.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

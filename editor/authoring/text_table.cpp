@@ -1,6 +1,6 @@
 #include "editor/authoring/text_table.h"
 
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QHeaderView>
 #include <QPainter>

@@ -6,9 +6,9 @@
 #include "editor/authoring/to_front.h"
 #include "editor/document/references.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QLabel>
 

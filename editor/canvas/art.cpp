@@ -1,7 +1,7 @@
 #include "editor/canvas/art.h"
 
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QApplication>
 #include <QDir>

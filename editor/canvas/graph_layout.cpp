@@ -1,7 +1,7 @@
 #include "editor/canvas/graph_layout.h"
 
 #include "core/base/json.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QCache>
 #include <QFontMetricsF>

@@ -1,8 +1,8 @@
 #include "editor/canvas/graph_view.h"
 
 #include "editor/canvas/graph_layout.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QBuffer>
 #include <QMouseEvent>

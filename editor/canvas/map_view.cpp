@@ -2,7 +2,7 @@
 
 #include "editor/canvas/art.h"
 #include "editor/canvas/scene_painter.h"
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QGuiApplication>
 #include <QMouseEvent>

@@ -1,7 +1,7 @@
 #include "editor/canvas/scene_painter.h"
 
 #include "editor/canvas/art.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QPainter>
 

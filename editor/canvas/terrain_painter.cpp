@@ -1,6 +1,6 @@
 #include "editor/canvas/art.h"
 #include "editor/canvas/scene_painter.h"
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QApplication>
 #include <QPainter>

@@ -2,8 +2,8 @@
 
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QPainter>
 

@@ -1,8 +1,8 @@
 #include "editor/import/import_dialog.h"
 
 #include "core/base/text.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

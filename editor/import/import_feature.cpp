@@ -4,8 +4,8 @@
 #include "editor/authoring/scenario_file.h"
 #include "editor/document/document.h"
 #include "editor/import/import_dialog.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QFileDialog>

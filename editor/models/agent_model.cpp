@@ -3,8 +3,8 @@
 #include "core/base/clockless.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <numeric>
 

@@ -1,8 +1,8 @@
 #include "editor/models/queue_model.h"
 
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 namespace reeve::editor {
 

@@ -4,8 +4,8 @@
 #include "editor/panels/plot_view.h"
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -3,8 +3,8 @@
 #include "core/base/clockless.h"
 #include "core/files/csv.h"
 #include "editor/session/on_screen.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <qcustomplot.h>
 

@@ -3,9 +3,9 @@
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QDockWidget>

@@ -2,7 +2,7 @@
 #include "editor/authoring/page.h"
 #include "editor/authoring/text_table.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QLabel>
 #include <QToolButton>

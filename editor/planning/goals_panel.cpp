@@ -4,9 +4,9 @@
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -6,9 +6,9 @@
 #include "editor/document/checker.h"
 #include "editor/planning/site_heat.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/map_editor.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QMenu>

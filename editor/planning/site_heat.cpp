@@ -3,7 +3,7 @@
 #include "core/behavior/edits.h"
 #include "core/planning/colony.h"
 #include "editor/canvas/map_view.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QEvent>

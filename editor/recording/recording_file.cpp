@@ -3,8 +3,8 @@
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QFileInfo>

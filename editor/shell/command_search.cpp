@@ -1,5 +1,5 @@
-#include "editor/shell/theme.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
 
 #include <QAction>
 #include <QCoreApplication>

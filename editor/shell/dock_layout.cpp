@@ -1,7 +1,7 @@
 #include "editor/shell/dock_layout.h"
 
 #include "editor/session/on_screen.h"
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QAction>
 #include <QDockWidget>

@@ -1,8 +1,8 @@
 #include "editor/shell/error_bar.h"
 
 #include "editor/canvas/art.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QFileInfo>
 #include <QGridLayout>

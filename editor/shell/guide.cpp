@@ -1,7 +1,7 @@
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QCoreApplication>
 #include <QEvent>

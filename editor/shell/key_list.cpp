@@ -1,5 +1,5 @@
-#include "editor/shell/tr.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/tr.h"
 
 #include <QAction>
 #include <QDialog>

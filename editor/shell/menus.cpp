@@ -1,10 +1,10 @@
 #include "core/load/load.h"
 #include "editor/canvas/map_view.h"
 #include "editor/shell/panel_menus.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/tr.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/tr.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QApplication>

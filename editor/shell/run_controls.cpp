@@ -2,10 +2,10 @@
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/tr.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/tr.h"
+#include "editor/widgets/words.h"
 
 #include <QActionGroup>
 #include <QComboBox>

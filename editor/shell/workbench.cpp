@@ -7,7 +7,7 @@
 #include "editor/session/session.h"
 #include "editor/shell/dock_layout.h"
 #include "editor/shell/error_bar.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QDockWidget>
 #include <QFileInfo>

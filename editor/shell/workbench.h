@@ -59,7 +59,7 @@ struct ActionSpec {
 };
 
 /// What the window offers to a feature. A feature is a function `void addThing(Workbench&)`, and one line in
-/// features.cpp. Whatever it makes should have the workbench or one of its widgets as parent.
+/// window/features.cpp. Whatever it makes should have the workbench or one of its widgets as parent.
 class Workbench : public QObject {
     Q_OBJECT
 

@@ -3,7 +3,7 @@
 #include "core/base/clockless.h"
 #include "core/source/run_source.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

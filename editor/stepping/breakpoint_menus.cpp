@@ -1,10 +1,10 @@
 #include "editor/canvas/graph_view.h"
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoint_form.h"
 #include "editor/stepping/breakpoints.h"
+#include "editor/widgets/words.h"
 
 #include <QEvent>
 #include <QMainWindow>

@@ -4,9 +4,9 @@
 #include "core/source/stepper.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoint_form.h"
+#include "editor/widgets/words.h"
 
 #include <QCryptographicHash>
 #include <QMainWindow>

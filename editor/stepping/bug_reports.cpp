@@ -2,11 +2,11 @@
 #include "core/source/bug_report.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
-#include "editor/shell/tr.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoints.h"
 #include "editor/stepping/run_origin.h"
+#include "editor/widgets/tr.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QCoreApplication>

@@ -4,8 +4,8 @@
 #include "core/source/live_stepper.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/words.h"
 
 #include <QUndoGroup>
 

@@ -1,8 +1,8 @@
 #include "core/source/stepper.h"
 #include "editor/session/session.h"
-#include "editor/shell/tr.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/tr.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 

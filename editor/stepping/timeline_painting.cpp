@@ -1,8 +1,8 @@
 #include "core/base/clockless.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/stepping/timeline_view.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QPainter>
 

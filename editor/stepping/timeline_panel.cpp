@@ -2,9 +2,9 @@
 #include "editor/canvas/art.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/timeline_view.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -2,7 +2,7 @@
 
 #include "core/base/clockless.h"
 #include "editor/session/session.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QMouseEvent>
 #include <QScrollBar>

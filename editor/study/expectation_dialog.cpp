@@ -6,8 +6,8 @@
 #include "core/scenario/validate.h"
 #include "editor/authoring/param_form.h"
 #include "editor/document/document.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QComboBox>
 #include <QDialog>

@@ -8,11 +8,11 @@
 #include "editor/explaining/findings.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoints.h"
 #include "editor/study/expectation_dialog.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -2,7 +2,7 @@
 
 #include "core/files/shell_word.h"
 #include "editor/canvas/art.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QComboBox>
 #include <QCompleter>

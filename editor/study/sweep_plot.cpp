@@ -1,8 +1,8 @@
 #include "editor/study/sweep_plot.h"
 
 #include "core/study/sweep.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QVBoxLayout>
 #include <qcustomplot.h>

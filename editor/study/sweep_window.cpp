@@ -6,11 +6,11 @@
 #include "core/study/sweep.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/study/sweep_form.h"
 #include "editor/study/sweep_plot.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QApplication>

@@ -8,9 +8,9 @@
 #include "editor/document/document.h"
 #include "editor/document/jobs.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QActionGroup>
 

@@ -8,7 +8,7 @@
 #include "editor/document/jobs.h"
 #include "editor/document/references.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 namespace reeve::editor {
 namespace {

@@ -2,10 +2,10 @@
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
 #include "editor/document/things.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/tools/shapes.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QKeyEvent>
 #include <QPainter>

@@ -5,9 +5,9 @@
 #include "editor/canvas/map_view.h"
 #include "editor/document/jobs.h"
 #include "editor/document/things.h"
-#include "editor/shell/theme.h"
 #include "editor/tools/reach.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/theme.h"
 
 #include <QPainter>
 

@@ -5,7 +5,7 @@
 #include "core/scenario/terrain.h"
 #include "editor/document/document.h"
 #include "editor/document/things.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 namespace reeve::editor {
 namespace {

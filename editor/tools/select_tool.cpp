@@ -1,12 +1,12 @@
 #include "core/base/text.h"
 #include "core/scenario/rules.h"
-#include "editor/authoring/prompts.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/things.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/prompts.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

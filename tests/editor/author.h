@@ -5,9 +5,9 @@
 #include "editor/authoring/pages.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/map_editor.h"
+#include "editor/window/main_window.h"
 
 #include <QAbstractButton>
 #include <QAction>

@@ -1,8 +1,8 @@
 #include "editor/authoring/pages.h"
 #include "editor/session/session.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/map_editor.h"
+#include "editor/window/main_window.h"
 #include "tests/support/suite.h"
 
 #include <QAction>

@@ -3,10 +3,10 @@
 #include "editor/document/document.h"
 #include "editor/import/map_pictures.h"
 #include "editor/session/session.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoints.h"
 #include "editor/study/sweep_plot.h"
+#include "editor/window/main_window.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 

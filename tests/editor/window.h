@@ -2,8 +2,8 @@
 
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"
-#include "editor/shell/main_window.h"
 #include "editor/shell/workbench.h"
+#include "editor/window/main_window.h"
 
 #include <QAbstractItemView>
 #include <QApplication>

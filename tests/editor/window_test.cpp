@@ -12,9 +12,9 @@
 #include "editor/panels/plot_view.h"
 #include "editor/session/on_screen.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 #include "tests/editor/window.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "editor/shell/theme.h"
+#include "editor/widgets/theme.h"
 
 #include <QApplication>
 #include <QPainter>

@@ -1,6 +1,6 @@
-#include "editor/authoring/prompts.h"
+#include "editor/widgets/prompts.h"
 
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>

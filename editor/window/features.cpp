@@ -1,4 +1,4 @@
-#include "editor/shell/features.h"
+#include "editor/window/features.h"
 
 #define REEVE_FEATURE(add)                                                                                             \
     void add(Workbench&);                                                                                              \

@@ -1,11 +1,11 @@
-#include "editor/shell/main_window.h"
+#include "editor/window/main_window.h"
 
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"
-#include "editor/shell/features.h"
-#include "editor/shell/theme.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/window/features.h"
 
 #include <QApplication>
 #include <QCloseEvent>

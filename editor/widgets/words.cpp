@@ -1,4 +1,4 @@
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include "core/base/clockless.h"
 #include "core/base/text.h"

@@ -3,9 +3,9 @@
 #include "editor/canvas/map_view.h"
 #include "editor/canvas/scene_painter.h"
 #include "editor/session/session.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QMainWindow>
