@@ -29,5 +29,5 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 if(REEVE_SANITIZE)
   # RapidJSON 1.1.0 adds to a null pointer to learn that its stack is empty.
-  set_property(SOURCE base/json_reader.cpp files/files.cpp import/tiled_xml.cpp recording/line.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+  set_property(SOURCE base/json_reader.cpp files/files.cpp recording/line.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()

@@ -408,32 +408,11 @@ std::string withoutRepeats(std::string_view text, const Value& root) {
     return out.append(copied, text.data() + text.size());
 }
 
-std::string toUtf16(std::string_view text, bool bigEndian) {
-    std::string out;
-    const auto put = [&](unsigned unit) {
-        out += static_cast<char>(bigEndian ? unit >> 8 : unit);
-        out += static_cast<char>(bigEndian ? unit : unit >> 8);
-    };
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[at++]);
-        int more = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-        unsigned code = more == 0 ? lead : lead & (0x3FU >> more);
-        for (; more > 0 && at < text.size(); --more)
-            code = code << 6 | (static_cast<unsigned char>(text[at++]) & 0x3FU);
-        if (code >= 0x10000)
-            put(0xD800 + ((code - 0x10000) >> 10));
-        put(code >= 0x10000 ? 0xDC00 + (code & 0x3FF) : code);
-    }
-    return out;
-}
-
 } // namespace
 
 Result<JsonText> JsonText::parse(std::string bytes, const std::string& name, Diagnostics* repeats) {
     JsonText file;
     file.encoding_ = detectEncoding(bytes);
-    file.marked_ =
-        file.encoding_ == Encoding::Utf8WithBom || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
     file.text_ = decodeText(std::move(bytes));
     Sources sources;
     std::optional<Value> root = parseJson(sources.add(name, file.text_), sources);
@@ -456,12 +435,7 @@ std::string JsonText::textWith(const Value& edited) const {
 }
 
 std::string JsonText::bytesWith(const Value& edited) const {
-    std::string text = textWith(edited);
-    if (marked_)
-        text.insert(0, "\xEF\xBB\xBF");
-    if (encoding_ == Encoding::Utf8 || encoding_ == Encoding::Utf8WithBom)
-        return text;
-    return toUtf16(text, encoding_ == Encoding::Utf16BigEndian);
+    return encodeText(textWith(edited), encoding_);
 }
 
 std::string scenarioText(const Value& scenario) {

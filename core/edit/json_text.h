@@ -29,8 +29,7 @@ public:
 private:
     std::string text_;
     Value root_;
-    Encoding encoding_ = Encoding::Utf8;
-    bool marked_ = false;
+    Encoding encoding_;
 };
 
 /// A new file: keys in the fixed order, and one map row, object, agent, order or node to a line.

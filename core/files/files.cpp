@@ -3,7 +3,9 @@
 #include "core/base/limits.h"
 
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorybuffer.h>
+#include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
 #include <cerrno>
@@ -14,26 +16,10 @@ namespace reeve {
 namespace fs = std::filesystem;
 namespace {
 
+using Form = Encoding::Form;
+
 std::string lastSystemError() {
     return std::generic_category().message(errno);
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-    const auto unit = [&](std::size_t at) -> unsigned {
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return bigEndian ? first << 8 | second : second << 8 | first;
-    };
-    rapidjson::StringBuffer text;
-    for (std::size_t at = unit(0) == 0xFEFF ? 2 : 0; at + 1 < bytes.size(); at += 2) {
-        unsigned code = unit(at);
-        if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-        }
-        rapidjson::UTF8<>::Encode(text, code);
-    }
-    return {text.GetString(), text.GetSize()};
 }
 
 } // namespace
@@ -68,23 +54,51 @@ Result<std::string> readBytes(const fs::path& path) {
 }
 
 Encoding detectEncoding(std::string_view bytes) {
-    if (bytes.starts_with("\xEF\xBB\xBF"))
-        return Encoding::Utf8WithBom;
-    // Every format we read starts with an ASCII character, so a zero byte beside it means UTF-16.
-    if (bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[0] != 0 && bytes[1] == 0))
-        return Encoding::Utf16LittleEndian;
-    if (bytes.starts_with("\xFE\xFF") || (bytes.size() >= 2 && bytes[0] == 0 && bytes[1] != 0))
-        return Encoding::Utf16BigEndian;
-    return Encoding::Utf8;
+    // RapidJSON only looks at a text of four bytes or more.
+    const std::string start = fmt::format("{}    ", bytes.substr(0, 4));
+    rapidjson::MemoryStream memory(start.data(), start.size());
+    const rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+    if (input.GetType() > rapidjson::kUTF16BE)
+        return {};
+    return {static_cast<Form>(input.GetType()), input.HasBOM()};
 }
 
 std::string decodeText(std::string bytes) {
     const Encoding encoding = detectEncoding(bytes);
-    if (encoding == Encoding::Utf8WithBom)
-        bytes.erase(0, 3);
-    else if (encoding != Encoding::Utf8)
-        return fromUtf16(bytes, encoding == Encoding::Utf16BigEndian);
-    return bytes;
+    return decodeTextAs(std::move(bytes), encoding);
+}
+
+std::string decodeTextAs(std::string bytes, Encoding encoding) {
+    bytes.erase(0, encodeText({}, encoding).size());
+    if (encoding.form == Form::Utf8)
+        return bytes;
+    using namespace rapidjson;
+    MemoryStream memory(bytes.data(), bytes.size());
+    std::u16string units(bytes.size() / 2, u'\0');
+    for (char16_t& unit : units)
+        unit =
+            encoding.form == Form::Utf16BigEndian ? UTF16BE<char16_t>::Take(memory) : UTF16LE<char16_t>::Take(memory);
+    StringBuffer text;
+    for (GenericStringStream<UTF16<char16_t>> input(units.c_str()); input.Tell() < units.size();) {
+        const char16_t* const first = input.src_;
+        // Half a surrogate pair becomes a byte that is not UTF-8, for the parser to report, and takes nothing with it.
+        if (!Transcoder<UTF16<char16_t>, UTF8<>>::Transcode(input, text)) {
+            text.Put('\xFF');
+            input.src_ = first + 1;
+        }
+    }
+    return {text.GetString(), text.GetSize()};
+}
+
+std::string encodeText(std::string text, Encoding encoding) {
+    if (encoding.form == Form::Utf8)
+        return encoding.hasBom ? "\xEF\xBB\xBF" + text : std::move(text);
+    using namespace rapidjson;
+    MemoryBuffer bytes;
+    AutoUTFOutputStream<unsigned, MemoryBuffer> output(bytes, static_cast<UTFType>(encoding.form), encoding.hasBom);
+    for (MemoryStream input(text.data(), text.size()); input.Tell() < text.size();)
+        Transcoder<UTF8<>, AutoUTF<unsigned>>::Transcode(input, output);
+    return {bytes.GetBuffer(), bytes.GetSize()};
 }
 
 Result<std::string> readText(const fs::path& path) {

@@ -11,12 +11,21 @@ namespace reeve {
 /// A whole file, refused at once if it is past the size limit.
 [[nodiscard]] Result<std::string> readBytes(const std::filesystem::path& path);
 
-enum class Encoding { Utf8, Utf8WithBom, Utf16LittleEndian, Utf16BigEndian };
+struct Encoding {
+    /// In the order of RapidJSON's `UTFType`.
+    enum class Form { Utf8, Utf16LittleEndian, Utf16BigEndian };
 
+    Form form = Form::Utf8;
+    bool hasBom = false;
+};
+
+/// The encoding that a file's first four bytes show.
 Encoding detectEncoding(std::string_view bytes);
 
 /// Text as people save it (UTF-8 or UTF-16, with or without a BOM), as UTF-8 with no BOM. Line ends stay.
 std::string decodeText(std::string bytes);
+std::string decodeTextAs(std::string bytes, Encoding encoding);
+std::string encodeText(std::string text, Encoding encoding);
 
 /// `readBytes`, then `decodeText`.
 [[nodiscard]] Result<std::string> readText(const std::filesystem::path& path);

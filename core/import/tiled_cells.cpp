@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/import/tiled_document.h"
 
+#include <boost/beast/core/detail/base64.hpp>
 #include <fmt/format.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -21,7 +22,6 @@ using Bytes = std::vector<unsigned char>;
 template <class T>
 using Decoded = tl::expected<T, std::string>;
 
-constexpr std::string_view spaces = " \t\r\n";
 constexpr const char* tooLong = "its data holds more tiles than its width and height allow";
 
 Decoded<Cells> fromCsv(std::string_view text) {
@@ -52,26 +52,14 @@ Decoded<Cells> fromList(const Value::Array& items) {
     return cells;
 }
 
-Decoded<Bytes> fromBase64(std::string_view text) {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    Bytes bytes;
-    bytes.reserve(text.size() / 4 * 3);
-    std::uint32_t pending = 0;
-    int bits = 0;
-    for (const char letter : text.substr(0, text.find_last_not_of("= \t\r\n") + 1)) {
-        const std::size_t digit = alphabet.find(letter);
-        if (digit == std::string_view::npos) {
-            if (spaces.find(letter) == std::string_view::npos)
-                return tl::unexpected<std::string>("its data is not base64");
-            continue;
-        }
-        pending = pending << 6 | static_cast<std::uint32_t>(digit);
-        bits += 6;
-        if (bits >= 8) {
-            bits -= 8;
-            bytes.push_back(static_cast<unsigned char>(pending >> bits));
-        }
-    }
+Decoded<Bytes> fromBase64(std::string text) {
+    std::erase_if(text,
+                  [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; });
+    Bytes bytes(text.size());
+    const auto [written, read] = boost::beast::detail::base64::decode(bytes.data(), text.data(), text.size());
+    if (text.find_first_not_of('=', read) != std::string::npos)
+        return tl::unexpected<std::string>("its data is not base64");
+    bytes.resize(written);
     return bytes;
 }
 

@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/import/tiled_document.h"
 
+#include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
 #include <pugixml.hpp>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
 
 #include <algorithm>
 #include <array>
@@ -25,17 +25,11 @@ std::optional<std::size_t> firstBadByte(std::string_view text) {
     return std::nullopt;
 }
 
+/// pugixml can convert Latin-1, but knows no windows-1252, and the places of its values would be lost.
 bool declaresLatin1(std::string_view text) {
     const std::string declaration = foldedName(text.substr(0, std::min<std::size_t>(text.find("?>"), 200)));
     return declaration.find("8859_1") != std::string::npos || declaration.find("latin1") != std::string::npos ||
            declaration.find("windows_1252") != std::string::npos;
-}
-
-std::string fromLatin1(std::string_view bytes) {
-    rapidjson::StringBuffer text;
-    for (const char byte : bytes)
-        rapidjson::UTF8<>::Encode(text, static_cast<unsigned char>(byte));
-    return {text.GetString(), text.GetSize()};
 }
 
 /// Child elements that the JSON format gathers in a list.
@@ -212,7 +206,8 @@ std::optional<Value> parseDocument(std::string text, std::string name, Sources& 
         return parseJson(sources.add(std::move(name), std::move(text)), sources);
     std::optional<std::size_t> badByte = firstBadByte(text);
     if (badByte && declaresLatin1(text)) {
-        text = fromLatin1(text);
+        const auto* codes = reinterpret_cast<const unsigned char*>(text.data());
+        text = boost::locale::conv::utf_to_utf<char>(std::u32string(codes, codes + text.size()));
         badByte.reset();
     }
     const Sources::Text& source = sources.add(std::move(name), std::move(text));

@@ -7,18 +7,14 @@ namespace {
 
 constexpr std::uint64_t blockBytes = 1 << 16;
 
-bool isWide(Encoding encoding) {
-    return encoding == Encoding::Utf16LittleEndian || encoding == Encoding::Utf16BigEndian;
-}
-
 } // namespace
 
 void LineReader::attach(std::unique_ptr<std::istream> stream) {
     stream_ = std::move(stream);
     size_ = static_cast<std::uint64_t>(std::max<std::streamoff>(0, stream_->seekg(0, std::ios::end).tellg()));
-    encoding_ = detectEncoding(bytes(0, 4));
-    if (isWide(encoding_))
-        size_ -= size_ % 2;
+    encoding_ = {detectEncoding(bytes(0, 4)).form};
+    lineBreak_ = encodeText("\n", encoding_);
+    size_ -= size_ % lineBreak_.size();
     window_.clear();
 }
 
@@ -38,15 +34,11 @@ bool LineReader::readMore() {
 
 /// Where the next line break ends.
 std::size_t LineReader::findBreak(std::size_t from) const {
-    if (!isWide(encoding_)) {
-        const std::size_t at = window_.find('\n', from);
-        return at == std::string::npos ? at : at + 1;
-    }
-    const std::size_t low = encoding_ == Encoding::Utf16BigEndian ? 1 : 0;
-    for (std::size_t at = from; at + 1 < window_.size(); at += 2)
-        if (window_[at + low] == '\n' && window_[at + 1 - low] == '\0')
-            return at + 2;
-    return std::string::npos;
+    std::size_t at = window_.find(lineBreak_, from);
+    // In UTF-16 the same bytes may also be the halves of two other characters.
+    while (at != std::string::npos && (at - from) % lineBreak_.size() != 0)
+        at = window_.find(lineBreak_, at + 1);
+    return at == std::string::npos ? at : at + lineBreak_.size();
 }
 
 std::optional<LineReader::Piece> LineReader::lineAt(std::uint64_t offset) {
@@ -71,11 +63,9 @@ std::optional<LineReader::Piece> LineReader::lineAt(std::uint64_t offset) {
     if (piece.end == offset)
         return std::nullopt;
     piece.text = std::string_view(window_).substr(begin, end - begin);
-    if (isWide(encoding_)) {
-        decoded_ = encoding_ == Encoding::Utf16BigEndian ? "\xFE\xFF" : "\xFF\xFE";
-        piece.text = decoded_ = decodeText(decoded_.append(piece.text));
-    }
-    // On any line, since files get joined.
+    if (encoding_.form != Encoding::Form::Utf8)
+        piece.text = decoded_ = decodeTextAs(std::string(piece.text), encoding_);
+    // A BOM may begin any line, since files get joined.
     while (piece.text.starts_with("\xEF\xBB\xBF"))
         piece.text.remove_prefix(3);
     return piece;

@@ -36,7 +36,8 @@ private:
     bool readMore();
 
     std::unique_ptr<std::istream> stream_;
-    Encoding encoding_ = Encoding::Utf8;
+    Encoding encoding_;
+    std::string lineBreak_;
     std::uint64_t size_ = 0;
     std::string window_;
     std::uint64_t windowAt_ = 0;

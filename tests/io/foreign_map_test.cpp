@@ -150,6 +150,20 @@ private slots:
                  "m:2:18: layer \"L\": its data holds more tiles than its width and height allow");
     }
 
+    void base64MayBeWrappedOrUnpadded() {
+        for (const std::string data : {"AQAAAAIAAAA=", "\n AQAA\r\n\tAAIAAAA = \n", "AQAAAAIAAAA"})
+            QCOMPARE(mistakeInData("<data encoding='base64'>" + data + "</data>"), "2x1 L:2 flipped:0 objects:0");
+        QCOMPARE(mistakeInData("<data encoding='base64'>AQAAAA==AgAAAA==</data>"),
+                 "m:2:18: layer \"L\": its data is not base64");
+    }
+
+    void xmlMayDeclareLatin1() {
+        for (const std::string encoding : {"ISO-8859-1", "windows-1252"})
+            QCOMPARE(census(parsed("<?xml version='1.0' encoding='" + encoding + "'?>" +
+                                   tmx("<layer name='Zo\xEB'><data>1,1</data></layer>"))),
+                     "2x1 Zoë:2 flipped:0 objects:0");
+    }
+
     void whatCannotBeUsedIsRefusedByName() {
         const auto says = [](const std::string& text, const char* part) {
             return census(parsed(text)).find(part) != std::string::npos;

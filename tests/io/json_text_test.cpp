@@ -140,15 +140,30 @@ private slots:
 
     void theEncodingSurvives() {
         for (const auto encoding : {QStringConverter::Utf8, QStringConverter::Utf16LE, QStringConverter::Utf16BE}) {
-            const auto encoded = [&](const QString& text) {
-                return QByteArray(QStringEncoder(encoding, QStringConverter::Flag::WriteBom).encode(text))
-                    .toStdString();
-            };
-            const JsonText file = JsonText::parse(encoded("{\"name\": \"é\"} // 木")).value();
-            Value root = file.root();
-            setAt(root, {"name"}, "🌲");
-            QCOMPARE(file.bytesWith(root), encoded("{\"name\": \"🌲\"} // 木"));
+            for (const auto bom : {QStringConverter::Flag::WriteBom, QStringConverter::Flag::Default}) {
+                const auto encoded = [&](const QString& text) {
+                    return QByteArray(QStringEncoder(encoding, bom).encode(text)).toStdString();
+                };
+                const JsonText file = JsonText::parse(encoded("{\"name\": \"é\"} // 木🌲")).value();
+                Value root = file.root();
+                setAt(root, {"name"}, "🌲");
+                QCOMPARE(file.bytesWith(root), encoded("{\"name\": \"🌲\"} // 木🌲"));
+            }
         }
+    }
+
+    void halfASurrogatePairTakesNoOtherTextWithIt() {
+        // A question mark stands for the first half of an emoji.
+        const auto wide = [](std::string_view text) {
+            std::string bytes;
+            for (const char letter : text)
+                bytes += letter == '?' ? std::string("\x3D\xD8") : std::string{letter, '\0'};
+            return bytes;
+        };
+        const JsonText file = JsonText::parse(wide("{ // cut?\n\"a\": 1}")).value();
+        QCOMPARE(file.bytesWith(file.root()), wide("{ // cut\n\"a\": 1}"));
+        QCOMPARE(describe(JsonText::parse(wide("{\"a\": \"?\"}"), "f").error()),
+                 "f:1:8: this text has a bad escape, a line break or a byte that is not UTF-8\n");
     }
 
     void aRepeatedKeyCanBecomeAComment() {
