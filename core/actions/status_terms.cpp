@@ -32,7 +32,7 @@ Param reasonParam() {
 ReasonId reasonIn(Args& args) {
     const ReasonId reason = args.reason(args["reason"].text());
     if (args.has("reason") && !reason && !args.is("reason", "any"))
-        args.error("reason", unknownName("reason", args["reason"].text(), args.rules().reasons.names()));
+        args.error("reason", unknownNameError("reason", args["reason"].text(), args.rules().reasons.names()));
     return reason;
 }
 
@@ -53,7 +53,7 @@ auto placeIn(Args& args) {
         std::vector<std::string> known;
         for (const NodeId each : args.rules().states[state].nodes)
             known.push_back(args.rules()[each].name);
-        args.error("node", unknownName("node", args["node"].text(), known));
+        args.error("node", unknownNameError("node", args["node"].text(), known));
     }
     return [state, node](const Viewpoint& view, NodeId at) {
         return node ? at == node : !state || (at && view.rules()[at].owner == state);

@@ -1,5 +1,7 @@
 #include "core/base/diagnostics.h"
 
+#include "core/base/text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +10,24 @@ namespace reeve {
 namespace {
 
 constexpr std::size_t mostErrorsShown = 200;
+
+/// The text with each letter beyond ASCII as one `?`, whether its accent is part of it or follows it.
+std::string outline(std::string_view text) {
+    std::string plain;
+    for (const char byte : text) {
+        const bool isAccent = byte == '\xCC' || byte == '\xCD';
+        if (isAccent && !plain.empty())
+            plain.back() = '?';
+        else if ((byte & 0xC0) != 0x80)
+            plain += (byte & 0x80) != 0 ? '?' : byte;
+    }
+    return plain;
+}
+
+bool differInEncodingOfAccents(std::string_view a, std::string_view b) {
+    const auto hasLooseAccents = [](std::string_view text) { return text.find_first_of("\xCC\xCD") != text.npos; };
+    return hasLooseAccents(a) != hasLooseAccents(b) && outline(a) == outline(b);
+}
 
 } // namespace
 
@@ -30,15 +50,39 @@ std::string describe(const Diagnostics& diagnostics) {
     return lines;
 }
 
+std::string InputError::message() const {
+    if (suggestion.empty())
+        return statement;
+    return fmt::format("{}; did you mean {}{}?", statement, inQuotes(suggestion),
+                       differInEncodingOfAccents(subject, suggestion) ? ", whose accents are encoded in another way"
+                                                                      : "");
+}
+
+InputError unknownNameError(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
+    constexpr std::size_t mostListed = 24;
+    const auto same =
+        std::ranges::find_if(known, [&](const auto& other) { return differInEncodingOfAccents(name, other); });
+    InputError error{fmt::format("unknown {} {}", what, inQuotes(name)), ErrorCode::UnknownName, std::string(name),
+                     same != known.end() ? *same : nearestName(name, known)};
+    if (error.suggestion.empty() && !known.empty() && known.size() <= mostListed)
+        error.statement += "; expected " + listed(known, "or");
+    return error;
+}
+
 const Sources::Text& Sources::add(std::string name, std::string content) {
     const Offset base = texts_.empty() ? 1 : texts_.back().base + static_cast<Offset>(texts_.back().content.size()) + 1;
     return texts_.emplace_back(Text{std::move(name), std::move(content), base});
 }
 
-void Sources::error(Offset at, std::string message) {
+void Sources::error(Offset at, InputError mistake) {
     ++errorCount_;
     if (!full())
-        errors_.emplace_back(at, std::move(message));
+        errors_.emplace_back(at, std::move(mistake));
+}
+
+void Sources::replaceErrors(Errors errors) {
+    errors_ = std::move(errors);
+    errorCount_ = errors_.size();
 }
 
 bool Sources::full() const {
@@ -53,8 +97,12 @@ Diagnostics Sources::diagnostics() const {
     Diagnostics found;
     const std::string firstName = texts_.empty() ? "" : texts_.front().name;
     auto error = sorted.begin();
+    const auto place = [&](const std::string& file, int line, int column) {
+        const InputError& what = error->second;
+        found.push_back({file, line, column, what.message(), what.code, what.subject, what.suggestion});
+    };
     for (; error != sorted.end() && error->first == 0; ++error)
-        found.push_back({firstName, 0, 0, error->second});
+        place(firstName, 0, 0);
     for (const Text& text : texts_) {
         int line = 1;
         int column = 1;
@@ -66,11 +114,11 @@ Diagnostics Sources::diagnostics() const {
                 line += endsLine ? 1 : 0;
                 column = endsLine ? 1 : column + ((byte & 0xC0) == 0x80 ? 0 : 1);
             }
-            found.push_back({text.name, line, column, error->second});
+            place(text.name, line, column);
         }
     }
     for (; error != sorted.end(); ++error)
-        found.push_back({firstName, 0, 0, error->second});
+        place(firstName, 0, 0);
     if (errorCount_ > errors_.size())
         found.push_back({firstName, 0, 0, fmt::format("and {} more mistakes", errorCount_ - errors_.size())});
     return found;

@@ -31,23 +31,6 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-/// The text with each letter beyond ASCII as one `?`, whether its accent is part of it or follows it.
-std::string outline(std::string_view text) {
-    std::string plain;
-    for (const char byte : text) {
-        const bool isAccent = byte == '\xCC' || byte == '\xCD';
-        if (isAccent && !plain.empty())
-            plain.back() = '?';
-        else if ((byte & 0xC0) != 0x80)
-            plain += (byte & 0x80) != 0 ? '?' : byte;
-    }
-    return plain;
-}
-
-bool hasLooseAccents(std::string_view text) {
-    return text.find_first_of("\xCC\xCD") != std::string_view::npos;
-}
-
 } // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -130,15 +113,7 @@ std::string nearestName(std::string_view name, const std::vector<std::string>& k
 }
 
 std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
-    constexpr std::size_t mostListed = 24;
-    const std::string message = fmt::format("unknown {} {}", what, inQuotes(name));
-    for (const std::string& other : known)
-        if (hasLooseAccents(name) != hasLooseAccents(other) && outline(name) == outline(other))
-            return fmt::format("{}; did you mean {}, whose accents are encoded in another way?", message,
-                               inQuotes(other));
-    if (const std::string nearest = nearestName(name, known); !nearest.empty())
-        return fmt::format("{}; did you mean {}?", message, inQuotes(nearest));
-    return known.empty() || known.size() > mostListed ? message : message + "; expected " + listed(known, "or");
+    return unknownNameError(what, name, known).message();
 }
 
 } // namespace reeve

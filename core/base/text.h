@@ -28,7 +28,7 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
 /// The known name that a mistyped one is most like, or nothing if none is near.
 std::string nearestName(std::string_view name, const std::vector<std::string>& known);
 
-/// `unknown key "raduis"; did you mean "radius"?`, or a list of the known names when none is near.
+/// The message of `unknownNameError`: `unknown key "raduis"; did you mean "radius"?`.
 std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
 } // namespace reeve

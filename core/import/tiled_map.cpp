@@ -175,8 +175,8 @@ private:
             } else if (kind == "imagelayer") {
                 map_.unusable.push_back("image layer " + inQuotes(name));
             } else {
-                sources_.error(layer,
-                               unknownName("kind of layer", kind, {"tilelayer", "objectgroup", "imagelayer", "group"}));
+                sources_.error(layer, unknownNameError("kind of layer", kind,
+                                                       {"tilelayer", "objectgroup", "imagelayer", "group"}));
             }
         }
     }

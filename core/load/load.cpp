@@ -60,11 +60,11 @@ std::string otherKindOfFile(const fs::path& path) {
 }
 
 /// A table past its limit is not read, so the names that then seem to be missing from it are no mistakes.
-Diagnostics limitsFirst(Diagnostics mistakes) {
-    const auto isOfLimit = [](const Diagnostic& each) { return each.message.starts_with("there are more "); };
-    if (std::ranges::any_of(mistakes, isOfLimit))
-        std::erase_if(mistakes, std::not_fn(isOfLimit));
-    return mistakes;
+void keepOnlyLimitsIfAny(Sources& sources) {
+    Sources::Errors ofLimits = sources.errors();
+    std::erase_if(ofLimits, [](const auto& each) { return each.second.code != ErrorCode::TooMany; });
+    if (!ofLimits.empty())
+        sources.replaceErrors(std::move(ofLimits));
 }
 
 Result<ScenarioPtr> finished(Draft draft) {
@@ -79,8 +79,7 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
     if (!isReadable(root, "a scenario", sources))
         return {nullptr, sources.diagnostics()};
     const std::string builtinText(options.builtinRules.empty() ? builtinRulesText() : options.builtinRules);
-    const Sources::Text& builtinSource = sources.add("built-in rules", builtinText);
-    const Value builtin = parseJson(builtinSource, sources).value_or(Value());
+    const Value builtin = parseJson(sources.add("built-in rules", builtinText), sources).value_or(Value());
 
     std::vector<Value> included;
     std::vector<std::string> files;
@@ -103,11 +102,13 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
             included.push_back(*rules);
     }
 
-    auto scenario = std::make_shared<Scenario>(
-        readScenario(root, builtin, included, options.registry ? options.registry : builtinRegistry(), sources));
+    const auto registry = options.registry ? options.registry : builtinRegistry();
+    auto scenario = std::make_shared<Scenario>(readScenario(root, builtin, included, registry, sources));
     scenario->includedFiles = std::move(files);
     included.push_back(root["rules"]);
-    return {std::move(scenario), limitsFirst(blamingTheUsersRules(sources, builtinSource, builtin, included))};
+    keepOnlyLimitsIfAny(sources);
+    blameTheUsersRules(sources, builtin, included, registry);
+    return {std::move(scenario), sources.diagnostics()};
 }
 
 Draft loadDraft(std::string text, const fs::path& path, const LoadOptions& options) {

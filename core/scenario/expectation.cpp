@@ -106,7 +106,7 @@ private:
         const std::vector<std::string> known = problemKinds(rules_);
         if (std::ranges::count(known, kind) == 0)
             scope_.sources.error(record_["no_problem"],
-                                 unknownName("kind of problem", record_["no_problem"].text(), known));
+                                 unknownNameError("kind of problem", record_["no_problem"].text(), known));
         result_.problem = kind == "any" ? "" : kind;
     }
 

@@ -149,8 +149,8 @@ void Args::needJob() {
         building_.states[state_].needsTarget = true;
 }
 
-void Args::error(std::string_view key, std::string message) {
-    sources_.error(has(key) ? record()[key] : record(), std::move(message));
+void Args::error(std::string_view key, InputError mistake) {
+    sources_.error(has(key) ? record()[key] : record(), std::move(mistake));
 }
 
 } // namespace reeve

@@ -69,7 +69,8 @@ public:
     /// Notes that the state cannot run without a job's building.
     void needJob();
     /// Reports a mistake at the key, or at the record if the key is not written.
-    void error(std::string_view key, std::string message);
+    void error(std::string_view key, InputError mistake);
+    void error(std::string_view key, std::string message) { error(key, InputError{std::move(message)}); }
 
 private:
     Rules& building_;

@@ -14,9 +14,7 @@ using Op = Guard::Op;
 constexpr std::size_t longestGuard = 2000;
 constexpr int deepestNesting = 32;
 
-struct Mistake {
-    std::string message;
-};
+using Mistake = InputError;
 
 struct Token {
     std::string text;
@@ -176,7 +174,7 @@ private:
             std::vector<std::string> known = rules_.needs.names();
             std::ranges::transform(registry.terms, std::back_inserter(known), &TermKind::name);
             std::ranges::copy(namesFor(ParamKind::NewSlot, scope_), std::back_inserter(known));
-            throw Mistake{unknownName("word", name.text, known)};
+            throw unknownNameError("word", name.text, known);
         }
         std::vector<Token> arguments;
         if (accept("(") && !accept(")")) {
@@ -236,8 +234,9 @@ std::shared_ptr<const Guard> readGuard(const Value& text, Rules& rules, const Sc
             throw Mistake{fmt::format("it is longer than the limit of {} bytes", longestGuard)};
         auto guard = std::make_shared<const Guard>(Parser(text, rules, scope).parse());
         return scope.sources.errorCount() == before ? guard : nullptr;
-    } catch (const Mistake& mistake) {
-        scope.sources.error(text, fmt::format("in the guard {}: {}", inQuotes(text.text()), mistake.message));
+    } catch (Mistake& mistake) {
+        mistake.statement.insert(0, fmt::format("in the guard {}: ", inQuotes(text.text())));
+        scope.sources.error(text, std::move(mistake));
         return nullptr;
     }
 }

@@ -3,6 +3,7 @@
 #include "core/scenario/fields.h"
 #include "core/scenario/merge.h"
 #include "core/scenario/reader.h"
+#include "core/scenario/rule_parts.h"
 
 #include <fmt/format.h>
 
@@ -170,11 +171,9 @@ std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sour
 }
 
 std::shared_ptr<const std::vector<Goal>> readGoals(const Value& written, const Scenario& scenario, Sources& sources) {
-    constexpr std::size_t mostGoals = 1000;
-    if (written.items().size() > mostGoals) {
-        sources.error(written, fmt::format("there are more goals than the limit of {}", mostGoals));
+    constexpr int mostGoals = 1000;
+    if (!withinLimit(written.items().size(), mostGoals, "goals", written, sources))
         return nullptr;
-    }
     std::vector<Goal> goals;
     for (const Value& each : written.items())
         if (each.isObject())

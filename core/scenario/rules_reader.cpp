@@ -114,7 +114,8 @@ void readNeed(NeedDef& need, const Member& written, Rules& rules, Sources& sourc
 
 bool withinLimit(std::size_t count, int limit, std::string_view noun, const Value& at, Sources& sources) {
     if (count > static_cast<std::size_t>(limit))
-        sources.error(at, fmt::format("there are more {} than the limit of {}", noun, limit));
+        sources.error(at, InputError{fmt::format("there are more {} than the limit of {}", noun, limit),
+                                     ErrorCode::TooMany, std::string(noun)});
     return count <= static_cast<std::size_t>(limit);
 }
 

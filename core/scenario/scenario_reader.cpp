@@ -2,6 +2,7 @@
 #include "core/scenario/plans.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/registry.h"
+#include "core/scenario/rule_parts.h"
 #include "core/scenario/terrain.h"
 
 #include <fmt/format.h>
@@ -22,11 +23,10 @@ public:
         for (const char* partOfRules : {"rules", "schedules"})
             if (rest[partOfRules].isObject())
                 rest.erase(partOfRules);
-        const bool fewEnough = std::ssize(root_["agents"].items()) <= limits::agents;
-        if (!fewEnough) {
-            sources_.error(root_["agents"], fmt::format("there are more agents than the limit of {}", limits::agents));
+        const bool fewEnough =
+            withinLimit(root_["agents"].items().size(), limits::agents, "agents", root_["agents"], sources_);
+        if (!fewEnough)
             rest.erase("agents");
-        }
         checkRecord(rest, format::scenario(), {rules_, sources_}, "the scenario");
 
         const Fields fields(root_, format::scenario(), rules_);

@@ -75,7 +75,7 @@ std::optional<Order> readOrder(const Value& written, const Clock& clock, const S
     if (!kind && written["do"].isString()) {
         std::vector<std::string> known;
         std::ranges::transform(registry.orders, std::back_inserter(known), &OrderKind::name);
-        scope.sources.error(written["do"], unknownName("order", written["do"].text(), known));
+        scope.sources.error(written["do"], unknownNameError("order", written["do"].text(), known));
         return std::nullopt;
     }
     if (!kind) {

@@ -121,17 +121,16 @@ std::string_view tableFor(K kind) {
     }
 }
 
-std::string unknown(K kind, const std::string& name, const Scope& scope) {
+InputError unknown(K kind, const std::string& name, const Scope& scope) {
     if (kind == K::AgentType && scope.rules.types.find(name))
-        return fmt::format(R"({} is a type of object; a type of agent extends one, or has "kind": "agent")",
-                           inQuotes(name));
+        return {fmt::format(R"({} is a type of object; a type of agent extends one, or has "kind": "agent")",
+                            inQuotes(name))};
     if (kind == K::ObjectType && scope.rules.types.find(name))
-        return fmt::format("{} is a type of agent, and this must be a type of object", inQuotes(name));
-    const std::vector<std::string> known = namesFor(kind, scope);
-    std::string message = unknownName(nounFor(kind), name, known);
-    if (tableFor(kind).empty() || !nearestName(name, known).empty())
-        return message;
-    return fmt::format(R"({}; a new one must be declared in the rules, under "{}")", message, tableFor(kind));
+        return {fmt::format("{} is a type of agent, and this must be a type of object", inQuotes(name))};
+    InputError error = unknownNameError(nounFor(kind), name, namesFor(kind, scope));
+    if (!tableFor(kind).empty() && error.suggestion.empty())
+        error.statement += fmt::format(R"(; a new one must be declared in the rules, under "{}")", tableFor(kind));
+    return error;
 }
 
 /// The key whose record takes `key`, for one that was written a level too high.
@@ -181,7 +180,7 @@ private:
                 scope_.sources.error(at, fmt::format("a name in \"{}\" is empty", param_.name));
         } else if (!isKnown(kind, text, scope_)) {
             // Looking for the nearest name is slow, so it is skipped for a mistake that will only be counted.
-            scope_.sources.error(at, scope_.sources.full() ? "" : unknown(kind, text, scope_));
+            scope_.sources.error(at, scope_.sources.full() ? InputError() : unknown(kind, text, scope_));
         }
     }
 
@@ -375,8 +374,9 @@ bool checkRecord(const Value& record, const Params& params, const Scope& scope, 
             std::vector<std::string> known{"note", "meta"};
             for (const Params* all : {&moreParams, &params})
                 std::ranges::transform(*all, std::inserter(known, known.begin()), &Param::name);
-            sources.error(each.begin, unknownName("key", each.key, known));
-            mistyped.push_back(nearestName(each.key, known));
+            const InputError error = unknownNameError("key", each.key, known);
+            sources.error(each.begin, error);
+            mistyped.push_back(error.suggestion);
         }
     }
     for (const Params* all : {&params, &moreParams})

@@ -35,14 +35,14 @@ std::vector<Remedy> remediesFor(const Mistake& mistake, const Document& document
                                                                                setAt(content.root, {"reeve"}, 1);
                                                                            }}};
 
-    static const QRegularExpression suggestion(R"re("([^"]+)"; did you mean "([^"]+)"\?)re");
-    const QRegularExpressionMatch match = suggestion.match(qt(mistake.diagnostic.message));
+    const QString wrong = qt(mistake.diagnostic.subject);
+    const QString right = qt(mistake.diagnostic.suggestion);
     const QString written = qt(valueAt(document.root(), path).text());
-    if (match.hasMatch() && (mistake.inKey || written.contains(match.captured(1)))) {
-        const QRegularExpression word("(?<!\\w)" + QRegularExpression::escape(match.captured(1)) + "(?!\\w)");
-        const std::string mended =
-            (mistake.inKey ? match.captured(2) : QString(written).replace(word, match.captured(2))).toStdString();
-        remedies.push_back({"Use “" + match.captured(2) + "”", [path, mended, inKey = mistake.inKey](Content& content) {
+    if (!right.isEmpty() && !wrong.isEmpty() && (mistake.inKey || written.contains(wrong))) {
+        // The name may be one word of a guard.
+        const QRegularExpression word("(?<!\\w)" + QRegularExpression::escape(wrong) + "(?!\\w)");
+        const std::string mended = (mistake.inKey ? right : QString(written).replace(word, right)).toStdString();
+        remedies.push_back({"Use “" + right + "”", [path, mended, inKey = mistake.inKey](Content& content) {
                                 inKey ? void(renameAt(content.root, path, mended)) : setAt(content.root, path, mended);
                             }});
     }

@@ -40,6 +40,13 @@ private slots:
 "barn": {"tags": []}, "bed": {"users": 2}})"),
                  "f:3:1: this breaks the built-in state \"eat\": unknown type \"food_store\"\n");
     }
+
+    void anOverrideThatBreaksNothingIsNotBlamed() {
+        QCOMPARE(mistakesOf(R"("types": {"pantry": {"tags": []},
+"barn": {"tags": []}},
+"states": {"eat": {"note": "mine"}})"),
+                 "f:3:1: this breaks the built-in state \"eat\": unknown type \"food_store\"\n");
+    }
 };
 
 REEVE_TEST(BuiltInMistakesTest)

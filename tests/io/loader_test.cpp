@@ -1,3 +1,4 @@
+#include "core/base/json.h"
 #include "core/files/files.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
@@ -88,6 +89,24 @@ private slots:
         QFETCH(QByteArray, bytes);
         QCOMPARE(mistakesIn(sample()), "");
         QCOMPARE(outcomeOf(loadScenarioText(bytes.toStdString())), outcomeOf(loadScenarioText(sample().toStdString())));
+    }
+
+    void anUnknownNameCarriesItsSubjectAndSuggestion() {
+        const auto suggested = [](const std::string& keys) {
+            std::string pairs;
+            for (const Diagnostic& each : loadDraft(toJson(test::scene(".", keys)), "f").mistakes)
+                pairs += each.code == ErrorCode::UnknownName ? each.subject + '>' + each.suggestion : each.message;
+            return pairs;
+        };
+        const auto guarded = [&](const std::string& guard) {
+            return suggested("'expect': [{'that': '" + guard + "', 'at': 5}]");
+        };
+        QCOMPARE(suggested("'sede': 1"), "sede>seed");
+        QCOMPARE(suggested("'orders': [{'do': 'asign'}]"), "asign>assign");
+        QCOMPARE(suggested("'expect': [{'no_problem': 'anny'}]"), "anny>any");
+        QCOMPARE(suggested("'xyzzyxyzzy': 1"), "xyzzyxyzzy>");
+        QCOMPARE(guarded("stored(wod) > 0"), "wod>wood");
+        QCOMPARE(guarded("stord(wood) > 0"), "stord>stored");
     }
 
     void idsMayBeInAnyScript() {
