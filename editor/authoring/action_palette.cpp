@@ -1,9 +1,9 @@
 #include "editor/authoring/action_palette.h"
 
+#include "core/edit/definitions.h"
 #include "core/scenario/registry.h"
 #include "editor/authoring/page.h"
 #include "editor/canvas/art.h"
-#include "editor/document/definitions.h"
 #include "editor/widgets/words.h"
 
 #include <QBoxLayout>

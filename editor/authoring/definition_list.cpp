@@ -4,6 +4,7 @@
 #include "core/scenario/rules.h"
 #include "editor/authoring/field.h"
 #include "editor/canvas/art.h"
+#include "editor/document/place_words.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/prompts.h"
 #include "editor/widgets/theme.h"
@@ -15,7 +16,7 @@
 
 namespace reeve::editor {
 
-DefinitionList::DefinitionList(const Desk& desk, const Table& table, std::function<Value()> fresh)
+DefinitionList::DefinitionList(const Desk& desk, const RuleTable& table, std::function<Value()> fresh)
     : desk_(desk), table_(table), list_(new QListWidget), rename_(textButton({}, "Rename", [this] { rename(); })),
       remove_(textButton({}, "Delete", [this] { remove(); })) {
     list_->setObjectName(table.key);
@@ -47,7 +48,7 @@ void DefinitionList::refresh() {
     int found = -1;
     for (int at = 0; at < std::ssize(names); ++at) {
         QListWidgetItem* item = at < list_->count() ? list_->item(at) : new QListWidgetItem(list_);
-        const Definition definition(desk_.document, table_, names[at]);
+        const Definition definition(desk_.document.scenario(), table_, names[at]);
         const bool own = definition.isOwn();
         QFont weight = font();
         weight.setBold(own);
@@ -107,14 +108,14 @@ bool DefinitionList::reveal(const JsonPath& path) {
 std::optional<std::string> DefinitionList::ask(const QString& title, const std::string& proposed) {
     commitTyping();
     return askName(this, title, proposed, true,
-                   [this](const std::string& name) { return nameMistake(desk_.document, table_, name); });
+                   [this](const std::string& name) { return nameMistake(desk_.document.rules(), table_, name); });
 }
 
 void DefinitionList::create(const QString& title, const std::string& stem, const Value& record) {
-    const std::optional<std::string> name = ask(title, freeName(desk_.document, table_, stem));
+    const std::optional<std::string> name = ask(title, freeName(desk_.document.rules(), table_, stem));
     if (!name)
         return;
-    const Definition made(desk_.document, table_, current_ = *name);
+    const Definition made(desk_.document.scenario(), table_, current_ = *name);
     desk_.document.edit(title, [&](Value& root) { made.setOwn(root, record); });
 }
 
@@ -144,14 +145,14 @@ void DefinitionList::remove() {
         std::ranges::copy_if(uses, std::back_inserter(left), [](const Use& use) { return use.dependant.empty(); });
         std::erase_if(uses, [](const Use& use) { return use.dependant.empty(); });
         std::vector<std::string> users = usersInWords(desk_.document.root(), uses);
-        if (const int tiles = old.tileCount(); tiles > 0)
+        if (const int tiles = desk_.document.tiles().count(old.glyph()); tiles > 0)
             users.insert(users.begin(), counted(tiles, "tile") + " of the map");
         if (!confirmRemoval(this, QString("The %1 %2").arg(table_.noun, qt(old.name())), users,
                             usersInWords(desk_.document.root(), left)))
             return;
     }
     Content content = desk_.document.content();
-    old.remove(content);
+    content.editWithRows([&](Value& root) { old.remove(root); });
     desk_.document.commit((old.isInherited() ? "Reset " : "Delete ") + qt(old.name()), content);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/edit/definitions.h"
 #include "editor/authoring/page.h"
-#include "editor/document/definitions.h"
 
 class QListWidget;
 
@@ -11,10 +11,10 @@ namespace reeve::editor {
 class DefinitionList : public QWidget {
 public:
     /// `fresh` is what a new one begins as.
-    DefinitionList(const Desk& desk, const Table& table, std::function<Value()> fresh);
+    DefinitionList(const Desk& desk, const RuleTable& table, std::function<Value()> fresh);
 
     void refresh();
-    Definition current() const { return {desk_.document, table_, current_}; }
+    Definition current() const { return {desk_.document.scenario(), table_, current_}; }
     void setCurrent(const std::string& name);
     Commands commands();
     /// Makes current the one that the path leads into, if it is of this table.
@@ -31,7 +31,7 @@ private:
     void remove();
 
     const Desk& desk_;
-    Table table_;
+    RuleTable table_;
     QListWidget* list_;
     QToolButton* rename_;
     QToolButton* remove_;

@@ -6,6 +6,7 @@
 #include "editor/authoring/node_records.h"
 #include "editor/authoring/to_front.h"
 #include "editor/canvas/art.h"
+#include "editor/document/place_words.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/words.h"
 
@@ -33,7 +34,7 @@ Params withPictures(Params params) {
 /// A list of definitions, the form of the current one, and what uses it.
 class DefinitionPage : public Page {
 public:
-    DefinitionPage(const Desk& desk, const Table& table, const std::function<Value()>& fresh)
+    DefinitionPage(const Desk& desk, const RuleTable& table, const std::function<Value()>& fresh)
         : Page(desk), list_(new DefinitionList(desk, table, fresh)) {
         left = {titleOf(table.key), column({list_}, 0)};
         form_->setObjectName(QString(table.noun) + " form");
@@ -93,7 +94,7 @@ private:
             users_->addItem(text);
             places_.push_back(path);
         };
-        if (const int tiles = definition.tileCount(); tiles > 0)
+        if (const int tiles = document().tiles().count(definition.glyph()); tiles > 0)
             add(qt(counted(tiles, "tile")) + " of the map", {"map"});
         // The built-in rules use one another too.
         Value whole = document().root();
@@ -118,7 +119,7 @@ private:
 /// For what needs no more than its form.
 class FormPage : public DefinitionPage {
 public:
-    FormPage(const Desk& desk, const Table& table) : DefinitionPage(desk, table, [] { return Value::object(); }) {
+    FormPage(const Desk& desk, const RuleTable& table) : DefinitionPage(desk, table, [] { return Value::object(); }) {
         QWidget* pane = formPane();
         pane->setMaximumWidth(560);
         centre = {titleOf(table.key), scrolled(pane)};
@@ -197,8 +198,9 @@ private:
         QMenu& menu = *meet_->menu();
         menu.clear();
         std::vector<std::string> types = document().names(K::ObjectType);
-        moveToFront(types,
-                    [this](const std::string& type) { return Definition(document(), tables::types, type).isOwn(); });
+        moveToFront(types, [this](const std::string& type) {
+            return Definition(document().scenario(), tables::types, type).isOwn();
+        });
         for (const std::string& type : types)
             if (findNamed(document().rules().written["types"], type))
                 menu.addAction(iconOf(document().rules(), K::Type, type), menuText(spokenName(type)), this,
@@ -207,7 +209,8 @@ private:
 
     void meetAt(const std::string& type) {
         const Definition need = current();
-        const Definition state(document(), tables::states, freeName(document(), tables::states, "use_" + type));
+        const Definition state(document().scenario(), tables::states,
+                               freeName(document().rules(), tables::states, "use_" + type));
         document().edit("Meet " + qt(need.name()), [&](Value& root) {
             state.setOwn(root, stateThatMeets(document().rules(), need.name(), type));
             need.setOwn(
@@ -217,7 +220,7 @@ private:
     }
 
     void give(const std::string& typeName, bool has) {
-        const Definition type(document(), tables::types, typeName);
+        const Definition type(document().scenario(), tables::types, typeName);
         const std::string need = current().name();
         Value::Array needs = itemsOf(type.effective()["needs"]);
         std::erase_if(needs, [&](const Value& name) { return foldedName(name.text()) == foldedName(need); });

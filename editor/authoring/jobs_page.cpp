@@ -1,8 +1,8 @@
+#include "core/edit/jobs.h"
+#include "core/edit/things.h"
 #include "core/scenario/rules.h"
 #include "editor/authoring/page.h"
 #include "editor/authoring/text_table.h"
-#include "editor/document/jobs.h"
-#include "editor/document/things.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 

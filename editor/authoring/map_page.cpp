@@ -1,10 +1,10 @@
+#include "core/edit/references.h"
+#include "core/edit/things.h"
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
 #include "editor/authoring/palette.h"
 #include "editor/authoring/things_form.h"
 #include "editor/canvas/map_view.h"
-#include "editor/document/references.h"
-#include "editor/document/things.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
 #include "editor/widgets/prompts.h"
@@ -82,7 +82,7 @@ public:
             own.push_back(*findParam(format::scenario(), key));
         scenario_->display(withNote(own), document().root(), Value::object({{"clock", Value::object()}}));
         settings_->display(format::settings(), document().root()["rules"]["settings"],
-                           document().inheritedRules()["settings"]);
+                           document().scenario().inheritedRules()["settings"]);
     }
 
     Commands commands() override { return selectionCommands(desk().map); }

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 #include "editor/authoring/pages.h"
-#include "editor/document/references.h"
+#include "editor/document/place_words.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 

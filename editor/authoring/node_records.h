@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/edit/state_edits.h"
 #include "editor/authoring/param_form.h"
-#include "editor/document/state_edits.h"
+#include "editor/authoring/state_drawing.h"
 
 // A node's record, with its keys in the order of its form.
 

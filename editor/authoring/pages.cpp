@@ -1,9 +1,9 @@
 #include "editor/authoring/pages.h"
 
+#include "core/edit/things.h"
 #include "editor/authoring/map_dialogs.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"
-#include "editor/document/things.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/map_editor.h"

@@ -1,10 +1,10 @@
 #include "editor/authoring/palette.h"
 
+#include "core/edit/definitions.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/authoring/page.h"
 #include "editor/canvas/art.h"
-#include "editor/document/definitions.h"
 #include "editor/tools/tools.h"
 #include "editor/widgets/words.h"
 

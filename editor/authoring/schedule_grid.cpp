@@ -1,7 +1,7 @@
 #include "editor/authoring/schedule_grid.h"
 
 #include "core/base/text.h"
-#include "editor/document/schedule_edits.h"
+#include "core/edit/schedule_edits.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 

@@ -1,10 +1,10 @@
 #include "core/base/text.h"
+#include "core/edit/schedule_edits.h"
+#include "core/edit/things.h"
 #include "core/scenario/rules.h"
 #include "editor/authoring/definition_list.h"
 #include "editor/authoring/schedule_grid.h"
 #include "editor/authoring/text_table.h"
-#include "editor/document/schedule_edits.h"
-#include "editor/document/things.h"
 #include "editor/widgets/words.h"
 
 #include <QHeaderView>
@@ -65,7 +65,8 @@ public:
         categories_->list().setRowHidden(category::scared.index, true);
         ScheduleGrid::Day day{.current = schedules_->list().currentRow()};
         for (const Schedule& schedule : rules.schedules)
-            day.rows.push_back({schedule.name, Definition(document(), tables::schedules, schedule.name).effective()});
+            day.rows.push_back(
+                {schedule.name, Definition(document().scenario(), tables::schedules, schedule.name).effective()});
         int unscheduled = 0;
         listed_.clear();
         for (const Thing& thing : document().things().all()) {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/edit/definitions.h"
+#include "core/edit/state_edits.h"
 #include "editor/authoring/page.h"
-#include "editor/document/definitions.h"
-#include "editor/document/state_edits.h"
+#include "editor/authoring/state_drawing.h"
 
 namespace reeve::editor {
 
@@ -30,7 +31,7 @@ public:
     void focusGuard() { form_->focusKey("if"); }
 
 private:
-    Definition definition() const { return {desk_.document, tables::states, name_}; }
+    Definition definition() const { return {desk_.document.scenario(), tables::states, name_}; }
     NameSource names() const;
     /// Returns where the edge is written.
     JsonPath showEdge(const EdgePlace& edge);

@@ -1,11 +1,11 @@
 #include "editor/authoring/things_form.h"
 
 #include "core/base/text.h"
+#include "core/edit/references.h"
+#include "core/edit/things.h"
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
 #include "editor/authoring/to_front.h"
-#include "editor/document/references.h"
-#include "editor/document/things.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
 #include "editor/widgets/words.h"

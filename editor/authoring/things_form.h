@@ -1,11 +1,10 @@
 #pragma once
 
+#include "core/edit/jobs.h"
+#include "core/edit/things.h"
 #include "editor/authoring/page.h"
-#include "editor/document/jobs.h"
 
 namespace reeve::editor {
-
-struct Thing;
 
 /// The properties of the objects, or of the agents, that are selected on the map.
 class ThingsForm {

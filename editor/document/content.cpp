@@ -108,6 +108,16 @@ bool Content::sameAs(const Content& other) const {
     return origin_ == other.origin_ && tiles.sameAs(other.tiles) && root == other.root;
 }
 
+void Content::editWithRows(FunctionRef<void(Value&)> change) {
+    root = scenario();
+    const Value before = valueAt(root, rowsPath);
+    change(root);
+    if (valueAt(root, rowsPath) != before)
+        adoptRows();
+    else if (findAt(root, rowsPath))
+        setAt(root, rowsPath, {});
+}
+
 void Content::adoptRows() {
     if (const Value& rows = valueAt(root, rowsPath); !rows.isNull()) {
         std::vector<std::string> foreign = origin_->foreign;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
+#include "core/base/function_ref.h"
 #include "core/edit/json_edit.h"
 #include "editor/document/tile_grid.h"
 
@@ -22,6 +23,8 @@ public:
     bool isOpen() const { return origin_ != nullptr; }
     bool sameAs(const Content& other) const;
 
+    /// For an edit that also changes the map: `change` gets the whole file, with its rows.
+    void editWithRows(FunctionRef<void(Value& root)> change);
     /// If `root` has been given rows of its own, makes them the tiles.
     void adoptRows();
     /// Fills up short rows, and turns glyphs that are not `known` into floor.

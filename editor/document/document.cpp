@@ -1,46 +1,13 @@
 #include "editor/document/document.h"
 
-#include "core/load/load.h"
+#include "core/edit/things.h"
 #include "core/scenario/registry.h"
-#include "core/scenario/terrain.h"
 #include "core/scenario/validate.h"
-#include "editor/document/things.h"
 
 namespace reeve::editor {
 namespace {
 
 using K = ParamKind;
-
-Value picked(const Value& root, std::initializer_list<const char*> keys) {
-    Value part = Value::object();
-    for (const char* key : keys)
-        if (root.has(key))
-            part.set(key, root[key]);
-    return part;
-}
-
-ScenarioPtr rulesOnly(Value part, const QString& path) {
-    part.set("reeve", 1).set("map", Value::object({{"rows", Value::array({"."})}}));
-    Sources sources;
-    return loadDraft(part, sources, path.toStdString()).scenario;
-}
-
-/// Something worked out from a part of the document, and kept for as long as that part stays the same.
-template <class T>
-class Cached {
-public:
-    template <class Make>
-    const std::shared_ptr<const T>& get(const Value& input, const Make& make) {
-        if (!result_ || input != input_)
-            result_ = make();
-        input_ = input;
-        return result_;
-    }
-
-private:
-    Value input_;
-    std::shared_ptr<const T> result_;
-};
 
 std::vector<std::string> idsOf(K kind, const Document& document) {
     std::vector<std::string> ids;
@@ -56,16 +23,6 @@ std::vector<std::string> idsOf(K kind, const Document& document) {
 }
 
 } // namespace
-
-struct Document::Derived {
-    int revision = -1;
-    Cached<Scenario> whole;
-    Cached<Scenario> inherited;
-    Cached<Things> things;
-    ScenarioPtr scenario;
-    int thingsRevision = -1;
-    const Things* currentThings = nullptr;
-};
 
 class Document::Step : public QUndoCommand {
 public:
@@ -102,7 +59,7 @@ private:
     Gesture gesture_;
 };
 
-Document::Document(QObject* parent) : QObject(parent), derived_(std::make_unique<Derived>()) {}
+Document::Document(QObject* parent) : QObject(parent) {}
 
 Document::~Document() {
     stack_.blockSignals(true);
@@ -112,7 +69,7 @@ void Document::reset(Content content, const QString& path, bool saved) {
     content_ = std::move(content);
     path_ = path;
     gesture_ = Gesture::None;
-    *derived_ = {};
+    scenario_ = EditedScenario(root(), path_.toStdString());
     ++revision_;
     stack_.clear();
     if (!saved)
@@ -163,64 +120,32 @@ void Document::abandon(Gesture gesture) {
 
 void Document::show(Content content) {
     content_ = std::move(content);
+    scenario_.setRoot(root());
     ++revision_;
     emit changed();
 }
 
 void Document::rereadIncludes() {
-    *derived_ = {};
+    scenario_ = EditedScenario(root(), path_.toStdString());
     show(content_);
 }
 
-Document::Derived& Document::derived() const {
-    Derived& all = *derived_;
-    if (std::exchange(all.revision, revision_) != revision_) {
-        const Value part = picked(root(), {"include", "rules", "schedules"});
-        const ScenarioPtr& scenario = all.whole.get(part, [&] { return rulesOnly(part, path_); });
-        if (scenario != all.scenario)
-            all.things = {};
-        all.scenario = scenario;
-    }
-    return all;
-}
-
-const Rules& Document::rules() const {
-    return derived().scenario->rules;
-}
-
-const Value& Document::ownRules() const {
-    return derived().scenario->ownRules;
-}
-
-const std::vector<std::string>& Document::includedFiles() const {
-    return derived().scenario->includedFiles;
-}
-
-const Value& Document::inheritedRules() const {
-    const Value part = picked(root(), {"include"});
-    return derived_->inherited.get(part, [&] { return rulesOnly(part, path_); })->rules.written;
-}
-
 const Things& Document::things() const {
-    Derived& all = derived();
-    if (std::exchange(all.thingsRevision, revision_) != revision_) {
-        const auto make = [&] { return std::make_shared<const Things>(root(), rules()); };
-        all.currentThings = all.things.get(picked(root(), {"objects", "agents"}), make).get();
+    if (std::exchange(things_.revision, revision_) != revision_) {
+        const Value lists = Value::array({root()["objects"], root()["agents"]});
+        if (lists != things_.lists || scenario_.rulesOnly() != things_.rules)
+            things_.things = std::make_shared<const Things>(root(), rules());
+        things_.lists = lists;
+        things_.rules = scenario_.rulesOnly();
     }
-    return *all.currentThings;
+    return *things_.things;
 }
 
 std::vector<std::string> Document::names(ParamKind kind, const std::string& state) const {
     if (kind == K::Agent || kind == K::Object || kind == K::Entity)
         return idsOf(kind, *this);
     std::vector<std::string> found;
-    if (kind == K::Glyph) {
-        for (const char glyph : terrainGlyphs)
-            found.emplace_back(1, glyph);
-        for (const TypeDef& type : rules().types)
-            if (type.glyph != 0)
-                found.emplace_back(1, type.glyph);
-    } else if (kind == K::Guard) {
+    if (kind == K::Guard) {
         found = {"and", "or", "not"};
         for (const TermKind& term : rules().registry->terms)
             found.push_back(term.name);

@@ -2,6 +2,7 @@
 
 #include "core/base/function_ref.h"
 #include "core/base/time.h"
+#include "core/edit/edited_scenario.h"
 #include "core/scenario/param.h"
 #include "editor/document/content.h"
 
@@ -9,12 +10,10 @@
 #include <QUndoStack>
 
 namespace reeve {
-struct Rules;
+class Things;
 }
 
 namespace reeve::editor {
-
-class Things;
 
 /// The scenario being edited, and its undo stack. Every change goes through `edit` or `commit`.
 ///
@@ -60,12 +59,11 @@ public:
 
     // These hold until the next change. They are as complete as the scenario's mistakes allow.
 
-    const Rules& rules() const;
-    /// The built-in and included rules, merged, without the scenario's own.
-    const Value& inheritedRules() const;
+    const EditedScenario& scenario() const { return scenario_; }
+    const Rules& rules() const { return scenario_.rules(); }
     /// The included rules and the scenario's own, merged.
-    const Value& ownRules() const;
-    const std::vector<std::string>& includedFiles() const;
+    const Value& ownRules() const { return scenario_.rulesOnly()->ownRules; }
+    const std::vector<std::string>& includedFiles() const { return scenario_.rulesOnly()->includedFiles; }
     const Things& things() const;
     /// What a parameter may name, within `state` if it is part of one.
     std::vector<std::string> names(ParamKind kind, const std::string& state = {}) const;
@@ -80,18 +78,24 @@ signals:
 
 private:
     class Step;
-    struct Derived;
+    /// The things, with what they were made from. They point into `rules`.
+    struct ThingsCache {
+        int revision = -1;
+        Value lists;
+        ScenarioPtr rules;
+        std::shared_ptr<const Things> things;
+    };
 
     void show(Content content);
-    Derived& derived() const;
 
     Content content_;
+    EditedScenario scenario_;
     QString path_;
     QUndoStack stack_;
     Gesture gesture_ = Gesture::None;
     int gestures_ = 0;
     int revision_ = 0;
-    std::unique_ptr<Derived> derived_;
+    mutable ThingsCache things_;
 };
 
 } // namespace reeve::editor

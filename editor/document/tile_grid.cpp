@@ -54,4 +54,11 @@ std::string TileGrid::row(int y) const {
     return glyphs;
 }
 
+int TileGrid::count(char glyph) const {
+    std::ptrdiff_t found = 0;
+    for (int y = 0; glyph != 0 && y < height_; ++y)
+        found += std::ranges::count(row(y), glyph);
+    return static_cast<int>(found);
+}
+
 } // namespace reeve::editor

@@ -30,6 +30,7 @@ public:
     /// Does nothing off the map.
     void set(Pos tile, char glyph);
     std::string row(int y) const;
+    int count(char glyph) const;
 
     /// Whether one is an unchanged copy of the other.
     bool sameAs(const TileGrid& other) const { return bands_ == other.bands_; }

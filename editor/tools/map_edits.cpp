@@ -2,12 +2,13 @@
 
 #include "core/base/json.h"
 #include "core/base/limits.h"
+#include "core/edit/jobs.h"
+#include "core/edit/references.h"
+#include "core/edit/things.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/document/document.h"
-#include "editor/document/jobs.h"
-#include "editor/document/references.h"
-#include "editor/document/things.h"
+#include "editor/document/place_words.h"
 #include "editor/widgets/words.h"
 
 namespace reeve::editor {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/edit/things.h"
 #include "editor/document/content.h"
 
 #include <QString>
@@ -14,7 +15,6 @@ struct TypeDef;
 namespace reeve::editor {
 
 class Document;
-struct Thing;
 
 /// What the tools put down: a glyph of the map, or an object or agent of a type.
 struct Swatch {

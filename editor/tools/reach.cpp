@@ -1,10 +1,10 @@
 #include "editor/tools/reach.h"
 
 #include "core/base/text.h"
+#include "core/edit/things.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/document/document.h"
-#include "editor/document/things.h"
 #include "editor/widgets/words.h"
 
 namespace reeve::editor {

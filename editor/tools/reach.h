@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/geometry.h"
+#include "core/edit/things.h"
 
 #include <QString>
 
@@ -9,7 +10,6 @@
 namespace reeve::editor {
 
 class Document;
-struct Thing;
 
 /// The sources of a building's job within its radius.
 struct Reach {

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
+#include "core/edit/things.h"
 #include "core/scenario/rules.h"
 #include "editor/canvas/map_view.h"
-#include "editor/document/things.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
 #include "editor/widgets/prompts.h"

@@ -1,4 +1,4 @@
-#include "editor/document/things.h"
+#include "core/edit/things.h"
 #include "editor/tools/reach.h"
 #include "tests/editor/author.h"
 #include "tests/support/program.h"

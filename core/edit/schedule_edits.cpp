@@ -1,11 +1,11 @@
-#include "editor/document/schedule_edits.h"
+#include "core/edit/schedule_edits.h"
 
 #include "core/base/text.h"
 
 #include <algorithm>
 #include <set>
 
-namespace reeve::editor {
+namespace reeve {
 namespace {
 
 Tick wrapped(Tick time) {
@@ -127,4 +127,4 @@ Value shiftedSchedule(Value schedule, Tick by) {
     return schedule;
 }
 
-} // namespace reeve::editor
+} // namespace reeve

@@ -1,10 +1,10 @@
-#include "editor/document/jobs.h"
+#include "core/edit/jobs.h"
 
 #include "core/base/text.h"
 #include "core/edit/json_edit.h"
 #include "core/scenario/rules.h"
 
-namespace reeve::editor {
+namespace reeve {
 namespace {
 
 bool setsFirstJob(const Value& order, const Clock& clock) {
@@ -97,4 +97,4 @@ void setJobs(Value& root, const Clock& clock, const Jobs& jobs) {
         setAt(root, {"orders"}, std::move(orders));
 }
 
-} // namespace reeve::editor
+} // namespace reeve

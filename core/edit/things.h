@@ -6,11 +6,9 @@
 #include <unordered_map>
 
 namespace reeve {
+
 struct Rules;
 struct TypeDef;
-} // namespace reeve
-
-namespace reeve::editor {
 
 /// An object or agent that the file lists.
 struct Thing {
@@ -31,7 +29,7 @@ struct Thing {
     Rect area;
 };
 
-/// Finds them by id and by place, at a cost that does not grow with the map.
+/// Finds a file's objects and agents by id and by place, at a cost that does not grow with the map.
 class Things {
 public:
     Things(const Value& root, const Rules& rules);
@@ -39,7 +37,7 @@ public:
     /// The objects, then the agents.
     const std::vector<Thing>& all() const { return all_; }
     const Thing* find(const std::string& id) const;
-    /// An agent before an object.
+    /// The thing on a tile: an agent rather than an object.
     const Thing* at(Pos tile) const;
     void forEachIn(Rect area, FunctionRef<void(const Thing&)> visit) const;
 
@@ -49,4 +47,4 @@ private:
     std::unordered_map<int, std::vector<int>> byCell_;
 };
 
-} // namespace reeve::editor
+} // namespace reeve

@@ -1,9 +1,9 @@
-#include "editor/document/things.h"
+#include "core/edit/things.h"
 
 #include "core/base/limits.h"
 #include "core/scenario/rules.h"
 
-namespace reeve::editor {
+namespace reeve {
 namespace {
 
 constexpr int cellSide = 16;
@@ -71,4 +71,4 @@ void Things::forEachIn(Rect area, FunctionRef<void(const Thing&)> visit) const {
     });
 }
 
-} // namespace reeve::editor
+} // namespace reeve

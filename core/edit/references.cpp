@@ -1,4 +1,4 @@
-#include "editor/document/references.h"
+#include "core/edit/references.h"
 
 #include "core/base/function_ref.h"
 #include "core/base/text.h"
@@ -6,17 +6,15 @@
 #include "core/scenario/guard.h"
 #include "core/scenario/scenario.h"
 
-#include <fmt/format.h>
-
 #include <ranges>
 
-namespace reeve::editor {
+namespace reeve {
 namespace {
 
 using K = ParamKind;
 
-/// One plain value or key, and what its description says that it is.
-struct Site {
+/// One plain value or key, with the kind that its `Param` gives it.
+struct Leaf {
     K kind;
     const JsonPath& path;
     const Value& value;
@@ -28,7 +26,7 @@ struct Site {
 
 class Walker {
 public:
-    Walker(const Rules& rules, std::function<void(const Site&)> visit) : rules_(rules), visit_(std::move(visit)) {}
+    Walker(const Rules& rules, std::function<void(const Leaf&)> visit) : rules_(rules), visit_(std::move(visit)) {}
 
     void walkScenario(const Value& root, bool placedToo) {
         for (const Member& member : root.members())
@@ -98,7 +96,7 @@ private:
     }
 
     const Rules& rules_;
-    std::function<void(const Site&)> visit_;
+    std::function<void(const Leaf&)> visit_;
     JsonPath path_;
     std::string state_;
 };
@@ -134,20 +132,20 @@ public:
             names_.insert(named.kind == K::Entity ? name : foldedName(name));
     }
 
-    void visit(const Site& site) {
-        if (!site.value.isString() || !inScope(site.state))
+    void visit(const Leaf& leaf) {
+        if (!leaf.value.isString() || !inScope(leaf.state))
             return;
-        const std::string& text = site.value.text();
-        if (site.kind == K::Guard) {
-            for (const Guard::Mention& mention : mentionsIn(site))
+        const std::string& text = leaf.value.text();
+        if (leaf.kind == K::Guard) {
+            for (const Guard::Mention& mention : mentionsIn(leaf))
                 if (matches(mention.kind, text.substr(mention.begin, mention.length)))
-                    add(site, mention.begin, mention.length, false);
-        } else if (matches(site.kind, text)) {
-            add(site, 0, text.size(), site.kind != K::Doing);
-        } else if (const std::size_t sign = text.find('@'); familyOf(site.kind) == K::Entity &&
+                    add(leaf, mention.begin, mention.length, false);
+        } else if (matches(leaf.kind, text)) {
+            add(leaf, 0, text.size(), leaf.kind != K::Doing);
+        } else if (const std::size_t sign = text.find('@'); familyOf(leaf.kind) == K::Entity &&
                                                             sign != std::string::npos &&
                                                             matches(K::Type, text.substr(0, sign))) {
-            add(site, 0, sign, true);
+            add(leaf, 0, sign, true);
         }
     }
 
@@ -168,28 +166,28 @@ private:
         return true;
     }
 
-    std::vector<Guard::Mention> mentionsIn(const Site& site) {
+    std::vector<Guard::Mention> mentionsIn(const Leaf& leaf) {
         if (!scratch_)
             scratch_ = rules_;
         static const KnownIds anyId{[](K, const std::string&) { return true; },
                                     [](K) { return std::vector<std::string>(); }};
         Sources ignored;
-        const bool outsideAgents = site.path[0].key != "rules";
+        const bool outsideAgents = leaf.path[0].key != "rules";
         const auto guard =
-            readGuard(site.value, *scratch_,
-                      {*scratch_, ignored, rules_.states.find(site.state), outsideAgents ? &anyId : nullptr});
+            readGuard(leaf.value, *scratch_,
+                      {*scratch_, ignored, rules_.states.find(leaf.state), outsideAgents ? &anyId : nullptr});
         return guard ? guard->mentions : std::vector<Guard::Mention>();
     }
 
-    void add(const Site& site, std::size_t begin, std::size_t length, bool removable) {
+    void add(const Leaf& leaf, std::size_t begin, std::size_t length, bool removable) {
         // An order, a goal or an expectation that lost a part would mean something else.
-        const bool whole = site.path[0].key == "orders" || site.path[0].key == "expect" || site.path[0].key == "goals";
-        const std::size_t keep = whole ? std::min<std::size_t>(2, site.path.size()) : removable ? site.optional : 0;
-        uses.push_back({site.path,
-                        site.inKey,
+        const bool whole = leaf.path[0].key == "orders" || leaf.path[0].key == "expect" || leaf.path[0].key == "goals";
+        const std::size_t keep = whole ? std::min<std::size_t>(2, leaf.path.size()) : removable ? leaf.optional : 0;
+        uses.push_back({leaf.path,
+                        leaf.inKey,
                         begin,
                         length,
-                        {site.path.begin(), site.path.begin() + static_cast<std::ptrdiff_t>(keep)}});
+                        {leaf.path.begin(), leaf.path.begin() + static_cast<std::ptrdiff_t>(keep)}});
     }
 
     const Rules& rules_;
@@ -203,7 +201,7 @@ private:
 std::vector<Use> usesOf(const Value& root, const Rules& rules, const Names& named) {
     Finder finder(rules, named);
     const bool placedToo = named.kind != K::Entity && named.kind != K::State && named.state.empty();
-    Walker(rules, [&](const Site& site) { finder.visit(site); }).walkScenario(root, placedToo);
+    Walker(rules, [&](const Leaf& leaf) { finder.visit(leaf); }).walkScenario(root, placedToo);
     return std::move(finder.uses);
 }
 
@@ -246,48 +244,13 @@ void removeUses(Value& root, const Rules& rules, const Names& named) {
 
 void shiftPositions(Value& root, const Rules& rules, Pos by) {
     const Value before = root;
-    Walker(rules, [&](const Site& site) {
-        if (const std::optional<Pos> at = site.value.pos(); at && site.kind == K::Position)
-            setAt(root, site.path, *at + by);
-        else if (familyOf(site.kind) == K::Entity && !site.inKey)
-            if (const auto resource = parseGlyphObjectName(rules, site.value.text()))
-                setAt(root, site.path, glyphObjectName(rules.types[resource->first], resource->second + by));
+    Walker(rules, [&](const Leaf& leaf) {
+        if (const std::optional<Pos> at = leaf.value.pos(); at && leaf.kind == K::Position)
+            setAt(root, leaf.path, *at + by);
+        else if (familyOf(leaf.kind) == K::Entity && !leaf.inKey)
+            if (const auto resource = parseGlyphObjectName(rules, leaf.value.text()))
+                setAt(root, leaf.path, glyphObjectName(rules.types[resource->first], resource->second + by));
     }).walkScenario(before, true);
 }
 
-std::string placeInWords(const Value& root, const JsonPath& path) {
-    if (path.size() < 2)
-        return path.empty() ? "the scenario" : "the scenario's " + path[0].key;
-    const std::string& top = path[0].key;
-    const Value& record = valueAt(root, {path[0], path[1]});
-    const auto singular = [](const std::string& table) { return table.substr(0, table.size() - 1); };
-    if (top == "objects" || top == "agents")
-        return singular(top) + ' ' +
-               (record["id"].isString() ? record["id"].text() : std::to_string(path[1].index + 1));
-    if (top == "orders")
-        return fmt::format("order {} ({})", path[1].index + 1, record["do"].text());
-    if (top == "goals")
-        return fmt::format("goal {}", path[1].index + 1);
-    if (top == "expect")
-        return fmt::format("expectation {}", path[1].index + 1);
-    if (top == "schedules")
-        return "schedule " + path[1].key;
-    if (top == "map" && path.size() > 2)
-        return fmt::format("row {} of the map", path[2].index);
-    if (top != "rules")
-        return "the " + top;
-    if (path.size() == 2 || path[2].isIndex() || !path[1].key.ends_with('s') || path[1].key == "settings")
-        return "the rules' " + path[1].key;
-    const std::string definition = singular(path[1].key) + ' ' + path[2].key;
-    return path.size() > 4 && path[3].key == "nodes" ? definition + ", node " + path[4].key : definition;
-}
-
-std::vector<std::string> usersInWords(const Value& root, const std::vector<Use>& uses) {
-    std::vector<std::string> users;
-    for (const Use& use : uses)
-        if (std::string words = placeInWords(root, use.path); users.empty() || users.back() != words)
-            users.push_back(std::move(words));
-    return users;
-}
-
-} // namespace reeve::editor
+} // namespace reeve

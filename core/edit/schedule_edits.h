@@ -8,7 +8,7 @@
 
 // A schedule is the file's list of blocks. Times are ticks after midnight.
 
-namespace reeve::editor {
+namespace reeve {
 
 /// The folded names of the categories that some block lists at that time, each once.
 std::vector<std::string> allowedAt(const Value& schedule, Tick time);
@@ -18,4 +18,4 @@ Value paintedSchedule(Value schedule, Tick from, Tick to, const std::vector<std:
 
 Value shiftedSchedule(Value schedule, Tick by);
 
-} // namespace reeve::editor
+} // namespace reeve

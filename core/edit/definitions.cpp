@@ -1,11 +1,12 @@
-#include "editor/document/definitions.h"
+#include "core/edit/definitions.h"
 
 #include "core/base/text.h"
 #include "core/scenario/merge.h"
 #include "core/scenario/registry.h"
-#include "editor/document/document.h"
+#include "core/scenario/terrain.h"
+#include "core/scenario/validate.h"
 
-namespace reeve::editor {
+namespace reeve {
 namespace {
 
 using K = ParamKind;
@@ -39,6 +40,17 @@ Value patched(Value patch, const Value& base, const Value& wanted) {
     return patch;
 }
 
+void clearGlyph(Value& root, char glyph) {
+    const JsonPath path{"map", "rows"};
+    const Value::Array rows = itemsOf(valueAt(root, path));
+    for (std::size_t y = 0; y < rows.size(); ++y) {
+        std::string row = rows[y].text();
+        std::ranges::replace(row, glyph, glyphOf(Terrain::Floor));
+        if (row != rows[y].text())
+            setAt(root, valueAt(root, path).isArray() ? path / y : path, row);
+    }
+}
+
 bool losesKeys(const Value& base, const Value& wanted) {
     return std::ranges::any_of(base.members(), [&](const Member& member) { return !wanted.has(member.key); });
 }
@@ -53,11 +65,8 @@ const Member* findNamed(const Value& table, std::string_view name) {
     return nullptr;
 }
 
-Definition::Definition(Document& document, const Table& table, std::string name)
-    : document_(document), table_(table), name_(std::move(name)) {}
-
 JsonPath Definition::path() const {
-    const Value& root = document_.root();
+    const Value& root = scenario_.root();
     const Value& table = root["rules"][table_.key];
     if (table_.kind == K::Category) {
         const Value::Array names = itemsOf(table);
@@ -73,19 +82,19 @@ JsonPath Definition::path() const {
 }
 
 bool Definition::isOwn() const {
-    return findAt(document_.root(), path()) != nullptr;
+    return findAt(scenario_.root(), path()) != nullptr;
 }
 
 bool Definition::isInherited() const {
     if (table_.kind == K::Category)
         return !isOwn();
     // The loader also derives some from others.
-    return findNamed(document_.inheritedRules()[table_.key], name_) ||
-           (!isOwn() && findNamed(document_.rules().written[table_.key], name_));
+    return findNamed(scenario_.inheritedRules()[table_.key], name_) ||
+           (!isOwn() && findNamed(scenario_.rules().written[table_.key], name_));
 }
 
 Value Definition::own() const {
-    return valueAt(document_.root(), path());
+    return valueAt(scenario_.root(), path());
 }
 
 bool Definition::standsAlone() const {
@@ -94,7 +103,7 @@ bool Definition::standsAlone() const {
 }
 
 Value Definition::inherited() const {
-    Value base = namedValue((isOwn() ? document_.inheritedRules() : document_.rules().written)[table_.key], name_);
+    Value base = namedValue((isOwn() ? scenario_.inheritedRules() : scenario_.rules().written)[table_.key], name_);
     if (table_.kind != K::Type && table_.kind != K::State)
         return base;
     const Value record = own();
@@ -102,14 +111,14 @@ Value Definition::inherited() const {
         base = Value::object();
     if (record.has("extends"))
         base.set("extends", record["extends"]);
-    Value table = document_.rules().written[table_.key];
+    Value table = scenario_.rules().written[table_.key];
     const Member* written = findNamed(table, name_);
     table.set(written ? std::string(written->key) : name_, base);
     return Inheritance(table).recordOf(name_);
 }
 
 Value Definition::effective() const {
-    const Value& table = document_.rules().written[table_.key];
+    const Value& table = scenario_.rules().written[table_.key];
     if (isOwn() && (table_.kind == K::Schedule || (table_.kind == K::State && standsAlone())))
         return own();
     return table_.kind == K::Type || table_.kind == K::State ? Inheritance(table).recordOf(name_)
@@ -117,22 +126,14 @@ Value Definition::effective() const {
 }
 
 std::vector<Use> Definition::uses() const {
-    std::vector<Use> all = usesOf(document_.root(), document_.rules(), {table_.kind, {name_}, {}});
+    std::vector<Use> all = usesOf(scenario_.root(), scenario_.rules(), {table_.kind, {name_}, {}});
     std::erase_if(all, [own = path()](const Use& use) { return startsWith(use.path, own); });
     return all;
 }
 
 char Definition::glyph() const {
-    const TypeId type = table_.kind == K::Type ? document_.rules().types.find(name_) : TypeId();
-    return type ? document_.rules().types[type].glyph : '\0';
-}
-
-int Definition::tileCount() const {
-    const char own = glyph();
-    std::ptrdiff_t count = 0;
-    for (int y = 0; own != 0 && y < document_.tiles().height(); ++y)
-        count += std::ranges::count(document_.tiles().row(y), own);
-    return static_cast<int>(count);
+    const TypeId type = table_.kind == K::Type ? scenario_.rules().types.find(name_) : TypeId();
+    return type ? scenario_.rules().types[type].glyph : '\0';
 }
 
 void Definition::setOwn(Value& root, Value record) const {
@@ -163,9 +164,9 @@ void Definition::setEffective(Value& root, const Value& wanted) const {
 }
 
 void Definition::rename(Value& root, const std::string& to) const {
-    renameUses(root, document_.rules(), {table_.kind, {name_}, {}}, to);
+    renameUses(root, scenario_.rules(), {table_.kind, {name_}, {}}, to);
     if (table_.kind == K::Type && effective().has("build")) {
-        renameUses(root, document_.rules(), {K::Type, {name_ + "_site"}, {}}, to + "_site");
+        renameUses(root, scenario_.rules(), {K::Type, {name_ + "_site"}, {}}, to + "_site");
         renameAt(root, {"rules", table_.key, name_ + "_site"}, to + "_site");
     }
     if (table_.kind == K::Category)
@@ -174,20 +175,17 @@ void Definition::rename(Value& root, const std::string& to) const {
         renameAt(root, path(), to);
 }
 
-void Definition::remove(Content& content) const {
+void Definition::remove(Value& root) const {
     if (!isInherited()) {
-        removeUses(content.root, document_.rules(), {table_.kind, {name_}, {}});
+        removeUses(root, scenario_.rules(), {table_.kind, {name_}, {}});
         if (const char own = glyph(); own != 0)
-            content.tiles.bounds().forEach([&](Pos tile) {
-                if (content.tiles.at(tile) == own)
-                    content.tiles.set(tile, TileGrid::floor);
-            });
+            clearGlyph(root, own);
     }
-    prune(content.root, path());
+    prune(root, path());
 }
 
 Value Definition::copy() const {
-    Value record = table_.kind == K::Type ? namedValue(document_.rules().written[table_.key], name_) : effective();
+    Value record = table_.kind == K::Type ? namedValue(scenario_.rules().written[table_.key], name_) : effective();
     record.erase("glyph");
     if (table_.kind == K::State) {
         record.erase("extends");
@@ -198,7 +196,7 @@ Value Definition::copy() const {
     return record;
 }
 
-std::string nameMistake(const Document& document, const Table& table, const std::string& name) {
+std::string nameMistake(const Rules& rules, const RuleTable& table, const std::string& name) {
     if (name.empty())
         return "Type a name.";
     // A name has to be one word of a guard, and one step of a path.
@@ -206,19 +204,20 @@ std::string nameMistake(const Document& document, const Table& table, const std:
     if (std::ranges::any_of(name, odd) || std::isdigit(static_cast<unsigned char>(name[0])) != 0)
         return "Use letters, digits and _, and begin with a letter.";
     const K taken = table.kind == K::State ? K::Doing : table.kind == K::Need ? K::Gauge : table.kind;
-    for (const std::string& other : document.names(taken))
+    Sources unused;
+    for (const std::string& other : namesFor(taken, {rules, unused}))
         if (foldedName(other) == foldedName(name))
             return "That name is taken.";
-    if (table.kind == K::Need && document.rules().registry->findTerm(name))
+    if (table.kind == K::Need && rules.registry->findTerm(name))
         return "Guards already use that word.";
     return {};
 }
 
-std::string freeName(const Document& document, const Table& table, const std::string& stem) {
+std::string freeName(const Rules& rules, const RuleTable& table, const std::string& stem) {
     std::string name = stem;
-    for (int number = 2; number < 1000 && !nameMistake(document, table, name).empty(); ++number)
+    for (int number = 2; number < 1000 && !nameMistake(rules, table, name).empty(); ++number)
         name = stem + '_' + std::to_string(number);
     return name;
 }
 
-} // namespace reeve::editor
+} // namespace reeve
