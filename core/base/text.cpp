@@ -38,6 +38,11 @@ std::string_view trimmed(std::string_view text) {
     return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
 }
 
+std::pair<std::string_view, std::string_view> splitAt(std::string_view text, char separator) {
+    const std::size_t at = std::min(text.find(separator), text.size());
+    return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
+}
+
 std::string foldedName(std::string_view name) {
     std::string folded(trimmed(name));
     for (char& letter : folded) {

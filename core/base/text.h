@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,17 @@
 namespace reeve {
 
 std::string_view trimmed(std::string_view text);
+
+/// Nothing unless the whole text is one number.
+template <class Number>
+std::optional<Number> toNumber(std::string_view text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// The parts before and after the first `separator`. With none, the second is empty.
+std::pair<std::string_view, std::string_view> splitAt(std::string_view text, char separator);
 
 /// The form in which rule names are compared: `"Free Time"` is `free_time`.
 std::string foldedName(std::string_view name);

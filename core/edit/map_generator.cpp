@@ -2,6 +2,7 @@
 
 #include "core/base/geometry.h"
 #include "core/base/limits.h"
+#include "core/scenario/terrain.h"
 
 #include <algorithm>
 #include <array>
@@ -10,11 +11,7 @@
 namespace reeve {
 namespace {
 
-constexpr char floorGlyph = '.';
-constexpr char roughGlyph = ',';
-constexpr char waterGlyph = '~';
-constexpr char wallGlyph = '#';
-constexpr char doorGlyph = '+';
+constexpr char floorGlyph = glyphOf(Terrain::Floor);
 /// Floor that no later layer may cover.
 constexpr char reserved = '\0';
 constexpr int levels = 4096;
@@ -128,13 +125,13 @@ private:
         house.grown(1).forEach([&](Pos tile) { at(tile) = reserved; });
         house.forEach([&](Pos tile) {
             if (tile.y == house.min.y || tile.y == house.max.y || (tile.x - house.min.x) % roomWidth == 0)
-                at(tile) = wallGlyph;
+                at(tile) = glyphOf(Terrain::Wall);
         });
         for (int x = house.min.x + roomWidth; x < house.max.x; x += roomWidth)
-            at({x, between(house.min.y + 1, house.max.y - 1)}) = doorGlyph;
+            at({x, between(house.min.y + 1, house.max.y - 1)}) = glyphOf(Terrain::Door);
         // The front door faces the middle of the map.
         at({house.min.x + between(1, roomWidth - 1), house.min.y > height_ / 2 ? house.min.y : house.max.y}) =
-            doorGlyph;
+            glyphOf(Terrain::Door);
     }
 
     int width_;
@@ -149,12 +146,13 @@ private:
 std::vector<std::string> generateMap(const MapRecipe& recipe) {
     Generator generator(recipe);
     generator.clearMiddle();
-    generator.cover({waterGlyph, recipe.lakes, std::clamp(std::min(recipe.width, recipe.height) / 3, 6, 40), 100});
+    generator.cover(
+        {glyphOf(Terrain::Water), recipe.lakes, std::clamp(std::min(recipe.width, recipe.height) / 3, 6, 40), 100});
     for (int house = 0; house < recipe.houses; ++house)
         generator.buildHouse();
     for (const MapRecipe::Patches& patches : recipe.resources)
         generator.cover(patches);
-    generator.cover({roughGlyph, recipe.rough, 9, 90});
+    generator.cover({glyphOf(Terrain::Rough), recipe.rough, 9, 90});
     return std::move(generator).rows();
 }
 

@@ -1,6 +1,6 @@
 #include "core/files/csv.h"
 
-#include <charconv>
+#include "core/base/text.h"
 
 namespace reeve {
 namespace {
@@ -8,11 +8,8 @@ namespace {
 bool needsApostrophe(std::string_view field) {
     // One that already begins with apostrophes gets one more, so that reading can always take one off.
     const std::size_t first = field.find_first_not_of('\'');
-    if (first == std::string_view::npos || std::string_view("=+-@\t\r").find(field[first]) == std::string_view::npos)
-        return false;
-    double number = 0;
-    const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), number);
-    return error != std::errc() || end != field.data() + field.size();
+    return first != std::string_view::npos &&
+           std::string_view("=+-@\t\r").find(field[first]) != std::string_view::npos && !toNumber<double>(field);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,5 +14,10 @@ struct EmbeddedFile {
 };
 
 const std::vector<EmbeddedFile>& embeddedFiles();
+
+inline std::optional<std::string_view> embeddedText(std::string_view name) {
+    const auto found = std::ranges::find(embeddedFiles(), name, &EmbeddedFile::name);
+    return found == embeddedFiles().end() ? std::nullopt : std::optional(found->text);
+}
 
 } // namespace reeve

@@ -8,6 +8,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -103,6 +104,11 @@ std::string encodeText(std::string text, Encoding encoding) {
 
 Result<std::string> readText(const fs::path& path) {
     return readBytes(path).map(decodeText);
+}
+
+fs::path linkedPath(const fs::path& file, std::string written) {
+    std::ranges::replace(written, '\\', '/');
+    return file.parent_path() / written;
 }
 
 Result<void> writeAtomically(const fs::path& path, std::string_view bytes) {

@@ -30,6 +30,9 @@ std::string encodeText(std::string text, Encoding encoding);
 /// `readBytes`, then `decodeText`.
 [[nodiscard]] Result<std::string> readText(const std::filesystem::path& path);
 
+/// The file that a path written in `file` names, with either kind of slash.
+std::filesystem::path linkedPath(const std::filesystem::path& file, std::string written);
+
 /// Replaces the file whole or not at all.
 [[nodiscard]] Result<void> writeAtomically(const std::filesystem::path& path, std::string_view bytes);
 

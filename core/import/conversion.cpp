@@ -53,11 +53,9 @@ Value settingsFrom(const MappingKeys& keys, Kind kind) {
     Value settings = Value::object();
     for (const std::string& key : keys) {
         const auto [keyKind, property] = splitKey(key);
-        const std::size_t equals = property.find('=');
-        if (keyKind != "property" || equals + 1 == property.size())
+        const auto [name, written] = splitAt(property, '=');
+        if (keyKind != "property" || written.empty())
             continue;
-        const std::string_view name = property.substr(0, equals);
-        const std::string_view written = property.substr(equals + 1);
         const std::size_t dot = name.find('.');
         JsonPath path{foldedName(name.substr(0, dot))};
         if (std::ranges::count(copied, Value(path.front().key)) == 0)

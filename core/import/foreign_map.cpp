@@ -44,7 +44,7 @@ Result<ForeignMap> parseForeignMap(std::string text, const fs::path& path, const
     if (content.empty())
         return errorIn(path.string(), "the file is empty");
     if (content.front() == '<' || content.front() == '{' || content.front() == '/')
-        return parseTiledMap(std::move(text), path, readLinked);
+        return tiled::parseMap(std::move(text), path, readLinked);
     if (looksLikeMovingAiMap(text))
         return parseMovingAiMap(text, path.string()).map(fromMovingAi);
     return errorIn(path.string(), "this is neither a Tiled map (.tmx, .tmj) nor a Moving AI map (.map)");

@@ -28,11 +28,6 @@ JsonPath drawnAtKey() {
     return {"meta", "drawn_at"};
 }
 
-void setIfDifferent(Value& root, const JsonPath& path, const Value& value) {
-    if (!(valueAt(root, path) == value))
-        setAt(root, path, value);
-}
-
 /// Moves every position in a record, and every id such as `tree@3,4`.
 void shift(Value& value, Pos by) {
     if (const std::optional<Pos> tile = value.pos()) {
@@ -122,7 +117,7 @@ public:
 
     std::vector<std::string> run() {
         followOrigin();
-        setIfDifferent(scenario_, {"map", "rows"}, Value::Array(conversion_.rows.begin(), conversion_.rows.end()));
+        setAt(scenario_, {"map", "rows"}, Value::Array(conversion_.rows.begin(), conversion_.rows.end()));
         collectTexts(scenario_["orders"], ordered_);
         for (const char* list : {"objects", "agents"})
             for (const Value& thing : scenario_[list].items())
@@ -138,7 +133,7 @@ public:
         if (mapping_.choices().members().empty())
             removeAt(scenario_, remembered("mapping"));
         else
-            setIfDifferent(scenario_, remembered("mapping"), mapping_.choices());
+            setAt(scenario_, remembered("mapping"), mapping_.choices());
         return std::move(notes_);
     }
 
@@ -161,7 +156,7 @@ private:
             notes_.push_back(
                 fmt::format("The map's top left corner has moved, so all positions moved by {}.", toJson(by)));
         }
-        setIfDifferent(scenario_, remembered("origin"), Value::array({map_.left, map_.top}));
+        setAt(scenario_, remembered("origin"), Value::array({map_.left, map_.top}));
     }
 
     std::string freshId(const DrawnThing& thing) {
@@ -179,15 +174,15 @@ private:
         const bool isAgent = thing.type->kind == ImportTarget::Kind::Agent;
         const Value drawnAt = Value::array({thing.at.x + map_.left, thing.at.y + map_.top});
         if (!isAgent || !record.has("type"))
-            setIfDifferent(record, {"type"}, thing.type->name);
+            setAt(record, {"type"}, thing.type->name);
         if (!isAgent || !(valueAt(record, drawnAtKey()) == drawnAt))
-            setIfDifferent(record, {"at"}, thing.at);
+            setAt(record, {"at"}, thing.at);
         if (!isAgent || !record.has("meta"))
             for (const Member& setting : thing.settings.members())
-                setIfDifferent(record, {setting.key}, setting.value);
-        setIfDifferent(record, originKey(), thing.origin);
+                setAt(record, {setting.key}, setting.value);
+        setAt(record, originKey(), thing.origin);
         if (isAgent)
-            setIfDifferent(record, drawnAtKey(), drawnAt);
+            setAt(record, drawnAtKey(), drawnAt);
     }
 
     void stepAside(Value& record) {
@@ -250,7 +245,7 @@ private:
             records.push_back(inFixedOrder(std::move(record), {list, 0}));
         }
         if (!records.empty() || scenario_.has(list))
-            setIfDifferent(scenario_, {list}, records);
+            setAt(scenario_, {list}, records);
     }
 
     Value& scenario_;
@@ -290,7 +285,7 @@ void rememberMapFile(Value& scenario, const fs::path& mapFile, const fs::path& s
     fs::path file = fs::absolute(mapFile, unknown).lexically_normal();
     if (!scenarioFile.empty())
         file = file.lexically_proximate(fs::absolute(scenarioFile, unknown).lexically_normal().parent_path());
-    setIfDifferent(scenario, remembered("file"), file.generic_string());
+    setAt(scenario, remembered("file"), file.generic_string());
 }
 
 std::vector<std::string> importInto(Value& scenario, const ForeignMap& map, const Mapping& mapping,

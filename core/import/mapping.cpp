@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 namespace reeve {
@@ -44,18 +43,13 @@ std::optional<TileRange> tileRange(std::string_view key) {
     const std::size_t slash = rest.rfind('/');
     if (foldedName(kind) != "tile" || slash == std::string_view::npos)
         return std::nullopt;
-    TileRange range{foldedName(rest.substr(0, slash))};
-    const char* end = rest.data() + rest.size();
-    auto read = std::from_chars(rest.data() + slash + 1, end, range.first);
-    range.last = range.first;
-    if (read.ec == std::errc() && read.ptr != end && *read.ptr == '-')
-        read = std::from_chars(read.ptr + 1, end, range.last);
-    return read.ec == std::errc() && read.ptr == end && range.first <= range.last ? std::optional(range) : std::nullopt;
-}
-
-std::pair<std::string_view, std::string_view> splitProperty(std::string_view property) {
-    const std::size_t equals = std::min(property.find('='), property.size());
-    return {property.substr(0, equals), property.substr(std::min(equals + 1, property.size()))};
+    const std::string_view ids = rest.substr(slash + 1);
+    const auto first = toNumber<std::uint32_t>(splitAt(ids, '-').first);
+    const auto last =
+        ids.find('-') == std::string_view::npos ? first : toNumber<std::uint32_t>(splitAt(ids, '-').second);
+    if (!first || !last || *first > *last)
+        return std::nullopt;
+    return TileRange{foldedName(rest.substr(0, slash)), *first, *last};
 }
 
 bool isPattern(std::string_view key) {
@@ -71,7 +65,7 @@ bool covers(std::string_view pattern, std::string_view key) {
         const std::optional<TileRange> tile = tileRange(key);
         return tile && tile->tileset == range->tileset && tile->first >= range->first && tile->first <= range->last;
     }
-    const auto [name, value] = splitProperty(key);
+    const auto [name, value] = splitAt(key, '=');
     return isPattern(pattern) && foldedName(name) == foldedName(pattern) && !value.empty() && value != "0" &&
            foldedName(value) != "false";
 }
@@ -97,16 +91,12 @@ std::vector<ImportTarget> importTargets(const Rules& rules) {
 }
 
 const Value& importDefaults() {
-    static const Value defaults = [] {
-        const auto file = std::ranges::find(embeddedFiles(), "import/defaults.json", &EmbeddedFile::name);
-        return parseJson(std::string(file->text)).value();
-    }();
+    static const Value defaults = parseJson(std::string(*embeddedText("import/defaults.json"))).value();
     return defaults;
 }
 
 std::pair<std::string_view, std::string_view> splitKey(std::string_view key) {
-    const std::size_t colon = std::min(key.find(':'), key.size());
-    return {key.substr(0, colon), key.substr(std::min(colon + 1, key.size()))};
+    return splitAt(key, ':');
 }
 
 const ImportTarget* Mapping::target(std::string_view name) const {
@@ -129,9 +119,7 @@ tl::expected<void, std::string> Mapping::choose(const std::string& key, std::str
     const ImportTarget* wanted = target(targetName);
     if (wanted == nullptr && foldedName(targetName) != byDefault) {
         std::vector<std::string> names;
-        names.reserve(targets_.size());
-        for (const ImportTarget& each : targets_)
-            names.push_back(each.name);
+        std::ranges::transform(targets_, std::back_inserter(names), &ImportTarget::name);
         return tl::unexpected(unknownName("tile or type", targetName, names));
     }
     const std::string folded = foldedName(key);
@@ -206,7 +194,7 @@ const ImportTarget* Mapping::defaultFor(const std::string& key) const {
         return calledLike(rest);
     if (kind != "property")
         return nullptr;
-    const auto [name, value] = splitProperty(rest);
+    const auto [name, value] = splitAt(rest, '=');
     if (foldedName(value) == "true")
         return calledLike(name);
     if (std::ranges::count(importDefaults()["naming_properties"].items(), Value(foldedName(name))) == 0)

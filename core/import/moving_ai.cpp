@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <ranges>
@@ -64,13 +63,6 @@ std::string_view takeLastWord(std::string_view& line) {
     return word;
 }
 
-template <class Number>
-std::optional<Number> numberIn(std::string_view word) {
-    Number number{};
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
-
 Result<MovingAiMap> readHeader(Lines& lines) {
     MovingAiMap map;
     while (const auto line = lines.next()) {
@@ -88,7 +80,7 @@ Result<MovingAiMap> readHeader(Lines& lines) {
             int& side = key == "width" ? map.width : map.height;
             if (side != 0)
                 return lines.error(*line, fmt::format("the {} is given twice", key));
-            side = numberIn<int>(value).value_or(0);
+            side = toNumber<int>(value).value_or(0);
             if (side < 1 || side > limits::mapSide)
                 return lines.error(*line, fmt::format("the {} must be a whole number from 1 to the limit of {}, not {}",
                                                       key, limits::mapSide, inQuotes(value)));
@@ -141,7 +133,7 @@ Result<std::vector<MovingAiQuery>> parseMovingAiQueries(std::string_view text, c
     // The oldest files have no header.
     if (foldedName(firstWord(*line)) == "version") {
         const std::string_view version = trimmed(line->substr(firstWord(*line).size()));
-        if (numberIn<double>(version) != 1.0)
+        if (toNumber<double>(version) != 1.0)
             return lines.error(*line, fmt::format("only version 1 can be read, and this is {}", inQuotes(version)));
         line = lines.next();
     }
@@ -157,11 +149,11 @@ Result<std::vector<MovingAiQuery>> parseMovingAiQueries(std::string_view text, c
                                       "goal y and length");
         std::array<int, 6> whole{};
         for (std::size_t i = 0; i < whole.size(); ++i) {
-            whole[i] = numberIn<int>(words[i]).value_or(-1);
+            whole[i] = toNumber<int>(words[i]).value_or(-1);
             if (whole[i] < 0)
                 return lines.error(words[i], fmt::format("expected a whole number, not {}", inQuotes(words[i])));
         }
-        const auto length = numberIn<double>(words.back());
+        const auto length = toNumber<double>(words.back());
         if (!length || !std::isfinite(*length))
             return lines.error(words.back(), fmt::format("expected a length, not {}", inQuotes(words.back())));
         if (whole[0] != map.width || whole[1] != map.height)

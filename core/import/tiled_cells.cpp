@@ -10,7 +10,6 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -29,10 +28,11 @@ Decoded<Cells> fromCsv(std::string_view text) {
     for (text = trimmed(text); !text.empty();) {
         const std::string_view field = text.substr(0, text.find_first_of(",\r\n"));
         const std::string_view digits = trimmed(field);
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), cells.emplace_back());
-        if (error != std::errc() || end != digits.data() + digits.size())
+        const auto cell = toNumber<std::uint32_t>(digits);
+        if (!cell)
             return tl::unexpected(
-                fmt::format("its cell {} is {}, which is not a tile's number", cells.size(), inQuotes(digits)));
+                fmt::format("its cell {} is {}, which is not a tile's number", cells.size() + 1, inQuotes(digits)));
+        cells.push_back(*cell);
         text = trimmed(text.substr(field.size()));
         if (text.starts_with(','))
             text = trimmed(text.substr(1));

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace reeve::tiled {
@@ -39,10 +38,8 @@ std::optional<double> parseNumber(std::string_view text) {
     text = trimmed(text);
     if (text.starts_with('+'))
         text.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool good = error == std::errc() && end == text.data() + text.size() && std::abs(number) <= largestNumber;
-    return good ? std::optional(number) : std::nullopt;
+    const std::optional<double> number = toNumber<double>(text);
+    return number && std::abs(*number) <= largestNumber ? number : std::nullopt;
 }
 
 double Fields::number(const Value& owner, std::string_view key, double fallback) const {

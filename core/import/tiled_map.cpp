@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/files/files.h"
 #include "core/import/tiled_cells.h"
 #include "core/import/tiled_tileset.h"
 
@@ -40,10 +41,6 @@ struct Template {
     Value object;
     TilesetRanges tilesets;
 };
-
-void append(MappingKeys& keys, const MappingKeys& more) {
-    keys.insert(keys.end(), more.begin(), more.end());
-}
 
 void overlay(Properties& properties, const Properties& newer) {
     std::erase_if(properties, [&](const auto& old) {
@@ -163,7 +160,7 @@ private:
                              {around.offset.x + fields_.number(layer, "offsetx"),
                               around.offset.y + fields_.number(layer, "offsety")}};
             own.keys.push_back("layer:" + name);
-            append(own.keys, around.keys);
+            std::ranges::copy(around.keys, std::back_inserter(own.keys));
             const std::string kind = foldedName(fields_.text(layer, "type"));
             if (kind == "group") {
                 readLayers(layer, own);
@@ -283,7 +280,7 @@ private:
         object.keys = keysOf(className.empty() ? fields_.className(base.object) : className, own);
         if (!object.name.empty())
             object.keys.insert(object.keys.begin(), "name:" + object.name);
-        append(object.keys, map_.tiles[object.tile].keys);
+        std::ranges::copy(map_.tiles[object.tile].keys, std::back_inserter(object.keys));
 
         readOutline(source, tileset, object);
         const Point origin{fields_.number(source, "x") + around.offset.x,
@@ -371,12 +368,9 @@ private:
 };
 
 } // namespace
-} // namespace reeve::tiled
 
-namespace reeve {
-
-Result<ForeignMap> parseTiledMap(std::string text, const std::filesystem::path& path, const TextReader& readLinked) {
-    return tiled::MapReader(path, readLinked).read(std::move(text));
+Result<ForeignMap> parseMap(std::string text, const std::filesystem::path& path, const TextReader& readLinked) {
+    return MapReader(path, readLinked).read(std::move(text));
 }
 
-} // namespace reeve
+} // namespace reeve::tiled

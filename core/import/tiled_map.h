@@ -2,10 +2,10 @@
 
 #include "core/import/foreign_map.h"
 
-namespace reeve {
+namespace reeve::tiled {
 
 /// An orthogonal Tiled map in XML or JSON, with the tilesets and templates that it refers to.
-[[nodiscard]] Result<ForeignMap> parseTiledMap(std::string text, const std::filesystem::path& path,
-                                               const TextReader& readLinked);
+[[nodiscard]] Result<ForeignMap> parseMap(std::string text, const std::filesystem::path& path,
+                                          const TextReader& readLinked);
 
-} // namespace reeve
+} // namespace reeve::tiled

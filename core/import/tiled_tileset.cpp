@@ -1,6 +1,7 @@
 #include "core/import/tiled_tileset.h"
 
 #include "core/base/text.h"
+#include "core/files/files.h"
 
 #include <fmt/format.h>
 
@@ -26,20 +27,13 @@ std::vector<int> terrainsAround(const Value& wangId) {
     std::vector<int> terrains;
     for (const Value& item : wangId.items())
         terrains.push_back(item.integer());
-    for (std::string_view rest = wangId.text(); !rest.empty();) {
-        const std::string_view field = rest.substr(0, rest.find(','));
-        terrains.push_back(static_cast<int>(std::clamp(parseNumber(field).value_or(0), 0.0, 1000.0)));
-        rest.remove_prefix(std::min(field.size() + 1, rest.size()));
-    }
+    for (std::string_view rest = wangId.text(); !rest.empty(); rest = splitAt(rest, ',').second)
+        terrains.push_back(
+            static_cast<int>(std::clamp(parseNumber(splitAt(rest, ',').first).value_or(0), 0.0, 1000.0)));
     return terrains;
 }
 
 } // namespace
-
-fs::path linkedPath(const fs::path& file, std::string written) {
-    std::ranges::replace(written, '\\', '/');
-    return file.parent_path() / written;
-}
 
 MappingKeys keysOf(const std::string& className, const Properties& properties) {
     MappingKeys keys;

@@ -41,7 +41,4 @@ private:
     std::map<std::uint32_t, Details> details_;
 };
 
-/// A path written in `file`, on whichever system.
-std::filesystem::path linkedPath(const std::filesystem::path& file, std::string written);
-
 } // namespace reeve::tiled

@@ -147,11 +147,10 @@ private:
     Value points(pugi::xml_node node) const {
         Value list = placed(Value::array(), node.name());
         for (std::string_view rest = trimmed(node.attribute("points").value()); !rest.empty();) {
-            const std::string_view pair = rest.substr(0, rest.find(' '));
-            rest = trimmed(rest.substr(pair.size()));
-            const std::size_t comma = std::min(pair.find(','), pair.size());
-            list.push(Value::object({{"x", placed(pair.substr(0, comma), node.name())},
-                                     {"y", placed(pair.substr(std::min(comma + 1, pair.size())), node.name())}}));
+            const auto [pair, more] = splitAt(rest, ' ');
+            const auto [x, y] = splitAt(pair, ',');
+            list.push(Value::object({{"x", placed(x, node.name())}, {"y", placed(y, node.name())}}));
+            rest = trimmed(more);
         }
         return list;
     }

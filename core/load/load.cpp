@@ -18,11 +18,6 @@ constexpr std::string_view exampleScheme = "example:";
 constexpr std::string_view exampleFolder = "examples/";
 constexpr std::string_view scenarioSuffix = ".reeve.json";
 
-const EmbeddedFile* findEmbedded(std::string_view name) {
-    const auto found = std::ranges::find(embeddedFiles(), name, &EmbeddedFile::name);
-    return found == embeddedFiles().end() ? nullptr : &*found;
-}
-
 /// A newer version may mean anything, so nothing else is said about such a file.
 bool isReadable(const Value& root, std::string_view what, Sources& sources) {
     const Value& version = root["reeve"];
@@ -37,11 +32,9 @@ bool isReadable(const Value& root, std::string_view what, Sources& sources) {
 
 Result<std::string> readIncluded(const fs::path& scenario, const std::string& name, std::vector<std::string>& files) {
     if (scenario.string().starts_with(exampleScheme))
-        if (const EmbeddedFile* file = findEmbedded(std::string(exampleFolder) + name))
-            return std::string(file->text);
-    std::string relative = name;
-    std::ranges::replace(relative, '\\', '/');
-    const fs::path path = (scenario.parent_path() / relative).lexically_normal();
+        if (const auto text = embeddedText(std::string(exampleFolder) + name))
+            return std::string(*text);
+    const fs::path path = linkedPath(scenario, name).lexically_normal();
     files.push_back(path.string());
     std::error_code unknown;
     if (fs::exists(path, unknown) && !fs::is_regular_file(path, unknown))
@@ -65,12 +58,6 @@ void keepOnlyLimitsIfAny(Sources& sources) {
     std::erase_if(ofLimits, [](const auto& each) { return each.second.code != ErrorCode::TooMany; });
     if (!ofLimits.empty())
         sources.replaceErrors(std::move(ofLimits));
-}
-
-Result<ScenarioPtr> finished(Draft draft) {
-    if (!draft.mistakes.empty())
-        return tl::unexpected(std::move(draft.mistakes));
-    return std::move(draft.scenario);
 }
 
 } // namespace
@@ -118,7 +105,10 @@ Draft loadDraft(std::string text, const fs::path& path, const LoadOptions& optio
 }
 
 Result<ScenarioPtr> loadScenarioText(std::string text, const fs::path& path, const LoadOptions& options) {
-    return finished(loadDraft(std::move(text), path, options));
+    Draft draft = loadDraft(std::move(text), path, options);
+    if (!draft.mistakes.empty())
+        return tl::unexpected(std::move(draft.mistakes));
+    return std::move(draft.scenario);
 }
 
 Result<std::string> readScenarioText(const fs::path& path) {
@@ -126,8 +116,8 @@ Result<std::string> readScenarioText(const fs::path& path) {
     if (!name.starts_with(exampleScheme))
         return readText(path);
     const std::string example = name.substr(exampleScheme.size());
-    if (const EmbeddedFile* file = findEmbedded(fmt::format("{}{}{}", exampleFolder, example, scenarioSuffix)))
-        return std::string(file->text);
+    if (const auto text = embeddedText(fmt::format("{}{}{}", exampleFolder, example, scenarioSuffix)))
+        return std::string(*text);
     return errorIn(name, unknownName("example", example, exampleNames()));
 }
 
@@ -149,7 +139,7 @@ std::vector<std::string> exampleNames() {
 }
 
 std::string_view builtinRulesText() {
-    return findEmbedded("rules/builtin.json")->text;
+    return *embeddedText("rules/builtin.json");
 }
 
 const Rules& builtinRules() {

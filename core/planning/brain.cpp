@@ -1,7 +1,7 @@
 #include "core/planning/brain.h"
 
 #include "core/base/hash.h"
-#include "core/planning/plan.h"
+#include "core/planning/planner.h"
 
 #include <fmt/format.h>
 
@@ -147,7 +147,7 @@ void think(const SimView& sim, BrainState& brain, GiveOrder give) {
 
     const Colony colony(sim);
     const Crew crew(colony, brain);
-    Plan plan = makePlan(colony, crew, brain);
+    Plan plan = planning::Planner(colony, crew, brain).plan();
     const auto command = [&](const Value& written, std::string text, std::int32_t step, Ref subject) {
         const std::size_t index = brain.orders.size();
         brain.orders.push(

@@ -44,7 +44,7 @@ std::vector<ObjectId> Colony::objectsOf(const std::vector<TypeId>& types, std::o
     std::vector<ObjectId> objects;
     for (const TypeId type : types)
         sim_.index().forEachNear(type, area, [&](ObjectId id) {
-            if (gap(sim_.object(id).area, area) == Pos())
+            if (overlap(sim_.object(id).area, area))
                 objects.push_back(id);
         });
     std::ranges::sort(objects);
@@ -94,14 +94,6 @@ Colony::Supply Colony::supplyOf(ObjectId building, const GoodSet& goods) const {
 std::string oneOf(std::string_view name) {
     const bool vowel = !name.empty() && std::string_view("aeiouAEIOU").find(name[0]) != std::string_view::npos;
     return (vowel ? "an " : "a ") + spoken(name);
-}
-
-std::string namesOf(const std::vector<TypeId>& types, const Rules& rules) {
-    std::vector<std::string> names;
-    for (const TypeId type : types)
-        if (std::ranges::count(types, rules.types[type].parent) == 0)
-            names.push_back(spoken(rules.types[type].name));
-    return listed(names, "or");
 }
 
 std::string namesOf(const GoodSet& goods, const Rules& rules) {

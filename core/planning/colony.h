@@ -48,8 +48,7 @@ private:
 
 /// "a bed", "an oven".
 std::string oneOf(std::string_view name);
-/// "tree or bush".
-std::string namesOf(const std::vector<TypeId>& types, const Rules& rules);
+/// "wood or stone".
 std::string namesOf(const GoodSet& goods, const Rules& rules);
 
 } // namespace reeve

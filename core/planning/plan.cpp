@@ -177,11 +177,3 @@ std::string Planner::explained(const std::string& hindered, const std::string& w
 }
 
 } // namespace reeve::planning
-
-namespace reeve {
-
-Plan makePlan(const Colony& colony, const Crew& crew, BrainState& brain) {
-    return planning::Planner(colony, crew, brain).plan();
-}
-
-} // namespace reeve

@@ -60,8 +60,6 @@ struct Crew {
 /// Whether someone other than the brain has given the agent a job.
 bool assignedByUser(const SimView& sim, AgentId agent);
 
-Plan makePlan(const Colony& colony, const Crew& crew, BrainState& brain);
-
 /// Gives an order for the sake of a step, and notes it. False if it was rejected.
 using Command = FunctionRef<bool(const Value& written, std::string text, std::int32_t step, Ref subject)>;
 

@@ -96,8 +96,4 @@ Value Inheritance::recordOf(std::string_view name) const {
     return record;
 }
 
-Value inheritedType(const Value& mergedRules, std::string_view name) {
-    return Inheritance(mergedRules["types"]).recordOf(name);
-}
-
 } // namespace reeve

@@ -10,9 +10,6 @@ namespace reeve {
 /// with a `start` replaces the old one; without, it changes the nodes that it names.
 Value mergeRules(Value base, const Value& over);
 
-/// A type's record in merged rules, with all that it inherits.
-Value inheritedType(const Value& mergedRules, std::string_view name);
-
 /// `layers` are the built-in rules, then the included ones, then the scenario's own.
 Rules readRules(const std::vector<Value>& layers, std::shared_ptr<const Registry> registry, Sources& sources);
 

@@ -4,7 +4,7 @@
 #include "core/edit/references.h"
 #include "core/edit/things.h"
 #include "core/scenario/format.h"
-#include "core/scenario/reader.h"
+#include "core/scenario/merge.h"
 #include "editor/authoring/to_front.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
@@ -48,7 +48,7 @@ std::vector<std::string> workersAt(const std::string& building, const Jobs& jobs
 
 /// The goods that the rules look for in objects of this type.
 std::set<std::string> goodsKeptIn(const Rules& rules, const std::string& typeName) {
-    const Value type = inheritedType(rules.written, typeName);
+    const Value type = Inheritance(rules.written["types"]).recordOf(typeName);
     Value::Array known = itemsOf(type["tags"]);
     known.emplace_back(typeName);
     std::set<std::string> goods;
@@ -91,7 +91,7 @@ void ThingsForm::refresh() {
         if (const auto own = jobs.find(thing->id()); own != jobs.end())
             records.back().set("jobs", listOf(own->second));
         if (const auto [type, added] = types.try_emplace(thing->record["type"].text()); added)
-            type->second = inheritedType(document().rules().written, type->first);
+            type->second = Inheritance(document().rules().written["types"]).recordOf(type->first);
     }
     if (const std::vector<std::string> workers = workersAt(things[0]->id(), jobs); !workers.empty())
         records[0].set("workers", listOf(workers));
