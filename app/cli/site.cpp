@@ -3,7 +3,7 @@
 #include "core/base/json.h"
 #include "core/load/load.h"
 #include "core/planning/building_agent.h"
-#include "core/planning/colony.h"
+#include "core/planning/colony_view.h"
 #include "core/sim/simulation.h"
 
 #include <fmt/format.h>

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t mostErrorsShown = 200;
 
 /// The text with each letter beyond ASCII as one `?`, whether its accent is part of it or follows it.
-std::string outline(std::string_view text) {
+std::string withoutAccents(std::string_view text) {
     std::string plain;
     for (const char byte : text) {
         const bool isAccent = byte == '\xCC' || byte == '\xCD';
@@ -26,7 +26,7 @@ std::string outline(std::string_view text) {
 
 bool differInEncodingOfAccents(std::string_view a, std::string_view b) {
     const auto hasLooseAccents = [](std::string_view text) { return text.find_first_of("\xCC\xCD") != text.npos; };
-    return hasLooseAccents(a) != hasLooseAccents(b) && outline(a) == outline(b);
+    return hasLooseAccents(a) != hasLooseAccents(b) && withoutAccents(a) == withoutAccents(b);
 }
 
 } // namespace

@@ -85,7 +85,7 @@ public:
     /// Whether so many mistakes are known that more would only be counted.
     bool full() const;
 
-    /// In the order of the texts, and without repeats.
+    /// The mistakes in the order of the texts, without repeats.
     Diagnostics diagnostics() const;
 
 private:

@@ -9,9 +9,9 @@ inline constexpr int jsonDepth = 64;
 inline constexpr int stateDepth = 32;
 inline constexpr int mapSide = 4096;
 inline constexpr int agents = 200'000;
-/// Across the largest map, corner to corner.
+/// The largest radius, which spans the largest map from corner to corner.
 inline constexpr int radius = 6000;
-/// Of one good in one place.
+/// The most units of one good in one place.
 inline constexpr int stock = 1'000'000'000;
 inline constexpr int ticks = 1'000'000'000;
 inline constexpr int goods = 256;
@@ -19,16 +19,16 @@ inline constexpr int needs = 32;
 inline constexpr int categories = 32;
 inline constexpr int activities = 32;
 inline constexpr int variables = 200;
-/// In one state.
+/// The most nodes in one state.
 inline constexpr int nodes = 1000;
 inline constexpr int health = 3000;
-/// Health an hour.
+/// The most health lost in an hour.
 inline constexpr int harm = 50'000;
-/// Of sight, attacks and danger, whose cost grows with its cube.
+/// The longest range of sight, attacks and danger. Their cost grows with its cube.
 inline constexpr int sight = 64;
 inline constexpr int types = 4096;
 inline constexpr int triggers = 64;
-/// Of states, and of schedules.
+/// The most states, and the most schedules.
 inline constexpr int definitions = 60'000;
 
 } // namespace reeve::limits

@@ -11,7 +11,7 @@ public:
     void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
     bool cancelled() const { return cancelled_.load(std::memory_order_relaxed); }
 
-    /// From 0 to 1.
+    /// Sets the share that is done, from 0 to 1.
     void report(double done) { done_.store(done, std::memory_order_relaxed); }
     /// Negative until something is reported.
     double done() const { return done_.load(std::memory_order_relaxed); }

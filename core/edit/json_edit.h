@@ -40,13 +40,13 @@ JsonPath pathAtOffset(const Value& root, Offset offset);
 
 /// Makes what is missing on the way. A new key goes to its place in the fixed order; an index past the end appends.
 void setAt(Value& root, const JsonPath& path, Value value);
-/// Before the item at `index` of the array at `list`, which is made if missing. By default, at the end.
+/// Inserts before item `index`, or by default at the end. The array is made if it is missing.
 void insertAt(Value& root, const JsonPath& list, Value item, int index = -1);
 void removeAt(Value& root, const JsonPath& path);
 /// False, with nothing changed, if the key is missing or the new one is taken.
 bool renameAt(Value& root, const JsonPath& path, const std::string& key);
 
-/// With the keys of a scenario and of its objects, agents and orders in the fixed order. `path` is where it will stand.
+/// Sorts the keys of a scenario, object, agent or order as a new file has them. `path` is where the value will stand.
 Value inFixedOrder(Value value, const JsonPath& path = {});
 
 } // namespace reeve

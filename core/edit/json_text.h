@@ -21,9 +21,9 @@ public:
                                                 Diagnostics* repeats = nullptr);
 
     const Value& root() const { return root_; }
-    /// UTF-8 with no BOM, for the loader.
+    /// The edited text as UTF-8 with no BOM, for the loader.
     std::string textWith(const Value& edited) const;
-    /// In the file's own encoding.
+    /// The same in the file's own encoding, for saving.
     std::string bytesWith(const Value& edited) const;
 
 private:

@@ -103,7 +103,7 @@ private:
     /// What one tile of one layer does to a cell.
     struct Brush {
         const ImportTarget* target = nullptr;
-        /// It only marks the cell as drawn, and what is below shows through.
+        /// Whether it only marks the cell as drawn, and lets the layers below show through.
         bool clear = true;
         std::string key;
         Value settings;
@@ -171,7 +171,7 @@ private:
             leaveOut("layer:" + layer.name, offTheMap, outside, 0);
     }
 
-    /// Why not, or null.
+    /// Returns why it cannot be placed, or null.
     const char* place(DrawnThing thing) {
         std::vector<DrawnThing>& list = thing.type->kind == Kind::Agent ? result_.agents : result_.objects;
         if (list.size() >= mostThings)

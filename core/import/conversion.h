@@ -31,9 +31,9 @@ struct LeftOut {
 struct DrawnThing {
     const ImportTarget* type = nullptr;
     Pos at;
-    /// The same from one import to the next: the object's number, or the file's coordinates of its cell.
+    /// An identity that lasts from one import to the next: the object's number, or the file's coordinates of its cell.
     std::string origin;
-    /// Empty if the map gives none.
+    /// Its name on the map, if any.
     std::string name;
     /// Keys of the scenario, from its custom properties.
     Value settings;
@@ -46,7 +46,7 @@ struct Conversion {
     std::vector<std::string> rows;
     std::vector<DrawnThing> objects;
     std::vector<DrawnThing> agents;
-    /// The largest first.
+    /// What was not imported, the largest first.
     std::vector<LeftOut> leftOut;
 };
 

@@ -39,7 +39,7 @@ struct ForeignMap {
 
     struct Layer {
         std::string name;
-        /// Its own, then those of the groups around it.
+        /// Its keys, then those of the groups around it.
         MappingKeys keys;
         std::vector<Patch> patches;
         std::int64_t filled = 0;
@@ -57,7 +57,7 @@ struct ForeignMap {
 
         int number = 0;
         std::string name;
-        /// Its own, then those of its tile.
+        /// Its keys, then those of its tile.
         MappingKeys keys;
         MappingKeys layerKeys;
         std::uint32_t tile = 0;
@@ -70,9 +70,9 @@ struct ForeignMap {
     int top = 0;
     int width = 0;
     int height = 0;
-    /// The first stands for an empty cell.
+    /// The tiles in use. The first stands for an empty cell.
     std::vector<Tile> tiles{1};
-    /// From the bottom up.
+    /// The tile layers, from the bottom up.
     std::vector<Layer> layers;
     std::vector<Object> objects;
     /// What no mapping could bring in, such as `image layer "sky"`.

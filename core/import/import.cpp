@@ -18,12 +18,12 @@ JsonPath remembered(const char* key) {
     return {"meta", "import", key};
 }
 
-/// On a thing that an import made: `DrawnThing::origin`.
+/// The key under which an imported thing keeps its `DrawnThing::origin`.
 JsonPath originKey() {
     return {"meta", "from_map"};
 }
 
-/// On such an agent: where the map had it, so that it follows the map only when it is moved there.
+/// The key under which an imported agent keeps its place on the map. A later import moves it only if that changed.
 JsonPath drawnAtKey() {
     return {"meta", "drawn_at"};
 }
@@ -56,9 +56,9 @@ void collectTexts(const Value& value, std::set<std::string>& texts) {
 }
 
 /// Which tiles of the new map are blocked, by terrain or by an object that has found its place.
-class GroundLayers {
+class FreeSpace {
 public:
-    GroundLayers(const std::vector<std::string>& rows, const Mapping& mapping)
+    FreeSpace(const std::vector<std::string>& rows, const Mapping& mapping)
         : bounds_(Rect::sized({0, 0}, static_cast<int>(rows.front().size()), static_cast<int>(rows.size()))) {
         std::string blocking;
         for (const ImportTarget& target : mapping.targets())
@@ -82,14 +82,14 @@ public:
                 isFree(Rect::sized(tile, width, height)))
                 best = candidate;
         };
-        const int rings = hopeless_.contains({width, height}) ? 0 : std::max(bounds_.width(), bounds_.height());
+        const int rings = sizesWithNoRoom_.contains({width, height}) ? 0 : std::max(bounds_.width(), bounds_.height());
         for (int ring = 0; ring < rings && (!best || ring * ring <= best->first); ++ring)
             for (int along = -ring; along <= ring; ++along)
                 for (const Pos step : {Pos(along, -ring), Pos(along, ring), Pos(-ring, along), Pos(ring, along)})
                     consider(from + step);
         if (best)
             return best->second;
-        hopeless_.emplace(width, height);
+        sizesWithNoRoom_.emplace(width, height);
         return std::nullopt;
     }
 
@@ -106,14 +106,14 @@ private:
     Rect bounds_;
     std::vector<bool> blocked_;
     /// Sizes for which the whole map was searched in vain.
-    std::set<std::pair<int, int>> hopeless_;
+    std::set<std::pair<int, int>> sizesWithNoRoom_;
 };
 
 class Importer {
 public:
     Importer(Value& scenario, const ForeignMap& map, const Mapping& mapping, const Conversion& conversion)
-        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion),
-          ground_(conversion.rows, mapping) {}
+        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion), space_(conversion.rows, mapping) {
+    }
 
     std::vector<std::string> run() {
         followOrigin();
@@ -127,7 +127,7 @@ public:
                 ids_.insert(order[placed]["id"].text());
         for (const DrawnThing& object : conversion_.objects)
             if (object.type->blocks)
-                ground_.block(object.footprint());
+                space_.block(object.footprint());
         merge("objects", conversion_.objects);
         merge("agents", conversion_.agents);
         if (mapping_.choices().members().empty())
@@ -190,7 +190,7 @@ private:
         const std::optional<Pos> at = record["at"].pos();
         if (type == nullptr || !at)
             return;
-        const std::optional<Pos> room = ground_.nearestRoom(*at, type->width, type->height);
+        const std::optional<Pos> room = space_.nearestRoom(*at, type->width, type->height);
         if (!room)
             return;
         if (*room != *at) {
@@ -199,7 +199,7 @@ private:
                                          toJson(*at), toJson(*room)));
         }
         if (type->blocks)
-            ground_.block(Rect::sized(*room, type->width, type->height));
+            space_.block(Rect::sized(*room, type->width, type->height));
     }
 
     void merge(const std::string& list, const std::vector<DrawnThing>& drawn) {
@@ -252,7 +252,7 @@ private:
     const ForeignMap& map_;
     const Mapping& mapping_;
     const Conversion& conversion_;
-    GroundLayers ground_;
+    FreeSpace space_;
     std::set<std::string> ids_;
     /// The last number that was put after each wanted id.
     std::map<std::string, int> copies_;

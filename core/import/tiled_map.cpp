@@ -23,9 +23,9 @@ using Point = ForeignMap::Point;
 using Shape = ForeignMap::Object::Shape;
 
 constexpr std::uint32_t flipBits = 0xF0000000;
-/// Of a chunk or a layer's offset, in tiles.
+/// The largest offset of a chunk or a layer, in tiles.
 constexpr int farthest = 100'000'000;
-/// Of all layers together. A small compressed file could otherwise ask for any amount of memory.
+/// The most cells in all layers together. A small compressed file could otherwise ask for any amount of memory.
 constexpr std::int64_t mostCells = std::int64_t{8} * limits::mapSide * limits::mapSide;
 
 /// Tilesets by the first global id that each answers to.
@@ -294,7 +294,7 @@ private:
         map_.objects.push_back(std::move(object));
     }
 
-    /// In pixels from the object's position, before it is turned.
+    /// Reads the outline in pixels from the object's position, before its rotation.
     void readOutline(const Value& source, const Tileset* tileset, ForeignMap::Object& object) const {
         const Point natural = tileset != nullptr ? tileset->tileSize() : Point();
         const Point size{fields_.number(source, "width", natural.x), fields_.number(source, "height", natural.y)};

@@ -50,7 +50,7 @@ void Components::catchUp(const OpenTiles& open) {
     // Starting afresh bounds both the labels left behind by splits and the time that many changes can take.
     bool afresh = pieces_.empty() || parents_.size() > 4 * pieces_.size();
     searched_ = 0;
-    // Opening first spares the splits that it would heal.
+    // Tiles are opened before any are closed, so that no region is split only to be joined again.
     for (std::size_t i = 0; !afresh && i < changed_.size(); ++i) {
         const std::uint64_t known = knownIn(changed_[i]);
         if (const std::uint64_t either = known | openIn(changed_[i], open); either != known)

@@ -8,7 +8,7 @@ namespace {
 
 struct Stop {
     int steps = 0;
-    /// Otherwise the line ends in a wall just beyond.
+    /// Whether the line goes on. If not, the next tile is a wall.
     bool goesOn = false;
 };
 
@@ -95,7 +95,7 @@ void JumpSearch::offer(int x, int y, Cost cost) {
             continue;
         if (nodes_[known].cost <= cost)
             return;
-        nodes_[known].total = endless;
+        nodes_[known].total = infiniteCost;
         break;
     }
     const auto node = static_cast<Index>(nodes_.size());
@@ -138,7 +138,7 @@ void JumpSearch::endLine(int x, int y, Cost cost, int steps, bool goesOn) {
 
 template <bool Vertical, int Step>
 inline void JumpSearch::scanLine(int x, int y, Cost cost) {
-    const Stop stop = Vertical ? followRow<Step>(columns_, y, x, sight_) : followRow<Step>(rows_, x, y, sight_);
+    const Stop stop = Vertical ? followRow<Step>(columns_, y, x, scanLimit_) : followRow<Step>(rows_, x, y, scanLimit_);
     if (stop.goesOn || (Vertical ? goalColumns_.contains(x) : goalRows_.contains(y)))
         endLine<Vertical, Step>(x, y, cost, stop.steps, stop.goesOn);
 }
@@ -165,8 +165,8 @@ void JumpSearch::scanDiagonal(int x, int y, Cost cost) {
             offer(x, y, cost);
             return;
         }
-        const Stop row = followRow<Dx>(rows, x, y, sight_);
-        const Stop column = followRow<Dy>(columns, y, x, sight_);
+        const Stop row = followRow<Dx>(rows, x, y, scanLimit_);
+        const Stop column = followRow<Dy>(columns, y, x, scanLimit_);
         if (row.goesOn || goalRow)
             endLine<false, Dx>(x, y, cost, row.steps, row.goesOn);
         if (column.goesOn || goalColumn)
@@ -256,13 +256,13 @@ void JumpSearch::begin(const OpenTiles& open, Place goal) {
     goalColumns_ = {band.min.x, static_cast<unsigned>(band.width())};
     goal_ = goal;
     estimate_ = Estimate(goal);
-    best_.cost = endless;
+    best_.cost = infiniteCost;
     from_ = 0;
 }
 
 Walk JumpSearch::find(const OpenTiles& open, std::span<const Pos> starts, Place goal) {
     begin(open, goal);
-    bucket_ = endless;
+    bucket_ = infiniteCost;
     for (const Pos start : starts)
         bucket_ = std::min(bucket_, estimate_(start.x, start.y) >> bucketBits);
     for (const Pos start : starts)
@@ -270,7 +270,7 @@ Walk JumpSearch::find(const OpenTiles& open, std::span<const Pos> starts, Place 
     while ((from_ = pop()) != 0) {
         const Node node = nodes_[from_];
         total_ = node.total;
-        sight_ = static_cast<int>(4 * total_ / straightCost);
+        scanLimit_ = static_cast<int>(4 * total_ / straightCost);
         expand(node);
     }
     return trace();

@@ -21,10 +21,10 @@ private:
 
     struct Node {
         Cost cost = 0;
-        /// The estimate for the whole route, or `endless` once a better way to the tile is known.
+        /// The estimate for the whole route, or `infiniteCost` once a better way to the tile is known.
         Cost total = 0;
         Pos at;
-        /// The way from it is diagonal first, then straight. A start has none.
+        /// The node before it, from which the way is diagonal first, then straight. A start has none.
         Index parent = 0;
         Index nextInSlot = 0;
         Index nextInBucket = 0;
@@ -68,8 +68,8 @@ private:
     /// The node being expanded, and its estimate for the whole route.
     Index from_ = 0;
     Cost total_ = 0;
-    /// How far a scan goes: a short walk on a vast plain should not look to the horizon.
-    int sight_ = 0;
+    /// The most tiles in one scan, so that a short route on a large open map does not scan to its edge.
+    int scanLimit_ = 0;
 
     /// Node 0 stands for none.
     std::vector<Node> nodes_;

@@ -79,7 +79,7 @@ bool everyStep(const Walk& walk, const Test& test) {
 }
 
 /// A shortest walk on an empty map, from a tile outside the goal's area.
-Walk beeline(Pos from, Place to, bool diagonalFirst) {
+Walk straightWalk(Pos from, Place to, bool diagonalFirst) {
     int dx = std::clamp(from.x, to.area.min.x, to.area.max.x) - from.x;
     int dy = std::clamp(from.y, to.area.min.y, to.area.max.y) - from.y;
     if (to.reach != Place::Reach::On) {
@@ -104,7 +104,7 @@ struct Navigator::Parts {
         return passage == Passage::Safe && safe && safe->open.count != any.open.count ? *safe : any;
     }
 
-    bool smooth(const Walk& walk) const {
+    bool avoidsRough(const Walk& walk) const {
         return roughCount == 0 ||
                everyStep(walk, [&](Pos at, Pos step) { return !rough.test(at.x + step.x, at.y + step.y); });
     }
@@ -113,7 +113,7 @@ struct Navigator::Parts {
     std::optional<Walk> shortest(Layer& through, std::span<const Pos> starts, Place to) {
         const nav::Estimate estimate(to);
         Pos nearest;
-        Cost least = nav::endless;
+        Cost least = nav::infiniteCost;
         for (const Pos start : starts) {
             const Cost cost = estimate(start.x, start.y);
             if (cost == 0 && to.contains(start))
@@ -128,10 +128,10 @@ struct Navigator::Parts {
         bool roughAhead = false;
         if (least > 0) {
             for (const bool diagonalFirst : {true, false}) {
-                Walk walk = beeline(nearest, to, diagonalFirst);
+                Walk walk = straightWalk(nearest, to, diagonalFirst);
                 if (!through.open.bounds().contains(walk.trail.front()))
                     break;
-                if (!smooth(walk))
+                if (!avoidsRough(walk))
                     roughAhead = true;
                 else if (everyStep(walk, [&](Pos at, Pos by) { return through.open.canStep(at.x, at.y, by.x, by.y); }))
                     return walk;
@@ -141,15 +141,15 @@ struct Navigator::Parts {
             return std::nullopt;
         // Rough ground only adds to a cost, so a shortest walk that ignores it and happens to miss it is the answer.
         if (!roughAhead)
-            if (Walk walk = jumps->find(through.open, starts, to); smooth(walk))
+            if (Walk walk = jumps->find(through.open, starts, to); avoidsRough(walk))
                 return walk;
         return steps->find(through.open, rough, starts, to);
     }
 
     Layer any;
-    /// Made at the first danger.
+    /// The open tiles without the dangerous ones. It is made when the first tile becomes dangerous.
     std::optional<Layer> safe;
-    /// Allocated at the first rough tile.
+    /// The rough tiles. It is allocated when the first one is set.
     nav::BitGrid rough;
     int roughCount = 0;
     Scratch<nav::JumpSearch> jumps;

@@ -78,14 +78,14 @@ public:
     ~Navigator();
 
     void setTile(Pos at, Ground ground, bool dangerous);
-    /// Of an open tile. These read one bit or nothing, where a large world's tiles are seldom in the processor's cache.
+    // These two are for an open tile. They read one bit, which is faster than a cache miss on a large world's tiles.
     bool isRough(Pos at) const;
     bool isDangerous(Pos at) const;
 
-    /// Near constant time, also just after a change.
+    /// Whether a route exists. It takes near constant time, also just after a change.
     bool connected(Pos from, Place to, Passage passage);
 
-    /// Equal for connected tiles and 0 for a closed one. Comparable only until the next `setTile`.
+    /// A label that connected tiles share, and 0 for a closed one. It holds until the next `setTile`.
     std::uint32_t region(Pos at, Passage passage);
 
     /// A shortest route, empty if `from` is already there.

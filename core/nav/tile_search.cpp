@@ -27,13 +27,13 @@ constexpr unsigned bit(unsigned direction) {
     return 1U << direction;
 }
 
-/// The cost of one step within the nine tiles, or `endless` if it is not possible.
+/// The cost of one step within the nine tiles, or `infiniteCost` if it is not possible.
 constexpr Cost stepWithin(unsigned open, unsigned floor, unsigned from, unsigned to) {
     const int dx = stepX[to] - stepX[from];
     const int dy = stepY[to] - stepY[from];
     const unsigned needed = bit(to) | bit(from / 3 * 3 + to % 3) | bit(to / 3 * 3 + from % 3);
     if (dx * dx > 1 || dy * dy > 1 || (open & needed) != needed)
-        return endless;
+        return infiniteCost;
     return stepCost[static_cast<unsigned>(dy * 3 + dx + 4)] * ((floor & bit(to)) != 0 ? 1 : 2);
 }
 
@@ -44,9 +44,9 @@ constexpr bool bypassed(unsigned floor, unsigned before, unsigned next) {
     const unsigned open = floor | crossed(before) | crossed(next) | bit(centre);
     const Cost direct = stepWithin(open, floor, before, centre) + stepWithin(open, floor, centre, next);
     for (unsigned other = 0; other < 9; ++other) {
-        const Cost first = (floor & bit(other)) != 0 ? stepWithin(open, floor, before, other) : endless;
+        const Cost first = (floor & bit(other)) != 0 ? stepWithin(open, floor, before, other) : infiniteCost;
         const Cost second = stepWithin(open, floor, other, next);
-        if (other == centre || first == endless || second == endless)
+        if (other == centre || first == infiniteCost || second == infiniteCost)
             continue;
         const bool straighter = next % 2 == 0 && other % 2 == 1;
         if (first + second < direct || (first + second == direct && straighter))
@@ -63,8 +63,8 @@ struct StepTables {
                 for (unsigned next = 0; next < 9; ++next) {
                     const bool start = last == centre;
                     // A tile that the one before could step to is nearer that way on any ground.
-                    if (next != centre && stepWithin(tiles, tiles, centre, next) != endless &&
-                        (start || stepWithin(tiles, tiles, 8 - last, next) == endless))
+                    if (next != centre && stepWithin(tiles, tiles, centre, next) != infiniteCost &&
+                        (start || stepWithin(tiles, tiles, 8 - last, next) == infiniteCost))
                         byOpen[last][tiles] |= bit(next);
                     if (start || !bypassed(tiles, 8 - last, next))
                         byFloor[last][tiles] |= bit(next);
@@ -198,7 +198,7 @@ Walk TileSearch::find(const OpenTiles& open, const BitGrid& rough, std::span<con
     std::sort(later.begin(), later.end(), std::greater<>());
 
     Entry best;
-    Cost bestCost = endless;
+    Cost bestCost = infiniteCost;
     const auto reached = [&](Cell value, int x, int y, std::uint32_t cell) {
         append(static_cast<std::size_t>(totalOf(value, x, y) >> widthBits) % bucketCount, value, {x, y}, cell);
     };
@@ -214,7 +214,7 @@ Walk TileSearch::find(const OpenTiles& open, const BitGrid& rough, std::span<con
             const Entry entry = bucket.back();
             bucket.pop_back();
             if (cells_[entry.cell] != entry.value ||
-                (bestCost != endless && totalOf(entry.value, entry.at.x, entry.at.y) >= bestCost))
+                (bestCost != infiniteCost && totalOf(entry.value, entry.at.x, entry.at.y) >= bestCost))
                 continue;
             if (static_cast<unsigned>(entry.at.x) - nearLeft < nearWidth && goal.contains(entry.at)) [[unlikely]] {
                 best = entry;

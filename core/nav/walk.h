@@ -6,7 +6,7 @@
 
 namespace reeve::nav {
 
-inline constexpr Cost endless = std::numeric_limits<Cost>::max();
+inline constexpr Cost infiniteCost = std::numeric_limits<Cost>::max();
 
 constexpr int sign(int value) {
     return static_cast<int>(value > 0) - static_cast<int>(value < 0);

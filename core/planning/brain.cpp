@@ -8,7 +8,7 @@
 namespace reeve {
 namespace {
 
-/// Soon enough to catch a worker with empty hands, or to man a site that has just been placed.
+/// The wait for the next round while a worker is about to deliver its load, or a new site has no workers yet.
 constexpr Tick soon = 10;
 
 /// Whether the map was changed from outside since the last round, so that there may be a site after all.
@@ -34,16 +34,16 @@ void place(const SimView& sim, Plan& plan, Command command) {
             fmt::format("Began {} at {}", id, plan.steps[placement.step].detail), placement.step, Ref(placement.at));
 }
 
-/// A step works if any under it does, and is impossible if all that is left under it is.
-void settle(std::vector<PlanStep>& steps) {
-    std::vector<bool> hopeful(steps.size());
-    std::vector<const PlanStep*> hopeless(steps.size());
+/// Marks a waiting step as working if any child is, and as impossible if every child that is not met is.
+void propagateStatus(std::vector<PlanStep>& steps) {
+    std::vector<bool> anyChildWaits(steps.size());
+    std::vector<const PlanStep*> impossibleChild(steps.size());
     for (std::size_t at = steps.size(); at-- > 0;) {
         PlanStep& step = steps[at];
-        if (step.status == GoalStatus::Waiting && step.agents.empty() && !step.subject.object() && hopeless[at] &&
-            !hopeful[at]) {
+        if (step.status == GoalStatus::Waiting && step.agents.empty() && !step.subject.object() &&
+            impossibleChild[at] && !anyChildWaits[at]) {
             step.status = GoalStatus::Impossible;
-            step.detail = (step.parent < 0 ? step.detail + ": " : "") + hopeless[at]->detail;
+            step.detail = (step.parent < 0 ? step.detail + ": " : "") + impossibleChild[at]->detail;
         }
         if (step.parent < 0)
             continue;
@@ -51,9 +51,9 @@ void settle(std::vector<PlanStep>& steps) {
         if (step.status == GoalStatus::Working && parent.status == GoalStatus::Waiting)
             parent.status = GoalStatus::Working;
         if (step.status == GoalStatus::Waiting)
-            hopeful[step.parent] = true;
+            anyChildWaits[step.parent] = true;
         if (step.status == GoalStatus::Impossible)
-            hopeless[step.parent] = &step;
+            impossibleChild[step.parent] = &step;
     }
 }
 
@@ -118,15 +118,15 @@ std::string_view nameOf(GoalStatus status) {
 }
 
 void BrainState::hash(Hasher& hasher) const {
-    hasher.add(thinksAt, goals.size(), posts.size(), sorties.size(), troubles.size(), noSites.size());
+    hasher.add(thinksAt, goals.size(), givenJobs.size(), sorties.size(), unsafeBuildings.size(), noSites.size());
     for (const GoalMemory& goal : goals)
         hasher.add(goal.metAt, goal.refilling);
-    for (const Post& post : posts)
-        hasher.add(post.agent, post.building, post.goal, post.since, post.leavingSince);
+    for (const GivenJob& given : givenJobs)
+        hasher.add(given.agent, given.building, given.goal, given.since, given.leavingSince);
     for (const Sortie& sortie : sorties)
         hasher.add(sortie.soldier, sortie.enemy);
-    for (const Trouble& trouble : troubles)
-        hasher.add(trouble.building, trouble.since);
+    for (const UnsafeBuilding& unsafe : unsafeBuildings)
+        hasher.add(unsafe.building, unsafe.since);
     for (const NoSite& noSite : noSites)
         hasher.add(noSite.type, noSite.until);
 }
@@ -134,7 +134,7 @@ void BrainState::hash(Hasher& hasher) const {
 std::size_t BrainState::bytesBeyond(const BrainState* other) const {
     if (other == this)
         return 0;
-    std::size_t bytes = sizeof(BrainState) + posts.size() * sizeof(Post) +
+    std::size_t bytes = sizeof(BrainState) + givenJobs.size() * sizeof(GivenJob) +
                         orders.bytesBeyond(other ? other->orders : decltype(orders)());
     for (const PlanStep& step : plan)
         bytes += sizeof step + step.title.size() + step.detail.size() + step.agents.size() * sizeof(AgentId);
@@ -145,7 +145,7 @@ void think(const SimView& sim, BrainState& brain, GiveOrder give) {
     const bool edited = !brain.noSites.empty() && mapWasEdited(sim);
     std::erase_if(brain.noSites, [&](const BrainState::NoSite& each) { return edited || each.until <= sim.now(); });
 
-    const Colony colony(sim);
+    const ColonyView colony(sim);
     const Crew crew(colony, brain);
     Plan plan = planning::Planner(colony, crew, brain).plan();
     const auto command = [&](const Value& written, std::string text, std::int32_t step, Ref subject) {
@@ -161,7 +161,7 @@ void think(const SimView& sim, BrainState& brain, GiveOrder give) {
     defend(colony, brain, plan, command);
     if (plan.placement)
         place(sim, plan, command);
-    settle(plan.steps);
+    propagateStatus(plan.steps);
 
     const Tick every = sim.rules.plans->thinksEvery;
     brain.thinksAt = sim.now() + (waiting || plan.placement ? std::min(soon, every) : every);
@@ -188,8 +188,8 @@ std::optional<BrainAccount> accountFor(const SimView& sim, const BrainState* bra
         // The same job may have come to serve another goal since.
         const auto step = std::ranges::find_if(
             brain->plan, [&](const PlanStep& each) { return std::ranges::count(each.agents, agent) > 0; });
-        const auto post = std::ranges::find(brain->posts, agent, &BrainState::Post::agent);
-        const bool leaving = post != brain->posts.end() && post->leavingSince != never;
+        const auto given = std::ranges::find(brain->givenJobs, agent, &BrainState::GivenJob::agent);
+        const bool leaving = given != brain->givenJobs.end() && given->leavingSince != never;
         std::string text = fmt::format("The brain sent {} to {} at {}, {}.", name, sim.nameOf(entry.target),
                                        sim.scenario.clock.phrase(order->tick, sim.now()), phraseOf(order->purpose));
         if (leaving)

@@ -14,18 +14,18 @@ struct Stamp;
 enum class GoalStatus : std::uint8_t {
     Met,
     Working,
-    /// For a worker, or for a subgoal that is under way.
+    /// It needs a worker, or a subgoal that is under way.
     Waiting,
-    /// As things stand. The brain keeps looking.
+    /// It cannot be done now. The brain looks again each round.
     Impossible
 };
 std::string_view nameOf(GoalStatus status);
 
 /// A goal or subgoal, as the brain last saw it.
 struct PlanStep {
-    /// Into the plan. Negative for a goal.
+    /// The parent's index in the plan. Negative for a goal.
     std::int32_t parent = -1;
-    /// Into the scenario's goals, or `defenceGoal`.
+    /// An index into the scenario's goals, or `defenceGoal`.
     std::int32_t goal = 0;
     GoalStatus status = GoalStatus::Waiting;
     /// "Build a lumber camp".
@@ -43,7 +43,7 @@ inline constexpr std::int32_t defenceGoal = -1;
 struct BrainOrder {
     Tick tick = 0;
     std::int32_t goal = 0;
-    /// As it would stand in a scenario, but without a time.
+    /// The order as a scenario would have it, without a time.
     Value written;
     /// "Assigned ada to lumber_camp#1".
     std::string text;
@@ -56,28 +56,29 @@ struct BrainOrder {
 struct BrainState {
     struct GoalMemory {
         Tick metAt = never;
-        /// A `keep` goal is worked on until it has some to spare.
+        /// Whether it is being worked on. For a `keep` goal that lasts until there is some to spare.
         bool refilling = false;
     };
     /// A job that the brain gave.
-    struct Post {
+    struct GivenJob {
         AgentId agent;
         ObjectId building;
         std::int32_t goal = 0;
         Tick since = 0;
-        /// Since when it has waited for the worker's hands to be empty, in order to move it.
+        /// The tick at which the brain decided to move the worker, who must first deliver its load.
         Tick leavingSince = never;
     };
+    /// A soldier that was sent against an enemy.
     struct Sortie {
         AgentId soldier;
         AgentId enemy;
     };
     /// A building that can only be worked through danger.
-    struct Trouble {
+    struct UnsafeBuilding {
         ObjectId building;
         Tick since = 0;
     };
-    /// The Building Agent found no site, and is not asked again at once.
+    /// A type for which no site was found. The search is slow, so it is not repeated before `until`.
     struct NoSite {
         TypeId type;
         Tick until = 0;
@@ -86,16 +87,16 @@ struct BrainState {
 
     Tick thinksAt = 1;
     std::vector<GoalMemory> goals;
-    /// By agent.
-    std::vector<Post> posts;
+    /// The jobs given, sorted by agent.
+    std::vector<GivenJob> givenJobs;
     std::vector<Sortie> sorties;
-    std::vector<Trouble> troubles;
+    std::vector<UnsafeBuilding> unsafeBuildings;
     std::vector<NoSite> noSites;
 
-    // These only describe, and the hash leaves them out.
-    /// A parent stands before its children, and goals in the order of priority.
+    // These two are only for display, and the hash leaves them out.
+    /// The last round's steps: a parent before its children, and goals in the order of priority.
     std::vector<PlanStep> plan;
-    /// `Stamp::index` of what the brain did is an index into this.
+    /// Every order given. The `Stamp::index` of a change that the brain made is an index into it.
     ChunkedTable<BrainOrder, 4> orders;
 
     void hash(Hasher& hasher) const;

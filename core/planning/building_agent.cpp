@@ -10,19 +10,19 @@
 namespace reeve {
 namespace {
 
-/// Counts the tiles of any rectangle that lack some flags, in constant time.
-class Lacking {
+/// A summed-area table, which tells in constant time whether any tile of a rectangle lacks some flags.
+class FlagCounts {
 public:
-    Lacking(const Land& land, Rect area, Land::Flags flags)
+    FlagCounts(const SiteGrid& grid, Rect area, SiteGrid::Flags flags)
         : area_(area), sums_(static_cast<std::size_t>(area.width() + 1) * (area.height() + 1)) {
         area.forEach([&](Pos at) {
             sums_[indexOf(at.x + 1, at.y + 1)] =
-                static_cast<int>(!land.is(at, flags)) + sum(at.x, at.y + 1) + sum(at.x + 1, at.y) - sum(at.x, at.y);
+                static_cast<int>(!grid.is(at, flags)) + sum(at.x, at.y + 1) + sum(at.x + 1, at.y) - sum(at.x, at.y);
         });
     }
 
     /// A tile outside the area lacks everything.
-    bool anyIn(Rect part) const {
+    bool anyLacksIn(Rect part) const {
         return part.clipped(area_) != part || sum(part.max.x + 1, part.max.y + 1) + sum(part.min.x, part.min.y) !=
                                                   sum(part.min.x, part.max.y + 1) + sum(part.max.x + 1, part.min.y);
     }
@@ -38,13 +38,13 @@ private:
 };
 
 /// One pass over the map for each requirement, among the spots that met those before it.
-class Surveyor {
+class SiteScorer {
 public:
-    Surveyor(const SimView& sim, const SiteQuery& query, SiteMap& map)
+    SiteScorer(const SimView& sim, const SiteQuery& query, SiteMap& map)
         : sim_(sim), query_(query), type_(sim.rules.types[query.type]), colony_(sim, query.worker),
-          rules_(colony_.plans()[query.type].site), land_(colony_, query.moving), map_(map) {}
+          rules_(colony_.plans()[query.type].site), grid_(colony_, query.moving), map_(map) {}
 
-    void survey(Progress& progress) {
+    void score(Progress& progress) {
         checkRoom();
         checkReach();
         for (const SiteRules::Neighbour& neighbour : rules_.nearTo)
@@ -98,8 +98,8 @@ private:
 
     /// A spot that cannot be walked to counts as a whole map away.
     int tilesWalked(Pos at) const {
-        const std::int32_t walk = land_.walkBeside(footprint(at));
-        return walk == Land::unreached ? sim_.world().width + sim_.world().height : Land::tilesOf(walk);
+        const std::int32_t walk = grid_.walkBeside(footprint(at));
+        return walk == SiteGrid::unreached ? sim_.world().width + sim_.world().height : SiteGrid::tilesOf(walk);
     }
 
     std::vector<ObjectId> othersOf(const SiteRules::Neighbour& neighbour) const {
@@ -125,16 +125,16 @@ private:
     }
 
     void checkRoom() {
-        const Lacking ground(land_, surroundings(0), Land::buildable);
+        const FlagCounts ground(grid_, surroundings(0), SiteGrid::buildable);
         const bool small = type_.size == Pos(1, 1);
         refuse(Requirement::Room,
                small ? "is not free ground" : fmt::format("has no room for {} × {} tiles", type_.size.x, type_.size.y),
-               [&](Pos at) { return ground.anyIn(footprint(at)); });
+               [&](Pos at) { return ground.anyLacksIn(footprint(at)); });
         if (rules_.margin == 0)
             return;
-        const Lacking open(land_, surroundings(rules_.margin), Land::open);
+        const FlagCounts open(grid_, surroundings(rules_.margin), SiteGrid::open);
         refuse(Requirement::Room, fmt::format("lacks {} free all round", counted(rules_.margin, "tile")),
-               [&](Pos at) { return open.anyIn(footprint(at).grown(rules_.margin)); });
+               [&](Pos at) { return open.anyLacksIn(footprint(at).grown(rules_.margin)); });
     }
 
     /// Where the agents of a map that has none yet are likely to stand.
@@ -142,7 +142,7 @@ private:
         std::unordered_map<std::uint32_t, int> sizes;
         std::pair<int, Pos> largest;
         sim_.world().bounds().forEach([&](Pos at) {
-            if (land_.is(at, Land::open | Land::safe))
+            if (grid_.is(at, SiteGrid::open | SiteGrid::safe))
                 if (const int size = ++sizes[sim_.navigator().region(at, Passage::Safe)]; size > largest.first)
                     largest = {size, at};
         });
@@ -153,21 +153,21 @@ private:
         std::vector<Pos> starts;
         for (const AgentId agent : colony_.workers().empty() ? colony_.agents() : colony_.workers())
             starts.push_back(sim_.body(agent).at);
-        const bool isPeopled = !starts.empty();
-        if (!isPeopled)
+        const bool hasAgents = !starts.empty();
+        if (!hasAgents)
             starts.push_back(tileOfLargestRegion());
         const auto cutOff = [&](Pos at) {
-            return rules_.reachable && land_.walkBeside(footprint(at)) == Land::unreached;
+            return rules_.reachable && grid_.walkBeside(footprint(at)) == SiteGrid::unreached;
         };
-        land_.walkFrom(starts, Land::open);
+        grid_.walkFrom(starts, SiteGrid::open);
         refuse(Requirement::Reach, "cannot be reached", cutOff);
-        if (rules_.safe && land_.hasDanger()) {
-            const Lacking safety(land_, surroundings(0), Land::safe);
-            refuse(Requirement::Safety, "is dangerous", [&](Pos at) { return safety.anyIn(footprint(at)); });
-            land_.walkFrom(starts, Land::open | Land::safe);
+        if (rules_.safe && grid_.hasDanger()) {
+            const FlagCounts safety(grid_, surroundings(0), SiteGrid::safe);
+            refuse(Requirement::Safety, "is dangerous", [&](Pos at) { return safety.anyLacksIn(footprint(at)); });
+            grid_.walkFrom(starts, SiteGrid::open | SiteGrid::safe);
             refuse(Requirement::Safety, "can only be reached through danger", cutOff);
         }
-        if (isPeopled)
+        if (hasAgents)
             weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"},
                   [&](Pos at) { return tilesWalked(at); });
     }
@@ -175,14 +175,14 @@ private:
     void weighNear(const SiteRules::Neighbour& neighbour) {
         std::vector<Pos> starts;
         for (const Rect area : areasOf(neighbour))
-            Land::forEachBeside(area, [&](Pos at) { starts.push_back(at); });
-        land_.walkFrom(starts, Land::open);
+            SiteGrid::forEachBeside(area, [&](Pos at) { starts.push_back(at); });
+        grid_.walkFrom(starts, SiteGrid::open);
         if (neighbour.limit >= 0)
             refuse(
                 Requirement::Near,
                 fmt::format("has no {} within a walk of {}", spoken(neighbour.name), counted(neighbour.limit, "tile")),
                 [&](Pos at) {
-                    return land_.walkBeside(footprint(at)) == Land::unreached || tilesWalked(at) > neighbour.limit;
+                    return grid_.walkBeside(footprint(at)) == SiteGrid::unreached || tilesWalked(at) > neighbour.limit;
                 });
         if (!starts.empty())
             weigh({"near " + neighbour.name, -neighbour.weight, "a walk of ", " from " + oneOf(neighbour.name)},
@@ -213,7 +213,7 @@ private:
     void weighYield(Progress& progress) {
         const TypePlan& plan = colony_.plans()[query_.type];
         const auto others = std::ssize(map_.terms);
-        const std::vector<Yield> yields = yieldsOf(colony_, land_, query_, map_, progress);
+        const std::vector<Yield> yields = yieldsOf(colony_, grid_, query_, map_, progress);
         const std::string goods = namesOf(plan.gathers, sim_.rules);
         refuse(Requirement::Yield,
                fmt::format("has {} {} in reach that is not served already",
@@ -229,15 +229,15 @@ private:
 
     bool shutsIn(Rect area) const {
         bool shut = false;
-        Land::forEachBeside(area, [&](Pos at) {
-            if (land_.is(at, Land::open) || !sim_.world().bounds().contains(at))
+        SiteGrid::forEachBeside(area, [&](Pos at) {
+            if (grid_.is(at, SiteGrid::open) || !sim_.world().bounds().contains(at))
                 return;
             const ObjectId id = sim_.world()[at].object;
             if (!id || colony_.plans()[sim_.object(id).type].isSource)
                 return;
             bool usable = false;
-            Land::forEachBeside(sim_.object(id).area, [&](Pos side) {
-                usable = usable || (land_.is(side, Land::open) && !area.contains(side));
+            SiteGrid::forEachBeside(sim_.object(id).area, [&](Pos side) {
+                usable = usable || (grid_.is(side, SiteGrid::open) && !area.contains(side));
             });
             shut = shut || !usable;
         });
@@ -246,8 +246,9 @@ private:
 
     void checkRoutes() {
         refuse(Requirement::Routes, "would cut a route", [&](Pos at) {
-            return !land_.staysJoined(footprint(at), Land::open, rules_.detour) ||
-                   (land_.hasDanger() && !land_.staysJoined(footprint(at), Land::open | Land::safe, rules_.detour));
+            return !grid_.staysJoined(footprint(at), SiteGrid::open, rules_.detour) ||
+                   (grid_.hasDanger() &&
+                    !grid_.staysJoined(footprint(at), SiteGrid::open | SiteGrid::safe, rules_.detour));
         });
         refuse(Requirement::Routes, "would shut in another object", [&](Pos at) { return shutsIn(footprint(at)); });
     }
@@ -255,9 +256,9 @@ private:
     const SimView& sim_;
     const SiteQuery& query_;
     const TypeDef& type_;
-    Colony colony_;
+    ColonyView colony_;
     const SiteRules& rules_;
-    Land land_;
+    SiteGrid grid_;
     SiteMap& map_;
 };
 
@@ -343,7 +344,7 @@ SiteMap scoreSites(const SimView& sim, const SiteQuery& query, Progress* progres
     SiteMap map{.area = area, .size = sim.rules.types[query.type].size};
     map.verdicts.assign(static_cast<std::size_t>(area.width()) * area.height(), Requirement::AllMet);
     Progress unwatched;
-    Surveyor(sim, query, map).survey(progress ? *progress : unwatched);
+    SiteScorer(sim, query, map).score(progress ? *progress : unwatched);
     return progress && progress->cancelled() ? SiteMap() : std::move(map);
 }
 

@@ -25,7 +25,7 @@ using Score = std::int64_t;
 struct SiteTerm {
     /// `yield`, `haul`, `travel`, `near TYPE` or `far TYPE`.
     std::string name;
-    /// Units for the yield, and tiles for the others.
+    /// The measure: units of goods for `yield`, and tiles for the others.
     int value = 0;
     Score score = 0;
     /// "about 900 wood in 48 hours of work", "a walk of 12 tiles from a stockpile".
@@ -45,7 +45,7 @@ struct SiteQuery {
     std::optional<Rect> area;
     /// A building that is to be moved. It counts as absent, and its own radius is used.
     ObjectId moving;
-    /// Who must be able to get there. By default any of the colony's agents.
+    /// The agent that must be able to get there. By default any of the colony's agents.
     AgentId worker;
 };
 
@@ -58,16 +58,16 @@ struct SiteMap {
         std::string before;
         std::string after;
         bool inTiles = true;
-        /// By tile.
+        /// The measure at each tile.
         std::vector<std::int32_t> values;
     };
 
     Rect area{{0, 0}, {-1, -1}};
     Pos size{1, 1};
-    /// By tile: the first requirement that it fails.
+    /// The first requirement that each tile fails.
     std::vector<Requirement> verdicts;
     std::vector<Term> terms;
-    /// By requirement: what a tile that fails it lacks, such as "cannot be reached".
+    /// The wording of each requirement's failure, such as "cannot be reached".
     std::array<std::string, static_cast<std::size_t>(Requirement::AllMet)> lacks;
 
     std::size_t indexOf(Pos at) const {

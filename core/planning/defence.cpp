@@ -14,7 +14,7 @@ bool fights(const SimView& sim, TypeId type, TypeId enemy) {
 }
 
 /// A worker or a building of the colony that is near the tile.
-Ref threatenedFrom(const Colony& colony, const std::vector<TypeId>& buildings, Pos at) {
+Ref threatenedFrom(const ColonyView& colony, const std::vector<TypeId>& buildings, Pos at) {
     const SimView& sim = colony.sim();
     const int radius = colony.plans().alertRadius;
     for (const ObjectId id : colony.objectsOf(buildings, Rect::at(at).grown(radius)))
@@ -27,7 +27,7 @@ Ref threatenedFrom(const Colony& colony, const std::vector<TypeId>& buildings, P
 }
 
 /// Adds a step for each enemy that is near the colony, or that a soldier is still after.
-void listThreats(const Colony& colony, const BrainState& brain, Plan& plan) {
+void listThreats(const ColonyView& colony, const BrainState& brain, Plan& plan) {
     const SimView& sim = colony.sim();
     std::vector<TypeId> ours;
     std::vector<TypeId> others;
@@ -62,7 +62,7 @@ void listThreats(const Colony& colony, const BrainState& brain, Plan& plan) {
 
 } // namespace
 
-void defend(const Colony& colony, BrainState& brain, Plan& plan, Command command) {
+void defend(const ColonyView& colony, BrainState& brain, Plan& plan, Command command) {
     const SimView& sim = colony.sim();
     const StateId state = colony.plans().sortie;
     if (!state)

@@ -19,12 +19,12 @@ std::int64_t sumOf(const Amounts& amounts, const GoodSet& goods) {
     return sum;
 }
 
-Planner::Planner(const Colony& colony, const Crew& crew, BrainState& brain)
+Planner::Planner(const ColonyView& colony, const Crew& crew, BrainState& brain)
     : colony_(colony), sim_(colony.sim()), rules_(sim_.rules), plans_(colony.plans()), crew_(crew), brain_(brain),
-      troubles_(std::exchange(brain.troubles, {})), stocked_(rules_.goods.size()), offered_(rules_.goods.size()),
-      load_(colony.workerType() ? colony.workerType()->load : 1) {
+      unsafeBefore_(std::exchange(brain.unsafeBuildings, {})), stocked_(rules_.goods.size()),
+      offered_(rules_.goods.size()), load_(colony.workerType() ? colony.workerType()->load : 1) {
     countStores();
-    taken_.unspoken = taken_.unpledged = offered_;
+    reserved_.freeForSteps = reserved_.freeForBuildings = offered_;
 }
 
 Plan Planner::plan() && {
@@ -39,7 +39,7 @@ Plan Planner::plan() && {
         firstStep_ = steps_.size();
         pursue(brain_.goals[index]);
     }
-    return {std::move(steps_), std::move(taken_.wants), taken_.placement};
+    return {std::move(steps_), std::move(reserved_.vacancies), reserved_.placement};
 }
 
 void Planner::countStores() {
@@ -54,7 +54,7 @@ void Planner::countStores() {
             for (const GoodCount& each : sim_.object(store).stock) {
                 if (!inputs[each.good.index] || type.offers[each.good.index])
                     stocked_[each.good.index] += each.count;
-                if (type.offers[each.good.index] && hindrance(store, true).empty())
+                if (type.offers[each.good.index] && whyUnusable(store, true).empty())
                     offered_[each.good.index] += each.count;
             }
         }
@@ -77,16 +77,16 @@ void Planner::met(Step step, std::string detail) {
     steps_[step].detail = std::move(detail);
 }
 
-std::string Planner::hindrance(ObjectId building, bool sourcesSafe) {
+std::string Planner::whyUnusable(ObjectId building, bool sourcesSafe) {
     if (!colony_.reaches(building, Passage::Any))
         return sim_.nameOf(building) + " cannot be reached";
     const TypeDef* worker = colony_.workerType();
     if ((sourcesSafe && colony_.reaches(building, Passage::Safe)) || (worker && worker->fearless))
         return {};
-    const auto old = std::ranges::find(troubles_, building, &BrainState::Trouble::building);
-    const Tick since = old == troubles_.end() ? sim_.now() : old->since;
-    if (std::ranges::count(brain_.troubles, building, &BrainState::Trouble::building) == 0)
-        brain_.troubles.push_back({building, since});
+    const auto old = std::ranges::find(unsafeBefore_, building, &BrainState::UnsafeBuilding::building);
+    const Tick since = old == unsafeBefore_.end() ? sim_.now() : old->since;
+    if (std::ranges::count(brain_.unsafeBuildings, building, &BrainState::UnsafeBuilding::building) == 0)
+        brain_.unsafeBuildings.push_back({building, since});
     return sim_.now() - since < plans_.patience ? "" : sim_.nameOf(building) + " cannot be worked in safety";
 }
 
@@ -109,7 +109,7 @@ void Planner::pursue(BrainState::GoalMemory& memory) {
     const std::int64_t low = goal.amount + (topsUp ? goal.amount / 4 : 0);
     const std::int64_t high = topsUp ? std::max(2 * std::int64_t{goal.amount}, low + load_) : low;
     memory.refilling = have < (memory.refilling ? high : low);
-    late_ = memory.metAt == never ? goal.by : never;
+    deadline_ = memory.metAt == never ? goal.by : never;
     bool possible = true;
     if (memory.refilling)
         possible = ofGoods ? produce(step, {goal.goods, goal.name, high - have, have >= goal.amount})
@@ -121,7 +121,7 @@ void Planner::pursue(BrainState::GoalMemory& memory) {
     if (const std::int64_t missing = goal.amount - have; possible && ofGoods)
         if (const std::int64_t left = obtainable(goal.goods, missing); left < missing)
             possible = impossible(step, fmt::format("the map has only {} more {}", left, spoken(goal.name)));
-    if (sim_.now() > late_)
+    if (sim_.now() > deadline_)
         detail += ", overdue";
     steps_[step].detail = possible ? detail : detail + ": " + steps_[step].detail;
 }
@@ -133,14 +133,14 @@ bool Planner::firstOf(Step step, std::vector<TypeId> ways, FunctionRef<bool(Type
         return std::tuple(sim_.index().objectCount(type) == 0, !plans_[type].builtFrom, type);
     });
     const auto first = static_cast<Step>(steps_.size());
-    const Taken before = taken_;
+    const Reservations before = reserved_;
     for (const TypeId way : ways) {
         const auto begin = static_cast<Step>(steps_.size());
         if (attempt(way)) {
             dropSteps(first, begin);
             return true;
         }
-        taken_ = before;
+        reserved_ = before;
     }
     return impossible(step, steps_[first].detail);
 }
@@ -150,30 +150,30 @@ void Planner::dropSteps(Step from, Step to) {
     steps_.erase(steps_.begin() + from, steps_.begin() + to);
     for (PlanStep& step : steps_)
         shift(step.parent);
-    for (Want& want : taken_.wants)
-        std::ranges::for_each(want.steps, shift);
-    if (taken_.placement)
-        shift(taken_.placement->step);
+    for (Vacancy& vacancy : reserved_.vacancies)
+        std::ranges::for_each(vacancy.steps, shift);
+    if (reserved_.placement)
+        shift(reserved_.placement->step);
 }
 
-Want& Planner::wantFor(TypeId type, Step step) {
-    auto want = std::ranges::find(taken_.wants, type, &Want::type);
-    if (want == taken_.wants.end())
-        want = taken_.wants.insert(want, {.type = type, .priority = goal_->priority});
-    want->steps.push_back(step);
-    return *want;
+Vacancy& Planner::vacancyFor(TypeId type, Step step) {
+    auto vacancy = std::ranges::find(reserved_.vacancies, type, &Vacancy::type);
+    if (vacancy == reserved_.vacancies.end())
+        vacancy = reserved_.vacancies.insert(vacancy, {.type = type, .priority = goal_->priority});
+    vacancy->steps.push_back(step);
+    return *vacancy;
 }
 
-void Planner::offer(Want& want, ObjectId building, int most) {
-    const auto known = std::ranges::find(want.openings, building, &Want::Opening::building);
-    if (known == want.openings.end())
-        want.openings.push_back({building, most});
+void Planner::offer(Vacancy& vacancy, ObjectId building, int most) {
+    const auto known = std::ranges::find(vacancy.openings, building, &Vacancy::Opening::building);
+    if (known == vacancy.openings.end())
+        vacancy.openings.push_back({building, most});
     else
         known->most = std::max(known->most, most);
 }
 
-std::string Planner::explained(const std::string& hindered, const std::string& why) {
-    return hindered.empty() ? why : hindered + ", and " + why;
+std::string Planner::explained(const std::string& unusable, const std::string& why) {
+    return unusable.empty() ? why : unusable + ", and " + why;
 }
 
 } // namespace reeve::planning

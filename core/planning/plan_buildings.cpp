@@ -27,14 +27,14 @@ bool Planner::hasRoom(ObjectId building) const {
     return hasInputs(sim_, building) ? !lacksRoomToWork(sim_, building) : sim_.object(building).room() > 0;
 }
 
-std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& hindered) {
+std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& unusable) {
     std::vector<ObjectId> buildings = colony_.objectsOf({type});
     std::erase_if(buildings, [&](ObjectId id) {
-        std::string why = hindrance(id, true);
+        std::string why = whyUnusable(id, true);
         if (why.empty() && !mayBeFull && !hasRoom(id))
             why = sim_.nameOf(id) + " is full";
         if (!why.empty())
-            hindered = why;
+            unusable = why;
         return !why.empty();
     });
     std::ranges::sort(buildings, {},
@@ -73,7 +73,7 @@ Planner::Inputs Planner::supply(Step step, const Recipe& recipe, const std::vect
             continue;
         needed = bounded(needed);
         const Step child = add(step, fmt::format("Get {} {}", needed, spoken(input.name)));
-        const std::int64_t missing = draw(taken_.unspoken, input.goods, needed);
+        const std::int64_t missing = draw(reserved_.freeForSteps, input.goods, needed);
         steps_[child].detail = fmt::format("{} of {} in store", needed - missing, needed);
         if (missing == 0) {
             met(child, "in store");
@@ -99,19 +99,19 @@ bool Planner::build(Step parent, TypeId type, int count) {
     if (std::ranges::count(building_, type) > 0)
         return impossible(step, fmt::format("building {} takes what only one could give", oneOf(name)));
     const Recipe& recipe = *rules_.types[site].recipe;
-    std::string hindered;
-    const std::vector<ObjectId> sites = usable(site, count, true, hindered);
+    std::string unusable;
+    const std::vector<ObjectId> sites = usable(site, count, true, unusable);
     std::vector<ObjectId> paid;
     for (const ObjectId each : sites) {
-        if (covered(recipe, each, 1, crew_.at(each).empty() ? taken_.unpledged : offered_))
+        if (covered(recipe, each, 1, crew_.at(each).empty() ? reserved_.freeForBuildings : offered_))
             paid.push_back(each);
         for (const Recipe::Input& input : recipe.inputs)
-            draw(taken_.unpledged, input.goods, std::max<std::int64_t>(0, input.count - heldBy(each, input)));
+            draw(reserved_.freeForBuildings, input.goods, std::max<std::int64_t>(0, input.count - heldBy(each, input)));
     }
     const std::int64_t unplaced = count - std::ssize(sites);
     const std::int64_t atOnce = std::max<std::int64_t>(1, std::ssize(crew_.own) / workersABuildingSite);
     if (unplaced > 0 && !findSite(step, type, std::ssize(sites) < atOnce) && sites.empty())
-        return impossible(step, explained(hindered, steps_.back().detail));
+        return impossible(step, explained(unusable, steps_.back().detail));
     building_.push_back(type);
     const Inputs inputs = supply(step, recipe, sites, std::ssize(sites), unplaced);
     building_.pop_back();
@@ -120,11 +120,11 @@ bool Planner::build(Step parent, TypeId type, int count) {
     const Step raise = add(step, paid.size() == 1 ? "Finish " + sim_.nameOf(paid[0])
                                                   : "Finish " + counted(std::ssize(paid), "building site"));
     steps_[raise].subject = paid[0];
-    Want& want = wantFor(site, raise);
+    Vacancy& vacancy = vacancyFor(site, raise);
     for (const ObjectId each : paid)
-        offer(want, each, 1);
-    want.least = 1;
-    want.work += std::ssize(paid) * recipe.ticks.most;
+        offer(vacancy, each, 1);
+    vacancy.least = 1;
+    vacancy.work += std::ssize(paid) * recipe.ticks.most;
     return true;
 }
 
@@ -138,13 +138,13 @@ bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
     if (crew_.own.empty())
         return impossible(step,
                           colony_.workers().empty() ? "there is no worker" : "every worker has a job that you gave it");
-    const bool affordable = covered(recipe, {}, 1, taken_.unpledged);
+    const bool affordable = covered(recipe, {}, 1, reserved_.freeForBuildings);
     steps_[step].detail = !affordable ? "once it can be paid for" : "after the others";
     if (!affordable || !wantedNow)
         return true;
     for (const Recipe::Input& input : recipe.inputs)
-        draw(taken_.unpledged, input.goods, input.count);
-    if (taken_.placement)
+        draw(reserved_.freeForBuildings, input.goods, input.count);
+    if (reserved_.placement)
         return true;
 
     const Rect bounds = sim_.world().bounds();
@@ -159,7 +159,7 @@ bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
         return impossible(step, brain_.noSites.back().why);
     }
     const Site best = map.best(1)[0];
-    taken_.placement = {site, type, best.at, step};
+    reserved_.placement = {site, type, best.at, step};
     met(step, fmt::format("({}, {}){}", best.at.x, best.at.y,
                           best.terms.empty() || best.terms[0].value == 0 ? "" : ", " + best.terms[0].text));
     return true;

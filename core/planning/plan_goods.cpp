@@ -27,21 +27,21 @@ bool Planner::produce(Step step, const Demand& demand) {
 
 bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     const Step step = add(parent, fmt::format("Gather {} at {}", spoken(demand.name), oneOf(rules_.types[type].name)));
-    std::vector<std::pair<ObjectId, Colony::Supply>> camps;
-    std::string hindered;
+    std::vector<std::pair<ObjectId, ColonyView::Supply>> camps;
+    std::string unusable;
     std::int64_t left = 0;
     std::int64_t workers = 0;
     for (const ObjectId camp : colony_.objectsOf({type})) {
-        const Colony::Supply supply = colony_.supplyOf(camp, demand.goods);
+        const ColonyView::Supply supply = colony_.supplyOf(camp, demand.goods);
         const std::string name = sim_.nameOf(camp);
         std::string why =
-            supply.all == 0 ? name + " has run dry" : hindrance(camp, supply.safe > 0 || supply.reachable == 0);
+            supply.all == 0 ? name + " has run dry" : whyUnusable(camp, supply.safe > 0 || supply.reachable == 0);
         if (why.empty() && supply.reachable == 0)
             why = fmt::format("the {} near {} cannot be reached", spoken(demand.name), name);
         if (why.empty() && sim_.object(camp).room() == 0 && !demand.flows)
             why = name + " is full";
         if (!why.empty()) {
-            hindered = why;
+            unusable = why;
             continue;
         }
         camps.emplace_back(camp, supply);
@@ -51,11 +51,11 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     const std::int64_t warning = std::max<std::int64_t>(workers, 1) * load_ * loadsOfWarning;
     const TypeId site = plans_[type].builtFrom;
     if (left == 0) {
-        steps_[step].detail = hindered;
+        steps_[step].detail = unusable;
         const auto child = static_cast<Step>(steps_.size());
         if (unitsLeft(plans_[type].sources, demand.goods, 1) == 0)
             return impossible(step, fmt::format("the map has no {} left to gather", spoken(demand.name)));
-        return build(step, type, 1) || impossible(step, explained(hindered, steps_[child].detail));
+        return build(step, type, 1) || impossible(step, explained(unusable, steps_[child].detail));
     }
 
     std::ranges::sort(camps, {}, [](const auto& camp) { return std::pair(camp.second.tripTicks, camp.first); });
@@ -63,21 +63,21 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     steps_[step].detail =
         fmt::format("{} within reach of {}", left,
                     camps.size() == 1 ? sim_.nameOf(camps[0].first) : counted(std::ssize(camps), "building"));
-    Want& want = wantFor(type, step);
+    Vacancy& vacancy = vacancyFor(type, step);
     const std::int64_t work = ceilingOf(demand.missing, load_) * camps[0].second.tripTicks;
-    want.work += work;
+    vacancy.work += work;
     for (const auto& [camp, supply] : camps)
         if (sim_.object(camp).room() > 0 || !crew_.at(camp).empty())
-            offer(want, camp, bounded(ceilingOf(std::min(supply.reachable, demand.missing), load_)));
-    want.least = 1;
-    if (late_ != never)
-        want.toBeInTime =
-            std::max(want.toBeInTime, bounded(ceilingOf(work + work / 4, std::max(late_ - sim_.now(), ticksPerHour))));
+            offer(vacancy, camp, bounded(ceilingOf(std::min(supply.reachable, demand.missing), load_)));
+    vacancy.least = 1;
+    if (deadline_ != never)
+        vacancy.toBeInTime = std::max(
+            vacancy.toBeInTime, bounded(ceilingOf(work + work / 4, std::max(deadline_ - sim_.now(), ticksPerHour))));
     const bool begun = site && sim_.index().objectCount(site) > 0;
     if (site && left < demand.missing && (left < warning || begun) && std::ranges::count(building_, type) == 0) {
-        const Taken before = taken_;
+        const Reservations before = reserved_;
         if (!build(step, type, 1))
-            taken_ = before;
+            reserved_ = before;
     }
     return true;
 }
@@ -120,11 +120,11 @@ bool Planner::make(Step parent, TypeId type, const Demand& demand) {
     if (!maker.job && (recipe.worked || !recipe.inputs.empty()))
         return impossible(step, fmt::format("nobody can work at {}, which has no job", oneOf(maker.name)));
     const std::int64_t rounds = ceilingOf(demand.missing, recipe.outputs.count(demand.goods));
-    std::string hindered;
-    const std::vector<ObjectId> buildings = usable(type, rounds, demand.flows, hindered);
+    std::string unusable;
+    const std::vector<ObjectId> buildings = usable(type, rounds, demand.flows, unusable);
     const auto child = static_cast<Step>(steps_.size());
     if (buildings.empty() && !build(step, type, 1))
-        return impossible(step, explained(hindered, steps_[child].detail));
+        return impossible(step, explained(unusable, steps_[child].detail));
     making_.push_back(type);
     const Inputs inputs = supply(step, recipe, buildings, rounds, buildings.empty() ? rounds : 0);
     making_.pop_back();
@@ -139,7 +139,7 @@ bool Planner::make(Step parent, TypeId type, const Demand& demand) {
         steps_[step].detail = sim_.nameOf(buildings[0]) + " is full";
     if (!recipe.worked && recipe.inputs.empty())
         return true;
-    // Nobody is called away for less than a load's worth, but whoever is there stays for the last round.
+    // A worker is only sent for a full load of inputs, but one that is there already stays for a single round.
     const std::int64_t worthwhile =
         recipe.inputs.empty() || !inputs.moreToCome ? 1 : std::min(rounds, ceilingOf(load_, recipe.inputs[0].count));
     for (const ObjectId building : buildings) {
@@ -149,10 +149,10 @@ bool Planner::make(Step parent, TypeId type, const Demand& demand) {
             steps_[step].detail += ", once there are inputs";
         if (!ready && !(manned && inputs.moreToCome))
             continue;
-        Want& want = wantFor(type, step);
-        offer(want, building, ready ? 1 : 0);
-        want.least = std::max(want.least, ready ? 1 : 0);
-        want.work += rounds * recipe.ticks.most;
+        Vacancy& vacancy = vacancyFor(type, step);
+        offer(vacancy, building, ready ? 1 : 0);
+        vacancy.least = std::max(vacancy.least, ready ? 1 : 0);
+        vacancy.work += rounds * recipe.ticks.most;
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 namespace reeve::planning {
 
-/// By good.
+/// An amount of each good, indexed by `GoodId`.
 using Amounts = std::vector<std::int64_t>;
 
 constexpr std::int64_t ceilingOf(std::int64_t amount, std::int64_t unit) {
@@ -22,7 +22,7 @@ struct Demand {
     GoodSet goods;
     std::string name;
     std::int64_t missing = 0;
-    /// They are used as they come, so a full building need only wait.
+    /// Whether they are used up as they come, so that a full building will soon have room again.
     bool flows = false;
 };
 
@@ -30,22 +30,23 @@ struct Demand {
 /// returns false if the step is impossible.
 class Planner {
 public:
-    Planner(const Colony& colony, const Crew& crew, BrainState& brain);
+    Planner(const ColonyView& colony, const Crew& crew, BrainState& brain);
     Plan plan() &&;
 
 private:
     using Step = std::int32_t;
 
-    /// All that a branch of the plan lays claim to, and gives back if it turns out impossible.
-    struct Taken {
-        std::vector<Want> wants;
+    /// What the plan has reserved so far. It is rolled back when a branch turns out impossible.
+    struct Reservations {
+        std::vector<Vacancy> vacancies;
         std::optional<Placement> placement;
-        /// What is on offer, less all that earlier steps will use, and less only what earlier buildings will.
-        Amounts unspoken;
-        Amounts unpledged;
+        /// The goods in store that no earlier step will use.
+        Amounts freeForSteps;
+        /// The goods in store that no earlier construction will use.
+        Amounts freeForBuildings;
     };
 
-    /// How far the inputs of some buildings go.
+    /// Whether some buildings can get the inputs for one round, and whether all that they lack can be produced.
     struct Inputs {
         bool possible = true;
         bool moreToCome = true;
@@ -56,28 +57,28 @@ private:
     bool impossible(Step step, std::string why);
     void met(Step step, std::string detail);
     /// Why a building cannot be used, or nothing. Danger counts only once it has lasted.
-    std::string hindrance(ObjectId building, bool sourcesSafe);
+    std::string whyUnusable(ObjectId building, bool sourcesSafe);
     void pursue(BrainState::GoalMemory& memory);
     /// Takes the first way that is possible. If none is, they all stay in the plan, to say why.
     bool firstOf(Step step, std::vector<TypeId> ways, FunctionRef<bool(TypeId)> attempt);
     void dropSteps(Step from, Step to);
-    Want& wantFor(TypeId type, Step step);
-    static void offer(Want& want, ObjectId building, int most);
-    static std::string explained(const std::string& hindered, const std::string& why);
+    Vacancy& vacancyFor(TypeId type, Step step);
+    static void offer(Vacancy& vacancy, ObjectId building, int most);
+    static std::string explained(const std::string& unusable, const std::string& why);
 
     // In plan_goods.cpp.
     bool produce(Step step, const Demand& demand);
     bool gather(Step parent, TypeId type, const Demand& demand);
     /// What these sources hold on the whole map. It stops counting at `enough`.
     std::int64_t unitsLeft(const std::vector<TypeId>& sources, const GoodSet& goods, std::int64_t enough) const;
-    /// The same for all that could still be brought in, with the loads on their way. `enough` if a recipe makes more.
+    /// What all sources hold, plus the loads on their way. `enough` if a recipe makes more.
     std::int64_t obtainable(const GoodSet& goods, std::int64_t enough) const;
     bool make(Step parent, TypeId type, const Demand& demand);
 
     // In plan_buildings.cpp.
     bool hasRoom(ObjectId building) const;
-    /// Those that are manned or supplied come first, and only `most` are kept.
-    std::vector<ObjectId> usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& hindered);
+    /// Up to `most` buildings that can be worked, those with workers or inputs first. `unusable` says why one cannot.
+    std::vector<ObjectId> usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& unusable);
     /// What the building has of an input, with what its workers are bringing.
     std::int64_t heldBy(ObjectId building, const Recipe::Input& input) const;
     /// Whether the building, or with none a new one, could do so many rounds with what there is.
@@ -90,26 +91,26 @@ private:
     /// Asks the Building Agent, once the building can be paid for.
     bool findSite(Step parent, TypeId type, bool wantedNow);
 
-    const Colony& colony_;
+    const ColonyView& colony_;
     const SimView& sim_;
     const Rules& rules_;
     const PlanRules& plans_;
     const Crew& crew_;
     BrainState& brain_;
-    /// Those of the last round.
-    std::vector<BrainState::Trouble> troubles_;
-    /// By good: in all the stores, and in those that a worker can fetch from.
+    /// The last round's unsafe buildings.
+    std::vector<BrainState::UnsafeBuilding> unsafeBefore_;
+    /// The goods in all the stores, and in those that a worker can fetch from.
     Amounts stocked_;
     Amounts offered_;
     int load_;
 
     std::vector<PlanStep> steps_;
-    Taken taken_;
+    Reservations reserved_;
     const Goal* goal_ = nullptr;
     std::int32_t goalIndex_ = 0;
     std::size_t firstStep_ = 0;
     /// The goal's deadline, while that matters.
-    Tick late_ = never;
+    Tick deadline_ = never;
     /// The types being built, or worked at, further up the tree.
     std::vector<TypeId> building_;
     std::vector<TypeId> making_;

@@ -9,7 +9,7 @@ namespace {
 constexpr int furthestLook = 32;
 
 /// The goods at each of a few walking distances from one spot, with the work that they would take.
-struct Bands {
+struct DistanceBands {
     static constexpr int count = 16;
 
     void add(int band, std::int32_t walk, std::int64_t moreUnits, std::int64_t moreTicks, Tick labour) {
@@ -29,7 +29,7 @@ struct Bands {
             carried += taken * walks[band];
         }
         return {static_cast<std::int32_t>(total),
-                total == 0 ? 0 : Land::tilesOf(static_cast<std::int32_t>(carried / total))};
+                total == 0 ? 0 : SiteGrid::tilesOf(static_cast<std::int32_t>(carried / total))};
     }
 
     std::array<std::int32_t, count> units{};
@@ -39,12 +39,12 @@ struct Bands {
 
 std::vector<Pos> tilesBeside(Rect area) {
     std::vector<Pos> tiles;
-    Land::forEachBeside(area, [&](Pos at) { tiles.push_back(at); });
+    SiteGrid::forEachBeside(area, [&](Pos at) { tiles.push_back(at); });
     return tiles;
 }
 
 /// Marks the sources that a building, or the site of one, can draw on and does.
-void markServed(const Colony& colony, Land& land, ObjectId building, TypeId type, const GoodSet& goods,
+void markServed(const ColonyView& colony, SiteGrid& grid, ObjectId building, TypeId type, const GoodSet& goods,
                 std::vector<bool>& served) {
     const SimView& sim = colony.sim();
     const Object& object = sim.object(building);
@@ -54,25 +54,25 @@ void markServed(const Colony& colony, Land& land, ObjectId building, TypeId type
         return;
     const int radius = finished ? object.radius : sim.rules.types[type].radius;
     const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
-    land.walkFrom(tilesBeside(object.area), Land::clearable, 4 * (look + 1) * Land::perTile);
+    grid.walkFrom(tilesBeside(object.area), SiteGrid::clearable, 4 * (look + 1) * SiteGrid::perTile);
     for (const ObjectId source : colony.sourcesAround(type, object.area, radius < 0 ? look : radius)) {
         const Rect area = sim.object(source).area;
         bool reached = !withinRadius(area, object.area, look);
-        Land::forEachBeside(area, [&](Pos at) { reached = reached || land.walkTo(at) != Land::unreached; });
+        SiteGrid::forEachBeside(area, [&](Pos at) { reached = reached || grid.walkTo(at) != SiteGrid::unreached; });
         if (reached)
             served[source.index] = true;
     }
 }
 
 /// In the order of their top rows.
-std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const SiteQuery& query, Rect area) {
+std::vector<ObjectId> unservedSources(const ColonyView& colony, SiteGrid& grid, const SiteQuery& query, Rect area) {
     const SimView& sim = colony.sim();
     const TypePlan& plan = colony.plans()[query.type];
     std::vector<ObjectId> sources = colony.objectsOf(plan.sources, area);
     std::erase_if(sources, [&](ObjectId id) { return colony.unitsIn(id, plan.gathers) == 0; });
     for (const ObjectId id : sources)
         if (sim.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stay)
-            sim.object(id).area.forEach([&](Pos at) { land.set(at, Land::clearable); });
+            sim.object(id).area.forEach([&](Pos at) { grid.set(at, SiteGrid::clearable); });
 
     std::vector<bool> served(sim.world().objects.size());
     for (const TypeDef& type : sim.rules.types) {
@@ -85,7 +85,7 @@ std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const Si
             stages.push_back(rivalPlan.builtFrom);
         for (const ObjectId building : colony.objectsOf(stages))
             if (building != query.moving)
-                markServed(colony, land, building, rival, plan.gathers, served);
+                markServed(colony, grid, building, rival, plan.gathers, served);
     }
     std::erase_if(sources, [&](ObjectId id) { return served[id.index]; });
     std::ranges::sort(sources, {}, [&](ObjectId id) { return std::pair(sim.object(id).area.min, id); });
@@ -94,14 +94,14 @@ std::vector<ObjectId> unservedSources(const Colony& colony, Land& land, const Si
 
 } // namespace
 
-std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
+std::vector<Yield> yieldsOf(const ColonyView& colony, SiteGrid& grid, const SiteQuery& query, const SiteMap& map,
                             Progress& progress) {
     const SimView& sim = colony.sim();
     const TypePlan& plan = colony.plans()[query.type];
     const int radius = query.moving ? sim.object(query.moving).radius : sim.rules.types[query.type].radius;
     const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
-    const int longestWalk = 2 * look * Land::perTile + 10;
-    const Land::Flags over = Land::clearable | (plan.site.safe ? Land::safe : 0);
+    const int longestWalk = 2 * look * SiteGrid::perTile + 10;
+    const SiteGrid::Flags over = SiteGrid::clearable | (plan.site.safe ? SiteGrid::safe : 0);
     const TypeDef* worker = colony.workerType();
     const int load = worker ? worker->load : 1;
     const std::int64_t stepTicks = worker ? worker->stepTicks[0] : sim.rules.settings.straightStep;
@@ -111,8 +111,8 @@ std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& q
     for (const TypeId type : plan.sources)
         tallest = std::max<int>(tallest, sim.rules.types[type].size.y);
     const int rows = std::min(map.area.height(), 2 * look + map.size.y + tallest);
-    std::vector<Bands> bands(static_cast<std::size_t>(rows) * map.area.width());
-    const auto bandsAt = [&](Pos at) -> Bands& {
+    std::vector<DistanceBands> bands(static_cast<std::size_t>(rows) * map.area.width());
+    const auto bandsAt = [&](Pos at) -> DistanceBands& {
         return bands[static_cast<std::size_t>(at.y % rows) * map.area.width() + (at.x - map.area.min.x)];
     };
     std::vector<Yield> yields(map.verdicts.size());
@@ -124,7 +124,7 @@ std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& q
     };
 
     const Rect covered{map.area.min, map.area.max + map.size + Pos(-1, -1)};
-    for (const ObjectId source : unservedSources(colony, land, query, covered.grown(look))) {
+    for (const ObjectId source : unservedSources(colony, grid, query, covered.grown(look))) {
         if (progress.cancelled())
             break;
         const Rect area = sim.object(source).area;
@@ -135,14 +135,15 @@ std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& q
         const std::int64_t units = std::min<std::int64_t>(colony.unitsIn(source, plan.gathers), plan.site.labour);
         const std::int64_t taking = units * sim.typeOf(source).ticksPerUnit;
         const std::int64_t trips = (units + load - 1) / load;
-        land.walkFrom(tilesBeside(area), over, longestWalk);
+        grid.walkFrom(tilesBeside(area), over, longestWalk);
         corners.forEach([&](Pos at) {
             const Rect building = Rect::sized(at, map.size.x, map.size.y);
             if (map.verdicts[map.indexOf(at)] != Requirement::AllMet || !withinRadius(building, area, look))
                 return;
-            if (const std::int32_t walk = land.walkBeside(building); walk != Land::unreached)
-                bandsAt(at).add(walk * Bands::count / (longestWalk + 1), walk, units,
-                                taking + trips * (2 * walk * stepTicks / Land::perTile + stepTicks), plan.site.labour);
+            if (const std::int32_t walk = grid.walkBeside(building); walk != SiteGrid::unreached)
+                bandsAt(at).add(walk * DistanceBands::count / (longestWalk + 1), walk, units,
+                                taking + trips * (2 * walk * stepTicks / SiteGrid::perTile + stepTicks),
+                                plan.site.labour);
         });
     }
     finishRowsBefore(map.area.max.y + 1);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/planning/building_agent.h"
-#include "core/planning/land.h"
+#include "core/planning/site_grid.h"
 
 namespace reeve {
 
@@ -14,7 +14,7 @@ struct Yield {
 /// For each tile of `map` that has met every requirement so far: how many units the type's workers would bring in
 /// during the hours that its rules name, taking the nearest first by walking, from sources that no other building
 /// serves.
-std::vector<Yield> yieldsOf(const Colony& colony, Land& land, const SiteQuery& query, const SiteMap& map,
+std::vector<Yield> yieldsOf(const ColonyView& colony, SiteGrid& grid, const SiteQuery& query, const SiteMap& map,
                             Progress& progress);
 
 } // namespace reeve

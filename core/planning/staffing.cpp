@@ -5,7 +5,7 @@
 namespace reeve {
 namespace {
 
-using Post = BrainState::Post;
+using GivenJob = BrainState::GivenJob;
 
 const Entry* jobAt(const SimView& sim, AgentId agent, ObjectId building) {
     for (const Entry& entry : sim.mind(agent).queue)
@@ -15,81 +15,82 @@ const Entry* jobAt(const SimView& sim, AgentId agent, ObjectId building) {
 }
 
 /// A worker that the brain may move, and what this round makes of it.
-struct Hand {
+struct MovableWorker {
     AgentId agent;
-    std::optional<Post> post;
-    /// Where it is to be, and for which want. Nothing if it is free.
+    std::optional<GivenJob> given;
+    /// The building and vacancy chosen for it. Nothing if it is free.
     ObjectId building;
-    Want* want = nullptr;
+    Vacancy* vacancy = nullptr;
 };
 
 class Staffer {
 public:
-    Staffer(const Colony& colony, const Crew& crew, BrainState& brain, Plan& plan)
+    Staffer(const ColonyView& colony, const Crew& crew, BrainState& brain, Plan& plan)
         : colony_(colony), sim_(colony.sim()), plans_(colony.plans()), crew_(crew), brain_(brain), plan_(plan),
-          counts_(plan.wants.size()), quotas_(plan.wants.size()) {
-        std::map<ObjectId, Want*> wantAt;
-        for (Want& want : plan.wants) {
-            for (const Want::Opening& opening : want.openings) {
-                wantAt[opening.building] = &want;
+          counts_(plan.vacancies.size()), quotas_(plan.vacancies.size()) {
+        std::map<ObjectId, Vacancy*> vacancyAt;
+        for (Vacancy& vacancy : plan.vacancies) {
+            for (const Vacancy::Opening& opening : vacancy.openings) {
+                vacancyAt[opening.building] = &vacancy;
                 for (const AgentId agent : crew.at(opening.building))
                     if (assignedByUser(sim_, agent))
-                        count(want, opening.building, 1);
+                        count(vacancy, opening.building, 1);
             }
         }
-        auto post = brain.posts.begin();
+        auto given = brain.givenJobs.begin();
         for (const AgentId agent : crew.own) {
-            Hand& hand = hands_.emplace_back(Hand{agent});
-            if (post == brain.posts.end() || post->agent != agent)
+            MovableWorker& worker = workers_.emplace_back(MovableWorker{agent});
+            if (given == brain.givenJobs.end() || given->agent != agent)
                 continue;
-            hand.post = *post++;
-            if (const auto want = wantAt.find(hand.post->building); want != wantAt.end() && !cutOff(*hand.post))
-                put(hand, *want->second, want->first);
+            worker.given = *given++;
+            if (const auto vacancy = vacancyAt.find(worker.given->building);
+                vacancy != vacancyAt.end() && !cutOff(*worker.given))
+                put(worker, *vacancy->second, vacancy->first);
         }
     }
 
     void decide() {
-        // Within one priority, everything gets going before anything is hurried.
+        // Within one priority, every vacancy gets its minimum before any gets more to meet a deadline.
         std::vector<std::tuple<int, bool, std::size_t>> claims;
-        for (std::size_t at = 0; at < plan_.wants.size(); ++at)
+        for (std::size_t at = 0; at < plan_.vacancies.size(); ++at)
             for (const bool hurries : {false, true})
-                claims.emplace_back(-plan_.wants[at].priority, hurries, at);
+                claims.emplace_back(-plan_.vacancies[at].priority, hurries, at);
         std::ranges::sort(claims);
         for (const auto& [rank, hurries, at] : claims) {
-            Want& want = plan_.wants[at];
-            quotas_[at] = std::max(want.least, hurries ? want.toBeInTime : 0);
-            fill(want, quotas_[at] - counts_[at], true);
+            Vacancy& vacancy = plan_.vacancies[at];
+            quotas_[at] = std::max(vacancy.least, hurries ? vacancy.toBeInTime : 0);
+            fill(vacancy, quotas_[at] - counts_[at], true);
         }
         shareOutTheRest();
     }
 
     bool giveOrders(Command command) {
         bool waiting = false;
-        brain_.posts.clear();
-        for (Hand& hand : hands_) {
-            if (hand.post && hand.post->building == hand.building) {
-                hand.post->goal = plan_.steps[hand.want->steps[0]].goal;
-                hand.post->leavingSince = never;
-            } else if (hand.post && mustDeliverFirst(*hand.post)) {
+        brain_.givenJobs.clear();
+        for (MovableWorker& worker : workers_) {
+            if (worker.given && worker.given->building == worker.building) {
+                worker.given->goal = plan_.steps[worker.vacancy->steps[0]].goal;
+                worker.given->leavingSince = never;
+            } else if (worker.given && mustDeliverFirst(*worker.given)) {
                 waiting = true;
-            } else if (hand.building) {
-                assign(hand, command);
-            } else if (hand.post) {
-                const std::string name = sim_.nameOf(hand.agent);
-                const auto goal = std::ranges::find(plan_.steps, hand.post->goal, &PlanStep::goal);
+            } else if (worker.building) {
+                assign(worker, command);
+            } else if (worker.given) {
+                const std::string name = sim_.nameOf(worker.agent);
+                const auto goal = std::ranges::find(plan_.steps, worker.given->goal, &PlanStep::goal);
                 if (command(Value::object({{"do", "stop"}, {"agent", name}}),
-                            fmt::format("Took {} off {}", name, sim_.nameOf(hand.post->building)),
-                            static_cast<std::int32_t>(goal - plan_.steps.begin()), hand.agent))
-                    hand.post.reset();
+                            fmt::format("Took {} off {}", name, sim_.nameOf(worker.given->building)),
+                            static_cast<std::int32_t>(goal - plan_.steps.begin()), worker.agent))
+                    worker.given.reset();
             }
-            if (hand.post)
-                brain_.posts.push_back(*hand.post);
+            if (worker.given)
+                brain_.givenJobs.push_back(*worker.given);
         }
         return waiting;
     }
 
     void describe() {
-        for (const Want& want : plan_.wants) {
+        for (const Vacancy& vacancy : plan_.vacancies) {
             std::vector<AgentId> agents;
             std::string trouble = crew_.own.empty() ? "" : "waiting for a worker";
             bool works = false;
@@ -102,14 +103,14 @@ public:
                 else
                     works = true;
             };
-            for (const Hand& hand : hands_)
-                if (hand.want == &want)
-                    note(hand.agent, hand.building);
-            for (const Want::Opening& opening : want.openings)
+            for (const MovableWorker& worker : workers_)
+                if (worker.vacancy == &vacancy)
+                    note(worker.agent, worker.building);
+            for (const Vacancy::Opening& opening : vacancy.openings)
                 for (const AgentId agent : crew_.at(opening.building))
                     if (assignedByUser(sim_, agent))
                         note(agent, opening.building);
-            for (const std::int32_t index : want.steps) {
+            for (const std::int32_t index : vacancy.steps) {
                 PlanStep& step = plan_.steps[index];
                 step.agents = agents;
                 if (works) {
@@ -126,19 +127,21 @@ public:
     }
 
 private:
-    std::size_t indexOf(const Want& want) const { return static_cast<std::size_t>(&want - plan_.wants.data()); }
+    std::size_t indexOf(const Vacancy& vacancy) const {
+        return static_cast<std::size_t>(&vacancy - plan_.vacancies.data());
+    }
 
-    void count(const Want& want, ObjectId building, int change) {
-        counts_[indexOf(want)] += change;
+    void count(const Vacancy& vacancy, ObjectId building, int change) {
+        counts_[indexOf(vacancy)] += change;
         crews_[building] += change;
     }
 
-    void put(Hand& hand, Want& want, ObjectId building) {
-        if (hand.want)
-            count(*hand.want, hand.building, -1);
-        hand.want = &want;
-        hand.building = building;
-        count(want, building, 1);
+    void put(MovableWorker& worker, Vacancy& vacancy, ObjectId building) {
+        if (worker.vacancy)
+            count(*worker.vacancy, worker.building, -1);
+        worker.vacancy = &vacancy;
+        worker.building = building;
+        count(vacancy, building, 1);
     }
 
     bool canWalk(AgentId agent, ObjectId building, Passage passage) const {
@@ -146,50 +149,51 @@ private:
                                           sim_.typeOf(agent).fearless ? Passage::Any : passage);
     }
 
-    /// Whatever the plan expected, the job has kept failing.
-    bool stalled(const Post& post) const {
-        const Entry& job = *jobAt(sim_, post.agent, post.building);
+    /// Whether the job has kept failing for longer than the brain's `patience`.
+    bool stalled(const GivenJob& given) const {
+        const Entry& job = *jobAt(sim_, given.agent, given.building);
         return !job.failures.empty() && sim_.now() - job.failingSince >= plans_.patience;
     }
 
-    bool cutOff(const Post& post) const {
-        return !canWalk(post.agent, post.building, stalled(post) ? Passage::Safe : Passage::Any);
+    bool cutOff(const GivenJob& given) const {
+        return !canWalk(given.agent, given.building, stalled(given) ? Passage::Safe : Passage::Any);
     }
 
     /// A worker stays where a more important claim needs it, or where it has only just been sent and has work.
-    bool movable(const Hand& hand, const Want& to) const {
-        if (hand.want == &to || !hand.post || hand.post->building != hand.building)
+    bool movable(const MovableWorker& worker, const Vacancy& to) const {
+        if (worker.vacancy == &to || !worker.given || worker.given->building != worker.building)
             return false;
-        const bool settledIn = sim_.now() - hand.post->since >= plans_.leastStay;
-        if (counts_[indexOf(*hand.want)] <= quotas_[indexOf(*hand.want)])
-            return settledIn && stalled(*hand.post);
-        return settledIn || hand.want->least == 0;
+        const bool settledIn = sim_.now() - worker.given->since >= plans_.leastStay;
+        if (counts_[indexOf(*worker.vacancy)] <= quotas_[indexOf(*worker.vacancy)])
+            return settledIn && stalled(*worker.given);
+        return settledIn || worker.vacancy->least == 0;
     }
 
     /// Sends up to `wanted` workers: the free, then those that others can best spare, the nearest first.
-    bool fill(Want& want, int wanted, bool takesOthers) {
+    bool fill(Vacancy& vacancy, int wanted, bool takesOthers) {
         const int before = wanted;
-        for (const Want::Opening& opening : want.openings) {
+        for (const Vacancy::Opening& opening : vacancy.openings) {
             if (wanted <= 0 || crews_[opening.building] >= opening.most)
                 continue;
-            std::vector<std::tuple<int, bool, Cost, Hand*>> candidates;
-            for (Hand& hand : hands_) {
-                if ((hand.want && !(takesOthers && movable(hand, want))) ||
-                    !canWalk(hand.agent, opening.building, Passage::Safe))
+            std::vector<std::tuple<int, bool, Cost, MovableWorker*>> candidates;
+            for (MovableWorker& worker : workers_) {
+                if ((worker.vacancy && !(takesOthers && movable(worker, vacancy))) ||
+                    !canWalk(worker.agent, opening.building, Passage::Safe))
                     continue;
-                const bool needed =
-                    hand.want && counts_[indexOf(*hand.want)] <= std::max(hand.want->least, hand.want->toBeInTime);
+                const bool needed = worker.vacancy && counts_[indexOf(*worker.vacancy)] <=
+                                                          std::max(worker.vacancy->least, worker.vacancy->toBeInTime);
                 candidates.emplace_back(
-                    !hand.want ? -2
-                    : needed   ? hand.want->priority
-                               : -1,
-                    !hand.post || hand.post->leavingSince == never,
-                    leastCost(Place::tile(sim_.body(hand.agent).at), sim_.placeOf(opening.building)), &hand);
+                    !worker.vacancy ? -2
+                    : needed        ? worker.vacancy->priority
+                                    : -1,
+                    !worker.given || worker.given->leavingSince == never,
+                    leastCost(Place::tile(sim_.body(worker.agent).at), sim_.placeOf(opening.building)), &worker);
             }
             std::ranges::sort(candidates);
-            for (const auto& [loss, settled, walk, hand] : candidates) {
-                if (wanted > 0 && crews_[opening.building] < opening.most && (!hand->want || movable(*hand, want))) {
-                    put(*hand, want, opening.building);
+            for (const auto& [loss, settled, walk, worker] : candidates) {
+                if (wanted > 0 && crews_[opening.building] < opening.most &&
+                    (!worker->vacancy || movable(*worker, vacancy))) {
+                    put(*worker, vacancy, opening.building);
                     --wanted;
                 }
             }
@@ -197,16 +201,17 @@ private:
         return wanted < before;
     }
 
-    /// In proportion to the work and its priority. Workers who have a use already are not shared out anew.
+    /// Shares out free workers in proportion to work and priority. Workers who have a use already are not shared out
+    /// anew.
     void shareOutTheRest() {
-        std::vector<Want*> open;
-        open.reserve(plan_.wants.size());
-        for (Want& want : plan_.wants)
-            open.push_back(&want);
-        auto free = std::ranges::count(hands_, nullptr, &Hand::want);
+        std::vector<Vacancy*> open;
+        open.reserve(plan_.vacancies.size());
+        for (Vacancy& vacancy : plan_.vacancies)
+            open.push_back(&vacancy);
+        auto free = std::ranges::count(workers_, nullptr, &MovableWorker::vacancy);
         while (free > 0 && !open.empty()) {
-            const auto most = std::ranges::max_element(open, {}, [&](const Want* want) {
-                return want->work / (counts_[indexOf(*want)] + 1) * (want->priority + 1);
+            const auto most = std::ranges::max_element(open, {}, [&](const Vacancy* vacancy) {
+                return vacancy->work / (counts_[indexOf(*vacancy)] + 1) * (vacancy->priority + 1);
             });
             // A crowd goes in large groups, so that the time stays near linear.
             const int before = counts_[indexOf(**most)];
@@ -218,35 +223,36 @@ private:
     }
 
     /// A load that another job cannot use would be dropped on the ground.
-    bool mustDeliverFirst(Post& post) const {
-        const Entry* running = sim_.mind(post.agent).runningEntry();
-        if (sim_.body(post.agent).load.count == 0 || !running || !running->isJob)
+    bool mustDeliverFirst(GivenJob& given) const {
+        const Entry* running = sim_.mind(given.agent).runningEntry();
+        if (sim_.body(given.agent).load.count == 0 || !running || !running->isJob)
             return false;
-        post.leavingSince = std::min(post.leavingSince, sim_.now());
-        return sim_.now() - post.leavingSince < plans_.patience;
+        given.leavingSince = std::min(given.leavingSince, sim_.now());
+        return sim_.now() - given.leavingSince < plans_.patience;
     }
 
-    void assign(Hand& hand, Command command) {
-        const std::string name = sim_.nameOf(hand.agent);
-        const std::string to = sim_.nameOf(hand.building);
-        const std::int32_t step = hand.want->steps[0];
-        const std::optional<Recipe>& recipe = sim_.typeOf(hand.building).recipe;
+    void assign(MovableWorker& worker, Command command) {
+        const std::string name = sim_.nameOf(worker.agent);
+        const std::string to = sim_.nameOf(worker.building);
+        const std::int32_t step = worker.vacancy->steps[0];
+        const std::optional<Recipe>& recipe = sim_.typeOf(worker.building).recipe;
         const std::string task = recipe && recipe->becomes ? "build " + to : to;
         if (command(Value::object({{"do", "assign"}, {"agent", name}, {"to", to}}),
-                    hand.post ? fmt::format("Moved {} from {} to {}", name, sim_.nameOf(hand.post->building), task)
-                              : fmt::format("Assigned {} to {}", name, task),
-                    step, hand.agent))
-            hand.post = Post{hand.agent, hand.building, plan_.steps[step].goal, sim_.now()};
+                    worker.given
+                        ? fmt::format("Moved {} from {} to {}", name, sim_.nameOf(worker.given->building), task)
+                        : fmt::format("Assigned {} to {}", name, task),
+                    step, worker.agent))
+            worker.given = GivenJob{worker.agent, worker.building, plan_.steps[step].goal, sim_.now()};
     }
 
-    const Colony& colony_;
+    const ColonyView& colony_;
     const SimView& sim_;
     const PlanRules& plans_;
     const Crew& crew_;
     BrainState& brain_;
     Plan& plan_;
-    std::vector<Hand> hands_;
-    /// By want: the workers that it has, and how many of them have been promised to it so far.
+    std::vector<MovableWorker> workers_;
+    /// The number of workers that each vacancy has, and how many of them have been promised to it so far.
     std::vector<int> counts_;
     std::vector<int> quotas_;
     std::map<ObjectId, int> crews_;
@@ -259,7 +265,7 @@ bool assignedByUser(const SimView& sim, AgentId agent) {
                                [](const Entry& entry) { return entry.isJob && entry.queued.by != Stamp::By::Planner; });
 }
 
-Crew::Crew(const Colony& colony, BrainState& brain) {
+Crew::Crew(const ColonyView& colony, BrainState& brain) {
     const SimView& sim = colony.sim();
     for (const AgentId agent : colony.workers()) {
         if (!assignedByUser(sim, agent))
@@ -268,8 +274,8 @@ Crew::Crew(const Colony& colony, BrainState& brain) {
             if (entry.isJob)
                 byBuilding[entry.target.object()].push_back(agent);
     }
-    std::erase_if(brain.posts, [&](const Post& post) {
-        return !std::ranges::binary_search(own, post.agent) || !jobAt(sim, post.agent, post.building);
+    std::erase_if(brain.givenJobs, [&](const GivenJob& given) {
+        return !std::ranges::binary_search(own, given.agent) || !jobAt(sim, given.agent, given.building);
     });
 }
 
@@ -279,7 +285,7 @@ const std::vector<AgentId>& Crew::at(ObjectId building) const {
     return found == byBuilding.end() ? nobody : found->second;
 }
 
-bool staff(const Colony& colony, const Crew& crew, BrainState& brain, Plan& plan, Command command) {
+bool staff(const ColonyView& colony, const Crew& crew, BrainState& brain, Plan& plan, Command command) {
     Staffer staffer(colony, crew, brain, plan);
     staffer.decide();
     const bool waiting = staffer.giveOrders(command);

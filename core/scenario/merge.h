@@ -15,7 +15,7 @@ public:
 
     /// Whether it extends itself, or too many others.
     bool isEndless(std::string_view name) const;
-    /// With all that it inherits.
+    /// Its record, with all that it inherits.
     Value recordOf(std::string_view name) const;
 
 private:

@@ -4,12 +4,12 @@
 #include "core/scenario/param.h"
 #include "core/scenario/rules.h"
 
-/// What a file says to the two agents without a body: the Building Agent and the brain.
+/// The rules and goals of the two planners: the Building Agent, which scores sites, and the brain, which gives orders.
 namespace reeve {
 
 struct Scenario;
 
-/// Where a type of building may stand, and where it had best. Weights are in thousandths of a point.
+/// Where a type of building may stand, and how its sites are scored. Weights are in thousandths of a point.
 struct SiteRules {
     struct Neighbour {
         /// A type or a tag, as written.
@@ -17,7 +17,7 @@ struct SiteRules {
         std::vector<TypeId> types;
         /// The hard limit in tiles, or negative for none.
         int limit = -1;
-        /// Being further than this is no better.
+        /// The distance beyond which the score stops rising.
         int upTo = 0;
         std::int64_t weight = 0;
     };
@@ -40,12 +40,12 @@ struct TypePlan {
     SiteRules site;
     /// The type whose recipe turns into this one, if any.
     TypeId builtFrom;
-    /// Its goods are there to be gathered, and are not the colony's yet.
+    /// Whether its goods have yet to be gathered, and so do not count as the colony's.
     bool isSource = false;
     /// The sources that its job draws on, and the goods that it gets from them.
     std::vector<TypeId> sources;
     GoodSet gathers;
-    /// The brain may give its agents orders: jobs, or if they have enemies, fights.
+    /// Whether the brain gives its agents orders: jobs, or fights if they have enemies.
     bool commanded = false;
 };
 
@@ -61,12 +61,12 @@ struct PlanRules {
 };
 
 struct Goal {
-    /// Otherwise it is done with once it has been met.
+    /// Whether the amount must be kept up. If not, the goal ends once it is met.
     bool keeps = false;
     int amount = 0;
     /// The good, type or tag, as written.
     std::string name;
-    /// One of these two is empty.
+    /// What is counted: goods, or objects of these types. The other is empty.
     GoodSet goods;
     std::vector<TypeId> types;
     Tick by = never;

@@ -24,7 +24,7 @@ std::optional<Order> readOrder(const Value& written, const Clock& clock, const S
 /// From records of `format::object()` and `format::agent()`.
 ObjectSpec readObject(const Fields& fields);
 AgentSpec readAgent(const Fields& fields);
-/// What the keys alone cannot say is wrong with such a record, as the key at fault and a message.
+/// The mistakes that only show when a record's keys are taken together, each as the key at fault and a message.
 std::vector<std::pair<std::string, std::string>> objectMistakes(const Fields& fields);
 std::vector<std::pair<std::string, std::string>> agentMistakes(const Fields& fields);
 

@@ -24,7 +24,7 @@ struct AgentSpec {
     TypeId type;
     Pos at;
     ScheduleId schedule;
-    /// Those that the file gives.
+    /// The starting levels that the file gives.
     std::vector<std::pair<NeedId, Level>> needs;
     Level health = 0;
     GoodCount carrying;
@@ -34,7 +34,7 @@ struct AgentSpec {
 struct Order {
     Tick tick = 0;
     const OrderKind* kind = nullptr;
-    /// As in the file, with `do`.
+    /// The record as in the file, with `do`.
     Value written;
 };
 
@@ -51,10 +51,10 @@ struct Scenario {
     std::string glyphs;
     std::vector<ObjectSpec> objects;
     std::vector<AgentSpec> agents;
-    /// In the file's order, which is not always that of their ticks.
+    /// The orders as the file lists them, which is not always by tick.
     std::vector<Order> orders;
     std::vector<Expectation> expectations;
-    /// The brain's; see plans.h. Null if there are none, and then there is no brain.
+    /// The brain's goals; see plans.h. Null if there are none, and then there is no brain.
     std::shared_ptr<const std::vector<Goal>> goals;
 
     /// The included rule files and the scenario's own `rules`, merged: what `rules` would be with no `include`.

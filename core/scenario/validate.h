@@ -21,7 +21,7 @@ struct Scope {
     Sources& sources;
     /// The state that the record is part of.
     StateId state;
-    /// Without them any id passes.
+    /// The ids that may be named. If null, any id passes.
     const KnownIds* ids = nullptr;
 };
 

@@ -9,7 +9,7 @@ namespace reeve {
 /// Finds objects and agents by type, place and id. A cache: the order in which it visits must never matter.
 class Index {
 public:
-    /// Enough of an object to pass it over without loading it, which is what costs time in a large world.
+    /// A few fields of an object, so that a search can skip it without a cache miss on the object itself.
     struct Listing {
         ObjectId id;
         Pos at;
@@ -22,14 +22,14 @@ public:
     void remove(ObjectId id, const Object& object);
     void stockEmptiedOrBegun(ObjectId id, const Object& object);
     void add(AgentId id, TypeId type) { types_[type.index].agents.push_back(id); }
-    /// After the world has given it a name.
+    /// Makes it findable by id. Call it after the world has given it one.
     void name(Ref ref, const World& world);
 
     /// What has this id now, dead or alive, but not once removed.
     Ref find(const std::string& id, const World& world, const Rules& rules) const;
 
     int objectCount(TypeId type) const { return types_[type.index].count; }
-    /// The dead and the removed too.
+    /// The agents of a type, including the dead and the removed.
     const std::vector<AgentId>& agents(TypeId type) const { return types_[type.index].agents; }
 
     /// Visits at least the objects of the type that touch `area`, which must lie on the map.
@@ -112,8 +112,8 @@ private:
     int cellsAcross_ = 0;
     int cellsDown_ = 0;
     std::vector<OfType> types_;
-    /// Placed by the hash of the name, which the world holds; a map with its own strings would take ten times the
-    /// memory. Filled at the first question, as most copies of a run are never asked.
+    /// An open-addressing hash table whose keys are the world's names: a map with its own strings would take ten times
+    /// the memory. It is filled by the first `find`, as most copies of a run never call that.
     mutable std::vector<Ref> byName_;
 };
 

@@ -2,13 +2,13 @@
 
 #include "core/base/ids.h"
 
-/// The bits of `World::news`. A blocked entry sleeps until one that its failure depends on is set. Types may share a
-/// bit, which only costs a needless look.
+/// The bits of `World::news`, each a kind of change. A blocked queue entry is retried when a bit that its failed search
+/// depends on is set. Types may share a bit, which only costs a needless retry.
 namespace reeve::news {
 
 /// A tile became walkable or safe.
 inline constexpr std::uint64_t opened = 1;
-/// With this many, any part of the map may have opened.
+/// The most opened tiles that are listed. A full list means that any tile may have opened.
 inline constexpr std::size_t mostOpenings = 1024;
 /// An order moved or changed something, or an object became another.
 inline constexpr std::uint64_t rearranged = 2;

@@ -23,7 +23,7 @@ struct Stamp {
         Agent,
         /// An unattended recipe; `index` is the object's.
         Recipe,
-        /// An agent without a body; `index` is its own number for the order.
+        /// The brain; `index` is into `BrainState::orders`.
         Planner
     };
 
@@ -35,13 +35,13 @@ struct Stamp {
 };
 
 struct Tile {
-    /// What stands here, as a stump too. Objects of a type that never blocks are not recorded.
+    /// The object on it, even if only a stump is left. Objects of a type that never blocks are not recorded.
     ObjectId object;
     /// 0 if nothing threatens the tile, otherwise 1 more than the worst harm an hour.
     std::uint16_t threat = 0;
     Terrain terrain = Terrain::Floor;
     bool airless : 1 = false;
-    /// By its terrain or its object.
+    /// Whether its terrain or its object stops walking.
     bool blocked : 1 = false;
 
     bool dangerous() const { return airless || threat > 0; }
@@ -50,7 +50,7 @@ struct Tile {
 /// An agent's hold on an object: a seat among its users, some of its stock, or both.
 struct Claim {
     AgentId agent;
-    /// Which of its variables holds it.
+    /// The agent's variable that holds the claim.
     std::uint16_t variable = 0;
     bool seat = false;
     GoodCount reserved;
@@ -67,24 +67,24 @@ struct Object {
 
     TypeId type;
     bool removed = false;
-    /// Painting replaces it.
+    /// Whether it comes from a glyph of the map, so that painting its tile replaces it.
     bool fromGlyph = false;
     Rect area;
-    /// Negative for none.
+    /// The most that it holds. Negative for no limit.
     std::int32_t capacity = -1;
     Goods stock;
     CompactVector<Claim> claims;
     /// The last change of its stock.
     Stamp stocked;
-    /// Negative for none.
+    /// The reach of its job or danger. Negative for none.
     std::int32_t radius = -1;
     /// For each good, the last time that it ran out, or fell short of what the recipe needs.
     CompactVector<Emptying> emptied;
-    /// When its unattended recipe finishes.
+    /// The tick at which its unattended recipe finishes.
     Tick readyAt = never;
-    /// Into `World::names`, or none if its glyph and place name it.
+    /// An index into `World::names`, or none if it is named like `tree@3,4`.
     std::uint32_t name = noIndex;
-    /// Into `World::routes`.
+    /// An index into `World::routes`, or none.
     std::uint32_t route = noIndex;
 
     /// How much more it can hold.
@@ -93,7 +93,7 @@ struct Object {
     }
 };
 
-/// A level that moves evenly from a date, so that nothing has to touch it while time passes.
+/// A level that changes at a constant rate from the tick `since`, so that it needs no update each tick.
 struct Gauge {
     Level level = 0;
     Level rate = 0;
@@ -120,7 +120,7 @@ struct Body {
     Gauge health;
     /// The last blow or order that changed its health.
     Stamp hurt;
-    /// In the order of its type's `needs`.
+    /// Its needs, in the order of its type's `needs`.
     CompactVector<Gauge> needs;
     /// What it has drunk and not yet returned.
     CompactVector<GoodCount> retained;
@@ -177,23 +177,23 @@ struct World {
     Tick now = 0;
     int width = 0;
     int height = 0;
-    /// Row by row.
+    /// The map, row by row.
     ChunkedTable<Tile, 10> tiles;
     ChunkedTable<Object, 4> objects;
-    /// In file order, then in the order placed.
+    /// The agents, in file order, then in the order placed.
     std::vector<Body> bodies;
     ChunkedTable<std::string, 6> names;
     ChunkedTable<std::vector<Pos>, 4> routes;
     ChunkedTable<Change, 6> journal;
-    /// By good.
+    /// One account for each good.
     std::vector<Account> ledger;
-    /// Counts the changes that closed a tile, so that a walker knows when to look over its route.
+    /// The number of times that a tile was closed. A walker checks its route again when this changes.
     std::uint32_t closings = 0;
-    /// What has changed since blocked entries last looked; see news.h.
+    /// The kinds of change since blocked entries were last checked; see news.h.
     std::uint64_t news = 0;
-    /// Where tiles have opened since then, up to `news::mostOpenings`.
+    /// The tiles that have opened since then, up to `news::mostOpenings`.
     std::vector<Pos> openings;
-    /// When they last looked and there was news.
+    /// The tick of the last such check that found a change.
     Tick newsHeardAt = 0;
 
     Rect bounds() const { return Rect::sized({0, 0}, width, height); }

@@ -1,4 +1,4 @@
-#include "core/planning/colony.h"
+#include "core/planning/colony_view.h"
 #include "core/replay/history.h"
 #include "core/source/live_source.h"
 #include "editor/canvas/art.h"

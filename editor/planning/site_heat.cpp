@@ -1,7 +1,7 @@
 #include "editor/planning/site_heat.h"
 
 #include "core/behavior/edits.h"
-#include "core/planning/colony.h"
+#include "core/planning/colony_view.h"
 #include "editor/canvas/map_view.h"
 #include "editor/widgets/words.h"
 

@@ -97,7 +97,7 @@ private slots:
 
         State changed = early;
         auto brain = std::make_shared<BrainState>(*early.brain);
-        ++brain->posts.at(0).since;
+        ++brain->givenJobs.at(0).since;
         changed.brain = brain;
         QVERIFY(changed.hash() != early.hash());
     }

@@ -1,8 +1,8 @@
-#include "core/planning/land.h"
+#include "core/planning/site_grid.h"
 
 namespace reeve {
 
-Land::Land(const Colony& colony, ObjectId absent) : stride_(colony.sim().world().width + 2) {
+SiteGrid::SiteGrid(const ColonyView& colony, ObjectId absent) : stride_(colony.sim().world().width + 2) {
     const World& world = colony.sim().world();
     flags_.resize(static_cast<std::size_t>(stride_) * (world.height + 2));
     walks_.resize(flags_.size(), unreached);
@@ -37,7 +37,7 @@ Land::Land(const Colony& colony, ObjectId absent) : stride_(colony.sim().world()
     }
 }
 
-void Land::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit) {
+void SiteGrid::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit) {
     for (const std::uint32_t tile : walked_)
         walks_[tile] = unreached;
     walked_.clear();
@@ -82,13 +82,13 @@ void Land::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t lim
     }
 }
 
-std::int32_t Land::walkBeside(Rect area) const {
+std::int32_t SiteGrid::walkBeside(Rect area) const {
     std::int32_t least = unreached;
     forEachBeside(area, [&](Pos at) { least = std::min(least, is(at, open) ? walkTo(at) : unreached); });
     return least;
 }
 
-bool Land::staysJoined(Rect area, Flags over, int detour) {
+bool SiteGrid::staysJoined(Rect area, Flags over, int detour) {
     // Going once round it settles most cases: one unbroken run of tiles is joined.
     const Rect ring = area.grown(1);
     int runs = 0;

@@ -1,8 +1,8 @@
-#include "core/planning/colony.h"
+#include "core/planning/colony_view.h"
 
 namespace reeve {
 
-Colony::Colony(const SimView& sim, AgentId only) : sim_(sim) {
+ColonyView::ColonyView(const SimView& sim, AgentId only) : sim_(sim) {
     for (std::size_t index = 0; index < sim.agentCount(); ++index) {
         const AgentId agent(index);
         const Body& body = sim.body(agent);
@@ -15,7 +15,7 @@ Colony::Colony(const SimView& sim, AgentId only) : sim_(sim) {
     for (const AgentId agent : workers_.empty() ? agents_ : workers_) {
         const Pos at = sim.body(agent).at;
         for (const Passage passage : {Passage::Safe, Passage::Any}) {
-            std::vector<Pos>& known = footholds_[static_cast<std::size_t>(passage)];
+            std::vector<Pos>& known = regionTiles_[static_cast<std::size_t>(passage)];
             const auto joins = [&](Pos other) { return sim.navigator().connected(other, Place::tile(at), passage); };
             if (joins(at) && std::ranges::none_of(known, joins))
                 known.push_back(at);
@@ -23,7 +23,7 @@ Colony::Colony(const SimView& sim, AgentId only) : sim_(sim) {
     }
 }
 
-const TypeDef* Colony::workerType() const {
+const TypeDef* ColonyView::workerType() const {
     if (!workers_.empty())
         return &sim_.typeOf(workers_.front());
     for (const TypeDef& type : sim_.rules.types)
@@ -32,14 +32,14 @@ const TypeDef* Colony::workerType() const {
     return nullptr;
 }
 
-bool Colony::reaches(Ref ref, Passage passage) const {
+bool ColonyView::reaches(Ref ref, Passage passage) const {
     const Place place = sim_.placeOf(ref);
-    return agents_.empty() || std::ranges::any_of(footholds_[static_cast<std::size_t>(passage)], [&](Pos from) {
+    return agents_.empty() || std::ranges::any_of(regionTiles_[static_cast<std::size_t>(passage)], [&](Pos from) {
                return sim_.navigator().connected(from, place, passage);
            });
 }
 
-std::vector<ObjectId> Colony::objectsOf(const std::vector<TypeId>& types, std::optional<Rect> touching) const {
+std::vector<ObjectId> ColonyView::objectsOf(const std::vector<TypeId>& types, std::optional<Rect> touching) const {
     const Rect area = touching.value_or(sim_.world().bounds()).clipped(sim_.world().bounds());
     std::vector<ObjectId> objects;
     for (const TypeId type : types)
@@ -51,7 +51,7 @@ std::vector<ObjectId> Colony::objectsOf(const std::vector<TypeId>& types, std::o
     return objects;
 }
 
-std::vector<ObjectId> Colony::sourcesAround(TypeId type, Rect area, int radius) const {
+std::vector<ObjectId> ColonyView::sourcesAround(TypeId type, Rect area, int radius) const {
     if (radius < 0)
         return objectsOf(plans()[type].sources);
     std::vector<ObjectId> sources = objectsOf(plans()[type].sources, area.grown(radius));
@@ -59,14 +59,14 @@ std::vector<ObjectId> Colony::sourcesAround(TypeId type, Rect area, int radius) 
     return sources;
 }
 
-std::int64_t Colony::unitsIn(ObjectId source, const GoodSet& goods) const {
+std::int64_t ColonyView::unitsIn(ObjectId source, const GoodSet& goods) const {
     const std::optional<Recipe>& recipe = sim_.typeOf(source).recipe;
     const bool grows = recipe && !recipe->worked && recipe->inputs.empty() && !recipe->becomes;
     return sim_.object(source).stock.count(goods) +
            (grows ? recipe->outputs.count(goods) * std::max(1, ticksPerDay / recipe->ticks.most) : 0);
 }
 
-Colony::Supply Colony::supplyOf(ObjectId building, const GoodSet& goods) const {
+ColonyView::Supply ColonyView::supplyOf(ObjectId building, const GoodSet& goods) const {
     const Object& object = sim_.object(building);
     const TypeDef* worker = workerType();
     Supply supply;

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "core/planning/colony.h"
+#include "core/planning/colony_view.h"
 
 namespace reeve {
 
-/// The map as the Building Agent surveys it: a few flags a tile, inside a closed border. Unlike the navigator it can
-/// walk from many tiles at once, and through what will have been cleared by then.
-class Land {
+/// The map for scoring sites: a few flags a tile, inside a blocked border. Unlike the navigator it measures walks from
+/// many tiles at once, and through resources that will have been gathered.
+class SiteGrid {
 public:
     using Flags = std::uint8_t;
     static constexpr Flags open = 1;
     static constexpr Flags safe = 2;
     static constexpr Flags rough = 4;
     static constexpr Flags buildable = 8;
-    /// Open, or a source that will be gathered and leave a stump. Set by whoever knows which those are.
+    /// Open, or a source that will be gathered and leave a stump. The caller sets it on those sources.
     static constexpr Flags clearable = 16;
 
     /// Walks are measured in fifths of a tile, and a diagonal is seven.
@@ -23,17 +23,17 @@ public:
     static constexpr int tilesOf(std::int32_t walk) { return (walk + perTile / 2) / perTile; }
 
     /// `absent` is an object to leave out.
-    Land(const Colony& colony, ObjectId absent);
+    SiteGrid(const ColonyView& colony, ObjectId absent);
 
     bool hasDanger() const { return hasDanger_; }
-    /// These take the border's tiles too.
+    // These two also accept the border's tiles.
     bool is(Pos at, Flags flags) const { return (flags_[indexOf(at)] & flags) == flags; }
     void set(Pos at, Flags flags) { flags_[indexOf(at)] |= flags; }
 
     /// Measures walks over tiles with these flags, up to a length. It replaces the last such walk.
     void walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit = unreached - 1);
     std::int32_t walkTo(Pos at) const { return walks_[indexOf(at)]; }
-    /// To the nearest open tile that shares an edge with the area.
+    /// The walk to the nearest open tile that shares an edge with the area.
     std::int32_t walkBeside(Rect area) const;
 
     /// Whether the tiles with these flags beside the area are still joined, within `detour` of it, once it is blocked.

@@ -6,7 +6,7 @@
 namespace reeve {
 
 /// What both planners ask about the colony at one moment. Lists are in the order of ids, never of a cache.
-class Colony {
+class ColonyView {
 public:
     /// What a gathering building has left within its radius.
     struct Supply {
@@ -18,7 +18,7 @@ public:
     };
 
     /// With `only`, the colony is that one agent.
-    explicit Colony(const SimView& sim, AgentId only = {});
+    explicit ColonyView(const SimView& sim, AgentId only = {});
 
     const SimView& sim() const { return sim_; }
     const PlanRules& plans() const { return *sim_.rules.plans; }
@@ -28,13 +28,13 @@ public:
     /// The type that estimates of work are made for.
     const TypeDef* workerType() const;
 
-    /// True if there are no agents at all, so that a map can be judged before it is peopled.
+    /// Whether any agent can walk there. True if there are no agents, so that sites can be scored on a bare map.
     bool reaches(Ref ref, Passage passage) const;
     std::vector<ObjectId> objectsOf(const std::vector<TypeId>& types, std::optional<Rect> touching = {}) const;
 
     /// The sources of a gathering type within a radius, which may be negative for any distance.
     std::vector<ObjectId> sourcesAround(TypeId type, Rect area, int radius) const;
-    /// Its stock of these goods, and what it will grow in a day.
+    /// A source's stock of these goods, plus what it will grow in a day.
     std::int64_t unitsIn(ObjectId source, const GoodSet& goods) const;
     Supply supplyOf(ObjectId building, const GoodSet& goods) const;
 
@@ -42,8 +42,8 @@ private:
     const SimView& sim_;
     std::vector<AgentId> agents_;
     std::vector<AgentId> workers_;
-    /// By passage: one agent's tile in each part of the map that has any.
-    std::array<std::vector<Pos>, 2> footholds_;
+    /// One agent's tile in each connected region that has agents, indexed by `Passage`.
+    std::array<std::vector<Pos>, 2> regionTiles_;
 };
 
 /// "a bed", "an oven".
