@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,17 @@
 namespace reeve {
 
 std::string_view trimmed(std::string_view text);
+
+/// Nothing unless the whole text is one number.
+template <class Number>
+std::optional<Number> toNumber(std::string_view text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// The parts before and after the first `separator`. With none, the second is empty.
+std::pair<std::string_view, std::string_view> splitAt(std::string_view text, char separator);
 
 /// The form in which rule names are compared: `"Free Time"` is `free_time`.
 std::string foldedName(std::string_view name);
@@ -28,7 +41,7 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
 /// The known name that a mistyped one is most like, or nothing if none is near.
 std::string nearestName(std::string_view name, const std::vector<std::string>& known);
 
-/// `unknown key "raduis"; did you mean "radius"?`, or a list of the known names when none is near.
+/// The message of `unknownNameError`: `unknown key "raduis"; did you mean "radius"?`.
 std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
 } // namespace reeve

@@ -21,16 +21,15 @@ public:
                                                 Diagnostics* repeats = nullptr);
 
     const Value& root() const { return root_; }
-    /// UTF-8 with no BOM, for the loader.
+    /// The edited text as UTF-8 with no BOM, for the loader.
     std::string textWith(const Value& edited) const;
-    /// In the file's own encoding.
+    /// The same in the file's own encoding, for saving.
     std::string bytesWith(const Value& edited) const;
 
 private:
     std::string text_;
     Value root_;
-    Encoding encoding_ = Encoding::Utf8;
-    bool marked_ = false;
+    Encoding encoding_;
 };
 
 /// A new file: keys in the fixed order, and one map row, object, agent, order or node to a line.

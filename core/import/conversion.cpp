@@ -53,11 +53,9 @@ Value settingsFrom(const MappingKeys& keys, Kind kind) {
     Value settings = Value::object();
     for (const std::string& key : keys) {
         const auto [keyKind, property] = splitKey(key);
-        const std::size_t equals = property.find('=');
-        if (keyKind != "property" || equals + 1 == property.size())
+        const auto [name, written] = splitAt(property, '=');
+        if (keyKind != "property" || written.empty())
             continue;
-        const std::string_view name = property.substr(0, equals);
-        const std::string_view written = property.substr(equals + 1);
         const std::size_t dot = name.find('.');
         JsonPath path{foldedName(name.substr(0, dot))};
         if (std::ranges::count(copied, Value(path.front().key)) == 0)
@@ -105,7 +103,7 @@ private:
     /// What one tile of one layer does to a cell.
     struct Brush {
         const ImportTarget* target = nullptr;
-        /// It only marks the cell as drawn, and what is below shows through.
+        /// Whether it only marks the cell as drawn, and lets the layers below show through.
         bool clear = true;
         std::string key;
         Value settings;
@@ -173,7 +171,7 @@ private:
             leaveOut("layer:" + layer.name, offTheMap, outside, 0);
     }
 
-    /// Why not, or null.
+    /// Returns why it cannot be placed, or null.
     const char* place(DrawnThing thing) {
         std::vector<DrawnThing>& list = thing.type->kind == Kind::Agent ? result_.agents : result_.objects;
         if (list.size() >= mostThings)

@@ -18,19 +18,14 @@ JsonPath remembered(const char* key) {
     return {"meta", "import", key};
 }
 
-/// On a thing that an import made: `DrawnThing::origin`.
+/// The key under which an imported thing keeps its `DrawnThing::origin`.
 JsonPath originKey() {
     return {"meta", "from_map"};
 }
 
-/// On such an agent: where the map had it, so that it follows the map only when it is moved there.
+/// The key under which an imported agent keeps its place on the map. A later import moves it only if that changed.
 JsonPath drawnAtKey() {
     return {"meta", "drawn_at"};
-}
-
-void setIfDifferent(Value& root, const JsonPath& path, const Value& value) {
-    if (!(valueAt(root, path) == value))
-        setAt(root, path, value);
 }
 
 /// Moves every position in a record, and every id such as `tree@3,4`.
@@ -61,9 +56,9 @@ void collectTexts(const Value& value, std::set<std::string>& texts) {
 }
 
 /// Which tiles of the new map are blocked, by terrain or by an object that has found its place.
-class GroundLayers {
+class FreeSpace {
 public:
-    GroundLayers(const std::vector<std::string>& rows, const Mapping& mapping)
+    FreeSpace(const std::vector<std::string>& rows, const Mapping& mapping)
         : bounds_(Rect::sized({0, 0}, static_cast<int>(rows.front().size()), static_cast<int>(rows.size()))) {
         std::string blocking;
         for (const ImportTarget& target : mapping.targets())
@@ -87,14 +82,14 @@ public:
                 isFree(Rect::sized(tile, width, height)))
                 best = candidate;
         };
-        const int rings = hopeless_.contains({width, height}) ? 0 : std::max(bounds_.width(), bounds_.height());
+        const int rings = sizesWithNoRoom_.contains({width, height}) ? 0 : std::max(bounds_.width(), bounds_.height());
         for (int ring = 0; ring < rings && (!best || ring * ring <= best->first); ++ring)
             for (int along = -ring; along <= ring; ++along)
                 for (const Pos step : {Pos(along, -ring), Pos(along, ring), Pos(-ring, along), Pos(ring, along)})
                     consider(from + step);
         if (best)
             return best->second;
-        hopeless_.emplace(width, height);
+        sizesWithNoRoom_.emplace(width, height);
         return std::nullopt;
     }
 
@@ -111,18 +106,18 @@ private:
     Rect bounds_;
     std::vector<bool> blocked_;
     /// Sizes for which the whole map was searched in vain.
-    std::set<std::pair<int, int>> hopeless_;
+    std::set<std::pair<int, int>> sizesWithNoRoom_;
 };
 
 class Importer {
 public:
     Importer(Value& scenario, const ForeignMap& map, const Mapping& mapping, const Conversion& conversion)
-        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion),
-          ground_(conversion.rows, mapping) {}
+        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion), space_(conversion.rows, mapping) {
+    }
 
     std::vector<std::string> run() {
         followOrigin();
-        setIfDifferent(scenario_, {"map", "rows"}, Value::Array(conversion_.rows.begin(), conversion_.rows.end()));
+        setAt(scenario_, {"map", "rows"}, Value::Array(conversion_.rows.begin(), conversion_.rows.end()));
         collectTexts(scenario_["orders"], ordered_);
         for (const char* list : {"objects", "agents"})
             for (const Value& thing : scenario_[list].items())
@@ -132,13 +127,13 @@ public:
                 ids_.insert(order[placed]["id"].text());
         for (const DrawnThing& object : conversion_.objects)
             if (object.type->blocks)
-                ground_.block(object.footprint());
+                space_.block(object.footprint());
         merge("objects", conversion_.objects);
         merge("agents", conversion_.agents);
         if (mapping_.choices().members().empty())
             removeAt(scenario_, remembered("mapping"));
         else
-            setIfDifferent(scenario_, remembered("mapping"), mapping_.choices());
+            setAt(scenario_, remembered("mapping"), mapping_.choices());
         return std::move(notes_);
     }
 
@@ -161,7 +156,7 @@ private:
             notes_.push_back(
                 fmt::format("The map's top left corner has moved, so all positions moved by {}.", toJson(by)));
         }
-        setIfDifferent(scenario_, remembered("origin"), Value::array({map_.left, map_.top}));
+        setAt(scenario_, remembered("origin"), Value::array({map_.left, map_.top}));
     }
 
     std::string freshId(const DrawnThing& thing) {
@@ -179,15 +174,15 @@ private:
         const bool isAgent = thing.type->kind == ImportTarget::Kind::Agent;
         const Value drawnAt = Value::array({thing.at.x + map_.left, thing.at.y + map_.top});
         if (!isAgent || !record.has("type"))
-            setIfDifferent(record, {"type"}, thing.type->name);
+            setAt(record, {"type"}, thing.type->name);
         if (!isAgent || !(valueAt(record, drawnAtKey()) == drawnAt))
-            setIfDifferent(record, {"at"}, thing.at);
+            setAt(record, {"at"}, thing.at);
         if (!isAgent || !record.has("meta"))
             for (const Member& setting : thing.settings.members())
-                setIfDifferent(record, {setting.key}, setting.value);
-        setIfDifferent(record, originKey(), thing.origin);
+                setAt(record, {setting.key}, setting.value);
+        setAt(record, originKey(), thing.origin);
         if (isAgent)
-            setIfDifferent(record, drawnAtKey(), drawnAt);
+            setAt(record, drawnAtKey(), drawnAt);
     }
 
     void stepAside(Value& record) {
@@ -195,7 +190,7 @@ private:
         const std::optional<Pos> at = record["at"].pos();
         if (type == nullptr || !at)
             return;
-        const std::optional<Pos> room = ground_.nearestRoom(*at, type->width, type->height);
+        const std::optional<Pos> room = space_.nearestRoom(*at, type->width, type->height);
         if (!room)
             return;
         if (*room != *at) {
@@ -204,7 +199,7 @@ private:
                                          toJson(*at), toJson(*room)));
         }
         if (type->blocks)
-            ground_.block(Rect::sized(*room, type->width, type->height));
+            space_.block(Rect::sized(*room, type->width, type->height));
     }
 
     void merge(const std::string& list, const std::vector<DrawnThing>& drawn) {
@@ -250,14 +245,14 @@ private:
             records.push_back(inFixedOrder(std::move(record), {list, 0}));
         }
         if (!records.empty() || scenario_.has(list))
-            setIfDifferent(scenario_, {list}, records);
+            setAt(scenario_, {list}, records);
     }
 
     Value& scenario_;
     const ForeignMap& map_;
     const Mapping& mapping_;
     const Conversion& conversion_;
-    GroundLayers ground_;
+    FreeSpace space_;
     std::set<std::string> ids_;
     /// The last number that was put after each wanted id.
     std::map<std::string, int> copies_;
@@ -290,7 +285,7 @@ void rememberMapFile(Value& scenario, const fs::path& mapFile, const fs::path& s
     fs::path file = fs::absolute(mapFile, unknown).lexically_normal();
     if (!scenarioFile.empty())
         file = file.lexically_proximate(fs::absolute(scenarioFile, unknown).lexically_normal().parent_path());
-    setIfDifferent(scenario, remembered("file"), file.generic_string());
+    setAt(scenario, remembered("file"), file.generic_string());
 }
 
 std::vector<std::string> importInto(Value& scenario, const ForeignMap& map, const Mapping& mapping,

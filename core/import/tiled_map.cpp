@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/files/files.h"
 #include "core/import/tiled_cells.h"
 #include "core/import/tiled_tileset.h"
 
@@ -22,9 +23,9 @@ using Point = ForeignMap::Point;
 using Shape = ForeignMap::Object::Shape;
 
 constexpr std::uint32_t flipBits = 0xF0000000;
-/// Of a chunk or a layer's offset, in tiles.
+/// The largest offset of a chunk or a layer, in tiles.
 constexpr int farthest = 100'000'000;
-/// Of all layers together. A small compressed file could otherwise ask for any amount of memory.
+/// The most cells in all layers together. A small compressed file could otherwise ask for any amount of memory.
 constexpr std::int64_t mostCells = std::int64_t{8} * limits::mapSide * limits::mapSide;
 
 /// Tilesets by the first global id that each answers to.
@@ -40,10 +41,6 @@ struct Template {
     Value object;
     TilesetRanges tilesets;
 };
-
-void append(MappingKeys& keys, const MappingKeys& more) {
-    keys.insert(keys.end(), more.begin(), more.end());
-}
 
 void overlay(Properties& properties, const Properties& newer) {
     std::erase_if(properties, [&](const auto& old) {
@@ -163,7 +160,7 @@ private:
                              {around.offset.x + fields_.number(layer, "offsetx"),
                               around.offset.y + fields_.number(layer, "offsety")}};
             own.keys.push_back("layer:" + name);
-            append(own.keys, around.keys);
+            std::ranges::copy(around.keys, std::back_inserter(own.keys));
             const std::string kind = foldedName(fields_.text(layer, "type"));
             if (kind == "group") {
                 readLayers(layer, own);
@@ -175,8 +172,8 @@ private:
             } else if (kind == "imagelayer") {
                 map_.unusable.push_back("image layer " + inQuotes(name));
             } else {
-                sources_.error(layer,
-                               unknownName("kind of layer", kind, {"tilelayer", "objectgroup", "imagelayer", "group"}));
+                sources_.error(layer, unknownNameError("kind of layer", kind,
+                                                       {"tilelayer", "objectgroup", "imagelayer", "group"}));
             }
         }
     }
@@ -283,7 +280,7 @@ private:
         object.keys = keysOf(className.empty() ? fields_.className(base.object) : className, own);
         if (!object.name.empty())
             object.keys.insert(object.keys.begin(), "name:" + object.name);
-        append(object.keys, map_.tiles[object.tile].keys);
+        std::ranges::copy(map_.tiles[object.tile].keys, std::back_inserter(object.keys));
 
         readOutline(source, tileset, object);
         const Point origin{fields_.number(source, "x") + around.offset.x,
@@ -297,7 +294,7 @@ private:
         map_.objects.push_back(std::move(object));
     }
 
-    /// In pixels from the object's position, before it is turned.
+    /// Reads the outline in pixels from the object's position, before its rotation.
     void readOutline(const Value& source, const Tileset* tileset, ForeignMap::Object& object) const {
         const Point natural = tileset != nullptr ? tileset->tileSize() : Point();
         const Point size{fields_.number(source, "width", natural.x), fields_.number(source, "height", natural.y)};
@@ -371,12 +368,9 @@ private:
 };
 
 } // namespace
-} // namespace reeve::tiled
 
-namespace reeve {
-
-Result<ForeignMap> parseTiledMap(std::string text, const std::filesystem::path& path, const TextReader& readLinked) {
-    return tiled::MapReader(path, readLinked).read(std::move(text));
+Result<ForeignMap> parseMap(std::string text, const std::filesystem::path& path, const TextReader& readLinked) {
+    return MapReader(path, readLinked).read(std::move(text));
 }
 
-} // namespace reeve
+} // namespace reeve::tiled

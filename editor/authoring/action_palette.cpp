@@ -1,10 +1,10 @@
 #include "editor/authoring/action_palette.h"
 
+#include "core/edit/definitions.h"
 #include "core/scenario/registry.h"
 #include "editor/authoring/page.h"
 #include "editor/canvas/art.h"
-#include "editor/document/definitions.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>

@@ -2,16 +2,16 @@
 
 #include "core/base/limits.h"
 #include "core/edit/map_generator.h"
+#include "core/edit/things.h"
 #include "core/load/load.h"
 #include "core/scenario/terrain.h"
 #include "editor/authoring/page.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
-#include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QButtonGroup>
 #include <QDialog>

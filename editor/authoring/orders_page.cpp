@@ -1,15 +1,15 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/edit/jobs.h"
+#include "core/edit/references.h"
+#include "core/edit/things.h"
 #include "core/scenario/format.h"
 #include "core/scenario/registry.h"
 #include "editor/authoring/page.h"
 #include "editor/authoring/text_table.h"
 #include "editor/canvas/art.h"
-#include "editor/document/jobs.h"
-#include "editor/document/references.h"
-#include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/tools/map_edits.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QLabel>

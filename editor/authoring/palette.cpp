@@ -1,12 +1,12 @@
 #include "editor/authoring/palette.h"
 
+#include "core/edit/definitions.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/authoring/page.h"
 #include "editor/canvas/art.h"
-#include "editor/document/definitions.h"
-#include "editor/shell/words.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QGridLayout>
 #include <QLabel>

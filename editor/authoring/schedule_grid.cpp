@@ -1,9 +1,9 @@
 #include "editor/authoring/schedule_grid.h"
 
 #include "core/base/text.h"
-#include "editor/document/schedule_edits.h"
-#include "editor/shell/theme.h"
-#include "editor/shell/words.h"
+#include "core/edit/schedule_edits.h"
+#include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QMouseEvent>
 #include <QPainter>

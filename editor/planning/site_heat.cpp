@@ -1,9 +1,9 @@
 #include "editor/planning/site_heat.h"
 
 #include "core/behavior/edits.h"
-#include "core/planning/colony.h"
+#include "core/planning/colony_view.h"
 #include "editor/canvas/map_view.h"
-#include "editor/shell/words.h"
+#include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QEvent>

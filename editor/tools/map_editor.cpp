@@ -1,16 +1,16 @@
 #include "editor/tools/map_editor.h"
 
 #include "core/base/text.h"
+#include "core/edit/jobs.h"
+#include "core/edit/things.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "core/source/describe_rules.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
-#include "editor/document/jobs.h"
-#include "editor/document/things.h"
-#include "editor/shell/words.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/words.h"
 
 #include <QActionGroup>
 

@@ -1,13 +1,13 @@
+#include "core/edit/jobs.h"
+#include "core/edit/things.h"
 #include "core/scenario/param.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
-#include "editor/document/jobs.h"
-#include "editor/document/things.h"
-#include "editor/shell/theme.h"
 #include "editor/tools/reach.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/theme.h"
 
 #include <QPainter>
 
