@@ -3,8 +3,8 @@
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
 #include "app/cli/recorded.h"
-#include "core/base/json.h"
 #include "core/answers/report.h"
+#include "core/base/json.h"
 #include "core/explain/habits.h"
 #include "core/load/load.h"
 

@@ -33,8 +33,8 @@ public:
         addLoad(context.edit(), context.agent(), load.good, -amount);
         addStock(context.edit(), object, load.good, amount);
         if (context.job() == object && context.mind().runningEntry()->isJob)
- context.edit().announceGoods(EventKind::Delivery, object, load.good, amount);
-return amount == load.count ? context.succeed() : context.fail(room);
+            context.edit().announceGoods(EventKind::Delivery, object, load.good, amount);
+        return amount == load.count ? context.succeed() : context.fail(room);
     }
 
 private:

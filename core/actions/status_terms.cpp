@@ -10,11 +10,25 @@ namespace {
 using K = ParamKind;
 
 TermKind test(std::string name, std::string help, Params params, std::function<Term(Args&)> make) {
-    return {std::move(name), std::move(help), std::move(params), true, true, TermKind::Changes::AnyTime, std::move(make), true};
+    return {std::move(name),
+            std::move(help),
+            std::move(params),
+            true,
+            true,
+            TermKind::Changes::AnyTime,
+            std::move(make),
+            true};
 }
 
 TermKind sum(std::string name, std::string help, Param param, std::function<Term(Args&)> make) {
-    return {std::move(name), std::move(help), {std::move(param)}, false, false, TermKind::Changes::AnyTime, std::move(make), true};
+    return {std::move(name),
+            std::move(help),
+            {std::move(param)},
+            false,
+            false,
+            TermKind::Changes::AnyTime,
+            std::move(make),
+            true};
 }
 
 template <class Holds>
@@ -39,7 +53,7 @@ TermKind statusTest(Status status, std::string help, Params params = {}) {
     return test(std::string(nameOf(status)), std::move(help), std::move(params), [status, hasReason](Args& args) {
         return truthOf([status, reason = hasReason ? reasonIn(args) : ReasonId()](const Viewpoint& view) {
             const AgentState agent = view.run().agentState(view.agent());
- return agent.status == status && (!reason || agent.reason == reason);
+            return agent.status == status && (!reason || agent.reason == reason);
         });
     });
 }
@@ -102,7 +116,8 @@ Term count(Args& args) {
             return found;
         for (const TypeId type : view.rules()[wanted].types) {
             const bool leavesStumps = view.rules().types[type].whenEmpty == TypeDef::WhenEmpty::Stump;
-            view.run().forEachOfType(type, [&](Ref each) { found += leavesStumps && view.run().goods(each).empty() ? 0 : 1; });
+            view.run().forEachOfType(
+                type, [&](Ref each) { found += leavesStumps && view.run().goods(each).empty() ? 0 : 1; });
         }
         return found * termUnit;
     };

@@ -41,7 +41,7 @@ Term levelTerm(const Args& args, NeedId need) {
         if (!agent)
             return 0;
         const std::optional<NeedLevel> level = view.run().need(agent, need);
- return thousandths(level ? level->at(view.run().now()) : 100);
+        return thousandths(level ? level->at(view.run().now()) : 100);
     };
 }
 
@@ -55,8 +55,11 @@ std::vector<TermKind> agentTerms() {
          Changes::WithSearches,
          [](Args& args) -> Term {
              return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
-                 return thousandths(view.units(view.agent(), goods)); }; }, true},
-{"load_full",
+                 return thousandths(view.units(view.agent(), goods));
+             };
+         },
+         true},
+        {"load_full",
          "The agent can carry no more.",
          {},
          true,
@@ -71,14 +74,16 @@ std::vector<TermKind> agentTerms() {
          false,
          false,
          Changes::AnyTime,
-         [](Args& args) { return levelTerm(args, args.need("need")); }, true},
+         [](Args& args) { return levelTerm(args, args.need("need")); },
+         true},
         {"health",
          "An agent's health.",
          {whoParam()},
          false,
          false,
          Changes::AnyTime,
-         [](Args& args) { return levelTerm(args, healthGauge); }, true},
+         [](Args& args) { return levelTerm(args, healthGauge); },
+         true},
         {"variable",
          "The number in a variable of the state. Its name alone will do.",
          {subjectParam("name", "The variable.")},
@@ -155,10 +160,13 @@ std::vector<TermKind> worldTerms() {
          false,
          Changes::AnyTime,
          [](Args& args) -> Term {
- return [subject = args.subject("object"), goods = args.goods("goods")](const Viewpoint& view) {
- const ObjectId id = view.resolve(subject).object();
- return id && view.run().objectState(id).present ? thousandths(view.units(id, goods)) : 0; }; }, true},
-{"full",
+             return [subject = args.subject("object"), goods = args.goods("goods")](const Viewpoint& view) {
+                 const ObjectId id = view.resolve(subject).object();
+                 return id && view.run().objectState(id).present ? thousandths(view.units(id, goods)) : 0;
+             };
+         },
+         true},
+        {"full",
          "An object can take no more goods; a workshop that has its inputs, that it has no room for its outputs.",
          {subjectParam("object", "The object.")},
          true,
@@ -216,7 +224,10 @@ std::vector<TermKind> worldTerms() {
          Changes::AnyTime,
          [](Args&) -> Term {
              return [](const Viewpoint& view) {
-                 return view.run().clock.timeOfDay(view.run().now()) * termUnit / ticksPerHour; }; }, true},
+                 return view.run().clock.timeOfDay(view.run().now()) * termUnit / ticksPerHour;
+             };
+         },
+         true},
         {"day",
          "The day, from 1.",
          {},
@@ -224,7 +235,9 @@ std::vector<TermKind> worldTerms() {
          false,
          Changes::AnyTime,
          [](Args&) -> Term {
-             return [](const Viewpoint& view) { return view.run().clock.day(view.run().now()) * termUnit; }; }, true},
+             return [](const Viewpoint& view) { return view.run().clock.day(view.run().now()) * termUnit; };
+         },
+         true},
         {"chance",
          "True with this probability, each time it is asked.",
          {Param("probability", K::Number, "From 0 to 1.").range(0, 1).required()},
@@ -242,7 +255,8 @@ std::vector<TermKind> worldTerms() {
          true,
          false,
          Changes::AnyTime,
-         [](Args&) -> Term { return [](const Viewpoint&) { return termUnit; }; }, true},
+         [](Args&) -> Term { return [](const Viewpoint&) { return termUnit; }; },
+         true},
     };
 }
 

@@ -24,9 +24,24 @@ struct Question {
 /// An event without which the agent would not be blocked in this way.
 struct Cause {
     enum class Kind : std::uint8_t {
-        TookLast, Filled, Claimed, Threshold, Schedule, Order, Setup, Planner, Recipe, Threat, Death,
+        TookLast,
+        Filled,
+        Claimed,
+        Threshold,
+        Schedule,
+        Order,
+        Setup,
+        Planner,
+        Recipe,
+        Threat,
+        Death,
         // Only recordings have the rest.
-        Failure, Search, Removed, Finished, Appeared, Status
+        Failure,
+        Search,
+        Removed,
+        Finished,
+        Appeared,
+        Status
     };
 
     Tick tick = 0;

@@ -84,8 +84,9 @@ Fact Cause::whole() const {
 }
 
 std::string_view nameOf(Cause::Kind kind) {
-    constexpr std::array names{"took_last", "filled", "claimed", "threshold", "schedule", "order", "setup", "planner",
-        "recipe", "threat", "death", "failure", "search", "removed", "finished", "appeared", "status"};
+    constexpr std::array names{"took_last", "filled",  "claimed",  "threshold", "schedule", "order",
+                               "setup",     "planner", "recipe",   "threat",    "death",    "failure",
+                               "search",    "removed", "finished", "appeared",  "status"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -93,7 +94,8 @@ std::vector<std::pair<Fact, std::vector<std::string>>> Answer::usageGroups() con
     std::vector<std::pair<Fact, std::vector<std::string>>> groups;
     for (const Usage& usage : agents) {
         const auto group = std::ranges::find_if(groups, [&](const auto& each) { return each.first == usage.why; });
-        (group == groups.end() ? groups.emplace_back(usage.why, std::vector<std::string>()) : *group).second.push_back(usage.agent);
+        (group == groups.end() ? groups.emplace_back(usage.why, std::vector<std::string>()) : *group)
+            .second.push_back(usage.agent);
     }
     return groups;
 }
@@ -107,18 +109,18 @@ Value toValue(const Cause& cause, const Voice& voice) {
     setIfAny(record, "at", cause.at);
     record.set("depth", cause.depth);
     setIfAny(record, "where", cause.where);
- record.set("text", sentence(cause.whole(), voice));
+    record.set("text", sentence(cause.whole(), voice));
     return record;
 }
 
 Value toValue(const Answer& answer) {
- const Voice voice = answer.voice();
+    const Voice voice = answer.voice();
     Value record = Value::object();
     setIfAny(record, "agent", answer.agent);
     setIfAny(record, "object", answer.object);
     record.set("tick", answer.tick);
     if (answer.clock.kind != Clock::Kind::Ticks)
- record.set("time", answer.clock.format(answer.tick));
+        record.set("time", answer.clock.format(answer.tick));
     if (!answer.agent.empty()) {
         record.set("status", answer.status);
         record.set("since", answer.since);
@@ -142,8 +144,9 @@ Value toValue(const Answer& answer) {
         record.set("fixes", recordsOf(answer.fixes, voice));
         setIfAny(record, "no_fix", answer.text(answer.noFix));
     }
- if (!answer.cycle.empty())
- record.set("cycle", Value::object({{"state", answer.cycleState}, {"nodes", Value::Array(answer.cycle.begin(), answer.cycle.end())}}));
+    if (!answer.cycle.empty())
+        record.set("cycle", Value::object({{"state", answer.cycleState},
+                                           {"nodes", Value::Array(answer.cycle.begin(), answer.cycle.end())}}));
     return record;
 }
 
@@ -156,7 +159,7 @@ std::string toText(const Answer& answer) {
         for (const auto& [why, agents] : answer.usageGroups())
             text += fmt::format("  {}: {}\n", listedBriefly(agents, 6), clause(why, answer.voice()));
 
-if (!answer.causes.empty())
+    if (!answer.causes.empty())
         text += "\nBecause\n";
     for (const Cause& cause : answer.causes)
         text += fmt::format("  {}{}{}\n", std::string(2 * cause.depth, ' '), answer.text(cause.whole()),

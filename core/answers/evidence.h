@@ -24,8 +24,8 @@ struct Death {
     /// Equal for deaths of the same kind.
     std::string key;
     /// What follows "died", and the game's own words for it.
- Fact manner;
- Fact words;
+    Fact manner;
+    Fact words;
     /// The agent that killed it, which takes the place of `manner` where several deaths are told together.
     AgentId killer;
     /// Whether the rest of the run counts as work lost, which that of a threat or of a soldier does not.

@@ -48,11 +48,13 @@ TimeTable only(const TimeTable& lost, bool timeOff, const Report& report) {
 
 std::string reasonTable(std::string_view title, TimeTable lost, const Report& report) {
     // Every agent is without orders for the few ticks before its first step.
-    std::erase_if(lost, [&](const auto& each) { return report.reasons.at(each.first).timeOff && each.second * 200 < report.total; });
+    std::erase_if(lost, [&](const auto& each) {
+        return report.reasons.at(each.first).timeOff && each.second * 200 < report.total;
+    });
     std::string text = lost.empty() ? "" : fmt::format("\n{}\n", title);
     for (const auto& [ticks, reason] : mostFirst(lost))
-        text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", report.reasons.at(reason).label, report.clock.duration(ticks),
-                            100.0 * ticks / std::max<std::int64_t>(report.total, 1));
+        text += fmt::format("  {:<20} {:>14} {:>5.1f}%\n", report.reasons.at(reason).label,
+                            report.clock.duration(ticks), 100.0 * ticks / std::max<std::int64_t>(report.total, 1));
     return text;
 }
 
@@ -110,7 +112,11 @@ std::string labelOf(const Rules& rules, ReasonId reason) {
 Value toValue(const std::vector<IdleSpell>& spells) {
     Value list = Value::array();
     for (const IdleSpell& spell : spells)
-        list.push(Value::object({{"agent", spell.agent}, {"from", spell.from}, {"to", spell.to}, {"status", nameOf(spell.status)}, {"reason", spell.reason}}));
+        list.push(Value::object({{"agent", spell.agent},
+                                 {"from", spell.from},
+                                 {"to", spell.to},
+                                 {"status", nameOf(spell.status)},
+                                 {"reason", spell.reason}}));
     return list;
 }
 
@@ -142,7 +148,8 @@ Value toValue(const std::vector<Problem>& problems, const Voice& voice) {
 Value toValue(const Report& report) {
     return Value::object({{"ticks", report.ticks},
                           {"agent_ticks", report.total},
-                          {"problems", toValue(report.problems, report.voice())}, {"spells", toValue(report.spells)},
+                          {"problems", toValue(report.problems, report.voice())},
+                          {"spells", toValue(report.spells)},
                           {"idle", lostValue(report.idle)},
                           {"stuck", lostValue(report.stuck)},
                           {"by_agent", tableOf(report.byAgent, lostValue)},
@@ -174,8 +181,9 @@ std::string toText(const std::vector<Problem>& problems, const Voice& voice) {
 std::string toText(std::span<const IdleSpell> spells, const Voice& voice) {
     std::string text;
     for (const IdleSpell& spell : spells)
-        text += fmt::format("  {:<20} {:>14}  from {}, {}{}\n", spell.agent, voice.clock.duration(spell.to - spell.from),
-                            voice.clock.phrase(spell.from, voice.now), spell.status == Status::Stuck ? "stuck: " : "", spell.label);
+        text += fmt::format("  {:<20} {:>14}  from {}, {}{}\n", spell.agent,
+                            voice.clock.duration(spell.to - spell.from), voice.clock.phrase(spell.from, voice.now),
+                            spell.status == Status::Stuck ? "stuck: " : "", spell.label);
     return text;
 }
 
@@ -184,10 +192,13 @@ std::string toText(const Report& report) {
     TimeTable all = report.idle;
     for (const auto& [reason, ticks] : report.stuck)
         all[reason] += ticks;
-    const std::string spells = toText(std::span(report.spells).first(std::min(rowsShown / 2, report.spells.size())), report.voice());
-    return (clock.hasDays() ? fmt::format("The first {} of the run, to day {}\n\n", clock.duration(report.ticks), clock.format(report.ticks))
+    const std::string spells =
+        toText(std::span(report.spells).first(std::min(rowsShown / 2, report.spells.size())), report.voice());
+    return (clock.hasDays() ? fmt::format("The first {} of the run, to day {}\n\n", clock.duration(report.ticks),
+                                          clock.format(report.ticks))
                             : fmt::format("The run up to {}\n\n", clock.phrase(report.ticks, 0))) +
-           toText(report.problems, report.voice()) + reasonTable("Time lost, by cause", only(all, false, report), report) +
+           toText(report.problems, report.voice()) +
+           reasonTable("Time lost, by cause", only(all, false, report), report) +
            reasonTable("Time off, which is no problem", only(all, true, report), report) +
            ownerTable("Time lost, by agent", report.byAgent, report) +
            ownerTable("Time lost, by building", report.byBuilding, report) +
@@ -199,7 +210,8 @@ std::vector<std::vector<std::string>> toRows(const Report& report) {
     std::vector<std::vector<std::string>> rows{{"section", "name", "what", "tick", "value", "text"}};
     for (const Problem& problem : report.problems)
         rows.push_back({"problem", fmt::format("{}", fmt::join(problem.agents, " ")), problem.kind,
-                        to_string(problem.tick.value_or(0)), to_string(problem.lost), sentence(problem.what, report.voice())});
+                        to_string(problem.tick.value_or(0)), to_string(problem.lost),
+                        sentence(problem.what, report.voice())});
     const auto add = [&](const char* section, const std::string& owner, const TimeTable& table) {
         for (const auto& [reason, ticks] : table)
             rows.push_back({section, owner, reason, "", to_string(ticks), ""});

@@ -3,8 +3,8 @@
 #include "core/actions/kinds.h"
 #include "core/behavior/edits.h"
 #include "core/behavior/vitals.h"
-#include "core/scenario/format.h"
 #include "core/load/builtin_registry.h"
+#include "core/scenario/format.h"
 
 #include <fmt/format.h>
 

@@ -97,7 +97,7 @@ std::string Clock::format(Tick tick) const {
 std::string Clock::phrase(Tick tick, Tick now) const {
     if (!hasDays())
         return (kind == Kind::Ticks ? "tick " : "") + format(tick);
-const std::string time = formatTimeOfDay(timeOfDay(tick));
+    const std::string time = formatTimeOfDay(timeOfDay(tick));
     return day(tick) == day(now) ? time : fmt::format("{} on day {}", time, day(tick));
 }
 

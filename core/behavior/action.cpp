@@ -19,7 +19,10 @@ void recordFailure(SimEditor& sim, AgentId agent, Failure failure) {
     eraseIf(mind.failures, [&](const Failure& earlier) { return earlier.node == failure.node; });
     mind.failures.push_back(failure);
     if (failure.search)
-        sim.announce({.kind = EventKind::Search, .agent = agent, .node = failure.node, .amount = sim.rules[failure.node].isFind() ? 1 : 0});
+        sim.announce({.kind = EventKind::Search,
+                      .agent = agent,
+                      .node = failure.node,
+                      .amount = sim.rules[failure.node].isFind() ? 1 : 0});
     sim.announce({.kind = EventKind::Failed,
                   .agent = agent,
                   .node = failure.node,

@@ -140,7 +140,7 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount) {
     sim.announceGoods(EventKind::Stock, id, good, amount);
     if (amount < 0 && sim.actingAgent() && type.isResource())
         sim.announceGoods(EventKind::Output, id, good, -amount);
-if (type.recipe)
+    if (type.recipe)
         tendRecipe(sim, id);
 }
 

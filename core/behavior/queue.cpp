@@ -20,8 +20,7 @@ Entry& withSerial(Mind& mind, std::int32_t serial) {
 }
 
 void announceEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
-    sim.announce(
-        {.kind = EventKind::Queued, .agent = agent, .state = entry.state, .subject = entry.target});
+    sim.announce({.kind = EventKind::Queued, .agent = agent, .state = entry.state, .subject = entry.target});
 }
 
 Entry& resort(SimEditor& sim, AgentId agent, std::int32_t serial) {

@@ -54,8 +54,9 @@ public:
             StackFrame& frame = mind_.stack.back();
             const NodeId wayOut = rules_[frame.node].onYield;
             if (wayOut && !std::exchange(frame.yielding, true)) {
- sim_.announce({.kind = EventKind::Leave, .agent = agent_, .node = frame.node, .ending = Ending::Yield});
- return enter(wayOut); }
+                sim_.announce({.kind = EventKind::Leave, .agent = agent_, .node = frame.node, .ending = Ending::Yield});
+                return enter(wayOut);
+            }
             if (mind_.stack.size() == 1)
                 break;
         }
@@ -168,13 +169,14 @@ private:
             if (succeeded && sim_.wants(EventKind::Search) && node.isFind())
                 sim_.announce({.kind = EventKind::Search, .agent = agent_, .node = id, .amount = 1});
             if (sim_.wants(EventKind::Leave))
-                sim_.announce({.kind = EventKind::Leave,
-                               .agent = agent_,
-                               .node = id,
-                               .ending = succeeded ? Ending::Success : Ending::Fail,
-                               .reason = succeeded || mind_.failures.empty() ? ReasonId() : mind_.failures.back().reason,
-                               .amount = static_cast<int>(edge ? edge - edges.data() : std::ssize(edges))});
-if (edge)
+                sim_.announce(
+                    {.kind = EventKind::Leave,
+                     .agent = agent_,
+                     .node = id,
+                     .ending = succeeded ? Ending::Success : Ending::Fail,
+                     .reason = succeeded || mind_.failures.empty() ? ReasonId() : mind_.failures.back().reason,
+                     .amount = static_cast<int>(edge ? edge - edges.data() : std::ssize(edges))});
+            if (edge)
                 assign(edge->assignments);
             atPausePoint = atPausePoint || node.pause == Node::Pause::After;
             if (edge && edge->to)
@@ -210,8 +212,11 @@ void startEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
     mind.running = entry.serial;
     mind.acted = mind.askedGuard = mind.failuresStale = false;
     mind.progressAt = sim.now();
-    sim.announce(
-        {.kind = EventKind::Start, .agent = agent, .state = entry.state, .subject = entry.target, .detail = nameOf(entry.rank.priority)});
+    sim.announce({.kind = EventKind::Start,
+                  .agent = agent,
+                  .state = entry.state,
+                  .subject = entry.target,
+                  .detail = nameOf(entry.rank.priority)});
     const GoodCount load = sim.body(agent).load;
     if (entry.isJob && load.count > 0 &&
         !sim.goodsOf({GoodsChoice::Source::Job}, entry.target.object())[load.good.index])

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/listener.h"
 #include "core/behavior/sim_view.h"
+#include "core/run/listener.h"
 
 #include <set>
 
@@ -45,7 +45,7 @@ public:
             announce({.kind = kind, .agent = actingAgent(), .subject = where, .good = good, .units = units});
     }
 
-/// Who is changing the world at this moment. Facts are stamped with it.
+    /// Who is changing the world at this moment. Facts are stamped with it.
     Stamp actor;
     AgentId actingAgent() const { return actor.by == Stamp::By::Agent ? AgentId(actor.index) : AgentId(); }
 

@@ -68,7 +68,9 @@ AgentPlan SimView::plan(AgentId agent) const {
     const Mind& own = mind(agent);
     const Entry* blocked = blockedEntryOf(*this, agent);
     const Entry* job = blocked && blocked->isJob ? blocked : firstJob(own);
-    AgentPlan plan{.workplace = job ? job->target.object() : own.reason == reason::noOrders ? ObjectId() : own.lastJob,
+    AgentPlan plan{.workplace = job                              ? job->target.object()
+                                : own.reason == reason::noOrders ? ObjectId()
+                                                                 : own.lastJob,
                    .neglected = neglectedState(own)};
     if (own.schedule)
         plan.schedule = rules.schedules[own.schedule].name;
@@ -154,8 +156,9 @@ std::optional<SearchRecord> SimView::lastSearch(AgentId agent) const {
     }
     if (!search)
         return record.chosen ? std::optional(record) : std::nullopt;
-    const Survey found =
-        survey(*this, agent, *search, [&](Ref ref, ReasonId refusal) { record.candidates.push_back({ref, refusal}); });
+    const Survey found = survey(*this, agent, *search, [&](Ref ref, ReasonId refusal) {
+        record.candidates.push_back({ref, refusal});
+    });
     for (std::size_t filter = 0; filter < found.refused.size(); ++filter)
         if (found.refused[filter] > 0)
             record.refused.emplace_back(ReasonId(filter), found.refused[filter]);

@@ -71,8 +71,8 @@ public:
 
 protected:
     SimView(const Scenario& scenario, World& world, std::vector<Mind>& minds, Index index, Navigator navigator)
-        : RunView(scenario.rules, scenario.clock), scenario(scenario), world_(world), minds_(minds), index_(std::move(index)),
-          navigator_(std::move(navigator)) {}
+        : RunView(scenario.rules, scenario.clock), scenario(scenario), world_(world), minds_(minds),
+          index_(std::move(index)), navigator_(std::move(navigator)) {}
     ~SimView() = default;
 
     World& world_;

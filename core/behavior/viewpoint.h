@@ -23,7 +23,7 @@ public:
     const SimView& sim() const { return *sim_; }
     const World& world() const { return sim_->world(); }
     Tick now() const { return sim_->now(); }
-const Body& body() const { return sim_->body(agent_); }
+    const Body& body() const { return sim_->body(agent_); }
     const Mind& mind() const { return sim_->mind(agent_); }
     const TypeDef& type() const { return sim_->typeOf(agent_); }
 

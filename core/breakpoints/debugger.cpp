@@ -24,8 +24,10 @@ Breakpoint essenceOf(Breakpoint breakpoint, const BreakpointKind& kind) {
 
 /// What keeps a detector from being made.
 std::string unknownIn(const Breakpoint& breakpoint, const BreakpointKind& kind, const RunView& view) {
- const Rules& rules = view.rules;
- const auto lacks = [&](std::string_view what, const std::string& name) { return (view.sim() ? "The rules have no " : "So far the recording names no ") + std::string(what) + " " + inQuotes(name) + ".";
+    const Rules& rules = view.rules;
+    const auto lacks = [&](std::string_view what, const std::string& name) {
+        return (view.sim() ? "The rules have no " : "So far the recording names no ") + std::string(what) + " " +
+               inQuotes(name) + ".";
     };
     const StateId state = rules.states.find(breakpoint.state);
     if (!breakpoint.state.empty() && !state)
@@ -69,7 +71,8 @@ struct Debugger::Watch {
     }
 
     /// Returns whether hits at this tick stop the run. `seenAfter` is the tick after which the scan began.
- bool count(Tick seenAfter, Tick tick, std::size_t hits) { if (armedAt == never && seenAfter <= countedTo && tick > countedTo) {
+    bool count(Tick seenAfter, Tick tick, std::size_t hits) {
+        if (armedAt == never && seenAfter <= countedTo && tick > countedTo) {
             countedTo = tick;
             counted += static_cast<std::int64_t>(hits);
             if (counted >= breakpoint.fromHit)
@@ -92,7 +95,8 @@ public:
     enum class Until { TheEnd, AStop, Armed };
 
     /// Hits up to the tick `after` are not heeded.
-    Scan(std::span<Watch> watches, const Rules& rules, Tick after, Until until) : watches_(watches), after_(after), from_(after), until_(until) {
+    Scan(std::span<Watch> watches, const Rules& rules, Tick after, Until until)
+        : watches_(watches), after_(after), from_(after), until_(until) {
         for (const Watch& watch : watches) {
             add(*detectors_.emplace_back(watch.kind->detect(watch.breakpoint, rules)));
             from_ = std::min(from_, after - detectors_.back()->warmUp());
@@ -100,7 +104,9 @@ public:
     }
 
     /// Goes through the past up to `to`.
-    void replay(History& history, Tick to, Progress& progress) { history.watch(std::max(from_, history.first()), to, *this, progress); }
+    void replay(History& history, Tick to, Progress& progress) {
+        history.watch(std::max(from_, history.first()), to, *this, progress);
+    }
 
     Tick endTick(const RunView& view) override {
         const Tick wakeAt = Listeners::endTick(view);
@@ -113,7 +119,9 @@ public:
         return wakeAt;
     }
 
-    bool stops() const override { return until_ == Until::Armed ? watches_.front().armedAt != never : until_ == Until::AStop && stop; }
+    bool stops() const override {
+        return until_ == Until::Armed ? watches_.front().armedAt != never : until_ == Until::AStop && stop;
+    }
     Tick now() const { return now_; }
 
     /// The latest so far.
@@ -150,7 +158,8 @@ std::vector<std::string> Debugger::setBreakpoints(const std::vector<Breakpoint>&
             const auto known = std::ranges::find(old, breakpoint, &Watch::breakpoint);
             watches_.push_back(known == old.end() ? Watch(breakpoint, *kind) : *known);
         }
-        if (std::string silent = history_.run().whyNever(kind->detect(breakpoint, view.rules)->wanted()); !silent.empty())
+        if (std::string silent = history_.run().whyNever(kind->detect(breakpoint, view.rules)->wanted());
+            !silent.empty())
             problem = std::move(silent);
         // These are watched all the same: an order may yet place them.
         for (const auto& [key, id] : {std::pair("agent", breakpoint.agent), std::pair("object", breakpoint.object)})
@@ -198,21 +207,22 @@ void Debugger::countHits(Progress& progress) {
     for (Watch& watch : watches_) {
         if (watch.armedAt != never || watch.countedTo >= history_.now())
             continue;
-        Scan({&watch, 1}, history_.view().rules, watch.countedTo, Scan::Until::Armed).replay(history_, history_.now(), progress);
- }
+        Scan({&watch, 1}, history_.view().rules, watch.countedTo, Scan::Until::Armed)
+            .replay(history_, history_.now(), progress);
+    }
 }
 
 std::optional<Stop> Debugger::runForwards(Tick to, Progress& progress) {
     if (!scan_ || scan_->now() != history_.now()) {
         scan_ = std::make_unique<Scan>(watches_, history_.view().rules, history_.now(), Scan::Until::AStop);
- scan_->replay(history_, history_.now(), progress);
-if (progress.cancelled()) {
+        scan_->replay(history_, history_.now(), progress);
+        if (progress.cancelled()) {
             scan_.reset();
             return {};
         }
     }
     history_.advance(to, *scan_, progress);
- return std::exchange(scan_->stop, {});
+    return std::exchange(scan_->stop, {});
 }
 
 std::optional<Stop> Debugger::runBackwards(Tick to, Progress& progress) {
@@ -223,8 +233,8 @@ std::optional<Stop> Debugger::runBackwards(Tick to, Progress& progress) {
     for (Tick last = from - 1; last >= earliest; length *= 2) {
         const auto after = static_cast<Tick>(std::max<std::int64_t>(earliest - 1, last - length));
         Scan scan(watches_, history_.view().rules, after, Scan::Until::TheEnd);
- scan.replay(history_, last, progress);
-if (progress.cancelled())
+        scan.replay(history_, last, progress);
+        if (progress.cancelled())
             return {};
         if (scan.stop) {
             history_.seek(scan.stop->tick);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/listener.h"
 #include "core/breakpoints/breakpoint.h"
+#include "core/run/listener.h"
 
 #include <utility>
 
@@ -22,7 +22,6 @@ public:
     /// All the names in the breakpoint are known to the rules.
     Detector(const Breakpoint& breakpoint, const Rules& rules);
 
-    
     virtual Tick warmUp() const { return 0; }
 
     /// Of this tick. Whoever reads them clears them.

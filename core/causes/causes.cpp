@@ -31,9 +31,8 @@ public:
         else if (why == reason::offSchedule)
             offShift(obstacle, depth);
         else if (why == reason::scared)
-            std::ranges::for_each(
-                dangerCauses(sim_, mind.frightenedAt, say::frightened(thing(sim_, obstacle.agent))),
-                [&](const Cause& cause) { add(cause, depth); });
+            std::ranges::for_each(dangerCauses(sim_, mind.frightenedAt, say::frightened(thing(sim_, obstacle.agent))),
+                                  [&](const Cause& cause) { add(cause, depth); });
         else if (const NeedId need = lowNeedOf(rules_, why))
             low(obstacle.agent, need, depth);
         else if (why == reason::looping && mind.runningEntry())
@@ -68,9 +67,11 @@ private:
         if (entry.isJob)
             return causeAt(sim_, entry.queued, Kind::Order, agent, say::assigned(who, thing(sim_, entry.target)));
         Cause cause = causeAt(sim_, entry.queued, Kind::Threshold, agent,
-            entry.need ? say::needCalled(who, rules_.needs[entry.need].name, work)
-            : entry.trigger >= 0 ? say::triggerCalled(who, sim_.typeOf(agent).triggers[entry.trigger].name, work) : say::givenTask(who, work));
-cause.need = entry.need ? rules_.needs[entry.need].name : "";
+                              entry.need ? say::needCalled(who, rules_.needs[entry.need].name, work)
+                              : entry.trigger >= 0
+                                  ? say::triggerCalled(who, sim_.typeOf(agent).triggers[entry.trigger].name, work)
+                                  : say::givenTask(who, work));
+        cause.need = entry.need ? rules_.needs[entry.need].name : "";
         return cause;
     }
 
@@ -127,8 +128,7 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
             const std::vector<ObjectId> producers = producersFor(sim_, agent, search);
             for (std::size_t i = 0; i < std::min<std::size_t>(producers.size(), 3); ++i)
                 staffing(producers[i], agent,
-                         say::comesFrom(
-                                     goodsFact(rules_, soughtGoods(sim_, agent, search)), thing(sim_, producers[i])),
+                         say::comesFrom(goodsFact(rules_, soughtGoods(sim_, agent, search)), thing(sim_, producers[i])),
                          depth);
         } else if (obstacle.reason == reason::missingInputs && search.only.object()) {
             staffing(search.only.object(), agent, say::mustBeSupplied(thing(sim_, search.only)), depth);
@@ -146,17 +146,14 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
     void holder(AgentId agent, Ref held, int depth) {
         const Obstacle obstacle = obstacleOf(sim_, agent);
         if (!seen_.contains({agent, obstacle.state, obstacle.target, obstacle.reason}))
-            through(say::keepsWhileStuck( thing(sim_, agent), thing(sim_, held),
-                                clauseOf(sim_, obstacle)),
-                    obstacle, depth);
+            through(say::keepsWhileStuck(thing(sim_, agent), thing(sim_, held), clauseOf(sim_, obstacle)), obstacle,
+                    depth);
     }
 
     void takers(ObjectId full, AgentId asker, int depth) {
         if (const ObjectId taker = takerFrom(sim_, full))
-            return staffing(taker, asker,
-                            say::takesFrom( thing(sim_, taker), thing(sim_, full)),
-                            depth);
-        trail.remarks.push_back(say::noTaker( thing(sim_, full)));
+            return staffing(taker, asker, say::takesFrom(thing(sim_, taker), thing(sim_, full)), depth);
+        trail.remarks.push_back(say::noTaker(thing(sim_, full)));
     }
 
     /// Why the work at a building is not being done.
@@ -172,8 +169,7 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
                 if (const Mind& mind = sim_.mind(AgentId(index));
                     mind.lastJob == building && (!last || mind.jobEnded.tick > sim_.mind(last).jobEnded.tick))
                     last = AgentId(index);
-            add(last ? jobEndCause(last)
-                     : setupCause(sim_, building, say::neverAssigned(thing(sim_, building))),
+            add(last ? jobEndCause(last) : setupCause(sim_, building, say::neverAssigned(thing(sim_, building))),
                 depth);
             link_ = {};
             return;
@@ -181,8 +177,7 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
         for (const AgentId worker : workers)
             if (verdictOf(sim_, worker, *jobOf(worker)).kind == Verdict::Kind::Running &&
                 sim_.mind(worker).status == Status::Busy)
-                return trail.remarks.push_back(
-                    say::notKeptUp( role, thing(sim_, worker)));
+                return trail.remarks.push_back(say::notKeptUp(role, thing(sim_, worker)));
         workers.resize(std::min<std::size_t>(workers.size(), 3));
         for (const AgentId worker : workers) {
             const Entry* other = sim_.mind(worker).status == Status::Busy ? sim_.mind(worker).runningEntry() : nullptr;
@@ -191,7 +186,8 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
                 continue;
             const Fact why = obstacle ? clauseOf(sim_, obstacle) : say::waitsItsTurn();
             through(other ? say::workerBusy(role, thing(sim_, worker), task(sim_, other->state, other->target), why)
-                          : say::workerIdle(role, thing(sim_, worker), why), obstacle, depth);
+                          : say::workerIdle(role, thing(sim_, worker), why),
+                    obstacle, depth);
         }
     }
 
@@ -200,10 +196,12 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
         const Thing who = thing(sim_, agent);
         const Thing building = thing(sim_, mind.lastJob);
         if (const Body& body = sim_.body(agent); !body.alive())
-            return causeAt(sim_, mind.jobEnded, Kind::Death, agent, (body.dead ? say::workerDied : say::workerRemoved)(who, building));
+            return causeAt(sim_, mind.jobEnded, Kind::Death, agent,
+                           (body.dead ? say::workerDied : say::workerRemoved)(who, building));
         if (sim_.object(mind.lastJob).removed)
             return causeAt(sim_, mind.jobEnded, Kind::TookLast, mind.lastJob, say::removed(building));
-        if (const Change* done = lastChange(world_, What::Transformed, mind.lastJob); done && done->stamp.tick == mind.jobEnded.tick)
+        if (const Change* done = lastChange(world_, What::Transformed, mind.lastJob);
+            done && done->stamp.tick == mind.jobEnded.tick)
             return causeOf(sim_, *done, say::endedTheJob());
         return causeAt(sim_, mind.jobEnded, Kind::Order, agent, say::takenOffJob(who, building));
     }
@@ -237,8 +235,10 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
                 ended = tick;
         const Thing who = thing(sim_, obstacle.agent);
         const std::string& category = rules_.categories[obstacle.category].name;
-        Cause cause = ended ? causeAt(sim_, {*ended, obstacle.agent.index, Stamp::By::Agent}, Kind::Schedule, obstacle.agent, say::hoursEnded(who, category))
-                            : setupCause(sim_, obstacle.agent, (obstacle.until ? say::outsideHours : say::neverAllowed)(who, category));
+        Cause cause = ended ? causeAt(sim_, {*ended, obstacle.agent.index, Stamp::By::Agent}, Kind::Schedule,
+                                      obstacle.agent, say::hoursEnded(who, category))
+                            : setupCause(sim_, obstacle.agent,
+                                         (obstacle.until ? say::outsideHours : say::neverAllowed)(who, category));
         cause.kind = obstacle.until ? Kind::Schedule : cause.kind;
         add(cause, depth);
     }
@@ -248,7 +248,8 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
         const auto ofNeed = [&](const Change& change) { return change.detail == id.index; };
         const Change* fell = lastChange(world_, What::Low, agent, ofNeed);
         const Change* set = lastChange(world_, What::Need, agent, ofNeed);
-        Cause cause = fell ? causeAt(sim_, {fell->stamp.tick, agent.index, Stamp::By::Agent}, Kind::Threshold, agent, changeFact(sim_, *fell))
+        Cause cause = fell ? causeAt(sim_, {fell->stamp.tick, agent.index, Stamp::By::Agent}, Kind::Threshold, agent,
+                                     changeFact(sim_, *fell))
                            : setupCause(sim_, agent, say::alwaysLow(thing(sim_, agent), need.name));
         cause.need = need.name;
         add(cause, depth);
@@ -258,8 +259,7 @@ cause.need = entry.need ? rules_.needs[entry.need].name : "";
             add(causeOf(sim_, *set), depth + 1);
         const Entry* entry = need.queues ? entryOf(sim_.mind(agent), need.queues) : nullptr;
         if (const Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle())
-            through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name,
-                                clauseOf(sim_, obstacle)),
+            through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name, clauseOf(sim_, obstacle)),
                     obstacle, depth + 1);
     }
 

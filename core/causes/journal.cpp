@@ -47,7 +47,8 @@ Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles) {
     case What::Placed:
         if (change.subject.agent())
             return say::arrived(it, newType());
-        return sim.object(change.subject.object()).fromGlyph ? say::onePlaced(newType(), at) : say::placed(it, newType(), at);
+        return sim.object(change.subject.object()).fromGlyph ? say::onePlaced(newType(), at)
+                                                             : say::placed(it, newType(), at);
     case What::Removed:
         return say::removed(it);
     case What::Moved:
@@ -66,7 +67,8 @@ Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles) {
     case What::Stock:
         return say::stockSet(rules.goods[GoodId(change.detail)].name, it, change.before, change.after);
     case What::Schedule:
-        return change.after < 0 ? say::offTheSchedule(it) : say::onTheSchedule(it, rules.schedules[ScheduleId(change.after)].name);
+        return change.after < 0 ? say::offTheSchedule(it)
+                                : say::onTheSchedule(it, rules.schedules[ScheduleId(change.after)].name);
     case What::Need:
         return say::needSet(it, rules.nameOf(need), roundedPoints(change.before), roundedPoints(change.after));
     case What::Low:
@@ -77,8 +79,10 @@ Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles) {
     return say::died(it);
 }
 
-Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref subject, const Fact& what, const Fact& effect) {
-    Cause cause{stamp.tick, kindForAgent, stamp.by == Stamp::By::Setup ? say::fromTheStart(what, effect) : say::at(stamp.tick, what, effect)};
+Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref subject, const Fact& what,
+              const Fact& effect) {
+    Cause cause{stamp.tick, kindForAgent,
+                stamp.by == Stamp::By::Setup ? say::fromTheStart(what, effect) : say::at(stamp.tick, what, effect)};
     if (subject) {
         cause.at = sim.world().areaOf(subject).min;
         if (!subject.isTile())
@@ -119,7 +123,8 @@ Cause causeOf(const SimView& sim, const Change& change, const Fact& effect, std:
     using enum Cause::Kind;
     const Cause::Kind kind = change.what == What::Death ? Death : change.what == What::Removed ? TookLast : Recipe;
     if (change.what == What::Removed && change.stamp.by == Stamp::By::Agent)
-        return causeAt(sim, change.stamp, kind, change.subject, say::emptied(authorOf(sim, change.stamp), thing(sim, change.subject)));
+        return causeAt(sim, change.stamp, kind, change.subject,
+                       say::emptied(authorOf(sim, change.stamp), thing(sim, change.subject)));
     return causeAt(sim, change.stamp, kind, change.subject, changeFact(sim, change, tiles), effect);
 }
 

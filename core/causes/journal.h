@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/wording/causes.h"
-#include "core/behavior/sim_view.h"
 #include "core/answers/answer.h"
+#include "core/behavior/sim_view.h"
+#include "core/wording/causes.h"
 
 /// Finds events in the world's journal, and makes causes of them.
 namespace reeve::explain {
@@ -17,7 +17,8 @@ Pos movedTile(std::int32_t bits);
 Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles = 1);
 
 /// A cause with the stamp's tick and author. `kindForAgent` is its kind if an agent or a recipe was the author.
-Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref subject, const Fact& what, const Fact& effect = {});
+Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref subject, const Fact& what,
+              const Fact& effect = {});
 /// For what was so from the start.
 Cause setupCause(const SimView& sim, Ref subject, const Fact& what);
 /// The cause that a journal entry is.

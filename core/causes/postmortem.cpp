@@ -61,7 +61,8 @@ Fact unmetNeed(const SimView& sim, AgentId agent, NeedId id, const Witness& witn
     const Mind& mind = sim.mind(agent);
     const Gauge& gauge = *sim.world().gaugeOf(agent, id, sim.rules);
     const Tick empty = std::min(gauge.level == 0 ? gauge.since : gauge.reaches(0), sim.now());
-    Cause ranOut = causeAt(sim, {empty, agent.index, Stamp::By::Agent}, Cause::Kind::Threshold, agent, say::reachedZero(thing(sim, agent), need.name));
+    Cause ranOut = causeAt(sim, {empty, agent.index, Stamp::By::Agent}, Cause::Kind::Threshold, agent,
+                           say::reachedZero(thing(sim, agent), need.name));
     ranOut.need = need.name;
     answer.causes.push_back(ranOut);
     const auto addBehind = [&](Cause cause) {
@@ -92,7 +93,9 @@ Fact unmetNeed(const SimView& sim, AgentId agent, NeedId id, const Witness& witn
     if (!running || running == entry)
         return say::beganTooLate(work);
     return say::waitedBehind(work, waited, task(sim, running->state, running->target),
-        !canPause(sim.rules, running->state) ? say::hasNoPause() : running->rank.priority >= entry->rank.priority ? say::asHighPriority() : say::reachedNoPause());
+                             !canPause(sim.rules, running->state)             ? say::hasNoPause()
+                             : running->rank.priority >= entry->rank.priority ? say::asHighPriority()
+                                                                              : say::reachedNoPause());
 }
 
 } // namespace
@@ -105,7 +108,9 @@ Death deathOf(const SimView& sim, AgentId agent) {
         if (byAgent && blow->index != agent.index && blow->index < sim.agentCount())
             death.killer = AgentId(blow->index);
         death.key = death.killer ? "killed" : byAgent ? "own_doing" : "order";
-        death.manner = death.killer ? say::atTheHandsOf({thing(sim, death.killer)}) : byAgent ? say::ownDoing() : say::byAnOrder();
+        death.manner = death.killer ? say::atTheHandsOf({thing(sim, death.killer)})
+                       : byAgent    ? say::ownDoing()
+                                    : say::byAnOrder();
         return death;
     }
     RuleNames causes;
@@ -126,7 +131,8 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
     if (const std::optional<Stamp> blow = finalBlow(after, agent); blow || died == 0) {
         const bool struck = blow && blow->by == Stamp::By::Agent && blow->index < after.agentCount();
         const AgentId subject = struck ? AgentId(blow->index) : agent;
-        answer.causes.push_back(causeAt(after, blow.value_or(Stamp()), Cause::Kind::Threat, subject, (struck ? say::lastBlow : say::healthZeroed)(thing(after, subject))));
+        answer.causes.push_back(causeAt(after, blow.value_or(Stamp()), Cause::Kind::Threat, subject,
+                                        (struck ? say::lastBlow : say::healthZeroed)(thing(after, subject))));
         return;
     }
 
@@ -146,7 +152,9 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
     if (const Pos at = sim.body(agent).at; sim.world()[at].dangerous()) {
         const Obstacle obstacle = obstacleOf(sim, agent);
         answer.causes = obstacle.failure ? trapCauses(sim, agent) : dangerCauses(sim, at, {});
-        clauses.push_back(obstacle.failure ? say::inThePast(clauseOf(sim, obstacle)) : sim.typeOf(agent).fearless ? say::doesNotFlee(sim.typeOf(agent).name) : say::safetyTooFar());
+        clauses.push_back(obstacle.failure             ? say::inThePast(clauseOf(sim, obstacle))
+                          : sim.typeOf(agent).fearless ? say::doesNotFlee(sim.typeOf(agent).name)
+                                                       : say::safetyTooFar());
     }
     for (const NeedId need : fatalNeeds(after, agent))
         clauses.push_back(unmetNeed(sim, agent, need, witness, answer));

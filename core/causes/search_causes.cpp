@@ -21,13 +21,19 @@ Cause threatCause(const SimView& sim, const Change& arrival, const Fact& effect)
     const Thing threat = thing(sim, arrival.subject);
     const Pos at = sim.world().areaOf(arrival.subject).min;
     if (arrival.subject.agent())
-        return {.tick = sim.now(), .kind = Kind::Threat, .what = say::threatIsAt(threat, at, effect), .agent = threat.id, .at = at};
+        return {.tick = sim.now(),
+                .kind = Kind::Threat,
+                .what = say::threatIsAt(threat, at, effect),
+                .agent = threat.id,
+                .at = at};
     return causeAt(sim, {}, Kind::Setup, arrival.subject, say::hasStoodAt(threat, at), effect);
 }
 
 Fact blockerAt(const SimView& sim, Pos at) {
     const Tile& tile = sim.world()[at];
-    return tile.object ? say::thing(thing(sim, tile.object)) : tile.terrain == Terrain::Water ? say::waterAt(at) : say::wallAt(at);
+    return tile.object                      ? say::thing(thing(sim, tile.object))
+           : tile.terrain == Terrain::Water ? say::waterAt(at)
+                                            : say::wallAt(at);
 }
 
 /// The causes of one failed search: for each refused candidate, the event that last changed the fact that refused it.
@@ -90,7 +96,7 @@ private:
         if (each.reason == reason::outOfRadius)
             return {tooFar(each.ref)};
         if (each.reason == reason::outOfSight)
-            return {setupCause(sim_, each.ref, say::hidden( thing(sim_, each.ref)))};
+            return {setupCause(sim_, each.ref, say::hidden(thing(sim_, each.ref)))};
         if (!object || each.reason == reason::noneExist)
             return {};
         if (each.reason == reason::depleted)
@@ -107,8 +113,10 @@ private:
             const Fact purpose = running ? task(sim_, running->state) : Fact();
             const Thing holder = thing(sim_, claim.agent);
             claims.push_back(causeAt(sim_, {claim.since, claim.agent.index, Stamp::By::Agent}, Kind::Claimed, object,
-                each.reason == reason::occupied ? say::seatTaken(holder, thing(sim_, object), purpose)
-                : say::goodsReserved(holder, amountFact(sim_.rules, claim.reserved), thing(sim_, object), purpose)));
+                                     each.reason == reason::occupied
+                                         ? say::seatTaken(holder, thing(sim_, object), purpose)
+                                         : say::goodsReserved(holder, amountFact(sim_.rules, claim.reserved),
+                                                              thing(sim_, object), purpose)));
         }
         return claims;
     }
@@ -141,11 +149,14 @@ private:
         // Only the nearest of these is kept.
         if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
             return {.kind = Kind::Setup};
-        return setupCause(sim_, candidate, say::alwaysOutside(candidateNoun(sim_, search_), area.min, thing(sim_, search_.centre)));
+        return setupCause(sim_, candidate,
+                          say::alwaysOutside(candidateNoun(sim_, search_), area.min, thing(sim_, search_.centre)));
     }
 
     Cause blame(const Change& rearrangement) const {
-        return causeOf(sim_, rearrangement, rearrangement.subject == search_.centre ? say::leftThemOutside(candidateNoun(sim_, search_)) : say::leftItOutside());
+        return causeOf(sim_, rearrangement,
+                       rearrangement.subject == search_.centre ? say::leftThemOutside(candidateNoun(sim_, search_))
+                                                               : say::leftItOutside());
     }
 
     /// A new radius or site replaces the one before, so of those that shut a candidate out the last is enough.
@@ -173,12 +184,16 @@ private:
             last ? lastChange(world_, What::Stock, id, [&](const Change& change) { return goods[change.detail]; })
                  : nullptr;
         if (!last)
-            return {setupCause(sim_, id, (object.stock.count(goods) > 0 ? say::alwaysTooLittle : say::neverHeld)(it, goodsFact(sim_.rules, goods)))};
+            return {setupCause(sim_, id,
+                               (object.stock.count(goods) > 0 ? say::alwaysTooLittle
+                                                              : say::neverHeld)(it, goodsFact(sim_.rules, goods)))};
         if (set && set->stamp == last->stamp)
             return {causeOf(sim_, *set)};
         const Fact author = authorOf(sim_, last->stamp);
         const std::string& good = sim_.rules.goods[last->good].name;
-        std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id, last->stamp.by == Stamp::By::Recipe ? say::usedItsLast(author, good) : say::tookLast(author, good, it))};
+        std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id,
+                                          last->stamp.by == Stamp::By::Recipe ? say::usedItsLast(author, good)
+                                                                              : say::tookLast(author, good, it))};
         if (set && lowered(*set))
             causes.emplace_back(causeOf(sim_, *set)).depth = 1;
         return causes;
@@ -190,9 +205,11 @@ private:
         for (const Closing& closing : closings) {
             const bool isLast = &closing == &closings.back();
             const bool isOnly = closings.size() == 1;
-            const Fact effect = closing.blocked.empty() ? (isOnly ? say::madeDangerous : isLast ? say::madeLastDangerous : say::madeOneDangerous)()
-                : isOnly ? (passage == Passage::Safe ? say::cutOnlySafeRoute : say::cutOnlyRoute)()
-                : (isLast ? say::cutLastRoute : say::closedOneWay)();
+            const Fact effect = closing.blocked.empty() ? (isOnly   ? say::madeDangerous
+                                                           : isLast ? say::madeLastDangerous
+                                                                    : say::madeOneDangerous)()
+                                : isOnly ? (passage == Passage::Safe ? say::cutOnlySafeRoute : say::cutOnlyRoute)()
+                                         : (isLast ? say::cutLastRoute : say::closedOneWay)();
             const bool isThreat = !closing.endangered.empty() && closing.change.what != What::Air;
             found_.push_back(isThreat ? threatCause(sim_, closing.change, say::makesDangerous())
                                       : causeOf(sim_, closing.change, effect, closing.blocked.size()));
@@ -201,8 +218,10 @@ private:
             const std::optional<Opening> opening = cheapestOpening(sim_, from, goals, {.fearless = true});
             const Ref goal = opening ? opening->goal : goals.front();
             const bool known = opening && !opening->blocked.empty();
-            found_.push_back(setupCause(sim_, known ? Ref(opening->blocked.front()) : goal,
- say::stoodBetween(known ? blockerAt(sim_, opening->blocked.front()) : say::something(), thing(sim_, agent_), thing(sim_, goal))));
+            found_.push_back(
+                setupCause(sim_, known ? Ref(opening->blocked.front()) : goal,
+                           say::stoodBetween(known ? blockerAt(sim_, opening->blocked.front()) : say::something(),
+                                             thing(sim_, agent_), thing(sim_, goal))));
         }
     }
 
@@ -258,8 +277,10 @@ std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
         causes = {setupCause(sim, id, say::alwaysHeld(it, stockFact(sim.rules, object.stock)))};
     else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
         causes = {causeAt(sim, object.stocked, Kind::Filled, id,
-            object.stocked.by == Stamp::By::Recipe ? say::filledItself(it)
-            : object.capacity < 0 ? say::filled(authorOf(sim, object.stocked), it) : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
+                          object.stocked.by == Stamp::By::Recipe ? say::filledItself(it)
+                          : object.capacity < 0
+                              ? say::filled(authorOf(sim, object.stocked), it)
+                              : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
     if (shrunk) {
         const int depth = static_cast<int>(causes.size());
         causes.emplace_back(causeOf(sim, *shrunk)).depth = depth;
@@ -273,7 +294,9 @@ std::vector<Cause> trapCauses(const SimView& sim, AgentId agent) {
     if (const std::optional<Opening> way = cheapestOpening(sim, at, {}, {.fearless = true}))
         for (const Closing& closing : closingsBetween(sim, at, {way->goal}, Passage::Any))
             causes.push_back(causeOf(sim, closing.change, say::closedWayOut(), closing.blocked.size()));
-    std::ranges::sort(causes, {}, [](const Cause& each) { return std::tuple(-each.tick, -each.order.value_or(0), each.agent, each.object); });
+    std::ranges::sort(causes, {}, [](const Cause& each) {
+        return std::tuple(-each.tick, -each.order.value_or(0), each.agent, each.object);
+    });
     return causes;
 }
 
@@ -291,9 +314,7 @@ std::vector<Cause> dangerCauses(const SimView& sim, Pos at, const Fact& effect) 
         causes.push_back(threatCause(sim, arrival ? *arrival : Change{.subject = source}, effect));
     }
     if (causes.empty())
-        causes.push_back({.tick = sim.now(),
-                          .kind = Kind::Threat, .what = say::threatPassed(at, effect),
-                          .at = at});
+        causes.push_back({.tick = sim.now(), .kind = Kind::Threat, .what = say::threatPassed(at, effect), .at = at});
     return causes;
 }
 

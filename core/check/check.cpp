@@ -68,9 +68,9 @@ struct Outlook {
     bool allowed = false;
     bool served = false;
     /// Its first failure: the reason, what tells it from other problems, and its clause.
- ReasonId reason;
- std::string key;
- Fact clause;
+    ReasonId reason;
+    std::string key;
+    Fact clause;
 };
 
 class Checker {
@@ -103,12 +103,12 @@ public:
         for (const StateDef& state : rules_.states)
             checkState(state);
         for (Problem& problem : found_) {
- Things agents;
- for (const std::string& id : problem.agents)
- agents.push_back({id});
- if (problem.nodes.empty())
- problem.what = say::agentsDo(agents, problem.what);
- }
+            Things agents;
+            for (const std::string& id : problem.agents)
+                agents.push_back({id});
+            if (problem.nodes.empty())
+                problem.what = say::agentsDo(agents, problem.what);
+        }
         return std::move(found_);
     }
 
@@ -266,7 +266,10 @@ private:
     void conclude(const Want& want, const Outlook& outlook) {
         const std::string& state = rules_.states[want.state].name;
         if (!outlook.served && outlook.reason)
-            add(outlook.key, {rules_.reasons[outlook.reason].name, labelOf(rules_, outlook.reason), say::canNever(state, thing(sim_, want.target), outlook.clause)}, want);
+            add(outlook.key,
+                {rules_.reasons[outlook.reason].name, labelOf(rules_, outlook.reason),
+                 say::canNever(state, thing(sim_, want.target), outlook.clause)},
+                want);
         const ScheduleId schedule = sim_.mind(want.agent).schedule;
         if (outlook.allowed || !schedule || !unsettled_.contains(want))
             return;
@@ -274,7 +277,8 @@ private:
         for (std::size_t index = 0; index < rules_.categories.size(); ++index)
             if ((outlook.categories & setOf(CategoryId(index))) != 0)
                 names.emplace_back(rules_.categories[CategoryId(index)].name);
-        add(fmt::format("never {} {}", schedule.index, want.state.index), {"never_allowed", "never allowed", say::mayNever(state, rules_.schedules[schedule].name, names)}, want);
+        add(fmt::format("never {} {}", schedule.index, want.state.index),
+            {"never_allowed", "never allowed", say::mayNever(state, rules_.schedules[schedule].name, names)}, want);
     }
 
     void add(const std::string& key, Problem problem, const Want& want) {
@@ -294,7 +298,8 @@ private:
         for (const NodeId node : state.nodes)
             if (!reached.contains(node))
                 found_.push_back({.kind = "dead_node",
-                                  .label = "node never reached", .what = say::deadNode(rules_[node].name, state.name),
+                                  .label = "node never reached",
+                                  .what = say::deadNode(rules_[node].name, state.name),
                                   .state = state.name,
                                   .nodes = {rules_[node].name}});
         if (canPause(rules_, id) || canEnd(rules_, id, false))
@@ -308,7 +313,7 @@ private:
         if (endsByFailure && problem.agents.empty())
             return;
         problem.what = (endsByFailure ? say::endsOnlyBadly : say::neverEnds)(state.name);
-for (const NodeId node : reached)
+        for (const NodeId node : reached)
             problem.nodes.push_back(rules_[node].name);
         found_.push_back(std::move(problem));
     }

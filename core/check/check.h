@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/progress.h"
 #include "core/answers/report.h"
+#include "core/base/progress.h"
 #include "core/scenario/scenario.h"
 
 namespace reeve {

@@ -50,7 +50,8 @@ protected:
     bool isAboutEverybody() const { return expectation.agents.empty() && expectation.types.empty(); }
     bool isAbout(AgentId agent) const {
         const auto names = [&](const std::string& id) { return view.find(id) == agent || view.nameOf(agent) == id; };
-        return isAboutEverybody() || std::ranges::count(expectation.types, view.agentState(agent).type) > 0 || std::ranges::any_of(expectation.agents, names);
+        return isAboutEverybody() || std::ranges::count(expectation.types, view.agentState(agent).type) > 0 ||
+               std::ranges::any_of(expectation.agents, names);
     }
     Tick settle(bool held, std::string text = {}) {
         result.held = held;
@@ -95,7 +96,8 @@ public:
             return fail(breaking);
         if (isLast && !seenAnyone_)
             return failForWantOfAgents();
-        if (isLast || (expectation.kind == Kind::By && anyone && breaking.empty() && std::ranges::all_of(expectation.agents, exists)))
+        if (isLast || (expectation.kind == Kind::By && anyone && breaking.empty() &&
+                       std::ranges::all_of(expectation.agents, exists)))
             return settle(true);
         return now + 1;
     }
@@ -191,7 +193,11 @@ private:
             if ((!expectation.problem.empty() && foldedName(problem.kind) != expectation.problem) ||
                 (problem.agents.empty() && !isAboutEverybody()) || (!result.held && *problem.seenAt >= result.tick))
                 continue;
-            result = {{}, false, *problem.seenAt, sentence(problem.what, {view.clock, *problem.seenAt}), std::move(problem.agents)};
+            result = {{},
+                      false,
+                      *problem.seenAt,
+                      sentence(problem.what, {view.clock, *problem.seenAt}),
+                      std::move(problem.agents)};
         }
     }
 
@@ -201,7 +207,8 @@ private:
 
 } // namespace
 
-std::vector<ExpectationResult> checkExpectations(Run& run, const std::vector<Expectation>& expectations, Progress& progress) {
+std::vector<ExpectationResult> checkExpectations(Run& run, const std::vector<Expectation>& expectations,
+                                                 Progress& progress) {
     std::vector<std::unique_ptr<Watch>> watches;
     Tick last = 1;
     for (const Expectation& expectation : expectations) {
@@ -227,8 +234,13 @@ std::vector<ExpectationResult> checkExpectations(Run& run, const std::vector<Exp
     std::vector<ExpectationResult> results;
     for (std::size_t i = 0; i < watches.size() && !progress.cancelled(); ++i) {
         // What the run is too short to settle has not been shown to hold.
-        results.push_back(due[i] == never ? watches[i]->result
-            : ExpectationResult{{}, false, run.now(), "the recording ends before " + run.view().clock.phrase(expectations[i].until, run.now())});
+        results.push_back(due[i] == never
+                              ? watches[i]->result
+                              : ExpectationResult{{},
+                                                  false,
+                                                  run.now(),
+                                                  "the recording ends before " +
+                                                      run.view().clock.phrase(expectations[i].until, run.now())});
         results.back().name = expectations[i].name;
     }
     return results;

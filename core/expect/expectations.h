@@ -18,6 +18,7 @@ struct ExpectationResult {
 };
 
 /// Plays a run that has not started, only as far as it must. One result for each expectation, or none if cancelled.
-std::vector<ExpectationResult> checkExpectations(Run& run, const std::vector<Expectation>& expectations, Progress& progress);
+std::vector<ExpectationResult> checkExpectations(Run& run, const std::vector<Expectation>& expectations,
+                                                 Progress& progress);
 
 } // namespace reeve

@@ -24,13 +24,16 @@ Obstacle whyNot(const SimView& sim, AgentId agent, StateId state, Ref target, An
     const Entry* entry = entryOf(sim.mind(agent), state, target);
     if (!entry) {
         answer.verdict = "not_queued";
-        answer.headline = say::notDoing(thing(sim, agent), task(sim, state, target), notQueuedClause(sim, agent, state));
+        answer.headline =
+            say::notDoing(thing(sim, agent), task(sim, state, target), notQueuedClause(sim, agent, state));
         return {.agent = agent, .state = state, .target = target};
     }
     const Verdict verdict = verdictOf(sim, agent, *entry);
     answer.verdict = nameOf(verdict, sim.rules);
-    answer.headline = verdict.kind == Verdict::Kind::Running ? statusSentence(sim, agent)
-        : say::notDoing(thing(sim, agent), task(sim, state, entry->target), verdictClause(sim, agent, *entry));
+    answer.headline =
+        verdict.kind == Verdict::Kind::Running
+            ? statusSentence(sim, agent)
+            : say::notDoing(thing(sim, agent), task(sim, state, entry->target), verdictClause(sim, agent, *entry));
     return obstacleOf(sim, agent, *entry);
 }
 
@@ -41,7 +44,8 @@ void addDetails(const SimView& sim, const Obstacle& obstacle, Answer& answer) {
     const NeedId low = lowNeedOf(rules, obstacle.reason);
     for (const Obstacle& next : obstaclesBehind(sim, obstacle))
         if (!low || !next.state || next.state != rules.needs[low].queues)
-            answer.also.push_back({rules.reasons[next.reason].name, rules.states.nameOf(next.state), alsoSentence(sim, obstacle, next, answer.also.empty())});
+            answer.also.push_back({rules.reasons[next.reason].name, rules.states.nameOf(next.state),
+                                   alsoSentence(sim, obstacle, next, answer.also.empty())});
     answer.nearly = nearMisses(sim, obstacle);
     if (obstacle || obstacle.state) {
         Trail trail = trace(sim, obstacle);
@@ -51,7 +55,8 @@ void addDetails(const SimView& sim, const Obstacle& obstacle, Answer& answer) {
     if (const Search* search = obstacle.search())
         for (const Refused& each : candidatesOf(sim, obstacle.agent, *search))
             if (answer.candidates.size() < mostCandidates)
-                answer.candidates.push_back({sim.nameOf(each.ref), sim.world().areaOf(each.ref), rules.reasons.nameOf(each.reason)});
+                answer.candidates.push_back(
+                    {sim.nameOf(each.ref), sim.world().areaOf(each.ref), rules.reasons.nameOf(each.reason)});
 }
 
 /// Follows an agent's job, or its having none, back to the brain's goal.
@@ -66,8 +71,10 @@ void addBrainAccount(const Simulation& run, AgentId agent, Answer& answer) {
     if (!account->order || !answer.hasCauses)
         return;
     const BrainOrder& order = *account->order;
-    const Cause cause = causeAt(sim, {order.tick, 0, Stamp::By::Planner}, Cause::Kind::Planner, agent, say::brainOrdered(order.text, order.purpose.back()));
-    const auto known = std::ranges::find_if(answer.causes, [&](const Cause& each) { return each.kind == cause.kind && each.tick == cause.tick; });
+    const Cause cause = causeAt(sim, {order.tick, 0, Stamp::By::Planner}, Cause::Kind::Planner, agent,
+                                say::brainOrdered(order.text, order.purpose.back()));
+    const auto known = std::ranges::find_if(
+        answer.causes, [&](const Cause& each) { return each.kind == cause.kind && each.tick == cause.tick; });
     if (known != answer.causes.end())
         known->what = cause.what;
     else if (running)
@@ -76,7 +83,8 @@ void addBrainAccount(const Simulation& run, AgentId agent, Answer& answer) {
 
 } // namespace
 
-void SimEvidence::explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer, Progress* progress) const {
+void SimEvidence::explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer,
+                               Progress* progress) const {
     const Mind& mind = sim_.mind(agent);
     for (std::size_t i = 0; i < mind.queue.size(); ++i)
         answer.queue[i].why = verdictClause(sim_, agent, mind.queue[i]);
@@ -106,7 +114,8 @@ void SimEvidence::explainAgent(AgentId agent, StateId state, const Question& que
         addBrainAccount(run_, agent, answer);
     // For a job that the agent does not have, the fix is to give it one.
     if (state && !entryOf(mind, state, sim_.find(question.target)) &&
-        std::ranges::any_of(sim_.rules.types, [&](const TypeDef& type) { return type.job && type.job->state == state; }))
+        std::ranges::any_of(sim_.rules.types,
+                            [&](const TypeDef& type) { return type.job && type.job->state == state; }))
         obstacle.reason = reason::noOrders;
     if (question.fixes)
         addFixes(run_, obstacle, answer, progress);
@@ -119,11 +128,16 @@ void SimEvidence::explainObject(ObjectId object, Answer& answer) const {
 std::string SimEvidence::whyAbsent(const std::string& id) const {
     const World& world = sim_.world();
     for (std::size_t index = world.journal.size(); index-- > 0;)
-        if (const Change& change = world.journal[index]; change.what == Change::What::Removed && sim_.nameOf(change.subject) == id)
-            return fmt::format("was removed at {} (tick {})", sim_.clock.phrase(change.stamp.tick, sim_.now()), change.stamp.tick);
+        if (const Change& change = world.journal[index];
+            change.what == Change::What::Removed && sim_.nameOf(change.subject) == id)
+            return fmt::format("was removed at {} (tick {})", sim_.clock.phrase(change.stamp.tick, sim_.now()),
+                               change.stamp.tick);
     for (std::size_t index = 0; index < run_.orderCount(); ++index)
-        if (const Order& order = run_.order(index); order.tick > sim_.now() && (order.written["agent"]["id"].text() == id || order.written["object"]["id"].text() == id))
-            return fmt::format("is not placed until {} (tick {})", sim_.clock.phrase(order.tick, sim_.now()), order.tick);
+        if (const Order& order = run_.order(index);
+            order.tick > sim_.now() &&
+            (order.written["agent"]["id"].text() == id || order.written["object"]["id"].text() == id))
+            return fmt::format("is not placed until {} (tick {})", sim_.clock.phrase(order.tick, sim_.now()),
+                               order.tick);
     return {};
 }
 

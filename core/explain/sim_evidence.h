@@ -11,7 +11,8 @@ class SimEvidence final : public Evidence {
 public:
     explicit SimEvidence(const Simulation& run) : run_(run), sim_(run.sim()) {}
 
-    void explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer, Progress* progress) const override;
+    void explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer,
+                      Progress* progress) const override;
     void explainObject(ObjectId object, Answer& answer) const override;
     std::string whyAbsent(const std::string& id) const override;
     Blockage blockage(AgentId agent, StateId state, Ref target, bool withCauses) const override;

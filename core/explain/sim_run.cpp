@@ -14,7 +14,8 @@ struct SimSnapshot : Snapshot {
 
 } // namespace
 
-SimRun::SimRun(std::shared_ptr<const Scenario> scenario, std::vector<Order> given) : simulation_(std::move(scenario), Simulation::NotStarted()) {
+SimRun::SimRun(std::shared_ptr<const Scenario> scenario, std::vector<Order> given)
+    : simulation_(std::move(scenario), Simulation::NotStarted()) {
     simulation_.setGivenOrders(std::move(given));
 }
 
@@ -27,7 +28,9 @@ void SimRun::restore(const Snapshot& snapshot) {
 }
 
 RunFactory SimRun::factory(TeamId /*team*/) const {
-    return [scenario = simulation_.sharedScenario(), given = simulation_.givenOrders()] { return std::make_unique<SimRun>(scenario, given); };
+    return [scenario = simulation_.sharedScenario(), given = simulation_.givenOrders()] {
+        return std::make_unique<SimRun>(scenario, given);
+    };
 }
 
 } // namespace reeve

@@ -9,17 +9,21 @@
 namespace reeve {
 namespace {
 
-tl::unexpected<Diagnostics> unknownId(const RunView& view, const Evidence& evidence, const std::string& id, bool wantsAgent) {
+tl::unexpected<Diagnostics> unknownId(const RunView& view, const Evidence& evidence, const std::string& id,
+                                      bool wantsAgent) {
     constexpr std::size_t worthComparing = 5000;
     const std::string_view what = wantsAgent ? "agent" : "object";
     if (view.find(id))
-        return errorIn({}, fmt::format("{} is {}, not an {}", inQuotes(id), wantsAgent ? "an object" : "an agent", what));
+        return errorIn({},
+                       fmt::format("{} is {}, not an {}", inQuotes(id), wantsAgent ? "an object" : "an agent", what));
     if (const std::string absent = evidence.whyAbsent(id); !absent.empty())
         return errorIn({}, inQuotes(id) + ' ' + absent);
     std::vector<std::string> known;
-    for (std::size_t index = 0; index < (wantsAgent ? view.agentCount() : view.objectCount()) && known.size() < worthComparing; ++index)
+    for (std::size_t index = 0;
+         index < (wantsAgent ? view.agentCount() : view.objectCount()) && known.size() < worthComparing; ++index)
         if (wantsAgent ? view.agentState(AgentId(index)).present : view.objectState(ObjectId(index)).present)
-            if (const Thing each = thing(view, wantsAgent ? Ref(AgentId(index)) : Ref(ObjectId(index))); each.unnamedType.empty())
+            if (const Thing each = thing(view, wantsAgent ? Ref(AgentId(index)) : Ref(ObjectId(index)));
+                each.unnamedType.empty())
                 known.push_back(each.id);
     return errorIn({}, fmt::format("at tick {}: {}", view.now(), unknownName(what, id, known)));
 }
@@ -33,13 +37,19 @@ void addStatus(const RunView& view, AgentId id, Answer& answer) {
     answer.reason = rules.reasons.nameOf(agent.reason);
     answer.state = rules.states.nameOf(agent.state);
     for (const QueueEntry& entry : view.queue(id))
-        answer.queue.push_back({rules.states[entry.state].name, view.nameOf(entry.target), std::string(entry.priority),
-                                std::string(entry.category), nameOf(entry.verdict, rules), {}, entry.verdict.until});
+        answer.queue.push_back({rules.states[entry.state].name,
+                                view.nameOf(entry.target),
+                                std::string(entry.priority),
+                                std::string(entry.category),
+                                nameOf(entry.verdict, rules),
+                                {},
+                                entry.verdict.until});
 }
 
 /// An agent that goes round in circles looks busy, which is then not the news.
 void addLoop(const Rules& rules, const Loop& loop, Answer& answer) {
-    answer.nearly.insert(answer.nearly.begin(), std::exchange(answer.headline, say::agentsDo({{answer.agent}}, loopFact(rules, loop))));
+    answer.nearly.insert(answer.nearly.begin(),
+                         std::exchange(answer.headline, say::agentsDo({{answer.agent}}, loopFact(rules, loop))));
     for (const NodeId node : loop.cycle) {
         answer.cycle.push_back(rules[node].name);
         answer.cycleState = rules.states[rules[node].owner].name;
@@ -55,12 +65,14 @@ void addNeglect(const RunView& view, const Evidence& evidence, AgentId agent, St
     std::erase_if(answer.also, [&](const Blocker& blocker) { return blocker.state == question.state; });
     for (const QueueEntry& entry : view.queue(agent))
         if (entry.state == state && entry.need)
-            answer.also.insert(answer.also.begin(), {"neglect", question.state, say::urgent(view.rules.nameOf(entry.need), {whyNot.headline})});
+            answer.also.insert(answer.also.begin(), {"neglect", question.state,
+                                                     say::urgent(view.rules.nameOf(entry.need), {whyNot.headline})});
 }
 
 } // namespace
 
-Result<Answer> why(const RunView& view, const Evidence& evidence, const Question& question, const Loop* loop, Progress* progress) {
+Result<Answer> why(const RunView& view, const Evidence& evidence, const Question& question, const Loop* loop,
+                   Progress* progress) {
     Answer answer{view.now(), view.clock};
     if (question.agent.empty() && !question.object.empty()) {
         const ObjectId object = view.find(question.object).object();
@@ -84,7 +96,8 @@ Result<Answer> why(const RunView& view, const Evidence& evidence, const Question
         return answer;
     if (loop)
         addLoop(view.rules, *loop, answer);
-    else if (const StateId neglected = view.plan(agent).neglected; neglected && neglected != view.agentState(agent).state && view.agentState(agent).status == Status::Busy)
+    else if (const StateId neglected = view.plan(agent).neglected;
+             neglected && neglected != view.agentState(agent).state && view.agentState(agent).status == Status::Busy)
         addNeglect(view, evidence, agent, neglected, answer);
     return answer;
 }

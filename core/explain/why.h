@@ -9,9 +9,10 @@ struct Loop;
 class Simulation;
 
 /// Explains a run of any kind as it is now, and leaves it as it is. Fails only for a name that means nothing. `loop` is
-/// the one that the agent is in, which only a `LoopFinder` that has listened to the run can tell. If cancelled, the answer has the fixes
-/// proven so far.
-[[nodiscard]] Result<Answer> why(const RunView& view, const Evidence& evidence, const Question& question, const Loop* loop = nullptr, Progress* progress = nullptr);
+/// the one that the agent is in, which only a `LoopFinder` that has listened to the run can tell. If cancelled, the
+/// answer has the fixes proven so far.
+[[nodiscard]] Result<Answer> why(const RunView& view, const Evidence& evidence, const Question& question,
+                                 const Loop* loop = nullptr, Progress* progress = nullptr);
 [[nodiscard]] Result<Answer> why(const Simulation& run, const Question& question, Progress* progress = nullptr);
 
 } // namespace reeve

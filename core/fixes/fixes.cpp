@@ -141,8 +141,8 @@ private:
     Fix planOf(const std::vector<Remedy>& steps) const {
         Fix fix{.kind = steps.front().kind};
         Facts changes;
- for (const Remedy& step : steps) {
- changes.push_back(step.change);
+        for (const Remedy& step : steps) {
+            changes.push_back(step.change);
             for (Value order : step.orders) {
                 order.editMembers().insert(order.editMembers().begin(), {"tick", run_.now()});
                 fix.orders.push_back(std::move(order));
@@ -186,11 +186,15 @@ private:
             outcome = say::doneAfter(fix.worksFor);
         } else if (!sim.body(agent).alive()) {
             fix.then = sim.rules.reasons[reason::dead].name;
-            outcome = sim.body(agent).dead ? say::diesLater(deathOf(sim, agent).manner, fix.worksFor) : say::removedLater(fix.worksFor);
+            outcome = sim.body(agent).dead ? say::diesLater(deathOf(sim, agent).manner, fix.worksFor)
+                                           : say::removedLater(fix.worksFor);
         }
         fix.proof = say::proof(thing(sim, agent),
-            !trial.isJob() ? say::getsOnWith(task(sim, trial.state())) : obstacle_.reason == reason::noOrders ? say::isAtWork() : say::isBackAtWork(),
-            wait < 5 * ticksPerMinute ? say::secondsLater(wait / 10.0) : say::atTime(fix.resumesAt), outcome);
+                               !trial.isJob()                         ? say::getsOnWith(task(sim, trial.state()))
+                               : obstacle_.reason == reason::noOrders ? say::isAtWork()
+                                                                      : say::isBackAtWork(),
+                               wait < 5 * ticksPerMinute ? say::secondsLater(wait / 10.0) : say::atTime(fix.resumesAt),
+                               outcome);
         fixes.push_back(std::move(fix));
         return true;
     }

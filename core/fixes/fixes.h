@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/progress.h"
 #include "core/answers/answer.h"
+#include "core/base/progress.h"
 #include "core/obstacles/obstacle.h"
 
 namespace reeve {

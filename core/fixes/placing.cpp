@@ -114,9 +114,8 @@ std::pair<Value, Fact> placing(const SimView& sim, TypeId type, Pos at, const Go
 }
 
 Remedy moving(const SimView& sim, Ref moved, Pos to, const FactKind<Thing, Pos>& how) {
-    return {"move",
-            how(thing(sim, moved), to),
-            {Value::object({{"do", "move"}, {"id", sim.nameOf(moved)}, {"to", to}})}};
+    return {
+        "move", how(thing(sim, moved), to), {Value::object({{"do", "move"}, {"id", sim.nameOf(moved)}, {"to", to}})}};
 }
 
 } // namespace reeve::explain

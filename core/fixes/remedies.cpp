@@ -5,8 +5,8 @@
 
 #include "core/causes/causes.h"
 #include "core/causes/journal.h"
-#include "core/fixes/placing.h"
 #include "core/causes/search_causes.h"
+#include "core/fixes/placing.h"
 #include "core/fixes/ways.h"
 #include "core/obstacles/subjects.h"
 
@@ -106,10 +106,7 @@ private:
             return nullptr;
         const std::string& type = rules_.types[gone.type].name;
         auto [order, stock] = placing(sim_, gone.type, *at, soughtGoods(sim_, agent_, search), gone.radius);
-        return &add(
-            "place",
-            (fits ? say::putBack : say::put)(type, *at, stock),
-            {order});
+        return &add("place", (fits ? say::putBack : say::put)(type, *at, stock), {order});
     }
 
     void placeAnother(const Search& search, ObjectId beside) {
@@ -130,12 +127,10 @@ private:
             type ? spotFor(sim_, agent_, type, anchor, radius >= 0 ? radius : siteReach) : std::nullopt;
         if (!at)
             return;
-        
+
         auto [order, stock] = placing(sim_, type, *at, goods);
-        add("place",
-            (beside ? say::addOneMore : say::add)(rules_.types[type].name, *at, stock),
-            {order})
-            .extends = found_.empty() || search.centre.object();
+        add("place", (beside ? say::addOneMore : say::add)(rules_.types[type].name, *at, stock), {order}).extends =
+            found_.empty() || search.centre.object();
     }
 
     /// A wider radius, or a better site, for the candidates that the radius alone keeps out.
@@ -155,7 +150,7 @@ private:
             usable || obstacle_.reason == reason::unreachable || obstacle_.reason == reason::unsafe ? usable : cutOff;
         if (!goal)
             return;
-        
+
         const int radius = tilesBetween(world_[centre].area, world_.areaOf(goal));
         add("radius", say::widen(thing(sim_, centre), radius), {setObject(centre, "radius", radius)});
         if (!usable)
@@ -199,8 +194,7 @@ private:
                 std::min<std::int64_t>(std::max<std::int64_t>(doubled, before ? before->before : 0), limits::stock);
             add("capacity", say::raiseCapacity(thing(sim_, id), static_cast<double>(capacity)),
                 {setObject(id, "capacity", capacity)});
-            add("capacity", say::liftCapacity( thing(sim_, id)), {setObject(id, "capacity", {})})
-                .extends = false;
+            add("capacity", say::liftCapacity(thing(sim_, id)), {setObject(id, "capacity", {})}).extends = false;
         }
         const std::optional<Recipe>& recipe = sim_.typeOf(id).recipe;
         Goods taken;
@@ -212,8 +206,7 @@ private:
             stock.set(rules_.goods[each.good].name, 0);
         }
         if (!taken.empty())
-            add("empty", say::takeOut( stockFact(rules_, taken), thing(sim_, id)),
-                {setObject(id, "stock", stock)});
+            add("empty", say::takeOut(stockFact(rules_, taken), thing(sim_, id)), {setObject(id, "stock", stock)});
     }
 
     void reschedule() {
@@ -236,7 +229,7 @@ private:
             add("schedule", say::putOnSchedule(who_, rules_.schedules[best].name),
                 {setAgent("schedule", rules_.schedules[best].name)});
         else if (mind_.schedule)
-            add("schedule", say::takeOffSchedule( who_), {setAgent("schedule", {})});
+            add("schedule", say::takeOffSchedule(who_), {setAgent("schedule", {})});
     }
 
     void raise(NeedId id) {
@@ -347,9 +340,7 @@ private:
                                        agent_);
             const TypeId id = rules_.types.idOf(type);
             if (const std::optional<Pos> at = source ? siteFor(sim_, agent_, id, source) : std::nullopt)
-                employAtNew(add("place", say::put(type.name, *at, {}),
-                                {placing(sim_, id, *at, {}).first}),
-                            id);
+                employAtNew(add("place", say::put(type.name, *at, {}), {placing(sim_, id, *at, {}).first}), id);
         }
     }
 

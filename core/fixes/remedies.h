@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/wording/fixes.h"
 #include "core/obstacles/obstacle.h"
+#include "core/wording/fixes.h"
 
 namespace reeve::explain {
 
@@ -9,7 +9,7 @@ namespace reeve::explain {
 struct Remedy {
     std::string kind;
     /// "widen camp's radius to 13".
- Fact change;
+    Fact change;
     /// Without a time.
     std::vector<Value> orders;
     /// The job that the agent should then be at, if that is not the state that was blocked.

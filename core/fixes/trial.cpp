@@ -70,7 +70,7 @@ EventKinds Trial::wanted() const {
 }
 
 void Trial::on(const Event& event, const RunView& /*view*/) {
- const SimView& sim = run_.sim();
+    const SimView& sim = run_.sim();
     if (event.agent != agent_ || event.tick == began_ || isOver())
         return;
     if (event.kind == EventKind::Progress && isAtIt()) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/wording/fact.h"
 #include "core/base/progress.h"
 #include "core/obstacles/obstacle.h"
 #include "core/sim/simulation.h"
+#include "core/wording/fact.h"
 
 namespace reeve::explain {
 
@@ -14,7 +14,7 @@ public:
         Obstacle obstacle;
         Tick tick = 0;
         /// As things stood when it happened.
- Fact clause;
+        Fact clause;
     };
 
     /// With no state, any job will do. If `patient`, failures count only once the agent has got somewhere.

@@ -30,7 +30,8 @@ Remedy clearing(const SimView& sim, const std::vector<Pos>& tiles) {
         }
     }
     remedy.change = say::allOf({doors.empty() ? Fact() : (doors.size() == 1 ? say::putDoor : say::putDoors)(doors),
- bridges.empty() ? Fact() : say::bridge(bridges), removals.empty() ? Fact() : say::clearAway(removals)});
+                                bridges.empty() ? Fact() : say::bridge(bridges),
+                                removals.empty() ? Fact() : say::clearAway(removals)});
     return remedy;
 }
 

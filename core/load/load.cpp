@@ -4,9 +4,9 @@
 #include "core/files/embedded.h"
 #include "core/files/files.h"
 #include "core/load/built_in_mistakes.h"
+#include "core/load/builtin_registry.h"
 #include "core/scenario/format.h"
 #include "core/scenario/reader.h"
-#include "core/load/builtin_registry.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/obstacles/clauses.h"
 
-#include "core/behavior/viewpoint.h"
 #include "core/answers/answer.h"
+#include "core/behavior/viewpoint.h"
 #include "core/obstacles/search_clause.h"
 #include "core/obstacles/subjects.h"
 #include "core/scenario/guard.h"
@@ -59,8 +59,10 @@ Fact busySentence(const SimView& sim, AgentId agent) {
         return (nextEntry(sim, agent) ? say::aboutToStart : say::finishing)(thing(sim, agent), runningTask(sim, agent));
     const Node& node = sim.rules[mind.stack[0].node];
     const std::size_t slot = mind.stack[0].firstSlot + std::size_t{node.argument.index};
-    const Ref target = node.argument.index < slot::job.index && slot < mind.variables.size() ? mind.variables[slot].ref : Ref();
-    return say::busyWith(thing(sim, agent), runningTask(sim, agent), node.name, thing(sim, target.isTile() ? Ref() : target), thing(sim, target.isTile() ? target : Ref()));
+    const Ref target =
+        node.argument.index < slot::job.index && slot < mind.variables.size() ? mind.variables[slot].ref : Ref();
+    return say::busyWith(thing(sim, agent), runningTask(sim, agent), node.name,
+                         thing(sim, target.isTile() ? Ref() : target), thing(sim, target.isTile() ? target : Ref()));
 }
 
 /// Failures are recorded when they happen, and the world may have moved on.
@@ -92,7 +94,8 @@ Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
     if (why == reason::buildingRemoved)
         return say::workplaceGone(mind.lastJob ? say::thing(thing(sim, mind.lastJob)) : say::theBuilding(), agent);
     if (why == reason::noOrders)
-        return nextEntry(sim, obstacle.agent) ? say::justQueued(runningTask(sim, obstacle.agent)) : say::noJobGiven(agent);
+        return nextEntry(sim, obstacle.agent) ? say::justQueued(runningTask(sim, obstacle.agent))
+                                              : say::noJobGiven(agent);
     if (why == reason::looping)
         return say::looping();
     if (why == reason::dead)
@@ -113,13 +116,16 @@ Fact verdictClause(const SimView& sim, AgentId agent, const Entry& entry) {
         if (!running)
             return say::startsNextTick();
         const bool yields = entry.rank.priority > running->rank.priority || !mind.allows(running->rank.category);
-        return (!canPause(sim.rules, running->state) ? say::nextButNoPause : yields ? say::nextAtPause : say::nextWhenEnds)(runningTask(sim, agent));
+        return (!canPause(sim.rules, running->state) ? say::nextButNoPause
+                : yields                             ? say::nextAtPause
+                                                     : say::nextWhenEnds)(runningTask(sim, agent));
     }
     for (const Entry& other : mind.queue) {
         if (&other == &entry)
             break;
         if (!obstacleOf(sim, agent, other))
-            return (other.rank.priority > entry.rank.priority ? say::higherGoesFirst : say::olderGoesFirst)(task(sim, other.state, other.target));
+            return (other.rank.priority > entry.rank.priority ? say::higherGoesFirst : say::olderGoesFirst)(
+                task(sim, other.state, other.target));
     }
     return say::goesFirst(runningTask(sim, agent));
 }
@@ -132,7 +138,9 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state) {
             continue;
         const Gauge& gauge = *sim.world().gaugeOf(agent, id, rules);
         const Tick due = gauge.rate < 0 ? gauge.reaches(need.thresholds[0].level) : never;
-        return say::needNotLowYet(need.name, roundedPoints(gauge.at(sim.now())), roundedPoints(need.thresholds[0].level), due == never || due < sim.now() ? When() : due);
+        return say::needNotLowYet(need.name, roundedPoints(gauge.at(sim.now())),
+                                  roundedPoints(need.thresholds[0].level),
+                                  due == never || due < sim.now() ? When() : due);
     }
     for (const Trigger& trigger : sim.typeOf(agent).triggers)
         if (trigger.state == state)
@@ -141,7 +149,8 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state) {
     for (const TypeDef& type : rules.types)
         if (type.job && type.job->state == state)
             buildings.emplace_back(type.name);
-    return buildings.empty() ? say::nothingAsks(sim.typeOf(agent).name) : say::notAssignedTo(buildings, thing(sim, agent));
+    return buildings.empty() ? say::nothingAsks(sim.typeOf(agent).name)
+                             : say::notAssignedTo(buildings, thing(sim, agent));
 }
 
 Fact statusSentence(const SimView& sim, AgentId id) {
@@ -158,7 +167,8 @@ Fact statusSentence(const SimView& sim, AgentId id) {
     if (obstacle.reason == reason::offSchedule)
         return say::offShift(agent, mind.since, why);
     const Entry* entry = obstacle.failure && obstacle.state ? entryOf(mind, obstacle.state, obstacle.target) : nullptr;
-    return say::idleSince(agent, mind.since, sim.rules.states.nameOf(entry && !entry->isJob ? entry->state : StateId()), why, staleNote(sim, obstacle));
+    return say::idleSince(agent, mind.since, sim.rules.states.nameOf(entry && !entry->isJob ? entry->state : StateId()),
+                          why, staleNote(sim, obstacle));
 }
 
 Fact alsoSentence(const SimView& sim, const Obstacle& first, const Obstacle& next, bool isNearest) {

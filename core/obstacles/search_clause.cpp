@@ -1,7 +1,7 @@
 #include "core/obstacles/search_clause.h"
 
-#include "core/behavior/recipes.h"
 #include "core/answers/answer.h"
+#include "core/behavior/recipes.h"
 #include "core/obstacles/obstacle.h"
 #include "core/obstacles/subjects.h"
 
@@ -42,7 +42,9 @@ public:
         if (why == reason::destinationFull)
             return say::full(subject(), holdings());
         if (why == reason::missingInputs)
-            return say::shortOf(subject(), nearest_.object() ? goodsFact(sim_.rules, missingInputs(sim_, nearest_.object())) : say::inputs());
+            return say::shortOf(subject(), nearest_.object()
+                                               ? goodsFact(sim_.rules, missingInputs(sim_, nearest_.object()))
+                                               : say::inputs());
         if (why == reason::unreachable)
             return say::noWayTo(subject(Role::Denied));
         if (why == reason::unsafe)
@@ -74,18 +76,24 @@ private:
     Fact subject(Role role = Role::Subject) const {
         if (search_.only)
             return say::thing(thing(sim_, search_.only));
-        const Fact qualities = say::qualities(
-            isSource() ? goods() : Fact(), !dropped(reason::depleted) ? Fact() : isSource() ? say::anyGoods() : goods(),
-            dropped(reason::destinationFull) ? say::withRoom() : Fact(), range(),
-            dropped(reason::unreachable) || dropped(reason::unsafe) ? say::inReach() : Fact());
+        const Fact qualities =
+            say::qualities(isSource() ? goods() : Fact(),
+                           !dropped(reason::depleted) ? Fact()
+                           : isSource()               ? say::anyGoods()
+                                                      : goods(),
+                           dropped(reason::destinationFull) ? say::withRoom() : Fact(), range(),
+                           dropped(reason::unreachable) || dropped(reason::unsafe) ? say::inReach() : Fact());
         // A name that only repeats the type, or gives a place, adds nothing here.
-        if (const Thing only = thing(sim_, nearest_); count_ == 1 && nearest_ && spoken(only.id) != spoken(noun_) && only.unnamedType.empty())
+        if (const Thing only = thing(sim_, nearest_);
+            count_ == 1 && nearest_ && spoken(only.id) != spoken(noun_) && only.unnamedType.empty())
             return (role == Role::Denied ? say::namedOnly : say::namedOnlyAside)(only, noun_, qualities);
         if (count_ == 1)
             return say::theOnly(noun_, qualities);
         if (role == Role::Subject)
             return count_ == 2 ? say::both(noun_, qualities) : say::allThe({count_, noun_}, qualities);
-        return (role == Role::Object ? say::theSeveral : count_ == 2 ? say::eitherOf : say::anyOfThe)({count_, noun_}, qualities);
+        return (role == Role::Object ? say::theSeveral
+                : count_ == 2        ? say::eitherOf
+                                     : say::anyOfThe)({count_, noun_}, qualities);
     }
 
     Fact noneExist() const {
@@ -104,7 +112,9 @@ private:
             return say::notWithin(subject(), range());
         if (!nearest_)
             return say::noneWithin(noun_, range());
-        return say::nearestIs(say::noneWithin(noun_, range()), {tilesBetween(sim_.world().areaOf(search_.centre), sim_.world().areaOf(nearest_)), "tile"});
+        return say::nearestIs(
+            say::noneWithin(noun_, range()),
+            {tilesBetween(sim_.world().areaOf(search_.centre), sim_.world().areaOf(nearest_)), "tile"});
     }
 
     Fact holdings() const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/wording/fact.h"
 #include "core/behavior/sim_view.h"
+#include "core/wording/fact.h"
 
 namespace reeve::explain {
 

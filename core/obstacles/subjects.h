@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/answers/evidence.h"
-#include "core/wording/obstacles.h"
 #include "core/behavior/sim_view.h"
+#include "core/wording/obstacles.h"
 
 /// What a simulation's facts are about: goods, tasks, and the parts of a search.
 namespace reeve::explain {

@@ -51,11 +51,12 @@ private:
 
     void waits(const Entry& entry) {
         const Verdict verdict = verdictOf(sim_, agent_, entry);
-        
+
         const bool isOfEntry =
             verdict.kind == Verdict::Kind::WaitingForCurrent || verdict.kind == Verdict::Kind::Running;
         note(Nearness::Waiting, nameOf(verdict, sim_.rules), entry.state,
-             (isOfEntry ? say::wouldUse : say::wouldUseBut)(task(sim_, entry.state), verdictClause(sim_, agent_, entry)));
+             (isOfEntry ? say::wouldUse : say::wouldUseBut)(task(sim_, entry.state),
+                                                            verdictClause(sim_, agent_, entry)));
     }
 
     /// Whether a workshop's worker takes something from it when the recipe runs short, which need not be now.
@@ -78,8 +79,7 @@ private:
                 if (obstacleOf(sim_, agent_, *entry))
                     waits(*entry);
                 else
-                    note(Nearness::Waiting, "available", state,
-                         say::canFetch(work));
+                    note(Nearness::Waiting, "available", state, say::canFetch(work));
                 continue;
             }
             if (search.offered && (sought & sim_.typeOf(object_).offers).none())
@@ -93,8 +93,7 @@ private:
                      say::cannotUse(work, clauseOf(sim_, obstacle)));
             } else if (const Ref chosen = nearest(sim_, agent_, search, search.centre ? search.centre : Ref(agent_));
                        chosen != Ref(object_)) {
-                note(Nearness::Passed, "not_nearest", state,
-                     say::otherIsNearer(work, thing(sim_, chosen)));
+                note(Nearness::Passed, "not_nearest", state, say::otherIsNearer(work, thing(sim_, chosen)));
             } else if (!entry) {
                 note(Nearness::Passed, "not_queued", state,
                      say::wouldUseBut(work, notQueuedClause(sim_, agent_, state)));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/behavior/sim_view.h"
 #include "core/answers/answer.h"
+#include "core/behavior/sim_view.h"
 
 namespace reeve::explain {
 

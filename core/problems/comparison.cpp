@@ -48,7 +48,9 @@ Comparison compare(const std::vector<Summary>& runs) {
     const bool hasDays = std::ranges::all_of(runs, [](const Summary& run) { return run.clock.hasDays(); });
     const std::string unit = hasDays ? " a day" : " a minute";
     const auto rate = [&](const Summary& run, const std::int64_t* units) {
-        return units ? ratio(static_cast<double>(*units) * (hasDays ? ticksPerDay : 60 * run.clock.tickRate), run.ticks - run.from) : 0;
+        return units ? ratio(static_cast<double>(*units) * (hasDays ? ticksPerDay : 60 * run.clock.tickRate),
+                             run.ticks - run.from)
+                     : 0;
     };
     addRows(comparison, runs, &Summary::output, {"output.", "Output" + unit, "", Better::Higher, {}}, rate);
     addRows(comparison, runs, &Summary::delivered, {"delivered.", "Delivered" + unit, "", Better::Higher, {}}, rate);
@@ -70,10 +72,10 @@ Comparison compare(const std::vector<Summary>& runs) {
     addRows(comparison, runs, &Summary::idle, {"idle.", time, "idle: ", Better::Lower, {}}, share);
     addRows(comparison, runs, &Summary::stuck, {"stuck.", time, "stuck: ", Better::Lower, {}}, share);
     for (const Summary& run : runs)
- for (const auto& [name, reason] : run.reasons)
- for (ComparisonRow& row : comparison.rows)
- if (reason.timeOff && name != "no_orders" && row.key == "idle." + name)
- row.better = Better::Neither;
+        for (const auto& [name, reason] : run.reasons)
+            for (ComparisonRow& row : comparison.rows)
+                if (reason.timeOff && name != "no_orders" && row.key == "idle." + name)
+                    row.better = Better::Neither;
 
     for (const Summary& run : runs)
         comparison.ticks.push_back(run.ticks);

@@ -11,7 +11,6 @@ namespace reeve {
 
 struct Summary;
 
-
 struct ComparisonRow {
     enum class Better { Neither, Higher, Lower };
 
@@ -36,7 +35,8 @@ struct Comparison {
     std::array<std::vector<std::string>, 2> onlyIn;
 };
 
-/// The rate of output, each activity's share of the agents' time, lowest needs, accidents and deaths, for any number of runs.
+/// The rate of output, each activity's share of the agents' time, lowest needs, accidents and deaths, for any number of
+/// runs.
 Comparison compare(const std::vector<Summary>& runs);
 
 } // namespace reeve

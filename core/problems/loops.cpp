@@ -9,8 +9,10 @@ namespace reeve {
 namespace {
 
 constexpr FactKind<RuleName, RuleNames, Verbatim, RuleName> goesRound{
-    "<goes> round in {q state} with nothing to show for it: {arrow nodes}.[ One step fails each time, as {why}.][ One step fails each time: {reason}.]"};
-constexpr FactKind<RuleName, RuleName, Fact> keepsDropping{"<keeps> starting {q state} and dropping it[ for {q rival}][ {result}]."};
+    "<goes> round in {q state} with nothing to show for it: {arrow nodes}.[ One step fails each time, as {why}.][ One "
+    "step fails each time: {reason}.]"};
+constexpr FactKind<RuleName, RuleName, Fact> keepsDropping{
+    "<keeps> starting {q state} and dropping it[ for {q rival}][ {result}]."};
 constexpr FactKind<> nothingDone{"with nothing done"};
 
 /// Both are small numbers, so they are kept apart until mixed: two pairs that came out alike would cancel each other.
@@ -105,8 +107,14 @@ void LoopFinder::entered(Agent& agent, const Event& event, const RunView& view) 
         return;
     Loop* loop = ongoing(agent.loops, Loop::Kind::Livelock, state, round->since);
     if (!loop) {
-        loop = &agent.loops.emplace_back(Loop{Loop::Kind::Livelock, round->since, event.tick, 0, state, agent.target,
-                                              {event.node}, fails ? agent.failure : ReasonId()});
+        loop = &agent.loops.emplace_back(Loop{Loop::Kind::Livelock,
+                                              round->since,
+                                              event.tick,
+                                              0,
+                                              state,
+                                              agent.target,
+                                              {event.node},
+                                              fails ? agent.failure : ReasonId()});
         // The cycle is what was entered at this depth since the last round.
         std::vector<std::pair<Tick, NodeId>> others;
         for (const Round& other : agent.rounds)
@@ -116,7 +124,8 @@ void LoopFinder::entered(Agent& agent, const Event& event, const RunView& view) 
         for (const auto& [tick, node] : others)
             loop->cycle.push_back(node);
     }
-    loop->until = static_cast<Tick>(std::clamp<std::int64_t>(std::int64_t{event.tick} + period + period / 2 + 1, loop->until, never));
+    loop->until = static_cast<Tick>(
+        std::clamp<std::int64_t>(std::int64_t{event.tick} + period + period / 2 + 1, loop->until, never));
 }
 
 void LoopFinder::ended(Agent& agent, const Event& event, const RunView& view) {
@@ -133,7 +142,8 @@ void LoopFinder::ended(Agent& agent, const Event& event, const RunView& view) {
         return;
 
     const Settings& settings = view.rules.settings;
-    std::erase_if(agent.falseStarts, [&](const auto& start) { return start.first <= event.tick - settings.problemAfter; });
+    std::erase_if(agent.falseStarts,
+                  [&](const auto& start) { return start.first <= event.tick - settings.problemAfter; });
     agent.falseStarts.emplace_back(event.tick, event.state);
     const auto stateOf = &std::pair<Tick, StateId>::second;
     if (std::ranges::count(agent.falseStarts, event.state, stateOf) < settings.thrashingStarts)
@@ -144,7 +154,8 @@ void LoopFinder::ended(Agent& agent, const Event& event, const RunView& view) {
         loop = &agent.loops.emplace_back(Loop{Loop::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
     loop->until = event.tick + settings.problemAfter / 2;
     for (const QueueEntry& entry : view.queue(event.agent))
-        if (!loop->rival && entry.state != event.state && entry.verdict.waitsItsTurn() && entry.verdict.kind != Verdict::Kind::Unknown)
+        if (!loop->rival && entry.state != event.state && entry.verdict.waitsItsTurn() &&
+            entry.verdict.kind != Verdict::Kind::Unknown)
             loop->rival = entry.state;
 }
 

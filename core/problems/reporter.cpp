@@ -35,7 +35,9 @@ std::vector<Problem> ProblemFinder::problems(const RunView& view) const {
     std::multimap<AgentId, ProblemList::Share> stalled;
     const auto isToldAlready = [&](const ProblemList::Share& share) {
         const auto [first, last] = stalled.equal_range(share.agent);
-        return std::any_of(first, last, [&](const auto& each) { return each.second.from <= share.to && share.from <= each.second.to; });
+        return std::any_of(first, last, [&](const auto& each) {
+            return each.second.from <= share.to && share.from <= each.second.to;
+        });
     };
     for (std::size_t kind = 0; kind < detectors_.size(); ++kind) {
         ProblemList list = detectors_[kind]->found;
@@ -59,7 +61,9 @@ std::vector<Problem> ProblemFinder::problems(const RunView& view) const {
                 all.push_back(std::move(problem));
         }
     }
-    std::ranges::sort(all, {}, [](const Problem& each) { return std::tuple(-each.lost, each.tick, each.agents.front(), each.kind, each.state); });
+    std::ranges::sort(all, {}, [](const Problem& each) {
+        return std::tuple(-each.lost, each.tick, each.agents.front(), each.kind, each.state);
+    });
     return all;
 }
 

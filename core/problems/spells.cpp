@@ -22,7 +22,8 @@ Tick SpellFinder::look(AgentId id, const RunView& view) {
 }
 
 void SpellFinder::keepLongest(std::vector<Spell>& spells) const {
-    std::ranges::sort(spells, {}, [](const Spell& each) { return std::tuple(each.from - each.to, each.from, each.agent); });
+    std::ranges::sort(spells, {},
+                      [](const Spell& each) { return std::tuple(each.from - each.to, each.from, each.agent); });
     spells.resize(std::min(spells.size(), most_));
 }
 
@@ -35,7 +36,8 @@ std::vector<IdleSpell> SpellFinder::longest(const RunView& view) const {
     std::vector<IdleSpell> spells;
     spells.reserve(all.size());
     for (const auto& [agent, status, reason, from, to] : all)
-        spells.push_back({view.nameOf(agent), from, to, from + std::min((to - from) / 2, view.rules.settings.problemAfter), status,
+        spells.push_back({view.nameOf(agent), from, to,
+                          from + std::min((to - from) / 2, view.rules.settings.problemAfter), status,
                           reason ? view.rules.reasons[reason].name : "unknown", labelOf(view.rules, reason)});
     return spells;
 }

@@ -102,7 +102,11 @@ std::size_t Summariser::stretchOf(Tick tick, const RunView& view) {
 Summary Summariser::summary(const RunView& view) const {
     const Rules& rules = view.rules;
     Summariser closed = *this;
-    Summary summary{.clock = view.clock, .from = from_.value_or(view.now()), .ticks = view.now(), .accidents = accidents_, .deaths = deaths_};
+    Summary summary{.clock = view.clock,
+                    .from = from_.value_or(view.now()),
+                    .ticks = view.now(),
+                    .accidents = accidents_,
+                    .deaths = deaths_};
     const auto named = [&](ReasonId reason) {
         std::string name = reason ? rules.reasons[reason].name : "unknown";
         summary.reasons.try_emplace(name, Summary::Reason{labelOf(rules, reason), isTimeOff(rules, reason)});

@@ -33,7 +33,10 @@ void AgentLines::apply(const Line& line) {
     case Idle:
     case Stuck:
     case Death:
-        return declare(line, line.kind == Busy ? Status::Busy : line.kind == Idle ? Status::Idle : line.kind == Stuck ? Status::Stuck : Status::Dead);
+        return declare(line, line.kind == Busy    ? Status::Busy
+                             : line.kind == Idle  ? Status::Idle
+                             : line.kind == Stuck ? Status::Stuck
+                                                  : Status::Dead);
     case Accident:
         return player_.sendFor(line, {.kind = EventKind::Accident, .agent = id_, .need = catalog_.need(line.need)});
     case Agent:
@@ -65,7 +68,8 @@ void AgentLines::apply(const Line& line) {
         std::erase_if(agent_.holds, [&](const Hold& hold) { return hold.object == object || !object; });
         if (line.kind == Claim)
             agent_.holds.push_back({object, now_});
-        return player_.send({.kind = EventKind::Claim, .agent = id_, .subject = object, .amount = line.kind == Claim ? 1 : 0});
+        return player_.send(
+            {.kind = EventKind::Claim, .agent = id_, .subject = object, .amount = line.kind == Claim ? 1 : 0});
     }
     case Remove:
         return remove();
@@ -131,7 +135,8 @@ void AgentLines::setNeed(const Line& line) {
     const NeedLevel level{catalog_.need(line.need), now_, line.amount, line.rate, std::max(line.most, line.amount)};
     auto old = std::ranges::find(agent_.needs, level.need, &NeedLevel::need);
     // Health comes back by itself, whatever the agent does.
-    const bool rises = old != agent_.needs.end() && level.need != healthGauge && (level.rate > 0 || level.level > old->at(now_) + 1e-6);
+    const bool rises = old != agent_.needs.end() && level.need != healthGauge &&
+                       (level.rate > 0 || level.level > old->at(now_) + 1e-6);
     (old == agent_.needs.end() ? agent_.needs.emplace_back() : *old) = level;
     player_.send({.kind = EventKind::Gauge, .agent = id_, .need = level.need});
     if (rises && agent_.running && !catalog_.header.explicitProgress)
@@ -145,11 +150,23 @@ void AgentLines::setQueue(const Line& line) {
     for (const Queued& read : line.entries) {
         const std::string& word = names[read.verdict];
         const bool isOurs = word == "running" || word == "outranked" || word == "waiting_for_current";
-        const Verdict::Kind kind = read.failed ? Failed : word == "running" ? Running : word == "outranked" ? Outranked : isOurs ? WaitingForCurrent
-                                   : word.empty() || word == "queued" || word == "waiting" ? Unknown : NotAllowed;
-        QueueEntry& entry = entries.emplace_back(QueueEntry{catalog_.state(read.state), player_.mention(read.target),
-            {kind, isOurs && !read.failed ? ReasonId() : catalog_.reason(read.verdict), read.failed ? std::nullopt : read.until},
-            names[read.priority], names[read.category], player_.rules.needs.find(names[read.by]), names[read.by], read.since, names[read.category] == "work"});
+        const Verdict::Kind kind = read.failed                                             ? Failed
+                                   : word == "running"                                     ? Running
+                                   : word == "outranked"                                   ? Outranked
+                                   : isOurs                                                ? WaitingForCurrent
+                                   : word.empty() || word == "queued" || word == "waiting" ? Unknown
+                                                                                           : NotAllowed;
+        QueueEntry& entry =
+            entries.emplace_back(QueueEntry{catalog_.state(read.state),
+                                            player_.mention(read.target),
+                                            {kind, isOurs && !read.failed ? ReasonId() : catalog_.reason(read.verdict),
+                                             read.failed ? std::nullopt : read.until},
+                                            names[read.priority],
+                                            names[read.category],
+                                            player_.rules.needs.find(names[read.by]),
+                                            names[read.by],
+                                            read.since,
+                                            names[read.category] == "work"});
         const FailureNote* failure = agent_.endingOf(entry.state);
         entry.failedAt = failure && failure->reason == entry.verdict.reason ? failure->tick : now_;
         entry.retryAt = read.failed ? read.until : std::nullopt;
@@ -160,15 +177,22 @@ void AgentLines::setQueue(const Line& line) {
     agent_.current = static_cast<int>(std::ranges::find(line.entries, current, &Queued::state) - line.entries.begin());
     int index = -1;
     if (agent_.current == std::ssize(entries))
-        agent_.current = std::from_chars(text.data(), text.data() + text.size(), index).ptr == text.data() + text.size() && index < std::ssize(entries) ? index : -1;
-    agent_.named = agent_.current >= 0 ? std::optional(entries[agent_.current].state) : line.current ? std::optional(player_.rules.states.find(text)) : std::nullopt;
+        agent_.current =
+            std::from_chars(text.data(), text.data() + text.size(), index).ptr == text.data() + text.size() &&
+                    index < std::ssize(entries)
+                ? index
+                : -1;
+    agent_.named = agent_.current >= 0 ? std::optional(entries[agent_.current].state)
+                   : line.current      ? std::optional(player_.rules.states.find(text))
+                                       : std::nullopt;
     agent_.queue = std::make_shared<std::vector<QueueEntry>>(std::move(entries));
     agent_.introduced = true;
     player_.send({.kind = EventKind::Queued, .agent = id_});
 }
 
 void AgentLines::search(const Line& line) {
-    SearchRecord search{now_, agent_.stack.empty() ? NodeId() : agent_.stack.back().node, catalog_.names[line.type], player_.mention(line.target)};
+    SearchRecord search{now_, agent_.stack.empty() ? NodeId() : agent_.stack.back().node, catalog_.names[line.type],
+                        player_.mention(line.target)};
     std::map<ReasonId, double> counts;
     for (const Refused& each : line.candidates) {
         search.candidates.push_back({player_.mention(each.id), catalog_.reason(each.reason)});
@@ -176,14 +200,18 @@ void AgentLines::search(const Line& line) {
     }
     for (const Count& count : line.counts ? std::span(*line.counts) : std::span<const Count>())
         counts[catalog_.reason(count.name)] += count.value;
-    std::ranges::copy_if(counts, std::back_inserter(search.refused), [](const auto& each) { return each.first && each.second > 0; });
+    std::ranges::copy_if(counts, std::back_inserter(search.refused),
+                         [](const auto& each) { return each.first && each.second > 0; });
     // Sorted, because a game writes the keys in whatever order its dictionary has them.
-    std::ranges::sort(search.refused, {}, [&](const auto& each) { return std::pair(-each.second, player_.rules.reasons[each.first].name); });
+    std::ranges::sort(search.refused, {}, [&](const auto& each) {
+        return std::pair(-each.second, player_.rules.reasons[each.first].name);
+    });
 
     constexpr std::size_t mostInATick = 16;
     const bool adds = agent_.searches && agent_.searches->back().tick == now_ && agent_.searches->size() < mostInATick;
     std::vector<SearchRecord> all = adds ? *agent_.searches : std::vector<SearchRecord>();
-    const Event event{.kind = EventKind::Search, .agent = id_, .node = search.node, .subject = search.chosen, .amount = 1};
+    const Event event{
+        .kind = EventKind::Search, .agent = id_, .node = search.node, .subject = search.chosen, .amount = 1};
     all.push_back(std::move(search));
     agent_.searches = std::make_shared<std::vector<SearchRecord>>(std::move(all));
     player_.send(event);
@@ -191,16 +219,24 @@ void AgentLines::search(const Line& line) {
 
 void AgentLines::declare(const Line& line, Status status) {
     const Declared* old = agent_.declared && agent_.declared->status == status ? agent_.declared.get() : nullptr;
-    Declared declared{status, line.reason || !old ? catalog_.reason(line.reason) : old->reason, now_, line.since, line.until, line.text,
-                      player_.mention(line.by).agent(), line.group};
+    Declared declared{status,
+                      line.reason || !old ? catalog_.reason(line.reason) : old->reason,
+                      now_,
+                      line.since,
+                      line.until,
+                      line.text,
+                      player_.mention(line.by).agent(),
+                      line.group};
     // Only a death that the colony could have kept from happening is known to cost it work.
     const auto ranOut = [&](const NeedLevel& level) { return level.need != healthGauge && level.at(now_) <= 0; };
-    declared.losesWork = line.lost.value_or(!line.by && (std::ranges::any_of(agent_.needs, ranOut) || player_.rules.needs.find(catalog_.names[line.reason])));
+    declared.losesWork = line.lost.value_or(!line.by && (std::ranges::any_of(agent_.needs, ranOut) ||
+                                                         player_.rules.needs.find(catalog_.names[line.reason])));
     if (status == Status::Dead) {
         agent_.stack.clear();
         agent_.holds.clear();
         agent_.running = {};
-    } else if (status == Status::Idle && !catalog_.header.explicitStatus && agent_.running && !catalog_.isIdleState(agent_.running)) {
+    } else if (status == Status::Idle && !catalog_.header.explicitStatus && agent_.running &&
+               !catalog_.isIdleState(agent_.running)) {
         end(nullptr);
     }
     if (line.state)

@@ -11,7 +11,8 @@ GoodAmounts amountsOf(const std::vector<Count>& counts, Catalog& catalog);
 class AgentLines {
 public:
     AgentLines(Player& player, AgentId id)
-        : player_(player), catalog_(player.catalog()), id_(id), agent_(player.moment_.agents.edit(id.index)), now_(player.now()) {}
+        : player_(player), catalog_(player.catalog()), id_(id), agent_(player.moment_.agents.edit(id.index)),
+          now_(player.now()) {}
 
     void apply(const Line& line);
     /// For an `agent` line with `was`, before it is applied.

@@ -37,13 +37,19 @@ void AgentLines::start(StateId state, Ref target, const Line& line) {
     agent_.target = target;
     agent_.startedAt = agent_.enteredAt = now_;
     agent_.startedBy = followsOrder() ? agent_.order : nullptr;
-    if (agent_.setback && agent_.startedBy && agent_.startedBy->tick > agent_.setback->tick && !catalog_.isIdleState(state))
+    if (agent_.setback && agent_.startedBy && agent_.startedBy->tick > agent_.setback->tick &&
+        !catalog_.isIdleState(state))
         agent_.setback.reset();
-    if (!catalog_.header.explicitStatus && !(catalog_.isIdleState(state) && agent_.declared && agent_.declared->status == Status::Idle)) {
+    if (!catalog_.header.explicitStatus &&
+        !(catalog_.isIdleState(state) && agent_.declared && agent_.declared->status == Status::Idle)) {
         agent_.named.reset();
         agent_.declared.reset();
     }
-    const Event event{.kind = EventKind::Start, .agent = id_, .state = state, .subject = target, .detail = catalog_.names[line.priority]};
+    const Event event{.kind = EventKind::Start,
+                      .agent = id_,
+                      .state = state,
+                      .subject = target,
+                      .detail = catalog_.names[line.priority]};
     line.kind == LineKind::Start ? player_.sendFor(line, event) : player_.send(event);
 }
 
@@ -52,7 +58,9 @@ void AgentLines::enter(const Line& line) {
     const Ref target = player_.mention(line.target);
     if (const StateId state = player_.rules[nodes.front()].owner; state != agent_.running)
         start(state, {}, line);
-    if (agent_.order && !agent_.order->refused && isWorkOrder(*agent_.order, target, player_.rules.states[agent_.running].name, catalog_.names) && agent_.startedAt == now_) {
+    if (agent_.order && !agent_.order->refused &&
+        isWorkOrder(*agent_.order, target, player_.rules.states[agent_.running].name, catalog_.names) &&
+        agent_.startedAt == now_) {
         agent_.startedBy = agent_.order;
         if (agent_.setback && agent_.setback->endedBy)
             agent_.setback.reset();
@@ -63,22 +71,29 @@ void AgentLines::enter(const Line& line) {
         ++first;
     if (first < stack.size()) {
         // Without `claim` lines, an agent is taken to keep what it has got to, until its state ends.
-        if (const ObjectId used = stack.back().target.object(); used && stack.back().result != Ending::Fail && !player_.recording().has(LineKind::Claim) &&
+        if (const ObjectId used = stack.back().target.object();
+            used && stack.back().result != Ending::Fail && !player_.recording().has(LineKind::Claim) &&
             agent_.holds.size() < holdsKept && std::ranges::count(agent_.holds, used, &Hold::object) == 0)
             agent_.holds.push_back({used, agent_.enteredAt});
-        sendLeave(stack[first], nodes[first], stack[first].result, agent_.failure ? agent_.failure->reason : ReasonId());
+        sendLeave(stack[first], nodes[first], stack[first].result,
+                  agent_.failure ? agent_.failure->reason : ReasonId());
         stack.resize(first);
         // Where progress is not reported, going on to another node may be progress.
         if (!player_.rules.states[agent_.running].showsProgress && line.path != agent_.path)
             agent_.failures = 0;
     }
     if (target && target != agent_.targets[0].first)
-        agent_.targets = {target == agent_.targets[1].first ? agent_.targets[1] : std::pair(target, now_), agent_.targets[0]};
+        agent_.targets = {target == agent_.targets[1].first ? agent_.targets[1] : std::pair(target, now_),
+                          agent_.targets[0]};
     agent_.path = line.path;
     agent_.enteredAt = now_;
     for (std::size_t level = first; level < nodes.size(); ++level) {
         stack.push_back({nodes[level], level + 1 == nodes.size() ? target : Ref()});
-        player_.send({.kind = EventKind::Enter, .agent = id_, .node = nodes[level], .subject = stack.back().target, .amount = static_cast<int>(level) + 1});
+        player_.send({.kind = EventKind::Enter,
+                      .agent = id_,
+                      .node = nodes[level],
+                      .subject = stack.back().target,
+                      .amount = static_cast<int>(level) + 1});
     }
 }
 
@@ -86,13 +101,19 @@ void AgentLines::sendLeave(AgentRecord::Level& level, NodeId to, Ending ending, 
     if (std::exchange(level.left, true))
         return;
     const Catalog::Edge edge = catalog_.edgeBetween(level.node, to, ending);
-    player_.send({.kind = EventKind::Leave, .agent = id_, .node = level.node, .ending = edge.ending, .reason = edge.ending == Ending::Fail ? reason : ReasonId(), .amount = edge.nth});
+    player_.send({.kind = EventKind::Leave,
+                  .agent = id_,
+                  .node = level.node,
+                  .ending = edge.ending,
+                  .reason = edge.ending == Ending::Fail ? reason : ReasonId(),
+                  .amount = edge.nth});
 }
 
 void AgentLines::leave(const Line& line) {
     const std::size_t depth = line.path ? catalog_.nodesOf(line.path).size() : agent_.stack.size();
     const bool failed = line.result == Ending::Fail;
-    const bool isTold = agent_.failure && agent_.failure->tick == now_ && agent_.failure->reason == catalog_.reason(line.reason);
+    const bool isTold =
+        agent_.failure && agent_.failure->tick == now_ && agent_.failure->reason == catalog_.reason(line.reason);
     if (failed && !isTold && (line.reason || !line.text.empty()))
         fail(line);
     if (depth == 0 || depth > agent_.stack.size())
@@ -101,16 +122,29 @@ void AgentLines::leave(const Line& line) {
     level.result = line.result;
     // Without `edge`, only the next node tells which was taken.
     if (line.edge && !std::exchange(level.left, true))
-        player_.send({.kind = EventKind::Leave, .agent = id_, .node = level.node, .ending = line.result, .reason = failed && agent_.failure ? agent_.failure->reason : ReasonId(), .amount = *line.edge});
+        player_.send({.kind = EventKind::Leave,
+                      .agent = id_,
+                      .node = level.node,
+                      .ending = line.result,
+                      .reason = failed && agent_.failure ? agent_.failure->reason : ReasonId(),
+                      .amount = *line.edge});
 }
 
 void AgentLines::fail(const Line& line) {
     const NodeId node = agent_.stack.empty() ? NodeId() : agent_.stack.back().node;
-    FailureNote note{now_, line.state ? catalog_.state(line.state) : agent_.running, node, agent_.stack.empty() ? Name() : agent_.path,
-                     catalog_.reason(line.reason), player_.mention(line.target), line.group, line.text};
+    FailureNote note{now_,
+                     line.state ? catalog_.state(line.state) : agent_.running,
+                     node,
+                     agent_.stack.empty() ? Name() : agent_.path,
+                     catalog_.reason(line.reason),
+                     player_.mention(line.target),
+                     line.group,
+                     line.text};
     // A game may tell of a search just before it enters the node that gives up, or the other way round.
     if (agent_.searches)
-        std::ranges::copy_if(*agent_.searches, std::back_inserter(note.searches), [&](const SearchRecord& search) { return !search.chosen && search.tick >= agent_.enteredAt; });
+        std::ranges::copy_if(*agent_.searches, std::back_inserter(note.searches), [&](const SearchRecord& search) {
+            return !search.chosen && search.tick >= agent_.enteredAt;
+        });
     note.losses = lossesBehind(&note);
 
     const Settings& settings = player_.rules.settings;
@@ -119,35 +153,48 @@ void AgentLines::fail(const Line& line) {
         agent_.failingSince = now_;
         agent_.anchor = agent_.state.at;
     }
-    if (++agent_.failures >= failuresToBeStuck && now_ - agent_.failingSince >= settings.stuckAfter && !catalog_.header.explicitStatus) {
+    if (++agent_.failures >= failuresToBeStuck && now_ - agent_.failingSince >= settings.stuckAfter &&
+        !catalog_.header.explicitStatus) {
         // It is stuck until two more failures have failed to come.
-        agent_.stuckUntil = static_cast<Tick>(std::min<std::int64_t>(now_ + 2LL * (now_ - agent_.failingSince) / (agent_.failures - 1) + 1, limits::ticks));
+        agent_.stuckUntil = static_cast<Tick>(std::min<std::int64_t>(
+            now_ + 2LL * (now_ - agent_.failingSince) / (agent_.failures - 1) + 1, limits::ticks));
         player_.moment_.timers.emplace(agent_.stuckUntil, id_);
     }
     note.tries = agent_.failures;
     note.firstTry = agent_.failingSince;
     if (!agent_.stack.empty())
         agent_.stack.back().result = Ending::Fail;
-    const Event event{.kind = EventKind::Failed, .agent = id_, .state = note.state, .node = node, .subject = note.target, .reason = note.reason};
+    const Event event{.kind = EventKind::Failed,
+                      .agent = id_,
+                      .state = note.state,
+                      .node = node,
+                      .subject = note.target,
+                      .reason = note.reason};
     agent_.failure = std::make_shared<FailureNote>(std::move(note));
     line.kind == LineKind::End ? player_.send(event) : player_.sendFor(line, event);
 }
 
 void AgentLines::end(const Line* line) {
     const bool wasRunning = static_cast<bool>(agent_.running);
-    EndNote note{now_, line && line->state ? catalog_.state(line->state) : wasRunning || !agent_.last ? agent_.running : agent_.last->state};
+    EndNote note{now_, line && line->state          ? catalog_.state(line->state)
+                       : wasRunning || !agent_.last ? agent_.running
+                                                    : agent_.last->state};
     if (line) {
         note.ending = line->result;
         note.reason = catalog_.reason(line->reason);
         note.text = line->text;
     }
-    if (note.ending == Ending::Unknown && agent_.failure && agent_.failure->tick >= agent_.enteredAt && now_ - agent_.failure->tick <= player_.clock.tickRate)
+    if (note.ending == Ending::Unknown && agent_.failure && agent_.failure->tick >= agent_.enteredAt &&
+        now_ - agent_.failure->tick <= player_.clock.tickRate)
         note.ending = Ending::Fail;
     const bool failed = note.ending == Ending::Fail;
     const FailureNote* before = agent_.endingOf(note.state);
     std::shared_ptr<FailureNote> failure;
     if (failed) {
-        const bool isTold = agent_.failure && (note.reason ? agent_.failure->reason == note.reason || (!agent_.failure->reason && agent_.failure->tick == now_) : true);
+        const bool isTold =
+            agent_.failure && (note.reason ? agent_.failure->reason == note.reason ||
+                                                 (!agent_.failure->reason && agent_.failure->tick == now_)
+                                           : true);
         if (!isTold && line)
             fail(*line);
         note.failure = failure = std::make_shared<FailureNote>(*agent_.failure);
@@ -168,11 +215,17 @@ void AgentLines::end(const Line* line) {
     note.startedBy = agent_.startedBy;
     for (std::size_t level = agent_.stack.size(); level-- > 0 && (failed || note.ending == Ending::Success);)
         sendLeave(agent_.stack[level], {}, note.ending, failure ? failure->reason : ReasonId());
-    const Event event{.kind = EventKind::End, .agent = id_, .state = note.state, .subject = agent_.target, .ending = note.ending,
-                      .reason = failure ? failure->reason : note.reason, .amount = line ? 0 : 1};
+    const Event event{.kind = EventKind::End,
+                      .agent = id_,
+                      .state = note.state,
+                      .subject = agent_.target,
+                      .ending = note.ending,
+                      .reason = failure ? failure->reason : note.reason,
+                      .amount = line ? 0 : 1};
 
     // A second word on a state that is over adds to the first only if it says more.
-    const bool isNews = wasRunning || failed || !agent_.last || (agent_.last->ending == Ending::Unknown && !agent_.last->endedBy);
+    const bool isNews =
+        wasRunning || failed || !agent_.last || (agent_.last->ending == Ending::Unknown && !agent_.last->endedBy);
     if (isNews && (failed || !catalog_.isIdleState(note.state))) {
         std::erase_if(agent_.endings, [&](const auto& each) { return each.get() == before; });
         if (failure)
@@ -183,7 +236,8 @@ void AgentLines::end(const Line* line) {
             agent_.setback = agent_.last;
             agent_.errands.clear();
             agent_.errandTicks = agent_.errandGains = 0;
-        } else if (agent_.setback && (agent_.last->state == agent_.setback->state || agent_.errandTicks / errandLimit > player_.rules.settings.problemAfter)) {
+        } else if (agent_.setback && (agent_.last->state == agent_.setback->state ||
+                                      agent_.errandTicks / errandLimit > player_.rules.settings.problemAfter)) {
             agent_.setback.reset();
         } else if (agent_.setback && std::ranges::count(agent_.errands, agent_.last->state) == 0) {
             agent_.errands.push_back(agent_.last->state);
@@ -197,7 +251,8 @@ void AgentLines::end(const Line* line) {
     agent_.target = {};
     agent_.failure.reset();
     agent_.failures = 0;
-    const bool stays = agent_.declared && (agent_.declared->status == Status::Dead || agent_.declared->status == Status::Idle);
+    const bool stays =
+        agent_.declared && (agent_.declared->status == Status::Dead || agent_.declared->status == Status::Idle);
     if (!catalog_.header.explicitStatus && !stays) {
         agent_.named.reset();
         agent_.declared.reset();
@@ -206,13 +261,16 @@ void AgentLines::end(const Line* line) {
 }
 
 void AgentLines::order(const Line& line) {
-    agent_.order = std::make_shared<OrderNote>(OrderNote{now_, line.order, line.by, line.command, player_.mention(line.object ? line.object : line.target), line.text, line.kind == LineKind::Rejected});
+    agent_.order = std::make_shared<OrderNote>(OrderNote{now_, line.order, line.by, line.command,
+                                                         player_.mention(line.object ? line.object : line.target),
+                                                         line.text, line.kind == LineKind::Rejected});
     if (agent_.order->refused)
         return;
     // Within a tick, a game may tell of an order after what it has done.
     if (agent_.running && agent_.startedAt == now_)
         agent_.startedBy = agent_.order;
-    if (const EndNote* last = agent_.last.get(); last && last->tick == now_ && !last->endedBy && last->ending != Ending::Fail && last->ending != Ending::Success) {
+    if (const EndNote* last = agent_.last.get(); last && last->tick == now_ && !last->endedBy &&
+                                                 last->ending != Ending::Fail && last->ending != Ending::Success) {
         EndNote note = *last;
         note.endedBy = agent_.order;
         agent_.setback = agent_.last = std::make_shared<EndNote>(std::move(note));
@@ -224,24 +282,27 @@ void AgentLines::order(const Line& line) {
 void AgentLines::gain(bool takes, bool announces) {
     agent_.failures = 0;
     agent_.actsUntold = true;
-    if (agent_.setback && agent_.running && now_ > agent_.setback->tick && (takes || (std::exchange(agent_.gainedAt, now_) != now_ && ++agent_.errandGains >= errandLimit)))
+    if (agent_.setback && agent_.running && now_ > agent_.setback->tick &&
+        (takes || (std::exchange(agent_.gainedAt, now_) != now_ && ++agent_.errandGains >= errandLimit)))
         agent_.setback.reset();
     if (announces)
         player_.send({.kind = EventKind::Progress, .agent = id_});
 }
 
-/// With no reason: whatever has become of the thing. Two reasons are about a stock by their definition, so the line that
-/// last changed it is their cause.
+/// With no reason: whatever has become of the thing. Two reasons are about a stock by their definition, so the line
+/// that last changed it is their cause.
 std::optional<Loss> AgentLines::lossOf(Ref thing, ReasonId reason) const {
     if (const AgentId other = thing.agent()) {
         const AgentRecord& it = player_.record(other);
         if (!reason && it.declared && it.declared->status == Status::Dead)
             return Loss{Loss::Kind::Died, it.declared->tick, thing};
-        return reason || it.state.present ? std::nullopt : std::optional(Loss{Loss::Kind::Removed, it.removedAt, thing});
+        return reason || it.state.present ? std::nullopt
+                                          : std::optional(Loss{Loss::Kind::Removed, it.removedAt, thing});
     }
     const ObjectRecord& object = player_.record(thing.object());
     if (reason == reason::destinationFull && !object.changes.empty() && !object.changes.back().fell)
-        return Loss{Loss::Kind::Filled, object.changes.back().tick, thing, object.changes.back().good, object.changes.back().by};
+        return Loss{Loss::Kind::Filled, object.changes.back().tick, thing, object.changes.back().good,
+                    object.changes.back().by};
     if (reason && reason != reason::depleted)
         return std::nullopt;
     std::vector<const ObjectRecord::Change*> emptied;
@@ -273,7 +334,9 @@ std::vector<Loss> AgentLines::lossesBehind(const FailureNote* failure) const {
         add(failure->target, {}, 0);
     }
     // A failure at one thing that is still there says nothing of the others.
-    const Ref own = failure && failure->target ? failure->target : agent_.stack.empty() ? Ref() : agent_.stack.back().target;
+    const Ref own = failure && failure->target ? failure->target
+                    : agent_.stack.empty()     ? Ref()
+                                               : agent_.stack.back().target;
     const bool isAboutOwn = own && (own.agent() || player_.record(own.object()).state.present);
     for (const auto& [target, since] : agent_.targets)
         if (target == own || (!isAboutOwn && losses.empty()))
@@ -288,7 +351,9 @@ ReasonId AgentLines::idleReason() const {
     if (last && last->reason && last->ending != Ending::Fail)
         return last->reason;
     if (agent_.setback)
-        return agent_.setback->failure ? agent_.setback->failure->reason : agent_.setback->reason ? agent_.setback->reason : reason::stopped;
+        return agent_.setback->failure  ? agent_.setback->failure->reason
+               : agent_.setback->reason ? agent_.setback->reason
+                                        : reason::stopped;
     const std::vector<QueueEntry> queue = player_.queue(id_);
     for (const QueueEntry& entry : queue)
         if (entry.verdict.reason && !entry.verdict.waitsItsTurn())
@@ -303,15 +368,20 @@ std::pair<Status, ReasonId> AgentLines::statusNow() const {
         const bool needsReason = !declared->reason && declared->text.empty();
         if (declared->status == Status::Idle && needsReason)
             return {Status::Idle, idleReason()};
-        return {declared->status, declared->status == Status::Stuck && !declared->reason && agent_.failure ? agent_.failure->reason : declared->reason};
+        return {declared->status, declared->status == Status::Stuck && !declared->reason && agent_.failure
+                                      ? agent_.failure->reason
+                                      : declared->reason};
     }
     if (catalog_.header.explicitStatus)
         return {Status::Unknown, {}};
     if (agent_.running && !catalog_.isIdleState(agent_.running))
-        return agent_.failures >= failuresToBeStuck && now_ < agent_.stuckUntil ? std::pair(Status::Stuck, agent_.failure->reason) : std::pair(Status::Busy, ReasonId());
+        return agent_.failures >= failuresToBeStuck && now_ < agent_.stuckUntil
+                   ? std::pair(Status::Stuck, agent_.failure->reason)
+                   : std::pair(Status::Busy, ReasonId());
     // That no line tells of a state means idleness only in a game that tells of states, and of this agent.
     const bool tellsOfStates = player_.recording().has(LineKind::Enter) || player_.recording().has(LineKind::Start);
-    if (agent_.last || agent_.running || (tellsOfStates && agent_.introduced && (agent_.queue ? agent_.current < 0 : !agent_.actsUntold)))
+    if (agent_.last || agent_.running ||
+        (tellsOfStates && agent_.introduced && (agent_.queue ? agent_.current < 0 : !agent_.actsUntold)))
         return {Status::Idle, idleReason()};
     return {Status::Unknown, {}};
 }
@@ -323,13 +393,22 @@ void AgentLines::settle() {
     const auto [status, reason] = statusNow();
     const FailureNote* failure = status == Status::Idle && agent_.setback ? agent_.setback->failure.get() : nullptr;
     const bool runs = agent_.running && status != Status::Idle;
-    const StateId wasIn = std::exchange(state.state, runs ? agent_.running : agent_.named ? *agent_.named : failure && failure->reason == reason ? failure->state : StateId());
+    const StateId wasIn = std::exchange(state.state, runs                                   ? agent_.running
+                                                     : agent_.named                         ? *agent_.named
+                                                     : failure && failure->reason == reason ? failure->state
+                                                                                            : StateId());
     const Declared* declared = agent_.declared && agent_.declared->tick == now_ ? agent_.declared.get() : nullptr;
-    state.since = declared && declared->since ? std::min(*declared->since, now_) : status != state.status ? now_ : state.since;
+    state.since = declared && declared->since ? std::min(*declared->since, now_)
+                  : status != state.status    ? now_
+                                              : state.since;
     const bool changes = std::exchange(state.status, status) != status;
     if (std::exchange(state.reason, reason) != reason || changes) {
-        constexpr std::array kinds{EventKind::Busy, EventKind::Idle, EventKind::Stuck, EventKind::Death, EventKind::Change};
-        player_.send({.kind = kinds[static_cast<std::size_t>(status)], .agent = id_, .reason = reason, .text = declared ? std::string_view(declared->text) : std::string_view()});
+        constexpr std::array kinds{EventKind::Busy, EventKind::Idle, EventKind::Stuck, EventKind::Death,
+                                   EventKind::Change};
+        player_.send({.kind = kinds[static_cast<std::size_t>(status)],
+                      .agent = id_,
+                      .reason = reason,
+                      .text = declared ? std::string_view(declared->text) : std::string_view()});
     } else if (status == Status::Busy && wasIn != state.state && agent_.startedAt != now_) {
         player_.send({.kind = EventKind::Change, .agent = id_});
     }

@@ -33,7 +33,8 @@ Catalog::Seen& Catalog::see(Name id, Tick tick) {
 }
 
 std::optional<Tick> Catalog::firstSeen(Name id) const {
-    return id.index < things_.size() && things_[id.index].first != never ? std::optional(things_[id.index].first) : std::nullopt;
+    return id.index < things_.size() && things_[id.index].first != never ? std::optional(things_[id.index].first)
+                                                                         : std::nullopt;
 }
 
 std::vector<std::string> Catalog::ids() const {
@@ -68,9 +69,12 @@ void Catalog::learn(const Line& line) {
     if (line.inSeconds && header.info.clock.kind == Clock::Kind::Ticks)
         header.info.clock.kind = Clock::Kind::Seconds;
     for (const std::optional<Pos>& at : {line.at, line.to})
-        if (const Pos size = line.size.value_or(header.rules.types[line.kind == Object && line.type ? type(line.type) : TypeId(0)].size); at && line.kind != Tile)
+        if (const Pos size = line.size.value_or(
+                header.rules.types[line.kind == Object && line.type ? type(line.type) : TypeId(0)].size);
+            at && line.kind != Tile)
             extent = {std::clamp<int>(at->x + size.x, extent.x, std::max<int>(extent.x, limits::mapSide)),
-                      std::clamp<int>(at->y + (header.units.flipWithin > 0 ? 1 : size.y), extent.y, std::max<int>(extent.y, limits::mapSide))};
+                      std::clamp<int>(at->y + (header.units.flipWithin > 0 ? 1 : size.y), extent.y,
+                                      std::max<int>(extent.y, limits::mapSide))};
 
     if (line.object && (line.kind == Object || line.kind == Stock))
         see(line.object, line.tick);
@@ -140,8 +144,10 @@ Catalog::Edge Catalog::edgeBetween(NodeId from, NodeId to, Ending ending) {
     if (!isNew)
         return known->second;
     const bool failed = ending == Ending::Fail;
-    const GraphEdge wanted{.from = rules[from].name, .to = to ? rules[to].name : std::string(),
-                           .on = failed ? GraphEdge::On::Fail : GraphEdge::On::Success, .endsInFailure = !to && failed};
+    const GraphEdge wanted{.from = rules[from].name,
+                           .to = to ? rules[to].name : std::string(),
+                           .on = failed ? GraphEdge::On::Fail : GraphEdge::On::Success,
+                           .endsInFailure = !to && failed};
     // A game that does not say how a node ended may have taken any edge that leads there.
     auto drawn = std::ranges::find_if(graph.edges, [&](const GraphEdge& edge) {
         return edge.from == wanted.from && edge.to == wanted.to && (edge.on == wanted.on || (to && !failed));
@@ -152,7 +158,10 @@ Catalog::Edge Catalog::edgeBetween(NodeId from, NodeId to, Ending ending) {
         drawn = graph.edges.insert(drawn, wanted);
     }
     const auto isBefore = [&](const GraphEdge& edge) { return edge.from == drawn->from && edge.on == drawn->on; };
-    return known->second = {drawn->on == GraphEdge::On::Fail ? Ending::Fail : drawn->on == GraphEdge::On::Yield ? Ending::Yield : ending == Ending::Success ? ending : Ending::Unknown,
+    return known->second = {drawn->on == GraphEdge::On::Fail    ? Ending::Fail
+                            : drawn->on == GraphEdge::On::Yield ? Ending::Yield
+                            : ending == Ending::Success         ? ending
+                                                                : Ending::Unknown,
                             static_cast<int>(std::count_if(graph.edges.begin(), drawn, isBefore))};
 }
 

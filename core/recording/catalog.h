@@ -39,7 +39,9 @@ public:
     /// The edge is added if the graph has none.
     Edge edgeBetween(NodeId from, NodeId to, Ending ending);
 
-    bool isIdleState(StateId id) const { return id && std::ranges::count(header.idleStates, header.rules.states[id].name) > 0; }
+    bool isIdleState(StateId id) const {
+        return id && std::ranges::count(header.idleStates, header.rules.states[id].name) > 0;
+    }
     /// When an agent or object first had this id.
     std::optional<Tick> firstSeen(Name id) const;
     /// The first few thousand, for suggestions.

@@ -19,9 +19,11 @@ Result<std::vector<Expectation>> readExpectations(std::string text, std::string 
     Rules& rules = catalog.header.rules;
     Sources sources;
     const Value root = parseJson(sources.add(std::move(name), std::move(text)), sources).value_or(Value::array());
-    static const Params file{Param("expect", ParamKind::Anything, {}).required(), Param("reasons", ParamKind::Text, {}).list()};
-    const KnownIds ids{[&](ParamKind, const std::string& id) { return catalog.firstSeen(catalog.names.find(id)).has_value(); },
-                       [&](ParamKind) { return catalog.ids(); }};
+    static const Params file{Param("expect", ParamKind::Anything, {}).required(),
+                             Param("reasons", ParamKind::Text, {}).list()};
+    const KnownIds ids{
+        [&](ParamKind, const std::string& id) { return catalog.firstSeen(catalog.names.find(id)).has_value(); },
+        [&](ParamKind) { return catalog.ids(); }};
     const Scope scope{rules, sources, {}, &ids};
     if (!root.isArray())
         checkRecord(root, file, scope, "an expectation file");
@@ -35,15 +37,18 @@ Result<std::vector<Expectation>> readExpectations(std::string text, std::string 
     std::vector<Expectation> expectations;
     for (const Value& record : list.items())
         if (checkRecord(record, format::expectation(), scope, "an expectation"))
-            if (auto expectation = readExpectation(record, catalog.header.info.clock, rules, scope, recording.lastTick()))
+            if (auto expectation =
+                    readExpectation(record, catalog.header.info.clock, rules, scope, recording.lastTick()))
                 expectations.push_back(std::move(*expectation));
     if (sources.errorCount() > 0)
         return tl::unexpected(sources.diagnostics());
     return expectations;
 }
 
-Result<std::vector<Expectation>> readExpectationFile(const std::filesystem::path& path, recording::Recording& recording) {
-    return readText(path).and_then([&](std::string text) { return readExpectations(std::move(text), path.string(), recording); });
+Result<std::vector<Expectation>> readExpectationFile(const std::filesystem::path& path,
+                                                     recording::Recording& recording) {
+    return readText(path).and_then(
+        [&](std::string text) { return readExpectations(std::move(text), path.string(), recording); });
 }
 
 } // namespace reeve

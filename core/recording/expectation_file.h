@@ -13,7 +13,9 @@ namespace reeve {
 std::filesystem::path expectationFileFor(const std::filesystem::path& recording);
 
 /// From `{"expect": [...]}`, or the list alone. They can be checked only on this very `Recording`.
-[[nodiscard]] Result<std::vector<Expectation>> readExpectations(std::string text, std::string name, recording::Recording& recording);
-[[nodiscard]] Result<std::vector<Expectation>> readExpectationFile(const std::filesystem::path& path, recording::Recording& recording);
+[[nodiscard]] Result<std::vector<Expectation>> readExpectations(std::string text, std::string name,
+                                                                recording::Recording& recording);
+[[nodiscard]] Result<std::vector<Expectation>> readExpectationFile(const std::filesystem::path& path,
+                                                                   recording::Recording& recording);
 
 } // namespace reeve

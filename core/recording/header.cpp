@@ -68,7 +68,8 @@ void readMap(const Value& map, Header& header, std::vector<std::string>& mistake
         mistakes.emplace_back(R"(the map's "tile_size" must be a number above 0, and is left out)");
     header.units.flipWithin = map["y_up"].flag() ? header.size.y : 0;
     if (map.has("y_up") && (!map["y_up"].isBool() || (map["y_up"].flag() && header.size.y == 0)))
-        mistakes.emplace_back(R"(the map's "y_up" must be true or false, and needs "rows" or a "size"; it is left out)");
+        mistakes.emplace_back(
+            R"(the map's "y_up" must be true or false, and needs "rows" or a "size"; it is left out)");
 }
 
 void readNames(const Value& line, Header& header) {
@@ -79,8 +80,8 @@ void readNames(const Value& line, Header& header) {
                                       std::clamp<int>(size.x, 1, limits::mapSide),
                                       std::clamp<int>(size.y, 1, limits::mapSide)};
         TypeDef& def = header.rules.types[exactly(header.rules.types, type.key)];
- def.size = {info.looks.types[type.key].width, info.looks.types[type.key].height};
- def.whenEmpty = type.value["resource"].flag() ? TypeDef::WhenEmpty::Stump : TypeDef::WhenEmpty::Stay;
+        def.size = {info.looks.types[type.key].width, info.looks.types[type.key].height};
+        def.whenEmpty = type.value["resource"].flag() ? TypeDef::WhenEmpty::Stump : TypeDef::WhenEmpty::Stay;
     }
     for (const Member& good : line["goods"].members())
         info.looks.goods[good.key] = good.value.has("icon") ? good.value["icon"].text() : good.key;
@@ -100,7 +101,7 @@ void readNames(const Value& line, Header& header) {
             def.weight = ReasonDef::Weight::Delay;
     }
     for (const std::string& team : textsOf(line["teams"]))
- exactly(header.rules.teams, team);
+        exactly(header.rules.teams, team);
     for (const Member& schedule : line["schedules"].members()) {
         info.schedules.push_back(schedule.key);
         std::vector<ScheduleSpan>& spans = info.scheduleSpans[schedule.key];
@@ -123,7 +124,8 @@ void readThresholds(const Value& written, double tickRate, Settings& settings, s
         const double value = written[key].number();
         if (written.has(key) && value <= 0)
             mistakes.push_back(fmt::format("the threshold \"{}\" must be a number above 0, and is left out", key));
-        return static_cast<int>(std::clamp<double>(std::round((value > 0 ? value : fallback) * unit), 1, limits::ticks));
+        return static_cast<int>(
+            std::clamp<double>(std::round((value > 0 ? value : fallback) * unit), 1, limits::ticks));
     };
     settings.stuckAfter = read("stuck_after", tickRate, 60);
     settings.problemAfter = read("problem_after", tickRate, 60);
@@ -187,7 +189,8 @@ Header readHeader(const Value& line, std::vector<std::string>& mistakes) {
         info.clock = {*start, Clock::Kind::Days, info.clock.tickRate};
     else
         wrong("clock", R"(like {"start": "08:00"})");
-    for (const auto& [key, isExplicit] : {std::pair("status", &header.explicitStatus), std::pair("progress", &header.explicitProgress)}) {
+    for (const auto& [key, isExplicit] :
+         {std::pair("status", &header.explicitStatus), std::pair("progress", &header.explicitProgress)}) {
         *isExplicit = foldedName(line[key].text()) == "explicit";
         if (!*isExplicit && foldedName(line[key].text()) != "inferred")
             wrong(key, "explicit or inferred");

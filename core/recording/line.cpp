@@ -184,7 +184,7 @@ public:
         Writer<StringBuffer, UTF8<>, UTF8<>, CrtAllocator, kWriteNanAndInfFlag> writer(json);
         value.Accept(writer);
         line.unknownKeys.push_back(names_.add(unknown));
- line.extras += fmt::format("{}{}: {}", line.extras.empty() ? "" : ", ", unknown, json.GetString());
+        line.extras += fmt::format("{}{}: {}", line.extras.empty() ? "" : ", ", unknown, json.GetString());
     }
 
 private:
@@ -255,8 +255,14 @@ constexpr Key keys[] = {
     {"category", readName<&Line::category>},
     {"type", readName<&Line::type>},
     {"need", readName<&Line::need>},
-    {"good", readName<&Line::good>}, {"team", readName<&Line::team>}, {"player", readName<&Line::team>}, {"was", readName<&Line::was>}, {"by", readName<&Line::by>}, {"command", readName<&Line::command>}, {"group", readName<&Line::group>},
-{"lost", [](Values& in, const Json& value) { in.line.lost = in.flag(value); }},
+    {"good", readName<&Line::good>},
+    {"team", readName<&Line::team>},
+    {"player", readName<&Line::team>},
+    {"was", readName<&Line::was>},
+    {"by", readName<&Line::by>},
+    {"command", readName<&Line::command>},
+    {"group", readName<&Line::group>},
+    {"lost", [](Values& in, const Json& value) { in.line.lost = in.flag(value); }},
     {"schedule", readName<&Line::schedule>},
     {"current", readName<&Line::current>},
     {"at", readTile<&Line::at>},
@@ -286,9 +292,9 @@ constexpr Key keys[] = {
      }}};
 
 /// These are for `readHeader`.
-constexpr std::string_view headerKeys[] = {"version", "name",      "tick_rate",  "clock",     "status",
-                                           "map",     "graphs",    "types",      "goods",     "needs",
-                                           "reasons", "schedules", "priorities", "categories", "idle_states", "thresholds", "progress", "teams"};
+constexpr std::string_view headerKeys[] = {
+    "version", "name",    "tick_rate", "clock",      "status",     "map",         "graphs",     "types",    "goods",
+    "needs",   "reasons", "schedules", "priorities", "categories", "idle_states", "thresholds", "progress", "teams"};
 
 struct Shape {
     std::string_view event;
@@ -299,7 +305,9 @@ struct Shape {
     std::vector<Key> keys;
 };
 
-Shape shape(std::string_view event, std::initializer_list<std::string_view> required, std::initializer_list<std::string_view> optional = {}, std::initializer_list<std::string_view> tolerant = {}) {
+Shape shape(std::string_view event, std::initializer_list<std::string_view> required,
+            std::initializer_list<std::string_view> optional = {},
+            std::initializer_list<std::string_view> tolerant = {}) {
     Shape made{event, required.size(), required.size() + optional.size() + 1};
     for (const auto& list : {required, optional, {"text"}, tolerant})
         for (const std::string_view name : list)
@@ -383,8 +391,8 @@ std::string readKeys(const Json& root, Values& values) {
         return "this line names no \"event\"";
     Line& line = values.line;
     line.kind = kindOf(textOf(event->value));
- const Shape& shape = shapes()[static_cast<std::size_t>(line.kind)];
- line.inSeconds = !root.HasMember("tick") && root.HasMember("time");
+    const Shape& shape = shapes()[static_cast<std::size_t>(line.kind)];
+    line.inSeconds = !root.HasMember("tick") && root.HasMember("time");
     line.event = values.name(event->value);
     line.tick = -1;
     unsigned seen = 0;

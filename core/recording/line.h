@@ -83,7 +83,7 @@ struct Queued {
     std::optional<Tick> since;
     std::optional<Tick> until;
     bool failed = false;
-    };
+};
 
 struct Refused {
     Name id;

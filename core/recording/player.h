@@ -67,7 +67,9 @@ private:
     Ref mention(Name name);
     ObjectId mentionObject(Name name);
     /// For `agent` and `object` keys that only refer to something.
-    AgentId agentNamed(Name name) const { return name.index < moment_.agentNamed.size() ? moment_.agentNamed[name.index] : AgentId(); }
+    AgentId agentNamed(Name name) const {
+        return name.index < moment_.agentNamed.size() ? moment_.agentNamed[name.index] : AgentId();
+    }
     void send(Event event);
     /// Sends the event as the one that stands for the line, with the line's text and unknown keys.
     void sendFor(const Line& line, Event event);

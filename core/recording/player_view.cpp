@@ -23,7 +23,8 @@ void Player::forEachOfType(TypeId type, FunctionRef<void(Ref)> visit) const {
         if (record(id).state.type == type && agentState(id).alive())
             visit(id);
     for (ObjectId id(0); id.index < objectCount(); ++id.index)
-        if (const ObjectState& it = record(id).state; it.type == type && it.present && (!team_ || it.team == team_ || !isStore(it)))
+        if (const ObjectState& it = record(id).state;
+            it.type == type && it.present && (!team_ || it.team == team_ || !isStore(it)))
             visit(id);
 }
 
@@ -67,8 +68,10 @@ std::vector<QueueEntry> Player::queue(AgentId id) const {
     std::vector<QueueEntry> entries = agent.queue && agent.state.alive() ? *agent.queue : std::vector<QueueEntry>();
     // With no word on which entry runs, it is the first of the state that does.
     const auto first = std::ranges::find(entries, agent.running, &QueueEntry::state);
-    const auto running = agent.current >= 0 && agent.current < std::ssize(entries) ? entries.begin() + agent.current : first;
-    if (running != entries.end() && running->verdict.kind == Verdict::Kind::Unknown && !running->verdict.reason && agent.state.status != Status::Idle)
+    const auto running =
+        agent.current >= 0 && agent.current < std::ssize(entries) ? entries.begin() + agent.current : first;
+    if (running != entries.end() && running->verdict.kind == Verdict::Kind::Unknown && !running->verdict.reason &&
+        agent.state.status != Status::Idle)
         running->verdict.kind = Verdict::Kind::Running;
     for (QueueEntry& entry : entries) {
         entry.retryAt = entry.retryAt > now() ? entry.retryAt : std::nullopt;
@@ -99,8 +102,11 @@ void Player::forEachFailure(AgentId id, FunctionRef<void(NodeId, ReasonId)> visi
     if (agent.failure && agent.failure->tick == now())
         visit(agent.failure->node, agent.failure->reason);
     for (const auto& failure : agent.endings) {
-        const auto isBlocked = [&](const QueueEntry& entry) { return entry.state == failure->state && entry.verdict.kind == Verdict::Kind::Failed; };
-        if (failure->tick == now() || (agent.setback && agent.setback->failure == failure) || (agent.queue && std::ranges::any_of(*agent.queue, isBlocked)))
+        const auto isBlocked = [&](const QueueEntry& entry) {
+            return entry.state == failure->state && entry.verdict.kind == Verdict::Kind::Failed;
+        };
+        if (failure->tick == now() || (agent.setback && agent.setback->failure == failure) ||
+            (agent.queue && std::ranges::any_of(*agent.queue, isBlocked)))
             visit(failure->node, failure->reason);
     }
 }
@@ -108,13 +114,15 @@ void Player::forEachFailure(AgentId id, FunctionRef<void(NodeId, ReasonId)> visi
 GoodAmounts Player::goods(Ref holder) const {
     GoodAmounts amounts;
     if (holder.agent() || record(holder.object()).state.present)
-        std::ranges::copy_if(holder.agent() ? record(holder.agent()).carrying : record(holder.object()).stock, std::back_inserter(amounts), [](const GoodAmount& each) { return each.units != 0; });
+        std::ranges::copy_if(holder.agent() ? record(holder.agent()).carrying : record(holder.object()).stock,
+                             std::back_inserter(amounts), [](const GoodAmount& each) { return each.units != 0; });
     return amounts;
 }
 
 TileState Player::tile(Pos at) const {
     const Pos size = catalog().header.size;
-    const std::uint8_t bits = at.x < size.x && at.y < size.y ? moment_.tiles[static_cast<std::size_t>(at.y) * size.x + at.x] : 0;
+    const std::uint8_t bits =
+        at.x < size.x && at.y < size.y ? moment_.tiles[static_cast<std::size_t>(at.y) * size.x + at.x] : 0;
     return {static_cast<Terrain>(bits & ~Moment::dangerBit), (bits & Moment::dangerBit) != 0};
 }
 
@@ -129,7 +137,8 @@ std::vector<AgentId> Player::agentsIn(Rect area) const {
 std::vector<ObjectId> Player::objectsIn(Rect area, int step) const {
     std::vector<ObjectId> found;
     for (ObjectId id(0); id.index < objectCount(); ++id.index)
-        if (const ObjectState& it = record(id).state; it.present && it.area && overlap(*it.area, area) && it.area->min.x % step == 0 && it.area->min.y % step == 0)
+        if (const ObjectState& it = record(id).state; it.present && it.area && overlap(*it.area, area) &&
+                                                      it.area->min.x % step == 0 && it.area->min.y % step == 0)
             found.push_back(id);
     return found;
 }

@@ -17,7 +17,8 @@ using Kind = Cause::Kind;
 /// Collects what the lines say of one agent.
 class Story {
 public:
-    Story(const Player& player, AgentId id) : player_(player), rules_(player.rules), id_(id), agent_(player.record(id)), who_(thing(player, id)) {}
+    Story(const Player& player, AgentId id)
+        : player_(player), rules_(player.rules), id_(id), agent_(player.record(id)), who_(thing(player, id)) {}
 
     std::vector<Cause> causes;
     std::vector<Candidate> candidates;
@@ -25,18 +26,27 @@ public:
 
     /// The header's clause for a reason, or the reason as it is spelt.
     Fact phraseOf(ReasonId reason) const {
-        return !reason ? Fact() : rules_.reasons[reason].phrase.empty() ? say::name(rules_.reasons[reason].name) : say::words(rules_.reasons[reason].phrase);
+        return !reason                                 ? Fact()
+               : rules_.reasons[reason].phrase.empty() ? say::name(rules_.reasons[reason].name)
+                                                       : say::words(rules_.reasons[reason].phrase);
     }
 
     Fact wordsOf(const FailureNote& failure) const {
-        return !failure.text.empty() ? say::words(failure.text) : failure.reason ? phraseOf(failure.reason) : say::unexplainedFailure();
+        return !failure.text.empty() ? say::words(failure.text)
+               : failure.reason      ? phraseOf(failure.reason)
+                                     : say::unexplainedFailure();
     }
 
     Fact verdictOf(const QueueEntry& entry) const {
         using enum Verdict::Kind;
         const Verdict& verdict = entry.verdict;
-        return say::verdictUntil(verdict.reason ? phraseOf(verdict.reason) : verdict.kind == Running ? say::running() : verdict.kind == WaitingForCurrent ? say::goesNext()
-                                 : verdict.kind == Outranked ? say::anotherGoesFirst() : verdict.kind == Failed ? say::unexplainedFailure() : say::isQueued(), entry.retryAt, verdict.until);
+        return say::verdictUntil(verdict.reason                      ? phraseOf(verdict.reason)
+                                 : verdict.kind == Running           ? say::running()
+                                 : verdict.kind == WaitingForCurrent ? say::goesNext()
+                                 : verdict.kind == Outranked         ? say::anotherGoesFirst()
+                                 : verdict.kind == Failed            ? say::unexplainedFailure()
+                                                                     : say::isQueued(),
+                                 entry.retryAt, verdict.until);
     }
 
     /// The failure behind being idle or stuck.
@@ -53,7 +63,10 @@ public:
     }
 
     /// Whether the game itself has given the reason, rather than its lines implying one.
-    bool isReasonGiven() const { return (agent_.declared && agent_.declared->reason) || (agent_.last && agent_.last->reason && agent_.last->reason == agent_.state.reason); }
+    bool isReasonGiven() const {
+        return (agent_.declared && agent_.declared->reason) ||
+               (agent_.last && agent_.last->reason && agent_.last->reason == agent_.state.reason);
+    }
 
     /// Why it is not busy, as a clause. Adds the causes.
     Fact explainStatus() {
@@ -68,13 +81,16 @@ public:
             return say::words(agent_.declared->text);
         if (failure && failure->reason == reason)
             return wordsOf(*failure);
-        if (agent_.state.status == Status::Idle && last && !last->text.empty() && last->ending != Ending::Fail && !(agent_.declared && agent_.declared->reason) && (!agent_.setback || agent_.setback == agent_.last))
+        if (agent_.state.status == Status::Idle && last && !last->text.empty() && last->ending != Ending::Fail &&
+            !(agent_.declared && agent_.declared->reason) && (!agent_.setback || agent_.setback == agent_.last))
             return say::words(last->text);
         if (isReasonGiven() || agent_.state.status != Status::Idle)
             return phraseOf(reason);
         return reason == reason::noOrders ? say::neverOrdered()
-               : reason == reason::stopped && agent_.setback ? say::orderEnded(rules_.states.nameOf(agent_.setback->state))
-               : reason == reason::finished && last ? say::finishedAll(rules_.states.nameOf(last->state)) : phraseOf(reason);
+               : reason == reason::stopped && agent_.setback
+                   ? say::orderEnded(rules_.states.nameOf(agent_.setback->state))
+               : reason == reason::finished && last ? say::finishedAll(rules_.states.nameOf(last->state))
+                                                    : phraseOf(reason);
     }
 
     /// For an idle agent whose reason the lines leave open.
@@ -82,13 +98,18 @@ public:
         const EndNote* last = agent_.state.status == Status::Idle ? agent_.last.get() : nullptr;
         if (!last || !last->state)
             return say::noReasonGiven({});
-        return say::noReasonGiven((last->ending == Ending::Yield ? say::brokeOff : last->ending == Ending::Interrupt ? say::wasInterrupted : say::left)(rules_.states[last->state].name));
+        return say::noReasonGiven((last->ending == Ending::Yield       ? say::brokeOff
+                                   : last->ending == Ending::Interrupt ? say::wasInterrupted
+                                                                       : say::left)(rules_.states[last->state].name));
     }
 
     void addFailure(const FailureNote& failure) {
         const std::string& path = player_.catalog().names[failure.path];
-        add(failure.tick, Kind::Failure, say::failedIn(failure.tick, who_, path.empty() ? spoken(rules_.states.nameOf(failure.state)) : path, thing(player_, failure.target),
-            wordsOf(failure), failure.tries > 1 ? say::failedAgain(failure.tries, failure.firstTry) : Fact()), failure.target, 0);
+        add(failure.tick, Kind::Failure,
+            say::failedIn(failure.tick, who_, path.empty() ? spoken(rules_.states.nameOf(failure.state)) : path,
+                          thing(player_, failure.target), wordsOf(failure),
+                          failure.tries > 1 ? say::failedAgain(failure.tries, failure.firstTry) : Fact()),
+            failure.target, 0);
         int depth = 1;
         for (const SearchRecord& search : failure.searches) {
             Facts counts;
@@ -109,9 +130,16 @@ public:
 
 private:
     void add(Tick tick, Kind kind, Fact what, Ref subject, int depth) {
-        const std::optional<Rect> area = subject.object() ? player_.record(subject.object()).state.area : player_.areaOf(subject ? subject : id_);
-        causes.push_back({.tick = tick, .kind = kind, .what = std::move(what), .agent = who_.id, .object = player_.nameOf(subject),
-                          .at = area && (subject || tick >= agent_.state.since) ? std::optional(area->min) : std::nullopt, .depth = depth});
+        const std::optional<Rect> area =
+            subject.object() ? player_.record(subject.object()).state.area : player_.areaOf(subject ? subject : id_);
+        causes.push_back(
+            {.tick = tick,
+             .kind = kind,
+             .what = std::move(what),
+             .agent = who_.id,
+             .object = player_.nameOf(subject),
+             .at = area && (subject || tick >= agent_.state.since) ? std::optional(area->min) : std::nullopt,
+             .depth = depth});
     }
 
     void addCandidate(Ref ref, ReasonId refusal) {
@@ -125,9 +153,12 @@ private:
             const Thing it = thing(player_, loss.thing);
             const Thing by = thing(player_, loss.by);
             const std::string good = rules_.goods.nameOf(loss.good);
-            const Fact what = loss.kind == Died ? say::died(it) : loss.kind == Removed ? say::removed(it)
-                              : loss.kind == Filled ? (loss.by ? say::filledWith(by, it, good) : say::filledUpWith(it, good))
-                              : loss.by ? say::tookLast(say::thing(by), good, it) : say::ranOutOf(it, good);
+            const Fact what = loss.kind == Died      ? say::died(it)
+                              : loss.kind == Removed ? say::removed(it)
+                              : loss.kind == Filled
+                                  ? (loss.by ? say::filledWith(by, it, good) : say::filledUpWith(it, good))
+                              : loss.by ? say::tookLast(say::thing(by), good, it)
+                                        : say::ranOutOf(it, good);
             constexpr std::array kinds{Kind::TookLast, Kind::Filled, Kind::Removed, Kind::Death};
             add(loss.tick, kinds[static_cast<std::size_t>(loss.kind)], say::at(loss.tick, what, {}), loss.thing, depth);
             causes.back().agent = loss.kind == Died ? it.id : by.id;
@@ -138,9 +169,13 @@ private:
 
     void addOrder(const OrderNote& order, const Fact& effect, int depth) {
         const Names& names = player_.catalog().names;
-        const Fact words = !order.text.empty() ? say::words(order.text) : order.command ? say::name(names[order.command]) : Fact();
-        add(order.tick, Kind::Order, order.refused ? say::at(order.tick, say::orderRefused(who_, words), {})
-                                                   : say::ordered(order.tick, who_, names[order.giver], words, thing(player_, order.object)), order.object, depth);
+        const Fact words = !order.text.empty() ? say::words(order.text)
+                           : order.command     ? say::name(names[order.command])
+                                               : Fact();
+        add(order.tick, Kind::Order,
+            order.refused ? say::at(order.tick, say::orderRefused(who_, words), {})
+                          : say::ordered(order.tick, who_, names[order.giver], words, thing(player_, order.object)),
+            order.object, depth);
         causes.back().order = order.index;
         causes.back().note = effect;
     }
@@ -154,12 +189,14 @@ private:
         } else if (last && !hasFailure) {
             const std::string state = rules_.states.nameOf(last->state);
             const bool finished = last->ending == Ending::Success;
-            add(last->tick, finished ? Kind::Finished : Kind::Status, say::at(last->tick, (finished ? say::finishedState : say::leftState)(who_, state), {}), {}, 0);
+            add(last->tick, finished ? Kind::Finished : Kind::Status,
+                say::at(last->tick, (finished ? say::finishedState : say::leftState)(who_, state), {}), {}, 0);
             addLosses(last->losses, 1);
             if (last->startedBy)
                 addOrder(*last->startedBy, say::thatBegan(state), 1);
         } else if (!hasFailure) {
-            add(agent_.appearedAt, Kind::Appeared, say::at(agent_.appearedAt, say::appeared(who_), say::idleEverSince()), {}, 0);
+            add(agent_.appearedAt, Kind::Appeared,
+                say::at(agent_.appearedAt, say::appeared(who_), say::idleEverSince()), {}, 0);
         }
         if (setback && !agent_.errands.empty() && (hasFailure || setback->endedBy)) {
             RuleNames errands;
@@ -167,7 +204,9 @@ private:
                 errands.emplace_back(rules_.states.nameOf(state));
             remarks.push_back(say::onlyErrands(setback->tick, errands));
         }
-        if (const OrderNote* order = agent_.order.get(); order && (!last || (order->tick >= last->tick && order != last->endedBy.get() && order != last->startedBy.get())))
+        if (const OrderNote* order = agent_.order.get();
+            order &&
+            (!last || (order->tick >= last->tick && order != last->endedBy.get() && order != last->startedBy.get())))
             addOrder(*order, order->refused ? Fact() : say::startedNothing(), 0);
     }
 
@@ -178,7 +217,8 @@ private:
     Thing who_;
 };
 
-void explainState(const Player& player, AgentId id, StateId state, const std::string& asked, Story& story, Answer& answer) {
+void explainState(const Player& player, AgentId id, StateId state, const std::string& asked, Story& story,
+                  Answer& answer) {
     const AgentRecord& agent = player.record(id);
     const Thing who = thing(player, id);
     const std::vector<QueueEntry> queue = player.queue(id);
@@ -188,19 +228,23 @@ void explainState(const Player& player, AgentId id, StateId state, const std::st
     answer.verdict = isQueued ? nameOf(entry->verdict, player.rules) : "";
     if (!answer.verdict.empty() && entry->verdict.kind != Verdict::Kind::Running) {
         failure = failure && failure->reason == entry->verdict.reason ? failure : nullptr;
-        answer.headline = say::notDoing(who, say::name(asked), failure ? story.wordsOf(*failure) : story.verdictOf(*entry));
+        answer.headline =
+            say::notDoing(who, say::name(asked), failure ? story.wordsOf(*failure) : story.verdictOf(*entry));
     } else if ((state && state == agent.running) || !answer.verdict.empty()) {
         answer.verdict = "running";
         answer.headline = say::isDoing(who, asked);
         answer.blocked = false;
         return;
     } else if (failure && (!agent.queue || isQueued || (agent.setback && agent.setback->failure.get() == failure))) {
-        answer.verdict = agent.queue && !isQueued ? "not_queued" : failure->reason ? player.rules.reasons[failure->reason].name : "unknown";
+        answer.verdict = agent.queue && !isQueued ? "not_queued"
+                         : failure->reason        ? player.rules.reasons[failure->reason].name
+                                                  : "unknown";
         answer.headline = say::lastTryFailed(who, asked, failure->tick, story.wordsOf(*failure));
     } else {
         failure = nullptr;
         answer.verdict = agent.queue && !isQueued ? "not_queued" : "unknown";
-        answer.headline = agent.queue && !isQueued ? say::notDoing(who, say::name(asked), say::notQueued()) : say::notDoingUnknown(who, asked);
+        answer.headline = agent.queue && !isQueued ? say::notDoing(who, say::name(asked), say::notQueued())
+                                                   : say::notDoingUnknown(who, asked);
     }
     answer.blocked = true;
     if (failure)
@@ -209,7 +253,8 @@ void explainState(const Player& player, AgentId id, StateId state, const std::st
 
 } // namespace
 
-void RecordedEvidence::explainAgent(AgentId id, StateId state, const Question& question, Answer& answer, Progress* /*progress*/) const {
+void RecordedEvidence::explainAgent(AgentId id, StateId state, const Question& question, Answer& answer,
+                                    Progress* /*progress*/) const {
     const AgentRecord& agent = player_.record(id);
     const Status status = agent.state.status;
     const Thing who = thing(player_, id);
@@ -222,19 +267,22 @@ void RecordedEvidence::explainAgent(AgentId id, StateId state, const Question& q
         if (!answer.until && agent.state.reason && queue[i].verdict.reason == agent.state.reason)
             answer.until = queue[i].verdict.until;
     }
-    answer.blocked = agent.state.isIdleOrStuck() && player_.rules.weightOf(agent.state.reason) <= ReasonDef::Weight::Delay;
+    answer.blocked =
+        agent.state.isIdleOrStuck() && player_.rules.weightOf(agent.state.reason) <= ReasonDef::Weight::Delay;
     if (!question.state.empty()) {
         explainState(player_, id, state, question.state, story, answer);
     } else if (status == Status::Unknown) {
         answer.headline = say::statusUnknown(who);
     } else if (status == Status::Busy) {
-        answer.headline = say::recordedBusy(who, answer.state, agent.stack.empty() ? "" : player_.catalog().names[agent.path], agent.enteredAt);
+        answer.headline = say::recordedBusy(
+            who, answer.state, agent.stack.empty() ? "" : player_.catalog().names[agent.path], agent.enteredAt);
     } else if (status == Status::Dead) {
         const Death how = death(id);
         answer.headline = say::recordedDeath(who, how.manner, answer.since, how.words);
     } else {
         const Fact why = story.explainStatus();
-        answer.headline = say::heldUpSince(who, answer.status, answer.since, why, why ? Fact() : story.withoutReason(), answer.until);
+        answer.headline =
+            say::heldUpSince(who, answer.status, answer.since, why, why ? Fact() : story.withoutReason(), answer.until);
     }
     answer.hasCauses = answer.hasFixes = true;
     answer.causes = std::move(story.causes);
@@ -250,13 +298,17 @@ void RecordedEvidence::explainObject(ObjectId object, Answer& answer) const {
         const AgentRecord& agent = player_.record(id);
         if (!agent.state.alive())
             continue;
-        if (agent.state.status == Status::Busy && (agent.target == object || std::ranges::count(agent.stack, Ref(object), &AgentRecord::Level::target) > 0)) {
-            answer.agents.insert(answer.agents.begin() + users++, {player_.nameOf(id), "using", rules.states.nameOf(agent.running), say::usingFor(rules.states.nameOf(agent.running))});
+        if (agent.state.status == Status::Busy &&
+            (agent.target == object || std::ranges::count(agent.stack, Ref(object), &AgentRecord::Level::target) > 0)) {
+            answer.agents.insert(answer.agents.begin() + users++,
+                                 {player_.nameOf(id), "using", rules.states.nameOf(agent.running),
+                                  say::usingFor(rules.states.nameOf(agent.running))});
             continue;
         }
         std::vector<SearchRecord> searches = agent.searches ? *agent.searches : std::vector<SearchRecord>();
         if (agent.setback && agent.setback->failure)
-            searches.insert(searches.begin(), agent.setback->failure->searches.begin(), agent.setback->failure->searches.end());
+            searches.insert(searches.begin(), agent.setback->failure->searches.begin(),
+                            agent.setback->failure->searches.end());
         for (const SearchRecord& search : searches | std::views::reverse) {
             const auto candidate = std::ranges::find(search.candidates, Ref(object), &SearchRecord::Candidate::ref);
             if (candidate == search.candidates.end() || !candidate->refusal)
@@ -266,14 +318,17 @@ void RecordedEvidence::explainObject(ObjectId object, Answer& answer) const {
             break;
         }
     }
-    answer.headline = users > 0 ? say::targetOf(thing(player_, object), {users, "agent"}) : say::nobodysTarget(thing(player_, object), answer.agents.empty() ? say::wantsSearches() : Fact());
+    answer.headline =
+        users > 0 ? say::targetOf(thing(player_, object), {users, "agent"})
+                  : say::nobodysTarget(thing(player_, object), answer.agents.empty() ? say::wantsSearches() : Fact());
 }
 
 std::string RecordedEvidence::whyAbsent(const std::string& id) const {
     const std::optional<Tick> first = player_.catalog().firstSeen(player_.catalog().names.find(id));
     if (!first)
         return {};
-    return fmt::format("is not in the recording at tick {}: it {}", player_.now(), *first > player_.now() ? fmt::format("appears at tick {}", *first) : "has been removed");
+    return fmt::format("is not in the recording at tick {}: it {}", player_.now(),
+                       *first > player_.now() ? fmt::format("appears at tick {}", *first) : "has been removed");
 }
 
 Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool /*withCauses*/) const {
@@ -283,18 +338,23 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
     const FailureNote* failure = story.failureBehindStatus();
     if (state) {
         const std::vector<QueueEntry> queue = player_.queue(id);
-        const auto entry = std::ranges::find_if(queue, [&](const QueueEntry& each) { return each.state == state && each.target == target; });
+        const auto entry = std::ranges::find_if(
+            queue, [&](const QueueEntry& each) { return each.state == state && each.target == target; });
         failure = agent.endingOf(state);
         failure = failure && failure->reason == entry->verdict.reason ? failure : nullptr;
         blockage.why = failure ? story.wordsOf(*failure) : story.phraseOf(entry->verdict.reason);
         blockage.key = player_.rules.states[state].name;
         if (failure)
             story.addFailure(*failure);
-    } else if (const Fact why = story.explainStatus(); failure || story.isReasonGiven() || why.is(say::words) || agent.state.status == Status::Stuck ||
-               (agent.state.reason && agent.state.reason != reason::noOrders && agent.state.reason != reason::stopped && agent.state.reason != reason::finished)) {
+    } else if (const Fact why = story.explainStatus();
+               failure || story.isReasonGiven() || why.is(say::words) || agent.state.status == Status::Stuck ||
+               (agent.state.reason && agent.state.reason != reason::noOrders && agent.state.reason != reason::stopped &&
+                agent.state.reason != reason::finished)) {
         // An order or an ending is one agent's own, and does not describe a whole problem.
         blockage.why = why;
-        blockage.key = agent.declared ? agent.declared->text + '.' : why.is(say::words) && !failure && agent.last ? agent.last->text : ".";
+        blockage.key = agent.declared                                 ? agent.declared->text + '.'
+                       : why.is(say::words) && !failure && agent.last ? agent.last->text
+                                                                      : ".";
     }
     if (failure)
         blockage.key = failure->group ? player_.catalog().names[failure->group] : blockage.key + failure->text;
@@ -304,9 +364,13 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
 
 Death RecordedEvidence::death(AgentId id) const {
     const Declared& death = *player_.record(id).declared;
-    const Fact words = !death.text.empty() ? say::words(death.text) : death.reason == reason::dead ? Fact() : Story(player_, id).phraseOf(death.reason);
-    return {death.group ? player_.catalog().names[death.group] : fmt::format("{} {} {}", death.reason.index, bool(death.killer), death.text),
-            death.killer ? say::atTheHandsOf({thing(player_, death.killer)}) : Fact(), words, death.killer, death.losesWork};
+    const Fact words = !death.text.empty()            ? say::words(death.text)
+                       : death.reason == reason::dead ? Fact()
+                                                      : Story(player_, id).phraseOf(death.reason);
+    return {death.group ? player_.catalog().names[death.group]
+                        : fmt::format("{} {} {}", death.reason.index, bool(death.killer), death.text),
+            death.killer ? say::atTheHandsOf({thing(player_, death.killer)}) : Fact(), words, death.killer,
+            death.losesWork};
 }
 
 } // namespace reeve::recording

@@ -11,7 +11,8 @@ class RecordedEvidence final : public Evidence {
 public:
     explicit RecordedEvidence(const Player& player) : player_(player) {}
 
-    void explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer, Progress* progress) const override;
+    void explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer,
+                      Progress* progress) const override;
     void explainObject(ObjectId object, Answer& answer) const override;
     std::string whyAbsent(const std::string& id) const override;
     Blockage blockage(AgentId agent, StateId state, Ref target, bool withCauses) const override;

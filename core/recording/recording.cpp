@@ -71,8 +71,12 @@ Result<void> Recording::takeHeader(std::string_view text, const Line& line) {
         remark("skipped: " + written.error().front().message);
         return {};
     }
-    if (const Value& version = (*written)["version"]; !version.isNull() && version.number() != formatVersion && version.text() != std::to_string(formatVersion))
-        return tl::unexpected(Diagnostics{{name_, lineNumber(found_.end), 0, fmt::format("this recording has the format version {}; this program reads version {}", toJson(version), formatVersion)}});
+    if (const Value& version = (*written)["version"];
+        !version.isNull() && version.number() != formatVersion && version.text() != std::to_string(formatVersion))
+        return tl::unexpected(
+            Diagnostics{{name_, lineNumber(found_.end), 0,
+                         fmt::format("this recording has the format version {}; this program reads version {}",
+                                     toJson(version), formatVersion)}});
     std::vector<std::string> mistakes;
     Header header = readHeader(*written, mistakes);
     const bool anotherRun = found_.headerAt || line.tick < found_.end.tick;
@@ -97,7 +101,8 @@ Result<void> Recording::takeHeader(std::string_view text, const Line& line) {
 void Recording::take(Line& line) {
     Bookmark& here = found_.end;
     if (line.tick < here.tick && line.kind != LineKind::Header)
-        remark(fmt::format("tick {} comes after tick {}, so this line counts at {}", line.tick, here.tick, here.tick), "the line is out of order, and counts at the later tick");
+        remark(fmt::format("tick {} comes after tick {}, so this line counts at {}", line.tick, here.tick, here.tick),
+               "the line is out of order, and counts at the later tick");
     here.tick = line.tick = std::max(line.tick, here.tick);
     // A header often says tick 0 in a game whose counter is far on.
     if ((found_.kinds & ~1U) == 0) {
@@ -105,14 +110,16 @@ void Recording::take(Line& line) {
         ++found_.edition;
     }
     // The first of these shows that the game reports such things, and so that silence means something.
-    if (!has(line.kind) && (line.kind == LineKind::Enter || line.kind == LineKind::Start || line.kind == LineKind::Claim))
+    if (!has(line.kind) &&
+        (line.kind == LineKind::Enter || line.kind == LineKind::Start || line.kind == LineKind::Claim))
         ++found_.edition;
     found_.kinds |= 1U << static_cast<int>(line.kind);
     if (line.kind == LineKind::Unknown)
         count(found_.unknownEvents, catalog().names[line.event]);
     else
         for (const Name key : line.unknownKeys)
-            count(found_.unknownKeys, fmt::format("{} of {}", inQuotes(catalog().names[key]), inQuotes(catalog().names[line.event])));
+            count(found_.unknownKeys,
+                  fmt::format("{} of {}", inQuotes(catalog().names[key]), inQuotes(catalog().names[line.event])));
     catalog().learn(line);
 }
 
@@ -132,7 +139,8 @@ Result<void> Recording::readOn(Progress& progress) {
             remark("skipped: these lines end in CR alone; save the file with LF or CRLF");
         } else if (mistake && !mistake->empty()) {
             // The rest of it may yet be written.
-            found_.cutShort = !piece->whole && (!trimmed(piece->text).ends_with('}') || !parseJson(std::string(piece->text)));
+            found_.cutShort =
+                !piece->whole && (!trimmed(piece->text).ends_with('}') || !parseJson(std::string(piece->text)));
             if (found_.cutShort)
                 break;
             remark("skipped: " + *mistake);

@@ -10,23 +10,41 @@ struct Advice {
     const char* text;
 };
 
-constexpr Advice noStatus{"enter", R"(Nothing says what the agent is doing. Write "enter" when it begins something, and "end" when that is over.)"};
-constexpr Advice noExplicitStatus{"idle", R"(The header's "status" is explicit, so write "busy" and "idle" for every agent.)"};
+constexpr Advice noStatus{
+    "enter",
+    R"(Nothing says what the agent is doing. Write "enter" when it begins something, and "end" when that is over.)"};
+constexpr Advice noExplicitStatus{"idle",
+                                  R"(The header's "status" is explicit, so write "busy" and "idle" for every agent.)"};
 constexpr Advice failureWithoutReason{"end", R"(A state fails with no reason. Add "reason" to its "end" or "fail".)"};
-constexpr Advice endWithoutResult{"end", R"(A state ends with no word on how. Write "end" with a "result": success, fail, yield or interrupt.)"};
-constexpr Advice interruptWithoutOrder{"order", R"(A state is broken off, and nothing says by what. Write "order" when the agent gets one, or add "reason" to "end".)"};
-constexpr Advice orderWithoutEffect{"rejected", R"(An order starts nothing. Write "rejected" with a "text", or "idle" with a "reason".)"};
-constexpr Advice queueWithoutVerdict{"queue", R"(The agent is idle with work in its queue. Give each entry a "verdict", and "failed" if it is blocked.)"};
-constexpr Advice statusWithoutReason{"idle", R"(The agent is idle or stuck with no reason. Add "reason" to "idle" and "stuck".)"};
-constexpr Advice failureWithoutRoot{"search", R"(A failure has a reason, but nothing to follow it back by. Write "search" with its "candidates" before it, or give it a "target".)"};
-constexpr Advice depletedWithoutStock{"stock", R"(Something is depleted, and nothing says by whom. Write "stock" with its "agent" when goods are taken.)"};
-constexpr Advice noProgress{"progress", R"(No line shows that work gets anywhere, so a livelock cannot be found. Write "output", "stock" or "progress" with its "agent".)"};
+constexpr Advice endWithoutResult{
+    "end", R"(A state ends with no word on how. Write "end" with a "result": success, fail, yield or interrupt.)"};
+constexpr Advice interruptWithoutOrder{
+    "order",
+    R"(A state is broken off, and nothing says by what. Write "order" when the agent gets one, or add "reason" to "end".)"};
+constexpr Advice orderWithoutEffect{
+    "rejected", R"(An order starts nothing. Write "rejected" with a "text", or "idle" with a "reason".)"};
+constexpr Advice queueWithoutVerdict{
+    "queue",
+    R"(The agent is idle with work in its queue. Give each entry a "verdict", and "failed" if it is blocked.)"};
+constexpr Advice statusWithoutReason{
+    "idle", R"(The agent is idle or stuck with no reason. Add "reason" to "idle" and "stuck".)"};
+constexpr Advice failureWithoutRoot{
+    "search",
+    R"(A failure has a reason, but nothing to follow it back by. Write "search" with its "candidates" before it, or give it a "target".)"};
+constexpr Advice depletedWithoutStock{
+    "stock",
+    R"(Something is depleted, and nothing says by whom. Write "stock" with its "agent" when goods are taken.)"};
+constexpr Advice noProgress{
+    "progress",
+    R"(No line shows that work gets anywhere, so a livelock cannot be found. Write "output", "stock" or "progress" with its "agent".)"};
 
 /// What is most lacking about an agent at the moment, if anything.
 const Advice* adviceFor(const Player& player, AgentId id) {
     const AgentRecord& agent = player.record(id);
     const AgentState& state = agent.state;
-    const FailureNote* failure = state.status == Status::Stuck ? agent.failure.get() : agent.setback ? agent.setback->failure.get() : nullptr;
+    const FailureNote* failure = state.status == Status::Stuck ? agent.failure.get()
+                                 : agent.setback               ? agent.setback->failure.get()
+                                                               : nullptr;
     if (!state.alive())
         return nullptr;
     if (state.status == Status::Unknown)
@@ -34,7 +52,9 @@ const Advice* adviceFor(const Player& player, AgentId id) {
     if (state.status == Status::Busy)
         return player.rules.settings.showsProgress ? nullptr : &noProgress;
     if (state.reason && failure && failure->reason == state.reason && failure->losses.empty())
-        return state.reason == reason::depleted && !player.recording().has(LineKind::Stock) ? &depletedWithoutStock : failure->searches.empty() && !failure->target ? &failureWithoutRoot : nullptr;
+        return state.reason == reason::depleted && !player.recording().has(LineKind::Stock) ? &depletedWithoutStock
+               : failure->searches.empty() && !failure->target                              ? &failureWithoutRoot
+                                                                                            : nullptr;
     if (state.reason)
         return nullptr;
     if (failure)
@@ -55,7 +75,8 @@ public:
     Tick look(AgentId id, const RunView& view) override {
         auto& [advice, since] = itemFor(agents_, id);
         if (advice && view.now() > since)
-            gaps.try_emplace(advice, Gap{advice->event, advice->text, 0, view.nameOf(id), since}).first->second.ticks += view.now() - since;
+            gaps.try_emplace(advice, Gap{advice->event, advice->text, 0, view.nameOf(id), since}).first->second.ticks +=
+                view.now() - since;
         advice = adviceFor(player_, id);
         since = view.now();
         return never;
@@ -81,7 +102,8 @@ std::vector<Gap> gapsIn(const std::shared_ptr<Recording>& recording, Progress& p
     for (const auto& [advice, gap] : finder.gaps)
         gaps.push_back(gap);
     // Busy time that cannot be judged matters less than any idle time that cannot be explained.
-    std::ranges::sort(gaps, {}, [](const Gap& each) { return std::tuple(each.event == noProgress.event, -each.ticks, each.advice); });
+    std::ranges::sort(
+        gaps, {}, [](const Gap& each) { return std::tuple(each.event == noProgress.event, -each.ticks, each.advice); });
     return gaps;
 }
 

@@ -30,7 +30,8 @@ Result<std::unique_ptr<std::istream>> openFile(const fs::path& path) {
     return file;
 }
 
-Result<std::shared_ptr<Recording>> readAll(std::string name, Recording::Opener open, Progress& progress, Following following) {
+Result<std::shared_ptr<Recording>> readAll(std::string name, Recording::Opener open, Progress& progress,
+                                           Following following) {
     auto recording = std::make_shared<Recording>(std::move(name), std::move(open));
     if (const Result<void> read = recording->readOn(progress); !read)
         return tl::unexpected(read.error());
@@ -38,7 +39,8 @@ Result<std::shared_ptr<Recording>> readAll(std::string name, Recording::Opener o
         return recording;
     Diagnostics errors = recording->remarks();
     errors.resize(std::min<std::size_t>(errors.size(), 5));
-    errors.push_back({recording->name(), 0, 0, R"(this holds no event; a recording has one JSON object a line, each with "tick" and "event")"});
+    errors.push_back({recording->name(), 0, 0,
+                      R"(this holds no event; a recording has one JSON object a line, each with "tick" and "event")"});
     return tl::unexpected(std::move(errors));
 }
 
@@ -61,7 +63,8 @@ RunInfo infoOf(const Recording& recording) {
         info.lacks["graph"] = "This recording names no nodes. The graph wants “enter” events:\n"
                               R"({"tick": 5, "event": "enter", "agent": "ada", "path": "work/search"})";
     if (!recording.has(LineKind::Queue))
-        info.lacks["queue"] = "This recording has no queues. This panel wants “queue” events, each with an agent's entries.";
+        info.lacks["queue"] =
+            "This recording has no queues. This panel wants “queue” events, each with an agent's entries.";
     if (!recording.has(LineKind::Need) && rules.goods.size() == 0)
         info.lacks["plots"] = "This recording has no levels. The plots want “need” or “stock” events.";
     return info;
@@ -70,8 +73,8 @@ RunInfo infoOf(const Recording& recording) {
 class RecordingSource final : public RunSource, FileFollower {
 public:
     RecordingSource(std::shared_ptr<Recording> recording, Progress& progress, Following following)
-        : RunSource(std::make_unique<History>(std::make_unique<Player>(recording), recordingHistory)), path_(recording->name()),
-          recording_(std::move(recording)), following_(following == Following::Yes) {
+        : RunSource(std::make_unique<History>(std::make_unique<Player>(recording), recordingHistory)),
+          path_(recording->name()), recording_(std::move(recording)), following_(following == Following::Yes) {
         playToTheEnd(recording_->firstTick(), progress);
     }
 
@@ -82,14 +85,16 @@ public:
         std::error_code gone;
         const Stamp stamp{fs::file_size(path_, gone), fs::last_write_time(path_, gone)};
         // A file that is gone may be about to come back, and the open one can still be read.
-        if (!following_ || gone || std::exchange(stamp_, stamp) == stamp || (stamp.first == recording_->size() && recording_->isStillThere()))
+        if (!following_ || gone || std::exchange(stamp_, stamp) == stamp ||
+            (stamp.first == recording_->size() && recording_->isStillThere()))
             return Change::None;
         const Tick cursor = tick();
         const Tick end = recording_->lastTick();
         const int run = recording_->run();
         const int edition = recording_->edition();
         const bool grew = !recording_->empty() && recording_->isStillThere();
-        auto fresh = grew ? recording_ : std::make_shared<Recording>(path_.string(), [path = path_] { return openFile(path); });
+        auto fresh =
+            grew ? recording_ : std::make_shared<Recording>(path_.string(), [path = path_] { return openFile(path); });
         const Result<void> read = fresh->readOn(progress);
         refusal_ = !read ? read.error() : fresh->empty() ? fresh->remarks() : Diagnostics();
         const bool replaced = !grew || fresh->run() != run;
@@ -103,11 +108,13 @@ public:
     }
 
     Contents contents() const override {
-        return {recording_->firstTick(), recording_->lastTick(), recording_->empty(), recording_->remarkCount(), recording_->remarks(), refusal_};
+        return {recording_->firstTick(),   recording_->lastTick(), recording_->empty(),
+                recording_->remarkCount(), recording_->remarks(),  refusal_};
     }
 
     Deferred<Result<std::vector<ExpectationResult>>> checkExpectations() override {
-        return [own = std::make_shared<Recording>(*recording_), only = team()](Progress& progress) -> Result<std::vector<ExpectationResult>> {
+        return [own = std::make_shared<Recording>(*recording_),
+                only = team()](Progress& progress) -> Result<std::vector<ExpectationResult>> {
             const fs::path path = expectationFileFor(own->name());
             if (std::error_code unknown; !fs::exists(path, unknown))
                 return {};
@@ -125,28 +132,37 @@ public:
     }
 
     Result<void> compareWith(const std::string& path, Progress& progress) override {
-        return readRecording(path, progress).map([&](std::shared_ptr<Recording> other) { useAsBaseline(std::move(other)); });
+        return readRecording(path, progress).map([&](std::shared_ptr<Recording> other) {
+            useAsBaseline(std::move(other));
+        });
     }
 
     /// The game is likely to write over the file, so the baseline is a copy, which lasts as long as it is in use.
     Result<void> pinBaseline(Progress& progress) override {
         std::error_code error;
-        const std::shared_ptr<fs::path> copy(new fs::path(fs::temp_directory_path(error) / ("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")), [](const fs::path* path) {
-            std::error_code ignored;
-            fs::remove(*path, ignored);
-            delete path;
-        });
+        const std::shared_ptr<fs::path> copy(
+            new fs::path(fs::temp_directory_path(error) /
+                         ("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")),
+            [](const fs::path* path) {
+                std::error_code ignored;
+                fs::remove(*path, ignored);
+                delete path;
+            });
         std::ofstream out(*copy, std::ios::binary);
         recording_->copyBytesTo(out);
         if (!out.flush())
             return errorIn(copy->string(), "cannot be written: " + std::generic_category().message(errno));
-        return readAll(path_.string(), [copy] { return openFile(*copy); }, progress, Following::No).map([&](std::shared_ptr<Recording> kept) { useAsBaseline(std::move(kept)); });
+        return readAll(
+                   path_.string(), [copy] { return openFile(*copy); }, progress, Following::No)
+            .map([&](std::shared_ptr<Recording> kept) { useAsBaseline(std::move(kept)); });
     }
 
 private:
     using Stamp = std::pair<std::uintmax_t, fs::file_time_type>;
 
-    void useAsBaseline(std::shared_ptr<Recording> other) { setBaseline(std::make_shared<History>(std::make_unique<Player>(std::move(other)))); }
+    void useAsBaseline(std::shared_ptr<Recording> other) {
+        setBaseline(std::make_shared<History>(std::make_unique<Player>(std::move(other))));
+    }
 
     /// The timeline and the graphs are whole only once every line has been played.
     void playToTheEnd(Tick cursor, Progress& progress) {
@@ -187,15 +203,19 @@ bool isRecording(const fs::path& path) {
 }
 
 Result<std::shared_ptr<Recording>> readRecording(const fs::path& path, Progress& progress, Following following) {
-    return readAll(path.string(), [path] { return openFile(path); }, progress, following);
+    return readAll(
+        path.string(), [path] { return openFile(path); }, progress, following);
 }
 
 Result<std::shared_ptr<Recording>> readRecordingBytes(std::string bytes, std::string name) {
     Progress progress;
-    return readAll(std::move(name), [bytes = std::move(bytes)] { return std::make_unique<std::istringstream>(bytes); }, progress, Following::No);
+    return readAll(
+        std::move(name), [bytes = std::move(bytes)] { return std::make_unique<std::istringstream>(bytes); }, progress,
+        Following::No);
 }
 
-std::unique_ptr<RunSource> makeRecordingSource(std::shared_ptr<Recording> recording, Progress& progress, Following following) {
+std::unique_ptr<RunSource> makeRecordingSource(std::shared_ptr<Recording> recording, Progress& progress,
+                                               Following following) {
     return std::make_unique<RecordingSource>(std::move(recording), progress, following);
 }
 

@@ -39,13 +39,14 @@ Value graphJson(const Graph& graph, bool loops) {
         edges.push(std::move(written));
     }
     Value written = Value::object({{"start", graph.start}, {"nodes", nodes}, {"edges", edges}});
- return loops ? written.set("loops", true) : written;
+    return loops ? written.set("loops", true) : written;
 }
 
 Value scheduleJson(const std::vector<ScheduleSpan>& spans) {
     Value blocks = Value::array();
     for (const ScheduleSpan& span : spans)
-        blocks.push(Value::object({{"from", formatTimeOfDay(span.from)}, {"to", formatTimeOfDay(span.to)}, {"allow", listOf(span.allow)}}));
+        blocks.push(Value::object(
+            {{"from", formatTimeOfDay(span.from)}, {"to", formatTimeOfDay(span.to)}, {"allow", listOf(span.allow)}}));
     return blocks;
 }
 
@@ -74,7 +75,7 @@ Value tableOf(const Items& items, const Describe& describe) {
 Value traceHeader(const SimView& sim) {
     const Rules& rules = sim.rules;
     const Settings& settings = rules.settings;
- const RunInfo info = infoOf(sim.scenario);
+    const RunInfo info = infoOf(sim.scenario);
     const auto type = [](const TypeDef& each) {
         Value written = Value::object({{"icon", each.icon}});
         if (each.size != Pos(1, 1))
@@ -93,8 +94,8 @@ Value traceHeader(const SimView& sim) {
         Value written = Value::object({{"text", each.phrase}});
         if (const auto label = info.reasons.find(each.name); label != info.reasons.end())
             written.set("label", label->second);
- if (each.weight == ReasonDef::Weight::Delay)
- written.set("expected", true);
+        if (each.weight == ReasonDef::Weight::Delay)
+            written.set("expected", true);
         return written;
     };
     Value reasons = tableOf(rules.reasons, reason);
@@ -108,8 +109,13 @@ Value traceHeader(const SimView& sim) {
          {"name", info.name},
          {"tick_rate", info.clock.tickRate},
          {"clock", Value::object({{"start", formatTimeOfDay(info.clock.start)}})},
-         {"status", "explicit"}, {"progress", "explicit"},
- {"thresholds", Value::object({{"stuck_after", settings.stuckAfter / info.clock.tickRate}, {"problem_after", settings.problemAfter / info.clock.tickRate}, {"starved_after", settings.starvedAfter / info.clock.tickRate}, {"livelock_rounds", settings.livelockRounds}, {"thrashing_starts", settings.thrashingStarts}})},
+         {"status", "explicit"},
+         {"progress", "explicit"},
+         {"thresholds", Value::object({{"stuck_after", settings.stuckAfter / info.clock.tickRate},
+                                       {"problem_after", settings.problemAfter / info.clock.tickRate},
+                                       {"starved_after", settings.starvedAfter / info.clock.tickRate},
+                                       {"livelock_rounds", settings.livelockRounds},
+                                       {"thrashing_starts", settings.thrashingStarts}})},
          {"map", mapJson(sim.world())},
          {"types", tableOf(rules.types, type)},
          {"goods", tableOf(rules.goods,
@@ -119,10 +125,12 @@ Value traceHeader(const SimView& sim) {
          {"needs", tableOf(info.needs, need)},
          {"priorities", listOf(info.priorities)},
          {"categories", listOf(info.categories)},
-         {"schedules", tableOf(rules.schedules, [&](const Schedule& each) { return scheduleJson(info.scheduleSpans.at(each.name)); })},
+         {"schedules", tableOf(rules.schedules,
+                               [&](const Schedule& each) { return scheduleJson(info.scheduleSpans.at(each.name)); })},
          {"reasons", reasons},
-         {"graphs",
-          tableOf(rules.states, [&](const StateDef& state) { return graphJson(info.graphs.at(state.name), state.loops); })}});
+         {"graphs", tableOf(rules.states, [&](const StateDef& state) {
+              return graphJson(info.graphs.at(state.name), state.loops);
+          })}});
 }
 
 } // namespace reeve

@@ -24,7 +24,9 @@ Value tableOf(const std::vector<Amount>& amounts) {
 Value entryJson(const SimView& sim, const QueueEntry& entry) {
     Value written = Value::object({{"state", sim.rules.states[entry.state].name}});
     setIfAny(written, "target", sim.nameOf(entry.target));
-    written.set("priority", entry.priority).set("category", entry.category).set("verdict", nameOf(entry.verdict, sim.rules));
+    written.set("priority", entry.priority)
+        .set("category", entry.category)
+        .set("verdict", nameOf(entry.verdict, sim.rules));
     if (entry.verdict.kind == Verdict::Kind::Failed)
         written.set("failed", true);
     setIfAny(written, "until", entry.retryAt ? entry.retryAt : entry.verdict.until);
@@ -67,7 +69,8 @@ public:
                 write(lineFor(sim, "progress", event.agent));
             return;
         case Claim:
-            return write(lineFor(sim, event.amount != 0 ? "claim" : "release", event.agent).set("object", sim.nameOf(event.subject)));
+            return write(lineFor(sim, event.amount != 0 ? "claim" : "release", event.agent)
+                             .set("object", sim.nameOf(event.subject)));
         case Search:
             return writeSearch(sim, event);
         case Journal:
@@ -98,7 +101,7 @@ public:
                 touch(AgentId(i), everything);
             }
         due_.ring(now_, [&](AgentId agent, std::span<const AgentId>) { return compare(sim, agent); });
- return due_.soonest();
+        return due_.soonest();
     }
 
     void finish() {
@@ -116,7 +119,7 @@ private:
     /// What the recording says of an agent so far.
     struct Told {
         bool introduced = false;
- bool progressed = false;
+        bool progressed = false;
         unsigned stale = 0;
         Tick queueDue = never;
         ScheduleId schedule;
@@ -224,15 +227,17 @@ private:
 
     void writeOutput(const SimView& sim, const Event& event) {
 
-        write(lineFor(sim, "output", event.agent).set("good", sim.rules.goods[event.good].name).set("count", event.units));
+        write(lineFor(sim, "output", event.agent)
+                  .set("good", sim.rules.goods[event.good].name)
+                  .set("count", event.units));
     }
 
     void writeOrder(const SimView& sim, const Event& event) {
         everyone_ = true;
-        
+
         Value line = lineFor(sim, event.kind == EventKind::Order ? "order" : "rejected");
         line.set("order", event.amount).set("text", event.kind == EventKind::Rejected ? event.text : event.detail);
- setIfAny(line, "agent", sim.nameOf(event.agent));
+        setIfAny(line, "agent", sim.nameOf(event.agent));
         write(line);
     }
 
@@ -288,11 +293,13 @@ private:
         std::vector<std::tuple<int, int, Ref>> best;
         for (const auto& [ref, refusal] : search->candidates)
             if (refusal && !ref.isTile())
-                best.emplace_back(-int{refusal.index}, distanceSquared(sim.world().areaOf(ref), sim.world().areaOf(event.agent)), ref);
+                best.emplace_back(-int{refusal.index},
+                                  distanceSquared(sim.world().areaOf(ref), sim.world().areaOf(event.agent)), ref);
         std::ranges::sort(best);
         Value candidates = Value::array();
         for (const auto& [filter, distance, ref] : std::span(best).first(std::min(best.size(), candidatesWritten)))
-            candidates.push(Value::object({{"id", sim.nameOf(ref)}, {"refused", sim.rules.reasons[ReasonId(-filter)].name}}));
+            candidates.push(
+                Value::object({{"id", sim.nameOf(ref)}, {"refused", sim.rules.reasons[ReasonId(-filter)].name}}));
         write(line.set("refused", counts).set("candidates", candidates));
     }
 
@@ -308,7 +315,8 @@ private:
         if (event.state)
             line.set("state", rules.states[event.state].name);
         if (event.kind == Start)
-            line.set("priority", event.detail).set("category", rules.categories[mind.runningEntry()->rank.category].name);
+            line.set("priority", event.detail)
+                .set("category", rules.categories[mind.runningEntry()->rank.category].name);
         if (event.kind == Enter)
             told_[event.agent.index].progressed = false;
         if (event.kind == Enter || event.kind == Leave)
@@ -439,12 +447,17 @@ TraceWriter::~TraceWriter() = default;
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
     return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
-                      Accident, Death, Step, Arrive, Stock, Output, Load, Progress, Claim, Search, Journal, Danger, Order, Rejected);
+                      Accident, Death, Step, Arrive, Stock, Output, Load, Progress, Claim, Search, Journal, Danger,
+                      Order, Rejected);
 }
 
-void TraceWriter::on(const Event& event, const RunView& view) { parts_->on(event, *view.sim()); }
+void TraceWriter::on(const Event& event, const RunView& view) {
+    parts_->on(event, *view.sim());
+}
 
-Tick TraceWriter::endTick(const RunView& view) { return parts_->endTick(*view.sim()); }
+Tick TraceWriter::endTick(const RunView& view) {
+    return parts_->endTick(*view.sim());
+}
 
 void TraceWriter::finish() {
     parts_->finish();

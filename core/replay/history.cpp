@@ -33,8 +33,9 @@ History::History(std::unique_ptr<Run> run, HistoryOptions options) : options_(op
 }
 
 History::History(const History& other, std::size_t budget)
-    : options_(other.options_), cursor_(other.cursor_->copy()), visits_(other.visits_), tracks_(other.tracks_), loops_(other.loops_),
-      keyframes_(other.keyframes_), keyframeBytes_(other.keyframeBytes_), keyframeCost_(other.keyframeCost_) {
+    : options_(other.options_), cursor_(other.cursor_->copy()), visits_(other.visits_), tracks_(other.tracks_),
+      loops_(other.loops_), keyframes_(other.keyframes_), keyframeBytes_(other.keyframeBytes_),
+      keyframeCost_(other.keyframeCost_) {
     listen();
     setBudget(budget);
 }
@@ -114,14 +115,16 @@ void History::runCursor(Tick to, Progress& progress, FunctionRef<bool()> goOn) {
 }
 
 double History::spacing() const {
-    return std::max({leastSpacing, secondsPerByte * static_cast<double>(keyframeBytes_), leastWorkPerKeyframe * keyframeCost_});
+    return std::max(
+        {leastSpacing, secondsPerByte * static_cast<double>(keyframeBytes_), leastWorkPerKeyframe * keyframeCost_});
 }
 
 bool History::isKeyframeDue() const {
     if (options_.keyframeEvery > 0)
         return now() % options_.keyframeEvery == 0;
     // In the past only a gap that thinning left is filled, so that stepping back through it is quick.
-    return sinceKeyframe_ >= spacing() && (now() == reached() || keyframes_.costAround(now()) > sinceKeyframe_ + spacing());
+    return sinceKeyframe_ >= spacing() &&
+           (now() == reached() || keyframes_.costAround(now()) > sinceKeyframe_ + spacing());
 }
 
 void History::addKeyframe() {

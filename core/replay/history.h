@@ -16,9 +16,9 @@ struct HistoryOptions {
     bool findsLoops = false;
 };
 
-/// Moves a cursor through a run of any kind, in both directions. Going forwards it saves keyframes and draws the tracks;
-/// going back restores the keyframe before the wanted tick, and runs on from there. A second copy of the run, the
-/// scout, looks into the past without moving the cursor. One thread at a time may use it.
+/// Moves a cursor through a run of any kind, in both directions. Going forwards it saves keyframes and draws the
+/// tracks; going back restores the keyframe before the wanted tick, and runs on from there. A second copy of the run,
+/// the scout, looks into the past without moving the cursor. One thread at a time may use it.
 class History {
 public:
     /// `run` has not started.
@@ -73,8 +73,8 @@ public:
     /// Visits the run every `every` ticks if that is cheap, and otherwise at keyframes. `visit` is told how
     ///  many ticks the sample stands for.
     void sample(Tick from, Tick to, Tick every, FunctionRef<void(const RunView&, Tick ticks)> visit);
-    
-std::vector<NodeVisit> visits(AgentId agent) { return visits_.of(agent); }
+
+    std::vector<NodeVisit> visits(AgentId agent) { return visits_.of(agent); }
     const Tracks& tracks() const { return tracks_; }
     const LoopFinder& loops() const { return loops_; }
 

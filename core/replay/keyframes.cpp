@@ -5,7 +5,7 @@ namespace reeve {
 void Keyframes::restart(Keyframe first) {
     *this = {};
     reached_ = first.tick;
- stretches_.push_back({reached_, 0, 0, std::make_shared<const Keyframe>(std::move(first))});
+    stretches_.push_back({reached_, 0, 0, std::make_shared<const Keyframe>(std::move(first))});
     weigh(0);
 }
 
@@ -76,10 +76,11 @@ void Keyframes::weigh(std::size_t index) {
     if (index >= stretches_.size())
         return;
     Stretch& stretch = stretches_[index];
-    
+
     bytes_ -= stretch.bytes;
-    stretch.bytes = sizeof(Keyframe) + 2 * sizeof(Stretch) + stretch.keyframe->counts.capacity() * sizeof(NodeVisits::Cell) +
-                    stretch.keyframe->state->bytesBeyond(index == 0 ? nullptr : stretches_[index - 1].keyframe->state.get());
+    stretch.bytes =
+        sizeof(Keyframe) + 2 * sizeof(Stretch) + stretch.keyframe->counts.capacity() * sizeof(NodeVisits::Cell) +
+        stretch.keyframe->state->bytesBeyond(index == 0 ? nullptr : stretches_[index - 1].keyframe->state.get());
     bytes_ += stretch.bytes;
 }
 

@@ -7,12 +7,12 @@ namespace reeve {
 
 struct Keyframe {
     Tick tick = 0;
- std::shared_ptr<const Snapshot> state;
- NodeVisits::Counts counts;
+    std::shared_ptr<const Snapshot> state;
+    NodeVisits::Counts counts;
 };
 
-/// The saved states of a run, and what it costs to get from each to the next. There is always one at the first tick. Copies
-/// share the states.
+/// The saved states of a run, and what it costs to get from each to the next. There is always one at the first tick.
+/// Copies share the states.
 class Keyframes {
 public:
     void restart(Keyframe first);

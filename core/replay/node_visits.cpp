@@ -16,7 +16,10 @@ void NodeVisits::on(const Event& event, const RunView& /*view*/) {
     const bool enters = event.kind == EventKind::Enter;
     if (!enters && event.ending != Ending::Success && event.ending != Ending::Fail)
         return;
-    updates_.push_back({event.agent, event.node, {enters, !enters, event.ending == Ending::Fail, event.reason.index < mostReasons ? event.reason.index + 1U : 0}});
+    updates_.push_back({event.agent,
+                        event.node,
+                        {enters, !enters, event.ending == Ending::Fail,
+                         event.reason.index < mostReasons ? event.reason.index + 1U : 0}});
     if (updates_.size() == visitBatch)
         flush();
 }
@@ -61,7 +64,8 @@ std::vector<NodeVisit> NodeVisits::of(AgentId agent) {
     for (const Block& block : itemFor(blocks_, agent))
         for (std::uint32_t at = 0; at < nodesInBlock; ++at)
             if (const Cell cell = counts_[block.firstCell + at]; cell.visits > 0)
-                visits.push_back({NodeId(block.firstNode + at), static_cast<int>(cell.visits), cell.ended != 0, cell.failed != 0, cell.reason != 0 ? ReasonId(cell.reason - 1) : ReasonId()});
+                visits.push_back({NodeId(block.firstNode + at), static_cast<int>(cell.visits), cell.ended != 0,
+                                  cell.failed != 0, cell.reason != 0 ? ReasonId(cell.reason - 1) : ReasonId()});
     std::ranges::sort(visits, {}, &NodeVisit::node);
     return visits;
 }

@@ -34,7 +34,9 @@ public:
     void restore(const Counts& counts);
     /// Only the nodes that it has entered.
     std::vector<NodeVisit> of(AgentId agent);
-    std::size_t bytes() const { return counts_.capacity() * 2 * sizeof(Cell) + blocks_.capacity() * sizeof(blocks_[0]); }
+    std::size_t bytes() const {
+        return counts_.capacity() * 2 * sizeof(Cell) + blocks_.capacity() * sizeof(blocks_[0]);
+    }
 
 private:
     /// The cells of one agent for some nodes with neighbouring ids, which mostly belong to one state.

@@ -127,8 +127,11 @@ void Tracks::noteAgent(const RunView& view, AgentId id) {
 
 void Tracks::noteActivity(const RunView& view, AgentId id, StateId starts) {
     const AgentState agent = view.agentState(id);
-    const Activity activity = !agent.present || agent.status == Status::Unknown ? Activity()
-        : Activity{agent.status, agent.status != Status::Busy ? agent.reason.index : (starts ? starts : agent.state).index};
+    const Activity activity =
+        !agent.present || agent.status == Status::Unknown
+            ? Activity()
+            : Activity{agent.status,
+                       agent.status != Status::Busy ? agent.reason.index : (starts ? starts : agent.state).index};
     note({id, view.now(), {.level = activity.packed()}}, view.rules);
 }
 
@@ -215,15 +218,19 @@ void Tracks::noteStore(const RunView& view, ObjectId id) {
 void Tracks::fit(std::size_t limit, Tick reached) {
     if (bytes() <= limit || grain_ > reached)
         return;
-    const auto coarsen = [this] { forEachTrack(*this, [this](Track& track, auto thin) { track.coarsen(thin, grain_); }); };
+    const auto coarsen = [this] {
+        forEachTrack(*this, [this](Track& track, auto thin) { track.coarsen(thin, grain_); });
+    };
     // Well below the limit, so that this is seldom needed.
     for (coarsen(); bytes() > limit / 2 && grain_ <= reached && grain_ <= never / 2; coarsen())
         grain_ *= 2;
 }
 
 std::size_t Tracks::bytes() const {
-    std::size_t sum = agents_.capacity() * (sizeof(OfAgent) + sizeof(std::string)) + stores_.size() * (sizeof(Store) + 4 * allocationOverhead);
-    forEachTrack(*this, [&](const Track& track, auto /*thin*/) { sum += sizeof(Track) + allocationOverhead + track.bytes(); });
+    std::size_t sum = agents_.capacity() * (sizeof(OfAgent) + sizeof(std::string)) +
+                      stores_.size() * (sizeof(Store) + 4 * allocationOverhead);
+    forEachTrack(*this,
+                 [&](const Track& track, auto /*thin*/) { sum += sizeof(Track) + allocationOverhead + track.bytes(); });
     return sum;
 }
 

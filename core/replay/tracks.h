@@ -18,7 +18,8 @@ struct Activity {
     static constexpr double none = static_cast<int>(Status::Unknown) << 16;
     double packed() const { return static_cast<int>(status) << 16 | index; }
     static Activity unpacked(double value) {
-        return {static_cast<Status>(static_cast<int>(value) >> 16), static_cast<std::uint16_t>(static_cast<int>(value))};
+        return {static_cast<Status>(static_cast<int>(value) >> 16),
+                static_cast<std::uint16_t>(static_cast<int>(value))};
     }
     /// The state or reason.
     std::string name(const Rules& rules) const {
@@ -35,7 +36,9 @@ struct LaneMark {
     /// The index of the failure's reason, or of the accident's need.
     std::uint16_t cause = 0;
 
-    double packed() const { return static_cast<double>(static_cast<std::int64_t>(kind) << 32 | std::int64_t{state.index} << 16 | cause); }
+    double packed() const {
+        return static_cast<double>(static_cast<std::int64_t>(kind) << 32 | std::int64_t{state.index} << 16 | cause);
+    }
     static LaneMark unpacked(double value) {
         const auto bits = static_cast<std::int64_t>(value);
         return {static_cast<Kind>(bits >> 32), StateId(bits >> 16 & 0xFFFF), static_cast<std::uint16_t>(bits)};

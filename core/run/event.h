@@ -21,7 +21,8 @@ enum class EventKind : std::uint8_t {
     /// agent, node, ending, reason on failure, amount (the edge's place among the node's edges for that ending). In a
     /// simulation the edge has set no variable yet, so its guards can be explained.
     Leave,
-    /// agent, node, amount (1 if it chose among candidates, 0 if it checked one), in a recording subject (what it chose).
+    /// agent, node, amount (1 if it chose among candidates, 0 if it checked one), in a recording subject (what it
+    /// chose).
     /// `RunView::lastSearch` has the rest.
     Search,
     /// agent, node, reason, subject, in a recording state: an action failed.

@@ -16,7 +16,9 @@ using Kind = Expectation::Kind;
 
 class ExpectationReader {
 public:
-    ExpectationReader(const Value& record, const Clock& clock, Rules& rules, const Scope& scope, std::optional<Tick> end) : record_(record), clock_(clock), rules_(rules), scope_(scope), end_(end) {}
+    ExpectationReader(const Value& record, const Clock& clock, Rules& rules, const Scope& scope,
+                      std::optional<Tick> end)
+        : record_(record), clock_(clock), rules_(rules), scope_(scope), end_(end) {}
 
     std::optional<Expectation> read() {
         const std::size_t before = scope_.sources.errorCount();
@@ -185,7 +187,9 @@ const Params& format::expectation() {
     return params;
 }
 
-std::optional<Expectation> readExpectation(const Value& record, const Clock& clock, Rules& rules, const Scope& scope, std::optional<Tick> end) { return record.isObject() ? ExpectationReader(record, clock, rules, scope, end).read() : std::nullopt;
+std::optional<Expectation> readExpectation(const Value& record, const Clock& clock, Rules& rules, const Scope& scope,
+                                           std::optional<Tick> end) {
+    return record.isObject() ? ExpectationReader(record, clock, rules, scope, end).read() : std::nullopt;
 }
 
 } // namespace reeve

@@ -34,7 +34,8 @@ const Params& expectation();
 
 /// From a record that `checkRecord` has seen. Nothing after reporting a mistake. With no `until`, a span lasts to
 /// `end`, which is a recording's last tick, or else for a day.
-std::optional<Expectation> readExpectation(const Value& record, const Clock& clock, Rules& rules, const Scope& scope, std::optional<Tick> end = {});
+std::optional<Expectation> readExpectation(const Value& record, const Clock& clock, Rules& rules, const Scope& scope,
+                                           std::optional<Tick> end = {});
 
 /// What an expectation's `no_problem` may name.
 std::vector<std::string> problemKinds(const Rules& rules);

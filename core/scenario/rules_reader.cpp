@@ -43,10 +43,11 @@ void declareNames(Rules& rules, Sources& sources) {
 
 void readSettings(Rules& rules, Sources& sources) {
     const Fields fields(rules.written["settings"], format::settings(), rules);
-    rules.settings = {fields["straight_step"].integer(), fields["diagonal_step"].integer(),
-                      fields["airless_harm"].integer(),  fields["scared_for"].integer(),
-                      fields["stuck_after"].integer(), fields["problem_after"].integer(), fields["starved_after"].integer(), fields["livelock_rounds"].integer(), fields["thrashing_starts"].integer(),  fields["first_retry"].integer(),
-                      fields["longest_retry"].integer(), fields.type("dropped")};
+    rules.settings = {
+        fields["straight_step"].integer(), fields["diagonal_step"].integer(),   fields["airless_harm"].integer(),
+        fields["scared_for"].integer(),    fields["stuck_after"].integer(),     fields["problem_after"].integer(),
+        fields["starved_after"].integer(), fields["livelock_rounds"].integer(), fields["thrashing_starts"].integer(),
+        fields["first_retry"].integer(),   fields["longest_retry"].integer(),   fields.type("dropped")};
     for (const Param& param : format::settings())
         if (!fields.has(param.name) && param.fallback.isNull())
             sources.error(fields.record(), fmt::format("the settings need the key \"{}\"", param.name));
@@ -102,7 +103,7 @@ void readNeed(NeedDef& need, const Member& written, Rules& rules, Sources& sourc
         const Fields low = fields.nested("low");
         const ReasonId reason = rules.reasons.declare("low_" + foldedName(need.name));
         rules.reasons[reason].weight = ReasonDef::Weight::Delay;
- rules.reasons[reason].phrase = fmt::format("its {} is too low", spoken(need.name));
+        rules.reasons[reason].phrase = fmt::format("its {} is too low", spoken(need.name));
         need.low = {low.level("below"), low.level("until"), low.category("replaces"), low.category("with"), reason};
         if (need.low->ends < need.low->begins)
             sources.error(low.record(), "\"until\" must not be lower than \"below\"");

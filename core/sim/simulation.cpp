@@ -5,9 +5,9 @@
 #include "core/behavior/queue.h"
 #include "core/behavior/recipes.h"
 #include "core/planning/brain.h"
+#include "core/scenario/fields.h"
 #include "core/sim/lookahead.h"
 #include "core/sim/order_text.h"
-#include "core/scenario/fields.h"
 #include "core/world/news.h"
 
 #include <fmt/format.h>
@@ -68,11 +68,12 @@ Simulation::Simulation(std::shared_ptr<const Scenario> scenario, NotStarted)
     sim_.awaited.reserve(scenario_->agents.size());
     for (const AgentSpec& spec : scenario_->agents)
         addAgent(sim_, spec);
-    }
+}
 
 Simulation::Simulation(const Simulation& other)
     : scenario_(other.scenario_), state_(other.state_), sim_(other.sim_, state_.world, state_.minds),
-      agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_), started_(other.started_) {}
+      agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_),
+      started_(other.started_) {}
 
 Simulation::~Simulation() = default;
 
@@ -155,7 +156,9 @@ Applied Simulation::apply(std::size_t index) {
     for (const Member& member : written.members()) {
         const bool namesThing = member.key == "agent" || member.key == "object" || member.key == "id" ||
                                 member.key == "to" || member.key == "target";
-        if (const Ref ref = namesThing && member.value.isString() && !words.empty() ? sim_.find(member.value.text()) : Ref(); ref.agent() && !event.agent)
+        if (const Ref ref =
+                namesThing && member.value.isString() && !words.empty() ? sim_.find(member.value.text()) : Ref();
+            ref.agent() && !event.agent)
             event.agent = ref.agent();
         else if (ref)
             event.subject = ref;

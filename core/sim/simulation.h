@@ -47,7 +47,7 @@ public:
 
     Listeners& listeners() { return sim_.listeners(); }
 
-// Neither of these may change a run, which tests check.
+    // Neither of these may change a run, which tests check.
     void visitEveryAgentEveryTick(bool on) { visitsAll_ = on; }
     void dropCaches() { sim_.dropCaches(); }
 

@@ -17,7 +17,9 @@ struct EdgeListener : Listener {
     AgentPast::Seen seen;
 
     explicit EdgeListener(AgentId watched) : agent(watched) {}
-    EventKinds wanted() const override { return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave, EventKind::Search); }
+    EventKinds wanted() const override {
+        return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave, EventKind::Search);
+    }
 
     void on(const Event& event, const RunView& view) override {
         if (event.agent != agent)
@@ -33,7 +35,8 @@ struct EdgeListener : Listener {
                 leaving.refusals.push_back(edges[i].guard->explain(Viewpoint(view, agent)));
             seen.lastInState[node.owner] = leaving;
             seen.lastAtNode[event.node] = std::move(leaving);
-        } else if (const StateId entered = event.kind == EventKind::Start ? event.state : view.rules[event.node].nested) {
+        } else if (const StateId entered =
+                       event.kind == EventKind::Start ? event.state : view.rules[event.node].nested) {
             seen.lastInState[entered] = {event.tick};
         }
     }
@@ -55,7 +58,8 @@ std::optional<SearchView> lastSearchOf(const RunView& view, AgentId agent) {
     found.resize(std::min(found.size(), candidatesKept));
     SearchView shown{search->tick, search->node ? view.rules[search->node].name : ""};
     for (const auto& [distance, ref, refusal] : found)
-        shown.candidates.push_back({view.nameOf(ref), *view.areaOf(ref), view.rules.reasons.nameOf(refusal), ref == search->chosen});
+        shown.candidates.push_back(
+            {view.nameOf(ref), *view.areaOf(ref), view.rules.reasons.nameOf(refusal), ref == search->chosen});
     return shown;
 }
 
@@ -71,7 +75,8 @@ struct SearchListener : Listener {
     }
 };
 
-std::optional<int> takenEdge(const Rules& rules, const Graph& graph, const AgentPast::Leaving& leaving, const AgentDetail& detail) {
+std::optional<int> takenEdge(const Rules& rules, const Graph& graph, const AgentPast::Leaving& leaving,
+                             const AgentDetail& detail) {
     if (leaving.node)
         return graph.nthEdge(rules[leaving.node].name, leaving.ending, leaving.edge);
     const auto level = std::ranges::find(detail.stack, graph.name, &StackLevel::state);
@@ -83,7 +88,8 @@ std::optional<int> takenEdge(const Rules& rules, const Graph& graph, const Agent
 
 /// The last state on the agent's lane up to the cursor.
 std::string lastStateOf(const History& history, AgentId agent) {
-    for (const TrackPoint& point : history.tracks().agents()[agent.index].lane.within(0, history.now()) | std::views::reverse)
+    for (const TrackPoint& point :
+         history.tracks().agents()[agent.index].lane.within(0, history.now()) | std::views::reverse)
         if (const Activity activity = Activity::unpacked(point.value); activity.status == Status::Busy)
             return activity.name(history.view().rules);
     return {};
@@ -148,7 +154,8 @@ void AgentPast::fill(History& history, const RunInfo& info, AgentId agent, bool 
             detail.edges.push_back({graph.name, *edge, last.tick});
         for (const auto& [node, leaving] : seen_.lastAtNode)
             for (int i = 0; rules[node].owner == state && i < std::ssize(leaving.refusals); ++i)
-                detail.edges.push_back({graph.name, *graph.nthEdge(rules[node].name, leaving.ending, i), leaving.tick, leaving.refusals[i]});
+                detail.edges.push_back({graph.name, *graph.nthEdge(rules[node].name, leaving.ending, i), leaving.tick,
+                                        leaving.refusals[i]});
     }
     // A recording remembers an agent's last search, however long ago.
     detail.lastSearch = history.view().sim() ? search_ : lastSearchOf(history.view(), agent);

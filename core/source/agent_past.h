@@ -23,9 +23,9 @@ public:
         /// Nothing where the state was entered.
         NodeId node;
         Ending ending = Ending::Success;
- /// Among the node's edges for that ending.
- int edge = 0;
-/// For each edge before it, why its guard did not hold.
+        /// Among the node's edges for that ending.
+        int edge = 0;
+        /// For each edge before it, why its guard did not hold.
         std::vector<std::string> refusals;
     };
     struct Seen {

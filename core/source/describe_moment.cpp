@@ -27,13 +27,17 @@ Badge statusBadge(const AgentState& agent, const Rules& rules) {
     // A free agent with a state has just been given something, and starts at the next tick.
     if (agent.status != Status::Idle || (weight == Free && agent.state))
         return Badge::None;
-    return weight == TimeOff ? Badge::TimeOff : weight == Free ? Badge::NoOrders : agent.reason == reason::scared ? Badge::Scared : Badge::Idle;
+    return weight == TimeOff                ? Badge::TimeOff
+           : weight == Free                 ? Badge::NoOrders
+           : agent.reason == reason::scared ? Badge::Scared
+                                            : Badge::Idle;
 }
 
 } // namespace
 
 const AgentDetail* Frame::agent(std::string_view id) const {
-    const auto found = std::ranges::find_if(agents, [&](const AgentDetail& each) { return each.agent.id == id || each.askedAs == id; });
+    const auto found = std::ranges::find_if(
+        agents, [&](const AgentDetail& each) { return each.agent.id == id || each.askedAs == id; });
     return found == agents.end() ? nullptr : &*found;
 }
 
@@ -55,17 +59,33 @@ AgentView viewOf(const RunView& view, AgentId id, const LoopFinder* loops) {
         badge = Badge::Circling;
     else if (!isProblem(badge) && view.plan(id).neglected)
         badge = Badge::Neglect;
-    return {view.nameOf(id), rules.types[agent.type].name, agent.at, agent.next, agent.next ? agent.stepBegan : 0, agent.next ? agent.stepEnds : 0,
-            std::string(nameOf(agent.status)), badge, rules.states.nameOf(agent.state), rules.reasons.nameOf(agent.reason), agent.since,
-            amountsOf(view, id), rules.teams.nameOf(agent.team)};
+    return {view.nameOf(id),
+            rules.types[agent.type].name,
+            agent.at,
+            agent.next,
+            agent.next ? agent.stepBegan : 0,
+            agent.next ? agent.stepEnds : 0,
+            std::string(nameOf(agent.status)),
+            badge,
+            rules.states.nameOf(agent.state),
+            rules.reasons.nameOf(agent.reason),
+            agent.since,
+            amountsOf(view, id),
+            rules.teams.nameOf(agent.team)};
 }
 
 ObjectView viewOf(const RunView& view, ObjectId id) {
     const ObjectState object = view.objectState(id);
     const TypeDef& type = view.rules.types[object.type];
     const auto ifAny = [](int limit) { return limit < 0 ? std::nullopt : std::optional(limit); };
-    return {view.nameOf(id), type.name, object.area.value_or(Rect()), amountsOf(view, id),
-            type.whenEmpty == TypeDef::WhenEmpty::Stump && view.goods(id).empty() && !object.endless, ifAny(object.radius), ifAny(object.capacity), view.rules.teams.nameOf(object.team)};
+    return {view.nameOf(id),
+            type.name,
+            object.area.value_or(Rect()),
+            amountsOf(view, id),
+            type.whenEmpty == TypeDef::WhenEmpty::Stump && view.goods(id).empty() && !object.endless,
+            ifAny(object.radius),
+            ifAny(object.capacity),
+            view.rules.teams.nameOf(object.team)};
 }
 
 AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, const LoopFinder& loops) {
@@ -79,9 +99,11 @@ AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, co
             detail.needs.push_back({rules.needs[need].name, level});
     }
     for (const QueueEntry& entry : view.queue(agent)) {
-        detail.queue.push_back({rules.states[entry.state].name, view.nameOf(entry.target), std::string(entry.priority), std::string(entry.category),
-                                entry.need ? spoken(rules.nameOf(entry.need)) : entry.queuedBy, entry.queuedAt, nameOf(entry.verdict, rules),
-                                entry.retryAt ? entry.retryAt : entry.verdict.until, entry.verdict.kind == Verdict::Kind::Failed});
+        detail.queue.push_back({rules.states[entry.state].name, view.nameOf(entry.target), std::string(entry.priority),
+                                std::string(entry.category),
+                                entry.need ? spoken(rules.nameOf(entry.need)) : entry.queuedBy, entry.queuedAt,
+                                nameOf(entry.verdict, rules), entry.retryAt ? entry.retryAt : entry.verdict.until,
+                                entry.verdict.kind == Verdict::Kind::Failed});
         if (entry.isJob && entry.target.object() && view.areaOf(entry.target))
             detail.workplaces.push_back(viewOf(view, entry.target.object()));
     }
@@ -98,7 +120,8 @@ AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, co
     return detail;
 }
 
-Scene sceneOf(const RunView& view, const Viewport& wanted, const std::vector<AgentId>& nearby, const LoopFinder& loops) {
+Scene sceneOf(const RunView& view, const Viewport& wanted, const std::vector<AgentId>& nearby,
+              const LoopFinder& loops) {
     const Viewport shown = clipped(wanted, view.mapSize());
     Scene scene{view.mapSize().x, view.mapSize().y};
     if (shown.columns() == 0)
@@ -115,7 +138,8 @@ Scene sceneOf(const RunView& view, const Viewport& wanted, const std::vector<Age
         scene.objects.push_back(viewOf(view, id));
 
     std::vector<AgentId> agents;
-    std::ranges::copy_if(nearby, std::back_inserter(agents), [&](AgentId id) { return shown.area.contains(*view.agentState(id).at); });
+    std::ranges::copy_if(nearby, std::back_inserter(agents),
+                         [&](AgentId id) { return shown.area.contains(*view.agentState(id).at); });
     const std::size_t every = std::bit_ceil(agents.size() / agentsDrawn + 1);
     for (const AgentId id : agents)
         if (id.index % every == 0)

@@ -1,7 +1,7 @@
+#include "core/source/describe_rules.h"
 #include "core/base/json.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/scenario.h"
-#include "core/source/describe_rules.h"
 
 namespace reeve {
 namespace {
@@ -35,7 +35,8 @@ std::vector<ScheduleSpan> spansOf(const Rules& rules, const Schedule& schedule) 
             spans.back().to = span.from;
         ScheduleSpan& added = spans.emplace_back(ScheduleSpan{span.from, ticksPerDay});
         for (const Named& category : rules.categories)
-            if (const CategoryId id = rules.categories.idOf(category); id != category::any && id != category::scared && (span.allowed & setOf(id)) != 0)
+            if (const CategoryId id = rules.categories.idOf(category);
+                id != category::any && id != category::scared && (span.allowed & setOf(id)) != 0)
                 added.allow.push_back(category.name);
     }
     return spans;
@@ -46,7 +47,7 @@ ByName<std::string> shortReasons(const Rules& rules) {
     ByName<std::string> labels{{"waiting_for_current", "goes next"}};
     for (const ReasonDef& reason : rules.reasons)
         if (!reason.label.empty())
- labels[reason.name] = reason.label;
+            labels[reason.name] = reason.label;
     return labels;
 }
 

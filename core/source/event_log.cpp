@@ -20,7 +20,8 @@ std::string searchText(const SearchRecord& search, const RunView& view) {
     std::vector<std::string> counts;
     for (const auto& [reason, count] : search.refused)
         counts.push_back(fmt::format("{:.10g} {}", count, spoken(view.rules.reasons[reason].name)));
-    return "searches" + after(" for ", spoken(search.type)) + after(" and chooses ", view.nameOf(search.chosen)) + after("; refused: ", listed(counts));
+    return "searches" + after(" for ", spoken(search.type)) + after(" and chooses ", view.nameOf(search.chosen)) +
+           after("; refused: ", listed(counts));
 }
 
 std::string goodsText(const RunView& view, Ref holder) {
@@ -37,7 +38,8 @@ std::string textOf(const Event& event, const RunView& view, const std::string& o
     const std::string at = after(" at ", object);
     const std::string words = after(": ", event.text);
     const std::string phrase = event.reason ? rules.reasons[event.reason].phrase : "";
-    const std::string why = words.empty() ? after(": ", phrase.empty() ? spoken(rules.reasons.nameOf(event.reason)) : phrase) : words;
+    const std::string why =
+        words.empty() ? after(": ", phrase.empty() ? spoken(rules.reasons.nameOf(event.reason)) : phrase) : words;
     const std::string need = spoken(rules.nameOf(event.need));
     const std::string goods = fmt::format("{:.10g} {}", std::abs(event.units), spoken(rules.goods.nameOf(event.good)));
     switch (event.kind) {
@@ -50,7 +52,9 @@ std::string textOf(const Event& event, const RunView& view, const std::string& o
     case Failed:
         return "fails" + (event.node ? after(view.sim() ? " to " : " in ", spoken(rules[event.node].name)) : "") + why;
     case End:
-        return std::array{"finishes", "gives up", "breaks off", state.empty() ? "is interrupted" : "is interrupted in", "ends"}[static_cast<int>(event.ending)] + state + why;
+        return std::array{"finishes", "gives up", "breaks off", state.empty() ? "is interrupted" : "is interrupted in",
+                          "ends"}[static_cast<int>(event.ending)] +
+               state + why;
     case Busy:
         return "gets going" + after(" with ", spoken(rules.states.nameOf(view.agentState(event.agent).state)));
     case Idle:
@@ -79,11 +83,15 @@ std::string textOf(const Event& event, const RunView& view, const std::string& o
     case Queued: {
         std::vector<std::string> entries;
         for (const QueueEntry& entry : view.queue(event.agent))
-            entries.push_back(spoken(rules.states[entry.state].name) + after(" at ", view.nameOf(entry.target)) + after(": ", nameOf(entry.verdict, rules)));
+            entries.push_back(spoken(rules.states[entry.state].name) + after(" at ", view.nameOf(entry.target)) +
+                              after(": ", nameOf(entry.verdict, rules)));
         return "has queued " + (entries.empty() ? "nothing" : listed(entries));
     }
     case Change:
-        return object + (object.empty() ? "" : " ") + ((event.agent ? view.agentState(event.agent).present : view.objectState(event.subject.object()).present) ? "appears or changes" : "is removed");
+        return object + (object.empty() ? "" : " ") +
+               ((event.agent ? view.agentState(event.agent).present : view.objectState(event.subject.object()).present)
+                    ? "appears or changes"
+                    : "is removed");
     case Order:
         return "Order" + after(": ", event.detail) + words;
     case Rejected:
@@ -95,30 +103,39 @@ std::string textOf(const Event& event, const RunView& view, const std::string& o
 
 LogEntry entryOf(const Event& event, const RunView& view) {
     using enum EventKind;
-    LogEntry entry{event.tick, event.kind, view.nameOf(event.agent), event.subject.isTile() ? "" : view.nameOf(event.subject)};
-    entry.at = event.subject.isTile() ? event.subject.tile() : event.agent ? view.agentState(event.agent).at : std::nullopt;
+    LogEntry entry{event.tick, event.kind, view.nameOf(event.agent),
+                   event.subject.isTile() ? "" : view.nameOf(event.subject)};
+    entry.at = event.subject.isTile() ? event.subject.tile()
+               : event.agent          ? view.agentState(event.agent).at
+                                      : std::nullopt;
     entry.text = textOf(event, view, entry.object) + (event.extras.empty() ? "" : fmt::format(" ({})", event.extras));
-    entry.trouble = (eventKinds(event.kind) & eventKinds(Stuck, Accident, Death, Rejected)) != 0 || (event.kind == End && event.ending == Ending::Fail) ||
-                    (event.kind == Idle && losesWork(view.rules, event.reason)) || ((event.kind == Low || event.kind == Note) && event.amount != 0);
+    entry.trouble = (eventKinds(event.kind) & eventKinds(Stuck, Accident, Death, Rejected)) != 0 ||
+                    (event.kind == End && event.ending == Ending::Fail) ||
+                    (event.kind == Idle && losesWork(view.rules, event.reason)) ||
+                    ((event.kind == Low || event.kind == Note) && event.amount != 0);
     return entry;
 }
 
 class LogListener : public Listener {
 public:
-    LogListener(const RunView& view, const LogQuery& query, std::size_t room) : query_(query), subject_(view.find(query.subject)), room_(room), recorded_(!view.sim()) {}
+    LogListener(const RunView& view, const LogQuery& query, std::size_t room)
+        : query_(query), subject_(view.find(query.subject)), room_(room), recorded_(!view.sim()) {}
 
     std::deque<LogEntry> entries;
 
     EventKinds wanted() const override {
         using enum EventKind;
         // A simulation's searches are too many, and its failures tell of them.
-        return eventKinds(Start, Failed, End, Busy, Idle, Stuck, Low, Accident, Death, Hit, Order, Rejected, Note) | (recorded_ ? eventKinds(Search) : 0) |
-               (query_.nodes ? eventKinds(Enter) : 0) | (subject_.object() ? eventKinds(Stock, Claim) : 0);
+        return eventKinds(Start, Failed, End, Busy, Idle, Stuck, Low, Accident, Death, Hit, Order, Rejected, Note) |
+               (recorded_ ? eventKinds(Search) : 0) | (query_.nodes ? eventKinds(Enter) : 0) |
+               (subject_.object() ? eventKinds(Stock, Claim) : 0);
     }
 
     void on(const Event& event, const RunView& view) override {
-        const bool concerns = query_.subject.empty() || (subject_ && (Ref(event.agent) == subject_ || event.subject == subject_));
-        if (!concerns || (event.kind == EventKind::End && event.amount != 0) || (!query_.nodes && isRoutine(event, view)))
+        const bool concerns =
+            query_.subject.empty() || (subject_ && (Ref(event.agent) == subject_ || event.subject == subject_));
+        if (!concerns || (event.kind == EventKind::End && event.amount != 0) ||
+            (!query_.nodes && isRoutine(event, view)))
             return;
         LogEntry entry = entryOf(event, view);
         if (query_.keep && !query_.keep(entry))
@@ -134,8 +151,10 @@ private:
         if (event.kind == EventKind::Search)
             return static_cast<bool>(event.subject);
         const AgentState agent = event.agent ? view.agentState(event.agent) : AgentState();
-        const bool fails = event.kind == EventKind::Failed || (event.kind == EventKind::End && event.ending == Ending::Fail);
-        return agent.status == Status::Idle && event.text.empty() && event.extras.empty() && (event.kind == EventKind::Start || (fails && event.reason == agent.reason));
+        const bool fails =
+            event.kind == EventKind::Failed || (event.kind == EventKind::End && event.ending == Ending::Fail);
+        return agent.status == Status::Idle && event.text.empty() && event.extras.empty() &&
+               (event.kind == EventKind::Start || (fails && event.reason == agent.reason));
     }
 
     const LogQuery& query_;
@@ -151,7 +170,8 @@ struct Transcript : Listener {
     EventKinds wanted() const override {
         using enum EventKind;
         // The rest follow from these, or are remarks.
-        return eventKinds(Start, Enter, Search, Failed, End, Idle, Stuck, Queued, Gauge, Accident, Death, Arrive, Stock, Load, Output, Claim, Change, Order, Rejected);
+        return eventKinds(Start, Enter, Search, Failed, End, Idle, Stuck, Queued, Gauge, Accident, Death, Arrive, Stock,
+                          Load, Output, Claim, Change, Order, Rejected);
     }
     void on(const Event& event, const RunView& view) override {
         const LogEntry entry = entryOf(event, view);
@@ -168,12 +188,14 @@ std::vector<LogEntry> logOf(History& history, const LogQuery& query) {
     history.lookBack(query.from, last, logLookBackSeconds, [&](Tick from, Tick to) {
         LogListener listener(history.view(), query, query.limit - entries.size());
         history.replay(from, to, listener);
-        entries.insert(entries.begin(), std::make_move_iterator(listener.entries.begin()), std::make_move_iterator(listener.entries.end()));
+        entries.insert(entries.begin(), std::make_move_iterator(listener.entries.begin()),
+                       std::make_move_iterator(listener.entries.end()));
         earliest = from;
         return entries.size() < query.limit;
     });
     if (earliest > std::max(query.from, history.first()) && earliest <= last && entries.size() < query.limit)
-        entries.insert(entries.begin(), {.tick = earliest, .text = "Go back to here for earlier events.", .isCut = true});
+        entries.insert(entries.begin(),
+                       {.tick = earliest, .text = "Go back to here for earlier events.", .isCut = true});
     return entries;
 }
 

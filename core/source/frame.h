@@ -207,7 +207,7 @@ struct Frame {
     std::vector<ObjectView> objects;
 
     /// Null unless it was inspected. An agent also answers to the id that it was asked for by.
- const AgentDetail* agent(std::string_view id) const;
+    const AgentDetail* agent(std::string_view id) const;
     const ObjectView* object(std::string_view id) const;
 };
 

@@ -67,7 +67,9 @@ struct Graph {
     }
     /// The index of the `nth` edge by which a node is left with this ending. The ways in leave the node "".
     std::optional<int> nthEdge(std::string_view from, Ending ending, int nth) const {
-        const GraphEdge::On on = ending == Ending::Fail ? GraphEdge::On::Fail : ending == Ending::Yield ? GraphEdge::On::Yield : GraphEdge::On::Success;
+        const GraphEdge::On on = ending == Ending::Fail    ? GraphEdge::On::Fail
+                                 : ending == Ending::Yield ? GraphEdge::On::Yield
+                                                           : GraphEdge::On::Success;
         for (std::size_t i = 0; i < edges.size(); ++i)
             if (edges[i].on == on && edges[i].from == from && nth-- == 0)
                 return static_cast<int>(i);

@@ -47,8 +47,8 @@ struct RunInfo {
     /// A recording may begin late.
     Tick firstTick = 0;
     /// Whether it is our own simulation, which takes orders and can prove a fix.
- bool simulated = false;
-/// Whether a file is being followed as it is written.
+    bool simulated = false;
+    /// Whether a file is being followed as it is written.
     bool growing = false;
 
     Looks looks;
@@ -58,8 +58,8 @@ struct RunInfo {
     std::vector<std::string> priorities;
     std::vector<std::string> categories;
     std::vector<std::string> schedules;
- ByName<std::vector<ScheduleSpan>> scheduleSpans;
- std::vector<std::string> teams;
+    ByName<std::vector<ScheduleSpan>> scheduleSpans;
+    std::vector<std::string> teams;
     /// Each reason in a few words. One that is not listed is shown as it is spelt.
     ByName<std::string> reasons;
     /// For a panel that this source cannot fill (`map`, `graph`, `queue`, `plots`), a sentence on what it lacks.

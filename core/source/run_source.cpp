@@ -79,7 +79,8 @@ Frame RunSource::frame(const FrameRequest& request) {
     for (const std::string& id : request.inspect) {
         Ref ref = view.find(id);
         // It may have this id only later.
-        if (const AgentId later = ref || view.sim() ? AgentId() : history_->tracks().findAgent(id); later && later.index < view.agentCount() && view.agentState(later).present)
+        if (const AgentId later = ref || view.sim() ? AgentId() : history_->tracks().findAgent(id);
+            later && later.index < view.agentCount() && view.agentState(later).present)
             ref = later;
         if (ref.object()) {
             frame.objects.push_back(viewOf(view, ref.object()));
@@ -110,19 +111,25 @@ Layer<std::uint16_t> RunSource::layer(MapLayer kind, const Viewport& wanted, con
     if (kind == MapLayer::Rooms || kind == MapLayer::Reach)
         return {};
     const Viewport shown = clipped(wanted, history_->view().mapSize());
-    auto values = Layer<std::uint16_t>::sampled(shown, [&](Pos tile) { return kind == MapLayer::Danger && history_->view().tile(tile).dangerous; });
+    auto values = Layer<std::uint16_t>::sampled(
+        shown, [&](Pos tile) { return kind == MapLayer::Danger && history_->view().tile(tile).dangerous; });
     if (kind == MapLayer::Danger)
         return values;
     // A step takes some five ticks, so that is as close as samples need be.
     constexpr std::int64_t mostSightings = 400'000;
-    const auto every = static_cast<Tick>(std::max<std::int64_t>(5, (tick() - history_->first()) * static_cast<std::int64_t>(history_->view().agentCount()) / mostSightings));
+    const auto every = static_cast<Tick>(std::max<std::int64_t>(
+        5, (tick() - history_->first()) * static_cast<std::int64_t>(history_->view().agentCount()) / mostSightings));
     std::vector<std::optional<Pos>> before;
     history_->sample(0, tick(), every, [&, only = team()](const RunView& view, Tick ticks) {
         for (const AgentId id : view.agentsIn(shown.area)) {
             const AgentState agent = view.agentState(id);
             // A recording need not tell of steps.
-            const bool walks = agent.next || (std::exchange(itemFor(before, id), agent.at).value_or(*agent.at) != *agent.at && !view.sim());
-            if (std::uint16_t& cell = values.cells[values.indexOf(*agent.at)]; agent.alive() && (!only || agent.team == only) && (kind == MapLayer::Traffic ? walks : agent.isIdleOrStuck()))
+            const bool walks =
+                agent.next ||
+                (std::exchange(itemFor(before, id), agent.at).value_or(*agent.at) != *agent.at && !view.sim());
+            if (std::uint16_t& cell = values.cells[values.indexOf(*agent.at)];
+                agent.alive() && (!only || agent.team == only) &&
+                (kind == MapLayer::Traffic ? walks : agent.isIdleOrStuck()))
                 cell = static_cast<std::uint16_t>(std::min(0xFFFF, cell + ticks));
         }
     });
@@ -153,16 +160,19 @@ Deferred<Result<Answer>> RunSource::why(const Question& question) {
     const AgentId agent = history_->view().find(question.agent).agent();
     const Loop* current = history_->loops().current(agent, history_->view());
     // Only a simulation's answers take long, and only it can be copied for another thread.
-    auto answer = [question, loop = current ? std::optional(*current) : std::nullopt](const Run& run, Progress* progress) {
+    auto answer = [question, loop = current ? std::optional(*current) : std::nullopt](const Run& run,
+                                                                                      Progress* progress) {
         return reeve::why(run.view(), run.evidence(), question, loop ? &*loop : nullptr, progress);
     };
     if (!simulation())
         return [found = answer(history_->run(), nullptr)](Progress&) { return found; };
-    return [answer, run = std::shared_ptr(history_->run().copy())](Progress& progress) { return answer(*run, &progress); };
+    return
+        [answer, run = std::shared_ptr(history_->run().copy())](Progress& progress) { return answer(*run, &progress); };
 }
 
 Deferred<Report> RunSource::report() {
-    return [start = history_->run().factory(team()), to = simulation() ? tick() : history_->reached()](Progress& progress) { return reportOn(*start(), to, progress); };
+    return [start = history_->run().factory(team()), to = simulation() ? tick() : history_->reached()](
+               Progress& progress) { return reportOn(*start(), to, progress); };
 }
 
 void RunSource::setBaseline(std::shared_ptr<History> baseline) {
@@ -189,8 +199,9 @@ std::vector<SeriesPoint> RunSource::baselineSeries(const SeriesKey& key, Tick fr
 Deferred<Comparison> RunSource::compareWithBaseline() {
     if (!baseline_)
         return {};
-    return [before = baseline_->run().factory(baseline_->view().rules.teams.find(team_)), after = history_->run().factory(team()),
-            to = std::min(tick(), baseline_->run().lastTick())](Progress& progress) { return compareRuns(before, after, to, progress); };
+    return [before = baseline_->run().factory(baseline_->view().rules.teams.find(team_)),
+            after = history_->run().factory(team()), to = std::min(tick(), baseline_->run().lastTick())](
+               Progress& progress) { return compareRuns(before, after, to, progress); };
 }
 
 void RunSource::inherit(RunSource& old) {

@@ -5,7 +5,8 @@ namespace {
 
 /// The earliest tick at which runs with these two lists of orders can differ.
 Tick firstDifference(const std::vector<Order>& a, const std::vector<Order>& b) {
-    const auto [restOfA, restOfB] = std::ranges::mismatch(a, b, [](const Order& x, const Order& y) { return x.tick == y.tick && x.written == y.written; });
+    const auto [restOfA, restOfB] = std::ranges::mismatch(
+        a, b, [](const Order& x, const Order& y) { return x.tick == y.tick && x.written == y.written; });
     Tick first = never;
     const auto note = [&](const Order& order) { first = std::min(first, order.tick); };
     std::for_each(restOfA, a.end(), note);

@@ -50,16 +50,20 @@ Values reachOf(const SimView& sim, const Viewport& view, Ref subject) {
     });
 }
 
-/// One for each pixel that has any, and kind. Unlike a recording's, a scenario's orders are known before they are given.
+/// One for each pixel that has any, and kind. Unlike a recording's, a scenario's orders are known before they are
+/// given.
 std::vector<TimelineMark> orderMarks(const Simulation& run, const TimelineQuery& query) {
     std::map<std::pair<Tick, bool>, std::pair<std::size_t, int>> firstAndCount;
     for (std::size_t index = 0; index < run.orderCount(); ++index)
         if (const Tick tick = run.order(index).tick; tick >= query.from && tick <= query.to)
-            ++firstAndCount.try_emplace({tick / std::max(1, query.grain), index >= run.scenario().orders.size()}, index, 0).first->second.second;
+            ++firstAndCount
+                  .try_emplace({tick / std::max(1, query.grain), index >= run.scenario().orders.size()}, index, 0)
+                  .first->second.second;
     std::vector<TimelineMark> marks;
     for (const auto& [place, found] : firstAndCount) {
         const auto [first, count] = found;
-        marks.push_back({run.order(first).tick, place.second ? TimelineMark::Kind::GivenOrder : TimelineMark::Kind::Order,
+        marks.push_back(
+            {run.order(first).tick, place.second ? TimelineMark::Kind::GivenOrder : TimelineMark::Kind::Order,
              describeOrder(run.order(first).written) + (count > 1 ? " and " + counted(count - 1, "more order") : "")});
     }
     return marks;
@@ -76,7 +80,9 @@ public:
     Values layer(MapLayer kind, const Viewport& wanted, const std::string& subject) override {
         const SimView& sim = simulation()->sim();
         const Viewport view = clipped(wanted, sim.mapSize());
-        return kind == MapLayer::Rooms ? roomsOf(sim.world(), view) : kind == MapLayer::Reach ? reachOf(sim, view, sim.find(subject)) : RunSource::layer(kind, wanted, subject);
+        return kind == MapLayer::Rooms   ? roomsOf(sim.world(), view)
+               : kind == MapLayer::Reach ? reachOf(sim, view, sim.find(subject))
+                                         : RunSource::layer(kind, wanted, subject);
     }
 
     Timeline timeline(const TimelineQuery& query) override {
@@ -155,7 +161,8 @@ Result<std::unique_ptr<RunSource>> openSimSource(const std::string& text, const 
 }
 
 std::unique_ptr<RunSource> makeSimSource(std::shared_ptr<const Scenario> scenario) {
-    return std::make_unique<SimSource>(std::make_unique<SimHistory>(std::move(scenario), HistoryOptions{.findsLoops = true}));
+    return std::make_unique<SimSource>(
+        std::make_unique<SimHistory>(std::move(scenario), HistoryOptions{.findsLoops = true}));
 }
 
 } // namespace reeve

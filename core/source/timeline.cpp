@@ -39,7 +39,9 @@ TimelineMark markOf(TrackPoint point, const Rules& rules) {
         return {point.tick, TimelineMark::Kind::Death, "dies"};
     if (mark.kind == LaneMark::Kind::Accident)
         return {point.tick, TimelineMark::Kind::Accident, "has an accident" + aside(rules.nameOf(NeedId(mark.cause)))};
-    return {point.tick, TimelineMark::Kind::Failure, (mark.state ? "fails to " + spoken(rules.states[mark.state].name) : "fails") + aside(rules.reasons.nameOf(ReasonId(mark.cause)))};
+    return {point.tick, TimelineMark::Kind::Failure,
+            (mark.state ? "fails to " + spoken(rules.states[mark.state].name) : "fails") +
+                aside(rules.reasons.nameOf(ReasonId(mark.cause)))};
 }
 
 /// From exactly `from` to exactly `to`, where the track has a value there.
@@ -115,7 +117,8 @@ int laneOf(const History& history, const std::string& agent, TeamId team) {
     const std::vector<Tracks::OfAgent>& all = history.tracks().agents();
     const AgentId id = history.tracks().findAgent(agent);
     const auto hasLane = [&](const Tracks::OfAgent& each) { return !team || each.team == team; };
-    return id && hasLane(all[id.index]) ? static_cast<int>(std::count_if(all.begin(), all.begin() + id.index, hasLane)) : -1;
+    return id && hasLane(all[id.index]) ? static_cast<int>(std::count_if(all.begin(), all.begin() + id.index, hasLane))
+                                        : -1;
 }
 
 std::vector<SeriesPoint> seriesOf(History& history, const SeriesKey& key, Tick from, Tick to, int points, TeamId team) {
@@ -136,7 +139,8 @@ std::vector<SeriesPoint> seriesOf(History& history, const SeriesKey& key, Tick f
         if (!track)
             return {};
     } else if (key.kind == SeriesKey::Kind::IdleCount) {
-        track = tracksFor(history, from, to, grain, spare).total(key.name == "lost" ? Tracks::Total::Losing : Tracks::Total::Idle, team);
+        track = tracksFor(history, from, to, grain, spare)
+                    .total(key.name == "lost" ? Tracks::Total::Losing : Tracks::Total::Idle, team);
     } else {
         const ObjectId object = key.subject.empty() ? ObjectId() : view.find(key.subject).object();
         const GoodId good = view.rules.goods.find(key.name);

@@ -76,8 +76,9 @@ Timeline timelineOf(History& history, const TimelineQuery& query, TeamId team = 
 /// Negative if it has no lane.
 int laneOf(const History& history, const std::string& agent, TeamId team = {});
 /// At most about `points` points, however long the span, with the extremes kept. A need is a line through its points;
-/// a stock or count holds its value until the next. The idle count is of the idle and the stuck, or with the name `lost`
-/// only of those who are losing work.
-std::vector<SeriesPoint> seriesOf(History& history, const SeriesKey& key, Tick from, Tick to, int points, TeamId team = {});
+/// a stock or count holds its value until the next. The idle count is of the idle and the stuck, or with the name
+/// `lost` only of those who are losing work.
+std::vector<SeriesPoint> seriesOf(History& history, const SeriesKey& key, Tick from, Tick to, int points,
+                                  TeamId team = {});
 
 } // namespace reeve

@@ -24,9 +24,11 @@ inline constexpr FactKind<Thing, RuleName> became{"{object} became {a type}"};
 inline constexpr FactKind<Thing> grewBack{"{object} grew back"};
 inline constexpr FactKind<Thing> wasUsedUp{"{object} was used up"};
 inline constexpr FactKind<Thing, RuleName, double> limited{"{object}'s {key} was limited to {after}"};
-inline constexpr FactKind<Thing, RuleName, double, double> limitChanged{"{object}'s {key} was changed from {before} to {after}"};
+inline constexpr FactKind<Thing, RuleName, double, double> limitChanged{
+    "{object}'s {key} was changed from {before} to {after}"};
 inline constexpr FactKind<Thing, RuleName, double> limitLifted{"{object}'s {key} was changed from {before} to none"};
-inline constexpr FactKind<RuleName, Thing, double, double> stockSet{"the {good} in {object} was set from {before} to {after}"};
+inline constexpr FactKind<RuleName, Thing, double, double> stockSet{
+    "the {good} in {object} was set from {before} to {after}"};
 inline constexpr FactKind<Thing> offTheSchedule{"{agent} was taken off the schedule"};
 inline constexpr FactKind<Thing, Verbatim> onTheSchedule{"{agent} was put on the schedule {q schedule}"};
 inline constexpr FactKind<Thing, RuleName, double, double> needSet{"{agent}'s {need} was set from {before} to {after}"};
@@ -58,7 +60,8 @@ inline constexpr FactKind<Thing, Pos> hasStoodAt{"{object} has stood at {place}"
 inline constexpr FactKind<Thing> hidden{"a wall or door hides {thing}"};
 inline constexpr FactKind<Thing, Thing, Fact> seatTaken{"{agent} took {object}[, for {task}]"};
 inline constexpr FactKind<Thing, Fact, Thing, Fact> goodsReserved{"{agent} reserved {goods} in {object}[, for {task}]"};
-inline constexpr FactKind<RuleName, Pos, Thing> alwaysOutside{"the nearest {noun}, at {place}, has been outside the radius of {centre}"};
+inline constexpr FactKind<RuleName, Pos, Thing> alwaysOutside{
+    "the nearest {noun}, at {place}, has been outside the radius of {centre}"};
 inline constexpr FactKind<Thing, Fact> alwaysTooLittle{"{object} has had too little {goods}"};
 inline constexpr FactKind<Thing, Fact> neverHeld{"{object} has held no {goods}"};
 inline constexpr FactKind<Fact, RuleName> usedItsLast{"{who} used its last {good}"};
@@ -93,7 +96,8 @@ inline constexpr FactKind<Thing> mustBeSupplied{"{building} has to be supplied"}
 inline constexpr FactKind<Thing, Thing> takesFrom{"work at {building} takes goods from {store}"};
 inline constexpr FactKind<Fact> nobodyWorksThere{"{role}, but nobody works there."};
 inline constexpr FactKind<Fact, Thing> notKeptUp{"{role}, and {worker} is at it but has not kept up."};
-inline constexpr FactKind<Fact, Thing, Fact, Fact> workerBusy{"{role}, but {worker}, who works there, is busy with {task}: {why}."};
+inline constexpr FactKind<Fact, Thing, Fact, Fact> workerBusy{
+    "{role}, but {worker}, who works there, is busy with {task}: {why}."};
 inline constexpr FactKind<Fact, Thing, Fact> workerIdle{"{role}, but {worker}, who works there, is idle: {why}."};
 inline constexpr FactKind<> waitsItsTurn{"the job waits its turn"};
 inline constexpr FactKind<Thing, Thing, Fact> keepsWhileStuck{"{agent} keeps {object} while stuck: {why}."};
@@ -115,7 +119,8 @@ inline constexpr FactKind<> safetyTooFar{"safety was too far"};
 inline constexpr FactKind<RuleName> nothingRestores{"nothing in the rules restores {need}"};
 inline constexpr FactKind<Fact, TimeSpan, Fact> queuedBut{"{task} had been queued for {span}, but {past why}"};
 inline constexpr FactKind<Fact> beganTooLate{"{task} began too late"};
-inline constexpr FactKind<Fact, TimeSpan, Fact, Fact> waitedBehind{"{task} had waited {span} behind {other}, which {why}"};
+inline constexpr FactKind<Fact, TimeSpan, Fact, Fact> waitedBehind{
+    "{task} had waited {span} behind {other}, which {why}"};
 inline constexpr FactKind<> hasNoPause{"has no pause point"};
 inline constexpr FactKind<> asHighPriority{"has as high a priority"};
 inline constexpr FactKind<> reachedNoPause{"did not get to a pause point"};

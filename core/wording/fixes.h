@@ -49,7 +49,8 @@ inline constexpr FactKind<> obstacleGone{"No fix is needed: the obstacle has jus
 inline constexpr FactKind<Counted> tried{"{changes} <is> tried"};
 inline constexpr FactKind<Fact> nothingHelped{"No fix was found: {past tried}, and did not help."};
 inline constexpr FactKind<> noSuchJob{"No fix was found: no building on the map has such a job."};
-inline constexpr FactKind<> noSmallChange{"No fix was found: no small change to the world removes this. The rules may have to change."};
+inline constexpr FactKind<> noSmallChange{
+    "No fix was found: no small change to the world removes this. The rules may have to change."};
 inline constexpr FactKind<When> tooLate{"It is too late for a fix. Ask again before {when}."};
 
 } // namespace reeve::say

@@ -12,7 +12,8 @@ inline constexpr FactKind<> anyGoods{"any"};
 inline constexpr FactKind<> withRoom{"with room"};
 inline constexpr FactKind<> inReach{"in reach"};
 inline constexpr FactKind<Counted, Thing> within{"within {tiles} of {centre}"};
-inline constexpr FactKind<Fact, Fact, Fact, Fact, Fact> qualities{"[ of {goods}][ with {stock} left][ {room}][ {radius}][ {reach}]"};
+inline constexpr FactKind<Fact, Fact, Fact, Fact, Fact> qualities{
+    "[ of {goods}][ with {stock} left][ {room}][ {radius}][ {reach}]"};
 inline constexpr FactKind<Thing, RuleName, Fact> namedOnly{"{thing}, the only {noun}{qualities}"};
 inline constexpr FactKind<Thing, RuleName, Fact> namedOnlyAside{"{thing}, the only {noun}{qualities},"};
 inline constexpr FactKind<RuleName, Fact> theOnly{"the only {noun}{qualities}"};
@@ -40,7 +41,8 @@ inline constexpr FactKind<> inputs{"inputs"};
 inline constexpr FactKind<Fact> noWayTo{"there <is> no way to {candidates}"};
 inline constexpr FactKind<Fact> everyWayUnsafe{"every way to {candidates} <leads> through danger"};
 inline constexpr FactKind<Fact, Things> taken{"{candidates} <is> taken[ by {few holders}]"};
-inline constexpr FactKind<Fact, Fact, Things> allReserved{"the {goods} in {candidates} <is> all reserved[ by {few holders}]"};
+inline constexpr FactKind<Fact, Fact, Things> allReserved{
+    "the {goods} in {candidates} <is> all reserved[ by {few holders}]"};
 
 // Other failures.
 inline constexpr FactKind<> itsTarget{"its target"};
@@ -59,10 +61,12 @@ inline constexpr FactKind<Fact, RuleName> stepFailed{"{step} failed ({reason})"}
 // Reasons that are no failure.
 inline constexpr FactKind<RuleName> onlyAfterFright{"its category, {category}, <is> only allowed after a fright"};
 inline constexpr FactKind<Verbatim, RuleName> noHourFor{"the schedule {q schedule} <has> no hour for {category}"};
-inline constexpr FactKind<Verbatim, RuleName, When> notUntil{"the schedule {q schedule} <allows> no {category} until {until}"};
+inline constexpr FactKind<Verbatim, RuleName, When> notUntil{
+    "the schedule {q schedule} <allows> no {category} until {until}"};
 inline constexpr FactKind<Thing, When> scaredUntil{"{agent} <is> too scared until {until}"};
 inline constexpr FactKind<Thing> inDanger{"{agent} <is> in danger, and too scared for anything else"};
-inline constexpr FactKind<RuleName, double, RuleName, double> needLow{"{need} <is> low, at {level}, and there <is> no {category} until it <is> back at {enough}"};
+inline constexpr FactKind<RuleName, double, RuleName, double> needLow{
+    "{need} <is> low, at {level}, and there <is> no {category} until it <is> back at {enough}"};
 inline constexpr FactKind<Thing> jobStopped{"the job[ at {building}] was stopped"};
 inline constexpr FactKind<> theBuilding{"the building"};
 inline constexpr FactKind<Fact, Thing> workplaceGone{"{building}, where {agent} worked, <is> gone"};
@@ -81,19 +85,26 @@ inline constexpr FactKind<Fact> nextWhenEnds{"it goes next, when {task} ends"};
 inline constexpr FactKind<Fact> higherGoesFirst{"{task} goes first, as its priority is higher"};
 inline constexpr FactKind<Fact> olderGoesFirst{"{task} goes first, as it is older"};
 inline constexpr FactKind<Fact> goesFirst{"{task} goes first"};
-inline constexpr FactKind<RuleName, double, double, When> needNotLowYet{"{need} is at {level}, and calls for it only at {threshold}[, which it will reach at {when}]"};
+inline constexpr FactKind<RuleName, double, double, When> needNotLowYet{
+    "{need} is at {level}, and calls for it only at {threshold}[, which it will reach at {when}]"};
 inline constexpr FactKind<Verbatim, Verbatim> triggerNotFired{"the trigger {q trigger} has not fired, as {guard}"};
-inline constexpr FactKind<RuleNames, Thing> notAssignedTo{"it is the job of {a buildings}, and {agent} is assigned to none"};
-inline constexpr FactKind<RuleName> nothingAsks{"no need or trigger of {a type} asks for it, and no order has it queued"};
+inline constexpr FactKind<RuleNames, Thing> notAssignedTo{
+    "it is the job of {a buildings}, and {agent} is assigned to none"};
+inline constexpr FactKind<RuleName> nothingAsks{
+    "no need or trigger of {a type} asks for it, and no order has it queued"};
 
 // An agent's status.
 inline constexpr FactKind<Thing, Fact> aboutToStart{"{agent} is about to start {task}."};
 inline constexpr FactKind<Thing, Fact> finishing{"{agent} is finishing {task}."};
-inline constexpr FactKind<Thing, Fact, RuleName, Thing, Thing> busyWith{"{agent} is busy with {task}, at the step {q node}[ with {thing}][ towards {tile}]."};
-inline constexpr FactKind<Thing, Fact, When, Fact, Fact> stuckIn{"{agent} has been stuck in {task} since {since}: {why}.[ {note}]"};
-inline constexpr FactKind<Thing, When, When> idleAfterFright{"{agent} has been idle since {since} after a fright, and is too scared to go on until {until}."};
+inline constexpr FactKind<Thing, Fact, RuleName, Thing, Thing> busyWith{
+    "{agent} is busy with {task}, at the step {q node}[ with {thing}][ towards {tile}]."};
+inline constexpr FactKind<Thing, Fact, When, Fact, Fact> stuckIn{
+    "{agent} has been stuck in {task} since {since}: {why}.[ {note}]"};
+inline constexpr FactKind<Thing, When, When> idleAfterFright{
+    "{agent} has been idle since {since} after a fright, and is too scared to go on until {until}."};
 inline constexpr FactKind<Thing, When, Fact> offShift{"{agent} is off shift, and has been idle since {since}: {why}."};
-inline constexpr FactKind<Thing, When, RuleName, Fact, Fact> idleSince{"{agent} has been idle since {since}[ and cannot {state}]: {why}.[ {note}]"};
+inline constexpr FactKind<Thing, When, RuleName, Fact, Fact> idleSince{
+    "{agent} has been idle since {since}[ and cannot {state}]: {why}.[ {note}]"};
 inline constexpr FactKind<When> changedSince{"That was so at the last try, at {when}, and has changed since."};
 
 // What else is in the way, and what is nearly right.
@@ -103,8 +114,10 @@ inline constexpr FactKind<Fact> apartFromThat{"Apart from that, {why}."};
 inline constexpr FactKind<Fact> evenThen{"Even then, {why}."};
 inline constexpr FactKind<Thing, Fact, Fact> holdsUntagged{"{object} holds {stock}, which is not tagged as {goods}."};
 inline constexpr FactKind<Thing, Fact, Fact> holdsOther{"{object} holds {stock}, but the job takes only {goods}."};
-inline constexpr FactKind<Thing, double, Fact, RuleName> holdsUnoffered{"{object} holds {count} {goods}, but {a type} does not offer it."};
-inline constexpr FactKind<Thing, double, Fact, RuleName, RuleName> holdsButOtherType{"{object} holds {count} {goods}, but {a type} is not {a noun}."};
+inline constexpr FactKind<Thing, double, Fact, RuleName> holdsUnoffered{
+    "{object} holds {count} {goods}, but {a type} does not offer it."};
+inline constexpr FactKind<Thing, double, Fact, RuleName, RuleName> holdsButOtherType{
+    "{object} holds {count} {goods}, but {a type} is not {a noun}."};
 
 // Who uses an object.
 inline constexpr FactKind<Fact> usingIt{"using it now, for {task}"};
@@ -117,15 +130,20 @@ inline constexpr FactKind<Fact, Fact> cannotUse{"cannot use it for {task}: {why}
 inline constexpr FactKind<Fact, Thing> otherIsNearer{"could use it for {task}, but {other} is nearer"};
 inline constexpr FactKind<Fact> canPick{"can pick it at the next search of {task}"};
 inline constexpr FactKind<Thing, Things> inUse{"{object} is in use, by {few users}."};
-inline constexpr FactKind<Thing, RuleName> nobodyLooksFor{"Nobody uses {object}: no job, need or order of any agent looks for {a type}."};
+inline constexpr FactKind<Thing, RuleName> nobodyLooksFor{
+    "Nobody uses {object}: no job, need or order of any agent looks for {a type}."};
 inline constexpr FactKind<Thing> nobodyAssignedTo{"Nobody uses {object}: no agent is assigned to it."};
 inline constexpr FactKind<Thing, Thing, Fact> unusedBecause{"Nobody uses {object} now. {agent} {why}."};
 
 // What can never work.
 inline constexpr FactKind<RuleName, Thing, Fact> canNever{"can never {state}[ at {target}]: {why}."};
-inline constexpr FactKind<RuleName, Verbatim, RuleNames> mayNever{"may never {state}: the schedule {q schedule} has no hour for {or categories}."};
-inline constexpr FactKind<RuleName, RuleName> deadNode{"No edge leads to the node {q node} of {q state}, so it never runs."};
-inline constexpr FactKind<RuleName> neverEnds{"{q state} has no pause point and no way to end, so whoever starts it gets to nothing else."};
-inline constexpr FactKind<RuleName> endsOnlyBadly{"{q state} has no pause point and ends only if something goes wrong, so whoever starts it gets to nothing else."};
+inline constexpr FactKind<RuleName, Verbatim, RuleNames> mayNever{
+    "may never {state}: the schedule {q schedule} has no hour for {or categories}."};
+inline constexpr FactKind<RuleName, RuleName> deadNode{
+    "No edge leads to the node {q node} of {q state}, so it never runs."};
+inline constexpr FactKind<RuleName> neverEnds{
+    "{q state} has no pause point and no way to end, so whoever starts it gets to nothing else."};
+inline constexpr FactKind<RuleName> endsOnlyBadly{
+    "{q state} has no pause point and ends only if something goes wrong, so whoever starts it gets to nothing else."};
 
 } // namespace reeve::say

@@ -21,7 +21,8 @@ constexpr std::array<std::array<std::string_view, 3>, 11> verbs{{{"is", "was", "
                                                                  {"allows", "allowed", "has allowed"},
                                                                  {"offers", "offered", "has offered"},
                                                                  {"goes", "went", "has gone"},
-                                                                 {"keeps", "kept", "has kept"}, {"can", "could", "could"},
+                                                                 {"keeps", "kept", "has kept"},
+                                                                 {"can", "could", "could"},
                                                                  {"needs", "needed", "needs"}}};
 
 /// Some words, and whether their first letter may become a capital, which that of an id may not.
@@ -48,7 +49,9 @@ public:
     Words operator()(const Verbatim& words) const { return {words.text, true}; }
     Words operator()(When when) const { return {when.tick ? voice_.clock.phrase(*when.tick, voice_.now) : ""}; }
     Words operator()(TimeSpan span) const { return {voice_.clock.duration(span.ticks)}; }
-    Words operator()(const Counted& some) const { return {counted(some.count, spoken(some.noun)), false, some.count != 1}; }
+    Words operator()(const Counted& some) const {
+        return {counted(some.count, spoken(some.noun)), false, some.count != 1};
+    }
     Words operator()(double number) const { return {fmt::format("{:.10g}", number)}; }
     Words operator()(Pos at) const { return {placeText(at)}; }
 
@@ -72,9 +75,12 @@ public:
             if (!words.text.empty())
                 texts.push_back(how_ == "all" && !words.fixed ? capitalised(words.text) : std::move(words.text));
         }
-        const std::string_view between = how_ == "semi" ? "; " : how_ == "then" ? ", then " : how_ == "arrow" ? " → " : " ";
+        const std::string_view between = how_ == "semi"    ? "; "
+                                         : how_ == "then"  ? ", then "
+                                         : how_ == "arrow" ? " → "
+                                                           : " ";
         list.plural = texts.size() > 1;
-        list.text = how_ == "few"                 ? listedBriefly(texts)
+        list.text = how_ == "few"                  ? listedBriefly(texts)
                     : how_.empty() || how_ == "or" ? listed(texts, how_.empty() ? "and" : "or")
                                                    : fmt::format("{}", fmt::join(texts, between));
         return list;
@@ -99,8 +105,10 @@ private:
     }
 
     Words verb(std::string_view name, bool plural) const {
-        const auto* row = std::ranges::find(verbs, name == "is" && plural ? "are" : name, [](auto each) { return each[0]; });
-        return {std::string(name == "'s" && tense_ == Tense::Present ? "has" : row->at(static_cast<std::size_t>(tense_)))};
+        const auto* row =
+            std::ranges::find(verbs, name == "is" && plural ? "are" : name, [](auto each) { return each[0]; });
+        return {
+            std::string(name == "'s" && tense_ == Tense::Present ? "has" : row->at(static_cast<std::size_t>(tense_)))};
     }
 
     /// Takes the pattern up to its end or a closing bracket. Also says whether every detail in that part was present.

@@ -1,5 +1,5 @@
-#include "core/base/clockless.h"
 #include "core/answers/report.h"
+#include "core/base/clockless.h"
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/explaining/findings.h"

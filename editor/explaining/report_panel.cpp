@@ -1,5 +1,5 @@
-#include "core/base/clockless.h"
 #include "core/answers/report.h"
+#include "core/base/clockless.h"
 #include "core/files/csv.h"
 #include "editor/explaining/findings.h"
 #include "editor/panels/panel_parts.h"

@@ -1,5 +1,5 @@
-#include "core/base/json.h"
 #include "core/answers/answer.h"
+#include "core/base/json.h"
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"

@@ -1,7 +1,7 @@
 #include "core/replay/history.h"
 #include "core/scenario/terrain.h"
-#include "core/source/sim_source.h"
 #include "core/source/live_stepper.h"
+#include "core/source/sim_source.h"
 #include "editor/authoring/param_form.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"

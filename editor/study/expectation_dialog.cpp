@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/scenario/expectation.h"
-#include "core/scenario/expectation.h"
 #include "core/scenario/validate.h"
 #include "editor/authoring/param_form.h"
 #include "editor/document/document.h"

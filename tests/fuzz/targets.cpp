@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/behavior/viewpoint.h"
 #include "core/edit/json_text.h"
+#include "core/expect/expectations.h"
 #include "core/files/files.h"
 #include "core/import/import.h"
 #include "core/import/moving_ai.h"
@@ -13,7 +14,6 @@
 #include "core/scenario/guard.h"
 #include "core/sim/simulation.h"
 #include "core/source/stepper.h"
-#include "core/expect/expectations.h"
 #include "core/study/variation.h"
 
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
-#include "core/replay/activity.h"
 #include "core/breakpoints/debugger.h"
+#include "core/replay/activity.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
 #include "core/base/value.h"
-#include "core/replay/activity.h"
 #include "core/problems/comparison.h"
 #include "core/problems/summary.h"
+#include "core/replay/activity.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 

@@ -34,7 +34,8 @@ public:
     EventKinds wanted() const override { return eventKinds(EventKind::Leave); }
     void on(const Event& event, const RunView& view) override {
         const std::string_view result = nameOf(event.ending == Ending::Unknown ? Ending::Success : event.ending);
-        if (event.node == node && result == breakpoint.result && event.amount == breakpoint.edge && concerns(event.agent, view))
+        if (event.node == node && result == breakpoint.result && event.amount == breakpoint.edge &&
+            concerns(event.agent, view))
             hits.push_back({event.agent, {}, {}});
     }
 };
@@ -84,9 +85,10 @@ void addStartBreakpoint(std::vector<BreakpointKind>& kinds) {
 }
 
 void addNodeBreakpoint(std::vector<BreakpointKind>& kinds) {
-    kinds.push_back({"node", "A node is entered", nodeFields,
-                     [](const Breakpoint& at, const Clock& /*clock*/) { return whoOf(at) + " enters " + placeOf(at, "a node"); },
-                     makeDetector<NodeDetector>});
+    kinds.push_back(
+        {"node", "A node is entered", nodeFields,
+         [](const Breakpoint& at, const Clock& /*clock*/) { return whoOf(at) + " enters " + placeOf(at, "a node"); },
+         makeDetector<NodeDetector>});
 }
 
 void addEdgeBreakpoint(std::vector<BreakpointKind>& kinds) {

@@ -10,7 +10,8 @@ namespace {
 class NeedDetector : public Detector {
 public:
     NeedDetector(const Breakpoint& breakpoint, const Rules& rules)
-        : Detector(breakpoint, rules), need_(breakpoint.need == "health" ? healthGauge : rules.needs.find(breakpoint.need)) {}
+        : Detector(breakpoint, rules),
+          need_(breakpoint.need == "health" ? healthGauge : rules.needs.find(breakpoint.need)) {}
 
     EventKinds wanted() const override { return eventKinds(EventKind::Gauge, EventKind::Change); }
 
@@ -57,7 +58,9 @@ private:
 void addNeedBreakpoint(std::vector<BreakpointKind>& kinds) {
     kinds.push_back({"need", "A need crosses a level",
                      BreakpointKind::Agent | BreakpointKind::Need | BreakpointKind::Level,
-                     [](const Breakpoint& at, const Clock& /*clock*/) { return whoOf(at) + "'s " + spoken(at.need) + " " + crossingOf(at); },
+                     [](const Breakpoint& at, const Clock& /*clock*/) {
+                         return whoOf(at) + "'s " + spoken(at.need) + " " + crossingOf(at);
+                     },
                      makeDetector<NeedDetector>});
 }
 

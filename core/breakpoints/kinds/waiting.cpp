@@ -25,7 +25,8 @@ private:
         const std::vector<Wait> before = std::exchange(itemFor(waits_, agent), {});
         Tick next = never;
         for (const QueueEntry& entry : view.queue(agent)) {
-            if (!concerns(entry.state) || !(entry.onlyTrying || entry.verdict.waitsItsTurn() || entry.verdict.kind == Verdict::Kind::Failed))
+            if (!concerns(entry.state) ||
+                !(entry.onlyTrying || entry.verdict.waitsItsTurn() || entry.verdict.kind == Verdict::Kind::Failed))
                 continue;
             const auto known = std::ranges::find(before, std::pair(entry.state, entry.target), &Wait::entry);
             const Wait wait = known == before.end() ? Wait{{entry.state, entry.target}, now} : *known;

@@ -18,10 +18,14 @@ public:
         Agent& agent = itemFor(agents_, event.agent);
         if (event.kind == EventKind::Start)
             agent.start = event;
-        const bool gotSomewhere = event.kind == EventKind::Progress ||
-            (event.kind == EventKind::End && (event.ending == Ending::Success || event.tick - agent.start.tick >= view.rules.settings.problemAfter));
+        const bool gotSomewhere =
+            event.kind == EventKind::Progress ||
+            (event.kind == EventKind::End &&
+             (event.ending == Ending::Success || event.tick - agent.start.tick >= view.rules.settings.problemAfter));
         if (gotSomewhere)
-            endWaits(event.agent, event.tick, [&](const Wait& wait) { return wait.state == agent.start.state && (!agent.start.subject || wait.target == agent.start.subject); });
+            endWaits(event.agent, event.tick, [&](const Wait& wait) {
+                return wait.state == agent.start.state && (!agent.start.subject || wait.target == agent.start.subject);
+            });
         if (event.kind != EventKind::Progress)
             ProblemDetector::on(event, view);
     }
@@ -66,11 +70,14 @@ private:
             return wait.state == entry.state && wait.target == entry.target &&
                    (entry.verdict.kind != Verdict::Kind::Failed || entry.verdict.reason == wait.reason);
         };
-        endWaits(id, now, [&](const Wait& wait) { return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); }); });
+        endWaits(id, now, [&](const Wait& wait) {
+            return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); });
+        });
         std::vector<Wait>& waits = agents_[id.index].waits;
         Tick next = never;
         for (const QueueEntry& entry : queue) {
-            const bool failed = entry.verdict.kind == Verdict::Kind::Failed && view.rules.weightOf(entry.verdict.reason) != ReasonDef::Weight::TimeOff;
+            const bool failed = entry.verdict.kind == Verdict::Kind::Failed &&
+                                view.rules.weightOf(entry.verdict.reason) != ReasonDef::Weight::TimeOff;
             next = std::min(next, entry.staleAt);
             auto wait = std::ranges::find_if(waits, [&](const Wait& each) { return isOf(each, entry); });
             if (wait == waits.end() && !failed)
@@ -92,7 +99,8 @@ private:
         // The same question from the same part of the map has the same causes, which saves finding them.
         const Pos at = view.agentState(id).at.value_or(Pos());
         const auto known = lastAsked_.find(asked);
-        if (known != lastAsked_.end() && open_[known->second.second] > 0 && evidence.connected(at, known->second.first)) {
+        if (known != lastAsked_.end() && open_[known->second.second] > 0 &&
+            evidence.connected(at, known->second.first)) {
             wait.problem = known->second.second;
         } else {
             Blockage behind = evidence.blockage(id, wait.state, wait.target, true);
@@ -100,10 +108,12 @@ private:
             std::string blamed;
             for (const Cause& cause : behind.causes)
                 blamed += cause.order ? fmt::format(" {}", *cause.order) : "";
-            const bool onlyOrders = std::ranges::all_of(behind.causes, [](const Cause& cause) { return cause.order || cause.kind == Cause::Kind::TookLast; });
+            const bool onlyOrders = std::ranges::all_of(
+                behind.causes, [](const Cause& cause) { return cause.order || cause.kind == Cause::Kind::TookLast; });
             const Fact what = say::couldNot(view.rules.states[wait.state].name, behind.why);
-            wait.problem = found.open(!blamed.empty() && onlyOrders ? fmt::format("{} by{}", wait.reason.index, blamed) : asked,
-                                      problemOf(view.rules, wait.reason, wait.state, what, std::move(behind.causes)), view.now());
+            wait.problem =
+                found.open(!blamed.empty() && onlyOrders ? fmt::format("{} by{}", wait.reason.index, blamed) : asked,
+                           problemOf(view.rules, wait.reason, wait.state, what, std::move(behind.causes)), view.now());
             lastAsked_[asked] = {at, *wait.problem};
         }
         ++open_[*wait.problem];

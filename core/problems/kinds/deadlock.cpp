@@ -20,18 +20,23 @@ public:
 
     void on(const Event& event, const RunView& view) override {
         wants_.erase(event.agent);
-        const auto isOld = [&](const Hold& hold) { return event.tick - hold.since >= view.rules.settings.problemAfter; };
-        if (event.kind == EventKind::End || !isHeldByOthers(event.reason) || std::ranges::none_of(view.holds(event.agent), isOld))
+        const auto isOld = [&](const Hold& hold) {
+            return event.tick - hold.since >= view.rules.settings.problemAfter;
+        };
+        if (event.kind == EventKind::End || !isHeldByOthers(event.reason) ||
+            std::ranges::none_of(view.holds(event.agent), isOld))
             return;
         Want& want = wants_[event.agent] = {event.tick, {event.subject.object()}};
-        if (const std::optional<SearchRecord> search = view.lastSearch(event.agent); search && search->tick == event.tick)
+        if (const std::optional<SearchRecord> search = view.lastSearch(event.agent);
+            search && search->tick == event.tick)
             for (const auto& [ref, refusal] : search->candidates)
                 if (isHeldByOthers(refusal))
                     want.objects.insert(ref.object());
     }
 
     Tick endTick(const RunView& view) override {
-        if (!wants_.empty() && view.now() >= nextCheck_ && std::ranges::any_of(wants_, [&](const auto& each) { return each.second.tick == view.now(); })) {
+        if (!wants_.empty() && view.now() >= nextCheck_ &&
+            std::ranges::any_of(wants_, [&](const auto& each) { return each.second.tick == view.now(); })) {
             nextCheck_ = view.now() + std::max(1, view.rules.settings.problemAfter / 4);
             check(found, counted_, view);
         }
@@ -90,11 +95,14 @@ private:
             Facts links;
             for (const Wait& wait : ring) {
                 key += std::to_string(wait.agent.index) + ' ';
-                links.push_back(wantedWhatWasHeld(thing(view, wait.agent), thing(view, wait.wanted), thing(view, wait.holder)));
+                links.push_back(
+                    wantedWhatWasHeld(thing(view, wait.agent), thing(view, wait.wanted), thing(view, wait.holder)));
             }
             for (const Wait& wait : ring) {
-                const Tick from = std::max(now - view.rules.settings.problemAfter, std::exchange(counted[wait.agent], now));
-                list.charge(list.open(key, {"deadlock", "deadlock", waitedForEachOther(links)}, now), {wait.agent, from, now, now - from}, wait.wanted);
+                const Tick from =
+                    std::max(now - view.rules.settings.problemAfter, std::exchange(counted[wait.agent], now));
+                list.charge(list.open(key, {"deadlock", "deadlock", waitedForEachOther(links)}, now),
+                            {wait.agent, from, now, now - from}, wait.wanted);
             }
         }
     }

@@ -14,11 +14,13 @@ public:
 
     void on(const Event& event, const RunView& view) override {
         const Death death = evidence.death(event.agent);
-        const std::size_t index = found.open((death.losesWork ? "+" : "-") + death.key, {"death", "death", haveDied(death.manner, death.words)}, event.tick);
+        const std::size_t index = found.open((death.losesWork ? "+" : "-") + death.key,
+                                             {"death", "death", haveDied(death.manner, death.words)}, event.tick);
         found.charge(index, {event.agent, event.tick, event.tick});
         if (death.losesWork)
             missed_.emplace_back(index, ProblemList::Share{event.agent, event.tick});
-        if (Things& killers = killers_[index]; death.killer && std::ranges::count(killers, thing(view, death.killer)) == 0) {
+        if (Things& killers = killers_[index];
+            death.killer && std::ranges::count(killers, thing(view, death.killer)) == 0) {
             killers.push_back(thing(view, death.killer));
             found.items[index].problem.what = haveDied(say::atTheHandsOf(killers), death.words);
         }

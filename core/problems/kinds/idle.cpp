@@ -50,11 +50,15 @@ private:
         const Tick now = view.now();
         const Tick patience = view.rules.settings.problemAfter;
         const AgentState agent = view.agentState(id);
-        const auto explains = [&](const QueueEntry& entry) { return entry.verdict.kind == Verdict::Kind::Failed && entry.verdict.reason == agent.reason; };
-        const bool idle = agent.present && agent.status == Status::Idle && view.rules.weightOf(agent.reason) == ReasonDef::Weight::Problem &&
+        const auto explains = [&](const QueueEntry& entry) {
+            return entry.verdict.kind == Verdict::Kind::Failed && entry.verdict.reason == agent.reason;
+        };
+        const bool idle = agent.present && agent.status == Status::Idle &&
+                          view.rules.weightOf(agent.reason) == ReasonDef::Weight::Problem &&
                           std::ranges::none_of(view.queue(id), explains);
         const bool retries = agent.present && agent.status == Status::Busy && now - agent.since < patience;
-        if (const auto old = waits_.find(id); old != waits_.end() && (idle ? old->second.reason != agent.reason : !retries))
+        if (const auto old = waits_.find(id);
+            old != waits_.end() && (idle ? old->second.reason != agent.reason : !retries))
             endWait(id, now);
         if (!idle && !waits_.contains(id))
             return never;
@@ -72,14 +76,15 @@ private:
     void notice(AgentId id, const AgentState& agent, Wait& wait, const RunView& view) {
         Blockage behind = evidence.blockage(id, {}, {}, true);
         // With no key, the reason is all that the agents have in common.
-        const Fact what = agent.state && behind.why       ? say::couldNot(view.rules.states[agent.state].name, behind.why)
-                          : !behind.key.empty()           ? stoodIdle(behind.why)
+        const Fact what = agent.state && behind.why ? say::couldNot(view.rules.states[agent.state].name, behind.why)
+                          : !behind.key.empty()     ? stoodIdle(behind.why)
                           : wait.reason == reason::noOrders ? stoodUnordered()
                           : wait.reason == reason::stopped  ? stoodStopped()
                           : wait.reason == reason::finished ? stoodFinished()
                                                             : stoodUnexplained();
-        wait.problem = found.open(fmt::format("{} {} {}", wait.reason.index, agent.state.index, behind.key),
-                                  problemOf(view.rules, wait.reason, agent.state, what, std::move(behind.causes)), view.now());
+        wait.problem =
+            found.open(fmt::format("{} {} {}", wait.reason.index, agent.state.index, behind.key),
+                       problemOf(view.rules, wait.reason, agent.state, what, std::move(behind.causes)), view.now());
         found.charge(*wait.problem, {id, wait.began, view.now()}, behind.object);
     }
 

@@ -15,11 +15,15 @@ public:
         for (AgentId agent(0); agent.index < view.agentCount(); ++agent.index) {
             for (const Loop& loop : finder_.of(agent)) {
                 const std::string kind = loop.kind == Loop::Kind::Livelock ? "livelock" : "thrashing";
-                Problem problem{.kind = kind, .label = kind, .what = say::inThePast(loopFact(view.rules, loop)), .state = view.rules.states[loop.state].name};
+                Problem problem{.kind = kind,
+                                .label = kind,
+                                .what = say::inThePast(loopFact(view.rules, loop)),
+                                .state = view.rules.states[loop.state].name};
                 for (const NodeId node : loop.cycle)
                     problem.nodes.push_back(view.rules[node].name);
                 const Tick to = std::min(loop.until, view.now());
-                list.charge(list.open(kind + problem.state, problem, loop.noticed), {agent, loop.from, to, to - loop.from}, loop.target);
+                list.charge(list.open(kind + problem.state, problem, loop.noticed),
+                            {agent, loop.from, to, to - loop.from}, loop.target);
             }
         }
     }

@@ -6,7 +6,8 @@
 namespace reeve {
 namespace {
 
-constexpr FactKind<RuleName, TimeSpan, Fact, RuleName, Fact> keptWaiting{"did not get to {q state} for {span}[, {urgency}]: it waited behind {q other}[, which {why}]."};
+constexpr FactKind<RuleName, TimeSpan, Fact, RuleName, Fact> keptWaiting{
+    "did not get to {q state} for {span}[, {urgency}]: it waited behind {q other}[, which {why}]."};
 constexpr FactKind<> thoughUrgent{"though it was urgent"};
 constexpr FactKind<> alwaysFirst{"always goes first"};
 constexpr FactKind<> neverPauses{"has no pause point"};
@@ -20,7 +21,8 @@ public:
 
     void on(const Event& event, const RunView& view) override {
         if (event.kind == EventKind::Start)
-            endWaits(event.agent, view, [&](const Wait& wait) { return wait.state == event.state && wait.target == event.subject; });
+            endWaits(event.agent, view,
+                     [&](const Wait& wait) { return wait.state == event.state && wait.target == event.subject; });
         ProblemDetector::on(event, view);
     }
 
@@ -50,9 +52,13 @@ private:
             return;
         const std::string& state = rules.states[wait.state].name;
         const Fact why = !view.sim() ? Fact() : explain::canPause(rules, wait.behind) ? alwaysFirst() : neverPauses();
-        const Problem problem{.kind = "starved_entry", .label = "kept waiting",
-            .what = keptWaiting(state, queued, neglected ? thoughUrgent() : Fact(), rules.states[wait.behind].name, why), .state = state};
-        list.charge(list.open(fmt::format("{} {}", wait.state.index, wait.behind.index), problem, now), {id, now - queued, now, queued});
+        const Problem problem{.kind = "starved_entry",
+                              .label = "kept waiting",
+                              .what = keptWaiting(state, queued, neglected ? thoughUrgent() : Fact(),
+                                                  rules.states[wait.behind].name, why),
+                              .state = state};
+        list.charge(list.open(fmt::format("{} {}", wait.state.index, wait.behind.index), problem, now),
+                    {id, now - queued, now, queued});
     }
 
     void endWaits(AgentId id, const RunView& view, FunctionRef<bool(const Wait&)> isOver) {
@@ -67,10 +73,14 @@ private:
     Tick look(AgentId id, const RunView& view) override {
         const std::vector<QueueEntry> queue = view.queue(id);
         const auto isOf = [](const Wait& wait, const QueueEntry& entry) {
-            return wait.state == entry.state && wait.target == entry.target && entry.verdict.kind != Verdict::Kind::Running;
+            return wait.state == entry.state && wait.target == entry.target &&
+                   entry.verdict.kind != Verdict::Kind::Running;
         };
-        endWaits(id, view, [&](const Wait& wait) { return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); }); });
-        const auto running = std::ranges::find(queue, Verdict::Kind::Running, [](const QueueEntry& each) { return each.verdict.kind; });
+        endWaits(id, view, [&](const Wait& wait) {
+            return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); });
+        });
+        const auto running =
+            std::ranges::find(queue, Verdict::Kind::Running, [](const QueueEntry& each) { return each.verdict.kind; });
         std::vector<Wait>& waits = waits_[id.index];
         Tick next = never;
         for (const QueueEntry& entry : queue) {

@@ -30,13 +30,16 @@ private:
             found.charge(ended.mapped().problem, {id, ended.mapped().since, now, now - ended.mapped().since});
         const AgentState agent = view.agentState(id);
         const auto loops = [&](NodeId node) { return view.rules.states[view.rules[node].owner].loops; };
-        if (!agent.present || agent.status != Status::Stuck || view.rules.weightOf(agent.reason) == ReasonDef::Weight::TimeOff ||
+        if (!agent.present || agent.status != Status::Stuck ||
+            view.rules.weightOf(agent.reason) == ReasonDef::Weight::TimeOff ||
             std::ranges::any_of(view.stack(id), loops))
             return never;
         const std::string key = fmt::format("{} {}", agent.reason.index, agent.state.index);
         Blockage behind = evidence.blockage(id, {}, {}, !found.find(key));
         const Fact what = gotStuck(view.rules.states.nameOf(agent.state), behind.why);
-        stuck_[id] = {found.open(key, problemOf(view.rules, agent.reason, agent.state, what, std::move(behind.causes)), now), now};
+        stuck_[id] = {
+            found.open(key, problemOf(view.rules, agent.reason, agent.state, what, std::move(behind.causes)), now),
+            now};
         return never;
     }
 
