@@ -1,8 +1,7 @@
 #include "core/check/check.h"
 
-#include "app/cli/command.h"
+#include "app/cli/check_recording.h"
 #include "core/base/json.h"
-#include "core/load/load.h"
 
 #include <iostream>
 
@@ -10,10 +9,13 @@ namespace reeve::cli {
 namespace {
 
 Result<Exit> checkFile(const Arguments& arguments) {
-    return loadScenarioFile(arguments.text("file")).map([&](const ScenarioPtr& scenario) {
-        const std::vector<Problem> problems = check(*scenario);
-        std::cout << (arguments.has("--json") ? toIndentedJson(Value::object({{"problems", toValue(problems)}}))
-                                              : toText(problems, scenario->clock, 0));
+    return openShowingProgress(arguments.text("file")).map([&](const RunFile& file) {
+        if (file.recording)
+            return checkRecording(file, arguments.has("--json"));
+        const std::vector<Problem> problems = check(*file.scenario);
+        const Voice voice{file.clock()};
+        std::cout << (arguments.has("--json") ? toIndentedJson(Value::object({{"problems", toValue(problems, voice)}}))
+                                              : toText(problems, voice));
         return problems.empty() ? Exit::Done : Exit::Failed;
     });
 }
@@ -22,8 +24,8 @@ Result<Exit> checkFile(const Arguments& arguments) {
 
 Command checkCommand() {
     return {"check",
-            "Find what can never work in a scenario, without running it",
-            {{"file", "FILE", "A scenario, or example:NAME", true}, {"--json", "", "Print one JSON object"}},
+            "Find what can never work in a scenario, or what a recording gets wrong or leaves out",
+            {runFileOption, {"--json", "", "Print one JSON object"}},
             checkFile};
 }
 

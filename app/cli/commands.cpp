@@ -11,6 +11,7 @@ std::vector<Command> commands() {
     REEVE_COMMAND(runCommand);
     REEVE_COMMAND(whyCommand);
     REEVE_COMMAND(reportCommand);
+    REEVE_COMMAND(idleCommand);
     REEVE_COMMAND(checkCommand);
     REEVE_COMMAND(siteCommand);
     REEVE_COMMAND(pathCommand);

@@ -1,9 +1,6 @@
-#include "app/cli/command.h"
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
-#include "core/load/load.h"
-#include "core/problems/comparison.h"
-#include "core/problems/summary.h"
+#include "core/source/run_source.h"
 
 #include <fmt/format.h>
 
@@ -27,10 +24,22 @@ std::string changeIn(const ComparisonRow& row) {
                        (change > 0) == (row.better == ComparisonRow::Better::Higher) ? "better" : "worse");
 }
 
-void printText(const Arguments& arguments, const Comparison& comparison) {
-    std::cout << fmt::format("A  {}, {}\nB  {}, {}\n\n{:<30}{:>10}{:>10}{:>10}\n", arguments.text("a"),
-                             formatDuration(comparison.ticks[0]), arguments.text("b"),
-                             formatDuration(comparison.ticks[1]), "", "A", "B", "Change");
+void printParting(const Clock& clock, const Comparison& comparison) {
+    if (!comparison.partsAt) {
+        std::cout << "\nThe two have the same events.\n";
+        return;
+    }
+    std::cout << fmt::format("\nThey part at tick {}{}.\n", *comparison.partsAt,
+                             clock.kind == Clock::Kind::Ticks ? "" : " (" + clock.format(*comparison.partsAt) + ')');
+    for (const std::size_t side : {0, 1})
+        for (const std::string& line : comparison.onlyIn[side])
+            std::cout << fmt::format("  only in {}  {}\n", "AB"[side], line);
+}
+
+void printText(const std::vector<RunFile>& files, const Comparison& comparison) {
+    std::cout << fmt::format("A  {}, {}\nB  {}, {}\n\n{:<30}{:>10}{:>10}{:>10}\n", files[0].path,
+                             files[0].clock().duration(comparison.ticks[0]), files[1].path,
+                             files[1].clock().duration(comparison.ticks[1]), "", "A", "B", "Change");
     std::string group;
     for (const ComparisonRow& row : comparison.rows) {
         if (std::exchange(group, row.group) != row.group)
@@ -38,6 +47,8 @@ void printText(const Arguments& arguments, const Comparison& comparison) {
         std::cout << fmt::format("  {:<28}{:>10}{:>10}{}\n", row.label, figure(row.values[0]), figure(row.values[1]),
                                  changeIn(row));
     }
+    if (files[0].recording && files[1].recording)
+        printParting(files[0].clock(), comparison);
 }
 
 void printJson(const Comparison& comparison) {
@@ -45,38 +56,46 @@ void printJson(const Comparison& comparison) {
     Value rows = Value::array();
     for (const ComparisonRow& row : comparison.rows)
         rows.push(Value::object({{"key", row.key}, {"a", number(row.values[0])}, {"b", number(row.values[1])}}));
-    std::cout << toIndentedJson(Value::object(
-                     {{"ticks", Value::array({comparison.ticks[0], comparison.ticks[1]})}, {"rows", rows}}))
-              << '\n';
+    Value json = Value::object({{"ticks", Value::array({comparison.ticks[0], comparison.ticks[1]})}, {"rows", rows}});
+    if (comparison.partsAt) {
+        const auto& [a, b] = comparison.onlyIn;
+        json.set("parts_at", *comparison.partsAt)
+            .set("only_in_a", Value::Array(a.begin(), a.end()))
+            .set("only_in_b", Value::Array(b.begin(), b.end()));
+    }
+    std::cout << toIndentedJson(json) << '\n';
 }
 
 Result<Exit> compareFiles(const Arguments& arguments) {
     Diagnostics mistakes;
-    std::vector<std::pair<ScenarioPtr, Tick>> runs;
+    std::vector<RunFile> files;
+    std::vector<Tick> ends;
     for (const char* side : {"a", "b"}) {
-        const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.text(side));
-        const Result<Tick> until = scenario.and_then([&](const ScenarioPtr& loaded) {
-            return readWhen(loaded->clock, "--ticks", arguments.text("--ticks", std::to_string(ticksPerDay)));
-        });
-        if (until)
-            runs.emplace_back(*scenario, *until);
-        else
+        const Result<RunFile> file = openToPlay(arguments.text(side), arguments.text("--team"));
+        const Result<Tick> until =
+            file.and_then([&](const RunFile& opened) { return readEnd(opened, arguments, "--ticks"); });
+        if (!until) {
             mistakes.insert(mistakes.end(), until.error().begin(), until.error().end());
+            continue;
+        }
+        files.push_back(*file);
+        ends.push_back(*until);
     }
     if (!mistakes.empty())
         return tl::unexpected(std::move(mistakes));
-    std::vector<Summary> summaries;
-    for (const auto& [scenario, until] : runs) {
-        Summariser summariser;
-        Simulation simulation(scenario, {&summariser});
-        if (!runShowingProgress(simulation, until))
-            return Exit::Interrupted;
-        summaries.push_back(summariser.summary(simulation.sim()));
-    }
+    // Counts such as deaths can be set side by side only over the same length of play.
+    if (!arguments.has("--ticks"))
+        ends.assign(2, std::ranges::min(ends));
+    Comparison comparison;
+    if (!showingProgress([&](Progress& progress) {
+            comparison = compareRuns([&] { return files[0].start(); }, [&] { return files[1].start(); }, ends[0],
+                                     ends[1], progress);
+        }))
+        return Exit::Interrupted;
     if (arguments.has("--json"))
-        printJson(compare(summaries));
+        printJson(comparison);
     else
-        printText(arguments, compare(summaries));
+        printText(files, comparison);
     return Exit::Done;
 }
 
@@ -84,10 +103,11 @@ Result<Exit> compareFiles(const Arguments& arguments) {
 
 Command compareCommand() {
     return {"compare",
-            "Run two scenarios, and set what they came to side by side",
-            {{"a", "A", "The scenario before a change", true},
+            "Set what two scenarios or recordings came to side by side",
+            {{"a", "A", "The scenario or recording before a change", true},
              {"b", "B", "The one after it", true},
-             {"--ticks", "WHEN", "How long each run is; by default, a day"},
+             {"--ticks", "WHEN", "How long each run is; by default, a day, or as long as the shorter recording"},
+             teamOption,
              {"--json", "", "Print one JSON object"}},
             compareFiles};
 }

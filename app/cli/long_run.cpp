@@ -1,54 +1,84 @@
 #include "app/cli/long_run.h"
 
+#include "app/cli/progress_line.h"
+#include "core/base/text.h"
+
 #include <fmt/format.h>
 
-#include <chrono>
 #include <csignal>
-#include <unistd.h>
 
 namespace reeve::cli {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<Progress*> interruptible = nullptr;
+
+ProgressLine percentLine(const char* doing, const Progress& progress) {
+    return ProgressLine(
+        [doing, &progress] { return fmt::format("{}, {:.0f}%", doing, 100 * std::max(0.0, progress.done())); });
+}
 
 } // namespace
 
 Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::string& text) {
     if (const std::optional<Tick> tick = clock.parse(text))
         return *tick;
-    return errorIn("reeve", fmt::format("{} must be a tick from 0 to {}, a time such as 14:30, or a day and a time in "
-                                        "the run such as \"2 14:30\", not {}",
-                                        option, limits::ticks, inQuotes(text)));
+    const char* times = clock.hasDays() ? R"(, a time such as 14:30, or a day and a time in the run such as "2 14:30")"
+                        : clock.kind == Clock::Kind::Seconds
+                            ? ", or minutes and seconds such as 15:49"
+                            : R"(, since this recording's header has no "clock" or "tick_rate")";
+    return errorIn(
+        "reeve", fmt::format("{} must be a tick from 0 to {}{}, not {}", option, limits::ticks, times, inQuotes(text)));
 }
 
-bool runShowingProgress(Simulation& simulation, Tick until, const std::function<Next()>& afterTick) {
-    using namespace std::chrono;
-    constexpr auto slice = 50ms;
-    constexpr auto betweenReports = 250ms;
-    const auto before = std::signal(SIGINT, [](int /*signal*/) { interrupted = 1; });
-    const bool onTerminal = isatty(STDERR_FILENO) != 0;
-    auto reported = steady_clock::now();
-    bool shown = false;
-    for (Tick stride = 1; simulation.now() < until && interrupted == 0;) {
-        const auto began = steady_clock::now();
-        simulation.runTo(simulation.now() + (afterTick ? 1 : std::min(stride, until - simulation.now())));
-        if (afterTick && afterTick() == Next::Stop)
-            until = simulation.now();
-        const auto ended = steady_clock::now();
-        stride = std::clamp(ended - began < slice ? stride * 2 : stride / 2, 1, ticksPerHour);
-        if (onTerminal && ended - reported > betweenReports) {
-            fmt::print(stderr, "\rday {}, {}%\033[K", simulation.scenario().clock.format(simulation.now()),
-                       std::int64_t{100} * simulation.now() / until);
-            reported = ended;
-            shown = true;
-        }
+Result<RunFile> openShowingProgress(const std::string& path, const std::string& team) {
+    Progress progress;
+    const ProgressLine line = percentLine("reading", progress);
+    return openRunFile(path, team, progress);
+}
+
+Result<RunFile> openToPlay(const std::string& path, const std::string& team) {
+    Result<RunFile> file = openShowingProgress(path, team);
+    if (!file || !file->recording)
+        return file;
+    fmt::print(stderr, "{}", describe(file->recording->remarks()));
+    std::vector<std::string> unknown;
+    for (const auto& [event, occurrences] : file->recording->unknownEvents())
+        unknown.push_back(inQuotes(event));
+    if (!unknown.empty())
+        fmt::print(stderr, "{}: unknown events play no part in this answer: {}\n", path, listed(unknown));
+    return file;
+}
+
+Result<Tick> readEnd(const RunFile& file, const Arguments& arguments, const std::string& option) {
+    const Tick last = file.recording ? file.recording->lastTick() : ticksPerDay;
+    Result<Tick> tick = readWhen(file.clock(), option, arguments.text(option, std::to_string(last)));
+    if (!tick || !file.recording)
+        return tick;
+    if (const Tick first = file.recording->firstTick(); *tick < first)
+        return errorIn(file.path, fmt::format("the recording begins at tick {}, after tick {}", first, *tick));
+    if (*tick > last)
+        fmt::print(stderr, "{}: the recording ends at tick {}, so the answer is for that tick\n", file.path, last);
+    return std::min(*tick, last);
+}
+
+bool showingProgress(FunctionRef<void(Progress&)> work) {
+    Progress progress;
+    interruptible = &progress;
+    const auto before = std::signal(SIGINT, [](int /*signal*/) { interruptible.load()->cancel(); });
+    {
+        const ProgressLine line = percentLine("running", progress);
+        work(progress);
     }
     std::signal(SIGINT, before);
-    if (shown)
-        fmt::print(stderr, "\r\033[K");
-    if (simulation.now() < until)
-        fmt::print(stderr, "reeve: stopped at tick {} of {}\n", simulation.now(), until);
-    return simulation.now() >= until;
+    interruptible = nullptr;
+    return !progress.cancelled();
+}
+
+bool playShowingProgress(const Run& run, Tick until, FunctionRef<void(Progress&)> work) {
+    if (showingProgress(work))
+        return true;
+    fmt::print(stderr, "reeve: stopped at tick {} of {}\n", run.now(), until);
+    return false;
 }
 
 } // namespace reeve::cli

@@ -1,19 +1,26 @@
 #pragma once
 
-#include "core/base/diagnostics.h"
-#include "core/sim/simulation.h"
-
-#include <functional>
+#include "app/cli/command.h"
+#include "core/study/run_file.h"
 
 namespace reeve::cli {
 
 /// Reads a WHEN: a tick, a time, or a day and a time. `option` names it in the error.
 [[nodiscard]] Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::string& text);
 
-enum class Next { Go, Stop };
+/// Opens a scenario or a recording, with progress on a terminal.
+[[nodiscard]] Result<RunFile> openShowingProgress(const std::string& path, const std::string& team = {});
+/// The same, and warns of a recording's lines that play no part in an answer.
+[[nodiscard]] Result<RunFile> openToPlay(const std::string& path, const std::string& team = {});
+/// The WHEN that `option` gives. Without it, a recording's end, or a day of a scenario.
+[[nodiscard]] Result<Tick> readEnd(const RunFile& file, const Arguments& arguments, const std::string& option);
 
-/// Runs to a tick, or until `afterTick` says so, with progress on a terminal. Returns false if Ctrl+C stopped it
-/// sooner, between two ticks.
-[[nodiscard]] bool runShowingProgress(Simulation& simulation, Tick until, const std::function<Next()>& afterTick = {});
+/// Does work that plays runs, with progress on a terminal. Ctrl+C cancels it, and makes this return false.
+[[nodiscard]] bool showingProgress(FunctionRef<void(Progress&)> work);
+/// The same for work that plays one run to a tick. If cancelled, it says how far the run got.
+[[nodiscard]] bool playShowingProgress(const Run& run, Tick until, FunctionRef<void(Progress&)> work);
+
+inline const Option runFileOption{"file", "FILE", "A scenario, example:NAME, or a recording", true};
+inline const Option teamOption{"--team", "NAME", "Only the agents of this team of a recording"};
 
 } // namespace reeve::cli

@@ -3,6 +3,7 @@
 #include "app/cli/run_json.h"
 #include "core/base/hash.h"
 #include "core/base/json.h"
+#include "core/explain/sim_run.h"
 #include "core/load/load.h"
 #include "core/planning/brain.h"
 #include "core/recording/trace_writer.h"
@@ -20,7 +21,7 @@ public:
     explicit RejectionPrinter(std::string file) : file_(std::move(file)) {}
 
     EventKinds wanted() const override { return eventKinds(EventKind::Rejected); }
-    void on(const Event& event, const SimView& /*sim*/) override {
+    void on(const Event& event, const RunView& /*view*/) override {
         fmt::print(stderr, "{}: order {} was skipped at tick {}: {}\n", file_, event.amount, event.tick, event.text);
     }
 
@@ -93,7 +94,8 @@ Result<Exit> run(const Arguments& arguments) {
         return tl::unexpected(until.error());
 
     RejectionPrinter rejections(arguments.text("file"));
-    std::vector<Listener*> listeners{&rejections};
+    Listeners listeners;
+    listeners.add(rejections);
     std::ofstream traceFile;
     TraceWriter trace(traceFile);
     const std::string tracePath = arguments.text("--trace");
@@ -106,26 +108,19 @@ Result<Exit> run(const Arguments& arguments) {
         traceFile.open(tracePath, std::ios::binary);
         if (!traceFile)
             return traceError();
-        listeners.push_back(&trace);
+        listeners.add(trace);
     }
 
-    Simulation simulation(*scenario, listeners);
-    std::function<Next()> afterTick;
-    if (traceFile.is_open()) {
-        afterTick = [&] {
-            trace.afterTick(simulation.sim());
-            return Next::Go;
-        };
-        afterTick();
-    }
-    const bool finished = runShowingProgress(simulation, *until, afterTick);
+    SimRun played(*scenario);
+    const bool finished =
+        playShowingProgress(played, *until, [&](Progress& progress) { played.play(*until, listeners, progress); });
     trace.finish();
     if (traceFile.is_open() && !traceFile.flush())
         return traceError();
     if (arguments.has("--json"))
-        printJson(simulation);
+        printJson(played.simulation());
     else
-        printText(simulation);
+        printText(played.simulation());
     return finished ? Exit::Done : Exit::Interrupted;
 }
 

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
+#include "core/explain/sim_run.h"
 #include "core/load/load.h"
 #include "core/planning/building_agent.h"
 #include "core/planning/colony_view.h"
@@ -100,10 +101,11 @@ Result<Exit> listSites(const Arguments& arguments) {
     if (!tick)
         return tl::unexpected(tick.error());
 
-    Simulation run(*scenario);
-    if (!runShowingProgress(run, *tick))
+    SimRun run(*scenario);
+    Listeners nobody;
+    if (!playShowingProgress(run, *tick, [&](Progress& progress) { run.play(*tick, nobody, progress); }))
         return Exit::Interrupted;
-    const SiteMap map = scoreSites(run.sim(), {*type});
+    const SiteMap map = scoreSites(run.simulation().sim(), {*type});
     const std::vector<Site> sites = map.best(*count, *apart);
     if (arguments.has("--json"))
         std::cout << toJson(toValue(map, sites, rules.types[*type], *tick)) << '\n';

@@ -1,4 +1,4 @@
-#include "app/cli/command.h"
+#include "app/cli/long_run.h"
 #include "app/cli/progress_line.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
@@ -12,14 +12,14 @@
 namespace reeve::cli {
 namespace {
 
-TestedFile testShowingProgress(const std::string& path) {
+TestedFile testShowingProgress(const std::string& path, const Arguments& arguments) {
     Progress progress;
     const ProgressLine line([&] { return fmt::format("{}: {:.0f}%", path, std::max(0.0, progress.done()) * 100); });
-    return testFile(path, progress);
+    return testFile(path, {arguments.text("--team"), arguments.text("--expect")}, progress);
 }
 
 Result<Exit> testFiles(const Arguments& arguments) {
-    const Result<std::vector<std::string>> paths = findScenarios(arguments.all("file"));
+    const Result<std::vector<std::string>> paths = findTestFiles(arguments.all("file"));
     if (!paths)
         return tl::unexpected(paths.error());
     std::vector<TestedFile> files;
@@ -28,7 +28,7 @@ Result<Exit> testFiles(const Arguments& arguments) {
     std::int64_t failed = 0;
     std::int64_t unloaded = 0;
     for (const std::string& path : *paths) {
-        const TestedFile& file = files.emplace_back(testShowingProgress(path));
+        const TestedFile& file = files.emplace_back(testShowingProgress(path, arguments));
         total += std::ssize(file.cases);
         failed += static_cast<std::int64_t>(file.failures());
         unloaded += file.mistakes.empty() ? 0 : 1;
@@ -55,8 +55,10 @@ Result<Exit> testFiles(const Arguments& arguments) {
 
 Command testCommand() {
     return {"test",
-            "Hold scenarios to their own expect lists",
-            {{"file", "FILE", "Scenarios, or folders of them", true, true},
+            "Hold scenarios and recordings to their expectations",
+            {{"file", "FILE", "Scenarios, recordings, or folders of them", true, true},
+             {"--expect", "FILE", "A recording's expectations; by default, NAME.expect.json beside it"},
+             teamOption,
              {"--junit", "OUT", "Also write the results as JUnit XML"},
              {"--json", "", "Print one JSON object"}},
             testFiles};

@@ -1,12 +1,10 @@
 #include "core/explain/why.h"
 
-#include "app/cli/command.h"
 #include "app/cli/long_run.h"
-#include "app/cli/recorded.h"
-#include "core/answers/report.h"
 #include "core/base/json.h"
-#include "core/explain/habits.h"
-#include "core/load/load.h"
+#include "core/problems/loops.h"
+#include "core/problems/spells.h"
+#include "core/problems/summary.h"
 
 #include <fmt/format.h>
 
@@ -15,61 +13,102 @@
 namespace reeve::cli {
 namespace {
 
-/// So long that it is no mere wait for a turn.
-constexpr Tick longHoldUp = 10 * ticksPerMinute;
+/// Stops a run once an agent is dead, or has been idle or stuck for a while other than in its time off.
+class FirstHoldUp : public Listener {
+public:
+    explicit FirstHoldUp(std::string id) : id_(std::move(id)) {}
 
-/// Stops a run once the agent is dead, or has been idle or stuck for a while other than in its time off.
-std::function<Next()> untilHeldUp(const SimView& sim, std::string id) {
-    return [&sim, id = std::move(id), heldUp = 0]() mutable {
-        const AgentId agent = sim.find(id).agent();
-        if (!agent)
-            return Next::Go;
-        const Mind& mind = sim.mind(agent);
-        const bool losesTime = mind.status != Status::Busy && !isTimeOff(sim.rules.reasons[mind.reason].name);
-        heldUp = losesTime ? heldUp + 1 : 0;
-        return heldUp >= longHoldUp || mind.status == Status::Dead ? Next::Stop : Next::Go;
-    };
+    EventKinds wanted() const override { return 0; }
+    void on(const Event& /*event*/, const RunView& /*view*/) override {}
+    bool stops() const override { return found_; }
+
+    Tick endTick(const RunView& view) override {
+        // So long that it is no mere wait for a turn.
+        constexpr Tick longHoldUp = 10 * ticksPerMinute;
+        const AgentId id = view.find(id_).agent();
+        const AgentState agent = id ? view.agentState(id) : AgentState();
+        const bool losesTime = agent.isIdleOrStuck() && !isTimeOff(view.rules, agent.reason);
+        due_ = losesTime ? std::min(due_, std::max(view.now(), 1) + longHoldUp - 1) : never;
+        found_ = view.now() >= due_ || agent.status == Status::Dead;
+        return due_;
+    }
+
+private:
+    std::string id_;
+    Tick due_ = never;
+    bool found_ = false;
+};
+
+std::string momentOf(const Clock& clock, Tick tick) {
+    if (clock.kind == Clock::Kind::Ticks)
+        return fmt::format("tick {}", tick);
+    return fmt::format("{}{}, tick {}", clock.hasDays() ? "day " : "", clock.format(tick), tick);
+}
+
+/// Moves the question to the longest spell up to `at`, if there is one. Returns false if interrupted.
+bool goToLongestSpell(const RunFile& file, Question& question, Tick& at) {
+    const std::unique_ptr<Run> run = file.start();
+    SpellFinder finder(1, question.agent);
+    if (!playShowingProgress(*run, at, [&](Progress& progress) { run->play(at, finder, progress); }))
+        return false;
+    const Clock& clock = file.clock();
+    const std::vector<IdleSpell> spells = finder.longest(run->view());
+    if (spells.empty()) {
+        fmt::print(stderr, "There is no idle spell up to {}.\n", momentOf(clock, at));
+        return true;
+    }
+    const IdleSpell& spell = spells.front();
+    fmt::print(stderr, "The longest spell of {} lasts {} from {}. This answer is for {}.\n", spell.agent,
+               clock.duration(spell.to - spell.from), momentOf(clock, spell.from), momentOf(clock, spell.seenAt));
+    question.agent = spell.agent;
+    at = spell.seenAt;
+    return true;
 }
 
 Result<Exit> explain(const Arguments& arguments) {
-    const std::string file = arguments.text("file");
-    if (arguments.has("--agent") == arguments.has("--object"))
+    const bool longest = arguments.has("--longest");
+    if (longest && arguments.has("--object"))
+        return errorIn({}, "--longest is about an agent, not an object");
+    if (!longest && arguments.has("--agent") == arguments.has("--object"))
         return errorIn({}, "why needs either --agent or --object");
     if (arguments.has("--state") && !arguments.has("--agent"))
         return errorIn({}, "--state goes with --agent");
-    if (isRecording(file))
-        return explainRecording(arguments);
-    const bool findsMoment = !arguments.has("--at");
-    if (findsMoment && (arguments.has("--object") || arguments.has("--state")))
+    const Result<RunFile> file = openToPlay(arguments.text("file"));
+    const bool findsHoldUp = file && file->scenario && !arguments.has("--at") && !longest;
+    if (findsHoldUp && (arguments.has("--object") || arguments.has("--state")))
         return errorIn({}, "--object and --state need --at, to say which moment of the run to explain");
-    const Result<ScenarioPtr> scenario = loadScenarioFile(file);
-    const Result<Tick> at = scenario.and_then([&](const ScenarioPtr& loaded) {
-        return readWhen(loaded->clock, "--at", arguments.text("--at", std::to_string(ticksPerDay)));
-    });
+    Result<Tick> at = file.and_then([&](const RunFile& opened) { return readEnd(opened, arguments, "--at"); });
     if (!at)
         return tl::unexpected(at.error());
 
-    HabitWatch habits((*scenario)->rules);
-    Simulation simulation(*scenario, {&habits});
-    if (!runShowingProgress(simulation, *at,
-                            findsMoment ? untilHeldUp(simulation.sim(), arguments.text("--agent")) : nullptr))
+    Question question{.agent = arguments.text("--agent"),
+                      .state = arguments.text("--state"),
+                      .object = arguments.text("--object"),
+                      .fixes = !arguments.has("--no-fixes")};
+    if (longest && !goToLongestSpell(*file, question, *at))
         return Exit::Interrupted;
-    Result<Answer> answer = why(simulation, {.agent = arguments.text("--agent"),
-                                             .state = arguments.text("--state"),
-                                             .object = arguments.text("--object"),
-                                             .fixes = !arguments.has("--no-fixes")});
+    if (question.agent.empty() && longest)
+        return Exit::Done;
+    LoopFinder loops;
+    FirstHoldUp holdUp(question.agent);
+    Listeners listeners;
+    listeners.add(loops);
+    if (findsHoldUp)
+        listeners.add(holdUp);
+    const std::unique_ptr<Run> run = file->start();
+    if (!playShowingProgress(*run, *at, [&](Progress& progress) { run->play(*at, listeners, progress); }))
+        return Exit::Interrupted;
+
+    const RunView& view = run->view();
+    const Result<Answer> answer =
+        why(view, run->evidence(), question, loops.current(view.find(question.agent).agent(), view));
     if (!answer)
-        return errorIn(file, answer.error().front().message);
-    const Tick now = simulation.now();
-    if (findsMoment)
-        fmt::print(stderr, "{} This answer is for day {}, tick {}; --at asks about another moment.\n",
-                   now < *at ? answer->agent + " is held up for the first time."
-                             : answer->agent + " is not held up in the first 24 h.",
-                   (*scenario)->clock.format(now), now);
-    const AgentId agent = simulation.sim().find(answer->agent).agent();
-    if (const Habit* habit = agent && answer->verdict.empty() ? habits.at(agent, now) : nullptr)
-        answer->nearly.insert(answer->nearly.begin(), answer->agent + ' ' + habitText(simulation.sim(), *habit));
-    std::cout << (arguments.has("--json") ? toIndentedJson(toValue(*answer, (*scenario)->clock)) : toText(*answer));
+        return errorIn(file->path, answer.error().front().message);
+    if (findsHoldUp)
+        fmt::print(stderr, "{} is {}. This answer is for {}; --at asks about another moment.\n", answer->agent,
+                   holdUp.stops() ? "held up for the first time" : "not held up in the first 24 h",
+                   momentOf(view.clock, view.now()));
+    std::cout << (arguments.has("--json") ? toIndentedJson(toValue(*answer)) : toText(*answer));
     return Exit::Done;
 }
 
@@ -78,10 +117,11 @@ Result<Exit> explain(const Arguments& arguments) {
 Command whyCommand() {
     return {"why",
             "Explain why an agent is idle, or an object unused, with causes and proven fixes",
-            {{"file", "FILE", "A scenario, example:NAME, or a recording", true},
+            {runFileOption,
              {"--at", "WHEN",
               "A tick, a time, or a day and a time. By default, the agent's first hold-up, or a recording's end"},
              {"--agent", "ID", "Explain this agent's status"},
+             {"--longest", "", "Answer for the agent's longest idle spell up to --at. Without --agent, for anybody's"},
              {"--state", "NAME", "With --agent: why is it not doing this?"},
              {"--object", "ID", "Why does nobody use this?"},
              {"--no-fixes", "", "Do not look for fixes"},

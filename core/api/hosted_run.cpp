@@ -42,9 +42,7 @@ void HostedRun::runTo(Tick tick) {
     while (simulation_.now() < tick) {
         keepKeyframeIfDue();
         const Tick nextKeyframe = keyframes_.back().world.now + keyframeEvery_;
-        simulation_.runTo(recording_ ? simulation_.now() + 1 : std::min(tick, nextKeyframe));
-        if (recording_)
-            recording_->writer.afterTick(simulation_.sim());
+        simulation_.runTo(std::min(tick, nextKeyframe));
     }
     // The editor may be following the file.
     if (recording_)
@@ -91,17 +89,15 @@ Expected<> HostedRun::give(const Value& written) {
     forgetKeyframesFrom(simulation_.now());
     const Applied applied = simulation_.give(std::move(*order));
     givenAt_.resize(simulation_.givenOrders().size(), simulation_.now());
-    if (recording_)
-        recording_->writer.afterTick(simulation_.sim());
     return applied ? Expected<>() : Expected<>::failure(applied.error());
 }
 
 void HostedRun::listen(std::function<void(const ColonyEvent&)> listener) {
     if (listener_)
-        simulation_.removeListener(*this);
+        simulation_.listeners().remove(*this);
     listener_ = std::move(listener);
     if (listener_)
-        simulation_.addListener(*this);
+        simulation_.listeners().add(*this);
 }
 
 EventKinds HostedRun::wanted() const {
@@ -111,7 +107,7 @@ EventKinds HostedRun::wanted() const {
     return kinds;
 }
 
-void HostedRun::on(const Event& event, const SimView& sim) {
+void HostedRun::on(const Event& event, const RunView& sim) {
     ColonyEvent told{.tick = event.tick, .text = std::string(event.text)};
     for (const auto& each : publicEvents)
         if (each.first == event.kind)
@@ -125,7 +121,7 @@ void HostedRun::on(const Event& event, const SimView& sim) {
     if (event.reason)
         told.reason = sim.rules.reasons[event.reason].name;
     if (event.kind == EventKind::Enter)
-        told.path = pathOf(sim.mind(event.agent), sim.rules, event.amount);
+        told.path = sim.pathOf(event.agent);
     if (event.kind == EventKind::End)
         told.result = nameOf(event.ending);
     listener_(told);
@@ -140,15 +136,15 @@ Expected<> HostedRun::record(const std::filesystem::path& file) {
     if (!recording->file)
         return Expected<>::failure(writeError(file));
     recording_ = std::move(recording);
-    simulation_.addListener(recording_->writer);
-    recording_->writer.afterTick(simulation_.sim());
+    simulation_.listeners().add(recording_->writer);
+    recording_->writer.endTick(simulation_.sim());
     return {};
 }
 
 void HostedRun::endRecording() {
     if (!recording_)
         return;
-    simulation_.removeListener(recording_->writer);
+    simulation_.listeners().remove(recording_->writer);
     recording_->writer.finish();
     if (!recording_->file.flush())
         recordingError_ = writeError(recording_->path);

@@ -34,7 +34,7 @@ private:
     };
 
     EventKinds wanted() const override;
-    void on(const Event& event, const SimView& sim) override;
+    void on(const Event& event, const RunView& sim) override;
     void keepKeyframeIfDue();
     void forgetKeyframesFrom(Tick tick);
     void endRecording();

@@ -44,15 +44,15 @@ Expected<Explanation> Worker::why(Depth depth) const {
         reeve::why(simulation, {.agent = id_, .causes = depth != Depth::Sentence, .fixes = depth == Depth::Fixes});
     if (!answer)
         return Expected<Explanation>::failure(answer.error().front().message);
-    Explanation told{answer->status, answer->since, answer->reason, answer->state, answer->text};
+    Explanation told{answer->status, answer->since, answer->reason, answer->state, answer->text(answer->headline)};
     for (const Cause& cause : answer->causes)
-        told.causes.push_back({cause.tick, cause.text});
+        told.causes.push_back({cause.tick, answer->text(cause.whole())});
     for (const Fix& fix : answer->fixes) {
-        told.fixes.push_back({fix.text});
+        told.fixes.push_back({answer->text(fix.change)});
         for (const Value& order : fix.orders)
             told.fixes.back().orders.push_back(toJson(order));
     }
-    told.json = toJson(toValue(*answer, simulation.scenario().clock));
+    told.json = toJson(toValue(*answer));
     return told;
 }
 

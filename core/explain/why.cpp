@@ -9,25 +9,6 @@
 namespace reeve {
 namespace {
 
-tl::unexpected<Diagnostics> unknownId(const RunView& view, const Evidence& evidence, const std::string& id,
-                                      bool wantsAgent) {
-    constexpr std::size_t worthComparing = 5000;
-    const std::string_view what = wantsAgent ? "agent" : "object";
-    if (view.find(id))
-        return errorIn({},
-                       fmt::format("{} is {}, not an {}", inQuotes(id), wantsAgent ? "an object" : "an agent", what));
-    if (const std::string absent = evidence.whyAbsent(id); !absent.empty())
-        return errorIn({}, inQuotes(id) + ' ' + absent);
-    std::vector<std::string> known;
-    for (std::size_t index = 0;
-         index < (wantsAgent ? view.agentCount() : view.objectCount()) && known.size() < worthComparing; ++index)
-        if (wantsAgent ? view.agentState(AgentId(index)).present : view.objectState(ObjectId(index)).present)
-            if (const Thing each = thing(view, wantsAgent ? Ref(AgentId(index)) : Ref(ObjectId(index)));
-                each.unnamedType.empty())
-                known.push_back(each.id);
-    return errorIn({}, fmt::format("at tick {}: {}", view.now(), unknownName(what, id, known)));
-}
-
 void addStatus(const RunView& view, AgentId id, Answer& answer) {
     const Rules& rules = view.rules;
     const AgentState agent = view.agentState(id);
@@ -71,20 +52,37 @@ void addNeglect(const RunView& view, const Evidence& evidence, AgentId agent, St
 
 } // namespace
 
+std::string unknownId(const RunView& view, const Evidence& evidence, const std::string& id, bool wantsAgent) {
+    constexpr std::size_t worthComparing = 5000;
+    const std::string_view what = wantsAgent ? "agent" : "object";
+    if (view.find(id))
+        return fmt::format("{} is {}, not an {}", inQuotes(id), wantsAgent ? "an object" : "an agent", what);
+    if (const std::string absent = evidence.whyAbsent(id); !absent.empty())
+        return inQuotes(id) + ' ' + absent;
+    std::vector<std::string> known;
+    for (std::size_t index = 0;
+         index < (wantsAgent ? view.agentCount() : view.objectCount()) && known.size() < worthComparing; ++index)
+        if (wantsAgent ? view.agentState(AgentId(index)).present : view.objectState(ObjectId(index)).present)
+            if (const Thing each = thing(view, wantsAgent ? Ref(AgentId(index)) : Ref(ObjectId(index)));
+                each.unnamedType.empty())
+                known.push_back(each.id);
+    return fmt::format("at tick {}: {}", view.now(), unknownName(what, id, known));
+}
+
 Result<Answer> why(const RunView& view, const Evidence& evidence, const Question& question, const Loop* loop,
                    Progress* progress) {
     Answer answer{view.now(), view.clock};
     if (question.agent.empty() && !question.object.empty()) {
         const ObjectId object = view.find(question.object).object();
         if (!object)
-            return unknownId(view, evidence, question.object, false);
+            return errorIn({}, unknownId(view, evidence, question.object, false));
         answer.object = view.nameOf(object);
         evidence.explainObject(object, answer);
         return answer;
     }
     const AgentId agent = view.find(question.agent).agent();
     if (!agent)
-        return unknownId(view, evidence, question.agent, true);
+        return errorIn({}, unknownId(view, evidence, question.agent, true));
     // A game may well have a state that its recording never names.
     const StateId state = view.rules.states.find(question.state);
     if (!state && !question.state.empty() && view.sim())

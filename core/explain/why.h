@@ -15,4 +15,7 @@ class Simulation;
                                  const Loop* loop = nullptr, Progress* progress = nullptr);
 [[nodiscard]] Result<Answer> why(const Simulation& run, const Question& question, Progress* progress = nullptr);
 
+/// Why no agent, or no object, has this id now.
+std::string unknownId(const RunView& view, const Evidence& evidence, const std::string& id, bool wantsAgent);
+
 } // namespace reeve

@@ -12,6 +12,8 @@ public:
     explicit SpellFinder(std::size_t most = 200, std::string agent = {}) : most_(most), only_(std::move(agent)) {}
 
     EventKinds wanted() const override { return statusEvents; }
+    /// The one that was asked for, once it has appeared.
+    AgentId agent() const { return found_; }
     /// Up to now, the longest first.
     std::vector<IdleSpell> longest(const RunView& view) const;
 

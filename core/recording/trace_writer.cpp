@@ -1,6 +1,7 @@
 #include "core/recording/trace_writer.h"
 
 #include "core/base/json.h"
+#include "core/behavior/queue.h"
 #include "core/causes/postmortem.h"
 #include "core/obstacles/subjects.h"
 #include "core/recording/trace_header.h"

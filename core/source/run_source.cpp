@@ -201,7 +201,7 @@ Deferred<Comparison> RunSource::compareWithBaseline() {
         return {};
     return [before = baseline_->run().factory(baseline_->view().rules.teams.find(team_)),
             after = history_->run().factory(team()), to = std::min(tick(), baseline_->run().lastTick())](
-               Progress& progress) { return compareRuns(before, after, to, progress); };
+               Progress& progress) { return compareRuns(before, after, to, to, progress); };
 }
 
 void RunSource::inherit(RunSource& old) {
@@ -215,11 +215,11 @@ void RunSource::inherit(RunSource& old) {
     history_->lookAhead(old.history_->reached());
 }
 
-Comparison compareRuns(const RunFactory& a, const RunFactory& b, Tick to, Progress& progress) {
+Comparison compareRuns(const RunFactory& a, const RunFactory& b, Tick aTo, Tick bTo, Progress& progress) {
     const std::array runs{a(), b()};
-    Comparison comparison = compare({summarise(*runs[0], to, progress), summarise(*runs[1], to, progress)});
+    Comparison comparison = compare({summarise(*runs[0], aTo, progress), summarise(*runs[1], bTo, progress)});
     if (!runs[0]->view().sim() && !runs[1]->view().sim())
-        findParting(*a(), *b(), to, comparison, progress);
+        findParting(*a(), *b(), std::min(aTo, bTo), comparison, progress);
     return comparison;
 }
 

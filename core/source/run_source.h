@@ -160,7 +160,7 @@ private:
     } nearby_;
 };
 
-/// Summarises two runs up to a tick, and finds where two recordings part.
-Comparison compareRuns(const RunFactory& a, const RunFactory& b, Tick to, Progress& progress);
+/// Summarises two runs, each up to a tick, and finds where two recordings part.
+Comparison compareRuns(const RunFactory& a, const RunFactory& b, Tick aTo, Tick bTo, Progress& progress);
 
 } // namespace reeve

@@ -1,5 +1,6 @@
 #include "core/study/expectation_makers.h"
 
+#include "core/answers/report.h"
 #include "core/base/json.h"
 #include "core/breakpoints/breakpoint.h"
 
@@ -44,9 +45,9 @@ std::string guardFor(const Breakpoint& at) {
     return {};
 }
 
-/// By default an expectation looks at one day.
+/// By default an expectation looks at one day of a scenario, and at all of a recording.
 void reach(Value& record, const Clock& clock, Tick tick) {
-    if (tick >= ticksPerDay)
+    if (clock.hasDays() && tick >= ticksPerDay)
         record.set("until", clock.format((tick / ticksPerDay + 1) * ticksPerDay));
 }
 
@@ -59,11 +60,13 @@ std::optional<Value> expectationFor(const Breakpoint& breakpoint, const Clock& c
     Value record = Value::object();
     if (breakpoint.rising && (breakpoint.kind == "stock" || breakpoint.kind == "need")) {
         // Up to the whole minute, which is all that a time can say.
-        record.set("that", guard).set("by", clock.format(now > 0 ? now + ticksPerMinute - 1 : ticksPerDay));
+        record.set("that", guard)
+            .set("by",
+                 clock.hasDays() ? Value(clock.format(now > 0 ? now + ticksPerMinute - 1 : ticksPerDay)) : Value(now));
     } else {
         record.set("never", guard);
         if (breakpoint.kind == "waiting")
-            record.set("over_minutes", static_cast<double>(breakpoint.ticks) / ticksPerMinute);
+            record.set("over_minutes", static_cast<double>(breakpoint.ticks) / clock.minute());
         // Everybody is idle until the first step.
         if (breakpoint.kind == "idle")
             record.set("from", 1);
@@ -74,17 +77,13 @@ std::optional<Value> expectationFor(const Breakpoint& breakpoint, const Clock& c
     return record;
 }
 
-Value expectationForProblem(const Value& problem, const Clock& clock, Tick now) {
-    Value record = Value::object({{"no_problem", problem["kind"].text()}});
-    reach(record, clock, std::max(now, problem["seen_at"].integer()));
+Value expectationForProblem(const Problem& problem, const Clock& clock, Tick now) {
+    Value record = Value::object({{"no_problem", problem.kind}});
+    reach(record, clock, std::max(now, problem.seenAt.value_or(0)));
     // What befalls a crowd is not about who is in it.
     constexpr std::size_t mostNamed = 4;
-    if (const std::size_t count = problem["agents"].items().size(); count > 0 && count <= mostNamed) {
-        Value agents = Value::array();
-        for (const Value& agent : problem["agents"].items())
-            agents.push(agent.text());
-        record.set("agents", std::move(agents));
-    }
+    if (!problem.agents.empty() && problem.agents.size() <= mostNamed)
+        record.set("agents", Value::Array(problem.agents.begin(), problem.agents.end()));
     return record;
 }
 

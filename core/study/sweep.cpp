@@ -4,10 +4,10 @@
 #include "core/base/json.h"
 #include "core/base/reasons.h"
 #include "core/base/text.h"
+#include "core/explain/sim_run.h"
 #include "core/planning/brain.h"
 #include "core/problems/summary.h"
 #include "core/scenario/plans.h"
-#include "core/sim/simulation.h"
 
 #include <fmt/format.h>
 
@@ -19,8 +19,6 @@ namespace {
 
 /// Of a long list only so many values are tried beforehand, the first and the last among them.
 constexpr std::size_t mostValuesTried = 32;
-/// At whether the sweep was cancelled.
-constexpr Tick ticksBetweenLooks = 100;
 
 std::map<std::string, std::string> measuresOf(const Summary& summary, const BrainState* brain) {
     std::map<std::string, std::string> measures{{"ticks", std::to_string(summary.ticks)},
@@ -112,7 +110,8 @@ void Sweep::addMeasures(const Scenario& scenario) {
     for (const char* name : {"busy", "stuck", "idle"})
         add(name);
     for (const ReasonDef& cause : scenario.rules.reasons)
-        if (const ReasonId id = scenario.rules.reasons.idOf(cause); id != reason::dead && id != reason::looping)
+        if (const ReasonId id = scenario.rules.reasons.idOf(cause);
+            id != reason::dead && id != reason::looping && id != reason::finished)
             add("idle." + cause.name);
 }
 
@@ -173,15 +172,12 @@ std::optional<CsvRow> Sweep::run(std::size_t run, Progress& progress) const {
         row.insert(row.end(), {"", scenario.error(), signature_});
         return row;
     }
-    Summariser summariser;
-    Simulation simulation(*scenario, {&summariser});
-    const Tick until = (*scenario)->clock.parse(until_).value_or(0);
-    while (simulation.now() < until && !progress.cancelled())
-        simulation.runTo(std::min(until, simulation.now() + ticksBetweenLooks));
+    SimRun played(*scenario);
+    const Summary summary = summarise(played, (*scenario)->clock.parse(until_).value_or(0), progress);
     if (progress.cancelled())
         return std::nullopt;
-    const std::map<std::string, std::string> measured =
-        measuresOf(summariser.summary(simulation.sim()), simulation.state().brain.get());
+    const Simulation& simulation = played.simulation();
+    const std::map<std::string, std::string> measured = measuresOf(summary, simulation.state().brain.get());
     for (const std::string& name : measures_) {
         const auto found = measured.find(name);
         // A need that nobody has was never at any level, least of all 0, and likewise an unmet goal at no tick.

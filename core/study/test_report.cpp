@@ -3,7 +3,9 @@
 #include "core/base/text.h"
 #include "core/explain/why.h"
 #include "core/files/shell_word.h"
-#include "core/sim/simulation.h"
+#include "core/problems/loops.h"
+#include "core/recording/expectation_file.h"
+#include "core/study/run_file.h"
 
 #include <fmt/format.h>
 #include <pugixml.hpp>
@@ -18,23 +20,35 @@ namespace {
 
 constexpr std::size_t mostAgentsExplained = 3;
 
-void explainFailures(const ScenarioPtr& scenario, TestedFile& file, Progress& progress) {
+void explainFailures(const RunFile& source, TestedFile& file, Progress& progress) {
     std::multimap<Tick, TestedFile::Case*> byTick;
     for (TestedFile::Case& each : file.cases)
         if (!each.result.held)
             byTick.emplace(each.result.tick, &each);
-    if (byTick.empty())
-        return;
-    Simulation run(scenario);
+    const std::unique_ptr<Run> run = byTick.empty() ? nullptr : source.start();
+    LoopFinder loops;
     for (const auto& [tick, failed] : byTick) {
-        run.runTo(tick);
+        run->play(tick, loops, progress);
+        const RunView& view = run->view();
         const std::vector<std::string>& agents = failed->result.agents;
         for (const std::string& agent : std::span(agents).first(std::min(agents.size(), mostAgentsExplained)))
-            if (const Result<Answer> answer = why(run, {.agent = agent}, &progress))
+            if (const Result<Answer> answer = why(view, run->evidence(), {.agent = agent},
+                                                  loops.current(view.find(agent).agent(), view), &progress))
                 failed->whys.push_back(toText(*answer));
         failed->command = fmt::format("reeve-editor {} --at {}{}", shellWord(file.path), tick,
                                       agents.empty() ? "" : " --select " + shellWord(agents.front()));
     }
+}
+
+Result<std::vector<Expectation>> expectationsOf(const RunFile& source, const std::string& expectationFile) {
+    if (source.scenario && !expectationFile.empty())
+        return errorIn(source.path, "a scenario holds its own expectations; only a recording takes them from a file");
+    if (source.scenario)
+        return source.scenario->expectations;
+    const fs::path path = expectationFile.empty() ? expectationFileFor(source.path) : fs::path(expectationFile);
+    if (std::error_code unknown; expectationFile.empty() && !fs::exists(path, unknown))
+        return {};
+    return readExpectationFile(path, *source.recording);
 }
 
 std::string indented(std::string_view text, std::string_view margin) {
@@ -51,7 +65,7 @@ std::string indented(std::string_view text, std::string_view margin) {
 std::string headline(const TestedFile::Case& failed) {
     if (failed.time.empty())
         return failed.result.text;
-    return fmt::format("At tick {} (day {}): {}", failed.result.tick, failed.time, failed.result.text);
+    return fmt::format("At tick {} ({}): {}", failed.result.tick, failed.time, failed.result.text);
 }
 
 std::string details(const TestedFile::Case& failed) {
@@ -74,7 +88,7 @@ std::size_t TestedFile::failures() const {
     return std::ranges::count_if(cases, [](const Case& each) { return !each.result.held; });
 }
 
-Result<std::vector<std::string>> findScenarios(const std::vector<std::string>& paths) {
+Result<std::vector<std::string>> findTestFiles(const std::vector<std::string>& paths) {
     std::vector<std::string> files;
     for (const std::string& path : paths) {
         std::error_code error;
@@ -84,32 +98,38 @@ Result<std::vector<std::string>> findScenarios(const std::vector<std::string>& p
         }
         const auto before = std::ssize(files);
         for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
-            if (entry->path().filename().string().ends_with(".reeve.json"))
+            if (const fs::path& file = entry->path();
+                file.filename().string().ends_with(".reeve.json") ||
+                (file.extension() == ".jsonl" && fs::exists(expectationFileFor(file), error)))
                 files.push_back(entry->path().string());
         if (error)
             return errorIn(path, "cannot be searched: " + error.message());
         if (std::ssize(files) == before)
-            return errorIn(path, "this folder holds no .reeve.json file");
+            return errorIn(path, "this folder holds no .reeve.json file, and no recording with expectations");
         std::sort(files.begin() + before, files.end());
     }
     return files;
 }
 
-TestedFile testFile(const std::string& path, Progress& progress) {
+TestedFile testFile(const std::string& path, const TestOptions& options, Progress& progress) {
     const auto began = std::chrono::steady_clock::now();
     TestedFile file{path};
-    const Result<ScenarioPtr> scenario = loadScenarioFile(path);
-    if (!scenario) {
-        file.mistakes = scenario.error();
-    } else if ((*scenario)->expectations.empty()) {
+    const Result<RunFile> source = openRunFile(path, options.team, progress);
+    const Result<std::vector<Expectation>> expectations =
+        source.and_then([&](const RunFile& opened) { return expectationsOf(opened, options.expectationFile); });
+    if (!expectations) {
+        file.mistakes = expectations.error();
+    } else if (expectations->empty()) {
         file.cases.push_back(
             {{.name = "has an expectation",
-              .text =
-                  R"(It has no expectation, so it proves nothing. Add one, such as "expect": [{"never": "dead"}].)"}});
+              .text = fmt::format(
+                  R"(It has no expectation, so it proves nothing. Add one{}, such as "expect": [{{"never": "dead"}}].)",
+                  source->scenario ? "" : " to " + expectationFileFor(path).string())}});
     } else {
-        for (const ExpectationResult& result : checkExpectations(*scenario, {}, progress))
-            file.cases.push_back({result, (*scenario)->clock.format(result.tick)});
-        explainFailures(*scenario, file, progress);
+        const Clock& clock = source->clock();
+        for (const ExpectationResult& result : checkExpectations(*source->start(), *expectations, progress))
+            file.cases.push_back({result, (clock.hasDays() ? "day " : "") + clock.format(result.tick)});
+        explainFailures(*source, file, progress);
     }
     file.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     return file;

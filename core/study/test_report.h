@@ -1,14 +1,15 @@
 #pragma once
 
+#include "core/base/diagnostics.h"
 #include "core/expect/expectations.h"
 
 namespace reeve {
 
-/// One scenario file, held to its expectations.
+/// One scenario or recording, held to its expectations.
 struct TestedFile {
     struct Case {
         ExpectationResult result;
-        /// `Clock::format` of its tick.
+        /// Its tick on the clock: "day 1 09:30".
         std::string time;
         /// For a failure: the `why` of the first few agents concerned, and the command that opens the moment.
         std::vector<std::string> whys;
@@ -18,17 +19,24 @@ struct TestedFile {
     std::string path;
     /// Why it could not run.
     Diagnostics mistakes;
-    /// A scenario that expects nothing has one, which fails.
+    /// A file that expects nothing has one, which fails.
     std::vector<Case> cases;
     double seconds = 0;
 
     std::size_t failures() const;
 };
 
-/// Folders stand for every `.reeve.json` file below them, in the order of their names.
-[[nodiscard]] Result<std::vector<std::string>> findScenarios(const std::vector<std::string>& paths);
+/// A folder stands for every `.reeve.json` file below it and every recording with expectations, in the order of their
+/// names.
+[[nodiscard]] Result<std::vector<std::string>> findTestFiles(const std::vector<std::string>& paths);
 
-TestedFile testFile(const std::string& path, Progress& progress);
+/// For recordings.
+struct TestOptions {
+    std::string team;
+    /// In place of the one beside the recording.
+    std::string expectationFile;
+};
+TestedFile testFile(const std::string& path, const TestOptions& options, Progress& progress);
 
 std::string toText(const TestedFile& file);
 Value toValue(const TestedFile& file);
