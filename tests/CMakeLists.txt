@@ -40,8 +40,13 @@ endif()
 
 foreach(turn RANGE 7)
   add_test(NAME acceptance_turn_${turn} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/product/acceptance.sh
-           ${PROJECT_SOURCE_DIR}/../shared/cases/check $<TARGET_FILE:reeve> ${turn})
+           ${PROJECT_SOURCE_DIR}/../shared/cases/check $<TARGET_FILE:reeve> --turn ${turn})
   set_tests_properties(acceptance_turn_${turn} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS whole_product)
+endforeach()
+foreach(group games released)
+  add_test(NAME acceptance_${group} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/product/acceptance.sh
+           ${PROJECT_SOURCE_DIR}/../shared/cases/check $<TARGET_FILE:reeve> ${group})
+  set_tests_properties(acceptance_${group} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS whole_product)
 endforeach()
 add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/product/installed.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 set_tests_properties(installed PROPERTIES TIMEOUT 600 LABELS whole_product)

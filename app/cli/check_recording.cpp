@@ -53,18 +53,17 @@ void printOccurrences(const char* heading, const OccurrenceTable& table,
 void printCheck(const RunFile& file, const std::vector<Gap>& gaps) {
     const Recording& recording = *file.recording;
     const Clock& clock = file.clock();
+    const auto asItIs = [](const std::string& what) { return what; };
     std::cout << fmt::format("{}: {} over {}. {}\n", file.path, counted(recording.catalog().agentCount(), "agent"),
                              clock.duration(recording.lastTick() - recording.firstTick()),
                              recording.remarkKinds().empty() ? "Every line was read." : "Some lines are at fault.");
-    printOccurrences("Lines skipped or in doubt", recording.remarkKinds(),
-                     [](const std::string& what) { return what; });
+    printOccurrences("Lines skipped or in doubt", recording.remarkKinds(), asItIs);
     printOccurrences("Unknown events, which are only shown in the log", recording.unknownEvents(),
                      [](const std::string& event) {
                          const std::string nearest = nearestName(event, recording::eventNames());
                          return inQuotes(event) + (nearest.empty() ? "" : "; did you mean " + inQuotes(nearest) + '?');
                      });
-    printOccurrences("Unknown keys, which are only shown in the log", recording.unknownKeys(),
-                     [](const std::string& key) { return inQuotes(key); });
+    printOccurrences("Unknown keys, which are only shown in the log", recording.unknownKeys(), asItIs);
     if (clock.kind == Clock::Kind::Ticks)
         std::cout
             << "\nThe header has no \"tick_rate\", so times are shown as ticks, and thresholds take ten to a second.\n";

@@ -35,7 +35,4 @@ inline constexpr ReasonId buildingRemoved{20};
 inline constexpr ReasonId noOrders{21};
 inline constexpr ReasonId looping{22};
 inline constexpr ReasonId dead{23};
-/// Only recordings have this one: its last task ended well, and it has no other.
-inline constexpr ReasonId finished{24};
-
 } // namespace reeve::reason

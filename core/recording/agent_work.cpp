@@ -359,7 +359,7 @@ ReasonId AgentLines::idleReason() const {
         if (entry.verdict.reason && !entry.verdict.waitsItsTurn())
             return entry.verdict.reason;
     if (last)
-        return last->ending == Ending::Success ? reason::finished : ReasonId();
+        return last->ending == Ending::Success ? finishedReason : ReasonId();
     return queue.empty() && !agent_.order ? reason::noOrders : ReasonId();
 }
 

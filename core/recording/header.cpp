@@ -146,7 +146,7 @@ std::shared_ptr<const Registry> recordedRegistry() {
     return registry;
 }
 
-constexpr std::array withoutOrders{reason::noOrders, reason::stopped, reason::finished};
+constexpr std::array withoutOrders{reason::noOrders, reason::stopped, finishedReason};
 
 } // namespace
 

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "core/base/reasons.h"
 #include "core/recording/line.h"
 #include "core/source/run_info.h"
 
 namespace reeve::recording {
+
+/// The reason after the engine's own, which only recordings have: its last task ended well, and it has no other.
+inline constexpr ReasonId finishedReason{reason::dead.index + 1};
 
 /// What the header says, or for a recording without one, what holds by default.
 struct Header {

@@ -89,8 +89,8 @@ public:
         return reason == reason::noOrders ? say::neverOrdered()
                : reason == reason::stopped && agent_.setback
                    ? say::orderEnded(rules_.states.nameOf(agent_.setback->state))
-               : reason == reason::finished && last ? say::finishedAll(rules_.states.nameOf(last->state))
-                                                    : phraseOf(reason);
+               : reason == finishedReason && last ? say::finishedAll(rules_.states.nameOf(last->state))
+                                                  : phraseOf(reason);
     }
 
     /// For an idle agent whose reason the lines leave open.
@@ -349,7 +349,7 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
     } else if (const Fact why = story.explainStatus();
                failure || story.isReasonGiven() || why.is(say::words) || agent.state.status == Status::Stuck ||
                (agent.state.reason && agent.state.reason != reason::noOrders && agent.state.reason != reason::stopped &&
-                agent.state.reason != reason::finished)) {
+                agent.state.reason != finishedReason)) {
         // An order or an ending is one agent's own, and does not describe a whole problem.
         blockage.why = why;
         blockage.key = agent.declared                                 ? agent.declared->text + '.'

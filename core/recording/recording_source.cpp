@@ -55,7 +55,7 @@ RunInfo infoOf(const Recording& recording) {
             info.needs.push_back({need.name});
     for (const GoodDef& good : rules.goods)
         info.looks.goods.try_emplace(good.name, good.name);
-    info.reasons.try_emplace("finished", rules.reasons[rules.reasons.find("finished")].label);
+    info.reasons.try_emplace("finished", rules.reasons[recording::finishedReason].label);
     if (catalog.extent == Pos())
         info.lacks["map"] = "This recording has no positions. The map wants “move” events:\n"
                             R"({"tick": 5, "event": "move", "agent": "ada", "at": [3, 4]})";

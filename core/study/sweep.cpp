@@ -110,8 +110,7 @@ void Sweep::addMeasures(const Scenario& scenario) {
     for (const char* name : {"busy", "stuck", "idle"})
         add(name);
     for (const ReasonDef& cause : scenario.rules.reasons)
-        if (const ReasonId id = scenario.rules.reasons.idOf(cause);
-            id != reason::dead && id != reason::looping && id != reason::finished)
+        if (const ReasonId id = scenario.rules.reasons.idOf(cause); id != reason::dead && id != reason::looping)
             add("idle." + cause.name);
 }
 

@@ -1,31 +1,65 @@
-#include "core/recording/recording_source.h"
+#include "core/base/json.h"
+#include "core/explain/sim_run.h"
+#include "core/problems/reporter.h"
 #include "core/recording/trace_writer.h"
 #include "core/source/sim_source.h"
-#include "core/source/stepper.h"
+#include "tests/recording/lines.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
 #include <fmt/format.h>
 
-#include <set>
 #include <sstream>
 
 using namespace reeve;
 
 namespace {
 
-std::unique_ptr<RecordedSource> recordingOf(const ScenarioPtr& scenario, Tick from, Tick to) {
+std::string traceOf(const ScenarioPtr& scenario, Tick from, Tick to) {
     std::ostringstream out;
     TraceWriter writer(out);
-    Simulation run(scenario, from == 0 ? std::vector<Listener*>{&writer} : std::vector<Listener*>());
-    run.runTo(from);
+    SimRun run(scenario);
     if (from > 0)
-        run.addListener(writer);
-    for (writer.afterTick(run.sim()); run.now() < to; writer.afterTick(run.sim()))
-        run.step();
+        run.runTo(from);
+    Progress progress;
+    run.play(to, writer, progress);
     writer.finish();
-    return readRecording(out.str()).value();
+    return out.str();
+}
+
+std::unique_ptr<RunSource> recordingOf(const ScenarioPtr& scenario, Tick from, Tick to) {
+    return test::opened(traceOf(scenario, from, to));
+}
+
+/// All of a report that does not depend on the evidence for causes, one fact a line.
+QStringList factsOf(const Report& report) {
+    QStringList facts;
+    const Value json = toValue(report);
+    for (const char* key : {"agent_ticks", "busy", "idle", "stuck", "by_agent", "output", "spells"})
+        facts << QString::fromStdString(key + toJson(json[key]));
+    for (const Problem& problem : report.problems)
+        facts << QString::fromStdString(fmt::format("{} {} from {} lost {}", problem.kind,
+                                                    fmt::join(problem.agents, " "), problem.tick.value_or(-1),
+                                                    problem.lost));
+    return facts;
+}
+
+QString firstDifference(const QStringList& live, const QStringList& recorded) {
+    const auto [a, b] = std::ranges::mismatch(live, recorded);
+    return live == recorded
+               ? QString()
+               : "live " + (a == live.end() ? QString() : *a) + "; recorded " + (b == recorded.end() ? QString() : *b);
+}
+
+/// Counts the problems of the run.
+QString reportDifference(const ScenarioPtr& scenario, Tick to, std::size_t& problems) {
+    Progress progress;
+    SimRun run(scenario);
+    recording::Player player(readRecordingBytes(traceOf(scenario, 0, to)).value());
+    const Report live = reportOn(run, to, progress);
+    problems += live.problems.size();
+    return firstDifference(factsOf(live), factsOf(reportOn(player, to, progress)));
 }
 
 std::string said(const std::optional<Pos>& at) {
@@ -43,7 +77,7 @@ std::string said(const std::vector<Amount>& amounts) {
 }
 
 /// What the window would show, but for the needs, one fact a line.
-QStringList factsOf(const Frame& frame, bool withPast, const std::set<std::string>& circling) {
+QStringList factsOf(const Frame& frame, bool withPast) {
     QStringList facts;
     const auto add = [&](const std::string& fact) {
         facts << QString::fromStdString(fmt::format("tick {}: {}", frame.tick, fact));
@@ -54,10 +88,7 @@ QStringList factsOf(const Frame& frame, bool withPast, const std::set<std::strin
                         said(object.area.max), object.spent, object.radius.value_or(-1), object.capacity.value_or(-1),
                         said(object.stock)));
     for (const AgentDetail& detail : frame.agents) {
-        AgentView agent = detail.agent;
-        // Only a live run looks for livelocks, and that badge hides any other.
-        if (agent.status == "busy" && circling.contains(agent.id))
-            agent.badge = Badge::Circling;
+        const AgentView& agent = detail.agent;
         add(fmt::format("{} {} at {} to {} until {}{}", agent.id, agent.type, said(agent.at), said(agent.next),
                         agent.stepEnds, said(agent.carrying)));
         add(fmt::format("{} is {} since {} in {} for {}, badge {}", agent.id, agent.status, agent.since, agent.state,
@@ -81,9 +112,9 @@ QStringList factsOf(const Frame& frame, bool withPast, const std::set<std::strin
 /// The first thing that differs at sampled ticks, or nothing.
 QString differenceOf(const ScenarioPtr& scenario, Tick from, Tick to, Tick every) {
     const auto recorded = recordingOf(scenario, from, to);
-    if (!recorded->remarks().empty())
-        return QString::fromStdString(describe(recorded->remarks()));
-    const auto live = makeLiveSource(scenario);
+    if (!recorded->file()->contents().remarks.empty())
+        return QString::fromStdString(describe(recorded->file()->contents().remarks));
+    const auto live = makeSimSource(scenario);
     Progress progress;
     for (Tick tick = from; tick <= to; tick += tick < from + 20 ? 1 : every) {
         live->seek(tick, progress);
@@ -95,14 +126,9 @@ QString differenceOf(const ScenarioPtr& scenario, Tick from, Tick to, Tick every
             request.inspect.push_back(agent.id);
         const Frame expected = live->frame(request);
         const Frame found = recorded->frame(request);
-        std::set<std::string> circling;
-        for (const AgentDetail& detail : expected.agents)
-            if (detail.agent.badge == Badge::Circling)
-                circling.insert(detail.agent.id);
-        const QStringList ours = factsOf(expected, from == 0, circling);
-        const QStringList theirs = factsOf(found, from == 0, circling);
-        if (const auto [a, b] = std::ranges::mismatch(ours, theirs); ours != theirs)
-            return "live " + (a == ours.end() ? QString() : *a) + "; recorded " + (b == theirs.end() ? QString() : *b);
+        if (QString difference = firstDifference(factsOf(expected, from == 0), factsOf(found, from == 0));
+            !difference.isEmpty())
+            return difference;
         if (live->agents().size() != recorded->agents().size() ||
             live->layer(MapLayer::Danger, request.view, {}).cells !=
                 recorded->layer(MapLayer::Danger, request.view, {}).cells)
@@ -122,7 +148,7 @@ QString differenceOf(const ScenarioPtr& scenario, Tick from, Tick to, Tick every
 
 std::vector<Tick> stopsOf(RunSource& source, const Breakpoint& breakpoint, Tick from, Tick to) {
     Progress progress;
-    source.stepper()->setBreakpoints({breakpoint});
+    source.setBreakpoints({breakpoint});
     source.seek(from, progress);
     std::vector<Tick> ticks;
     while (ticks.size() < 12 && source.runTo(to, progress))
@@ -151,22 +177,32 @@ private slots:
         }
     }
 
+    void everyExampleHasTheReportOfItsRun() {
+        std::size_t problems = 0;
+        for (const std::string& name : exampleNames()) {
+            const QString difference =
+                reportDifference(loadScenarioFile("example:" + name).value(), 2 * ticksPerDay, problems);
+            QVERIFY2(difference.isEmpty(), qPrintable(QString::fromStdString(name) + ": " + difference));
+        }
+        QVERIFY(problems > 0);
+    }
+
     void aRecordingMayBeginInTheMiddleOfARun() {
         const ScenarioPtr demo = loadScenarioFile("example:demo").value();
         QCOMPARE(differenceOf(demo, 777, 3000, 97), QString());
-        QCOMPARE(recordingOf(demo, 777, 800)->firstTick(), 777);
+        QCOMPARE(recordingOf(demo, 777, 800)->info().firstTick, 777);
     }
 
     void graphsAreTheSame() {
         const ScenarioPtr demo = loadScenarioFile("example:demo").value();
-        QVERIFY(recordingOf(demo, 0, 3000)->info().graphs == makeLiveSource(demo)->info().graphs);
+        QVERIFY(recordingOf(demo, 0, 3000)->info().graphs == makeSimSource(demo)->info().graphs);
     }
 
     void breakpointsStopAtTheSameTicksEitherWay() {
         constexpr Tick end = 4000;
         const ScenarioPtr demo = loadScenarioFile("example:demo").value();
         const auto recorded = recordingOf(demo, 0, end);
-        const auto live = makeLiveSource(demo);
+        const auto live = makeSimSource(demo);
         for (const Breakpoint& breakpoint :
              std::vector<Breakpoint>{{.kind = "idle"},
                                      {.kind = "idle", .agent = "ada", .reason = "depleted"},
@@ -190,15 +226,13 @@ private slots:
 
     void whyFollowsARefusedCandidateToWhoEmptiedIt() {
         const auto recorded = recordingOf(loadScenarioFile("example:demo").value(), 0, 1000);
-        Progress progress;
-        recorded->seek(1000, progress);
-        const Answer answer = recorded->explain({.agent = "ada"}).value();
+        const Answer answer = test::whyAt(*recorded, 1000);
         QCOMPARE(answer.reason, "depleted");
         QCOMPARE(answer.since, 160);
         QVERIFY(std::ranges::any_of(answer.causes, [](const Cause& cause) {
-            return cause.kind == "took_last" && cause.agent == "bo" && cause.object == "old_oak";
+            return cause.kind == Cause::Kind::TookLast && cause.agent == "bo" && cause.object == "old_oak";
         }));
-        QVERIFY(answer.fixes.empty() && !answer.noFix.empty());
+        QVERIFY(answer.fixes.empty() && answer.noFix);
     }
 };
 

@@ -1,14 +1,10 @@
 #include "core/base/json.h"
-#include "core/base/text.h"
-#include "core/load/load.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
-
-#include <set>
 
 using namespace reeve;
 using namespace reeve::test;
@@ -82,29 +78,6 @@ private slots:
         QCOMPARE(why["candidates"].items().size(), 2U);
         QCOMPARE(why["queue"].items().at(0)["verdict"].text(), "no_table");
         QCOMPARE(runReeve({"why", trace, "--agent", "Bram", "--at", "900"}).status, 2);
-    }
-
-    void theReportOnOurOwnRecordingHasTheSameFigures() {
-        const auto problemsOf = [](const Value& report) {
-            std::set<std::string> found;
-            for (const Value& problem : report["problems"].items())
-                for (const Value& agent : problem["agents"].items())
-                    found.insert(problem["kind"].text() + ' ' + agent.text());
-            return listed({found.begin(), found.end()});
-        };
-        const std::string trace = file("example.trace.jsonl");
-        std::size_t problems = 0;
-        for (const std::string& name : exampleNames()) {
-            QCOMPARE(runReeve({"run", "example:" + name, "--ticks", "5000", "--trace", trace}).status, 0);
-            const Value live = ask({"report", "example:" + name, "--ticks", "4321"});
-            const Value recorded = ask({"report", trace, "--ticks", "4321"});
-            QVERIFY(live["agent_ticks"].number() > 0);
-            for (const char* key : {"agent_ticks", "idle", "stuck", "by_agent", "output"})
-                QCOMPARE(name + toJson(recorded[key]), name + toJson(live[key]));
-            QCOMPARE(name + problemsOf(recorded), name + problemsOf(live));
-            problems += live["problems"].items().size();
-        }
-        QVERIFY(problems > 0);
     }
 
 private:

@@ -78,10 +78,10 @@ private:
         // With no key, the reason is all that the agents have in common.
         const Fact what = agent.state && behind.why ? say::couldNot(view.rules.states[agent.state].name, behind.why)
                           : !behind.key.empty()     ? stoodIdle(behind.why)
-                          : wait.reason == reason::noOrders ? stoodUnordered()
-                          : wait.reason == reason::stopped  ? stoodStopped()
-                          : wait.reason == reason::finished ? stoodFinished()
-                                                            : stoodUnexplained();
+                          : wait.reason == reason::noOrders                      ? stoodUnordered()
+                          : wait.reason == reason::stopped                       ? stoodStopped()
+                          : view.rules.reasons.nameOf(wait.reason) == "finished" ? stoodFinished()
+                                                                                 : stoodUnexplained();
         wait.problem =
             found.open(fmt::format("{} {} {}", wait.reason.index, agent.state.index, behind.key),
                        problemOf(view.rules, wait.reason, agent.state, what, std::move(behind.causes)), view.now());

@@ -1,0 +1,209 @@
+#include "tests/recording/lines.h"
+#include "tests/support/suite.h"
+
+using namespace reeve;
+using namespace reeve::test;
+
+namespace {
+
+using Events = std::vector<std::string>;
+
+Events operator+(Events first, const Events& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+/// Such as `idle depleted since 80: failure@50 took_last@40 by bo of deer`.
+std::string brief(const Answer& answer) {
+    std::string text = fmt::format("{} {} since {}:", answer.status, answer.reason, answer.since);
+    for (const Cause& cause : answer.causes) {
+        text += fmt::format(" {}@{}", nameOf(cause.kind), cause.tick);
+        if (cause.kind == Cause::Kind::TookLast)
+            text += fmt::format(" by {} of {}", cause.agent, cause.object);
+    }
+    return text;
+}
+
+std::string briefAt(const Events& events, Tick tick, const std::string& header = {}) {
+    return brief(whyAt(*opened(game(events, header)), tick));
+}
+
+/// Such as `livelock ada; depleted bo cy`.
+std::string problemsOf(RunSource& source) {
+    Progress progress;
+    std::vector<std::string> each;
+    for (const Problem& problem : source.report()(progress).problems)
+        each.push_back(fmt::format("{} {}", problem.kind, fmt::join(problem.agents, " ")));
+    return fmt::format("{}", fmt::join(each, "; "));
+}
+
+std::string problemsIn(const Events& events, const std::string& header = {}) {
+    return problemsOf(*opened(game(events, header)));
+}
+
+/// ada hunts a deer that bo finishes, finds no other, and carries her meat home.
+Events hunt() {
+    return {at(0, "object", "'object': 'deer', 'stock': {'meat': 5}", {}),
+            at(0, "enter", "'path': 'hunt/butcher', 'target': 'deer'"),
+            enter(0, "hunt/butcher", "bo"),
+            at(40, "stock", "'object': 'deer', 'good': 'meat', 'count': 0", "bo"),
+            at(41, "remove", "'object': 'deer'", {}),
+            enter(50, "hunt/search"),
+            at(50, "end", "'result': 'fail', 'reason': 'none_nearby'"),
+            enter(50, "return/walk"),
+            at(80, "end", "'result': 'success'")};
+}
+
+/// cy's deliveries show that the game reports progress.
+Events steadyWork() {
+    Events events;
+    for (int tick = 0; tick < 6000; tick += 100)
+        events = events + Events{enter(tick, "gather/chop", "cy"), enter(tick + 50, "gather/return", "cy"),
+                                 at(tick + 99, "output", "'good': 'wood', 'count': 10", "cy")};
+    return events;
+}
+
+Events circling() {
+    Events events;
+    for (int tick = 0; tick < 6000; tick += 10)
+        events.push_back(enter(tick, tick % 20 == 0 ? "gather/approach" : "gather/find"));
+    return events;
+}
+
+} // namespace
+
+class GameCausesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theWalkHomeKeepsTheFailureAndTheDeletedTarget() {
+        QCOMPARE(briefAt(hunt(), 3000), "idle none_nearby since 80: failure@50 took_last@40 by bo of deer");
+    }
+
+    void aTruthfulExtraLineChangesNoAnswer() {
+        const std::string plain = briefAt(hunt(), 3000);
+        for (const std::string& extra :
+             {at(80, "idle"), at(80, "queue", "'entries': []"), at(50, "busy"), at(60, "move", "'at': [9, 9]"),
+              at(80, "carry", "'goods': {}"), at(0, "agent", "'type': 'hunter'"), at(900, "note", "'text': 'hm'"),
+              at(79, "output", "'good': 'meat', 'count': 4"), at(900, "idle"),
+              at(79, "stock", "'object': 'barn', 'good': 'meat', 'count': 4"),
+              at(900, "need", "'need': 'health', 'level': 9")})
+            QCOMPARE(extra + briefAt(hunt() + Events{extra}, 3000), extra + plain);
+    }
+
+    void newWorkEndsAnOldFailure() {
+        const Events later{at(500, "order", "'command': 'build', 'by': 'player'"), enter(500, "build/hammer"),
+                           at(700, "end", "'result': 'success'")};
+        QCOMPARE(briefAt(hunt() + later, 3000), "idle finished since 700: finished@700 order@500");
+    }
+
+    void neverOrderedAndStoppedAreReasons() {
+        QCOMPARE(briefAt({at(7, "agent")}, 3000), "idle no_orders since 7: appeared@7");
+        const Events stop{enter(0, "chop/cut"), at(50, "order", "'command': 'stop', 'by': 'player 2'"),
+                          at(50, "end", "'result': 'interrupt'")};
+        QCOMPARE(briefAt(stop, 3000), "idle stopped since 50: order@50");
+        const Answer answer = whyAt(*opened(game(stop)), 3000);
+        QCOMPARE(answer.text(answer.causes.at(0).whole()),
+                 "At 0:10 ada was given an order by player 2: stop. That ended chop.");
+    }
+
+    void everySearchOfATickIsKept() {
+        const auto source = opened(game({at(0, "object", "'object': 'oak'", {}), enter(0, "gather/find"),
+                                         at(5, "search", "'candidates': [{'id': 'oak', 'refused': 'wrong_kind'}]"),
+                                         at(5, "search", "'candidates': []")}));
+        QCOMPARE(asked(*source, 9, {.object = "oak"}).agents.at(0).verdict, "wrong_kind");
+    }
+
+    void idleStatesAndHarmlessReasons() {
+        const Events loaf{enter(0, "chop/cut"), at(50, "end", "'result': 'success'"), enter(50, "loaf/sit"),
+                          enter(900, "loaf/yawn")};
+        QCOMPARE(briefAt(loaf, 3000, "'idle_states': ['loaf']"), "idle finished since 50: finished@50");
+        QCOMPARE(whyAt(*opened(game(loaf)), 3000).status, "busy");
+        const Events inside{enter(0, "garrison/walk"), at(10, "idle", "'reason': 'garrisoned'")};
+        QCOMPARE(problemsIn(inside), "garrisoned ada");
+        QCOMPARE(problemsIn(inside, "'reasons': {'garrisoned': {'harmless': true}}"), "");
+    }
+
+    void idlenessWithoutOrdersIsAProblemOnlyWithoutSchedules() {
+        QCOMPARE(problemsIn({at(0, "agent")}), "no_orders ada");
+        QCOMPARE(problemsIn({at(0, "agent")}, "'schedules': {'day': []}"), "");
+        QCOMPARE(problemsIn({enter(0, "a/b"), at(9, "end", "'result': 'interrupt'")}), "unknown ada");
+    }
+
+    void thresholdsAreInTheGamesOwnTime() {
+        const Events pause{enter(0, "a/b"), at(10, "end", "'result': 'fail', 'reason': 'dark'"), enter(210, "a/b")};
+        QCOMPARE(problemsIn(pause), "");
+        QCOMPARE(problemsIn(pause, "'thresholds': {'problem_after': 30}"), "dark ada");
+    }
+
+    void aLivelockIsFoundOnlyWhereProgressIsReported() {
+        QCOMPARE(problemsIn(circling()), "");
+        const auto source = opened(game(circling() + steadyWork()));
+        QCOMPARE(problemsOf(*source), "livelock ada");
+        QCOMPARE(whyAt(*source, 3000).cycle.size(), 2U);
+        QVERIFY(source->agents().at(0).badge == Badge::Circling);
+    }
+
+    void thrashingAndFailingOnTheSpotAreFound() {
+        Events starts;
+        Events failures{enter(0, "gather/approach")};
+        for (int tick = 0; tick < 6000; tick += 20) {
+            starts = starts + Events{enter(tick, "gather/approach"), at(tick + 19, "end", "'result': 'interrupt'")};
+            failures.push_back(at(tick + 1, "fail", "'reason': 'path_failed'"));
+        }
+        QCOMPARE(problemsIn(starts), "thrashing ada");
+        QCOMPARE(whyAt(*opened(game(failures)), 5000).status, "stuck");
+        QCOMPARE(problemsIn(failures), "stuck ada");
+    }
+
+    void twoWhoHoldWhatTheOtherWantsAreInADeadlock() {
+        Events events;
+        for (const auto& [agent, own, wanted] : {std::array{"ada", "saw", "axe"}, std::array{"bo", "axe", "saw"}}) {
+            events = events +
+                     Events{enter(0, "build/fetch", agent), at(0, "claim", fmt::format("'object': '{}'", own), agent)};
+            for (int tick = 10; tick < 6000; tick += 10)
+                events.push_back(at(tick, "fail", fmt::format("'reason': 'reserved', 'target': '{}'", wanted), agent));
+        }
+        QCOMPARE(problemsIn(events), "deadlock ada bo");
+    }
+
+    void anEntryThatNeverGetsItsTurnIsStarved() {
+        const Events events{
+            enter(0, "chop/cut"),
+            at(0, "queue", "'current': 0, 'entries': [{'state': 'chop'}, {'state': 'sweep', 'verdict': 'outranked'}]")};
+        QCOMPARE(problemsIn(events, "'thresholds': {'starved_after': 600}"), "starved ada");
+    }
+
+    void deathsInBattleDoNotBuryIdleWorkers() {
+        Events events = hunt();
+        for (const char* soldier : {"s1", "s2", "s3"})
+            events = events + Events{enter(0, "fight/hit", soldier), at(5, "death", "'reason': 'killed'", soldier)};
+        QCOMPARE(problemsIn(events), "none_nearby ada; death s1 s2 s3");
+    }
+
+    void aTeamNarrowsAgentsLanesAndTheReport() {
+        const auto source = opened(game({at(0, "agent", "'team': 'blue'"), at(0, "agent", "'team': 'red'", "foe")}));
+        QCOMPARE(problemsOf(*source), "no_orders ada foe");
+        source->setTeam("red");
+        QCOMPARE(problemsOf(*source), "no_orders foe");
+        QCOMPARE(source->agents().size(), 1U);
+        QCOMPARE(source->timeline({.to = 100, .lanes = 5}).lanes.at(0).agent, "foe");
+    }
+
+    void anAgentThatChangesItsIdKeepsItsPast() {
+        const auto source = opened(game(hunt() + Events{at(900, "agent", "'was': 'ada'", "veteran")}));
+        QCOMPARE(brief(whyAt(*source, 3000, "veteran")), brief(whyAt(*source, 800)));
+        QCOMPARE(brief(whyAt(*source, 800, "veteran")), brief(whyAt(*source, 3000)));
+        QCOMPARE(problemsOf(*source), "none_nearby veteran");
+    }
+
+    void yMayPointUpAndTimeIsInSeconds() {
+        const auto source = opened(game({at(0, "move", "'at': [2, 1]"), at(4745, "idle", "'reason': 'dark'")},
+                                        "'map': {'size': [10, 10], 'y_up': true}"));
+        QVERIFY(source->agents().at(0).at == Pos(2, 8));
+        QCOMPARE(headlineAt(*source, 5000), "ada has been idle since 15:49: dark.");
+    }
+};
+
+REEVE_TEST(GameCausesTest)
+#include "game_causes_test.moc"
