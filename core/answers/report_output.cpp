@@ -115,6 +115,7 @@ Value toValue(const std::vector<IdleSpell>& spells) {
         list.push(Value::object({{"agent", spell.agent},
                                  {"from", spell.from},
                                  {"to", spell.to},
+                                 {"seen_at", spell.seenAt},
                                  {"status", nameOf(spell.status)},
                                  {"reason", spell.reason}}));
     return list;

@@ -97,7 +97,7 @@ public:
 
     /// Likewise, but leaves out some of the empty. An object that blocks comes with no `Ref`: its tile has that.
     template <class Visit>
-    void forEachHopeful(Rect area, const Visit& visit) const {
+    void forEachLikelyCandidate(Rect area, const Visit& visit) const {
         for (const TypeId type : sim_.rules[search_.types].types) {
             if (!isCandidateType(type))
                 continue;

@@ -135,7 +135,7 @@ Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin)
         const Cost below = found.best ? std::min(sureBelow, found.best->cost + 1) : sureBelow;
         batch.clear();
         if (area.width() > 0 && area.height() > 0)
-            filters.forEachHopeful(area, [&](Place place, Ref ref) {
+            filters.forEachLikelyCandidate(area, [&](Place place, Ref ref) {
                 if (const Cost least = leastCost(from, place);
                     least >= seenBelow && least < below && !filters.isTooFar(place.area))
                     batch.push_back({least, place.area.min, ref});

@@ -80,7 +80,10 @@ void Catalog::learn(const Line& line) {
         see(line.object, line.tick);
     if (!line.agent)
         return;
+    // Only a new id can follow an old one, so the chain of earlier ids always ends.
+    const bool isRenamed = line.was && !isAgent(line.agent) && isAgent(line.was);
     Seen& agent = see(line.agent, line.tick);
+    agent.was = isRenamed ? line.was : agent.was;
     agentCount_ += std::exchange(agent.isAgent, true) ? 0 : 1;
     agent.state = line.kind == Enter || line.kind == Start ? begun : agent.state;
     if (agent.state && (line.kind == Progress || line.kind == Output || line.kind == Stock))

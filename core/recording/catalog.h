@@ -44,6 +44,8 @@ public:
     }
     /// When an agent or object first had this id.
     std::optional<Tick> firstSeen(Name id) const;
+    /// The id that an agent had before it took this one, if it had another.
+    Name earlierId(Name id) const { return id.index < things_.size() ? things_[id.index].was : Name(); }
     /// The first few thousand, for suggestions.
     std::vector<std::string> ids() const;
     bool isAgent(Name id) const { return id.index < things_.size() && things_[id.index].isAgent; }
@@ -55,6 +57,7 @@ private:
         bool isAgent = false;
         /// The state that the agent last began.
         StateId state;
+        Name was;
     };
 
     template <class IdType, class T>

@@ -90,7 +90,7 @@ struct Refused {
     Name reason;
 };
 
-/// One checked line. docs/recordings.md says which events have which keys.
+/// One checked line. docs/recording-format.md says which events have which keys.
 struct Line {
     LineKind kind = LineKind::Unknown;
     Ending result = Ending::Unknown;

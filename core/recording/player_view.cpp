@@ -12,7 +12,11 @@ std::string Player::nameOf(Ref ref) const {
 
 Ref Player::find(const std::string& id) const {
     const Name name = catalog().names.find(id);
-    if (const AgentId agent = agentNamed(name); agent && record(agent).state.present)
+    // An agent also answers to the ids that it will take later.
+    Name known = name;
+    while (known && !agentNamed(known))
+        known = catalog().earlierId(known);
+    if (const AgentId agent = agentNamed(known); agent && record(agent).state.present)
         return agent;
     const ObjectId object = name.index < moment_.objectNamed.size() ? moment_.objectNamed[name.index] : ObjectId();
     return object && record(object).state.present ? object : ObjectId();

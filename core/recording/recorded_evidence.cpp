@@ -75,7 +75,7 @@ public:
         const EndNote* last = agent_.last.get();
         if (failure)
             addFailure(*failure);
-        if (agent_.state.status == Status::Idle && rules_.weightOf(reason) != ReasonDef::Weight::TimeOff)
+        if (agent_.state.status == Status::Idle && reason != reason::offSchedule && reason != reason::scared)
             addIdleHistory(failure != nullptr);
         if (agent_.declared && !agent_.declared->text.empty())
             return say::words(agent_.declared->text);

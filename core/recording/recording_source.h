@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-// A recording of someone's game or of our own run, in the format of docs/recordings.md.
+// A recording of someone's game or of our own run, in the format of docs/recording-format.md.
 
 namespace reeve {
 

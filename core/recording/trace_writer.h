@@ -7,7 +7,7 @@
 
 namespace reeve {
 
-/// Writes a run as a recording that stands alone; see docs/recordings.md.
+/// Writes a run as a recording that stands alone; see docs/recording-format.md.
 ///
 /// Make it a listener of a simulation. If that has started, also call `endTick` at once.
 class TraceWriter : public Listener {

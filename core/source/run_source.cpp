@@ -77,11 +77,7 @@ Frame RunSource::frame(const FrameRequest& request) {
     if (pasts_.size() > request.inspect.size() + pastsKept)
         pasts_.clear();
     for (const std::string& id : request.inspect) {
-        Ref ref = view.find(id);
-        // It may have this id only later.
-        if (const AgentId later = ref || view.sim() ? AgentId() : history_->tracks().findAgent(id);
-            later && later.index < view.agentCount() && view.agentState(later).present)
-            ref = later;
+        const Ref ref = view.find(id);
         if (ref.object()) {
             frame.objects.push_back(viewOf(view, ref.object()));
         } else if (ref.agent() && !frame.agent(id)) {

@@ -1,5 +1,5 @@
 // Writes a recording that Reeve opens. Copy this file into your game; it needs C++17 and nothing else.
-// The events and their keys are described in Reeve's docs/recordings.md.
+// The events and their keys are described in Reeve's docs/recording-format.md.
 //
 //     reeve::Recorder recorder("game.trace.jsonl");
 //     recorder.header(60);

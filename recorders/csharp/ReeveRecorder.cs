@@ -1,5 +1,5 @@
 // Writes a recording that Reeve opens. Copy this file into your game or mod; it needs C# 6 and the standard library.
-// The events and their keys are described in Reeve's docs/recordings.md.
+// The events and their keys are described in Reeve's docs/recording-format.md.
 //
 //     var recorder = new Reeve.Recorder("game.trace.jsonl");
 //     recorder.Header(60);
