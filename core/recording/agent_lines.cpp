@@ -167,7 +167,7 @@ void AgentLines::setQueue(const Line& line) {
                                             names[read.by],
                                             read.since,
                                             names[read.category] == "work"});
-        const FailureNote* failure = agent_.endingOf(entry.state);
+        const FailureNote* failure = agent_.endingOf(entry.state, entry.target);
         entry.failedAt = failure && failure->reason == entry.verdict.reason ? failure->tick : now_;
         entry.retryAt = read.failed ? read.until : std::nullopt;
     }

@@ -188,7 +188,7 @@ void AgentLines::end(const Line* line) {
         now_ - agent_.failure->tick <= player_.clock.tickRate)
         note.ending = Ending::Fail;
     const bool failed = note.ending == Ending::Fail;
-    const FailureNote* before = agent_.endingOf(note.state);
+    const FailureNote* before = agent_.endingOf(note.state, agent_.target);
     std::shared_ptr<FailureNote> failure;
     if (failed) {
         const bool isTold =
@@ -199,6 +199,7 @@ void AgentLines::end(const Line* line) {
             fail(*line);
         note.failure = failure = std::make_shared<FailureNote>(*agent_.failure);
         failure->state = note.state;
+        failure->entryTarget = agent_.target;
         failure->reason = note.reason ? note.reason : failure->reason;
         failure->text = note.text.empty() ? failure->text : note.text;
         const bool again = before && before->reason == failure->reason;
@@ -227,9 +228,15 @@ void AgentLines::end(const Line* line) {
     const bool isNews =
         wasRunning || failed || !agent_.last || (agent_.last->ending == Ending::Unknown && !agent_.last->endedBy);
     if (isNews && (failed || !catalog_.isIdleState(note.state))) {
-        std::erase_if(agent_.endings, [&](const auto& each) { return each.get() == before; });
+        std::erase_if(agent_.endings, [&](const auto& each) {
+            const auto isItsEntry = [&](const QueueEntry& entry) {
+                return entry.state == each->state && entry.target == each->entryTarget;
+            };
+            return each->state == note.state && (each->entryTarget == agent_.target || !agent_.queue ||
+                                                 std::ranges::none_of(*agent_.queue, isItsEntry));
+        });
         if (failure)
-            agent_.endings.push_back(failure);
+            agent_.endings.insert(agent_.endings.begin(), failure);
         agent_.last = std::make_shared<EndNote>(std::move(note));
         agent_.errandTicks += now_ - agent_.startedAt;
         if (failed || agent_.last->endedBy) {

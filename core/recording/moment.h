@@ -39,6 +39,8 @@ struct FailureNote {
     /// How many tries in a row have ended in this way, and when the first did.
     int tries = 1;
     Tick firstTry = 0;
+    /// The target with which the state was started, which tells its entries apart.
+    Ref entryTarget;
 };
 
 struct OrderNote {
@@ -128,7 +130,7 @@ struct AgentRecord {
     // Its past.
     /// Every search of the last tick in which it made any.
     std::shared_ptr<const std::vector<SearchRecord>> searches;
-    /// The failure with which each state last ended, if it did.
+    /// The failure with which each state, or each of its queued entries, last ended. The latest comes first.
     std::vector<std::shared_ptr<const FailureNote>> endings;
     std::shared_ptr<const OrderNote> order;
     std::shared_ptr<const EndNote> last;
@@ -142,9 +144,13 @@ struct AgentRecord {
     /// Whether it has moved or worked with no state that a line told of.
     bool actsUntold = false;
 
-    const FailureNote* endingOf(StateId of) const {
-        const auto found = std::ranges::find_if(endings, [&](const auto& each) { return each->state == of; });
-        return found == endings.end() ? nullptr : found->get();
+    /// That of the entry with this target, or else the state's latest.
+    const FailureNote* endingOf(StateId of, Ref entryTarget = {}) const {
+        const FailureNote* found = nullptr;
+        for (const auto& each : endings)
+            if (each->state == of && (!found || (entryTarget && each->entryTarget == entryTarget)))
+                found = each.get();
+        return found;
     }
 };
 

@@ -48,9 +48,11 @@ AgentPlan Player::plan(AgentId id) const {
     if (agentState(id).next)
         plan.route = agent.route;
     bool runsUrgently = false;
+    bool foundReason = false;
     for (const QueueEntry& entry : agent.queue ? std::span(*agent.queue) : std::span<const QueueEntry>()) {
-        const bool isReason = entry.verdict.kind == Verdict::Kind::Failed && entry.verdict.reason == agent.state.reason;
-        if (entry.target.object() && (isReason || (entry.isJob && !plan.workplace)))
+        const bool isReason = entry.verdict.kind == Verdict::Kind::Failed &&
+                              entry.verdict.reason == agent.state.reason && !std::exchange(foundReason, true);
+        if (entry.isJob && (isReason || !plan.workplace))
             plan.workplace = entry.target.object();
         const bool urgent = entry.priority == "need_urgent" || entry.priority == "highest";
         runsUrgently = runsUrgently || (urgent && entry.state == agent.running);

@@ -340,7 +340,7 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
         const std::vector<QueueEntry> queue = player_.queue(id);
         const auto entry = std::ranges::find_if(
             queue, [&](const QueueEntry& each) { return each.state == state && each.target == target; });
-        failure = agent.endingOf(state);
+        failure = agent.endingOf(state, target);
         failure = failure && failure->reason == entry->verdict.reason ? failure : nullptr;
         blockage.why = failure ? story.wordsOf(*failure) : story.phraseOf(entry->verdict.reason);
         blockage.key = player_.rules.states[state].name;
