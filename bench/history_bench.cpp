@@ -2,7 +2,7 @@
 #include "bench/colonies.h"
 #include "core/base/json.h"
 #include "core/load/load.h"
-#include "core/replay/history.h"
+#include "core/source/sim_history.h"
 
 #include <fmt/format.h>
 
@@ -36,7 +36,7 @@ double slowestSeek(History& history) {
 void speed(Table& table, const ScenarioPtr& scenario) {
     double bare = std::numeric_limits<double>::max();
     double kept = bare;
-    std::unique_ptr<History> history;
+    std::unique_ptr<SimHistory> history;
     std::uint64_t hash = 0;
     // In turns, so that both meet the same machine.
     for (int round = 0; round < 3; ++round) {
@@ -47,7 +47,7 @@ void speed(Table& table, const ScenarioPtr& scenario) {
                             hash = run.hash();
                         }));
         kept = std::min(kept, cpuSeconds([&] {
-                            history = std::make_unique<History>(scenario);
+                            history = std::make_unique<SimHistory>(scenario);
                             history->seek(tenDays);
                         }));
     }
@@ -64,7 +64,7 @@ void speed(Table& table, const ScenarioPtr& scenario) {
 
 void memory(Table& table, const ScenarioPtr& scenario) {
     const std::size_t before = heapBytes();
-    History history(scenario);
+    SimHistory history(scenario);
     std::size_t most = 0;
     for (Tick tick = 0; tick <= 100 * ticksPerDay; tick += 6 * ticksPerHour) {
         history.seek(tick);

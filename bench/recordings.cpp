@@ -108,16 +108,17 @@ void measure(Table& table) {
         return table.atLeast("room for 1.1 GB in the temporary folder", 0, 1);
 
     Progress progress;
-    std::unique_ptr<RecordedSource> source;
+    std::unique_ptr<RunSource> source;
     const auto open = [&](const fs::path& path) {
         source.reset();
-        return cpuSeconds([&] { source = openRecording(path, Following::No, progress).value(); });
+        return cpuSeconds([&] { source = makeRecordingSource(readRecording(path, progress).value(), progress); });
     };
     const double tenth = (open(small) + open(small)) / 2;
     source.reset();
     peakMegabytes();
     peakMegabytes();
     const double whole = open(large);
+    const FileFollower::Contents contents = source->file()->contents();
 
     constexpr int seeks = 100;
     std::minstd_rand random(2);
@@ -125,7 +126,7 @@ void measure(Table& table) {
     double total = 0;
     for (int i = 0; i < seeks; ++i) {
         const double seconds = cpuSeconds([&] {
-            source->seek(static_cast<Tick>(random() % static_cast<unsigned>(source->lastTick())), progress);
+            source->seek(static_cast<Tick>(random() % static_cast<unsigned>(contents.last)), progress);
             source->frame({{Rect::sized({0, 0}, 64, 48)}, {"worker7"}});
         });
         slowest = std::max(slowest, seconds);
@@ -133,8 +134,8 @@ void measure(Table& table) {
     }
     table.note(fmt::format(
         "1 GB, {} agents, {} ticks: opens in {:.1f} s; a seek with its frame takes {:.0f} ms, at most {:.0f} ms",
-        agentCount, source->lastTick(), whole, 1000 * total / seeks, 1000 * slowest));
-    table.atMost("lines skipped", static_cast<double>(source->remarks().size()), 0);
+        agentCount, contents.last, whole, 1000 * total / seeks, 1000 * slowest));
+    table.atMost("lines skipped", static_cast<double>(contents.remarks.size()), 0);
     table.atMost("opening 1 GB / opening a tenth of it", whole / tenth, 12);
     table.atMost("peak memory of the process, opening 1 GB and seeking, MB", peakMegabytes(), 512);
     table.atMost("the slowest of 100 seeks / opening", slowest / whole, 0.01);

@@ -6,8 +6,8 @@
 #include <set>
 
 using namespace reeve;
-using test::Run;
 using test::scene;
+using test::TestRun;
 
 namespace {
 
@@ -35,12 +35,12 @@ class ChanceTest : public QObject {
 
 private slots:
     void aRangeGivesEveryDurationInItAndNoOther() {
-        const Run run(looping("'first': {'do': 'wait', 'ticks': [3, 6], 'success': 'first'}"), 1000);
+        const TestRun run(looping("'first': {'do': 'wait', 'ticks': [3, 6], 'success': 'first'}"), 1000);
         QCOMPARE(gapsOf(run.ticksOf(EventKind::Enter)), (std::set<Tick>{3, 4, 5, 6}));
     }
 
     void soDoesAnUnattendedRecipes() {
-        const Run run(
+        const TestRun run(
             scene(
                 "w",
                 R"('rules': {'types': {'well': {'recipe': {'outputs': {'water': 1}, 'ticks': [7, 9], 'worked': false}}}},
@@ -51,7 +51,7 @@ private slots:
 
     void theSeedAloneDecides() {
         const auto ticks = [](int seed) {
-            return Run(looping("'first': {'do': 'wait', 'ticks': [1, 50], 'success': 'first'}", seed), 500)
+            return TestRun(looping("'first': {'do': 'wait', 'ticks': [1, 50], 'success': 'first'}", seed), 500)
                 .ticksOf(EventKind::Enter);
         };
         QCOMPARE(ticks(7), ticks(7));
@@ -60,7 +60,7 @@ private slots:
 
     void aGuardHoldsWithItsProbability() {
         // 4,000 throws at a quarter: 1,000 wins, give or take 27. Each win is one failed search.
-        const Run run(
+        const TestRun run(
             looping(R"('first': {'do': 'wait', 'ticks': 1, 'success': [{'if': 'chance(0.25)', 'to': 'won'}, 'lost']},
                                  'won': {'do': 'find', 'type': 'bed', 'fail': 'first'},
                                  'lost': {'do': 'wait', 'ticks': 1, 'success': 'first'})"),
@@ -70,7 +70,7 @@ private slots:
 
     void aRandomPickIsNotAlwaysTheNearest() {
         const auto placesWith = [](const std::string& pick) {
-            Run run(looping("'first': {'do': 'find', 'type': 'shelf', 'pick': '" + pick + R"(', 'success': 'go'},
+            TestRun run(looping("'first': {'do': 'find', 'type': 'shelf', 'pick': '" + pick + R"(', 'success': 'go'},
                              'go': {'do': 'go_to_object', 'success': 'first'})"));
             std::set<int> places;
             for (Tick tick = 20; tick < 1000; ++tick)
@@ -82,7 +82,7 @@ private slots:
     }
 
     void jitterSpreadsOnlyTheNeedsNotGiven() {
-        const Run run(scene("ab", R"('rules': {'types': {'colonist': {'jitter': 20}}},
+        const TestRun run(scene("ab", R"('rules': {'types': {'colonist': {'jitter': 20}}},
             'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'needs': {'energy': 50}},
                        {'id': 'bo', 'type': 'colonist', 'at': '@b'}])"));
         std::set<double> levels;

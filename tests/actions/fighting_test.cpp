@@ -4,8 +4,8 @@
 #include <QTest>
 
 using namespace reeve;
-using test::Run;
 using test::scene;
+using test::TestRun;
 
 namespace {
 
@@ -24,7 +24,7 @@ Value meeting(const std::string& picture, const std::string& us, const std::stri
                               "'}, {'id': 'them', 'at': '@b', 'type': '" + them + "'}]," + more);
 }
 
-Pos placeOf(const Run& run, const std::string& id) {
+Pos placeOf(const TestRun& run, const std::string& id) {
     return run.sim().body(run.agent(id)).at;
 }
 
@@ -36,38 +36,39 @@ class FightingTest : public QObject {
 private slots:
     void aDuelGoesByDamageAndFileOrder() {
         // A blow is 1 to aim and 10 to strike. The ninth of 12 kills, just before the raider's ninth of 8.
-        const Run run(meeting("ab", "veteran", "raider"), 200);
+        const TestRun run(meeting("ab", "veteran", "raider"), 200);
         QCOMPARE(run.ticksOf(EventKind::Death, "them"), std::vector<Tick>{1 + 9 * 11});
         QCOMPARE(run.level("us", "health"), 100.0 - 8 * 8);
         QVERIFY(run.endings("us").starts_with("fight:success"));
     }
 
     void anArcherClosesOnlyToItsRange() {
-        const Run run(meeting("a......b", "archer", "dummy"), 200);
+        const TestRun run(meeting("a......b", "archer", "dummy"), 200);
         QCOMPARE(placeOf(run, "us"), Pos(3, 0));
         QCOMPARE(run.ticksOf(EventKind::Hit, "us").size(), 4U);
         QCOMPARE(run.status("them"), "dead dead");
     }
 
     void anArcherShootsAcrossWater() {
-        QCOMPARE(Run(meeting("a~~b", "archer", "dummy"), 200).ticksOf(EventKind::Death), std::vector<Tick>{1 + 4 * 11});
-        QCOMPARE(Run(meeting("a~~b", "soldier", "dummy"), 30).status("us"), "idle unreachable");
+        QCOMPARE(TestRun(meeting("a~~b", "archer", "dummy"), 200).ticksOf(EventKind::Death),
+                 std::vector<Tick>{1 + 4 * 11});
+        QCOMPARE(TestRun(meeting("a~~b", "soldier", "dummy"), 30).status("us"), "idle unreachable");
     }
 
     void nobodySeesThroughADoorOrBeyondSight() {
-        QCOMPARE(Run(meeting("a+b", "soldier", "dummy"), 100).statesStarted("us"), "");
-        QCOMPARE(Run(meeting("a.......b", "soldier", "dummy"), 100).statesStarted("us"), "");
+        QCOMPARE(TestRun(meeting("a+b", "soldier", "dummy"), 100).statesStarted("us"), "");
+        QCOMPARE(TestRun(meeting("a.......b", "soldier", "dummy"), 100).statesStarted("us"), "");
     }
 
     void aChaseFollowsAMovingEnemy() {
-        const Run run(meeting("a.....b ....... .......", "soldier", "dummy",
-                              "'orders': [{'tick': 10, 'do': 'move', 'id': 'them', 'to': [6, 2]}]"),
-                      200);
+        const TestRun run(meeting("a.....b ....... .......", "soldier", "dummy",
+                                  "'orders': [{'tick': 10, 'do': 'move', 'id': 'them', 'to': [6, 2]}]"),
+                          200);
         QCOMPARE(run.status("them"), "dead dead");
     }
 
     void aSoldierPatrolsEngagesRetreatsAndResumes() {
-        Run run(scene("pa........", fighters + std::string(R"(
+        TestRun run(scene("pa........", fighters + std::string(R"(
             'objects': [{'id': 'post', 'type': 'guard_post', 'at': '@p', 'route': [[2, 0], [6, 0]]}],
             'agents': [{'id': 'us', 'type': 'soldier', 'at': '@a'}],
             'orders': [{'do': 'assign', 'agent': 'us', 'to': 'post'},
@@ -85,15 +86,15 @@ private slots:
     }
 
     void aPostWithNoRouteSaysSo() {
-        const Run run(scene("pa", R"('objects': [{'id': 'post', 'type': 'guard_post', 'at': '@p'}],
+        const TestRun run(scene("pa", R"('objects': [{'id': 'post', 'type': 'guard_post', 'at': '@p'}],
             'agents': [{'id': 'us', 'type': 'soldier', 'at': '@a'}],
             'orders': [{'do': 'assign', 'agent': 'us', 'to': 'post'}])"),
-                      20);
+                          20);
         QCOMPARE(run.status("us"), "idle no_route");
     }
 
     void aRaiderRoamsUntilItSeesSomeone() {
-        const Run run(meeting("b...................a", "stoic", "raider"), 6000);
+        const TestRun run(meeting("b...................a", "stoic", "raider"), 6000);
         QVERIFY(run.statesStarted("them").starts_with("roam fight"));
         QCOMPARE(run.status("us"), "dead dead");
         // 100 health, and what little came back, at 8 a blow.
@@ -101,10 +102,10 @@ private slots:
     }
 
     void fleeingIsOnlyATrigger() {
-        const Run run(meeting("b.a......", "villager", "dummy"), 50);
+        const TestRun run(meeting("b.a......", "villager", "dummy"), 50);
         QCOMPARE(placeOf(run, "us"), Pos(5, 0));
         QCOMPARE(run.status("us"), "idle scared");
-        QCOMPARE(placeOf(Run(meeting("b.a......", "stoic", "dummy"), 50), "us"), Pos(2, 0));
+        QCOMPARE(placeOf(TestRun(meeting("b.a......", "stoic", "dummy"), 50), "us"), Pos(2, 0));
     }
 
     void aTriggerStartsAtOnceOrQueues() {
@@ -117,9 +118,9 @@ private slots:
                 'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
                 'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}])");
         };
-        QCOMPARE(Run(with("start"), 200).endings("ada"), "gather:interrupt@50 pray:success@70");
+        QCOMPARE(TestRun(with("start"), 200).endings("ada"), "gather:interrupt@50 pray:success@70");
         // The first load is in at 1 + 1 + 11 + 120 + 12.
-        QCOMPARE(Run(with("queue"), 200).endings("ada"), "gather:yield@145 pray:success@165");
+        QCOMPARE(TestRun(with("queue"), 200).endings("ada"), "gather:yield@145 pray:success@165");
     }
 };
 

@@ -4,8 +4,8 @@
 #include <QTest>
 
 using namespace reeve;
-using test::Run;
 using test::scene;
+using test::TestRun;
 
 namespace {
 
@@ -32,7 +32,7 @@ Value shop(const std::string& picture, const std::string& objects, const std::st
                               moreOrders + "]");
 }
 
-const Account& accountOf(const Run& run, const char* good) {
+const Account& accountOf(const TestRun& run, const char* good) {
     return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
 }
 
@@ -43,10 +43,10 @@ class ProductionTest : public QObject {
 
 private slots:
     void aTaggedGoodCountsAsItsTag() {
-        const Run run(scene("pa", workshops + std::string(R"(
+        const TestRun run(scene("pa", workshops + std::string(R"(
             'objects': [{'id': 'larder', 'type': 'pantry', 'at': '@p', 'stock': {'bread': 2, 'flour': 1}}],
             'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'needs': {'hunger': 20}}])")),
-                      110);
+                          110);
         QCOMPARE(run.has("larder", "bread"), 1);
         QCOMPARE(run.has("larder", "flour"), 1);
         QVERIFY(run.level("ada", "hunger") > 99);
@@ -54,7 +54,7 @@ private slots:
 
     void aTypeCountsAsTheOneItExtendsAndHasItsOwnNumbers() {
         // Steps of 2 ticks. 1 + 1 + (1 + 8) + 25 * 2 + (1 + 8) + 1 = 71.
-        Run run(scene("ca....t", workshops + std::string(R"(
+        TestRun run(scene("ca....t", workshops + std::string(R"(
             'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}, {'id': 'oak', 'type': 'oak', 'at': '@t'}],
             'agents': [{'id': 'ada', 'type': 'porter', 'at': '@a'}],
             'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}])")));
@@ -63,12 +63,12 @@ private slots:
     }
 
     void aBenchSeatsAsManyAsItsUsers() {
-        const Run run(scene("s.... a.b.c", workshops + std::string(R"(
+        const TestRun run(scene("s.... a.b.c", workshops + std::string(R"(
             'objects': [{'id': 'bench', 'type': 'bench', 'at': '@s'}],
             'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'schedule': null, 'needs': {'morale': 50}},
                        {'id': 'bo', 'type': 'colonist', 'at': '@b', 'schedule': null, 'needs': {'morale': 50}},
                        {'id': 'cy', 'type': 'colonist', 'at': '@c', 'schedule': null, 'needs': {'morale': 50}}])")),
-                      40);
+                          40);
         QCOMPARE(run.status("bo"), "busy");
         QCOMPARE(run.status("ada"), "busy");
         QCOMPARE(run.status("cy"), "idle occupied");
@@ -76,7 +76,7 @@ private slots:
 
     void aWorkerFetchesOneBatchAndWorksIt() {
         // 1 + 1 + 11 + 10 + 12 = 35, then two rounds of 50.
-        Run run(shop("ma..s", R"({'id': 'shop', 'type': 'mill', 'at': '@m'},
+        TestRun run(shop("ma..s", R"({'id': 'shop', 'type': 'mill', 'at': '@m'},
                                  {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wheat': 5, 'stone': 9}})"));
         QCOMPARE(run.to(35).has("shop", "wheat"), 4);
         QCOMPARE(run.to(84).has("shop", "flour"), 0);
@@ -90,24 +90,24 @@ private slots:
     }
 
     void anInputByTagMixesGoodsFromSeveralPlaces() {
-        const Run run(shop("fa..s ....c", R"({'id': 'shop', 'type': 'forge', 'at': '@f'},
+        const TestRun run(shop("fa..s ....c", R"({'id': 'shop', 'type': 'forge', 'at': '@f'},
                            {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'coal': 1, 'stone': 9}},
                            {'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'stock': {'wood': 1}})"),
-                      600);
+                          600);
         QCOMPARE(run.has("shop", "gold"), 1);
         QCOMPARE(accountOf(run, "coal").used + accountOf(run, "wood").used, 2);
     }
 
     void whatIsNotOfferedIsNotFetched() {
-        const Run run(shop("ma..p", R"({'id': 'shop', 'type': 'mill', 'at': '@m'},
+        const TestRun run(shop("ma..p", R"({'id': 'shop', 'type': 'mill', 'at': '@m'},
                                        {'id': 'larder', 'type': 'pantry', 'at': '@p', 'stock': {'wheat': 9}})"),
-                      100);
+                          100);
         QCOMPARE(run.status("ada"), "idle none_exist");
     }
 
     void aFullWorkshopStopsUntilItIsEmptied() {
-        Run run(shop("ma", "{'id': 'shop', 'type': 'mill', 'at': '@m', 'capacity': 5, 'stock': {'wheat': 4}}",
-                     "{'tick': 300, 'do': 'set', 'object': 'shop', 'stock': {'flour': 0}}"));
+        TestRun run(shop("ma", "{'id': 'shop', 'type': 'mill', 'at': '@m', 'capacity': 5, 'stock': {'wheat': 4}}",
+                         "{'tick': 300, 'do': 'set', 'object': 'shop', 'stock': {'flour': 0}}"));
         QCOMPARE(run.to(299).status("ada"), "idle destination_full");
         QCOMPARE(run.has("shop", "flour"), 3);
         QCOMPARE(run.to(320).status("ada"), "busy");
@@ -115,15 +115,15 @@ private slots:
     }
 
     void anInterruptedRoundLosesNoGoods() {
-        const Run run(shop("ma", "{'id': 'shop', 'type': 'mill', 'at': '@m', 'stock': {'wheat': 2}}",
-                           "{'tick': 40, 'do': 'stop', 'agent': 'ada'}"),
-                      200);
+        const TestRun run(shop("ma", "{'id': 'shop', 'type': 'mill', 'at': '@m', 'stock': {'wheat': 2}}",
+                               "{'tick': 40, 'do': 'stop', 'agent': 'ada'}"),
+                          200);
         QCOMPARE(run.has("shop", "wheat"), 2);
         QCOMPARE(run.has("shop", "flour"), 0);
     }
 
     void anUnattendedRecipeRunsOnceSupplied() {
-        Run run(shop("ka..s", R"({'id': 'shop', 'type': 'kiln', 'at': '@k'},
+        TestRun run(shop("ka..s", R"({'id': 'shop', 'type': 'kiln', 'at': '@k'},
                                  {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wood': 4}})"));
         QCOMPARE(run.to(134).status("ada"), "idle nothing_needed");
         QCOMPARE(run.has("shop", "coal"), 0);
@@ -132,7 +132,7 @@ private slots:
     }
 
     void aPlotRegrowsUpToItsCapacity() {
-        Run run(scene("p.", workshops + std::string(R"('objects': [{'id': 'plot', 'type': 'plot', 'at': '@p'}],
+        TestRun run(scene("p.", workshops + std::string(R"('objects': [{'id': 'plot', 'type': 'plot', 'at': '@p'}],
             'agents': [{'id': 'ada', 'type': 'villager', 'at': [1, 0]}],
             'orders': [{'do': 'move', 'id': 'ada', 'to': '@p'}])")));
         QCOMPARE(run.to(99).sim().body(run.agent("ada")).at, Pos(0, 0));
@@ -143,9 +143,9 @@ private slots:
 
     void aFinishedSiteEndsItsBuildersJobForGood() {
         // Two trips, of 10 and 5 wood: 1 + 2 * (1 + 11 + 10 + 12) + 100 = 169.
-        const Run run(shop("ba..s", R"({'id': 'shop', 'type': 'site', 'at': '@b'},
+        const TestRun run(shop("ba..s", R"({'id': 'shop', 'type': 'site', 'at': '@b'},
                                        {'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wood': 40}})"),
-                      300);
+                          300);
         QCOMPARE(run.endings("ada"), "craft:success@169");
         QCOMPARE(run.sim().typeOf(run.sim().find("shop").object()).name, "lumber_camp");
         QCOMPARE(run.has("shelf", "wood"), 25);
@@ -153,11 +153,11 @@ private slots:
     }
 
     void twoBuildersFinishASiteOnce() {
-        const Run run(scene("a...s bw...", workshops + std::string(R"(
+        const TestRun run(scene("a...s bw...", workshops + std::string(R"(
             'objects': [{'id': 'site', 'type': 'site', 'at': '@w', 'stock': {'wood': 30}}],
             'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}, {'id': 'bo', 'type': 'villager', 'at': '@b'}],
             'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'site'}, {'do': 'assign', 'agent': 'bo', 'to': 'site'}])")),
-                      300);
+                          300);
         QCOMPARE(accountOf(run, "wood").used, 15);
         QCOMPARE(run.status("ada"), "idle no_orders");
         QCOMPARE(run.status("bo"), "idle no_orders");
@@ -172,15 +172,15 @@ private slots:
                 'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}, {'do': 'assign', 'agent': 'bo', 'to': 'camp'},
                            {'tick': 20, 'do': 'stop', 'agent': 'ada'}])");
         };
-        QCOMPARE(Run(withCamp("lumber_camp"), 19).status("bo"), "busy");
-        Run run(withCamp("careful_camp"));
+        QCOMPARE(TestRun(withCamp("lumber_camp"), 19).status("bo"), "busy");
+        TestRun run(withCamp("careful_camp"));
         QCOMPARE(run.to(19).status("bo"), "idle reserved");
         QCOMPARE(run.to(40).status("bo"), "busy");
         QCOMPARE(run.to(300).has("camp", "wood"), 10);
     }
 
     void aWorkerDoesTheFirstJobThatCanBeDone() {
-        Run run(shop(
+        TestRun run(shop(
             "ma..S q....",
             "{'id': 'shop', 'type': 'lumber_camp', 'at': '@m'}, {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'}",
             R"({'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true},
@@ -197,10 +197,10 @@ private slots:
 
     void aLoadForOneJobDoesNotHideThatABetterOneIsPossible() {
         // The wheat comes while she carries stone, and between two tries of the mill.
-        Run run(shop("ma..S q...s",
-                     R"({'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'shelf', 'type': 'shelf', 'at': '@s'},
+        TestRun run(shop("ma..S q...s",
+                         R"({'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'shelf', 'type': 'shelf', 'at': '@s'},
                                        {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'})",
-                     R"({'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true},
+                         R"({'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true},
                         {'tick': 450, 'do': 'set', 'object': 'shelf', 'stock': {'wheat': 4}})"));
         QCOMPARE(run.to(460).verdicts("ada"), "craft:waiting_for_current gather:running");
         // Her loads of stone are in at 178, and then every 13 + 150 + 14.
@@ -208,7 +208,7 @@ private slots:
     }
 
     void aBetterJobThatStillCannotBeDoneCostsNothing() {
-        const Run run(
+        const TestRun run(
             shop("ma..S q....",
                  "{'id': 'shop', 'type': 'mill', 'at': '@m'}, {'id': 'quarry', 'type': 'stone_camp', 'at': '@q'}",
                  "{'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true}"),

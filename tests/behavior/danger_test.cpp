@@ -17,7 +17,7 @@ std::string air(Pos at, bool on) {
 }
 
 /// The map, with an exclamation mark on each dangerous tile and a dot on the others.
-std::string dangerIn(const Run& run) {
+std::string dangerIn(const TestRun& run) {
     const World& world = run.sim().world();
     std::string picture;
     world.bounds().forEach([&](Pos at) {
@@ -38,7 +38,7 @@ private slots:
     }
 
     void airDoesNotFlowThroughABreach() {
-        Run run =
+        TestRun run =
             Sketch("..#..").order(0, air({0, 0}, false)).paint(5, {2, 0}, '.').order(20, air({4, 0}, true)).run(19);
         QCOMPARE(dangerIn(run), "!!...");
         QCOMPARE(dangerIn(run.to(20)), ".....");
@@ -47,13 +47,13 @@ private slots:
     void workResumesSoonWhicheverTickTheAirReturns() {
         // One of these falls between a retry's search and the end of that retry.
         for (Tick back = 200; back < 700; ++back) {
-            Run run = Sketch("ca..+...T")
-                          .object("camp", "lumber_camp")
-                          .villager("ada")
-                          .assign("ada", "camp")
-                          .order(0, air({6, 0}, false))
-                          .order(back, air({6, 0}, true))
-                          .run(back + 20);
+            TestRun run = Sketch("ca..+...T")
+                              .object("camp", "lumber_camp")
+                              .villager("ada")
+                              .assign("ada", "camp")
+                              .order(0, air({6, 0}, false))
+                              .order(back, air({6, 0}, true))
+                              .run(back + 20);
             QVERIFY2(run.sim().mind(AgentId(0)).status == Status::Busy, qPrintable(QString::number(back)));
         }
     }
@@ -69,7 +69,7 @@ private slots:
     }
 
     void noAirCosts60AnHourAndFire120() {
-        Run airless = Sketch("a").villager("ada").order(0, air({0, 0}, false)).run(300);
+        TestRun airless = Sketch("a").villager("ada").order(0, air({0, 0}, false)).run(300);
         QCOMPARE(airless.level("ada", "health"), 70.0);
         QCOMPARE(timesOf(airless.to(2000), EventKind::Death), "1000");
         QCOMPARE(timesOf(Sketch("ap").villager("ada").object("pirate", "pirate").run(2000), EventKind::Death), "500");
@@ -77,13 +77,13 @@ private slots:
 
     void dangerInterruptsAtOnceAndScaresFor100Ticks() {
         // She is at the tree, and flees from tick 51: 1 to find the door, 1 to plan, and two steps.
-        Run run = Sketch("ca+..T")
-                      .object("camp", "lumber_camp")
-                      .villager("ada")
-                      .assign("ada", "camp")
-                      .order(50, air({3, 0}, false))
-                      .order(100, air({3, 0}, true))
-                      .run(55);
+        TestRun run = Sketch("ca+..T")
+                          .object("camp", "lumber_camp")
+                          .villager("ada")
+                          .assign("ada", "camp")
+                          .order(50, air({3, 0}, false))
+                          .order(100, air({3, 0}, true))
+                          .run(55);
         QCOMPARE(ranksOf(run, "ada"), "flee:highest/scared gather:job_normal/work");
         QCOMPARE(run.to(162).endings("ada"), "gather:interrupt@51 flee:success@63");
         QCOMPARE(tileOf(run, "ada"), "2,0");
@@ -94,42 +94,42 @@ private slots:
     }
 
     void aSleeperFleesWithoutWakingUp() {
-        const Run run = Sketch("ba+")
-                            .object("bed", "bed")
-                            .colonist("ada", "'needs': {'energy': 5}")
-                            .order(50, air({1, 0}, false))
-                            .run(55);
+        const TestRun run = Sketch("ba+")
+                                .object("bed", "bed")
+                                .colonist("ada", "'needs': {'energy': 5}")
+                                .order(50, air({1, 0}, false))
+                                .run(55);
         QCOMPARE(run.nodesEntered("ada", 9), "find_bed go_to_bed lie_down rest find_safety go_to_safety");
     }
 
     void theScaredStillDoWhatIsInAny() {
-        const Run run = Sketch("a+.p")
-                            .object("pantry", "pantry", "'stock': {'food': 1}")
-                            .colonist("ada", "'needs': {'hunger': 20}")
-                            .order(0, air({0, 0}, false))
-                            .run(20);
+        const TestRun run = Sketch("a+.p")
+                                .object("pantry", "pantry", "'stock': {'food': 1}")
+                                .colonist("ada", "'needs': {'hunger': 20}")
+                                .order(0, air({0, 0}, false))
+                                .run(20);
         QCOMPARE(run.statesStarted("ada"), "flee eat");
     }
 
     void otherWalksGoRoundDanger() {
-        const Run run = Sketch("ca+.+.T #.###.# #.....#")
-                            .object("camp", "lumber_camp")
-                            .villager("ada")
-                            .assign("ada", "camp")
-                            .order(0, air({3, 0}, false))
-                            .run(3 + 8 * 5);
+        const TestRun run = Sketch("ca+.+.T #.###.# #.....#")
+                                .object("camp", "lumber_camp")
+                                .villager("ada")
+                                .assign("ada", "camp")
+                                .order(0, air({3, 0}, false))
+                                .run(3 + 8 * 5);
         QCOMPARE(tileOf(run, "ada"), "5,0");
         QCOMPARE(run.statesStarted("ada"), "gather");
     }
 
     void aWalkerStopsShortOfNewDangerAndGoesOnWhenItPasses() {
-        Run run = Sketch("ca..+.+.T")
-                      .object("camp", "lumber_camp")
-                      .villager("ada")
-                      .assign("ada", "camp")
-                      .order(5, air({5, 0}, false))
-                      .order(800, air({5, 0}, true))
-                      .run(799);
+        TestRun run = Sketch("ca..+.+.T")
+                          .object("camp", "lumber_camp")
+                          .villager("ada")
+                          .assign("ada", "camp")
+                          .order(5, air({5, 0}, false))
+                          .order(800, air({5, 0}, true))
+                          .run(799);
         QCOMPARE(run.status("ada"), "idle unsafe");
         QCOMPARE(tileOf(run, "ada"), "2,0");
         QCOMPARE(run.level("ada", "health"), 100.0);
@@ -137,7 +137,7 @@ private slots:
     }
 
     void withNoWayOutFleeingIsBlockedUntilThereIsOne() {
-        Run run = Sketch("a.#.").villager("ada").order(0, air({0, 0}, false)).paint(400, {2, 0}, '+').run(399);
+        TestRun run = Sketch("a.#.").villager("ada").order(0, air({0, 0}, false)).paint(400, {2, 0}, '+').run(399);
         QCOMPARE(run.status("ada"), "idle unreachable");
         QCOMPARE(run.verdicts("ada"), "flee:unreachable");
         QCOMPARE(timesOf(run, EventKind::Start), "1 52 153 354");
@@ -145,7 +145,7 @@ private slots:
     }
 
     void removingAPirateEndsItsDanger() {
-        Run run = Sketch("ap").villager("ada").object("pirate", "pirate").remove(100, "pirate").run(199);
+        TestRun run = Sketch("ap").villager("ada").object("pirate", "pirate").remove(100, "pirate").run(199);
         QCOMPARE(run.status("ada"), "idle scared");
         QCOMPARE(run.to(200).status("ada"), "idle no_orders");
         QCOMPARE(run.to(700).level("ada", "health"), 82.0);

@@ -55,11 +55,11 @@ private slots:
         QFETCH(QString, good);
         QFETCH(int, stock);
         QFETCH(int, pace);
-        Run run = Sketch("ca.." + glyph.toStdString())
-                      .object("camp", building.toStdString())
-                      .villager("ada")
-                      .assign("ada", "camp")
-                      .run();
+        TestRun run = Sketch("ca.." + glyph.toStdString())
+                          .object("camp", building.toStdString())
+                          .villager("ada")
+                          .assign("ada", "camp")
+                          .run();
         const std::string goods = good.toStdString();
         // She is there at 1 + 1 + 11, and takes a unit at a time.
         QCOMPARE(run.to(13 + 3 * pace - 1).has("ada", goods), 2);
@@ -72,7 +72,7 @@ private slots:
     }
 
     void theSearchTakesWhatIsNearestToTheBuilding() {
-        const Run run = logging("T.c....aT .........").run(170);
+        const TestRun run = logging("T.c....aT .........").run(170);
         QCOMPARE(run.has("tree@0,0", "wood"), 40);
         QCOMPARE(run.has("tree@8,0", "wood"), 50);
     }
@@ -86,7 +86,7 @@ private slots:
     }
 
     void nothingFoundLeadsToIdle() {
-        const Run run = logging("ca..S").run(40);
+        const TestRun run = logging("ca..S").run(40);
         QCOMPARE(run.nodesEntered("ada", 9), "search_resource");
         QCOMPARE(run.endings("ada"), "gather:fail@2");
         QCOMPARE(run.status("ada"), "idle none_exist");
@@ -94,7 +94,7 @@ private slots:
 
     void aResourceThatRunsOutLeadsToTheOneNearestTheAgent() {
         // The oak is nearest to the camp, and then the tree on the left; but from the oak, the elm is nearer.
-        const Run run =
+        const TestRun run =
             logging(".T...ca.o.e ...........").object("oak", "tree", wood(4)).object("elm", "tree").run(170);
         QCOMPARE(run.nodesEntered("ada", 7), "search_resource go_to_resource gather_resource "
                                              "search_resource go_to_resource gather_resource deliver_resource");
@@ -104,7 +104,7 @@ private slots:
     }
 
     void thatSearchStaysWithinTheRadiusAndAPartLoadIsBroughtIn() {
-        const Run run = logging("ca.oT", "'radius': 3").object("oak", "tree", wood(4)).run(100);
+        const TestRun run = logging("ca.oT", "'radius': 3").object("oak", "tree", wood(4)).run(100);
         QCOMPARE(run.nodesEntered("ada", 9),
                  "search_resource go_to_resource gather_resource search_resource deliver_resource search_resource");
         QCOMPARE(run.has("camp", "wood"), 4);
@@ -114,25 +114,25 @@ private slots:
 
     void nobodyWalksBackToAStump() {
         // The oak is emptied while she carries her first load, from tick 133 to 145.
-        const Run run = logging("ca..o ..... ..... .....")
-                            .object("oak", "tree")
-                            .paint(135, {0, 3}, 'T')
-                            .order(135, "'do': 'set', 'object': 'oak', " + wood(0))
-                            .run(200);
+        const TestRun run = logging("ca..o ..... ..... .....")
+                                .object("oak", "tree")
+                                .paint(135, {0, 3}, 'T')
+                                .order(135, "'do': 'set', 'object': 'oak', " + wood(0))
+                                .run(200);
         QCOMPARE(run.nodesEntered("ada", 6),
                  "search_resource go_to_resource gather_resource deliver_resource search_resource go_to_resource");
         QCOMPARE(tileOf(run, "ada"), "0,2");
     }
 
     void aResourceEmptiedOnTheWayIsGivenUpAtTheNextTile() {
-        const Run run =
+        const TestRun run =
             logging("ca......o").object("oak", "tree").order(10, "'do': 'set', 'object': 'oak', " + wood(0)).run(40);
         QCOMPARE(tileOf(run, "ada"), "3,0");
         QCOMPARE(run.status("ada"), "idle depleted");
     }
 
     void twoWorkersShareAResourceToItsLastUnit() {
-        const Run run =
+        const TestRun run =
             logging("ca.o .b..").object("oak", "tree", wood(15)).villager("bo").assign("bo", "camp").run(400);
         QCOMPARE(run.has("camp", "wood"), 15);
         QCOMPARE(run.status("ada"), "idle depleted");
@@ -151,7 +151,7 @@ private slots:
     }
 
     void whatDoesNotFitStaysWithTheWorker() {
-        const Run run = logging("ca..T", "'capacity': 14").run(400);
+        const TestRun run = logging("ca..T", "'capacity': 14").run(400);
         QCOMPARE(run.has("camp", "wood"), 14);
         QCOMPARE(run.has("ada", "wood"), 6);
         QCOMPARE(run.status("ada"), "idle destination_full");
@@ -162,10 +162,10 @@ private slots:
     }
 
     void noLoadIsGatheredInVain() {
-        const Run full = logging("ca..T", "'capacity': 10").run(400);
+        const TestRun full = logging("ca..T", "'capacity': 10").run(400);
         QCOMPARE(full.status("ada"), "idle destination_full");
         QCOMPARE(full.has("ada", "wood"), 0);
-        const Run cutOff = logging("c#a.T").run(400);
+        const TestRun cutOff = logging("c#a.T").run(400);
         QCOMPARE(cutOff.status("ada"), "idle unreachable");
         QCOMPARE(cutOff.has("tree@4,0", "wood"), 50);
         QCOMPARE(logging("c+.+a.T").order(0, "'do': 'air', 'at': [2, 0], 'on': false").run(10).status("ada"),
@@ -173,26 +173,26 @@ private slots:
     }
 
     void aLoadThatCannotBeBroughtInIsKeptUntilItCan() {
-        Run run = logging("ca..T").paint(50, {2, 0}, '#').paint(500, {2, 0}, '.').run();
+        TestRun run = logging("ca..T").paint(50, {2, 0}, '#').paint(500, {2, 0}, '.').run();
         QCOMPARE(run.to(500).status("ada"), "idle unreachable");
         QCOMPARE(run.has("ada", "wood"), 10);
         QCOMPARE(run.to(535).has("camp", "wood"), 10);
     }
 
     void aFullLoadIsDeliveredFirst() {
-        const Run run = logging("ca..T", "", "'carrying': {'wood': 10}").run(20);
+        const TestRun run = logging("ca..T", "", "'carrying': {'wood': 10}").run(20);
         QCOMPARE(run.nodesEntered("ada", 3), "deliver_resource search_resource go_to_resource");
         QCOMPARE(run.has("camp", "wood"), 10);
     }
 
     void aPartLoadIsFilledUp() {
-        const Run run = logging("ca..T", "", "'carrying': {'wood': 7}").run(13 + 3 * 12 + 12);
+        const TestRun run = logging("ca..T", "", "'carrying': {'wood': 7}").run(13 + 3 * 12 + 12);
         QCOMPARE(run.has("camp", "wood"), 10);
         QCOMPARE(run.has("tree@4,0", "wood"), 47);
     }
 
     void goodsOfNoUseAreDroppedAsACrate() {
-        const Run run = logging("ca..T", "", "'carrying': {'gold': 7}").run(145);
+        const TestRun run = logging("ca..T", "", "'carrying': {'gold': 7}").run(145);
         QCOMPARE(heldBy(run, "crate", "gold"), 7);
         QCOMPARE(run.has("camp", "gold"), 0);
         QCOMPARE(run.has("camp", "wood"), 10);

@@ -25,7 +25,7 @@ class HaulingTest : public QObject {
 private slots:
     void aRoundIsFiveNodesAndTenUnits() {
         // To find, 1; to walk, 11 each way; to pick up and to drop off, 10 each.
-        Run run = hauling("ra..s", "'wheat': 25").run();
+        TestRun run = hauling("ra..s", "'wheat': 25").run();
         QCOMPARE(run.to(22).has("ada", "wheat"), 0);
         QCOMPARE(run.to(23).has("ada", "wheat"), 10);
         QCOMPARE(run.to(43).has("recycler", "wheat"), 0);
@@ -36,19 +36,19 @@ private slots:
     }
 
     void onlyTheJobsGoodsAreTakenFromAnyDistance() {
-        const Run run = hauling("ra" + std::string(30, '.') + "s", "'wood': 5, 'wheat': 3").run(700);
+        const TestRun run = hauling("ra" + std::string(30, '.') + "s", "'wood': 5, 'wheat': 3").run(700);
         QCOMPARE(run.has("recycler", "wheat"), 3);
         QCOMPARE(run.has("shelf", "wood"), 5);
         QCOMPARE(run.status("ada"), "idle depleted");
     }
 
     void anEmptyShelfIsPassedOver() {
-        const Run run = hauling("ra...s .e....", "'wheat': 3").object("empty", "shelf").run(100);
+        const TestRun run = hauling("ra...s .e....", "'wheat': 3").object("empty", "shelf").run(100);
         QCOMPARE(run.has("recycler", "wheat"), 3);
     }
 
     void stockIsNotReservedSoTheSlowerHaulerTurnsBack() {
-        Run run =
+        TestRun run =
             hauling("ra..s........b ..............", "'wheat': 10").villager("bo").assign("bo", "recycler").run(20);
         QCOMPARE(run.status("bo"), "busy");
         QCOMPARE(run.to(30).status("bo"), "idle depleted");
@@ -56,18 +56,18 @@ private slots:
     }
 
     void aShelfRemovedDuringPickUpLeadsBackToTheSearch() {
-        const Run run = hauling("ra.s. ....o", "'wheat': 10")
-                            .object("other", "shelf", "'stock': {'wheat': 4}")
-                            .remove(12, "shelf")
-                            .run(100);
+        const TestRun run = hauling("ra.s. ....o", "'wheat': 10")
+                                .object("other", "shelf", "'stock': {'wheat': 4}")
+                                .remove(12, "shelf")
+                                .run(100);
         QCOMPARE(run.nodesEntered("ada", 5), "find_source go_to_source pick_up find_source go_to_source");
         QCOMPARE(run.has("recycler", "wheat"), 4);
     }
 
     void aFullDestinationStopsTheJobUntilThereIsRoom() {
-        Run run = hauling("ra..s", "'wheat': 50", "'capacity': 4")
-                      .order(1000, "'do': 'set', 'object': 'recycler', 'stock': {'wheat': 0}")
-                      .run(1000);
+        TestRun run = hauling("ra..s", "'wheat': 50", "'capacity': 4")
+                          .order(1000, "'do': 'set', 'object': 'recycler', 'stock': {'wheat': 0}")
+                          .run(1000);
         QCOMPARE(run.status("ada"), "idle destination_full");
         QCOMPARE(run.has("ada", "wheat"), 6);
         QCOMPARE(run.to(1020).status("ada"), "busy");
@@ -75,12 +75,12 @@ private slots:
     }
 
     void cratesAreEmptiedOneGoodAtATimeAndVanish() {
-        Run run = Sketch("sa..c")
-                      .object("stockpile", "stockpile")
-                      .object("crate", "crate", "'stock': {'wood': 12, 'gold': 3}")
-                      .villager("ada")
-                      .assign("ada", "stockpile")
-                      .run(44);
+        TestRun run = Sketch("sa..c")
+                          .object("stockpile", "stockpile")
+                          .object("crate", "crate", "'stock': {'wood': 12, 'gold': 3}")
+                          .villager("ada")
+                          .assign("ada", "stockpile")
+                          .run(44);
         QCOMPARE(run.has("stockpile", "wood"), 10);
         QCOMPARE(run.to(200).has("stockpile", "wood"), 12);
         QCOMPARE(run.has("stockpile", "gold"), 3);
@@ -89,7 +89,7 @@ private slots:
     }
 
     void aCrateIsAlsoUsedFromItsOwnTile() {
-        const Run run =
+        const TestRun run =
             Sketch("sa")
                 .object("stockpile", "stockpile")
                 .villager("ada")
@@ -100,14 +100,14 @@ private slots:
     }
 
     void aDroppedLoadWakesTheCrateMover() {
-        Run run = Sketch("sa.bc")
-                      .object("stockpile", "stockpile")
-                      .object("camp", "lumber_camp")
-                      .villager("ada")
-                      .villager("bo", "'carrying': {'gold': 5}")
-                      .assign("ada", "stockpile")
-                      .assign("bo", "camp", 2000)
-                      .run(2000);
+        TestRun run = Sketch("sa.bc")
+                          .object("stockpile", "stockpile")
+                          .object("camp", "lumber_camp")
+                          .villager("ada")
+                          .villager("bo", "'carrying': {'gold': 5}")
+                          .assign("ada", "stockpile")
+                          .assign("bo", "camp", 2000)
+                          .run(2000);
         QCOMPARE(run.status("ada"), "idle none_exist");
         QCOMPARE(run.to(2021).status("ada"), "busy");
         QCOMPARE(run.to(2100).has("stockpile", "gold"), 5);

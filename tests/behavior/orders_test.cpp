@@ -33,21 +33,21 @@ private slots:
         const auto gold = [](int count) {
             return "'do': 'set', 'object': 'quarry', 'stock': {'gold': " + std::to_string(count) + "}";
         };
-        Run run = village().order(9, gold(1)).order(9, gold(2)).order(5, gold(3)).run(5);
+        TestRun run = village().order(9, gold(1)).order(9, gold(2)).order(5, gold(3)).run(5);
         QCOMPARE(run.has("quarry", "gold"), 3);
         QCOMPARE(run.to(9).has("quarry", "gold"), 2);
     }
 
     void aTimeIsTheFirstSuchInTheRunUnlessItNamesADay() {
-        const Run run(scene("a", R"('agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
+        const TestRun run(scene("a", R"('agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
             'orders': [{'time': '8:00', 'do': 'stop', 'agent': 'ada'}, {'time': '14:30', 'do': 'stop', 'agent': 'ada'},
                        {'time': '07:00', 'do': 'stop', 'agent': 'ada'}, {'time': '2 14:30', 'do': 'stop', 'agent': 'ada'}])"),
-                      2 * ticksPerDay);
+                          2 * ticksPerDay);
         QCOMPARE(timesOf(run, EventKind::Order), "0 3900 13800 18300");
     }
 
     void assignInterruptsAndReplacesTheJob() {
-        const Run run = village().assign("ada", "quarry", 50).run(300);
+        const TestRun run = village().assign("ada", "quarry", 50).run(300);
         QCOMPARE(run.endings("ada"), "gather:interrupt@50");
         QCOMPARE(ranksOf(run, "ada"), "gather:job_normal/work");
         QCOMPARE(heldBy(run, "crate", "wood"), 3);
@@ -55,27 +55,27 @@ private slots:
     }
 
     void assigningTheSameJobChangesOnlyItsPriority() {
-        const Run run =
+        const TestRun run =
             village().order(50, "'do': 'assign', 'agent': 'ada', 'to': 'camp', 'priority': 'job_urgent'").run(145);
         QCOMPARE(ranksOf(run, "ada"), "gather:job_urgent/work");
         QCOMPARE(run.has("camp", "wood"), 10);
     }
 
     void assignDoesNotInterruptWhatIsNoJob() {
-        const Run run = Sketch("cap")
-                            .object("camp", "lumber_camp")
-                            .object("pantry", "pantry", "'stock': {'food': 1}")
-                            .colonist("ada", "'needs': {'hunger': 20}")
-                            .assign("ada", "camp", 50)
-                            .run(104);
+        const TestRun run = Sketch("cap")
+                                .object("camp", "lumber_camp")
+                                .object("pantry", "pantry", "'stock': {'food': 1}")
+                                .colonist("ada", "'needs': {'hunger': 20}")
+                                .assign("ada", "camp", 50)
+                                .run(104);
         QCOMPARE(run.endings("ada"), "eat:success@104");
     }
 
     void stopEndsAllJobsAtOnceAndTheLoadIsKept() {
-        const Run run = village()
-                            .order(0, "'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true")
-                            .order(50, "'do': 'stop', 'agent': 'ada'")
-                            .run(50);
+        const TestRun run = village()
+                                .order(0, "'do': 'assign', 'agent': 'ada', 'to': 'quarry', 'add': true")
+                                .order(50, "'do': 'stop', 'agent': 'ada'")
+                                .run(50);
         QCOMPARE(run.status("ada"), "idle stopped");
         QCOMPARE(ranksOf(run, "ada"), "");
         QCOMPARE(run.has("ada", "wood"), 3);
@@ -87,19 +87,19 @@ private slots:
     }
 
     void startInterruptsAndTheJobGoesOnAfterwards() {
-        const Run run =
+        const TestRun run =
             village().order(50, "'do': 'start', 'agent': 'ada', 'state': 'go_to_object', 'target': 'camp'").run(70);
         QCOMPARE(run.endings("ada"), "gather:interrupt@50 go_to_object:success@62");
         QCOMPARE(run.verdicts("ada"), "gather:running");
     }
 
     void setLeavesAloneWhatItDoesNotName() {
-        const Run run = Sketch("ap")
-                            .colonist("ada", "'needs': {'thirst': 90}")
-                            .object("pantry", "pantry", "'stock': {'food': 4, 'wood': 2}")
-                            .order(0, "'do': 'set', 'agent': 'ada', 'needs': {'hunger': 80}, 'health': 30")
-                            .order(0, "'do': 'set', 'object': 'pantry', 'stock': {'food': 9}")
-                            .run();
+        const TestRun run = Sketch("ap")
+                                .colonist("ada", "'needs': {'thirst': 90}")
+                                .object("pantry", "pantry", "'stock': {'food': 4, 'wood': 2}")
+                                .order(0, "'do': 'set', 'agent': 'ada', 'needs': {'hunger': 80}, 'health': 30")
+                                .order(0, "'do': 'set', 'object': 'pantry', 'stock': {'food': 9}")
+                                .run();
         QCOMPARE(run.level("ada", "hunger"), 80.0);
         QCOMPARE(run.level("ada", "thirst"), 90.0);
         QCOMPARE(run.level("ada", "health"), 30.0);
@@ -109,11 +109,11 @@ private slots:
     }
 
     void setChangesTheScheduleOrTakesItAway() {
-        Run run = village()
-                      .with("'clock': {'start': '20:00'}")
-                      .order(50, "'do': 'set', 'agent': 'ada', 'schedule': 'default'")
-                      .order(300, "'do': 'set', 'agent': 'ada', 'schedule': null")
-                      .run(299);
+        TestRun run = village()
+                          .with("'clock': {'start': '20:00'}")
+                          .order(50, "'do': 'set', 'agent': 'ada', 'schedule': 'default'")
+                          .order(300, "'do': 'set', 'agent': 'ada', 'schedule': null")
+                          .run(299);
         QCOMPARE(run.status("ada"), "idle off_schedule");
         QCOMPARE(run.to(305).status("ada"), "busy");
     }
@@ -123,43 +123,45 @@ private slots:
     }
 
     void whatIsPlacedCanBeOrderedInTheSameTick() {
-        const Run run = Sketch("....T")
-                            .order(10, "'do': 'place', 'object': {'id': 'camp', 'type': 'lumber_camp', 'at': [0, 0]}")
-                            .order(10, "'do': 'place', 'agent': {'id': 'ada', 'type': 'villager', 'at': [1, 0]}")
-                            .assign("ada", "camp", 10)
-                            .run(155);
+        const TestRun run =
+            Sketch("....T")
+                .order(10, "'do': 'place', 'object': {'id': 'camp', 'type': 'lumber_camp', 'at': [0, 0]}")
+                .order(10, "'do': 'place', 'agent': {'id': 'ada', 'type': 'villager', 'at': [1, 0]}")
+                .assign("ada", "camp", 10)
+                .run(155);
         QCOMPARE(run.has("camp", "wood"), 10);
     }
 
     void removingABuildingEndsItsJobAndItsGoodsAreCounted() {
-        const Run run = village().remove(200, "camp").run(200);
+        const TestRun run = village().remove(200, "camp").run(200);
         QCOMPARE(run.status("ada"), "idle building_removed");
         QCOMPARE(ranksOf(run, "ada"), "");
         QCOMPARE(accountOf(run, "wood").used, 10);
     }
 
     void aRemovedAgentTakesItsLoadAlong() {
-        const Run run = village().remove(50, "ada").run(200);
+        const TestRun run = village().remove(50, "ada").run(200);
         QVERIFY(!run.sim().find("ada"));
         QCOMPARE(heldBy(run, "crate", "wood"), 0);
         QCOMPARE(accountOf(run, "wood").used, 3);
     }
 
     void aMovedBuildingGetsItsDeliveries() {
-        const Run run = village().order(135, "'do': 'move', 'id': 'camp', 'to': [2, 1]").run(145);
+        const TestRun run = village().order(135, "'do': 'move', 'id': 'camp', 'to': [2, 1]").run(145);
         QCOMPARE(tileOf(run, "camp"), "2,1");
         QCOMPARE(run.has("camp", "wood"), 10);
     }
 
     void aMovedWorkerWalksBackBeforeTakingMore() {
-        Run run = village().order(50, "'do': 'move', 'id': 'ada', 'to': [1, 0]").run(50);
+        TestRun run = village().order(50, "'do': 'move', 'id': 'ada', 'to': [1, 0]").run(50);
         QCOMPARE(tileOf(run, "ada"), "1,0");
         QCOMPARE(run.to(70).has("ada", "wood"), 3);
         QCOMPARE(run.to(80).has("ada", "wood"), 4);
     }
 
     void paintFillsARectangleAndReplacesWhatGlyphsMade() {
-        const Run run = Sketch("T... .T..").order(5, "'do': 'paint', 'at': [2, 1], 'to': [1, 0], 'tile': 'G'").run(5);
+        const TestRun run =
+            Sketch("T... .T..").order(5, "'do': 'paint', 'at': [2, 1], 'to': [1, 0], 'tile': 'G'").run(5);
         QCOMPARE(heldBy(run, "gold", "gold"), 4 * 200);
         QCOMPARE(heldBy(run, "tree", "wood"), 50);
         QCOMPARE(run.has("gold@1,1", "gold"), 200);
@@ -202,7 +204,7 @@ private slots:
                                   .assign("ada", "camp")
                                   .remove(1, "gone")
                                   .order(1, "'do': 'set', 'agent': 'bo', 'health': 0");
-        Run refused = Sketch(sketch).order(50, order.toStdString()).run(200);
+        TestRun refused = Sketch(sketch).order(50, order.toStdString()).run(200);
         QCOMPARE(refused.rejections.size(), 1U);
         QCOMPARE(refused.rejections[0], text.toStdString());
         QCOMPARE(refused.simulation().hash(), sketch.run(200).simulation().hash());

@@ -49,31 +49,32 @@ private slots:
     }
 
     void amongEqualsTheOldestGoesFirst() {
-        const Run run = idler()
-                            .queue(0, "ada", "read", "lowest")
-                            .queue(0, "ada", "hum", "lowest")
-                            .queue(0, "ada", "nap", "lowest")
-                            .run(5);
+        const TestRun run = idler()
+                                .queue(0, "ada", "read", "lowest")
+                                .queue(0, "ada", "hum", "lowest")
+                                .queue(0, "ada", "nap", "lowest")
+                                .run(5);
         QCOMPARE(run.verdicts("ada"), "read:running hum:waiting_for_current nap:outranked");
     }
 
     void anEntryThatIsNotAllowedIsPassedOver() {
-        const Run run = idler().queue(0, "ada", "nap", "highest", "scared").queue(0, "ada", "hum", "lowest").run(100);
+        const TestRun run =
+            idler().queue(0, "ada", "nap", "highest", "scared").queue(0, "ada", "hum", "lowest").run(100);
         QCOMPARE(run.statesStarted("ada"), "hum");
     }
 
     void anEntryStaysUntilItsStateSucceeds() {
-        Run run = idler("a.")
-                      .queue(0, "ada", "visit", "lowest")
-                      .order(300, "'do': 'place', 'object': {'id': 'chair', 'type': 'chair', 'at': [1, 0]}")
-                      .run(299);
+        TestRun run = idler("a.")
+                          .queue(0, "ada", "visit", "lowest")
+                          .order(300, "'do': 'place', 'object': {'id': 'chair', 'type': 'chair', 'at': [1, 0]}")
+                          .run(299);
         QCOMPARE(run.verdicts("ada"), "visit:none_exist");
         QCOMPARE(run.to(330).verdicts("ada"), "visit:running");
         QCOMPARE(run.to(400).verdicts("ada"), "");
     }
 
     void aJobOutlastsItsTrees() {
-        Run run = logger().paint(3000, {4, 1}, 'T').run(2999);
+        TestRun run = logger().paint(3000, {4, 1}, 'T').run(2999);
         QCOMPARE(ranksOf(run, "ada"), "gather:job_normal/work");
         QCOMPARE(run.status("ada"), "idle depleted");
         QCOMPARE(run.to(5000).has("camp", "wood"), 100);
@@ -90,7 +91,7 @@ private slots:
     }
 
     void theRunningEntryIsNotQueuedAgain() {
-        Run run = idler().queue(0, "ada", "nap", "lowest").queue(10, "ada", "nap", "job_urgent").run(10);
+        TestRun run = idler().queue(0, "ada", "nap", "lowest").queue(10, "ada", "nap", "job_urgent").run(10);
         QCOMPARE(ranksOf(run, "ada"), "nap:job_urgent/any");
         QCOMPARE(run.to(100).endings("ada"), "nap:success@21");
     }
@@ -105,12 +106,12 @@ private slots:
     }
 
     void queueingNeverInterrupts() {
-        const Run run = idler().queue(0, "ada", "read", "lowest").queue(5, "ada", "hum", "highest").run(100);
+        const TestRun run = idler().queue(0, "ada", "read", "lowest").queue(5, "ada", "hum", "highest").run(100);
         QCOMPARE(run.endings("ada"), "read:success@31 hum:success@41");
     }
 
     void aJobYieldsAfterADeliveryAndBeginsAgainAtItsFirstNode() {
-        Run run = logger().queue(50, "ada", "nap", "job_urgent").run(60);
+        TestRun run = logger().queue(50, "ada", "nap", "job_urgent").run(60);
         QCOMPARE(run.verdicts("ada"), "nap:waiting_for_current gather:running");
         QCOMPARE(run.to(170).endings("ada"), "gather:yield@145 nap:success@165");
         QCOMPARE(run.nodesEntered("ada", 6),
@@ -118,25 +119,26 @@ private slots:
     }
 
     void aJobYieldsToNothingEqualOrLower() {
-        const Run run = logger().queue(50, "ada", "nap", "job_normal").queue(50, "ada", "hum", "want_urgent").run(600);
+        const TestRun run =
+            logger().queue(50, "ada", "nap", "job_normal").queue(50, "ada", "hum", "want_urgent").run(600);
         QCOMPARE(run.endings("ada"), "");
         QCOMPARE(run.verdicts("ada"), "gather:running nap:outranked hum:outranked");
     }
 
     void aJobYieldsToNothingForbiddenOrBlocked() {
-        const Run run =
+        const TestRun run =
             logger().queue(0, "ada", "visit", "highest").queue(0, "ada", "nap", "highest", "scared").run(600);
         QCOMPARE(run.endings("ada"), "visit:fail@2");
     }
 
     void aSleeperYieldsAtOnceButStillWakesUp() {
-        const Run run = sleeper().queue(100, "ada", "hum", "job_normal").run(115);
+        const TestRun run = sleeper().queue(100, "ada", "hum", "job_normal").run(115);
         QCOMPARE(run.nodesEntered("ada", 9), "find_bed go_to_bed lie_down rest wake_up n");
         QCOMPARE(run.endings("ada"), "sleep:yield@111");
     }
 
     void anInterruptSkipsWakingUpAndFreesTheBed() {
-        Run run = sleeper().order(100, "'do': 'start', 'agent': 'ada', 'state': 'hum'").run(105);
+        TestRun run = sleeper().order(100, "'do': 'start', 'agent': 'ada', 'state': 'hum'").run(105);
         QCOMPARE(ranksOf(run, "ada"), "hum:highest/any sleep:want_normal/sleep");
         QVERIFY(run.sim().object(run.sim().find("bed").object()).claims.empty());
         QCOMPARE(run.to(111).endings("ada"), "sleep:interrupt@100 hum:success@111");
@@ -144,18 +146,18 @@ private slots:
     }
 
     void lowerEntriesRunWhileOneIsBlocked() {
-        const Run run = idler().queue(0, "ada", "visit", "highest").queue(0, "ada", "nap", "lowest").run(10);
+        const TestRun run = idler().queue(0, "ada", "visit", "highest").queue(0, "ada", "nap", "lowest").run(10);
         QCOMPARE(run.verdicts("ada"), "visit:none_exist nap:running");
     }
 
     void theWaitForARetryDoublesUpToAnHour() {
         // Each try takes a tick; then come 50, 100, 200, 400, 600 and 600.
-        const Run run = idler().queue(0, "ada", "visit", "lowest").run(2000);
+        const TestRun run = idler().queue(0, "ada", "visit", "lowest").run(2000);
         QCOMPARE(timesOf(run, EventKind::Start), "1 52 153 354 755 1356 1957");
     }
 
     void aRetryThatOnlySearchesDoesNotEndTheIdleSpell() {
-        const Run run = logger().run(5000);
+        const TestRun run = logger().run(5000);
         // The fifth load is in at 145 + 4 * 143, and the search after it takes a tick.
         QCOMPARE(sinceOf(run, "ada"), 718);
         QCOMPARE(timesOf(run, EventKind::Busy), "3");
@@ -198,24 +200,24 @@ private slots:
         QFETCH(QString, reason);
         QFETCH(QString, remedy);
         // The next try by the timer would be at 1957.
-        Run run = idler(picture.toStdString())
-                      .object("camp", "lumber_camp", camp.toStdString())
-                      .assign("ada", "camp")
-                      .order(1403, remedy.toStdString())
-                      .run(1402);
+        TestRun run = idler(picture.toStdString())
+                          .object("camp", "lumber_camp", camp.toStdString())
+                          .assign("ada", "camp")
+                          .order(1403, remedy.toStdString())
+                          .run(1402);
         QCOMPARE(run.status("ada"), "idle " + reason.toStdString());
         QCOMPARE(run.to(1423).status("ada"), "busy");
     }
 
     void aClaimEndsWithItsStateAndWakesTheNextInLine() {
 
-        Run run = idler("acb")
-                      .object("chair", "chair")
-                      .villager("bo")
-                      .queue(0, "ada", "visit", "lowest")
-                      .queue(0, "bo", "visit", "lowest")
-                      .remove(20, "ada")
-                      .run(19);
+        TestRun run = idler("acb")
+                          .object("chair", "chair")
+                          .villager("bo")
+                          .queue(0, "ada", "visit", "lowest")
+                          .queue(0, "bo", "visit", "lowest")
+                          .remove(20, "ada")
+                          .run(19);
         QCOMPARE(run.status("bo"), "idle occupied");
         QCOMPARE(run.to(40).status("bo"), "busy");
     }

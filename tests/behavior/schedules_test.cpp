@@ -11,10 +11,10 @@ namespace {
 /// The categories allowed at each of these times of day, apart by bars, less `any`, which always is.
 std::string allowedAt(const std::string& schedule, const std::vector<std::string>& times,
                       const std::string& blocks = {}) {
-    Run run = Sketch("a")
-                  .with("'clock': {'start': '0:00'}, 'schedules': {'own': [" + blocks + "]}")
-                  .villager("ada", "'schedule': " + schedule)
-                  .run();
+    TestRun run = Sketch("a")
+                      .with("'clock': {'start': '0:00'}, 'schedules': {'own': [" + blocks + "]}")
+                      .villager("ada", "'schedule': " + schedule)
+                      .run();
     QStringList all;
     for (const std::string& time : times) {
         const Mind& mind = run.to(parseTimeOfDay(time).value()).sim().mind(run.agent("ada"));
@@ -68,12 +68,12 @@ private slots:
 
     void aWorkerFinishesTheLoadInHandAndComesBackOnTime() {
         // 12:00 is tick 100, and 13:00 is tick 700.
-        Run run = Sketch("ca..T")
-                      .with("'clock': {'start': '11:50'}")
-                      .object("camp", "lumber_camp")
-                      .villager("ada", "'schedule': 'default'")
-                      .assign("ada", "camp")
-                      .run(699);
+        TestRun run = Sketch("ca..T")
+                          .with("'clock': {'start': '11:50'}")
+                          .object("camp", "lumber_camp")
+                          .villager("ada", "'schedule': 'default'")
+                          .assign("ada", "camp")
+                          .run(699);
         QCOMPARE(run.endings("ada"), "gather:yield@145");
         QCOMPARE(run.status("ada"), "idle off_schedule");
         QCOMPARE(run.verdicts("ada"), "gather:off_schedule");
@@ -85,19 +85,19 @@ private slots:
                                 .with("'clock': {'start': '11:50'}")
                                 .object("camp", "lumber_camp")
                                 .villager("ada", "'schedule': 'default'");
-        Run employed = Sketch(noon).assign("ada", "camp").run(99);
+        TestRun employed = Sketch(noon).assign("ada", "camp").run(99);
         QCOMPARE(employed.status("ada"), "idle none_exist");
         QCOMPARE(employed.to(100).status("ada"), "idle off_schedule");
         QCOMPARE(employed.verdicts("ada"), "gather:off_schedule");
         QCOMPARE(sinceOf(employed, "ada"), 0);
-        Run jobless = noon.run(99);
+        TestRun jobless = noon.run(99);
         QCOMPARE(jobless.status("ada"), "idle no_orders");
         QCOMPARE(jobless.to(100).status("ada"), "idle off_schedule");
     }
 
     void lowMoraleBeginsBelow25() {
         // It falls by 1 in 300 ticks. Her loads are in at 145, 288 and 431.
-        Run run = glum("26").run(300);
+        TestRun run = glum("26").run(300);
         QCOMPARE(run.verdicts("ada"), "gather:running relax:off_schedule");
         QCOMPARE(timesOf(run.to(440), EventKind::Low), "301");
         QCOMPARE(run.endings("ada"), "gather:yield@431 relax:fail@432");
@@ -106,7 +106,7 @@ private slots:
 
     void lowMoraleEndsAt40() {
         // She sits from tick 14, at 20 less 14 ticks' fall; 20 an hour brings her to 40 just over 601 ticks later.
-        const Run run =
+        const TestRun run =
             glum("20").object("stool", "chair").order(0, "'do': 'move', 'id': 'ada', 'to': [1, 1]").run(640);
         QCOMPARE(timesOf(run, EventKind::Low), "0 616");
         QCOMPARE(run.endings("ada"), "relax:yield@626");
@@ -118,7 +118,7 @@ private slots:
     }
 
     void lowMoraleGivesNoFreeTimeAtNight() {
-        const Run run = glum("20").with("'clock': {'start': '23:00'}").run(10);
+        const TestRun run = glum("20").with("'clock': {'start': '23:00'}").run(10);
         QCOMPARE(run.verdicts("ada"), "gather:off_schedule relax:off_schedule");
         QCOMPARE(run.status("ada"), "idle off_schedule");
     }

@@ -59,12 +59,12 @@ Value Sketch::scenario() const {
                  fmt::format("{} 'objects': [{}], 'agents': [{}], 'orders': [{}]", more_, objects_, agents_, orders_));
 }
 
-std::string tileOf(const Run& run, const std::string& id) {
+std::string tileOf(const TestRun& run, const std::string& id) {
     const Pos at = run.sim().world().areaOf(run.sim().find(id)).min;
     return fmt::format("{},{}", at.x, at.y);
 }
 
-std::string ranksOf(const Run& run, const std::string& id) {
+std::string ranksOf(const TestRun& run, const std::string& id) {
     const Rules& rules = run.sim().rules;
     std::vector<std::string> words;
     for (const Entry& entry : run.sim().mind(run.agent(id)).queue)
@@ -73,15 +73,15 @@ std::string ranksOf(const Run& run, const std::string& id) {
     return fmt::to_string(fmt::join(words, " "));
 }
 
-std::string timesOf(const Run& run, EventKind kind, const std::string& id) {
+std::string timesOf(const TestRun& run, EventKind kind, const std::string& id) {
     return fmt::to_string(fmt::join(run.ticksOf(kind, id), " "));
 }
 
-Tick sinceOf(const Run& run, const std::string& id) {
+Tick sinceOf(const TestRun& run, const std::string& id) {
     return run.sim().mind(run.agent(id)).since;
 }
 
-int heldBy(const Run& run, const std::string& type, const std::string& good) {
+int heldBy(const TestRun& run, const std::string& type, const std::string& good) {
     const SimView& sim = run.sim();
     int count = 0;
     for (std::size_t i = 0; i < sim.world().objects.size(); ++i)
@@ -90,7 +90,7 @@ int heldBy(const Run& run, const std::string& type, const std::string& good) {
     return count;
 }
 
-const Account& accountOf(const Run& run, const std::string& good) {
+const Account& accountOf(const TestRun& run, const std::string& good) {
     return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
 }
 

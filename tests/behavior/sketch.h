@@ -27,7 +27,7 @@ public:
     Sketch& remove(Tick tick, const std::string& id);
 
     Value scenario() const;
-    Run run(Tick ticks = 0) const { return Run(scenario(), ticks); }
+    TestRun run(Tick ticks = 0) const { return TestRun(scenario(), ticks); }
 
 private:
     std::string picture_;
@@ -38,15 +38,15 @@ private:
 };
 
 /// Such as `3,0`.
-std::string tileOf(const Run& run, const std::string& id);
+std::string tileOf(const TestRun& run, const std::string& id);
 /// Such as `eat:want_normal/nourishment`, in the order of choice.
-std::string ranksOf(const Run& run, const std::string& id);
+std::string ranksOf(const TestRun& run, const std::string& id);
 /// The ticks of one kind of event, apart by spaces.
-std::string timesOf(const Run& run, EventKind kind, const std::string& id = {});
+std::string timesOf(const TestRun& run, EventKind kind, const std::string& id = {});
 /// When the agent's status began.
-Tick sinceOf(const Run& run, const std::string& id);
+Tick sinceOf(const TestRun& run, const std::string& id);
 /// The units of a good in all objects of a type.
-int heldBy(const Run& run, const std::string& type, const std::string& good);
-const Account& accountOf(const Run& run, const std::string& good);
+int heldBy(const TestRun& run, const std::string& type, const std::string& good);
+const Account& accountOf(const TestRun& run, const std::string& good);
 
 } // namespace reeve::test

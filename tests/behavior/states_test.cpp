@@ -17,7 +17,7 @@ Sketch running(const std::string& nodes, const std::string& picture = "a", const
         .queue(0, "ada", "it", "lowest");
 }
 
-bool isClaimed(const Run& run, const std::string& id) {
+bool isClaimed(const TestRun& run, const std::string& id) {
     return !run.sim().object(run.sim().find(id).object()).claims.empty();
 }
 
@@ -35,10 +35,10 @@ private slots:
     }
 
     void theFirstEdgeWhoseGuardHoldsIsTaken() {
-        const Run run = running(R"('first': {'do': 'wait', 'ticks': 1, 'success': [
+        const TestRun run = running(R"('first': {'do': 'wait', 'ticks': 1, 'success': [
                                       {'if': 'laps < 2', 'to': 'first', 'add': {'laps': 1}}, {'if': 'laps < 9', 'to': 'last'}, 'first']},
                                    'last': {'do': 'wait', 'ticks': 1})")
-                            .run(20);
+                                .run(20);
         QCOMPARE(run.nodesEntered("ada", 9), "first first first last");
     }
 
@@ -50,7 +50,7 @@ private slots:
     }
 
     void nestingTakesNoTimeAndPassesTheResultUp() {
-        const Run run =
+        const TestRun run =
             running("'first': {'do': 'middle', 'fail': 'after'}, 'after': {'do': 'wait', 'ticks': 5}", "a", R"(
             'middle': {'start': 'n', 'nodes': {'n': {'do': 'inner'}}},
             'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}})")
@@ -60,21 +60,21 @@ private slots:
     }
 
     void aStateCanQueueAnother() {
-        const Run run = running("'first': {'do': 'queue_state', 'state': 'later', 'priority': 'highest'}", "a",
-                                "'later': {'start': 'n', 'nodes': {'n': {'do': 'wait', 'ticks': 5}}}")
-                            .run(20);
+        const TestRun run = running("'first': {'do': 'queue_state', 'state': 'later', 'priority': 'highest'}", "a",
+                                    "'later': {'start': 'n', 'nodes': {'n': {'do': 'wait', 'ticks': 5}}}")
+                                .run(20);
         QCOMPARE(run.endings("ada"), "it:success@2 later:success@7");
     }
 
     void aClaimLastsUntilItsVariableGetsSomethingElse() {
-        Run run = running(R"('first': {'do': 'find', 'type': 'bed', 'success': 'again'},
+        TestRun run = running(R"('first': {'do': 'find', 'type': 'bed', 'success': 'again'},
                              'again': {'do': 'find', 'type': 'bed', 'success': 'other'},
                              'other': {'do': 'find', 'type': 'chair', 'success': 'stay'},
                              'stay': {'do': 'wait', 'ticks': 10})",
-                          "bac")
-                      .object("bed", "bed")
-                      .object("chair", "chair")
-                      .run(2);
+                              "bac")
+                          .object("bed", "bed")
+                          .object("chair", "chair")
+                          .run(2);
         QVERIFY(isClaimed(run, "bed"));
         QVERIFY(!isClaimed(run.to(3), "bed") && isClaimed(run, "chair"));
         // Her own claim did not stand in her way.
@@ -83,28 +83,28 @@ private slots:
     }
 
     void aNestedStatesClaimEndsWithIt() {
-        Run run = running("'first': {'do': 'inner', 'success': 'stay'}, 'stay': {'do': 'wait', 'ticks': 10}", "ba",
-                          "'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}}")
-                      .object("bed", "bed")
-                      .run(1);
+        TestRun run = running("'first': {'do': 'inner', 'success': 'stay'}, 'stay': {'do': 'wait', 'ticks': 10}", "ba",
+                              "'inner': {'start': 'n', 'nodes': {'n': {'do': 'find', 'type': 'bed'}}}")
+                          .object("bed", "bed")
+                          .run(1);
         QVERIFY(isClaimed(run, "bed"));
         QVERIFY(!isClaimed(run.to(2), "bed"));
     }
 
     void anHourWithoutProgressIsStuck() {
-        Run run = running("'first': {'do': 'wait', 'ticks': 7, 'success': 'first'}").run(600);
+        TestRun run = running("'first': {'do': 'wait', 'ticks': 7, 'success': 'first'}").run(600);
         QCOMPARE(run.status("ada"), "busy");
         QCOMPARE(run.to(601).status("ada"), "stuck looping");
     }
 
     void aStuckAgentsReasonIsItsLastFailureUntilItWalksAgain() {
-        Run run = running(R"('first': {'do': 'find', 'type': 'bed', 'success': 'go', 'fail': 'pause'},
+        TestRun run = running(R"('first': {'do': 'find', 'type': 'bed', 'success': 'go', 'fail': 'pause'},
                              'pause': {'do': 'wait', 'ticks': 10, 'success': 'first'},
                              'go': {'do': 'go_to_object'})",
-                          "a#.....b")
-                      .object("bed", "bed")
-                      .paint(700, {1, 0}, '.')
-                      .run(700);
+                              "a#.....b")
+                          .object("bed", "bed")
+                          .paint(700, {1, 0}, '.')
+                          .run(700);
         QCOMPARE(run.status("ada"), "stuck unreachable");
         QCOMPARE(run.to(720).status("ada"), "busy");
     }
@@ -115,16 +115,17 @@ private slots:
     }
 
     void oneLongActionIsNotStuck() {
-        const Run run = running("'first': {'do': 'wait', 'ticks': 5000}").run(6000);
+        const TestRun run = running("'first': {'do': 'wait', 'ticks': 5000}").run(6000);
         QCOMPARE(timesOf(run, EventKind::Stuck), "");
         QCOMPARE(run.endings("ada"), "it:success@5001");
     }
 
     void aLongWalkIsNotStuck() {
-        const Run run = running("'first': {'do': 'find', 'type': 'bed', 'success': 'go'}, 'go': {'do': 'go_to_object'}",
-                                "a" + std::string(200, '.') + "b")
-                            .object("bed", "bed")
-                            .run(1100);
+        const TestRun run =
+            running("'first': {'do': 'find', 'type': 'bed', 'success': 'go'}, 'go': {'do': 'go_to_object'}",
+                    "a" + std::string(200, '.') + "b")
+                .object("bed", "bed")
+                .run(1100);
         QCOMPARE(timesOf(run, EventKind::Stuck), "");
         QCOMPARE(run.endings("ada"), "it:success@1003");
     }

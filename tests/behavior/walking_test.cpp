@@ -18,12 +18,12 @@ Sketch walk(const std::string& picture) {
 
 /// Which of two chairs Ada claims.
 std::string choiceIn(const std::string& picture) {
-    const Run run = Sketch(picture)
-                        .object("p", "chair")
-                        .object("q", "chair")
-                        .villager("ada")
-                        .queue(0, "ada", "relax", "lowest")
-                        .run(1);
+    const TestRun run = Sketch(picture)
+                            .object("p", "chair")
+                            .object("q", "chair")
+                            .villager("ada")
+                            .queue(0, "ada", "relax", "lowest")
+                            .run(1);
     return run.sim().nameOf(run.sim().mind(run.agent("ada")).variables[0].ref);
 }
 
@@ -55,35 +55,36 @@ private slots:
     }
 
     void aWalkerIsOnItsOldTileUntilTheStepEnds() {
-        Run run = walk("a..g").run();
+        TestRun run = walk("a..g").run();
         QCOMPARE(tileOf(run.to(6), "ada"), "0,0");
         QCOMPARE(tileOf(run.to(7), "ada"), "1,0");
     }
 
     void agentsCratesAndStumpsAreNoObstacle() {
-        const Run run = walk("abcs.g")
-                            .villager("bo")
-                            .object("crate", "crate", "'stock': {'wood': 1}")
-                            .object("stump", "tree", "'stock': {}")
-                            .run(100);
+        const TestRun run = walk("abcs.g")
+                                .villager("bo")
+                                .object("crate", "crate", "'stock': {'wood': 1}")
+                                .object("stump", "tree", "'stock': {}")
+                                .run(100);
         QCOMPARE(run.endings("ada"), "go_to_object:success@22");
     }
 
     void anObjectIsNotUsedFromItsCorner() { QCOMPARE(walk("a# #g").run(10).status("ada"), "idle unreachable"); }
 
     void aLargeObjectIsUsedFromAnyOfItsEdges() {
-        const Run run = walk("g..... ...... .....a").with("'rules': {'types': {'shelf': {'size': [3, 3]}}}").run(100);
+        const TestRun run =
+            walk("g..... ...... .....a").with("'rules': {'types': {'shelf': {'size': [3, 3]}}}").run(100);
         QCOMPARE(tileOf(run, "ada"), "3,2");
     }
 
     void aBlockedRouteIsPlannedAnew() {
         // One step, a diagonal, two steps past the wall, and one up: no diagonal may cut its corner.
-        const Run run = walk("a....g .....#").paint(4, {3, 0}, '#').run(100);
+        const TestRun run = walk("a....g .....#").paint(4, {3, 0}, '#').run(100);
         QCOMPARE(run.endings("ada"), "go_to_object:success@29");
     }
 
     void aWalkWithNoWayLeftFailsByTheNextTile() {
-        const Run run = walk("a.....g").paint(9, {5, 0}, '~').run(20);
+        const TestRun run = walk("a.....g").paint(9, {5, 0}, '~').run(20);
         QCOMPARE(run.endings("ada"), "go_to_object:fail@12");
         QCOMPARE(run.status("ada"), "idle unreachable");
     }

@@ -51,9 +51,9 @@ Value colony() {
 }
 
 /// The ticks, after the first, at which something about a straight run becomes true.
-std::vector<Tick> whenever(const std::function<bool(Run&)>& holds) {
+std::vector<Tick> whenever(const std::function<bool(TestRun&)>& holds) {
     std::vector<Tick> ticks;
-    Run run(colony());
+    TestRun run(colony());
     bool held = holds(run);
     for (Tick tick = 1; tick < late; ++tick)
         if (!std::exchange(held, holds(run.to(tick))) && held)
@@ -63,11 +63,11 @@ std::vector<Tick> whenever(const std::function<bool(Run&)>& holds) {
 
 std::vector<Tick> whenAt(const std::string& node) {
     return whenever(
-        [&](Run& run) { return pathOf(run.sim().mind(run.agent("ada")), run.sim().rules, 1) == "gather/" + node; });
+        [&](TestRun& run) { return pathOf(run.sim().mind(run.agent("ada")), run.sim().rules, 1) == "gather/" + node; });
 }
 
 std::vector<Tick> whenStatus(const std::string& agent, const std::string& status) {
-    return whenever([&](Run& run) { return run.status(agent).starts_with(status); });
+    return whenever([&](TestRun& run) { return run.status(agent).starts_with(status); });
 }
 
 /// The window, used as a person would.
@@ -200,7 +200,7 @@ std::map<std::string, Case> cases() {
     all["idle"] = {[](Desk& desk) { onAgent(desk, "ada", "ada goes idle"); }, [] { return whenStatus("ada", "idle"); }};
     all["stuck"] = {[](Desk& desk) { onAgent(desk, "cy", "cy gets stuck"); }, [] { return whenStatus("cy", "stuck"); }};
     all["failure"] = {[](Desk& desk) { onAgent(desk, "ada", "ada fails"); },
-                      [] { return Run(colony(), late - 1).ticksOf(EventKind::Failed, "ada"); }};
+                      [] { return TestRun(colony(), late - 1).ticksOf(EventKind::Failed, "ada"); }};
     all["death"] = {[](Desk& desk) {
                         emit desk.menus.agentMenu(&desk.menu, "bo");
                         desk.choose("bo dies");
@@ -217,7 +217,7 @@ std::map<std::string, Case> cases() {
                         desk.form()->findChild<QDoubleSpinBox*>("level")->setValue(25);
                         desk.accept();
                     },
-                    [] { return whenever([](Run& run) { return run.has("camp", "wood") >= 25; }); }};
+                    [] { return whenever([](TestRun& run) { return run.has("camp", "wood") >= 25; }); }};
     all["waiting"] = {[](Desk& desk) {
                           emit desk.menus.queueMenu(&desk.menu, "bo", {.state = "eat"});
                           desk.choose("bo keeps eat waiting for 1 h");
@@ -230,7 +230,7 @@ std::uint64_t hashOf(Value file, const std::string& moreOrders, Tick tick) {
     const Value more = json(moreOrders);
     for (const Value& order : more.items())
         insertAt(file, {"orders"}, order);
-    return Run(file, tick).simulation().hash();
+    return TestRun(file, tick).simulation().hash();
 }
 
 } // namespace
@@ -331,7 +331,7 @@ private slots:
         QCOMPARE(desk.press("Alt+Right"), idles);
         QCOMPARE(desk.window.statusBar()->currentMessage(), "ada has no later idle spell within a week.");
         QVERIFY(desk.session.frame().reached < 2 * late);
-        QCOMPARE(desk.press("Ctrl+Shift+Right"), Run(colony(), late).ticksOf(EventKind::Start, "ada").at(1));
+        QCOMPARE(desk.press("Ctrl+Shift+Right"), TestRun(colony(), late).ticksOf(EventKind::Start, "ada").at(1));
         QCOMPARE(desk.press("Alt+Left"), idles);
         QCOMPARE(desk.press("Ctrl+Shift+Left"), 1);
     }

@@ -5,7 +5,7 @@
 #include <QTest>
 
 using namespace reeve;
-using test::Run;
+using test::TestRun;
 
 // The working below uses these durations. A job starts at tick 1. A search takes 1 tick. A walk takes 1 tick to plan
 // and then its steps (5 straight, 7 diagonal, twice that onto rough ground), or 2 ticks in all with no step to take.
@@ -17,7 +17,7 @@ Value example(const std::string& name) {
     return parseJson(readScenarioText("example:" + name).value()).value();
 }
 
-const Account& accountOf(const Run& run, const char* good) {
+const Account& accountOf(const TestRun& run, const char* good) {
     return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
 }
 
@@ -27,7 +27,7 @@ std::vector<Tick> firstOf(std::vector<Tick> ticks, std::size_t count) {
 }
 
 /// The lowest level of any need, looking every six minutes.
-double lowestNeedUntil(Run& run, Tick end) {
+double lowestNeedUntil(TestRun& run, Tick end) {
     Level lowest = fullNeed;
     for (Tick tick = 0; tick <= end; tick += 60)
         for (const Body& body : run.to(tick).sim().world().bodies)
@@ -60,12 +60,12 @@ private slots:
         for (const std::string& name : exampleNames()) {
             const Value scenario = example(name);
             QVERIFY2(!scenario["name"].text().empty() && !scenario["note"].text().empty(), name.c_str());
-            QVERIFY2(Run(scenario, 3000).rejections.empty(), name.c_str());
+            QVERIFY2(TestRun(scenario, 3000).rejections.empty(), name.c_str());
         }
     }
 
     void inTheDemoThreeStopForThreeReasons() {
-        Run run(example("demo"), 600);
+        TestRun run(example("demo"), 600);
         QCOMPARE(run.status("ada"), "idle depleted");
         QCOMPARE(run.status("cy"), "idle destination_full");
         QCOMPARE(run.status("dee"), "idle unsafe");
@@ -84,7 +84,7 @@ private slots:
         orders.push(test::json("{'tick': 600, 'do': 'set', 'object': 'east_camp', 'radius': 7}"));
         orders.push(test::json("{'tick': 600, 'do': 'set', 'object': 'quarry', 'capacity': 100}"));
         orders.push(test::json("{'tick': 600, 'do': 'remove', 'id': 'red_morgan'}"));
-        const Run run(demo.set("orders", orders), 620);
+        const TestRun run(demo.set("orders", orders), 620);
         for (const char* worker : {"ada", "cy", "dee"})
             QCOMPARE(run.status(worker), "busy");
     }
@@ -92,7 +92,7 @@ private slots:
     void theVillagesMinerKeepsHerPace() {
         // To the vein at (31, 15): 13 steps and a rough one, 75. Ten gold: 180. Back to the mint: 4 steps and a
         // diagonal, 27. So the first load is in at 1 + 1 + 76 + 180 + 29.
-        Run run(example("village"));
+        TestRun run(example("village"));
         QCOMPARE(run.to(286).has("mint", "gold"), 0);
         QCOMPARE(run.to(287).has("mint", "gold"), 10);
         // Out again is a diagonal, 3 steps and a rough one, 32: a round is 33 + 180 + 29 = 242. The vein is 20 loads.
@@ -102,7 +102,7 @@ private slots:
 
     void theVillageFellsEveryTreeInReach() {
         // Within 10 tiles of (7, 6), row by row from the top: 9 + 8 + 5 + 3 + 2 + 2 + 2 + 2 + 1 trees of 50 wood.
-        const Run run(example("village"), ticksPerDay);
+        const TestRun run(example("village"), ticksPerDay);
         QCOMPARE(run.has("sawpit", "wood"), 34 * 50);
         QCOMPARE(run.status("alder"), "idle depleted");
         for (const char* worker : {"flint", "goldie", "maisie"})
@@ -112,7 +112,7 @@ private slots:
     void theStationsHaulerKeepsHerPace() {
         // She starts at the shelf, 10 steps from the recycler: loaded at 1 + 1 + 2 + 10, unloaded 51 + 10 later.
         // From there another shelf is nearer, 7 steps and a diagonal: a round is 1 + 43 + 10 + 43 + 10 = 107.
-        const Run run(example("station"), 2500);
+        const TestRun run(example("station"), 2500);
         QCOMPARE(firstOf(run.ticksOf(EventKind::Load, "imani"), 4), (std::vector<Tick>{14, 75, 129, 182}));
         // Lunch is at tick 2400, and she goes after the next delivery: 75 + 22 * 107.
         QVERIFY2(run.endings("imani").starts_with("haul:yield@2429"), run.endings("imani").c_str());
@@ -121,7 +121,7 @@ private slots:
     }
 
     void theStationThrivesForAWeek() {
-        Run run(example("station"));
+        TestRun run(example("station"));
         QVERIFY(lowestNeedUntil(run, 7 * ticksPerDay) > 10);
         QVERIFY(run.ticksOf(EventKind::Death).empty() && run.ticksOf(EventKind::Accident).empty());
         QVERIFY(run.rejections.empty());
@@ -139,14 +139,14 @@ private slots:
     void theBakerysMillerKeepsHerPace() {
         // Over the bridge to the granary, 20; 10 to load; back to the mill, 25: unloaded at 1 + 1 + 21 + 10 + 27 = 60.
         // Ten wheat are five rounds of 80, and each books its wheat and its flour. Fetching again is 1 + 26 + 10 + 27.
-        const Run run(example("bakery"), 700);
+        const TestRun run(example("bakery"), 700);
         QCOMPARE(firstOf(run.ticksOf(EventKind::Ledger, "millie"), 12),
                  (std::vector<Tick>{140, 140, 220, 220, 300, 300, 380, 380, 460, 460, 604, 604}));
     }
 
     void theBakerysBuilderFinishesTheCottage() {
         // Wood, 1 + 2 + 10 + 21; stone, 1 + 11 + 10 + 12; wood, 1 + 20 + 10 + 21. With tick 1 that is 121; then 900.
-        Run run(example("bakery"));
+        TestRun run(example("bakery"));
         const auto typeAt = [&](Tick tick) {
             return run.to(tick).sim().typeOf(run.sim().find("new_cottage").object()).name;
         };
@@ -158,7 +158,7 @@ private slots:
 
     void theBakeryWorksInTwoShifts() {
         // They change over at 14:00, tick 3600, and the late one ends at 22:00, tick 8400.
-        const Run run(example("bakery"), 12000);
+        const TestRun run(example("bakery"), 12000);
         const std::vector<Tick> early = run.ticksOf(EventKind::Load, "bram");
         const std::vector<Tick> late = run.ticksOf(EventKind::Load, "saffron");
         QVERIFY(early.front() < 200 && early.back() < 3700);
@@ -167,7 +167,7 @@ private slots:
 
     void theBakerysRunnerDoesTheBestOfThreeJobs() {
         // No bread is baked yet, so the bin and the stall fail and he reaps, until the first loaves are out.
-        Run run(example("bakery"), 100);
+        TestRun run(example("bakery"), 100);
         QVERIFY(run.verdicts("pip").starts_with("haul:depleted haul:depleted gather:running"));
         // They are out at 164 + 150, and he goes for them after the load that he is reaping then.
         QCOMPARE(run.to(314).has("oven", "bread"), 4);
@@ -176,7 +176,7 @@ private slots:
     }
 
     void theBakerysPeopleGetDirtyAndWash() {
-        Run run(example("bakery"), 1);
+        TestRun run(example("bakery"), 1);
         const double clean = run.level("millie", "hygiene");
         QVERIFY(qAbs(run.to(601).level("millie", "hygiene") - (clean - 5)) < 0.001);
         // He began at 55, and has lost at most 2 an hour since his shower.
@@ -184,7 +184,7 @@ private slots:
     }
 
     void theBakerysBooksBalanceAfterAWeek() {
-        Run run(example("bakery"));
+        TestRun run(example("bakery"));
         QVERIFY(lowestNeedUntil(run, 7 * ticksPerDay) > 0);
         QVERIFY(run.ticksOf(EventKind::Death).empty() && run.ticksOf(EventKind::Accident).empty());
         // It starts with 8 flour and 10 bread. A round at the oven turns 2 flour and a wood into 4 bread.
@@ -201,12 +201,12 @@ private slots:
 
     void theRaidsSoldierWalksHisRound() {
         // 22 steps of 4 ticks, and at each of four waypoints 1 to choose, 1 to plan and 10 to look around.
-        const std::vector<Tick> steps = Run(example("raid"), 300).ticksOf(EventKind::Step, "brand");
+        const std::vector<Tick> steps = TestRun(example("raid"), 300).ticksOf(EventKind::Step, "brand");
         QCOMPARE(steps.at(22) - steps.at(0), 22 * 4 + 4 * 12);
     }
 
     void theRaidIsBeatenOff() {
-        const Run run(example("raid"), 4000);
+        const TestRun run(example("raid"), 4000);
         for (const char* raider : {"grim", "skarn", "ulf", "vex", "prowler"})
             QCOMPARE(run.status(raider), "dead dead");
         QCOMPARE(run.ticksOf(EventKind::Death).size(), 5U);

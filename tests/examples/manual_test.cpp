@@ -68,7 +68,7 @@ private slots:
     }
 
     void theFisherSmokesFishAndEatsIt() {
-        const test::Run run(samplesOf("docs/rules.md").back().json(), ticksPerDay);
+        const test::TestRun run(samplesOf("docs/rules.md").back().json(), ticksPerDay);
         const auto account = [&](const char* good) {
             return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
         };
@@ -82,7 +82,7 @@ private slots:
     void aHarbourWrittenFromTheManualRuns() {
         const std::string text =
             readText(test::sourcePath("tests/examples/data/harbour.reeve.json").toStdString()).value();
-        const test::Run run(parseJson(text).value(), ticksPerDay);
+        const test::TestRun run(parseJson(text).value(), ticksPerDay);
         const auto account = [&](const char* good) {
             return run.sim().world().ledger[run.sim().rules.goods.find(good).index];
         };
@@ -107,7 +107,7 @@ private slots:
     }
 
     void theSampleScenarioAndRecordingAreAnswered() {
-        QCOMPARE(test::Run(samplesOf("docs/files.md").front().json(), 1500).status("ada"), "idle unreachable");
+        QCOMPARE(test::TestRun(samplesOf("docs/files.md").front().json(), 1500).status("ada"), "idle unreachable");
         const QTemporaryDir folder;
         const std::string file = folder.filePath("game.trace.jsonl").toStdString();
         QVERIFY(writeAtomically(file, samplesOf("docs/recordings.md").at(1).text.toStdString()));

@@ -1,5 +1,8 @@
 #include "tests/explain/asking.h"
 
+#include "core/explain/sim_run.h"
+#include "core/problems/reporter.h"
+
 #include <fmt/format.h>
 
 namespace reeve::test {
@@ -13,11 +16,17 @@ Answer asked(const Value& scenario, Tick tick, const Question& question) {
     return *answer;
 }
 
+Report reported(const Value& scenario, Tick ticks) {
+    SimRun run(loaded(scenario));
+    Progress progress;
+    return reportOn(run, ticks, progress);
+}
+
 std::string replayFlaw(const Value& scenario, const Answer& answer, const Fix& fix) {
     Value orders = scenario["orders"];
     for (const Value& order : fix.orders) {
         if (order["tick"].integer() < answer.tick || order["do"] == "start" || order["do"] == "queue")
-            return fmt::format("\"{}\" changes the past, or forces the agent", fix.text);
+            return fmt::format("\"{}\" changes the past, or forces the agent", answer.text(fix.change));
         orders.push(order);
     }
     Value mended = scenario;
@@ -25,7 +34,7 @@ std::string replayFlaw(const Value& scenario, const Answer& answer, const Fix& f
     const Answer after = asked(mended, fix.resumesAt, {.agent = answer.agent, .causes = false, .fixes = false});
     if (after.status == "busy" && after.state == fix.state)
         return {};
-    return fmt::format("after \"{}\", {}", fix.text, after.text);
+    return fmt::format("after \"{}\", {}", answer.text(fix.change), headlineOf(after));
 }
 
 } // namespace reeve::test

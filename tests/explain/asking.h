@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/answers/report.h"
 #include "core/explain/why.h"
 #include "tests/support/colony.h"
 
@@ -14,12 +15,34 @@ Answer asked(const Value& scenario, Tick tick, const Question& question);
 /// the fix promised; otherwise what went wrong.
 std::string replayFlaw(const Value& scenario, const Answer& answer, const Fix& fix);
 
-/// The texts of causes, fixes or problems, one a line.
-template <class Item>
-QString linesOf(const std::vector<Item>& items) {
+Report reported(const Value& scenario, Tick ticks);
+
+inline std::string headlineOf(const Answer& answer) {
+    return answer.text(answer.headline);
+}
+
+inline Fact factOf(const Fact& fact) {
+    return fact;
+}
+inline Fact factOf(const Cause& cause) {
+    return cause.whole();
+}
+inline Fact factOf(const Fix& fix) {
+    return fix.change;
+}
+inline Fact factOf(const Blocker& blocker) {
+    return blocker.what;
+}
+inline Fact factOf(const Problem& problem) {
+    return problem.what;
+}
+
+/// The sentences of some causes, fixes or problems of an answer or report, one a line.
+template <class Whole, class Item>
+QString linesOf(const Whole& whole, const std::vector<Item>& items) {
     std::string lines;
     for (const Item& item : items)
-        lines += (lines.empty() ? "" : "\n") + item.text;
+        lines += (lines.empty() ? "" : "\n") + sentence(factOf(item), whole.voice());
     return QString::fromStdString(lines);
 }
 

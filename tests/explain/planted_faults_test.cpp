@@ -1,6 +1,5 @@
 #include "core/base/json.h"
 #include "core/check/check.h"
-#include "core/explain/report.h"
 #include "tests/explain/asking.h"
 #include "tests/explain/planted.h"
 #include "tests/support/suite.h"
@@ -62,7 +61,7 @@ void judge(std::uint64_t seed, Score& score) {
     std::set<int> missed(planted.orders.begin(), planted.orders.end());
     for (const Cause& cause : answer.causes)
         if (cause.order && missed.erase(*cause.order) == 0)
-            score.wrongs.append(line("a harmless order is blamed: " + cause.text));
+            score.wrongs.append(line("a harmless order is blamed: " + answer.text(cause.whole())));
     score.found += missed.empty() ? 1 : 0;
     score.fixed += answer.fixes.empty() ? 0 : 1;
     if (!missed.empty() || answer.fixes.empty())
@@ -94,11 +93,11 @@ private slots:
     void coloniesWithoutTheFaultHaveNoProblem() {
         QStringList wrongs;
         for (int colony = 0; colony < colonies; ++colony) {
-            const ScenarioPtr scenario = loaded(plantFault(seedOf(colony)).healthy);
-            Progress progress;
-            for (const auto& problems : {check(*scenario), reportOn(scenario, {}, ticksPerDay, progress).problems})
+            const Value healthy = plantFault(seedOf(colony)).healthy;
+            const Report report = reported(healthy, ticksPerDay);
+            for (const auto& problems : {check(*loaded(healthy)), report.problems})
                 if (!problems.empty())
-                    wrongs.append(QString("seed %1: %2").arg(seedOf(colony)).arg(linesOf(problems)));
+                    wrongs.append(QString("seed %1: %2").arg(seedOf(colony)).arg(linesOf(report, problems)));
         }
         QVERIFY2(wrongs.isEmpty(), qPrintable(wrongs.join('\n')));
     }

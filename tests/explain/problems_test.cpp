@@ -1,5 +1,5 @@
 #include "core/check/check.h"
-#include "core/explain/report.h"
+#include "core/problems/spells.h"
 #include "tests/behavior/sketch.h"
 #include "tests/explain/asking.h"
 #include "tests/support/suite.h"
@@ -17,19 +17,23 @@ constexpr Tick fourHours = 4 * ticksPerHour;
 constexpr const char* bigTrees = "'rules': {'types': {'tree': {'stock': {'wood': 5000}}}}";
 
 Report reported(const Sketch& sketch, Tick ticks) {
-    Progress progress;
-    return reportOn(loaded(sketch.scenario()), {}, ticks, progress);
+    return test::reported(sketch.scenario(), ticks);
 }
 
-QString summaryOf(const std::vector<Problem>& problems) {
+QString summaryOf(const std::vector<Problem>& problems, const Voice& voice) {
     QStringList lines;
     for (const Problem& each : problems)
-        lines << QString::fromStdString(each.kind + ": " + each.text);
+        lines << QString::fromStdString(each.kind + ": " + sentence(each.what, voice));
     return lines.join('\n');
 }
 
+QString summaryOf(const Report& report) {
+    return summaryOf(report.problems, report.voice());
+}
+
 QString checked(const Sketch& sketch) {
-    return summaryOf(check(*loaded(sketch.scenario())));
+    const ScenarioPtr scenario = loaded(sketch.scenario());
+    return summaryOf(check(*scenario), {scenario->clock});
 }
 
 Sketch woodcutter(const std::string& picture, const std::string& campKeys = {}, const std::string& adaKeys = {}) {
@@ -45,7 +49,7 @@ private slots:
     void aSoundColonyHasNone() {
         const Sketch sound = woodcutter("ca..T").with(bigTrees);
         QCOMPARE(checked(sound), "");
-        QCOMPARE(summaryOf(reported(sound, ticksPerDay).problems), "");
+        QCOMPARE(summaryOf(reported(sound, ticksPerDay)), "");
     }
 
     void oneCauseIsOneProblemAndTheCostliestComesFirst() {
@@ -59,7 +63,7 @@ private slots:
                                            .order(0, "'do': 'paint', 'at': [4, 0], 'to': [4, 1], 'tile': '#'"),
                                        fourHours);
         QCOMPARE(
-            summaryOf(report.problems),
+            summaryOf(report),
             "unreachable: ada and bo could not gather: there was no way to the only tree within 10 tiles of camp.\n"
             "none_exist: dee could not gather: there was no stone on the map.");
         QCOMPARE(report.problems[0].causes.at(0).order, 3);
@@ -81,7 +85,7 @@ private slots:
                                            .villager("ada")
                                            .queue(0, "ada", "pace", "job_normal"),
                                        fourHours);
-        QCOMPARE(summaryOf(report.problems),
+        QCOMPARE(summaryOf(report),
                  R"(livelock: ada went round in "pace" with nothing to show for it: pick → walk → pick.)");
         QVERIFY(report.problems[0].lost > fourHours - 50 && report.problems[0].lost <= fourHours);
     }
@@ -95,7 +99,7 @@ private slots:
             for (int other = 0; other < others; ++other)
                 mill.object(std::string(1, static_cast<char>('a' + other)), "chair");
             mill.object("silo", "shelf", "'stock': {'wheat': 500}").villager("jo").assign("jo", "mill");
-            QCOMPARE(summaryOf(reported(mill, fourHours).problems), "");
+            QCOMPARE(summaryOf(reported(mill, fourHours)), "");
         }
     }
 
@@ -115,12 +119,12 @@ private slots:
                                 .villager("bo")
                                 .queue(0, "ada", "cut", "job_normal")
                                 .queue(0, "bo", "plane", "job_normal");
-        QCOMPARE(summaryOf(reported(ring, fourHours).problems),
+        QCOMPARE(summaryOf(reported(ring, fourHours)),
                  "deadlock: ada and bo waited for each other: ada wanted table, which bo had; bo wanted saw, which "
                  "ada had.");
         const Answer answer = asked(ring.scenario(), fourHours, {.agent = "ada"});
         QCOMPARE(answer.status, "stuck");
-        QVERIFY2(linesOf(answer.fixes).startsWith("Add one more bench"), toText(answer).c_str());
+        QVERIFY2(linesOf(answer, answer.fixes).startsWith("Add one more bench"), toText(answer).c_str());
     }
 
     void thrashingNamesItsRivalAndLosesNoMoreThanTheRun() {
@@ -128,15 +132,15 @@ private slots:
             'types': {'villager': {'triggers': {'peek': {'when': 'always', 'every': 50, 'start': 'peek', 'priority': 'highest'}}}},
             'states': {'peek': {'start': 'look', 'nodes': {'look': {'do': 'wait', 'ticks': 5}}}}})"),
                                        fourHours);
-        QCOMPARE(summaryOf(report.problems),
+        QCOMPARE(summaryOf(report),
                  R"(thrashing: ada kept starting "gather" and dropping it for "peek" with nothing done.)");
         QVERIFY(report.problems[0].lost > ticksPerHour && report.problems[0].lost <= fourHours);
     }
 
     void anEntryStarvesAfterADay() {
         const Sketch busy = woodcutter("ca..T").with(bigTrees).queue(0, "ada", "roam", "lowest");
-        QCOMPARE(summaryOf(reported(busy, ticksPerDay - 1).problems), "");
-        QCOMPARE(summaryOf(reported(busy, ticksPerDay + fourHours).problems),
+        QCOMPARE(summaryOf(reported(busy, ticksPerDay - 1)), "");
+        QCOMPARE(summaryOf(reported(busy, ticksPerDay + fourHours)),
                  R"(starved_entry: ada did not get to "roam" for 28 h: it waited behind "gather", which always goes )"
                  "first.");
     }
@@ -149,9 +153,10 @@ private slots:
                                            .remove(10, "toilet"),
                                        3 * fourHours);
         const Problem& accident = report.problems.at(1);
-        QCOMPARE(accident.text, "ada had an accident when bladder ran out: there was no toilet on the map.");
+        QCOMPARE(sentence(accident.what, report.voice()),
+                 "ada had an accident when bladder ran out: there was no toilet on the map.");
         QCOMPARE(accident.tick, 70 * ticksPerHour / 8);
-        QCOMPARE(linesOf(accident.causes), "At 08:01 toilet was removed.");
+        QCOMPARE(linesOf(report, accident.causes), "At 08:01 toilet was removed.");
     }
 
     void onlyTheColonysOwnDeadCostTime() {
@@ -161,7 +166,7 @@ private slots:
                                 .order(100, "'do': 'set', 'agent': 'ada', 'health': 0")
                                 .order(100, "'do': 'set', 'agent': 'rex', 'health': 0");
         const Report report = reported(duel, ticksPerDay + 100);
-        QCOMPARE(toText(report.problems, loaded(duel.scenario())->clock, report.ticks),
+        QCOMPARE(toText(report.problems, report.voice()),
                  "2 problems\n"
                  "  1. Death, at 08:10 on day 1, 24 h lost\n     ada died by an order.\n"
                  "  2. Death, at 08:10 on day 1\n     rex died by an order.\n");
@@ -169,11 +174,41 @@ private slots:
 
     void outputStaysShortHoweverLongTheRun() {
         const Report report = reported(woodcutter("ca..T"), 100 * ticksPerDay);
-        const std::vector<std::int64_t>& wood = report.output.at("wood");
+        const std::vector<std::int64_t>& wood = report.outputOverTime.at("wood");
         QCOMPARE(report.outputEvery, 8 * ticksPerHour);
         QCOMPARE(wood.size(), 300U);
         QCOMPARE(wood[0], 50);
         QCOMPARE(std::accumulate(wood.begin(), wood.end(), std::int64_t{0}), 50);
+    }
+
+    void idleSpellsAreListedLongestFirst() {
+        // bo never has a job, which in a colony is no loss. ada fells the only tree, and dee loses the stone at 11:00.
+        const Sketch sketch = woodcutter("ca..T ##### hd..S ##### b....")
+                                  .with("'rules': {'types': {'stone': {'stock': {'stone': 5000}}}}")
+                                  .object("hut", "stone_camp")
+                                  .villager("bo")
+                                  .villager("dee")
+                                  .assign("dee", "hut")
+                                  .order(3 * ticksPerHour, "'do': 'remove', 'id': 'stone@4,2'");
+        const TestRun run = sketch.run(fourHours);
+        const std::vector<IdleSpell> spells = reported(sketch, fourHours).spells;
+        QVERIFY(spells.size() >= 2);
+        QCOMPARE(spells[0].agent, "ada");
+        QCOMPARE(spells[1].agent, "dee");
+        QVERIFY(
+            std::ranges::is_sorted(spells, std::greater(), [](const IdleSpell& each) { return each.to - each.from; }));
+        for (const IdleSpell& spell : spells) {
+            const TestRun then = sketch.run(spell.seenAt);
+            QCOMPARE(then.status(spell.agent), "idle " + spell.reason);
+            QCOMPARE(sinceOf(then, spell.agent), spell.from);
+        }
+        QCOMPARE(spells[0].to, fourHours);
+
+        SpellFinder finder(1, "dee");
+        Simulation watched(loaded(sketch.scenario()), {&finder});
+        watched.runTo(fourHours);
+        QCOMPARE(finder.agent(), run.agent("dee"));
+        QVERIFY(finder.longest(watched.sim()) == std::vector{spells[1]});
     }
 
     void checkFindsAJobThatNothingCanServe() {

@@ -94,28 +94,30 @@ private slots:
     void lowMoraleLeadsBackToTheChair() {
         const Answer answer = asked(chairless(), at(14), {.agent = "ada", .state = "gather"});
         QCOMPARE(answer.verdict, "low_morale");
-        QCOMPARE(linesOf(answer.causes), "At 10:30 ada's morale fell below 25.\n"
-                                         "ada cannot relax: there is no chair on the map. At 09:00 seat was removed.");
+        QCOMPARE(linesOf(answer, answer.causes),
+                 "At 10:30 ada's morale fell below 25.\n"
+                 "ada cannot relax: there is no chair on the map. At 09:00 seat was removed.");
         QCOMPARE(answer.causes[1].order, 1);
         QVERIFY(answer.also.empty());
-        QCOMPARE(linesOf(answer.fixes), "Put a chair back at (0, 1)\nRaise ada's morale to 40");
+        QCOMPARE(linesOf(answer, answer.fixes), "Put a chair back at (0, 1)\nRaise ada's morale to 40");
         QCOMPARE(flawsOf(chairless(), answer), "");
 
         const Answer status = asked(chairless(), at(14), {.agent = "ada"});
         QCOMPARE(status.reason, "none_exist");
-        QCOMPARE(linesOf(status.also), "\"gather\" at camp is held up too: morale is low, at 18, and there is no work "
-                                       "until it is back at 40.");
+        QCOMPARE(linesOf(status, status.also),
+                 "\"gather\" at camp is held up too: morale is low, at 18, and there is no work "
+                 "until it is back at 40.");
     }
 
     void theOvenHasNoFlourBecauseTheMillerSleeps() {
         const Answer answer = asked(bakery(), at(23, 16), {.agent = "ada"});
-        QVERIFY2(answer.text.ends_with(": there is no flour to fetch."), answer.text.c_str());
+        QVERIFY2(headlineOf(answer).ends_with(": there is no flour to fetch."), headlineOf(answer).c_str());
         QCOMPARE(answer.causes.size(), 2U);
-        QVERIFY(answer.causes[0].text.ends_with("ada took the last flour from mill."));
-        QCOMPARE(answer.causes[1].text,
+        QVERIFY(answer.text(answer.causes[0].whole()).ends_with("ada took the last flour from mill."));
+        QCOMPARE(answer.text(answer.causes[1].whole()),
                  R"(The flour comes from work at mill, but jo, who works there, is busy with "sleep": the schedule )"
                  R"("default" allows no work until 08:00 on day 2. At 18:00 jo's hours for work ended.)");
-        QCOMPARE(answer.fixes.at(0).text, "Take jo off the schedule");
+        QCOMPARE(answer.text(answer.fixes.at(0).change), "Take jo off the schedule");
         QCOMPARE(flawsOf(bakery(), answer), "");
     }
 
@@ -132,9 +134,10 @@ private slots:
                                 .scenario();
         const Answer answer = asked(walls, at(10), {.agent = "ada"});
         QCOMPARE(answer.reason, "unreachable");
-        QCOMPARE(linesOf(answer.causes), "At 09:12 a wall was built at (4, 1), which cut the only route.");
-        QCOMPARE(answer.fixes.at(0).text, "Put a door at (4, 1)");
-        QCOMPARE(answer.fixes[0].proof, "ada is back at work 0.3 s later, and is not blocked again in the 24 h tried.");
+        QCOMPARE(linesOf(answer, answer.causes), "At 09:12 a wall was built at (4, 1), which cut the only route.");
+        QCOMPARE(answer.text(answer.fixes.at(0).change), "Put a door at (4, 1)");
+        QCOMPARE(answer.text(answer.fixes[0].proof),
+                 "ada is back at work 0.3 s later, and is not blocked again in the 24 h tried.");
         QCOMPARE(flawsOf(walls, answer), "");
     }
 
@@ -148,11 +151,11 @@ private slots:
         const Answer answer = asked(evening, at(20, 19), {.agent = "ada"});
         QCOMPARE(answer.reason, "off_schedule");
         QCOMPARE(answer.until, at(24 + 8, 19));
-        QCOMPARE(linesOf(answer.causes), "From the start, ada has been outside the hours for work.");
-        QCOMPARE(linesOf(answer.also),
+        QCOMPARE(linesOf(answer, answer.causes), "From the start, ada has been outside the hours for work.");
+        QCOMPARE(linesOf(answer, answer.also),
                  "Even then, there is no tree within 3 tiles of camp; the nearest is 8 tiles away.\n"
                  "Beyond that, there is no way to the only tree.");
-        QCOMPARE(linesOf(answer.fixes),
+        QCOMPARE(linesOf(answer, answer.fixes),
                  "Take ada off the schedule, then widen camp's radius to 8, then put a door at (4, 0)");
         QCOMPARE(flawsOf(evening, answer), "");
     }
@@ -166,25 +169,25 @@ private slots:
                 .colonist("ada", "'needs': {'hunger': 20}")
                 .scenario();
         const Answer answer = asked(hungry, at(9), {.agent = "ada"});
-        QCOMPARE(answer.nearly, (std::vector<std::string>{"pantry holds 9 bread, which is not tagged as food.",
-                                                          "shelf holds 3 food, but a shelf is not a food store."}));
+        QCOMPARE(linesOf(answer, answer.nearly), "pantry holds 9 bread, which is not tagged as food.\n"
+                                                 "shelf holds 3 food, but a shelf is not a food store.");
         QCOMPARE(flawsOf(hungry, answer), "");
 
         // She dies on day 1, and is asked about on day 2.
         const Answer dead = asked(hungry, at(24 + 9), {.agent = "ada"});
-        QCOMPARE(linesOf(dead.causes),
+        QCOMPARE(linesOf(dead, dead.causes),
                  "At 13:00 on day 1 ada's hunger reached 0.\nFrom the start, pantry has held no food.");
-        QCOMPARE(dead.nearly, answer.nearly);
+        QCOMPARE(linesOf(dead, dead.nearly), linesOf(answer, answer.nearly));
     }
 
     void aPostMortemNamesWhatTheNeedWaitedBehind() {
         const Answer answer = asked(endlessRounds(), at(24 + 9), {.agent = "ada"});
-        QCOMPARE(answer.text, R"(ada died of thirst at 04:00: "drink" had waited 20 h behind "rounds" at post, )"
-                              "which has no pause point.");
-        QCOMPARE(linesOf(answer.causes),
+        QCOMPARE(headlineOf(answer), R"(ada died of thirst at 04:00: "drink" had waited 20 h behind "rounds" at post, )"
+                                     "which has no pause point.");
+        QCOMPARE(linesOf(answer, answer.causes),
                  "At 18:00 on day 1 ada's thirst reached 0.\nAt 08:00 on day 1 ada was assigned to post.");
         QVERIFY(answer.fixes.empty());
-        QCOMPARE(answer.noFix, "It is too late for a fix. Ask again before 04:00.");
+        QCOMPARE(answer.text(answer.noFix), "It is too late for a fix. Ask again before 04:00.");
     }
 
     void oneWhoIsWalledInWithoutAirIsLetOut() {
@@ -194,33 +197,37 @@ private slots:
                                .order(200, "'do': 'air', 'at': [2, 1], 'on': false")
                                .scenario();
         const Answer alive = asked(trap, 400, {.agent = "ada"});
-        QCOMPARE(linesOf(alive.causes), "At 08:20 the air was let out of the room at (2, 1).\n"
-                                        "At 08:10 a wall was built at (4, 1), which closed a way out.");
+        QCOMPARE(linesOf(alive, alive.causes), "At 08:20 the air was let out of the room at (2, 1).\n"
+                                               "At 08:10 a wall was built at (4, 1), which closed a way out.");
         QCOMPARE(flawsOf(trap, alive), "");
-        QCOMPARE(asked(trap, 2000, {.agent = "ada"}).text,
+        QCOMPARE(headlineOf(asked(trap, 2000, {.agent = "ada"})),
                  "ada died of lack of air at 10:00: there was no way out to a safe tile.");
     }
 
     void whyNotAState() {
         const auto whyNot = [](const char* state) { return asked(village(), 100, {.agent = "dee", .state = state}); };
         QCOMPARE(whyNot("eat").verdict, "not_queued");
-        QCOMPARE(whyNot("eat").text, R"(dee is not doing "eat": hunger is at 99.3, and calls for it only at 75, )"
-                                     "which it will reach at 14:15.");
-        QCOMPARE(linesOf(whyNot("gather").fixes), "Assign dee to camp\nAssign dee to hut");
-        QCOMPARE(whyNot("haul").noFix, "No fix was found: no building on the map has such a job.");
+        QCOMPARE(headlineOf(whyNot("eat")),
+                 R"(dee is not doing "eat": hunger is at 99.3, and calls for it only at 75, )"
+                 "which it will reach at 14:15.");
+        const Answer gather = whyNot("gather");
+        QCOMPARE(linesOf(gather, gather.fixes), "Assign dee to camp\nAssign dee to hut");
+        const Answer haul = whyNot("haul");
+        QCOMPARE(haul.text(haul.noFix), "No fix was found: no building on the map has such a job.");
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, whyNot("juggle"));
 
         const Answer waiting = asked(endlessRounds(), at(17), {.agent = "ada", .state = "drink"});
         QCOMPARE(waiting.verdict, "waiting_for_current");
-        QCOMPARE(waiting.text, R"(ada is not doing "drink": it goes next, but "rounds" at post has no pause point )"
-                               "and must end first.");
+        QCOMPARE(headlineOf(waiting),
+                 R"(ada is not doing "drink": it goes next, but "rounds" at post has no pause point )"
+                 "and must end first.");
     }
 
     void whyNobodyUsesAnObject() {
         QCOMPARE(toText(asked(village(), 100, {.object = "camp"})), "camp is in use, by ada.\n"
                                                                     "  ada: using it now, for \"gather\"\n"
                                                                     "  bo, dee and gus: not assigned to it\n");
-        QCOMPARE(asked(village(), 100, {.object = "hut"}).text, "Nobody uses hut: no agent is assigned to it.");
+        QCOMPARE(headlineOf(asked(village(), 100, {.object = "hut"})), "Nobody uses hut: no agent is assigned to it.");
         QCOMPARE(usersOf(asked(village(), 100, {.object = "seat"})),
                  "dee:not_queued gus:not_queued ada:no_use bo:no_use");
         QCOMPARE(toText(asked(endlessRounds(), at(17), {.object = "well"})),
@@ -232,15 +239,15 @@ private slots:
         for (Tick tick = 20; tick < 200; tick += 7) {
             const Usage jo = asked(bakery(), tick, {.object = "silo"}).agents.front();
             QCOMPARE(jo.agent, "jo");
-            QVERIFY2(jo.verdict == "using" || jo.verdict == "available", jo.text.c_str());
+            QVERIFY2(jo.verdict == "using" || jo.verdict == "available", jo.verdict.c_str());
         }
         QCOMPARE(usersOf(asked(bakery(), at(23, 16), {.object = "silo"})), "jo:off_schedule ada:depleted");
     }
 
     void aJobJustGivenNeedsNoCauseAndNoFix() {
         const Answer answer = asked(village(), 0, {.agent = "ada"});
-        QCOMPARE(answer.text, R"(ada has been idle since 08:00: "gather" at camp has only just been queued.)");
-        QVERIFY(answer.causes.empty() && answer.fixes.empty() && answer.noFix.empty());
+        QCOMPARE(headlineOf(answer), R"(ada has been idle since 08:00: "gather" at camp has only just been queued.)");
+        QVERIFY(answer.causes.empty() && answer.fixes.empty() && !answer.noFix);
     }
 };
 

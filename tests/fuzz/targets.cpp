@@ -4,6 +4,7 @@
 #include "core/behavior/viewpoint.h"
 #include "core/edit/json_text.h"
 #include "core/expect/expectations.h"
+#include "core/explain/sim_run.h"
 #include "core/files/files.h"
 #include "core/import/import.h"
 #include "core/import/moving_ai.h"
@@ -13,7 +14,6 @@
 #include "core/scenario/expectation.h"
 #include "core/scenario/guard.h"
 #include "core/sim/simulation.h"
-#include "core/source/stepper.h"
 #include "core/study/variation.h"
 
 #include <sstream>
@@ -120,7 +120,8 @@ bool scenario(const std::string& input) {
     require(run.hash() == copy.hash(), "a copy runs on as the original does");
     if (std::ranges::all_of((*loaded)->expectations, [](const Expectation& each) { return each.until <= 100; })) {
         Progress progress;
-        for (const ExpectationResult& result : checkExpectations(*loaded, {}, progress))
+        SimRun tested(*loaded);
+        for (const ExpectationResult& result : checkExpectations(tested, (*loaded)->expectations, progress))
             require(result.held || !result.text.empty(), "a failed expectation says why");
     }
     return true;
@@ -205,23 +206,23 @@ std::string ownRecording() {
     std::ostringstream text;
     TraceWriter writer(text);
     Simulation run(loadScenarioText(colony).value(), {&writer});
-    for (writer.afterTick(run.sim()); run.now() < 12; writer.afterTick(run.sim()))
-        run.step();
+    run.runTo(12);
     writer.finish();
     return text.str();
 }
 
 /// Asks all that the window would. Only an input with no bad line counts as accepted.
 bool recording(const std::string& input) {
-    const auto opened = readRecording(input);
+    const auto opened = readRecordingBytes(input);
     if (!accepted(opened))
         return false;
-    RecordedSource& source = **opened;
-    const Tick first = source.firstTick();
-    const Tick last = source.lastTick();
+    const Tick first = (*opened)->firstTick();
+    const Tick last = (*opened)->lastTick();
     require(first <= last, "a recording ends after it begins");
-    std::ignore = source.info();
     Progress progress;
+    const auto made = makeRecordingSource(*opened, progress);
+    RunSource& source = *made;
+    std::ignore = source.info();
     const Viewport view{Rect::sized({0, 0}, 16, 16)};
     const auto lookAt = [&](Tick tick) {
         source.seek(tick, progress);
@@ -229,7 +230,7 @@ bool recording(const std::string& input) {
         for (const AgentView& agent : source.agents()) {
             std::ignore = source.frame({view, {agent.id}});
             std::ignore = source.series({SeriesKey::Kind::Need, agent.id, "rest"}, first, last, 20);
-            if (const Result<Answer> answer = source.explain({.agent = agent.id}))
+            if (const Result<Answer> answer = source.why({.agent = agent.id})(progress))
                 seen += toText(*answer);
         }
         return seen;
@@ -238,11 +239,10 @@ bool recording(const std::string& input) {
     const std::string forwards = lookAt(middle);
     lookAt(last);
     std::ignore = source.events({.nodes = true});
-    std::ignore = source.stepper()->timeline({.from = first, .to = last, .grain = 1 + (last - first) / 50, .lanes = 4});
-    if (const Deferred<Value> report = source.report())
-        report(progress);
+    std::ignore = source.timeline({.from = first, .to = last, .grain = 1 + (last - first) / 50, .lanes = 4});
+    std::ignore = toText(source.report()(progress));
     require(lookAt(middle) == forwards, "a moment is the same from either side");
-    return source.remarks().empty();
+    return (*opened)->remarks().empty();
 }
 
 bool sweepAxis(const std::string& input) {

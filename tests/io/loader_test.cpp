@@ -126,7 +126,7 @@ private slots:
     }
 
     void aListedResourceHasItsTypesStockAndOtherObjectsNone() {
-        const test::Run run(test::scene("abc", R"('objects': [{'id': 'a', 'type': 'tree', 'at': '@a'},
+        const test::TestRun run(test::scene("abc", R"('objects': [{'id': 'a', 'type': 'tree', 'at': '@a'},
             {'id': 'b', 'type': 'tree', 'at': '@b', 'stock': {'wood': 7}}, {'id': 'c', 'type': 'pantry', 'at': '@c'}])"));
         QCOMPARE(run.has("a", "wood"), 50);
         QCOMPARE(run.has("b", "wood"), 7);

@@ -130,13 +130,14 @@ private slots:
         ColonyRun run(valley, people(1) + "'goals': [{'have': 20, 'good': 'wood'}]");
         run.runTo(400);
         const Answer busy = why(run, {.agent = "w0"}).value();
-        VERIFY_SAYS(busy.text, "to gather wood at a lumber camp, for the goal “Have 20 wood”");
-        QCOMPARE(busy.causes.at(0).kind, "planner");
+        VERIFY_SAYS(busy.text(busy.headline), "to gather wood at a lumber camp, for the goal “Have 20 wood”");
+        QCOMPARE(busy.causes.at(0).kind, Cause::Kind::Planner);
         run.runTo(2000);
         const Answer idle = why(run, {.agent = "w0"}).value();
         QCOMPARE(idle.reason, "stopped");
-        VERIFY_SAYS(idle.text, "every goal is met");
-        VERIFY_SAYS(idle.causes.at(0).text, "the brain took w0 off lumber_camp#1, for the goal “Have 20 wood”");
+        VERIFY_SAYS(idle.text(idle.headline), "every goal is met");
+        VERIFY_SAYS(idle.text(idle.causes.at(0).whole()),
+                    "the brain took w0 off lumber_camp#1, for the goal “Have 20 wood”");
     }
 
     void anyRecipeCanBeAGoal_data() {

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
 #include "core/breakpoints/debugger.h"
-#include "core/replay/activity.h"
+#include "core/source/sim_history.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
@@ -25,7 +25,7 @@ public:
         std::ranges::sort(hits_);
     }
 
-    std::vector<Tick> stops() const {
+    std::vector<Tick> stopTicks() const {
         std::vector<Tick> ticks(hits_.begin() + std::min<std::ptrdiff_t>(at_.fromHit - 1, std::ssize(hits_)),
                                 hits_.end());
         ticks.erase(std::unique(ticks.begin(), ticks.end()), ticks.end());
@@ -37,7 +37,8 @@ public:
                           EventKind::Stuck, EventKind::Death, EventKind::Gauge, EventKind::Accident);
     }
 
-    void on(const Event& event, const SimView& sim) override {
+    void on(const Event& event, const RunView& view) override {
+        const SimView& sim = *view.sim();
         if (!concerns(sim, event.agent))
             return;
         const Rules& rules = sim.rules;
@@ -150,11 +151,11 @@ private slots:
         int colonies = 0;
         for (std::uint64_t seed = 1; seed < 300 && colonies < 2; ++seed) {
             const ScenarioPtr scenario = loaded(randomColony(seed, length));
-            const std::vector<Tick> expected = Oracle(scenario, breakpoint).stops();
+            const std::vector<Tick> expected = Oracle(scenario, breakpoint).stopTicks();
             if (expected.empty())
                 continue;
             ++colonies;
-            History history(scenario, {300000, 40});
+            SimHistory history(scenario, {300000, 40});
             Progress progress;
             const auto stopsUpTo = [&](Tick goal, Tick stride) {
                 Debugger debugger(history);
@@ -179,21 +180,21 @@ private slots:
     }
 
     void aStopNamesWhoAndWhy() {
-        History history(loaded(woodcutter()));
+        SimHistory history(loaded(woodcutter()));
         Debugger debugger(history);
         debugger.setBreakpoints({{.kind = "death"}, {.kind = "idle"}, {.kind = "node", .enabled = false}});
         Progress progress;
         const Stop stop = debugger.runTo(5000, progress).value_or(Stop());
         QCOMPARE(stop.text, "ada goes idle (depleted)");
         QCOMPARE(stop.subject, "ada");
-        QCOMPARE(stop.tick, Run(woodcutter(), 5000).ticksOf(EventKind::Idle).back());
+        QCOMPARE(stop.tick, TestRun(woodcutter(), 5000).ticksOf(EventKind::Idle).back());
     }
 
     void theEdgeOfAYieldIsHit() {
         const Value file =
             scene("a.b", "'clock': {'start': '05:00'}, 'objects': [{'id': 'bed', 'type': 'bed', 'at': '@b'}],"
                          "'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a', 'needs': {'energy': 40}}]");
-        History history(loaded(file));
+        SimHistory history(loaded(file));
         Debugger debugger(history);
         debugger.setBreakpoints({{.kind = "edge", .state = "sleep", .node = "rest", .result = "yield"}});
         Progress progress;
@@ -202,7 +203,7 @@ private slots:
     }
 
     void oneThatCannotBeHitSaysWhy() {
-        History history(loaded(woodcutter()));
+        SimHistory history(loaded(woodcutter()));
         const std::vector<std::string> expected{"",
                                                 "This run has no agent \"bo\".",
                                                 "The rules have no node \"gather/chop\".",

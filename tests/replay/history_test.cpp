@@ -2,7 +2,9 @@
 #include "core/behavior/queue.h"
 #include "core/replay/tracks.h"
 #include "core/scenario/reader.h"
-#include "core/source/live_stepper.h"
+#include "core/sim/order_text.h"
+#include "core/source/sim_history.h"
+#include "core/source/sim_source.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
@@ -36,8 +38,7 @@ int below(int limit) {
 
 /// A history that is moved and given orders at random, beside a plain list of the orders that stand.
 struct Wanderer {
-    Wanderer(int seed, HistoryOptions options)
-        : file(randomColony(seed, length)), history(loaded(file), options), stepper(history) {}
+    Wanderer(int seed, HistoryOptions options) : file(randomColony(seed, length)), history(loaded(file), options) {}
 
     void act() {
         const int kind = below(10);
@@ -52,7 +53,9 @@ struct Wanderer {
         } else if (!given.empty()) {
             given.erase(given.begin() + below(static_cast<int>(given.size())));
             Progress progress;
-            RC_ASSERT(stepper.setGivenOrders(given, progress).empty());
+            const Tick reached = history.reached();
+            history.setGivenOrders(read(given).value(), progress);
+            history.lookAhead(reached);
         }
     }
 
@@ -68,10 +71,23 @@ struct Wanderer {
             orders.push_back(stampedOrder(order, history.now()));
         }
         const std::pair before(history.simulation().hash(), history.reached());
-        if (stepper.give(orders))
+        if (const auto made = read(orders); made && history.give(*made)) {
             given.insert(given.end(), orders.begin(), orders.end());
-        else
+            history.lookAhead(before.second);
+        } else {
             RC_ASSERT(before == std::pair(history.simulation().hash(), history.reached()));
+        }
+    }
+
+    Result<std::vector<Order>> read(const std::vector<Value>& written) const {
+        std::vector<Order> orders;
+        for (const Value& each : written) {
+            Result<Order> order = readOrder(each, history.simulation().scenario(), 0);
+            if (!order)
+                return tl::unexpected(order.error());
+            orders.push_back(std::move(*order));
+        }
+        return orders;
     }
 
     /// A file that ends with the same orders.
@@ -83,15 +99,14 @@ struct Wanderer {
     }
 
     Value file;
-    History history;
-    LiveStepper stepper;
+    SimHistory history;
     std::vector<Value> given;
     int placed = 0;
 };
 
 struct Visits : Listener {
     EventKinds wanted() const override { return eventKinds(EventKind::Enter); }
-    void on(const Event& event, const SimView&) override { ++counts[{event.agent.index, event.node.index}]; }
+    void on(const Event& event, const RunView&) override { ++counts[{event.agent.index, event.node.index}]; }
 
     std::map<std::pair<std::uint32_t, std::uint32_t>, int> counts;
 };
@@ -109,8 +124,8 @@ double valueAt(const std::vector<SeriesPoint>& points, Tick tick, bool isLine) {
 /// All that the timeline and the plots show of some ticks.
 class Drawing {
 public:
-    Drawing(LiveStepper& stepper, Tick from, Tick to)
-        : stepper_(stepper), from_(from), to_(to), timeline_(stepper.timeline({from, to, 1, 0, 1000})) {}
+    Drawing(History& history, Tick from, Tick to)
+        : history_(history), from_(from), to_(to), timeline_(timelineOf(history, {from, to, 1, 0, 1000})) {}
 
     void check(const SimView& sim) {
         int idle = 0;
@@ -119,7 +134,7 @@ public:
             const Status status = sim.mind(agent).status;
             idle += !sim.body(agent).removed && (status == Status::Idle || status == Status::Stuck) ? 1 : 0;
             checkLane(sim, agent);
-            if (!sim.body(agent).alive() || stepper_.laneOf(sim.nameOf(agent)) != static_cast<int>(index))
+            if (!sim.body(agent).alive() || laneOf(history_, sim.nameOf(agent)) != static_cast<int>(index))
                 continue;
             for (const NeedId need : sim.typeOf(agent).needs)
                 expect(sim, {SeriesKey::Kind::Need, sim.nameOf(agent), sim.rules.needs[need].name},
@@ -154,14 +169,14 @@ private:
     void expect(const SimView& sim, const SeriesKey& key, double value) {
         const auto [found, isNew] = series_.try_emplace({key.kind, key.subject, key.name});
         if (isNew)
-            found->second = stepper_.series(key, from_, to_, 10 * length);
+            found->second = seriesOf(history_, key, from_, to_, 10 * length);
         const bool isLine = key.kind == SeriesKey::Kind::Need || key.kind == SeriesKey::Kind::Health;
         if (const double drawn = valueAt(found->second, sim.now(), isLine); std::abs(drawn - value) > 0.002)
             RC_FAIL(key.subject + " " + key.name + " at " + std::to_string(sim.now()) + " is drawn as " +
                     std::to_string(drawn) + ", not " + std::to_string(value));
     }
 
-    LiveStepper& stepper_;
+    History& history_;
     Tick from_;
     Tick to_;
     Timeline timeline_;
@@ -205,7 +220,7 @@ private slots:
 
             Visits tallied;
             for (std::uint32_t agent = 0; agent < straight.sim().agentCount(); ++agent)
-                for (const NodeTally& tally : run.history.visits(AgentId(agent)))
+                for (const NodeVisit& tally : run.history.visits(AgentId(agent)))
                     tallied.counts[{agent, tally.node.index}] = tally.visits;
             RC_ASSERT(tallied.counts == visits.counts);
 
@@ -228,13 +243,13 @@ private slots:
                 run.act();
             run.history.seek(length);
             const Tick from = below(3) == 0 ? 0 : below(length - 400);
-            // On a slow machine a long window of a coarse chronicle is not replayed.
+            // On a slow machine a long window of coarse tracks is not replayed.
             Tick to = from + 400;
-            const bool isCoarse = run.history.chronicle().grain() > 1;
+            const bool isCoarse = run.history.tracks().grain() > 1;
             while (isCoarse && !run.history.isCheap(from, to))
                 to = from + (to - from) / 2;
             coarse += isCoarse ? 1 : 0;
-            Drawing drawing(run.stepper, from, to);
+            Drawing drawing(run.history, from, to);
             Simulation straight(run.straight());
             for (straight.runTo(from); straight.now() <= to; straight.step())
                 drawing.check(straight.sim());
@@ -244,17 +259,17 @@ private slots:
 
     void aLongRunStaysWithinItsBudgetAndKeepsItsExtremes() {
         constexpr std::size_t budget = 60000;
-        History history(loaded(scene("a.t", "'rules': {'needs': {'bladder': {'rate': -400}, 'hunger': {'rate': 0},"
-                                            "  'thirst': {'rate': 0}, 'energy': {'rate': 0}}},"
-                                            "'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a'}]")),
-                        {budget, 500});
+        SimHistory history(loaded(scene("a.t", "'rules': {'needs': {'bladder': {'rate': -400}, 'hunger': {'rate': 0},"
+                                               "  'thirst': {'rate': 0}, 'energy': {'rate': 0}}},"
+                                               "'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a'}]")),
+                           {budget, 500});
         for (Tick tick = 0; tick <= 20 * ticksPerDay; tick += 500) {
             history.seek(tick);
             QVERIFY(history.bytes() <= budget);
         }
-        QVERIFY(history.chronicle().grain() > 1);
+        QVERIFY(history.tracks().grain() > 1);
         QVERIFY(history.keyframeCount() > 2);
-        const auto points = LiveStepper(history).series({SeriesKey::Kind::Need, "ada", "bladder"}, 0, never, 300);
+        const auto points = seriesOf(history, {SeriesKey::Kind::Need, "ada", "bladder"}, 0, never, 300);
         QVERIFY(points.size() <= 310);
         QCOMPARE(std::ranges::min(points, {}, &SeriesPoint::value).value, 0.0);
         QCOMPARE(std::ranges::max(points, {}, &SeriesPoint::value).value, 100.0);
@@ -264,13 +279,13 @@ private slots:
         const Value file = randomColony(5, length);
         struct : Listener {
             EventKinds wanted() const override { return allEvents; }
-            void on(const Event& event, const SimView&) override {
+            void on(const Event& event, const RunView&) override {
                 heard.emplace(event.tick, event.kind, event.amount);
             }
             std::multiset<std::tuple<Tick, EventKind, int>> heard;
         } straight, replayed;
         Simulation(loaded(file), {&straight}).runTo(length);
-        History history(loaded(file), {roomyBudget, 130});
+        SimHistory history(loaded(file), {roomyBudget, 130});
         history.seek(length);
         history.seek(700);
         history.lookBack(0, never, 1e9, [&](Tick from, Tick to) {
@@ -283,35 +298,35 @@ private slots:
     }
 
     void aResourceIsPlottedToo() {
-        History history(loaded(woodcutter()));
+        SimHistory history(loaded(woodcutter()));
         history.seek(400);
-        const auto points = LiveStepper(history).series({SeriesKey::Kind::Stock, "tree@8,0", "wood"}, 0, 400, 2000);
+        const auto points = seriesOf(history, {SeriesKey::Kind::Stock, "tree@8,0", "wood"}, 0, 400, 2000);
         QCOMPARE(points.front().value, 50.0);
-        QCOMPARE(points.back().value, double(Run(woodcutter(), 400).has("tree@8,0", "wood")));
+        QCOMPARE(points.back().value, double(TestRun(woodcutter(), 400).has("tree@8,0", "wood")));
         QVERIFY(points.size() > 10);
     }
 
     void heatIsWhereAgentsWalkedAndStood() {
-        History history(loaded(woodcutter()));
-        history.seek(3000);
-        std::map<int, Tick> walked;
-        std::map<int, Tick> stood;
-        history.heat(History::Heat::Walking, [&](Pos at, Tick ticks) { walked[at.x] += ticks; });
-        history.heat(History::Heat::Idle, [&](Pos at, Tick ticks) { stood[at.x] += ticks; });
+        const auto source = makeSimSource(loaded(woodcutter()));
+        Progress progress;
+        source->seek(3000, progress);
+        const Viewport view{Rect::sized({0, 0}, 9, 1)};
+        const auto walked = source->layer(MapLayer::Traffic, view, {});
+        const auto stood = source->layer(MapLayer::IdleHeat, view, {});
         // Five loads, each there and back over a tile that takes five ticks to cross.
-        QCOMPARE(walked[4], 50);
-        QVERIFY(stood[1] > 1500);
-        QVERIFY(!stood.contains(4));
+        QCOMPARE(walked.at({4, 0}), 50);
+        QVERIFY(stood.at({1, 0}) > 1500);
+        QCOMPARE(stood.at({4, 0}), 0);
     }
 
     void aCancelledSeekLeavesAValidRun() {
-        History history(loaded(woodcutter()));
+        SimHistory history(loaded(woodcutter()));
         Progress progress;
         progress.cancel();
         history.seek(5000, progress);
         QCOMPARE(history.now(), 0);
         history.seek(500);
-        QCOMPARE(history.simulation().hash(), Run(woodcutter(), 500).simulation().hash());
+        QCOMPARE(history.simulation().hash(), TestRun(woodcutter(), 500).simulation().hash());
     }
 };
 

@@ -1,7 +1,7 @@
 #include "core/base/value.h"
+#include "core/explain/sim_run.h"
 #include "core/problems/comparison.h"
 #include "core/problems/summary.h"
-#include "core/replay/activity.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
@@ -14,7 +14,8 @@ namespace {
 
 Summary summaryOf(const Value& file, Tick ticks) {
     Progress progress;
-    return summarise(loaded(file), {}, ticks, progress);
+    SimRun run(loaded(file));
+    return summarise(run, ticks, progress);
 }
 
 std::vector<std::optional<double>> row(const Comparison& comparison, const std::string& key) {

@@ -143,7 +143,7 @@ private slots:
             const Value colony = randomColony(seed, length);
             Simulation plain(loaded(colony));
             plain.runTo(length);
-            Run watched(colony);
+            TestRun watched(colony);
             for (std::mt19937_64 random(seed); watched.sim().now() < length;) {
                 watched.to(std::min<Tick>(length, watched.sim().now() + static_cast<Tick>(random() % 90)));
                 watched.simulation().dropCaches();

@@ -3,11 +3,11 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/check/check.h"
-#include "core/explain/report.h"
+#include "core/explain/sim_run.h"
 #include "core/files/files.h"
 #include "core/source/sim_source.h"
-#include "core/source/stepper.h"
 #include "core/study/expectation_makers.h"
+#include "tests/explain/asking.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -31,9 +31,15 @@ Value colony(const std::string& expect) {
                            expect + "]");
 }
 
-ExpectationResult resultOf(const std::string& expect) {
+ExpectationResult firstResultOf(const Value& file) {
+    const ScenarioPtr scenario = test::loaded(file);
+    SimRun run(scenario);
     Progress progress;
-    return checkExpectations(test::loaded(colony(expect)), {}, progress).at(0);
+    return checkExpectations(run, scenario->expectations, progress).at(0);
+}
+
+ExpectationResult resultOf(const std::string& expect) {
+    return firstResultOf(colony(expect));
 }
 
 /// `held@900`, or `failed@12 ada bo`.
@@ -46,7 +52,7 @@ std::string outcome(const std::string& expect) {
 /// The first tick at which something is so, found without any expectation.
 template <class Holds>
 Tick firstTick(const Holds& holds) {
-    test::Run run(colony(""));
+    test::TestRun run(colony(""));
     while (!holds(run))
         run.simulation().step();
     return run.simulation().now();
@@ -59,7 +65,7 @@ class ExpectationsTest : public QObject {
 
 private slots:
     void atAndByAreExactToTheTick() {
-        const Tick reached = firstTick([](const test::Run& run) { return run.has("camp", "wood") >= 20; });
+        const Tick reached = firstTick([](const test::TestRun& run) { return run.has("camp", "wood") >= 20; });
         const auto claim = [](const char* key, Tick tick) {
             return outcome(fmt::format("{{'that': 'stock(camp, wood) == 20', '{}': {}}}", key, tick));
         };
@@ -73,7 +79,7 @@ private slots:
     }
 
     void aGuardAboutAnAgentIsAboutEachOfThem() {
-        const Tick death = firstTick([](const test::Run& run) { return run.status("bo").starts_with("dead"); });
+        const Tick death = firstTick([](const test::TestRun& run) { return run.status("bo").starts_with("dead"); });
         QCOMPARE(outcome("{'never': 'dead'}"), fmt::format("failed@{} bo", death));
         QCOMPARE(outcome("{'always': 'count(colonist) == 1'}").substr(0, 10), fmt::format("failed@{}", death));
         QCOMPARE(outcome(fmt::format("{{'never': 'dead', 'until': {}}}", death - 1)),
@@ -84,7 +90,7 @@ private slots:
     }
 
     void aBreachCountsOnlyOnceItHasLasted() {
-        const Tick idle = firstTick([](const test::Run& run) { return run.status("ada") == "idle depleted"; });
+        const Tick idle = firstTick([](const test::TestRun& run) { return run.status("ada") == "idle depleted"; });
         const std::string claim = "{'never': 'idle and allowed(work)', 'over_minutes': 10, 'agents': 'ada', 'until': ";
         QCOMPARE(outcome(fmt::format("{}{}}}", claim, idle + 99)), fmt::format("held@{}", idle + 99));
         QCOMPARE(outcome(claim + "'18:00'}"), fmt::format("failed@{} ada", idle + 100));
@@ -95,7 +101,7 @@ private slots:
 
     void termsSeeNodesAndQueues() {
         const Tick felling =
-            firstTick([](const test::Run& run) { return run.nodesEntered("ada", 3).ends_with("gather_resource"); });
+            firstTick([](const test::TestRun& run) { return run.nodesEntered("ada", 3).ends_with("gather_resource"); });
         QCOMPARE(outcome("{'never': 'doing(gather, gather_resource)'}"), fmt::format("failed@{} ada", felling));
         QCOMPARE(outcome("{'that': 'count(tree) == 1 and doing(gather) and not waiting', 'at': 50, 'agents': 'ada'}"),
                  "held@50");
@@ -107,8 +113,7 @@ private slots:
         const auto failsAt = [](const Breakpoint& breakpoint) {
             Value scenario = colony("");
             scenario.set("expect", Value::array({expectationFor(breakpoint, {}, 0).value_or(Value())}));
-            Progress progress;
-            const ExpectationResult result = checkExpectations(test::loaded(scenario), {}, progress).at(0);
+            const ExpectationResult result = firstResultOf(scenario);
             return std::pair(result.held, result.tick);
         };
         for (const Breakpoint& breakpoint :
@@ -120,17 +125,17 @@ private slots:
                                      {.kind = "need", .agent = "bo", .need = "thirst", .level = 97},
                                      {.kind = "stock", .object = "tree@3,0", .good = "wood", .level = 20},
                                      {.kind = "stock", .good = "wood", .level = 20, .rising = true}}) {
-            const auto source = makeLiveSource(test::loaded(colony("")));
+            const auto source = makeSimSource(test::loaded(colony("")));
             Progress progress;
-            QVERIFY2(source->stepper()->stepTo(breakpoint, true, progress), describe(breakpoint).c_str());
+            QVERIFY2(source->stepTo(breakpoint, true, progress), describe(breakpoint).c_str());
             QVERIFY2(failsAt(breakpoint) == std::pair(breakpoint.rising, source->tick()), describe(breakpoint).c_str());
         }
         QVERIFY(!expectationFor({.kind = "edge", .state = "gather", .node = "search_resource"}, {}, 0));
     }
 
     void aProblemFailsOnceItHasLastedItsHour() {
-        const Tick idle = firstTick([](const test::Run& run) { return run.status("ada") == "idle depleted"; });
-        const Tick death = firstTick([](const test::Run& run) { return run.status("bo").starts_with("dead"); });
+        const Tick idle = firstTick([](const test::TestRun& run) { return run.status("ada") == "idle depleted"; });
+        const Tick death = firstTick([](const test::TestRun& run) { return run.status("bo").starts_with("dead"); });
         const auto until = [](Tick tick) {
             return resultOf(fmt::format("{{'no_problem': 'depleted', 'until': {}}}", tick));
         };
@@ -155,16 +160,14 @@ private slots:
         Value scenario = colony("");
         scenario.set("rules", test::json("{'states': {'odd': {'start': 'a', 'nodes': {'a': {'do': 'wait', 'ticks': 1}, "
                                          "'b': {'do': 'wait', 'ticks': 1}}}}}"));
-        Progress progress;
-        std::vector<Problem> problems = reportOn(test::loaded(scenario), {}, 5000, progress).problems;
+        std::vector<Problem> problems = test::reported(scenario, 5000).problems;
         std::ranges::copy_if(check(*test::loaded(scenario)), std::back_inserter(problems),
                              [](const Problem& each) { return each.kind == "dead_node"; });
         QVERIFY(problems.size() >= 3 && problems.back().kind == "dead_node");
-        const Value listed = toValue(problems);
-        for (const Value& problem : listed.items()) {
+        for (const Problem& problem : problems) {
             scenario.set("expect", Value::array({expectationForProblem(problem, {}, 5000)}));
-            const ExpectationResult result = checkExpectations(test::loaded(scenario), {}, progress).at(0);
-            QVERIFY2(!result.held && !result.text.empty(), problem["text"].text().c_str());
+            const ExpectationResult result = firstResultOf(scenario);
+            QVERIFY2(!result.held && !result.text.empty(), sentence(problem.what, {}).c_str());
         }
     }
 

@@ -84,7 +84,7 @@ private slots:
 
     void eachRunIsTheScenarioWithItsValues() {
         QCOMPARE(column({"camp.radius=2,3,6"}, "output.wood"), "0 50 100");
-        QCOMPARE(column({"camp.radius=6"}, "hash"), formatHash(test::Run(colony(6), 2400).simulation().hash()));
+        QCOMPARE(column({"camp.radius=6"}, "hash"), formatHash(test::TestRun(colony(6), 2400).simulation().hash()));
         QCOMPARE(column({"ada.count=0,1,3", "camp.radius=2"}, "idle.out_of_radius"), "0 2399 7197");
         QCOMPARE(column({"rules.needs.hunger.rate=-1,-5"}, "lowest.hunger"), "96 80");
         QCOMPARE(column({"rules.types.tree.stock.wood=7,9"}, "output.wood"), "7 9");

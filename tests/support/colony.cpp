@@ -43,23 +43,23 @@ std::string mistakesOf(const Value& scenario) {
     return describe(loadDraft(toIndentedJson(scenario), "scenario").mistakes);
 }
 
-Run::Run(const Value& scenario, Tick ticks) {
+TestRun::TestRun(const Value& scenario, Tick ticks) {
     simulation_ = std::make_unique<Simulation>(loaded(scenario), std::vector<Listener*>{this});
     to(ticks);
 }
 
-Run& Run::to(Tick tick) {
+TestRun& TestRun::to(Tick tick) {
     simulation_->runTo(tick);
     return *this;
 }
 
-void Run::on(const Event& event, const SimView& /*sim*/) {
+void TestRun::on(const Event& event, const RunView& /*view*/) {
     events_.push_back(event);
     if (event.kind == EventKind::Rejected)
         rejections.emplace_back(event.text);
 }
 
-int Run::has(const std::string& id, const std::string& good) const {
+int TestRun::has(const std::string& id, const std::string& good) const {
     const Ref ref = sim().find(id);
     const GoodId wanted = sim().rules.goods.find(good);
     if (!ref || !wanted)
@@ -70,17 +70,17 @@ int Run::has(const std::string& id, const std::string& good) const {
     return load.good == wanted ? load.count : 0;
 }
 
-double Run::level(const std::string& id, const std::string& need) const {
+double TestRun::level(const std::string& id, const std::string& need) const {
     const NeedId gauge = need == "health" ? healthGauge : sim().rules.needs.find(need);
     return pointsOf(sim().world().levelOf(agent(id), gauge, sim().rules).value());
 }
 
-std::string Run::status(const std::string& id) const {
+std::string TestRun::status(const std::string& id) const {
     const Mind& mind = sim().mind(agent(id));
     return std::string(nameOf(mind.status)) + (mind.reason ? " " + sim().rules.reasons[mind.reason].name : "");
 }
 
-std::string Run::verdicts(const std::string& id) const {
+std::string TestRun::verdicts(const std::string& id) const {
     std::vector<std::string> words;
     for (const Entry& entry : sim().mind(agent(id)).queue)
         words.push_back(sim().rules.states[entry.state].name + ':' +
@@ -88,7 +88,7 @@ std::string Run::verdicts(const std::string& id) const {
     return fmt::to_string(fmt::join(words, " "));
 }
 
-std::vector<Event> Run::eventsOf(EventKind kind, const std::string& id) const {
+std::vector<Event> TestRun::eventsOf(EventKind kind, const std::string& id) const {
     std::vector<Event> found;
     std::ranges::copy_if(events_, std::back_inserter(found), [&](const Event& event) {
         return event.kind == kind && (id.empty() || sim().nameOf(event.agent) == id);
@@ -96,14 +96,14 @@ std::vector<Event> Run::eventsOf(EventKind kind, const std::string& id) const {
     return found;
 }
 
-std::string Run::statesStarted(const std::string& id) const {
+std::string TestRun::statesStarted(const std::string& id) const {
     std::vector<std::string> words;
     for (const Event& event : eventsOf(EventKind::Start, id))
         words.push_back(sim().rules.states[event.state].name);
     return fmt::to_string(fmt::join(words, " "));
 }
 
-std::string Run::nodesEntered(const std::string& id, std::size_t count) const {
+std::string TestRun::nodesEntered(const std::string& id, std::size_t count) const {
     std::vector<std::string> words;
     for (const Event& event : eventsOf(EventKind::Enter, id))
         if (event.amount == 1 && words.size() < count)
@@ -111,7 +111,7 @@ std::string Run::nodesEntered(const std::string& id, std::size_t count) const {
     return fmt::to_string(fmt::join(words, " "));
 }
 
-std::string Run::endings(const std::string& id) const {
+std::string TestRun::endings(const std::string& id) const {
     std::vector<std::string> words;
     for (const Event& event : eventsOf(EventKind::End, id))
         words.push_back(
@@ -119,7 +119,7 @@ std::string Run::endings(const std::string& id) const {
     return fmt::to_string(fmt::join(words, " "));
 }
 
-std::vector<Tick> Run::ticksOf(EventKind kind, const std::string& id) const {
+std::vector<Tick> TestRun::ticksOf(EventKind kind, const std::string& id) const {
     std::vector<Tick> ticks;
     std::ranges::transform(eventsOf(kind, id), std::back_inserter(ticks), &Event::tick);
     return ticks;

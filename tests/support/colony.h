@@ -18,11 +18,11 @@ ScenarioPtr loaded(const Value& scenario, const LoadOptions& options = {});
 std::string mistakesOf(const Value& scenario);
 
 /// A run with its events kept, read by names.
-class Run : public Listener {
+class TestRun : public Listener {
 public:
-    explicit Run(const Value& scenario, Tick ticks = 0);
+    explicit TestRun(const Value& scenario, Tick ticks = 0);
 
-    Run& to(Tick tick);
+    TestRun& to(Tick tick);
     const SimView& sim() const { return simulation_->sim(); }
     Simulation& simulation() { return *simulation_; }
     AgentId agent(const std::string& id) const { return sim().find(id).agent(); }
@@ -46,7 +46,7 @@ public:
     std::vector<std::string> rejections;
 
     EventKinds wanted() const override { return allEvents; }
-    void on(const Event& event, const SimView& sim) override;
+    void on(const Event& event, const RunView& view) override;
 
 private:
     std::vector<Event> eventsOf(EventKind kind, const std::string& id) const;
