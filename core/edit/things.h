@@ -11,9 +11,9 @@ struct Rules;
 struct TypeDef;
 
 /// An object or agent that the file lists.
-struct Thing {
+struct Placement {
     /// `rules` must outlive it.
-    Thing(Value written, bool agent, int place, const Rules& rules);
+    Placement(Value written, bool agent, int place, const Rules& rules);
 
     const std::string& id() const { return record["id"].text(); }
     JsonPath path() const { return {isAgent ? "agents" : "objects", index}; }
@@ -30,19 +30,19 @@ struct Thing {
 };
 
 /// Finds a file's objects and agents by id and by place, at a cost that does not grow with the map.
-class Things {
+class Placements {
 public:
-    Things(const Value& root, const Rules& rules);
+    Placements(const Value& root, const Rules& rules);
 
     /// The objects, then the agents.
-    const std::vector<Thing>& all() const { return all_; }
-    const Thing* find(const std::string& id) const;
+    const std::vector<Placement>& all() const { return all_; }
+    const Placement* find(const std::string& id) const;
     /// The thing on a tile: an agent rather than an object.
-    const Thing* at(Pos tile) const;
-    void forEachIn(Rect area, FunctionRef<void(const Thing&)> visit) const;
+    const Placement* at(Pos tile) const;
+    void forEachIn(Rect area, FunctionRef<void(const Placement&)> visit) const;
 
 private:
-    std::vector<Thing> all_;
+    std::vector<Placement> all_;
     std::unordered_map<std::string_view, int> byId_;
     std::unordered_map<int, std::vector<int>> byCell_;
 };

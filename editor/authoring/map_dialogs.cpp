@@ -190,8 +190,9 @@ void resizeMap(MapEditor& map) {
     };
     const auto warn = [&] {
         const Rect kept = Rect::sized({-offset().x, -offset().y}, width->value(), height->value());
-        const auto lost = std::ranges::count_if(
-            map.document().things().all(), [&](const Thing& thing) { return thing.area.clipped(kept) != thing.area; });
+        const auto lost = std::ranges::count_if(map.document().things().all(), [&](const Placement& thing) {
+            return thing.area.clipped(kept) != thing.area;
+        });
         loss->setText(lost == 0
                           ? "Every object and agent stays on the map."
                           : QString("⚠ %1 of the objects and agents will fall off the map, and be removed.").arg(lost));

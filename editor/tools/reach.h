@@ -22,6 +22,6 @@ struct Reach {
 };
 
 /// The building's job must have sources. It need not be on the map yet.
-Reach reachOf(const Document& document, const Thing& building);
+Reach reachOf(const Document& document, const Placement& building);
 
 } // namespace reeve::editor
