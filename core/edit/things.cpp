@@ -19,7 +19,7 @@ Rect cellsOf(Rect area) {
 
 } // namespace
 
-Placement::Placement(Value written, bool agent, int place, const Rules& rules)
+MapThing::MapThing(Value written, bool agent, int place, const Rules& rules)
     : record(std::move(written)), isAgent(agent), index(place) {
     if (const TypeId id = rules.types.find(record["type"].text()))
         type = &rules.types[id];
@@ -27,15 +27,15 @@ Placement::Placement(Value written, bool agent, int place, const Rules& rules)
     area = Rect::sized(record["at"].pos().value_or(Pos()), size.x, size.y);
 }
 
-int Placement::radius() const {
+int MapThing::radius() const {
     return std::min(record["radius"].integer(type ? type->radius : -1), limits::radius);
 }
 
-bool Placement::blocks() const {
+bool MapThing::blocks() const {
     return !isAgent && (!type || type->blocks);
 }
 
-Placements::Placements(const Value& root, const Rules& rules) {
+MapThings::MapThings(const Value& root, const Rules& rules) {
     for (const bool agents : {false, true}) {
         const Value::Array& records = root[agents ? "agents" : "objects"].items();
         for (int at = 0; at < std::ssize(records); ++at)
@@ -48,18 +48,18 @@ Placements::Placements(const Value& root, const Rules& rules) {
     }
 }
 
-const Placement* Placements::find(const std::string& id) const {
+const MapThing* MapThings::find(const std::string& id) const {
     const auto found = byId_.find(id);
     return found == byId_.end() ? nullptr : &all_[found->second];
 }
 
-const Placement* Placements::at(Pos tile) const {
-    const Placement* top = nullptr;
-    forEachIn(Rect::at(tile), [&](const Placement& thing) { top = &thing; });
+const MapThing* MapThings::at(Pos tile) const {
+    const MapThing* top = nullptr;
+    forEachIn(Rect::at(tile), [&](const MapThing& thing) { top = &thing; });
     return top;
 }
 
-void Placements::forEachIn(Rect area, FunctionRef<void(const Placement&)> visit) const {
+void MapThings::forEachIn(Rect area, FunctionRef<void(const MapThing&)> visit) const {
     cellsOf(area).forEach([&](Pos cell) {
         const auto found = byCell_.find(cell.y * cellsAcross + cell.x);
         if (found == byCell_.end())

@@ -11,9 +11,9 @@ struct Rules;
 struct TypeDef;
 
 /// An object or agent that the file lists.
-struct Placement {
+struct MapThing {
     /// `rules` must outlive it.
-    Placement(Value written, bool agent, int place, const Rules& rules);
+    MapThing(Value written, bool agent, int place, const Rules& rules);
 
     const std::string& id() const { return record["id"].text(); }
     JsonPath path() const { return {isAgent ? "agents" : "objects", index}; }
@@ -30,19 +30,19 @@ struct Placement {
 };
 
 /// Finds a file's objects and agents by id and by place, at a cost that does not grow with the map.
-class Placements {
+class MapThings {
 public:
-    Placements(const Value& root, const Rules& rules);
+    MapThings(const Value& root, const Rules& rules);
 
     /// The objects, then the agents.
-    const std::vector<Placement>& all() const { return all_; }
-    const Placement* find(const std::string& id) const;
+    const std::vector<MapThing>& all() const { return all_; }
+    const MapThing* find(const std::string& id) const;
     /// The thing on a tile: an agent rather than an object.
-    const Placement* at(Pos tile) const;
-    void forEachIn(Rect area, FunctionRef<void(const Placement&)> visit) const;
+    const MapThing* at(Pos tile) const;
+    void forEachIn(Rect area, FunctionRef<void(const MapThing&)> visit) const;
 
 private:
-    std::vector<Placement> all_;
+    std::vector<MapThing> all_;
     std::unordered_map<std::string_view, int> byId_;
     std::unordered_map<int, std::vector<int>> byCell_;
 };

@@ -61,7 +61,7 @@ public:
         agents_.clear();
         buildings_.clear();
         QStringList columns;
-        for (const Placement& thing : document().things().all()) {
+        for (const MapThing& thing : document().things().all()) {
             const QString filter = (thing.isAgent ? agentFilter_ : buildingFilter_)->text();
             if (!filter.isEmpty() &&
                 !qt(thing.id() + ' ' + thing.record["type"].text()).contains(filter, Qt::CaseInsensitive))
@@ -130,7 +130,7 @@ private:
         title_->setText(any ? qt(agents_[row]) : QString());
         QStringList lines;
         for (const std::string& building : any ? jobs_[agents_[row]] : std::vector<std::string>()) {
-            const Placement* thing = document().things().find(building);
+            const MapThing* thing = document().things().find(building);
             const bool known = thing && thing->type && thing->type->job && thing->type->job->state;
             lines << QString("%1. %2 at %3")
                          .arg(QString::number(lines.size() + 1),

@@ -190,7 +190,7 @@ void resizeMap(MapEditor& map) {
     };
     const auto warn = [&] {
         const Rect kept = Rect::sized({-offset().x, -offset().y}, width->value(), height->value());
-        const auto lost = std::ranges::count_if(map.document().things().all(), [&](const Placement& thing) {
+        const auto lost = std::ranges::count_if(map.document().things().all(), [&](const MapThing& thing) {
             return thing.area.clipped(kept) != thing.area;
         });
         loss->setText(lost == 0

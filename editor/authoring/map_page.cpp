@@ -89,7 +89,7 @@ public:
 
     bool reveal(const JsonPath& path) override {
         const bool listed = path.size() > 1 && (path[0].key == "objects" || path[0].key == "agents");
-        const Placement* thing =
+        const MapThing* thing =
             listed ? document().things().find(valueAt(document().root(), {path[0], path[1]})["id"].text()) : nullptr;
         desk().map.select(thing ? Selection{{}, {thing->id()}} : Selection());
         if (startsWith(path, {"rules", "settings"}) && !unfold_->isChecked())

@@ -69,7 +69,7 @@ public:
                 {schedule.name, Definition(document().scenario(), tables::schedules, schedule.name).effective()});
         int unscheduled = 0;
         listed_.clear();
-        for (const Placement& thing : document().things().all()) {
+        for (const MapThing& thing : document().things().all()) {
             if (!thing.isAgent)
                 continue;
             const ScheduleId id = thing.record.has("schedule") ? rules.schedules.find(thing.record["schedule"].text())

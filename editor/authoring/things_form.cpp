@@ -79,14 +79,14 @@ ThingsForm::ThingsForm(const Desk& desk, bool agents)
 }
 
 void ThingsForm::refresh() {
-    const std::vector<const Placement*> things = selected();
+    const std::vector<const MapThing*> things = selected();
     widget_->setVisible(!things.empty());
     if (things.empty())
         return;
     const Jobs jobs = jobsAtStart(document().root(), document().clock());
     Value::Array records;
     std::map<std::string, Value> types;
-    for (const Placement* thing : things) {
+    for (const MapThing* thing : things) {
         records.push_back(thing->record);
         if (const auto own = jobs.find(thing->id()); own != jobs.end())
             records.back().set("jobs", listOf(own->second));
@@ -125,10 +125,10 @@ std::string ThingsForm::idMistake(const std::string& id) const {
     return id.empty() ? "Type a name." : std::ranges::count(taken, id) > 0 ? "That name is taken." : "";
 }
 
-std::vector<const Placement*> ThingsForm::selected() const {
-    std::vector<const Placement*> things;
+std::vector<const MapThing*> ThingsForm::selected() const {
+    std::vector<const MapThing*> things;
     for (const std::string& id : desk_.map.selection().ids)
-        if (const Placement* thing = document().things().find(id); thing && thing->isAgent == agents_)
+        if (const MapThing* thing = document().things().find(id); thing && thing->isAgent == agents_)
             things.push_back(thing);
     return things;
 }
@@ -137,29 +137,29 @@ std::vector<std::string> ThingsForm::names(K kind) const {
     std::vector<std::string> all = document().names(kind);
     if (kind == K::Object || kind == K::Agent)
         std::erase_if(all, [&](const std::string& id) {
-            const Placement* thing = document().things().find(id);
+            const MapThing* thing = document().things().find(id);
             return !thing || !(thing->isAgent || (thing->type && thing->type->job));
         });
     // The first is what Add proposes.
-    if (const std::vector<const Placement*> things = selected(); kind == K::Good && !things.empty()) {
+    if (const std::vector<const MapThing*> things = selected(); kind == K::Good && !things.empty()) {
         const std::set<std::string> kept = goodsKeptIn(document().rules(), things[0]->record["type"].text());
         moveToFront(all, [&](const std::string& good) { return kept.contains(good); });
     }
     return all;
 }
 
-Params ThingsForm::paramsFor(const std::vector<const Placement*>& things) const {
+Params ThingsForm::paramsFor(const std::vector<const MapThing*>& things) const {
     const auto any = [&](const auto& holds) { return std::ranges::any_of(things, holds); };
     std::set<std::string> hidden;
     if (things.size() > 1)
         hidden = {"id", "at", "route"};
-    if (!any([](const Placement* thing) { return thing->radius() >= 0 || (thing->type && thing->type->job); }))
+    if (!any([](const MapThing* thing) { return thing->radius() >= 0 || (thing->type && thing->type->job); }))
         hidden.insert("radius");
-    if (!any([](const Placement* thing) {
+    if (!any([](const MapThing* thing) {
             return thing->record.has("route") || (thing->type && thing->type->job && !thing->type->job->from);
         }))
         hidden.insert("route");
-    if (!any([](const Placement* thing) {
+    if (!any([](const MapThing* thing) {
             return thing->record.has("needs") || (thing->type && !thing->type->needs.empty());
         }))
         hidden.insert("needs");
@@ -171,14 +171,14 @@ Params ThingsForm::paramsFor(const std::vector<const Placement*>& things) const 
     return withNote(params);
 }
 
-Jobs ThingsForm::changedJobs(const std::vector<const Placement*>& things, const Value& list) const {
+Jobs ThingsForm::changedJobs(const std::vector<const MapThing*>& things, const Value& list) const {
     std::vector<std::string> wanted;
     for (const Value& name : list.items())
         if (!name.text().empty() && std::ranges::count(wanted, name.text()) == 0)
             wanted.push_back(name.text());
     Jobs jobs;
     if (agents_) {
-        for (const Placement* agent : things)
+        for (const MapThing* agent : things)
             jobs[agent->id()] = wanted;
         return jobs;
     }
@@ -193,7 +193,7 @@ Jobs ThingsForm::changedJobs(const std::vector<const Placement*>& things, const 
 }
 
 void ThingsForm::change(const std::string& key, const std::optional<Value>& value) {
-    const std::vector<const Placement*> things = selected();
+    const std::vector<const MapThing*> things = selected();
     const Value given = value.value_or(Value());
     if (things.empty())
         return;
@@ -205,7 +205,7 @@ void ThingsForm::change(const std::string& key, const std::optional<Value>& valu
     document().edit("Set " + spokenName(key), [&](Value& root) {
         if (key == "jobs" || key == "workers")
             return setJobs(root, document().clock(), changedJobs(things, given));
-        for (const Placement* thing : things)
+        for (const MapThing* thing : things)
             value ? setAt(root, thing->path() / key, *value) : removeAt(root, thing->path() / key);
     });
 }

@@ -19,10 +19,10 @@ public:
 
 private:
     Document& document() const { return desk_.document; }
-    std::vector<const Placement*> selected() const;
+    std::vector<const MapThing*> selected() const;
     std::vector<std::string> names(ParamKind kind) const;
-    Params paramsFor(const std::vector<const Placement*>& things) const;
-    Jobs changedJobs(const std::vector<const Placement*>& things, const Value& list) const;
+    Params paramsFor(const std::vector<const MapThing*>& things) const;
+    Jobs changedJobs(const std::vector<const MapThing*>& things, const Value& list) const;
     void change(const std::string& key, const std::optional<Value>& value);
 
     const Desk& desk_;

@@ -11,7 +11,7 @@ using K = ParamKind;
 
 std::vector<std::string> idsOf(K kind, const Document& document) {
     std::vector<std::string> ids;
-    for (const Placement& thing : document.things().all())
+    for (const MapThing& thing : document.things().all())
         if (kind == K::Entity || thing.isAgent == (kind == K::Agent))
             ids.push_back(thing.id());
     for (const Value& order : document.root()["orders"].items())
@@ -130,11 +130,11 @@ void Document::rereadIncludes() {
     show(content_);
 }
 
-const Placements& Document::things() const {
+const MapThings& Document::things() const {
     if (std::exchange(things_.revision, revision_) != revision_) {
         const Value lists = Value::array({root()["objects"], root()["agents"]});
         if (lists != things_.lists || scenario_.rulesOnly() != things_.rules)
-            things_.things = std::make_shared<const Placements>(root(), rules());
+            things_.things = std::make_shared<const MapThings>(root(), rules());
         things_.lists = lists;
         things_.rules = scenario_.rulesOnly();
     }

@@ -10,7 +10,7 @@
 #include <QUndoStack>
 
 namespace reeve {
-class Placements;
+class MapThings;
 }
 
 namespace reeve::editor {
@@ -64,7 +64,7 @@ public:
     /// The included rules and the scenario's own, merged.
     const Value& ownRules() const { return scenario_.rulesOnly()->ownRules; }
     const std::vector<std::string>& includedFiles() const { return scenario_.rulesOnly()->includedFiles; }
-    const Placements& things() const;
+    const MapThings& things() const;
     /// What a parameter may name, within `state` if it is part of one.
     std::vector<std::string> names(ParamKind kind, const std::string& state = {}) const;
 
@@ -83,7 +83,7 @@ private:
         int revision = -1;
         Value lists;
         ScenarioPtr rules;
-        std::shared_ptr<const Placements> things;
+        std::shared_ptr<const MapThings> things;
     };
 
     void show(Content content);

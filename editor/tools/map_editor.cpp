@@ -71,7 +71,7 @@ Scene sceneOf(const Document& document, Viewport view) {
         scene.objects.push_back({.type = type ? type->name : "?", .area = Rect::at(tile)});
         return TileGrid::floor;
     });
-    document.things().forEachIn(view.area, [&](const Placement& thing) {
+    document.things().forEachIn(view.area, [&](const MapThing& thing) {
         const std::string& type = thing.type ? thing.type->name : thing.record["type"].text();
         if (thing.isAgent)
             scene.agents.push_back({.id = thing.id(),
@@ -204,7 +204,7 @@ void MapEditor::choose(const Swatch& swatch) {
 }
 
 void MapEditor::pick(Pos tile) {
-    if (const Placement* thing = document_.things().at(tile); thing && thing->type)
+    if (const MapThing* thing = document_.things().at(tile); thing && thing->type)
         choose({0, thing->type->name});
     else if (document_.tiles().contains(tile))
         choose({document_.tiles().at(tile), {}});

@@ -39,8 +39,8 @@ Value shifted(Value record, Pos by, Rect map) {
     return record;
 }
 
-std::vector<Placement> thingsOf(const Clip& clip, const Rules& rules) {
-    std::vector<Placement> things;
+std::vector<MapThing> thingsOf(const Clip& clip, const Rules& rules) {
+    std::vector<MapThing> things;
     for (const bool agents : {false, true})
         for (const Value& record : agents ? clip.agents : clip.objects)
             things.emplace_back(record, agents, 0, rules);
@@ -49,7 +49,7 @@ std::vector<Placement> thingsOf(const Clip& clip, const Rules& rules) {
 
 Clip withBounds(Clip clip, const Rules& rules) {
     std::optional<Rect> bounds = clip.area;
-    for (const Placement& thing : thingsOf(clip, rules)) {
+    for (const MapThing& thing : thingsOf(clip, rules)) {
         const Rect old = bounds.value_or(thing.area);
         bounds = Rect{Rect::spanning(old.min, thing.area.min).min, Rect::spanning(old.max, thing.area.max).max};
     }
@@ -63,13 +63,13 @@ Clip Clip::of(const Document& document, const Selection& selection) {
     Clip clip;
     clip.tiles = document.tiles();
     clip.area = selection.area;
-    std::vector<const Placement*> things;
+    std::vector<const MapThing*> things;
     for (const std::string& id : selection.ids)
-        if (const Placement* thing = document.things().find(id))
+        if (const MapThing* thing = document.things().find(id))
             things.push_back(thing);
     std::ranges::sort(things);
     const Jobs jobs = things.empty() ? Jobs() : jobsAtStart(document.root(), document.clock());
-    for (const Placement* thing : things) {
+    for (const MapThing* thing : things) {
         (thing->isAgent ? clip.agents : clip.objects).push_back(thing->record);
         if (const auto own = jobs.find(thing->id()); own != jobs.end())
             clip.jobs.editMembers().push_back({own->first, Value::Array(own->second.begin(), own->second.end())});
@@ -143,7 +143,7 @@ QString MapEdit::obstacle(Rect area, bool agent, bool blocks, const GlyphAt& gly
         else if (covered_.contains(tile))
             found = "another";
     });
-    document_.things().forEachIn(area, [&](const Placement& other) {
+    document_.things().forEachIn(area, [&](const MapThing& other) {
         if ((blocks || other.blocks() || agent == other.isAgent) && !lifted.ids.contains(other.id()))
             found = qt(other.id());
     });
@@ -152,7 +152,7 @@ QString MapEdit::obstacle(Rect area, bool agent, bool blocks, const GlyphAt& gly
 
 QString MapEdit::obstacle(const Swatch& swatch, Pos tile) const {
     if (swatch.glyph != 0) {
-        const Placement* thing = isBlocked(swatch.glyph) ? document_.things().at(tile) : nullptr;
+        const MapThing* thing = isBlocked(swatch.glyph) ? document_.things().at(tile) : nullptr;
         return thing ? qt(thing->id()) + " is in the way" : QString();
     }
     const TypeId id = document_.rules().types.find(swatch.type);
@@ -199,7 +199,7 @@ std::string MapEdit::freeId(std::string id) {
 
 void MapEdit::erase(Pos tile) {
     bool any = false;
-    document_.things().forEachIn(Rect::at(tile), [&](const Placement& thing) {
+    document_.things().forEachIn(Rect::at(tile), [&](const MapThing& thing) {
         removed_.insert(thing.id());
         any = true;
     });
@@ -226,11 +226,11 @@ QString MapEdit::obstacle(const Clip& clip, Pos by, const Selection& lifted) con
     if (lifted.area && shifted(*lifted.area, by).clipped(content_.tiles.bounds()) != shifted(*lifted.area, by))
         return "off the map";
     QString found;
-    for (const Placement& thing : thingsOf(clip, document_.rules()))
+    for (const MapThing& thing : thingsOf(clip, document_.rules()))
         if (found.isEmpty())
             found = obstacle(shifted(thing.area, by), thing.isAgent, thing.blocks(), glyphAt, lifted);
     if (clip.area && found.isEmpty())
-        document_.things().forEachIn(shifted(*clip.area, by), [&](const Placement& other) {
+        document_.things().forEachIn(shifted(*clip.area, by), [&](const MapThing& other) {
             other.area.forEach([&](Pos tile) {
                 if (isBlocked(carried(tile)) && !lifted.ids.contains(other.id()))
                     found = qt(other.id()) + " is in the way";
@@ -251,7 +251,7 @@ Selection MapEdit::move(const Selection& selection, Pos by) {
     clear(selection);
     stamp({.tiles = document_.tiles(), .area = selection.area}, by);
     for (const std::string& id : selection.ids)
-        if (const Placement* thing = document_.things().find(id))
+        if (const MapThing* thing = document_.things().find(id))
             setAt(content_.root, thing->path(), shifted(thing->record, by, content_.tiles.bounds()));
     return {selection.area ? std::optional(shifted(*selection.area, by)) : std::nullopt, selection.ids};
 }
@@ -262,7 +262,7 @@ Selection MapEdit::paste(const Clip& clip, Pos by) {
     if (clip.area && overlap(shifted(*clip.area, by), content_.tiles.bounds()))
         pasted.area = shifted(*clip.area, by).clipped(content_.tiles.bounds());
     std::map<std::string, std::string> copies;
-    for (const Placement& thing : thingsOf(clip, document_.rules())) {
+    for (const MapThing& thing : thingsOf(clip, document_.rules())) {
         const std::string id = copies[thing.id()] = freeId(thing.id());
         insertAt(content_.root, {thing.isAgent ? "agents" : "objects"},
                  shifted(thing.record, by, content_.tiles.bounds()).set("id", id));
@@ -287,7 +287,7 @@ void MapEdit::resize(int width, int height, Pos offset) {
     for (int y = kept.min.y; y <= kept.max.y && kept.width() > 0; ++y)
         rows[y].replace(kept.min.x, kept.width(), old.row(y - offset.y), kept.min.x - offset.x, kept.width());
     content_.tiles = TileGrid(rows);
-    for (const Placement& thing : document_.things().all())
+    for (const MapThing& thing : document_.things().all())
         if (const Rect area = shifted(thing.area, offset); area.clipped(content_.tiles.bounds()) != area)
             removed_.insert(thing.id());
     if (offset != Pos())

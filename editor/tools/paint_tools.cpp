@@ -53,10 +53,10 @@ protected:
             return drawFrame(painter, area, theme::accent());
         }
         // Over one of its own kind, such as the one just placed, there is nothing to warn of.
-        if (const Placement* under = document().things().at(area.min); under && under->type == &rules.types[type])
+        if (const MapThing* under = document().things().at(area.min); under && under->type == &rules.types[type])
             return drawReach(painter, view, document(), *under);
-        const Placement thing(Value::object({{"type", swatch().type}, {"at", area.min}}), rules.types[type].isAgent, 0,
-                              rules);
+        const MapThing thing(Value::object({{"type", swatch().type}, {"at", area.min}}), rules.types[type].isAgent, 0,
+                             rules);
         const QString obstacle = MapEdit(document()).obstacle(swatch(), area.min);
         drawGhost(painter, view, document(), swatch(), area);
         drawFrame(painter, thing.area, obstacle.isEmpty() ? theme::accent() : theme::bad());

@@ -34,8 +34,8 @@ void drawJobs(QPainter& painter, const MapView& view, const MapEditor& editor) {
     const std::set<std::string>& selected = editor.selection().ids;
     for (const auto& [id, buildings] : jobsAtStart(document.root(), document.clock())) {
         for (std::size_t rank = 0; rank < buildings.size(); ++rank) {
-            const Placement* agent = document.things().find(id);
-            const Placement* building = document.things().find(buildings[rank]);
+            const MapThing* agent = document.things().find(id);
+            const MapThing* building = document.things().find(buildings[rank]);
             if (!agent || !building || (!selected.contains(id) && !selected.contains(buildings[rank])))
                 continue;
             const QLineF line(MapView::rectOf(agent->area).center(), MapView::rectOf(building->area).center());
@@ -83,7 +83,7 @@ void drawFrame(QPainter& painter, Rect area, const QColor& colour) {
     painter.drawRect(MapView::rectOf(area));
 }
 
-void drawReach(QPainter& painter, const MapView& view, const Document& document, const Placement& thing,
+void drawReach(QPainter& painter, const MapView& view, const Document& document, const MapThing& thing,
                bool captioned) {
     QPolygonF route;
     for (const Value& waypoint : itemsOf(thing.record["route"], ParamKind::Position))
@@ -117,7 +117,7 @@ void drawSelection(QPainter& painter, const MapView& view, const MapEditor& edit
     if (withReach)
         drawJobs(painter, view, editor);
     for (const std::string& id : selection.ids) {
-        const Placement* thing = editor.document().things().find(id);
+        const MapThing* thing = editor.document().things().find(id);
         if (thing && overlap(thing->area, view.viewport().area))
             drawFrame(painter, thing->area, theme::accent());
         if (thing && withReach && selection.ids.size() <= mostWithReach)

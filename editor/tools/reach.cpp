@@ -16,7 +16,7 @@ constexpr int farthestWalk = 96;
 /// The tiles that can be walked to from the edge of a building, within a window round it.
 class Walk {
 public:
-    Walk(const Document& document, const Placement& building, int radius)
+    Walk(const Document& document, const MapThing& building, int radius)
         : map_(document.tiles().bounds()),
           window_(building.area.grown(std::min(radius + 32, farthestWalk)).clipped(document.tiles().bounds())),
           cells_(static_cast<std::size_t>(std::max(0, window_.width())) * std::max(0, window_.height())) {
@@ -24,11 +24,11 @@ public:
             const std::optional<Terrain> terrain = terrainOfGlyph(document.tiles().at(tile));
             cell(tile) = terrain && !blocksWalking(*terrain) ? Open : Blocked;
         });
-        const auto block = [&](const Placement& thing) {
+        const auto block = [&](const MapThing& thing) {
             if (thing.blocks())
                 thing.area.clipped(window_).forEach([&](Pos tile) { cell(tile) = Blocked; });
         };
-        document.things().forEachIn(window_, [&](const Placement& other) {
+        document.things().forEachIn(window_, [&](const MapThing& other) {
             if (other.id() != building.id())
                 block(other);
         });
@@ -99,13 +99,13 @@ private:
 bool shutsOutEveryone(const Document& document, Walk& walk) {
     bool met = walk.leavesWindow() || document.root()["agents"].items().empty();
     document.things().forEachIn(
-        walk.window(), [&](const Placement& thing) { met = met || (thing.isAgent && walk.isReached(thing.area.min)); });
+        walk.window(), [&](const MapThing& thing) { met = met || (thing.isAgent && walk.isReached(thing.area.min)); });
     return !met;
 }
 
 } // namespace
 
-Reach reachOf(const Document& document, const Placement& building) {
+Reach reachOf(const Document& document, const MapThing& building) {
     const Rules& rules = document.rules();
     const TypeSet& wanted = rules[building.type->job->from];
     const int radius = std::min(building.radius(), farthestWalk - 1);
@@ -123,7 +123,7 @@ Reach reachOf(const Document& document, const Placement& building) {
         if (const char glyph = document.tiles().at(tile); !terrainOfGlyph(glyph))
             consider(Rect::at(tile), rules.typeOfGlyph(glyph));
     });
-    document.things().forEachIn(walk.window(), [&](const Placement& other) {
+    document.things().forEachIn(walk.window(), [&](const MapThing& other) {
         if (other.type && other.id() != building.id())
             consider(other.area, rules.types.idOf(*other.type));
     });

@@ -22,6 +22,6 @@ struct Reach {
 };
 
 /// The building's job must have sources. It need not be on the map yet.
-Reach reachOf(const Document& document, const Placement& building);
+Reach reachOf(const Document& document, const MapThing& building);
 
 } // namespace reeve::editor

@@ -29,7 +29,7 @@ Selection within(const Document& document, Rect box) {
     if (!overlap(box, document.tiles().bounds()))
         return {};
     Selection selection{box.clipped(document.tiles().bounds()), {}};
-    document.things().forEachIn(box, [&](const Placement& thing) { selection.ids.insert(thing.id()); });
+    document.things().forEachIn(box, [&](const MapThing& thing) { selection.ids.insert(thing.id()); });
     return selection;
 }
 
@@ -49,7 +49,7 @@ void drawClip(QPainter& painter, const MapView& view, const Document& document, 
             drawGhost(painter, view, document, {0, record["type"].text()}, Rect::at(at));
             record.set("at", at).erase("route");
             if (clip.objects.size() + clip.agents.size() == 1)
-                drawReach(painter, view, document, Placement(record, agents, 0, document.rules()), obstacle.isEmpty());
+                drawReach(painter, view, document, MapThing(record, agents, 0, document.rules()), obstacle.isEmpty());
         }
     }
     drawFrame(painter, box, obstacle.isEmpty() ? theme::accent() : theme::bad());
@@ -88,7 +88,7 @@ public:
         const bool moved = dragging() && hover()->tile != start_;
         drawSelection(painter, view, editor(), !moved || !carried_);
         if (!moved) {
-            if (const Placement* under =
+            if (const MapThing* under =
                     hover() && document().isOpen() ? document().things().at(hover()->tile) : nullptr;
                 under && !under->isAgent)
                 view.label(painter,
@@ -98,7 +98,7 @@ public:
             const Rect box = Rect::spanning(start_, hover()->tile);
             painter.fillRect(MapView::rectOf(box), theme::faded(theme::accent(), 0.15));
             drawFrame(painter, box, theme::accent());
-        } else if (const Placement* building = employer(hover()->tile)) {
+        } else if (const MapThing* building = employer(hover()->tile)) {
             painter.setPen(MapView::pen(theme::good(), 3));
             painter.drawLine(MapView::centreOf(start_), MapView::rectOf(building->area).center());
             drawReach(painter, view, document(), *building, false);
@@ -127,7 +127,7 @@ protected:
 
     void end(const MapInput& input) override {
         if (input.tile != start_ && carried_) {
-            if (const Placement* building = employer(input.tile))
+            if (const MapThing* building = employer(input.tile))
                 return editor().assign(editor().selection().ids, std::string(building->id()), adding(input));
             return moveThings(editor(), editor().selection(), from(start_, input.tile));
         }
@@ -160,22 +160,22 @@ private:
 
     bool holds(Pos tile) const {
         const Selection& selection = editor().selection();
-        const Placement* thing = document().things().at(tile);
+        const MapThing* thing = document().things().at(tile);
         return (selection.area && selection.area->contains(tile)) || (thing && selection.ids.contains(thing->id()));
     }
 
     Selection at(Pos tile) const {
-        if (const Placement* thing = document().things().at(tile))
+        if (const MapThing* thing = document().things().at(tile))
             return {{}, {thing->id()}};
         const bool plain = !document().tiles().contains(tile) || document().tiles().at(tile) == TileGrid::floor;
         return plain ? Selection() : Selection{Rect::at(tile), {}};
     }
 
     /// The building with a job that agents, and nothing else, are dragged onto.
-    const Placement* employer(Pos tile) const {
-        const Placement* building = nullptr;
+    const MapThing* employer(Pos tile) const {
+        const MapThing* building = nullptr;
         if (carried_->objects.empty() && !carried_->agents.empty())
-            document().things().forEachIn(Rect::at(tile), [&](const Placement& thing) {
+            document().things().forEachIn(Rect::at(tile), [&](const MapThing& thing) {
                 if (thing.type && thing.type->job)
                     building = &thing;
             });

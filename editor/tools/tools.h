@@ -29,7 +29,7 @@ std::string pictureOf(const TypeDef& type);
 void drawGhost(QPainter& painter, const MapView& view, const Document& document, const Swatch& swatch, Rect area);
 void drawFrame(QPainter& painter, Rect area, const QColor& colour);
 /// A thing's radius and route, and which sources of its job a worker could walk to.
-void drawReach(QPainter& painter, const MapView& view, const Document& document, const Placement& thing,
+void drawReach(QPainter& painter, const MapView& view, const Document& document, const MapThing& thing,
                bool captioned = true);
 /// The selected things, their reach, and their jobs.
 void drawSelection(QPainter& painter, const MapView& view, const MapEditor& editor, bool withReach);

@@ -133,7 +133,7 @@ private slots:
         shiftPositions(root, scenario.rules(), {2, 1});
         QCOMPARE(valueAt(root, {"orders", 1, "id"}).text(), "my_type@2,1");
         QCOMPARE(toJson(valueAt(root, {"orders", 2, "to"})), "[5, 2]");
-        const Placements things(root, scenario.rules());
+        const MapThings things(root, scenario.rules());
         QCOMPARE(things.at({4, 1})->id(), "x");
         QVERIFY(things.find("ada")->area == Rect::at({2, 2}));
         QVERIFY(!things.at({2, 0}));
