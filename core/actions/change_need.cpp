@@ -68,7 +68,7 @@ private:
             ++same->count;
     }
 
-    /// It travels by pipe, so it needs no way to walk. What does not fit stays retained.
+    /// The goods return without the agent walking anywhere. What does not fit stays retained.
     void returnRetained(Context& context) const {
         SimEditor& sim = context.edit();
         CompactVector<GoodCount>& retained = sim.editBody(context.agent()).retained;

@@ -3,7 +3,7 @@
 namespace reeve {
 namespace {
 
-/// Blows and danger change health unannounced, so resting for it looks this often.
+/// Blows and danger change health without waking the action, so resting for health polls this often.
 constexpr Tick healthWatch = 10;
 
 class Rest : public Action {

@@ -40,7 +40,7 @@ Param reasonParam() {
     return {"reason", K::Text, "Only for this reason, or any."};
 }
 
-/// Nothing if none is given.
+/// The reason among the arguments, or nothing if none is given.
 ReasonId reasonIn(Args& args) {
     const ReasonId reason = args.reason(args["reason"].text());
     if (args.has("reason") && !reason && !args.is("reason", "any"))

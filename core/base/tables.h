@@ -120,7 +120,8 @@ public:
 private:
     struct Chunk {
         std::shared_ptr<T[]> items;
-        /// The copy count at which this table was its only holder. Asking `items` at each edit costs a cache miss.
+        /// The copy count at which this table last held the chunk alone. It saves reading the chunk's use count, a
+        /// cache miss, at each edit.
         std::uint64_t ownedAt = 0;
     };
 

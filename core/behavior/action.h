@@ -25,7 +25,7 @@ public:
 
     Outcome succeed() const { return {}; }
     Outcome fail(ReasonId reason, Ref subject = {});
-    /// Fails for whatever refuses the search's candidates. The entry then sleeps until that may have changed.
+    /// Fails with the filter that refuses the search's candidates. The entry is retried when that may have changed.
     Outcome fail(const Search& search);
     /// The action may be called sooner, when its agent or something in its slots is changed from outside.
     Outcome wakeAt(Tick tick) const { return {Outcome::Kind::Running, tick}; }
@@ -70,7 +70,7 @@ public:
 void recordFailure(SimEditor& sim, AgentId agent, Failure failure);
 /// Ends the claim of one of `Mind::variables`, if it has one.
 void release(SimEditor& sim, AgentId agent, std::size_t variable);
-/// Lowers what the agent has reserved, as it takes it.
+/// Lowers the agent's reservation by the units that it has just taken.
 void usedReserved(SimEditor& sim, AgentId agent, ObjectId id, GoodId good, int amount);
 
 } // namespace reeve

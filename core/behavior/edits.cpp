@@ -38,8 +38,8 @@ void setOccupant(SimEditor& sim, Rect area, ObjectId occupant) {
     });
 }
 
-/// Makes the map, the index and the danger show an object where it is.
-void setDown(SimEditor& sim, ObjectId id) {
+/// Enters an object in the map, the index and the danger at its present place.
+void enterInMap(SimEditor& sim, ObjectId id) {
     if (sim.typeOf(id).blocks)
         setOccupant(sim, sim.object(id).area, id);
     sim.editIndex().add(id, sim.editObject(id));
@@ -61,7 +61,7 @@ void giveName(SimEditor& sim, ObjectId id, const std::string& name) {
     sim.editIndex().name(id, world);
 }
 
-/// A name that comes from a type and a tile has to be kept before either changes.
+/// Stores a name like `tree@3,4` before the type or tile that it is made from changes.
 void fixName(SimEditor& sim, ObjectId id) {
     if (sim.object(id).name == noIndex)
         giveName(sim, id, sim.nameOf(id));
@@ -87,7 +87,7 @@ std::optional<Pos> nearestWalkable(const World& world, Pos from) {
 } // namespace
 
 void record(SimEditor& sim, Change change) {
-    // What is so from the start needs no entry.
+    // The starting state is not journalled.
     if (sim.actor.by == Stamp::By::Setup)
         return;
     change.stamp = sim.actor;
@@ -101,19 +101,19 @@ void touch(SimEditor& sim, AgentId agent) {
     sim.deferred.touched.push_back(agent);
 }
 
-void nudge(SimEditor& sim, AgentId agent) {
+void wake(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
     if (mind.isRunning())
         mind.actionAt = std::min(mind.actionAt, sim.now() + 1);
     touch(sim, agent);
 }
 
-void nudgeUsersOf(SimEditor& sim, Ref thing) {
+void wakeUsersOf(SimEditor& sim, Ref thing) {
     for (std::size_t i = 0; i < sim.agentCount(); ++i) {
         const Mind& mind = sim.mind(AgentId(i));
         const Entry* running = mind.runningEntry();
         if (running && (running->target == thing || std::ranges::count(mind.variables, thing, &Slot::ref) > 0))
-            nudge(sim, AgentId(i));
+            wake(sim, AgentId(i));
     }
 }
 
@@ -141,7 +141,7 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount) {
     if (amount < 0 && sim.actingAgent() && type.isResource())
         sim.announceGoods(EventKind::Output, id, good, -amount);
     if (type.recipe)
-        tendRecipe(sim, id);
+        updateRecipe(sim, id);
 }
 
 void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount) {
@@ -209,18 +209,18 @@ ObjectId addObject(SimEditor& sim, const ObjectSpec& spec) {
         sim.editObject(id).route = static_cast<std::uint32_t>(world.routes.size());
         world.routes.push(spec.route);
     }
-    setDown(sim, id);
+    enterInMap(sim, id);
     record(sim, {.what = Change::What::Placed, .subject = id, .after = spec.type.index});
     for (const GoodCount& each : spec.stock)
         book(sim, each.good, each.count, id);
-    tendRecipe(sim, id);
+    updateRecipe(sim, id);
     return id;
 }
 
 ObjectId addGlyphObject(SimEditor& sim, TypeId type, Pos at) {
     const TypeDef& definition = sim.rules.types[type];
     ObjectSpec spec{{}, type, at, definition.stock, definition.radius, definition.capacity};
-    // One that was moved away from here has kept the name.
+    // An object that was moved away may still have this tile's name.
     if (sim.actor.by != Stamp::By::Setup && sim.find(glyphObjectName(definition, at)))
         spec.id = unusedId(sim, glyphObjectName(definition, at));
     const ObjectId id = addObject(sim, spec);
@@ -240,7 +240,7 @@ void removeObject(SimEditor& sim, ObjectId id) {
                  .subject = id,
                  .before = object.type.index,
                  .after = held.count});
-    tendRecipe(sim, id);
+    updateRecipe(sim, id);
     sim.deferred.transformed.push_back(id);
 }
 
@@ -249,12 +249,12 @@ void moveObject(SimEditor& sim, ObjectId id, Pos to) {
     lift(sim, id);
     const Rect from = sim.object(id).area;
     sim.editObject(id).area = Rect::sized(to, from.width(), from.height());
-    setDown(sim, id);
+    enterInMap(sim, id);
     record(sim, {.what = Change::What::Moved,
                  .subject = id,
                  .before = static_cast<std::int32_t>(Ref(from.min).bits()),
                  .after = static_cast<std::int32_t>(Ref(to).bits())});
-    nudgeUsersOf(sim, id);
+    wakeUsersOf(sim, id);
 }
 
 void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
@@ -267,7 +267,7 @@ void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
     // A radius given to a building site is meant for the building.
     if (object.radius == sim.rules.types[from].radius || type.danger)
         object.radius = type.radius;
-    setDown(sim, id);
+    enterInMap(sim, id);
     record(sim, {.what = Change::What::Transformed, .subject = id, .before = from.index, .after = into.index});
     for (const GoodCount& each : type.stock) {
         const auto amount = static_cast<int>(std::min<std::int64_t>(each.count, sim.object(id).room()));
@@ -314,7 +314,7 @@ void putAgent(SimEditor& sim, AgentId agent, Pos at) {
                  .before = static_cast<std::int32_t>(Ref(from).bits()),
                  .after = static_cast<std::int32_t>(Ref(at).bits())});
     sim.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(at)});
-    nudge(sim, agent);
+    wake(sim, agent);
 }
 
 void displaceAgents(SimEditor& sim) {

@@ -8,18 +8,18 @@ namespace reeve {
 /// Adds to the journal, stamped with `SimEditor::actor`.
 void record(SimEditor& sim, Change change);
 
-/// Has an agent looked over at the end of the current order or step.
+/// Marks an agent to have its status worked out again at the end of the current order or step.
 void touch(SimEditor& sim, AgentId agent);
-/// Also calls its action early, as something that it relies on has changed.
-void nudge(SimEditor& sim, AgentId agent);
-/// Nudges every agent that has the thing in a slot or as its job.
-void nudgeUsersOf(SimEditor& sim, Ref thing);
+/// The same, and runs its action early, because something that the action relies on has changed.
+void wake(SimEditor& sim, AgentId agent);
+/// Wakes every agent that has the thing in a slot or as its job.
+void wakeUsersOf(SimEditor& sim, Ref thing);
 
-// Goods. Whoever makes or uses them, rather than moving them, also books them.
+// Goods. Code that makes or uses them up, rather than moving them, must also call `book`.
 
 void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount);
 void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount);
-/// Made if positive, used if negative.
+/// Enters goods in the ledger: made if positive, used if negative.
 void book(SimEditor& sim, GoodId good, int amount, Ref where);
 /// Leaves the agent's load where it stands.
 void dropLoad(SimEditor& sim, AgentId agent);
@@ -33,10 +33,10 @@ std::string placingObstacle(const SimView& sim, TypeId type, Pos at, ObjectId it
 /// With an empty id it is named by its glyph.
 ObjectId addObject(SimEditor& sim, const ObjectSpec& spec);
 ObjectId addGlyphObject(SimEditor& sim, TypeId type, Pos at);
-/// Its goods count as used.
+/// Removes an object, and books its goods as used.
 void removeObject(SimEditor& sim, ObjectId id);
 void moveObject(SimEditor& sim, ObjectId id, Pos to);
-/// It keeps its id and its goods, gains the new type's, and takes its radius and capacity.
+/// Changes an object's type. It keeps its id and goods, and takes the new type's goods, radius and capacity.
 void transformObject(SimEditor& sim, ObjectId id, TypeId into);
 /// An id that nothing has or had, such as `crate#12`.
 std::string unusedId(const SimView& sim, const std::string& stem);

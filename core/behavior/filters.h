@@ -95,7 +95,8 @@ public:
         }
     }
 
-    /// Likewise, but leaves out some of the empty. An object that blocks comes with no `Ref`: its tile has that.
+    /// Like `forEachCandidate`, but skips most empty objects. An object that blocks is passed with no `Ref`; read it
+    /// from its tile.
     template <class Visit>
     void forEachLikelyCandidate(Rect area, const Visit& visit) const {
         for (const TypeId type : sim_.rules[search_.types].types) {
@@ -125,7 +126,8 @@ public:
     bool hasRadius() const { return radius_ >= 0; }
     bool isTooFar(Rect area) const { return radius_ >= 0 && !withinRadius(centre_, area, radius_); }
 
-    /// Nothing if the answer depends on more of the agent than where it can walk and what it can carry.
+    /// The key under which this search's result can be cached. Nothing if it depends on more of the agent than where it
+    /// can walk and what it can carry.
     std::optional<SurveyMemo::Key> memoKey() const {
         const TypeSet& types = sim_.rules[search_.types];
         const auto isAgent = [&](TypeId type) { return sim_.rules.types[type].isAgent; };
@@ -164,7 +166,7 @@ public:
 private:
     bool isJobOf(TypeId type) const { return world_[search_.job].type == type && !world_[search_.job].removed; }
 
-    /// What could never offer the goods is no candidate at all.
+    /// A type that could never offer the goods is not a candidate, and so is not counted as depleted.
     bool isCandidateType(TypeId type) const {
         return !search_.offered || (sim_.goodsOf(search_.holding, search_.job) & sim_.rules.types[type].offers).any();
     }

@@ -66,7 +66,7 @@ void forgetTargets(SimEditor& sim, std::vector<Ref> things) {
             return !job || job->state != entry.state;
         });
         if (std::ranges::any_of(sim.mind(agent).variables, isAmong, &Slot::ref))
-            nudge(sim, agent);
+            wake(sim, agent);
     }
 }
 

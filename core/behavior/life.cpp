@@ -49,7 +49,7 @@ void updateStatus(SimEditor& sim, AgentId agent) {
         mind.since = sim.now();
         mind.reason = {};
     }
-    // While a try is under way that has not failed yet, the old reason stands.
+    // A retry keeps the old reason until it fails too.
     if (!tries || !mind.reason || failureOf(sim, agent))
         setStatus(sim, agent, Status::Idle, idleReason(sim, agent));
 }
@@ -123,7 +123,7 @@ Tick testTriggers(SimEditor& sim, AgentId agent) {
             fire(sim, agent, trigger, index);
             next = trigger.every == 0 ? now + 1 : next;
         } else if (trigger.interrupts) {
-            // A reflex whose cause has passed is not kept for later.
+            // An entry that a trigger queued is dropped once the trigger no longer holds.
             const auto entry = std::ranges::find(mind.queue, index, &Entry::trigger);
             if (entry != mind.queue.end() && entry->serial != mind.running)
                 dequeue(sim, agent, entry->serial);

@@ -6,14 +6,14 @@
 namespace reeve {
 
 AgentId addAgent(SimEditor& sim, const AgentSpec& spec);
-/// Its goods count as used.
+/// Removes an agent, and books its goods as used.
 void removeAgent(SimEditor& sim, AgentId agent);
 
-/// Does all that is due for one agent in this tick, and returns when something next will be. An extra visit changes
-/// nothing. With `thorough` it trusts no date, which tests compare with the usual way.
+/// Does all that is due for one agent in this tick, and returns when to visit it next. An extra visit changes nothing.
+/// `thorough` rechecks even what is not due, so that tests can compare the two.
 Tick visit(SimEditor& sim, AgentId agent, bool thorough);
 
-/// Works out what a step or an order has left open: displaced agents, danger, lost targets, and who is now idle.
+/// Does the work that a step or an order has put off: displaced agents, danger, lost targets and statuses.
 void settle(SimEditor& sim);
 
 } // namespace reeve

@@ -14,7 +14,7 @@ void hashFailures(Hasher& hasher, const CompactVector<Failure>& failures) {
     hasher.add(failures.size());
     for (const Failure& failure : failures) {
         hasher.add(failure.reason, failure.tick, failure.node, failure.subject, failure.search.has_value());
-        // The node fixes the rest of the question.
+        // The rest of the search follows from the node, which is hashed already.
         if (failure.search)
             hasher.add(failure.search->only, failure.search->centre, failure.search->job, failure.search->passage);
     }

@@ -8,25 +8,25 @@ namespace reeve {
 
 struct Entry {
     StateId state;
-    /// The higher of `asked` and what its need calls for.
+    /// The rank in force: the higher of `asked` and the one that its need calls for.
     Rank rank;
     Ref target;
     /// Identifies the entry. It rises with each one queued, so the lower is the older; `promote` makes it negative.
     std::int32_t serial = 0;
-    /// What an order, a trigger or an action asked for.
+    /// The rank that an order, a trigger or an action gave it.
     std::optional<Rank> asked;
     /// The need that calls for it now.
     NeedId need;
-    /// Into its type's triggers, if one queued it.
+    /// The index among its type's triggers of the one that queued it, or -1.
     std::int16_t trigger = -1;
     bool isJob = false;
-    /// Whether its last try only searched, so that asking `failures` again is as good as trying.
+    /// Whether its last try only searched. If so, repeating the searches in `failures` shows whether a retry can work.
     bool onlySearched = false;
     /// Failed tries in a row.
     std::uint8_t tries = 0;
     /// It is blocked before this tick.
     Tick retryAt = 0;
-    /// The first of those tries.
+    /// When the first of those tries failed.
     Tick failingSince = 0;
     /// Who queued it and when. For a need or a trigger it is the agent itself.
     Stamp queued;
@@ -38,7 +38,8 @@ struct Entry {
 struct Slot {
     Ref ref;
     std::int32_t number = 0;
-    /// Where `find` found it, and for which goods. If it moves or runs out of them, it is lost.
+    /// The tile at which `find` found it, and the goods that it was found for. If it moves or runs out of them, it is
+    /// lost.
     std::optional<Pos> foundAt;
     GoodsChoice wanted;
     bool offered = false;
@@ -55,13 +56,13 @@ struct StackFrame {
     std::uint16_t firstSlot = 0;
     bool pausesAlways = false;
     bool crossesDanger = false;
-    /// It is on its way out, through an `on_yield` node.
+    /// Whether the state is leaving through an `on_yield` node.
     bool yielding = false;
 };
 
 struct Walk {
     Slot goal;
-    /// Positive: it ends this near the goal, with the goal in sight.
+    /// If positive, the walk ends this many tiles from the goal, with the goal in sight.
     std::int16_t range = 0;
     /// False when the route must be planned again.
     bool planned = false;
@@ -85,7 +86,7 @@ struct Mind {
     std::optional<bool> heldResult;
     /// Whether the running entry has walked, worked or waited.
     bool acted = false;
-    /// Whether it has asked a guard that could change unnoticed.
+    /// Whether the running entry has tested a guard whose value can change without an event.
     bool askedGuard = false;
     /// Whether it has acted since the last of `failures`.
     bool failuresStale = false;
@@ -102,7 +103,7 @@ struct Mind {
     Tick actionAt = never;
     /// The last tick at which it walked, moved goods or restored a need. In the future during a long action.
     Tick progressAt = 0;
-    /// When needs, health, danger or the schedule next call for a look.
+    /// When needs, health, danger or the schedule must next be reviewed.
     Tick reviewAt = 0;
     Record record{};
 
@@ -112,19 +113,19 @@ struct Mind {
     CategorySet allowed = 0;
     /// One bit for each need that is low, by its id.
     std::uint32_t lowNeeds = 0;
-    /// Those that its needs' rates are set for.
+    /// The activities that its needs' rates were last set for.
     ActivitySet activities = 0;
     /// It is scared before this tick: `never` while in danger.
     Tick scaredUntil = 0;
     std::int32_t nextSerial = 1;
 
-    /// The entry's own state first.
+    /// The running state and those nested in it, the outermost first.
     SmallVector<StackFrame, 3> stack;
     /// In the order of choice: by priority, then by age.
     CompactVector<Entry> queue;
     Walk walk;
     SmallVector<Slot, 4> variables;
-    /// Those of the running entry, one for each node, the latest last.
+    /// The running entry's failures: one for each node, the latest last.
     CompactVector<Failure> failures;
 
     /// The building of its last job, and the event that ended it.

@@ -7,7 +7,7 @@ namespace {
 
 using namespace searching;
 
-/// The first look for candidates goes this many tiles out, and each further one two thirds further.
+/// The first ring of candidates reaches this many tiles out, and each further ring two thirds further.
 constexpr int firstReach = 3;
 
 /// After this many routes to single candidates, one flood to all of them is cheaper.
@@ -25,7 +25,7 @@ struct Candidate {
 
 using Candidates = SmallVector<Candidate, 64>;
 
-/// The nearest of them, or `best` if that is nearer.
+/// The nearest of the candidates, or `best` if that is nearer.
 std::optional<Candidate> nearestByFlood(const SimView& sim, const Candidates& candidates, Place from, Passage passage,
                                         std::optional<Candidate> best) {
     using Use = std::pair<Ref, const Candidate*>;
@@ -59,7 +59,7 @@ public:
     /// The first to pass, even if there is no walk to it from the origin.
     Ref first;
 
-    /// Each comes with the least that a walk to it could cost, and is filtered only once it might be the nearest.
+    /// Each candidate comes with a lower bound on its walk, and is filtered only once it might be the nearest.
     void consider(Candidates& batch) {
         const auto identify = [&](Candidate& each) { each.ref = each.ref ? each.ref : sim_.world()[each.at].object; };
         const auto isRefused = [&](const Candidate& each) { return static_cast<bool>(filters_.refusal(each.ref)); };
@@ -97,7 +97,7 @@ private:
     Passage passage_;
 };
 
-/// Within a radius it is found out now, as a failure would need the survey anyway.
+/// Whether no candidate can pass. With a radius this runs the survey at once, as a failure would need it anyway.
 bool isKnownToFail(const SimView& sim, const Filters& filters) {
     if (filters.hasRadius())
         return static_cast<bool>(surveyOfTypes(sim, filters, true).reason);
@@ -130,7 +130,7 @@ Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin)
     for (int reach = firstReach;; reach += reach * 2 / 3) {
         const Rect area = from.area.grown(reach).clipped(filters.bounds());
         const bool isAll = area == filters.bounds();
-        // What lies outside the area is more than `reach` tiles off, less one tile at each end of the walk.
+        // Anything outside the area is more than `reach` tiles away, less one tile at each end of the walk.
         const Cost sureBelow = isAll ? std::numeric_limits<Cost>::max() : (reach - 1) * straightCost;
         const Cost below = found.best ? std::min(sureBelow, found.best->cost + 1) : sureBelow;
         batch.clear();
@@ -142,7 +142,7 @@ Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin)
             });
         const bool wasAny = !batch.empty();
         found.consider(batch);
-        // Most searches take the first that they see, and need not ask whether all are going to be refused.
+        // Most searches accept their first candidate, so only the others check whether all will be refused.
         if (wasAny && !found.first && !std::exchange(askedMemo, true) && isKnownToFail(sim, filters))
             return {};
         if (found.best && found.best->cost < sureBelow)

@@ -48,7 +48,7 @@ Entry& addEntry(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank r
     return mind.queue.back();
 }
 
-/// Those of its last try, or of the one under way if it is the first.
+/// The failures of its last try, or of the try under way if that is the first.
 const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
     return entry.failures.empty() && entry.serial == mind.running ? mind.failures : entry.failures;
 }
@@ -127,12 +127,12 @@ Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
     if (!mind.allows(entry.rank.category))
         return permissionOf(sim, agent, entry.rank.category);
     const Entry* running = mind.runningEntry();
-    // Between its timer and its next try an entry has still failed, unless the cause has gone.
+    // An entry whose retry is due still counts as failed, unless the cause has gone.
     if (!entry.failures.empty() &&
         (entry.retryAt > sim.now() || entry.serial == mind.running || causeRemains(sim, agent, entry.failures.back())))
         return {Verdict::Kind::Failed, entry.failures.back().reason};
     const bool isNext = nextEntry(sim, agent) == &entry;
-    // A job never ends, so what cannot make it yield does not go next.
+    // A job never ends, so an entry that cannot make it yield would wait for ever.
     const bool waitsForEver =
         running && running->isJob && mind.allows(running->rank.category) && !outranks(entry, *running);
     return {isNext && !waitsForEver ? Verdict::Kind::WaitingForCurrent : Verdict::Kind::Outranked};
@@ -240,7 +240,7 @@ bool shouldYield(SimEditor& sim, AgentId agent) {
             break;
         if (!outranks(entry, running) || !isReady(mind, entry, sim.now()))
             continue;
-        // Nobody gets out of bed for a try that is bound to fail as the last one did.
+        // Do not interrupt the running state for a try that is bound to fail as the last one did.
         const auto remains = [&](const Failure& failure) { return causeRemains(sim, agent, failure); };
         if (!entry.onlySearched || entry.failures.empty() || !std::ranges::all_of(entry.failures, remains))
             return true;
@@ -257,7 +257,7 @@ void block(SimEditor& sim, AgentId agent, Entry& entry) {
     const std::int64_t wait = std::int64_t{settings.firstRetry} << entry.tries;
     entry.tries = static_cast<std::uint8_t>(std::min(entry.tries + 1, mostDoublings));
     entry.retryAt = sim.now() + static_cast<Tick>(std::min<std::int64_t>(wait, settings.longestRetry));
-    // News that came between a search and the end of its state found no blocked entry to wake.
+    // The world may have changed between the failed search and now, while the entry was not yet blocked.
     if (const Failure& last = entry.failures.back();
         last.search && last.tick < sim.world().newsHeardAt && !causeRemains(sim, agent, last))
         entry.retryAt = sim.now() + 1;

@@ -36,9 +36,9 @@ void followNeed(SimEditor& sim, AgentId agent, StateId state, NeedId need, std::
 bool shouldYield(SimEditor& sim, AgentId agent);
 /// Blocks an entry after a failed try, for longer each time.
 void block(SimEditor& sim, AgentId agent, Entry& entry);
-/// Unblocks the entries whose cause has gone, among those that `World::news` concerns.
+/// Unblocks the entries whose search now passes. Only those that wait for a change in `World::news` are checked.
 void recheckBlocked(SimEditor& sim);
-/// The news that could unblock one of the agent's entries.
+/// The kinds of change (news.h) that could unblock one of the agent's entries.
 std::uint64_t awaitedNews(const SimView& sim, AgentId agent);
 
 } // namespace reeve

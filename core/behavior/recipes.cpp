@@ -86,10 +86,10 @@ void finishRecipe(SimEditor& sim, ObjectId id) {
         sim.recipeTimers.erase({sim.object(id).readyAt, id});
         sim.editObject(id).readyAt = never;
     }
-    tendRecipe(sim, id);
+    updateRecipe(sim, id);
 }
 
-void tendRecipe(SimEditor& sim, ObjectId id) {
+void updateRecipe(SimEditor& sim, ObjectId id) {
     const Recipe* recipe = recipeOf(sim, id);
     const bool canRun = recipe && !recipe->worked && hasInputs(sim, id) && !lacksRoomToWork(sim, id);
     const Tick readyAt = sim.object(id).readyAt;

@@ -13,7 +13,8 @@ GoodSet missingInputs(const SimView& sim, ObjectId id);
 int shortfall(const SimView& sim, ObjectId id, GoodId good);
 /// Whether a round would overfill it.
 bool lacksRoomToWork(const SimView& sim, ObjectId id);
-/// Whether its job can add nothing to it: it cannot take more goods, or has its inputs and no room for the outputs.
+/// The search that fails if a job can add nothing to this object: it is full, or has its inputs and no room for the
+/// outputs.
 Search roomSearch(const SimView& sim, ObjectId id);
 
 /// Whether it lacks the room that the search asks for.
@@ -22,7 +23,7 @@ bool isFull(const SimView& sim, ObjectId id, const Search& search);
 /// Uses the inputs, adds the outputs, and turns the object into what the recipe says.
 void finishRecipe(SimEditor& sim, ObjectId id);
 /// Starts or stops an unattended recipe, after the object changed.
-void tendRecipe(SimEditor& sim, ObjectId id);
+void updateRecipe(SimEditor& sim, ObjectId id);
 void finishDueRecipes(SimEditor& sim);
 
 } // namespace reeve

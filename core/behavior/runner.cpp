@@ -19,7 +19,7 @@ void popFrame(SimEditor& sim, AgentId agent) {
     mind.stack.pop_back();
 }
 
-/// Whatever the action had under way is off: a step not finished is not taken.
+/// Cancels the running action. A step that is not finished is not taken.
 void abandonAction(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
     Body& body = sim.editBody(agent);
@@ -148,7 +148,7 @@ private:
                std::ranges::count(sim_.deferred.transformed, building) > 0;
     }
 
-    /// Ends the job at once if the building no longer has it, lest the agent start it again in this tick.
+    /// Ends the job at once if the building no longer has it, so that the agent does not start it again in this tick.
     void finishJob() {
         const StateId state = mind_.runningEntry()->state;
         const ObjectId building = mind_.runningEntry()->target.object();

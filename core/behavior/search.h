@@ -12,8 +12,8 @@ namespace reeve {
 
 class SimView;
 
-/// What an agent asks of the world: candidates, and the filters that they must pass. Finding, walking, taking,
-/// putting and working all ask in this form, so one piece of code decides, rechecks and explains.
+/// A query for a target: its candidates, and the filters that they must pass. Finding, walking, taking, putting and
+/// working all use it, so one piece of code decides, rechecks and explains.
 struct Search {
     /// The candidates are this one thing, or all of these types, or every safe tile.
     Ref only;
@@ -61,9 +61,9 @@ struct Failure {
     ReasonId reason;
     Tick tick = 0;
     NodeId node;
-    /// What it concerned, if one thing.
+    /// The agent, object or tile that it concerned, if there was just one.
     Ref subject;
-    /// The question that got no answer, if there was one. Asking it again tells whether the cause is gone.
+    /// The search that found nothing, if there was one. Running it again tells whether the cause is gone.
     std::optional<Search> search;
     Refusals refused{};
 };

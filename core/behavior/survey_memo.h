@@ -6,11 +6,11 @@
 
 namespace reeve {
 
-/// Remembers searches that found nothing, so that a crowd waiting for one bed looks over the beds once between them.
-/// A cache: an answer is kept only for as long as nothing that it read has changed.
+/// Caches searches that found nothing, so that a crowd waiting for a bed scans the beds only once. A result is kept
+/// until something that it read changes.
 class SurveyMemo {
 public:
-    /// All that such a search reads of the agent and its job, and the versions of the rest.
+    /// What the search reads of the agent and its job, with version numbers for what it reads of the world.
     struct Key {
         TypeSetId types;
         std::uint8_t filters = 0;
@@ -25,7 +25,7 @@ public:
     };
 
     void mapChanged() { ++mapVersion_; }
-    /// The place, stock, capacity or claims of an object of this type.
+    /// Call this when the place, stock, capacity or claims of an object of this type change.
     void objectChanged(TypeId type) { ++typeVersions_[type.index % typeVersions_.size()]; }
 
     std::uint64_t versionOf(const TypeSet& set) const {

@@ -33,9 +33,9 @@ public:
     Passage passage() const;
     /// Whether what the slot held is gone, or has moved since it was found.
     bool lost(const Slot& slot) const;
-    /// Asks whether the slot's object still has what it was found for.
+    /// The search that checks whether the slot's object still has the goods that it was found for.
     Search stockSearch(const Slot& slot) const;
-    /// True only if that search is sure to pass. Walkers ask at every step, and it mostly is.
+    /// A quick test that is true only if that search is sure to pass. Walkers ask it at every step.
     bool plainlyStocked(const Slot& slot) const {
         const Object* object = slot.ref.object() ? &world()[slot.ref.object()] : nullptr;
         return object && !slot.offered && object->claims.empty() && !object->stock.empty() &&

@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    /// What the needs that queue one state call for between them.
+    /// The rank at which a state is queued, combined over all the needs that queue it.
     struct Call {
         StateId state;
         NeedId need;
@@ -42,7 +42,7 @@ private:
 
     void lookAgainAt(Tick tick) { mind_.reviewAt = std::min(mind_.reviewAt, tick); }
 
-    /// Looks again when the gauge goes from one side of a line to the other: `line` and below, or above it.
+    /// Schedules a review for when the gauge crosses `line`. A level exactly at the line counts as below it.
     void watch(const Gauge& gauge, Level level, Level line) {
         if (gauge.rate < 0 && level > line && line >= 0)
             lookAgainAt(gauge.reaches(line));

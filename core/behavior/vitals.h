@@ -14,7 +14,7 @@ void setLevel(SimEditor& sim, AgentId agent, NeedId need, std::int64_t level);
 /// Stops every gauge where it is.
 void freezeGauges(SimEditor& sim, AgentId agent);
 
-/// What the agent has retained counts as used.
+/// Books the goods that the agent has drunk and not returned as used.
 void loseRetained(SimEditor& sim, AgentId agent);
 
 } // namespace reeve

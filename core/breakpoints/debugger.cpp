@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t stopsRemembered = 200;
 
-/// Without what its kind does not read, which a form may have left in it.
+/// The breakpoint without the fields that its kind does not read, which a form may have left set.
 Breakpoint essenceOf(Breakpoint breakpoint, const BreakpointKind& kind) {
     for (const auto& [field, name] :
          {std::pair(BreakpointKind::Agent, &breakpoint.agent), std::pair(BreakpointKind::Object, &breakpoint.object),
@@ -22,7 +22,7 @@ Breakpoint essenceOf(Breakpoint breakpoint, const BreakpointKind& kind) {
     return breakpoint;
 }
 
-/// What keeps a detector from being made.
+/// An error for a name in the breakpoint that the rules do not have.
 std::string unknownIn(const Breakpoint& breakpoint, const BreakpointKind& kind, const RunView& view) {
     const Rules& rules = view.rules;
     const auto lacks = [&](std::string_view what, const std::string& name) {
@@ -161,9 +161,11 @@ std::vector<std::string> Debugger::setBreakpoints(const std::vector<Breakpoint>&
         if (std::string silent = history_.run().whyNever(kind->detect(breakpoint, view.rules)->wanted());
             !silent.empty())
             problem = std::move(silent);
-        // These are watched all the same: an order may yet place them.
-        for (const auto& [key, id] : {std::pair("agent", breakpoint.agent), std::pair("object", breakpoint.object)})
-            if (problem.empty() && !id.empty() && !view.find(id) && history_.run().evidence().whyAbsent(id).empty())
+        // An unknown id gets a warning, but is still watched: an order may yet place it.
+        for (const auto& [key, id, exists] :
+             {std::tuple("agent", breakpoint.agent, bool(view.find(breakpoint.agent).agent())),
+              std::tuple("object", breakpoint.object, bool(view.find(breakpoint.object).object()))})
+            if (problem.empty() && !id.empty() && !exists && history_.run().evidence().whyAbsent(id).empty())
                 problem = "This run has no " + std::string(key) + " " + inQuotes(id) + ".";
     }
     std::erase_if(stops_, [&](const Stop& stop) {

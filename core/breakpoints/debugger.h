@@ -43,7 +43,7 @@ private:
     int revision_;
     std::vector<Breakpoint> breakpoints_;
     std::vector<Watch> watches_;
-    /// That of the last run forwards, which the next goes on with if the cursor has not moved.
+    /// The scan of the last run forwards. The next run continues it if the cursor has not moved.
     std::unique_ptr<Scan> scan_;
     std::vector<Stop> stops_;
 };

@@ -24,7 +24,7 @@ public:
 
     virtual Tick warmUp() const { return 0; }
 
-    /// Of this tick. Whoever reads them clears them.
+    /// The hits of this tick. Whoever reads them clears them.
     std::vector<Hit> hits;
 
 protected:
@@ -39,7 +39,7 @@ protected:
     ReasonId reason;
 
 private:
-    /// By agent, as far as they have been asked about. One that changes its id stays the same agent.
+    /// A cache of whether the breakpoint is about each agent. An agent that changes its id keeps its answer.
     std::vector<bool> concerned_;
 };
 

@@ -26,7 +26,7 @@ struct LastClosers {
 LastClosers lastClosers(const SimView& sim, const std::vector<Ref>& goals) {
     const World& world = sim.world();
     LastClosers last;
-    // What replaces a standing tree closes nothing.
+    // A wall that replaces a standing tree does not close the tile, which was blocked already.
     std::map<Pos, Stamp> cleared;
     for (std::size_t index = 0; index < world.journal.size(); ++index) {
         const Change& change = world.journal[index];
@@ -71,7 +71,7 @@ std::vector<Ref> threats(const SimView& sim) {
 std::vector<Closing> allClosings(const SimView& sim, const std::vector<Ref>& goals, Passage passage) {
     const World& world = sim.world();
     const LastClosers last = lastClosers(sim, goals);
-    // By the event's first entry in the journal. Threats with none come before all others.
+    // Keyed by the event's first entry in the journal. Threats with no entry sort first.
     std::map<std::int64_t, Closing> events;
     std::map<std::tuple<Tick, Stamp::By, std::uint32_t>, std::int64_t> firstOfStamp;
     const auto eventAt = [&](std::size_t index) -> Closing& {
@@ -152,7 +152,7 @@ std::optional<int> toll(const SimView& sim, const Tile& from, Pos at, const Cros
     const Tile& to = sim.world()[at];
     int changes = 0;
     if (to.blocked) {
-        // A building is somebody's work; a tree or a wall can go.
+        // A way may go through a tree or a wall, but never through a building.
         if (!crossing.walls)
             return std::nullopt;
         changes += crossing.closedLately.contains(at) ? 3 : !to.object ? 4 : sim.object(to.object).fromGlyph ? 6 : 10;

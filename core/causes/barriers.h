@@ -12,11 +12,11 @@ struct Closing {
     std::vector<Pos> endangered;
 };
 
-/// The earliest set of events that is enough to part `from` from all of the goals, and has none to spare, in the order
-/// of time. Empty if they would be apart without any.
+/// The earliest minimal set of events that cuts `from` off from all of the goals, in order of time. Empty if they were
+/// never connected.
 std::vector<Closing> closingsBetween(const SimView& sim, Pos from, const std::vector<Ref>& goals, Passage passage);
 
-/// What has to give way for a walk to get through.
+/// The tiles and dangers that must be removed for a walk to get through.
 struct Opening {
     Ref goal;
     /// In the order of the walk.

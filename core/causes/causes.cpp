@@ -102,7 +102,7 @@ private:
         if (causes.empty() && (!search || ask(sim_, obstacle.agent, *search)))
             causes = {
                 setupCause(sim_, search ? search->centre : failure.subject, say::allAlong(clauseOf(sim_, obstacle)))};
-        // Where the world was always so, what went wrong is that the agent was sent there.
+        // If the world was always like this, the cause is the order that sent the agent there.
         const Entry* entry = entryOf(sim_.mind(obstacle.agent), obstacle.state, obstacle.target);
         if (entry && entry->asked && entry->trigger < 0 && entry->queued.tick > 0 &&
             std::ranges::none_of(causes, isEvent) && !causes.empty())
@@ -121,7 +121,7 @@ private:
         return nullptr;
     }
 
-    /// Other agents who could have kept the search from failing.
+    /// Follows the other agents whose work could have kept the search from failing.
     void behindSearch(const Obstacle& obstacle, const Search& search, int depth) {
         const AgentId agent = obstacle.agent;
         if (obstacle.reason == reason::depleted) {
@@ -253,7 +253,7 @@ private:
                            : setupCause(sim_, agent, say::alwaysLow(thing(sim_, agent), need.name));
         cause.need = need.name;
         add(cause, depth);
-        // An order that lowered it is to blame if it would not be low yet without.
+        // An order that lowered the need is to blame only if the need would not be low yet without it.
         if (set && fell && set->before + std::int64_t{need.rate} * (sim_.now() - set->stamp.tick) >= need.low->begins &&
             set->after < set->before)
             add(causeOf(sim_, *set), depth + 1);

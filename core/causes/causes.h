@@ -8,7 +8,7 @@ namespace reeve::explain {
 struct Trail {
     /// From the nearest back to the root.
     std::vector<Cause> causes;
-    /// What was seen on the way and is no event: "miller is at work at mill, but has not kept up."
+    /// Remarks that are no events: "miller is at work at mill, but has not kept up."
     Facts remarks;
 };
 

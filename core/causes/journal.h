@@ -21,11 +21,11 @@ Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref sub
               const Fact& effect = {});
 /// For what was so from the start.
 Cause setupCause(const SimView& sim, Ref subject, const Fact& what);
-/// The cause that a journal entry is.
+/// A journal entry as a cause.
 Cause causeOf(const SimView& sim, const Change& change, const Fact& effect = {}, std::size_t tiles = 1);
 /// Who did it: a name, "an order" or "the brain".
 Fact authorOf(const SimView& sim, Stamp stamp);
-/// False for what was so from the start.
+/// False for a cause that was so from the start.
 bool isEvent(const Cause& cause);
 
 } // namespace reeve::explain

@@ -33,9 +33,9 @@ std::optional<Stamp> finalBlow(const SimView& sim, AgentId agent) {
 }
 
 /// Remembers how the agent failed.
-class Witness : public Listener {
+class FailureLog : public Listener {
 public:
-    explicit Witness(AgentId agent) : agent_(agent) {}
+    explicit FailureLog(AgentId agent) : agent_(agent) {}
 
     /// The last failure of each state, which a later spell off shift would hide.
     std::map<StateId, Failure> failures;
@@ -56,7 +56,7 @@ private:
 };
 
 /// Why the need went unmet, as a clause. Its causes are added.
-Fact unmetNeed(const SimView& sim, AgentId agent, NeedId id, const Witness& witness, Answer& answer) {
+Fact unmetNeed(const SimView& sim, AgentId agent, NeedId id, const FailureLog& log, Answer& answer) {
     const NeedDef& need = sim.rules.needs[id];
     const Mind& mind = sim.mind(agent);
     const Gauge& gauge = *sim.world().gaugeOf(agent, id, sim.rules);
@@ -79,8 +79,7 @@ Fact unmetNeed(const SimView& sim, AgentId agent, NeedId id, const Witness& witn
         return say::nothingRestores(need.name);
     const Fact work = task(sim, entry->state);
     Obstacle obstacle = obstacleOf(sim, agent, *entry);
-    if (const auto failure = witness.failures.find(entry->state);
-        !obstacle.failure && failure != witness.failures.end())
+    if (const auto failure = log.failures.find(entry->state); !obstacle.failure && failure != log.failures.end())
         if (failure->second.search && ask(sim, agent, *failure->second.search))
             obstacle = failingWith(obstacle, failure->second);
     std::ranges::for_each(trace(sim, obstacle).causes, addBehind);
@@ -136,8 +135,8 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
         return;
     }
 
-    Witness witness(agent);
-    Simulation before(run.sharedScenario(), {&witness});
+    FailureLog log(agent);
+    Simulation before(run.sharedScenario(), {&log});
     for (const Order& order : run.givenOrders())
         static_cast<void>(before.give(order));
     while (before.now() < died - 1) {
@@ -157,7 +156,7 @@ void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progres
                                                        : say::safetyTooFar());
     }
     for (const NeedId need : fatalNeeds(after, agent))
-        clauses.push_back(unmetNeed(sim, agent, need, witness, answer));
+        clauses.push_back(unmetNeed(sim, agent, need, log, answer));
     answer.headline = say::diedAt(thing(after, agent), deathOf(after, agent).manner, died, clauses);
 }
 

@@ -11,7 +11,7 @@ namespace {
 using What = Change::What;
 using Kind = Cause::Kind;
 
-/// Of candidates that agents emptied or hold, so many are named.
+/// The most candidates that are named as emptied or held by agents.
 constexpr std::size_t mostAlike = 12;
 
 /// An agent that is a danger walks about, so what counts is where it is now.
@@ -159,7 +159,7 @@ private:
                                                                : say::leftItOutside());
     }
 
-    /// A new radius or site replaces the one before, so of those that shut a candidate out the last is enough.
+    /// A new radius or site replaces the one before, so only the last change that shut a candidate out is kept.
     void dropReplaced() {
         if (!rearrangements_)
             return;
@@ -340,7 +340,7 @@ std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Sear
             continue;
         const Rect area = world.areaOf(change.subject);
         const ObjectId object = change.subject.object();
-        // What vanishes when it is emptied held goods until then, and what has a job would have been refilled.
+        // An object that vanishes when empty held goods until then, and one with a job would have been refilled.
         const bool hadGoods =
             !search.holding || change.what != What::Removed || change.stamp.by == Stamp::By::Agent ||
             (change.after > 0 && (sought[change.detail] || sim.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||

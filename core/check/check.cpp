@@ -51,17 +51,17 @@ bool canEnd(const Rules& rules, StateId state, bool byFailure) {
     });
 }
 
-/// Something that an agent is going to try.
-struct Want {
+/// A state, with its target, that an agent is going to try.
+struct Task {
     AgentId agent;
     StateId state;
     Ref target;
 
-    auto operator<=>(const Want&) const = default;
+    auto operator<=>(const Task&) const = default;
 };
 
-/// Whether a want has been possible at any point so far.
-struct Outlook {
+/// Whether that has been possible at any point so far.
+struct TaskCheck {
     /// The categories in which it would be queued.
     CategorySet categories = 0;
     bool isNeed = false;
@@ -148,15 +148,15 @@ private:
         return ever;
     }
 
-    /// Looks at what is new, and after a change to the world at all that is not yet known to work.
+    /// Checks the new tasks, and after a change to the world all those not yet known to work.
     void judge() {
-        std::vector<Want> wants = std::exchange(fresh_, {});
+        std::vector<Task> wants = std::exchange(fresh_, {});
         if (std::exchange(worldChanged_, false))
             wants.insert(wants.end(), unsettled_.begin(), unsettled_.end());
         // Agents who can walk to each other get the same answer.
-        std::map<std::tuple<StateId, Ref, TypeId>, std::pair<Pos, const Outlook*>> last;
-        for (const Want& want : wants) {
-            Outlook& outlook = outlooks_[want];
+        std::map<std::tuple<StateId, Ref, TypeId>, std::pair<Pos, const TaskCheck*>> last;
+        for (const Task& want : wants) {
+            TaskCheck& outlook = outlooks_[want];
             if (!sim_.body(want.agent).alive() || (want.target && !sim_.world().exists(want.target)))
                 continue;
             outlook.allowed = outlook.allowed || (everAllowed(want.agent) & outlook.categories) != 0;
@@ -177,7 +177,7 @@ private:
         }
     }
 
-    void tryOut(const Want& want, Outlook& outlook) const {
+    void tryOut(const Task& want, TaskCheck& outlook) const {
         outlook.served = true;
         for (const Failure& failure : forecast(sim_, want.agent, want.state, want.target)) {
             if (outlook.served && isForGood(want.agent, failure)) {
@@ -197,7 +197,7 @@ private:
                });
     }
 
-    /// Whether the run itself could not mend the failure.
+    /// Whether the failure is permanent: nothing that happens in a run could mend it.
     bool isForGood(AgentId agent, const Failure& failure) const {
         const Search& search = *failure.search;
         const ReasonId why = failure.reason;
@@ -253,7 +253,7 @@ private:
         });
     }
 
-    void fellAround(const Want& job) const {
+    void fellAround(const Task& job) const {
         for (const Search& search : searchesOf(sim_, job.agent, job.state, job.target))
             if (search.types && search.holding)
                 survey(sim_, job.agent, search, [&](Ref each, ReasonId refusal) {
@@ -263,7 +263,7 @@ private:
                 });
     }
 
-    void conclude(const Want& want, const Outlook& outlook) {
+    void conclude(const Task& want, const TaskCheck& outlook) {
         const std::string& state = rules_.states[want.state].name;
         if (!outlook.served && outlook.reason)
             add(outlook.key,
@@ -281,7 +281,7 @@ private:
             {"never_allowed", "never allowed", say::mayNever(state, rules_.schedules[schedule].name, names)}, want);
     }
 
-    void add(const std::string& key, Problem problem, const Want& want) {
+    void add(const std::string& key, Problem problem, const Task& want) {
         const auto [known, isNew] = byKey_.try_emplace(key, found_.size());
         if (isNew)
             found_.emplace_back(std::move(problem)).state = rules_.states[want.state].name;
@@ -308,7 +308,7 @@ private:
         for (const auto& [want, outlook] : outlooks_)
             if (want.state == id && (!sim_.typeOf(want.agent).needs.empty() || sim_.mind(want.agent).schedule))
                 problem.agents.push_back(sim_.nameOf(want.agent));
-        // One that a failure ends does harm only to an agent with other things to do.
+        // A state that ends only by failing harms only an agent that has other things to do.
         const bool endsByFailure = canEnd(rules_, id, true);
         if (endsByFailure && problem.agents.empty())
             return;
@@ -322,9 +322,9 @@ private:
     Simulation frozen_;
     const SimView& sim_;
     const Rules& rules_;
-    std::map<Want, Outlook> outlooks_;
-    std::vector<Want> fresh_;
-    std::set<Want> unsettled_;
+    std::map<Task, TaskCheck> outlooks_;
+    std::vector<Task> fresh_;
+    std::set<Task> unsettled_;
     bool worldChanged_ = false;
     mutable std::optional<Navigator> felled_;
     mutable std::size_t felledAt_ = 0;

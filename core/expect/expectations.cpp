@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Expectation::Kind;
 
-/// Who may know why a guard about the colony is as it is. Those who are not at work come first.
+/// The agents whose `why` may explain a guard about the colony. Those that are not at work come first.
 std::vector<std::string> concernedBy(const Guard& guard, const RunView& view) {
     std::vector<Ref> named;
     for (const Guard::Mention& mention : guard.mentions)
@@ -179,7 +179,7 @@ private:
         listening_.emplace(run.listeners(), finder_);
     }
 
-    /// Fails for the first that the expectation rules out.
+    /// Fails the expectation at the first problem that it rules out.
     void judge(std::vector<Problem> problems) {
         const auto isOther = [&](const std::string& name) {
             const AgentId agent = view.find(name).agent();
@@ -233,7 +233,7 @@ std::vector<ExpectationResult> checkExpectations(Run& run, const std::vector<Exp
     }
     std::vector<ExpectationResult> results;
     for (std::size_t i = 0; i < watches.size() && !progress.cancelled(); ++i) {
-        // What the run is too short to settle has not been shown to hold.
+        // An expectation that the run is too short to settle counts as failed.
         results.push_back(due[i] == never
                               ? watches[i]->result
                               : ExpectationResult{{},

@@ -10,18 +10,18 @@ namespace {
 
 constexpr std::size_t mostFixes = 4;
 constexpr std::size_t mostSteps = 5;
-/// A trial lasts a day, or in a crowd so many agent-ticks, but never less than `shortestTrial`.
+/// A trial lasts a day, or in a crowd this many agent-ticks, but never less than `shortestTrial`.
 constexpr std::int64_t trialWork = 600'000;
 constexpr Tick shortestTrial = 240;
-/// All trials of one question together last at most so many whole ones.
+/// All the trials of one question together last at most this many full trials.
 constexpr int trialsInAll = 6;
 constexpr int mostAttempts = 24;
 /// A change after which something else blocks the agent this soon is worth a further step.
 constexpr Tick briefly = ticksPerHour / 2;
 
-class Prover {
+class FixFinder {
 public:
-    Prover(const Simulation& run, const Obstacle& obstacle, Progress* progress)
+    FixFinder(const Simulation& run, const Obstacle& obstacle, Progress* progress)
         : run_(run), obstacle_(obstacle), goal_(obstacle.reason == reason::looping ? StateId() : obstacle.state),
           progress_(progress), length_(static_cast<Tick>(std::clamp<std::int64_t>(
                                    trialWork / std::ssize(run.state().minds), shortestTrial, ticksPerDay))),
@@ -29,7 +29,7 @@ public:
 
     std::vector<Fix> fixes;
     int attempts = 0;
-    /// When the agent gets going with no help, if that came before some fix did.
+    /// When the agent resumes with no fix at all, if a trial showed that it does.
     std::optional<Tick> resumesAlone;
 
     void prove(const std::vector<Remedy>& remedies) {
@@ -47,7 +47,7 @@ private:
         if (ticksLeft_ < length_ || attempts == mostAttempts || (progress_ && progress_->cancelled()))
             return false;
         Fix fix = planOf(steps);
-        // A fix that only adds to another is no smaller change.
+        // A fix that contains another fix is not offered.
         for (const Fix& other : fixes)
             if (std::ranges::all_of(other.orders,
                                     [&](const Value& order) { return std::ranges::count(fix.orders, order) > 0; }))
@@ -67,15 +67,15 @@ private:
         ticksLeft_ -= trial.sim().now() - run_.now();
         if (progress_ && progress_->cancelled())
             return false;
-        const std::optional<Trial::Setback>& setback = trial.setback();
+        const std::optional<Trial::NewFailure>& newFailure = trial.newFailure();
         if (!trial.worked())
-            return setback && extend(steps, fix, state, setback->obstacle);
+            return newFailure && extend(steps, fix, state, newFailure->obstacle);
         const bool halfDone =
-            setback && setback->tick - *trial.resumedAt() < briefly && isOther(setback->obstacle, last);
-        return (halfDone && extend(steps, fix, state, setback->obstacle)) || accept(std::move(fix), trial);
+            newFailure && newFailure->tick - *trial.resumedAt() < briefly && isOther(newFailure->obstacle, last);
+        return (halfDone && extend(steps, fix, state, newFailure->obstacle)) || accept(std::move(fix), trial);
     }
 
-    /// Whether it is something else in the way, rather than the same thing having run out again.
+    /// Whether the next obstacle is a different one, rather than the same thing having run out again.
     static bool isOther(const Obstacle& next, const Obstacle& last) {
         if (next.reason == reason::unreachable || next.reason == reason::unsafe || next.reason == reason::outOfRadius)
             return true;
@@ -120,7 +120,7 @@ private:
         return steps;
     }
 
-    /// What can be seen to block the agent without running.
+    /// An obstacle that remains after the change, if one shows without running.
     std::optional<Obstacle> plainlyStillBlocked(const SimView& sim, const Obstacle& last, StateId state) const {
         const AgentId agent = obstacle_.agent;
         const Mind& mind = sim.mind(agent);
@@ -163,8 +163,8 @@ private:
         ticksLeft_ -= control_->sim().now() - from;
         if (!control_->worked() || *control_->resumedAt() > *trial.resumedAt())
             return true;
-        if (control_->setback())
-            return !trial.setback() || trial.lastedUntil() > control_->lastedUntil() + briefly;
+        if (control_->newFailure())
+            return !trial.newFailure() || trial.lastedUntil() > control_->lastedUntil() + briefly;
         resumesAlone = control_->resumedAt();
         return false;
     }
@@ -179,9 +179,9 @@ private:
         fix.resumesAt = *trial.resumedAt();
         fix.worksFor = trial.lastedUntil() - fix.resumesAt;
         Fact outcome = say::notBlockedAgain(length_);
-        if (const std::optional<Trial::Setback>& setback = trial.setback()) {
-            fix.then = sim.rules.reasons[setback->obstacle.reason].name;
-            outcome = say::keepsGoingFor(fix.worksFor, setback->clause);
+        if (const std::optional<Trial::NewFailure>& newFailure = trial.newFailure()) {
+            fix.then = sim.rules.reasons[newFailure->obstacle.reason].name;
+            outcome = say::keepsGoingFor(fix.worksFor, newFailure->clause);
         } else if (trial.finishedAt()) {
             outcome = say::doneAfter(fix.worksFor);
         } else if (!sim.body(agent).alive()) {
@@ -215,7 +215,7 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     if (!obstacle)
         return;
     const SimView& sim = run.sim();
-    Prover prover(run, obstacle, progress);
+    FixFinder prover(run, obstacle, progress);
     prover.prove(remediesFor(sim, obstacle));
     answer.fixes = std::move(prover.fixes);
     if (!answer.fixes.empty())

@@ -18,9 +18,9 @@ using What = Change::What;
 constexpr std::size_t mostConsidered = 32;
 constexpr int longestChain = 4;
 
-class Adviser {
+class RemedyFinder {
 public:
-    Adviser(const SimView& sim, const Obstacle& obstacle, int depth)
+    RemedyFinder(const SimView& sim, const Obstacle& obstacle, int depth)
         : sim_(sim), world_(sim.world()), rules_(sim.rules), obstacle_(obstacle), agent_(obstacle.agent),
           mind_(sim.mind(agent_)), here_(sim.body(agent_).at), who_(thing(sim, agent_)), depth_(depth) {}
 
@@ -244,7 +244,7 @@ private:
     /// Takes the best remedies of an obstacle that lies behind this one.
     bool borrow(const Obstacle& behind) {
         std::vector<Remedy> remedies =
-            depth_ < longestChain ? Adviser(sim_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
+            depth_ < longestChain ? RemedyFinder(sim_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
         remedies.resize(std::min<std::size_t>(remedies.size(), 2));
         for (Remedy& remedy : remedies)
             found_.push_back(
@@ -359,7 +359,7 @@ private:
 } // namespace
 
 std::vector<Remedy> remediesFor(const SimView& sim, const Obstacle& obstacle) {
-    return Adviser(sim, obstacle, 0).remedies();
+    return RemedyFinder(sim, obstacle, 0).remedies();
 }
 
 } // namespace reeve::explain

@@ -6,9 +6,9 @@
 namespace reeve::explain {
 namespace {
 
-/// An agent that gets on again within this long has only had to wait.
+/// An agent that resumes within this long was only waiting, and was not blocked again.
 constexpr Tick grace = ticksPerHour / 2;
-/// Until the agent has got somewhere every tick is looked at, and then one in so many.
+/// The trial checks every tick until the agent makes progress, and then one tick in this many.
 constexpr Tick stride = 50;
 
 } // namespace
@@ -33,26 +33,26 @@ void Trial::runTo(Tick end, const Progress* progress) {
             state_ = mind.runningEntry()->state;
             isJob_ = mind.runningEntry()->isJob;
         }
-        if (setback_ && patient_ && !achieved_) {
+        if (newFailure_ && patient_ && !achieved_) {
             resumedAt_.reset();
-            setback_.reset();
+            newFailure_.reset();
         }
     }
 }
 
 bool Trial::worked() const {
-    return resumedAt_ && (achieved_ || (!setback_ && sim().body(agent_).alive()));
+    return resumedAt_ && (achieved_ || (!newFailure_ && sim().body(agent_).alive()));
 }
 
 Tick Trial::lastedUntil() const {
-    if (setback_ || finishedAt_)
-        return setback_ ? setback_->tick : *finishedAt_;
+    if (newFailure_ || finishedAt_)
+        return newFailure_ ? newFailure_->tick : *finishedAt_;
     return sim().body(agent_).dead ? sim().mind(agent_).since : run_.now();
 }
 
 bool Trial::isOver() const {
     return finishedAt_ || !sim().body(agent_).alive() ||
-           (setback_ && (!achieved_ || run_.now() - setback_->tick >= grace));
+           (newFailure_ && (!achieved_ || run_.now() - newFailure_->tick >= grace));
 }
 
 bool Trial::isAtIt() const {
@@ -61,8 +61,8 @@ bool Trial::isAtIt() const {
 }
 
 void Trial::noteSetback(const Obstacle& obstacle) {
-    if (!setback_)
-        setback_ = {obstacle, run_.now(), achieved_ ? clauseOf(sim(), obstacle) : Fact()};
+    if (!newFailure_)
+        newFailure_ = {obstacle, run_.now(), achieved_ ? clauseOf(sim(), obstacle) : Fact()};
 }
 
 EventKinds Trial::wanted() const {
@@ -75,7 +75,7 @@ void Trial::on(const Event& event, const RunView& /*view*/) {
         return;
     if (event.kind == EventKind::Progress && isAtIt()) {
         achieved_ = true;
-        setback_.reset();
+        newFailure_.reset();
     } else if (event.kind == EventKind::Stuck && isAtIt()) {
         noteSetback(obstacleOf(sim, agent_));
     }

@@ -7,13 +7,13 @@
 
 namespace reeve::explain {
 
-/// A copy of the run, watched for whether one agent gets on with one state.
+/// A copy of the run, watched to see whether one agent makes progress in one state.
 class Trial : Listener {
 public:
-    struct Setback {
+    struct NewFailure {
         Obstacle obstacle;
         Tick tick = 0;
-        /// As things stood when it happened.
+        /// The failure in words, as things stood when it happened.
         Fact clause;
     };
 
@@ -32,8 +32,8 @@ public:
     std::optional<Tick> resumedAt() const { return resumedAt_; }
     /// When a state that is no job ended well.
     std::optional<Tick> finishedAt() const { return finishedAt_; }
-    /// A failure that it has not got over. A short wait for a seat or a delivery is none.
-    const std::optional<Setback>& setback() const { return setback_; }
+    /// A failure that the agent has not recovered from. A short wait for a seat or a delivery does not count.
+    const std::optional<NewFailure>& newFailure() const { return newFailure_; }
     bool worked() const;
     /// Until when it kept going.
     Tick lastedUntil() const;
@@ -55,7 +55,7 @@ private:
     /// Whether it has moved goods, restored a need or finished the state since.
     bool achieved_ = false;
     std::optional<Tick> finishedAt_;
-    std::optional<Setback> setback_;
+    std::optional<NewFailure> newFailure_;
 };
 
 } // namespace reeve::explain

@@ -32,7 +32,7 @@ constexpr std::int64_t mostCells = std::int64_t{8} * limits::mapSide * limits::m
 using TilesetRanges = std::map<std::uint32_t, const Tileset*>;
 
 /// What a layer has from the groups around it.
-struct Surroundings {
+struct GroupProperties {
     MappingKeys keys;
     Point offset;
 };
@@ -153,12 +153,12 @@ private:
         return known->second;
     }
 
-    void readLayers(const Value& group, const Surroundings& around) {
+    void readLayers(const Value& group, const GroupProperties& around) {
         for (const Value& layer : fields_.list(group, "layers")) {
             const std::string name = fields_.text(layer, "name");
-            Surroundings own{keysOf(fields_.text(layer, "class"), fields_.properties(layer)),
-                             {around.offset.x + fields_.number(layer, "offsetx"),
-                              around.offset.y + fields_.number(layer, "offsety")}};
+            GroupProperties own{keysOf(fields_.text(layer, "class"), fields_.properties(layer)),
+                                {around.offset.x + fields_.number(layer, "offsetx"),
+                                 around.offset.y + fields_.number(layer, "offsety")}};
             own.keys.push_back("layer:" + name);
             std::ranges::copy(around.keys, std::back_inserter(own.keys));
             const std::string kind = foldedName(fields_.text(layer, "type"));
@@ -178,7 +178,7 @@ private:
         }
     }
 
-    void readTileLayer(const Value& source, const std::string& name, const Surroundings& around) {
+    void readTileLayer(const Value& source, const std::string& name, const GroupProperties& around) {
         ForeignMap::Layer layer{name, around.keys};
         const Value::Array& chunks = fields_.list(source, "chunks");
         // An infinite map's layer has no chunks until something is drawn on it.
@@ -255,7 +255,7 @@ private:
         return known->second;
     }
 
-    void readObject(const Value& instance, const Surroundings& around) {
+    void readObject(const Value& instance, const GroupProperties& around) {
         const Template& base = templateOf(instance);
         Value source = instance;
         for (const Member& member : base.object.members())

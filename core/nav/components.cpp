@@ -145,7 +145,7 @@ void Components::shrink(Index block, std::uint64_t tiles) {
             damaged |= pieces_[piece].tiles;
     rewrite(block, tiles);
 
-    // Whatever came apart holds a remnant of a damaged piece, or a piece that touched a lost tile.
+    // Any part that was cut off includes a remnant of a changed piece, or a piece that touched a closed tile.
     SmallVector<PieceInBlock, 8> apart;
     const auto check = [&](PieceInBlock piece) {
         const Label label = root(pieces_[piece.piece].label);

@@ -62,7 +62,7 @@ struct StepTables {
             for (unsigned tiles = 0; tiles < 512; ++tiles) {
                 for (unsigned next = 0; next < 9; ++next) {
                     const bool start = last == centre;
-                    // A tile that the one before could step to is nearer that way on any ground.
+                    // A neighbour that the previous tile could step to directly is cheaper that way, on any ground.
                     if (next != centre && stepWithin(tiles, tiles, centre, next) != infiniteCost &&
                         (start || stepWithin(tiles, tiles, 8 - last, next) == infiniteCost))
                         byOpen[last][tiles] |= bit(next);

@@ -9,11 +9,23 @@
 namespace reeve::explain {
 namespace {
 
+/// By reason, for an action that fails with a filter's reason and has made no search.
+constexpr std::array<FactKind<>, reason::filterCount> filterClauses{{{"there <is> none"},
+                                                                     {"none <is> within the radius"},
+                                                                     {"none <is> in sight"},
+                                                                     {"the goods <are> used up"},
+                                                                     {"the destination <is> full"},
+                                                                     {"the recipe lacks inputs"},
+                                                                     {"there <is> no way there"},
+                                                                     {"the only way there <is> dangerous"},
+                                                                     {"others <are> using it"},
+                                                                     {"others <'ve> reserved the goods"}}};
+
 Fact failureClause(const SimView& sim, const Obstacle& obstacle) {
     const Failure& failure = *obstacle.failure;
     const ReasonId why = failure.reason;
-    if (failure.search && why.index < reason::filterCount)
-        return searchClause(sim, obstacle.agent, failure);
+    if (why.index < reason::filterCount)
+        return failure.search ? searchClause(sim, obstacle.agent, failure) : filterClauses[why.index]();
     const Ref about = failure.subject ? failure.subject : obstacle.target;
     const Fact subject = about ? say::thing(thing(sim, about)) : say::itsTarget();
     const Fact step = failure.node ? say::step(sim.rules[failure.node].name) : say::aStep();
@@ -65,7 +77,7 @@ Fact busySentence(const SimView& sim, AgentId agent) {
                          thing(sim, target.isTile() ? Ref() : target), thing(sim, target.isTile() ? target : Ref()));
 }
 
-/// Failures are recorded when they happen, and the world may have moved on.
+/// A note for a recorded failure whose search would no longer fail in that way.
 Fact staleNote(const SimView& sim, const Obstacle& obstacle) {
     if (!obstacle.search() || reeve::obstacleOf(sim, obstacle.agent, *obstacle.search()) == obstacle.reason)
         return {};
@@ -186,7 +198,7 @@ Facts nearMisses(const SimView& sim, const Obstacle& obstacle) {
     const GoodSet sought = soughtGoods(sim, obstacle.agent, *search);
     const Fact goods = goodsFact(rules, sought);
     const Rect here = Rect::at(sim.body(obstacle.agent).at);
-    // The nearest candidate with the wrong goods, and the nearest object with the right goods that is not asked.
+    // Two near misses: the nearest candidate with the wrong goods, and the nearest non-candidate with the right ones.
     std::array<std::pair<int, ObjectId>, 2> best;
     best.fill({std::numeric_limits<int>::max(), {}});
     for (std::size_t index = 0; index < sim.world().objects.size(); ++index) {

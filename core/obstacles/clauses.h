@@ -15,7 +15,7 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state);
 Fact statusSentence(const SimView& sim, AgentId agent);
 /// One of `obstaclesBehind(first)`.
 Fact alsoSentence(const SimView& sim, const Obstacle& first, const Obstacle& next, bool isNearest);
-/// What is nearly what the obstacle's search wants.
+/// Objects that almost match the failed search, such as a pantry whose bread is not tagged as food.
 Facts nearMisses(const SimView& sim, const Obstacle& obstacle);
 
 } // namespace reeve::explain

@@ -11,7 +11,7 @@ Obstacle about(AgentId agent, const Entry* entry) {
     return {.agent = agent, .state = entry->state, .target = entry->target, .category = entry->rank.category};
 }
 
-/// The entry that the agent would like best among those that this reason forbids, a job before any other.
+/// The best entry among those that this reason forbids. A job comes before any other.
 const Entry* forbiddenEntry(const SimView& sim, AgentId agent, ReasonId reason) {
     const Mind& mind = sim.mind(agent);
     if (const Entry* job = firstJob(mind))
@@ -236,7 +236,7 @@ std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstac
             add(failingWith(base, *failure));
             const ReasonId passed = failure->reason;
             failure = relaxed ? ask(sim, agent, *relaxed, failure->node) : std::nullopt;
-            // With a filter gone the candidates may be others, and only a later filter says anything of these.
+            // Lifting a filter may change the candidates, so only a failure at a later filter is a next blocker.
             if (failure && failure->reason < passed)
                 return;
         }

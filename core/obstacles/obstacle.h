@@ -21,7 +21,7 @@ struct Obstacle {
     const Search* search() const { return failure && failure->search ? &*failure->search : nullptr; }
 };
 
-/// What lies behind the agent's own reason.
+/// The obstacle behind the agent's own idle or stuck reason.
 Obstacle obstacleOf(const SimView& sim, AgentId agent);
 /// What keeps an entry from running, other than the rest of the queue.
 Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry);
@@ -34,7 +34,7 @@ const Entry* entryOf(const Mind& mind, StateId state, Ref target = {});
 /// The need whose being low has this reason.
 NeedId lowNeedOf(const Rules& rules, ReasonId reason);
 
-/// How the search would fail now, if it would.
+/// Runs the search now, and returns its failure if it fails.
 std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node = {});
 /// The search without the filter that gives this reason. Nothing if it is no filter's.
 std::optional<Search> without(Search search, ReasonId filter);

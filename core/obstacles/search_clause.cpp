@@ -34,7 +34,7 @@ public:
             return outOfRadius();
         if (why == reason::outOfSight)
             return say::outOfSight(subject());
-        // Many a source never had any, so counting them would mislead.
+        // Many sources never held the good, so counting them as used up would mislead.
         if (why == reason::depleted && isSource())
             return say::nothingToFetch(goods(), range());
         if (why == reason::depleted)

@@ -6,7 +6,7 @@
 namespace reeve::explain {
 namespace {
 
-/// The lower, the nearer the agent is to using the object, and the more its answer tells.
+/// How close an agent is to using the object. The closest come first, as their answers say the most.
 enum class Nearness { Using, Waiting, Refused, Passed, Unasked, NoUse };
 
 struct Finding {
@@ -14,9 +14,9 @@ struct Finding {
     Usage usage;
 };
 
-class Inquiry {
+class UsageCheck {
 public:
-    Inquiry(const SimView& sim, AgentId agent, ObjectId object)
+    UsageCheck(const SimView& sim, AgentId agent, ObjectId object)
         : sim_(sim), agent_(agent), object_(object), mind_(sim.mind(agent)) {}
 
     Finding finding() {
@@ -118,7 +118,7 @@ void explainUsage(const SimView& sim, ObjectId object, Answer& answer) {
     std::map<Nearness, std::vector<Usage>> byNearness;
     for (std::size_t index = 0; index < sim.agentCount(); ++index) {
         if (sim.body(AgentId(index)).alive()) {
-            Finding finding = Inquiry(sim, AgentId(index), object).finding();
+            Finding finding = UsageCheck(sim, AgentId(index), object).finding();
             byNearness[finding.nearness].push_back(std::move(finding.usage));
         }
     }

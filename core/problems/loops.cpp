@@ -177,7 +177,7 @@ std::span<const Loop> LoopFinder::of(AgentId agent) const {
 
 const Loop* LoopFinder::current(AgentId agent, const RunView& view) const {
     for (const Loop& loop : of(agent))
-        if (loop.noticed <= view.now() && view.now() < loop.until && view.agentState(agent).status == Status::Busy)
+        if (loop.noticed <= view.now() && view.now() < loop.until && view.agentState(agent).alive())
             return &loop;
     return nullptr;
 }

@@ -40,7 +40,7 @@ public:
 
     /// The oldest first.
     std::span<const Loop> of(AgentId agent) const;
-    /// The one that had been noticed by now and still goes on, if the agent looks busy.
+    /// The one that had been noticed by now and still goes on.
     const Loop* current(AgentId agent, const RunView& view) const;
 
 private:

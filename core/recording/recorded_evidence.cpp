@@ -15,9 +15,9 @@ namespace {
 using Kind = Cause::Kind;
 
 /// Collects what the lines say of one agent.
-class Story {
+class CauseCollector {
 public:
-    Story(const Player& player, AgentId id)
+    CauseCollector(const Player& player, AgentId id)
         : player_(player), rules_(player.rules), id_(id), agent_(player.record(id)), who_(thing(player, id)) {}
 
     std::vector<Cause> causes;
@@ -217,7 +217,7 @@ private:
     Thing who_;
 };
 
-void explainState(const Player& player, AgentId id, StateId state, const std::string& asked, Story& story,
+void explainState(const Player& player, AgentId id, StateId state, const std::string& asked, CauseCollector& collector,
                   Answer& answer) {
     const AgentRecord& agent = player.record(id);
     const Thing who = thing(player, id);
@@ -229,7 +229,7 @@ void explainState(const Player& player, AgentId id, StateId state, const std::st
     if (!answer.verdict.empty() && entry->verdict.kind != Verdict::Kind::Running) {
         failure = failure && failure->reason == entry->verdict.reason ? failure : nullptr;
         answer.headline =
-            say::notDoing(who, say::name(asked), failure ? story.wordsOf(*failure) : story.verdictOf(*entry));
+            say::notDoing(who, say::name(asked), failure ? collector.wordsOf(*failure) : collector.verdictOf(*entry));
     } else if ((state && state == agent.running) || !answer.verdict.empty()) {
         answer.verdict = "running";
         answer.headline = say::isDoing(who, asked);
@@ -239,7 +239,7 @@ void explainState(const Player& player, AgentId id, StateId state, const std::st
         answer.verdict = agent.queue && !isQueued ? "not_queued"
                          : failure->reason        ? player.rules.reasons[failure->reason].name
                                                   : "unknown";
-        answer.headline = say::lastTryFailed(who, asked, failure->tick, story.wordsOf(*failure));
+        answer.headline = say::lastTryFailed(who, asked, failure->tick, collector.wordsOf(*failure));
     } else {
         failure = nullptr;
         answer.verdict = agent.queue && !isQueued ? "not_queued" : "unknown";
@@ -248,7 +248,7 @@ void explainState(const Player& player, AgentId id, StateId state, const std::st
     }
     answer.blocked = true;
     if (failure)
-        story.addFailure(*failure);
+        collector.addFailure(*failure);
 }
 
 } // namespace
@@ -258,19 +258,19 @@ void RecordedEvidence::explainAgent(AgentId id, StateId state, const Question& q
     const AgentRecord& agent = player_.record(id);
     const Status status = agent.state.status;
     const Thing who = thing(player_, id);
-    Story story(player_, id);
+    CauseCollector collector(player_, id);
     if (agent.declared && agent.declared->until > player_.now())
         answer.until = agent.declared->until;
     const std::vector<QueueEntry> queue = player_.queue(id);
     for (std::size_t i = 0; i < queue.size(); ++i) {
-        answer.queue[i].why = story.verdictOf(queue[i]);
+        answer.queue[i].why = collector.verdictOf(queue[i]);
         if (!answer.until && agent.state.reason && queue[i].verdict.reason == agent.state.reason)
             answer.until = queue[i].verdict.until;
     }
     answer.blocked =
         agent.state.isIdleOrStuck() && player_.rules.weightOf(agent.state.reason) <= ReasonDef::Weight::Delay;
     if (!question.state.empty()) {
-        explainState(player_, id, state, question.state, story, answer);
+        explainState(player_, id, state, question.state, collector, answer);
     } else if (status == Status::Unknown) {
         answer.headline = say::statusUnknown(who);
     } else if (status == Status::Busy) {
@@ -280,14 +280,14 @@ void RecordedEvidence::explainAgent(AgentId id, StateId state, const Question& q
         const Death how = death(id);
         answer.headline = say::recordedDeath(who, how.manner, answer.since, how.words);
     } else {
-        const Fact why = story.explainStatus();
-        answer.headline =
-            say::heldUpSince(who, answer.status, answer.since, why, why ? Fact() : story.withoutReason(), answer.until);
+        const Fact why = collector.explainStatus();
+        answer.headline = say::heldUpSince(who, answer.status, answer.since, why,
+                                           why ? Fact() : collector.withoutReason(), answer.until);
     }
     answer.hasCauses = answer.hasFixes = true;
-    answer.causes = std::move(story.causes);
-    answer.candidates = std::move(story.candidates);
-    answer.nearly = std::move(story.remarks);
+    answer.causes = std::move(collector.causes);
+    answer.candidates = std::move(collector.candidates);
+    answer.nearly = std::move(collector.remarks);
     answer.noFix = answer.blocked ? say::noFixes() : Fact();
 }
 
@@ -333,21 +333,21 @@ std::string RecordedEvidence::whyAbsent(const std::string& id) const {
 
 Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool /*withCauses*/) const {
     const AgentRecord& agent = player_.record(id);
-    Story story(player_, id);
+    CauseCollector collector(player_, id);
     Blockage blockage;
-    const FailureNote* failure = story.failureBehindStatus();
+    const FailureNote* failure = collector.failureBehindStatus();
     if (state) {
         const std::vector<QueueEntry> queue = player_.queue(id);
         const auto entry = std::ranges::find_if(
             queue, [&](const QueueEntry& each) { return each.state == state && each.target == target; });
         failure = agent.endingOf(state, target);
         failure = failure && failure->reason == entry->verdict.reason ? failure : nullptr;
-        blockage.why = failure ? story.wordsOf(*failure) : story.phraseOf(entry->verdict.reason);
+        blockage.why = failure ? collector.wordsOf(*failure) : collector.phraseOf(entry->verdict.reason);
         blockage.key = player_.rules.states[state].name;
         if (failure)
-            story.addFailure(*failure);
-    } else if (const Fact why = story.explainStatus();
-               failure || story.isReasonGiven() || why.is(say::words) || agent.state.status == Status::Stuck ||
+            collector.addFailure(*failure);
+    } else if (const Fact why = collector.explainStatus();
+               failure || collector.isReasonGiven() || why.is(say::words) || agent.state.status == Status::Stuck ||
                (agent.state.reason && agent.state.reason != reason::noOrders && agent.state.reason != reason::stopped &&
                 agent.state.reason != finishedReason)) {
         // An order or an ending is one agent's own, and does not describe a whole problem.
@@ -358,7 +358,7 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
     }
     if (failure)
         blockage.key = failure->group ? player_.catalog().names[failure->group] : blockage.key + failure->text;
-    blockage.causes = std::move(story.causes);
+    blockage.causes = std::move(collector.causes);
     return blockage;
 }
 
@@ -366,7 +366,7 @@ Death RecordedEvidence::death(AgentId id) const {
     const Declared& death = *player_.record(id).declared;
     const Fact words = !death.text.empty()            ? say::words(death.text)
                        : death.reason == reason::dead ? Fact()
-                                                      : Story(player_, id).phraseOf(death.reason);
+                                                      : CauseCollector(player_, id).phraseOf(death.reason);
     return {death.group ? player_.catalog().names[death.group]
                         : fmt::format("{} {} {}", death.reason.index, bool(death.killer), death.text),
             death.killer ? say::atTheHandsOf({thing(player_, death.killer)}) : Fact(), words, death.killer,

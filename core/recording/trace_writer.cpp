@@ -66,7 +66,7 @@ public:
             return writeOutput(sim, event);
         case Progress:
             // The first in a node says all that an analysis needs.
-            if (!std::exchange(told_[event.agent.index].progressed, true))
+            if (!std::exchange(agents_[event.agent.index].progressed, true))
                 write(lineFor(sim, "progress", event.agent));
             return;
         case Claim:
@@ -118,7 +118,7 @@ private:
     static constexpr unsigned everything = body | queue;
 
     /// What the recording says of an agent so far.
-    struct Told {
+    struct LastWritten {
         bool introduced = false;
         bool progressed = false;
         unsigned stale = 0;
@@ -150,7 +150,7 @@ private:
     }
 
     void touch(AgentId agent, unsigned parts) {
-        told_[agent.index].stale |= parts;
+        agents_[agent.index].stale |= parts;
         due_.set(agent, 0);
     }
 
@@ -169,18 +169,18 @@ private:
     }
 
     void introduce(const SimView& sim, AgentId agent) {
-        told_.resize(std::max(told_.size(), sim.agentCount()));
-        Told& told = told_[agent.index];
-        if (told.introduced || sim.body(agent).removed)
+        agents_.resize(std::max(agents_.size(), sim.agentCount()));
+        LastWritten& last = agents_[agent.index];
+        if (last.introduced || sim.body(agent).removed)
             return;
-        told = {.introduced = true,
+        last = {.introduced = true,
                 .schedule = sim.mind(agent).schedule,
                 .at = sim.body(agent).at,
                 .next = sim.body(agent).at};
         Value line = lineFor(sim, "agent", agent);
-        line.set("type", sim.typeOf(agent).name).set("at", told.at);
-        if (told.schedule)
-            line.set("schedule", sim.rules.schedules[told.schedule].name);
+        line.set("type", sim.typeOf(agent).name).set("at", last.at);
+        if (last.schedule)
+            line.set("schedule", sim.rules.schedules[last.schedule].name);
         write(line);
         touch(agent, everything);
     }
@@ -319,7 +319,7 @@ private:
             line.set("priority", event.detail)
                 .set("category", rules.categories[mind.runningEntry()->rank.category].name);
         if (event.kind == Enter)
-            told_[event.agent.index].progressed = false;
+            agents_[event.agent.index].progressed = false;
         if (event.kind == Enter || event.kind == Leave)
             line.set("path", sim.pathOf(event.agent));
         if (event.kind == End || event.kind == Leave)
@@ -341,47 +341,47 @@ private:
         write(line);
     }
 
-    void comparePlace(const SimView& sim, AgentId agent, Told& told) {
+    void comparePlace(const SimView& sim, AgentId agent, LastWritten& last) {
         const Body& now = sim.body(agent);
-        if (told.stepEnds <= now_)
-            told.at = told.next;
+        if (last.stepEnds <= now_)
+            last.at = last.next;
         const bool steps = now.next != now.at;
-        if (now.at == told.at && now.next == told.next && (!steps || now.stepEnds == told.stepEnds))
+        if (now.at == last.at && now.next == last.next && (!steps || now.stepEnds == last.stepEnds))
             return;
         Value line = lineFor(sim, "move", agent);
         line.set("at", now.at);
         if (steps) {
             line.set("to", now.next).set("until", now.stepEnds);
-            if (const Walk& walk = sim.mind(agent).walk; walk.route != told.route && walk.next < walk.route.size()) {
-                told.route = walk.route;
+            if (const Walk& walk = sim.mind(agent).walk; walk.route != last.route && walk.next < walk.route.size()) {
+                last.route = walk.route;
                 line.set("route", Value::Array(walk.route.begin() + walk.next, walk.route.end()));
             }
         }
         write(line);
-        told.at = now.at;
-        told.next = now.next;
-        told.stepEnds = steps ? now.stepEnds : 0;
+        last.at = now.at;
+        last.next = now.next;
+        last.stepEnds = steps ? now.stepEnds : 0;
     }
 
-    void compareLevels(const SimView& sim, AgentId agent, Told& told) {
+    void compareLevels(const SimView& sim, AgentId agent, LastWritten& last) {
         const Body& now = sim.body(agent);
         const TypeDef& type = sim.typeOf(agent);
-        if (now.load.count != told.load.count || (now.load.count > 0 && now.load.good != told.load.good)) {
-            told.load = now.load;
+        if (now.load.count != last.load.count || (now.load.count > 0 && now.load.good != last.load.good)) {
+            last.load = now.load;
             Value goods = Value::object();
             if (now.load.count > 0)
                 goods.set(sim.rules.goods[now.load.good].name, now.load.count);
             write(lineFor(sim, "carry", agent).set("goods", goods));
         }
-        const bool first = told.gauges.empty();
-        told.gauges.resize(now.needs.size() + 1);
-        for (std::size_t i = 0; i < told.gauges.size(); ++i) {
+        const bool first = last.gauges.empty();
+        last.gauges.resize(now.needs.size() + 1);
+        for (std::size_t i = 0; i < last.gauges.size(); ++i) {
             const bool health = i == now.needs.size();
             const reeve::Gauge& gauge = health ? now.health : now.needs[i];
             const Level most = health ? type.health : fullNeed;
-            if (!first && gauge.rate == told.gauges[i].rate && gauge.at(now_, most) == told.gauges[i].at(now_, most))
+            if (!first && gauge.rate == last.gauges[i].rate && gauge.at(now_, most) == last.gauges[i].at(now_, most))
                 continue;
-            told.gauges[i] = gauge;
+            last.gauges[i] = gauge;
             const auto points = [](Level level) { return static_cast<double>(level) / levelsPerPoint; };
             Value line = lineFor(sim, "need", agent);
             line.set("need", health ? "health" : sim.rules.needs[type.needs[i]].name)
@@ -394,40 +394,40 @@ private:
         }
     }
 
-    void compareQueue(const SimView& sim, AgentId agent, Told& told) {
+    void compareQueue(const SimView& sim, AgentId agent, LastWritten& last) {
         const Mind& mind = sim.mind(agent);
-        if (std::exchange(told.schedule, mind.schedule) != mind.schedule)
+        if (std::exchange(last.schedule, mind.schedule) != mind.schedule)
             write(lineFor(sim, "agent", agent)
                       .set("schedule", mind.schedule ? sim.rules.schedules[mind.schedule].name : ""));
         Value entries = Value::array();
-        told.queueDue = never;
+        last.queueDue = never;
         for (const QueueEntry& entry : sim.queue(agent)) {
             entries.push(entryJson(sim, entry));
-            told.queueDue = std::min(told.queueDue, entry.staleAt);
+            last.queueDue = std::min(last.queueDue, entry.staleAt);
         }
         const StateId current = currentState(sim, agent);
-        if (entries == told.entries && current == told.current)
+        if (entries == last.entries && current == last.current)
             return;
         write(lineFor(sim, "queue", agent)
                   .set("entries", entries)
                   .set("current", current ? sim.rules.states[current].name : ""));
-        told.entries = std::move(entries);
-        told.current = current;
+        last.entries = std::move(entries);
+        last.current = current;
     }
 
     /// Returns when to look again.
     Tick compare(const SimView& sim, AgentId agent) {
-        Told& told = told_[agent.index];
+        LastWritten& last = agents_[agent.index];
         if (sim.body(agent).removed)
             return never;
-        const unsigned stale = std::exchange(told.stale, 0);
+        const unsigned stale = std::exchange(last.stale, 0);
         if ((stale & body) != 0) {
-            comparePlace(sim, agent, told);
-            compareLevels(sim, agent, told);
+            comparePlace(sim, agent, last);
+            compareLevels(sim, agent, last);
         }
-        if ((stale & queue) != 0 || told.queueDue <= now_)
-            compareQueue(sim, agent, told);
-        return told.queueDue;
+        if ((stale & queue) != 0 || last.queueDue <= now_)
+            compareQueue(sim, agent, last);
+        return last.queueDue;
     }
 
     std::ostream& out_;
@@ -437,7 +437,7 @@ private:
     bool everyone_ = false;
     Tick now_ = 0;
     Tick written_ = 0;
-    std::vector<Told> told_;
+    std::vector<LastWritten> agents_;
     Alarms due_;
     std::vector<Pos> tiles_;
 };

@@ -85,7 +85,7 @@ SlotId Args::slot(std::string_view key) const {
 }
 
 Subject Args::subject(std::string_view key) const {
-    // Outside a state the guard's reader has already let through only what it knows.
+    // Outside a state, the guard's reader has already checked the name.
     const SlotId found = slot(key);
     return {found, found ? "" : (*this)[key].text()};
 }
@@ -139,7 +139,7 @@ TypesChoice Args::types(std::string_view key) {
 }
 
 std::uint32_t Args::purpose() {
-    // The engine's own throws use the numbers below.
+    // Lower numbers are kept for the engine's own random rolls.
     constexpr std::uint32_t first = 1000;
     return first + building_.throws++;
 }

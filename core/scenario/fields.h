@@ -63,7 +63,7 @@ public:
     GoodsChoice goods(std::string_view key);
     TypesChoice types(std::string_view key);
     ReasonId reason(std::string_view name) const { return rules().reasons.find(name); }
-    /// Differs for every caller, so that two throws of the dice in one tick are independent.
+    /// A number that differs for every caller, so that two random rolls in one tick are independent.
     std::uint32_t purpose();
 
     /// Notes that the state cannot run without a job's building.

@@ -12,7 +12,7 @@ const Params& scenario();
 const Params& object();
 const Params& agent();
 const Params& scheduleBlock();
-/// What every order has. The rest comes from its `OrderKind`.
+/// The keys of every order. The rest come from its `OrderKind`.
 const Params& order();
 
 /// The scenario's `rules`, and the whole of a rule file.
@@ -31,7 +31,7 @@ const Params& trigger();
 const Params& need();
 const Params& threshold();
 const Params& state();
-/// What every node has. The rest comes from its `ActionKind`, or from `nestedState()`.
+/// The keys of every node. The rest come from its `ActionKind`, or from `nestedState()`.
 const Params& node();
 const Params& nestedState();
 const Params& edge();

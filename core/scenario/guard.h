@@ -32,10 +32,10 @@ public:
     std::string explain(const Viewpoint& view) const;
 
     std::string text;
-    /// The last is the whole.
+    /// The parsed expression. Its root is the last part.
     std::vector<Part> parts;
     std::vector<Mention> mentions;
-    /// The most changeable of its terms.
+    /// When its value can change, taken from the term that changes most freely.
     TermKind::Changes changes = TermKind::Changes::Announced;
     bool needsAgent = false;
 

@@ -127,7 +127,7 @@ void addBuildingSites(Value& mergedRules) {
                 site.set(shared, record[shared]);
         sites.editMembers().push_back({each.key + "_site", site, each.begin});
     }
-    // What the file itself says of a site wins, and the types keep their order.
+    // The file's own keys for a site override the generated ones, and the types keep their order.
     const auto over = [](const Value& base, const Value& top) {
         return mergeRules(Value::object({{"types", base}}), Value::object({{"types", top}}))["types"];
     };

@@ -82,7 +82,7 @@ const Params& goal();
 
 /// Adds the type `NAME_site` to merged rules for each type that has `build`.
 void addBuildingSites(Value& mergedRules);
-/// After the types have been read.
+/// Call this after the types have been read.
 std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sources);
 /// Null if there are none.
 std::shared_ptr<const std::vector<Goal>> readGoals(const Value& written, const Scenario& scenario, Sources& sources);

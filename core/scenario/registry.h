@@ -32,7 +32,7 @@ struct TermKind {
     /// When its value can change.
     enum class Changes : std::uint8_t {
         AnyTime,
-        /// Only with what the agent itself does, or with what its searches also look at.
+        /// Only through the agent's own actions, or through changes that its searches also watch.
         WithSearches,
         /// Only at a tick at which the agent is woken anyway.
         Announced

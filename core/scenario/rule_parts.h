@@ -12,7 +12,7 @@ bool withinLimit(std::size_t count, int limit, std::string_view noun, const Valu
 void declareStates(Rules& rules, Sources& sources);
 void readStates(Rules& rules, Sources& sources);
 void declareTypes(Rules& rules, Sources& sources);
-/// After the states, whose needs of a target it checks.
+/// Call this after the states are read: it checks which of them need a target.
 void readTypes(Rules& rules, Sources& sources);
 
 /// Reports a state that is queued with no target but cannot run without one.

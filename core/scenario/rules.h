@@ -141,7 +141,7 @@ struct ReasonDef {
 struct JobDef {
     StateId state;
     TypeSetId from;
-    /// What the job handles. A worker drops anything else.
+    /// The goods that the job handles. A worker drops anything else.
     GoodSetId goods;
     bool reserves = false;
 };
@@ -157,7 +157,7 @@ struct Recipe {
     std::vector<Input> inputs;
     Goods outputs;
     Duration ticks;
-    /// Otherwise it runs by itself whenever it has inputs and room.
+    /// Whether it needs a worker. If not, it runs by itself whenever it has inputs and room.
     bool worked = true;
     /// For how many rounds inputs are fetched at once.
     int batch = 1;
@@ -165,7 +165,7 @@ struct Recipe {
 };
 
 struct DangerDef {
-    /// Health an hour.
+    /// Health lost an hour.
     int harm = 0;
 };
 
@@ -187,7 +187,7 @@ struct TypeDef {
     TypeId parent;
     std::vector<std::string> tags;
     std::string icon;
-    /// Of its job, and of its danger. Negative for none.
+    /// The reach of its job and of its danger, in tiles. Negative for none.
     int radius = -1;
     std::optional<DangerDef> danger;
 
@@ -195,7 +195,7 @@ struct TypeDef {
     char glyph = 0;
     Pos size{1, 1};
     bool blocks = true;
-    /// 0 for any number.
+    /// How many agents can use it at once. 0 for any number.
     int users = 0;
     /// Negative for none.
     int capacity = -1;
@@ -245,9 +245,9 @@ struct NeedDef {
     };
 
     std::string name;
-    /// A tick; negative when it falls.
+    /// The change each tick; negative when it falls.
     Level rate = 0;
-    /// The first that applies counts.
+    /// Rates during activities. The first that applies counts.
     std::vector<During> during;
     StateId queues;
     /// From the highest level down.
@@ -326,7 +326,7 @@ struct Node {
 
 struct StateDef {
     std::string name;
-    /// The last has no guard, and all lead to nodes.
+    /// The edges into the state. The last has no guard, and all lead to nodes.
     std::vector<Edge> start;
     std::vector<NodeId> nodes;
     /// Its variables. The first is `target`.
@@ -334,11 +334,11 @@ struct StateDef {
     std::vector<Assignment> initial;
     ActivitySet activity = 0;
     bool crossesDanger = false;
-    /// Going round for ever is its purpose.
+    /// Whether it is meant to go round for ever, and so is no livelock.
     bool loops = false;
-    /// It cannot run from a queue entry that has no target.
+    /// Whether it needs its queue entry to have a target.
     bool needsTarget = false;
-    /// It uses the `target` that it is given, as it never finds one itself.
+    /// Whether it uses the `target` that it is given, rather than finding one itself.
     bool readsTarget = false;
     /// Whether its progress is reported. A game's recording may leave that out, and then silence proves nothing.
     bool showsProgress = true;
@@ -386,7 +386,7 @@ struct Rules {
     std::vector<TypeSet> typeSets;
     /// For the Building Agent and the brain; see plans.h.
     std::shared_ptr<const PlanRules> plans;
-    /// How many places in the rules throw dice.
+    /// How many places in the rules make random rolls.
     std::uint32_t throws = 0;
     /// All layers merged, in the form of `format::rules()`. Types are as written, without what they inherit.
     Value written;

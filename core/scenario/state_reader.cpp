@@ -131,7 +131,7 @@ private:
     Scope scope_;
 };
 
-/// Walks the states that contain one another: refuses rings and great depth, and passes up the need of a target.
+/// Walks nested states. It refuses cycles and great depth, and marks a state as needing a target if one inside it does.
 class NestingCheck {
 public:
     NestingCheck(Rules& rules, Sources& sources) : rules_(rules), sources_(sources), depths_(rules.states.size()) {}
@@ -204,7 +204,7 @@ private:
     std::vector<StateId> path_;
 };
 
-/// A `rest` ends only if its need rises during what its node counts as doing.
+/// Checks that each `rest` can end: its need must rise during the activities of its node.
 void checkRests(const Rules& rules, Sources& sources) {
     // A nested state may get its activity from any state around it.
     std::vector<bool> isNested(rules.states.size());

@@ -14,7 +14,7 @@ namespace {
 
 constexpr Tick usualTriggerInterval = 10;
 
-/// A type's lists stand outside any job, so `$job` and its like have no meaning there.
+/// A type's lists belong to no job, so `$job` and `$missing` have no meaning there.
 void refuseJobWords(Args& args, std::string_view key) {
     for (const Value& name : itemsOf(args[key]))
         if (name.text().starts_with('$') && foldedName(name.text()) != "$anything")

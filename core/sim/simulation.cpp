@@ -17,7 +17,7 @@
 namespace reeve {
 namespace {
 
-/// Blocked entries hear the news this often, and in the tick after an order.
+/// Blocked entries are checked against `World::news` this often, and in the tick after an order.
 constexpr Tick newsInterval = 10;
 
 State bareTerrain(const Scenario& scenario) {
@@ -129,7 +129,7 @@ void Simulation::stepOnce() {
 }
 
 void Simulation::runBrain() {
-    // Listeners that hear of an order can already look it up.
+    // Set first, so that a listener that hears of one of the brain's orders can look it up.
     const auto brain = std::make_shared<BrainState>(*state_.brain);
     state_.brain = brain;
     think(sim_, *brain, [&](const Value& written, std::uint32_t index) {

@@ -22,7 +22,7 @@ public:
     void remove(ObjectId id, const Object& object);
     void stockEmptiedOrBegun(ObjectId id, const Object& object);
     void add(AgentId id, TypeId type) { types_[type.index].agents.push_back(id); }
-    /// Makes it findable by id. Call it after the world has given it one.
+    /// Makes an agent or object findable by id. Call it after the world has given it one.
     void name(Ref ref, const World& world);
 
     /// What has this id now, dead or alive, but not once removed.

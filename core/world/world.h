@@ -13,7 +13,7 @@ namespace reeve {
 
 class Hasher;
 
-/// The event that last changed a fact. Causes follow these; the hash leaves them out.
+/// Who last changed a value, and when. Causes follow stamps; the hash leaves them out.
 struct Stamp {
     enum class By : std::uint8_t {
         Setup,
@@ -70,7 +70,7 @@ struct Object {
     /// Whether it comes from a glyph of the map, so that painting its tile replaces it.
     bool fromGlyph = false;
     Rect area;
-    /// The most that it holds. Negative for no limit.
+    /// The most units that it holds. Negative for no limit.
     std::int32_t capacity = -1;
     Goods stock;
     CompactVector<Claim> claims;
@@ -128,7 +128,8 @@ struct Body {
     bool alive() const { return !removed && !dead; }
 };
 
-/// A change of a fact that seldom changes, with what it was before. The journal is in the order of time.
+/// One entry of the journal: a change to something that seldom changes, with its value before. Entries are in order of
+/// time.
 struct Change {
     enum class What : std::uint8_t {
         /// `subject` is a tile; `before` and `after` are `Terrain`s.

@@ -37,14 +37,14 @@ private:
             if (watched.crossing.moveTo(breakpoint.rising ? above >= -rounding : above <= rounding))
                 hits.push_back({id, {}, {}});
         };
-        // First where it had got to: a need may reach 0 and be filled again in one tick.
+        // Check the level before the change first: a need may reach 0 and be filled again in one tick.
         if (watched.course)
             pass(*watched.course);
         const AgentState agent = view.agentState(id);
         if (agent.present)
             pass(*course);
         watched.course = agent.alive() ? course : std::nullopt;
-        // Leaving the far side needs no alarm, as only an event can turn a need round.
+        // Only a level that moves towards the line needs an alarm, as only an event can turn it round.
         const bool nears = agent.alive() && !watched.crossing.isPast() && (course->rate > 0) == breakpoint.rising;
         return nears ? std::max(course->reaches(breakpoint.level), view.now() + 1) : never;
     }

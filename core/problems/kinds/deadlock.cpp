@@ -59,7 +59,7 @@ private:
         AgentId holder;
     };
 
-    /// Of the agents that nobody can ever serve.
+    /// The waits of the agents that can never be served.
     std::map<AgentId, std::vector<Wait>> hopelessWaits(const RunView& view) const {
         std::multimap<ObjectId, AgentId> holders;
         for (AgentId agent(0); !wants_.empty() && agent.index < view.agentCount(); ++agent.index)

@@ -48,7 +48,7 @@ private:
 
     Tick look(AgentId id, const RunView& view) override {
         const Tick now = view.now();
-        const Tick patience = view.rules.settings.problemAfter;
+        const Tick problemAfter = view.rules.settings.problemAfter;
         const AgentState agent = view.agentState(id);
         const auto explains = [&](const QueueEntry& entry) {
             return entry.verdict.kind == Verdict::Kind::Failed && entry.verdict.reason == agent.reason;
@@ -56,7 +56,7 @@ private:
         const bool idle = agent.present && agent.status == Status::Idle &&
                           view.rules.weightOf(agent.reason) == ReasonDef::Weight::Problem &&
                           std::ranges::none_of(view.queue(id), explains);
-        const bool retries = agent.present && agent.status == Status::Busy && now - agent.since < patience;
+        const bool retries = agent.present && agent.status == Status::Busy && now - agent.since < problemAfter;
         if (const auto old = waits_.find(id);
             old != waits_.end() && (idle ? old->second.reason != agent.reason : !retries))
             endWait(id, now);
@@ -65,9 +65,9 @@ private:
         Wait& wait = waits_.try_emplace(id, Wait{agent.reason, now}).first->second;
         wait.idle.set(now, idle);
         if (!idle)
-            return agent.since + patience;
-        if (wait.idle.read(now) < patience)
-            return now + patience - wait.idle.read(now);
+            return agent.since + problemAfter;
+        if (wait.idle.read(now) < problemAfter)
+            return now + problemAfter - wait.idle.read(now);
         if (!wait.problem)
             notice(id, agent, wait, view);
         return never;

@@ -32,7 +32,7 @@ Applied setAgent(SimEditor& sim, const Fields& order, AgentId agent) {
         const ScheduleId before = std::exchange(sim.editMind(agent).schedule, after);
         record(sim, {.what = What::Schedule, .subject = agent, .before = number(before), .after = number(after)});
     }
-    nudge(sim, agent);
+    wake(sim, agent);
     return {};
 }
 
@@ -67,7 +67,7 @@ Applied setObject(SimEditor& sim, const Fields& order, ObjectId id) {
             record(sim,
                    {.what = What::Stock, .detail = each.good.index, .subject = id, .before = had, .after = each.count});
     }
-    tendRecipe(sim, id);
+    updateRecipe(sim, id);
     if (!counts.empty())
         vanishIfEmpty(sim, id);
     sim.editWorld().news |= news::rearranged;
