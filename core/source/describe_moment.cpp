@@ -17,23 +17,20 @@ std::vector<Amount> amountsOf(const RunView& view, Ref holder) {
     return amounts;
 }
 
-Badge statusBadge(const AgentState& agent, const Rules& rules) {
-    using enum ReasonDef::Weight;
-    if (agent.status == Status::Dead)
-        return Badge::Dead;
-    if (agent.status == Status::Stuck)
-        return agent.reason == reason::looping ? Badge::Circling : Badge::Stuck;
-    const ReasonDef::Weight weight = rules.weightOf(agent.reason);
-    // A free agent with a state has just been given something, and starts at the next tick.
-    if (agent.status != Status::Idle || (weight == Free && agent.state))
-        return Badge::None;
-    return weight == TimeOff                ? Badge::TimeOff
-           : weight == Free                 ? Badge::NoOrders
-           : agent.reason == reason::scared ? Badge::Scared
-                                            : Badge::Idle;
-}
-
 } // namespace
+
+Badge badgeOf(Status status, ReasonId reason, const Rules& rules) {
+    using enum ReasonDef::Weight;
+    if (status == Status::Stuck)
+        return reason == reason::looping ? Badge::Circling : Badge::Stuck;
+    if (status != Status::Idle)
+        return status == Status::Dead ? Badge::Dead : Badge::None;
+    const ReasonDef::Weight weight = rules.weightOf(reason);
+    return weight == TimeOff          ? Badge::TimeOff
+           : weight == Free           ? Badge::NoOrders
+           : reason == reason::scared ? Badge::Scared
+                                      : Badge::Idle;
+}
 
 const AgentDetail* Frame::agent(std::string_view id) const {
     const auto found = std::ranges::find_if(
@@ -54,8 +51,11 @@ Viewport clipped(Viewport view, Pos size) {
 AgentView viewOf(const RunView& view, AgentId id, const LoopFinder* loops) {
     const Rules& rules = view.rules;
     const AgentState agent = view.agentState(id);
-    Badge badge = statusBadge(agent, rules);
-    if (loops && loops->current(id, view))
+    Badge badge = badgeOf(agent.status, agent.reason, rules);
+    // A free agent with a state has just been given something, and starts at the next tick.
+    if (badge == Badge::NoOrders && agent.state)
+        badge = Badge::None;
+    if (loops && loops->current(id, view) && view.agentState(id).status == Status::Busy)
         badge = Badge::Circling;
     else if (!isProblem(badge) && view.plan(id).neglected)
         badge = Badge::Neglect;

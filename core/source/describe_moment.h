@@ -7,6 +7,7 @@
 
 namespace reeve {
 
+Badge badgeOf(Status status, ReasonId reason, const Rules& rules);
 /// Without `loops`, no agent is seen to go in circles.
 AgentView viewOf(const RunView& view, AgentId agent, const LoopFinder* loops = nullptr);
 ObjectView viewOf(const RunView& view, ObjectId object);
@@ -14,8 +15,5 @@ ObjectView viewOf(const RunView& view, ObjectId object);
 AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, const LoopFinder& loops);
 /// `nearby` holds every agent in view, and may hold others.
 Scene sceneOf(const RunView& view, const Viewport& wanted, const std::vector<AgentId>& nearby, const LoopFinder& loops);
-
-/// The part of a viewport that is on a map of this size.
-Viewport clipped(Viewport view, Pos size);
 
 } // namespace reeve

@@ -23,6 +23,9 @@ struct Viewport {
     bool operator==(const Viewport&) const = default;
 };
 
+/// The part of a viewport that is on a map of this size.
+Viewport clipped(Viewport view, Pos size);
+
 /// One value for each sampled tile of a viewport, in reading order.
 template <class Cell>
 struct Layer {

@@ -1,6 +1,7 @@
 #include "core/source/timeline.h"
 
 #include "core/replay/history.h"
+#include "core/source/describe_moment.h"
 
 #include <cmath>
 
@@ -25,7 +26,8 @@ std::vector<LaneSpan> laneSpans(const Track& lane, const Rules& rules, Tick from
         const Activity activity = Activity::unpacked(points[at].value);
         const Tick end = at + 1 < points.size() ? points[at + 1].tick : to + 1;
         if (activity.status != Status::Unknown && end > from && points[at].tick <= to)
-            spans.push_back({points[at].tick, end, std::string(nameOf(activity.status)), activity.name(rules)});
+            spans.push_back({points[at].tick, end, std::string(nameOf(activity.status)), activity.name(rules),
+                             badgeOf(activity.status, ReasonId(activity.index), rules)});
     }
     return spans;
 }

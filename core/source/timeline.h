@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/event.h"
+#include "core/source/frame.h"
 
 // What the timeline and the plots draw, as far as a history has reached.
 
@@ -16,8 +17,12 @@ struct LaneSpan {
     std::string status;
     /// The state while it is busy, otherwise the reason.
     std::string name;
+    /// Follows from the status and the reason.
+    Badge badge = Badge::None;
 
-    bool operator==(const LaneSpan&) const = default;
+    bool operator==(const LaneSpan& other) const {
+        return from == other.from && to == other.to && status == other.status && name == other.name;
+    }
 };
 
 struct TimelineMark {

@@ -1,8 +1,8 @@
 #include "editor/explaining/findings.h"
 
 #include "core/check/check.h"
-#include "core/replay/history.h"
-#include "core/source/sim_source.h"
+#include "core/sim/simulation.h"
+#include "core/source/run_source.h"
 #include "editor/document/checker.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -14,10 +14,10 @@ namespace reeve::editor {
 Findings::Findings(Workbench& bench) : QObject(&bench), bench_(bench) {
     pool_.setMaxThreadCount(1);
     Session& session = bench.session();
-    connect(&session, &Session::runChanged, this, [this] { reportIsStale_ = true; });
+    connect(&session, &Session::runChanged, this, [this] { askedUpTo_ = -1; });
     connect(&session, &Session::opened, this, [this] {
         report_ = {};
-        reportIsStale_ = true;
+        askedUpTo_ = -1;
         emit changed();
     });
     if (auto* checker = bench.find<Checker>())
@@ -42,19 +42,24 @@ void Findings::load(QWidget* panel) {
     session.ask(
         panel, "scenario",
         [](RunSource& source, Progress&) {
-            const History* history = historyOf(source);
-            return history ? history->simulation().sharedScenario() : nullptr;
+            return source.simulation() ? source.simulation()->sharedScenario() : nullptr;
         },
         [this](const std::shared_ptr<const Scenario>& scenario) { check(scenario); });
     // Going back to look at a problem must not take it off the list.
-    if (reportIsStale_ || session.tick() > report_["ticks"].integer())
-        session.askAside(
-            panel, "report", [](RunSource& source) { return source.report(); },
-            [this](Value report) {
-                report_ = std::move(report);
-                reportIsStale_ = false;
-                emit changed();
-            });
+    if (session.tick() <= askedUpTo_)
+        return;
+    askedUpTo_ = session.info().simulated ? session.tick() : never;
+    session.askAside(
+        panel, "report", [](RunSource& source) { return source.report(); },
+        [this, number = ++lastAsked_](Report report) {
+            if (number < lastShown_)
+                return;
+            lastShown_ = number;
+            if (number == lastAsked_ && askedUpTo_ >= 0)
+                askedUpTo_ = report.ticks;
+            report_ = std::make_shared<const Report>(std::move(report));
+            emit changed();
+        });
 }
 
 void Findings::check(const std::shared_ptr<const Scenario>& scenario) {
@@ -64,7 +69,7 @@ void Findings::check(const std::shared_ptr<const Scenario>& scenario) {
         checking_->cancel();
     pool_.clear();
     if (!scenario) {
-        checked_ = {};
+        checked_.reset();
         emit changed();
         return;
     }
@@ -72,7 +77,7 @@ void Findings::check(const std::shared_ptr<const Scenario>& scenario) {
     pool_.start([this, scenario, progress = checking_] {
         QMetaObject::invokeMethod(
             this,
-            [this, progress, found = toValue(reeve::check(*scenario, progress.get()))] {
+            [this, progress, found = reeve::check(*scenario, progress.get())] {
                 if (progress->cancelled())
                     return;
                 checked_ = found;

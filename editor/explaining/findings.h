@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/time.h"
-#include "core/base/value.h"
+#include "core/answers/report.h"
 
 #include <QObject>
 #include <QThreadPool>
@@ -18,7 +17,7 @@ namespace reeve::editor {
 
 class Workbench;
 
-/// What `check` says of the scenario and `report` of the run, as their JSON. Both are worked out on other threads, and
+/// What `check` says of the scenario and `report` of the run. Both are worked out on other threads, and
 /// only while a panel shows them.
 class Findings : public QObject {
     Q_OBJECT
@@ -27,17 +26,17 @@ public:
     explicit Findings(Workbench& bench);
     ~Findings() override;
 
-    /// The list of problems. Null until it is known.
-    const Value& checked() const { return checked_; }
-    /// Of the run up to the furthest that the cursor has been. Null until it is known.
-    const Value& report() const { return report_; }
+    /// Nothing until it is known.
+    const std::optional<std::vector<Problem>>& checked() const { return checked_; }
+    /// Of all of a recording, or of a simulation up to the furthest that the cursor has been. Null until it is known.
+    const std::shared_ptr<const Report>& report() const { return report_; }
     /// Keeps them current while the panel is visible.
     void showIn(QWidget* panel);
 
 signals:
     void changed();
     /// Lets a feature add to the menu of a problem's row.
-    void rowMenu(QMenu* menu, const reeve::Value& problem);
+    void rowMenu(QMenu* menu, const reeve::Problem& problem);
 
 private:
     void check(const std::shared_ptr<const Scenario>& scenario);
@@ -47,9 +46,13 @@ private:
     QThreadPool pool_;
     std::shared_ptr<Progress> checking_;
     std::shared_ptr<const Scenario> scenario_;
-    Value checked_;
-    Value report_;
-    bool reportIsStale_ = true;
+    std::optional<std::vector<Problem>> checked_;
+    std::shared_ptr<const Report> report_;
+    /// How far the report that was last asked for goes. Negative if the run has changed since.
+    Tick askedUpTo_ = -1;
+    /// Requests are numbered, as those of two panels may end in either order.
+    int lastAsked_ = 0;
+    int lastShown_ = 0;
 };
 
 } // namespace reeve::editor

@@ -1,5 +1,4 @@
 #include "core/answers/report.h"
-#include "core/base/clockless.h"
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/explaining/findings.h"
@@ -18,19 +17,19 @@
 namespace reeve::editor {
 namespace {
 
-class ProblemModel : public RowModel<Value> {
+class ProblemModel : public RowModel<Problem> {
 public:
     enum Column { Kind, From, Lost, Text };
 
-    ProblemModel(const Session& session, QObject* parent)
-        : RowModel({tr("Problem"), tr("From"), tr("Time lost"), tr("What happens")}, parent), session_(session) {}
+    explicit ProblemModel(QObject* parent)
+        : RowModel({tr("Problem"), tr("From"), tr("Time lost"), tr("What happens")}, parent) {}
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid())
             return {};
-        const Value& problem = row(index);
-        const std::string& kind = problem["kind"].text();
-        const Value::Array& causes = problem["causes"].items();
+        const Problem& problem = row(index);
+        const std::string& kind = problem.kind;
+        const std::vector<Cause>& causes = problem.causes;
         if (role == Qt::DecorationRole && index.column() == Kind)
             return art::icon(kind == "death"                                 ? "badge_dead"
                              : kind == "deadlock"                            ? "badge_stuck"
@@ -38,9 +37,9 @@ public:
                              : kind == "accident" || kind == "starved_entry" ? "badge_neglect"
                                                                              : "badge_idle");
         if (role == Qt::ToolTipRole) {
-            QString tip = qt(problem["text"].text());
-            for (const Value& cause : causes)
-                tip += "\n← " + qt(cause["text"].text());
+            QString tip = qt(sentence(problem.what, voice_));
+            for (const Cause& cause : causes)
+                tip += "\n← " + qt(sentence(cause.whole(), voice_));
             return plainTip(tip);
         }
         if (role == Qt::ForegroundRole && index.column() == From)
@@ -48,25 +47,29 @@ public:
         if (role != Qt::DisplayRole)
             return {};
         if (index.column() == Kind)
-            return titleOf(labelOf(kind));
+            return titleOf(problem.label);
         if (index.column() == From)
-            return problem.has("tick") ? clockText(session_.info().clock, problem["tick"].integer()) : tr("Always");
+            return problem.tick ? clockText(voice_.clock, *problem.tick) : tr("Always");
         if (index.column() == Lost)
-            return problem["lost"].number() > 0
-                       ? qt(formatDuration(session_.info().clock, static_cast<std::int64_t>(problem["lost"].number())))
-                       : QString();
-        return qt(problem["text"].text() + (causes.empty() ? "" : ' ' + causes.front()["text"].text()));
+            return problem.lost > 0 ? qt(voice_.clock.duration(problem.lost)) : QString();
+        return qt(sentence(problem.what, voice_) +
+                  (causes.empty() ? "" : ' ' + sentence(causes.front().whole(), voice_)));
+    }
+
+    void setProblems(std::vector<Problem> problems, const Voice& voice) {
+        voice_ = voice;
+        setRows(std::move(problems));
     }
 
 private:
-    const Session& session_;
+    Voice voice_;
 };
 
 /// The findings of `report`, then those of `check` that the run has not shown yet.
 class ProblemsPanel : public QTableView {
 public:
     ProblemsPanel(Workbench& bench, Findings& findings)
-        : bench_(bench), findings_(findings), model_(new ProblemModel(bench.session(), this)) {
+        : bench_(bench), findings_(findings), model_(new ProblemModel(this)) {
         setObjectName("problems_table");
         setModel(model_);
         styleAsList(this);
@@ -86,10 +89,10 @@ public:
         connect(
             horizontalHeader(), &QHeaderView::sectionResized, this, [this] { fitRows(); }, Qt::QueuedConnection);
         for (const auto chosen : {&QTableView::clicked, &QTableView::activated})
-            connect(this, chosen, this, [this](const QModelIndex& index) { reveal(Value(model_->row(index))); });
+            connect(this, chosen, this, [this](const QModelIndex& index) { reveal(Problem(model_->row(index))); });
         connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint at) {
             if (const QModelIndex index = indexAt(at); index.isValid()) {
-                const Value problem = model_->row(index);
+                const Problem problem = model_->row(index);
                 QMenu menu;
                 menu.addAction(art::glyph("why"), tr("Show it"), this, [&] { reveal(problem); });
                 emit findings_.rowMenu(&menu, problem);
@@ -106,24 +109,25 @@ private:
 
     QString emptyText() const {
         if (editing())
-            return findings_.checked().isNull()
+            return !findings_.checked()
                        ? tr("Jobs and needs that can never work are listed here, once the scenario has no mistakes.")
                        : tr("No problems: every job and need can be served.");
-        if (findings_.report().isNull())
+        if (!findings_.report())
             return bench_.session().isOpen() ? tr("Going through the run…")
                                              : tr("Whatever costs a run time is listed here, the worst first.");
         const RunInfo& info = bench_.session().info();
-        return tr("No problems up to %1.").arg(clockText(info.clock, findings_.report()["ticks"].integer())) +
-               (info.live ? tr(" Run on: an entry is a problem once it has been blocked for an hour.") : QString());
+        return tr("No problems up to %1.").arg(clockText(info.clock, findings_.report()->ticks)) +
+               (info.simulated ? tr(" Run on: an entry is a problem once it has been blocked for an hour.")
+                               : QString());
     }
 
     void fill() {
-        const Value::Array inRun = editing() ? Value::Array() : findings_.report()["problems"].items();
-        std::vector<Value> rows = inRun;
-        for (const Value& problem : findings_.checked().items()) {
-            const auto same = [&](const Value& other) {
-                return other["kind"] == problem["kind"] && other["state"] == problem["state"] &&
-                       other["objects"] == problem["objects"];
+        const Report* report = editing() ? nullptr : findings_.report().get();
+        const std::vector<Problem> inRun = report ? report->problems : std::vector<Problem>();
+        std::vector<Problem> rows = inRun;
+        for (const Problem& problem : findings_.checked().value_or(std::vector<Problem>())) {
+            const auto same = [&](const Problem& other) {
+                return other.kind == problem.kind && other.state == problem.state && other.objects == problem.objects;
             };
             if (std::ranges::none_of(inRun, same))
                 rows.push_back(problem);
@@ -131,7 +135,7 @@ private:
         // A run's problems are only sought while they are on screen, so a count on their tab would go stale.
         if (auto* dock = qobject_cast<QDockWidget*>(parentWidget()))
             dock->setWindowTitle(rows.empty() || !editing() ? tr("Problems") : tr("Problems (%1)").arg(rows.size()));
-        model_->setRows(std::move(rows));
+        model_->setProblems(std::move(rows), report ? report->voice() : Voice{bench_.session().info().clock});
         setColumnHidden(ProblemModel::From, editing());
         setColumnHidden(ProblemModel::Lost, editing());
         fitRows();
@@ -144,23 +148,21 @@ private:
             resizeRowToContents(row);
     }
 
-    void reveal(const Value& problem) {
-        const auto first = [&](std::string_view key) {
-            return problem[key].items().empty() ? std::string() : problem[key].items().front().text();
+    void reveal(const Problem& problem) {
+        const auto first = [](const std::vector<std::string>& names) {
+            return names.empty() ? std::string() : names.front();
         };
         auto* pages = bench_.find<Pages>();
-        if (!problem.has("tick") && problem.has("nodes") && pages)
-            return pages->reveal(JsonPath{"rules"} / "states" / problem["state"].text() / "nodes" / first("nodes"));
+        if (!problem.tick && !problem.nodes.empty() && pages)
+            return pages->reveal(JsonPath{"rules"} / "states" / problem.state / "nodes" / problem.nodes.front());
         if (editing()) {
             // Edit mode takes over the selection of Simulate mode.
-            bench_.session().select(first("objects").empty() ? first("agents") : first("objects"));
+            bench_.session().select(first(problem.objects.empty() ? problem.agents : problem.objects));
             if (pages)
                 pages->open("Map");
             return bench_.goTo({}, bench_.session().selection());
         }
-        bench_.goTo(problem.has("tick") ? std::optional(problem["seen_at"].integer(problem["tick"].integer()))
-                                        : std::nullopt,
-                    first("agents"));
+        bench_.goTo(problem.seenAt ? problem.seenAt : problem.tick, first(problem.agents));
         bench_.showDock("why");
     }
 

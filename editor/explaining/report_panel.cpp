@@ -1,5 +1,4 @@
 #include "core/answers/report.h"
-#include "core/base/clockless.h"
 #include "core/files/csv.h"
 #include "editor/explaining/findings.h"
 #include "editor/panels/panel_parts.h"
@@ -31,44 +30,61 @@ struct Line {
 };
 
 QString durationText(const Clock& clock, double ticks) {
-    return qt(formatDuration(clock, static_cast<std::int64_t>(ticks)));
+    return qt(clock.duration(static_cast<std::int64_t>(ticks)));
 }
 
-std::vector<Line> linesOf(const Value& report, View view, const Clock& clock) {
+std::vector<Line> linesByCause(const Report& report) {
+    TimeTable all = report.idle;
+    for (const auto& [reason, ticks] : report.stuck)
+        all[reason] += ticks;
     std::vector<Line> lines;
-    if (view == View::ByCause) {
-        std::map<std::string, double> reasons;
-        for (const char* table : {"idle", "stuck"})
-            for (const Member& each : report[table].members())
-                reasons[each.key] += each.value.number();
-        for (const auto& [reason, ticks] : reasons)
-            lines.push_back({reason,
-                             titleOf(labelOf(reason)),
-                             durationText(clock, ticks) + (isTimeOff(reason) ? QObject::tr(", time off") : ""),
-                             {{reason, ticks}},
-                             ticks,
-                             isTimeOff(reason)});
+    for (const auto& [reason, ticks] : all) {
+        const auto& [label, timeOff] = report.reasons.at(reason);
+        const auto sum = static_cast<double>(ticks);
+        lines.push_back({reason,
+                         titleOf(label),
+                         durationText(report.clock, sum) + (timeOff ? QObject::tr(", time off") : ""),
+                         {{reason, sum}},
+                         sum,
+                         timeOff});
     }
-    for (const Member& owner : report[view == View::ByAgent      ? "by_agent"
-                                      : view == View::ByBuilding ? "by_building"
-                                      : view == View::Output     ? "output"
-                                                                 : ""]
-                                   .members()) {
-        Line line{owner.key, view == View::Output ? titleOf(owner.key) : qt(owner.key)};
-        for (const Value& amount : owner.value.items())
-            line.parts.push_back({owner.key, amount.number()});
-        for (const Member& reason : owner.value.members())
-            if (!isTimeOff(reason.key))
-                line.parts.push_back({reason.key, reason.value.number()});
-        for (const Amount& part : line.parts)
-            line.sum += part.value;
+    return lines;
+}
+
+std::vector<Line> linesByOwner(const Report& report, const std::map<std::string, TimeTable>& owners) {
+    std::vector<Line> lines;
+    for (const auto& [owner, table] : owners) {
+        Line line{owner, qt(owner)};
+        for (const auto& [reason, ticks] : table)
+            if (!report.reasons.at(reason).timeOff)
+                line.sum += line.parts.emplace_back(Amount{reason, static_cast<double>(ticks)}).value;
         if (line.sum == 0)
             continue;
-        line.note = view == View::Output ? QObject::tr("%1 in all").arg(line.sum, 0, 'f', 0)
-                                         : durationText(clock, line.sum) + ", " +
-                                               qt(labelOf(std::ranges::max(line.parts, {}, &Amount::value).name));
+        line.note = durationText(report.clock, line.sum) + ", " +
+                    qt(report.reasons.at(std::ranges::max(line.parts, {}, &Amount::value).name).label);
         lines.push_back(std::move(line));
     }
+    return lines;
+}
+
+std::vector<Line> linesOfOutput(const Report& report) {
+    std::vector<Line> lines;
+    for (const auto& [good, amounts] : report.outputOverTime) {
+        Line line{good, titleOf(good)};
+        for (const std::int64_t units : amounts)
+            line.sum += line.parts.emplace_back(Amount{good, static_cast<double>(units)}).value;
+        line.note = QObject::tr("%1 in all").arg(line.sum, 0, 'f', 0);
+        if (line.sum != 0)
+            lines.push_back(std::move(line));
+    }
+    return lines;
+}
+
+std::vector<Line> linesOf(const Report& report, View view) {
+    std::vector<Line> lines = view == View::ByCause ? linesByCause(report)
+                              : view == View::Output
+                                  ? linesOfOutput(report)
+                                  : linesByOwner(report, view == View::ByAgent ? report.byAgent : report.byBuilding);
     std::ranges::sort(lines, {}, [](const Line& line) { return std::tuple(line.isTimeOff, -line.sum, line.name); });
     return lines;
 }
@@ -82,11 +98,11 @@ public:
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     }
 
-    void display(const Value& report, View view) {
+    void display(const Report* report, View view) {
         view_ = view;
-        known_ = !report.isNull();
-        every_ = report["output_every"].integer();
-        lines_ = linesOf(report, view, clock());
+        known_ = report != nullptr;
+        every_ = report ? report->outputEvery : ticksPerHour;
+        lines_ = report ? linesOf(*report, view) : std::vector<Line>();
         update();
     }
 
@@ -153,7 +169,7 @@ private:
         if (view_ != View::Output)
             return view_ == View::ByBuilding ? tr("No lost time is put down to a building so far.")
                                              : tr("No time has been lost so far.");
-        return bench_.session().info().live
+        return bench_.session().info().simulated
                    ? tr("Nothing has been produced so far.")
                    : tr("The recording has no output so far. This chart wants “output” events.");
     }
@@ -225,20 +241,17 @@ void addReportPanel(Workbench& bench) {
     row->addWidget(save);
     panel->layout()->addWidget(chart);
 
-    const auto refresh = [=, &bench] {
-        const Value& report = findings->report();
+    const auto refresh = [=] {
+        const Report* report = findings->report().get();
         chart->display(report, static_cast<View>(views->currentIndex()));
-        span->setText(
-            {}, report.isNull()
-                    ? ""
-                    : QObject::tr("up to %1").arg(clockText(bench.session().info().clock, report["ticks"].integer())));
-        save->setEnabled(!report.isNull());
+        span->setText({}, report ? QObject::tr("up to %1").arg(clockText(report->clock, report->ticks)) : "");
+        save->setEnabled(report != nullptr);
     };
     QObject::connect(findings, &Findings::changed, panel, refresh);
     QObject::connect(views, &QComboBox::currentIndexChanged, panel, refresh);
     QObject::connect(save, &QToolButton::clicked, panel, [=] {
         std::string table;
-        for (const CsvRow& line : toRows(findings->report()))
+        for (const CsvRow& line : toRows(*findings->report()))
             table += csvLine(line);
         exportFile(panel, "report.csv", QObject::tr("Tables (*.csv)"), QByteArray::fromStdString(table));
     });

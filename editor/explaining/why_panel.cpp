@@ -1,5 +1,4 @@
 #include "core/answers/answer.h"
-#include "core/base/json.h"
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
@@ -46,16 +45,17 @@ QLabel* paragraph(const QString& text, const QString& name, const QColor& colour
 /// A fix, which tells when the pointer or the keyboard is on it.
 class FixCard : public QWidget {
 public:
-    FixCard(const Value& fix, std::function<void(bool)> pointed, const std::function<void()>& apply)
+    FixCard(const QString& change, const QString& proof, std::function<void(bool)> pointed,
+            const std::function<void()>& apply)
         : pointed_(std::move(pointed)) {
         auto* words = new QVBoxLayout;
         words->setSpacing(1);
-        words->addWidget(paragraph(qt(fix["text"].text()), "why_fix"));
-        words->addWidget(paragraph("✓ " + qt(fix["proof"].text()), "why_proof", theme::good()));
+        words->addWidget(paragraph(change, "why_fix"));
+        words->addWidget(paragraph("✓ " + proof, "why_proof", theme::good()));
         auto* button = new QPushButton(tr("Apply"));
         button->setObjectName("why_apply");
         button->setToolTip(tr("Gives these orders at the cursor. Undo takes them back."));
-        button->setAccessibleDescription(qt(fix["text"].text()));
+        button->setAccessibleDescription(change);
         button->setFixedWidth(fontMetrics().horizontalAdvance(button->text()) + 20);
         button->installEventFilter(this);
         installEventFilter(this);
@@ -115,13 +115,13 @@ public:
         connect(&session_, &Session::opened, this, [this] { listStates(); });
         connect(&session_, &Session::selectionChanged, this, [this] {
             question_->setCurrentIndex(0);
-            toApply_.clear();
+            toApply_ = {};
             forget();
         });
         bench.addOverlay(Modes::Simulate, MapDepth::Top, [this](QPainter& painter, const MapView& map) {
             paintOrders(painter, map, previewed_);
-            if (visited_ && visited_->has("at"))
-                paintPin(painter, map, *(*visited_)["at"].pos());
+            if (visited_ && visited_->at)
+                paintPin(painter, map, *visited_->at);
         });
         listStates();
         draw();
@@ -137,12 +137,17 @@ public:
 protected:
     void changeEvent(QEvent* event) override {
         if (event->type() == QEvent::PaletteChange) {
-            drawn_.clear();
+            drawn_.reset();
             draw();
         }
     }
 
 private:
+    /// What tells one spell of being blocked from the next: its start, reason, verdict and state.
+    using Blockage = std::tuple<Tick, std::string, std::string, std::string>;
+    /// All that decides what the rows look like.
+    using Drawn = std::pair<std::vector<std::string>, std::array<bool, 5>>;
+
     void listStates() {
         question_->clear();
         question_->addItem(tr("Why not…?"), "");
@@ -153,10 +158,9 @@ private:
     void forget() {
         session_.cancel(prover_, "fixes");
         visited_.reset();
-        proven_ = {};
-        provingFor_.clear();
-        listsAll_ = false;
-        askedAt_ = -1;
+        proven_.reset();
+        provingFor_.reset();
+        cancelled_ = listsAll_ = isCurrent_ = false;
     }
 
     void restart() {
@@ -166,110 +170,120 @@ private:
 
     void load() {
         // The answer stays while the cursor visits one of its causes, so that the others can be clicked too.
-        if (visited_ && !session_.running() &&
-            (session_.tick() == (*visited_)["tick"].integer() || session_.pending(&session_)))
+        if (visited_ && !session_.running() && (session_.tick() == visited_->tick || session_.pending(&session_)))
             return draw();
         visited_.reset();
         if (!session_.selectedAgent() && !session_.selectedObject()) {
-            answer_ = {};
+            answer_.reset();
             return draw();
         }
         // A post-mortem is costly, and does not change.
-        if (askedAt_ >= 0 && answer_["status"].text() == "dead" && session_.tick() >= answer_["since"].integer())
+        if (isCurrent_ && answer_ && answer_->status == "dead" && session_.tick() >= answer_->since)
             return;
-        WhyQuestion question{.fixes = false};
+        Question question{.fixes = false};
         (session_.selectedAgent() ? question.agent : question.object) = session_.selection();
         question.state = session_.selectedAgent() ? question_->currentData().toString().toStdString() : "";
         session_.askAside(
             this, "words", [question](RunSource& source) { return source.why(question); },
-            [this, question](Value answer) {
+            [this, question](Result<Answer> answer) {
                 if (visited_)
                     return;
-                answer_ = std::move(answer);
-                askedAt_ = answer_["tick"].integer();
+                answer_ = answer && answer->headline ? std::optional(std::move(*answer)) : std::nullopt;
+                isCurrent_ = true;
                 prove(question);
                 draw();
             });
     }
 
-    bool isBlocked() const {
-        const std::string& verdict = answer_["verdict"].text();
-        if (verdict.empty())
-            return answer_.has("reason") && answer_["status"].text() != "dead";
-        return verdict != "running" && verdict != "outranked" && verdict != "waiting_for_current" &&
-               verdict != "not_queued";
-    }
-
     /// While the run goes on, fixes are proven once for each spell, and again when one is applied.
-    void prove(WhyQuestion question) {
-        const std::string spell =
-            toJson(Value::array({answer_["since"], answer_["reason"], answer_["verdict"], answer_["state"]}));
-        const std::string wanted = session_.running() ? spell : spell + toJson(answer_["tick"]);
-        if (!provingFor_.starts_with(spell) || !isBlocked())
-            proven_ = {};
-        if (!session_.info().live)
-            proven_ = answer_; // It says that fixes are unavailable.
-        if (!isBlocked() || !session_.info().live) {
-            provingFor_.clear();
-            toApply_.clear();
+    void prove(Question question) {
+        if (!answer_ || !answer_->blocked) {
+            proven_.reset();
+            provingFor_.reset();
+            toApply_ = {};
+            cancelled_ = false;
             return session_.cancel(prover_, "fixes");
         }
-        if (provingFor_ == wanted || (session_.running() && provingFor_.starts_with(spell)))
+        const Blockage blockage{answer_->since, answer_->reason, answer_->verdict, answer_->state};
+        if (provingFor_ != blockage)
+            proven_.reset();
+        else if (session_.running() || provingAt_ == answer_->tick)
             return;
-        provingFor_ = wanted;
+        provingFor_ = blockage;
+        provingAt_ = session_.running() ? -1 : answer_->tick;
+        cancelled_ = false;
         question.fixes = true;
         session_.askAside(
             prover_, "fixes", [question](RunSource& source) { return source.why(question); },
-            [this](Value answer) {
-                proven_ = std::move(answer);
-                if (const std::string text = std::exchange(toApply_, {}); !text.empty())
-                    applyProven(text);
+            [this](const Result<Answer>& answer) {
+                proven_ = answer.value_or(Answer());
+                if (const Fact change = std::exchange(toApply_, {}))
+                    applyProven(change);
                 draw();
             });
     }
 
     /// A fix was proven for one tick, so at any other it is tried again first.
-    void apply(const std::string& text) {
+    void apply(const Fact& change) {
         resumes_ = session_.running();
-        if (!resumes_ && proven_["tick"].integer() == session_.tick())
-            return applyProven(text);
-        toApply_ = text;
-        provingFor_.clear();
-        if (std::exchange(visited_, std::nullopt))
-            session_.seek(answer_["tick"].integer());
+        if (!resumes_ && proven_ && proven_->tick == session_.tick())
+            return applyProven(change);
+        toApply_ = change;
+        provingFor_.reset();
+        if (std::exchange(visited_, std::nullopt) && answer_)
+            session_.seek(answer_->tick);
         else
             session_.setRunning(false);
     }
 
-    void applyProven(const std::string& text) {
-        const Value::Array& fixes = proven_["fixes"].items();
-        const auto fix = std::ranges::find_if(fixes, [&](const Value& each) { return each["text"].text() == text; });
-        if (proven_["tick"].integer() != session_.tick()) {
-            toApply_ = text;
+    void applyProven(const Fact& change) {
+        if (!proven_ || proven_->tick != session_.tick()) {
+            toApply_ = change;
             return;
         }
-        if (fix == fixes.end())
+        const auto found = std::ranges::find(proven_->fixes, change, &Fix::change);
+        if (found == proven_->fixes.end())
             return bench_.notify(tr("Things have moved on, and that fix no longer works. These do."));
-        std::vector<Value> orders = (*fix)["orders"].items();
-        for (Value& order : orders)
+        Fix fix = *found;
+        for (Value& order : fix.orders)
             order.erase("tick");
-        session_.give(orders);
+        session_.give(fix.orders);
 
         if (resumes_)
             session_.setRunning(true);
         else
-            session_.seek((*fix)["resumes_at"].integer());
+            session_.seek(fix.resumesAt);
     }
 
-    void visit(const Value& cause) {
+    void visit(const Cause& cause) {
         visited_ = cause;
-        bench_.goTo(cause["tick"].integer(), {}, cause["at"].pos());
+        bench_.goTo(cause.tick, {}, cause.at);
         bench_.map().update();
     }
 
     void preview(std::vector<Value> orders) {
         previewed_ = std::move(orders);
         bench_.map().update();
+    }
+
+    std::vector<std::string> wordsShown() const {
+        if (!answer_)
+            return {session_.selection()};
+        std::vector<std::string> words{answer_->text(answer_->headline)};
+        for (const Cause& cause : answer_->causes)
+            words.push_back(std::to_string(cause.tick) + answer_->text(cause.whole()));
+        for (const Fact& remark : answer_->nearly)
+            words.push_back(answer_->text(remark));
+        for (const Blocker& blocker : answer_->also)
+            words.push_back(answer_->text(blocker.what));
+        for (const auto& [why, agents] : answer_->usageGroups())
+            words.push_back(listedBriefly(agents) + answer_->text(why));
+        if (proven_) {
+            words.push_back(proven_->text(proven_->noFix));
+            for (const Fix& fix : proven_->fixes)
+                words.push_back(proven_->text(fix.change) + proven_->text(fix.proof));
+        }
+        return words;
     }
 
     /// Builds the rows anew, but only if they would differ: they may be under the pointer.
@@ -279,13 +293,9 @@ private:
         question_->setVisible(agent != nullptr);
         const QString type = object && object->type != object->id ? spokenName(object->type) : QString();
         heading_->setText(qt(agent || object ? session_.selection() : ""), agent ? statusText(agent->agent) : type);
-        const bool proving = session_.pending(prover_);
-        Value shown = Value::array({answer_["text"], answer_["also"], answer_["nearly"], answer_["causes"],
-                                    answer_["agents"], proven_["no_fix"], proven_["cancelled"],
-                                    proving && proven_.isNull(), listsAll_, visited_.has_value(), agent || object});
-        for (const Value& fix : proven_["fixes"].items())
-            shown.push(Value::array({fix["text"], fix["proof"]}));
-        if (std::string key = toJson(shown); std::exchange(drawn_, key) == key)
+        const bool proving = session_.pending(prover_) && !proven_ && session_.info().simulated;
+        Drawn wanted{wordsShown(), {proving, cancelled_, listsAll_, visited_.has_value(), agent || object}};
+        if (std::exchange(drawn_, wanted) == wanted)
             return;
 
         preview({});
@@ -294,7 +304,7 @@ private:
         auto* column = new QVBoxLayout(sheet);
         column->setContentsMargins(8, 2, 8, 8);
         column->setSpacing(4);
-        if (answer_.isNull())
+        if (!answer_)
             column->addWidget(
                 paragraph(agent || object
                               ? tr("This run has no answer about %1.").arg(qt(session_.selection()))
@@ -302,7 +312,7 @@ private:
                                    "Press the full stop key (.) for the next idle agent."),
                           "why_empty", theme::muted()));
         else
-            fill(*column, proving);
+            fill(*column, *answer_, proving);
         column->addStretch();
         // A row's own click may be what got us here.
         if (QWidget* old = scroll_->takeWidget())
@@ -326,9 +336,9 @@ private:
             .arg(theme::accent().name(), text.toHtmlEscaped());
     }
 
-    void fill(QBoxLayout& column, bool proving) {
+    void fill(QBoxLayout& column, const Answer& answer, bool proving) {
         if (visited_) {
-            const Tick asked = answer_["tick"].integer();
+            const Tick asked = answer.tick;
             column.addWidget(
                 link(anchor(tr("↩ Back to %1, when this was asked").arg(clockText(session_.info().clock, asked))),
                      "why_back", [this, asked] {
@@ -336,52 +346,58 @@ private:
                          session_.seek(asked);
                      }));
         }
-        QLabel* sentence = paragraph(qt(answer_["text"].text()), "why_text");
+        QLabel* sentence = paragraph(qt(answer.text(answer.headline)), "why_text");
         QFont font = sentence->font();
         font.setWeight(QFont::DemiBold);
         sentence->setFont(font);
         column.addWidget(sentence);
-        addCauses(column);
-        for (const Value& line : answer_["nearly"].items())
-            column.addWidget(paragraph(qt(line.text()), "why_nearly"));
-        for (const Value& blocker : answer_["also"].items())
-            column.addWidget(paragraph("⚠ " + qt(blocker["text"].text()), "why_also", theme::warning()));
-        addUsers(column);
-        for (const Value& fix : proven_["fixes"].items())
-            column.addWidget(new FixCard(
-                fix, [this, fix](bool on) { preview(on ? fix["orders"].items() : Value::Array()); },
-                [this, fix] { apply(fix["text"].text()); }));
-        if (proven_.has("no_fix"))
-            column.addWidget(paragraph(qt(proven_["no_fix"].text()), "why_no_fix", theme::muted()));
-        if (proving && proven_.isNull())
+        addCauses(column, answer);
+        for (const Fact& remark : answer.nearly)
+            column.addWidget(paragraph(qt(answer.text(remark)), "why_nearly"));
+        for (const Blocker& blocker : answer.also)
+            column.addWidget(paragraph("⚠ " + qt(answer.text(blocker.what)), "why_also", theme::warning()));
+        addUsers(column, answer);
+        if (proven_)
+            addFixes(column, *proven_);
+        if (proving)
             column.addWidget(link(tr("Trying fixes on copies of the run… ").toHtmlEscaped() + anchor(tr("Cancel")),
                                   "why_cancel", [this] {
                                       session_.cancel(prover_, "fixes");
-                                      proven_ = Value::object({{"cancelled", true}});
+                                      cancelled_ = true;
                                       draw();
                                   }));
-        if (proven_.has("cancelled"))
+        if (cancelled_)
             column.addWidget(link(tr("The search for a fix was cancelled. ").toHtmlEscaped() + anchor(tr("Try again")),
                                   "why_retry", [this] { restart(); }));
     }
 
-    void addCauses(QBoxLayout& column) {
-        const Value::Array& causes = answer_["causes"].items();
+    void addFixes(QBoxLayout& column, const Answer& proven) {
+        for (const Fix& fix : proven.fixes)
+            column.addWidget(new FixCard(
+                qt(proven.text(fix.change)), qt(proven.text(fix.proof)),
+                [this, orders = fix.orders](bool on) { preview(on ? orders : std::vector<Value>()); },
+                [this, change = fix.change] { apply(change); }));
+        if (proven.noFix)
+            column.addWidget(paragraph(qt(proven.text(proven.noFix)), "why_no_fix", theme::muted()));
+    }
+
+    void addCauses(QBoxLayout& column, const Answer& answer) {
+        const std::vector<Cause>& causes = answer.causes;
         int alike = 0;
         int hidden = 0;
         for (std::size_t i = 0; i < causes.size(); ++i) {
-            const Value& cause = causes[i];
-            alike = i > 0 && !cause.has("order") && cause["kind"] == causes[i - 1]["kind"] &&
-                            cause["depth"] == causes[i - 1]["depth"]
+            const Cause& cause = causes[i];
+            alike = i > 0 && !cause.order && cause.kind == causes[i - 1].kind && cause.depth == causes[i - 1].depth
                         ? alike + 1
                         : 0;
             if (alike >= alikeShown && !listsAll_) {
                 ++hidden;
                 continue;
             }
-            QLabel* row = link(anchor("← " + qt(cause["text"].text())), "why_cause", [this, cause] { visit(cause); });
+            QLabel* row =
+                link(anchor("← " + qt(answer.text(cause.whole()))), "why_cause", [this, cause] { visit(cause); });
             row->setToolTip(tr("Go to that moment and place"));
-            row->setContentsMargins(10 * std::min(cause["depth"].integer(), 4), 0, 0, 0);
+            row->setContentsMargins(10 * std::min(cause.depth, 4), 0, 0, 0);
             column.addWidget(row);
         }
         if (hidden > 0)
@@ -391,20 +407,14 @@ private:
             }));
     }
 
-    void addUsers(QBoxLayout& column) {
+    void addUsers(QBoxLayout& column, const Answer& answer) {
         constexpr std::size_t mostGroups = 30;
-        std::vector<std::pair<std::string, std::vector<std::string>>> groups;
-        for (const Value& usage : answer_["agents"].items()) {
-            auto group =
-                std::ranges::find_if(groups, [&](const auto& each) { return each.first == usage["text"].text(); });
-            if (group == groups.end() && groups.size() == mostGroups)
-                continue;
-            (group == groups.end() ? groups.emplace_back(usage["text"].text(), std::vector<std::string>()) : *group)
-                .second.push_back(usage["agent"].text());
-        }
-        for (const auto& [text, agents] : groups)
-            column.addWidget(link(anchor(qt(listedBriefly(agents))) + ": " + qt(text).toHtmlEscaped(), "why_user",
-                                  [this, first = agents.front()] { bench_.goTo({}, first); }));
+        auto groups = answer.usageGroups();
+        groups.resize(std::min(groups.size(), mostGroups));
+        for (const auto& [why, agents] : groups)
+            column.addWidget(
+                link(anchor(qt(listedBriefly(agents))) + ": " + qt(clause(why, answer.voice())).toHtmlEscaped(),
+                     "why_user", [this, first = agents.front()] { bench_.goTo({}, first); }));
     }
 
     Workbench& bench_;
@@ -414,16 +424,22 @@ private:
     QScrollArea* scroll_ = new QScrollArea;
     /// Receives the fixes, so that waiting for them does not hold up the words.
     QObject* prover_ = new QObject(this);
-    Value answer_;
-    Tick askedAt_ = -1;
-    Value proven_;
-    std::string provingFor_;
-    std::string toApply_;
+    std::optional<Answer> answer_;
+    /// Whether `answer_` is about the run and the selection as they are now.
+    bool isCurrent_ = false;
+    /// The same question answered again, with fixes.
+    std::optional<Answer> proven_;
+    std::optional<Blockage> provingFor_;
+    /// Negative if the run was playing.
+    Tick provingAt_ = -1;
+    bool cancelled_ = false;
+    /// The fix to apply once it has been proven at the cursor.
+    Fact toApply_;
     bool resumes_ = false;
-    std::optional<Value> visited_;
+    std::optional<Cause> visited_;
     std::vector<Value> previewed_;
     bool listsAll_ = false;
-    std::string drawn_;
+    std::optional<Drawn> drawn_;
 };
 
 } // namespace

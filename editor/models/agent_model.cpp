@@ -1,6 +1,5 @@
 #include "editor/models/agent_model.h"
 
-#include "core/base/clockless.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
 #include "editor/widgets/theme.h"
@@ -12,8 +11,8 @@ namespace reeve::editor {
 namespace {
 
 QString shortDuration(const Clock& clock, Tick ticks) {
-    if (isClockless(clock))
-        return QString::number(ticks);
+    if (!clock.hasDays())
+        return qt(clock.format(ticks));
     if (ticks < ticksPerHour)
         return QObject::tr("%1 min").arg(ticks / ticksPerMinute);
     if (ticks >= 2 * ticksPerDay)
@@ -116,7 +115,7 @@ QVariant AgentModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant AgentModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (section == For && role == Qt::DisplayRole && isClockless(session_.info().clock))
+    if (section == For && role == Qt::DisplayRole && session_.info().clock.kind == Clock::Kind::Ticks)
         return tr("Ticks");
     return RowModel::headerData(compact_ && section == Reason ? int{Status} : section, orientation, role);
 }

@@ -41,8 +41,8 @@ public:
         showWhenEmpty(table_, [this] {
             if (!filter_->text().isEmpty())
                 return tr("No agent matches the filter.");
-            return session_.info().live ? tr("There are no agents. Place some in Edit mode.")
-                                        : tr("Agents are listed here as they appear in the run.");
+            return session_.info().simulated ? tr("There are no agents. Place some in Edit mode.")
+                                             : tr("Agents are listed here as they appear in the run.");
         });
 
         session_.watch(this, 150, [this] { refresh(); });

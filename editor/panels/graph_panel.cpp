@@ -54,7 +54,7 @@ public:
             root_.clear();
             opened_.clear();
             held_ = false;
-            cycle_ = {};
+            cycle_.clear();
         });
         bench.addAction({"export_graph", tr("Export the state graph…"), Menu::File, 700, {}, {}, Modes::Simulate},
                         [this] { exportSvg(); });
@@ -98,11 +98,12 @@ private:
             return;
         session_.askAside(
             view_, "cycle",
-            [question = WhyQuestion{.agent = detail->agent.id, .fixes = false}](RunSource& source) {
+            [question = Question{.agent = detail->agent.id, .fixes = false}](RunSource& source) {
                 return source.why(question);
             },
-            [this](const Value& answer) {
-                cycle_ = answer["cycle"];
+            [this](const Result<Answer>& answer) {
+                cycle_ = answer ? answer->cycle : std::vector<std::string>();
+                cycleState_ = answer ? answer->cycleState : std::string();
                 refresh();
             });
     }
@@ -110,7 +111,9 @@ private:
     void refresh() {
         const AgentDetail* detail = session_.selectedAgent();
         if (detail && !held_) {
-            const std::string& state = detail->stack.empty() ? detail->agent.state : detail->stack.front().state;
+            const std::string& state = !detail->stack.empty()            ? detail->stack.front().state
+                                       : graphNamed(detail->agent.state) ? detail->agent.state
+                                                                         : detail->lastState;
             if (state != root_)
                 opened_.clear();
             root_ = state;
@@ -155,9 +158,8 @@ private:
             marks.nodes[marks.lit].line = nested ? "› " + spokenName(detail.stack.back().node) : QString();
             marks.nodes[marks.lit].failed = false;
         }
-        if (detail.agent.badge == Badge::Circling && cycle_["state"].text() == graph.name)
-            for (const Value& node : cycle_["nodes"].items())
-                marks.cycle.push_back(node.text());
+        if (detail.agent.badge == Badge::Circling && cycleState_ == graph.name)
+            marks.cycle = cycle_;
         marks.idle = detail.stack.empty() && detail.agent.status == "idle";
         for (const EdgeActivity& edge : detail.edges) {
             if (edge.state != graph.name)
@@ -184,8 +186,12 @@ private:
         }
         if (detail && inside(*detail) && detail->stack.size() > graphs.size())
             crumbs << link(crumbs.size(), titleOf(detail->stack[graphs.size()].state));
-        const QString back = held_ && detail ? " &nbsp; " + link(-1, tr("follow %1").arg(qt(detail->agent.id))) : "";
-        crumbs_->setText(crumbs.join(" › ") + back);
+        QString note;
+        if (detail && held_)
+            note = link(-1, tr("follow %1").arg(qt(detail->agent.id)));
+        else if (detail && detail->stack.empty() && root_ == detail->lastState && !graphs.empty())
+            note = tr("ran last");
+        crumbs_->setText(crumbs.join(" › ") + (note.isEmpty() ? "" : " &nbsp; " + note));
     }
 
     void showFacts(const AgentDetail* detail) {
@@ -194,7 +200,7 @@ private:
         const Graph& graph = view_->graph();
         if (detail && !graph.nodes.empty()) {
             // A recording that names neither may just not have said.
-            const bool known = session_.info().live;
+            const bool known = session_.info().simulated;
             if (known || !detail->target.empty())
                 facts << (detail->target.empty() ? tr("No target") : tr("Target: %1").arg(qt(detail->target)));
             if (known || !detail->agent.carrying.empty())
@@ -272,8 +278,9 @@ private:
     GraphView* view_ = new GraphView;
     TextLine* facts_ = new TextLine;
     TextLine* refusal_ = new TextLine;
-    /// The `state` and `nodes` of the selected agent's livelock.
-    Value cycle_;
+    /// The nodes of the selected agent's livelock, and their state.
+    std::vector<std::string> cycle_;
+    std::string cycleState_;
     std::string root_;
     /// The nested nodes that have been opened, from the top.
     std::vector<std::string> opened_;

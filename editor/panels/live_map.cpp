@@ -136,7 +136,7 @@ protected:
     }
 
 private:
-    bool assigning() const { return pressed_ && dragging_ && !pressed_->agent.empty() && session_.info().live; }
+    bool assigning() const { return pressed_ && dragging_ && !pressed_->agent.empty() && session_.info().simulated; }
 
     bool hasJob(const std::string& id) const {
         const ObjectView* object = withId(map_.scene().objects, id);

@@ -107,7 +107,7 @@ private:
         query.keep = [words = filter_->text().split(' ', Qt::SkipEmptyParts),
                       trouble = level_->currentIndex() == Trouble](const LogEntry& entry) {
             return (entry.trouble || !trouble) && std::ranges::all_of(words, [&](const QString& word) {
-                       return qt(entry.agent + ' ' + entry.kind + ' ' + entry.text).contains(word, Qt::CaseInsensitive);
+                       return qt(entry.agent + ' ' + entry.text).contains(word, Qt::CaseInsensitive);
                    });
         };
         session_.ask(

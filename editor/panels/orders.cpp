@@ -1,7 +1,8 @@
-#include "core/replay/history.h"
+#include "core/load/builtin_registry.h"
 #include "core/scenario/terrain.h"
-#include "core/source/live_stepper.h"
-#include "core/source/sim_source.h"
+#include "core/sim/order_text.h"
+#include "core/sim/simulation.h"
+#include "core/source/run_source.h"
 #include "editor/authoring/param_form.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
@@ -135,7 +136,7 @@ public:
                 ask(order);
             });
         all->setEnabled(false);
-        connect(&session_, &Session::opened, all, [this, all] { all->setEnabled(session_.info().live); });
+        connect(&session_, &Session::opened, all, [this, all] { all->setEnabled(session_.info().simulated); });
         connect(&session_, &Session::gave, this, [this](const std::vector<Value>& orders) {
             bench_.notify(orders.size() == 1
                               ? tr("Order given: %1. Ctrl+Z takes it back.").arg(qt(describeOrder(orders.front())))
@@ -148,7 +149,7 @@ public:
 
 private:
     void fill(QMenu& menu, const MapHit& hit) {
-        if (!session_.info().live) {
+        if (!session_.info().simulated) {
             menu.addAction(tr("A recording takes no orders"))->setEnabled(false);
             return;
         }
@@ -232,9 +233,9 @@ private:
         session_.ask(
             this, {},
             [type](RunSource& source, Progress&) {
-                const SimView& sim = historyOf(source)->simulation().sim();
+                const Simulation* run = source.simulation();
                 int number = 1;
-                while (sim.find(type + std::to_string(number)))
+                while (run && run->sim().find(type + std::to_string(number)))
                     ++number;
                 return type + std::to_string(number);
             },
@@ -249,7 +250,9 @@ private:
         session_.setRunning(false);
         session_.ask(
             this, "names",
-            [order](RunSource& source, Progress&) { return namesIn(historyOf(source)->simulation().sim(), order); },
+            [order](RunSource& source, Progress&) {
+                return source.simulation() ? namesIn(source.simulation()->sim(), order) : Names();
+            },
             [this, order, hidden](const Names& names) {
                 const OrderKind& kind = *builtinRegistry()->findOrder(order["do"].text());
                 (new OrderDialog(bench_, kind, without(kind.params, hidden), order, names))->open();

@@ -1,5 +1,4 @@
-#include "core/base/clockless.h"
-#include "core/source/stepper.h"
+#include "core/source/run_source.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/panels/plot_view.h"
 #include "editor/session/session.h"
@@ -21,8 +20,7 @@ constexpr std::size_t markLimit = 150;
 PlotData fetch(PlotData data, RunSource& source, int points, const std::string& markedAgent) {
     for (PlotLine& line : data.lines) {
         line.points = source.series(line.key, data.from, data.to, points);
-        if (Stepper* stepper = source.stepper())
-            line.baseline = stepper->baselineSeries(line.key, data.from, data.to, points);
+        line.baseline = source.baselineSeries(line.key, data.from, data.to, points);
     }
     std::erase_if(data.lines, [](const PlotLine& line) {
         const auto always = [&line](double value) {
@@ -36,10 +34,11 @@ PlotData fetch(PlotData data, RunSource& source, int points, const std::string& 
     if (!markedAgent.empty() && data.to - data.from <= 3 * ticksPerDay) {
         LogQuery query{data.from, data.to, markedAgent, false, markLimit};
         query.keep = [](const LogEntry& entry) {
-            return entry.kind == "order" || (entry.trouble && entry.kind != "failed" && entry.kind != "end");
+            return entry.kind == EventKind::Order ||
+                   (entry.trouble && entry.kind != EventKind::Failed && entry.kind != EventKind::End);
         };
         data.marks = source.events(query);
-        std::erase_if(data.marks, [](const LogEntry& entry) { return entry.kind == "more"; });
+        std::erase_if(data.marks, [](const LogEntry& entry) { return entry.isCut; });
     }
     return data;
 }
@@ -97,13 +96,23 @@ private:
     enum Subject { Selection, Stocks, Idle };
 
     void nameSpans() {
-        const bool timed = !isClockless(session_.info().clock);
+        const Clock& clock = session_.info().clock;
         int row = 0;
-        for (const auto& [name, ticks, plain] : {std::tuple(tr("3 hours"), 3 * ticksPerHour, 1000),
-                                                 {tr("A day"), ticksPerDay, 10000},
-                                                 {tr("A week"), 7 * ticksPerDay, 100000}}) {
-            span_->setItemText(row, timed ? name : tr("%1 ticks").arg(plain));
-            span_->setItemData(row++, timed ? ticks : plain);
+        const auto offer = [&](const QString& name, double ticks) {
+            span_->setItemText(row, name);
+            span_->setItemData(row++, static_cast<Tick>(std::min<double>(ticks, never)));
+        };
+        if (clock.hasDays()) {
+            offer(tr("3 hours"), 3 * ticksPerHour);
+            offer(tr("A day"), ticksPerDay);
+            offer(tr("A week"), 7 * ticksPerDay);
+        } else if (clock.kind == Clock::Kind::Seconds) {
+            offer(tr("5 minutes"), 5 * clock.minute());
+            offer(tr("30 minutes"), 30 * clock.minute());
+            offer(tr("3 hours"), 180 * clock.minute());
+        } else {
+            for (const int ticks : {1000, 10'000, 100'000})
+                offer(tr("%1 ticks").arg(ticks), ticks);
         }
     }
 
@@ -119,7 +128,7 @@ private:
         const Tick first = session_.info().firstTick;
         const Tick reached = session_.frame().reached;
         const Tick length = reached - first;
-        const bool complete = !session_.info().live && !session_.info().growing;
+        const bool complete = !session_.info().simulated && !session_.info().growing;
         const Tick span =
             std::min(span_->currentData().toInt(), std::max(length + length / 20, complete ? 20 : ticksPerHour));
         Tick from = std::max(first, reached + span / 21 - span);

@@ -1,9 +1,9 @@
 #include "editor/panels/plot_view.h"
 
-#include "core/base/clockless.h"
 #include "core/files/csv.h"
 #include "editor/session/on_screen.h"
 #include "editor/widgets/theme.h"
+#include "editor/widgets/time_axis.h"
 #include "editor/widgets/words.h"
 
 #include <qcustomplot.h>
@@ -24,22 +24,16 @@ class ClockTicker : public QCPAxisTicker {
 public:
     Clock clock;
 
-    double getTickStep(const QCPRange& range) override {
-        if (isClockless(clock))
-            return std::ceil(cleanMantissa(range.size() / tickCount()));
-        for (const int minutes : {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720})
-            if (minutes * ticksPerMinute * tickCount() >= range.size())
-                return minutes * ticksPerMinute;
-        return std::ceil(cleanMantissa(range.size() / tickCount() / ticksPerDay)) * ticksPerDay;
-    }
     int getSubTickCount(double) override { return 0; }
-    QString getTickLabel(double at, const QLocale&, QChar, int) override {
-        const auto tick = static_cast<Tick>(std::max(0.0, at));
-        if (isClockless(clock))
-            return QString::number(tick);
-        const Tick time = clock.timeOfDay(tick);
-        return time == 0 ? QObject::tr("Day %1").arg(clock.day(tick)) : qt(formatTimeOfDay(time));
+    double getTickStep(const QCPRange& range) override {
+        axis_ = TimeAxis(clock, range.size() / tickCount());
+        setTickOrigin(axis_.origin());
+        return axis_.step();
     }
+    QString getTickLabel(double at, const QLocale&, QChar, int) override { return axis_.label(at); }
+
+private:
+    TimeAxis axis_{{}, 1};
 };
 
 class Painted : public QCPLayerable {
@@ -70,7 +64,7 @@ std::optional<double> PlotLine::valueAt(Tick tick) const {
 }
 
 std::string PlotData::csv() const {
-    const bool timed = !isClockless(clock);
+    const bool timed = clock.kind != Clock::Kind::Ticks;
     std::vector<std::string> fields{"tick"};
     if (timed)
         fields.emplace_back("time");
@@ -375,7 +369,6 @@ void PlotView::display(PlotData data) {
         }
     }
     plot.ticker->clock = plot.shown.clock;
-    plot.ticker->setTickOrigin(isClockless(plot.shown.clock) ? 0 : -plot.shown.clock.start);
     plot.xAxis->setRange(plot.shown.from, plot.shown.to);
     plot.yAxis->setRange(-greatest * 0.02, greatest * 1.05);
     plot.restyle();

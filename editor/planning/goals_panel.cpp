@@ -1,6 +1,6 @@
 #include "core/planning/brain.h"
-#include "core/replay/history.h"
-#include "core/source/sim_source.h"
+#include "core/sim/simulation.h"
+#include "core/source/run_source.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -46,11 +46,11 @@ struct GoalsView {
 };
 
 GoalsView viewOf(RunSource& source, std::optional<std::int32_t> goal) {
-    const History* history = historyOf(source);
-    const BrainState* brain = history ? history->simulation().state().brain.get() : nullptr;
+    const Simulation* run = source.simulation();
+    const BrainState* brain = run ? run->state().brain.get() : nullptr;
     if (!brain)
         return {};
-    const SimView& sim = history->simulation().sim();
+    const SimView& sim = run->sim();
     GoalsView view{true};
     std::map<std::int32_t, int> orderCounts;
     for (std::size_t at = 0; at < brain->orders.size(); ++at)
@@ -156,7 +156,7 @@ private:
         showWhenEmpty(tree_, [this] {
             if (hasBrain_)
                 return tr("The brain plans at the first tick. Press Run.");
-            return session_.info().live
+            return session_.info().simulated
                        ? tr("This scenario has no goals, and so no brain. Add some under Goals in Edit mode, "
                             "or open the example “settlement”.")
                        : tr("Only a simulated scenario has goals.");

@@ -1,6 +1,6 @@
 #include "core/planning/colony_view.h"
-#include "core/replay/history.h"
-#include "core/source/sim_source.h"
+#include "core/sim/simulation.h"
+#include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/checker.h"
@@ -83,8 +83,8 @@ private:
         session_.ask(
             this, "types",
             [](RunSource& source, Progress&) {
-                const History* history = historyOf(source);
-                return history ? SiteHeat::typesIn(history->simulation().sim()) : std::vector<std::string>();
+                const Simulation* run = source.simulation();
+                return run ? SiteHeat::typesIn(run->sim()) : std::vector<std::string>();
             },
             [this](std::vector<std::string> types) { types_ = std::move(types); });
     }
@@ -147,10 +147,9 @@ private:
         session_.askAside(
             bar_, "sites",
             [type, around = scoredAround_](RunSource& source) -> Deferred<SiteHeat> {
-                const History* history = historyOf(source);
-                if (!history)
+                if (!source.simulation())
                     return {};
-                return [type, around, run = std::make_shared<Simulation>(history->simulation())](Progress& progress) {
+                return [type, around, run = std::make_shared<Simulation>(*source.simulation())](Progress& progress) {
                     return SiteHeat::of(run->sim(), type, around, progress);
                 };
             },

@@ -18,24 +18,10 @@ namespace reeve::editor {
 namespace {
 
 /// Actions that take a scenario or its rules.
-constexpr std::array unavailable{"mode_edit", "overlay_rooms", "overlay_reach", "overlay_traffic", "overlay_idle_heat"};
+constexpr std::array unavailable{"mode_edit", "overlay_rooms", "overlay_reach"};
 
-/// What the file holds so far.
-struct Reading {
-    Tick first = 0;
-    Tick last = 0;
-    bool empty = true;
-    std::int64_t badLines = 0;
-    Diagnostics remarks;
-    Diagnostics refusal;
-};
-
-Reading readingOf(RunSource& run, Progress& /*progress*/) {
-    auto* source = dynamic_cast<RecordedSource*>(&run);
-    if (!source)
-        return {};
-    return {source->firstTick(),   source->lastTick(), source->empty(),
-            source->remarkCount(), source->remarks(),  source->refusal()};
+FileFollower::Contents contentsOf(RunSource& source, Progress& /*progress*/) {
+    return source.file() ? source.file()->contents() : FileFollower::Contents();
 }
 
 /// Opens recordings, says in the status bar what was read, and keeps the cursor at the end while a game writes.
@@ -79,7 +65,7 @@ private:
         span_->setObjectName("recording_span");
         span_->setToolTip(tr("A recording cannot be edited or run, so orders and fixes are unavailable."));
         connect(remarks_, &QToolButton::clicked, this,
-                [this] { bench_.showErrors(tr("The rest of the recording was read."), reading_.remarks); });
+                [this] { bench_.showErrors(tr("The rest of the recording was read."), contents_.remarks); });
         row->addWidget(remarks_);
         row->addWidget(span_);
         row->addWidget(follow);
@@ -92,23 +78,25 @@ private:
             return false;
         opening_ = path;
         // A game is usually opened for what went wrong last.
-        session_.open([file](Progress& progress) -> Result<std::unique_ptr<RunSource>> {
-            Result<std::unique_ptr<RecordedSource>> source = openRecording(file, Following::Yes, progress);
-            if (!source)
-                return tl::unexpected(source.error());
-            (*source)->seek(never, progress);
-            return std::move(*source);
+        session_.open([file](Progress& progress) {
+            return readRecording(file, progress, Following::Yes)
+                .map([&](std::shared_ptr<recording::Recording> recording) {
+                    std::unique_ptr<RunSource> source =
+                        makeRecordingSource(std::move(recording), progress, Following::Yes);
+                    source->seek(never, progress);
+                    return source;
+                });
         });
         return true;
     }
 
     void opened(Session::Moment moment) {
-        if (session_.info().live) {
+        if (session_.info().simulated) {
             path_.clear();
             setActive(false);
         } else if (moment == Session::Moment::Start) {
             path_ = opening_;
-            reading_ = {};
+            contents_ = {};
             mapless_ = true;
             // The file first: with the scenario still open, a change of mode would run it.
             bench_.setFile(path_);
@@ -117,7 +105,7 @@ private:
             followedTo_ = session_.tick();
         } else if (active_) {
             bench_.notify(tr("The recording was cut short or replaced, and has been read again."));
-            reading_.refusal.clear();
+            contents_.refusal.clear();
             mapless_ = true;
             followedTo_ = session_.tick();
         }
@@ -138,7 +126,8 @@ private:
             return;
         if (std::exchange(mapless_, session_.info().lacks.contains("map")) && !mapless_)
             bench_.map().fit();
-        session_.ask(span_, "reading", readingOf, [this](Reading reading) { show(std::move(reading)); });
+        session_.ask(span_, "contents", contentsOf,
+                     [this](FileFollower::Contents contents) { show(std::move(contents)); });
         if (!session_.running() && !session_.pending(this))
             catchUp(followedTo_);
     }
@@ -151,7 +140,7 @@ private:
         session_.move(
             this, "follow",
             [from](RunSource& source, Progress& progress) -> Outcome {
-                if (from && from != source.tick() && source.tick() < readingOf(source, progress).last)
+                if (from && from != source.tick() && source.tick() < contentsOf(source, progress).last)
                     return {false, {}};
                 if (!from)
                     source.seek(never, progress);
@@ -170,15 +159,19 @@ private:
             });
     }
 
-    void show(Reading reading) {
-        if (!reading.refusal.empty() && reading_.refusal.empty())
-            bench_.showErrors(tr("The recording has changed, and cannot be read as it is now."), reading.refusal);
-        reading_ = std::move(reading);
-        span_->setText(reading_.empty ? tr("Recording: waiting for its first event")
-                                      : tr("Recording, ticks %1 to %2").arg(reading_.first).arg(reading_.last));
-        remarks_->setText(reading_.badLines > 0 ? qt(counted(reading_.badLines, "doubtful line"))
-                                                : tr("Ends in half a line"));
-        remarks_->setVisible(!reading_.remarks.empty());
+    void show(FileFollower::Contents contents) {
+        if (!contents.refusal.empty() && contents_.refusal.empty())
+            bench_.showErrors(tr("The recording has changed, and cannot be read as it is now."), contents.refusal);
+        contents_ = std::move(contents);
+        const Clock& clock = session_.info().clock;
+        span_->setText(
+            contents_.empty ? tr("Recording: waiting for its first event")
+            : clock.kind == Clock::Kind::Ticks
+                ? tr("Recording, ticks %1 to %2").arg(contents_.first).arg(contents_.last)
+                : tr("Recording, %1 to %2").arg(clockText(clock, contents_.first), clockText(clock, contents_.last)));
+        remarks_->setText(contents_.badLines > 0 ? qt(counted(contents_.badLines, "doubtful line"))
+                                                 : tr("Ends in half a line"));
+        remarks_->setVisible(!contents_.remarks.empty());
     }
 
     Workbench& bench_;
@@ -194,7 +187,7 @@ private:
     bool active_ = false;
     bool mapless_ = true;
     Tick followedTo_ = 0;
-    Reading reading_;
+    FileFollower::Contents contents_;
 };
 
 } // namespace

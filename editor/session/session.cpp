@@ -1,6 +1,6 @@
 #include "editor/session/session.h"
 
-#include "core/source/stepper.h"
+#include "core/source/run_source.h"
 #include "editor/session/on_screen.h"
 
 #include <QElapsedTimer>
@@ -297,7 +297,7 @@ struct Session::Parts {
     void onBeat() {
         if (!open && !opening())
             return session.setRunning(false);
-        const double perSecond = info->tickRate * speed;
+        const double perSecond = info->clock.tickRate * speed;
         position += static_cast<double>(lastBeat.restart()) / 1000 * perSecond;
         // A run that cannot keep up does not owe the difference.
         position = std::clamp<double>(position, frame->tick, frame->tick + 2 + perSecond / 4);
@@ -309,12 +309,13 @@ struct Session::Parts {
             return;
         const RequestPtr request = begin({&session, "poll"}, false);
         run(worker, request, [this, request]() -> Reply {
-            const RunSource::Change change = source->poll(request->progress);
-            if (change == RunSource::Change::None)
+            FileFollower* file = source->file();
+            const auto change = file ? file->poll(request->progress) : FileFollower::Change::None;
+            if (change == FileFollower::Change::None)
                 return [] {};
             return [this, change, delivery = capture(true)] {
                 take(delivery);
-                if (change == RunSource::Change::Replaced)
+                if (change == FileFollower::Change::Replaced)
                     emit session.opened(Moment::Keep);
                 announce(delivery);
             };
@@ -371,8 +372,7 @@ void Session::open(Factory make, Moment moment) {
     parts.run(parts.worker, request, [this, &parts, request, make = std::move(make), moment]() -> Reply {
         auto made = make(request->progress);
         if (made && moment == Moment::Keep && parts.source) {
-            if ((*made)->stepper() && parts.source->stepper())
-                (*made)->stepper()->inherit(*parts.source->stepper());
+            (*made)->inherit(*parts.source);
             (*made)->seek(parts.source->tick(), request->progress);
         }
         if (request->progress.cancelled() || request->replaced)
@@ -479,7 +479,12 @@ void Session::setViewport(const Viewport& view) {
 
 void Session::give(const std::vector<Value>& orders) {
     change(
-        this, [orders](RunSource& source, Progress&) { return std::pair(source.give(orders), source.tick()); },
+        this,
+        [orders](RunSource& source, Progress&) -> std::pair<Result<void>, Tick> {
+            if (!source.orders())
+                return {errorIn({}, "A recording cannot take orders."), 0};
+            return {source.orders()->give(orders), source.tick()};
+        },
         [this, orders](const std::pair<Result<void>, Tick>& outcome) {
             if (outcome.first) {
                 emit gave(orders, outcome.second);

@@ -58,7 +58,7 @@ private:
     }
 
     QString lesson() const {
-        if (!teaching_ || !session_.info().live)
+        if (!teaching_ || !session_.info().simulated)
             return {};
         const std::vector<AgentView>& agents = session_.frame().scene.agents;
         if (const auto idle = std::ranges::find(agents, Badge::Idle, &AgentView::badge); idle != agents.end())

@@ -1,4 +1,3 @@
-#include "core/base/clockless.h"
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/session/session.h"
@@ -134,7 +133,7 @@ protected:
         QRect used;
         painter.drawText(rect().adjusted(10, 0, 0, 0), Qt::AlignVCenter,
                          clockText(session_.info().clock, session_.tick()), &used);
-        if (isClockless(session_.info().clock))
+        if (session_.info().clock.kind == Clock::Kind::Ticks)
             return;
         painter.setFont(font());
         painter.setPen(theme::muted());

@@ -344,7 +344,7 @@ void Workbench::runScenario(const QString& path, std::string text, bool keepMome
     const auto shared = std::make_shared<const std::string>(std::move(text));
     const std::string name =
         isExample(path) ? (path.mid(examplePrefix.size()) + ".reeve.json").toStdString() : path.toStdString();
-    session().open([name, shared](Progress&) { return openLiveSource(*shared, name); },
+    session().open([name, shared](Progress&) { return openSimSource(*shared, name); },
                    keepMoment ? Session::Moment::Keep : Session::Moment::Start);
     emit scenarioRun(path, *shared, keepMoment);
 }

@@ -1,6 +1,6 @@
 #include "editor/stepping/breakpoint_form.h"
 
-#include "core/base/clockless.h"
+#include "core/base/limits.h"
 #include "core/source/run_source.h"
 #include "editor/session/session.h"
 #include "editor/widgets/words.h"
@@ -58,8 +58,8 @@ QString whereTo(const GraphEdge& edge) {
 }
 
 /// What a wait is counted in.
-Tick unitOf(const Clock& clock) {
-    return isClockless(clock) ? 1 : ticksPerMinute;
+double unitOf(const Clock& clock) {
+    return clock.hasDays() ? ticksPerMinute : clock.kind == Clock::Kind::Seconds ? clock.tickRate : 1;
 }
 
 } // namespace
@@ -116,8 +116,10 @@ BreakpointForm::BreakpointForm(Session& session, Breakpoint breakpoint, QWidget*
     level_->setValue(breakpoint_.level);
     minutes_->setObjectName("minutes");
     minutes_->setRange(1, 100'000);
-    minutes_->setSuffix(isClockless(info_.clock) ? tr(" ticks") : tr(" min on the clock"));
-    minutes_->setValue(breakpoint_.ticks / unitOf(info_.clock));
+    minutes_->setSuffix(info_.clock.hasDays()                      ? tr(" min on the clock")
+                        : info_.clock.kind == Clock::Kind::Seconds ? tr(" s")
+                                                                   : tr(" ticks"));
+    minutes_->setValue(static_cast<int>(breakpoint_.ticks / unitOf(info_.clock)));
     minutes_->setToolTip(tr("Counted while the entry is allowed and gets nothing done."));
     fromHit_->setObjectName("from_hit");
     fromHit_->setRange(1, 1'000'000'000);
@@ -268,7 +270,8 @@ void BreakpointForm::read() {
         next.rising = direction_->currentIndex() == 1;
     }
     if (kind.has(BreakpointKind::Ticks))
-        next.ticks = minutes_->value() * unitOf(info_.clock);
+        next.ticks =
+            static_cast<Tick>(std::min<double>(std::ceil(minutes_->value() * unitOf(info_.clock)), limits::ticks));
     breakpoint_ = std::move(next);
     const QString text = breakpointText(breakpoint_, info_);
     sentence_->setText(breakpoint_.fromHit == 1

@@ -1,7 +1,7 @@
 #include "editor/stepping/breakpoints.h"
 
 #include "core/base/json.h"
-#include "core/source/stepper.h"
+#include "core/source/run_source.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -53,7 +53,7 @@ void Breakpoints::toggle(const Breakpoint& breakpoint) {
     if (!removed)
         list.push_back(breakpoint);
     bench_.notify((removed ? tr("The run no longer stops when %1.") : tr("The run will stop when %1."))
-                      .arg(qt(describe(breakpoint))));
+                      .arg(qt(describe(breakpoint, bench_.session().info().clock))));
     setAll(std::move(list));
 }
 
@@ -69,7 +69,8 @@ void Breakpoints::edit(const Breakpoint& breakpoint, std::optional<std::size_t> 
             *twin = form->breakpoint();
         else
             list.push_back(form->breakpoint());
-        bench_.notify(tr("The run will stop when %1.").arg(qt(describe(form->breakpoint()))));
+        bench_.notify(
+            tr("The run will stop when %1.").arg(qt(describe(form->breakpoint(), bench_.session().info().clock))));
         setAll(std::move(list));
     });
     form->open();
@@ -95,10 +96,7 @@ void Breakpoints::store() const {
 
 void Breakpoints::send() {
     bench_.session().ask(
-        this, "set",
-        [list = list_](RunSource& source, Progress&) {
-            return source.stepper() ? source.stepper()->setBreakpoints(list) : std::vector<std::string>();
-        },
+        this, "set", [list = list_](RunSource& source, Progress&) { return source.setBreakpoints(list); },
         [this](std::vector<std::string> problems) {
             problems_ = std::move(problems);
             emit changed();

@@ -1,5 +1,7 @@
 #include "core/base/hash.h"
+#include "core/sim/simulation.h"
 #include "core/source/bug_report.h"
+#include "core/source/run_source.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -16,6 +18,13 @@
 namespace reeve::editor {
 namespace {
 
+RunRecord runRecordOf(RunSource& source) {
+    const Simulation* run = source.simulation();
+    if (!run || !source.orders())
+        return {};
+    return {run->scenario().ownRules, source.orders()->given(), run->now(), run->hash()};
+}
+
 QString suggestedName(const QString& file, Tick tick) {
     const QString stem = isExample(file) ? file.section(':', 1) : QFileInfo(file).baseName();
     return QString("%1-bug-%2.reeve.json").arg(stem.isEmpty() ? "untitled" : stem, QString::number(tick));
@@ -25,8 +34,7 @@ void save(Workbench& bench, const RunOrigin& origin) {
     Session& session = bench.session();
     session.setRunning(false);
     session.ask(
-        &bench, "bug report",
-        [](RunSource& source, Progress&) { return source.stepper() ? source.stepper()->record() : RunRecord(); },
+        &bench, "bug report", [](RunSource& source, Progress&) { return runRecordOf(source); },
         [&bench, &origin](const RunRecord& run) {
             if (!origin.text())
                 return;
@@ -62,7 +70,7 @@ void show(Workbench& bench, const BugReport& report) {
         &bench, "bug report",
         [tick = report.tick](RunSource& source, Progress& progress) {
             source.seek(tick, progress);
-            return source.stepper() ? source.stepper()->record() : RunRecord();
+            return runRecordOf(source);
         },
         [&bench, report](const RunRecord& run) { judge(bench, report, run); });
     bench.goTo({}, report.selection);
@@ -77,7 +85,7 @@ void addBugReports(Workbench& bench) {
                         [&bench, origin] { save(bench, *origin); });
     action->setEnabled(false);
     QObject::connect(&bench.session(), &Session::opened, action,
-                     [&bench, action] { action->setEnabled(bench.session().info().live); });
+                     [&bench, action] { action->setEnabled(bench.session().info().simulated); });
     QObject::connect(origin, &RunOrigin::began, &bench, [&bench, origin] {
         if (const std::optional<BugReport> report = readBugReport(*origin->text()))
             show(bench, *report);

@@ -1,7 +1,8 @@
 #include "editor/stepping/given_orders.h"
 
 #include "core/edit/json_edit.h"
-#include "core/source/live_stepper.h"
+#include "core/sim/order_text.h"
+#include "core/source/run_source.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -108,7 +109,7 @@ void GivenOrders::send() {
     bench_.session().change(
         this,
         [orders = orders_](RunSource& source, Progress& progress) {
-            return source.stepper() ? source.stepper()->setGivenOrders(orders, progress) : Diagnostics();
+            return source.orders() ? source.orders()->replaceGiven(orders, progress) : Diagnostics();
         },
         [this](const Diagnostics& mistakes) {
             if (!mistakes.empty())

@@ -15,7 +15,7 @@ RunOrigin::RunOrigin(Workbench& bench) : QObject(&bench), bench_(bench) {
     connect(&bench, &Workbench::scenarioRun, this, &RunOrigin::follow);
     connect(&bench.session(), &Session::openFailed, this, [this] { outcome_ = Outcome::Failed; });
     connect(&bench.session(), &Session::opened, this, [this, again] {
-        const bool live = bench_.session().info().live && latest_;
+        const bool live = bench_.session().info().simulated && latest_;
         outcome_ = live ? Outcome::Opened : Outcome::None;
         running_.reset();
         again->setEnabled(live);

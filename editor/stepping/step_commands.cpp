@@ -1,4 +1,4 @@
-#include "core/source/stepper.h"
+#include "core/source/run_source.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/tr.h"
@@ -31,7 +31,7 @@ void stepTo(Workbench& bench, const Step& step, bool forwards) {
     session.move(
         &bench, {},
         [goal = Breakpoint{.kind = step.kind, .agent = agent}, forwards](RunSource& source, Progress& progress) {
-            return (source.stepper() && source.stepper()->stepTo(goal, forwards, progress)) || progress.cancelled();
+            return source.stepTo(goal, forwards, progress) || progress.cancelled();
         },
         [&bench, &step, agent, forwards](bool found) {
             const QString who = agent.empty() ? tr("Nobody has any") : tr("%1 has no").arg(qt(agent));
@@ -40,7 +40,7 @@ void stepTo(Workbench& bench, const Step& step, bool forwards) {
             else if (!forwards)
                 bench.notify(tr("%1 earlier %2.").arg(who, tr(step.noun)));
             else
-                bench.notify(tr(bench.session().info().live ? "%1 later %2 within a week." : "%1 later %2.")
+                bench.notify(tr(bench.session().info().simulated ? "%1 later %2 within a week." : "%1 later %2.")
                                  .arg(who, tr(step.noun)));
         });
 }

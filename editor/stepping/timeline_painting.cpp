@@ -1,7 +1,7 @@
-#include "core/base/clockless.h"
 #include "editor/session/session.h"
 #include "editor/stepping/timeline_view.h"
 #include "editor/widgets/theme.h"
+#include "editor/widgets/time_axis.h"
 #include "editor/widgets/words.h"
 
 #include <QPainter>
@@ -10,25 +10,6 @@
 
 namespace reeve::editor {
 namespace {
-
-/// The shortest round interval that is at least so many ticks.
-Tick roundInterval(double least) {
-    constexpr Tick minute = ticksPerMinute;
-    constexpr Tick hour = ticksPerHour;
-    for (const Tick interval : {1, 2, 5, minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute, hour,
-                                2 * hour, 3 * hour, 6 * hour, 12 * hour})
-        if (interval >= least)
-            return interval;
-    return static_cast<Tick>(std::ceil(least / ticksPerDay)) * ticksPerDay;
-}
-
-/// The same without a clock.
-Tick decimalInterval(double least) {
-    for (std::int64_t power = 1;; power *= 10)
-        for (const int digit : {1, 2, 5})
-            if (static_cast<double>(digit * power) >= least)
-                return static_cast<Tick>(digit * power);
-}
 
 /// Each kind has a shape of its own.
 void paintMark(QPainter& painter, TimelineMark::Kind kind, QPointF at, const QColor& ground) {
@@ -93,32 +74,28 @@ void TimelineView::paintRuler(QPainter& painter) const {
     const Clock& clock = session_.info().clock;
     const int bottom = rulerHeight() - 1;
     const double least = fontMetrics().horizontalAdvance("tick 000000  ") * span_ / plotWidth();
-    const Tick interval = isClockless(clock) ? decimalInterval(least) : roundInterval(least);
+    const TimeAxis axis(clock, least);
     const auto first = static_cast<Tick>(from_);
-    const bool singleTicks = isClockless(clock) || interval < ticksPerMinute;
-    const Tick offset = singleTicks ? 0 : clock.start;
 
     painter.setPen(theme::muted());
     painter.drawText(QRect(6, 0, names_ - 6, fontMetrics().height() + 2), Qt::AlignVCenter,
-                     isClockless(clock) ? QString() : tr("Day %1").arg(clock.day(first)));
+                     clock.hasDays() ? tr("Day %1").arg(clock.day(first)) : QString());
     painter.setPen(theme::rule());
     painter.drawLine(0, bottom, viewport()->width(), bottom);
     painter.setClipRect(names_, 0, plotWidth(), viewport()->height());
     if (plotWidth() / span_ >= 6)
         for (Tick tick = first; tick <= from_ + span_; ++tick)
             painter.drawLine(QPointF(xOf(tick), bottom - 4), QPointF(xOf(tick), bottom));
-    for (Tick tick = first - (first + offset) % interval; tick <= from_ + span_; tick += interval) {
-        if (xOf(tick) < names_)
-            continue;
+    for (auto number = static_cast<int>(std::ceil((from_ - axis.origin()) / axis.step()));; ++number) {
+        const double tick = axis.origin() + number * axis.step();
+        if (tick > from_ + span_)
+            break;
         const int x = static_cast<int>(xOf(tick));
-        const bool midnight = !singleTicks && clock.timeOfDay(tick) == 0;
         painter.setPen(theme::rule());
         painter.drawLine(x, 2, x, viewport()->height());
-        painter.setPen(midnight ? palette().color(QPalette::Text) : theme::muted());
+        painter.setPen(axis.isMidnight(tick) ? palette().color(QPalette::Text) : theme::muted());
         painter.drawText(x + 4, fontMetrics().ascent() + 1,
-                         singleTicks ? tr("tick %1").arg(tick)
-                         : midnight  ? tr("Day %1").arg(clock.day(tick))
-                                     : qt(formatTimeOfDay(clock.timeOfDay(tick))));
+                         axis.countsTicks() ? tr("tick %1").arg(axis.label(tick)) : axis.label(tick));
     }
     painter.setClipRect(names_ - 6, 0, plotWidth() + 6, viewport()->height());
     painter.setRenderHint(QPainter::Antialiasing);
@@ -162,7 +139,7 @@ void TimelineView::paintSpan(QPainter& painter, const LaneSpan& span, int top) c
     };
     const QRect box(pixel(span.from), top + 1, std::max(1, pixel(span.to) - pixel(span.from)), laneHeight() - 2);
     const bool busy = span.status == "busy";
-    const Badge badge = badgeFor(span.status, span.name);
+    const Badge badge = span.badge;
     const bool lost = isProblem(badge) && badge != Badge::Dead;
     const QColor ground = palette().color(QPalette::Base);
     const QColor colour = busy ? theme::colourOf(span.name) : span.status == "idle" ? theme::warning() : theme::bad();

@@ -1,4 +1,3 @@
-#include "core/base/clockless.h"
 #include "editor/canvas/art.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -20,15 +19,22 @@ std::optional<Tick> typedTime(QString text, const Clock& clock, Tick cursor) {
     text = text.toLower().remove("day").remove("tick").remove(',').simplified();
     if (text.startsWith('+') || text.startsWith('-')) {
         const QString amount = text.mid(1).trimmed();
-        const std::optional<Tick> ticks =
-            amount.contains(':') ? parseTimeOfDay(amount.toStdString()) : clock.parse(amount.toStdString());
+        const std::optional<Tick> ticks = clock.hasDays() && amount.contains(':') ? parseTimeOfDay(amount.toStdString())
+                                                                                  : clock.parse(amount.toStdString());
         if (!ticks)
             return {};
         return static_cast<Tick>(
             std::clamp<std::int64_t>(cursor + std::int64_t{*ticks} * (text[0] == '+' ? 1 : -1), 0, never));
     }
     const std::optional<Tick> today = clock.parse(QString("%1 %2").arg(clock.day(cursor)).arg(text).toStdString());
-    return today && text.contains(':') ? today : clock.parse(text.toStdString());
+    return clock.hasDays() && today && text.contains(':') ? today : clock.parse(text.toStdString());
+}
+
+/// What may be typed, for each kind of clock.
+QString timeExamples(const Clock& clock) {
+    return clock.hasDays()                      ? "14:30, 2 09:00, 900"
+           : clock.kind == Clock::Kind::Seconds ? "15:49, +0:30, 900"
+                                                : "tick 900, +50";
 }
 
 class TimelinePanel : public QWidget {
@@ -37,7 +43,7 @@ public:
         QBoxLayout* row = beginPanel(this);
         time_->setObjectName("go_to_time");
         const auto prompt = [this] {
-            time_->setPlaceholderText(timed() ? tr("Go to 14:30, 2 09:00, 900…") : tr("Go to tick 900, +50…"));
+            time_->setPlaceholderText(tr("Go to %1…").arg(timeExamples(bench_.session().info().clock)));
         };
         prompt();
         connect(&bench.session(), &Session::opened, this, prompt);
@@ -75,8 +81,6 @@ public:
     }
 
 private:
-    bool timed() const { return !isClockless(bench_.session().info().clock); }
-
     void addSteps(QBoxLayout* row, const QString& label, const QString& id) {
         row->addSpacing(6);
         for (const bool forwards : {false, true}) {
@@ -95,11 +99,8 @@ private:
             session.seek(*tick);
             endTyping();
         } else {
-            bench_.notify(
-                (timed()
-                     ? tr("“%1” is no time in this run. Write 14:30, a day and a time such as 2 14:30, a tick, or +50.")
-                     : tr("“%1” is no tick. Write one such as 900, or a distance such as +50."))
-                    .arg(time_->text()));
+            bench_.notify(tr("“%1” is no time in this run. Write a time, a tick or a distance: %2.")
+                              .arg(time_->text(), timeExamples(session.info().clock)));
             time_->selectAll();
         }
     }

@@ -1,6 +1,5 @@
 #include "editor/stepping/timeline_view.h"
 
-#include "core/base/clockless.h"
 #include "editor/session/session.h"
 #include "editor/widgets/words.h"
 
@@ -15,6 +14,7 @@ namespace {
 
 constexpr double fewestTicks = 12;
 constexpr double snapPixels = 4;
+constexpr int widestNames = 220;
 
 } // namespace
 
@@ -28,8 +28,10 @@ TimelineView::TimelineView(Session& session, QWidget* parent) : QAbstractScrollA
         viewport()->update();
     });
     connect(&session, &Session::opened, this, [this](Session::Moment moment) {
-        if (moment == Session::Moment::Start)
-            fit();
+        if (moment == Session::Moment::Keep)
+            return;
+        names_ = narrowestNames;
+        fit();
     });
     connect(&session, &Session::halted, this, &TimelineView::fetch);
     connect(&session, &Session::selectionChanged, this, &TimelineView::revealSelection);
@@ -75,7 +77,8 @@ const TimelineMark* TimelineView::markAt(QPoint at) const {
 QString TimelineView::tipAt(QPoint at) const {
     const RunInfo& info = session_.info();
     const auto when = [&](Tick tick) {
-        return clockText(info.clock, tick) + (isClockless(info.clock) ? QString() : tr(" (tick %1)").arg(tick));
+        return clockText(info.clock, tick) +
+               (info.clock.kind == Clock::Kind::Ticks ? QString() : tr(" (tick %1)").arg(tick));
     };
     const Lane* lane = laneAt(at.y());
     if (const TimelineMark* mark = markAt(at)) {
@@ -88,12 +91,12 @@ QString TimelineView::tipAt(QPoint at) const {
     if (const LaneSpan* span = spanAt(at)) {
         const bool busy = span->status == "busy";
         const AgentView view{.status = span->status,
-                             .badge = badgeFor(span->status, span->name),
+                             .badge = span->badge,
                              .state = busy ? span->name : "",
                              .reason = busy ? "" : span->name};
         return tr("%1\n%2\nfrom %3, for %4")
             .arg(qt(lane->agent), activityText(info, view), when(span->from),
-                 qt(formatDuration(info.clock, span->to - span->from)));
+                 qt(info.clock.duration(span->to - span->from)));
     }
     return at.x() < names_ ? qt(lane ? lane->agent : "") : when(tickAt(at.x()));
 }
@@ -106,7 +109,7 @@ double TimelineView::firstTick() const {
 /// still while the run grows.
 double TimelineView::extent() const {
     const double reached = std::max(session_.frame().reached, session_.tick()) - firstTick();
-    if (!session_.info().live && !session_.info().growing)
+    if (!session_.info().simulated && !session_.info().growing)
         return std::max(fewestTicks, reached + 1);
     double extent = 4 * ticksPerHour;
     while (extent < reached * 1.03)
@@ -160,10 +163,7 @@ void TimelineView::followCursor() {
 void TimelineView::revealSelection() {
     redraw();
     session_.ask(
-        this, "lane",
-        [agent = session_.selection()](RunSource& source, Progress&) {
-            return source.stepper() ? source.stepper()->laneOf(agent) : -1;
-        },
+        this, "lane", [agent = session_.selection()](RunSource& source, Progress&) { return source.laneOf(agent); },
         [this](int lane) {
             QScrollBar* bar = verticalScrollBar();
             if (lane >= 0 && (lane < bar->value() || lane >= bar->value() + bar->pageStep()))
@@ -192,15 +192,12 @@ void TimelineView::fetch() {
                               std::max(1, static_cast<Tick>(span_ / plotWidth())), verticalScrollBar()->value(),
                               verticalScrollBar()->pageStep() + 1};
     session_.ask(
-        this, "lanes",
-        [query](RunSource& source, Progress&) {
-            return source.stepper() ? source.stepper()->timeline(query) : Timeline();
-        },
+        this, "lanes", [query](RunSource& source, Progress&) { return source.timeline(query); },
         [this, query](Timeline timeline) {
             timeline_ = std::move(timeline);
             firstLane_ = query.firstLane;
             for (const Lane& lane : timeline_.lanes)
-                names_ = std::clamp(fontMetrics().horizontalAdvance(qt(lane.agent)) + 16, names_, 130);
+                names_ = std::max(names_, std::min(fontMetrics().horizontalAdvance(qt(lane.agent)) + 16, widestNames));
             updateScrollBars();
             redraw();
         });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/source/stepper.h"
+#include "core/source/run_source.h"
 
 #include <QAbstractScrollArea>
 
@@ -70,7 +70,9 @@ private:
     double span_ = ticksPerHour;
     bool fitted_ = true;
     bool syncing_ = false;
-    int names_ = 60;
+    static constexpr int narrowestNames = 60;
+    /// The width of the column of names.
+    int names_ = narrowestNames;
     Tick lastTick_ = 0;
     /// Where the cursor is being dragged to.
     std::optional<Tick> dragged_;

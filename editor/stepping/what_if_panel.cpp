@@ -1,5 +1,6 @@
 #include "core/files/csv.h"
-#include "core/source/live_stepper.h"
+#include "core/sim/order_text.h"
+#include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
@@ -79,7 +80,7 @@ public:
         table_->addAction(takeBack_);
         table_->setContextMenuPolicy(Qt::ActionsContextMenu);
         showWhenEmpty(table_, [this] {
-            return session_.isOpen() && !session_.info().live
+            return session_.isOpen() && !session_.info().simulated
                        ? tr("A recording cannot take orders.")
                        : tr("Right-click the map to give an order at the cursor. Undo takes it back.");
         });
@@ -238,7 +239,7 @@ public:
         header->setSectionResizeMode(QHeaderView::ResizeToContents);
         header->setSectionResizeMode(0, QHeaderView::Stretch);
         showWhenEmpty(table_, [this] {
-            if (session_.isOpen() && !session_.info().live)
+            if (session_.isOpen() && !session_.info().simulated)
                 return tr("Only a simulated run can be compared with a baseline.");
             return !comparison_.rows.empty() ? tr("The two runs do not differ up to the cursor.")
                    : pinned_                 ? tr("Comparing the two runs…")
@@ -264,17 +265,19 @@ private:
         session_.change(
             this,
             [pinned, withoutOrders](RunSource& source, Progress& progress) {
-                Stepper* stepper = source.stepper();
-                if (!stepper)
-                    return false;
-                const std::vector<Value> orders = stepper->givenOrders();
+                OrderTaker* taker = withoutOrders ? source.orders() : nullptr;
+                const std::vector<Value> orders = taker ? taker->given() : std::vector<Value>();
                 const Tick tick = source.tick();
-                if (withoutOrders)
-                    stepper->setGivenOrders({}, progress);
-                stepper->pinBaseline(pinned);
-                stepper->setGivenOrders(orders, progress);
+                if (taker)
+                    taker->replaceGiven({}, progress);
+                if (pinned)
+                    std::ignore = source.pinBaseline(progress);
+                else
+                    source.unpinBaseline();
+                if (taker)
+                    taker->replaceGiven(orders, progress);
                 source.seek(tick, progress);
-                return stepper->hasBaseline();
+                return source.hasBaseline();
             },
             [this](bool has) {
                 setPinned(has);
@@ -286,7 +289,7 @@ private:
 
     void setPinned(bool pinned) {
         pinned_ = pinned;
-        pin_->setEnabled(session_.isOpen() && session_.info().live);
+        pin_->setEnabled(session_.isOpen() && session_.info().simulated);
         pinPlain_->setEnabled(!orders_.all().empty());
         unpin_->setEnabled(pinned);
         export_->setEnabled(pinned);
@@ -301,10 +304,7 @@ private:
         if (!pinned_ || !isVisible())
             return;
         session_.askAside(
-            this, "compare",
-            [](RunSource& source) {
-                return source.stepper() ? source.stepper()->compareWithBaseline() : Deferred<Comparison>();
-            },
+            this, "compare", [](RunSource& source) { return source.compareWithBaseline(); },
             [this](const Comparison& comparison) { display(comparison); });
     }
 

@@ -1,8 +1,6 @@
 #include "core/base/text.h"
 #include "core/expect/expectations.h"
-#include "core/replay/history.h"
 #include "core/source/run_source.h"
-#include "core/source/sim_source.h"
 #include "core/study/expectation_makers.h"
 #include "editor/document/document.h"
 #include "editor/explaining/findings.h"
@@ -88,16 +86,9 @@ private:
             return;
         total_->setText({}, "Running…");
         bench_.session().askAside(
-            this, "check",
-            [](RunSource& source) -> Deferred<std::vector<ExpectationResult>> {
-                const History* history = historyOf(source);
-                if (history == nullptr)
-                    return {};
-                return [scenario = history->simulation().sharedScenario(), given = history->givenOrders()](
-                           Progress& progress) { return checkExpectations(scenario, given, progress); };
-            },
-            [this](std::vector<ExpectationResult> results) {
-                results_ = std::move(results);
+            this, "check", [](RunSource& source) { return source.checkExpectations(); },
+            [this](const Result<std::vector<ExpectationResult>>& results) {
+                results_ = results.value_or(std::vector<ExpectationResult>());
                 showResults();
             });
     }
@@ -193,7 +184,7 @@ void addExpectations(Workbench& bench) {
                          panel->offer(*menu, expectationFor(breakpoint, session.info().clock, session.tick()));
                      });
     QObject::connect(bench.find<Findings>(), &Findings::rowMenu, panel,
-                     [panel, &session](QMenu* menu, const Value& problem) {
+                     [panel, &session](QMenu* menu, const Problem& problem) {
                          panel->offer(*menu, expectationForProblem(problem, session.info().clock, session.tick()));
                      });
 }

@@ -62,7 +62,7 @@ Scene sceneOf(const Document& document, Viewport view) {
     std::array<const TypeDef*, 256> resources{};
     for (const TypeDef& type : document.rules().types)
         resources[static_cast<unsigned char>(type.glyph)] = &type;
-    view = clipped(view, tiles.width(), tiles.height());
+    view = clipped(view, {tiles.width(), tiles.height()});
     scene.terrain = Layer<char>::sampled(view, [&](Pos tile) {
         const char glyph = tiles.at(tile);
         if (terrainOfGlyph(glyph))

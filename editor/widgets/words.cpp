@@ -1,6 +1,5 @@
 #include "editor/widgets/words.h"
 
-#include "core/base/clockless.h"
 #include "core/base/text.h"
 
 #include <QObject>
@@ -28,8 +27,8 @@ QString menuText(QString text) {
 }
 
 QString clockText(const Clock& clock, Tick tick) {
-    if (isClockless(clock))
-        return QObject::tr("tick %1").arg(tick);
+    if (!clock.hasDays())
+        return qt(clock.phrase(tick, tick));
     return QObject::tr("Day %1 %2").arg(clock.day(tick)).arg(qt(formatTimeOfDay(clock.timeOfDay(tick))));
 }
 

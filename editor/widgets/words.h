@@ -21,7 +21,7 @@ QString plainTip(const QString& text);
 /// For a menu, a tab or a button, where `&` marks a key.
 QString menuText(QString text);
 
-/// "Day 1 11:41".
+/// "Day 1 11:41", "15:49" or "tick 900".
 QString clockText(const Clock& clock, Tick tick);
 /// A reason or verdict in a few words.
 QString reasonText(const RunInfo& info, std::string_view reason);
