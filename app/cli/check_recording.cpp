@@ -67,7 +67,8 @@ void printCheck(const RunFile& file, const std::vector<Gap>& gaps) {
     if (clock.kind == Clock::Kind::Ticks)
         std::cout
             << "\nThe header has no \"tick_rate\", so times are shown as ticks, and thresholds take ten to a second.\n";
-    std::cout << (gaps.empty() ? "\nEvery idle agent has a reason and a cause.\n" : "\nWhat would explain the most\n");
+    std::cout << (gaps.empty() ? "\nEvery idle agent has a reason, and Reeve misses no event.\n"
+                               : "\nWhat would explain the most\n");
     for (const Gap& gap : gaps)
         std::cout << fmt::format("  {:<9} {}\n  {:<9} {} in all; first {} at {}.\n", gap.event, gap.advice, "",
                                  clock.duration(gap.ticks), gap.agent, clock.phrase(gap.tick, gap.tick));

@@ -31,9 +31,14 @@ void printParting(const Clock& clock, const Comparison& comparison) {
     }
     std::cout << fmt::format("\nThey part at tick {}{}.\n", *comparison.partsAt,
                              clock.kind == Clock::Kind::Ticks ? "" : " (" + clock.format(*comparison.partsAt) + ')');
-    for (const std::size_t side : {0, 1})
-        for (const std::string& line : comparison.onlyIn[side])
+    constexpr std::size_t mostShown = 8;
+    for (const std::size_t side : {0, 1}) {
+        const std::vector<std::string>& lines = comparison.onlyIn[side];
+        for (const std::string& line : std::span(lines).first(std::min(lines.size(), mostShown)))
             std::cout << fmt::format("  only in {}  {}\n", "AB"[side], line);
+        if (lines.size() > mostShown)
+            std::cout << fmt::format("  and {} more\n", lines.size() - mostShown);
+    }
 }
 
 void printText(const std::vector<RunFile>& files, const Comparison& comparison) {

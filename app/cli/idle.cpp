@@ -27,6 +27,7 @@ Result<Exit> listSpells(const Arguments& arguments) {
         return errorIn(file->path, unknownId(run->view(), run->evidence(), arguments.text("--agent"), true));
     const std::vector<IdleSpell> spells = finder.longest(run->view());
     std::cout << (arguments.has("--json") ? toIndentedJson(Value::object({{"spells", toValue(spells)}}))
+                  : spells.empty()        ? "Nobody was idle or stuck, other than in time off.\n"
                                           : toText(spells, {file->clock(), never - ticksPerDay}));
     return finished ? Exit::Done : Exit::Interrupted;
 }

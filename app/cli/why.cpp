@@ -73,7 +73,7 @@ Result<Exit> explain(const Arguments& arguments) {
         return errorIn({}, "why needs either --agent or --object");
     if (arguments.has("--state") && !arguments.has("--agent"))
         return errorIn({}, "--state goes with --agent");
-    const Result<RunFile> file = openToPlay(arguments.text("file"));
+    const Result<RunFile> file = openToPlay(arguments.text("file"), arguments.text("--team"));
     const bool findsHoldUp = file && file->scenario && !arguments.has("--at") && !longest;
     if (findsHoldUp && (arguments.has("--object") || arguments.has("--state")))
         return errorIn({}, "--object and --state need --at, to say which moment of the run to explain");
@@ -124,6 +124,7 @@ Command whyCommand() {
              {"--longest", "", "Answer for the agent's longest idle spell up to --at. Without --agent, for anybody's"},
              {"--state", "NAME", "With --agent: why is it not doing this?"},
              {"--object", "ID", "Why does nobody use this?"},
+             teamOption,
              {"--no-fixes", "", "Do not look for fixes"},
              {"--json", "", "Print one JSON object"}},
             explain};

@@ -26,7 +26,8 @@ std::vector<std::string> concernedBy(const Guard& guard, const RunView& view) {
         const AgentId agent(index);
         const AgentState state = view.agentState(agent);
         const bool involved = std::ranges::any_of(named, [&](Ref ref) {
-            return ref == Ref(agent) || std::ranges::count(view.queue(agent), ref, &QueueEntry::target) > 0;
+            return ref == Ref(agent) || (!view.sim() && view.plan(agent).target == ref) ||
+                   std::ranges::count(view.queue(agent), ref, &QueueEntry::target) > 0;
         });
         if (state.present && (involved || state.status != Status::Busy))
             (!involved ? others : state.status == Status::Busy ? busyWorkers : workers).push_back(view.nameOf(agent));

@@ -28,7 +28,10 @@ void AgentLines::apply(const Line& line) {
     case Fail:
         return fail(line);
     case End:
-        return end(&line);
+        return agent_.running && agent_.startedAt == now_ && agent_.last && agent_.last->tick == now_ &&
+                       catalog_.state(line.state) == agent_.last->state && agent_.last->state != agent_.running
+                   ? endLate(line)
+                   : end(&line);
     case Busy:
     case Idle:
     case Stuck:

@@ -36,13 +36,16 @@ private:
     void fail(const Line& line);
     /// `line` is null where only the next state, or a status, shows that this one is over.
     void end(const Line* line);
+    /// For the `end` of a state that comes just after the next one has begun.
+    void endLate(const Line& line);
     void order(const Line& line);
-    /// `takes` is for a sure sign of new work: taking goods from something.
+    /// For a line that shows work: `takes` if it took goods, rather than giving or making them.
     void gain(bool takes, bool announces);
     /// Whether an order is so recent that what happens now follows from it.
     bool followsOrder() const;
-    std::vector<Loss> lossesBehind(const FailureNote* failure) const;
-    std::optional<Loss> lossOf(Ref thing, ReasonId reason) const;
+    void noteTarget(Ref target);
+    void noteIdleSearch();
+    void setSetback();
     std::pair<Status, ReasonId> statusNow() const;
     ReasonId idleReason() const;
 

@@ -6,14 +6,15 @@
 
 #include "core/base/reasons.h"
 #include "core/recording/agent_lines.h"
+#include "core/recording/losses.h"
 
 namespace reeve::recording {
 namespace {
 
-constexpr std::size_t lossesKept = 6;
+constexpr std::size_t targetsKept = 8;
 constexpr std::size_t holdsKept = 8;
 constexpr int failuresToBeStuck = 3;
-/// Errands that last this many times `problem_after`, or gain something in this many ticks, are work of their own.
+/// Errands that last this many times `problem_after`, or one that gains something in this many ticks, are work.
 constexpr int errandLimit = 3;
 
 /// Whether an order names what the agent then does, and so is new work rather than a call to stop.
@@ -30,9 +31,14 @@ bool AgentLines::followsOrder() const {
 void AgentLines::start(StateId state, Ref target, const Line& line) {
     if (agent_.running)
         end(nullptr);
-    const bool retries = agent_.last && agent_.last->state == state && agent_.last->ending == Ending::Fail;
-    if (!retries && !catalog_.isIdleState(state))
-        agent_.targets = {};
+    if (followsOrder() && agent_.order != agent_.startedBy && !catalog_.isIdleState(state))
+        agent_.targets.clear();
+    // Meals with long waits between them never add up to work.
+    if (agent_.state.status == Status::Idle && now_ - agent_.state.since >= player_.rules.settings.problemAfter) {
+        agent_.errandTicks = 0;
+        agent_.errandTook = false;
+    }
+    agent_.errandGains = 0;
     agent_.running = state;
     agent_.target = target;
     agent_.startedAt = agent_.enteredAt = now_;
@@ -82,9 +88,8 @@ void AgentLines::enter(const Line& line) {
         if (!player_.rules.states[agent_.running].showsProgress && line.path != agent_.path)
             agent_.failures = 0;
     }
-    if (target && target != agent_.targets[0].first)
-        agent_.targets = {target == agent_.targets[1].first ? agent_.targets[1] : std::pair(target, now_),
-                          agent_.targets[0]};
+    if (target)
+        noteTarget(target);
     agent_.path = line.path;
     agent_.enteredAt = now_;
     for (std::size_t level = first; level < nodes.size(); ++level) {
@@ -95,6 +100,19 @@ void AgentLines::enter(const Line& line) {
                       .subject = stack.back().target,
                       .amount = static_cast<int>(level) + 1});
     }
+}
+
+void AgentLines::noteTarget(Ref target) {
+    auto& targets = agent_.targets;
+    AgentRecord::Target latest{target, agent_.running, now_};
+    int ofState = 0;
+    for (auto each = targets.begin(); each != targets.end();) {
+        const bool isSame = each->state == latest.state && each->thing == target;
+        latest.since = isSame && each->since >= agent_.startedAt ? each->since : latest.since;
+        each = isSame || (each->state == latest.state && ++ofState > 1) ? targets.erase(each) : each + 1;
+    }
+    targets.insert(targets.begin(), latest);
+    targets.resize(std::min(targets.size(), targetsKept));
 }
 
 void AgentLines::sendLeave(AgentRecord::Level& level, NodeId to, Ending ending, ReasonId reason) {
@@ -145,7 +163,7 @@ void AgentLines::fail(const Line& line) {
         std::ranges::copy_if(*agent_.searches, std::back_inserter(note.searches), [&](const SearchRecord& search) {
             return !search.chosen && search.tick >= agent_.enteredAt;
         });
-    note.losses = lossesBehind(&note);
+    note.losses = lossesBehind(player_, id_, &note);
 
     const Settings& settings = player_.rules.settings;
     if (agent_.failures == 0 || !agent_.failure || now_ - agent_.failure->tick > settings.stuckAfter) {
@@ -179,6 +197,7 @@ void AgentLines::end(const Line* line) {
     EndNote note{now_, line && line->state          ? catalog_.state(line->state)
                        : wasRunning || !agent_.last ? agent_.running
                                                     : agent_.last->state};
+    note.enteredAt = wasRunning || !agent_.last ? agent_.enteredAt : agent_.last->enteredAt;
     if (line) {
         note.ending = line->result;
         note.reason = catalog_.reason(line->reason);
@@ -209,7 +228,7 @@ void AgentLines::end(const Line* line) {
         if (again && failure->losses.empty() && agent_.setback && agent_.setback->failure.get() == before)
             failure->losses = before->losses;
     } else if (note.ending == Ending::Success) {
-        note.losses = lossesBehind(nullptr);
+        note.losses = lossesBehind(player_, id_, nullptr);
     } else if (followsOrder() && (agent_.order != agent_.startedBy || !wasRunning)) {
         note.endedBy = agent_.order;
     }
@@ -240,9 +259,7 @@ void AgentLines::end(const Line* line) {
         agent_.last = std::make_shared<EndNote>(std::move(note));
         agent_.errandTicks += now_ - agent_.startedAt;
         if (failed || agent_.last->endedBy) {
-            agent_.setback = agent_.last;
-            agent_.errands.clear();
-            agent_.errandTicks = agent_.errandGains = 0;
+            setSetback();
         } else if (agent_.setback && (agent_.last->state == agent_.setback->state ||
                                       agent_.errandTicks / errandLimit > player_.rules.settings.problemAfter)) {
             agent_.setback.reset();
@@ -267,6 +284,25 @@ void AgentLines::end(const Line* line) {
     line ? player_.sendFor(*line, event) : player_.send(event);
 }
 
+void AgentLines::endLate(const Line& line) {
+    const AgentRecord next = agent_;
+    agent_.running = {};
+    agent_.stack.clear();
+    agent_.startedBy = agent_.last->startedBy;
+    end(&line);
+    agent_.running = next.running;
+    agent_.target = next.target;
+    agent_.stack = next.stack;
+    agent_.startedBy = next.startedBy;
+}
+
+void AgentLines::setSetback() {
+    agent_.setback = agent_.last;
+    agent_.errands.clear();
+    agent_.errandTicks = 0;
+    agent_.errandTook = false;
+}
+
 void AgentLines::order(const Line& line) {
     agent_.order = std::make_shared<OrderNote>(OrderNote{now_, line.order, line.by, line.command,
                                                          player_.mention(line.object ? line.object : line.target),
@@ -280,9 +316,8 @@ void AgentLines::order(const Line& line) {
                                                  last->ending != Ending::Fail && last->ending != Ending::Success) {
         EndNote note = *last;
         note.endedBy = agent_.order;
-        agent_.setback = agent_.last = std::make_shared<EndNote>(std::move(note));
-        agent_.errands.clear();
-        agent_.errandTicks = agent_.errandGains = 0;
+        agent_.last = std::make_shared<EndNote>(std::move(note));
+        setSetback();
     }
 }
 
@@ -290,67 +325,30 @@ void AgentLines::gain(bool takes, bool announces) {
     agent_.failures = 0;
     agent_.actsUntold = true;
     if (agent_.setback && agent_.running && now_ > agent_.setback->tick &&
-        (takes || (std::exchange(agent_.gainedAt, now_) != now_ && ++agent_.errandGains >= errandLimit)))
-        agent_.setback.reset();
+        std::exchange(agent_.gainedAt, now_) != now_) {
+        // A meal only takes, and the walk home only gives. Work does both, or goes on gaining.
+        if (++agent_.errandGains >= errandLimit || (agent_.errandTook && !takes))
+            agent_.setback.reset();
+        agent_.errandTook = agent_.errandTook || takes;
+    }
     if (announces)
         player_.send({.kind = EventKind::Progress, .agent = id_});
 }
 
-/// With no reason: whatever has become of the thing. Two reasons are about a stock by their definition, so the line
-/// that last changed it is their cause.
-std::optional<Loss> AgentLines::lossOf(Ref thing, ReasonId reason) const {
-    if (const AgentId other = thing.agent()) {
-        const AgentRecord& it = player_.record(other);
-        if (!reason && it.declared && it.declared->status == Status::Dead)
-            return Loss{Loss::Kind::Died, it.declared->tick, thing};
-        return reason || it.state.present ? std::nullopt
-                                          : std::optional(Loss{Loss::Kind::Removed, it.removedAt, thing});
-    }
-    const ObjectRecord& object = player_.record(thing.object());
-    if (reason == reason::destinationFull && !object.changes.empty() && !object.changes.back().fell)
-        return Loss{Loss::Kind::Filled, object.changes.back().tick, thing, object.changes.back().good,
-                    object.changes.back().by};
-    if (reason && reason != reason::depleted)
-        return std::nullopt;
-    std::vector<const ObjectRecord::Change*> emptied;
-    for (const ObjectRecord::Change& change : object.changes)
-        if (change.fell && std::ranges::find(object.stock, change.good, &GoodAmount::good)->units <= 0)
-            emptied.push_back(&change);
-    // If several goods have run out while others are left, which one was wanted is not known.
-    const bool isBare = std::ranges::none_of(object.stock, [](const GoodAmount& each) { return each.units > 0; });
-    if (!emptied.empty() && (isBare || (reason && emptied.size() == 1)))
-        return Loss{Loss::Kind::Emptied, emptied.back()->tick, thing, emptied.back()->good, emptied.back()->by};
-    return object.removedAt ? std::optional(Loss{Loss::Kind::Removed, *object.removedAt, thing}) : std::nullopt;
-}
-
-std::vector<Loss> AgentLines::lossesBehind(const FailureNote* failure) const {
-    std::vector<Loss> losses;
-    const auto add = [&](Ref thing, ReasonId reason, Tick since) {
-        std::optional<Loss> loss = thing ? lossOf(thing, reason) : std::nullopt;
-        if (!loss || loss->tick < since || std::ranges::count(losses, thing, &Loss::thing) > 0)
-            return;
-        loss->wasTarget = !reason;
-        losses.push_back(*loss);
-    };
-    if (failure) {
-        for (const SearchRecord& search : failure->searches)
-            for (const auto& [ref, refusal] : search.candidates)
-                if (refusal)
-                    add(ref, refusal, 0);
-        add(failure->target, failure->reason, 0);
-        add(failure->target, {}, 0);
-    }
-    // A failure at one thing that is still there says nothing of the others.
-    const Ref own = failure && failure->target ? failure->target
-                    : agent_.stack.empty()     ? Ref()
-                                               : agent_.stack.back().target;
-    const bool isAboutOwn = own && (own.agent() || player_.record(own.object()).state.present);
-    for (const auto& [target, since] : agent_.targets)
-        if (target == own || (!isAboutOwn && losses.empty()))
-            add(target, {}, target == own ? 0 : since);
-    std::ranges::sort(losses, {}, [](const Loss& each) { return std::pair(-each.tick, each.thing); });
-    losses.resize(std::min(losses.size(), lossesKept));
-    return losses;
+/// Many games look for work outside any state, so that finding none is no failure of one.
+void AgentLines::noteIdleSearch() {
+    FailureNote note{now_};
+    for (const SearchRecord& search : *agent_.searches)
+        if (!search.chosen)
+            note.searches.push_back(search);
+    if (note.searches.empty() || (agent_.last && agent_.last->failure && agent_.last->tick == now_))
+        return;
+    // A game looks for the most wanted work first.
+    const auto first =
+        std::ranges::find_if(note.searches, [](const SearchRecord& each) { return !each.refused.empty(); });
+    note.reason = first == note.searches.end() ? reason::noneExist : first->refused.front().first;
+    note.losses = lossesBehind(player_, id_, &note);
+    agent_.idleSearch = std::make_shared<FailureNote>(std::move(note));
 }
 
 ReasonId AgentLines::idleReason() const {
@@ -365,6 +363,8 @@ ReasonId AgentLines::idleReason() const {
     for (const QueueEntry& entry : queue)
         if (entry.verdict.reason && !entry.verdict.waitsItsTurn())
             return entry.verdict.reason;
+    if (agent_.idleSearch)
+        return agent_.idleSearch->reason;
     if (last)
         return last->ending == Ending::Success ? finishedReason : ReasonId();
     return queue.empty() && !agent_.order ? reason::noOrders : ReasonId();
@@ -397,6 +397,10 @@ void AgentLines::settle() {
     AgentState& state = agent_.state;
     if (!state.present)
         return;
+    if (agent_.running && !catalog_.isIdleState(agent_.running))
+        agent_.idleSearch.reset();
+    else if (agent_.searches && agent_.searches->back().tick == now_)
+        noteIdleSearch();
     const auto [status, reason] = statusNow();
     const FailureNote* failure = status == Status::Idle && agent_.setback ? agent_.setback->failure.get() : nullptr;
     const bool runs = agent_.running && status != Status::Idle;
@@ -410,6 +414,7 @@ void AgentLines::settle() {
                                               : state.since;
     const bool changes = std::exchange(state.status, status) != status;
     if (std::exchange(state.reason, reason) != reason || changes) {
+        agent_.reasonSince = changes ? state.since : now_;
         constexpr std::array kinds{EventKind::Busy, EventKind::Idle, EventKind::Stuck, EventKind::Death,
                                    EventKind::Change};
         player_.send({.kind = kinds[static_cast<std::size_t>(status)],

@@ -12,7 +12,7 @@ namespace reeve::recording {
 
 /// What became of something that an agent wanted.
 struct Loss {
-    enum class Kind : std::uint8_t { Emptied, Filled, Removed, Died };
+    enum class Kind : std::uint8_t { Emptied, Filled, Removed, Died, Claimed };
 
     Kind kind = Kind::Emptied;
     Tick tick = 0;
@@ -57,6 +57,8 @@ struct OrderNote {
 struct EndNote {
     Tick tick = 0;
     StateId state;
+    /// When its last node began.
+    Tick enteredAt = 0;
     Ending ending = Ending::Unknown;
     /// The line's own.
     ReasonId reason;
@@ -91,9 +93,16 @@ struct AgentRecord {
         bool left = false;
     };
 
+    struct Target {
+        Ref thing;
+        StateId state;
+        Tick since = 0;
+    };
+
     Name name;
     /// Its status, reason and `since` are as of the last whole tick.
     AgentState state;
+    Tick reasonSince = 0;
     Tick appearedAt = 0;
     Tick removedAt = 0;
     /// Whether an `agent` or `queue` line has shown that the game reports on it.
@@ -118,8 +127,8 @@ struct AgentRecord {
     SmallVector<Level, 3> stack;
     std::shared_ptr<const OrderNote> startedBy;
     std::shared_ptr<const FailureNote> failure;
-    /// The last two things that its nodes went for, the latest first, and since when.
-    std::array<std::pair<Ref, Tick>, 2> targets;
+    /// The last two things that each state went for since its last order, the latest first.
+    SmallVector<Target, 4> targets;
     /// Failures in a row with nothing gained and no way made, and the tick at which they stop counting as being stuck.
     int failures = 0;
     Tick failingSince = 0;
@@ -130,6 +139,8 @@ struct AgentRecord {
     // Its past.
     /// Every search of the last tick in which it made any.
     std::shared_ptr<const std::vector<SearchRecord>> searches;
+    /// Its last look for work while idle, if that found nothing.
+    std::shared_ptr<const FailureNote> idleSearch;
     /// The failure with which each state, or each of its queued entries, last ended. The latest comes first.
     std::vector<std::shared_ptr<const FailureNote>> endings;
     std::shared_ptr<const OrderNote> order;
@@ -139,8 +150,10 @@ struct AgentRecord {
     std::shared_ptr<const EndNote> setback;
     std::vector<StateId> errands;
     Tick errandTicks = 0;
+    /// In how many ticks the running state has gained something, the last of them, and whether an errand took goods.
     int errandGains = 0;
     Tick gainedAt = -1;
+    bool errandTook = false;
     /// Whether it has moved or worked with no state that a line told of.
     bool actsUntold = false;
 

@@ -53,6 +53,7 @@ std::size_t Moment::bytesBeyond(const Snapshot* snapshot) const {
             bytesOfNew(it.order, was.order) +
             bytesOfNew(it.searches, was.searches, it.searches ? bytesOfSearches(*it.searches) : 0) +
             bytesOfNew(it.failure, was.failure) +
+            bytesOfNew(it.idleSearch, was.idleSearch, it.idleSearch ? bytesOfSearches(it.idleSearch->searches) : 0) +
             bytesOfNew(it.last, was.last,
                        it.last && it.last->failure ? sizeof(FailureNote) + bytesOfSearches(it.last->failure->searches)
                                                    : 0);
@@ -158,7 +159,8 @@ void Player::send(Event event) {
     const TeamId owner = event.agent              ? record(event.agent).state.team
                          : event.subject.object() ? record(event.subject.object()).state.team
                                                   : TeamId();
-    if (team_ && owner != team_ && event.kind != EventKind::Change && (event.agent || event.kind == EventKind::Output))
+    if (team_ && owner != team_ && event.kind != EventKind::Change &&
+        (event.agent || owner || event.kind == EventKind::Output))
         return;
     event.tick = now();
     listeners_.on(event, *this);

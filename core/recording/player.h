@@ -18,6 +18,9 @@ public:
     const AgentRecord& record(AgentId id) const { return moment_.agents[id.index]; }
     const ObjectRecord& record(ObjectId id) const { return moment_.objects[id.index]; }
 
+    /// When the agent or object that had this id was removed.
+    Tick removedAt(const std::string& id) const;
+
     // As a run, in player.cpp.
     const RunView& view() const override { return *this; }
     const Evidence& evidence() const override { return evidence_; }

@@ -22,6 +22,14 @@ Ref Player::find(const std::string& id) const {
     return object && record(object).state.present ? object : ObjectId();
 }
 
+Tick Player::removedAt(const std::string& id) const {
+    const Name name = catalog().names.find(id);
+    const ObjectId object = name.index < moment_.objectNamed.size() ? moment_.objectNamed[name.index] : ObjectId();
+    return agentNamed(name) ? record(agentNamed(name)).removedAt
+           : object         ? record(object).removedAt.value_or(now())
+                            : now();
+}
+
 void Player::forEachOfType(TypeId type, FunctionRef<void(Ref)> visit) const {
     for (AgentId id(0); id.index < agentCount(); ++id.index)
         if (record(id).state.type == type && agentState(id).alive())
@@ -45,6 +53,8 @@ AgentPlan Player::plan(AgentId id) const {
     AgentPlan plan{.schedule = catalog().names[agent.schedule], .target = agent.target};
     for (const AgentRecord::Level& level : agent.stack)
         plan.target = level.target ? level.target : plan.target;
+    if (!agent.queue && agent.state.status == Status::Idle && agent.setback && agent.setback->failure)
+        plan.target = agent.setback->failure->target;
     if (agentState(id).next)
         plan.route = agent.route;
     bool runsUrgently = false;
@@ -80,6 +90,10 @@ std::vector<QueueEntry> Player::queue(AgentId id) const {
         agent.state.status != Status::Idle)
         running->verdict.kind = Verdict::Kind::Running;
     for (QueueEntry& entry : entries) {
+        // The game has not written its queue again since the state ended.
+        if (entry.verdict.kind == Verdict::Kind::Running && agent.state.status == Status::Idle &&
+            !catalog().header.explicitStatus)
+            entry.verdict.kind = Verdict::Kind::Unknown;
         entry.retryAt = entry.retryAt > now() ? entry.retryAt : std::nullopt;
         entry.verdict.until = entry.verdict.until > now() ? entry.verdict.until : std::nullopt;
     }

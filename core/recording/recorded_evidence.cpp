@@ -75,8 +75,14 @@ public:
         const EndNote* last = agent_.last.get();
         if (failure)
             addFailure(*failure);
-        if (agent_.state.status == Status::Idle && reason != reason::offSchedule && reason != reason::scared)
-            addIdleHistory(failure != nullptr);
+        if (agent_.state.status == Status::Idle && reason != reason::offSchedule && reason != reason::scared) {
+            const bool searchExplains = !failure && agent_.idleSearch && !(agent_.setback && reason == reason::stopped);
+            if (searchExplains)
+                addSearches(*agent_.idleSearch, 0);
+            addIdleHistory(failure || searchExplains);
+        }
+        if (agent_.reasonSince > agent_.state.since)
+            remarks.insert(remarks.begin(), say::reasonSince(agent_.reasonSince));
         if (agent_.declared && !agent_.declared->text.empty())
             return say::words(agent_.declared->text);
         if (failure && failure->reason == reason)
@@ -110,7 +116,12 @@ public:
                           thing(player_, failure.target), wordsOf(failure),
                           failure.tries > 1 ? say::failedAgain(failure.tries, failure.firstTry) : Fact()),
             failure.target, 0);
-        int depth = 1;
+        addSearches(failure, 1);
+    }
+
+    /// What a failure's searches met, and what had become of what they wanted.
+    void addSearches(const FailureNote& failure, int depth) {
+        const std::size_t before = causes.size();
         for (const SearchRecord& search : failure.searches) {
             Facts counts;
             for (const auto& [reason, count] : search.refused)
@@ -118,14 +129,13 @@ public:
             const Fact found = counts.empty() ? say::searchEmpty(search.type) : say::searchRefused(search.type, counts);
             if (std::ranges::count(causes, found, &Cause::what) > 0)
                 continue;
-            add(search.tick, Kind::Search, found, {}, 1);
-            depth = 2;
+            add(search.tick, Kind::Search, found, {}, depth);
             for (const auto& [ref, refusal] : search.candidates)
                 addCandidate(ref, refusal);
         }
         if (candidates.empty())
             addCandidate(failure.target, failure.reason);
-        addLosses(failure.losses, depth);
+        addLosses(failure.losses, depth + (causes.size() > before ? 1 : 0));
     }
 
 private:
@@ -155,11 +165,12 @@ private:
             const std::string good = rules_.goods.nameOf(loss.good);
             const Fact what = loss.kind == Died      ? say::died(it)
                               : loss.kind == Removed ? say::removed(it)
+                              : loss.kind == Claimed ? say::claimedIt(by, it)
                               : loss.kind == Filled
                                   ? (loss.by ? say::filledWith(by, it, good) : say::filledUpWith(it, good))
                               : loss.by ? say::tookLast(say::thing(by), good, it)
                                         : say::ranOutOf(it, good);
-            constexpr std::array kinds{Kind::TookLast, Kind::Filled, Kind::Removed, Kind::Death};
+            constexpr std::array kinds{Kind::TookLast, Kind::Filled, Kind::Removed, Kind::Death, Kind::Claimed};
             add(loss.tick, kinds[static_cast<std::size_t>(loss.kind)], say::at(loss.tick, what, {}), loss.thing, depth);
             causes.back().agent = loss.kind == Died ? it.id : by.id;
             if (loss.wasTarget)
@@ -205,8 +216,8 @@ private:
             remarks.push_back(say::onlyErrands(setback->tick, errands));
         }
         if (const OrderNote* order = agent_.order.get();
-            order &&
-            (!last || (order->tick >= last->tick && order != last->endedBy.get() && order != last->startedBy.get())))
+            order && (!last || (order->tick > last->enteredAt && order != last->endedBy.get() &&
+                                order != last->startedBy.get())))
             addOrder(*order, order->refused ? Fact() : say::startedNothing(), 0);
     }
 
@@ -298,8 +309,18 @@ void RecordedEvidence::explainObject(ObjectId object, Answer& answer) const {
         const AgentRecord& agent = player_.record(id);
         if (!agent.state.alive())
             continue;
-        if (agent.state.status == Status::Busy &&
-            (agent.target == object || std::ranges::count(agent.stack, Ref(object), &AgentRecord::Level::target) > 0)) {
+        const bool holds =
+            player_.recording().has(LineKind::Claim) && std::ranges::count(agent.holds, object, &Hold::object) > 0;
+        const FailureNote* failure = CauseCollector(player_, id).failureBehindStatus();
+        if (failure && failure->target == object) {
+            answer.agents.push_back(
+                {player_.nameOf(id), failure->reason ? rules.reasons[failure->reason].name : "unknown",
+                 rules.states.nameOf(failure->state), say::failedAtIt(CauseCollector(player_, id).wordsOf(*failure))});
+            continue;
+        }
+        if (holds || (agent.state.status != Status::Idle &&
+                      (agent.target == object ||
+                       std::ranges::count(agent.stack, Ref(object), &AgentRecord::Level::target) > 0))) {
             answer.agents.insert(answer.agents.begin() + users++,
                                  {player_.nameOf(id), "using", rules.states.nameOf(agent.running),
                                   say::usingFor(rules.states.nameOf(agent.running))});
@@ -328,7 +349,8 @@ std::string RecordedEvidence::whyAbsent(const std::string& id) const {
     if (!first)
         return {};
     return fmt::format("is not in the recording at tick {}: it {}", player_.now(),
-                       *first > player_.now() ? fmt::format("appears at tick {}", *first) : "has been removed");
+                       *first > player_.now() ? fmt::format("appears at tick {}", *first)
+                                              : fmt::format("was removed at tick {}", player_.removedAt(id)));
 }
 
 Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool /*withCauses*/) const {
@@ -346,6 +368,8 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
         blockage.key = player_.rules.states[state].name;
         if (failure)
             collector.addFailure(*failure);
+        else if (agent.idleSearch)
+            collector.addSearches(*agent.idleSearch, 0);
     } else if (const Fact why = collector.explainStatus();
                failure || collector.isReasonGiven() || why.is(say::words) || agent.state.status == Status::Stuck ||
                (agent.state.reason && agent.state.reason != reason::noOrders && agent.state.reason != reason::stopped &&
@@ -367,8 +391,10 @@ Death RecordedEvidence::death(AgentId id) const {
     const Fact words = !death.text.empty()            ? say::words(death.text)
                        : death.reason == reason::dead ? Fact()
                                                       : CauseCollector(player_, id).phraseOf(death.reason);
-    return {death.group ? player_.catalog().names[death.group]
-                        : fmt::format("{} {} {}", death.reason.index, bool(death.killer), death.text),
+    return {death.group
+                ? player_.catalog().names[death.group]
+                : fmt::format("{} {} {} {}", death.reason.index, player_.record(id).state.team.index,
+                              death.killer ? int{player_.record(death.killer).state.type.index} : -1, death.text),
             death.killer ? say::atTheHandsOf({thing(player_, death.killer)}) : Fact(), words, death.killer,
             death.losesWork};
 }

@@ -31,12 +31,31 @@ constexpr Advice statusWithoutReason{
 constexpr Advice failureWithoutRoot{
     "search",
     R"(A failure has a reason, but nothing to follow it back by. Write "search" with its "candidates" before it, or give it a "target".)"};
+constexpr Advice reasonWithoutRoot{
+    "search",
+    R"(The agent is idle, and nothing says what it looked for. Write "search" when it looks for work, also if it finds none.)"};
+constexpr Advice searchWithoutCandidates{
+    "search", R"(A search refuses things without naming them. Add "candidates", each with an "id" and "refused".)"};
 constexpr Advice depletedWithoutStock{
     "stock",
     R"(Something is depleted, and nothing says by whom. Write "stock" with its "agent" when goods are taken.)"};
 constexpr Advice noProgress{
     "progress",
     R"(No line shows that work gets anywhere, so a livelock cannot be found. Write "output", "stock" or "progress" with its "agent".)"};
+
+/// What would lead further back, for an agent that has a reason.
+const Advice* adviceForCause(const Player& player, const AgentRecord& agent, const FailureNote* failure) {
+    if (!failure)
+        return agent.setback || player.recording().has(LineKind::Search) ? nullptr : &reasonWithoutRoot;
+    if (!failure->losses.empty())
+        return nullptr;
+    if (failure->reason == reason::depleted && !player.recording().has(LineKind::Stock))
+        return &depletedWithoutStock;
+    if (std::ranges::any_of(failure->searches,
+                            [](const SearchRecord& each) { return !each.refused.empty() && each.candidates.empty(); }))
+        return &searchWithoutCandidates;
+    return failure->searches.empty() && !failure->target ? &failureWithoutRoot : nullptr;
+}
 
 /// What is most lacking about an agent at the moment, if anything.
 const Advice* adviceFor(const Player& player, AgentId id) {
@@ -51,12 +70,10 @@ const Advice* adviceFor(const Player& player, AgentId id) {
         return player.catalog().header.explicitStatus ? &noExplicitStatus : &noStatus;
     if (state.status == Status::Busy)
         return player.rules.settings.showsProgress ? nullptr : &noProgress;
-    if (state.reason && failure && failure->reason == state.reason && failure->losses.empty())
-        return state.reason == reason::depleted && !player.recording().has(LineKind::Stock) ? &depletedWithoutStock
-               : failure->searches.empty() && !failure->target                              ? &failureWithoutRoot
-                                                                                            : nullptr;
-    if (state.reason)
+    if (state.reason && player.rules.weightOf(state.reason) != ReasonDef::Weight::Problem)
         return nullptr;
+    if (state.reason)
+        return adviceForCause(player, agent, failure ? failure : agent.idleSearch.get());
     if (failure)
         return &failureWithoutReason;
     if (agent.declared)

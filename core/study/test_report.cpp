@@ -32,9 +32,11 @@ void explainFailures(const RunFile& source, TestedFile& file, Progress& progress
         const RunView& view = run->view();
         const std::vector<std::string>& agents = failed->result.agents;
         for (const std::string& agent : std::span(agents).first(std::min(agents.size(), mostAgentsExplained)))
-            if (const Result<Answer> answer = why(view, run->evidence(), {.agent = agent},
-                                                  loops.current(view.find(agent).agent(), view), &progress))
+            if (Result<Answer> answer = why(view, run->evidence(), {.agent = agent},
+                                            loops.current(view.find(agent).agent(), view), &progress)) {
+                answer->hasFixes = source.scenario != nullptr;
                 failed->whys.push_back(toText(*answer));
+            }
         failed->command = fmt::format("reeve-editor {} --at {}{}", shellWord(file.path), tick,
                                       agents.empty() ? "" : " --select " + shellWord(agents.front()));
     }

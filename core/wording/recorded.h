@@ -23,6 +23,7 @@ inline constexpr FactKind<RuleName> brokeOff{"broke off {state}"};
 inline constexpr FactKind<RuleName> wasInterrupted{"was interrupted in {state}"};
 inline constexpr FactKind<RuleName> left{"left {state}"};
 inline constexpr FactKind<When, RuleNames> onlyErrands{"Since {when} it has done nothing but {few errands}."};
+inline constexpr FactKind<When> reasonSince{"That has been the reason since {when}."};
 inline constexpr FactKind<> noFixes{
     "Fixes are unavailable: a fix is proven by running it, and a recording cannot be run."};
 
@@ -35,6 +36,7 @@ inline constexpr FactKind<RuleName> searchEmpty{"Its search[ for {type}] found n
 inline constexpr FactKind<Thing, RuleName> ranOutOf{"{object} ran out of {good}"};
 inline constexpr FactKind<Thing, Thing, RuleName> filledWith{"{agent} filled {object} with {good}"};
 inline constexpr FactKind<Thing, RuleName> filledUpWith{"{object} filled up with {good}"};
+inline constexpr FactKind<Thing, Thing> claimedIt{"{agent} claimed {object}"};
 inline constexpr FactKind<Thing> itsLastTarget{"That was what {agent} had last gone for."};
 inline constexpr FactKind<When, Thing, Verbatim, Fact, Thing> ordered{
     "At {when} {agent} was given an order[ by {giver}][: {order}][ ({object})]."};
@@ -61,8 +63,9 @@ inline constexpr FactKind<Thing, RuleName> notDoingUnknown{
     "{agent} is not doing {state}. The recording does not say why: that takes “queue” events with verdicts."};
 inline constexpr FactKind<RuleName> usingFor{"using it now, for {state}"};
 inline constexpr FactKind<RuleName, RuleName> refusedIt{"refused it in its last search[ for {type}]: {reason}"};
+inline constexpr FactKind<Fact> failedAtIt{"failed at it: {why}"};
 inline constexpr FactKind<Thing, Counted> targetOf{"{object} is the target of {agents}."};
-inline constexpr FactKind<Thing, Fact> nobodysTarget{"Nobody has {object} as a target.[ {note}]"};
+inline constexpr FactKind<Thing, Fact> nobodysTarget{"Nobody is using {object}.[ {note}]"};
 inline constexpr FactKind<> wantsSearches{
     "The recording does not say why: that takes “search” events with candidates."};
 

@@ -97,6 +97,78 @@ private slots:
         QCOMPARE(briefAt(hunt() + later, 3000), "idle finished since 700: finished@700 order@500");
     }
 
+    void mealsStayErrandsAndWorkDoesNot() {
+        Events meals = hunt();
+        for (int tick = 500; tick < 5000; tick += 700)
+            meals = meals + Events{enter(tick, "eat/chew"),
+                                   at(tick + 9, "stock",
+                                      fmt::format("'object': 'larder', 'good': 'meal', 'count': {}", 9000 - tick)),
+                                   at(tick + 300, "end", "'result': 'success'")};
+        QCOMPARE(
+            whyAt(*opened(game(Events{at(0, "object", "'object': 'larder', 'stock': {'meal': 9000}", {})} + meals)),
+                  5900)
+                .reason,
+            "none_nearby");
+        const Events haul{at(0, "object", "'object': 'pile', 'stock': {'wood': 9}", {}), enter(500, "haul/go"),
+                          at(510, "stock", "'object': 'pile', 'good': 'wood', 'count': 8"),
+                          at(520, "stock", "'object': 'shed', 'good': 'wood', 'count': 1"),
+                          at(530, "end", "'result': 'success'")};
+        QCOMPARE(briefAt(hunt() + haul, 3000), "idle finished since 530: finished@530");
+    }
+
+    void aSearchForWorkThatFindsNothingIsTheReason() {
+        const Events events{at(0, "object", "'object': 'ore', 'stock': {'steel': 1}", {}),
+                            enter(0, "mine/dig", "bo"),
+                            at(50, "stock", "'object': 'ore', 'good': 'steel', 'count': 0", "bo"),
+                            enter(60, "eat/chew"),
+                            at(100, "end", "'result': 'success'"),
+                            at(100, "search", "'candidates': [{'id': 'ore', 'refused': 'mined_empty'}]")};
+        QCOMPARE(briefAt(events, 3000), "idle mined_empty since 100: search@100 took_last@50 by bo of ore");
+    }
+
+    void onlyAChangeThatFitsTheReasonIsBlamed() {
+        const Events store{at(0, "object", "'object': 'hq', 'stock': {'log': 1, 'fish': 1}", {}),
+                           enter(0, "a/b", "bo"),
+                           enter(0, "a/b", "cy"),
+                           at(0, "claim", "'object': 'hq'", "cy"),
+                           at(50, "stock", "'object': 'hq', 'good': 'log', 'count': 0", "bo"),
+                           at(60, "stock", "'object': 'hq', 'good': 'fish', 'count': 0", "cy"),
+                           enter(100, "saw/get")};
+        const auto failing = [&](const std::string& reason, const Events& more = {}) {
+            return briefAt(store + more +
+                               Events{at(100, "end", "'result': 'fail', 'target': 'hq', 'reason': '" + reason + '\'')},
+                           3000);
+        };
+        QCOMPARE(failing("no_log"), "idle no_log since 100: failure@100 took_last@50 by bo of hq");
+        QCOMPARE(failing("no_path"), "idle no_path since 100: failure@100");
+        QCOMPARE(failing("in_use"), "idle in_use since 100: failure@100 claimed@0");
+        QCOMPARE(failing("StoreFull", {at(70, "stock", "'object': 'hq', 'good': 'fish', 'count': 9", "cy")}),
+                 "idle StoreFull since 100: failure@100 filled@70");
+    }
+
+    void aTargetRemovedBetweenTwoJobsIsFollowed() {
+        const Events events{at(0, "object", "'object': 'rock'", {}),
+                            at(0, "enter", "'path': 'quarry/dig', 'target': 'rock'"),
+                            at(50, "end", "'result': 'success'"),
+                            at(60, "remove", "'object': 'rock'", {}),
+                            enter(100, "quarry/find"),
+                            at(100, "end", "'result': 'fail', 'reason': 'no_rock'")};
+        QCOMPARE(briefAt(events, 3000), "idle no_rock since 50: failure@100 removed@60");
+    }
+
+    void aStateMayEndJustAfterTheNextBegins() {
+        const auto source = opened(game(
+            {enter(0, "chop/cut"), enter(100, "haul/go"), at(100, "end", "'state': 'chop', 'result': 'success'")}));
+        QCOMPARE(headlineAt(*source, 3000), "ada is busy with haul, at haul/go since 0:20.");
+    }
+
+    void anOrderThatStartedNothingIsNamed() {
+        QCOMPARE(briefAt({enter(0, "farm/work"), at(50, "order", "'command': 'stop'"),
+                          at(100, "end", "'result': 'success'")},
+                         3000),
+                 "idle finished since 100: finished@100 order@50");
+    }
+
     void neverOrderedAndStoppedAreReasons() {
         QCOMPARE(briefAt({at(7, "agent")}, 3000), "idle no_orders since 7: appeared@7");
         const Events stop{enter(0, "chop/cut"), at(50, "order", "'command': 'stop', 'by': 'player 2'"),

@@ -1,0 +1,130 @@
+#include "core/recording/losses.h"
+
+namespace reeve::recording {
+namespace {
+
+constexpr std::size_t lossesKept = 6;
+
+/// What a game's reason says was wrong with a thing. It keeps a change that has no bearing on it from being blamed.
+struct Lack {
+    enum class Kind : std::uint8_t { Unknown, Goods, Room, Turn, Way };
+    Kind kind = Kind::Unknown;
+    GoodId good;
+};
+
+/// Games spell their own reasons, so this goes by the words that docs/recordings.md lists.
+Lack lackOf(const Rules& rules, ReasonId reason) {
+    using enum Lack::Kind;
+    static const std::pair<Lack::Kind, std::vector<std::string_view>> words[] = {
+        {Way, {"path", "route", "reach", "too_far", "radius", "range", "sight", "unsafe", "danger", "hands_full"}},
+        {Turn, {"reserved", "occupied", "claimed", "in_use"}},
+        {Room, {"full", "no_room", "no_space"}},
+        {Goods, {"depleted", "empty", "exhausted", "input"}}};
+    const std::string name = foldedName(rules.reasons.nameOf(reason));
+    for (const auto& [kind, parts] : words)
+        if (std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; }))
+            return {kind};
+    const GoodId good = name.starts_with("no_") ? rules.goods.find(name.substr(3)) : GoodId();
+    return {good ? Goods : Unknown, good};
+}
+
+class LossFinder {
+public:
+    LossFinder(const Player& player, AgentId id) : player_(player), id_(id) {}
+
+    std::vector<Loss> losses;
+
+    /// The last change that left an object with that lack.
+    void addLack(ObjectId id, Lack lack) {
+        const ObjectRecord& object = player_.record(id);
+        if (lack.kind == Lack::Kind::Goods)
+            addEmptied(id, lack.good, true, 0);
+        else if (lack.kind == Lack::Kind::Room && !object.changes.empty() && !object.changes.back().fell)
+            add({Loss::Kind::Filled, object.changes.back().tick, id, object.changes.back().good,
+                 object.changes.back().by});
+        else if (lack.kind == Lack::Kind::Turn && player_.recording().has(LineKind::Claim))
+            for (AgentId other(0); other.index < player_.agentCount(); ++other.index)
+                for (const Hold& hold : player_.record(other).holds)
+                    if (hold.object == id && other != id_ && player_.record(other).state.present)
+                        add({Loss::Kind::Claimed, hold.since, id, {}, other});
+    }
+
+    /// Whatever has become of something that the agent went for, from `since` on.
+    void addFate(Ref thing, Lack lack, Tick since) {
+        if (std::ranges::count(losses, thing, &Loss::thing) > 0)
+            return;
+        const std::size_t before = losses.size();
+        if (const AgentId other = thing.agent()) {
+            const AgentRecord& it = player_.record(other);
+            if (it.state.status == Status::Dead || (it.declared && it.declared->status == Status::Dead))
+                add({Loss::Kind::Died, it.declared->tick, thing}, since);
+            else if (!it.state.present)
+                add({Loss::Kind::Removed, it.removedAt, thing}, since);
+        } else {
+            if (lack.kind == Lack::Kind::Unknown || lack.kind == Lack::Kind::Goods)
+                addEmptied(thing.object(), lack.good, false, since);
+            if (const auto removedAt = player_.record(thing.object()).removedAt; removedAt && losses.size() == before)
+                add({Loss::Kind::Removed, *removedAt, thing}, since);
+        }
+        for (Loss& loss : std::span(losses).subspan(before))
+            loss.wasTarget = true;
+    }
+
+private:
+    void add(const Loss& loss, Tick since = 0) {
+        const auto isSame = [&](const Loss& other) {
+            return other.thing == loss.thing && other.good == loss.good && other.by == loss.by;
+        };
+        if (loss.tick >= since && std::ranges::none_of(losses, isSame))
+            losses.push_back(loss);
+    }
+
+    void addEmptied(ObjectId id, GoodId wanted, bool isRefusal, Tick since) {
+        const ObjectRecord& object = player_.record(id);
+        std::vector<Loss> emptied;
+        for (const ObjectRecord::Change& change : object.changes)
+            if (change.fell && (!wanted || change.good == wanted) &&
+                std::ranges::find(object.stock, change.good, &GoodAmount::good)->units <= 0)
+                emptied.push_back({Loss::Kind::Emptied, change.tick, id, change.good, change.by});
+        // If several goods have run out while others are left, which one was wanted is not known.
+        if (std::ranges::none_of(object.stock, [](const GoodAmount& each) { return each.units > 0; }) ||
+            ((isRefusal || wanted) && emptied.size() == 1))
+            for (const Loss& loss : emptied)
+                add(loss, since);
+    }
+
+    const Player& player_;
+    AgentId id_;
+};
+
+} // namespace
+
+std::vector<Loss> lossesBehind(const Player& player, AgentId id, const FailureNote* failure) {
+    const AgentRecord& agent = player.record(id);
+    const Lack lack = lackOf(player.rules, failure ? failure->reason : ReasonId());
+    LossFinder finder(player, id);
+    for (const SearchRecord& search : failure ? std::span(failure->searches) : std::span<const SearchRecord>())
+        for (const auto& [ref, refusal] : search.candidates)
+            if (ref.object() && refusal &&
+                (!player.record(ref.object()).changes.empty() || player.recording().has(LineKind::Claim)))
+                finder.addLack(ref.object(), lackOf(player.rules, refusal));
+    const Ref own = failure && failure->target ? failure->target
+                    : agent.stack.empty()      ? Ref()
+                                               : agent.stack.back().target;
+    if (own.object())
+        finder.addLack(own.object(), lack);
+    if (own)
+        finder.addFate(own, lack, 0);
+    // A failure at one thing that is still there says nothing of the others.
+    if (!own || (own.object() && !player.record(own.object()).state.present))
+        for (const AgentRecord::Target& target : agent.targets)
+            if (finder.losses.empty() && target.state == agent.running && (failure || target.since >= agent.startedAt))
+                finder.addFate(target.thing, lack, target.since);
+    std::vector<Loss>& losses = finder.losses;
+    std::ranges::sort(losses, {},
+                      [](const Loss& each) { return std::tuple(-each.tick, each.thing, each.good, each.by); });
+    losses.resize(std::min(losses.size(), lossesKept));
+    return losses;
+}
+
+} // namespace reeve::recording
