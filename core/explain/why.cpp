@@ -27,17 +27,18 @@ void addStatus(const RunView& view, AgentId id, Answer& answer) {
                                 entry.verdict.until});
 }
 
-/// An agent that goes round in circles looks busy, which is then not the news.
-void addLoop(const Rules& rules, const Loop& loop, Answer& answer) {
-    answer.nearly.insert(answer.nearly.begin(),
-                         std::exchange(answer.headline, say::agentsDo({{answer.agent}}, loopFact(rules, loop))));
+/// A loop takes the headline of an agent that looks busy. For one that is idle or stuck it is a remark.
+void addLoop(const Rules& rules, const Loop& loop, bool looksBusy, Answer& answer) {
+    answer.nearly.insert(answer.nearly.begin(), say::agentsDo({{answer.agent}}, loopFact(rules, loop)));
+    if (looksBusy)
+        std::swap(answer.headline, answer.nearly.front());
     for (const NodeId node : loop.cycle) {
         answer.cycle.push_back(rules[node].name);
         answer.cycleState = rules.states[rules[node].owner].name;
     }
 }
 
-/// Nor is an urgent need that has to wait any part of its status.
+/// Lists an urgent need that has to wait, which the status of a busy agent does not show.
 void addNeglect(const RunView& view, const Evidence& evidence, AgentId agent, StateId state, Answer& answer) {
     const Question question{.state = view.rules.states[state].name, .causes = false, .fixes = false};
     Answer whyNot;
@@ -92,10 +93,11 @@ Result<Answer> why(const RunView& view, const Evidence& evidence, const Question
     evidence.explainAgent(agent, state, question, answer, progress);
     if (!question.state.empty() || !question.causes)
         return answer;
+    const AgentState now = view.agentState(agent);
     if (loop)
-        addLoop(view.rules, *loop, answer);
+        addLoop(view.rules, *loop, now.status == Status::Busy, answer);
     else if (const StateId neglected = view.plan(agent).neglected;
-             neglected && neglected != view.agentState(agent).state && view.agentState(agent).status == Status::Busy)
+             neglected && neglected != now.state && now.status == Status::Busy)
         addNeglect(view, evidence, agent, neglected, answer);
     return answer;
 }

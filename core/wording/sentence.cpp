@@ -12,17 +12,18 @@ namespace {
 
 enum class Tense : std::uint8_t { Present, Past, AllAlong };
 
-/// Each row has the present, which names it, the past, and "all along". `'s` is the "has" of "has moved".
-constexpr std::array<std::array<std::string_view, 3>, 11> verbs{{{"is", "was", "has been"},
+/// Each row has the present, which names it, the past, and "all along". `'s` and `'ve` are as in "has moved".
+constexpr std::array<std::array<std::string_view, 3>, 12> verbs{{{"is", "was", "has been"},
                                                                  {"are", "were", "have been"},
                                                                  {"has", "had", "has had"},
                                                                  {"'s", "had", "has"},
+                                                                 {"'ve", "had", "have"},
                                                                  {"leads", "led", "has led"},
                                                                  {"allows", "allowed", "has allowed"},
                                                                  {"offers", "offered", "has offered"},
                                                                  {"goes", "went", "has gone"},
                                                                  {"keeps", "kept", "has kept"},
-                                                                 {"can", "could", "could"},
+                                                                 {"can", "could", "can"},
                                                                  {"needs", "needed", "needs"}}};
 
 /// Some words, and whether their first letter may become a capital, which that of an id may not.
@@ -107,8 +108,8 @@ private:
     Words verb(std::string_view name, bool plural) const {
         const auto* row =
             std::ranges::find(verbs, name == "is" && plural ? "are" : name, [](auto each) { return each[0]; });
-        return {
-            std::string(name == "'s" && tense_ == Tense::Present ? "has" : row->at(static_cast<std::size_t>(tense_)))};
+        return {std::string(
+            row->at(static_cast<std::size_t>(name[0] == '\'' && tense_ == Tense::Present ? Tense::AllAlong : tense_)))};
     }
 
     /// Takes the pattern up to its end or a closing bracket. Also says whether every detail in that part was present.

@@ -56,7 +56,7 @@ private slots:
                  "agent,\"ada, jr\",no_orders,,1,\n"
                  "agent,\"ada, jr\",none_exist,,1199,\n"
                  "agent,bo,no_orders,,1200,\n"
-
+                 "building,camp,no_orders,,1,\n"
                  "building,camp,none_exist,,1199,\n");
         QCOMPARE(runReeve({"report", scenario_, "--ticks", "1", "--csv", scenario_}).status, 2);
     }
@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(runReeve({"chekc", scenario_}).err, "reeve: unknown command \"chekc\"; did you mean \"check\"?\n");
         QVERIFY(
             runReeve({"check", saved("level.tmx", "<map/>")}).err.ends_with("`reeve import` makes a scenario of it\n"));
-        QVERIFY(runReeve({"check", saved("a.trace.jsonl", "{}\n{}\n")}).err.find("this is a recording") !=
+        QVERIFY(runReeve({"run", saved("a.trace.jsonl", "{}\n{}\n"), "--ticks", "1"}).err.find("this is a recording") !=
                 std::string::npos);
     }
 

@@ -61,6 +61,9 @@ public:
     }
 
 private:
+    /// By agent, state and target. An order to start an entry that already waits does not begin its wait anew.
+    using Waits = std::map<std::tuple<std::size_t, int, std::uint64_t>, Tick>;
+
     bool concerns(const SimView& sim, AgentId agent) const {
         return at_.agent.empty() || sim.nameOf(agent) == at_.agent;
     }
@@ -80,7 +83,7 @@ private:
                     sum += sim.object(id).stock.count(sim.rules.goods.find(at_.good));
             pass(sim.now(), 0, sum);
         }
-        std::map<std::pair<std::size_t, int>, Tick> waited;
+        Waits waited;
         for (std::size_t index = 0; index < sim.agentCount(); ++index) {
             const AgentId agent(index);
             const NeedId need = at_.need == "health" ? healthGauge : sim.rules.needs.find(at_.need);
@@ -91,7 +94,7 @@ private:
                 if (at_.kind != "waiting" || !mind.allows(entry.rank.category) ||
                     (&entry == mind.runningEntry() && mind.acted))
                     continue;
-                const std::pair key(index, entry.serial);
+                const Waits::key_type key(index, entry.state.index, entry.target.bits());
                 waited[key] = waited_.contains(key) ? waited_[key] + 1 : 0;
                 if (waited[key] == at_.ticks)
                     hits_.push_back(sim.now());
@@ -103,7 +106,7 @@ private:
     Breakpoint at_;
     std::vector<Tick> hits_;
     std::map<std::size_t, bool> past_;
-    std::map<std::pair<std::size_t, int>, Tick> waited_;
+    Waits waited_;
 };
 
 Value woodcutter() {

@@ -284,7 +284,9 @@ private slots:
             }
             std::multiset<std::tuple<Tick, EventKind, int>> heard;
         } straight, replayed;
-        Simulation(loaded(file), {&straight}).runTo(length);
+        Simulation run(loaded(file), Simulation::NotStarted());
+        run.listeners().add(straight);
+        run.runTo(length);
         SimHistory history(loaded(file), {roomyBudget, 130});
         history.seek(length);
         history.seek(700);

@@ -12,14 +12,6 @@ public:
     EventKinds wanted() const override { return queueEvents; }
     Tick warmUp() const override { return breakpoint.ticks; }
 
-    void on(const Event& event, const RunView& view) override {
-        // The same entry may be queued again within the tick, and then its wait begins anew.
-        if (event.kind == EventKind::Dequeued)
-            std::erase_if(itemFor(waits_, event.agent),
-                          [&](const Wait& wait) { return wait.entry == std::pair(event.state, event.subject); });
-        Detector::on(event, view);
-    }
-
 private:
     struct Wait {
         std::pair<StateId, Ref> entry;
