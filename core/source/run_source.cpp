@@ -196,7 +196,8 @@ Deferred<Comparison> RunSource::compareWithBaseline() {
     if (!baseline_)
         return {};
     return [before = baseline_->run().factory(baseline_->view().rules.teams.find(team_)),
-            after = history_->run().factory(team()), to = std::min(tick(), baseline_->run().lastTick())](
+            after = history_->run().factory(team()),
+            to = std::min(simulation() ? tick() : history_->reached(), baseline_->run().lastTick())](
                Progress& progress) { return compareRuns(before, after, to, to, progress); };
 }
 

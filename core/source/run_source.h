@@ -128,7 +128,7 @@ public:
     bool hasBaseline() const { return baseline_ != nullptr; }
     /// Empty without a baseline.
     std::vector<SeriesPoint> baselineSeries(const SeriesKey& key, Tick from, Tick to, int points);
-    /// The baseline and then this run, each from the start to the cursor.
+    /// The baseline and then this run, each from the start to the cursor, or to the end of the shorter recording.
     Deferred<Comparison> compareWithBaseline();
 
     /// For a reload, before the first seek: takes on the orders, breakpoints and baseline of the run that it replaces.

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
 class QKeyEvent;
 class QPainter;
@@ -21,6 +22,10 @@ struct MapPicture {
     const Looks* looks = nullptr;
     /// For agents between two tiles.
     double tick = 0;
+    /// The run's teams, whose order gives each its colour. Must live as long as `looks`.
+    std::span<const std::string> teams;
+    /// If one is named, the other teams are faint.
+    std::string onlyTeam;
 };
 
 /// Asked at every repaint, with the tiles on screen. These may reach past the map.

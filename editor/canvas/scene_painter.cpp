@@ -1,6 +1,7 @@
 #include "editor/canvas/scene_painter.h"
 
 #include "editor/canvas/art.h"
+#include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
 #include <QPainter>
@@ -72,6 +73,16 @@ double badgeSide(Badge badge, double zoom) {
                             : std::clamp(agentSide(zoom) * 0.5, 12.0, 26.0);
 }
 
+/// Not valid for what has no team.
+QColor colourOfTeam(const MapPicture& picture, const std::string& team) {
+    const auto found = std::ranges::find(picture.teams, team);
+    return found == picture.teams.end() ? QColor() : theme::teamColour(static_cast<int>(found - picture.teams.begin()));
+}
+
+double opacityOfTeam(const MapPicture& picture, const std::string& team) {
+    return picture.onlyTeam.empty() || team.empty() || team == picture.onlyTeam ? 1 : 0.3;
+}
+
 void setSmallFont(QPainter& painter, double zoom) {
     QFont font = painter.font();
     font.setPixelSize(static_cast<int>(std::clamp(zoom * 0.34, 9.0, 12.0)));
@@ -83,7 +94,7 @@ void setSmallFont(QPainter& painter, double zoom) {
 void paintPill(QPainter& painter, QPointF pixel, const QString& text, const QColor& background) {
     const QFontMetricsF metrics(painter.font());
     const QString shown = metrics.elidedText(text, Qt::ElideRight, 420);
-    const QSizeF size(std::ceil(metrics.horizontalAdvance(shown) + metrics.height() * 0.6), metrics.height() + 1);
+    const QSizeF size(std::ceil(metrics.horizontalAdvance(shown) + metrics.height() * 0.6), metrics.height() + 2);
     const QRectF pill(QPointF(std::round(pixel.x() - size.width() / 2), std::round(pixel.y())), size);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -103,6 +114,7 @@ void paintObjects(QPainter& painter, const MapPicture& picture, const Projection
     const double zoom = projection.zoom;
     const double dot = std::max(1.0, zoom * picture.scene->terrain.view.step);
     std::vector<const ObjectView*> stocked;
+    painter.save();
     for (const ObjectView& object : picture.scene->objects) {
         if (gap(object.area, visible) != Pos())
             continue;
@@ -110,6 +122,13 @@ void paintObjects(QPainter& painter, const MapPicture& picture, const Projection
         const std::string spent = object.spent ? std::string(icon) + "_spent" : std::string();
         icon = object.spent ? spent : icon;
         const QRectF rect = projection.tile(object.area.min, object.area.width(), object.area.height());
+        const QColor team = colourOfTeam(picture, object.team);
+        painter.setOpacity(opacityOfTeam(picture, object.team));
+        if (team.isValid()) {
+            painter.setPen(QPen(team, zoom < pictureZoom ? 1 : 2));
+            painter.setBrush(theme::faded(team, 0.3));
+            painter.drawRect(rect.adjusted(-1, -1, 1, 1));
+        }
         if (zoom < pictureZoom) {
             sprites.dot(icon, QRectF(rect.topLeft(), rect.size().expandedTo({dot, dot})));
             continue;
@@ -122,7 +141,11 @@ void paintObjects(QPainter& painter, const MapPicture& picture, const Projection
         if (zoom >= 17 && !object.stock.empty() && object.id.find('@') == std::string::npos)
             stocked.push_back(&object);
     }
-    painter.save();
+    painter.setOpacity(1);
+    // A recording's every tree has an id, and a forest of numbers says nothing.
+    constexpr std::size_t mostNumbers = 40;
+    if (stocked.size() > mostNumbers)
+        stocked.clear();
     setSmallFont(painter, zoom);
     for (const ObjectView* object : stocked) {
         double total = 0;
@@ -148,27 +171,42 @@ void paintAgents(QPainter& painter, const MapPicture& picture, const Crowds& cro
             for (const auto& [centre, agent] : shown)
                 if (isProblem(agent->badge) == problems) {
                     const double side = std::max(2.0, zoom) + (problems ? 2 : 0);
-                    painter.fillRect(QRectF(centre - QPointF(side, side) / 2, QSizeF(side, side)).toRect(),
-                                     problems ? QColor(245, 130, 10) : QColor(30, 50, 120));
+                    const QRect square = QRectF(centre - QPointF(side, side) / 2, QSizeF(side, side)).toRect();
+                    const QColor team = colourOfTeam(picture, agent->team);
+                    painter.setOpacity(opacityOfTeam(picture, agent->team) *
+                                       (agent->badge == Badge::Dead && team.isValid() ? 0.4 : 1));
+                    if (team.isValid())
+                        painter.fillRect(problems ? square.adjusted(-1, -1, 1, 1) : square, team);
+                    if (!team.isValid() || problems)
+                        painter.fillRect(team.isValid() ? square.adjusted(1, 1, -1, -1) : square,
+                                         problems ? QColor(245, 130, 10) : QColor(30, 50, 120));
                 }
+        painter.setOpacity(1);
         return;
     }
 
     std::ranges::sort(shown, {}, [](const auto& item) { return std::pair(item.first.y(), item.second); });
     const double side = agentSide(zoom);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
     for (const auto& [centre, agent] : shown) {
         const double stride = agent->next ? std::abs(std::sin(picture.tick * std::numbers::pi / 2.5)) : 0;
         const QPointF body = centre - QPointF(0, side * (0.12 + 0.05 * stride));
-        painter.setOpacity(agent->badge == Badge::Dead ? 0.4 : 1);
+        painter.setOpacity(opacityOfTeam(picture, agent->team) * (agent->badge == Badge::Dead ? 0.4 : 1));
+        if (const QColor team = colourOfTeam(picture, agent->team); team.isValid()) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(team);
+            painter.drawEllipse(centre + QPointF(0, side * 0.28), side * 0.48, side * 0.3);
+        }
         sprites.draw(art::iconOfAgent(*picture.looks, agent->type), body, side);
         if (!agent->carrying.empty())
             sprites.draw(art::iconOfGood(*picture.looks, agent->carrying.front().name),
                          body + QPointF(0.27, 0.16) * side, side * 0.55);
     }
-    painter.setOpacity(1);
+    painter.restore();
     for (const auto& [centre, agent] : shown) {
         const double badge = badgeSide(agent->badge, zoom);
-        if (agent->badge != Badge::None)
+        if (agent->badge != Badge::None && opacityOfTeam(picture, agent->team) == 1)
             sprites.draw(art::iconOfBadge(agent->badge), centre - QPointF(0, badgeTop(agent->badge, zoom) - badge / 2),
                          badge);
     }

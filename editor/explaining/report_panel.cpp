@@ -27,6 +27,8 @@ struct Line {
     std::vector<Amount> parts;
     double sum = 0;
     bool isTimeOff = false;
+    /// For an agent, a moment in its longest idle spell.
+    std::optional<Tick> longestSpell;
 };
 
 QString durationText(const Clock& clock, double ticks) {
@@ -52,9 +54,14 @@ std::vector<Line> linesByCause(const Report& report) {
 }
 
 std::vector<Line> linesByOwner(const Report& report, const std::map<std::string, TimeTable>& owners) {
+    std::map<std::string_view, Tick> longestSpells;
+    for (const IdleSpell& spell : report.spells)
+        longestSpells.try_emplace(spell.agent, spell.seenAt);
     std::vector<Line> lines;
     for (const auto& [owner, table] : owners) {
         Line line{owner, qt(owner)};
+        if (const auto found = longestSpells.find(owner); found != longestSpells.end())
+            line.longestSpell = found->second;
         for (const auto& [reason, ticks] : table)
             if (!report.reasons.at(reason).timeOff)
                 line.sum += line.parts.emplace_back(Amount{reason, static_cast<double>(ticks)}).value;
@@ -89,7 +96,8 @@ std::vector<Line> linesOf(const Report& report, View view) {
     return lines;
 }
 
-/// As many lines as fit, the largest first. A click selects a line's agent or building, or goes to a column's time.
+/// As many lines as fit, the largest first. A click goes to an agent's longest idle spell, a building, or a column's
+/// time.
 class Chart : public QWidget {
 public:
     explicit Chart(Workbench& bench) : bench_(bench) {
@@ -103,6 +111,9 @@ public:
         known_ = report != nullptr;
         every_ = report ? report->outputEvery : ticksPerHour;
         lines_ = report ? linesOf(*report, view) : std::vector<Line>();
+        labelWidth_ =
+            std::max(fontMetrics().horizontalAdvance("None in the radius"), widthForIds(*this, lines_, &Line::name));
+
         update();
     }
 
@@ -119,7 +130,7 @@ protected:
             painter.setPen(line.isTimeOff ? theme::muted() : palette().color(QPalette::Text));
             painter.drawText(QRectF(8, bar.top() - 2, bar.left() - 14, bar.height() + 4),
                              Qt::AlignVCenter | Qt::AlignRight,
-                             fontMetrics().elidedText(line.label, Qt::ElideRight, static_cast<int>(bar.left()) - 14));
+                             fontMetrics().elidedText(line.label, Qt::ElideMiddle, static_cast<int>(bar.left()) - 14));
             const double peak = std::ranges::max(line.parts, {}, &Amount::value).value;
             double x = bar.left();
             for (const Amount& part : line.parts) {
@@ -159,7 +170,7 @@ protected:
         if (line && view_ == View::Output)
             bench_.goTo(every_ * columnAt(*line, event->pos()), {});
         else if (line && view_ != View::ByCause)
-            bench_.goTo({}, line->name);
+            bench_.goTo(line->longestSpell, line->name);
     }
 
 private:
@@ -185,7 +196,7 @@ private:
     }
 
     QRectF barOf(int row) const {
-        const double left = std::min(fontMetrics().horizontalAdvance("None in the radius") + 18.0, width() * 0.3);
+        const double left = std::min(labelWidth_ + 18.0, width() * 0.3);
         const double notes =
             std::min<double>(fontMetrics().horizontalAdvance(view_ == View::Output ? "0000000 in all"
                                                                                    : "00 h 00 min, none in the radius"),
@@ -219,7 +230,9 @@ private:
     Workbench& bench_;
     View view_ = View::ByCause;
     bool known_ = false;
+
     Tick every_ = ticksPerHour;
+    int labelWidth_ = 0;
     std::vector<Line> lines_;
 };
 

@@ -49,8 +49,9 @@ AgentModel::AgentModel(const Session& session, QObject* parent)
 std::vector<AgentView> AgentModel::arranged(std::vector<AgentView> agents, const Query& query, const RunInfo& info) {
     if (const QStringList words = query.filter.split(' ', Qt::SkipEmptyParts); !words.isEmpty())
         std::erase_if(agents, [&](const AgentView& agent) {
-            const QString all = qt(agent.id + ' ' + agent.type + ' ' + agent.state + ' ' + agent.reason) + ' ' +
-                                statusText(agent) + ' ' + reasonText(info, agent.reason);
+            const QString all =
+                qt(agent.id + ' ' + agent.type + ' ' + agent.team + ' ' + agent.state + ' ' + agent.reason) + ' ' +
+                statusText(agent) + ' ' + reasonText(info, agent.reason);
             return !std::ranges::all_of(words,
                                         [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
         });

@@ -13,7 +13,7 @@ public:
     enum Column { Name, Status, State, Reason, For };
 
     struct Query {
-        /// Every word must occur in the name, type, status, state or reason.
+        /// Every word must occur in the name, type, team, status, state or reason.
         QString filter;
         /// Negative for the order of the file.
         int column = -1;

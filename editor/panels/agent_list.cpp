@@ -34,10 +34,8 @@ public:
         header->setSortIndicatorClearable(true);
         header->setSectionsClickable(true);
         const int letter = fontMetrics().horizontalAdvance('n');
-        header->resizeSection(AgentModel::Name, 9 * letter + 22);
         header->resizeSection(AgentModel::Status, 8 * letter + 22);
         header->resizeSection(AgentModel::State, 12 * letter);
-        header->resizeSection(AgentModel::For, 7 * letter + 4);
         showWhenEmpty(table_, [this] {
             if (!filter_->text().isEmpty())
                 return tr("No agent matches the filter.");
@@ -46,6 +44,7 @@ public:
         });
 
         session_.watch(this, 150, [this] { refresh(); });
+        connect(&session_, &Session::opened, this, [this] { idWidth_ = 0; });
         connect(filter_, &QLineEdit::textChanged, this, [this] { refresh(); });
         connect(header, &QHeaderView::sortIndicatorChanged, this, [this] { refresh(); });
         connect(&session_, &Session::selectionChanged, this, [this] { showSelection(true); });
@@ -58,14 +57,23 @@ public:
     }
 
 protected:
-    void resizeEvent(QResizeEvent*) override {
-        const bool compact = width() < 62 * fontMetrics().horizontalAdvance('n');
+    void resizeEvent(QResizeEvent*) override { fitColumns(); }
+
+private:
+    /// An id is what tells rows apart, so its column is served first.
+    void fitColumns() {
+        const int letter = fontMetrics().horizontalAdvance('n');
+        idWidth_ = std::max(idWidth_, widthForIds(*this, model_->rows(), &AgentView::id) + 14);
+        const int ids = std::min(idWidth_, width() / 2);
+        const bool compact = width() - ids < 50 * letter;
         model_->setCompact(compact);
         table_->setColumnHidden(AgentModel::Status, compact);
         table_->setColumnHidden(AgentModel::State, compact);
+        table_->setColumnWidth(AgentModel::Name, ids);
+        table_->setColumnWidth(AgentModel::For,
+                               (session_.info().clock.kind == Clock::Kind::Seconds ? 5 : 7) * letter + 4);
     }
 
-private:
     void refresh() {
         const QHeaderView* header = table_->horizontalHeader();
         const AgentModel::Query query{filter_->text(), header->sortIndicatorSection(),
@@ -78,6 +86,7 @@ private:
             [this](std::vector<AgentView> agents) {
                 const QScopedValueRollback guard(updating_, true);
                 model_->setRows(std::move(agents));
+                fitColumns();
                 showSelection(false);
             });
     }
@@ -110,6 +119,8 @@ private:
     QTableView* table_ = new QTableView;
     AgentModel* model_ = new AgentModel(session_, this);
     bool updating_ = false;
+    /// It only grows during a run, so that the columns stand still.
+    int idWidth_ = 0;
 };
 
 } // namespace

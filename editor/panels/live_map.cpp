@@ -36,7 +36,11 @@ public:
         bench.setMapFeed(Mode::Simulate, [this](const Viewport& view) {
             session_.setViewport(view);
             const std::shared_ptr<const Frame> frame = session_.sharedFrame();
-            return MapPicture{{frame, &frame->scene}, &session_.info().looks, session_.smoothTick()};
+            return MapPicture{{frame, &frame->scene},
+                              &session_.info().looks,
+                              session_.smoothTick(),
+                              session_.info().teams,
+                              session_.team()};
         });
         bench.setMapTool(Mode::Simulate, this);
         bench.addOverlay(Modes::Simulate, MapDepth::Ground, [this](QPainter& painter, const MapView&) {
@@ -241,9 +245,15 @@ private:
         const Scene& scene = map_.scene();
         const QRectF visible(map_.toTile({0, 0}), map_.toTile(map_.rect().bottomRight()));
         const auto onScreen = [&](const AgentView& agent) {
-            return agent.at && visible.contains(MapView::centreOf(*agent.at));
+            return agent.at && visible.contains(MapView::centreOf(*agent.at)) &&
+                   (session_.team().empty() || agent.team == session_.team());
         };
-        const bool few = std::ranges::count_if(scene.agents, onScreen) <= 40;
+        // Long ids hide the map sooner than short ones.
+        constexpr std::size_t mostLetters = 240;
+        std::size_t letters = 0;
+        for (const AgentView& agent : scene.agents)
+            letters += onScreen(agent) ? std::max<std::size_t>(agent.id.size(), 6) : 0;
+        const bool few = letters <= mostLetters;
         QFont font = map_.font();
         font.setPixelSize(11);
         const QFontMetricsF metrics(font);

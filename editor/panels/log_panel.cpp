@@ -66,7 +66,6 @@ public:
         table_->horizontalHeader()->hide();
         table_->horizontalHeader()->setStretchLastSection(true);
         table_->setColumnWidth(LogModel::Time, fontMetrics().horizontalAdvance("Day 000 00:00") + 6);
-        table_->setColumnWidth(LogModel::Agent, fontMetrics().horizontalAdvance('n') * 10);
         showWhenEmpty(table_, [] { return tr("No event up to the cursor matches. Run on, or widen the filter."); });
 
         const auto refresh = [this] {
@@ -116,6 +115,7 @@ private:
                 const bool atEnd = table_->verticalScrollBar()->value() == table_->verticalScrollBar()->maximum();
                 table_->clearSelection();
                 model_->setRows(std::move(entries));
+                table_->setColumnWidth(LogModel::Agent, widthForIds(*this, model_->rows(), &LogEntry::agent));
                 if (atEnd || !session_.running())
                     table_->scrollToBottom();
             });

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include <algorithm>
 #include <functional>
 
 class QAbstractItemView;
@@ -16,6 +17,17 @@ QBoxLayout* beginPanel(QWidget* panel);
 QToolButton* smallButton(const QString& glyph, const QString& tip);
 /// Rows to read and select, with no grid.
 void styleAsList(QTableView* table);
+/// The width of a column that shows the longest of these rows' ids whole, within reason.
+template <class Row>
+int widthForIds(const QWidget& view, const std::vector<Row>& rows, std::string Row::*id) {
+    constexpr int fewestLetters = 8;
+    constexpr int mostLetters = 28;
+    const auto longest = std::ranges::max_element(rows, {}, [id](const Row& row) { return (row.*id).size(); });
+    const int letter = view.fontMetrics().horizontalAdvance('n');
+    const int text =
+        longest == rows.end() ? 0 : view.fontMetrics().horizontalAdvance(QString::fromStdString(*longest.*id));
+    return std::clamp(text, fewestLetters * letter, mostLetters * letter) + 2 * letter;
+}
 /// Writes `text()` over a view for as long as it has no rows.
 void showWhenEmpty(QAbstractItemView* view, std::function<QString()> text);
 

@@ -69,6 +69,7 @@ struct Session::Parts {
     std::vector<std::string> inspected;
     bool open = false;
     std::string selection;
+    std::string team;
     std::map<QObject*, std::string> pins;
     std::list<RequestPtr> requests;
     std::list<Watch> watches;
@@ -329,6 +330,7 @@ struct Session::Parts {
                 request->progress.cancel();
             }
         open = true;
+        team.clear();
         take(delivery);
         position = frame->tick;
         if (info->growing)
@@ -475,6 +477,16 @@ void Session::setViewport(const Viewport& view) {
             return;
     }
     parts_->requestFrame();
+}
+
+const std::string& Session::team() const {
+    return parts_->team;
+}
+
+void Session::setTeam(const std::string& name) {
+    if (std::exchange(parts_->team, name) != name)
+        change(
+            this, [name](RunSource& source, Progress&) { source.setTeam(name); }, [] {});
 }
 
 void Session::give(const std::vector<Value>& orders) {

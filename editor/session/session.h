@@ -66,6 +66,11 @@ public:
     void inspect(QObject* owner, const std::string& id);
     void setViewport(const Viewport& view);
 
+    /// The team that lists, lanes, reports and comparisons are narrowed to. Empty for all.
+    const std::string& team() const;
+    /// `runChanged` follows.
+    void setTeam(const std::string& name);
+
     /// Gives orders at the cursor. A refusal goes to `refused`.
     void give(const std::vector<Value>& orders);
 

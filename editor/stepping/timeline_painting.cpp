@@ -124,6 +124,11 @@ void TimelineView::paintLane(QPainter& painter, const Lane& lane, int top) const
     double lastFailure = -100;
     for (const TimelineMark& mark : lane.marks) {
         const double x = xOf(mark.tick + 0.5);
+        // A game gives many orders, which must not hide the spans' names.
+        if (mark.kind == TimelineMark::Kind::Order) {
+            painter.fillRect(QRect(static_cast<int>(x) - 1, top + laneHeight() - 4, 3, 3), theme::muted());
+            continue;
+        }
         // A blocked entry fails again and again.
         if (mark.kind == TimelineMark::Kind::Failure && x - lastFailure < 9)
             continue;

@@ -12,8 +12,11 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QFileDialog>
 #include <QHeaderView>
+#include <QLabel>
 #include <QMenu>
+#include <QPushButton>
 #include <QSplitter>
 #include <QTableView>
 #include <QToolButton>
@@ -79,11 +82,8 @@ public:
         table_->horizontalHeader()->setStretchLastSection(true);
         table_->addAction(takeBack_);
         table_->setContextMenuPolicy(Qt::ActionsContextMenu);
-        showWhenEmpty(table_, [this] {
-            return session_.isOpen() && !session_.info().simulated
-                       ? tr("A recording cannot take orders.")
-                       : tr("Right-click the map to give an order at the cursor. Undo takes it back.");
-        });
+        showWhenEmpty(table_,
+                      [] { return tr("Right-click the map to give an order at the cursor. Undo takes it back."); });
         layout()->addWidget(table_);
 
         connect(takeBack_, &QAction::triggered, this, [this] {
@@ -98,6 +98,7 @@ public:
         connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
                 [this] { takeBack_->setEnabled(table_->selectionModel()->hasSelection()); });
         connect(&orders, &GivenOrders::changed, this, &OrderList::refresh);
+        connect(&session_, &Session::opened, this, [this] { setVisible(session_.info().simulated); });
         refresh();
     }
 
@@ -204,12 +205,58 @@ private:
     }
 };
 
+/// Says where two recordings first differ, and what each has there.
+class PartingNote : public QWidget {
+public:
+    explicit PartingNote(Session& session) : session_(session) {
+        text_->setObjectName("parting");
+        text_->setTextFormat(Qt::PlainText);
+        text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        text_->setWordWrap(true);
+        text_->setMinimumWidth(40);
+        go_->setObjectName("go_to_parting");
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins(8, 2, 8, 4);
+        column->addWidget(go_, 0, Qt::AlignLeft);
+        column->addWidget(text_, 1, Qt::AlignTop);
+        connect(go_, &QPushButton::clicked, this, [this] { session_.seek(at_); });
+    }
+
+    void display(const Comparison& comparison) {
+        setVisible(comparison.partsAt.has_value());
+        at_ = comparison.partsAt.value_or(0);
+        const Clock& clock = session_.info().clock;
+        go_->setText(clock.kind == Clock::Kind::Ticks
+                         ? tr("They part at tick %1").arg(at_)
+                         : tr("They part at %1, tick %2").arg(clockText(clock, at_)).arg(at_));
+        go_->setToolTip(tr("Go to the first tick at which the recordings differ"));
+        constexpr std::size_t mostLines = 3;
+        QStringList lines;
+        for (const std::size_t side : {0U, 1U}) {
+            const std::vector<std::string>& only = comparison.onlyIn.at(side);
+            if (!only.empty())
+                lines << (side == 0 ? tr("Only in the baseline:") : tr("Only in this run:"));
+            for (std::size_t at = 0; at < std::min(only.size(), mostLines); ++at)
+                lines << "• " + qt(only[at]);
+            if (only.size() > mostLines)
+                lines.back() += tr(" (and %1 more)").arg(only.size() - mostLines);
+        }
+        text_->setText(lines.join('\n'));
+    }
+
+private:
+    Session& session_;
+    QLabel* text_ = new QLabel;
+    QPushButton* go_ = new QPushButton;
+    Tick at_ = 0;
+};
+
 class BaselineTable : public QWidget {
 public:
     BaselineTable(Workbench& bench, GivenOrders& orders) : bench_(bench), session_(bench.session()), orders_(orders) {
         pin_ = bench.addAction({"pin_baseline", tr("&Pin this run as the baseline"), Menu::Debug, 420,
                                 QKeySequence("Ctrl+B"), "baseline", Modes::Simulate},
-                               [this] { pin(true, false); });
+                               [this] { pin(false); });
         pinPlain_ = bench.addAction({"pin_baseline_without_orders",
                                      tr("Pin the run &without my orders"),
                                      Menu::Debug,
@@ -217,16 +264,30 @@ public:
                                      QKeySequence("Ctrl+Shift+B"),
                                      {},
                                      Modes::Simulate},
-                                    [this] { pin(true, true); });
+                                    [this] { pin(true); });
         unpin_ = bench.addAction(
-            {"unpin_baseline", tr("&Unpin the baseline"), Menu::Debug, 422, {}, "close", Modes::Simulate},
-            [this] { pin(false, false); });
+            {"unpin_baseline", tr("&Unpin the baseline"), Menu::Debug, 422, {}, "close", Modes::Simulate}, [this] {
+                setBaseline([](RunSource& source, Progress&) {
+                    source.unpinBaseline();
+                    return Result<void>();
+                });
+            });
+        compare_ = bench.addAction({"compare_recording",
+                                    tr("Compare with another &recording…"),
+                                    Menu::Debug,
+                                    423,
+                                    {},
+                                    "open",
+                                    Modes::Simulate},
+                                   [this] { chooseRecording(); });
         QBoxLayout* row = beginPanel(this);
         QToolButton* pin = textButton(pin_, tr("Pin"));
         pin->setMenu(new QMenu(pin));
         pin->menu()->addActions({pin_, pinPlain_, unpin_});
         pin->setPopupMode(QToolButton::MenuButtonPopup);
         row->addWidget(pin);
+        compareButton_ = textButton(compare_, tr("Compare with…"));
+        row->addWidget(compareButton_);
         row->addWidget(span_, 1);
         row->addWidget(changesOnly_);
         row->addWidget(export_);
@@ -238,15 +299,11 @@ public:
         header->setStretchLastSection(false);
         header->setSectionResizeMode(QHeaderView::ResizeToContents);
         header->setSectionResizeMode(0, QHeaderView::Stretch);
-        showWhenEmpty(table_, [this] {
-            if (session_.isOpen() && !session_.info().simulated)
-                return tr("Only a simulated run can be compared with a baseline.");
-            return !comparison_.rows.empty() ? tr("The two runs do not differ up to the cursor.")
-                   : pinned_                 ? tr("Comparing the two runs…")
-                             : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and "
-                                  "here.");
-        });
-        layout()->addWidget(table_);
+        showWhenEmpty(table_, [this] { return emptyText(); });
+        auto* body = new QHBoxLayout;
+        body->addWidget(parting_, 2);
+        body->addWidget(table_, 3);
+        static_cast<QBoxLayout*>(layout())->addLayout(body, 1);
 
         connect(changesOnly_, &QCheckBox::toggled, this, [this] { display(comparison_); });
         connect(export_, &QToolButton::clicked, this,
@@ -256,40 +313,82 @@ public:
                 setPinned(false);
         });
         connect(&orders, &GivenOrders::changed, this, [this] { setPinned(pinned_); });
+        connect(&session_, &Session::runChanged, this, [this] { stale_ = true; });
         session_.watch(this, 500, [this] { refresh(); });
         setPinned(false);
     }
 
 private:
-    void pin(bool pinned, bool withoutOrders) {
+    bool isRecording() const { return session_.isOpen() && !session_.info().simulated; }
+
+    QString emptyText() const {
+        if (!comparison_.rows.empty())
+            return isRecording() ? tr("The two runs come to the same.")
+                                 : tr("The two runs do not differ up to the cursor.");
+        if (pinned_)
+            return tr("Comparing the two runs…");
+        return isRecording()
+                   ? tr("Pin this recording and let the game write it again, or compare it with another. Both show on "
+                        "the plots and here.")
+                   : tr("Pin a run, then give an order or edit the scenario. Both runs show on the plots and here.");
+    }
+
+    void pin(bool withoutOrders) {
+        setBaseline([withoutOrders](RunSource& source, Progress& progress) {
+            OrderTaker* taker = source.orders();
+            if (!withoutOrders || !taker)
+                return source.pinBaseline(progress);
+            const std::vector<Value> orders = taker->given();
+            const Tick tick = source.tick();
+            taker->replaceGiven({}, progress);
+            Result<void> pinned = source.pinBaseline(progress);
+            taker->replaceGiven(orders, progress);
+            source.seek(tick, progress);
+            return pinned;
+        });
+    }
+
+    void chooseRecording() {
+        auto* dialog = new QFileDialog(this, tr("Compare with"), QFileInfo(bench_.file()).path(),
+                                       tr("Recordings (*.jsonl *.ndjson);;All files (*)"));
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setFileMode(QFileDialog::ExistingFile);
+        connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+            bench_.showDock("what_if");
+            setBaseline(
+                [file = path.toStdString()](RunSource& source, Progress& progress) {
+                    return source.file() ? source.file()->compareWith(file, progress) : Result<void>();
+                },
+                QFileInfo(path).fileName());
+        });
+        dialog->open();
+    }
+
+    /// `name` is that of the baseline's file, if it is another.
+    void setBaseline(std::function<Result<void>(RunSource&, Progress&)> set, const QString& name = {}) {
         session_.change(
             this,
-            [pinned, withoutOrders](RunSource& source, Progress& progress) {
-                OrderTaker* taker = withoutOrders ? source.orders() : nullptr;
-                const std::vector<Value> orders = taker ? taker->given() : std::vector<Value>();
-                const Tick tick = source.tick();
-                if (taker)
-                    taker->replaceGiven({}, progress);
-                if (pinned)
-                    std::ignore = source.pinBaseline(progress);
-                else
-                    source.unpinBaseline();
-                if (taker)
-                    taker->replaceGiven(orders, progress);
-                source.seek(tick, progress);
-                return source.hasBaseline();
+            [set = std::move(set)](RunSource& source, Progress& progress) {
+                return set(source, progress).map([&] { return source.hasBaseline(); });
             },
-            [this](bool has) {
-                setPinned(has);
+            [this, name](const Result<bool>& has) {
+                if (!has)
+                    return bench_.showErrors(tr("The baseline could not be set."), has.error());
+                name_ = name;
+                stale_ = true;
+                display({});
+                setPinned(*has);
                 refresh();
-                if (has)
+                if (*has && name.isEmpty())
                     bench_.notify(tr("Pinned. The baseline is dashed on the plots, and compared under What if."));
             });
     }
 
     void setPinned(bool pinned) {
         pinned_ = pinned;
-        pin_->setEnabled(session_.isOpen() && session_.info().simulated);
+        pin_->setEnabled(session_.isOpen());
+        compare_->setEnabled(isRecording());
+        compareButton_->setVisible(isRecording());
         pinPlain_->setEnabled(!orders_.all().empty());
         unpin_->setEnabled(pinned);
         export_->setEnabled(pinned);
@@ -303,6 +402,9 @@ private:
     void refresh() {
         if (!pinned_ || !isVisible())
             return;
+        // Recordings are compared whole, wherever the cursor is.
+        if (!std::exchange(stale_, false) && isRecording())
+            return;
         session_.askAside(
             this, "compare", [](RunSource& source) { return source.compareWithBaseline(); },
             [this](const Comparison& comparison) { display(comparison); });
@@ -311,9 +413,11 @@ private:
     void display(const Comparison& comparison) {
         comparison_ = comparison;
         model_->setComparison(comparison, changesOnly_->isChecked());
-        span_->setText({}, comparison.ticks.empty()
-                               ? QString()
-                               : tr("to %1").arg(clockText(session_.info().clock, comparison.ticks.front())));
+        parting_->display(comparison);
+        span_->setText(comparison.ticks.empty() ? QString() : name_,
+                       comparison.ticks.empty()
+                           ? QString()
+                           : tr("to %1").arg(clockText(session_.info().clock, comparison.ticks.front())));
         table_->viewport()->update();
     }
 
@@ -321,6 +425,10 @@ private:
     Session& session_;
     GivenOrders& orders_;
     bool pinned_ = false;
+    /// Whether either run has changed since they were last compared.
+    bool stale_ = true;
+    QString name_;
+    PartingNote* parting_ = new PartingNote(session_);
     Comparison comparison_;
     QCheckBox* changesOnly_ = new QCheckBox(tr("Changes only"));
     ComparisonModel* model_ = new ComparisonModel(this);
@@ -330,6 +438,8 @@ private:
     QAction* pin_ = nullptr;
     QAction* pinPlain_ = nullptr;
     QAction* unpin_ = nullptr;
+    QAction* compare_ = nullptr;
+    QToolButton* compareButton_ = nullptr;
 };
 
 } // namespace

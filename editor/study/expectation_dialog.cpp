@@ -1,10 +1,9 @@
 #include "editor/study/expectation_dialog.h"
 
-#include "core/base/text.h"
 #include "core/scenario/expectation.h"
 #include "core/scenario/validate.h"
 #include "editor/authoring/param_form.h"
-#include "editor/document/document.h"
+#include "editor/study/expectation_store.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
@@ -72,24 +71,7 @@ Value inForm(const Value& record, const Form& form) {
 
 } // namespace
 
-QString mistakesInExpectation(const Value& record, const Document& document) {
-    const KnownIds ids{[&](ParamKind kind, const std::string& id) {
-                           return id.find_first_of("@#") != std::string::npos ||
-                                  std::ranges::count(document.names(kind), id) > 0;
-                       },
-                       [&](ParamKind kind) { return document.names(kind); }};
-    Rules rules = document.rules();
-    Sources sources;
-    const Scope scope{rules, sources, {}, &ids};
-    checkRecord(record, format::expectation(), scope, "the expectation");
-    std::ignore = readExpectation(record, document.clock(), rules, scope);
-    QStringList messages;
-    for (const Diagnostic& mistake : sources.diagnostics())
-        messages << qt(capitalised(mistake.message));
-    return messages.join('\n');
-}
-
-void editExpectation(QWidget* parent, const Document& document, const Value& record,
+void editExpectation(QWidget* parent, const ExpectationStore& store, const Value& record,
                      std::function<void(const Value&)> accepted) {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("expectation");
@@ -103,7 +85,7 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
         if (record.has(each.claim) && (each.moment.empty() || record.has(each.moment)))
             kind->setCurrentIndex(kind->count() - 1);
     }
-    auto* form = new ParamForm([&document](ParamKind named) { return document.names(named); });
+    auto* form = new ParamForm([&store](ParamKind named) { return store.names(named); });
     auto* mistakes = new QLabel;
     mistakes->setObjectName("mistakes");
     mistakes->setTextFormat(Qt::PlainText);
@@ -120,7 +102,7 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
     for (QWidget* widget : std::initializer_list<QWidget*>{kind, form, help, mistakes, buttons})
         layout->addWidget(widget);
 
-    const auto show = [kind, form, help, kinds = problemKinds(document.rules())](const Value& shown) {
+    const auto show = [kind, form, help, &store, kinds = store.kindsOfProblem()](const Value& shown) {
         const Form& chosen = forms.at(kind->currentIndex());
         Params params = paramsOf(chosen);
         for (Param& param : params) {
@@ -131,21 +113,21 @@ void editExpectation(QWidget* parent, const Document& document, const Value& rec
             }
         }
         form->display(params, inForm(shown, chosen));
-        help->setText(QString(chosen.examples) +
-                      (chosen.moment.empty() ? " Without times it looks at the first day." : "") +
-                      " A time is a tick, 18:00, or with its day 2 08:00.");
+        help->setText(QString(chosen.examples) + ' ' + store.timeHelp(chosen.moment.empty()));
     };
     show(record);
     form->focusKey(forms.at(kind->currentIndex()).claim);
     QObject::connect(kind, &QComboBox::currentIndexChanged, form, [form, show] { show(form->record()); });
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &document, accepted = std::move(accepted)] {
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &store, accepted = std::move(accepted)] {
         commitTyping();
-        mistakes->setText(mistakesInExpectation(form->record(), document));
-        if (!mistakes->text().isEmpty())
-            return;
-        accepted(form->record());
-        dialog->accept();
+        store.check(form->record(), dialog, [=, written = form->record()](const QString& found) {
+            mistakes->setText(found);
+            if (!found.isEmpty())
+                return;
+            accepted(written);
+            dialog->accept();
+        });
     });
     dialog->open();
 }

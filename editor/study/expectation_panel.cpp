@@ -1,5 +1,7 @@
 #include "core/base/text.h"
 #include "core/expect/expectations.h"
+#include "core/files/files.h"
+#include "core/recording/expectation_file.h"
 #include "core/source/run_source.h"
 #include "core/study/expectation_makers.h"
 #include "editor/document/document.h"
@@ -9,11 +11,14 @@
 #include "editor/shell/workbench.h"
 #include "editor/stepping/breakpoints.h"
 #include "editor/study/expectation_dialog.h"
+#include "editor/study/expectation_store.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QFileInfo>
+#include <QFileSystemWatcher>
 #include <QListWidget>
 #include <QMenu>
 #include <QToolButton>
@@ -44,8 +49,10 @@ public:
         list_->setSpacing(2);
         layout()->addWidget(list_);
         showWhenEmpty(list_, [this]() -> QString {
-            if (!document_.isOpen())
-                return "Only a scenario can have expectations.";
+            if (!store())
+                return "Open a scenario or a recording to say what must hold of it.";
+            if (!mistakes_.isEmpty())
+                return mistakes_;
             return stale_ || bench_.session().pending(this)
                        ? "Running…"
                        : "Say what must hold of this run: press +, or right-click a breakpoint or a problem.";
@@ -55,10 +62,10 @@ public:
         connect(list_, &QListWidget::itemDoubleClicked, this, &ExpectationPanel::editCurrent);
         connect(list_, &QListWidget::currentRowChanged, this, &ExpectationPanel::enableButtons);
         connect(&document_, &Document::changed, this, &ExpectationPanel::enableButtons);
-        connect(&bench.session(), &Session::runChanged, this, [this] {
-            stale_ = true;
-            bench_.session().cancel(this, "check");
-        });
+        connect(&bench.session(), &Session::runChanged, this, [this] { markStale(); });
+        for (const auto changed : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged})
+            connect(&watcher_, changed, this, [this] { followFile(); });
+        connect(&bench, &Workbench::fileChanged, this, [this] { followFile(); });
         bench.session().watch(this, 500, [this] { check(); });
         enableButtons();
     }
@@ -66,11 +73,11 @@ public:
     /// Puts the one-click way to keep `record` in a context menu.
     void offer(QMenu& menu, const std::optional<Value>& record) {
         const bool isGoal = record && record->has("by");
-        QAction* action = menu.addAction(isGoal ? "E&xpect this by " + menuText("day " + qt((*record)["by"].text()))
+        QAction* action = menu.addAction(isGoal ? "E&xpect this by " + menuText(timeIn((*record)["by"]))
                                                 : "E&xpect that this never happens",
                                          this, [this, record] { keep(record.value_or(Value())); });
         action->setObjectName("expect");
-        action->setEnabled(record && document_.isOpen());
+        action->setEnabled(record && store());
     }
 
 protected:
@@ -81,6 +88,41 @@ protected:
     }
 
 private:
+    bool isRecording() const { return bench_.session().isOpen() && !bench_.session().info().simulated; }
+
+    /// Null if nothing is open.
+    ExpectationStore* store() const {
+        return document_.isOpen() ? inScenario_.get() : isRecording() ? besideRecording_.get() : nullptr;
+    }
+
+    QString timeIn(const Value& when) const {
+        return when.isString() ? "day " + qt(when.text()) : clockText(bench_.session().info().clock, when.integer());
+    }
+
+    void markStale() {
+        stale_ = true;
+        bench_.session().cancel(this, "check");
+    }
+
+    /// Checks again if the file beside the recording has changed. Its folder is watched too, as it may not exist yet.
+    void followFile() {
+        if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
+            watcher_.removePaths(watched);
+        enableButtons();
+        if (!isRecording())
+            return;
+        const QFileInfo file(expectationFileFor(QFileInfo(bench_.file()).filesystemAbsoluteFilePath()));
+        watcher_.addPath(file.path());
+        if (file.exists())
+            watcher_.addPath(file.filePath());
+        const std::string bytes = readBytes(file.filesystemFilePath()).value_or("");
+        if (std::exchange(fileBytes_, bytes) == bytes)
+            return;
+        markStale();
+        if (isVisible())
+            check();
+    }
+
     void check() {
         if (!std::exchange(stale_, false))
             return;
@@ -89,6 +131,11 @@ private:
             this, "check", [](RunSource& source) { return source.checkExpectations(); },
             [this](const Result<std::vector<ExpectationResult>>& results) {
                 results_ = results.value_or(std::vector<ExpectationResult>());
+                mistakes_.clear();
+                for (const Diagnostic& mistake : results ? Diagnostics() : results.error())
+                    mistakes_ += QString("%1:%2: %3\n")
+                                     .arg(QFileInfo(qt(mistake.file)).fileName(), QString::number(mistake.line),
+                                          qt(mistake.message));
                 showResults();
             });
     }
@@ -111,13 +158,11 @@ private:
         enableButtons();
     }
 
-    /// The selected expectation's place in the document. Negative if the list on screen is not the document's.
-    int current() const {
-        return document_.root()["expect"].items().size() == results_.size() ? list_->currentRow() : -1;
-    }
+    /// The selected expectation's place in its file. Negative if the list on screen is not the file's.
+    int current() const { return store() && store()->records().size() == results_.size() ? list_->currentRow() : -1; }
 
     void enableButtons() {
-        add_->setEnabled(document_.isOpen());
+        add_->setEnabled(store() != nullptr);
         edit_->setEnabled(current() >= 0);
         remove_->setEnabled(current() >= 0);
     }
@@ -129,40 +174,55 @@ private:
         bench_.goTo(result.tick, result.agents.empty() ? std::string() : result.agents.front());
     }
 
+    void edit(const QString& step, FunctionRef<void(Value&, const JsonPath&)> change) {
+        if (store())
+            store()->edit(step, change);
+        followFile();
+    }
+
     void add(const Value& record) {
-        if (std::ranges::count(document_.root()["expect"].items(), record) == 0)
-            document_.edit("Add an expectation", [&](Value& root) { insertAt(root, {"expect"}, record); });
+        if (store() && std::ranges::count(store()->records(), record) == 0)
+            edit("Add an expectation", [&](Value& root, const JsonPath& list) { insertAt(root, list, record); });
         bench_.showDock("expectations");
     }
 
     /// It may name an agent that only an order in this run has placed, which the dialog lets the user put right.
     void keep(const Value& record) {
-        if (mistakesInExpectation(record, document_).isEmpty())
-            add(record);
-        else
-            editExpectation(this, document_, record, [this](const Value& changed) { add(changed); });
+        store()->check(record, this, [this, record](const QString& mistakes) {
+            if (mistakes.isEmpty())
+                add(record);
+            else if (store())
+                editExpectation(this, *store(), record, [this](const Value& changed) { add(changed); });
+        });
     }
 
     void askNew() {
-        editExpectation(this, document_, {}, [this](const Value& record) { add(record); });
+        editExpectation(this, *store(), {}, [this](const Value& record) { add(record); });
     }
 
     void editCurrent() {
         const int index = current();
         if (index < 0)
             return;
-        editExpectation(this, document_, document_.root()["expect"].items()[index], [this, index](const Value& record) {
-            document_.edit("Change an expectation", [&](Value& root) { setAt(root, {"expect", index}, record); });
+        editExpectation(this, *store(), store()->records()[index], [this, index](const Value& record) {
+            edit("Change an expectation",
+                 [&](Value& root, const JsonPath& list) { setAt(root, list / index, record); });
         });
     }
 
     void removeCurrent() {
         if (const int index = current(); index >= 0)
-            document_.edit("Remove an expectation", [&](Value& root) { removeAt(root, {"expect", index}); });
+            edit("Remove an expectation", [&](Value& root, const JsonPath& list) { removeAt(root, list / index); });
     }
 
     Workbench& bench_;
     Document& document_;
+    std::unique_ptr<ExpectationStore> inScenario_ = scenarioExpectations(bench_);
+    std::unique_ptr<ExpectationStore> besideRecording_ = recordingExpectations(bench_);
+    QFileSystemWatcher watcher_;
+    std::string fileBytes_;
+    /// Why the file beside the recording cannot be read.
+    QString mistakes_;
     QListWidget* list_;
     TextLine* total_;
     QToolButton* add_ = nullptr;

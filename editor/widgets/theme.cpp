@@ -155,6 +155,13 @@ QColor series(int index) {
     return pick(light[at], dark[at]);
 }
 
+QColor teamColour(int index) {
+    // None is the green of the ground or the orange of a warning.
+    static constexpr std::array<QRgb, 8> colours{0x1f5fe0, 0xd81e3c, 0x8e2fd0, 0x00b5c8,
+                                                 0xff6ec7, 0x20242c, 0xf5f5f5, 0x7a4a1e};
+    return colours[static_cast<std::size_t>(index) % colours.size()];
+}
+
 QColor colourOf(std::string_view name) {
     // Hashing would give two names of a short list one colour, so they are dealt in the order first seen.
     static std::map<std::string, int, std::less<>> dealt;

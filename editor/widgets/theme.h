@@ -23,6 +23,8 @@ QColor rule();
 QColor series(int index);
 /// The same for the same name, everywhere: a state, a category, a good.
 QColor colourOf(std::string_view name);
+/// For the nth team. It is the same in both palettes, as it is drawn on the map.
+QColor teamColour(int index);
 QColor faded(QColor colour, double opacity);
 
 } // namespace reeve::editor::theme

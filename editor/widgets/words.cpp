@@ -71,14 +71,15 @@ QString activityText(const RunInfo& info, const AgentView& agent) {
 }
 
 QString summaryOf(const RunInfo& info, const AgentView& agent) {
-    QString text =
-        qt(agent.id) + (agent.type.empty() ? "" : ", " + spokenName(agent.type)) + '\n' + activityText(info, agent);
+    QString text = qt(agent.id) + (agent.type.empty() ? "" : ", " + spokenName(agent.type)) +
+                   (agent.team.empty() ? "" : ", " + qt(agent.team)) + '\n' + activityText(info, agent);
     return agent.carrying.empty() ? text : text + '\n' + QObject::tr("Carries %1").arg(amountsText(agent.carrying));
 }
 
 QString summaryOf(const ObjectView& object) {
     QStringList lines{qt(object.id) +
-                      (object.type.empty() || object.type == object.id ? "" : ", " + spokenName(object.type))};
+                      (object.type.empty() || object.type == object.id ? "" : ", " + spokenName(object.type)) +
+                      (object.team.empty() ? "" : ", " + qt(object.team))};
     if (object.spent)
         lines << QObject::tr("Used up");
     else if (!object.stock.empty())

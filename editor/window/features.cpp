@@ -39,6 +39,7 @@ void addFeatures(Workbench& bench) {
 
     // Explaining
     REEVE_FEATURE(addProblemsPanel);
+    REEVE_FEATURE(addSpellList);
     REEVE_FEATURE(addReportPanel);
 
     // Planning
@@ -52,6 +53,7 @@ void addFeatures(Workbench& bench) {
 
     // Recordings
     REEVE_FEATURE(addRecordings);
+    REEVE_FEATURE(addTeamFilter);
 }
 
 } // namespace reeve::editor
