@@ -204,7 +204,7 @@ private slots:
         QVERIFY(author.window.settle());
         std::uint64_t hash = 0;
         author.bench.session().ask(
-            this, "hash", [](RunSource& source, Progress&) { return historyOf(source)->simulation().hash(); },
+            this, "hash", [](RunSource& source, Progress&) { return source.simulation()->hash(); },
             [&](std::uint64_t found) { hash = found; });
         QVERIFY(author.window.settle());
 

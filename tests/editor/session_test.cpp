@@ -1,4 +1,4 @@
-#include "core/source/run_source.h"
+#include "core/recording/recording_source.h"
 #include "editor/session/session.h"
 #include "tests/support/suite.h"
 
@@ -12,21 +12,17 @@ using namespace reeve::editor;
 
 namespace {
 
-/// The least that a source can be: a recording of nothing, 100 ticks long.
-class Counter : public RunSource {
-public:
-    RunInfo info() override { return {}; }
-    Tick tick() const override { return tick_; }
-    void seek(Tick to, Progress&) override { tick_ = std::min(to, 100); }
-    Frame frame(const FrameRequest&) override { return {tick_, 100}; }
-    std::vector<AgentView> agents() override { return {}; }
-
-private:
-    Tick tick_ = 0;
-};
-
+/// Opens a recording of next to nothing, 100 ticks long.
 void openCounter(Session& session, Session::Moment moment = Session::Moment::Start) {
-    session.open([](Progress&) -> Result<std::unique_ptr<RunSource>> { return std::make_unique<Counter>(); }, moment);
+    session.open(
+        [](Progress& progress) -> Result<std::unique_ptr<RunSource>> {
+            const std::string lines = R"({"tick": 0, "event": "enter", "agent": "a", "path": "count"})"
+                                      "\n"
+                                      R"({"tick": 100, "event": "end", "agent": "a", "state": "count"})"
+                                      "\n";
+            return makeRecordingSource(readRecordingBytes(lines).value(), progress);
+        },
+        moment);
     QTRY_VERIFY(session.settled());
 }
 

@@ -62,8 +62,11 @@ std::vector<Tick> whenever(const std::function<bool(TestRun&)>& holds) {
 }
 
 std::vector<Tick> whenAt(const std::string& node) {
-    return whenever(
-        [&](TestRun& run) { return pathOf(run.sim().mind(run.agent("ada")), run.sim().rules, 1) == "gather/" + node; });
+    return whenever([&](TestRun& run) {
+        const auto stack = run.sim().stack(run.agent("ada"));
+        const Rules& rules = run.sim().rules;
+        return !stack.empty() && stack[0] == rules.findNode(rules.states.find("gather"), node);
+    });
 }
 
 std::vector<Tick> whenStatus(const std::string& agent, const std::string& status) {
@@ -131,7 +134,7 @@ public:
     std::uint64_t hash() {
         std::uint64_t hash = 0;
         session.ask(
-            &window, {}, [](RunSource& source, Progress&) { return source.stepper()->record().hash; },
+            &window, {}, [](RunSource& source, Progress&) { return source.simulation()->hash(); },
             [&](std::uint64_t found) { hash = found; });
         settle();
         return hash;

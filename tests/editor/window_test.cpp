@@ -150,7 +150,7 @@ private slots:
 
         window.click(core.sim().body(core.sim().find("ada").agent()).at);
         QVERIFY(guide->isHidden());
-        const Value answer = toValue(why(core, {.agent = "ada"}).value(), core.scenario().clock);
+        const Value answer = toValue(why(core, {.agent = "ada"}).value());
         QCOMPARE(answer["reason"].text(), "depleted");
         QCOMPARE(window.visible<QLabel>("why_text")->text(), qt(answer["text"].text()));
         QPushButton* apply = window.visible<QPushButton>("why_apply");
