@@ -170,6 +170,11 @@ private:
         history().seek(cursor, progress);
         info_ = infoOf(*recording_);
         info_.growing = following_;
+        // A team with no agents, such as the owner of the trees, has no colour and nothing to narrow down to.
+        std::erase_if(info_.teams, [&](const std::string& name) {
+            const std::vector<Tracks::OfAgent>& agents = history().tracks().agents();
+            return std::ranges::count(agents, history().view().rules.teams.find(name), &Tracks::OfAgent::team) == 0;
+        });
         rulesChanged();
     }
 

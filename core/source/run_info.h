@@ -59,6 +59,7 @@ struct RunInfo {
     std::vector<std::string> categories;
     std::vector<std::string> schedules;
     ByName<std::vector<ScheduleSpan>> scheduleSpans;
+    /// Those that have agents.
     std::vector<std::string> teams;
     /// Each reason in a few words. One that is not listed is shown as it is spelt.
     ByName<std::string> reasons;

@@ -80,7 +80,7 @@ QColor colourOfTeam(const MapPicture& picture, const std::string& team) {
 }
 
 double opacityOfTeam(const MapPicture& picture, const std::string& team) {
-    return picture.onlyTeam.empty() || team.empty() || team == picture.onlyTeam ? 1 : 0.3;
+    return picture.onlyTeam.empty() || team == picture.onlyTeam || !colourOfTeam(picture, team).isValid() ? 1 : 0.3;
 }
 
 void setSmallFont(QPainter& painter, double zoom) {

@@ -37,7 +37,9 @@ std::weak_ordering compare(const AgentView& a, const AgentView& b, int column) {
     case AgentModel::For:
         return b.since <=> a.since;
     default:
-        return std::tie(b.badge, a.reason, a.state) <=> std::tie(a.badge, b.reason, b.state);
+        // The worst first, but the dead last: after a battle they would bury the idle.
+        return std::tuple(a.badge == Badge::Dead, b.badge, std::tie(a.reason, a.state)) <=>
+               std::tuple(b.badge == Badge::Dead, a.badge, std::tie(b.reason, b.state));
     }
 }
 

@@ -87,7 +87,7 @@ private:
                 const QScopedValueRollback guard(updating_, true);
                 model_->setRows(std::move(agents));
                 fitColumns();
-                showSelection(false);
+                showSelection(mustScroll_);
             });
     }
 
@@ -95,6 +95,11 @@ private:
         const QScopedValueRollback guard(updating_, true);
         const auto found = std::ranges::find(model_->rows(), session_.selection(), &AgentView::id);
         const QModelIndex index = model_->index(static_cast<int>(found - model_->rows().begin()), 0);
+        // A newly selected agent may only get its row once the cursor has moved.
+        mustScroll_ = scroll && !index.isValid();
+        // The scroll bar only reaches new rows once they are laid out.
+        if (scroll)
+            table_->doItemsLayout();
         table_->setAutoScroll(scroll);
         table_->selectionModel()->setCurrentIndex(index,
                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
@@ -119,6 +124,7 @@ private:
     QTableView* table_ = new QTableView;
     AgentModel* model_ = new AgentModel(session_, this);
     bool updating_ = false;
+    bool mustScroll_ = false;
     /// It only grows during a run, so that the columns stand still.
     int idWidth_ = 0;
 };

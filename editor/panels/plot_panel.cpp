@@ -16,6 +16,11 @@ namespace {
 
 constexpr std::size_t markLimit = 150;
 
+std::vector<PlotLine> idleLines() {
+    return {{{SeriesKey::Kind::IdleCount, {}, "lost"}, QObject::tr("losing work"), 0, 0, true},
+            {{SeriesKey::Kind::IdleCount}, QObject::tr("with time off"), 1, 1, true}};
+}
+
 /// Fills in the points, and drops the lines that have nothing to say.
 PlotData fetch(PlotData data, RunSource& source, int points, const std::string& markedAgent) {
     for (PlotLine& line : data.lines) {
@@ -191,8 +196,7 @@ private:
         } else if (subject == Stocks) {
             addStocks(data, {}, {}, 0);
         } else {
-            data.lines.push_back({{SeriesKey::Kind::IdleCount, {}, "lost"}, tr("losing work"), 0, 0, true});
-            data.lines.push_back({{SeriesKey::Kind::IdleCount}, tr("with time off"), 1, 1, true});
+            data.lines = idleLines();
         }
         const AgentDetail* detail = subject == Selection ? session_.selectedAgent() : nullptr;
         if (detail)
@@ -204,14 +208,23 @@ private:
                 ? tr("%1 has no needs, and %2 has held nothing so far.")
                       .arg(qt(selected), qt(detail->workplaces.front().id))
                 : tr("Nothing to plot yet. Select an agent that has needs, or a building that holds goods.");
-        title_->setText(names.join(", "), subject == Stocks ? tr("the whole colony") : QString());
+        title_->setText(names.join(", "), subject == Selection       ? QString()
+                                          : !session_.team().empty() ? teamText(session_.team())
+                                                                     : tr("the whole colony"));
         keep_->setEnabled(subject == Selection && !selected.empty());
         keep_->setChecked(kept_.contains(selected));
 
         session_.ask(
             this, "series",
-            [data, points = std::max(200, plot_->width()), agent = detail ? selected : std::string()](
-                RunSource& source, Progress&) { return fetch(data, source, points, agent); },
+            [data, points = std::max(200, plot_->width()), agent = detail ? selected : std::string(),
+             anything = subject != subject_->currentIndex()](RunSource& source, Progress&) {
+                PlotData fetched = fetch(data, source, points, agent);
+                // Many recordings have no stores, but all have idleness.
+                if (!anything || !fetched.lines.empty() || source.simulation())
+                    return fetched;
+                fetched.lines = idleLines();
+                return fetch(fetched, source, points, agent);
+            },
             [this](PlotData fetched) { plot_->display(std::move(fetched)); });
     }
 

@@ -37,7 +37,7 @@ private:
             for (const std::string& team : teams_) {
                 QPixmap swatch(12, 12);
                 swatch.fill(theme::teamColour(box_->count() - 1));
-                box_->addItem(swatch, qt(team), qt(team));
+                box_->addItem(swatch, teamText(team), qt(team));
             }
             box_->setVisible(!teams_.empty());
         }

@@ -156,6 +156,9 @@ void addIdleCount(Workbench& bench) {
                     std::vector<AgentView> agents = source.agents();
                     const auto current = std::ranges::find(agents, after, &AgentView::id);
                     std::rotate(agents.begin(), current == agents.end() ? current : current + 1, agents.end());
+                    // A game's battles leave many dead, who would bury the idle.
+                    if (!source.simulation())
+                        std::erase_if(agents, [](const AgentView& agent) { return agent.badge == Badge::Dead; });
                     auto found = std::ranges::find_if(agents, isProblem, &AgentView::badge);
                     if (found == agents.end())
                         found = std::ranges::find(agents, "idle", &AgentView::status);

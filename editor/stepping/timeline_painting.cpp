@@ -73,8 +73,11 @@ void TimelineView::paintPicture() {
 void TimelineView::paintRuler(QPainter& painter) const {
     const Clock& clock = session_.info().clock;
     const int bottom = rulerHeight() - 1;
-    const double least = fontMetrics().horizontalAdvance("tick 000000  ") * span_ / plotWidth();
-    const TimeAxis axis(clock, least);
+    const auto axisFor = [&](const char* label) {
+        return TimeAxis(clock, fontMetrics().horizontalAdvance(label) * span_ / plotWidth());
+    };
+    const TimeAxis dense = axisFor("0:00:00  ");
+    const TimeAxis axis = clock.hasDays() || dense.countsTicks() ? axisFor("tick 000000  ") : dense;
     const auto first = static_cast<Tick>(from_);
 
     painter.setPen(theme::muted());

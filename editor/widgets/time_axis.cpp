@@ -17,12 +17,10 @@ double decimalStep(double least) {
                 return step;
 }
 
-/// The same among round numbers of minutes or seconds, and beyond those among multiples of `large`.
-double clockStep(double least, double large) {
-    for (const int step : {1, 2, 5, 10, 15, 30, 60, 120, 180, 300, 360, 600, 720, 900, 1800})
-        if (step >= least && std::fmod(large, step) == 0)
-            return step;
-    return decimalStep(least / large) * large;
+/// The same among `steps`, and beyond those among multiples of `large`.
+double roundStep(double least, std::initializer_list<int> steps, double large) {
+    const auto* found = std::ranges::find_if(steps, [least](int step) { return step >= least; });
+    return found != steps.end() ? *found : decimalStep(least / large) * large;
 }
 
 Tick firstTickFrom(double at) {
@@ -35,8 +33,10 @@ TimeAxis::TimeAxis(const Clock& clock, double leastStep) : clock_(clock), counts
     const double unit = clock.hasDays() ? ticksPerMinute : clock.tickRate;
     if (leastStep <= unit / 2)
         counts_ = Clock::Kind::Ticks;
-    step_ = countsTicks() ? decimalStep(leastStep)
-                          : unit * clockStep(std::max(1.0, leastStep) / unit, clock.hasDays() ? 24 * 60 : 3600);
+    const double least = std::max(1.0, leastStep) / unit;
+    step_ = countsTicks()     ? decimalStep(leastStep)
+            : clock.hasDays() ? unit * roundStep(least, {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720}, 24 * 60)
+                              : unit * roundStep(least, {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800}, 3600);
 }
 
 bool TimeAxis::isMidnight(double at) const {

@@ -32,6 +32,11 @@ QString clockText(const Clock& clock, Tick tick) {
     return QObject::tr("Day %1 %2").arg(clock.day(tick)).arg(qt(formatTimeOfDay(clock.timeOfDay(tick))));
 }
 
+QString teamText(std::string_view team) {
+    return team.find_first_not_of("0123456789") == std::string_view::npos ? QObject::tr("team %1").arg(qt(team))
+                                                                          : qt(team);
+}
+
 QString reasonText(const RunInfo& info, std::string_view reason) {
     const auto found = info.reasons.find(reason);
     return found != info.reasons.end() ? qt(found->second) : spokenName(reason);
@@ -72,14 +77,14 @@ QString activityText(const RunInfo& info, const AgentView& agent) {
 
 QString summaryOf(const RunInfo& info, const AgentView& agent) {
     QString text = qt(agent.id) + (agent.type.empty() ? "" : ", " + spokenName(agent.type)) +
-                   (agent.team.empty() ? "" : ", " + qt(agent.team)) + '\n' + activityText(info, agent);
+                   (agent.team.empty() ? "" : ", " + teamText(agent.team)) + '\n' + activityText(info, agent);
     return agent.carrying.empty() ? text : text + '\n' + QObject::tr("Carries %1").arg(amountsText(agent.carrying));
 }
 
 QString summaryOf(const ObjectView& object) {
     QStringList lines{qt(object.id) +
                       (object.type.empty() || object.type == object.id ? "" : ", " + spokenName(object.type)) +
-                      (object.team.empty() ? "" : ", " + qt(object.team))};
+                      (object.team.empty() ? "" : ", " + teamText(object.team))};
     if (object.spent)
         lines << QObject::tr("Used up");
     else if (!object.stock.empty())

@@ -23,6 +23,8 @@ QString menuText(QString text);
 
 /// "Day 1 11:41", "15:49" or "tick 900".
 QString clockText(const Clock& clock, Tick tick);
+/// A team that is only a number reads "team 2".
+QString teamText(std::string_view team);
 /// A reason or verdict in a few words.
 QString reasonText(const RunInfo& info, std::string_view reason);
 /// "Busy", "Time off", "Idle".
