@@ -170,7 +170,9 @@ private slots:
     }
 
     void neverOrderedAndStoppedAreReasons() {
-        QCOMPARE(briefAt({at(7, "agent")}, 3000), "idle no_orders since 7: appeared@7");
+        QCOMPARE(briefAt({at(7, "agent"), enter(0, "a/b", "bo")}, 3000), "idle no_orders since 7: appeared@7");
+        // A game that tells of nobody's states has not said that ada does nothing.
+        QCOMPARE(whyAt(*opened(game({at(7, "agent")})), 3000).status, "unknown");
         const Events stop{enter(0, "chop/cut"), at(50, "order", "'command': 'stop', 'by': 'player 2'"),
                           at(50, "end", "'result': 'interrupt'")};
         QCOMPARE(briefAt(stop, 3000), "idle stopped since 50: order@50");
@@ -197,8 +199,9 @@ private slots:
     }
 
     void idlenessWithoutOrdersIsAProblemOnlyWithoutSchedules() {
-        QCOMPARE(problemsIn({at(0, "agent")}), "no_orders ada");
-        QCOMPARE(problemsIn({at(0, "agent")}, "'schedules': {'day': []}"), "");
+        const Events unordered{at(0, "agent"), enter(0, "a/b", "bo")};
+        QCOMPARE(problemsIn(unordered), "no_orders ada");
+        QCOMPARE(problemsIn(unordered, "'schedules': {'day': []}"), "");
         QCOMPARE(problemsIn({enter(0, "a/b"), at(9, "end", "'result': 'interrupt'")}), "unknown ada");
     }
 
@@ -220,7 +223,7 @@ private slots:
         Events starts;
         Events failures{enter(0, "gather/approach")};
         for (int tick = 0; tick < 6000; tick += 20) {
-            starts = starts + Events{enter(tick, "gather/approach"), at(tick + 19, "end", "'result': 'interrupt'")};
+            starts = starts + Events{enter(tick, "gather/approach"), at(tick + 20, "end", "'result': 'interrupt'")};
             failures.push_back(at(tick + 1, "fail", "'reason': 'path_failed'"));
         }
         QCOMPARE(problemsIn(starts), "thrashing ada");
@@ -243,7 +246,7 @@ private slots:
         const Events events{
             enter(0, "chop/cut"),
             at(0, "queue", "'current': 0, 'entries': [{'state': 'chop'}, {'state': 'sweep', 'verdict': 'outranked'}]")};
-        QCOMPARE(problemsIn(events, "'thresholds': {'starved_after': 600}"), "starved ada");
+        QCOMPARE(problemsIn(events, "'thresholds': {'starved_after': 600}"), "starved_entry ada");
     }
 
     void deathsInBattleDoNotBuryIdleWorkers() {
@@ -254,7 +257,8 @@ private slots:
     }
 
     void aTeamNarrowsAgentsLanesAndTheReport() {
-        const auto source = opened(game({at(0, "agent", "'team': 'blue'"), at(0, "agent", "'team': 'red'", "foe")}));
+        const auto source = opened(
+            game({at(0, "agent", "'team': 'blue'"), at(0, "agent", "'team': 'red'", "foe"), enter(6000, "a/b")}));
         QCOMPARE(problemsOf(*source), "no_orders ada foe");
         source->setTeam("red");
         QCOMPARE(problemsOf(*source), "no_orders foe");

@@ -204,8 +204,10 @@ private slots:
             opened(lines({"{'tick': 0, 'event': 'need', 'agent': 'ada', 'need': 'food', 'level': 50, 'rate': -0.5}",
                           "{'tick': 200, 'event': 'tick'}"}));
         const std::vector<SeriesPoint> points = source->series({SeriesKey::Kind::Need, "ada", "food"}, 0, 500, 100);
-        QCOMPARE(points.size(), 3U);
-        QVERIFY(points[1].tick == 100 && points[1].value == 0 && points[2].tick == 200);
+        QVERIFY(points.size() >= 3 && points.front().tick == 0 && points.back().tick == 200);
+        QCOMPARE(std::ranges::count(points, 100, &SeriesPoint::tick), 1);
+        for (const SeriesPoint point : points)
+            QCOMPARE(point.value, std::max(0.0, 50 - 0.5 * point.tick));
         Progress progress;
         QVERIFY(source->stepTo({.kind = "need", .need = "food", .level = 20}, true, progress));
         QCOMPARE(source->tick(), 60);
