@@ -228,7 +228,7 @@ private slots:
         }
         QCOMPARE(problemsIn(starts), "thrashing ada");
         QCOMPARE(whyAt(*opened(game(failures)), 5000).status, "stuck");
-        QCOMPARE(problemsIn(failures), "stuck ada");
+        QCOMPARE(problemsIn(failures), "path_failed ada");
     }
 
     void twoWhoHoldWhatTheOtherWantsAreInADeadlock() {
