@@ -113,8 +113,14 @@ std::optional<NeedLevel> Player::need(AgentId agent, NeedId need) const {
     return found == needs.end() ? std::nullopt : std::optional(*found);
 }
 
-std::optional<SearchRecord> Player::lastSearch(AgentId agent) const {
-    return record(agent).searches ? std::optional(record(agent).searches->back()) : std::nullopt;
+std::optional<SearchRecord> Player::lastSearch(AgentId id) const {
+    const AgentRecord& agent = record(id);
+    if (!agent.searches)
+        return std::nullopt;
+    // Of an idle agent, the search that ended its work matters more than one on its way home.
+    const FailureNote* failure = agent.setback ? agent.setback->failure.get() : nullptr;
+    const bool isIdleSince = agent.state.status == Status::Idle && agent.searches->back().tick <= agent.state.since;
+    return isIdleSince && failure && !failure->searches.empty() ? failure->searches.back() : agent.searches->back();
 }
 
 void Player::forEachFailure(AgentId id, FunctionRef<void(NodeId, ReasonId)> visit) const {

@@ -206,8 +206,7 @@ private:
             if (last->startedBy)
                 addOrder(*last->startedBy, say::thatBegan(state), 1);
         } else if (!hasFailure) {
-            add(agent_.appearedAt, Kind::Appeared,
-                say::at(agent_.appearedAt, say::appeared(who_), say::idleEverSince()), {}, 0);
+            add(agent_.appearedAt, Kind::Appeared, say::at(agent_.appearedAt, say::appeared(who_), {}), {}, 0);
         }
         if (setback && !agent_.errands.empty() && (hasFailure || setback->endedBy)) {
             RuleNames errands;

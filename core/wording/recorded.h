@@ -45,8 +45,7 @@ inline constexpr FactKind<RuleName> thatEnded{"That ended[ {state}]."};
 inline constexpr FactKind<RuleName> thatBegan{"That began[ {state}]."};
 inline constexpr FactKind<> startedNothing{"No task followed."};
 inline constexpr FactKind<Thing, RuleName> finishedState{"{agent} finished[ {state}]"};
-inline constexpr FactKind<Thing> appeared{"{agent} appeared"};
-inline constexpr FactKind<> idleEverSince{"and has had no task since"};
+inline constexpr FactKind<Thing> appeared{"{agent} appeared, with no task"};
 inline constexpr FactKind<Thing, RuleName> leftState{"{agent} stopped[ its {state}]"};
 
 // A state, and an object.

@@ -83,11 +83,11 @@ private:
             [query, words = RunInfo{.reasons = session_.info().reasons}](RunSource& source, Progress&) {
                 return AgentModel::arranged(source.agents(), query, words);
             },
-            [this](std::vector<AgentView> agents) {
+            [this, team = session_.team()](std::vector<AgentView> agents) {
                 const QScopedValueRollback guard(updating_, true);
                 model_->setRows(std::move(agents));
                 fitColumns();
-                showSelection(mustScroll_);
+                showSelection(std::exchange(team_, team) != team || mustScroll_);
             });
     }
 
@@ -123,6 +123,8 @@ private:
     QLineEdit* filter_ = new QLineEdit;
     QTableView* table_ = new QTableView;
     AgentModel* model_ = new AgentModel(session_, this);
+    /// The team that the rows are of.
+    std::string team_;
     bool updating_ = false;
     bool mustScroll_ = false;
     /// It only grows during a run, so that the columns stand still.

@@ -193,13 +193,15 @@ void TimelineView::fetch() {
                               verticalScrollBar()->pageStep() + 1};
     session_.ask(
         this, "lanes", [query](RunSource& source, Progress&) { return source.timeline(query); },
-        [this, query](Timeline timeline) {
+        [this, query, team = session_.team()](Timeline timeline) {
             timeline_ = std::move(timeline);
             firstLane_ = query.firstLane;
             for (const Lane& lane : timeline_.lanes)
                 names_ = std::max(names_, std::min(fontMetrics().horizontalAdvance(qt(lane.agent)) + 16, widestNames));
             updateScrollBars();
             redraw();
+            if (std::exchange(team_, team) != team)
+                revealSelection();
         });
 }
 

@@ -73,6 +73,8 @@ private:
     static constexpr int narrowestNames = 60;
     /// The width of the column of names.
     int names_ = narrowestNames;
+    /// The team that the lanes are of.
+    std::string team_;
     Tick lastTick_ = 0;
     /// Where the cursor is being dragged to.
     std::optional<Tick> dragged_;

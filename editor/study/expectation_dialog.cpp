@@ -27,7 +27,7 @@ struct Form {
 };
 
 constexpr std::array forms{
-    Form{"Something never happens", "never", "Such as “dead”, or “idle and allowed(work)” over 10 minutes."},
+    Form{"Something never happens", "never", "Such as “dead”, or “idle(REASON)” over 10 minutes."},
     Form{"Something is always so", "always", "Such as “health > 50”."},
     Form{"Something has come true by a time", "that", "Such as “stored(GOOD) >= 200”.", "by"},
     Form{"Something is so at a time", "that", "Such as “count(TYPE) == 0”.", "at"},

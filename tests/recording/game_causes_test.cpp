@@ -188,6 +188,22 @@ private slots:
         QCOMPARE(asked(*source, 9, {.object = "oak"}).agents.at(0).verdict, "wrong_kind");
     }
 
+    void theMapShowsTheSearchThatEndedTheWork() {
+        const auto source =
+            opened(game({at(0, "object", "'object': 'oak', 'at': [1, 1]", {}),
+                         at(0, "object", "'object': 'barn', 'at': [5, 5]", {}), enter(0, "gather/find"),
+                         at(5, "search", "'candidates': [{'id': 'oak', 'refused': 'wrong_kind'}]"),
+                         at(5, "end", "'result': 'fail', 'reason': 'none_nearby'"), enter(5, "return/go"),
+                         at(5, "search", "'target': 'barn'"), at(50, "end", "'result': 'success'")}));
+        const auto shownAt = [&](Tick tick) {
+            Progress progress;
+            source->seek(tick, progress);
+            return source->frame({{}, {"ada"}, true}).agents.at(0).lastSearch.value().candidates.at(0).id;
+        };
+        QCOMPARE(shownAt(20), "barn");
+        QCOMPARE(shownAt(900), "oak");
+    }
+
     void idleStatesAndHarmlessReasons() {
         const Events loaf{enter(0, "chop/cut"), at(50, "end", "'result': 'success'"), enter(50, "loaf/sit"),
                           enter(900, "loaf/yawn")};
