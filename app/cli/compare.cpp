@@ -15,7 +15,8 @@ std::string figure(const std::optional<double>& value) {
 }
 
 std::string changeIn(const ComparisonRow& row) {
-    const double change = std::round((row.values[1].value_or(NAN) - row.values[0].value_or(NAN)) * 10) / 10;
+    const double change =
+        (std::round(row.values[1].value_or(NAN) * 10) - std::round(row.values[0].value_or(NAN) * 10)) / 10;
     if (std::isnan(change) || change == 0)
         return {};
     if (row.better == ComparisonRow::Better::Neither)

@@ -2,6 +2,7 @@
 
 #include "core/answers/answer.h"
 #include "core/base/progress.h"
+#include "core/base/reasons.h"
 #include "core/run/run_view.h"
 
 namespace reeve {
@@ -48,6 +49,8 @@ public:
     virtual Blockage blockage(AgentId agent, StateId state, Ref target, bool withCauses) const = 0;
     /// Whether two agents could be held up by the same thing, as far as their places tell.
     virtual bool connected(Pos /*a*/, Pos /*b*/) const { return true; }
+    /// Whether a failure for this reason may mean that another agent holds the target.
+    virtual bool meansTaken(ReasonId why) const { return why == reason::occupied || why == reason::reserved; }
     /// Of an agent that is dead.
     virtual Death death(AgentId agent) const = 0;
 

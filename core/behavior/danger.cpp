@@ -37,7 +37,7 @@ void dangerChanged(SimEditor& sim, Pos at, bool wasDangerous) {
         world.noteOpening(at);
     else
         ++world.closings;
-    sim.announce({.kind = EventKind::Danger, .subject = Ref(at)});
+    sim.announce({.kind = EventKind::Tile, .subject = Ref(at)});
 }
 
 void touchAgentsOn(SimEditor& sim, std::vector<Pos> tiles) {

@@ -47,7 +47,10 @@ void AgentLines::apply(const Line& line) {
     case Move:
         return move(line);
     case Carry:
-        agent_.carrying = amountsOf(*line.counts, catalog_);
+        // With no `stock` lines, a change of load is the only sign that a hauler gets anywhere.
+        if (const GoodAmounts load = amountsOf(*line.counts, catalog_);
+            std::exchange(agent_.carrying, load) != load && infersProgress && !player_.recording().has(Stock))
+            player_.send({.kind = EventKind::Progress, .agent = id_});
         return player_.send({.kind = EventKind::Load, .agent = id_});
     case Need:
         return setNeed(line);

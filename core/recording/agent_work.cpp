@@ -227,10 +227,10 @@ void AgentLines::end(const Line* line) {
         // What was lost before the first of these tries is still what they lack.
         if (again && failure->losses.empty() && agent_.setback && agent_.setback->failure.get() == before)
             failure->losses = before->losses;
-    } else if (note.ending == Ending::Success) {
-        note.losses = lossesBehind(player_, id_, nullptr);
-    } else if (followsOrder() && (agent_.order != agent_.startedBy || !wasRunning)) {
+    } else if (note.ending != Ending::Success && followsOrder() && (agent_.order != agent_.startedBy || !wasRunning)) {
         note.endedBy = agent_.order;
+    } else {
+        note.losses = lossesBehind(player_, id_, nullptr);
     }
     note.startedBy = agent_.startedBy;
     for (std::size_t level = agent_.stack.size(); level-- > 0 && (failed || note.ending == Ending::Success);)
@@ -363,11 +363,13 @@ ReasonId AgentLines::idleReason() const {
     for (const QueueEntry& entry : queue)
         if (entry.verdict.reason && !entry.verdict.waitsItsTurn())
             return entry.verdict.reason;
-    if (agent_.idleSearch)
+    // A search that meets nothing at all may be a mere look round for enemies.
+    const bool finished = last && last->ending == Ending::Success;
+    if (agent_.idleSearch && !(finished && agent_.idleSearch->reason == reason::noneExist))
         return agent_.idleSearch->reason;
     if (last)
-        return last->ending == Ending::Success ? finishedReason : ReasonId();
-    return queue.empty() && !agent_.order ? reason::noOrders : ReasonId();
+        return finished ? finishedReason : ReasonId();
+    return queue.empty() && (!agent_.order || agent_.order->refused) ? reason::noOrders : ReasonId();
 }
 
 std::pair<Status, ReasonId> AgentLines::statusNow() const {

@@ -84,7 +84,7 @@ void Catalog::learn(const Line& line) {
     const bool isRenamed = line.was && !isAgent(line.agent) && isAgent(line.was);
     Seen& agent = see(line.agent, line.tick);
     agent.was = isRenamed ? line.was : agent.was;
-    agentCount_ += std::exchange(agent.isAgent, true) ? 0 : 1;
+    agentCount_ += std::exchange(agent.isAgent, true) || isRenamed ? 0 : 1;
     agent.state = line.kind == Enter || line.kind == Start ? begun : agent.state;
     if (agent.state && (line.kind == Progress || line.kind == Output || line.kind == Stock))
         header.rules.settings.showsProgress = header.rules.states[agent.state].showsProgress = true;

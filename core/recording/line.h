@@ -22,8 +22,8 @@ class Names {
 public:
     Names() = default;
     Names(const Names& other);
-    Names(Names&&) = default;
-    Names& operator=(Names&&) = default;
+    Names(Names&&) noexcept = default;
+    Names& operator=(Names&&) noexcept = default;
 
     Name add(std::string_view text);
     Name find(std::string_view text) const;

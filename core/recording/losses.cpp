@@ -5,27 +5,29 @@ namespace {
 
 constexpr std::size_t lossesKept = 6;
 
-/// What a game's reason says was wrong with a thing. It keeps a change that has no bearing on it from being blamed.
-struct Lack {
-    enum class Kind : std::uint8_t { Unknown, Goods, Room, Turn, Way };
-    Kind kind = Kind::Unknown;
-    GoodId good;
-};
+bool hasAnyOf(std::string_view name, std::initializer_list<std::string_view> words) {
+    const std::string folded = foldedName(name);
+    return std::ranges::any_of(words, [&](std::string_view word) { return folded.find(word) != std::string::npos; });
+}
 
-/// Games spell their own reasons, so this goes by the words that docs/recordings.md lists.
-Lack lackOf(const Rules& rules, ReasonId reason) {
-    using enum Lack::Kind;
-    static const std::pair<Lack::Kind, std::vector<std::string_view>> words[] = {
-        {Way, {"path", "route", "reach", "too_far", "radius", "range", "sight", "unsafe", "danger", "hands_full"}},
-        {Turn, {"reserved", "occupied", "claimed", "in_use"}},
-        {Room, {"full", "no_room", "no_space"}},
-        {Goods, {"depleted", "empty", "exhausted", "input"}}};
-    const std::string name = foldedName(rules.reasons.nameOf(reason));
-    for (const auto& [kind, parts] : words)
-        if (std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; }))
-            return {kind};
-    const GoodId good = name.starts_with("no_") ? rules.goods.find(name.substr(3)) : GoodId();
-    return {good ? Goods : Unknown, good};
+/// The good that words such as `no_flour` or "needs flour" say is lacking.
+GoodId lackingGood(const Rules& rules, const std::string& words) {
+    std::string all = '_' + foldedName(words) + '_';
+    std::ranges::replace_if(
+        all, [](unsigned char letter) { return std::ispunct(letter) != 0; }, '_');
+    for (GoodId good(0); good.index < rules.goods.size(); ++good.index)
+        for (const char* lead : {"_no_", "_needs_", "_missing_", "_out_of_"})
+            if (all.find(lead + foldedName(rules.goods[good].name) + '_') != std::string::npos)
+                return good;
+    return {};
+}
+
+/// Whether a failure is for want of something to go for, so that what became of the last target has a bearing on it.
+bool wantsTarget(const Player& player, const FailureNote& failure, Lack lack) {
+    return !failure.reason || !failure.searches.empty() || lack.kind != Lack::Kind::Unknown ||
+           hasAnyOf(player.rules.reasons.nameOf(failure.reason),
+                    {"no_", "none", "not", "missing", "gone", "lost", "out", "target", "invalid", "unavailable"}) ||
+           (failure.node && hasAnyOf(player.rules[failure.node].name, {"find", "search", "seek", "look", "next"}));
 }
 
 class LossFinder {
@@ -85,7 +87,7 @@ private:
         for (const ObjectRecord::Change& change : object.changes)
             if (change.fell && (!wanted || change.good == wanted) &&
                 std::ranges::find(object.stock, change.good, &GoodAmount::good)->units <= 0)
-                emptied.push_back({Loss::Kind::Emptied, change.tick, id, change.good, change.by});
+                emptied.push_back({Loss::Kind::Emptied, change.tick, id, change.good, change.by, change.supplier});
         // If several goods have run out while others are left, which one was wanted is not known.
         if (std::ranges::none_of(object.stock, [](const GoodAmount& each) { return each.units > 0; }) ||
             ((isRefusal || wanted) && emptied.size() == 1))
@@ -99,9 +101,24 @@ private:
 
 } // namespace
 
+// Games spell their own reasons, so this goes by the words that docs/recordings.md lists.
+Lack lackOf(const Rules& rules, ReasonId reason, const std::string& text) {
+    using enum Lack::Kind;
+    const std::string name = foldedName(rules.reasons.nameOf(reason));
+    if (hasAnyOf(name, {"path", "route", "reach", "too_far", "radius", "range", "sight", "unsafe", "danger", "blocked",
+                        "hands_full"}))
+        return {Way};
+    if (hasAnyOf(name, {"reserved", "occupied", "claimed", "in_use", "locked", "taken", "busy"}))
+        return {Turn};
+    if (hasAnyOf(name, {"full", "no_room", "no_space"}))
+        return {Room};
+    const GoodId good = lackingGood(rules, name + ' ' + text);
+    return {good || hasAnyOf(name, {"depleted", "empty", "exhausted", "input"}) ? Goods : Unknown, good};
+}
+
 std::vector<Loss> lossesBehind(const Player& player, AgentId id, const FailureNote* failure) {
     const AgentRecord& agent = player.record(id);
-    const Lack lack = lackOf(player.rules, failure ? failure->reason : ReasonId());
+    const Lack lack = failure ? lackOf(player.rules, failure->reason, failure->text) : Lack();
     LossFinder finder(player, id);
     for (const SearchRecord& search : failure ? std::span(failure->searches) : std::span<const SearchRecord>())
         for (const auto& [ref, refusal] : search.candidates)
@@ -116,7 +133,8 @@ std::vector<Loss> lossesBehind(const Player& player, AgentId id, const FailureNo
     if (own)
         finder.addFate(own, lack, 0);
     // A failure at one thing that is still there says nothing of the others.
-    if (!own || (own.object() && !player.record(own.object()).state.present))
+    if (own ? own.object() && !player.record(own.object()).state.present
+            : !failure || wantsTarget(player, *failure, lack))
         for (const AgentRecord::Target& target : agent.targets)
             if (finder.losses.empty() && target.state == agent.running && (failure || target.since >= agent.startedAt))
                 finder.addFate(target.thing, lack, target.since);

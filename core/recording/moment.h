@@ -19,6 +19,8 @@ struct Loss {
     Ref thing;
     GoodId good;
     AgentId by;
+    /// Of what was emptied: who last put that good there.
+    AgentId supplier;
     /// Whether it is known only as what the agent last went for, and not as what refused it.
     bool wasTarget = false;
 };
@@ -174,6 +176,8 @@ struct ObjectRecord {
         AgentId by;
         Tick tick = 0;
         bool fell = false;
+        /// Who last made it rise.
+        AgentId supplier;
     };
 
     Name name;

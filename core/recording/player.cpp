@@ -252,8 +252,10 @@ void Player::paint(const Line& line) {
             std::uint8_t& tile = moment_.tiles.edit(static_cast<std::size_t>(at.y) * size.x + at.x);
             const int terrain =
                 line.tile != 0 ? static_cast<int>(*terrainOfGlyph(line.tile)) : tile & ~Moment::dangerBit;
-            tile = static_cast<std::uint8_t>(
+            const auto painted = static_cast<std::uint8_t>(
                 terrain | (line.danger.value_or((tile & Moment::dangerBit) != 0) ? Moment::dangerBit : 0));
+            if (std::exchange(tile, painted) != painted)
+                send({.kind = EventKind::Tile, .subject = Ref(at)});
         });
 }
 
@@ -280,8 +282,12 @@ void Player::applyToObject(const Line& line) {
         state.endless = false;
         if (!isNews)
             return;
+        const auto old = std::ranges::find(object.changes, good, &ObjectRecord::Change::good);
+        const AgentId supplier = change > 0                    ? agentNamed(line.agent)
+                                 : old == object.changes.end() ? AgentId()
+                                                               : old->supplier;
         std::erase_if(object.changes, [&](const ObjectRecord::Change& each) { return each.good == good; });
-        object.changes.push_back({good, agentNamed(line.agent), now(), change <= 0});
+        object.changes.push_back({good, agentNamed(line.agent), now(), change <= 0, supplier});
         return send(
             {.kind = EventKind::Stock, .agent = agentNamed(line.agent), .subject = id, .good = good, .units = change});
     }

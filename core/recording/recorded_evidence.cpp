@@ -1,7 +1,7 @@
 #include "core/recording/recorded_evidence.h"
 
 #include "core/base/reasons.h"
-#include "core/recording/player.h"
+#include "core/recording/losses.h"
 #include "core/wording/causes.h"
 #include "core/wording/recorded.h"
 
@@ -17,8 +17,12 @@ using Kind = Cause::Kind;
 /// Collects what the lines say of one agent.
 class CauseCollector {
 public:
-    CauseCollector(const Player& player, AgentId id)
-        : player_(player), rules_(player.rules), id_(id), agent_(player.record(id)), who_(thing(player, id)) {}
+    /// `downstream` are the agents that wait for this one's goods, through whom the question came.
+    CauseCollector(const Player& player, AgentId id, std::vector<AgentId> downstream = {})
+        : player_(player), rules_(player.rules), id_(id), agent_(player.record(id)), who_(thing(player, id)),
+          chain_(std::move(downstream)) {
+        chain_.push_back(id);
+    }
 
     std::vector<Cause> causes;
     std::vector<Candidate> candidates;
@@ -79,7 +83,7 @@ public:
             const bool searchExplains = !failure && agent_.idleSearch && !(agent_.setback && reason == reason::stopped);
             if (searchExplains)
                 addSearches(*agent_.idleSearch, 0);
-            addIdleHistory(failure || searchExplains);
+            addIdleHistory(failure || (searchExplains && reason != finishedReason));
         }
         if (agent_.reasonSince > agent_.state.since)
             remarks.insert(remarks.begin(), say::reasonSince(agent_.reasonSince));
@@ -92,7 +96,7 @@ public:
             return say::words(last->text);
         if (isReasonGiven() || agent_.state.status != Status::Idle)
             return phraseOf(reason);
-        return reason == reason::noOrders ? say::neverOrdered()
+        return reason == reason::noOrders ? (agent_.order ? say::onlyRefused() : say::neverOrdered())
                : reason == reason::stopped && agent_.setback
                    ? say::orderEnded(rules_.states.nameOf(agent_.setback->state))
                : reason == finishedReason && last ? say::finishedAll(rules_.states.nameOf(last->state))
@@ -175,7 +179,32 @@ private:
             causes.back().agent = loss.kind == Died ? it.id : by.id;
             if (loss.wasTarget)
                 causes.back().note = say::itsLastTarget(who_);
+            if (loss.supplier && !loss.wasTarget)
+                addSupplier(loss, depth + 1);
         }
+    }
+
+    /// Why whoever last brought a good had stopped working by the time that this agent went without it.
+    void addSupplier(const Loss& loss, int depth) {
+        constexpr std::size_t longestChain = 4;
+        const AgentState& supplier = player_.record(loss.supplier).state;
+        const bool isHeldUp =
+            supplier.isIdleOrStuck() && rules_.weightOf(supplier.reason) == ReasonDef::Weight::Problem;
+        if ((!isHeldUp && supplier.status != Status::Dead) || supplier.since > agent_.state.since ||
+            chain_.size() >= longestChain || std::ranges::count(chain_, loss.supplier) > 0)
+            return;
+        const Thing it = thing(player_, loss.supplier);
+        const std::string good = rules_.goods.nameOf(loss.good);
+        add(supplier.since, isHeldUp ? Kind::Status : Kind::Death,
+            isHeldUp ? say::supplierStopped(it, good, std::string(nameOf(supplier.status)), supplier.since)
+                     : say::supplierDied(it, good, supplier.since),
+            loss.thing, depth);
+        causes.back().agent = it.id;
+        CauseCollector upstream(player_, loss.supplier, chain_);
+        if (isHeldUp)
+            upstream.explainStatus();
+        for (Cause& cause : upstream.causes)
+            causes.emplace_back(std::move(cause)).depth += depth + 1;
     }
 
     void addOrder(const OrderNote& order, const Fact& effect, int depth) {
@@ -225,6 +254,7 @@ private:
     AgentId id_;
     const AgentRecord& agent_;
     Thing who_;
+    std::vector<AgentId> chain_;
 };
 
 void explainState(const Player& player, AgentId id, StateId state, const std::string& asked, CauseCollector& collector,
@@ -383,6 +413,14 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
         blockage.key = failure->group ? player_.catalog().names[failure->group] : blockage.key + failure->text;
     blockage.causes = std::move(collector.causes);
     return blockage;
+}
+
+bool RecordedEvidence::meansTaken(ReasonId why) const {
+    // Where the game says who holds what, a word of its own needs no more proof than that.
+    const Lack::Kind lack = lackOf(player_.rules, why).kind;
+    const bool isOwnWord = why && why.index >= player_.rules.registry->reasons.size();
+    return lack == Lack::Kind::Turn ||
+           (lack == Lack::Kind::Unknown && isOwnWord && player_.recording().has(LineKind::Claim));
 }
 
 Death RecordedEvidence::death(AgentId id) const {

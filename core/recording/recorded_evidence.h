@@ -16,6 +16,7 @@ public:
     void explainObject(ObjectId object, Answer& answer) const override;
     std::string whyAbsent(const std::string& id) const override;
     Blockage blockage(AgentId agent, StateId state, Ref target, bool withCauses) const override;
+    bool meansTaken(ReasonId why) const override;
     Death death(AgentId agent) const override;
 
 private:

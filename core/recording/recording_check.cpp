@@ -8,6 +8,8 @@ namespace {
 struct Advice {
     const char* event;
     const char* text;
+    /// The lower comes first: a missing reason, then a missing cause, then busy time that cannot be judged.
+    int rank = 0;
 };
 
 constexpr Advice noStatus{
@@ -30,18 +32,21 @@ constexpr Advice statusWithoutReason{
     "idle", R"(The agent is idle or stuck with no reason. Add "reason" to "idle" and "stuck".)"};
 constexpr Advice failureWithoutRoot{
     "search",
-    R"(A failure has a reason, but nothing to follow it back by. Write "search" with its "candidates" before it, or give it a "target".)"};
+    R"(A failure has a reason, but nothing to follow it back by. Write "search" with its "candidates" before it, or give it a "target".)",
+    1};
 constexpr Advice reasonWithoutRoot{
     "search",
-    R"(The agent is idle, and nothing says what it looked for. Write "search" when it looks for work, also if it finds none.)"};
+    R"(The agent is idle, and nothing says what it looked for. Write "search" when it looks for work, also if it finds none.)",
+    1};
 constexpr Advice searchWithoutCandidates{
-    "search", R"(A search refuses things without naming them. Add "candidates", each with an "id" and "refused".)"};
+    "search", R"(A search refuses things without naming them. Add "candidates", each with an "id" and "refused".)", 1};
 constexpr Advice depletedWithoutStock{
-    "stock",
-    R"(Something is depleted, and nothing says by whom. Write "stock" with its "agent" when goods are taken.)"};
+    "stock", R"(Something is depleted, and nothing says by whom. Write "stock" with its "agent" when goods are taken.)",
+    1};
 constexpr Advice noProgress{
     "progress",
-    R"(No line shows that work gets anywhere, so a livelock cannot be found. Write "output", "stock" or "progress" with its "agent".)"};
+    R"(No line shows that work gets anywhere, so a livelock cannot be found. Write "output", "stock" or "progress" with its "agent".)",
+    2};
 
 /// What would lead further back, for an agent that has a reason.
 const Advice* adviceForCause(const Player& player, const AgentRecord& agent, const FailureNote* failure) {
@@ -91,7 +96,8 @@ public:
 
     Tick look(AgentId id, const RunView& view) override {
         auto& [advice, since] = itemFor(agents_, id);
-        if (advice && view.now() > since)
+        // An order has a second in which to begin a state.
+        if (advice && view.now() - since > (advice == &orderWithoutEffect ? view.clock.tickRate : 0))
             gaps.try_emplace(advice, Gap{advice->event, advice->text, 0, view.nameOf(id), since}).first->second.ticks +=
                 view.now() - since;
         advice = adviceFor(player_, id);
@@ -114,13 +120,14 @@ std::vector<Gap> gapsIn(const std::shared_ptr<Recording>& recording, Progress& p
     player.play(never, finder, progress);
     for (AgentId id(0); id.index < player.agentCount(); ++id.index)
         finder.look(id, player);
+    std::vector<std::pair<const Advice*, Gap>> found(finder.gaps.begin(), finder.gaps.end());
+    std::ranges::sort(found, {}, [](const auto& each) {
+        return std::tuple(each.first->rank, -each.second.ticks, std::string_view(each.first->text));
+    });
     std::vector<Gap> gaps;
-    gaps.reserve(finder.gaps.size());
-    for (const auto& [advice, gap] : finder.gaps)
+    gaps.reserve(found.size());
+    for (const auto& [advice, gap] : found)
         gaps.push_back(gap);
-    // Busy time that cannot be judged matters less than any idle time that cannot be explained.
-    std::ranges::sort(
-        gaps, {}, [](const Gap& each) { return std::tuple(each.event == noProgress.event, -each.ticks, each.advice); });
     return gaps;
 }
 

@@ -76,7 +76,7 @@ public:
             return writeSearch(sim, event);
         case Journal:
             return noteChange(sim, sim.world().journal[sim.world().journal.size() - 1]);
-        case Danger:
+        case Tile:
             everyone_ = true;
             return tiles_.push_back(event.subject.tile());
         case Order:
@@ -448,8 +448,8 @@ TraceWriter::~TraceWriter() = default;
 EventKinds TraceWriter::wanted() const {
     using enum EventKind;
     return eventKinds(Start, Enter, Leave, Failed, End, Idle, Stuck, Busy, Queued, Dequeued, Allowed, Gauge, Low,
-                      Accident, Death, Step, Arrive, Stock, Output, Load, Progress, Claim, Search, Journal, Danger,
-                      Order, Rejected);
+                      Accident, Death, Step, Arrive, Stock, Output, Load, Progress, Claim, Search, Journal, Tile, Order,
+                      Rejected);
 }
 
 void TraceWriter::on(const Event& event, const RunView& view) {

@@ -72,8 +72,8 @@ enum class EventKind : std::uint8_t {
     Change,
     /// subject: the last of a simulation's `World::journal` is new.
     Journal,
-    /// subject (a tile): it became dangerous or safe.
-    Danger,
+    /// subject (a tile): it became dangerous or safe, or in a recording changed in any way.
+    Tile,
     /// amount (its index, or -1), agent, subject, detail (the order in words).
     Order,
     /// The same, with text (why it was refused).

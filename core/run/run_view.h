@@ -60,6 +60,8 @@ struct ObjectState {
 struct GoodAmount {
     GoodId good;
     double units = 0;
+
+    bool operator==(const GoodAmount&) const = default;
 };
 using GoodAmounts = SmallVector<GoodAmount, 2>;
 

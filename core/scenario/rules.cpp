@@ -1,8 +1,6 @@
 #include "core/scenario/rules.h"
 
 #include "core/scenario/registry.h"
-
-#include "core/scenario/registry.h"
 #include "core/scenario/scenario.h"
 
 #include <fmt/format.h>

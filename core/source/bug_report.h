@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/diagnostics.h"
 #include "core/breakpoints/breakpoint.h"
 
 namespace reeve {

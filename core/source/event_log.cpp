@@ -28,7 +28,26 @@ std::string goodsText(const RunView& view, Ref holder) {
     std::vector<std::string> parts;
     for (const auto& [good, units] : view.goods(holder))
         parts.push_back(fmt::format("{:.10g} {}", units, spoken(view.rules.goods[good].name)));
+    std::ranges::sort(parts);
     return parts.empty() ? "nothing" : listed(parts);
+}
+
+std::string agentText(const RunView& view, AgentId id) {
+    const AgentState agent = view.agentState(id);
+    return !agent.present ? "is removed"
+                          : "is there" + after(" as ", spoken(view.rules.types[agent.type].name)) +
+                                after(", of team ", view.rules.teams.nameOf(agent.team));
+}
+
+std::string objectText(const RunView& view, ObjectId id) {
+    const ObjectState object = view.objectState(id);
+    return !object.present ? "is removed"
+                           : "is there" + after(" as ", spoken(view.rules.types[object.type].name)) +
+                                 (object.area ? " at " + view.nameOf(Ref(object.area->min)) : "") +
+                                 after(", of team ", view.rules.teams.nameOf(object.team)) +
+                                 (object.radius < 0 ? "" : fmt::format(", with radius {}", object.radius)) +
+                                 (object.capacity < 0 ? "" : fmt::format(", with room for {}", object.capacity)) +
+                                 ", holding " + goodsText(view, id);
 }
 
 std::string textOf(const Event& event, const RunView& view, const std::string& object) {
@@ -88,10 +107,12 @@ std::string textOf(const Event& event, const RunView& view, const std::string& o
         return "has queued " + (entries.empty() ? "nothing" : listed(entries));
     }
     case Change:
-        return object + (object.empty() ? "" : " ") +
-               ((event.agent ? view.agentState(event.agent).present : view.objectState(event.subject.object()).present)
-                    ? "appears or changes"
-                    : "is removed");
+        return event.agent ? agentText(view, event.agent) : object + ' ' + objectText(view, event.subject.object());
+    case Tile: {
+        const TileState tile = view.tile(event.subject.tile());
+        return fmt::format("{} becomes “{}”{}", view.nameOf(event.subject), glyphOf(tile.terrain),
+                           tile.dangerous ? ", dangerous" : "");
+    }
     case Order:
         return "Order" + after(": ", event.detail) + words;
     case Rejected:
@@ -171,7 +192,7 @@ struct Transcript : Listener {
         using enum EventKind;
         // The rest follow from these, or are remarks.
         return eventKinds(Start, Enter, Search, Failed, End, Idle, Stuck, Queued, Gauge, Accident, Death, Arrive, Stock,
-                          Load, Output, Claim, Change, Order, Rejected);
+                          Load, Output, Claim, Change, Tile, Order, Rejected);
     }
     void on(const Event& event, const RunView& view) override {
         const LogEntry entry = entryOf(event, view);

@@ -14,6 +14,7 @@ inline constexpr FactKind<Thing, Fact, When, Fact> recordedDeath{"{agent} died[ 
 inline constexpr FactKind<Thing, RuleName, When, Fact, Fact, When> heldUpSince{
     "{agent} has been {status} since {since}[: {why}].[ {note}][ That lasts until {until}.]"};
 inline constexpr FactKind<> neverOrdered{"the recording shows no order or task for it"};
+inline constexpr FactKind<> onlyRefused{"it has had no task, and its last order was refused"};
 inline constexpr FactKind<RuleName> orderEnded{"an order ended its work[ in {state}]"};
 inline constexpr FactKind<RuleName> finishedAll{"it finished[ {state}], and has started nothing since"};
 inline constexpr FactKind<> unexplainedFailure{"a failure for which the recording gives no reason"};
@@ -37,6 +38,10 @@ inline constexpr FactKind<Thing, RuleName> ranOutOf{"{object} ran out of {good}"
 inline constexpr FactKind<Thing, Thing, RuleName> filledWith{"{agent} filled {object} with {good}"};
 inline constexpr FactKind<Thing, RuleName> filledUpWith{"{object} filled up with {good}"};
 inline constexpr FactKind<Thing, Thing> claimedIt{"{agent} claimed {object}"};
+inline constexpr FactKind<Thing, RuleName, RuleName, When> supplierStopped{
+    "{agent}, who had brought the last {good} there, became {status} at {when}."};
+inline constexpr FactKind<Thing, RuleName, When> supplierDied{
+    "{agent}, who had brought the last {good} there, died at {when}."};
 inline constexpr FactKind<Thing> itsLastTarget{"That was what {agent} had last gone for."};
 inline constexpr FactKind<When, Thing, Verbatim, Fact, Thing> ordered{
     "At {when} {agent} was given an order[ by {giver}][: {order}][ ({object})]."};

@@ -146,6 +146,60 @@ private slots:
                  "idle StoreFull since 100: failure@100 filled@70");
     }
 
+    void aFailureThatNamesItsGoodIsNotBlamedOnAnother() {
+        const Events events{at(0, "object", "'object': 'hq', 'stock': {'gold': 1, 'wood': 1}", {}),
+                            enter(0, "a/b", "bo"),
+                            at(5, "stock", "'object': 'hq', 'good': 'wood', 'count': 0", "bo"),
+                            at(9, "stock", "'object': 'hq', 'good': 'gold', 'count': 0", "bo"),
+                            enter(50, "build/fetch"),
+                            at(99, "end", "'result': 'fail', 'reason': 'ware', 'target': 'hq', 'text': 'needs wood'")};
+        QCOMPARE(briefAt(events, 3000), "idle ware since 99: failure@99 took_last@5 by bo of hq");
+    }
+
+    void anEarlierTargetIsBlamedOnlyForWantOfAnother() {
+        const auto failing = [](const std::string& reason) {
+            return briefAt({at(0, "object", "'object': 'oak'", {}),
+                            at(0, "enter", "'path': 'fell/chop', 'target': 'oak'"),
+                            at(10, "remove", "'object': 'oak'", {}), enter(11, "fell/think"),
+                            at(99, "end", "'result': 'fail', 'reason': '" + reason + '\'')},
+                           3000);
+        };
+        QCOMPARE(failing("axe_broken"), "idle axe_broken since 99: failure@99");
+        QCOMPARE(failing("no_tree"), "idle no_tree since 99: failure@99 removed@10");
+    }
+
+    void aShortageLeadsToTheSupplierWhoHadStoppedByThen() {
+        const auto stoppedAt = [](int tick) {
+            return briefAt(
+                {at(0, "object", "'object': 'mill', 'stock': {'flour': 0}", {}), enter(0, "grind/turn", "bo"),
+                 at(10, "stock", "'object': 'mill', 'good': 'flour', 'count': 1", "bo"),
+                 at(tick, "order", "'command': 'stop'", "bo"), at(tick, "end", "'result': 'interrupt'", "bo"),
+                 enter(30, "bake/fetch"), at(40, "stock", "'object': 'mill', 'good': 'flour', 'count': 0"),
+                 at(90, "end", "'result': 'fail', 'reason': 'no_flour', 'target': 'mill'")},
+                3000);
+        };
+        const std::string shortage = "idle no_flour since 90: failure@90 took_last@40 by ada of mill";
+        QCOMPARE(stoppedAt(20), shortage + " status@20 order@20");
+        QCOMPARE(stoppedAt(200), shortage);
+    }
+
+    void aLookRoundOrARefusedOrderKeepsTheReason() {
+        QCOMPARE(briefAt({enter(0, "build/hammer"), at(100, "end", "'result': 'success'"),
+                          at(300, "search", "'type': 'enemy'")},
+                         3000),
+                 "idle finished since 100: search@300 finished@100");
+        QCOMPARE(briefAt({at(0, "agent"), enter(0, "a/b", "bo"), at(500, "rejected", "'text': 'no path'")}, 3000),
+                 "idle no_orders since 0: appeared@0 order@500");
+    }
+
+    void anInterruptionLeadsToTheRemovedTarget() {
+        QCOMPARE(
+            briefAt({at(0, "object", "'object': 'site'", {}), at(0, "enter", "'path': 'build/walk', 'target': 'site'"),
+                     at(50, "remove", "'object': 'site'", {}), at(51, "end", "'result': 'interrupt'")},
+                    3000),
+            "idle  since 51: status@51 removed@50");
+    }
+
     void aTargetRemovedBetweenTwoJobsIsFollowed() {
         const Events events{at(0, "object", "'object': 'rock'", {}),
                             at(0, "enter", "'path': 'quarry/dig', 'target': 'rock'"),
@@ -235,6 +289,21 @@ private slots:
         QVERIFY(source->agents().at(0).badge == Badge::Circling);
     }
 
+    void differentLoopsInOneStateAreDifferentProblems() {
+        Events events = circling() + steadyWork();
+        for (int tick = 0; tick < 6000; tick += 10)
+            events = events + Events{enter(tick, tick % 20 == 0 ? "gather/queue" : "gather/wait", "bo"),
+                                     enter(tick, tick % 20 == 0 ? "gather/find" : "gather/approach", "dee")};
+        QCOMPARE(problemsIn(events), "livelock ada dee; livelock bo");
+    }
+
+    void aHaulerWhoseLoadChangesIsInNoLivelock() {
+        Events events = circling() + steadyWork();
+        for (int tick = 5; tick < 6000; tick += 10)
+            events.push_back(at(tick, "carry", tick % 20 == 5 ? "'goods': {'log': 1}" : "'goods': {}"));
+        QCOMPARE(problemsIn(events), "");
+    }
+
     void thrashingAndFailingOnTheSpotAreFound() {
         Events starts;
         Events failures{enter(0, "gather/approach")};
@@ -248,14 +317,20 @@ private slots:
     }
 
     void twoWhoHoldWhatTheOtherWantsAreInADeadlock() {
-        Events events;
-        for (const auto& [agent, own, wanted] : {std::array{"ada", "saw", "axe"}, std::array{"bo", "axe", "saw"}}) {
-            events = events +
-                     Events{enter(0, "build/fetch", agent), at(0, "claim", fmt::format("'object': '{}'", own), agent)};
-            for (int tick = 10; tick < 6000; tick += 10)
-                events.push_back(at(tick, "fail", fmt::format("'reason': 'reserved', 'target': '{}'", wanted), agent));
-        }
-        QCOMPARE(problemsIn(events), "deadlock ada bo");
+        const auto failing = [](const char* reason) {
+            Events events;
+            for (const auto& [agent, own, wanted] : {std::array{"ada", "saw", "axe"}, std::array{"bo", "axe", "saw"}}) {
+                events = events + Events{enter(0, "build/fetch", agent),
+                                         at(0, "claim", fmt::format("'object': '{}'", own), agent)};
+                for (int tick = 10; tick < 6000; tick += 10)
+                    events.push_back(
+                        at(tick, "fail", fmt::format("'reason': '{}', 'target': '{}'", reason, wanted), agent));
+            }
+            return problemsIn(events);
+        };
+        QCOMPARE(failing("reserved"), "deadlock ada bo");
+        QCOMPARE(failing("belegt"), "deadlock ada bo");
+        QCOMPARE(failing("no_path"), "no_path ada bo");
     }
 
     void anEntryThatNeverGetsItsTurnIsStarved() {

@@ -80,6 +80,29 @@ private slots:
         QVERIFY(holds(runReeve({"compare", a, a}).out, "the same events"));
     }
 
+    void recordingsPartWhereTheirWorldsDiffer() {
+        const auto partsAt = [&](const std::string& event, const std::string& inA, const std::string& inB) {
+            const std::string map = "'map': {'size': [4, 4]}";
+            return printed({"compare", saved("a.trace.jsonl", game({at(7, event, inA, {})}, map)),
+                            saved("b.trace.jsonl", game({at(7, event, inB, {})}, map))})["parts_at"];
+        };
+        QCOMPARE(partsAt("object", "'object': 'mine', 'stock': {'gold': 5}", "'object': 'mine', 'stock': {'gold': 500}")
+                     .integer(),
+                 7);
+        QCOMPARE(partsAt("object", "'object': 'mine', 'at': [1, 1]", "'object': 'mine', 'at': [2, 1]").integer(), 7);
+        QCOMPARE(partsAt("tile", "'at': [1, 1], 'tile': '#'", "'at': [2, 1], 'tile': '#'").integer(), 7);
+        QVERIFY(partsAt("object", "'object': 'hq', 'stock': {'a': 1, 'b': 2}",
+                        "'object': 'hq', 'stock': {'b': 2, 'a': 1}") == Value());
+    }
+
+    void checkFindsNothingAmissInANewIdOrAnOrderThatTakesATick() {
+        const std::string path =
+            saved("late.trace.jsonl", game({at(0, "agent"), at(0, "order", "'command': 'dig'"), enter(1, "dig/down"),
+                                            at(2, "progress"), at(50, "agent", "'was': 'ada'", "veteran")}));
+        QVERIFY(printed({"check", path})["missing"].items().empty());
+        QVERIFY(holds(runReeve({"check", path}).out, ": 1 agent over"));
+    }
+
     void checkSaysWhatWasSkippedAndWhatToWriteNext() {
         QCOMPARE(runReeve({"check", saved("clean.trace.jsonl", twoSpells(3000))}).status, 0);
         const std::string path = saved("rough.trace.jsonl", game({enter(0, "a/b"), at(1, "enter"), at(2, "enter"),

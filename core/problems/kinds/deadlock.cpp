@@ -1,4 +1,3 @@
-#include "core/base/reasons.h"
 #include "core/problems/detector.h"
 
 namespace reeve {
@@ -6,10 +5,6 @@ namespace {
 
 constexpr FactKind<Facts> waitedForEachOther{"waited for each other: {semi waits}."};
 constexpr FactKind<Thing, Thing, Thing> wantedWhatWasHeld{"{agent} wanted {object}, which {holder} had"};
-
-bool isHeldByOthers(ReasonId why) {
-    return why == reason::occupied || why == reason::reserved;
-}
 
 /// Finds rings of agents in which each has long held something, and keeps failing on what the next one holds.
 class DeadlockDetector : public ProblemDetector {
@@ -23,14 +18,14 @@ public:
         const auto isOld = [&](const Hold& hold) {
             return event.tick - hold.since >= view.rules.settings.problemAfter;
         };
-        if (event.kind == EventKind::End || !isHeldByOthers(event.reason) ||
+        if (event.kind == EventKind::End || !evidence.meansTaken(event.reason) ||
             std::ranges::none_of(view.holds(event.agent), isOld))
             return;
         Want& want = wants_[event.agent] = {event.tick, {event.subject.object()}};
         if (const std::optional<SearchRecord> search = view.lastSearch(event.agent);
             search && search->tick == event.tick)
             for (const auto& [ref, refusal] : search->candidates)
-                if (isHeldByOthers(refusal))
+                if (refusal && evidence.meansTaken(refusal))
                     want.objects.insert(ref.object());
     }
 

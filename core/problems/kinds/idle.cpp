@@ -8,7 +8,7 @@ namespace {
 
 constexpr FactKind<Fact> stoodIdle{"stood idle[: {past why}]."};
 constexpr FactKind<> stoodUnexplained{"stood idle, and the recording does not say why."};
-constexpr FactKind<> stoodUnordered{"stood idle, never having been given an order or a task."};
+constexpr FactKind<> stoodUnordered{"stood idle, never having had a task."};
 constexpr FactKind<> stoodStopped{"stood idle after an order had ended the work."};
 constexpr FactKind<> stoodFinished{"finished a task, and then stood idle with nothing further to do."};
 

@@ -1,6 +1,10 @@
 #include "core/problems/detector.h"
 #include "core/problems/loops.h"
 
+#include <fmt/format.h>
+
+#include <set>
+
 namespace reeve {
 namespace {
 
@@ -22,8 +26,11 @@ public:
                 for (const NodeId node : loop.cycle)
                     problem.nodes.push_back(view.rules[node].name);
                 const Tick to = std::min(loop.until, view.now());
-                list.charge(list.open(kind + problem.state, problem, loop.noticed),
-                            {agent, loop.from, to, to - loop.from}, loop.target);
+                // Two agents can be in one loop though each was noticed at another node of it.
+                const std::string key =
+                    fmt::format("{} {} {} {}", kind, problem.state, loop.failure.index,
+                                fmt::join(std::set(problem.nodes.begin(), problem.nodes.end()), " "));
+                list.charge(list.open(key, problem, loop.noticed), {agent, loop.from, to, to - loop.from}, loop.target);
             }
         }
     }
