@@ -179,7 +179,7 @@ private:
             causes.back().agent = loss.kind == Died ? it.id : by.id;
             if (loss.wasTarget)
                 causes.back().note = say::itsLastTarget(who_);
-            if (loss.supplier && !loss.wasTarget)
+            if (loss.supplier)
                 addSupplier(loss, depth + 1);
         }
     }

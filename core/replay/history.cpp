@@ -218,11 +218,12 @@ void History::watch(Tick after, Tick to, Listener& listener, Progress& progress)
 
 void History::lookBack(Tick from, Tick to, double seconds, FunctionRef<bool(Tick, Tick)> visit) {
     from = std::max(first(), from);
-    for (to = std::min(to, reached()); to >= from && seconds > 0;) {
+    to = std::min(to, reached());
+    for (const Tick latest = to; to >= from;) {
         const Tick keyframe = keyframes_.upTo(to - 1).tick;
         const Tick begin = keyframe == first() ? from : std::max(from, keyframe + 1);
         seconds -= costOf(begin, to);
-        if (!visit(begin, to))
+        if ((seconds < 0 && to != latest) || !visit(begin, to))
             return;
         to = begin - 1;
     }

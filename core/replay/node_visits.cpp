@@ -16,10 +16,13 @@ void NodeVisits::on(const Event& event, const RunView& /*view*/) {
     const bool enters = event.kind == EventKind::Enter;
     if (!enters && event.ending != Ending::Success && event.ending != Ending::Fail)
         return;
-    updates_.push_back({event.agent,
-                        event.node,
-                        {enters, !enters, event.ending == Ending::Fail,
-                         event.reason.index < mostReasons ? event.reason.index + 1U : 0}});
+    // Filled in place, as copying a struct that was just written field by field stalls the processor.
+    Update& update = updates_.emplace_back();
+    update.agent = event.agent;
+    update.node = event.node;
+    update.enters = enters;
+    update.failed = event.ending == Ending::Fail;
+    update.reason = event.reason;
     if (updates_.size() == visitBatch)
         flush();
 }
@@ -41,9 +44,10 @@ void NodeVisits::flush() {
         prefetchBytes(&counts_[cells[i]], 1);
     }
     for (std::size_t i = 0; i < updates_.size(); ++i) {
-        Cell cell = updates_[i].cell;
-        cell.visits = std::min<std::uint32_t>(counts_[cells[i]].visits + cell.visits, mostVisits);
-        counts_[cells[i]] = cell;
+        const Update& update = updates_[i];
+        counts_[cells[i]] = {std::min<std::uint32_t>(counts_[cells[i]].visits + (update.enters ? 1U : 0U), mostVisits),
+                             !update.enters, update.failed,
+                             update.reason.index < mostReasons ? update.reason.index + 1U : 0};
     }
     updates_.clear();
 }

@@ -48,7 +48,9 @@ private:
     struct Update {
         AgentId agent;
         NodeId node;
-        Cell cell;
+        bool enters = false;
+        bool failed = false;
+        ReasonId reason;
     };
 
     void flush();

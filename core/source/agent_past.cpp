@@ -122,7 +122,7 @@ void AgentPast::catchUp(History& history, AgentId agent) {
         addOlder(seen_);
     seen_ = std::move(fresh);
     tick_ = now;
-    if (!seen_.searchedAt) {
+    if (!seen_.searchedAt || !history.view().sim()) {
         search_.reset();
     } else if (!search_ || search_->tick != *seen_.searchedAt) {
         SearchListener listener(agent);
