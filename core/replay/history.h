@@ -64,7 +64,7 @@ public:
     /// Introduces the run as it is at `after`, and plays it on to `to`.
     void watch(Tick after, Tick to, Listener& listener, Progress& progress);
     /// Cuts the ticks `from` to `to` into stretches that are cheap to replay, and visits the latest first. Stops when
-    /// `visit` returns false, or once the stretches so far would take `seconds` to replay.
+    /// `visit` returns false, or before a further stretch would take the replaying past `seconds`.
     void lookBack(Tick from, Tick to, double seconds, FunctionRef<bool(Tick from, Tick to)> visit);
     /// About how many seconds replaying these ticks takes.
     double costOf(Tick from, Tick to) const { return keyframes_.cost(from - 1, to); }
