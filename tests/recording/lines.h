@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-// Small recordings, written by hand.
+// Builds small recordings, line by line.
 
 namespace reeve::test {
 
