@@ -15,10 +15,10 @@ GoodId lackingGood(const Rules& rules, const std::string& words) {
     std::string all = '_' + foldedName(words) + '_';
     std::ranges::replace_if(
         all, [](unsigned char letter) { return std::ispunct(letter) != 0; }, '_');
-    for (GoodId good(0); good.index < rules.goods.size(); ++good.index)
+    for (const auto& good : rules.goods)
         for (const char* lead : {"_no_", "_needs_", "_missing_", "_out_of_"})
-            if (all.find(lead + foldedName(rules.goods[good].name) + '_') != std::string::npos)
-                return good;
+            if (all.find(lead + foldedName(good.name) + '_') != std::string::npos)
+                return rules.goods.idOf(good);
     return {};
 }
 

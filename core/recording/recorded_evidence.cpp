@@ -2,6 +2,7 @@
 
 #include "core/base/reasons.h"
 #include "core/recording/losses.h"
+#include "core/scenario/registry.h"
 #include "core/wording/causes.h"
 #include "core/wording/recorded.h"
 

@@ -18,6 +18,7 @@ std::string after(std::string_view lead, std::string_view text) {
 
 std::string searchText(const SearchRecord& search, const RunView& view) {
     std::vector<std::string> counts;
+    counts.reserve(search.refused.size());
     for (const auto& [reason, count] : search.refused)
         counts.push_back(fmt::format("{:.10g} {}", count, spoken(view.rules.reasons[reason].name)));
     return "searches" + after(" for ", spoken(search.type)) + after(" and chooses ", view.nameOf(search.chosen)) +
