@@ -6,6 +6,10 @@ if(NOT MSVC)
   add_compile_options($<$<OR:$<CONFIG:Release>,$<BOOL:${REEVE_SANITIZE}>>:-O0>)
 endif()
 
+if(REEVE_SANITIZE)
+  add_compile_definitions(REEVE_SANITIZE)
+endif()
+
 # One program holds many test classes, which keeps linking short. Each NAME_test.cpp is one CTest test.
 function(reeve_tests target pch)
   add_executable(${target} ${ARGN})

@@ -3,6 +3,7 @@
 #include "core/base/geometry.h"
 #include "core/base/time.h"
 
+#include <memory>
 #include <variant>
 #include <vector>
 
@@ -76,7 +77,8 @@ struct Detail;
 struct Fact {
     /// Null for no fact.
     const Pattern* kind = nullptr;
-    std::vector<Detail> details;
+    /// They never change, so copies share them.
+    std::shared_ptr<const std::vector<Detail>> details;
 
     explicit operator bool() const { return kind != nullptr; }
     bool is(const Pattern& other) const { return kind == &other; }
@@ -86,16 +88,27 @@ using Facts = std::vector<Fact>;
 using Things = std::vector<Thing>;
 using RuleNames = std::vector<RuleName>;
 
+/// Its members are defined in fact.cpp, since compiling a variant's in each file that makes facts slows the build.
 struct Detail {
+    template <class T>
+    Detail(std::in_place_type_t<T> type, T&& given) : value(type, std::forward<T>(given)) {}
+    Detail(const Detail& other);
+    Detail& operator=(const Detail& other) = delete;
+    ~Detail();
+    bool operator==(const Detail& other) const;
+
     std::variant<Thing, RuleName, Verbatim, When, TimeSpan, Counted, double, Pos, Fact, Facts, Things, RuleNames> value;
-    bool operator==(const Detail&) const = default;
 };
+
+Fact makeFact(const Pattern& kind, std::initializer_list<Detail> details);
 
 /// A kind of fact, with the types of its details. Calling it makes a fact.
 template <class... Details>
 struct FactKind : Pattern {
     constexpr FactKind(std::string_view pattern, Number agreement = Number::Singular) : Pattern{pattern, agreement} {}
-    Fact operator()(Details... details) const { return {this, {Detail{std::move(details)}...}}; }
+    Fact operator()(Details... details) const {
+        return makeFact(*this, {Detail(std::in_place_type<Details>, std::move(details))...});
+    }
 };
 
 } // namespace reeve

@@ -140,7 +140,7 @@ private:
                 const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
                 if (index == names.size())
                     names.push_back(name);
-                next = detail(fact.details.at(index), inside.substr(0, space == std::string_view::npos ? 0 : space));
+                next = detail(fact.details->at(index), inside.substr(0, space == std::string_view::npos ? 0 : space));
                 complete = complete && !next.text.empty();
                 plural = next.plural;
             } else if (sign == '.' && all.text.find_last_of(".!?") + 1 == all.text.size() && !all.text.empty()) {
@@ -159,10 +159,6 @@ private:
 };
 
 } // namespace
-
-bool Fact::operator==(const Fact& other) const {
-    return kind == other.kind && details == other.details;
-}
 
 std::string sentence(const Fact& fact, const Voice& voice) {
     Words words = Speaker(voice, Tense::Present)(fact);

@@ -12,7 +12,12 @@ using namespace reeve::test;
 
 namespace {
 
+// Under sanitizers a colony is ten times slower, and a fifth of the colonies still have every kind of fault.
+#ifdef REEVE_SANITIZE
+constexpr int colonies = 100;
+#else
 constexpr int colonies = 500;
+#endif
 
 /// Another range of seeds than the usual can be tried with REEVE_FIRST_SEED.
 std::uint64_t seedOf(int colony) {
