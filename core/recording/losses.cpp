@@ -5,8 +5,7 @@ namespace {
 
 constexpr std::size_t lossesKept = 6;
 
-bool hasAnyOf(std::string_view name, std::initializer_list<std::string_view> words) {
-    const std::string folded = foldedName(name);
+bool hasAnyOf(std::string_view folded, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return folded.find(word) != std::string::npos; });
 }
 
@@ -17,7 +16,8 @@ GoodId lackingGood(const Rules& rules, const std::string& words) {
         all, [](unsigned char letter) { return std::ispunct(letter) != 0; }, '_');
     for (const auto& good : rules.goods)
         for (const char* lead : {"_no_", "_needs_", "_missing_", "_out_of_"})
-            if (all.find(lead + foldedName(good.name) + '_') != std::string::npos)
+            if (all.find(lead) != std::string::npos &&
+                all.find(lead + foldedName(good.name) + '_') != std::string::npos)
                 return rules.goods.idOf(good);
     return {};
 }
@@ -25,9 +25,10 @@ GoodId lackingGood(const Rules& rules, const std::string& words) {
 /// Whether a failure is for want of something to go for, so that what became of the last target has a bearing on it.
 bool wantsTarget(const Player& player, const FailureNote& failure, Lack lack) {
     return !failure.reason || !failure.searches.empty() || lack.kind != Lack::Kind::Unknown ||
-           hasAnyOf(player.rules.reasons.nameOf(failure.reason),
+           hasAnyOf(foldedName(player.rules.reasons.nameOf(failure.reason)),
                     {"no_", "none", "not", "missing", "gone", "lost", "out", "target", "invalid", "unavailable"}) ||
-           (failure.node && hasAnyOf(player.rules[failure.node].name, {"find", "search", "seek", "look", "next"}));
+           (failure.node &&
+            hasAnyOf(foldedName(player.rules[failure.node].name), {"find", "search", "seek", "look", "next"}));
 }
 
 class LossFinder {

@@ -2,7 +2,6 @@
 
 #include "core/base/reasons.h"
 #include "core/recording/losses.h"
-#include "core/scenario/registry.h"
 #include "core/wording/causes.h"
 #include "core/wording/recorded.h"
 
@@ -419,7 +418,7 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
 bool RecordedEvidence::meansTaken(ReasonId why) const {
     // Where the game says who holds what, a word of its own needs no more proof than that.
     const Lack::Kind lack = lackOf(player_.rules, why).kind;
-    const bool isOwnWord = why && why.index >= player_.rules.registry->reasons.size();
+    const bool isOwnWord = why && why.index >= finishedReason.index;
     return lack == Lack::Kind::Turn ||
            (lack == Lack::Kind::Unknown && isOwnWord && player_.recording().has(LineKind::Claim));
 }

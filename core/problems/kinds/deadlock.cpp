@@ -18,14 +18,14 @@ public:
         const auto isOld = [&](const Hold& hold) {
             return event.tick - hold.since >= view.rules.settings.problemAfter;
         };
-        if (event.kind == EventKind::End || !evidence.meansTaken(event.reason) ||
-            std::ranges::none_of(view.holds(event.agent), isOld))
+        if (event.kind == EventKind::End || std::ranges::none_of(view.holds(event.agent), isOld) ||
+            !evidence.meansTaken(event.reason))
             return;
         Want& want = wants_[event.agent] = {event.tick, {event.subject.object()}};
         if (const std::optional<SearchRecord> search = view.lastSearch(event.agent);
             search && search->tick == event.tick)
             for (const auto& [ref, refusal] : search->candidates)
-                if (refusal && evidence.meansTaken(refusal))
+                if (evidence.meansTaken(refusal))
                     want.objects.insert(ref.object());
     }
 
