@@ -234,7 +234,7 @@ private:
             addLosses(last->losses, 1);
             if (last->startedBy)
                 addOrder(*last->startedBy, say::thatBegan(state), 1);
-        } else if (!hasFailure) {
+        } else if (!hasFailure && agent_.state.since <= agent_.appearedAt) {
             add(agent_.appearedAt, Kind::Appeared, say::at(agent_.appearedAt, say::appeared(who_), {}), {}, 0);
         }
         if (setback && !agent_.errands.empty() && (hasFailure || setback->endedBy)) {

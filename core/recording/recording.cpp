@@ -110,8 +110,8 @@ void Recording::take(Line& line) {
         ++found_.edition;
     }
     // The first of these shows that the game reports such things, and so that silence means something.
-    if (!has(line.kind) &&
-        (line.kind == LineKind::Enter || line.kind == LineKind::Start || line.kind == LineKind::Claim))
+    if (!has(line.kind) && (line.kind == LineKind::Enter || line.kind == LineKind::Start ||
+                            line.kind == LineKind::Claim || line.kind == LineKind::Stock))
         ++found_.edition;
     found_.kinds |= 1U << static_cast<int>(line.kind);
     if (line.kind == LineKind::Unknown)

@@ -235,6 +235,10 @@ private slots:
                  "At 0:10 ada was given an order by player 2: stop. That ended chop.");
     }
 
+    void anAgentThatWasBusyDidNotAppearWithNoTask() {
+        QCOMPARE(briefAt({at(0, "busy"), at(900, "idle", "'reason': 'dark'")}, 3000), "idle dark since 900:");
+    }
+
     void everySearchOfATickIsKept() {
         const auto source = opened(game({at(0, "object", "'object': 'oak'", {}), enter(0, "gather/find"),
                                          at(5, "search", "'candidates': [{'id': 'oak', 'refused': 'wrong_kind'}]"),
