@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
+#include "core/files/file_kind.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,12 +15,18 @@ enum class Exit { Done = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
 struct Option {
     /// `--name`, `-o,--output`, or a bare word for a positional argument. It is read back by the last name.
     std::string names;
-    /// What to call its value in the help. Empty for a flag.
+    /// What to call its value in the help. Empty for a flag. A `FILE` is an input, which no output may replace.
     std::string value;
     std::string help;
     bool required = false;
     bool repeats = false;
+    /// What goes into the file that it names. The file is put through `checkOutput` before the command runs.
+    std::optional<FileKind> writes;
 };
+
+inline Option outputOption(std::string names, std::string help, FileKind kind = FileKind::Other) {
+    return {.names = std::move(names), .value = "OUT", .help = std::move(help), .writes = kind};
+}
 
 /// What the user gave, by each option's last name: `arguments.text("--output")`.
 class Arguments {

@@ -4,6 +4,8 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/edit/json_text.h"
+#include "core/files/output.h"
+#include "core/files/shell_word.h"
 #include "core/load/load.h"
 
 #include <fmt/format.h>
@@ -48,13 +50,14 @@ Result<Destination> openDestination(const fs::path& path, const fs::path& mapFil
     return Destination{*file, file->root(), draft.scenario};
 }
 
-Result<void> choose(const Arguments& arguments, const std::vector<KeyUse>& uses, Mapping& mapping) {
+Result<void> choose(const Arguments& arguments, const ForeignMap& map, const std::vector<KeyUse>& uses,
+                    Mapping& mapping) {
     Diagnostics mistakes;
     if (arguments.has("--like")) {
         const Result<JsonText> other = readScenarioJson(arguments.text("--like"));
         if (!other)
             return tl::unexpected(other.error());
-        for (const std::string& dropped : recallMapping(other->root(), mapping))
+        for (const std::string& dropped : recallMapping(other->root(), map, mapping))
             mistakes.push_back({arguments.text("--like"), 0, 0, dropped});
     }
     MappingKeys present{"empty"};
@@ -71,15 +74,14 @@ Result<void> choose(const Arguments& arguments, const std::vector<KeyUse>& uses,
 void listKeys(const std::vector<KeyUse>& uses, const Mapping& mapping, bool asJson) {
     Value keys = Value::array();
     for (const KeyUse& use : uses) {
-        const Mapping::Decision decision = mapping.decide({use.key});
+        const Mapping::Decision decision = mapping.meaningOf(use.key);
         const std::string target = decision.target != nullptr ? decision.target->name : "";
         keys.push(Value::object({{"key", use.key},
                                  {"cells", use.cells},
                                  {"objects", use.objects},
                                  {"becomes", target.empty() ? Value() : target}}));
         if (!asJson)
-            std::cout << trimmed(fmt::format("{:<36} {:<26} {}{}", use.key,
-                                             LeftOut{{}, use.cells, use.objects}.amount(), target,
+            std::cout << trimmed(fmt::format("{:<36} {:<26} {}{}", use.key, amountText(use.cells, use.objects), target,
                                              target.empty() || decision.chosen ? "" : " (by default)"))
                       << '\n';
     }
@@ -95,12 +97,20 @@ Value summary(const ForeignMap& map, const Conversion& conversion, const std::ve
     for (const LeftOut& each : conversion.leftOut)
         leftOut.push(
             Value::object({{"what", each.what}, {"cells", each.cells}, {"objects", each.objects}, {"why", each.why}}));
+    Value guesses = Value::array();
+    for (const Guess& each : conversion.guesses)
+        guesses.push(Value::object({{"key", each.key},
+                                    {"becomes", each.target->name},
+                                    {"cells", each.cells},
+                                    {"objects", each.objects},
+                                    {"undo", "--map " + shellWord(each.undo())}}));
     return Value::object({{"width", map.width},
                           {"height", map.height},
                           {"layers", layers},
                           {"map_objects", map.objects.size()},
                           {"objects", conversion.objects.size()},
                           {"agents", conversion.agents.size()},
+                          {"guesses", guesses},
                           {"left_out", leftOut},
                           {"notes", Value::Array(notes.begin(), notes.end())}});
 }
@@ -134,6 +144,11 @@ void printSummary(const fs::path& output, const ForeignMap& map, const Conversio
                              counted(std::ssize(conversion.agents), "agent"), output.string());
     for (const std::string& note : notes)
         std::cout << note << '\n';
+    if (!conversion.guesses.empty())
+        std::cout << "\nGuessed, each with the flag that takes it back:\n";
+    for (const Guess& each : conversion.guesses)
+        std::cout << fmt::format("  {:<30}  {:<26}  --map {}\n", fmt::format("{} is {}", each.key, each.target->name),
+                                 each.amount(), shellWord(each.undo()));
     if (conversion.leftOut.empty())
         return;
     std::cout << "\nLeft out:\n";
@@ -155,10 +170,11 @@ Result<Exit> importFile(const Arguments& arguments) {
     if (!destination)
         return tl::unexpected(destination.error());
 
-    Mapping mapping(importTargets(destination->loaded ? destination->loaded->rules : builtinRules()));
-    std::vector<std::string> notes = recallMapping(destination->root, mapping);
+    const Rules& rules = destination->loaded ? destination->loaded->rules : builtinRules();
+    Mapping mapping(importTargets(rules));
+    std::vector<std::string> notes = recallMapping(destination->root, *map, mapping);
     const std::vector<KeyUse> uses = keysInUse(*map);
-    if (const Result<void> chosen = choose(arguments, uses, mapping); !chosen)
+    if (const Result<void> chosen = choose(arguments, *map, uses, mapping); !chosen)
         return tl::unexpected(chosen.error());
     if (arguments.has("--list")) {
         listKeys(uses, mapping, arguments.has("--json"));
@@ -168,10 +184,14 @@ Result<Exit> importFile(const Arguments& arguments) {
     const Conversion conversion = convert(*map, mapping);
     Value& root = destination->root;
     rememberMapFile(root, mapFile, output);
-    for (std::string& note : importInto(root, *map, mapping, conversion))
+    const PaintedTiles painted = arguments.has("--discard-painted") ? PaintedTiles::Discard : PaintedTiles::Keep;
+    for (std::string& note : importInto(root, rules, *map, mapping, conversion, painted).notes)
         notes.push_back(std::move(note));
+    if (!conversion.hasWalls())
+        notes.emplace_back("Warning: the map came out with no walls. If it should have some, find their key with "
+                           "--list, and add --map KEY=wall.");
     std::string bytes = destination->file ? destination->file->bytesWith(root) : scenarioText(root);
-    if (const Result<void> written = writeAtomically(output, bytes); !written)
+    if (const Result<void> written = writeOutput(output, bytes, FileKind::Scenario, {mapFile}); !written)
         return tl::unexpected(written.error());
     if (arguments.has("--json"))
         std::cout << toIndentedJson(summary(*map, conversion, notes)) << '\n';
@@ -195,6 +215,7 @@ Command importCommand() {
              {"--map", "KEY=TARGET", "What something becomes, such as class:Rock=wall. The scenario remembers it",
               false, true},
              {"--like", "SCENARIO", "Start from the mapping that another scenario remembers"},
+             {"--discard-painted", "", "Also replace the tiles that were painted in Reeve since the last import"},
              {"--list", "", "Write nothing; list the map's keys and what each becomes"},
              {"--json", "", "Print one JSON object"}},
             importFile};

@@ -6,15 +6,15 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <iostream>
 
 namespace reeve::cli {
 namespace {
 
 std::atomic<Progress*> interruptible = nullptr;
 
-ProgressLine percentLine(const char* doing, const Progress& progress) {
-    return ProgressLine(
-        [doing, &progress] { return fmt::format("{}, {:.0f}%", doing, 100 * std::max(0.0, progress.done())); });
+std::string percent(std::string_view doing, const Progress& progress) {
+    return fmt::format("{}, {:.0f}%", doing, 100 * std::max(0.0, progress.done()));
 }
 
 } // namespace
@@ -32,7 +32,7 @@ Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::
 
 Result<RunFile> openShowingProgress(const std::string& path, const std::string& team) {
     Progress progress;
-    const ProgressLine line = percentLine("reading", progress);
+    const ProgressLine line([&] { return percent("reading", progress); });
     return openRunFile(path, team, progress);
 }
 
@@ -40,12 +40,12 @@ Result<RunFile> openToPlay(const std::string& path, const std::string& team) {
     Result<RunFile> file = openShowingProgress(path, team);
     if (!file || !file->recording)
         return file;
-    fmt::print(stderr, "{}", describe(file->recording->remarks()));
+    std::cerr << describe(file->recording->remarks());
     std::vector<std::string> unknown;
     for (const auto& [event, occurrences] : file->recording->unknownEvents())
         unknown.push_back(inQuotes(event));
     if (!unknown.empty())
-        fmt::print(stderr, "{}: unknown events play no part in this answer: {}\n", path, listed(unknown));
+        std::cerr << fmt::format("{}: unknown events play no part in this answer: {}\n", path, listed(unknown));
     return file;
 }
 
@@ -57,19 +57,23 @@ Result<Tick> readEnd(const RunFile& file, const Arguments& arguments, const std:
     if (const Tick first = file.recording->firstTick(); *tick < first)
         return errorIn(file.path, fmt::format("the recording begins at tick {}, after tick {}", first, *tick));
     if (*tick > last)
-        fmt::print(stderr, "{}: the recording ends at tick {}, so the answer is for that tick\n", file.path, last);
+        std::cerr << fmt::format("{}: the recording ends at tick {}, so the answer is for that tick\n", file.path,
+                                 last);
     return std::min(*tick, last);
 }
 
-bool showingProgress(FunctionRef<void(Progress&)> work) {
+bool showingProgress(FunctionRef<void(Progress&)> work, std::function<std::string()> line) {
     Progress progress;
     interruptible = &progress;
-    const auto before = std::signal(SIGINT, [](int /*signal*/) { interruptible.load()->cancel(); });
+    const auto cancel = [](int /*signal*/) { interruptible.load()->cancel(); };
+    const auto onInterrupt = std::signal(SIGINT, cancel);
+    const auto onTerminate = std::signal(SIGTERM, cancel);
     {
-        const ProgressLine line = percentLine("running", progress);
+        const ProgressLine shown(line ? std::move(line) : [&] { return percent("running", progress); });
         work(progress);
     }
-    std::signal(SIGINT, before);
+    std::signal(SIGINT, onInterrupt);
+    std::signal(SIGTERM, onTerminate);
     interruptible = nullptr;
     return !progress.cancelled();
 }
@@ -77,7 +81,7 @@ bool showingProgress(FunctionRef<void(Progress&)> work) {
 bool playShowingProgress(const Run& run, Tick until, FunctionRef<void(Progress&)> work) {
     if (showingProgress(work))
         return true;
-    fmt::print(stderr, "reeve: stopped at tick {} of {}\n", run.now(), until);
+    std::cerr << fmt::format("reeve: stopped at tick {} of {}\n", run.now(), until);
     return false;
 }
 

@@ -3,6 +3,8 @@
 #include "app/cli/command.h"
 #include "core/study/run_file.h"
 
+#include <functional>
+
 namespace reeve::cli {
 
 /// Reads a WHEN: a tick, a time, or a day and a time. `option` names it in the error.
@@ -15,8 +17,9 @@ namespace reeve::cli {
 /// The WHEN that `option` gives. Without it, a recording's end, or a day of a scenario.
 [[nodiscard]] Result<Tick> readEnd(const RunFile& file, const Arguments& arguments, const std::string& option);
 
-/// Does work that plays runs, with progress on a terminal. Ctrl+C cancels it, and makes this return false.
-[[nodiscard]] bool showingProgress(FunctionRef<void(Progress&)> work);
+/// Does work that plays runs, with its percentage or `line` on a terminal. Ctrl+C or SIGTERM cancels it, and makes this
+/// return false.
+[[nodiscard]] bool showingProgress(FunctionRef<void(Progress&)> work, std::function<std::string()> line = {});
 /// The same for work that plays one run to a tick. If cancelled, it says how far the run got.
 [[nodiscard]] bool playShowingProgress(const Run& run, Tick until, FunctionRef<void(Progress&)> work);
 

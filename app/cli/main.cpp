@@ -1,8 +1,11 @@
 #include "app/cli/command.h"
+#include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/files/output.h"
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
 #include <iostream>
 
 namespace {
@@ -30,25 +33,30 @@ void declare(CLI::App& app, const Command& command) {
     }
 }
 
+Result<void> checkOutputs(const Command& command, const Arguments& arguments) {
+    std::vector<std::filesystem::path> inputs;
+    for (const Option& option : command.options)
+        if (option.value == "FILE")
+            std::ranges::copy(arguments.all(lastName(option)), std::back_inserter(inputs));
+    for (const Option& option : command.options)
+        if (option.writes && arguments.has(lastName(option)))
+            if (Result<void> allowed = checkOutput(arguments.text(lastName(option)), *option.writes, inputs); !allowed)
+                return allowed;
+    return {};
+}
+
 Exit run(const CLI::App& subcommand, const Command& command) {
     std::map<std::string, std::vector<std::string>> given;
     for (const Option& option : command.options)
         given[lastName(option)] = subcommand.get_option(lastName(option))->results();
-    const Result<Exit> result = command.run(Arguments(std::move(given)));
-    if (!result) {
+    const Arguments arguments(std::move(given));
+    const Result<Exit> result = checkOutputs(command, arguments).and_then([&] { return command.run(arguments); });
+    if (!result)
         std::cerr << describe(result.error());
-        return Exit::BadInput;
-    }
-    if (!std::cout.flush()) {
-        std::cerr << "reeve: the output cannot be written\n";
-        return Exit::BadInput;
-    }
-    return *result;
+    return result.value_or(Exit::BadInput);
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
+Exit parseAndRun(int argc, char** argv) {
     CLI::App app("Runs a colony and says why its workers are idle.", "reeve");
     app.set_version_flag("--version", "reeve " REEVE_VERSION);
     app.require_subcommand(0, 1);
@@ -60,19 +68,37 @@ int main(int argc, char** argv) {
     }
     if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
         std::cerr << "reeve: " << unknownName("command", argv[1], names) << '\n';
-        return static_cast<int>(Exit::BadInput);
+        return Exit::BadInput;
     }
     try {
         app.parse(argc, argv);
         for (const Command& command : all)
             if (app.got_subcommand(command.name))
-                return static_cast<int>(run(*app.get_subcommand(command.name), command));
+                return run(*app.get_subcommand(command.name), command);
         std::cerr << app.help();
     } catch (const CLI::ParseError& error) {
         if (app.exit(error) == 0)
-            return 0;
+            return Exit::Done;
     } catch (const std::bad_alloc&) {
         std::cerr << "reeve: there is not enough memory for this input\n";
     }
-    return static_cast<int>(Exit::BadInput);
+    return Exit::BadInput;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    guardAgainstFailedWrites();
+    TerminalStream out(std::cout, stdout);
+    TerminalStream errors(std::cerr, stderr);
+    const Exit status = parseAndRun(argc, argv);
+    const int failure = out.flush();
+    if (failure == EPIPE) {
+        // A reader such as `head` has had enough. The files are written by now, so end as other programs do.
+        std::signal(SIGPIPE, SIG_DFL);
+        std::raise(SIGPIPE);
+    }
+    if (failure != 0)
+        std::cerr << "reeve: the output cannot be written: " << std::generic_category().message(failure) << '\n';
+    return static_cast<int>(failure != 0 ? Exit::BadInput : status);
 }

@@ -17,10 +17,14 @@ Result<Exit> solve(const Arguments& arguments) {
     if (!queries)
         return tl::unexpected(queries.error());
 
-    Navigator navigator = navigatorFor(*map);
+    std::map<bool, Navigator> navigators;
     Value lengths = Value::array();
     for (const MovingAiQuery& query : *queries) {
-        const std::optional<Route> route = navigator.route(query.start, Place::tile(query.goal), Passage::Any);
+        const bool onWater = map->isWater(query.start);
+        if (!navigators.contains(onWater))
+            navigators.emplace(onWater, navigatorFor(*map, onWater));
+        const std::optional<Route> route =
+            navigators.at(onWater).route(query.start, Place::tile(query.goal), Passage::Any);
         if (arguments.has("--json"))
             lengths.push(route ? Value(lengthOf(query.start, *route)) : Value());
         else

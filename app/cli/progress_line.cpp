@@ -1,8 +1,9 @@
 #include "app/cli/progress_line.h"
 
-#include <fmt/format.h>
+#include "core/base/text.h"
 
 #include <condition_variable>
+#include <cstdio>
 #include <unistd.h>
 
 namespace reeve::cli {
@@ -15,8 +16,8 @@ ProgressLine::ProgressLine(std::function<std::string()> text) {
         std::unique_lock lock(mutex);
         std::condition_variable_any pause;
         while (!pause.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); }))
-            fmt::print(stderr, "\r{}\033[K", text());
-        fmt::print(stderr, "\r\033[K");
+            std::fputs(("\r" + printable(text()) + "\033[K").c_str(), stderr);
+        std::fputs("\r\033[K", stderr);
     });
 }
 

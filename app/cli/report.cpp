@@ -1,7 +1,7 @@
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
 #include "core/files/csv.h"
-#include "core/files/files.h"
+#include "core/files/output.h"
 #include "core/problems/reporter.h"
 
 #include <iostream>
@@ -10,10 +10,7 @@ namespace reeve::cli {
 namespace {
 
 Result<Exit> report(const Arguments& arguments) {
-    const std::string path = arguments.text("file");
-    if (std::error_code unknown; std::filesystem::equivalent(arguments.text("--csv"), path, unknown))
-        return errorIn(path, "the table would overwrite the file that it is about");
-    const Result<RunFile> file = openToPlay(path, arguments.text("--team"));
+    const Result<RunFile> file = openToPlay(arguments.text("file"), arguments.text("--team"));
     if (file && file->scenario && !arguments.has("--ticks"))
         return errorIn({}, "--ticks is required, to say how long to run the scenario");
     const Result<Tick> until =
@@ -44,7 +41,7 @@ Command reportCommand() {
             {runFileOption,
              {"--ticks", "WHEN", "Up to this tick, time, or day and time. For a recording, its end by default"},
              teamOption,
-             {"--csv", "OUT", "Also write the figures to this file"},
+             outputOption("--csv", "Also write the figures to this file"),
              {"--json", "", "Print one JSON object"}},
             report};
 }

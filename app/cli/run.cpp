@@ -4,13 +4,13 @@
 #include "core/base/hash.h"
 #include "core/base/json.h"
 #include "core/explain/sim_run.h"
+#include "core/files/output.h"
 #include "core/load/load.h"
 #include "core/planning/brain.h"
 #include "core/recording/trace_writer.h"
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <iostream>
 
 namespace reeve::cli {
@@ -22,7 +22,8 @@ public:
 
     EventKinds wanted() const override { return eventKinds(EventKind::Rejected); }
     void on(const Event& event, const RunView& /*view*/) override {
-        fmt::print(stderr, "{}: order {} was skipped at tick {}: {}\n", file_, event.amount, event.tick, event.text);
+        std::cerr << fmt::format("{}: order {} was skipped at tick {}: {}\n", file_, event.amount, event.tick,
+                                 event.text);
     }
 
 private:
@@ -96,27 +97,18 @@ Result<Exit> run(const Arguments& arguments) {
     RejectionPrinter rejections(arguments.text("file"));
     Listeners listeners;
     listeners.add(rejections);
-    std::ofstream traceFile;
-    TraceWriter trace(traceFile);
-    const std::string tracePath = arguments.text("--trace");
-    const auto traceError = [&] {
-        return errorIn(tracePath, "cannot be written: " + std::generic_category().message(errno));
-    };
-    if (arguments.has("--trace")) {
-        if (std::error_code unknown; std::filesystem::equivalent(tracePath, arguments.text("file"), unknown))
-            return errorIn(tracePath, "the trace would overwrite the scenario");
-        traceFile.open(tracePath, std::ios::binary);
-        if (!traceFile)
-            return traceError();
+    OutputFile traceFile(arguments.text("--trace"));
+    TraceWriter trace(traceFile.stream());
+    if (arguments.has("--trace"))
         listeners.add(trace);
-    }
 
     SimRun played(*scenario);
     const bool finished =
         playShowingProgress(played, *until, [&](Progress& progress) { played.play(*until, listeners, progress); });
     trace.finish();
-    if (traceFile.is_open() && !traceFile.flush())
-        return traceError();
+    if (arguments.has("--trace"))
+        if (const Result<void> written = traceFile.commit(); !written)
+            return tl::unexpected(written.error());
     if (arguments.has("--json"))
         printJson(played.simulation());
     else
@@ -131,7 +123,7 @@ Command runCommand() {
             "Run a scenario, and print the final state with its hash",
             {{"file", "FILE", "A scenario, or example:NAME", true},
              {"--ticks", "WHEN", "Run to this tick, time, or day and time", true},
-             {"--trace", "OUT", "Write a recording of the run to this file"},
+             outputOption("--trace", "Write a recording of the run to this file", FileKind::Recording),
              {"--json", "", "Print one JSON object"}},
             run};
 }

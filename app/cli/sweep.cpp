@@ -1,18 +1,15 @@
 #include "core/study/sweep.h"
 
-#include "app/cli/command.h"
-#include "app/cli/progress_line.h"
+#include "app/cli/long_run.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/files/files.h"
+#include "core/files/output.h"
 #include "core/study/sweep_table.h"
 
 #include <fmt/format.h>
 
 #include <charconv>
 #include <chrono>
-#include <csignal>
-#include <fstream>
 #include <iostream>
 
 namespace reeve::cli {
@@ -20,15 +17,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t mostThreads = 1024;
-
-Progress& interruption() {
-    static Progress progress;
-    return progress;
-}
-
-void interrupt(int /*signal*/) {
-    interruption().cancel(); // NOLINT(bugprone-signal-handler): it only sets an atomic flag, which exists by then.
-}
 
 /// 0 for anything but a whole number from 1 to `most`.
 std::size_t countIn(std::string_view text, std::size_t most) {
@@ -74,7 +62,8 @@ Result<std::vector<std::size_t>> runsOfShard(std::string_view shard, std::size_t
     return runs;
 }
 
-Result<Exit> deliver(const Arguments& arguments, const SweepTable& table, const std::string& outcome) {
+Result<Exit> deliver(const Arguments& arguments, const SweepTable& table, const std::string& outcome,
+                     bool finished = true) {
     if (arguments.has("--output"))
         if (const Result<void> written = writeAtomically(arguments.text("--output"), table.csv()); !written)
             return tl::unexpected(written.error());
@@ -94,13 +83,13 @@ Result<Exit> deliver(const Arguments& arguments, const SweepTable& table, const 
     } else if (!arguments.has("--output")) {
         std::cout << table.csv();
     }
-    if (arguments.has("--output") || interruption().cancelled())
+    if (arguments.has("--output") || !finished)
         std::cerr << outcome << '\n';
     const std::vector<const CsvRow*> failed = table.failures();
     if (!failed.empty())
         std::cerr << fmt::format("{} could not start; the first is run {}: {}\n", counted(std::ssize(failed), "run"),
                                  failed.front()->front(), failed.front()->at(table.header.size() - 2));
-    if (interruption().cancelled())
+    if (!finished)
         return Exit::Interrupted;
     return failed.empty() ? Exit::Done : Exit::Failed;
 }
@@ -118,9 +107,6 @@ Result<Exit> merge(const Arguments& arguments) {
 
 Result<SweepTable> resume(const Arguments& arguments, const Sweep& sweep) {
     const fs::path output = arguments.text("--output");
-    std::error_code unknown;
-    if (fs::equivalent(output, arguments.text("file"), unknown))
-        return errorIn(output.string(), "this is the scenario itself; write the table to another file");
     Result<SweepTable> table =
         arguments.has("--restart") ? SweepTable{sweep.header()} : readFinishedRuns(output, sweep);
     if (!table)
@@ -149,39 +135,40 @@ Result<Exit> sweepFile(const Arguments& arguments) {
 
     // Each row is in the file as soon as it is known, so that not even a kill loses it. They are sorted at the end.
     const std::string output = arguments.text("--output");
-    std::error_code unknown;
-    const bool journalled = !output.empty() && !fs::is_other(output, unknown);
-    std::ofstream journal;
-    if (journalled) {
-        if (const Result<void> begun = writeAtomically(output, table->csv()); !begun)
-            return tl::unexpected(begun.error());
-        journal.open(output, std::ios::app | std::ios::binary);
-    }
-    Progress& progress = interruption();
-    for (const int signal : {SIGINT, SIGTERM})
-        std::ignore = std::signal(signal, interrupt);
+    const bool journalled = !output.empty() && !isStream(output);
+    OutputFile journal(output);
+    const auto append = [&](const std::string& lines) {
+        if (!journalled)
+            return Result<void>();
+        journal.stream() << lines;
+        return journal.commit();
+    };
+    Result<void> written = append(table->csv());
     std::atomic<std::size_t> done = kept;
-    {
-        const ProgressLine line([&, began = std::chrono::steady_clock::now()] {
-            const std::size_t now = done;
-            const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
-            const double left = spent.count() * static_cast<double>(total - now) /
-                                static_cast<double>(std::max<std::size_t>(now - kept, 1));
-            return fmt::format("{} of {} runs{}", now, total,
-                               now > kept ? fmt::format(", about {:.0f} s left", left) : "");
-        });
+    const auto line = [&, began = std::chrono::steady_clock::now()] {
+        const std::size_t now = done;
+        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+        const double left = spent.count() * static_cast<double>(total - now) /
+                            static_cast<double>(std::max<std::size_t>(now - kept, 1));
+        return fmt::format("{} of {} runs{}", now, total, now > kept ? fmt::format(", about {:.0f} s left", left) : "");
+    };
+    const auto runAll = [&](Progress& progress) {
         sweep->runAll(*runs, static_cast<unsigned>(threads), progress, [&](std::size_t run, CsvRow row) {
-            if (journalled && !(journal << csvLine(row)).flush())
+            written = append(csvLine(row));
+            if (!written)
                 progress.cancel();
             table->rows[run] = std::move(row);
             ++done;
         });
-    }
-    journal.close();
-    if (progress.cancelled())
+    };
+    const bool finished = written && showingProgress(runAll, line);
+    if (!written)
+        return tl::unexpected(written.error());
+    if (!finished)
         return deliver(arguments, *table,
                        fmt::format("Stopped after {} of {} runs.{}", done.load(), total,
-                                   journalled ? " The same command goes on from here." : ""));
+                                   journalled ? " The same command goes on from here." : ""),
+                       false);
     return deliver(arguments, *table,
                    fmt::format("Wrote {} to {}{}.", counted(std::ssize(table->rows), "run"), output,
                                kept > 0 ? fmt::format(", which had {} of them already", kept) : ""));
@@ -197,8 +184,8 @@ Command sweepCommand() {
               "Such as camp.radius=4..16/2, ada.count=1,2,4 or schedules.night.0.from=20:00..23:00", false, true},
              {"--seeds", "N", "Run every combination with the seeds 1 to N"},
              {"--ticks", "WHEN", "How long each run is; by default, a day"},
-             {"-o,--output", "OUT", "The CSV file. If it holds part of this sweep, only the rest is run"},
-             {"--restart", "", "Replace OUT, whatever it holds"},
+             outputOption("-o,--output", "The CSV file. If it holds part of this sweep, only the rest is run"),
+             {"--restart", "", "Replace OUT, even if it holds another table"},
              {"--threads", "N", "By default, one a core"},
              {"--shard", "I/N", "Run only the Ith of N shares, counting from 1"},
              {"--merge", "", "Join the shards' files into one"},

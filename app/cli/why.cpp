@@ -54,12 +54,13 @@ bool goToLongestSpell(const RunFile& file, Question& question, Tick& at) {
     const Clock& clock = file.clock();
     const std::vector<IdleSpell> spells = finder.longest(run->view());
     if (spells.empty()) {
-        fmt::print(stderr, "There is no idle spell up to {}.\n", momentOf(clock, at));
+        std::cerr << fmt::format("There is no idle spell up to {}.\n", momentOf(clock, at));
         return true;
     }
     const IdleSpell& spell = spells.front();
-    fmt::print(stderr, "The longest spell of {} lasts {} from {}. This answer is for {}.\n", spell.agent,
-               clock.duration(spell.to - spell.from), momentOf(clock, spell.from), momentOf(clock, spell.seenAt));
+    std::cerr << fmt::format("The longest spell of {} lasts {} from {}. This answer is for {}.\n", spell.agent,
+                             clock.duration(spell.to - spell.from), momentOf(clock, spell.from),
+                             momentOf(clock, spell.seenAt));
     question.agent = spell.agent;
     at = spell.seenAt;
     return true;
@@ -105,9 +106,9 @@ Result<Exit> explain(const Arguments& arguments) {
     if (!answer)
         return errorIn(file->path, answer.error().front().message);
     if (findsHoldUp)
-        fmt::print(stderr, "{} is {}. This answer is for {}; --at asks about another moment.\n", answer->agent,
-                   holdUp.stops() ? "held up for the first time" : "not held up in the first 24 h",
-                   momentOf(view.clock, view.now()));
+        std::cerr << fmt::format("{} is {}. This answer is for {}; --at asks about another moment.\n", answer->agent,
+                                 holdUp.stops() ? "held up for the first time" : "not held up in the first 24 h",
+                                 momentOf(view.clock, view.now()));
     std::cout << (arguments.has("--json") ? toIndentedJson(toValue(*answer)) : toText(*answer));
     return Exit::Done;
 }

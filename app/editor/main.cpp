@@ -1,10 +1,14 @@
+#include "core/base/text.h"
+#include "core/files/output.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
 #include "editor/window/main_window.h"
 
 #include <QApplication>
+#include <QBuffer>
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QImageWriter>
 
 #include <cstdio>
 
@@ -24,14 +28,18 @@ bool hasDisplay() {
 #endif
 }
 
+void printError(const std::string& line) {
+    std::fprintf(stderr, "%s\n", printable(line).c_str());
+}
+
 /// Without a screen, Qt warns of things that do not matter to a picture.
 void quietHandler(QtMsgType type, const QMessageLogContext&, const QString& message) {
     if (type == QtCriticalMsg || type == QtFatalMsg)
-        std::fprintf(stderr, "%s\n", message.toUtf8().constData());
+        printError(message.toStdString());
 }
 
 int complain(const QString& message) {
-    std::fprintf(stderr, "reeve-editor: %s\n", message.toUtf8().constData());
+    printError("reeve-editor: " + message.toStdString());
     return badInput;
 }
 
@@ -49,9 +57,32 @@ QString goToStart(MainWindow& window, const QString& when, const QString& id) {
     return {};
 }
 
+QByteArray pictureFormat(const QFileInfo& file) {
+    return file.suffix().isEmpty() ? "png" : file.suffix().toLower().toUtf8();
+}
+
+Result<void> checkScreenshot(const QFileInfo& out, const QFileInfo& input) {
+    if (Result<void> allowed = checkOutput(out.filesystemFilePath(), FileKind::Other, {input.filesystemFilePath()});
+        !allowed || QImageWriter::supportedImageFormats().contains(pictureFormat(out)))
+        return allowed;
+    return errorIn(out.filePath().toStdString(), "a screenshot's name must end in .png, .jpg or the like");
+}
+
+Result<void> saveScreenshot(QWidget& window, const QFileInfo& out) {
+    QBuffer picture;
+    if (!window.grab().save(&picture, pictureFormat(out)))
+        return errorIn(out.filePath().toStdString(), "the picture cannot be made in this format");
+    return writeAtomically(out.filesystemFilePath(), picture.data().toStdString());
+}
+
+int statusOf(const Result<void>& outcome) {
+    return outcome ? 0 : complain(QString::fromStdString(outcome.error().front().text()));
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
+    guardAgainstFailedWrites();
     const bool headless = !hasDisplay();
     if (headless)
         qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -78,6 +109,9 @@ int main(int argc, char** argv) {
         return complain("it opens one file at a time");
     if (headless && !screenshot)
         return complain("there is no display; use --screenshot, or the command line: reeve --help");
+    const QFileInfo out(parser.value("screenshot"));
+    if (screenshot && statusOf(checkScreenshot(out, QFileInfo(files.value(0)))) != 0)
+        return badInput;
 
     // Features ask no questions of someone who is not there.
     application.setProperty("unattended", screenshot);
@@ -87,7 +121,7 @@ int main(int argc, char** argv) {
     QObject::connect(&bench, &Workbench::errorsShown, [&failed](const Diagnostics& errors) {
         failed = true;
         for (const Diagnostic& error : errors)
-            std::fprintf(stderr, "%s\n", error.text().c_str());
+            printError(error.text());
     });
     window.show();
     bench.open(files.value(0, "example:demo"));
@@ -105,8 +139,5 @@ int main(int argc, char** argv) {
     }
     if (!screenshot)
         return window.isVisible() ? QApplication::exec() : 0;
-    const QString out = parser.value("screenshot");
-    if (!window.grab().save(out, QFileInfo(out).suffix().isEmpty() ? "png" : nullptr))
-        return complain(out + ": the picture could not be written");
-    return 0;
+    return statusOf(saveScreenshot(window, out));
 }

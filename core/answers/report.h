@@ -20,6 +20,8 @@ struct Problem {
     std::string state;
     /// The nodes of a livelock's cycle, or those that a check is about.
     std::vector<std::string> nodes;
+    /// For an order that cannot apply, its index.
+    std::optional<std::size_t> order;
     /// In a run: when it began, and a tick at which the first of `agents` shows it.
     std::optional<Tick> tick;
     std::optional<Tick> seenAt;

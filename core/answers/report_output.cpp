@@ -132,6 +132,7 @@ Value toValue(const std::vector<Problem>& problems, const Voice& voice) {
             record.set("state", problem.state);
         if (!problem.nodes.empty())
             record.set("nodes", arrayOf(problem.nodes));
+        setIfAny(record, "order", problem.order);
         if (problem.tick) {
             record.set("tick", *problem.tick);
             record.set("seen_at", problem.seenAt.value_or(*problem.tick));

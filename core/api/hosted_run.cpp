@@ -17,10 +17,6 @@ constexpr std::array<std::pair<EventKind, const char*>, 8> publicEvents{{{EventK
                                                                          {EventKind::Death, "death"},
                                                                          {EventKind::Rejected, "rejected"}}};
 
-std::string writeError(const std::filesystem::path& file) {
-    return file.string() + ": cannot be written: " + std::generic_category().message(errno);
-}
-
 std::string messagesOf(const Diagnostics& mistakes) {
     std::string all;
     for (const Diagnostic& each : mistakes)
@@ -46,7 +42,7 @@ void HostedRun::runTo(Tick tick) {
     }
     // The editor may be following the file.
     if (recording_)
-        recording_->file.flush();
+        recording_->file.stream().flush();
 }
 
 void HostedRun::keepKeyframeIfDue() {
@@ -130,11 +126,12 @@ void HostedRun::on(const Event& event, const RunView& sim) {
 Expected<> HostedRun::record(const std::filesystem::path& file) {
     endRecording();
     recordingError_.clear();
-    auto recording = std::make_unique<Recording>();
-    recording->path = file;
-    recording->file.open(file, std::ios::binary);
-    if (!recording->file)
-        return Expected<>::failure(writeError(file));
+    auto recording = std::make_unique<Recording>(file);
+    // It takes the old file's place at once, so that the editor can follow it.
+    if (const Result<void> begun =
+            checkOutput(file, FileKind::Recording).and_then([&] { return recording->file.commit(); });
+        !begun)
+        return Expected<>::failure(begun.error().front().text());
     recording_ = std::move(recording);
     simulation_.listeners().add(recording_->writer);
     recording_->writer.endTick(simulation_.sim());
@@ -146,8 +143,8 @@ void HostedRun::endRecording() {
         return;
     simulation_.listeners().remove(recording_->writer);
     recording_->writer.finish();
-    if (!recording_->file.flush())
-        recordingError_ = writeError(recording_->path);
+    if (const Result<void> written = recording_->file.commit(); !written)
+        recordingError_ = written.error().front().text();
     recording_.reset();
 }
 

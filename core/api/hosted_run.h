@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/files/output.h"
 #include "core/recording/trace_writer.h"
 #include "core/sim/simulation.h"
 #include "reeve/colony.h"
-
-#include <fstream>
 
 namespace reeve {
 
@@ -28,9 +27,10 @@ public:
 
 private:
     struct Recording {
-        std::filesystem::path path;
-        std::ofstream file;
-        TraceWriter writer{file};
+        explicit Recording(const std::filesystem::path& path) : file(path) {}
+
+        OutputFile file;
+        TraceWriter writer{file.stream()};
     };
 
     EventKinds wanted() const override;

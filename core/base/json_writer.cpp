@@ -1,5 +1,7 @@
 #include "core/base/json.h"
 
+#include "core/base/text.h"
+
 #include <fmt/format.h>
 
 #include <iterator>
@@ -32,8 +34,11 @@ void appendIndented(std::string& out, const Value& value, int indent, int width)
 } // namespace
 
 void appendJsonString(std::string& out, std::string_view text) {
+    const std::size_t start = out.size();
+    bool ascii = true;
     out += '"';
     for (const char byte : text) {
+        ascii = ascii && static_cast<unsigned char>(byte) < 0x7F;
         if (byte == '"' || byte == '\\')
             out += {'\\', byte};
         else if (byte == '\n')
@@ -44,6 +49,9 @@ void appendJsonString(std::string& out, std::string_view text) {
             out += byte;
     }
     out += '"';
+    // A file's name need not be UTF-8, but JSON must be.
+    if (!ascii)
+        out.replace(start, std::string::npos, printable(std::string_view(out).substr(start)));
 }
 
 void appendJson(std::string& out, const Value& value) {

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 
+#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -67,6 +68,26 @@ std::string inQuotes(std::string_view text) {
     while (cut > 0 && (text[cut] & 0xC0) == 0x80)
         --cut;
     return toJson(std::string(text.substr(0, cut)) + "…");
+}
+
+std::string printable(std::string_view text) {
+    namespace utf = boost::locale::utf;
+    std::string safe;
+    safe.reserve(text.size());
+    for (auto at = text.begin(); at != text.end();) {
+        const auto first = at;
+        const utf::code_point code = utf::utf_traits<char>::decode(at, text.end());
+        if (code == utf::illegal || code == utf::incomplete) {
+            safe += "\xEF\xBF\xBD";
+            at = first + 1;
+        } else if ((code < ' ' && code != '\n' && code != '\t') || (code >= 0x7F && code <= 0x9F) || code == 0xFFFE ||
+                   code == 0xFFFF) {
+            safe += fmt::format("\\u{:04x}", code);
+        } else {
+            safe.append(first, at);
+        }
+    }
+    return safe;
 }
 
 std::string capitalised(std::string text) {

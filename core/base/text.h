@@ -31,6 +31,10 @@ std::string spoken(std::string_view name);
 /// In double quotes, escaped, and cut short if long, for a message.
 std::string inQuotes(std::string_view text);
 
+/// Text that is safe in a terminal, in JSON and in XML. A byte that is not UTF-8 becomes U+FFFD. A control character
+/// other than a line feed or a tab is spelt as in JSON, `\u001b`, and so are U+FFFE and U+FFFF.
+std::string printable(std::string_view text);
+
 std::string capitalised(std::string text);
 std::string plural(std::string_view noun);
 /// "1 tree", "2 trees".

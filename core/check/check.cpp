@@ -1,5 +1,6 @@
 #include "core/check/check.h"
 
+#include "core/check/skipped_orders.h"
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
 #include "core/sim/simulation.h"
@@ -79,19 +80,22 @@ public:
         : scenario_(scenario), frozen_(withoutOrders(scenario)), sim_(frozen_.sim()), rules_(sim_.rules) {}
 
     std::vector<Problem> problems(Progress* progress) {
-        std::multimap<Tick, Order> agenda;
-        for (const Order& order : scenario_.orders)
-            agenda.emplace(order.tick, order);
+        std::multimap<Tick, std::size_t> agenda;
+        for (std::size_t index = 0; index < scenario_.orders.size(); ++index)
+            agenda.emplace(scenario_.orders[index].tick, index);
+        RefusedOrders refused;
         for (std::size_t index = 0; index < sim_.agentCount(); ++index)
             noteWants(AgentId(index));
         Tick tick = 0;
-        for (auto& [due, order] : agenda) {
+        for (const auto& [due, index] : agenda) {
             if (progress && progress->cancelled())
                 return {};
             if (std::exchange(tick, due) != due)
                 judge();
+            Order order = scenario_.orders[index];
             order.tick = 0;
-            static_cast<void>(frozen_.give(order));
+            if (const Applied applied = frozen_.give(order); !applied)
+                refused[index] = applied.error();
             const Value& agent = order.written["agent"];
             if (const AgentId id = sim_.find((agent.isObject() ? agent["id"] : agent).text()).agent())
                 noteWants(id);
@@ -109,7 +113,9 @@ public:
             if (problem.nodes.empty())
                 problem.what = say::agentsDo(agents, problem.what);
         }
-        return std::move(found_);
+        std::vector<Problem> all = skippedOrders(scenario_, refused, progress);
+        std::ranges::move(found_, std::back_inserter(all));
+        return all;
     }
 
 private:

@@ -253,4 +253,17 @@ void shiftPositions(Value& root, const Rules& rules, Pos by) {
     }).walkScenario(before, true);
 }
 
+void Relabelling::apply(Value& root, const Rules& rules) const {
+    if (named.names.empty())
+        shiftPositions(root, rules, shift);
+    else
+        renameUses(root, rules, named, to);
+}
+
+Relabelling Relabelling::inverse() const {
+    if (named.names.empty())
+        return {.shift = {-shift.x, -shift.y}};
+    return {.named = {named.kind, {to}, named.state}, .to = *named.names.begin()};
+}
+
 } // namespace reeve

@@ -18,6 +18,8 @@ struct Names {
     std::set<std::string> names;
     /// The state that a node or a slot belongs to.
     std::string state;
+
+    bool operator==(const Names&) const = default;
 };
 
 /// One place where a name is used.
@@ -40,5 +42,17 @@ void removeUses(Value& root, const Rules& rules, const Names& named);
 
 /// Moves every position in the scenario, also those in the ids of resources.
 void shiftPositions(Value& root, const Rules& rules, Pos by);
+
+/// A change in how a scenario refers to things: all its positions have moved, or one name has become another. Orders
+/// that are kept outside the scenario must go through it too.
+struct Relabelling {
+    Pos shift;
+    Names named;
+    std::string to;
+
+    void apply(Value& root, const Rules& rules) const;
+    Relabelling inverse() const;
+    bool operator==(const Relabelling&) const = default;
+};
 
 } // namespace reeve

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 
 namespace reeve {
 namespace fs = std::filesystem;
@@ -111,30 +110,10 @@ fs::path linkedPath(const fs::path& file, std::string written) {
     return file.parent_path() / written;
 }
 
-Result<void> writeAtomically(const fs::path& path, std::string_view bytes) {
-    std::error_code error;
-    const fs::file_status old = fs::status(path, error);
-    // A device or a pipe is written to, never replaced; a link keeps pointing at its file.
-    const bool inPlace = fs::exists(old) && !fs::is_regular_file(old);
-    const fs::path target = fs::is_regular_file(old) ? fs::canonical(path, error) : path;
-    const fs::path draft = inPlace ? target : fs::path(target) += fmt::format(".{:08x}.tmp", std::random_device()());
-
-    std::ofstream file(draft, std::ios::binary);
-    if (file << bytes)
-        file.close();
-    std::string failure = file ? "" : lastSystemError();
-    if (!inPlace) {
-        if (failure.empty()) {
-            if (fs::exists(old))
-                fs::permissions(draft, old.permissions(), error);
-            fs::rename(draft, target, error);
-            failure = error ? error.message() : "";
-        }
-        fs::remove(draft, error);
-    }
-    if (!failure.empty())
-        return errorIn(path.string(), "cannot be written: " + failure);
-    return {};
+Result<std::string> FileCache::text(const fs::path& path, FunctionRef<Result<std::string>()> read) {
+    const std::scoped_lock lock(mutex_);
+    const auto known = texts_.find(path);
+    return known != texts_.end() ? known->second : texts_.emplace(path, read()).first->second;
 }
 
 } // namespace reeve

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/base/diagnostics.h"
+#include "core/base/function_ref.h"
 
 #include <filesystem>
+#include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -33,7 +36,15 @@ std::string encodeText(std::string text, Encoding encoding);
 /// The file that a path written in `file` names, with either kind of slash.
 std::filesystem::path linkedPath(const std::filesystem::path& file, std::string written);
 
-/// Replaces the file whole or not at all.
-[[nodiscard]] Result<void> writeAtomically(const std::filesystem::path& path, std::string_view bytes);
+/// Reads each file once, so that a long command is not changed by a file that is saved meanwhile. Any thread may ask.
+class FileCache {
+public:
+    /// What `read` gave the first time for this path.
+    [[nodiscard]] Result<std::string> text(const std::filesystem::path& path, FunctionRef<Result<std::string>()> read);
+
+private:
+    std::mutex mutex_;
+    std::map<std::filesystem::path, Result<std::string>> texts_;
+};
 
 } // namespace reeve

@@ -1,41 +1,52 @@
 #include "core/import/conversion.h"
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/edit/json_edit.h"
 #include "core/import/shapes.h"
 #include "core/import/tiled_document.h"
+#include "core/scenario/terrain.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
+#include <span>
 
 namespace reeve {
 namespace {
 
 using Kind = ImportTarget::Kind;
-using Shape = ForeignMap::Object::Shape;
+using Figure = ForeignMap::Figure;
+using Decision = Mapping::Decision;
 
 constexpr const char* unmapped = "no mapping";
 constexpr const char* ignored = "ignored";
 constexpr const char* offTheMap = "off the map";
+constexpr const char* overruled = "the collision layer decides";
 
-MappingKeys joined(MappingKeys keys, const MappingKeys& more) {
-    keys.insert(keys.end(), more.begin(), more.end());
-    return keys;
+/// Around a tile of a layer, whose own cell is (0, 0).
+constexpr TileWindow aroundCell{-limits::mapSide, -limits::mapSide, 2 * limits::mapSide, 2 * limits::mapSide};
+constexpr Pos fromAroundCell(aroundCell.left, aroundCell.top);
+
+std::vector<Pos> tilesCovered(const TileWindow& window, std::span<const Figure> figures) {
+    std::vector<Pos> tiles;
+    for (const Figure& figure : figures)
+        forEachCoveredTile(window, figure, [&](Pos tile) { tiles.push_back(tile); });
+    std::sort(tiles.begin(), tiles.end());
+    tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
+    return tiles;
 }
 
-/// How many cells of a layer each tile fills, for the tiles that it uses.
-std::map<std::uint32_t, std::int64_t> tileCounts(const ForeignMap::Layer& layer) {
-    std::map<std::uint32_t, std::int64_t> counts;
-    auto last = counts.end();
-    ForeignMap::forEachCell(layer, [&](int, int, std::uint32_t tile) {
-        if (last == counts.end() || last->first != tile)
-            last = counts.try_emplace(tile).first;
-        ++last->second;
-    });
-    return counts;
+/// A figure that is too small to cover a tile has the one that it stands on.
+std::vector<Pos> tilesUnder(const TileWindow& window, const Figure& figure) {
+    std::vector<Pos> tiles = tilesCovered(window, {&figure, 1});
+    if (const std::optional<Pos> at = standingPlace(window, figure, 1, 1); tiles.empty() && at)
+        tiles.push_back(*at);
+    return tiles;
+}
+
+bool saysPassable(const MappingKeys& keys) {
+    return std::ranges::any_of(keys, [](const std::string& key) { return saysBlocking(key) == false; });
 }
 
 /// The key by which a user would most likely map this.
@@ -71,11 +82,14 @@ Value settingsFrom(const MappingKeys& keys, Kind kind) {
 
 class Converter {
 public:
-    Converter(const ForeignMap& map, const Mapping& mapping) : map_(map), mapping_(mapping) {}
+    Converter(const ForeignMap& map, const Mapping& mapping)
+        : map_(map), mapping_(mapping), window_{map.left, map.top, map.width, map.height},
+          taken_(static_cast<std::size_t>(map.width) * map.height) {
+        result_.rows.assign(map_.height, std::string(map_.width, untouched));
+    }
 
     Conversion run() {
-        result_.rows.assign(map_.height, std::string(map_.width, untouched));
-        taken_.assign(static_cast<std::size_t>(map_.width) * map_.height, nullptr);
+        solid_ = Converter(map_, mapping_).collisionLayers();
         for (const ForeignMap::Layer& layer : map_.layers)
             addLayer(layer);
         for (const ForeignMap::Object& object : map_.objects)
@@ -87,30 +101,82 @@ public:
         // A collision layer often covers the furniture too, which here blocks by itself.
         for (const DrawnThing& object : result_.objects)
             object.footprint().forEach([&](Pos tile) { clearUnder(tile); });
-        for (const std::string& what : map_.unusable)
-            result_.leftOut.push_back({what, 0, 0, "only a picture"});
-        for (const auto& [cause, amount] : leftOut_)
-            result_.leftOut.push_back({cause.first, amount.first, amount.second, cause.second});
-        std::ranges::sort(result_.leftOut, {}, [](const LeftOut& each) {
-            return std::tuple(-each.cells - each.objects, std::string_view(each.what), std::string_view(each.why));
-        });
+        listLeftOutAndGuesses();
         return std::move(result_);
     }
 
 private:
     static constexpr char untouched = 0;
 
-    /// What one tile of one layer does to a cell.
-    struct Brush {
-        const ImportTarget* target = nullptr;
-        /// Whether it only marks the cell as drawn, and lets the layers below show through.
-        bool clear = true;
-        std::string key;
-        Value settings;
+    /// What a tile or an object becomes.
+    struct Meaning : Decision {
+        /// Whether it is a guess from the art, which a collision layer overrules.
+        bool yields = false;
     };
 
+    /// What one tile of one layer does where it is drawn.
+    struct Brush {
+        Meaning meaning;
+        /// Whether it only marks the cell as drawn, and lets the layers below show through.
+        bool clear = true;
+        /// Whether it makes a listed object or an agent, rather than glyphs.
+        bool places = false;
+        Value settings;
+        /// From its own cell.
+        std::vector<Pos> tiles;
+        std::int64_t used = 0;
+        std::map<const char*, std::int64_t> unused;
+    };
+
+    std::size_t indexOf(Pos tile) const { return static_cast<std::size_t>(tile.y) * map_.width + tile.x; }
     char& glyphAt(Pos tile) { return result_.rows[tile.y][tile.x]; }
-    const ImportTarget*& takenAt(Pos tile) { return taken_[static_cast<std::size_t>(tile.y) * map_.width + tile.x]; }
+    const ImportTarget*& takenAt(Pos tile) { return taken_[indexOf(tile)]; }
+
+    /// The layer's key that makes it one for collisions, or no target.
+    Decision collisionMarkOf(const MappingKeys& layerKeys) const {
+        const Decision decision = mapping_.decide(layerKeys);
+        return decision.target == &mapping_.wall() && saysBlocking(decision.key) == true ? decision : Decision();
+    }
+
+    /// Which tiles the collision layers block. Empty if they block none.
+    std::vector<bool> collisionLayers() {
+        for (const ForeignMap::Layer& layer : map_.layers)
+            if (collisionMarkOf(layer.keys).target != nullptr)
+                addLayer(layer);
+        for (const ForeignMap::Object& object : map_.objects)
+            if (collisionMarkOf(object.layerKeys).target != nullptr)
+                addObject(object);
+        std::string blocking;
+        for (const ImportTarget& target : mapping_.targets())
+            if (target.blocks && target.glyph != 0)
+                blocking += target.glyph;
+        std::vector<bool> solid;
+        if (std::ranges::any_of(result_.rows, [&](const auto& row) { return row.find_first_of(blocking) != row.npos; }))
+            for (const std::string& row : result_.rows)
+                for (const char glyph : row)
+                    solid.push_back(blocking.find(glyph) != std::string::npos);
+        return solid;
+    }
+
+    /// Collision shapes decide what no key does, and what a key only guesses to be open ground.
+    Meaning meaningOf(const MappingKeys& own, const MappingKeys& layerKeys, bool hasShapes) const {
+        Decision decision = mapping_.decide(inheriting(own, layerKeys));
+        const auto isGround = [](const ImportTarget& target) {
+            return target.glyph == glyphOf(Terrain::Floor) || target.glyph == glyphOf(Terrain::Rough);
+        };
+        hasShapes = hasShapes && !saysPassable(own) && mapping_.decide({"shape"}).target != nullptr;
+        if (hasShapes && (decision.target == nullptr || (decision.isGuess() && isGround(*decision.target))))
+            decision = mapping_.decide({"shape"});
+        return {decision, decision.isGuess() && !hasShapes && saysBlocking(decision.key) != true};
+    }
+
+    /// Returns whether it was painted.
+    bool paint(Pos tile, const Meaning& meaning) {
+        if (meaning.yields && !solid_.empty() && solid_[indexOf(tile)] != meaning.target->blocks)
+            return false;
+        glyphAt(tile) = meaning.target->glyph;
+        return true;
+    }
 
     void clearUnder(Pos tile) {
         const ImportTarget* below = mapping_.target(std::string_view(&glyphAt(tile), 1));
@@ -119,23 +185,87 @@ private:
     }
 
     void leaveOut(const std::string& what, const char* why, std::int64_t cells, std::int64_t objects) {
-        auto& amount = leftOut_[{what, why}];
-        amount.first += cells;
-        amount.second += objects;
+        LeftOut& sum = leftOut_[{what, why}];
+        sum = {what, sum.cells + cells, sum.objects + objects, why};
     }
 
-    Brush brushFor(const ForeignMap::Layer& layer, std::uint32_t tile, std::int64_t cells) {
-        const MappingKeys& own = map_.tiles[tile].keys;
-        const Mapping::Decision decision = mapping_.decide(joined(own, layer.keys));
-        if (decision.target == nullptr || decision.target->kind == Kind::Ignore) {
-            leaveOut(decision.target != nullptr ? decision.key : handiestKey(own),
-                     decision.target != nullptr ? ignored : unmapped, cells, 0);
+    void countUse(const Decision& decision, std::int64_t cells, std::int64_t objects) {
+        if (!decision.isGuess() || cells + objects == 0)
+            return;
+        Guess& sum = guesses_[decision.key];
+        sum = {decision.key, decision.target, sum.cells + cells, sum.objects + objects};
+    }
+
+    void listLeftOutAndGuesses() {
+        for (const std::string& what : map_.unusable)
+            result_.leftOut.push_back({what, 0, 0, "only a picture"});
+        for (const auto& [cause, sum] : leftOut_)
+            result_.leftOut.push_back(sum);
+        std::ranges::sort(result_.leftOut, {}, [](const LeftOut& each) {
+            return std::tuple(-each.cells - each.objects, std::string_view(each.what), std::string_view(each.why));
+        });
+        for (const auto& [key, sum] : guesses_)
+            result_.guesses.push_back(sum);
+        std::ranges::sort(result_.guesses, {}, [](const Guess& each) {
+            return std::pair(-each.cells - each.objects, std::string_view(each.key));
+        });
+    }
+
+    /// The tiles that a tile of a layer paints, or the one on which it stands, from its own cell.
+    static std::vector<Pos> tilesOf(const ForeignMap::Tile& tile, const Decision& decision, std::vector<Pos> shapes) {
+        const ImportTarget& target = *decision.target;
+        const bool fillsCell = tile.figure.outline.empty();
+        std::vector<Pos> tiles;
+        if (decision.key == "shape" || (!fillsCell && target.glyph == glyphOf(Terrain::Wall) && !shapes.empty()))
+            tiles = std::move(shapes);
+        else if (fillsCell)
+            return {Pos()};
+        else if (target.kind == Kind::Terrain)
+            tiles = tilesUnder(aroundCell, tile.figure);
+        else if (const std::optional<Pos> foot = standingPlace(aroundCell, tile.figure, target.width, target.height))
+            tiles = {*foot};
+        for (Pos& each : tiles)
+            each = each + fromAroundCell;
+        return tiles;
+    }
+
+    Brush brushFor(const ForeignMap::Layer& layer, const ForeignMap::Tile& tile, std::int64_t cells) {
+        std::vector<Pos> shapes = tilesCovered(aroundCell, tile.collision);
+        Meaning meaning = meaningOf(tile.keys, layer.keys, !shapes.empty());
+        // On a collision layer a tile is only a mark, whatever it shows.
+        if (const Decision mark = collisionMarkOf(layer.keys); mark.target != nullptr && meaning.isGuess())
+            meaning = {mark};
+        if (meaning.target == nullptr || meaning.target->kind == Kind::Ignore) {
+            leaveOut(meaning.target != nullptr ? meaning.key : handiestKey(tile.keys),
+                     meaning.target != nullptr ? ignored : unmapped, cells, 0);
             return {};
         }
         // A layer that merely happens to be called "Floor" does not wipe out the walls below it.
         const bool clear =
-            decision.target == &mapping_.floor() && !decision.chosen && std::ranges::count(own, decision.key) == 0;
-        return {decision.target, clear, decision.key, settingsFrom(own, decision.target->kind)};
+            meaning.target == &mapping_.floor() && !meaning.chosen && std::ranges::count(tile.keys, meaning.key) == 0;
+        const Value settings = settingsFrom(tile.keys, meaning.target->kind);
+        const bool places =
+            meaning.target->kind != Kind::Terrain && (meaning.target->glyph == 0 || !settings.members().empty());
+        return {meaning, clear, places, settings, tilesOf(tile, meaning, std::move(shapes))};
+    }
+
+    /// `x` and `y` are the file's own coordinates. Returns why the tile is left out, or null.
+    const char* stamp(const Brush& brush, int x, int y) {
+        const char* why = offTheMap;
+        for (const Pos step : brush.tiles) {
+            const int column = x - map_.left + step.x;
+            const int row = y - map_.top + step.y;
+            if (column < 0 || row < 0 || column >= map_.width || row >= map_.height)
+                continue;
+            const Pos at(column, row);
+            const ImportTarget* target = brush.meaning.target;
+            // The other cells of a large object are not objects too.
+            if (brush.places)
+                return takenAt(at) == target ? nullptr
+                                             : place({target, at, fmt::format("{},{}", x, y), {}, brush.settings});
+            why = paint(at, brush.meaning) || why == nullptr ? nullptr : overruled;
+        }
+        return why;
     }
 
     void addLayer(const ForeignMap::Layer& layer) {
@@ -145,7 +275,7 @@ private:
         }
         std::map<std::uint32_t, Brush> brushes;
         for (const auto& [tile, cells] : tileCounts(layer))
-            brushes[tile] = brushFor(layer, tile, cells);
+            brushes[tile] = brushFor(layer, map_.tiles[tile], cells);
         auto last = brushes.begin();
         std::int64_t outside = 0;
         ForeignMap::forEachCell(layer, [&](int x, int y, std::uint32_t tile) {
@@ -155,18 +285,19 @@ private:
             }
             if (last->first != tile)
                 last = brushes.find(tile);
-            const Brush& brush = last->second;
-            const Pos at(x - map_.left, y - map_.top);
-            if (glyphAt(at) == untouched)
-                glyphAt(at) = mapping_.floor().glyph;
+            Brush& brush = last->second;
+            if (char& own = glyphAt({x - map_.left, y - map_.top}); own == untouched)
+                own = mapping_.floor().glyph;
             if (brush.clear)
                 return;
-            if (brush.target->kind == Kind::Terrain || (brush.target->glyph != 0 && brush.settings.members().empty()))
-                glyphAt(at) = brush.target->glyph;
-            else if (takenAt(at) != brush.target) // The other cells of a large object are not objects too.
-                if (const char* why = place({brush.target, at, fmt::format("{},{}", x, y), {}, brush.settings}))
-                    leaveOut(brush.key, why, 1, 0);
+            const char* why = stamp(brush, x, y);
+            ++(why != nullptr ? brush.unused[why] : brush.used);
         });
+        for (const auto& [tile, brush] : brushes) {
+            countUse(brush.meaning, brush.used, 0);
+            for (const auto& [why, cells] : brush.unused)
+                leaveOut(brush.meaning.key, why, cells, 0);
+        }
         if (outside > 0)
             leaveOut("layer:" + layer.name, offTheMap, outside, 0);
     }
@@ -191,38 +322,40 @@ private:
     }
 
     void addObject(const ForeignMap::Object& object) {
-        const MappingKeys keys = joined(object.keys, object.layerKeys);
         if (mapping_.ignoresLayer(object.layerKeys)) {
             leaveOut(handiestKey(object.layerKeys), ignored, 0, 1);
             return;
         }
-        const Mapping::Decision decision = mapping_.decide(keys);
-        if (decision.target == nullptr)
-            leaveOut(handiestKey(keys), unmapped, 0, 1);
-        else if (const char* why = decision.target->kind == Kind::Ignore ? ignored : draw(object, *decision.target))
-            leaveOut(decision.key, why, 0, 1);
+        std::vector<Pos> shapes = tilesCovered(window_, object.collision);
+        const Meaning meaning = meaningOf(object.keys, object.layerKeys, !shapes.empty());
+        const bool onlyItsLayerBlocks = meaning.isGuess() && meaning.target == &mapping_.wall() &&
+                                        std::ranges::count(object.keys, meaning.key) == 0 && saysPassable(object.keys);
+        if (meaning.target == nullptr || onlyItsLayerBlocks)
+            leaveOut(handiestKey(inheriting(object.keys, object.layerKeys)),
+                     onlyItsLayerBlocks ? "marked as passable" : unmapped, 0, 1);
+        else if (const char* why =
+                     meaning.target->kind == Kind::Ignore ? ignored : draw(object, meaning, std::move(shapes)))
+            leaveOut(meaning.key, why, 0, 1);
+        else
+            countUse(meaning, 0, 1);
     }
 
-    const char* draw(const ForeignMap::Object& object, const ImportTarget& target) {
-        const Value settings = settingsFrom(object.keys, target.kind);
-        std::int64_t covered = 0;
-        if (target.kind == Kind::Terrain ||
-            (target.glyph != 0 && (object.shape == Shape::Area || object.shape == Shape::Line))) {
-            std::optional<Pos> first;
-            bool many = target.kind == Kind::Terrain;
-            forEachCoveredTile(map_, object, [&](Pos tile) {
-                ++covered;
-                many = many || (first && *first != tile);
-                first = tile;
-            });
-            if (many) {
-                forEachCoveredTile(map_, object, [&](Pos tile) { glyphAt(tile) = target.glyph; });
-                return covered > 0 ? nullptr : offTheMap;
+    /// Returns why the object is left out, or null.
+    const char* draw(const ForeignMap::Object& object, const Meaning& meaning, std::vector<Pos> shapes) {
+        const ImportTarget& target = *meaning.target;
+        const bool isDrawn = object.figure.shape == Figure::Shape::Area || object.figure.shape == Figure::Shape::Line;
+        if (target.kind == Kind::Terrain || (target.glyph != 0 && isDrawn)) {
+            const bool byShapes = !shapes.empty() && (meaning.key == "shape" || &target == &mapping_.wall());
+            const std::vector<Pos> tiles = byShapes ? std::move(shapes) : tilesUnder(window_, object.figure);
+            if (target.kind == Kind::Terrain || tiles.size() > 1) {
+                const auto painted = std::ranges::count_if(tiles, [&](Pos tile) { return paint(tile, meaning); });
+                return painted > 0 ? nullptr : tiles.empty() ? offTheMap : overruled;
             }
         }
-        const std::optional<Pos> at = standingPlace(map_, object, target.width, target.height);
+        const std::optional<Pos> at = standingPlace(window_, object.figure, target.width, target.height);
         if (!at)
             return offTheMap;
+        const Value settings = settingsFrom(object.keys, target.kind);
         if (target.glyph == 0 || !object.name.empty() || !settings.members().empty())
             return place({&target, *at, std::to_string(object.number), object.name, settings});
         glyphAt(*at) = target.glyph;
@@ -233,24 +366,19 @@ private:
 
     const ForeignMap& map_;
     const Mapping& mapping_;
+    TileWindow window_;
     Conversion result_;
     /// The type of the listed object on each tile.
     std::vector<const ImportTarget*> taken_;
-    std::map<std::pair<std::string, std::string>, std::pair<std::int64_t, std::int64_t>> leftOut_;
+    /// Whether a collision layer blocks each tile. Empty if the map has none.
+    std::vector<bool> solid_;
+    std::map<std::pair<std::string, std::string>, LeftOut> leftOut_;
+    std::map<std::string, Guess> guesses_;
 };
-
-/// Orders `tile:a/9` before `tile:a/10`.
-auto sortKey(const KeyUse& use) {
-    constexpr std::array<std::string_view, 9> kinds{"cell", "layer",   "class", "terrain", "property",
-                                                    "name", "tileset", "tile",  "empty"};
-    const std::size_t digits = use.key.find_last_not_of("0123456789") + 1;
-    return std::tuple(std::ranges::find(kinds, splitKey(use.key).first) - kinds.begin(),
-                      std::string_view(use.key).substr(0, digits), use.key.size(), std::string_view(use.key));
-}
 
 } // namespace
 
-std::string LeftOut::amount() const {
+std::string amountText(std::int64_t cells, std::int64_t objects) {
     std::vector<std::string> parts;
     if (cells > 0)
         parts.push_back(counted(cells, "cell"));
@@ -259,36 +387,9 @@ std::string LeftOut::amount() const {
     return listed(parts);
 }
 
-std::vector<KeyUse> keysInUse(const ForeignMap& map) {
-    std::map<std::string, KeyUse> uses;
-    const auto count = [&](const MappingKeys& keys, std::uint32_t tile, std::int64_t cells, std::int64_t objects) {
-        for (const std::string& key : std::set(keys.begin(), keys.end())) {
-            KeyUse& use = uses[key];
-            use = {key, use.cells + cells, use.objects + objects, use.tile != 0 ? use.tile : tile};
-        }
-    };
-    std::vector<bool> drawn(static_cast<std::size_t>(map.width) * map.height);
-    for (const ForeignMap::Layer& layer : map.layers) {
-        count(layer.keys, 0, layer.filled, 0);
-        for (const auto& [tile, cells] : tileCounts(layer))
-            count(map.tiles[tile].keys, tile, cells, 0);
-        ForeignMap::forEachCell(layer, [&](int x, int y, std::uint32_t) {
-            if (x >= map.left && y >= map.top && x - map.left < map.width && y - map.top < map.height)
-                drawn[static_cast<std::size_t>(y - map.top) * map.width + (x - map.left)] = true;
-        });
-    }
-    for (const ForeignMap::Object& object : map.objects) {
-        count(object.layerKeys, 0, 0, 1);
-        count(object.keys, object.tile, 0, 1);
-    }
-    if (const std::int64_t empty = std::count(drawn.begin(), drawn.end(), false); empty > 0)
-        count({"empty"}, 0, empty, 0);
-    std::vector<KeyUse> sorted;
-    sorted.reserve(uses.size());
-    for (auto& [key, use] : uses)
-        sorted.push_back(std::move(use));
-    std::ranges::sort(sorted, {}, sortKey);
-    return sorted;
+bool Conversion::hasWalls() const {
+    return std::ranges::any_of(rows,
+                               [](const std::string& row) { return row.find(glyphOf(Terrain::Wall)) != row.npos; });
 }
 
 Conversion convert(const ForeignMap& map, const Mapping& mapping) {

@@ -1,20 +1,12 @@
 #pragma once
 
+#include "core/import/key_uses.h"
 #include "core/import/mapping.h"
 
 namespace reeve {
 
-/// How much of a foreign map has one key.
-struct KeyUse {
-    std::string key;
-    std::int64_t cells = 0;
-    std::int64_t objects = 0;
-    /// The first tile that has it, for a picture; 0 for none.
-    std::uint32_t tile = 0;
-};
-
-/// Every key in use, broad kinds first, and within a kind in the order of their names and numbers.
-std::vector<KeyUse> keysInUse(const ForeignMap& map);
+/// `12 cells and 1 object`; empty if neither is counted.
+std::string amountText(std::int64_t cells, std::int64_t objects);
 
 struct LeftOut {
     /// A key that would bring it in, or a description.
@@ -23,8 +15,19 @@ struct LeftOut {
     std::int64_t objects = 0;
     std::string why;
 
-    /// `12 cells and 1 object`; empty if neither is counted.
-    std::string amount() const;
+    std::string amount() const { return amountText(cells, objects); }
+};
+
+/// What a key was taken to mean, with nothing to go by but its name.
+struct Guess {
+    std::string key;
+    const ImportTarget* target = nullptr;
+    std::int64_t cells = 0;
+    std::int64_t objects = 0;
+
+    std::string amount() const { return amountText(cells, objects); }
+    /// The choice that takes it back: `layer:Walls=none`.
+    std::string undo() const { return key + '=' + std::string(Mapping::none); }
 };
 
 /// An object or agent that a map asks for.
@@ -46,8 +49,11 @@ struct Conversion {
     std::vector<std::string> rows;
     std::vector<DrawnThing> objects;
     std::vector<DrawnThing> agents;
-    /// What was not imported, the largest first.
+    /// Both have the largest first.
     std::vector<LeftOut> leftOut;
+    std::vector<Guess> guesses;
+
+    bool hasWalls() const;
 };
 
 Conversion convert(const ForeignMap& map, const Mapping& mapping);

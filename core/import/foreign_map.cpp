@@ -6,6 +6,7 @@
 #include "core/import/tiled_map.h"
 
 #include <array>
+#include <set>
 
 namespace reeve {
 namespace fs = std::filesystem;
@@ -38,6 +39,17 @@ Result<std::string> readOrdinaryFile(const fs::path& path) {
 }
 
 } // namespace
+
+MappingKeys inheriting(MappingKeys own, const MappingKeys& outer) {
+    std::set<std::string> overridden;
+    for (const std::string& key : own)
+        if (key.starts_with("property:"))
+            overridden.emplace(splitAt(key, '=').first);
+    for (const std::string& key : outer)
+        if (!overridden.contains(std::string(splitAt(key, '=').first)))
+            own.push_back(key);
+    return own;
+}
 
 Result<ForeignMap> parseForeignMap(std::string text, const fs::path& path, const TextReader& readLinked) {
     const std::string_view content = trimmed(text);

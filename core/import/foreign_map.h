@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace reeve {
 
 /// The names by which a mapping can pick a thing out (`class:Tree`, `layer:Walls`), the most specific first.
 using MappingKeys = std::vector<std::string>;
+
+/// `own`, then what it inherits: the keys of `outer`, without the properties that `own` gives another value.
+MappingKeys inheriting(MappingKeys own, const MappingKeys& outer);
 
 /// A map from another program, before any of its tiles has a meaning here. Places are counted in tiles.
 struct ForeignMap {
@@ -24,9 +28,27 @@ struct ForeignMap {
         int height = 0;
     };
 
+    struct Point {
+        double x = 0;
+        double y = 0;
+    };
+
+    /// Something drawn freely, off the grid.
+    struct Figure {
+        /// A tile's picture has an outline, but stands on one tile.
+        enum class Shape { Point, Line, Area, Tile };
+
+        Shape shape = Shape::Point;
+        std::vector<Point> outline;
+    };
+
     struct Tile {
         MappingKeys keys;
         Picture picture;
+        /// For a tile of a layer, from the top left of its cell: where its picture is, and its collision shapes. A
+        /// picture with no outline fills the cell.
+        Figure figure;
+        std::vector<Figure> collision;
     };
 
     /// A rectangle of a layer. A cell is an index into `tiles`.
@@ -46,23 +68,16 @@ struct ForeignMap {
         std::int64_t flipped = 0;
     };
 
-    struct Point {
-        double x = 0;
-        double y = 0;
-    };
-
     struct Object {
-        /// A tile object has an outline, but stands on one tile.
-        enum class Shape { Point, Line, Area, Tile };
-
         int number = 0;
         std::string name;
-        /// Its keys, then those of its tile.
+        /// Its keys, then those that it inherits from its tile.
         MappingKeys keys;
         MappingKeys layerKeys;
         std::uint32_t tile = 0;
-        Shape shape = Shape::Point;
-        std::vector<Point> outline;
+        Figure figure;
+        /// Its tile's collision shapes, where they are on the map.
+        std::vector<Figure> collision;
     };
 
     /// The file's own coordinates of the top left tile. Only an infinite map has others than 0.
@@ -77,6 +92,8 @@ struct ForeignMap {
     std::vector<Object> objects;
     /// What no mapping could bring in, such as `image layer "sky"`.
     std::vector<std::string> unusable;
+    /// For a tileset whose name an earlier one has: the name that it goes by here (`tiles#2`), and its own.
+    std::map<std::string, std::string> renamedTilesets;
 
     /// Calls `visit(x, y, tile)` for each cell that is not empty, in the file's own coordinates.
     template <class Visit>

@@ -1,8 +1,10 @@
 #include "core/import/import.h"
 
 #include "core/base/json.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/edit/json_edit.h"
+#include "core/edit/references.h"
 #include "core/scenario/format.h"
 
 #include <fmt/format.h>
@@ -28,22 +30,13 @@ JsonPath drawnAtKey() {
     return {"meta", "drawn_at"};
 }
 
-/// Moves every position in a record, and every id such as `tree@3,4`.
-void shift(Value& value, Pos by) {
-    if (const std::optional<Pos> tile = value.pos()) {
-        setAt(value, {0}, tile->x + by.x);
-        setAt(value, {1}, tile->y + by.y);
-    } else if (const std::size_t at = value.text().rfind('@'); at != std::string::npos) {
-        if (const auto named = parseJson('[' + value.text().substr(at + 1) + ']').value_or(Value()).pos())
-            setAt(value, {}, fmt::format("{}@{},{}", value.text().substr(0, at), named->x + by.x, named->y + by.y));
-    } else if (value.isArray()) {
-        for (Value& item : value.editItems())
-            shift(item, by);
-    } else if (value.isObject()) {
-        for (Member& member : value.editMembers())
-            if (member.key != "note" && member.key != "meta")
-                shift(member.value, by);
-    }
+/// The foreign map's coordinates of the scenario's top left tile.
+std::optional<std::pair<int, int>> rememberedOrigin(const Value& scenario) {
+    constexpr double farthest = 1e9;
+    const Value::Array& origin = valueAt(scenario, remembered("origin")).items();
+    if (origin.size() != 2 || std::abs(origin[0].number()) > farthest || std::abs(origin[1].number()) > farthest)
+        return std::nullopt;
+    return std::pair(origin[0].integer(), origin[1].integer());
 }
 
 void collectTexts(const Value& value, std::set<std::string>& texts) {
@@ -109,15 +102,14 @@ private:
     std::set<std::pair<int, int>> sizesWithNoRoom_;
 };
 
+/// Brings the objects and agents into line with the map.
 class Importer {
 public:
-    Importer(Value& scenario, const ForeignMap& map, const Mapping& mapping, const Conversion& conversion)
-        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion), space_(conversion.rows, mapping) {
-    }
+    Importer(Value& scenario, const ForeignMap& map, const Mapping& mapping, const Conversion& conversion,
+             const std::vector<std::string>& rows)
+        : scenario_(scenario), map_(map), mapping_(mapping), conversion_(conversion), space_(rows, mapping) {}
 
     std::vector<std::string> run() {
-        followOrigin();
-        setAt(scenario_, {"map", "rows"}, Value::Array(conversion_.rows.begin(), conversion_.rows.end()));
         collectTexts(scenario_["orders"], ordered_);
         for (const char* list : {"objects", "agents"})
             for (const Value& thing : scenario_[list].items())
@@ -130,35 +122,10 @@ public:
                 space_.block(object.footprint());
         merge("objects", conversion_.objects);
         merge("agents", conversion_.agents);
-        if (mapping_.choices().members().empty())
-            removeAt(scenario_, remembered("mapping"));
-        else
-            setAt(scenario_, remembered("mapping"), mapping_.choices());
         return std::move(notes_);
     }
 
 private:
-    /// An infinite map that grows to the left or up moves everything that was on it.
-    void followOrigin() {
-        const Value old = valueAt(scenario_, remembered("origin"));
-        const auto moved = [&](std::size_t axis, int now) {
-            return (old.items().size() == 2 ? old.items()[axis].number() : 0) - now;
-        };
-        const double x = moved(0, map_.left);
-        const double y = moved(1, map_.top);
-        constexpr int farthest = 8192;
-        if ((x != 0 || y != 0) && std::max(std::abs(x), std::abs(y)) <= farthest &&
-            !valueAt(scenario_, remembered("origin")).isNull()) {
-            const Pos by(static_cast<int>(x), static_cast<int>(y));
-            for (Member& member : scenario_.editMembers())
-                if (member.key == "objects" || member.key == "agents" || member.key == "orders")
-                    shift(member.value, by);
-            notes_.push_back(
-                fmt::format("The map's top left corner has moved, so all positions moved by {}.", toJson(by)));
-        }
-        setAt(scenario_, remembered("origin"), Value::array({map_.left, map_.top}));
-    }
-
     std::string freshId(const DrawnThing& thing) {
         std::string wanted = thing.name.empty() ? thing.type->name + '_' + thing.origin : thing.name;
         std::ranges::replace_if(
@@ -183,6 +150,20 @@ private:
         setAt(record, originKey(), thing.origin);
         if (isAgent)
             setAt(record, drawnAtKey(), drawnAt);
+    }
+
+    void tellChanges(const Value& before, const Value& after) {
+        const std::string& id = after["id"].text();
+        for (const Member& member : after.members()) {
+            const Value& old = before[member.key];
+            if (member.key == "meta" || old == member.value)
+                continue;
+            notes_.push_back(member.key == "at"
+                                 ? fmt::format("{} moved from {} to {}, where the map has it.", id, toJson(old),
+                                               toJson(member.value))
+                                 : fmt::format("The {} of {} is now {}, as on the map{}.", member.key, id,
+                                               toJson(member.value), old.isNull() ? "" : ", and was " + toJson(old)));
+        }
     }
 
     void stepAside(Value& record) {
@@ -218,7 +199,9 @@ private:
             const auto found = unmatched.lower_bound(origin);
             const bool onMap = found != unmatched.end() && found->first == origin;
             if (onMap) {
+                const Value before = record;
                 follow(record, *found->second);
+                tellChanges(before, record);
                 matched.insert(found->second);
                 unmatched.erase(found);
             } else if (origins.contains(origin)) {
@@ -267,11 +250,20 @@ Value scenarioForMap(const fs::path& mapFile) {
     return Value::object({{"reeve", format::version}, {"name", mapFile.stem().string()}});
 }
 
-std::vector<std::string> recallMapping(const Value& scenario, Mapping& mapping) {
+std::vector<std::string> recallMapping(const Value& scenario, const ForeignMap& map, Mapping& mapping) {
+    // A scenario with no copy of its terrain is from a Reeve in which a key stood for all tilesets of one name.
+    const bool sharesNames = valueAt(scenario, remembered("terrain")).isNull();
     std::vector<std::string> dropped;
-    for (const Member& choice : valueAt(scenario, remembered("mapping")).members())
+    for (const Member& choice : valueAt(scenario, remembered("mapping")).members()) {
         if (const auto chosen = mapping.choose(choice.key, choice.value.text()); !chosen)
             dropped.push_back(fmt::format("The earlier choice for {} was dropped: {}", choice.key, chosen.error()));
+        const auto [kind, rest] = splitKey(choice.key);
+        const std::string_view tileset = foldedName(kind) == "tile" ? rest.substr(0, rest.rfind('/')) : rest;
+        for (const auto& [name, own] : map.renamedTilesets)
+            if (sharesNames && foldedName(kind).starts_with("tile") && foldedName(tileset) == foldedName(own))
+                std::ignore = mapping.choose(fmt::format("{}:{}{}", kind, name, rest.substr(tileset.size())),
+                                             choice.value.text());
+    }
     return dropped;
 }
 
@@ -288,9 +280,43 @@ void rememberMapFile(Value& scenario, const fs::path& mapFile, const fs::path& s
     setAt(scenario, remembered("file"), file.generic_string());
 }
 
-std::vector<std::string> importInto(Value& scenario, const ForeignMap& map, const Mapping& mapping,
-                                    const Conversion& conversion) {
-    return Importer(scenario, map, mapping, conversion).run();
+void shiftImportOrigin(Value& scenario, Pos by) {
+    if (const auto origin = rememberedOrigin(scenario))
+        setAt(scenario, remembered("origin"), Value::array({origin->first - by.x, origin->second - by.y}));
+}
+
+ImportChanges importInto(Value& scenario, const Rules& rules, const ForeignMap& map, const Mapping& mapping,
+                         const Conversion& conversion, PaintedTiles painted) {
+    ImportChanges changes;
+    // An infinite map that grows to the left or up moves everything that was on it.
+    const auto [left, top] = rememberedOrigin(scenario).value_or(std::pair(map.left, map.top));
+    if (std::max(std::abs(left - map.left), std::abs(top - map.top)) <= 2 * limits::mapSide)
+        changes.shift = {left - map.left, top - map.top};
+    if (changes.shift != Pos()) {
+        shiftPositions(scenario, rules, changes.shift);
+        changes.notes.push_back(
+            fmt::format("The map's top left corner has moved, so all positions moved by {}.", toJson(changes.shift)));
+    }
+
+    PlacedRows present{{}, left, top};
+    for (const Value& row : itemsOf(scenario["map"]["rows"]))
+        present.rows.push_back(row.text());
+    PlacedRows imported{conversion.rows, map.left, map.top};
+    const Value packed = packTerrain(imported);
+    std::ranges::move(carryOverPaint(present, unpackTerrain(valueAt(scenario, remembered("terrain"))), imported,
+                                     conversion.objects, painted),
+                      std::back_inserter(changes.notes));
+    setAt(scenario, {"map", "rows"}, Value::Array(imported.rows.begin(), imported.rows.end()));
+    std::ranges::move(Importer(scenario, map, mapping, conversion, imported.rows).run(),
+                      std::back_inserter(changes.notes));
+
+    setAt(scenario, remembered("origin"), Value::array({map.left, map.top}));
+    if (mapping.choices().members().empty())
+        removeAt(scenario, remembered("mapping"));
+    else
+        setAt(scenario, remembered("mapping"), mapping.choices());
+    setAt(scenario, remembered("terrain"), packed);
+    return changes;
 }
 
 } // namespace reeve

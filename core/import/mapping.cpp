@@ -16,7 +16,7 @@ namespace {
 
 const std::vector<std::string>& keyKinds() {
     static const std::vector<std::string> kinds{"tile",  "class", "property", "terrain", "tileset",
-                                                "layer", "name",  "cell",     "empty"};
+                                                "layer", "name",  "shape",    "cell",    "empty"};
     return kinds;
 }
 
@@ -29,6 +29,49 @@ std::string squeezed(std::string_view name) {
 
 bool sameWord(const std::string& squeezedWord, std::string_view name) {
     return squeezedWord == squeezed(name) || squeezedWord == squeezed(plural(name));
+}
+
+/// `isSolid`, `is_solid` and `Is Solid 2` are all `is`, `solid`.
+std::vector<std::string> wordsIn(std::string_view name) {
+    std::string spaced;
+    for (const char letter : name) {
+        const bool capital = letter >= 'A' && letter <= 'Z';
+        if (capital && !spaced.empty() && spaced.back() >= 'a' && spaced.back() <= 'z')
+            spaced += ' ';
+        spaced += capital || (letter >= 'a' && letter <= 'z') || (letter & 0x80) != 0 ? letter : ' ';
+    }
+    std::vector<std::string> words;
+    for (std::string_view rest = trimmed(spaced); !rest.empty(); rest = trimmed(splitAt(rest, ' ').second))
+        words.push_back(foldedName(splitAt(rest, ' ').first));
+    return words;
+}
+
+bool isListed(const std::string& word, std::string_view list) {
+    return std::ranges::any_of(importDefaults()[list].items(),
+                               [&](const Value& each) { return sameWord(word, each.text()); });
+}
+
+/// A name as one word, without its numbers or a first "is" or "has".
+std::string bareWord(std::string_view name) {
+    const std::vector<std::string> words = wordsIn(name);
+    const bool asks = words.size() > 1 && (words.front() == "is" || words.front() == "has");
+    return fmt::format("{}", fmt::join(words.begin() + (asks ? 1 : 0), words.end(), ""));
+}
+
+bool namesCollisions(std::string_view name) {
+    const std::vector<std::string> words = wordsIn(name);
+    const auto denies = [](const std::string& word) { return word == "no" || word == "non" || word == "not"; };
+    const auto blocks = [](const std::string& word) { return isListed(word, "collision_words"); };
+    return isListed(bareWord(name), "collision_names") || blocks(bareWord(name)) ||
+           (std::ranges::any_of(words, blocks) && std::ranges::none_of(words, denies));
+}
+
+/// Before Tiled 0.16 every property was text.
+std::optional<bool> truthOf(std::string_view value) {
+    const std::string word = foldedName(value);
+    if (word == "true" || word == "1" || word == "yes" || word == "t")
+        return true;
+    return word == "false" || word == "0" || word == "no" || word == "f" ? std::optional(false) : std::nullopt;
 }
 
 struct TileRange {
@@ -87,6 +130,7 @@ std::vector<ImportTarget> importTargets(const Rules& rules) {
     for (const TypeDef& type : rules.types)
         if (type.isAgent)
             targets.push_back({.kind = Kind::Agent, .name = type.name, .icon = type.icon});
+    targets.push_back({Kind::Ignore, std::string(Mapping::none)});
     return targets;
 }
 
@@ -97,6 +141,27 @@ const Value& importDefaults() {
 
 std::pair<std::string_view, std::string_view> splitKey(std::string_view key) {
     return splitAt(key, ':');
+}
+
+std::optional<bool> saysBlocking(std::string_view key) {
+    const auto [kind, rest] = splitKey(key);
+    if (kind == "shape" ||
+        ((kind == "class" || kind == "terrain" || kind == "layer" || kind == "name") && namesCollisions(rest)))
+        return true;
+    if (kind != "property")
+        return std::nullopt;
+    const auto [name, value] = splitAt(rest, '=');
+    const std::optional<bool> truth = truthOf(value);
+    if (truth && isListed(bareWord(name), "walkable_names"))
+        return !*truth;
+    if (isListed(squeezed(name), "naming_properties") && namesCollisions(value))
+        return true;
+    return namesCollisions(name) ? truth : std::nullopt;
+}
+
+bool Mapping::Decision::isGuess() const {
+    return target != nullptr && !chosen && key != "empty" && !key.starts_with("cell:") &&
+           !foldedName(key).starts_with("property:reeve=");
 }
 
 const ImportTarget* Mapping::target(std::string_view name) const {
@@ -175,20 +240,19 @@ const ImportTarget* Mapping::chosenFor(const std::string& key) const {
 }
 
 const ImportTarget* Mapping::calledLike(std::string_view word) const {
-    const std::string wanted = squeezed(word);
-    for (const ImportTarget& each : targets_)
-        if (sameWord(wanted, each.name))
-            return &each;
-    for (const Member& other : importDefaults()["words"].members())
-        if (sameWord(wanted, other.key))
-            return target(other.value.text());
+    // "Walls 2" is more walls, unless the rules have a type of that very name.
+    for (const std::string& wanted : {squeezed(word), bareWord(word)}) {
+        for (const ImportTarget& each : targets_)
+            if (sameWord(wanted, each.name))
+                return &each;
+        for (const Member& other : importDefaults()["words"].members())
+            if (sameWord(wanted, other.key))
+                return target(other.value.text());
+    }
     return nullptr;
 }
 
-const ImportTarget* Mapping::defaultFor(const std::string& key) const {
-    for (const Member& known : importDefaults()["keys"].members())
-        if (foldedName(known.key) == foldedName(key))
-            return target(known.value.text());
+const ImportTarget* Mapping::namedBy(const std::string& key) const {
     const auto [kind, rest] = splitKey(key);
     if (kind == "class" || kind == "terrain" || kind == "layer" || kind == "name")
         return calledLike(rest);
@@ -203,11 +267,23 @@ const ImportTarget* Mapping::defaultFor(const std::string& key) const {
     return named != nullptr ? named : target(value);
 }
 
+const ImportTarget* Mapping::defaultFor(const std::string& key) const {
+    for (const Member& known : importDefaults()["keys"].members())
+        if (foldedName(known.key) == foldedName(key))
+            return target(known.value.text());
+    if (const ImportTarget* named = namedBy(key); named != nullptr && named != &targets_.back())
+        return named;
+    return saysBlocking(key).value_or(false) ? &wall() : nullptr;
+}
+
 Mapping::Decision Mapping::decide(const MappingKeys& keys) const {
     // An object's name is only a hint: a camp that is called "Trees" is still a camp.
     Decision hinted;
     for (const std::string& key : keys) {
-        if (const ImportTarget* chosen = chosenFor(key))
+        const ImportTarget* chosen = chosenFor(key);
+        if (chosen == &targets_.back())
+            continue;
+        if (chosen != nullptr)
             return {chosen, key, true};
         const ImportTarget* assumed = defaultFor(key);
         if (assumed != nullptr && splitKey(key).first != "name")
@@ -216,6 +292,11 @@ Mapping::Decision Mapping::decide(const MappingKeys& keys) const {
             hinted = {assumed, key};
     }
     return hinted;
+}
+
+Mapping::Decision Mapping::meaningOf(const std::string& key) const {
+    const ImportTarget* chosen = chosenFor(key);
+    return {chosen != nullptr ? chosen : defaultFor(key), key, chosen != nullptr};
 }
 
 bool Mapping::ignoresLayer(const MappingKeys& keys) const {

@@ -3,6 +3,7 @@
 #include "core/import/foreign_map.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,7 @@ struct ImportTarget {
     std::string icon;
 };
 
-/// `ignore`, then plain floor, then all else that the rules define.
+/// `ignore`, then plain floor, then all else that the rules define, and last `none`.
 std::vector<ImportTarget> importTargets(const Rules& rules);
 
 /// The contents of resources/import/defaults.json.
@@ -34,23 +35,33 @@ const Value& importDefaults();
 /// The kind of a key, and the rest: `class` and `Tree`.
 std::pair<std::string_view, std::string_view> splitKey(std::string_view key);
 
+/// Whether a key says that a thing blocks (`layer:Collision`, `shape`), or that it does not (`property:solid=false`).
+/// Nothing for a key that is not about collisions.
+std::optional<bool> saysBlocking(std::string_view key);
+
 /// What each tile and object of a foreign map becomes: the user's choices, and defaults for the rest.
 class Mapping {
 public:
     /// As a target, takes a choice back.
     static constexpr std::string_view byDefault = "default";
+    /// As a target, takes a key's meaning away, so that the next key decides.
+    static constexpr std::string_view none = "none";
 
     struct Decision {
         /// Null when nothing decides.
         const ImportTarget* target = nullptr;
         std::string key;
         bool chosen = false;
+
+        /// Whether it rests on what a name seems to mean, rather than on the user's word or on the format.
+        bool isGuess() const;
     };
 
     explicit Mapping(std::vector<ImportTarget> targets) : targets_(std::move(targets)) {}
 
     const std::vector<ImportTarget>& targets() const { return targets_; }
     const ImportTarget& floor() const { return targets_[1]; }
+    const ImportTarget& wall() const { return *target("wall"); }
     /// By name or glyph.
     const ImportTarget* target(std::string_view name) const;
 
@@ -64,11 +75,14 @@ public:
     const ImportTarget* defaultFor(const std::string& key) const;
     /// The first key with a choice or a default decides.
     Decision decide(const MappingKeys& keys) const;
+    /// What one key stands for, which may be `none`.
+    Decision meaningOf(const std::string& key) const;
     /// Whether the user has left out the layer with these keys, or a group around it.
     bool ignoresLayer(const MappingKeys& keys) const;
 
 private:
     const ImportTarget* calledLike(std::string_view word) const;
+    const ImportTarget* namedBy(const std::string& key) const;
 
     std::vector<ImportTarget> targets_;
     Value choices_ = Value::object();

@@ -18,7 +18,8 @@ struct MovingAiMap {
     std::string cells;
 
     char at(Pos tile) const { return cells[static_cast<std::size_t>(tile.y) * width + tile.x]; }
-    /// By the benchmarks' rules: ground and swamp are, and trees, water and what is out of bounds are not.
+    bool isWater(Pos tile) const { return at(tile) == 'W'; }
+    /// On foot, by the benchmarks' rules: ground and swamp are, and trees, water and what is out of bounds are not.
     bool passable(Pos tile) const { return at(tile) == '.' || at(tile) == 'G' || at(tile) == 'S'; }
 };
 

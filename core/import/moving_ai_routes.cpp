@@ -4,10 +4,10 @@
 
 namespace reeve {
 
-Navigator navigatorFor(const MovingAiMap& map) {
+Navigator navigatorFor(const MovingAiMap& map, bool onWater) {
     Navigator navigator(map.width, map.height);
     Rect::sized({0, 0}, map.width, map.height).forEach([&](Pos at) {
-        if (!map.passable(at))
+        if (onWater ? !map.isWater(at) : !map.passable(at))
             navigator.setTile(at, Ground::Blocked, false);
     });
     return navigator;

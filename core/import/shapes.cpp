@@ -7,7 +7,7 @@ namespace reeve {
 namespace {
 
 using Point = ForeignMap::Point;
-using Shape = ForeignMap::Object::Shape;
+using Shape = ForeignMap::Figure::Shape;
 
 struct Box {
     Point min;
@@ -16,10 +16,10 @@ struct Box {
     Point centre() const { return {(min.x + max.x) / 2, (min.y + max.y) / 2}; }
 };
 
-std::vector<Point> outlineOn(const ForeignMap& map, const ForeignMap::Object& object) {
-    std::vector<Point> outline = object.outline;
+std::vector<Point> outlineIn(const TileWindow& window, const ForeignMap::Figure& figure) {
+    std::vector<Point> outline = figure.outline;
     for (Point& point : outline)
-        point = {point.x - map.left, point.y - map.top};
+        point = {point.x - window.left, point.y - window.top};
     return outline;
 }
 
@@ -36,89 +36,61 @@ int firstCentreFrom(double edge, int count) {
     return static_cast<int>(std::clamp<double>(std::ceil(edge - 0.5), 0, count));
 }
 
-bool fill(const ForeignMap& map, const std::vector<Point>& outline, FunctionRef<void(Pos)> visit) {
+/// Covers, in each row, what lies on the line through the centres of its tiles.
+void scanRows(const std::vector<Point>& outline, bool closed, Pos size, FunctionRef<void(int x, int y)> visit) {
     const Box box = boxOf(outline);
-    bool any = false;
     std::vector<double> crossings;
-    for (int y = firstCentreFrom(box.min.y, map.height); y < firstCentreFrom(box.max.y, map.height); ++y) {
+    for (int y = firstCentreFrom(box.min.y, size.y); y < size.y && y + 0.5 <= box.max.y; ++y) {
         const double row = y + 0.5;
         crossings.clear();
-        Point from = outline.back();
+        Point from = closed ? outline.back() : outline.front();
         for (const Point to : outline) {
-            if ((from.y <= row) != (to.y <= row))
-                crossings.push_back(from.x + (row - from.y) / (to.y - from.y) * (to.x - from.x));
+            // An area needs its crossings in pairs, and so leaves out the lower end of each edge.
+            if ((from.y <= row) != (to.y <= row) || (!closed && from.y != to.y && (from.y == row || to.y == row)))
+                crossings.insert(crossings.end(), closed ? 1 : 2,
+                                 from.x + (row - from.y) / (to.y - from.y) * (to.x - from.x));
             from = to;
         }
         std::ranges::sort(crossings);
         for (std::size_t at = 0; at + 1 < crossings.size(); at += 2) {
-            for (int x = firstCentreFrom(crossings[at], map.width); x < firstCentreFrom(crossings[at + 1], map.width);
-                 ++x) {
-                visit({x, y});
-                any = true;
-            }
+            const double enters = crossings[at];
+            const double leaves = crossings[at + 1];
+            for (int x = firstCentreFrom(enters, size.x); x < firstCentreFrom(leaves, size.x); ++x)
+                visit(x, y);
+            const double middle = (enters + leaves) / 2;
+            if (std::ceil(enters - 0.5) == std::ceil(leaves - 0.5) && middle >= 0 && middle < size.x)
+                visit(static_cast<int>(middle), y);
         }
-    }
-    return any;
-}
-
-void trace(const ForeignMap& map, Point from, Point to, FunctionRef<void(Pos)> visit) {
-    // Cut to the map first: a line may be millions of tiles long.
-    double enters = 0;
-    double leaves = 1;
-    const auto clip = [&](double start, double change, double size) {
-        if (change == 0)
-            return;
-        enters = std::max(enters, std::min(-start / change, (size - start) / change));
-        leaves = std::min(leaves, std::max(-start / change, (size - start) / change));
-    };
-    const Point change{to.x - from.x, to.y - from.y};
-    clip(from.x, change.x, map.width);
-    clip(from.y, change.y, map.height);
-    if (enters > leaves)
-        return;
-    const int steps =
-        std::max(1, static_cast<int>(std::ceil(std::max(std::abs(change.x), std::abs(change.y)) * (leaves - enters))));
-    for (int step = 0; step <= steps; ++step) {
-        const double along = enters + (leaves - enters) * step / steps;
-        const Point at{from.x + change.x * along + 1e-9, from.y + change.y * along + 1e-9};
-        if (at.x >= 0 && at.y >= 0 && at.x < map.width && at.y < map.height)
-            visit({static_cast<int>(at.x), static_cast<int>(at.y)});
     }
 }
 
 } // namespace
 
-void forEachCoveredTile(const ForeignMap& map, const ForeignMap::Object& object, FunctionRef<void(Pos)> visit) {
-    std::vector<Point> outline = outlineOn(map, object);
-    if (object.shape == Shape::Area || object.shape == Shape::Tile) {
-        if (fill(map, outline, visit))
-            return;
-        // An edge that lies on a grid line belongs to the tile inside.
-        const Point centre = boxOf(outline).centre();
-        constexpr double inwards = 1e-3;
-        for (Point& point : outline)
-            point = {point.x + std::clamp(centre.x - point.x, -inwards, inwards),
-                     point.y + std::clamp(centre.y - point.y, -inwards, inwards)};
-        outline.push_back(outline.front());
-    }
-    Point from = outline.front();
-    for (const Point to : outline) {
-        trace(map, from, to, visit);
-        from = to;
-    }
+void forEachCoveredTile(const TileWindow& window, const ForeignMap::Figure& figure, FunctionRef<void(Pos)> visit) {
+    std::vector<Point> outline = outlineIn(window, figure);
+    const bool closed = figure.shape != Shape::Line;
+    scanRows(outline, closed, {window.width, window.height}, [&](int x, int y) { visit({x, y}); });
+    for (Point& point : outline)
+        std::swap(point.x, point.y);
+    scanRows(outline, closed, {window.height, window.width}, [&](int y, int x) { visit({x, y}); });
 }
 
-std::optional<Pos> standingPlace(const ForeignMap& map, const ForeignMap::Object& object, int width, int height) {
-    const std::vector<Point> outline = outlineOn(map, object);
+double boundingArea(const ForeignMap::Figure& figure) {
+    const Box box = figure.outline.empty() ? Box() : boxOf(figure.outline);
+    return std::max(1.0, std::ceil(box.max.x - box.min.x)) * std::max(1.0, std::ceil(box.max.y - box.min.y));
+}
+
+std::optional<Pos> standingPlace(const TileWindow& window, const ForeignMap::Figure& figure, int width, int height) {
+    const std::vector<Point> outline = outlineIn(window, figure);
     const Box box = boxOf(outline);
     Point corner = outline.front();
-    if (object.shape == Shape::Area || object.shape == Shape::Tile)
+    if (figure.shape == Shape::Area || figure.shape == Shape::Tile)
         corner = {box.centre().x - (width - 1) / 2.0, box.centre().y - (height - 1) / 2.0};
     // A tall picture stands on its foot.
-    if (object.shape == Shape::Tile)
+    if (figure.shape == Shape::Tile)
         corner.y = box.max.y - height + 0.5;
     corner = {std::floor(corner.x), std::floor(corner.y)};
-    if (corner.x < 0 || corner.y < 0 || corner.x + width > map.width || corner.y + height > map.height)
+    if (corner.x < 0 || corner.y < 0 || corner.x + width > window.width || corner.y + height > window.height)
         return std::nullopt;
     return Pos(static_cast<int>(corner.x), static_cast<int>(corner.y));
 }

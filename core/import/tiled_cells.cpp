@@ -132,4 +132,18 @@ Decoded<Cells> decodeCells(const Value& data, std::string_view encoding, std::st
     return cells;
 }
 
+std::string encodeCells(const Cells& cells) {
+    namespace base64 = boost::beast::detail::base64;
+    Bytes bytes;
+    bytes.reserve(4 * cells.size());
+    for (const std::uint32_t cell : cells)
+        for (const unsigned shift : {0U, 8U, 16U, 24U})
+            bytes.push_back(static_cast<unsigned char>(cell >> shift));
+    Bytes packed(ZSTD_compressBound(bytes.size()));
+    packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT));
+    std::string text(base64::encoded_size(packed.size()), '\0');
+    text.resize(base64::encode(text.data(), packed.data(), packed.size()));
+    return text;
+}
+
 } // namespace reeve::tiled

@@ -16,4 +16,7 @@ namespace reeve::tiled {
 tl::expected<std::vector<std::uint32_t>, std::string> decodeCells(const Value& data, std::string_view encoding,
                                                                   std::string_view compression, std::size_t count);
 
+/// What `decodeCells` reads back as "base64" and "zstd".
+std::string encodeCells(const std::vector<std::uint32_t>& cells);
+
 } // namespace reeve::tiled

@@ -32,7 +32,7 @@ public:
     const Value::Array& list(const Value& owner, std::string_view key) const;
     /// Tiled has called this both `type` and `class`.
     std::string className(const Value& owner) const;
-    /// The members of a class property are `name.member`.
+    /// The members of a class property are `name.member`, and a list gives its name once for each item.
     Properties properties(const Value& owner) const;
 
 private:

@@ -26,8 +26,10 @@ std::optional<double> numberIn(const Value& value) {
 }
 
 void flatten(const std::string& name, const Value& value, Properties& out) {
-    if (!value.isObject())
+    if (!value.isObject() && !value.isArray())
         out.emplace_back(name, value.isString() ? value.text() : toJson(value));
+    for (const Value& item : value.items())
+        flatten(name, item.has("value") ? item["value"] : item, out);
     for (const Member& member : value.members())
         flatten(name.empty() ? member.key : name + '.' + member.key, member.value, out);
 }
@@ -89,7 +91,7 @@ const Value::Array& Fields::list(const Value& owner, std::string_view key) const
     const Value& value = owner[key];
     if (value.isNull() || (value.isArray() && std::ranges::all_of(value.items(), &Value::isObject)))
         return value.items();
-    sources_.error(value, fmt::format("\"{}\" must be a list of objects, as Tiled 1.2 and later write it", key));
+    sources_.error(value, fmt::format("\"{}\" must be a list of objects", key));
     return none;
 }
 

@@ -3,7 +3,9 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/files/files.h"
+#include "core/import/shapes.h"
 #include "core/import/tiled_cells.h"
+#include "core/import/tiled_figures.h"
 #include "core/import/tiled_tileset.h"
 
 #include <fmt/format.h>
@@ -12,7 +14,7 @@
 #include <climits>
 #include <cmath>
 #include <deque>
-#include <numbers>
+#include <set>
 #include <unordered_map>
 
 namespace reeve::tiled {
@@ -20,12 +22,12 @@ namespace fs = std::filesystem;
 namespace {
 
 using Point = ForeignMap::Point;
-using Shape = ForeignMap::Object::Shape;
+using Figure = ForeignMap::Figure;
 
-constexpr std::uint32_t flipBits = 0xF0000000;
 /// The largest offset of a chunk or a layer, in tiles.
 constexpr int farthest = 100'000'000;
-/// The most cells in all layers together. A small compressed file could otherwise ask for any amount of memory.
+/// The most cells that all layers together hold or draw on. A small compressed file could otherwise ask for any amount
+/// of memory and time.
 constexpr std::int64_t mostCells = std::int64_t{8} * limits::mapSide * limits::mapSide;
 
 /// Tilesets by the first global id that each answers to.
@@ -120,19 +122,29 @@ private:
         return document;
     }
 
+    const Tileset* readTileset(const Value& document, const fs::path& file) {
+        const std::string own = fields_.text(document, "name");
+        std::string name = own;
+        for (int& number = namesakes_[foldedName(own)]; !tilesetNames_.insert(foldedName(name)).second;)
+            name = fmt::format("{}#{}", own, ++number + 1);
+        if (name != own)
+            map_.renamedTilesets[name] = own;
+        return &tilesets_.emplace_back(document, file, name, fields_);
+    }
+
     void addTileset(const Value& entry, const fs::path& owner, TilesetRanges& ranges) {
-        const auto first = static_cast<std::uint32_t>(fields_.whole(entry, "firstgid", 1, ~flipBits));
+        const auto first = static_cast<std::uint32_t>(fields_.whole(entry, "firstgid", 1, ~flip::all));
         const std::string source = fields_.text(entry, "source");
         // A source that begins with a colon is built into Tiled.
         if (source.empty() || source.starts_with(':')) {
-            ranges[first] = &tilesets_.emplace_back(entry, owner, fields_);
+            ranges[first] = readTileset(entry, owner);
             return;
         }
         const fs::path file = linkedPath(owner, source);
         const auto [known, isNew] = linkedTilesets_.try_emplace(file.lexically_normal());
         if (isNew)
             if (const std::optional<Value> document = readLinked(entry["source"], file, "tileset"))
-                known->second = &tilesets_.emplace_back(*document, file, fields_);
+                known->second = readTileset(*document, file);
         if (known->second != nullptr)
             ranges[first] = known->second;
     }
@@ -146,11 +158,49 @@ private:
         return {range->second, gid - range->first};
     }
 
-    std::uint32_t tileIndex(const Tileset& tileset, std::uint32_t id) {
-        const auto [known, isNew] = tileIndices_[&tileset].try_emplace(id, map_.tiles.size());
-        if (isNew)
-            map_.tiles.push_back(tileset.tile(id));
-        return known->second;
+    /// Moves a figure by some pixels, and then counts it in tiles.
+    void toTiles(Figure& figure, Point by) const {
+        // Rounded, so that a quarter turn leaves a corner on its grid line.
+        const auto inTiles = [](double pixels, double grid) { return std::round(pixels / grid * 65536) / 65536; };
+        for (Point& point : figure.outline)
+            point = {inTiles(point.x + by.x, grid_.x), inTiles(point.y + by.y, grid_.y)};
+    }
+
+    /// A tile as a layer draws it, with its bottom left corner at that of the cell.
+    ForeignMap::Tile tileInLayer(const Tileset& tileset, std::uint32_t id, std::uint32_t flips) const {
+        const Point size = tileset.sizeInLayer(id, grid_);
+        std::vector<Figure> figures = tileset.draw(id, flips, size);
+        for (Figure& figure : figures)
+            toTiles(figure, {0, grid_.y - size.y});
+        const auto isCellCorner = [](Point at) { return (at.x == 0 || at.x == 1) && (at.y == 0 || at.y == 1); };
+        if (std::ranges::all_of(figures.front().outline, isCellCorner))
+            figures.front().outline.clear();
+        // What ends on a grid line, or on another tile's centre, has not quite reached that tile.
+        constexpr double inwards = 1e-3;
+        for (Figure& figure : figures)
+            for (Point& point : figure.outline)
+                point = {point.x + std::clamp(0.5 - point.x, -inwards, inwards),
+                         point.y + std::clamp(0.5 - point.y, -inwards, inwards)};
+        ForeignMap::Tile tile = tileset.tile(id);
+        tile.figure = figures.front();
+        tile.collision.assign(figures.begin() + 1, figures.end());
+        return tile;
+    }
+
+    /// A flipped tile is listed by itself only if the flip changes what it covers.
+    std::uint32_t tileIndex(const Tileset& tileset, std::uint32_t id, std::uint32_t flips = 0) {
+        auto& indices = tileIndices_[&tileset];
+        if (const auto known = indices.find(id | flips); known != indices.end())
+            return known->second;
+        ForeignMap::Tile tile = tileInLayer(tileset, id, flips);
+        if (flips != 0 && tile.figure.outline.empty() && tile.collision.empty())
+            return indices[id | flips] = tileIndex(tileset, id);
+        double area = boundingArea(tile.figure);
+        for (const Figure& shape : tile.collision)
+            area = std::max(area, boundingArea(shape));
+        moreCells_.push_back(static_cast<std::int64_t>(std::min<double>(area, mostCells)) - 1);
+        map_.tiles.push_back(std::move(tile));
+        return indices[id | flips] = static_cast<std::uint32_t>(map_.tiles.size() - 1);
     }
 
     void readLayers(const Value& group, const GroupProperties& around) {
@@ -160,7 +210,7 @@ private:
                                 {around.offset.x + fields_.number(layer, "offsetx"),
                                  around.offset.y + fields_.number(layer, "offsety")}};
             own.keys.push_back("layer:" + name);
-            std::ranges::copy(around.keys, std::back_inserter(own.keys));
+            own.keys = inheriting(std::move(own.keys), around.keys);
             const std::string kind = foldedName(fields_.text(layer, "type"));
             if (kind == "group") {
                 readLayers(layer, own);
@@ -212,33 +262,35 @@ private:
         if (sources_.errorCount() > errorsBefore)
             return false;
         cells_ += count;
+        const std::string tooMany = fmt::format("the layers together have more cells than the limit of {}", mostCells);
         if (cells_ > mostCells)
-            return fail(fmt::format("the layers together have more cells than the limit of {}", mostCells));
+            return fail(tooMany);
         auto cells = decodeCells(source["data"], foldedName(fields_.text(format, "encoding")),
                                  foldedName(fields_.text(format, "compression")), count);
         if (!cells)
             return fail(cells.error());
         patch.cells = std::move(*cells);
-        std::uint32_t lastGid = 0;
+        std::uint32_t lastCell = 0;
         std::uint32_t lastIndex = 0;
         for (std::uint32_t& cell : patch.cells) {
-            const std::uint32_t gid = cell & ~flipBits;
-            if (gid != lastGid) {
+            const std::uint32_t gid = cell & ~flip::all;
+            if (cell != lastCell) {
                 const auto [tileset, id] = locate(gid, ranges_);
                 if (gid != 0 && tileset == nullptr)
                     return fail(fmt::format("it uses tile {}, which is in none of the map's tilesets", gid));
                 if (map_.tiles.size() > limits::definitions)
                     return fail(
                         fmt::format("the map uses more different tiles than the limit of {}", limits::definitions));
-                lastGid = gid;
-                lastIndex = gid == 0 ? 0 : tileIndex(*tileset, id);
+                lastCell = cell;
+                lastIndex = gid == 0 ? 0 : tileIndex(*tileset, id, cell & flip::all);
             }
+            cells_ += moreCells_[lastIndex];
             layer.filled += gid != 0 ? 1 : 0;
             layer.flipped += gid != 0 && gid != cell ? 1 : 0;
             cell = lastIndex;
         }
         layer.patches.push_back(std::move(patch));
-        return true;
+        return cells_ <= mostCells || fail(tooMany);
     }
 
     const Template& templateOf(const Value& object) {
@@ -266,7 +318,8 @@ private:
             .number = static_cast<int>(fields_.whole(source, "id", 0, INT_MAX, std::ssize(map_.objects) + 1)),
             .name = fields_.text(source, "name"),
             .layerKeys = around.keys};
-        const auto gid = static_cast<std::uint32_t>(fields_.whole(source, "gid", 0, UINT32_MAX, 0)) & ~flipBits;
+        const auto flipped = static_cast<std::uint32_t>(fields_.whole(source, "gid", 0, UINT32_MAX, 0));
+        const std::uint32_t gid = flipped & ~flip::all;
         const auto [tileset, id] = locate(gid, instance.has("gid") ? ranges_ : base.tilesets);
         if (tileset != nullptr) {
             object.tile = tileIndex(*tileset, id);
@@ -276,50 +329,37 @@ private:
         Properties own = fields_.properties(base.object);
         overlay(own, fields_.properties(instance));
 
-        const std::string className = fields_.className(instance);
-        object.keys = keysOf(className.empty() ? fields_.className(base.object) : className, own);
+        std::string className = fields_.className(instance);
+        if (className.empty())
+            className = fields_.className(base.object);
+        object.keys = keysOf(className, own);
         if (!object.name.empty())
             object.keys.insert(object.keys.begin(), "name:" + object.name);
-        std::ranges::copy(map_.tiles[object.tile].keys, std::back_inserter(object.keys));
+        MappingKeys ofTile = map_.tiles[object.tile].keys;
+        std::erase_if(ofTile, [&](const std::string& key) { return !className.empty() && key.starts_with("class:"); });
+        object.keys = inheriting(std::move(object.keys), ofTile);
 
-        readOutline(source, tileset, object);
-        const Point origin{fields_.number(source, "x") + around.offset.x,
-                           fields_.number(source, "y") + around.offset.y};
-        const double angle = fields_.number(source, "rotation") * std::numbers::pi / 180;
-        // Rounded, so that a quarter turn leaves a corner on its grid line.
-        const auto inTiles = [](double pixels, double grid) { return std::round(pixels / grid * 65536) / 65536; };
-        for (Point& point : object.outline)
-            point = {inTiles(origin.x + point.x * std::cos(angle) - point.y * std::sin(angle), grid_.x),
-                     inTiles(origin.y + point.x * std::sin(angle) + point.y * std::cos(angle), grid_.y)};
+        std::vector<Figure> figures =
+            tileset != nullptr ? tileObject(source, *tileset, id, flipped) : std::vector{figureOf(source, fields_)};
+        for (Figure& figure : figures) {
+            placeFigure(figure, source, fields_);
+            toTiles(figure, around.offset);
+        }
+        object.figure = figures.front();
+        object.collision.assign(figures.begin() + 1, figures.end());
         map_.objects.push_back(std::move(object));
     }
 
-    /// Reads the outline in pixels from the object's position, before its rotation.
-    void readOutline(const Value& source, const Tileset* tileset, ForeignMap::Object& object) const {
-        const Point natural = tileset != nullptr ? tileset->tileSize() : Point();
-        const Point size{fields_.number(source, "width", natural.x), fields_.number(source, "height", natural.y)};
-        for (const std::string_view key : {"polygon", "polyline"}) {
-            for (const Value& point : fields_.list(source, key))
-                object.outline.push_back({fields_.number(point, "x"), fields_.number(point, "y")});
-            object.shape = key == "polygon" ? Shape::Area : Shape::Line;
-            if (!object.outline.empty())
-                return;
-        }
-        object.shape = tileset != nullptr ? Shape::Tile : Shape::Area;
-        if (tileset == nullptr && (fields_.flag(source, "point") || (size.x == 0 && size.y == 0))) {
-            object.shape = Shape::Point;
-            object.outline = {{0, 0}};
-        } else if (fields_.flag(source, "ellipse")) {
-            constexpr int corners = 64;
-            for (int corner = 0; corner < corners; ++corner) {
-                const double angle = 2 * std::numbers::pi * corner / corners;
-                object.outline.push_back({size.x * (1 + std::cos(angle)) / 2, size.y * (1 + std::sin(angle)) / 2});
-            }
-        } else {
-            const Point anchor = tileset != nullptr ? tileset->anchor() : Point();
-            for (const Point corner : {Point{0, 0}, Point{1, 0}, Point{1, 1}, Point{0, 1}})
-                object.outline.push_back({(corner.x - anchor.x) * size.x, (corner.y - anchor.y) * size.y});
-        }
+    /// Its picture and collision shapes, in pixels from its position and before its rotation.
+    std::vector<Figure> tileObject(const Value& source, const Tileset& tileset, std::uint32_t id,
+                                   std::uint32_t flips) const {
+        const Point given{fields_.number(source, "width"), fields_.number(source, "height")};
+        const Point size{given.x != 0 ? given.x : tileset.sizeOf(id).x, given.y != 0 ? given.y : tileset.sizeOf(id).y};
+        std::vector<Figure> figures = tileset.draw(id, flips, size);
+        for (Figure& figure : figures)
+            for (Point& point : figure.outline)
+                point = {point.x - tileset.anchor().x * size.x, point.y - tileset.anchor().y * size.y};
+        return figures;
     }
 
     /// An infinite map is as large as its tiles reach.
@@ -359,6 +399,10 @@ private:
     /// A tile's size in pixels.
     Point grid_;
     std::int64_t cells_ = 0;
+    /// For each of the map's tiles, how many cells it is drawn on besides its own.
+    std::vector<std::int64_t> moreCells_{0};
+    std::set<std::string> tilesetNames_;
+    std::map<std::string, int> namesakes_;
     std::size_t linkedBytes_ = 0;
     std::deque<Tileset> tilesets_;
     TilesetRanges ranges_;

@@ -48,7 +48,11 @@ constexpr auto listedChildren = std::to_array<ListedChild>({
     {"map", "group", "layers", "group"},
     {"objectgroup", "object", "objects"},
     {"tileset", "tile", "tiles"},
+    {"wangsets", "wangset", "wangsets"},
+    {"terraintypes", "terrain", "terrains"},
     {"wangset", "wangcolor", "colors"},
+    {"wangset", "wangcornercolor", "cornercolors"},
+    {"wangset", "wangedgecolor", "edgecolors"},
     {"wangset", "wangtile", "wangtiles"},
 });
 
@@ -128,19 +132,31 @@ private:
         return depth > limits::jsonDepth;
     }
 
+    /// Of a property, or of an item of a list.
+    Value propertyValue(pugi::xml_node node, int depth) const {
+        if (const pugi::xml_node inner = node.child("properties"))
+            return properties(inner, depth + 1);
+        const Value given = attributes(node);
+        if (given["type"].text() == "list") {
+            Value items = Value::array();
+            for (const pugi::xml_node item : node.children("item"))
+                if (!tooDeep(item, depth))
+                    items.push(Value::object({{"value", propertyValue(item, depth + 1)}}));
+            return items;
+        }
+        Value value = given.has("value") ? given["value"] : innerText(node);
+        if (firstBadByte(value.text()))
+            sources_.error(value, "this refers to a character that does not exist");
+        return value;
+    }
+
     Value properties(pugi::xml_node node, int depth) const {
         Value::Members members;
         if (tooDeep(node, depth))
             return members;
-        for (const pugi::xml_node property : node.children("property")) {
-            const Value given = attributes(property);
-            Value value = given.has("value") ? given["value"] : innerText(property);
-            if (const pugi::xml_node inner = property.child("properties"))
-                value = properties(inner, depth + 1);
-            else if (firstBadByte(value.text()))
-                sources_.error(value, "this refers to a character that does not exist");
-            members.push_back({std::string(trimmed(given["name"].text())), std::move(value)});
-        }
+        for (const pugi::xml_node property : node.children("property"))
+            members.push_back(
+                {std::string(trimmed(property.attribute("name").value())), propertyValue(property, depth)});
         return members;
     }
 
@@ -170,10 +186,11 @@ private:
                 if (!listed->layerType.empty())
                     item.set("type", listed->layerType);
                 lists[listed->list].push_back(std::move(item));
-            } else if (name == "wangsets") {
-                for (const pugi::xml_node set : child.children("wangset"))
-                    lists["wangsets"].push_back(element(set, depth + 1));
-            } else if (parent == "template" && (name == "tileset" || name == "object")) {
+            } else if (name == "wangsets" || name == "terraintypes") {
+                const std::string_view list = name == "wangsets" ? name : "terrains";
+                value.set(list, element(child, depth + 1)[list]);
+            } else if ((parent == "template" && (name == "tileset" || name == "object")) || name == "tileoffset" ||
+                       (parent == "tile" && name == "objectgroup")) {
                 value.set(name, element(child, depth + 1));
             } else if (name == "properties") {
                 value.set(name, properties(child, depth + 1));
@@ -181,10 +198,10 @@ private:
                 addData(child, value);
             } else if (name == "image") {
                 const Value image = attributes(child);
-                value.set(name, image["source"]).set("imagewidth", image["width"]);
+                value.set(name, image["source"]).set("imagewidth", image["width"]).set("imageheight", image["height"]);
             } else if (name == "polygon" || name == "polyline") {
                 value.set(name, points(child));
-            } else if (name == "ellipse" || name == "point" || name == "text") {
+            } else if (name == "ellipse" || name == "capsule" || name == "point" || name == "text") {
                 value.set(name, true);
             }
         }

@@ -30,16 +30,19 @@ bool isReadable(const Value& root, std::string_view what, Sources& sources) {
     return root.isObject() && version.number() <= format::version;
 }
 
-Result<std::string> readIncluded(const fs::path& scenario, const std::string& name, std::vector<std::string>& files) {
+Result<std::string> readIncluded(const fs::path& scenario, const std::string& name, FileCache* cache,
+                                 std::vector<std::string>& files) {
     if (scenario.string().starts_with(exampleScheme))
         if (const auto text = embeddedText(std::string(exampleFolder) + name))
             return std::string(*text);
     const fs::path path = linkedPath(scenario, name).lexically_normal();
     files.push_back(path.string());
-    std::error_code unknown;
-    if (fs::exists(path, unknown) && !fs::is_regular_file(path, unknown))
-        return errorIn(path.string(), "it is not an ordinary file");
-    return readText(path);
+    const auto read = [&]() -> Result<std::string> {
+        if (std::error_code unknown; fs::exists(path, unknown) && !fs::is_regular_file(path, unknown))
+            return errorIn(path.string(), "it is not an ordinary file");
+        return readText(path);
+    };
+    return cache ? cache->text(path, read) : read();
 }
 
 /// What to do instead with a file whose name says that it is no scenario.
@@ -75,7 +78,7 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
         if (!name.isString() || bytes > limits::fileBytes)
             continue;
         const std::size_t known = files.size();
-        Result<std::string> text = readIncluded(path, name.text(), files);
+        Result<std::string> text = readIncluded(path, name.text(), options.files.get(), files);
         bytes += text ? text->size() + 4096 : 0;
         if (text && bytes > limits::fileBytes)
             text = errorIn("", fmt::format("together the rule files pass the limit of {} MB", limits::fileBytes >> 20));

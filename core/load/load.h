@@ -7,6 +7,8 @@
 
 namespace reeve {
 
+class FileCache;
+
 using ScenarioPtr = std::shared_ptr<const Scenario>;
 
 struct LoadOptions {
@@ -14,6 +16,8 @@ struct LoadOptions {
     std::shared_ptr<const Registry> registry;
     /// resources/rules/builtin.json if empty.
     std::string builtinRules;
+    /// If there is one, included files are read through it.
+    std::shared_ptr<FileCache> files;
 };
 
 /// What could be read of a scenario. It is for showing and mending, and must not run unless `mistakes` is empty.

@@ -1,7 +1,7 @@
 #include "core/recording/recording_source.h"
 
 #include "core/base/json.h"
-#include "core/files/files.h"
+#include "core/files/output.h"
 #include "core/recording/expectation_file.h"
 #include "core/replay/history.h"
 
@@ -148,10 +148,10 @@ public:
                 fs::remove(*path, ignored);
                 delete path;
             });
-        std::ofstream out(*copy, std::ios::binary);
-        recording_->copyBytesTo(out);
-        if (!out.flush())
-            return errorIn(copy->string(), "cannot be written: " + std::generic_category().message(errno));
+        OutputFile out(*copy);
+        recording_->copyBytesTo(out.stream());
+        if (Result<void> written = out.commit(); !written)
+            return written;
         return readAll(
                    path_.string(), [copy] { return openFile(*copy); }, progress, Following::No)
             .map([&](std::shared_ptr<Recording> kept) { useAsBaseline(std::move(kept)); });
@@ -187,25 +187,6 @@ private:
 };
 
 } // namespace
-
-bool isRecording(const fs::path& path) {
-    if (const std::string extension = foldedName(path.extension().string());
-        extension.ends_with("jsonl") || extension.ends_with("ndjson"))
-        return true;
-    Result<std::unique_ptr<std::istream>> file = openFile(path);
-    if (!file)
-        return false;
-    recording::LineReader reader;
-    reader.attach(std::move(*file));
-    const std::string beginning = decodeText(reader.bytes(0, 1 << 16));
-    const std::string_view text = trimmed(beginning);
-    const std::string_view line = text.substr(0, text.find('\n'));
-    if (line.find("\"event\"") == std::string_view::npos)
-        return false;
-    // A header may be longer than what was read.
-    const Result<Value> value = parseJson(std::string(line));
-    return value ? value->has("event") : line.substr(0, 40).find("\"header\"") != std::string_view::npos;
-}
 
 Result<std::shared_ptr<Recording>> readRecording(const fs::path& path, Progress& progress, Following following) {
     return readAll(

@@ -16,9 +16,6 @@ enum class Following {
     Yes
 };
 
-/// By its extension or its first line.
-bool isRecording(const std::filesystem::path& path);
-
 /// Bad lines are skipped; it fails if there is no good one, or for a newer format.
 [[nodiscard]] Result<std::shared_ptr<recording::Recording>>
 readRecording(const std::filesystem::path& path, Progress& progress, Following following = Following::No);

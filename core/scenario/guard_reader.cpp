@@ -120,7 +120,7 @@ private:
     int both() { return chain("and", Op::And, &Parser::negation); }
 
     int negation() {
-        if (++depth_ > deepestNesting)
+        if (depth_++ > deepestNesting)
             throw Mistake{fmt::format("it is nested deeper than the limit of {}", deepestNesting)};
         const std::size_t first = at_;
         const int part =

@@ -73,19 +73,19 @@ Inheritance::Inheritance(const Value& table) {
 
 std::vector<const Value*> Inheritance::lineOf(std::string_view name) const {
     std::vector<const Value*> line;
-    for (auto found = records_.find(foldedName(name)); found != records_.end() && std::ssize(line) <= deepest;
+    for (auto found = records_.find(foldedName(name)); found != records_.end() && std::ssize(line) <= deepest + 1;
          found = records_.find(foldedName((*found->second)["extends"].text())))
         line.push_back(found->second);
     return line;
 }
 
 bool Inheritance::isEndless(std::string_view name) const {
-    return std::ssize(lineOf(name)) > deepest;
+    return std::ssize(lineOf(name)) > deepest + 1;
 }
 
 Value Inheritance::recordOf(std::string_view name) const {
     std::vector<const Value*> line = lineOf(name);
-    if (std::ssize(line) > deepest)
+    if (std::ssize(line) > deepest + 1)
         line.resize(1);
     Value record;
     for (const Value* each : std::views::reverse(line)) {

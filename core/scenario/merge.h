@@ -9,6 +9,7 @@ namespace reeve {
 /// Follows `extends` through a table of types or states, which must outlive it.
 class Inheritance {
 public:
+    /// The most ancestors that one can have.
     static constexpr int deepest = 32;
 
     explicit Inheritance(const Value& table);

@@ -131,7 +131,11 @@ public:
     /// The baseline and then this run, each from the start to the cursor, or to the end of the shorter recording.
     Deferred<Comparison> compareWithBaseline();
 
-    /// For a reload, before the first seek: takes on the orders, breakpoints and baseline of the run that it replaces.
+    /// For a reload: if `reloaded` would run just as this does, takes on what else is new in it, such as expectations,
+    /// and returns true. All that has been run is then still good.
+    virtual bool takeOnIfSameRun(RunSource& /*reloaded*/) { return false; }
+    /// For any other reload, before the first seek: takes on the orders, breakpoints and baseline of the run that it
+    /// replaces.
     void inherit(RunSource& old);
 
 protected:

@@ -1,5 +1,7 @@
 #include "core/source/sim_source.h"
 
+#include "core/base/json.h"
+#include "core/files/files.h"
 #include "core/load/load.h"
 #include "core/scenario/reader.h"
 #include "core/sim/order_text.h"
@@ -71,7 +73,8 @@ std::vector<TimelineMark> orderMarks(const Simulation& run, const TimelineQuery&
 
 class SimSource final : public RunSource, OrderTaker {
 public:
-    explicit SimSource(std::unique_ptr<SimHistory> made) : SimSource(*made, std::move(made)) {}
+    SimSource(std::unique_ptr<SimHistory> made, std::string setup)
+        : SimSource(*made, std::move(made), std::move(setup)) {}
 
     const RunInfo& info() override { return info_; }
     OrderTaker* orders() override { return this; }
@@ -94,9 +97,19 @@ public:
     }
 
     Deferred<Result<std::vector<ExpectationResult>>> checkExpectations() override {
-        return [scenario = simulation()->sharedScenario(), start = history_.run().factory({})](Progress& progress) {
-            return reeve::checkExpectations(*start(), scenario->expectations, progress);
+        return [scenario = latest_, orders = history_.givenOrders()](Progress& progress) {
+            SimRun run(scenario, orders);
+            return reeve::checkExpectations(run, scenario->expectations, progress);
         };
+    }
+
+    bool takeOnIfSameRun(RunSource& reloaded) override {
+        const auto* other = dynamic_cast<const SimSource*>(&reloaded);
+        if (!other || setup_.empty() || other->setup_ != setup_)
+            return false;
+        latest_ = other->latest_;
+        info_ = other->info_;
+        return true;
     }
 
     Result<void> give(const std::vector<Value>& orders) override {
@@ -140,8 +153,9 @@ public:
     }
 
 private:
-    SimSource(SimHistory& history, std::unique_ptr<SimHistory>&& owned)
-        : RunSource(std::move(owned)), history_(history), info_(infoOf(history.simulation().scenario())) {}
+    SimSource(SimHistory& history, std::unique_ptr<SimHistory>&& owned, std::string setup)
+        : RunSource(std::move(owned)), history_(history), latest_(history.simulation().sharedScenario()),
+          setup_(std::move(setup)), info_(infoOf(*latest_)) {}
 
     Result<Order> readStamped(const Value& written, Tick now) const {
         return readOrder(written, simulation()->scenario(), now).map([&](Order order) {
@@ -151,18 +165,33 @@ private:
     }
 
     SimHistory& history_;
+    /// The scenario as last loaded, whose expectations may be newer than those of the run.
+    ScenarioPtr latest_;
+    /// All that the run depends on, as JSON. Empty if the scenario did not come from a text.
+    std::string setup_;
     RunInfo info_;
 };
+
+std::unique_ptr<RunSource> simSourceOf(ScenarioPtr scenario, std::string setup) {
+    return std::make_unique<SimSource>(
+        std::make_unique<SimHistory>(std::move(scenario), HistoryOptions{.findsLoops = true}), std::move(setup));
+}
 
 } // namespace
 
 Result<std::unique_ptr<RunSource>> openSimSource(const std::string& text, const std::string& path) {
-    return loadScenarioText(text, path).map(makeSimSource);
+    Sources sources;
+    std::optional<Value> root = parseJson(sources.add(path, decodeText(text)), sources);
+    const Draft draft = root ? loadDraft(*root, sources, path) : Draft{nullptr, sources.diagnostics()};
+    if (!draft.mistakes.empty())
+        return tl::unexpected(draft.mistakes);
+    for (const char* key : {"expect", "name", "note", "meta"})
+        root->erase(key);
+    return simSourceOf(draft.scenario, toJson(*root) + toJson(draft.scenario->ownRules));
 }
 
 std::unique_ptr<RunSource> makeSimSource(std::shared_ptr<const Scenario> scenario) {
-    return std::make_unique<SimSource>(
-        std::make_unique<SimHistory>(std::move(scenario), HistoryOptions{.findsLoops = true}));
+    return simSourceOf(std::move(scenario), {});
 }
 
 } // namespace reeve

@@ -1,7 +1,7 @@
 #include "core/study/run_file.h"
 
 #include "core/explain/sim_run.h"
-#include "core/load/load.h"
+#include "core/files/file_kind.h"
 #include "core/recording/recording_source.h"
 
 namespace reeve {
@@ -12,11 +12,12 @@ std::unique_ptr<Run> RunFile::start() const {
     return std::make_unique<recording::Player>(recording, team);
 }
 
-Result<RunFile> openRunFile(const std::string& path, const std::string& team, Progress& progress) {
+Result<RunFile> openRunFile(const std::string& path, const std::string& team, Progress& progress,
+                            const LoadOptions& options) {
     Result<RunFile> file = isRecording(path) ? readRecording(path, progress).map([&](const auto& read) {
         return RunFile{path, {}, read};
     })
-                                             : loadScenarioFile(path).map([&](const auto& loaded) {
+                                             : loadScenarioFile(path, options).map([&](const auto& loaded) {
                                                    return RunFile{path, loaded};
                                                });
     if (!file || team.empty())

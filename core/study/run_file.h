@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/load/load.h"
 #include "core/recording/recording.h"
 #include "core/run/run.h"
-#include "core/scenario/scenario.h"
 
 namespace reeve {
 
@@ -19,6 +19,7 @@ struct RunFile {
 };
 
 /// With a `team`, its runs have only that team's agents.
-[[nodiscard]] Result<RunFile> openRunFile(const std::string& path, const std::string& team, Progress& progress);
+[[nodiscard]] Result<RunFile> openRunFile(const std::string& path, const std::string& team, Progress& progress,
+                                          const LoadOptions& options = {});
 
 } // namespace reeve

@@ -5,6 +5,7 @@
 #include "core/base/reasons.h"
 #include "core/base/text.h"
 #include "core/explain/sim_run.h"
+#include "core/files/files.h"
 #include "core/planning/brain.h"
 #include "core/problems/summary.h"
 #include "core/scenario/plans.h"
@@ -47,13 +48,14 @@ std::map<std::string, std::string> measuresOf(const Summary& summary, const Brai
 
 Result<Sweep> Sweep::plan(std::string text, const std::filesystem::path& path, std::vector<SweepAxis> axes,
                           const std::string& until) {
-    const Result<ScenarioPtr> base = loadScenarioText(text, path);
+    Sweep sweep;
+    sweep.loading_.files = std::make_shared<FileCache>();
+    const Result<ScenarioPtr> base = loadScenarioText(text, path, sweep.loading_);
     if (!base)
         return tl::unexpected(base.error());
     if (!(*base)->clock.parse(until))
         return errorIn({}, fmt::format(R"({} is not a tick or a time in the run; write 900, 14:30 or "2 14:30")",
                                        inQuotes(until)));
-    Sweep sweep;
     sweep.path_ = path;
     sweep.root_ = parseJson(std::move(text)).value();
     // Expectations play no part, and may name an agent that a run leaves out.
@@ -144,7 +146,7 @@ tl::expected<Value, std::string> Sweep::applyTo(Value scenario, std::size_t run)
 tl::expected<ScenarioPtr, std::string> Sweep::load(const tl::expected<Value, std::string>& varied) const {
     if (!varied)
         return tl::unexpected(varied.error());
-    Result<ScenarioPtr> loaded = loadScenarioText(toJson(*varied), path_);
+    Result<ScenarioPtr> loaded = loadScenarioText(toJson(*varied), path_, loading_);
     if (!loaded)
         return tl::unexpected(loaded.error().front().message);
     if (!(*loaded)->clock.parse(until_))

@@ -47,6 +47,8 @@ private:
     void addMeasures(const Scenario& scenario);
 
     std::filesystem::path path_;
+    /// Holds the included rules as they were when the sweep was planned.
+    LoadOptions loading_;
     Value root_;
     ScenarioPtr base_;
     std::vector<SweepAxis> axes_;

@@ -11,6 +11,7 @@
 #include <pugixml.hpp>
 
 #include <chrono>
+#include <set>
 #include <span>
 #include <sstream>
 
@@ -28,6 +29,8 @@ void explainFailures(const RunFile& source, TestedFile& file, Progress& progress
     const std::unique_ptr<Run> run = byTick.empty() ? nullptr : source.start();
     LoopFinder loops;
     for (const auto& [tick, failed] : byTick) {
+        if (progress.cancelled())
+            return;
         run->play(tick, loops, progress);
         const RunView& view = run->view();
         const std::vector<std::string>& agents = failed->result.agents;
@@ -77,13 +80,6 @@ std::string details(const TestedFile::Case& failed) {
     return failed.command.empty() ? text : fmt::format("{}See it: {}\n", text, failed.command);
 }
 
-/// XML has no way to write most control characters.
-std::string xmlText(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, ' ');
-    return text;
-}
-
 } // namespace
 
 std::size_t TestedFile::failures() const {
@@ -116,7 +112,7 @@ Result<std::vector<std::string>> findTestFiles(const std::vector<std::string>& p
 TestedFile testFile(const std::string& path, const TestOptions& options, Progress& progress) {
     const auto began = std::chrono::steady_clock::now();
     TestedFile file{path};
-    const Result<RunFile> source = openRunFile(path, options.team, progress);
+    const Result<RunFile> source = openRunFile(path, options.team, progress, options.loading);
     const Result<std::vector<Expectation>> expectations =
         source.and_then([&](const RunFile& opened) { return expectationsOf(opened, options.expectationFile); });
     if (!expectations) {
@@ -133,6 +129,9 @@ TestedFile testFile(const std::string& path, const TestOptions& options, Progres
             file.cases.push_back({result, (clock.hasDays() ? "day " : "") + clock.format(result.tick)});
         explainFailures(*source, file, progress);
     }
+    // What was found in part of a run could be false of the whole.
+    if (progress.cancelled())
+        file = {.path = path, .stopped = true};
     file.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     return file;
 }
@@ -141,6 +140,8 @@ std::string toText(const TestedFile& file) {
     std::string text = file.path + '\n';
     if (!file.mistakes.empty())
         text += "  FAIL  it does not load\n";
+    if (file.stopped)
+        text += "  stopped before its end\n";
     for (const TestedFile::Case& each : file.cases) {
         text += fmt::format("  {}  {}\n", each.result.held ? "ok  " : "FAIL", each.result.name);
         if (!each.result.held)
@@ -163,18 +164,21 @@ Value toValue(const TestedFile& file) {
     Value mistakes = Value::array();
     for (const Diagnostic& mistake : file.mistakes)
         mistakes.push(mistake.text());
-    return Value::object({{"file", file.path}, {"mistakes", mistakes}, {"expectations", cases}});
+    return Value::object(
+        {{"file", file.path}, {"mistakes", mistakes}, {"stopped", file.stopped}, {"expectations", cases}});
 }
 
 std::string toJUnit(const std::vector<TestedFile>& files) {
     pugi::xml_document document;
     pugi::xml_node suites = document.append_child("testsuites");
     std::map<std::string, std::size_t> totals;
+    // CI services know a test by its file and name, and show only one of those that share both.
+    std::set<std::pair<std::string, std::string>> taken;
     for (const TestedFile& file : files) {
-        const std::string path = xmlText(file.path);
+        const std::string path = printable(file.path);
         pugi::xml_node suite = suites.append_child("testsuite");
         suite.append_attribute("name") = path.c_str();
-        const std::size_t errors = file.mistakes.empty() ? 0 : 1;
+        const std::size_t errors = file.mistakes.empty() && !file.stopped ? 0 : 1;
         for (const auto& [name, count] :
              {std::pair{"tests", file.cases.size() + errors}, {"failures", file.failures()}, {"errors", errors}}) {
             suite.append_attribute(name) = count;
@@ -185,14 +189,19 @@ std::string toJUnit(const std::vector<TestedFile>& files) {
                                  const std::string& body) {
             pugi::xml_node test = suite.append_child("testcase");
             test.append_attribute("classname") = path.c_str();
-            test.append_attribute("name") = xmlText(name).c_str();
+            std::string unique = printable(name);
+            for (int number = 2; !taken.emplace(path, unique).second; ++number)
+                unique = fmt::format("{} ({})", printable(name), number);
+            test.append_attribute("name") = unique.c_str();
             if (outcome == nullptr)
                 return;
             pugi::xml_node fault = test.append_child(outcome);
-            fault.append_attribute("message") = xmlText(message).c_str();
-            fault.text() = xmlText(body).c_str();
+            fault.append_attribute("message") = printable(message).c_str();
+            fault.text() = printable(body).c_str();
         };
-        if (errors > 0)
+        if (file.stopped)
+            addCase("finishes", "error", "The tests were stopped before this file's end.", {});
+        else if (errors > 0)
             addCase("loads", "error", file.mistakes.front().text(), describe(file.mistakes));
         for (const TestedFile::Case& each : file.cases)
             addCase(each.result.name, each.result.held ? nullptr : "failure", headline(each), details(each));

@@ -2,6 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/expect/expectations.h"
+#include "core/load/load.h"
 
 namespace reeve {
 
@@ -22,6 +23,8 @@ struct TestedFile {
     /// A file that expects nothing has one, which fails.
     std::vector<Case> cases;
     double seconds = 0;
+    /// Whether the test was cancelled. It then has no cases.
+    bool stopped = false;
 
     std::size_t failures() const;
 };
@@ -30,11 +33,11 @@ struct TestedFile {
 /// names.
 [[nodiscard]] Result<std::vector<std::string>> findTestFiles(const std::vector<std::string>& paths);
 
-/// For recordings.
 struct TestOptions {
+    /// For a recording: the team to test, and a file in place of the one beside it.
     std::string team;
-    /// In place of the one beside the recording.
     std::string expectationFile;
+    LoadOptions loading;
 };
 TestedFile testFile(const std::string& path, const TestOptions& options, Progress& progress);
 

@@ -139,6 +139,9 @@ inline constexpr FactKind<Thing, Thing, Fact> unusedBecause{"Nobody uses {object
 inline constexpr FactKind<RuleName, Thing, Fact> canNever{"can never {state}[ at {target}]: {why}."};
 inline constexpr FactKind<RuleName, Verbatim, RuleNames> mayNever{
     "may never {state}: the schedule {q schedule} has no hour for {or categories}."};
+inline constexpr FactKind<Verbatim, When, Verbatim> orderSkipped{"The order {q order} is skipped at {when}: {why}."};
+inline constexpr FactKind<Verbatim, When, Verbatim> orderMayBeSkipped{
+    "The order {q order} will be skipped at {when}, unless the run changes this first: {why}."};
 inline constexpr FactKind<RuleName, RuleName> deadNode{
     "No edge leads to the node {q node} of {q state}, so it never runs."};
 inline constexpr FactKind<RuleName> neverEnds{

@@ -127,7 +127,7 @@ void DefinitionList::rename() {
     const std::size_t users = usersInWords(desk_.document.root(), old.uses()).size();
     const bool drawnByName = table_.kind == ParamKind::Type || table_.kind == ParamKind::Good;
     current_ = *name;
-    desk_.document.edit("Rename " + qt(old.name()), [&](Value& root) {
+    desk_.document.rename("Rename " + qt(old.name()), {old.kind(), {old.name()}, {}}, *name, [&](Value& root) {
         if (drawnByName && !old.effective().has("icon") && art::names().contains(qt(old.name())))
             setAt(root, old.path() / "icon", old.name());
         old.rename(root, *name);

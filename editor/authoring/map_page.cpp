@@ -139,7 +139,8 @@ private:
         if (content.root["objects"] == document().root()["objects"])
             return;
         const std::string id = content.root["objects"].items().back()["id"].text();
-        renameUses(content.root, document().rules(), {K::Entity, {glyphObjectName(*type, tile)}, {}}, id);
+        content.relabellings.push_back({.named = {K::Entity, {glyphObjectName(*type, tile)}, {}}, .to = id});
+        content.relabellings.back().apply(content.root, document().rules());
         document().commit("Make an object", content);
         desk().map.select({{}, {id}});
     }

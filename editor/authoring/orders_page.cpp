@@ -159,12 +159,15 @@ private:
         Value order = withKey(old, paramsOf(old), key, value);
         if (value && (key == "tick" || key == "time"))
             order.erase(key == "tick" ? "time" : "tick");
-        document().edit("Set " + spokenName(key), [&](Value& root) {
-            setAt(root, {"orders", shown_}, order);
-            if (const Value& from = old[key]["id"]; from.isString() && order[key]["id"].isString() &&
-                                                    from != order[key]["id"] && !document().things().find(from.text()))
-                renameUses(root, document().rules(), {ParamKind::Entity, {from.text()}, {}}, order[key]["id"].text());
-        });
+        Content content = document().content();
+        setAt(content.root, {"orders", shown_}, order);
+        if (const Value& from = old[key]["id"]; from.isString() && order[key]["id"].isString() &&
+                                                from != order[key]["id"] && !document().things().find(from.text())) {
+            content.relabellings.push_back(
+                {.named = {ParamKind::Entity, {from.text()}, {}}, .to = order[key]["id"].text()});
+            content.relabellings.back().apply(content.root, document().rules());
+        }
+        document().commit("Set " + spokenName(key), std::move(content));
     }
 
     void add(const std::string& name) {

@@ -1,6 +1,7 @@
 #include "editor/authoring/pages.h"
 
 #include "core/edit/things.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/authoring/map_dialogs.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"
@@ -144,6 +145,8 @@ void Pages::addCommands() {
                 const Commands commands = desk_.document.isOpen() ? front().commands() : Commands();
                 if (!entry.possible(commands))
                     return desk_.bench.notify(tr("Nothing is selected that this can be done to."));
+                if (entry.then && commands.cut)
+                    return commands.cut();
                 (commands.*entry.first)();
                 if (entry.then)
                     (commands.*entry.then)();
@@ -209,18 +212,18 @@ void Pages::refresh() {
 void addAuthoring(Workbench& bench) {
     auto* document = new Document(&bench);
     auto* checker = new Checker(*document, &bench);
-    auto* file = new ScenarioFile(bench, *document);
+    auto* orders = new GivenOrders(bench, *document);
+    auto* file = new ScenarioFile(bench, *document, *orders);
     auto* map = new MapEditor(bench, *document);
     new Pages(bench, *document, *checker, *map);
     addMapDialogs(bench, *file, *map);
 
     bench.undoGroup().addStack(&document->undoStack());
-    bench.undoGroup().setActiveStack(&document->undoStack());
-    // Both modes have one selection.
-    QObject::connect(&bench, &Workbench::modeChanged, map, [&bench, document, map](Mode mode) {
+    bench.undoGroup().setActiveStack(&orders->undoStack());
+    QObject::connect(&bench, &Workbench::modeChanged, map, [&bench, document, orders, map](Mode mode) {
+        bench.undoGroup().setActiveStack(mode == Mode::Edit ? &document->undoStack() : &orders->undoStack());
+        // Both modes have one selection.
         const std::string& watched = bench.session().selection();
-        if (mode == Mode::Edit)
-            bench.undoGroup().setActiveStack(&document->undoStack());
         if (mode == Mode::Edit && document->isOpen() && document->things().find(watched))
             map->select({{}, {watched}});
         else if (mode == Mode::Simulate && map->selection().ids.size() == 1)

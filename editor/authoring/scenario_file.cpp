@@ -1,27 +1,30 @@
 #include "editor/authoring/scenario_file.h"
 
+#include "core/base/text.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "core/import/import.h"
+#include "core/sim/order_text.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/authoring/param_form.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
 #include "editor/document/recovery.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/prompts.h"
 #include "editor/widgets/words.h"
 
 #include <QApplication>
-#include <QFileDialog>
+#include <QDir>
 #include <QMainWindow>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QSaveFile>
 
 namespace reeve::editor {
 namespace {
 
 constexpr QLatin1String suffix(".reeve.json");
-constexpr std::size_t missing = 0;
 
 bool onDisk(const QString& path) {
     return !path.isEmpty() && !isExample(path);
@@ -41,20 +44,6 @@ QString proposedName(const Document& document) {
 
 Result<std::string> bytesOf(const QString& path) {
     return isExample(path) ? readScenarioText(path) : readBytes(QFileInfo(path).filesystemFilePath());
-}
-
-std::size_t hashOf(const Result<std::string>& bytes) {
-    return bytes ? std::hash<std::string>()(*bytes) | 1 : missing;
-}
-
-/// Empty, or why the file is still as it was.
-QString writeSafely(const QString& path, const std::string& bytes) {
-    QSaveFile file(path);
-    // `commit` in Qt 6.4 overlooks a failure to write out its own buffer.
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes) &&
-        file.flush() && file.commit())
-        return {};
-    return file.errorString();
 }
 
 /// Keeps `include` pointing at the same rules from a new place.
@@ -79,6 +68,18 @@ void moveImportedMap(Value& root, const QString& from, const QString& to) {
         rememberMapFile(root, map, to.toStdString());
 }
 
+QString ordersInWords(const std::vector<Value>& orders) {
+    return qt(counted(std::ssize(orders), "order"));
+}
+
+QString orderList(const QString& heading, const std::vector<Value>& orders, const Clock& clock) {
+    std::vector<std::string> lines;
+    lines.reserve(orders.size());
+    for (const Value& order : orders)
+        lines.push_back(clockText(clock, order["tick"].integer()).toStdString() + ": " + describeOrder(order));
+    return bulleted(heading, lines);
+}
+
 QMessageBox* question(QWidget& parent, const QString& title, const QString& text) {
     auto* box = new QMessageBox(QMessageBox::Question, title, text, {}, &parent);
     box->setTextFormat(Qt::PlainText);
@@ -87,8 +88,9 @@ QMessageBox* question(QWidget& parent, const QString& title, const QString& text
 
 } // namespace
 
-ScenarioFile::ScenarioFile(Workbench& bench, Document& document)
-    : QObject(&bench), bench_(bench), document_(document), recovery_(std::make_shared<RecoveryFile>()) {
+ScenarioFile::ScenarioFile(Workbench& bench, Document& document, GivenOrders& orders)
+    : QObject(&bench), bench_(bench), document_(document), orders_(orders),
+      recovery_(std::make_shared<RecoveryFile>()) {
     bench.addOpener({}, [this](const QString& path) {
         open(path);
         return true;
@@ -104,27 +106,20 @@ ScenarioFile::ScenarioFile(Workbench& bench, Document& document)
     });
 
     writer_.setMaxThreadCount(1);
-    for (QTimer* timer : {&rerun_, &diskPause_, &autosave_})
+    for (QTimer* timer : {&rerun_, &autosave_})
         timer->setSingleShot(true);
-    diskPause_.setInterval(150);
     connect(&rerun_, &QTimer::timeout, this, [this] { run(true); });
-    connect(&diskPause_, &QTimer::timeout, this, &ScenarioFile::lookAtDisk);
+    connect(&disk_, &DiskWatcher::due, this, [this] { asking_ ? disk_.postpone() : void(lookAtDisk(false)); });
     connect(&autosave_, &QTimer::timeout, this, &ScenarioFile::autosave);
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, &diskPause_, qOverload<>(&QTimer::start));
-    // A file that is replaced or comes back is only seen from its folder.
-    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-        for (const auto& [path, hash] : known_)
-            if (!watcher_.files().contains(path) && QFileInfo::exists(path))
-                diskPause_.start();
-    });
+    connect(&orders, &GivenOrders::changed, this, &ScenarioFile::changed);
     connect(&document, &Document::changed, this, &ScenarioFile::changed);
     connect(&document.undoStack(), &QUndoStack::cleanChanged, this, &ScenarioFile::changed);
     connect(&bench, &Workbench::modeChanged, this, [this](Mode mode) {
         if (mode == Mode::Simulate) {
             commitTyping();
             run(true);
-        } else if (auto* errors = bench_.window().findChild<QWidget*>("errors"); errors && document_.isOpen()) {
-            errors->hide();
+        } else if (document_.isOpen()) {
+            bench_.hideErrors();
         }
     });
     connect(&bench, &Workbench::fileChanged, this, [this] {
@@ -155,9 +150,7 @@ void ScenarioFile::open(const QString& path) {
         bytes.and_then([&](const std::string& all) { return Content::read(all, path.toStdString(), mended); });
     if (!content)
         return bench_.showErrors(tr("%1 could not be opened.").arg(shortName(path)), content.error());
-    adopt(std::move(*content), path, mended.empty());
-    if (onDisk(path))
-        known_[path] = hashOf(bytes);
+    adopt(std::move(*content), path, versionOf(bytes), mended.empty());
     if (!mended.empty()) {
         bench_.setMode(Mode::Edit);
         bench_.showErrors(tr("Keys were given twice. The second of each is now a comment; save to keep it so."),
@@ -168,33 +161,40 @@ void ScenarioFile::open(const QString& path) {
 }
 
 void ScenarioFile::openNew(Content content) {
-    adopt(std::move(content), {}, false);
+    adopt(std::move(content), {}, absent, false);
     bench_.setMode(Mode::Edit);
 }
 
-void ScenarioFile::adopt(Content content, const QString& path, bool saved) {
-    known_.clear();
+void ScenarioFile::adopt(Content content, const QString& path, FileVersion version, bool saved) {
+    disk_.forget();
+    disk_.setSeen(path, basis_ = version);
+    savedRelabellings_.clear();
+    leftOut_.clear();
     document_.reset(std::move(content), path, saved);
     bench_.setFile(path);
     bench_.map().fit();
-    if (auto* errors = bench_.window().findChild<QWidget*>("errors"))
-        errors->hide();
+    bench_.hideErrors();
     rerun_.stop();
     opening_ = true;
     watch();
 }
 
+bool ScenarioFile::hasUnsavedWork() const {
+    const bool gone = onDisk(document_.path()) && disk_.seen(document_.path()) == absent;
+    return document_.isOpen() && (document_.isModified() || !orders_.all().empty() || gone);
+}
+
 void ScenarioFile::changed() {
-    bench_.window().setWindowModified(document_.isModified());
+    bench_.window().setWindowModified(hasUnsavedWork());
     if (bench_.mode() == Mode::Simulate)
         rerun_.start();
     if (!document_.isOpen())
-        known_.clear();
+        disk_.forget();
     if (std::exchange(watchedIncludes_, document_.root()["include"]) != document_.root()["include"])
         watch();
     // A large map takes longer to write, so it is written less often.
     constexpr int tilesAMillisecond = 2000;
-    if (!document_.isModified())
+    if (!hasUnsavedWork())
         autosave_.start(0);
     else if (!autosave_.isActive())
         autosave_.start(500 + document_.tiles().width() * document_.tiles().height() / tilesAMillisecond);
@@ -205,59 +205,95 @@ void ScenarioFile::run(bool keepMoment) {
         bench_.runScenario(document_.path(), document_.content().text(), keepMoment && !opening_);
 }
 
+bool ScenarioFile::askToKeepOrders() {
+    if (orders_.all().empty() || orders_.all() == leftOut_)
+        return true;
+    const std::unique_ptr<QMessageBox> box(
+        question(bench_.window(), tr("Save the orders too?"),
+                 tr("You have given %1 while simulating, which the scenario does not have yet.")
+                         .arg(ordersInWords(orders_.all())) +
+                     orderList(tr("Keeping adds to its timed orders:"), orders_.all(), document_.clock())));
+    QPushButton* keep = box->addButton(tr("&Keep and save"), QMessageBox::AcceptRole);
+    const QPushButton* without = box->addButton(tr("Save &without"), QMessageBox::ActionRole);
+    box->addButton(QMessageBox::Cancel);
+    box->setDefaultButton(keep);
+    box->exec();
+    if (box->clickedButton() == without)
+        leftOut_ = orders_.all();
+    if (box->clickedButton() == keep)
+        orders_.keep();
+    return box->clickedButton() == keep || box->clickedButton() == without;
+}
+
 bool ScenarioFile::save() {
     commitTyping();
     if (!onDisk(document_.path()))
         return chooseAndSave();
-    // What someone else has written since is not overwritten unseen.
-    const int revision = document_.revision();
-    lookAtDisk();
-    return (revision != document_.revision() && !document_.isModified()) || saveAs(document_.path());
+    return lookAtDisk(true) && askToKeepOrders() && saveAs(document_.path());
 }
 
 bool ScenarioFile::chooseAndSave() {
     commitTyping();
+    if (!askToKeepOrders())
+        return false;
     const QString old = document_.path();
-    QFileDialog dialog(&bench_.window(), tr("Save the scenario"), {}, tr("Scenarios (*.reeve.json);;All files (*)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
-    dialog.selectFile(onDisk(old) ? old : proposedName(document_) + suffix);
-    return dialog.exec() == QDialog::Accepted && saveAs(dialog.selectedFiles().value(0));
+    const QString path = askSavePath(&bench_.window(), tr("Save the scenario"),
+                                     old.endsWith(".json") ? old : proposedName(document_) + suffix,
+                                     tr("Scenarios (*.reeve.json);;All files (*)"));
+    return !path.isEmpty() && saveAs(path);
 }
 
 bool ScenarioFile::saveAs(const QString& path) {
-    const QString full = QFileInfo(path).absoluteFilePath();
+    const QFileInfo file(path);
+    const QString full = file.absoluteFilePath();
     Content content = document_.content();
     moveIncludes(content.root, document_, full);
     moveImportedMap(content.root, document_.path(), full);
     const std::string bytes = content.bytes();
-    if (const QString failure = writeSafely(full, bytes); !failure.isEmpty()) {
+    // Its own file may hold anything by now, which the user has been asked about.
+    const Result<void> written = full == document_.path()
+                                     ? writeAtomically(file.filesystemFilePath(), bytes)
+                                     : writeOutput(file.filesystemFilePath(), bytes, FileKind::Scenario);
+    if (!written) {
         bench_.showErrors(tr("Not saved. The file on disk is as it was, and your edits are still here: try again, or "
                              "save them elsewhere."),
-                          {{.file = full.toStdString(), .message = "cannot be written: " + failure.toStdString()}});
+                          written.error());
         return false;
     }
     document_.commit(tr("Follow the linked files"), std::move(content));
-    document_.markSaved(full);
-    known_[full] = hashOf(bytes);
+    markSaved(full, versionOf(bytes));
     bench_.setFile(full);
-    watch();
-    if (auto* errors = bench_.window().findChild<QWidget*>("errors"))
-        errors->hide();
-    bench_.notify(tr("Saved %1.").arg(QDir::toNativeSeparators(full)));
+    const QString name = QDir::toNativeSeparators(full);
+    bench_.notify(orders_.all().empty()
+                      ? tr("Saved %1.").arg(name)
+                      : tr("Saved %1, without the %2 under What if.").arg(name, ordersInWords(orders_.all())));
     return true;
+}
+
+void ScenarioFile::markSaved(const QString& path, FileVersion version) {
+    disk_.setSeen(path, basis_ = version);
+    savedRelabellings_ = document_.content().relabellings;
+    document_.markSaved(path);
+    watch();
+    changed();
+    bench_.hideErrors();
 }
 
 bool ScenarioFile::mayClose() {
     commitTyping();
-    if (!document_.isModified())
+    if (!hasUnsavedWork())
         return true;
-    const std::unique_ptr<QMessageBox> box(question(bench_.window(), tr("Unsaved changes"),
-                                                    tr("Save the changes to %1?").arg(shortName(document_.path()))));
+    const std::unique_ptr<QMessageBox> box(
+        question(bench_.window(), tr("Unsaved changes"),
+                 tr("Save the changes to %1?").arg(shortName(document_.path())) +
+                     orderList(tr("Saving keeps the orders that you gave:"), orders_.all(), document_.clock())));
     box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     box->setDefaultButton(QMessageBox::Save);
     const int answer = box->exec();
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    if (answer != QMessageBox::Save || !lookAtDisk(true))
+        return answer == QMessageBox::Discard;
+    orders_.keep();
+    return save();
 }
 
 void ScenarioFile::watch() {
@@ -270,75 +306,80 @@ void ScenarioFile::watch() {
     if (document_.root().has("include") && !isExample(document_.path()))
         for (const std::string& file : document_.includedFiles())
             paths << QFileInfo(qt(file)).absoluteFilePath();
-    std::erase_if(known_, [&](const auto& entry) { return !paths.contains(entry.first); });
-    if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
-        watcher_.removePaths(old);
-    for (const QString& path : paths) {
-        if (!known_.contains(path) && path != document_.path())
-            known_[path] = hashOf(bytesOf(path));
-        for (const QString& watched : {path, QFileInfo(path).path()})
-            if (QFileInfo::exists(watched))
-                watcher_.addPath(watched);
-    }
+    disk_.watch(paths);
 }
 
-void ScenarioFile::lookAtDisk() {
-    if (asking_)
-        return diskPause_.start();
+bool ScenarioFile::lookAtDisk(bool saving) {
+    const QString path = document_.path();
     watch();
-    bool rulesChanged = false;
-    for (auto& [path, hash] : known_)
-        if (const std::size_t now = path == document_.path() ? hash : hashOf(bytesOf(path));
-            std::exchange(hash, now) != now)
-            rulesChanged = true;
-    if (rulesChanged) {
+    QStringList news = disk_.look();
+    const bool fileIsNew = news.removeAll(path) > 0;
+    if (!news.isEmpty()) {
         document_.rereadIncludes();
         bench_.notify(tr("The included rules changed on disk, and were read again."));
     }
-    if (!onDisk(document_.path()))
-        return;
-    const Result<std::string> bytes = bytesOf(document_.path());
-    if (std::exchange(known_[document_.path()], hashOf(bytes)) == hashOf(bytes))
-        return;
-    if (bytes)
-        return reload(*bytes);
-    document_.undoStack().resetClean();
-    bench_.notify(tr("%1 is no longer on disk. Save to put it back.").arg(shortName(document_.path())));
+    if (!onDisk(path))
+        return true;
+    if (fileIsNew || (saving && disk_.seen(path) != basis_)) {
+        const Result<std::string> bytes = bytesOf(path);
+        disk_.setSeen(path, versionOf(bytes));
+        if (!bytes)
+            bench_.notify(tr("%1 is no longer on disk. Save to put it back.").arg(shortName(path)));
+        else if (versionOf(bytes) != basis_)
+            reload(*bytes, saving);
+        else
+            bench_.hideErrors();
+        changed();
+    }
+    return disk_.seen(path) == basis_ || disk_.seen(path) == absent;
 }
 
-void ScenarioFile::reload(const std::string& bytes) {
+void ScenarioFile::reload(const std::string& bytes, bool saving) {
     const QString name = shortName(document_.path());
     Diagnostics repeats;
     Result<Content> content = Content::read(bytes, document_.path().toStdString(), repeats);
-    if (document_.isModified()) {
+    const bool readable = content && repeats.empty();
+    if (!readable)
+        bench_.showErrors(
+            tr("%1 has changed on disk, but cannot be read. This is still the earlier version.").arg(name),
+            content ? repeats : content.error());
+    if (readable ? document_.isModified() : saving) {
         const std::unique_ptr<QMessageBox> box(
             question(bench_.window(), tr("Changed on disk"),
-                     tr("%1 has changed on disk, and you have unsaved edits.\n\nIf you load it, Undo brings your "
-                        "version back. If you keep yours, saving replaces the one on disk.")
-                         .arg(name)));
-        QPushButton* load = box->addButton(tr("&Load from disk"), QMessageBox::AcceptRole);
-        box->setDefaultButton(box->addButton(tr("&Keep mine"), QMessageBox::RejectRole));
+                     readable ? tr("%1 has changed on disk, and you have unsaved edits.\n\nIf you load it, Undo brings "
+                                   "your version back. If you keep yours, saving replaces the one on disk.")
+                                    .arg(name)
+                              : tr("%1 has changed on disk, and has a mistake there.\n\nIf you keep your version, "
+                                   "saving replaces the one on disk.")
+                                    .arg(name)));
+        QPushButton* load = readable ? box->addButton(tr("&Load from disk"), QMessageBox::AcceptRole) : nullptr;
+        const QPushButton* mine = box->addButton(tr("&Keep mine"), QMessageBox::DestructiveRole);
+        QPushButton* cancel = box->addButton(QMessageBox::Cancel);
+        // Neither Enter nor Escape loses anything.
+        box->setDefaultButton(readable ? load : cancel);
         asking_ = true;
         box->exec();
         asking_ = false;
+        if (box->clickedButton() == mine)
+            basis_ = versionOf(bytes);
         if (box->clickedButton() != load)
             return document_.undoStack().resetClean();
     }
-    if (!content || !repeats.empty())
-        return bench_.showErrors(
-            tr("%1 has changed on disk, but cannot be read. This is still the earlier version.").arg(name),
-            content ? repeats : content.error());
+    if (!readable)
+        return;
+    content->relabellings = savedRelabellings_;
     document_.commit(tr("Load from disk"), std::move(*content));
-    document_.markSaved(document_.path());
+    markSaved(document_.path(), versionOf(bytes));
     bench_.notify(tr("%1 changed on disk, and was loaded again.").arg(name));
 }
 
 void ScenarioFile::autosave() {
     writer_.clear();
-    if (!document_.isModified())
+    if (!hasUnsavedWork())
         return writer_.start([file = recovery_] { file->discard(); });
-    writer_.start([this, path = document_.path(), content = document_.content()] {
-        if (const Result<void> written = recovery_->write({path, content.bytes()}); !written)
+    writer_.start([this, path = document_.path(), content = document_.content(), edited = document_.isModified(),
+                   orders = orders_.all()] {
+        if (const Result<void> written = recovery_->write({path, content.bytes(), edited, orders}); !written)
             QMetaObject::invokeMethod(this, [this, why = qt(describe(written.error())).trimmed()] {
                 bench_.notify(tr("Autosave failed, so save soon. %1").arg(why));
             });
@@ -380,11 +421,17 @@ void ScenarioFile::recover(RecoveryFile& left) {
     // Where the file is still there, Undo goes back to it.
     const Result<std::string> bytes = bytesOf(work->path);
     const Result<Content> saved = bytes.and_then([&](const std::string& all) { return Content::read(all, {}, none); });
-    adopt(saved.value_or(*content), work->path, saved.has_value());
-    if (onDisk(work->path))
-        known_[work->path] = hashOf(bytes);
-    bench_.setMode(Mode::Edit);
-    document_.commit(tr("Recover unsaved work"), *content);
+    adopt(saved.value_or(*content), work->path, versionOf(bytes), saved.has_value());
+    if (work->edited)
+        document_.commit(tr("Recover unsaved work"), *content);
+    orders_.restore(work->orders);
+    bench_.setMode(work->edited ? Mode::Edit : Mode::Simulate);
+    if (!work->edited) {
+        run(false);
+        bench_.showDock("what_if");
+    }
+    if (!work->orders.empty())
+        bench_.notify(tr("Recovered, with %1 that you had given. See What if.").arg(ordersInWords(work->orders)));
     writer_.waitForDone();
     if (recovery_->write(*work))
         left.discard();

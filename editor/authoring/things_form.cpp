@@ -113,7 +113,7 @@ void ThingsForm::rename(const std::string& from, const std::string& to) {
     if (const std::string mistake = idMistake(to); !mistake.empty())
         return desk_.bench.notify(qt(mistake));
     const JsonPath path = document().things().find(from)->path();
-    document().edit("Rename " + qt(from), [&](Value& root) {
+    document().rename("Rename " + qt(from), {K::Entity, {from}, {}}, to, [&](Value& root) {
         renameUses(root, document().rules(), {K::Entity, {from}, {}}, to);
         setAt(root, path / "id", to);
     });

@@ -2,7 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/function_ref.h"
-#include "core/edit/json_edit.h"
+#include "core/edit/references.h"
 #include "editor/document/tile_grid.h"
 
 namespace reeve::editor {
@@ -33,6 +33,8 @@ public:
     /// The whole file, but for the map's rows: these are null here, and are in `tiles`.
     Value root;
     TileGrid tiles;
+    /// Those made since the file was opened, the oldest first. They are not saved.
+    std::vector<Relabelling> relabellings;
 
 private:
     struct Origin;

@@ -99,6 +99,13 @@ bool Document::edit(const QString& step, FunctionRef<void(Value&)> change, Gestu
     return commit(step, std::move(edited), gesture);
 }
 
+bool Document::rename(const QString& step, Names named, std::string to, FunctionRef<void(Value&)> change) {
+    Content edited = content_;
+    change(edited.root);
+    edited.relabellings.push_back({.named = std::move(named), .to = std::move(to)});
+    return commit(step, std::move(edited));
+}
+
 bool Document::commit(const QString& step, Content content, Gesture gesture) {
     if (!isOpen() || content.sameAs(content_) || (gesture != Gesture::None && !continues(gesture)))
         return false;

@@ -49,6 +49,8 @@ public:
 
     /// Setting `map.rows` replaces the tiles.
     bool edit(const QString& step, FunctionRef<void(Value& root)> change, Gesture gesture = Gesture::None);
+    /// The same for a change that gives one of `named` the name `to`.
+    bool rename(const QString& step, Names named, std::string to, FunctionRef<void(Value& root)> change);
     bool commit(const QString& step, Content content, Gesture gesture = Gesture::None);
 
     Gesture beginGesture();

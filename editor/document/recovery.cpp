@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 
 #include <QDir>
 #include <QLockFile>
@@ -37,19 +38,22 @@ std::vector<std::shared_ptr<RecoveryFile>> RecoveryFile::abandoned() {
     return found;
 }
 
-// The first line is the scenario's path as JSON; the rest is what saving would have written.
+// The first line is JSON: an object, or only the scenario's path. The rest is what saving would have written.
 Result<void> RecoveryFile::write(const Work& work) {
     QFileInfo(file_).dir().mkpath(".");
     if (!lock_->isLocked())
         lock_->tryLock(0);
-    return writeAtomically(QFileInfo(file_).filesystemFilePath(), toJson(work.path.toStdString()) + '\n' + work.bytes);
+    const Value head =
+        Value::object({{"path", work.path.toStdString()}, {"edited", work.edited}, {"orders", work.orders}});
+    return writeAtomically(QFileInfo(file_).filesystemFilePath(), toJson(head) + '\n' + work.bytes);
 }
 
 Result<RecoveryFile::Work> RecoveryFile::read() const {
     return readBytes(QFileInfo(file_).filesystemFilePath()).and_then([&](const std::string& bytes) {
         const std::size_t lineEnd = bytes.find('\n');
-        return parseJson(bytes.substr(0, lineEnd), file_.toStdString()).map([&](const Value& path) {
-            return Work{QString::fromStdString(path.text()), bytes.substr(lineEnd + 1)};
+        return parseJson(bytes.substr(0, lineEnd), file_.toStdString()).map([&](const Value& head) {
+            return Work{QString::fromStdString((head.isString() ? head : head["path"]).text()),
+                        bytes.substr(lineEnd + 1), head["edited"].flag(true), head["orders"].items()};
         });
     });
 }

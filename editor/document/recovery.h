@@ -20,6 +20,10 @@ public:
         /// Empty for a scenario that was never saved.
         QString path;
         std::string bytes;
+        /// Whether `bytes` differ from the file. If not, only the orders are unsaved.
+        bool edited = true;
+        /// Given while simulating, and not kept.
+        Value::Array orders;
     };
 
     RecoveryFile();

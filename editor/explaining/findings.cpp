@@ -1,8 +1,10 @@
 #include "editor/explaining/findings.h"
 
 #include "core/check/check.h"
+#include "core/scenario/reader.h"
 #include "core/sim/simulation.h"
 #include "core/source/run_source.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/document/checker.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -10,18 +12,41 @@
 #include <QWidget>
 
 namespace reeve::editor {
+namespace {
+
+/// As if the given orders had been kept. If the rules cannot read one, the user has been told, and none is added.
+std::vector<Problem> checkWith(const Scenario& scenario, const std::vector<Value>& given, Progress& progress) {
+    std::vector<Order> orders;
+    for (const Value& written : given)
+        if (Result<Order> order = readOrder(written, scenario, 0))
+            orders.push_back(std::move(*order));
+    if (given.empty() || orders.size() != given.size())
+        return check(scenario, &progress);
+    Scenario whole = scenario;
+    std::ranges::move(orders, std::back_inserter(whole.orders));
+    return check(whole, &progress);
+}
+
+} // namespace
 
 Findings::Findings(Workbench& bench) : QObject(&bench), bench_(bench) {
     pool_.setMaxThreadCount(1);
     Session& session = bench.session();
     connect(&session, &Session::runChanged, this, [this] { askedUpTo_ = -1; });
-    connect(&session, &Session::opened, this, [this] {
+    connect(&session, &Session::opened, this, [this](Session::Moment moment) {
+        if (moment == Session::Moment::Same)
+            return;
         report_ = {};
         askedUpTo_ = -1;
         emit changed();
     });
     if (auto* checker = bench.find<Checker>())
         connect(checker, &Checker::checked, this, [this, checker] { check(checker->scenario()); });
+    connect(bench.find<GivenOrders>(), &GivenOrders::changed, this, [this] {
+        // After an edit the scenario is about to be checked again, and the old one does not fit the orders.
+        if (bench_.mode() == Mode::Simulate)
+            check(std::shared_ptr(scenario_));
+    });
 }
 
 Findings::~Findings() {
@@ -63,8 +88,11 @@ void Findings::load(QWidget* panel) {
 }
 
 void Findings::check(const std::shared_ptr<const Scenario>& scenario) {
-    if (std::exchange(scenario_, scenario) == scenario)
+    const std::vector<Value>& given = bench_.find<GivenOrders>()->all();
+    if (scenario_ == scenario && given_ == given)
         return;
+    scenario_ = scenario;
+    given_ = given;
     if (checking_)
         checking_->cancel();
     pool_.clear();
@@ -74,10 +102,10 @@ void Findings::check(const std::shared_ptr<const Scenario>& scenario) {
         return;
     }
     checking_ = std::make_shared<Progress>();
-    pool_.start([this, scenario, progress = checking_] {
+    pool_.start([this, scenario, given, progress = checking_] {
         QMetaObject::invokeMethod(
             this,
-            [this, progress, found = reeve::check(*scenario, progress.get())] {
+            [this, progress, found = checkWith(*scenario, given, *progress)] {
                 if (progress->cancelled())
                     return;
                 checked_ = found;

@@ -17,8 +17,8 @@ namespace reeve::editor {
 
 class Workbench;
 
-/// What `check` says of the scenario and `report` of the run. Both are worked out on other threads, and
-/// only while a panel shows them.
+/// What `check` says of the scenario with the given orders, and `report` of the run. Both are worked out on other
+/// threads, and only while a panel shows them.
 class Findings : public QObject {
     Q_OBJECT
 
@@ -46,6 +46,7 @@ private:
     QThreadPool pool_;
     std::shared_ptr<Progress> checking_;
     std::shared_ptr<const Scenario> scenario_;
+    std::vector<Value> given_;
     std::optional<std::vector<Problem>> checked_;
     std::shared_ptr<const Report> report_;
     /// How far the report that was last asked for goes. Negative if the run has changed since.

@@ -153,6 +153,10 @@ private:
             return names.empty() ? std::string() : names.front();
         };
         auto* pages = bench_.find<Pages>();
+        if (problem.order && pages)
+            return *problem.order < bench_.find<Document>()->root()["orders"].items().size()
+                       ? pages->reveal({"orders", *problem.order})
+                       : bench_.showDock("what_if");
         if (!problem.tick && !problem.nodes.empty() && pages)
             return pages->reveal(JsonPath{"rules"} / "states" / problem.state / "nodes" / problem.nodes.front());
         if (editing()) {

@@ -2,7 +2,7 @@
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
-#include "editor/explaining/fix_preview.h"
+#include "editor/explaining/order_preview.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"

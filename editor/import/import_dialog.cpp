@@ -25,6 +25,8 @@ constexpr int keyRole = Qt::UserRole;
 QString headingOf(std::string_view kind) {
     if (kind == "empty")
         return "Cells with no tile";
+    if (kind == "shape")
+        return "Tiles with collision shapes";
     if (kind == "name")
         return "Objects by name";
     if (kind == "class" || kind == "property")
@@ -72,7 +74,7 @@ ImportDialog::ImportDialog(const QString& fileName, ForeignMap map, std::vector<
     layout->addWidget(buttons, 1, 2);
     layout->setColumnStretch(2, 1);
     layout->setRowStretch(0, 1);
-    resize(1120, 640);
+    resize(1120, 700);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -86,8 +88,8 @@ ImportDialog::ImportDialog(const QString& fileName, ForeignMap map, std::vector<
     keys_->setFocus();
 }
 
-int ImportDialog::destination() const {
-    return destination_->currentIndex();
+const ImportDialog::Destination& ImportDialog::destination() const {
+    return destinations_[destination_->currentIndex()];
 }
 
 QWidget* ImportDialog::makeKeys() {
@@ -151,14 +153,18 @@ QWidget* ImportDialog::makeResult() {
 
     summary_ = new QLabel;
     summary_->setWordWrap(true);
+    guesses_ = makeTree("guesses", {"Guessed (click one, and choose None to take it back)", "Amount", "Becomes"});
     leftOut_ = makeTree("left_out", {"Left out", "Amount", "Why"});
-    leftOut_->setRootIsDecorated(false);
-    connect(leftOut_, &QTreeWidget::itemClicked, this,
-            [this](QTreeWidgetItem* item) { selectKey(item->data(KeyColumn, keyRole).toString().toStdString()); });
     layout->addWidget(summary_, 2, 0, 1, -1);
-    layout->addWidget(leftOut_, 3, 0, 1, -1);
     layout->setRowStretch(1, 3);
-    layout->setRowStretch(3, 1);
+    for (QTreeWidget* tree : {guesses_, leftOut_}) {
+        tree->setRootIsDecorated(false);
+        tree->setColumnWidth(TargetColumn, 180);
+        connect(tree, &QTreeWidget::itemClicked, this,
+                [this](QTreeWidgetItem* item) { selectKey(item->data(KeyColumn, keyRole).toString().toStdString()); });
+        layout->addWidget(tree, layout->rowCount(), 0, 1, -1);
+        layout->setRowStretch(layout->rowCount() - 1, 1);
+    }
     return panel;
 }
 
@@ -174,8 +180,8 @@ void ImportDialog::fillKeys() {
             group->setFont(KeyColumn, bold);
             group->setExpanded(true);
         }
-        auto* row = new QTreeWidgetItem(
-            group, {qt(name.empty() ? kind : name), qt(LeftOut{{}, use.cells, use.objects}.amount())});
+        auto* row =
+            new QTreeWidgetItem(group, {qt(name.empty() ? kind : name), qt(amountText(use.cells, use.objects))});
         row->setData(KeyColumn, keyRole, qt(use.key));
         row->setToolTip(KeyColumn, plainTip(qt(use.key)));
         if (const QImage picture = pictures_.of(use.tile); !picture.isNull())
@@ -215,15 +221,16 @@ void ImportDialog::showSelection() {
 }
 
 void ImportDialog::choose(const std::string& target) {
-    for (const QTreeWidgetItem* row : keys_->selectedItems())
-        std::ignore =
-            destinations_[destination()].mapping.choose(row->data(KeyColumn, keyRole).toString().toStdString(), target);
+    // A destination whose rules lack the target keeps its own choice.
+    for (Destination& each : destinations_)
+        for (const QTreeWidgetItem* row : keys_->selectedItems())
+            std::ignore = each.mapping.choose(row->data(KeyColumn, keyRole).toString().toStdString(), target);
     refresh();
 }
 
 void ImportDialog::refresh() {
     for (const auto& [key, row] : rows_) {
-        const Mapping::Decision decision = mapping().decide({key});
+        const Mapping::Decision decision = mapping().meaningOf(key);
         const bool decided = decision.target != nullptr;
         row->setText(TargetColumn,
                      decided ? titleOf(decision.target->name) + (decision.chosen ? "" : " (default)") : QString());
@@ -232,24 +239,34 @@ void ImportDialog::refresh() {
     }
     const Conversion conversion = convert(map_, mapping());
     preview_->setImage(pictureOf(conversion, mapping()));
-    summary_->setText(
-        QString("%1 × %2 tiles, %3 and %4. %5")
-            .arg(map_.width)
-            .arg(map_.height)
-            .arg(qt(counted(std::ssize(conversion.objects), "object")),
-                 qt(counted(std::ssize(conversion.agents), "agent")),
-                 conversion.leftOut.empty() ? "Nothing is left out." : "A cell with no mapped tile is floor."));
+    summary_->setText(QString("%1 × %2 tiles, %3 and %4. %5")
+                          .arg(map_.width)
+                          .arg(map_.height)
+                          .arg(qt(counted(std::ssize(conversion.objects), "object")),
+                               qt(counted(std::ssize(conversion.agents), "agent")),
+                               !conversion.hasWalls()
+                                   ? "⚠ It has no walls. If it should, select what blocks and choose Wall."
+                               : conversion.leftOut.empty() ? "Nothing is left out."
+                                                            : "A cell with no mapped tile is floor."));
+    guesses_->clear();
+    for (const Guess& each : conversion.guesses)
+        addRow(*guesses_, each.key, each.amount(), titleOf(each.target->name));
     leftOut_->clear();
-    for (const LeftOut& each : conversion.leftOut) {
-        const auto [kind, name] = splitKey(each.what);
-        const bool isKey = rows_.contains(each.what);
-        auto* row = new QTreeWidgetItem(leftOut_, {isKey ? titleOf(kind) + ' ' + qt(name) : qt(capitalised(each.what)),
-                                                   qt(each.amount()), qt(capitalised(each.why))});
-        row->setData(KeyColumn, keyRole, qt(each.what));
-        if (isKey)
-            row->setIcon(KeyColumn, rows_[each.what]->icon(KeyColumn));
-    }
+    for (const LeftOut& each : conversion.leftOut)
+        addRow(*leftOut_, each.what, each.amount(), qt(capitalised(each.why)));
     showSelection();
+}
+
+void ImportDialog::addRow(QTreeWidget& tree, const std::string& key, const std::string& amount, const QString& remark) {
+    const auto [kind, name] = splitKey(key);
+    const bool isKey = rows_.contains(key);
+    const QString title = !isKey         ? qt(capitalised(key))
+                          : name.empty() ? headingOf(kind)
+                                         : titleOf(kind) + ' ' + qt(name);
+    auto* row = new QTreeWidgetItem(&tree, {title, qt(amount), remark});
+    row->setData(KeyColumn, keyRole, qt(key));
+    if (isKey)
+        row->setIcon(KeyColumn, rows_[key]->icon(KeyColumn));
 }
 
 void ImportDialog::selectKey(const std::string& key) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/import/conversion.h"
+#include "core/import/painted_tiles.h"
 #include "editor/import/map_pictures.h"
 
 #include <QDialog>
@@ -20,14 +20,16 @@ public:
     struct Destination {
         QString label;
         Mapping mapping;
+        /// Nothing for a new scenario.
+        std::optional<PaintedTiles> intoOpen;
     };
 
     /// The first destination is the default.
     ImportDialog(const QString& fileName, ForeignMap map, std::vector<Destination> destinations, QWidget* parent);
 
     const ForeignMap& map() const { return map_; }
-    int destination() const;
-    const Mapping& mapping() const { return destinations_[destination()].mapping; }
+    const Destination& destination() const;
+    const Mapping& mapping() const { return destination().mapping; }
 
 private:
     QWidget* makeKeys();
@@ -38,6 +40,7 @@ private:
     void showSelection();
     void choose(const std::string& target);
     void refresh();
+    void addRow(QTreeWidget& tree, const std::string& key, const std::string& amount, const QString& remark);
     void selectKey(const std::string& key);
     void selectTile(QPoint tile);
 
@@ -51,6 +54,7 @@ private:
     QComboBox* target_ = nullptr;
     TilePreview* preview_ = nullptr;
     QLabel* summary_ = nullptr;
+    QTreeWidget* guesses_ = nullptr;
     QTreeWidget* leftOut_ = nullptr;
 };
 

@@ -64,17 +64,18 @@ private:
         std::vector<ImportDialog::Destination> destinations{{"A new scenario", Mapping(importTargets(builtinRules()))}};
         std::error_code unknown;
         const bool sameMap = fs::equivalent(file, lastMap(), unknown);
-        if (document_.isOpen())
-            destinations.insert(sameMap ? destinations.begin() : destinations.end(),
-                                {"The open scenario, keeping its agents, schedules and orders",
-                                 Mapping(importTargets(document_.rules()))});
+        if (const Mapping own(importTargets(document_.rules())); document_.isOpen())
+            destinations.insert(
+                sameMap ? destinations.begin() : destinations.end(),
+                {{"The open scenario, keeping its colony and the tiles painted here", own, PaintedTiles::Keep},
+                 {"The open scenario, keeping its colony only", own, PaintedTiles::Discard}});
         for (ImportDialog::Destination& each : destinations)
-            recallMapping(document_.root(), each.mapping);
+            recallMapping(document_.root(), *map, each.mapping);
 
         auto* dialog =
             new ImportDialog(qt(file.filename().string()), std::move(*map), std::move(destinations), &bench_.window());
-        connect(dialog, &QDialog::finished, this, [this, dialog, file, sameMap, closeAgreed](int result) {
-            const bool intoOpen = (dialog->destination() == 0) == sameMap;
+        connect(dialog, &QDialog::finished, this, [this, dialog, file, closeAgreed](int result) {
+            const std::optional<PaintedTiles> intoOpen = dialog->destination().intoOpen;
             if (result == QDialog::Accepted && !intoOpen && !closeAgreed && !bench_.mayClose()) {
                 dialog->open();
                 return;
@@ -90,21 +91,29 @@ private:
         const fs::path file = lastMap();
         if (const std::optional<ForeignMap> map = read(file)) {
             Mapping mapping(importTargets(document_.rules()));
-            std::vector<std::string> notes = recallMapping(document_.root(), mapping);
-            apply(file, *map, mapping, true, std::move(notes));
+            std::vector<std::string> notes = recallMapping(document_.root(), *map, mapping);
+            apply(file, *map, mapping, PaintedTiles::Keep, std::move(notes));
         }
     }
 
-    void apply(const fs::path& file, const ForeignMap& map, const Mapping& mapping, bool intoOpen,
-               std::vector<std::string> notes) {
+    void apply(const fs::path& file, const ForeignMap& map, const Mapping& mapping,
+               std::optional<PaintedTiles> intoOpen, std::vector<std::string> notes) {
         const Conversion conversion = convert(map, mapping);
+        Pos shift;
         const auto change = [&](Value& root) {
             rememberMapFile(root, file, intoOpen ? scenarioFile() : fs::path());
-            std::ranges::move(importInto(root, map, mapping, conversion), std::back_inserter(notes));
+            ImportChanges made = importInto(root, intoOpen ? document_.rules() : builtinRules(), map, mapping,
+                                            conversion, intoOpen.value_or(PaintedTiles::Keep));
+            std::ranges::move(made.notes, std::back_inserter(notes));
+            shift = made.shift;
         };
         const QString name = qt(file.filename().string());
         if (intoOpen) {
-            document_.edit("Import " + name, change);
+            Content content = document_.content();
+            content.editWithRows(change);
+            if (shift != Pos())
+                content.relabellings.push_back({.shift = shift});
+            document_.commit("Import " + name, std::move(content));
         } else {
             Value root = scenarioForMap(file);
             change(root);
@@ -115,14 +124,19 @@ private:
             all.cells += each.cells;
             all.objects += each.objects;
         }
-        bench_.notify(
-            "Imported " + name +
-            (all.amount().empty() ? "." : qt(", leaving out " + all.amount() + ". File > Import map lists them.")));
+        std::vector<std::string> doubts;
+        if (!conversion.guesses.empty())
+            doubts.push_back("with " + counted(std::ssize(conversion.guesses), "guess"));
+        if (!all.amount().empty())
+            doubts.push_back("leaving out " + all.amount());
+        bench_.notify("Imported " + name +
+                      (doubts.empty() ? "." : qt(", " + listed(doubts) + ". File > Import map lists them.")) +
+                      (conversion.hasWalls() ? "" : " It has no walls."));
         Diagnostics changes;
         for (std::string& note : notes)
             changes.push_back({.message = std::move(note)});
         if (!changes.empty())
-            bench_.showErrors("The import changed more than the terrain. Undo takes it all back.", changes);
+            bench_.showErrors("What the import did to your own work. Undo takes it all back.", changes);
     }
 
     Workbench& bench_;

@@ -47,9 +47,15 @@ QImage TilePictures::of(std::uint32_t tile) {
 QImage TilePictures::whole() {
     const int side = pixelsPerTile(map_.width, map_.height);
     std::vector<QImage> small(map_.tiles.size());
-    for (std::uint32_t tile = 1; tile < small.size() && side >= leastLegible; ++tile)
+    // Where each is drawn, in tiles from its cell.
+    std::vector<QRectF> places(small.size(), {0, 0, 1, 1});
+    for (std::uint32_t tile = 1; tile < small.size() && side >= leastLegible; ++tile) {
+        if (const std::vector<ForeignMap::Point>& corners = map_.tiles[tile].figure.outline; !corners.empty())
+            places[tile] =
+                QRectF(QPointF(corners[0].x, corners[0].y), QPointF(corners[2].x, corners[2].y)).normalized();
         if (const QImage picture = of(tile); !picture.isNull())
-            small[tile] = picture.scaled(side, side);
+            small[tile] = picture.scaled((places[tile].size() * side).boundedTo(picture.size()).toSize());
+    }
     if (std::ranges::all_of(small, &QImage::isNull))
         return {};
     QImage image(map_.width * side, map_.height * side, QImage::Format_ARGB32_Premultiplied);
@@ -57,7 +63,8 @@ QImage TilePictures::whole() {
     QPainter painter(&image);
     for (const ForeignMap::Layer& layer : map_.layers)
         ForeignMap::forEachCell(layer, [&](int x, int y, std::uint32_t tile) {
-            painter.drawImage(QPointF(x - map_.left, y - map_.top) * side, small[tile]);
+            const QRectF place = places[tile].translated(x - map_.left, y - map_.top);
+            painter.drawImage(QRectF(place.topLeft() * side, place.size() * side), small[tile]);
         });
     return image;
 }

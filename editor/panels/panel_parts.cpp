@@ -1,13 +1,14 @@
 #include "editor/panels/panel_parts.h"
 
-#include "core/files/files.h"
+#include "core/files/output.h"
 #include "editor/canvas/art.h"
+#include "editor/widgets/prompts.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
 #include <QBoxLayout>
 #include <QEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QMainWindow>
 #include <QMessageBox>
@@ -92,20 +93,23 @@ void showWhenEmpty(QAbstractItemView* view, std::function<QString()> text) {
     new EmptyText(view, std::move(text));
 }
 
-void exportFile(QWidget* parent, const QString& suggested, const QString& filter, const QByteArray& bytes) {
-    const QString path = QFileDialog::getSaveFileName(parent, QObject::tr("Export"), suggested, filter);
+bool exportFile(QWidget* parent, const QString& suggested, const QString& filter, const QByteArray& bytes,
+                FileKind kind, const QString& input) {
+    const QString path = askSavePath(parent, QObject::tr("Export"), suggested, filter);
     if (path.isEmpty())
-        return;
-    const Result<void> written = writeAtomically(path.toStdString(), bytes.toStdString());
+        return false;
+    const Result<void> written = writeOutput(QFileInfo(path).filesystemFilePath(), bytes.toStdString(), kind,
+                                             {QFileInfo(input).filesystemFilePath()});
     if (written) {
         if (const auto* window = qobject_cast<QMainWindow*>(parent->window()))
             window->statusBar()->showMessage(QObject::tr("Saved %1").arg(path), 6000);
-        return;
+        return true;
     }
     QMessageBox box(QMessageBox::Warning, QObject::tr("Not exported"), qt(describe(written.error())), QMessageBox::Ok,
                     parent);
     box.setTextFormat(Qt::PlainText);
     box.exec();
+    return false;
 }
 
 TextLine::TextLine(QWidget* parent) : QWidget(parent) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/files/file_kind.h"
+
 #include <QWidget>
 
 #include <algorithm>
@@ -31,8 +33,10 @@ int widthForIds(const QWidget& view, const std::vector<Row>& rows, std::string R
 /// Writes `text()` over a view for as long as it has no rows.
 void showWhenEmpty(QAbstractItemView* view, std::function<QString()> text);
 
-/// Asks where to save, and writes there whole or not at all. A failure is shown.
-void exportFile(QWidget* parent, const QString& suggested, const QString& filter, const QByteArray& bytes);
+/// Asks where to save, and writes there whole or not at all, but never over `input`. Returns whether it did. A failure
+/// is shown.
+bool exportFile(QWidget* parent, const QString& suggested, const QString& filter, const QByteArray& bytes,
+                FileKind kind = FileKind::Other, const QString& input = {});
 
 /// One line of text that is cut short rather than widen its panel, and is cheap to change at every tick.
 class TextLine : public QWidget {

@@ -71,7 +71,7 @@ public:
         session_.watch(this, 200, [this] { refresh(); });
         connect(&session_, &Session::frameChanged, this, [this] { plot_->setCursorTick(session_.tick()); });
         connect(&session_, &Session::opened, this, [this](Session::Moment moment) {
-            if (moment == Session::Moment::Keep)
+            if (moment != Session::Moment::Start)
                 return;
             kept_.clear();
             nameSpans();

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/files/file_kind.h"
 #include "core/recording/recording_source.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"

@@ -323,6 +323,13 @@ struct Session::Parts {
         });
     }
 
+    void reopened(const Delivery& delivery) {
+        take(delivery);
+        emit session.opened(Moment::Same);
+        emit session.frameChanged();
+        refreshPanels();
+    }
+
     void opened(const Delivery& delivery, Moment moment) {
         for (const RequestPtr& request : requests)
             if (request->aside) {
@@ -373,6 +380,8 @@ void Session::open(Factory make, Moment moment) {
     const RequestPtr request = parts.begin({this, "open"}, true);
     parts.run(parts.worker, request, [this, &parts, request, make = std::move(make), moment]() -> Reply {
         auto made = make(request->progress);
+        if (made && moment == Moment::Keep && parts.source && parts.source->takeOnIfSameRun(**made))
+            return [&parts, delivery = parts.capture(true)] { parts.reopened(delivery); };
         if (made && moment == Moment::Keep && parts.source) {
             (*made)->inherit(*parts.source);
             (*made)->seek(parts.source->tick(), request->progress);

@@ -31,7 +31,9 @@ class Session : public QObject {
 
 public:
     using Factory = std::function<Result<std::unique_ptr<RunSource>>(Progress&)>;
-    enum class Moment { Start, Keep };
+    /// Where a new source is shown. `Same` is only ever reported: the reload changed nothing that the run depends on,
+    /// so the source has stayed, with all that it had run.
+    enum class Moment { Start, Keep, Same };
 
     explicit Session(QObject* parent = nullptr);
     ~Session() override;

@@ -358,6 +358,10 @@ void Workbench::showErrors(const QString& title, const Diagnostics& errors) {
     emit errorsShown(errors);
 }
 
+void Workbench::hideErrors() {
+    parts_->errors->hide();
+}
+
 void Workbench::restoreLayout() {
     parts_->arranged = true;
     parts_->docks.restore(mode());

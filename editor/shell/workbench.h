@@ -120,6 +120,7 @@ public:
     void notify(const QString& text);
     /// A bar above the map, until it is dismissed or a run opens.
     void showErrors(const QString& title, const Diagnostics& errors);
+    void hideErrors();
 
     /// For the main window: once all features are in, and when it closes.
     void restoreLayout();

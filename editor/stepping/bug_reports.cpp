@@ -44,7 +44,7 @@ void save(Workbench& bench, const RunOrigin& origin) {
             if (!text)
                 return bench.showErrors(tr("The bug report could not be made."), text.error());
             exportFile(&bench.window(), suggestedName(bench.file(), run.tick), tr("Scenarios (*.reeve.json)"),
-                       QByteArray::fromStdString(*text));
+                       QByteArray::fromStdString(*text), FileKind::Scenario, bench.file());
         });
 }
 

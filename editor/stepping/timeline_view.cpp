@@ -28,7 +28,7 @@ TimelineView::TimelineView(Session& session, QWidget* parent) : QAbstractScrollA
         viewport()->update();
     });
     connect(&session, &Session::opened, this, [this](Session::Moment moment) {
-        if (moment == Session::Moment::Keep)
+        if (moment != Session::Moment::Start)
             return;
         names_ = narrowestNames;
         fit();

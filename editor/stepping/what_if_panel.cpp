@@ -1,12 +1,12 @@
 #include "core/files/csv.h"
 #include "core/sim/order_text.h"
 #include "core/source/run_source.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/canvas/art.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
-#include "editor/stepping/given_orders.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
@@ -445,7 +445,7 @@ private:
 } // namespace
 
 void addWhatIf(Workbench& bench) {
-    auto* orders = new GivenOrders(bench);
+    auto* orders = bench.find<GivenOrders>();
     auto* both = new QSplitter;
     both->addWidget(new OrderList(bench, *orders));
     both->addWidget(new BaselineTable(bench, *orders));

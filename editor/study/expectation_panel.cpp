@@ -63,6 +63,7 @@ public:
         connect(list_, &QListWidget::currentRowChanged, this, &ExpectationPanel::enableButtons);
         connect(&document_, &Document::changed, this, &ExpectationPanel::enableButtons);
         connect(&bench.session(), &Session::runChanged, this, [this] { markStale(); });
+        connect(&bench.session(), &Session::opened, this, [this] { markStale(); });
         for (const auto changed : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged})
             connect(&watcher_, changed, this, [this] { followFile(); });
         connect(&bench, &Workbench::fileChanged, this, [this] { followFile(); });

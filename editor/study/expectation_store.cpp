@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/edit/json_text.h"
+#include "core/files/output.h"
 #include "core/load/builtin_registry.h"
 #include "core/recording/expectation_file.h"
 #include "core/scenario/validate.h"

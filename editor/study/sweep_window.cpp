@@ -1,11 +1,12 @@
 #include "core/base/text.h"
 #include "core/edit/json_text.h"
-#include "core/files/files.h"
 #include "core/files/shell_word.h"
 #include "core/scenario/plans.h"
 #include "core/study/sweep.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/canvas/map_view.h"
 #include "editor/document/document.h"
+#include "editor/panels/panel_parts.h"
 #include "editor/shell/workbench.h"
 #include "editor/study/sweep_form.h"
 #include "editor/study/sweep_plot.h"
@@ -17,7 +18,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
-#include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QMainWindow>
@@ -327,8 +327,11 @@ private:
         reminder_->setVisible(run && isHidden());
         reminded_->setText(run ? "A run of the sweep, with " + qt(sweep_->describe(*run)) : QString());
         if (run)
-            caption_->setText(QString("The main window shows the run with %1. Your scenario is unchanged.")
-                                  .arg(qt(sweep_->describe(*run))));
+            caption_->setText(QString("The main window shows the run with %1%2. Your scenario is unchanged.")
+                                  .arg(qt(sweep_->describe(*run)),
+                                       bench_.find<GivenOrders>()->all().empty()
+                                           ? ""
+                                           : ", and with the orders under What if, which the sweep did not have"));
         else if (allAlike_)
             caption_->setText("Every run gave the same figures, so these values make no difference. Click a dot to "
                               "open that run and see why.");
@@ -371,11 +374,8 @@ private:
     }
 
     void exportTable() {
-        const QString path = QFileDialog::getSaveFileName(this, "Export the sweep", "sweep.csv", "CSV (*.csv)");
-        if (path.isEmpty())
-            return;
-        const Result<void> written = writeAtomically(path.toStdString(), table_.csv());
-        say(written ? "Wrote " + path : qt(written.error().front().text()), !written);
+        if (exportFile(this, "sweep.csv", "Tables (*.csv)", QByteArray::fromStdString(table_.csv())))
+            say("The table is saved.", false);
     }
 
     Workbench& bench_;

@@ -8,6 +8,8 @@ namespace reeve::editor {
 struct Commands {
     using Command = std::function<void()>;
 
+    /// Without it, cutting is `copy` and then `remove`.
+    Command cut;
     Command copy;
     Command paste;
     Command duplicate;

@@ -1,10 +1,10 @@
 #include "editor/tools/map_edits.h"
 
-#include "core/base/json.h"
-#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/edit/jobs.h"
 #include "core/edit/references.h"
 #include "core/edit/things.h"
+#include "core/import/import.h"
 #include "core/scenario/rules.h"
 #include "core/scenario/terrain.h"
 #include "editor/document/document.h"
@@ -39,84 +39,7 @@ Value shifted(Value record, Pos by, Rect map) {
     return record;
 }
 
-std::vector<MapThing> thingsOf(const Clip& clip, const Rules& rules) {
-    std::vector<MapThing> things;
-    for (const bool agents : {false, true})
-        for (const Value& record : agents ? clip.agents : clip.objects)
-            things.emplace_back(record, agents, 0, rules);
-    return things;
-}
-
-Clip withBounds(Clip clip, const Rules& rules) {
-    std::optional<Rect> bounds = clip.area;
-    for (const MapThing& thing : thingsOf(clip, rules)) {
-        const Rect old = bounds.value_or(thing.area);
-        bounds = Rect{Rect::spanning(old.min, thing.area.min).min, Rect::spanning(old.max, thing.area.max).max};
-    }
-    clip.bounds = bounds.value_or(Rect());
-    return clip;
-}
-
 } // namespace
-
-Clip Clip::of(const Document& document, const Selection& selection) {
-    Clip clip;
-    clip.tiles = document.tiles();
-    clip.area = selection.area;
-    std::vector<const MapThing*> things;
-    for (const std::string& id : selection.ids)
-        if (const MapThing* thing = document.things().find(id))
-            things.push_back(thing);
-    std::ranges::sort(things);
-    const Jobs jobs = things.empty() ? Jobs() : jobsAtStart(document.root(), document.clock());
-    for (const MapThing* thing : things) {
-        (thing->isAgent ? clip.agents : clip.objects).push_back(thing->record);
-        if (const auto own = jobs.find(thing->id()); own != jobs.end())
-            clip.jobs.editMembers().push_back({own->first, Value::Array(own->second.begin(), own->second.end())});
-    }
-    return withBounds(std::move(clip), document.rules());
-}
-
-std::string Clip::text() const {
-    Value piece = Value::object({{"objects", objects}, {"agents", agents}, {"jobs", jobs}});
-    if (area) {
-        Value::Array rows;
-        for (int y = area->min.y; y <= area->max.y; ++y) {
-            std::string row = tiles.row(y).substr(area->min.x, area->width());
-            std::ranges::replace_if(
-                row, [](char glyph) { return (glyph & 0x80) != 0; }, TileGrid::floor);
-            rows.emplace_back(std::move(row));
-        }
-        piece.set("at", area->min).set("rows", rows);
-    }
-    return toIndentedJson(piece);
-}
-
-std::optional<Clip> Clip::parse(const Document& document, const std::string& text) {
-    const Value piece = parseJson(text).value_or(Value());
-    Clip clip;
-    for (const bool agents : {false, true})
-        for (const Value& record : piece[agents ? "agents" : "objects"].items())
-            if (record["at"].pos())
-                (agents ? clip.agents : clip.objects).push_back(record);
-    clip.jobs = piece["jobs"];
-    const Value::Array& rows = piece["rows"].items();
-    const Pos corner = piece["at"].pos().value_or(Pos(-1, -1));
-    clip.tiles = TileGrid(limits::mapSide, limits::mapSide);
-    if (!rows.empty() && !rows[0].text().empty() && clip.tiles.contains(corner)) {
-        const auto side = [](std::size_t size) {
-            return static_cast<int>(std::min<std::size_t>(size, limits::mapSide));
-        };
-        clip.area = Rect::sized(corner, side(rows[0].text().size()), side(rows.size())).clipped(clip.tiles.bounds());
-        clip.area->forEach([&](Pos tile) {
-            if (const std::string& row = rows[tile.y - corner.y].text(); tile.x - corner.x < std::ssize(row))
-                clip.tiles.set(tile, row[tile.x - corner.x]);
-        });
-    }
-    if (!clip.area && clip.objects.empty() && clip.agents.empty())
-        return std::nullopt;
-    return withBounds(std::move(clip), document.rules());
-}
 
 QString glyphName(const Document& document, char glyph) {
     static const std::array names{"floor", "rough ground", "door", "wall", "water"};
@@ -226,7 +149,7 @@ QString MapEdit::obstacle(const Clip& clip, Pos by, const Selection& lifted) con
     if (lifted.area && shifted(*lifted.area, by).clipped(content_.tiles.bounds()) != shifted(*lifted.area, by))
         return "off the map";
     QString found;
-    for (const MapThing& thing : thingsOf(clip, document_.rules()))
+    for (const MapThing& thing : clip.things(document_.rules()))
         if (found.isEmpty())
             found = obstacle(shifted(thing.area, by), thing.isAgent, thing.blocks(), glyphAt, lifted);
     if (clip.area && found.isEmpty())
@@ -262,22 +185,68 @@ Selection MapEdit::paste(const Clip& clip, Pos by) {
     if (clip.area && overlap(shifted(*clip.area, by), content_.tiles.bounds()))
         pasted.area = shifted(*clip.area, by).clipped(content_.tiles.bounds());
     std::map<std::string, std::string> copies;
-    for (const MapThing& thing : thingsOf(clip, document_.rules())) {
+    for (const MapThing& thing : clip.things(document_.rules())) {
         const std::string id = copies[thing.id()] = freeId(thing.id());
         insertAt(content_.root, {thing.isAgent ? "agents" : "objects"},
                  shifted(thing.record, by, content_.tiles.bounds()).set("id", id));
         pasted.ids.insert(id);
     }
-    // A copied worker works at the copy of its building, or else at the same one.
+    restoreUsers(clip, copies);
+    restoreJobs(clip, copies);
+    return pasted;
+}
+
+void MapEdit::restoreUsers(const Clip& clip, const std::map<std::string, std::string>& copies) {
+    const std::vector<std::string> known = document_.names(ParamKind::Entity);
+    const auto isBack = [&](const Value& id) {
+        return copies.contains(id.text()) && copies.at(id.text()) == id.text();
+    };
+    const auto exists = [&](const Value& id) { return isBack(id) || std::ranges::count(known, id.text()) > 0; };
+    for (const Value& user : clip.users) {
+        const std::string& list = user["list"].text();
+        const Value::Array& names = user["names"].items();
+        Value record = user["record"];
+        if ((list != "orders" && list != "goals" && list != "expect") || !std::ranges::any_of(names, isBack) ||
+            !std::ranges::all_of(names, exists))
+            continue;
+        const Value::Array& present = content_.root[list].items();
+        int index = std::clamp<int>(user["index"].integer(), 0, static_cast<int>(present.size()));
+        const auto setsFirstJob = [&](const Value& order) {
+            return foldedName(order["do"].text()) == "assign" && order["agent"] == record["agent"] &&
+                   tickOf(order, document_.clock()) == 0;
+        };
+        if (setsFirstJob(record)) {
+            if (std::ranges::count(clip.jobs[record["agent"].text()].items(), record["to"]) == 0)
+                continue;
+            // It joins the worker's other jobs from behind, so that none ends another. `restoreJobs` ranks them.
+            record.set("add", true);
+            index = std::max<int>(index, present.rend() - std::find_if(present.rbegin(), present.rend(), setsFirstJob));
+        }
+        insertAt(content_.root, {list}, record, index);
+    }
+}
+
+void MapEdit::restoreJobs(const Clip& clip, const std::map<std::string, std::string>& copies) {
+    Jobs present = jobsAtStart(document_.root(), document_.clock());
     Jobs jobs;
-    for (const Member& worker : clip.jobs.members())
-        for (const Value& building : worker.value.items())
-            if (const auto copy = copies.find(building.text());
-                copies.contains(worker.key) && (copy != copies.end() || document_.things().find(building.text())))
-                jobs[copies[worker.key]].push_back(copy != copies.end() ? copy->second : building.text());
+    for (const Member& worker : clip.jobs.members()) {
+        const auto pasted = copies.find(worker.key);
+        const Value::Array& buildings = worker.value.items();
+        for (std::size_t rank = 0; rank < buildings.size(); ++rank) {
+            const std::string& building = buildings[rank].text();
+            const auto copy = copies.find(building);
+            if (pasted != copies.end() && (copy != copies.end() || document_.things().find(building))) {
+                // A pasted worker works at the copy of its building, or else at the same one.
+                jobs[pasted->second].push_back(copy != copies.end() ? copy->second : building);
+            } else if (copy != copies.end() && copy->second == building && document_.things().find(worker.key)) {
+                // A building that was cut gets back the workers that stayed behind.
+                std::vector<std::string>& own = jobs.try_emplace(worker.key, present[worker.key]).first->second;
+                own.insert(own.begin() + static_cast<std::ptrdiff_t>(std::min(rank, own.size())), building);
+            }
+        }
+    }
     if (!jobs.empty())
         setJobs(content_.root, document_.clock(), jobs);
-    return pasted;
 }
 
 void MapEdit::resize(int width, int height, Pos offset) {
@@ -290,8 +259,11 @@ void MapEdit::resize(int width, int height, Pos offset) {
     for (const MapThing& thing : document_.things().all())
         if (const Rect area = shifted(thing.area, offset); area.clipped(content_.tiles.bounds()) != area)
             removed_.insert(thing.id());
-    if (offset != Pos())
-        shiftPositions(content_.root, document_.rules(), offset);
+    if (offset == Pos())
+        return;
+    content_.relabellings.push_back({.shift = offset});
+    content_.relabellings.back().apply(content_.root, document_.rules());
+    shiftImportOrigin(content_.root, offset);
 }
 
 std::vector<std::string> MapEdit::dependants() const {

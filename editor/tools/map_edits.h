@@ -2,9 +2,11 @@
 
 #include "core/edit/things.h"
 #include "editor/document/content.h"
+#include "editor/tools/clip.h"
 
 #include <QString>
 
+#include <map>
 #include <set>
 #include <unordered_set>
 
@@ -22,33 +24,6 @@ struct Swatch {
     std::string type;
 
     bool operator==(const Swatch&) const = default;
-};
-
-struct Selection {
-    /// Its tiles move and are copied too, but for plain floor.
-    std::optional<Rect> area;
-    std::set<std::string> ids;
-
-    bool empty() const { return !area && ids.empty(); }
-    bool operator==(const Selection&) const = default;
-};
-
-/// A piece of a map, where it was taken from.
-struct Clip {
-    static Clip of(const Document& document, const Selection& selection);
-    /// From the clipboard's text.
-    static std::optional<Clip> parse(const Document& document, const std::string& text);
-    std::string text() const;
-    /// Floor outside `area`.
-    char glyphAt(Pos tile) const { return area && area->contains(tile) ? tiles.at(tile) : TileGrid::floor; }
-
-    Rect bounds;
-    TileGrid tiles;
-    std::optional<Rect> area;
-    Value::Array objects;
-    Value::Array agents;
-    /// The buildings at which each of those agents works.
-    Value jobs;
 };
 
 /// "wall", "tree".
@@ -91,6 +66,9 @@ private:
     std::string freeId(std::string id);
     void stamp(const Clip& clip, Pos by);
     void clear(const Selection& selection);
+    // `copies` has the new id of each pasted thing. One that was cut has its old id.
+    void restoreUsers(const Clip& clip, const std::map<std::string, std::string>& copies);
+    void restoreJobs(const Clip& clip, const std::map<std::string, std::string>& copies);
 
     const Document& document_;
     Content content_;

@@ -299,7 +299,17 @@ Commands selectionCommands(MapEditor& editor) {
     if (editor.selection().empty())
         return commands;
     commands.copy = [&editor] {
-        QGuiApplication::clipboard()->setText(qt(Clip::of(editor.document(), editor.selection()).text()));
+        QGuiApplication::clipboard()->setText(qt(Clip::copied(editor.document(), editor.selection()).text()));
+    };
+    commands.cut = [&editor, copy = commands.copy] {
+        copy();
+        MapEdit edit(editor.document());
+        edit.erase(editor.selection());
+        const bool used = !edit.dependants().empty();
+        editor.apply("Cut " + named(editor.selection()), std::move(edit));
+        editor.select({});
+        if (used)
+            editor.bench().notify("Cut, with the jobs, orders and expectations that name it. Paste brings them back.");
     };
     commands.remove = [&editor] { removeSelection(editor); };
     commands.duplicate = [&editor] { duplicateSelection(editor); };

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -11,7 +12,6 @@
 #include <QVBoxLayout>
 
 namespace reeve::editor {
-namespace {
 
 QString bulleted(const QString& heading, const std::vector<std::string>& items) {
     constexpr std::size_t mostShown = 10;
@@ -23,7 +23,26 @@ QString bulleted(const QString& heading, const std::vector<std::string>& items) 
     return text;
 }
 
-} // namespace
+QString askSavePath(QWidget* parent, const QString& title, const QString& suggested, const QString& filter) {
+    const QString extension = '.' + QFileInfo(suggested).suffix();
+    const QString ending = suggested.endsWith(".reeve.json") ? ".reeve.json" : extension;
+    QFileDialog dialog(parent, title, {}, filter);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    dialog.selectFile(suggested);
+    while (dialog.exec() == QDialog::Accepted) {
+        QString path = dialog.selectedFiles().value(0);
+        if (path.endsWith(extension, Qt::CaseInsensitive) || QFileInfo::exists(path))
+            return path;
+        // The dialog takes the end of "bug 1.2" for an extension, and adds none.
+        path += path.endsWith(ending.chopped(extension.size())) ? extension : ending;
+        if (!QFileInfo::exists(path))
+            return path;
+        // Choosing it by its whole name asks whether to replace it.
+        dialog.selectFile(path);
+    }
+    return {};
+}
 
 std::optional<std::string> askName(QWidget* parent, const QString& title, const std::string& proposed, bool asWord,
                                    const std::function<std::string(const std::string&)>& mistakeOf) {

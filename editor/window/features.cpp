@@ -39,6 +39,7 @@ void addFeatures(Workbench& bench) {
 
     // Explaining
     REEVE_FEATURE(addProblemsPanel);
+    REEVE_FEATURE(addTimedOrders);
     REEVE_FEATURE(addSpellList);
     REEVE_FEATURE(addReportPanel);
 

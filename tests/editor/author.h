@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "editor/authoring/pages.h"
 #include "editor/authoring/scenario_file.h"
 #include "editor/canvas/map_view.h"

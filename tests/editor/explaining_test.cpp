@@ -1,4 +1,5 @@
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "editor/canvas/graph_view.h"
 #include "tests/editor/window.h"
 #include "tests/support/suite.h"

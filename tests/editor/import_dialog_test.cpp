@@ -1,3 +1,4 @@
+#include "core/files/output.h"
 #include "editor/import/import_dialog.h"
 #include "tests/editor/author.h"
 #include "tests/support/program.h"
@@ -99,6 +100,33 @@ private slots:
         QCOMPARE(QString::fromStdString(readBytes(deeper.toStdString()).value()), text);
         author.document.undoStack().undo();
         QCOMPARE(author.document.tiles().row(0), "#~..");
+    }
+
+    void importingAgainKeepsPaintedWallsAndNamesWhoMoved() {
+        Importing author;
+        const auto withWorker = [](const std::string& csv, const std::string& x) {
+            std::string text = level(csv);
+            return text.insert(text.find("</objectgroup>"),
+                               "<object id='2' name='cy' type='villager' y='15' x='" + x + "'/>");
+        };
+        author.draw(withWorker("2,0,0,0, 0,0,0,0", "15"));
+        ImportDialog* dialog = author.browse();
+        QCOMPARE(author.find<QTreeWidget>("guesses")->topLevelItemCount(), 3);
+        author.accept(dialog);
+        author.place("wall", {2, 0});
+        QString said;
+        connect(&author.bench, &Workbench::errorsShown,
+                [&](const Diagnostics& notes) { said = QString::fromStdString(describe(notes)); });
+        author.draw(withWorker("0,2,0,0, 0,0,0,0", "35"));
+        author.press("Ctrl+Shift+I");
+        QCOMPARE(author.document.tiles().row(0), ".##.");
+        QCOMPARE(said,
+                 "Kept 1 tile painted in Reeve: [2, 0].\ncy moved from [1, 1] to [3, 1], where the map has it.\n");
+
+        dialog = author.browse();
+        author.find<QComboBox>("destination")->setCurrentIndex(1);
+        author.accept(dialog);
+        QCOMPARE(author.document.tiles().row(0), ".#..");
     }
 
     void theDialogRemembersItsChoicesAndCancelChangesNothing() {

@@ -1,6 +1,11 @@
+#include "core/files/output.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/document/recovery.h"
 #include "editor/session/session.h"
 #include "tests/editor/author.h"
+#include "tests/support/colony.h"
+#include "tests/support/ordinary_user.h"
+#include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <QMessageBox>
@@ -47,14 +52,26 @@ class ScenarioFileTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void anEditSurvivesTheEditorBeingKilled() {
+    void workSurvivesTheEditorBeingKilled_data() {
+        QTest::addColumn<bool>("isOrder");
+        QTest::newRow("an edit") << false;
+        QTest::newRow("a given order") << true;
+    }
+
+    void workSurvivesTheEditorBeingKilled() {
+        QFETCH(const bool, isOrder);
+        const Value order = test::json("{'tick': 0, 'do': 'paint', 'at': [1, 0], 'tile': '#'}");
         // The editor that is killed is this program, run again.
         if (qEnvironmentVariableIsSet("REEVE_DOOMED_FILE")) {
             qputenv("XDG_DATA_HOME", qgetenv("REEVE_DOOMED_HOME"));
             Author doomed;
             doomed.bench.open(qEnvironmentVariable("REEVE_DOOMED_FILE"));
-            doomed.page("Map");
-            buildWall(doomed);
+            if (isOrder) {
+                doomed.bench.session().give({order});
+            } else {
+                doomed.page("Map");
+                buildWall(doomed);
+            }
             QTest::qWait(60000);
             QFAIL("the editor was not killed");
         }
@@ -67,7 +84,8 @@ private slots:
         environment.insert("TMPDIR", folder.path());
         QProcess editor;
         editor.setProcessEnvironment(environment);
-        editor.start(QCoreApplication::applicationFilePath(), {"scenario_file", QTest::currentTestFunction()});
+        editor.start(QCoreApplication::applicationFilePath(),
+                     {"scenario_file", QString(QTest::currentTestFunction()) + ':' + QTest::currentDataTag()});
         const QDir autosaves(qEnvironmentVariable("XDG_DATA_HOME") + "/reeve/recovery");
         QTRY_VERIFY_WITH_TIMEOUT(!autosaves.entryList({"*.autosave"}).isEmpty(), 50000);
         QVERIFY2(RecoveryFile::abandoned().empty(), "the work of an editor that still runs is not offered");
@@ -80,8 +98,15 @@ private slots:
         author.click("Recover", author.window.findChild<QMessageBox*>());
         QCOMPARE(author.bench.file(), path);
         QVERIFY(author.window.isWindowModified());
+        if (isOrder) {
+            QVERIFY(author.window.settle());
+            QCOMPARE(author.bench.session().frame().scene.terrain.at({1, 0}), '#');
+            QVERIFY(author.bench.find<GivenOrders>()->all() == std::vector{order} && !author.document.isModified());
+            author.bench.find<GivenOrders>()->keep();
+        }
         QVERIFY(author.file.save());
-        QCOMPARE(readBytes(path.toStdString()).value(), scenario(".#.."));
+        const std::string saved = readBytes(path.toStdString()).value();
+        QVERIFY(isOrder ? parseJson(saved).value()["orders"] == Value::array({order}) : saved == scenario(".#.."));
         QTRY_VERIFY(autosaves.entryList({"*.autosave"}).isEmpty());
     }
 
@@ -106,18 +131,87 @@ private slots:
         QCOMPARE(author.onDisk(), scenario(".#.."));
     }
 
-    void aReadOnlyFolderIsAClearError() {
+    void aReadOnlyFileOrFolderIsAClearError() {
         Author author;
         author.edit(scenario("...."));
         buildWall(author);
-        QFile::setPermissions(author.folder.path(), QFile::ReadOwner | QFile::ExeOwner);
-        const bool bound = !QFileInfo(author.folder.path()).isWritable();
-        const bool saved = author.file.save();
-        QFile::setPermissions(author.folder.path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-        if (!bound)
-            QSKIP("this user may write anywhere");
-        QVERIFY(!saved && author.window.isWindowModified() && author.find("errors"));
+        QString said;
+        connect(&author.bench, &Workbench::errorsShown,
+                [&](const Diagnostics& errors) { said = QString::fromStdString(errors.front().message); });
+        test::handToOrdinaryUser(author.folder.path());
+        for (const auto& [locked, cause] :
+             {std::pair(author.path, "it is read-only"), {author.folder.path(), "its folder is read-only"}}) {
+            const test::AsOrdinaryUser user;
+            const QFile::Permissions before = QFile::permissions(locked);
+            QVERIFY(QFile::setPermissions(locked, QFile::ReadOwner | QFile::ExeOwner));
+            const bool saved = author.file.save();
+            QVERIFY(QFile::setPermissions(locked, before));
+            QVERIFY(!saved && author.window.isWindowModified());
+            QCOMPARE(said, QString("cannot be written: ") + cause);
+        }
+        QVERIFY(author.find("errors"));
         QCOMPARE(author.onDisk(), scenario("...."));
+    }
+
+    void neitherSavingNorAScreenshotReplacesOtherWork() {
+        Author author;
+        author.edit(scenario("...."));
+        const std::string rules = author.folder.filePath("rules.json").toStdString();
+        QVERIFY(writeAtomically(rules, "{}"));
+        QVERIFY(!author.file.saveAs(QString::fromStdString(rules)));
+        const std::string editor = test::programPath("reeve-editor").toStdString();
+        for (const std::string& victim : {rules, author.path.toStdString()})
+            QCOMPARE(test::runProgram(editor, {"--screenshot", victim}).status, 2);
+        QCOMPARE(readBytes(rules).value(), "{}");
+        QCOMPARE(author.onDisk(), scenario("...."));
+    }
+
+    void aFileThatIsAbsentForAMomentIsNoConflict() {
+        Author author;
+        author.edit(scenario("...."));
+        bool asked = false;
+        author.answering(
+            [&] {
+                QVERIFY(QFile::remove(author.path));
+                QTest::qWait(500);
+                author.write(scenario("...T"));
+                QTRY_COMPARE(author.document.tiles().row(0), "...T");
+                QVERIFY(!author.window.isWindowModified());
+
+                // Gone for long, the window has the only copy. That is still no edit.
+                QVERIFY(QFile::remove(author.path));
+                QTRY_VERIFY_WITH_TIMEOUT(author.window.isWindowModified(), 20000);
+                author.write(scenario("..TT"));
+                QTRY_COMPARE(author.document.tiles().row(0), "..TT");
+            },
+            [&](QDialog& dialog) {
+                asked = true;
+                dialog.reject();
+            });
+        QVERIFY(!asked && !author.window.isWindowModified());
+    }
+
+    void neitherEnterNorEscapeOverwritesANewerFile() {
+        for (const std::string& newer : {scenario("~..."), scenario("~...", "typo")})
+            for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Escape}) {
+                Author author;
+                author.edit(scenario("...."));
+                buildWall(author);
+                author.write(newer);
+                author.answering([&] { author.file.save(); }, [&](QDialog& dialog) { QTest::keyClick(&dialog, key); });
+                QCOMPARE(author.onDisk(), newer);
+            }
+    }
+
+    void anAutosaveThatHasOnlyAPathInItsFirstLineIsRecovered() {
+        const QDir autosaves(qEnvironmentVariable("XDG_DATA_HOME") + "/reeve/recovery");
+        QVERIFY(autosaves.mkpath("."));
+        QVERIFY(writeAtomically(autosaves.filePath("a.autosave").toStdString(), "\"\"\n" + scenario(".~..")));
+        Author author;
+        QTRY_VERIFY(author.window.findChild<QMessageBox*>());
+        author.click("Recover", author.window.findChild<QMessageBox*>());
+        QCOMPARE(author.document.tiles().row(0), ".~..");
+        QVERIFY(author.window.isWindowModified());
     }
 
     void closingAsksAboutUnsavedWork() {

@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "editor/document/document.h"
 #include "editor/import/map_pictures.h"
 #include "editor/session/session.h"

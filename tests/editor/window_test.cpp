@@ -2,6 +2,7 @@
 #include "core/behavior/queue.h"
 #include "core/explain/why.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "core/load/load.h"
 #include "core/sim/simulation.h"
 #include "editor/canvas/art.h"

@@ -1,5 +1,6 @@
 // reeve-fuzz --target=NAME CORPUS_FOLDER [libFuzzer's options]. libFuzzer ignores what begins with two dashes.
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "tests/fuzz/targets.h"
 
 #include <cstdint>

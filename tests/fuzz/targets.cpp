@@ -184,10 +184,10 @@ bool foreignMap(const std::string& input) {
     std::ignore = keysInUse(*map);
     const Conversion conversion = convert(*map, mapping);
     Value root = scenarioForMap("map");
-    importInto(root, *map, mapping, conversion);
+    importInto(root, builtinRules(), *map, mapping, conversion);
     require(parseJson(scenarioText(root)).has_value(), "an import is JSON");
     Value again = root;
-    importInto(again, *map, mapping, conversion);
+    importInto(again, builtinRules(), *map, mapping, conversion);
     require(again == root, "importing the same map again changes nothing");
     return true;
 }

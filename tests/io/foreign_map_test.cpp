@@ -41,7 +41,7 @@ std::string contents(const ForeignMap& map) {
     }
     for (const ForeignMap::Object& object : map.objects) {
         text += fmt::format("{} {}", object.number, fmt::join(object.keys, " "));
-        for (const ForeignMap::Point point : object.outline)
+        for (const ForeignMap::Point point : object.figure.outline)
             text += fmt::format(" {:.2f},{:.2f}", point.x, point.y);
         text += '\n';
     }

@@ -1,7 +1,9 @@
 #include "core/base/json.h"
 #include "core/edit/json_text.h"
+#include "core/files/output.h"
 #include "core/import/import.h"
 #include "core/load/load.h"
+#include "tests/io/importing.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
@@ -11,62 +13,7 @@
 #include <fmt/format.h>
 
 using namespace reeve;
-
-namespace {
-
-/// Tiles 1 to 6: plain, a wall by class, a tree by property, colliding, a class that we lack, a bed.
-std::string tmx(const std::string& content, const std::string& size = "width='6' height='3'") {
-    return "<map tilewidth='10' tileheight='10' " + size +
-           "><tileset firstgid='1' name='art' tilewidth='10' tileheight='10'><tile id='1' class='Wall'/>"
-           "<tile id='2' class='Wall'><properties><property name='reeve' value='tree'/></properties></tile>"
-           "<tile id='3'><properties><property name='collides' type='bool' value='true'/></properties></tile>"
-           "<tile id='4' type='Lava'/><tile id='5' type='bed'/></tileset>" +
-           content + "</map>";
-}
-
-std::string layer(const std::string& name, const std::string& csv) {
-    return "<layer name='" + name + "'><data encoding='csv'>" + csv + "</data></layer>";
-}
-
-std::string objects(const std::string& content) {
-    return "<objectgroup name='Things'>" + content + "</objectgroup>";
-}
-
-struct Imported {
-    Value scenario;
-    std::string rows;
-    std::string leftOut;
-    std::string notes;
-    std::string mistakes;
-
-    /// `camp[1, 2] ada[0, 0]`.
-    std::string places() const {
-        std::vector<std::string> all;
-        for (const char* list : {"objects", "agents"})
-            for (const Value& thing : scenario[list].items())
-                all.push_back(thing["id"].text() + toJson(thing["at"]));
-        return fmt::format("{}", fmt::join(all, " "));
-    }
-};
-
-Imported imported(const std::string& text, const std::vector<std::pair<std::string, std::string>>& choices = {},
-                  const Value& into = scenarioForMap("m")) {
-    const ForeignMap map = parseForeignMap(text, "m", {}).value();
-    Mapping mapping(importTargets(builtinRules()));
-    recallMapping(into, mapping);
-    for (const auto& [key, target] : choices)
-        if (const auto chosen = mapping.choose(key, target); !chosen)
-            return {.mistakes = chosen.error()};
-    const Conversion conversion = convert(map, mapping);
-    Imported result{into, fmt::format("{}", fmt::join(conversion.rows, "|"))};
-    result.notes = fmt::format("{}", fmt::join(importInto(result.scenario, map, mapping, conversion), " "));
-    for (const LeftOut& each : conversion.leftOut)
-        result.leftOut += fmt::format("{} ({}, {}) ", each.what, each.amount(), each.why);
-    result.mistakes = describe(loadDraft(scenarioText(result.scenario), "s").mistakes);
-    return result;
-}
-
-} // namespace
+using namespace reeve::test;
 
 class ImportTest : public QObject {
     Q_OBJECT
@@ -171,10 +118,56 @@ private slots:
         QCOMPARE(again.places(), "mill[5, 2] barn[2, 0] cy[4, 0] ada[1, 2]");
         QCOMPARE(again.scenario["objects"].items()[0]["radius"].integer(), 3);
         QVERIFY(again.scenario["schedules"] == scenario["schedules"] && again.scenario["orders"] == scenario["orders"]);
-        QCOMPARE(again.notes,
-                 "cot is no longer on the map, and was removed. barn is no longer on the map, but stays because an "
-                 "order names it. ada moved from [0, 2] to [1, 2], the nearest free place.");
+        QCOMPARE(again.notes, "mill moved from [0, 0] to [5, 2], where the map has it. cot is no longer on the map, "
+                              "and was removed. barn is no longer on the map, but stays because an "
+                              "order names it. ada moved from [0, 2] to [1, 2], the nearest free place.");
         QCOMPARE(again.mistakes, "");
+    }
+
+    void paintedTilesOutliveAnImportOrAreNamed() {
+        const auto row = [](const char* csv) { return tmx(layer("L", csv), "width='4' height='1'"); };
+        Value scenario = imported(row("2,0,0,0")).scenario;
+        // A wall taken away, two painted, and the map made wider for a door.
+        setAt(scenario, {"map", "rows", 0}, ".##.+");
+        const Imported again = imported(row("2,0,3,2"), {}, scenario);
+        QCOMPARE(again.scenario["map"]["rows"].items().at(0).text(), ".#T#");
+        QCOMPARE(again.notes,
+                 "Kept 2 tiles painted in Reeve: [0, 0] and [1, 0]. Replaced 1 tile painted in Reeve, where "
+                 "the map has changed too: [2, 0]. Lost 1 tile painted in Reeve, outside the map: [4, 0].");
+        QVERIFY(imported(row("2,0,3,2"), {}, again.scenario).scenario == again.scenario);
+
+        removeAt(scenario, {"meta", "import", "terrain"});
+        const Imported unknown = imported(row("2,2,2,0"), {}, scenario);
+        QCOMPARE(unknown.scenario["map"]["rows"].items().at(0).text(), "###.");
+        QCOMPARE(unknown.notes, "Replaced 2 tiles, which may have been painted in Reeve: [0, 0] and [4, 0].");
+    }
+
+    void whatFollowsTheMapIsNamed() {
+        const auto things = [](const std::string& x) {
+            return tmx(objects("<object id='1' name='cy' class='villager' y='5' x='" + x +
+                               "'/><object id='2' name='camp' class='lumber_camp' x='5' y='25'><properties>"
+                               "<property name='radius' value='4'/></properties></object>"));
+        };
+        Value scenario = imported(things("5")).scenario;
+        setAt(scenario, {"objects", 0, "radius"}, 9);
+        QCOMPARE(imported(things("35"), {}, scenario).notes, "The radius of camp is now 4, as on the map, and was 9. "
+                                                             "cy moved from [0, 0] to [3, 0], where the map has it.");
+    }
+
+    void theCommandTellsItsGuessesAndTheirFlagsWork() {
+        const QTemporaryDir folder;
+        const std::string map = folder.filePath("level.tmx").toStdString();
+        const std::string out = folder.filePath("level.reeve.json").toStdString();
+        QVERIFY(writeAtomically(map, tmx(layer("Old Walls", "0,0") + layer("Walls", "1,1"), "width='2' height='1'")));
+        const Value first = parseJson(runReeve({"import", map, "-o", out, "--json"}).out).value();
+        QCOMPARE(toJson(first["guesses"]), R"([{"key": "layer:Walls", "becomes": "wall", "cells": 2, "objects": 0, )"
+                                           R"("undo": "--map layer:Walls=none"}])");
+        QVERIFY(first["notes"].items().empty());
+        std::string text = readText(out).value();
+        QVERIFY(writeAtomically(out, text.replace(text.find("##"), 2, "#~")));
+        const Outcome again = runReeve({"import", map, "-o", out, "--map", "layer:Walls=none", "--discard-painted"});
+        QVERIFY2(again.out.find("came out with no walls") != std::string::npos, again.out.c_str());
+        QCOMPARE(loadScenarioFile(out).value()->glyphs, "..");
     }
 
     void anInfiniteMapThatGrowsLeftTakesTheColonyAlong() {
@@ -211,6 +204,10 @@ private slots:
         draw("5,1,1,5");
         const test::Outcome again = test::runReeve({"import", map, "-o", out});
         QVERIFY2(again.out.find("tile:art/0") != std::string::npos, again.err.c_str());
+        const auto packed = [](const std::string& file) {
+            return parseJson(file).value()["meta"]["import"]["terrain"]["packed"].text();
+        };
+        text.replace(text.find(packed(text)), packed(text).size(), packed(readText(out).value()));
         QCOMPARE(readText(out).value(), text.replace(text.find("\"..\""), 4, "\".~\""));
         QCOMPARE(recalledMapFile(parseJson(text).value(), out).string(), map);
 
@@ -238,7 +235,7 @@ private slots:
                 continue;
             const Mapping mapping(importTargets(builtinRules()));
             Value root = scenarioForMap("m");
-            importInto(root, *map, mapping, convert(*map, mapping));
+            importInto(root, builtinRules(), *map, mapping, convert(*map, mapping));
             const ScenarioPtr scenario = loadScenarioText(scenarioText(root)).value();
             QCOMPARE(std::pair(scenario->width, scenario->height), std::pair(map->width, map->height));
             if (file.suffix() == "map")

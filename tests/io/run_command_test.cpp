@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -125,7 +126,7 @@ private slots:
             {{"run", scenario_, "--ticks", "99999999999"}, "99999999999"},
             {{"run", scenario_, "--ticks", "1", "--fast"}, "--fast"},
             {{"run", scenario_, "--ticks", "1", "--trace", path("absent/trace")}, "cannot be written"},
-            {{"run", scenario_, "--ticks", "1", "--trace", scenario_}, "would overwrite the scenario"},
+            {{"run", scenario_, "--ticks", "1", "--trace", scenario_}, "this file is an input"},
             {{"walk"}, "walk"}};
         for (const auto& [arguments, cause] : cases) {
             const test::Outcome outcome = runReeve(arguments);

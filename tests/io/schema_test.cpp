@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/files/files.h"
+#include "core/files/output.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"

@@ -47,6 +47,12 @@ private slots:
         }
     }
 
+    void waterIsCrossedOnlyFromWater() {
+        const QString map = write("w.map", "type octile\nheight 2\nwidth 3\nmap\nW.W\nWWW\n");
+        QCOMPARE(run({map, "--scen", write("w.scen", "0 w 3 2 0 0 2 0 4\n0 w 3 2 1 0 0 0 0\n0 w 3 2 0 0 1 0 0\n")}), 0);
+        QCOMPARE(output_, "4.00000000\nnone\nnone\n");
+    }
+
     void cornersAreNotCutAndWallsGiveNone() {
         const QString map = write("a.map", "type octile\nheight 2\nwidth 4\nmap\n..@.\n@.@.\n");
         const QString queries = write("a.scen", "version 1\n0\ta.map\t4\t2\t0\t0\t1\t1\t2\n"

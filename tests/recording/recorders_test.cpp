@@ -1,4 +1,6 @@
 #include "core/base/json.h"
+#include "core/files/files.h"
+#include "core/files/output.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
@@ -78,6 +80,48 @@ private slots:
         QCOMPARE(why["candidates"].items().size(), 2U);
         QCOMPARE(why["queue"].items().at(0)["verdict"].text(), "no_table");
         QCOMPARE(runReeve({"why", trace, "--agent", "Bram", "--at", "900"}).status, 2);
+    }
+
+    void aCharIsALetter() {
+        if (!has("c++"))
+            QSKIP("there is no c++ on the path to build the sample with");
+        QVERIFY(writeAtomically(file("letter.cpp"), R"(#include "reeve_recorder.h"
+            int main(int, char** argv) {
+                reeve::Recorder(argv[1]).event("e").set("grade", 'A').set("byte", static_cast<unsigned char>(65));
+            })"));
+        QCOMPARE(
+            runProgram("c++", {"-std=c++17", "-I", source("cpp"), file("letter.cpp"), "-o", file("letter")}).status, 0);
+        QCOMPARE(runProgram(file("letter"), {file("letter.log")}).status, 0);
+        QCOMPARE(readText(file("letter.log")).value(), "{\"tick\":0,\"event\":\"e\",\"grade\":\"A\",\"byte\":65}\n");
+    }
+
+    void aGenericDictionaryIsAnObjectAndABadPathIsAnError() {
+        if (!has("mcs") || !has("mono"))
+            QSKIP("the C# sample needs Debian's mono-mcs, which is not installed");
+        // Like Godot 4's dictionary, an ExpandoObject is no IDictionary. The struct stands in for Godot's own.
+        QVERIFY(writeAtomically(file("Bag.cs"), R"(
+            namespace Godot { public struct Variant { public object Obj { get; set; } } }
+            class Bag {
+                static int Main(string[] paths) {
+                    System.Collections.Generic.IDictionary<string, object> bag = new System.Dynamic.ExpandoObject();
+                    bag["far"] = new Godot.Variant { Obj = 3 };
+                    using (var recorder = new Reeve.Recorder(paths[0]))
+                        recorder.Search("ada", bag, "empty", new System.Dynamic.ExpandoObject());
+                    foreach (string path in new[] { "", null, "a\0b" })
+                        using (var recorder = new Reeve.Recorder(path)) {
+                            recorder.Idle("ada", "bored");
+                            if (recorder.Error == null)
+                                return 1;
+                        }
+                    return 0;
+                }
+            })"));
+        const Outcome built = runProgram("mcs", {"-langversion:6", "-warnaserror", file("Bag.cs"),
+                                                 source("csharp/ReeveRecorder.cs"), "-out:" + file("Bag.exe")});
+        QVERIFY2(built.status == 0, (built.out + built.err).c_str());
+        QCOMPARE(runProgram("mono", {file("Bag.exe"), file("bag.log")}).status, 0);
+        QCOMPARE(readText(file("bag.log")).value(),
+                 "{\"tick\":0,\"event\":\"search\",\"agent\":\"ada\",\"refused\":{\"far\":3},\"empty\":{}}\n");
     }
 
 private:

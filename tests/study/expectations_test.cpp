@@ -1,4 +1,5 @@
 #include "core/expect/expectations.h"
+#include "core/files/output.h"
 
 #include "core/base/json.h"
 #include "core/base/text.h"

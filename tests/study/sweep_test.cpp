@@ -1,3 +1,4 @@
+#include "core/files/output.h"
 #include "core/study/sweep.h"
 
 #include "core/base/hash.h"

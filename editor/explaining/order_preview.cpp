@@ -1,5 +1,7 @@
-#include "editor/explaining/fix_preview.h"
+#include "editor/explaining/order_preview.h"
 
+#include "core/base/text.h"
+#include "core/scenario/terrain.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/widgets/theme.h"
@@ -7,25 +9,30 @@
 
 #include <QPainter>
 
+#include <set>
+
 namespace reeve::editor {
 namespace {
 
 class OrderPainter {
 public:
     OrderPainter(QPainter& painter, const MapView& map) : painter_(painter), map_(map) {}
+    OrderPainter(QPainter& painter, const MapView& map, const QColor& colour, std::optional<QString> caption)
+        : painter_(painter), map_(map), colour_(colour), caption_(std::move(caption)), light_(true) {}
+
+    bool inView() const { return inView_; }
 
     void paint(const Value& order) {
-        const std::string& verb = order["do"].text();
+        const std::string verb = foldedName(order["do"].text());
+        const Pos at = order["at"].pos().value_or(Pos());
         if (verb == "paint") {
-            const Rect tile = Rect::at(order["at"].pos().value_or(Pos()));
-            painter_.fillRect(MapView::rectOf(tile), art::terrainColour(order["tile"].text()[0]));
-            mark(tile, order["tile"].text() == "+" ? QObject::tr("door") : QObject::tr("bridge"));
+            tiles(Rect::spanning(at, order["to"].pos().value_or(at)), order["tile"].text()[0]);
         } else if (verb == "air") {
-            mark(Rect::at(order["at"].pos().value_or(Pos())), QObject::tr("air"));
+            mark(Rect::at(at), order["on"].flag() ? QObject::tr("air") : QObject::tr("no air"));
         } else if (verb == "place") {
-            const Value& object = order["object"];
-            placed_[object["id"].text()] = ghost(object["type"].text(), object["at"].pos().value_or(Pos()));
-            mark(placed_[object["id"].text()], QObject::tr("new %1").arg(spokenName(object["type"].text())));
+            const Value& thing = order[order.has("agent") ? "agent" : "object"];
+            placed_[thing["id"].text()] = ghost(thing["type"].text(), thing["at"].pos().value_or(Pos()));
+            mark(placed_[thing["id"].text()], QObject::tr("new %1").arg(spokenName(thing["type"].text())));
         } else if (verb == "move") {
             move(order["id"].text(), order["to"].pos().value_or(Pos()));
         } else if (verb == "assign") {
@@ -54,12 +61,25 @@ private:
         return agent != map_.scene().agents.end() && agent->at ? std::optional(Rect::at(*agent->at)) : std::nullopt;
     }
 
+    void tiles(Rect area, char glyph) {
+        static const std::array names{"floor", "rough ground", "door", "wall", "water"};
+        const std::optional<Terrain> terrain = terrainOfGlyph(glyph);
+        painter_.fillRect(MapView::rectOf(area),
+                          theme::faded(terrain ? art::terrainColour(glyph) : colour_, light_ ? 0.45 : 1));
+        const bool bridges = !light_ && terrain == Terrain::Floor;
+        mark(area, bridges   ? QObject::tr("bridge")
+                   : terrain ? names.at(static_cast<std::size_t>(*terrain))
+                             : QObject::tr("resources"));
+    }
+
     Rect ghost(const std::string& type, Pos at) {
         const auto look = map_.looks().types.find(type);
         const Rect area =
             look == map_.looks().types.end() ? Rect::at(at) : Rect::sized(at, look->second.width, look->second.height);
-        painter_.setOpacity(0.8);
-        map_.drawIcon(painter_, MapView::rectOf(area), art::iconOfType(map_.looks(), type));
+        const bool isAgent = look != map_.looks().types.end() && look->second.agent;
+        painter_.setOpacity(light_ ? 0.5 : 0.8);
+        map_.drawIcon(painter_, MapView::rectOf(area),
+                      isAgent ? art::iconOfAgent(map_.looks(), type) : art::iconOfType(map_.looks(), type));
         painter_.setOpacity(1);
         return area;
     }
@@ -67,7 +87,7 @@ private:
     void move(const std::string& id, Pos to) {
         const ObjectView* view = object(id);
         const Rect area = view ? ghost(view->type, to) : Rect::at(to);
-        if (view && view->radius)
+        if (view && view->radius && !light_)
             map_.drawRadius(painter_, area, *view->radius, theme::accent());
         line(areaOf(id), area);
         mark(area, qt(id));
@@ -90,25 +110,33 @@ private:
     }
 
     void line(std::optional<Rect> from, std::optional<Rect> to) {
-        painter_.setPen(MapView::pen(theme::accent(), 2, Qt::DashLine));
+        painter_.setPen(MapView::pen(colour_, 2, Qt::DashLine));
         if (from && to)
             painter_.drawLine(MapView::rectOf(*from).center(), MapView::rectOf(*to).center());
     }
 
     void mark(std::optional<Rect> area, const QString& text) {
-        if (!area)
+        if (!area || !overlap(*area, map_.viewport().area))
             return;
+        inView_ = true;
         const QRectF box = MapView::rectOf(*area);
         painter_.setBrush(Qt::NoBrush);
-        for (const QPen& pen : {MapView::pen(Qt::white, 5), MapView::pen(theme::accent(), 2.5)}) {
+        for (const QPen& pen : {MapView::pen(Qt::white, light_ ? 3 : 5),
+                                MapView::pen(colour_, light_ ? 2 : 2.5, light_ ? Qt::DotLine : Qt::SolidLine)}) {
             painter_.setPen(pen);
             painter_.drawRoundedRect(box, 0.15, 0.15);
         }
-        map_.label(painter_, {box.center().x(), box.bottom() + 0.15}, text, theme::accent());
+        if (caption_)
+            map_.label(painter_, {box.center().x(), box.bottom() + 0.15}, text + *caption_, colour_);
     }
 
     QPainter& painter_;
     const MapView& map_;
+    QColor colour_ = theme::accent();
+    /// What follows each label. With none, there are no labels.
+    std::optional<QString> caption_ = QString();
+    bool light_ = false;
+    bool inView_ = false;
     std::map<std::string, Rect> placed_;
 };
 
@@ -118,6 +146,15 @@ void paintOrders(QPainter& painter, const MapView& map, const std::vector<Value>
     OrderPainter preview(painter, map);
     for (const Value& order : orders)
         preview.paint(order);
+}
+
+bool paintTimedOrder(QPainter& painter, const MapView& map, const Value& order, const QColor& colour,
+                     const std::optional<QString>& caption) {
+    static const std::set<std::string> changesTheMap{"place", "paint", "move", "remove", "air"};
+    OrderPainter preview(painter, map, colour, caption);
+    if (changesTheMap.contains(foldedName(order["do"].text())))
+        preview.paint(order);
+    return preview.inView();
 }
 
 void paintPin(QPainter& painter, const MapView& map, Pos tile) {
