@@ -30,6 +30,9 @@ public:
     class Json {
     public:
         Json(const char* text) : Json(std::string_view(text ? text : "")) {}
+        /// A letter. `signed char` and `unsigned char`, which are `int8_t` and `uint8_t`, are numbers.
+        template <class Letter, std::enable_if_t<std::is_same_v<Letter, char>, char> = 0>
+        Json(Letter letter) : Json(std::string_view(&letter, 1)) {}
         Json(const std::string& text) : Json(std::string_view(text)) {}
         Json(std::string_view text) : text_("\"") {
             for (const char byte : text) {
@@ -42,7 +45,8 @@ public:
             }
             text_ += '"';
         }
-        template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+        template <class Number,
+                  std::enable_if_t<std::is_arithmetic_v<Number> && !std::is_same_v<Number, char>, int> = 0>
         Json(Number number) {
             if constexpr (std::is_same_v<Number, bool>) {
                 text_ = number ? "true" : "false";

@@ -18,6 +18,7 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
+using System.Security;
 using System.Text;
 
 namespace Reeve
@@ -37,7 +38,9 @@ namespace Reeve
                 var stream = new FileStream(path, FileMode.Create, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete);
                 file = new StreamWriter(stream, new UTF8Encoding(false));
             }
-            catch (Exception error) when (error is IOException || error is UnauthorizedAccessException)
+            catch (Exception error) when (error is IOException || error is UnauthorizedAccessException ||
+                                          error is ArgumentException || error is NotSupportedException ||
+                                          error is SecurityException)
             {
                 Error = error;
             }
@@ -106,8 +109,8 @@ namespace Reeve
         public void Queue(object agent, IEnumerable entries, params object[] more) =>
             Write("queue", more, "agent", agent, "entries", entries);
 
-        /// <summary>Counts the candidates by the reason for which each was refused.</summary>
-        public void Search(object agent, IDictionary refused, params object[] more) =>
+        /// <summary>A dictionary counts the candidates by the reason for which each was refused.</summary>
+        public void Search(object agent, IEnumerable refused, params object[] more) =>
             Write("search", more, "agent", agent, "refused", refused);
 
         public void Object(object id, string type, double x, double y, params object[] more) =>
@@ -176,6 +179,9 @@ namespace Reeve
         void AppendValue(object value)
         {
             string separator = "";
+            // Godot 4 wraps the values of its arrays and dictionaries.
+            if (value != null && value.GetType().FullName == "Godot.Variant")
+                value = PropertyOf(value, "Obj");
             if (value == null)
             {
                 line.Append("null");
@@ -204,6 +210,16 @@ namespace Reeve
                 }
                 line.Append('}');
             }
+            else if (IsGenericDictionary(value))
+            {
+                line.Append('{');
+                foreach (object member in (IEnumerable)value)
+                {
+                    AppendMember(separator, PropertyOf(member, "Key"), PropertyOf(member, "Value"));
+                    separator = ",";
+                }
+                line.Append('}');
+            }
             else if (value is IEnumerable && !(value is string))
             {
                 line.Append('[');
@@ -220,6 +236,14 @@ namespace Reeve
                 AppendText(Convert.ToString(value, CultureInfo.InvariantCulture));
             }
         }
+
+        // Not all of these are an IDictionary: Godot 4's is not.
+        static bool IsGenericDictionary(object value) =>
+            value is IEnumerable && !(value is string) && Array.Exists(value.GetType().GetInterfaces(), type =>
+                type.IsGenericType && (type.GetGenericTypeDefinition() == typeof(IDictionary<,>) ||
+                                       type.GetGenericTypeDefinition() == typeof(IReadOnlyDictionary<,>)));
+
+        static object PropertyOf(object owner, string name) => owner.GetType().GetProperty(name).GetValue(owner, null);
 
         void AppendText(string text)
         {
