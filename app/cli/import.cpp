@@ -94,9 +94,13 @@ Value summary(const ForeignMap& map, const Conversion& conversion, const std::ve
     for (const ForeignMap::Layer& layer : map.layers)
         layers.push(Value::object({{"name", layer.name}, {"cells", layer.filled}}));
     Value leftOut = Value::array();
-    for (const LeftOut& each : conversion.leftOut)
-        leftOut.push(
-            Value::object({{"what", each.what}, {"cells", each.cells}, {"objects", each.objects}, {"why", each.why}}));
+    for (const LeftOut& each : conversion.leftOut) {
+        Value row =
+            Value::object({{"what", each.what}, {"cells", each.cells}, {"objects", each.objects}, {"why", each.why}});
+        if (!each.undo.empty())
+            row.set("undo", "--map " + shellWord(each.undo));
+        leftOut.push(std::move(row));
+    }
     Value guesses = Value::array();
     for (const Guess& each : conversion.guesses)
         guesses.push(Value::object({{"key", each.key},
@@ -153,9 +157,22 @@ void printSummary(const fs::path& output, const ForeignMap& map, const Conversio
         return;
     std::cout << "\nLeft out:\n";
     for (const LeftOut& each : withTilesGathered(conversion.leftOut))
-        std::cout << fmt::format("  {:<30}  {:<26}  {}\n", each.what, each.amount(), each.why);
+        std::cout << fmt::format("  {:<30}  {:<26}  {}{}\n", each.what, each.amount(), each.why,
+                                 each.undo.empty() ? "" : ", unless --map " + shellWord(each.undo));
     std::cout
         << "A cell with no mapped tile is floor. --map KEY=TARGET brings a thing in, and --list shows every key.\n";
+}
+
+/// A terminal has no undo. Returns the copy's name, which no file had.
+Result<fs::path> backUp(const fs::path& file) {
+    fs::path copy = file.string() + ".bak";
+    std::error_code unknown;
+    for (int number = 2; fs::exists(fs::symlink_status(copy, unknown)); ++number)
+        copy = fmt::format("{}.bak{}", file.string(), number);
+    return checkOutput(file, FileKind::Scenario)
+        .and_then([&] { return readBytes(file); })
+        .and_then([&](const std::string& bytes) { return writeAtomically(copy, bytes); })
+        .map([&] { return copy; });
 }
 
 Result<Exit> importFile(const Arguments& arguments) {
@@ -185,11 +202,18 @@ Result<Exit> importFile(const Arguments& arguments) {
     Value& root = destination->root;
     rememberMapFile(root, mapFile, output);
     const PaintedTiles painted = arguments.has("--discard-painted") ? PaintedTiles::Discard : PaintedTiles::Keep;
-    for (std::string& note : importInto(root, rules, *map, mapping, conversion, painted).notes)
-        notes.push_back(std::move(note));
-    if (!conversion.hasWalls())
-        notes.emplace_back("Warning: the map came out with no walls. If it should have some, find their key with "
-                           "--list, and add --map KEY=wall.");
+    ImportChanges changes = importInto(root, rules, *map, mapping, conversion, painted);
+    std::ranges::move(changes.notes, std::back_inserter(notes));
+    if (const std::string layers = layerNames(*map); !conversion.hasWalls())
+        notes.push_back("Warning: the map came out with no walls. If it should have some, find their key with "
+                        "--list, and add --map KEY=wall." +
+                        (layers.empty() ? "" : " It has " + layers + "."));
+    if (changes.losesPaint && painted == PaintedTiles::Keep) {
+        const Result<fs::path> copy = backUp(output);
+        if (!copy)
+            return tl::unexpected(copy.error());
+        notes.push_back(fmt::format("The scenario as it was is in {}.", copy->string()));
+    }
     std::string bytes = destination->file ? destination->file->bytesWith(root) : scenarioText(root);
     if (const Result<void> written = writeOutput(output, bytes, FileKind::Scenario, {mapFile}); !written)
         return tl::unexpected(written.error());

@@ -23,6 +23,7 @@ constexpr const char* unmapped = "no mapping";
 constexpr const char* ignored = "ignored";
 constexpr const char* offTheMap = "off the map";
 constexpr const char* overruled = "the collision layer decides";
+constexpr const char* markedPassable = "marked as passable";
 
 /// Around a tile of a layer, whose own cell is (0, 0).
 constexpr TileWindow aroundCell{-limits::mapSide, -limits::mapSide, 2 * limits::mapSide, 2 * limits::mapSide};
@@ -45,8 +46,8 @@ std::vector<Pos> tilesUnder(const TileWindow& window, const Figure& figure) {
     return tiles;
 }
 
-bool saysPassable(const MappingKeys& keys) {
-    return std::ranges::any_of(keys, [](const std::string& key) { return saysBlocking(key) == false; });
+bool saysSolid(const MappingKeys& keys) {
+    return std::ranges::any_of(keys, [](const std::string& key) { return saysBlocking(key) == true; });
 }
 
 /// The key by which a user would most likely map this.
@@ -86,6 +87,9 @@ public:
         : map_(map), mapping_(mapping), window_{map.left, map.top, map.width, map.height},
           taken_(static_cast<std::size_t>(map.width) * map.height) {
         result_.rows.assign(map_.height, std::string(map_.width, untouched));
+        for (const ImportTarget& target : mapping_.targets())
+            if (target.blocks && target.glyph != 0)
+                blocking_ += target.glyph;
     }
 
     Conversion run() {
@@ -112,6 +116,10 @@ private:
     struct Meaning : Decision {
         /// Whether it is a guess from the art, which a collision layer overrules.
         bool yields = false;
+        /// Whether it only says that the tile is blocked, and so leaves water or a tree as it is.
+        bool onlyBlocks = false;
+        /// Whether it would have been guessed to be a wall, but for being marked as passable.
+        bool passable = false;
     };
 
     /// What one tile of one layer does where it is drawn.
@@ -124,6 +132,8 @@ private:
         Value settings;
         /// From its own cell.
         std::vector<Pos> tiles;
+        /// Whether it paints all that a large picture covers, which may be no more than a roof or a shadow.
+        bool overhangs = false;
         std::int64_t used = 0;
         std::map<const char*, std::int64_t> unused;
     };
@@ -132,10 +142,13 @@ private:
     char& glyphAt(Pos tile) { return result_.rows[tile.y][tile.x]; }
     const ImportTarget*& takenAt(Pos tile) { return taken_[indexOf(tile)]; }
 
-    /// The layer's key that makes it one for collisions, or no target.
+    /// The name or class, of the layer or a group around it, that makes it one for collisions. Or no target.
     Decision collisionMarkOf(const MappingKeys& layerKeys) const {
-        const Decision decision = mapping_.decide(layerKeys);
-        return decision.target == &mapping_.wall() && saysBlocking(decision.key) == true ? decision : Decision();
+        for (const std::string& key : layerKeys)
+            if (!key.starts_with("property:") && saysBlocking(key) == true && !saysPassable(layerKeys))
+                if (Decision decision = mapping_.decide({key}); decision.target == &mapping_.wall())
+                    return decision;
+        return {};
     }
 
     /// Which tiles the collision layers block. Empty if they block none.
@@ -146,15 +159,12 @@ private:
         for (const ForeignMap::Object& object : map_.objects)
             if (collisionMarkOf(object.layerKeys).target != nullptr)
                 addObject(object);
-        std::string blocking;
-        for (const ImportTarget& target : mapping_.targets())
-            if (target.blocks && target.glyph != 0)
-                blocking += target.glyph;
         std::vector<bool> solid;
-        if (std::ranges::any_of(result_.rows, [&](const auto& row) { return row.find_first_of(blocking) != row.npos; }))
+        if (std::ranges::any_of(result_.rows,
+                                [&](const auto& row) { return row.find_first_of(blocking_) != row.npos; }))
             for (const std::string& row : result_.rows)
                 for (const char glyph : row)
-                    solid.push_back(blocking.find(glyph) != std::string::npos);
+                    solid.push_back(blocking_.find(glyph) != std::string::npos);
         return solid;
     }
 
@@ -164,17 +174,22 @@ private:
         const auto isGround = [](const ImportTarget& target) {
             return target.glyph == glyphOf(Terrain::Floor) || target.glyph == glyphOf(Terrain::Rough);
         };
-        hasShapes = hasShapes && !saysPassable(own) && mapping_.decide({"shape"}).target != nullptr;
+        const bool passable = saysPassable(own) || (saysPassable(layerKeys) && !saysSolid(own));
+        hasShapes = hasShapes && !passable && mapping_.decide({"shape"}).target != nullptr;
         if (hasShapes && (decision.target == nullptr || (decision.isGuess() && isGround(*decision.target))))
             decision = mapping_.decide({"shape"});
-        return {decision, decision.isGuess() && !hasShapes && saysBlocking(decision.key) != true};
+        if (passable && decision.isGuess() && decision.target == &mapping_.wall())
+            return {{}, false, false, true};
+        return {decision, decision.isGuess() && !hasShapes && saysBlocking(decision.key) != true,
+                decision.target != nullptr && decision.key == collisionMarkOf(layerKeys).key};
     }
 
     /// Returns whether it was painted.
     bool paint(Pos tile, const Meaning& meaning) {
         if (meaning.yields && !solid_.empty() && solid_[indexOf(tile)] != meaning.target->blocks)
             return false;
-        glyphAt(tile) = meaning.target->glyph;
+        if (!meaning.onlyBlocks || blocking_.find(glyphAt(tile)) == std::string::npos)
+            glyphAt(tile) = meaning.target->glyph;
         return true;
     }
 
@@ -187,12 +202,14 @@ private:
     void leaveOut(const std::string& what, const char* why, std::int64_t cells, std::int64_t objects) {
         LeftOut& sum = leftOut_[{what, why}];
         sum = {what, sum.cells + cells, sum.objects + objects, why};
+        if (why == overruled)
+            sum.undo = what + '=' + mapping_.defaultFor(what)->name;
     }
 
     void countUse(const Decision& decision, std::int64_t cells, std::int64_t objects) {
         if (!decision.isGuess() || cells + objects == 0)
             return;
-        Guess& sum = guesses_[decision.key];
+        Guess& sum = guesses_[{decision.key, decision.target->name}];
         sum = {decision.key, decision.target, sum.cells + cells, sum.objects + objects};
     }
 
@@ -207,8 +224,13 @@ private:
         for (const auto& [key, sum] : guesses_)
             result_.guesses.push_back(sum);
         std::ranges::sort(result_.guesses, {}, [](const Guess& each) {
-            return std::pair(-each.cells - each.objects, std::string_view(each.key));
+            return std::tuple(-each.cells - each.objects, std::string_view(each.key), each.target);
         });
+    }
+
+    static bool goesByShapes(const ForeignMap::Tile& tile, const Decision& decision, const std::vector<Pos>& shapes) {
+        return decision.key == "shape" ||
+               (!tile.figure.outline.empty() && decision.target->glyph == glyphOf(Terrain::Wall) && !shapes.empty());
     }
 
     /// The tiles that a tile of a layer paints, or the one on which it stands, from its own cell.
@@ -216,7 +238,7 @@ private:
         const ImportTarget& target = *decision.target;
         const bool fillsCell = tile.figure.outline.empty();
         std::vector<Pos> tiles;
-        if (decision.key == "shape" || (!fillsCell && target.glyph == glyphOf(Terrain::Wall) && !shapes.empty()))
+        if (goesByShapes(tile, decision, shapes))
             tiles = std::move(shapes);
         else if (fillsCell)
             return {Pos()};
@@ -233,11 +255,16 @@ private:
         std::vector<Pos> shapes = tilesCovered(aroundCell, tile.collision);
         Meaning meaning = meaningOf(tile.keys, layer.keys, !shapes.empty());
         // On a collision layer a tile is only a mark, whatever it shows.
-        if (const Decision mark = collisionMarkOf(layer.keys); mark.target != nullptr && meaning.isGuess())
-            meaning = {mark};
+        if (const Decision mark = collisionMarkOf(layer.keys);
+            mark.target != nullptr && meaning.isGuess() &&
+            !(meaning.target->blocks && std::ranges::count(layer.keys, meaning.key) > 0))
+            meaning = {mark, false, true};
         if (meaning.target == nullptr || meaning.target->kind == Kind::Ignore) {
             leaveOut(meaning.target != nullptr ? meaning.key : handiestKey(tile.keys),
-                     meaning.target != nullptr ? ignored : unmapped, cells, 0);
+                     meaning.target != nullptr ? ignored
+                     : meaning.passable        ? markedPassable
+                                               : unmapped,
+                     cells, 0);
             return {};
         }
         // A layer that merely happens to be called "Floor" does not wipe out the walls below it.
@@ -246,7 +273,11 @@ private:
         const Value settings = settingsFrom(tile.keys, meaning.target->kind);
         const bool places =
             meaning.target->kind != Kind::Terrain && (meaning.target->glyph == 0 || !settings.members().empty());
-        return {meaning, clear, places, settings, tilesOf(tile, meaning, std::move(shapes))};
+        const std::vector<Pos> tiles = tilesOf(tile, meaning, shapes);
+        const bool overhangs = tiles.size() > 1 && !goesByShapes(tile, meaning, shapes);
+        if (overhangs && mapping_.chosenFor("overhang") != nullptr)
+            return {meaning, clear, places, settings, {Pos()}};
+        return {meaning, clear, places, settings, tiles, overhangs};
     }
 
     /// `x` and `y` are the file's own coordinates. Returns why the tile is left out, or null.
@@ -295,6 +326,8 @@ private:
         });
         for (const auto& [tile, brush] : brushes) {
             countUse(brush.meaning, brush.used, 0);
+            if (brush.overhangs)
+                countUse({brush.meaning.target, "overhang"}, brush.used, 0);
             for (const auto& [why, cells] : brush.unused)
                 leaveOut(brush.meaning.key, why, cells, 0);
         }
@@ -327,12 +360,17 @@ private:
             return;
         }
         std::vector<Pos> shapes = tilesCovered(window_, object.collision);
-        const Meaning meaning = meaningOf(object.keys, object.layerKeys, !shapes.empty());
-        const bool onlyItsLayerBlocks = meaning.isGuess() && meaning.target == &mapping_.wall() &&
-                                        std::ranges::count(object.keys, meaning.key) == 0 && saysPassable(object.keys);
-        if (meaning.target == nullptr || onlyItsLayerBlocks)
+        Meaning meaning = meaningOf(object.keys, object.layerKeys, !shapes.empty());
+        // What someone named or classed on this very object is no guess from the art.
+        meaning.yields = meaning.yields && (object.tile != 0 || std::ranges::count(object.keys, meaning.key) == 0);
+        // Spawn points and other markers often share the collision layer.
+        const bool isMarker = meaning.onlyBlocks && meaning.isGuess() && object.figure.shape == Figure::Shape::Point;
+        if (meaning.target == nullptr || isMarker)
             leaveOut(handiestKey(inheriting(object.keys, object.layerKeys)),
-                     onlyItsLayerBlocks ? "marked as passable" : unmapped, 0, 1);
+                     isMarker           ? "a point blocks nothing"
+                     : meaning.passable ? markedPassable
+                                        : unmapped,
+                     0, 1);
         else if (const char* why =
                      meaning.target->kind == Kind::Ignore ? ignored : draw(object, meaning, std::move(shapes)))
             leaveOut(meaning.key, why, 0, 1);
@@ -367,13 +405,15 @@ private:
     const ForeignMap& map_;
     const Mapping& mapping_;
     TileWindow window_;
+    /// The glyphs that cannot be walked on.
+    std::string blocking_;
     Conversion result_;
     /// The type of the listed object on each tile.
     std::vector<const ImportTarget*> taken_;
     /// Whether a collision layer blocks each tile. Empty if the map has none.
     std::vector<bool> solid_;
     std::map<std::pair<std::string, std::string>, LeftOut> leftOut_;
-    std::map<std::string, Guess> guesses_;
+    std::map<std::pair<std::string, std::string>, Guess> guesses_;
 };
 
 } // namespace
@@ -385,6 +425,21 @@ std::string amountText(std::int64_t cells, std::int64_t objects) {
     if (objects > 0)
         parts.push_back(counted(objects, "object"));
     return listed(parts);
+}
+
+std::string layerNames(const ForeignMap& map) {
+    constexpr std::size_t mostNamed = 8;
+    std::vector<std::string> names;
+    const auto add = [&](const MappingKeys& keys) {
+        const auto own = std::ranges::find_if(keys, [](const std::string& key) { return key.starts_with("layer:"); });
+        if (own != keys.end() && names.size() <= mostNamed && std::ranges::count(names, *own) == 0)
+            names.push_back(names.size() < mostNamed ? *own : "more");
+    };
+    for (const ForeignMap::Layer& layer : map.layers)
+        add(layer.keys);
+    for (const ForeignMap::Object& object : map.objects)
+        add(object.layerKeys);
+    return listed(names);
 }
 
 bool Conversion::hasWalls() const {

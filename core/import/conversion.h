@@ -8,12 +8,17 @@ namespace reeve {
 /// `12 cells and 1 object`; empty if neither is counted.
 std::string amountText(std::int64_t cells, std::int64_t objects);
 
+/// `layer:Ground and layer:Cliffs`, for the first few layers.
+std::string layerNames(const ForeignMap& map);
+
 struct LeftOut {
     /// A key that would bring it in, or a description.
     std::string what;
     std::int64_t cells = 0;
     std::int64_t objects = 0;
     std::string why;
+    /// The choice that brings it in, where one is known: `layer:Walls=wall`.
+    std::string undo;
 
     std::string amount() const { return amountText(cells, objects); }
 };

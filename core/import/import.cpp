@@ -166,6 +166,17 @@ private:
         }
     }
 
+    /// A thing that was deleted in Reeve comes back this way too.
+    void tellAdded(std::vector<std::string> ids) {
+        constexpr std::size_t mostNamed = 8;
+        if (ids.size() > mostNamed) {
+            ids[mostNamed] = fmt::format("{} more", ids.size() - mostNamed);
+            ids.resize(mostNamed + 1);
+        }
+        if (!ids.empty() && rememberedOrigin(scenario_))
+            notes_.push_back(fmt::format("Added from the map: {}.", listed(ids)));
+    }
+
     void stepAside(Value& record) {
         const ImportTarget* type = mapping_.target(record["type"].text());
         const std::optional<Pos> at = record["at"].pos();
@@ -207,7 +218,10 @@ private:
             } else if (origins.contains(origin)) {
                 // A copy of an imported thing is the user's own.
                 removeAt(record, originKey());
-            } else if (!origin.empty() && !ofAgents) {
+            } else if (!origin.empty() && ofAgents) {
+                notes_.push_back(
+                    fmt::format("{} is no longer on the map, but stays: delete it in Reeve.", record["id"].text()));
+            } else if (!origin.empty()) {
                 const bool needed = ordered_.contains(record["id"].text());
                 notes_.push_back(fmt::format("{} is no longer on the map, {}.", record["id"].text(),
                                              needed ? "but stays because an order names it" : "and was removed"));
@@ -218,15 +232,17 @@ private:
                 stepAside(record);
             records.push_back(std::move(record));
         }
+        std::vector<std::string> added;
         for (const DrawnThing& thing : drawn) {
             if (matched.contains(&thing))
                 continue;
-            Value record = Value::object({{"id", freshId(thing)}});
+            Value record = Value::object({{"id", added.emplace_back(freshId(thing))}});
             follow(record, thing);
             if (ofAgents)
                 stepAside(record);
             records.push_back(inFixedOrder(std::move(record), {list, 0}));
         }
+        tellAdded(std::move(added));
         if (!records.empty() || scenario_.has(list))
             setAt(scenario_, {list}, records);
     }
@@ -303,9 +319,8 @@ ImportChanges importInto(Value& scenario, const Rules& rules, const ForeignMap& 
         present.rows.push_back(row.text());
     PlacedRows imported{conversion.rows, map.left, map.top};
     const Value packed = packTerrain(imported);
-    std::ranges::move(carryOverPaint(present, unpackTerrain(valueAt(scenario, remembered("terrain"))), imported,
-                                     conversion.objects, painted),
-                      std::back_inserter(changes.notes));
+    changes.losesPaint = carryOverPaint(present, unpackTerrain(valueAt(scenario, remembered("terrain"))), imported,
+                                        conversion.objects, painted, changes.notes);
     setAt(scenario, {"map", "rows"}, Value::Array(imported.rows.begin(), imported.rows.end()));
     std::ranges::move(Importer(scenario, map, mapping, conversion, imported.rows).run(),
                       std::back_inserter(changes.notes));

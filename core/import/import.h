@@ -18,6 +18,8 @@ struct ImportChanges {
     std::vector<std::string> notes;
     /// How far all positions have moved, because the map's top left corner did.
     Pos shift;
+    /// Whether tiles are gone that were, or may have been, painted in Reeve.
+    bool losesPaint = false;
 };
 
 /// Replaces the terrain and the objects that an earlier import made. All else stays, though what would stand on a

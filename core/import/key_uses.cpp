@@ -1,6 +1,7 @@
 #include "core/import/key_uses.h"
 
 #include "core/import/mapping.h"
+#include "core/import/shapes.h"
 
 #include <algorithm>
 #include <array>
@@ -11,8 +12,8 @@ namespace {
 
 /// Orders `tile:a/9` before `tile:a/10`.
 auto sortKey(const KeyUse& use) {
-    constexpr std::array<std::string_view, 10> kinds{"cell", "layer", "class",   "terrain", "property",
-                                                     "name", "shape", "tileset", "tile",    "empty"};
+    constexpr std::array<std::string_view, 11> kinds{"cell",  "layer",    "class",   "terrain", "property", "name",
+                                                     "shape", "overhang", "tileset", "tile",    "empty"};
     const std::size_t digits = use.key.find_last_not_of("0123456789") + 1;
     return std::tuple(std::ranges::find(kinds, splitKey(use.key).first) - kinds.begin(),
                       std::string_view(use.key).substr(0, digits), use.key.size(), std::string_view(use.key));
@@ -46,6 +47,8 @@ std::vector<KeyUse> keysInUse(const ForeignMap& map) {
             count(map.tiles[tile].keys, tile, cells, 0);
             if (!map.tiles[tile].collision.empty())
                 count({"shape"}, tile, cells, 0);
+            if (boundingArea(map.tiles[tile].figure) > 1)
+                count({"overhang"}, tile, cells, 0);
         }
         ForeignMap::forEachCell(layer, [&](int x, int y, std::uint32_t) {
             if (x >= map.left && y >= map.top && x - map.left < map.width && y - map.top < map.height)

@@ -15,8 +15,8 @@ namespace reeve {
 namespace {
 
 const std::vector<std::string>& keyKinds() {
-    static const std::vector<std::string> kinds{"tile",  "class", "property", "terrain", "tileset",
-                                                "layer", "name",  "shape",    "cell",    "empty"};
+    static const std::vector<std::string> kinds{"tile", "class", "property", "terrain", "tileset", "layer",
+                                                "name", "shape", "overhang", "cell",    "empty"};
     return kinds;
 }
 
@@ -60,7 +60,7 @@ std::string bareWord(std::string_view name) {
 
 bool namesCollisions(std::string_view name) {
     const std::vector<std::string> words = wordsIn(name);
-    const auto denies = [](const std::string& word) { return word == "no" || word == "non" || word == "not"; };
+    const auto denies = [](const std::string& word) { return isListed(word, "excepting_words"); };
     const auto blocks = [](const std::string& word) { return isListed(word, "collision_words"); };
     return isListed(bareWord(name), "collision_names") || blocks(bareWord(name)) ||
            (std::ranges::any_of(words, blocks) && std::ranges::none_of(words, denies));
@@ -148,15 +148,23 @@ std::optional<bool> saysBlocking(std::string_view key) {
     if (kind == "shape" ||
         ((kind == "class" || kind == "terrain" || kind == "layer" || kind == "name") && namesCollisions(rest)))
         return true;
+    if (kind == "class" && isListed(bareWord(rest), "passable_names"))
+        return false;
     if (kind != "property")
         return std::nullopt;
     const auto [name, value] = splitAt(rest, '=');
     const std::optional<bool> truth = truthOf(value);
+    if (truth == true && isListed(bareWord(name), "passable_names"))
+        return false;
     if (truth && isListed(bareWord(name), "walkable_names"))
         return !*truth;
     if (isListed(squeezed(name), "naming_properties") && namesCollisions(value))
         return true;
     return namesCollisions(name) ? truth : std::nullopt;
+}
+
+bool saysPassable(const MappingKeys& keys) {
+    return std::ranges::any_of(keys, [](const std::string& key) { return saysBlocking(key) == false; });
 }
 
 bool Mapping::Decision::isGuess() const {
@@ -187,6 +195,8 @@ tl::expected<void, std::string> Mapping::choose(const std::string& key, std::str
         std::ranges::transform(targets_, std::back_inserter(names), &ImportTarget::name);
         return tl::unexpected(unknownName("tile or type", targetName, names));
     }
+    if (kind == "overhang" && wanted != nullptr && wanted != &targets_.back())
+        return tl::unexpected<std::string>("an overhang is what its tile is; it can only be made none");
     const std::string folded = foldedName(key);
     if (chosen_.erase(folded) > 0) {
         std::erase_if(patterns_, [&](const std::string& each) { return foldedName(each) == folded; });

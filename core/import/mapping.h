@@ -38,6 +38,7 @@ std::pair<std::string_view, std::string_view> splitKey(std::string_view key);
 /// Whether a key says that a thing blocks (`layer:Collision`, `shape`), or that it does not (`property:solid=false`).
 /// Nothing for a key that is not about collisions.
 std::optional<bool> saysBlocking(std::string_view key);
+bool saysPassable(const MappingKeys& keys);
 
 /// What each tile and object of a foreign map becomes: the user's choices, and defaults for the rest.
 class Mapping {

@@ -22,6 +22,8 @@ public:
             places_.push_back(fmt::format("[{}, {}]", x, y));
     }
 
+    bool any() const { return count_ > 0; }
+
     /// `sentence` has a `{}` for the tiles. Their places follow it.
     void tell(std::vector<std::string>& notes, fmt::format_string<std::string> sentence) {
         if (count_ > std::ssize(places_))
@@ -67,9 +69,8 @@ std::optional<PlacedRows> unpackTerrain(const Value& packed) {
     return terrain;
 }
 
-std::vector<std::string> carryOverPaint(const PlacedRows& present, const std::optional<PlacedRows>& lastImport,
-                                        PlacedRows& imported, const std::vector<DrawnThing>& objects,
-                                        PaintedTiles painted) {
+bool carryOverPaint(const PlacedRows& present, const std::optional<PlacedRows>& lastImport, PlacedRows& imported,
+                    const std::vector<DrawnThing>& objects, PaintedTiles painted, std::vector<std::string>& notes) {
     std::set<Pos> built;
     for (const DrawnThing& object : objects)
         object.footprint().forEach([&](Pos tile) { built.insert(tile); });
@@ -100,7 +101,6 @@ std::vector<std::string> carryOverPaint(const PlacedRows& present, const std::op
             }
         }
     }
-    std::vector<std::string> notes;
     kept.tell(notes, "Kept {} painted in Reeve");
     overdrawn.tell(notes, "Replaced {} painted in Reeve, where the map has changed too");
     cutOff.tell(notes, "Lost {} painted in Reeve, outside the map");
@@ -108,7 +108,7 @@ std::vector<std::string> carryOverPaint(const PlacedRows& present, const std::op
         replaced.tell(notes, "Replaced {} painted in Reeve");
     else
         replaced.tell(notes, "Replaced {}, which may have been painted in Reeve");
-    return notes;
+    return overdrawn.any() || cutOff.any() || replaced.any();
 }
 
 } // namespace reeve

@@ -24,9 +24,9 @@ Value packTerrain(const PlacedRows& terrain);
 std::optional<PlacedRows> unpackTerrain(const Value& packed);
 
 /// Paints on `imported` again what `present` has and `lastImport` had not, unless the map has changed that tile too.
-/// Without `lastImport` nothing can be kept. Returns sentences on what was kept and what was lost.
-std::vector<std::string> carryOverPaint(const PlacedRows& present, const std::optional<PlacedRows>& lastImport,
-                                        PlacedRows& imported, const std::vector<DrawnThing>& objects,
-                                        PaintedTiles painted);
+/// Without `lastImport` nothing can be kept. Adds sentences on what was kept and lost, and returns whether any was
+/// lost.
+bool carryOverPaint(const PlacedRows& present, const std::optional<PlacedRows>& lastImport, PlacedRows& imported,
+                    const std::vector<DrawnThing>& objects, PaintedTiles painted, std::vector<std::string>& notes);
 
 } // namespace reeve

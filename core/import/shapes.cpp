@@ -57,9 +57,10 @@ void scanRows(const std::vector<Point>& outline, bool closed, Pos size, Function
             const double leaves = crossings[at + 1];
             for (int x = firstCentreFrom(enters, size.x); x < firstCentreFrom(leaves, size.x); ++x)
                 visit(x, y);
-            const double middle = (enters + leaves) / 2;
-            if (std::ceil(enters - 0.5) == std::ceil(leaves - 0.5) && middle >= 0 && middle < size.x)
-                visit(static_cast<int>(middle), y);
+            // A fence that straddles the edge of the map, or lies right on it, belongs to the tiles inside.
+            const bool inside = enters == leaves ? enters >= 0 && enters <= size.x : leaves > 0 && enters < size.x;
+            if (inside && std::ceil(enters - 0.5) == std::ceil(leaves - 0.5))
+                visit(static_cast<int>(std::clamp<double>((enters + leaves) / 2, 0, size.x - 1)), y);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "core/base/function_ref.h"
 #include "core/base/text.h"
 #include "core/files/files.h"
+#include "core/import/mapping.h"
 #include "core/import/tiled_figures.h"
 
 #include <fmt/format.h>
@@ -121,7 +122,8 @@ void Tileset::readTile(const Value& tile, Details& details, const Value& documen
     for (const Value& object : fields.list(tile["objectgroup"], "objects")) {
         ForeignMap::Figure figure = figureOf(object, fields);
         placeFigure(figure, object, fields);
-        if (figure.shape != ForeignMap::Figure::Shape::Point)
+        if (figure.shape != ForeignMap::Figure::Shape::Point &&
+            !saysPassable(keysOf(fields.className(object), fields.properties(object))))
             details.collision.push_back(std::move(figure));
     }
 }

@@ -1,8 +1,10 @@
 #include "editor/authoring/given_orders.h"
 
+#include "core/base/text.h"
 #include "core/edit/json_edit.h"
 #include "core/sim/order_text.h"
 #include "core/source/run_source.h"
+#include "editor/document/checker.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -33,7 +35,7 @@ GivenOrders::GivenOrders(Workbench& bench, Document& document) : QObject(&bench)
         for (Value& order : orders)
             order = stampedOrder(order, tick);
         // The run has them already, unless a list without them is on its way to it.
-        add(menuText(step), orders, bench_.session().pending(this) ? Delivery::Now : Delivery::Done);
+        add(step, orders, bench_.session().pending(this) ? Delivery::Now : Delivery::Done);
     });
     connect(&document, &Document::opened, this, [this] {
         stack_.clear();
@@ -41,7 +43,7 @@ GivenOrders::GivenOrders(Workbench& bench, Document& document) : QObject(&bench)
     });
     connect(&document, &Document::changed, this, [this] {
         // The run gets them when it is next loaded, since its map and names are still the old ones.
-        if (relabelled(orders_) != current_)
+        if (relabelled(unkept()) != current_)
             replace(orders_, Delivery::AtNextLoad);
     });
     connect(&bench.session(), &Session::opened, this, [this](Session::Moment moment) {
@@ -56,7 +58,7 @@ GivenOrders::GivenOrders(Workbench& bench, Document& document) : QObject(&bench)
 void GivenOrders::add(const QString& step, const std::vector<Value>& orders, Delivery delivery) {
     List after = orders_;
     for (const Value& order : orders)
-        after.push_back({order, document_.content().relabellings});
+        after.push_back({++lastNumber_, order, document_.content().relabellings});
     auto redo = [this, after, delivery]() mutable { replace(after, std::exchange(delivery, Delivery::Now)); };
     if (!orders.empty())
         stack_.push(new Step(step, redo, [this, before = orders_] { replace(before, Delivery::Now); }));
@@ -70,7 +72,7 @@ void GivenOrders::restore(const std::vector<Value>& orders) {
 std::vector<Value> GivenOrders::relabelled(const List& orders) const {
     const std::vector<Relabelling>& now = document_.content().relabellings;
     std::vector<Value> result;
-    for (const auto& [order, then] : orders) {
+    for (const auto& [number, order, then] : orders) {
         Value root = Value::object({{"orders", Value::array({order})}});
         const auto [undone, made] = std::ranges::mismatch(then, now);
         for (auto each = then.end(); each != undone;)
@@ -82,46 +84,86 @@ std::vector<Value> GivenOrders::relabelled(const List& orders) const {
     return result;
 }
 
+GivenOrders::List GivenOrders::unkept() const {
+    List orders = orders_;
+    std::erase_if(orders, [&](const Given& each) { return document_.content().keptOrders.contains(each.number); });
+    return orders;
+}
+
 void GivenOrders::takeBack(const std::vector<std::size_t>& indices) {
-    List after;
-    for (std::size_t at = 0; at < orders_.size(); ++at)
-        if (std::ranges::find(indices, at) == indices.end())
-            after.push_back(orders_[at]);
+    const List shown = unkept();
+    List after = orders_;
+    for (const std::size_t at : indices)
+        std::erase_if(after, [&](const Given& each) { return at < shown.size() && each.number == shown[at].number; });
     if (after.size() != orders_.size())
         stack_.push(new Step(
             tr("taking back orders"), [this, after] { replace(after, Delivery::Now); },
             [this, before = orders_] { replace(before, Delivery::Now); }));
 }
 
+GivenOrders::Keeping GivenOrders::keeping() const {
+    const List shown = unkept();
+    const std::size_t first = document_.root()["orders"].items().size();
+    std::set<std::size_t> unfit;
+    // Leaving one out can spoil the next, which names what it placed.
+    for (;;) {
+        Keeping result{document_.content()};
+        std::vector<std::size_t> written;
+        for (std::size_t at = 0; at < shown.size(); ++at) {
+            (unfit.contains(at) ? result.unfit : result.kept).push_back(current_[at]);
+            if (unfit.contains(at))
+                continue;
+            insertAt(result.content.root, {"orders"}, current_[at]);
+            result.content.keptOrders.insert(shown[at].number);
+            written.push_back(at);
+        }
+        if (written.empty())
+            return result;
+        for (const Mistake& mistake : checkContent(result.content, document_.path()).mistakes)
+            for (std::size_t at = 0; at < written.size(); ++at)
+                if (startsWith(mistake.path, {"orders", first + at}))
+                    unfit.insert(written[at]);
+        if (unfit.size() == result.unfit.size())
+            return result;
+    }
+}
+
 void GivenOrders::keep() {
-    if (orders_.empty() || !document_.isOpen())
+    if (current_.empty() || !document_.isOpen())
         return;
-    const auto redo = [this, orders = orders_] {
-        replace({}, Delivery::Now);
-        document_.edit(tr("Keep orders"), [&](Value& root) {
-            for (const Value& order : relabelled(orders))
-                insertAt(root, {"orders"}, order);
-        });
+    Keeping kept = keeping();
+    if (edit(tr("Keep orders"), "orders", std::move(kept.content)))
+        send();
+    bench_.notify(kept.unfit.empty() ? tr("The orders are now part of the scenario. Save it to keep them in its file.")
+                                     : tr("Kept %1. What no longer fits the scenario is still under What if.")
+                                           .arg(qt(counted(std::ssize(kept.kept), "order"))));
+}
+
+bool GivenOrders::edit(const QString& step, const std::string& key, Content after) {
+    const Content before = document_.content();
+    if (!document_.commit(step, after))
+        return false;
+    const auto change = [this, step, key](const Content& from, const Content& to, bool undoing) {
+        QUndoStack& edits = document_.undoStack();
+        Content now = document_.content();
+        if (now.root[key] == to.root[key])
+            return;
+        if (now.sameAs(from) && (undoing ? edits.undoText() : edits.redoText()) == step)
+            return undoing ? edits.undo() : edits.redo();
+        if (now.root[key] != from.root[key])
+            return bench_.notify(tr("That has been edited since. Undo it in Edit mode."));
+        to.root.has(key) ? setAt(now.root, {key}, to.root[key]) : void(removeAt(now.root, {key}));
+        now.keptOrders = to.keptOrders;
+        document_.commit(undoing ? tr("Take back: %1").arg(step) : step, std::move(now));
     };
-    const auto undo = [this, orders = orders_] {
-        replace(orders, Delivery::Now);
-        if (QUndoStack& edits = document_.undoStack(); edits.undoText() == tr("Keep orders"))
-            return edits.undo();
-        document_.edit(tr("Take out kept orders"), [&](Value& root) {
-            for (const Value& order : relabelled(orders)) {
-                const Value::Array& written = root["orders"].items();
-                if (const auto found = std::find(written.rbegin(), written.rend(), order); found != written.rend())
-                    removeAt(root, {"orders", static_cast<std::size_t>(written.rend() - found - 1)});
-            }
-        });
-    };
-    stack_.push(new Step(tr("keeping orders"), redo, undo));
-    bench_.notify(tr("The orders are now part of the scenario. Save it to keep them in its file."));
+    stack_.push(new Step(
+        step, [=] { change(before, after, false); }, [=] { change(after, before, true); }));
+    return true;
 }
 
 void GivenOrders::replace(List orders, Delivery delivery) {
     orders_ = std::move(orders);
-    current_ = relabelled(orders_);
+    current_ = relabelled(unkept());
     if (delivery == Delivery::Now)
         send();
     else if (delivery == Delivery::Done)

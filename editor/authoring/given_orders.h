@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/edit/references.h"
+#include "editor/document/content.h"
 
 #include <QUndoStack>
 
@@ -21,10 +21,22 @@ public:
     const std::vector<Value>& all() const { return current_; }
     QUndoStack& undoStack() { return stack_; }
 
+    /// What `keep` would do.
+    struct Keeping {
+        Content content;
+        std::vector<Value> kept;
+        /// These would be mistakes in the scenario, such as one about a building that has been deleted since.
+        std::vector<Value> unfit;
+    };
+    Keeping keeping() const;
+
     // Each is one step of undo.
     void takeBack(const std::vector<std::size_t>& indices);
-    /// Moves them all to the end of the scenario's `orders`, which leaves the run as it is.
+    /// Moves those that fit to the end of the scenario's `orders`, which leaves the run as it is.
     void keep();
+    /// Commits a change to one `key` of the scenario so that Undo takes it back in either mode. Returns whether
+    /// anything changed.
+    bool edit(const QString& step, const std::string& key, Content after);
     /// Adds orders that have their ticks, such as those recovered after a crash.
     void restore(const std::vector<Value>& orders);
 
@@ -35,6 +47,7 @@ private:
     class Step;
     /// An order as it was given, and the relabellings that the document had been through by then.
     struct Given {
+        int number = 0;
         Value order;
         std::vector<Relabelling> after;
     };
@@ -43,6 +56,7 @@ private:
     enum class Delivery { Now, Done, AtNextLoad };
 
     void add(const QString& step, const std::vector<Value>& orders, Delivery delivery);
+    List unkept() const;
     /// The orders as they read in the document as it is now.
     std::vector<Value> relabelled(const List& orders) const;
     void replace(List orders, Delivery delivery);
@@ -50,7 +64,9 @@ private:
 
     Workbench& bench_;
     Document& document_;
+    /// The kept ones too, which come back if the document loses them to an undo.
     List orders_;
+    int lastNumber_ = 0;
     std::vector<Value> current_;
     std::vector<Value> inRun_;
     QUndoStack stack_;

@@ -11,6 +11,7 @@
 #include "editor/canvas/map_view.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
+#include "editor/widgets/prompts.h"
 #include "editor/widgets/words.h"
 
 #include <QButtonGroup>
@@ -205,6 +206,8 @@ void resizeMap(MapEditor& map) {
         return;
     MapEdit edit(map.document());
     edit.resize(width->value(), height->value(), offset());
+    if (!confirmRemoval(&map.bench().window(), "What falls off the map", edit.dependants(), {}))
+        return;
     map.apply("Resize the map", std::move(edit));
     map.bench().map().fit();
 }

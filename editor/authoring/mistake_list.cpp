@@ -48,8 +48,9 @@ std::vector<Remedy> remediesFor(const Mistake& mistake, const Document& document
     }
     // An object, agent or order cannot do without the keys that make it one.
     const std::set<std::string> vital{"id", "type", "at", "do", "agent", "to"};
-    const bool whole =
-        path.size() >= 2 && path[1].isIndex() && (path.size() == 2 || (!mistake.inKey && vital.contains(path[2].key)));
+    const bool placed = path.size() > 3 && path[0].key == "orders" && path[2].key == "object";
+    const bool whole = path.size() >= 2 && path[1].isIndex() &&
+                       (path.size() == 2 || (!mistake.inKey && vital.contains(path[placed ? 3 : 2].key)));
     const JsonPath gone = whole ? JsonPath{path[0], path[1]} : path;
     const std::string what = whole                   ? placeInWords(document.root(), path)
                              : gone.back().isIndex() ? "the item"

@@ -80,6 +80,11 @@ QString orderList(const QString& heading, const std::vector<Value>& orders, cons
     return bulleted(heading, lines);
 }
 
+QString keepingList(const QString& heading, const GivenOrders::Keeping& keeping, const Clock& clock) {
+    return orderList(heading, keeping.kept, clock) +
+           orderList(QObject::tr("These no longer fit the scenario, and are left out:"), keeping.unfit, clock);
+}
+
 QMessageBox* question(QWidget& parent, const QString& title, const QString& text) {
     auto* box = new QMessageBox(QMessageBox::Question, title, text, {}, &parent);
     box->setTextFormat(Qt::PlainText);
@@ -168,7 +173,7 @@ void ScenarioFile::openNew(Content content) {
 void ScenarioFile::adopt(Content content, const QString& path, FileVersion version, bool saved) {
     disk_.forget();
     disk_.setSeen(path, basis_ = version);
-    savedRelabellings_.clear();
+    saved_ = {};
     leftOut_.clear();
     document_.reset(std::move(content), path, saved);
     bench_.setFile(path);
@@ -212,17 +217,18 @@ bool ScenarioFile::askToKeepOrders() {
         question(bench_.window(), tr("Save the orders too?"),
                  tr("You have given %1 while simulating, which the scenario does not have yet.")
                          .arg(ordersInWords(orders_.all())) +
-                     orderList(tr("Keeping adds to its timed orders:"), orders_.all(), document_.clock())));
+                     keepingList(tr("Keeping adds to its timed orders:"), orders_.keeping(), document_.clock())));
     QPushButton* keep = box->addButton(tr("&Keep and save"), QMessageBox::AcceptRole);
     const QPushButton* without = box->addButton(tr("Save &without"), QMessageBox::ActionRole);
     box->addButton(QMessageBox::Cancel);
     box->setDefaultButton(keep);
     box->exec();
-    if (box->clickedButton() == without)
-        leftOut_ = orders_.all();
+    if (box->clickedButton() != keep && box->clickedButton() != without)
+        return false;
     if (box->clickedButton() == keep)
         orders_.keep();
-    return box->clickedButton() == keep || box->clickedButton() == without;
+    leftOut_ = orders_.all();
+    return true;
 }
 
 bool ScenarioFile::save() {
@@ -258,6 +264,7 @@ bool ScenarioFile::saveAs(const QString& path) {
         bench_.showErrors(tr("Not saved. The file on disk is as it was, and your edits are still here: try again, or "
                              "save them elsewhere."),
                           written.error());
+        bench_.notify(tr("Not saved."));
         return false;
     }
     document_.commit(tr("Follow the linked files"), std::move(content));
@@ -272,7 +279,7 @@ bool ScenarioFile::saveAs(const QString& path) {
 
 void ScenarioFile::markSaved(const QString& path, FileVersion version) {
     disk_.setSeen(path, basis_ = version);
-    savedRelabellings_ = document_.content().relabellings;
+    saved_ = document_.content();
     document_.markSaved(path);
     watch();
     changed();
@@ -286,13 +293,19 @@ bool ScenarioFile::mayClose() {
     const std::unique_ptr<QMessageBox> box(
         question(bench_.window(), tr("Unsaved changes"),
                  tr("Save the changes to %1?").arg(shortName(document_.path())) +
-                     orderList(tr("Saving keeps the orders that you gave:"), orders_.all(), document_.clock())));
+                     keepingList(tr("Saving keeps the orders that you gave:"), orders_.keeping(), document_.clock())));
     box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     box->setDefaultButton(QMessageBox::Save);
-    const int answer = box->exec();
-    if (answer != QMessageBox::Save || !lookAtDisk(true))
+    const bool both = document_.isModified() && !orders_.all().empty();
+    const QPushButton* without =
+        both ? box->addButton(tr("Save &without the orders"), QMessageBox::ActionRole) : nullptr;
+    box->exec();
+    const QMessageBox::StandardButton answer = box->standardButton(box->clickedButton());
+    if ((answer != QMessageBox::Save && (!both || box->clickedButton() != without)) || !lookAtDisk(true))
         return answer == QMessageBox::Discard;
-    orders_.keep();
+    if (answer == QMessageBox::Save)
+        orders_.keep();
+    leftOut_ = orders_.all();
     return save();
 }
 
@@ -325,7 +338,7 @@ bool ScenarioFile::lookAtDisk(bool saving) {
         disk_.setSeen(path, versionOf(bytes));
         if (!bytes)
             bench_.notify(tr("%1 is no longer on disk. Save to put it back.").arg(shortName(path)));
-        else if (versionOf(bytes) != basis_)
+        if (bytes && versionOf(bytes) != basis_)
             reload(*bytes, saving);
         else
             bench_.hideErrors();
@@ -360,14 +373,17 @@ void ScenarioFile::reload(const std::string& bytes, bool saving) {
         asking_ = true;
         box->exec();
         asking_ = false;
-        if (box->clickedButton() == mine)
+        if (box->clickedButton() == mine) {
             basis_ = versionOf(bytes);
+            document_.undoStack().resetClean();
+        }
         if (box->clickedButton() != load)
-            return document_.undoStack().resetClean();
+            return;
     }
     if (!readable)
         return;
-    content->relabellings = savedRelabellings_;
+    content->relabellings = saved_.relabellings;
+    content->keptOrders = saved_.keptOrders;
     document_.commit(tr("Load from disk"), std::move(*content));
     markSaved(document_.path(), versionOf(bytes));
     bench_.notify(tr("%1 changed on disk, and was loaded again.").arg(name));
@@ -378,8 +394,8 @@ void ScenarioFile::autosave() {
     if (!hasUnsavedWork())
         return writer_.start([file = recovery_] { file->discard(); });
     writer_.start([this, path = document_.path(), content = document_.content(), edited = document_.isModified(),
-                   orders = orders_.all()] {
-        if (const Result<void> written = recovery_->write({path, content.bytes(), edited, orders}); !written)
+                   orders = orders_.all(), basis = basis_] {
+        if (const Result<void> written = recovery_->write({path, content.bytes(), edited, orders, basis}); !written)
             QMetaObject::invokeMethod(this, [this, why = qt(describe(written.error())).trimmed()] {
                 bench_.notify(tr("Autosave failed, so save soon. %1").arg(why));
             });
@@ -424,16 +440,26 @@ void ScenarioFile::recover(RecoveryFile& left) {
     adopt(saved.value_or(*content), work->path, versionOf(bytes), saved.has_value());
     if (work->edited)
         document_.commit(tr("Recover unsaved work"), *content);
+    const bool overtaken =
+        work->edited && bytes && onDisk(work->path) && *bytes != work->bytes &&
+        (work->basis ? *work->basis != basis_ : QFileInfo(work->path).lastModified() > left.written());
+    if (overtaken)
+        basis_ = absent;
     orders_.restore(work->orders);
     bench_.setMode(work->edited ? Mode::Edit : Mode::Simulate);
     if (!work->edited) {
         run(false);
         bench_.showDock("what_if");
+        if (!work->orders.empty())
+            bench_.goTo(work->orders.back()["tick"].integer(), {});
     }
+    if (overtaken)
+        bench_.showErrors(tr("%1 has changed on disk since this work was kept.").arg(shortName(work->path)),
+                          {{.message = "Undo shows the version on disk. Saving asks before it replaces that."}});
     if (!work->orders.empty())
         bench_.notify(tr("Recovered, with %1 that you had given. See What if.").arg(ordersInWords(work->orders)));
     writer_.waitForDone();
-    if (recovery_->write(*work))
+    if (recovery_->write({work->path, work->bytes, work->edited, work->orders, basis_}))
         left.discard();
 }
 

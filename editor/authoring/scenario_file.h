@@ -63,8 +63,8 @@ private:
     DiskWatcher disk_;
     /// The version on disk that the document was read from or saved as, or that the user has chosen to replace.
     FileVersion basis_ = absent;
-    /// Those that the saved file has been through, for going back to it.
-    std::vector<Relabelling> savedRelabellings_;
+    /// As last saved. It tells what the file on disk has been through, for going back to it.
+    Content saved_;
     Value watchedIncludes_;
 
     std::shared_ptr<RecoveryFile> recovery_;

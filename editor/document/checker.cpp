@@ -33,6 +33,13 @@ std::vector<Mistake> locate(const Diagnostics& diagnostics, const std::string& t
 
 } // namespace
 
+CheckedContent checkContent(const Content& content, const QString& path) {
+    const std::string name = path.isEmpty() ? "scenario" : path.toStdString();
+    const std::string text = content.text();
+    const Draft draft = loadDraft(text, name);
+    return {draft.mistakes.empty() ? draft.scenario : nullptr, locate(draft.mistakes, text, name)};
+}
+
 Checker::Checker(Document& document, QObject* parent) : QObject(parent), document_(document) {
     pool_.setMaxThreadCount(1);
     pause_.setSingleShot(true);
@@ -64,19 +71,15 @@ void Checker::start() {
     if (!active_ || current())
         return;
     pool_.clear();
-    const std::string name = document_.path().isEmpty() ? "scenario" : document_.path().toStdString();
-    pool_.start([this, name, content = document_.content(), revision = document_.revision()] {
-        const std::string text = content.text();
-        const Draft draft = loadDraft(text, name);
-        QMetaObject::invokeMethod(
-            this, [this, revision, scenario = draft.scenario, found = locate(draft.mistakes, text, name)] {
-                if (revision != document_.revision())
-                    return;
-                revision_ = revision;
-                mistakes_ = found;
-                scenario_ = found.empty() ? scenario : nullptr;
-                emit checked();
-            });
+    pool_.start([this, path = document_.path(), content = document_.content(), revision = document_.revision()] {
+        QMetaObject::invokeMethod(this, [this, revision, found = checkContent(content, path)] {
+            if (revision != document_.revision())
+                return;
+            revision_ = revision;
+            mistakes_ = found.mistakes;
+            scenario_ = found.scenario;
+            emit checked();
+        });
     });
 }
 

@@ -15,6 +15,7 @@ struct Scenario;
 
 namespace reeve::editor {
 
+class Content;
 class Document;
 
 struct Mistake {
@@ -24,6 +25,15 @@ struct Mistake {
     /// Whether it is the last key of the path that is wrong, rather than its value.
     bool inKey = false;
 };
+
+struct CheckedContent {
+    /// Null if there are mistakes.
+    std::shared_ptr<const Scenario> scenario;
+    std::vector<Mistake> mistakes;
+};
+
+/// `path` is where it is saved, for its includes.
+CheckedContent checkContent(const Content& content, const QString& path);
 
 /// Puts the document through the loader shortly after each change, on another thread.
 class Checker : public QObject {

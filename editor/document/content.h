@@ -5,6 +5,8 @@
 #include "core/edit/references.h"
 #include "editor/document/tile_grid.h"
 
+#include <set>
+
 namespace reeve::editor {
 
 /// A scenario at one point of its editing. Copies are cheap and independent, and may be read on other threads.
@@ -35,6 +37,8 @@ public:
     TileGrid tiles;
     /// Those made since the file was opened, the oldest first. They are not saved.
     std::vector<Relabelling> relabellings;
+    /// The numbers of the orders, given while simulating, that have been written into `root`. They are not saved.
+    std::set<int> keptOrders;
 
 private:
     struct Origin;

@@ -1,6 +1,7 @@
 #include "editor/document/recovery.h"
 
 #include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/files/files.h"
 #include "core/files/output.h"
 
@@ -43,8 +44,10 @@ Result<void> RecoveryFile::write(const Work& work) {
     QFileInfo(file_).dir().mkpath(".");
     if (!lock_->isLocked())
         lock_->tryLock(0);
-    const Value head =
-        Value::object({{"path", work.path.toStdString()}, {"edited", work.edited}, {"orders", work.orders}});
+    const Value head = Value::object({{"path", work.path.toStdString()},
+                                      {"edited", work.edited},
+                                      {"orders", work.orders},
+                                      {"basis", work.basis ? std::to_string(*work.basis) : ""}});
     return writeAtomically(QFileInfo(file_).filesystemFilePath(), toJson(head) + '\n' + work.bytes);
 }
 
@@ -53,7 +56,8 @@ Result<RecoveryFile::Work> RecoveryFile::read() const {
         const std::size_t lineEnd = bytes.find('\n');
         return parseJson(bytes.substr(0, lineEnd), file_.toStdString()).map([&](const Value& head) {
             return Work{QString::fromStdString((head.isString() ? head : head["path"]).text()),
-                        bytes.substr(lineEnd + 1), head["edited"].flag(true), head["orders"].items()};
+                        bytes.substr(lineEnd + 1), head["edited"].flag(true), head["orders"].items(),
+                        toNumber<std::size_t>(head["basis"].text())};
         });
     });
 }

@@ -6,6 +6,7 @@
 #include <QString>
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 class QLockFile;
@@ -24,6 +25,8 @@ public:
         bool edited = true;
         /// Given while simulating, and not kept.
         Value::Array orders;
+        /// Tells which version of the file the work began from. Older autosaves lack it.
+        std::optional<std::size_t> basis;
     };
 
     RecoveryFile();

@@ -90,7 +90,7 @@ private:
         if (view && view->radius && !light_)
             map_.drawRadius(painter_, area, *view->radius, theme::accent());
         line(areaOf(id), area);
-        mark(area, qt(id));
+        mark(area, light_ ? QObject::tr("%1 moves here").arg(qt(id)) : qt(id));
     }
 
     void set(const Value& order) {

@@ -27,6 +27,8 @@ QString headingOf(std::string_view kind) {
         return "Cells with no tile";
     if (kind == "shape")
         return "Tiles with collision shapes";
+    if (kind == "overhang")
+        return "Tiles that overhang their cell";
     if (kind == "name")
         return "Objects by name";
     if (kind == "class" || kind == "property")
@@ -194,7 +196,8 @@ void ImportDialog::fillTargets() {
     target_->clear();
     target_->addItem("No choice (use the default)", qt(Mapping::byDefault));
     for (const ImportTarget& target : mapping().targets())
-        target_->addItem(iconOf(target), titleOf(target.name), qt(target.name));
+        target_->insertItem(target.name == Mapping::none ? 1 : target_->count(), iconOf(target), titleOf(target.name),
+                            qt(target.name));
 }
 
 void ImportDialog::filterKeys() {

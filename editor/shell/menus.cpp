@@ -74,9 +74,15 @@ void addFileMenu(Workbench& bench) {
 
 void addUndo(Workbench& bench) {
     QUndoGroup* group = &bench.undoGroup();
-    QAction* undo = bench.addAction({"undo", tr("&Undo"), Menu::Edit, 100, QKeySequence("Ctrl+Z"), "undo"},
-                                    [group] { group->undo(); });
-    QAction* redo = bench.addAction({"redo", tr("&Redo"), Menu::Edit, 101, {}, "redo"}, [group] { group->redo(); });
+    QAction* undo =
+        bench.addAction({"undo", tr("&Undo"), Menu::Edit, 100, QKeySequence("Ctrl+Z"), "undo"}, [&bench, group] {
+            bench.notify(tr("Undid: %1.").arg(group->undoText()));
+            group->undo();
+        });
+    QAction* redo = bench.addAction({"redo", tr("&Redo"), Menu::Edit, 101, {}, "redo"}, [&bench, group] {
+        bench.notify(tr("Redid: %1.").arg(group->redoText()));
+        group->redo();
+    });
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
     const auto update = [group, undo, redo] {
         undo->setEnabled(group->canUndo());

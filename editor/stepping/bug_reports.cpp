@@ -12,6 +12,7 @@
 
 #include <QAction>
 #include <QCoreApplication>
+#include <QDir>
 #include <QFileInfo>
 #include <QMainWindow>
 
@@ -27,7 +28,8 @@ RunRecord runRecordOf(RunSource& source) {
 
 QString suggestedName(const QString& file, Tick tick) {
     const QString stem = isExample(file) ? file.section(':', 1) : QFileInfo(file).baseName();
-    return QString("%1-bug-%2.reeve.json").arg(stem.isEmpty() ? "untitled" : stem, QString::number(tick));
+    const QString name = QString("%1-bug-%2.reeve.json").arg(stem.isEmpty() ? "untitled" : stem, QString::number(tick));
+    return file.isEmpty() || isExample(file) ? name : QFileInfo(file).dir().filePath(name);
 }
 
 void save(Workbench& bench, const RunOrigin& origin) {

@@ -7,6 +7,7 @@
 #include "core/recording/expectation_file.h"
 #include "core/scenario/validate.h"
 #include "core/source/run_source.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/document/document.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -27,12 +28,17 @@ QString mistakeLines(const Diagnostics& mistakes) {
 
 class ScenarioExpectations : public ExpectationStore {
 public:
-    explicit ScenarioExpectations(Document& document) : document_(document) {}
+    explicit ScenarioExpectations(Workbench& bench) : bench_(bench), document_(*bench.find<Document>()) {}
 
     Value::Array records() const override { return document_.root()["expect"].items(); }
 
     void edit(const QString& step, FunctionRef<void(Value&, const JsonPath&)> change) override {
-        document_.edit(step, [&](Value& root) { change(root, {"expect"}); });
+        Content content = document_.content();
+        change(content.root, {"expect"});
+        if (bench_.mode() == Mode::Simulate)
+            bench_.find<GivenOrders>()->edit(step, "expect", std::move(content));
+        else
+            document_.commit(step, std::move(content));
     }
 
     void check(const Value& record, QObject* /*receiver*/, std::function<void(const QString&)> done) const override {
@@ -58,6 +64,7 @@ public:
     }
 
 private:
+    Workbench& bench_;
     Document& document_;
 };
 
@@ -156,7 +163,7 @@ private:
 } // namespace
 
 std::unique_ptr<ExpectationStore> scenarioExpectations(Workbench& bench) {
-    return std::make_unique<ScenarioExpectations>(*bench.find<Document>());
+    return std::make_unique<ScenarioExpectations>(bench);
 }
 
 std::unique_ptr<ExpectationStore> recordingExpectations(Workbench& bench) {

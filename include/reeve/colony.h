@@ -135,7 +135,8 @@ public:
 
     /// Replaces the listener. It is called in the middle of a step, so it must not use the colony or throw.
     void listen(std::function<void(const ColonyEvent&)> listener);
-    /// Writes what happens from now on to a file that the editor and `reeve why` open.
+    /// Writes what happens from now on to a file that the editor and `reeve why` open. It refuses to
+    /// replace a scenario, a rule file or a map.
     Expected<> record(const std::filesystem::path& file);
     /// Ends the recording, and says whether all of it was written.
     Expected<> stopRecording();

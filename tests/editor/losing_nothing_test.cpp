@@ -5,6 +5,7 @@
 #include "editor/authoring/given_orders.h"
 #include "editor/explaining/findings.h"
 #include "editor/session/session.h"
+#include "editor/study/expectation_store.h"
 #include "tests/editor/author.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
@@ -74,7 +75,7 @@ struct Player : Author {
         std::invoke_result_t<Read, RunSource&> result{};
         session.ask(
             &window, {}, [read](RunSource& source, Progress&) { return read(source); },
-            [&](auto found) { result = found; });
+            [&](auto found) { result = std::move(found); });
         settle();
         return result;
     }
@@ -120,6 +121,60 @@ private slots:
         QCOMPARE(toJson(parseJson(player.onDisk()).value()["orders"].items().back()),
                  R"({"tick": 50, "do": "stop", "agent": "ada"})");
         QVERIFY(player.orders.all().empty() && !player.window.isWindowModified());
+    }
+
+    void anOrderThatNoLongerFitsIsNotKept() {
+        Player player;
+        player.give(50, "{'do': 'set', 'object': 'barn', 'capacity': 5}");
+        player.give(60, "{'do': 'stop', 'agent': 'ada'}");
+        player.page("Map");
+        player.click(Pos(0, 1));
+        player.press("Ctrl+X");
+        QVERIFY(player.reply([&] { player.press("Ctrl+S"); }, "Keep and save").contains("no longer fit"));
+        QCOMPARE(player.mistakes(), "");
+        QCOMPARE(parseJson(player.onDisk()).value()["orders"].items().back()["do"].text(), "stop");
+        QCOMPARE(player.orders.all().at(0)["do"].text(), "set");
+    }
+
+    void closingCanSaveTheEditsWithoutTheOrders() {
+        Player player;
+        player.give(60, "{'do': 'stop', 'agent': 'ada'}");
+        player.document.edit("Seed", [](Value& root) { root.set("seed", 2); });
+        player.reply([&] { QVERIFY(player.bench.mayClose()); }, "Save without the orders");
+        const Value saved = parseJson(player.onDisk()).value();
+        QVERIFY(saved["seed"] == Value(2) && saved["orders"].items().size() == 3);
+    }
+
+    void undoingKeepInEitherModeGivesTheOrdersBack() {
+        Player player;
+        player.give(50, "{'do': 'air', 'at': [9, 1], 'on': false}");
+        const std::vector<Value> given = player.orders.all();
+        const QString before = player.json({"orders"});
+        player.orders.keep();
+        player.page("Map");
+        player.press("Ctrl+Z");
+        QVERIFY(player.orders.all() == given && player.json({"orders"}) == before);
+        player.press("Ctrl+Shift+Z");
+        QVERIFY(player.orders.all().empty());
+        player.place("rough", {1, 1});
+        player.simulate();
+        player.press("Ctrl+Z");
+        player.settle();
+        QVERIFY(player.orders.all() == given && player.json({"orders"}) == before);
+        QCOMPARE(player.document.tiles().row(1).at(1), glyphOf(Terrain::Rough));
+        QVERIFY(player.isAirless({9, 1}));
+    }
+
+    void undoTakesBackAnExpectationBeforeAnEarlierOrder() {
+        Player player;
+        player.give(50, "{'do': 'stop', 'agent': 'ada'}");
+        const QString before = player.json({"expect"});
+        scenarioExpectations(player.bench)->edit("Add", [](Value& root, const JsonPath& list) {
+            insertAt(root, list, test::json("{'no_problem': 'any'}"));
+        });
+        QVERIFY(player.json({"expect"}) != before);
+        player.press("Ctrl+Z");
+        QVERIFY(player.json({"expect"}) == before && player.orders.all().size() == 1);
     }
 
     void theEditMapShowsAnOrderAndListsItOnceItCannotApply() {

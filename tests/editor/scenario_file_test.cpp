@@ -214,6 +214,20 @@ private slots:
         QVERIFY(author.window.isWindowModified());
     }
 
+    void recoveredWorkDoesNotOverwriteANewerFileUnasked() {
+        Author author;
+        author.edit(scenario("...."));
+        const FileVersion basis = versionOf(scenario("T..."));
+        QVERIFY(RecoveryFile().write({author.path, scenario("T#.."), true, {}, basis}));
+        author.file.offerRecovery();
+        author.click("Recover", author.window.findChild<QMessageBox*>());
+        QCOMPARE(author.document.tiles().row(0), "T#..");
+        author.answering([&] { author.file.save(); }, [&](QDialog& dialog) { dialog.reject(); });
+        QCOMPARE(author.onDisk(), scenario("...."));
+        author.answering([&] { author.file.save(); }, [&](QDialog& dialog) { author.click("Keep mine", &dialog); });
+        QCOMPARE(author.onDisk(), scenario("T#.."));
+    }
+
     void closingAsksAboutUnsavedWork() {
         Author author;
         author.edit(scenario("...."));

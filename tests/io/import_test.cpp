@@ -154,6 +154,31 @@ private slots:
                                                              "cy moved from [0, 0] to [3, 0], where the map has it.");
     }
 
+    void whatComesAndGoesIsNamed() {
+        const auto with = [](const std::string& object) {
+            return tmx(objects("<object x='5' y='5' " + object + "/>"));
+        };
+        const Imported first = imported(with("id='1' name='cy' class='villager'"));
+        QCOMPARE(first.notes, "");
+        QCOMPARE(imported(with("id='2' name='bo' class='villager'"), {}, first.scenario).notes,
+                 "cy is no longer on the map, but stays: delete it in Reeve. Added from the map: bo.");
+    }
+
+    void theCommandKeepsACopyWhenPaintIsLost() {
+        const QTemporaryDir folder;
+        const std::string map = folder.filePath("level.tmx").toStdString();
+        const std::string out = folder.filePath("level.reeve.json").toStdString();
+        const std::string before = scenarioText(parseJson(R"({"reeve": 1, "map": {"rows": ["~~"]}})").value());
+        QVERIFY(writeAtomically(map, tmx(layer("Walls", "1,1") + layer("Collision", "1,0"), "width='2' height='1'")));
+        QVERIFY(writeAtomically(out, before) && writeAtomically(out + ".bak", "mine"));
+        const std::string said = runReeve({"import", map, "-o", out}).out;
+        QVERIFY2(said.find(out + ".bak2") != said.npos && said.find("unless --map layer:Walls=wall") != said.npos,
+                 said.c_str());
+        QCOMPARE(readBytes(out + ".bak2").value(), before);
+        QCOMPARE(readBytes(out + ".bak").value(), "mine");
+        QVERIFY(runReeve({"import", map, "-o", out}).out.find(".bak") == said.npos);
+    }
+
     void theCommandTellsItsGuessesAndTheirFlagsWork() {
         const QTemporaryDir folder;
         const std::string map = folder.filePath("level.tmx").toStdString();

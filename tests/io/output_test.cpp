@@ -15,6 +15,8 @@
 #include <csignal>
 #include <set>
 
+#include <fmt/format.h>
+
 using namespace reeve;
 using namespace reeve::test;
 
@@ -56,9 +58,9 @@ struct Project {
     void refuses(const std::string& name, const std::string& cause, const std::string& first = {}) const {
         const std::string before = read(name);
         for (const std::string& command : writers) {
-            const Outcome outcome = sh(first + command + ' ' + name);
+            const Outcome outcome = sh(fmt::format("{}{} {}", first, command, name));
             QVERIFY2(outcome.status == 2 && outcome.err.find(cause) != std::string::npos,
-                     (command + ' ' + name + ": " + outcome.err).c_str());
+                     fmt::format("{} {}: {}", command, name, outcome.err).c_str());
             QCOMPARE(read(name), before);
         }
         QVERIFY(!hasDrafts());
@@ -92,8 +94,9 @@ private slots:
         const Project project;
         for (const std::string& command : writers) {
             const Outcome outcome =
-                project.sh("rm -f out link; ln -s out link; " + command + " link >/dev/null && chmod 600 out && " +
-                           command + " link >/dev/null && stat -c '%F %a' link out");
+                project.sh(fmt::format("rm -f out link; ln -s out link; {0} link >/dev/null && chmod 600 out && "
+                                       "{0} link >/dev/null && stat -c '%F %a' link out",
+                                       command));
             QCOMPARE(outcome.out, "symbolic link 777\nregular file 600\n");
         }
         QCOMPARE(project.sh("echo first >log; " + writers[3] + " /dev/stdout >>log").status, 0);

@@ -50,7 +50,11 @@ private slots:
         QCOMPARE(rows("<object x='0' y='0'><polygon points='0,0 41,0 41,2 10,2 10,20 0,20'/></object>"),
                  "####..|#.....|......");
         QCOMPARE(rows("<object x='21' y='21' width='2' height='2'/><object x='55' y='5' width='0' height='0'/>"),
-                 ".....#|......|..#...");
+                 "......|......|..#...");
+        QCOMPARE(
+            rows("<object x='0' y='29' width='21' height='4'/><object x='60'><polyline points='0,0 0,11'/></object>"
+                 "<object x='30' y='31' width='21' height='2'/>"),
+            ".....#|......|##....");
     }
 
     void aCapsuleHasRoundEnds() {
@@ -69,10 +73,12 @@ private slots:
                                       "</object><object gid='2' class='Picture' x='40' y='10'/>")))
                      .rows,
                  "#.....|......|......");
-        QCOMPARE(imported(tmx("<objectgroup name='Collision'><object x='5' y='5'/><object x='15' y='5'>" + off +
-                              "</object></objectgroup>"))
-                     .rows,
-                 "#.....|......|......");
+        QCOMPARE(
+            imported(
+                tmx("<objectgroup name='Collision'><object width='9' height='9'/><object x='10' width='9' height='9'>" +
+                    off + "</object></objectgroup>"))
+                .rows,
+            "#.....|......|......");
     }
 
     void collisionShapesBlock() {
@@ -87,6 +93,28 @@ private slots:
         QCOMPARE(imported(map).rows, "##..~#|......|##....");
         QCOMPARE(imported(map).guesses, "shape is wall (3 cells and 1 object) property:type=water is water (1 cell) ");
         QCOMPARE(imported(map, {{"shape", "none"}}).rows, "....~.|......|......");
+    }
+
+    void whatIsMarkedPassableIsNoWall() {
+        const std::string whole = "<object width='10' height='10'";
+        QCOMPARE(imported(withTiles(cellSized,
+                                    shaped(0, whole + "/>") + shaped(1, whole + " class='Sensor'/>") +
+                                        shaped(2, whole + ">" + withProperty("isTrigger", "true") + "</object>"),
+                                    topRow("L", "1,2,3,0,0,0")))
+                     .rows,
+                 "#.....|......|......");
+        const Imported open = imported(
+            tmx("<layer name='Walls'>" + withProperty("collides", "false") + "<data encoding='csv'>1,4</data></layer>",
+                "width='2' height='1'"));
+        QCOMPARE(open.rows, ".#");
+        QCOMPARE(open.leftOut, "tile:art/0 (1 cell, marked as passable) ");
+    }
+
+    void aLargeTileIsGuessedToCoverAllOfItsPicture() {
+        const std::string map = withTiles("tilewidth='20' tileheight='20'", "", oneTile("Walls", 1));
+        QCOMPARE(imported(map).guesses, "layer:Walls is wall (1 cell) overhang is wall (1 cell) ");
+        QCOMPARE(imported(map, {{"overhang", "none"}}).rows, "......|......|.#....");
+        QVERIFY(imported(map, {{"overhang", "water"}}).mistakes.ends_with("only be made none"));
     }
 
     void tilesLieWhereTiledDrawsThem() {
@@ -188,6 +216,24 @@ private slots:
         QCOMPARE(imported(tmx(topRow("Collision", "6,0,0,0,0,0"))).rows, "#.....|......|......");
     }
 
+    void aCollisionLayerOverrulesNoMoreThanItMust() {
+        const std::string marks = topRow("Collision", "1,1,0,0,0,0");
+        QCOMPARE(imported(tmx(topRow("Water", "1,0,0,0,0,0") + marks +
+                              objects("<object class='water' x='50' width='10' height='10'/>")))
+                     .rows,
+                 "~#...~|......|......");
+        QCOMPARE(imported(tmx(topRow("Walls", "0,0,1,0,0,0") + "<group name='Collision'>" +
+                              topRow("Water", "1,0,0,0,0,0") + topRow("Other", "0,1,0,0,0,0") + "</group>"))
+                     .rows,
+                 "~#....|......|......");
+        // A layer that blocks need not be the only one that does.
+        QCOMPARE(imported(tmx("<layer name='Fence'>" + withProperty("collides", "true") +
+                                  "<data encoding='csv'>1,0</data></layer>" + layer("Water", "0,1"),
+                              "width='2' height='1'"))
+                     .rows,
+                 "#~");
+    }
+
     void namesForCollisionsMatchLoosely() {
         const Mapping mapping(importTargets(builtinRules()));
         for (const char* key :
@@ -196,7 +242,8 @@ private slots:
             QVERIFY2(mapping.defaultFor(key) == &mapping.wall(), key);
         for (const char* key :
              {"layer:walls_nonblocking", "layer:no_collision", "layer:Wall shadows", "layer:Solid colour",
-              "property:solid=false", "property:walkable=true", "property:floor=1", "property:type=None"})
+              "layer:bullet_blocker", "layer:CameraCollision", "property:solid=false", "property:walkable=true",
+              "property:floor=1", "property:type=None"})
             QVERIFY2(mapping.defaultFor(key) == nullptr, key);
     }
 };
