@@ -131,15 +131,15 @@ GivenOrders::Keeping GivenOrders::keeping() const {
 void GivenOrders::keep() {
     if (current_.empty() || !document_.isOpen())
         return;
-    Keeping kept = keeping();
-    if (edit(tr("Keep orders"), "orders", std::move(kept.content)))
+    const Keeping kept = keeping();
+    if (edit(tr("Keep orders"), "orders", kept.content))
         send();
     bench_.notify(kept.unfit.empty() ? tr("The orders are now part of the scenario. Save it to keep them in its file.")
                                      : tr("Kept %1. What no longer fits the scenario is still under What if.")
                                            .arg(qt(counted(std::ssize(kept.kept), "order"))));
 }
 
-bool GivenOrders::edit(const QString& step, const std::string& key, Content after) {
+bool GivenOrders::edit(const QString& step, const std::string& key, const Content& after) {
     const Content before = document_.content();
     if (!document_.commit(step, after))
         return false;

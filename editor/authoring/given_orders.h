@@ -36,7 +36,7 @@ public:
     void keep();
     /// Commits a change to one `key` of the scenario so that Undo takes it back in either mode. Returns whether
     /// anything changed.
-    bool edit(const QString& step, const std::string& key, Content after);
+    bool edit(const QString& step, const std::string& key, const Content& after);
     /// Adds orders that have their ticks, such as those recovered after a crash.
     void restore(const std::vector<Value>& orders);
 

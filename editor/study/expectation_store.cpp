@@ -36,7 +36,7 @@ public:
         Content content = document_.content();
         change(content.root, {"expect"});
         if (bench_.mode() == Mode::Simulate)
-            bench_.find<GivenOrders>()->edit(step, "expect", std::move(content));
+            bench_.find<GivenOrders>()->edit(step, "expect", content);
         else
             document_.commit(step, std::move(content));
     }
