@@ -151,9 +151,11 @@ bool GivenOrders::edit(const QString& step, const std::string& key, const Conten
         if (now.sameAs(from) && (undoing ? edits.undoText() : edits.redoText()) == step)
             return undoing ? edits.undo() : edits.redo();
         if (now.root[key] != from.root[key])
-            return bench_.notify(tr("That has been edited since. Undo it in Edit mode."));
+            return bench_.notify(
+                tr("Nothing changed: that part of the scenario has been edited since. Use Edit mode."));
         to.root.has(key) ? setAt(now.root, {key}, to.root[key]) : void(removeAt(now.root, {key}));
-        now.keptOrders = to.keptOrders;
+        if (key == "orders")
+            now.keptOrders = to.keptOrders;
         document_.commit(undoing ? tr("Take back: %1").arg(step) : step, std::move(now));
     };
     stack_.push(new Step(

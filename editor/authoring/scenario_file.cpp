@@ -85,6 +85,12 @@ QString keepingList(const QString& heading, const GivenOrders::Keeping& keeping,
            orderList(QObject::tr("These no longer fit the scenario, and are left out:"), keeping.unfit, clock);
 }
 
+/// Whether the file, now `bytes`, has changes that saving the recovered work would lose.
+bool isOvertaken(const RecoveryFile::Work& work, const RecoveryFile& left, const Result<std::string>& bytes) {
+    return work.edited && bytes && onDisk(work.path) && *bytes != work.bytes &&
+           (work.basis ? *work.basis != versionOf(bytes) : QFileInfo(work.path).lastModified() > left.written());
+}
+
 QMessageBox* question(QWidget& parent, const QString& title, const QString& text) {
     auto* box = new QMessageBox(QMessageBox::Question, title, text, {}, &parent);
     box->setTextFormat(Qt::PlainText);
@@ -411,6 +417,9 @@ void ScenarioFile::offerRecovery() {
             question(bench_.window(), tr("Recover unsaved work"),
                      tr("Reeve did not close properly. It kept your unsaved changes to %1, as of %2.")
                          .arg(shortName(work->path), QLocale().toString(left->written(), QLocale::ShortFormat)));
+        if (isOvertaken(*work, *left, bytesOf(work->path)))
+            box->setInformativeText(tr("The file on disk is no longer the version that you were editing. If you "
+                                       "recover, saving asks before it replaces the file."));
         box->setAttribute(Qt::WA_DeleteOnClose);
         box->setDefaultButton(box->addButton(tr("&Recover"), QMessageBox::AcceptRole));
         box->addButton(tr("&Discard"), QMessageBox::DestructiveRole);
@@ -440,10 +449,7 @@ void ScenarioFile::recover(RecoveryFile& left) {
     adopt(saved.value_or(*content), work->path, versionOf(bytes), saved.has_value());
     if (work->edited)
         document_.commit(tr("Recover unsaved work"), *content);
-    const bool overtaken =
-        work->edited && bytes && onDisk(work->path) && *bytes != work->bytes &&
-        (work->basis ? *work->basis != basis_ : QFileInfo(work->path).lastModified() > left.written());
-    if (overtaken)
+    if (isOvertaken(*work, left, bytes))
         basis_ = absent;
     orders_.restore(work->orders);
     bench_.setMode(work->edited ? Mode::Edit : Mode::Simulate);
@@ -453,9 +459,6 @@ void ScenarioFile::recover(RecoveryFile& left) {
         if (!work->orders.empty())
             bench_.goTo(work->orders.back()["tick"].integer(), {});
     }
-    if (overtaken)
-        bench_.showErrors(tr("%1 has changed on disk since this work was kept.").arg(shortName(work->path)),
-                          {{.message = "Undo shows the version on disk. Saving asks before it replaces that."}});
     if (!work->orders.empty())
         bench_.notify(tr("Recovered, with %1 that you had given. See What if.").arg(ordersInWords(work->orders)));
     writer_.waitForDone();

@@ -175,6 +175,14 @@ private slots:
         QVERIFY(player.json({"expect"}) != before);
         player.press("Ctrl+Z");
         QVERIFY(player.json({"expect"}) == before && player.orders.all().size() == 1);
+
+        // Past a Keep that can no longer be undone, the order stays kept, and is not given a second time.
+        player.press("Ctrl+Shift+Z");
+        player.orders.keep();
+        player.document.edit("Delay", [](Value& root) { setAt(root, {"orders", 2, "tick"}, 901); });
+        player.press("Ctrl+Z");
+        player.press("Ctrl+Z");
+        QVERIFY(player.json({"expect"}) == before && player.orders.all().empty());
     }
 
     void theEditMapShowsAnOrderAndListsItOnceItCannotApply() {

@@ -220,6 +220,7 @@ private slots:
         const FileVersion basis = versionOf(scenario("T..."));
         QVERIFY(RecoveryFile().write({author.path, scenario("T#.."), true, {}, basis}));
         author.file.offerRecovery();
+        QVERIFY(author.window.findChild<QMessageBox*>()->informativeText().contains("no longer the version"));
         author.click("Recover", author.window.findChild<QMessageBox*>());
         QCOMPARE(author.document.tiles().row(0), "T#..");
         author.answering([&] { author.file.save(); }, [&](QDialog& dialog) { dialog.reject(); });
