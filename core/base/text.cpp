@@ -120,6 +120,13 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
     return text;
 }
 
+std::string listedFirst(std::vector<std::string> items, std::size_t most, std::size_t total) {
+    items.resize(std::min(items.size(), most));
+    if (total > items.size())
+        items.push_back(fmt::format("{} more", total - items.size()));
+    return listed(items);
+}
+
 std::string nearestName(std::string_view name, const std::vector<std::string>& known) {
     if (name.size() > longestNameShown)
         return {};

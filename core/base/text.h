@@ -41,6 +41,8 @@ std::string plural(std::string_view noun);
 std::string counted(std::int64_t count, std::string_view noun);
 /// "a, b and c".
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
+/// "a, b and 3 more": at most `most` of the items, which are the first of `total`.
+std::string listedFirst(std::vector<std::string> items, std::size_t most, std::size_t total);
 
 /// The known name that a mistyped one is most like, or nothing if none is near.
 std::string nearestName(std::string_view name, const std::vector<std::string>& known);

@@ -143,12 +143,14 @@ private:
     const ImportTarget*& takenAt(Pos tile) { return taken_[indexOf(tile)]; }
 
     /// The name or class, of the layer or a group around it, that makes it one for collisions. Or no target.
-    Decision collisionMarkOf(const MappingKeys& layerKeys) const {
-        for (const std::string& key : layerKeys)
-            if (!key.starts_with("property:") && saysBlocking(key) == true && !saysPassable(layerKeys))
-                if (Decision decision = mapping_.decide({key}); decision.target == &mapping_.wall())
-                    return decision;
-        return {};
+    const Decision& collisionMarkOf(const MappingKeys& layerKeys) {
+        const auto [known, isNew] = collisionMarks_.try_emplace(layerKeys);
+        if (isNew && !saysPassable(layerKeys))
+            for (const std::string& key : layerKeys)
+                if (!key.starts_with("property:") && saysBlocking(key) == true &&
+                    mapping_.decide({key}).target == &mapping_.wall())
+                    return known->second = mapping_.decide({key});
+        return known->second;
     }
 
     /// Which tiles the collision layers block. Empty if they block none.
@@ -169,7 +171,7 @@ private:
     }
 
     /// Collision shapes decide what no key does, and what a key only guesses to be open ground.
-    Meaning meaningOf(const MappingKeys& own, const MappingKeys& layerKeys, bool hasShapes) const {
+    Meaning meaningOf(const MappingKeys& own, const MappingKeys& layerKeys, bool hasShapes) {
         Decision decision = mapping_.decide(inheriting(own, layerKeys));
         const auto isGround = [](const ImportTarget& target) {
             return target.glyph == glyphOf(Terrain::Floor) || target.glyph == glyphOf(Terrain::Rough);
@@ -255,7 +257,7 @@ private:
         std::vector<Pos> shapes = tilesCovered(aroundCell, tile.collision);
         Meaning meaning = meaningOf(tile.keys, layer.keys, !shapes.empty());
         // On a collision layer a tile is only a mark, whatever it shows.
-        if (const Decision mark = collisionMarkOf(layer.keys);
+        if (const Decision& mark = collisionMarkOf(layer.keys);
             mark.target != nullptr && meaning.isGuess() &&
             !(meaning.target->blocks && std::ranges::count(layer.keys, meaning.key) > 0))
             meaning = {mark, false, true};
@@ -412,6 +414,8 @@ private:
     std::vector<const ImportTarget*> taken_;
     /// Whether a collision layer blocks each tile. Empty if the map has none.
     std::vector<bool> solid_;
+    /// By a layer's keys, since each of its objects asks.
+    std::map<MappingKeys, Decision> collisionMarks_;
     std::map<std::pair<std::string, std::string>, LeftOut> leftOut_;
     std::map<std::pair<std::string, std::string>, Guess> guesses_;
 };

@@ -166,17 +166,6 @@ private:
         }
     }
 
-    /// A thing that was deleted in Reeve comes back this way too.
-    void tellAdded(std::vector<std::string> ids) {
-        constexpr std::size_t mostNamed = 8;
-        if (ids.size() > mostNamed) {
-            ids[mostNamed] = fmt::format("{} more", ids.size() - mostNamed);
-            ids.resize(mostNamed + 1);
-        }
-        if (!ids.empty() && rememberedOrigin(scenario_))
-            notes_.push_back(fmt::format("Added from the map: {}.", listed(ids)));
-    }
-
     void stepAside(Value& record) {
         const ImportTarget* type = mapping_.target(record["type"].text());
         const std::optional<Pos> at = record["at"].pos();
@@ -242,7 +231,9 @@ private:
                 stepAside(record);
             records.push_back(inFixedOrder(std::move(record), {list, 0}));
         }
-        tellAdded(std::move(added));
+        // A thing that was deleted in Reeve comes back this way too.
+        if (constexpr std::size_t mostNamed = 8; !added.empty() && rememberedOrigin(scenario_))
+            notes_.push_back(fmt::format("Added from the map: {}.", listedFirst(added, mostNamed, added.size())));
         if (!records.empty() || scenario_.has(list))
             setAt(scenario_, {list}, records);
     }

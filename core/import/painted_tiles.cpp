@@ -17,7 +17,6 @@ namespace {
 class TileTally {
 public:
     void add(int x, int y) {
-        constexpr std::int64_t mostNamed = 4;
         if (++count_ <= mostNamed)
             places_.push_back(fmt::format("[{}, {}]", x, y));
     }
@@ -25,14 +24,15 @@ public:
     bool any() const { return count_ > 0; }
 
     /// `sentence` has a `{}` for the tiles. Their places follow it.
-    void tell(std::vector<std::string>& notes, fmt::format_string<std::string> sentence) {
-        if (count_ > std::ssize(places_))
-            places_.push_back(fmt::format("{} more", count_ - std::ssize(places_)));
+    void tell(std::vector<std::string>& notes, fmt::format_string<std::string> sentence) const {
         if (count_ > 0)
-            notes.push_back(fmt::format("{}: {}.", fmt::format(sentence, counted(count_, "tile")), listed(places_)));
+            notes.push_back(fmt::format("{}: {}.", fmt::format(sentence, counted(count_, "tile")),
+                                        listedFirst(places_, mostNamed, count_)));
     }
 
 private:
+    static constexpr std::int64_t mostNamed = 4;
+
     std::int64_t count_ = 0;
     std::vector<std::string> places_;
 };

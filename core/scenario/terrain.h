@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -18,6 +19,11 @@ constexpr std::optional<Terrain> terrainOfGlyph(char glyph) {
 
 constexpr char glyphOf(Terrain terrain) {
     return terrainGlyphs[static_cast<std::size_t>(terrain)];
+}
+
+/// As a sentence calls it.
+constexpr const char* terrainName(Terrain terrain) {
+    return std::array{"floor", "rough ground", "door", "wall", "water"}.at(static_cast<std::size_t>(terrain));
 }
 
 constexpr bool blocksWalking(Terrain terrain) {

@@ -98,11 +98,9 @@ Result<SweepTable> mergeShards(const std::vector<std::string>& paths) {
     for (std::size_t run = 0; run < total && missing.size() < mostNamed; ++run)
         if (!table.rows.contains(run))
             missing.push_back(std::to_string(run + 1));
-    if (const std::size_t more = total - table.rows.size() - missing.size(); more > 0)
-        missing.push_back(fmt::format("{} more", more));
-    return errorIn({},
-                   fmt::format("the shards hold {} of {}; missing: {}. Run the unfinished shards again.",
-                               table.rows.size(), counted(static_cast<std::int64_t>(total), "run"), listed(missing)));
+    return errorIn({}, fmt::format("the shards hold {} of {}; missing: {}. Run the unfinished shards again.",
+                                   table.rows.size(), counted(static_cast<std::int64_t>(total), "run"),
+                                   listedFirst(missing, mostNamed, total - table.rows.size())));
 }
 
 } // namespace reeve

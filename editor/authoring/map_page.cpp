@@ -139,8 +139,7 @@ private:
         if (content.root["objects"] == document().root()["objects"])
             return;
         const std::string id = content.root["objects"].items().back()["id"].text();
-        content.relabellings.push_back({.named = {K::Entity, {glyphObjectName(*type, tile)}, {}}, .to = id});
-        content.relabellings.back().apply(content.root, document().rules());
+        content.relabel({.named = {K::Entity, {glyphObjectName(*type, tile)}, {}}, .to = id}, document().rules());
         document().commit("Make an object", content);
         desk().map.select({{}, {id}});
     }

@@ -163,9 +163,8 @@ private:
         setAt(content.root, {"orders", shown_}, order);
         if (const Value& from = old[key]["id"]; from.isString() && order[key]["id"].isString() &&
                                                 from != order[key]["id"] && !document().things().find(from.text())) {
-            content.relabellings.push_back(
-                {.named = {ParamKind::Entity, {from.text()}, {}}, .to = order[key]["id"].text()});
-            content.relabellings.back().apply(content.root, document().rules());
+            content.relabel({.named = {ParamKind::Entity, {from.text()}, {}}, .to = order[key]["id"].text()},
+                            document().rules());
         }
         document().commit("Set " + spokenName(key), std::move(content));
     }

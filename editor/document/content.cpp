@@ -118,6 +118,11 @@ void Content::editWithRows(FunctionRef<void(Value&)> change) {
         setAt(root, rowsPath, {});
 }
 
+void Content::relabel(Relabelling change, const Rules& rules) {
+    change.apply(root, rules);
+    relabellings.push_back(std::move(change));
+}
+
 void Content::adoptRows() {
     if (const Value& rows = valueAt(root, rowsPath); !rows.isNull()) {
         std::vector<std::string> foreign = origin_->foreign;

@@ -27,6 +27,8 @@ public:
 
     /// For an edit that also changes the map: `change` gets the whole file, with its rows.
     void editWithRows(FunctionRef<void(Value& root)> change);
+    /// Makes the change in `root`, and notes it in `relabellings`.
+    void relabel(Relabelling change, const Rules& rules);
     /// If `root` has been given rows of its own, makes them the tiles.
     void adoptRows();
     /// Fills up short rows, and turns glyphs that are not `known` into floor.

@@ -62,14 +62,11 @@ private:
     }
 
     void tiles(Rect area, char glyph) {
-        static const std::array names{"floor", "rough ground", "door", "wall", "water"};
         const std::optional<Terrain> terrain = terrainOfGlyph(glyph);
         painter_.fillRect(MapView::rectOf(area),
                           theme::faded(terrain ? art::terrainColour(glyph) : colour_, light_ ? 0.45 : 1));
         const bool bridges = !light_ && terrain == Terrain::Floor;
-        mark(area, bridges   ? QObject::tr("bridge")
-                   : terrain ? names.at(static_cast<std::size_t>(*terrain))
-                             : QObject::tr("resources"));
+        mark(area, bridges ? QObject::tr("bridge") : terrain ? terrainName(*terrain) : QObject::tr("resources"));
     }
 
     Rect ghost(const std::string& type, Pos at) {

@@ -260,13 +260,8 @@ void MapEditor::forgetWhatIsGone() {
 }
 
 void MapEditor::apply(const QString& step, MapEdit edit, Document::Gesture gesture) {
-    if (std::vector<std::string> gone = edit.dependants(); !gone.empty()) {
-        const std::size_t more = gone.size() - std::min<std::size_t>(gone.size(), 4);
-        gone.resize(gone.size() - more);
-        if (more > 0)
-            gone.push_back(std::to_string(more) + " more");
-        bench_.notify(tr("Also removed what used it: %1.").arg(qt(listed(gone))));
-    }
+    if (const std::vector<std::string> gone = edit.dependants(); !gone.empty())
+        bench_.notify(tr("Also removed what used it: %1.").arg(qt(listedFirst(gone, 4, gone.size()))));
     if (edit.overflowed())
         bench_.notify(tr("That is too many to place at once, so some were left out."));
     const std::set<std::string> placed = edit.placed();

@@ -42,9 +42,8 @@ Value shifted(Value record, Pos by, Rect map) {
 } // namespace
 
 QString glyphName(const Document& document, char glyph) {
-    static const std::array names{"floor", "rough ground", "door", "wall", "water"};
     if (const std::optional<Terrain> terrain = terrainOfGlyph(glyph))
-        return names.at(static_cast<std::size_t>(*terrain));
+        return terrainName(*terrain);
     const TypeId type = document.rules().typeOfGlyph(glyph);
     return type ? spokenName(document.rules().types[type].name) : "unknown glyph";
 }
@@ -261,8 +260,7 @@ void MapEdit::resize(int width, int height, Pos offset) {
             removed_.insert(thing.id());
     if (offset == Pos())
         return;
-    content_.relabellings.push_back({.shift = offset});
-    content_.relabellings.back().apply(content_.root, document_.rules());
+    content_.relabel({.shift = offset}, document_.rules());
     shiftImportOrigin(content_.root, offset);
 }
 
