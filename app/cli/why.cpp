@@ -4,7 +4,6 @@
 #include "core/base/json.h"
 #include "core/problems/loops.h"
 #include "core/problems/spells.h"
-#include "core/problems/summary.h"
 
 #include <fmt/format.h>
 
@@ -13,10 +12,10 @@
 namespace reeve::cli {
 namespace {
 
-/// Stops a run once an agent is dead, or has been idle or stuck for a while other than in its time off.
+/// Stops a run once an agent is dead, is in a loop, or has lost time for a while.
 class FirstHoldUp : public Listener {
 public:
-    explicit FirstHoldUp(std::string id) : id_(std::move(id)) {}
+    FirstHoldUp(std::string id, const LoopFinder& loops) : id_(std::move(id)), loops_(loops) {}
 
     EventKinds wanted() const override { return 0; }
     void on(const Event& /*event*/, const RunView& /*view*/) override {}
@@ -27,14 +26,14 @@ public:
         constexpr Tick longHoldUp = 10 * ticksPerMinute;
         const AgentId id = view.find(id_).agent();
         const AgentState agent = id ? view.agentState(id) : AgentState();
-        const bool losesTime = agent.isIdleOrStuck() && !isTimeOff(view.rules, agent.reason);
-        due_ = losesTime ? std::min(due_, std::max(view.now(), 1) + longHoldUp - 1) : never;
-        found_ = view.now() >= due_ || agent.status == Status::Dead;
+        due_ = id && view.losesTime(id) ? std::min(due_, std::max(view.now(), 1) + longHoldUp - 1) : never;
+        found_ = view.now() >= due_ || agent.status == Status::Dead || loops_.current(id, view);
         return due_;
     }
 
 private:
     std::string id_;
+    const LoopFinder& loops_;
     Tick due_ = never;
     bool found_ = false;
 };
@@ -91,7 +90,7 @@ Result<Exit> explain(const Arguments& arguments) {
     if (question.agent.empty() && longest)
         return Exit::Done;
     LoopFinder loops;
-    FirstHoldUp holdUp(question.agent);
+    FirstHoldUp holdUp(question.agent, loops);
     Listeners listeners;
     listeners.add(loops);
     if (findsHoldUp)

@@ -47,6 +47,8 @@ public:
         return context.succeed();
     }
 
+    bool mayRaise(NeedId need) const override { return need == need_ && level_ > 0; }
+
 private:
     void useOne(Context& context, const Search& stock) const {
         SimEditor& sim = context.edit();

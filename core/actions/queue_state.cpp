@@ -16,6 +16,8 @@ public:
         return context.succeed();
     }
 
+    StateId queues() const override { return state_; }
+
 private:
     SlotId target_;
     StateId state_;

@@ -21,7 +21,7 @@ struct Question {
     bool fixes = true;
 };
 
-/// An event without which the agent would not be blocked in this way.
+/// An event or a rule without which the agent would not be blocked in this way.
 struct Cause {
     enum class Kind : std::uint8_t {
         TookLast,
@@ -35,13 +35,17 @@ struct Cause {
         Recipe,
         Threat,
         Death,
-        // Only recordings have the rest.
+        /// A guard, an edge, a number or a missing pause point is to blame.
+        Rule,
+        /// Goods come or go too slowly.
+        Rate,
         Failure,
+        Status,
+        // Only recordings have the rest.
         Search,
         Removed,
         Finished,
-        Appeared,
-        Status
+        Appeared
     };
 
     Tick tick = 0;
@@ -55,7 +59,7 @@ struct Cause {
     std::optional<Pos> at;
     /// 0 for what blocks the agent itself, 1 for what lies behind that, and so on.
     int depth = 0;
-    /// The order concerned, as a JSON Pointer into the scenario.
+    /// The rule, schedule block or order concerned, as a JSON Pointer into the scenario.
     std::string where;
     /// How it bears on the cause before it, and what else there is to add.
     Fact link;
@@ -77,7 +81,7 @@ struct Blocker {
 
 /// A change that was tried on a copy of the run, and worked.
 struct Fix {
-    /// That of its first step: `radius`, `move`, `door`, `place`, `restock`, `air`, `schedule`, `job`…
+    /// That of its first step: `undo`, `radius`, `move`, `door`, `place`, `restock`, `air`, `schedule`, `job`…
     std::string kind;
     Fact change;
     /// What the trial showed: "ada is back at work 0.3 s later, and keeps going for 4 h."
@@ -91,6 +95,10 @@ struct Fix {
     Tick worksFor = 0;
     /// The reason that blocked it again within the trial.
     std::string then;
+    /// Whether it hands out goods or fills a need, which mends nothing.
+    bool isGift = false;
+    /// The index of the order that it undoes.
+    std::optional<int> undoes;
 };
 
 struct QueueVerdict {
@@ -113,7 +121,7 @@ struct Candidate {
 /// Why one agent does or does not use an object.
 struct Usage {
     std::string agent;
-    /// A queue verdict, or `using`, `not_assigned`, `not_nearest`, `available` or `no_use`.
+    /// A queue verdict, or `using`, `not_assigned`, `not_nearest`, `chose_another`, `available` or `no_use`.
     std::string verdict;
     std::string state;
     /// Without the agent's name, so that agents with the same answer can be listed together.
@@ -176,5 +184,7 @@ Value toValue(const Answer& answer);
 Value toValue(const Cause& cause, const Voice& voice);
 /// As `reeve why` prints it.
 std::string toText(const Answer& answer);
+/// One line, indented by its depth, with its place in the scenario.
+std::string toText(const Cause& cause, const Voice& voice);
 
 } // namespace reeve

@@ -57,6 +57,9 @@ Value toValue(const Fix& fix, const Voice& voice) {
                                   {"resumes_at", fix.resumesAt},
                                   {"works_for", fix.worksFor}});
     setIfAny(record, "then", fix.then);
+    if (fix.isGift)
+        record.set("gift", true);
+    setIfAny(record, "undoes", fix.undoes);
     record.set("proof", sentence(fix.proof, voice));
     record.set("orders", fix.orders);
     return record;
@@ -84,9 +87,9 @@ Fact Cause::whole() const {
 }
 
 std::string_view nameOf(Cause::Kind kind) {
-    constexpr std::array names{"took_last", "filled",  "claimed",  "threshold", "schedule", "order",
-                               "setup",     "planner", "recipe",   "threat",    "death",    "failure",
-                               "search",    "removed", "finished", "appeared",  "status"};
+    constexpr std::array names{"took_last", "filled", "claimed", "threshold", "schedule", "order", "setup",
+                               "planner",   "recipe", "threat",  "death",     "rule",     "rate",  "failure",
+                               "status",    "search", "removed", "finished",  "appeared"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -111,6 +114,12 @@ Value toValue(const Cause& cause, const Voice& voice) {
     setIfAny(record, "where", cause.where);
     record.set("text", sentence(cause.whole(), voice));
     return record;
+}
+
+std::string toText(const Cause& cause, const Voice& voice) {
+    const std::string place = cause.order ? fmt::format("order {}", *cause.order) : cause.where;
+    return std::string(2 * static_cast<std::size_t>(cause.depth), ' ') + sentence(cause.whole(), voice) +
+           (place.empty() ? "" : " (" + place + ')');
 }
 
 Value toValue(const Answer& answer) {
@@ -162,8 +171,7 @@ std::string toText(const Answer& answer) {
     if (!answer.causes.empty())
         text += "\nBecause\n";
     for (const Cause& cause : answer.causes)
-        text += fmt::format("  {}{}{}\n", std::string(2 * cause.depth, ' '), answer.text(cause.whole()),
-                            cause.order ? fmt::format(" (order {})", *cause.order) : "");
+        text += fmt::format("  {}\n", toText(cause, answer.voice()));
     if (!answer.also.empty())
         text += "\nAlso in the way\n";
     for (const Blocker& blocker : answer.also)

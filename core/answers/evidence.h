@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/answers/answer.h"
+#include "core/answers/loop.h"
 #include "core/base/progress.h"
 #include "core/base/reasons.h"
 #include "core/run/run_view.h"
@@ -10,15 +11,26 @@ namespace reeve {
 /// The agent or object, as a fact names it.
 Thing thing(const RunView& view, Ref ref);
 
+/// One agent's being held up in one state, or with no state its death.
+struct HoldUp {
+    AgentId agent;
+    StateId state;
+
+    bool operator==(const HoldUp&) const = default;
+};
+
 /// What keeps an agent from a state, or keeps it idle.
 struct Blockage {
     /// Equal for agents that are held up by the same thing.
     std::string key;
-    /// The object that it concerns, if it concerns one.
-    ObjectId object;
-    /// These two are filled only when asked for, as finding them is costly.
+    /// The objects that it concerns.
+    std::vector<ObjectId> objects;
+    /// The rest is filled only when asked for, as finding it is costly. A heading: "No wheat for kitchen".
+    Fact title;
     Fact why;
     std::vector<Cause> causes;
+    /// The hold-ups that the causes lead through, the nearest first.
+    std::vector<HoldUp> through;
 };
 
 struct Death {
@@ -31,6 +43,8 @@ struct Death {
     AgentId killer;
     /// Whether the rest of the run counts as work lost, which that of a threat or of a soldier does not.
     bool losesWork = false;
+    /// Whether it was a threat to the colony, whose death is no problem.
+    bool wasThreat = false;
 };
 
 /// What a run knows of causes, at its present tick. This is the one part of the debugger that each kind of run has to
@@ -53,6 +67,11 @@ public:
     virtual bool meansTaken(ReasonId why) const { return why == reason::occupied || why == reason::reserved; }
     /// Of an agent that is dead.
     virtual Death death(AgentId agent) const = 0;
+
+    // What lies behind a loop, a need that has run out, and a death. A recording does not show it.
+    virtual Blockage behindLoop(AgentId /*agent*/, const Loop& /*loop*/) const { return {}; }
+    virtual Blockage behindNeed(AgentId /*agent*/, NeedId /*need*/) const { return {}; }
+    virtual Blockage behindDeath(AgentId /*agent*/) const { return {}; }
 
 protected:
     ~Evidence() = default;

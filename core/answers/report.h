@@ -12,8 +12,10 @@ namespace reeve {
 struct Problem {
     /// A reason, or the name of a `ProblemKind`.
     std::string kind;
-    /// The kind in a few plain words, for a heading.
+    /// The kind in a few plain words.
     std::string label;
+    /// What it is about, "no wheat for kitchen", if more can be said than the label.
+    Fact title;
     Fact what;
     std::vector<std::string> agents;
     std::vector<std::string> objects;
@@ -25,10 +27,21 @@ struct Problem {
     /// In a run: when it began, and a tick at which the first of `agents` shows it.
     std::optional<Tick> tick;
     std::optional<Tick> seenAt;
-    /// Agent-ticks.
+    /// Agent-ticks: its own, and those with all its effects.
     std::int64_t lost = 0;
+    std::int64_t lostInAll = 0;
     std::vector<Cause> causes;
+    /// The index of the earlier problem that it follows from.
+    std::optional<std::size_t> causedBy;
+    /// For a finding of `check`, the rule or order concerned, as a JSON Pointer. In a run, its causes have that.
+    std::string where;
+    /// The type of the building whose job is blocked, which could `accept` the wait.
+    std::string workplaceType;
 
+    /// Its title or its label, with a capital.
+    std::string heading(const Voice& voice) const;
+    /// Its own `where`, or else that of its deepest cause that lies in the rules or is an order.
+    std::string place() const;
     bool operator==(const Problem&) const = default;
 };
 
@@ -50,6 +63,16 @@ struct IdleSpell {
 /// Agent-ticks, by reason or by state.
 using TimeTable = std::map<std::string, std::int64_t>;
 
+/// All the time that was lost, by reason or kind of problem, with each agent-tick once.
+struct Losses {
+    TimeTable byCause;
+    std::map<std::string, TimeTable> byAgent;
+    std::map<std::string, TimeTable> byBuilding;
+
+    /// `building` may be empty.
+    void add(const std::string& cause, const std::string& agent, const std::string& building, std::int64_t ticks);
+};
+
 /// What a run came to, by name, so that runs with different rules can be set side by side.
 struct Summary {
     struct Reason {
@@ -70,6 +93,10 @@ struct Summary {
     /// Idle and stuck together. A building has the time of those whose job there was at stake.
     std::map<std::string, TimeTable> byAgent;
     std::map<std::string, TimeTable> byBuilding;
+    /// The part of `idle` that the rules accept.
+    TimeTable accepted;
+    /// The rest of `idle` and `stuck`, without time off. A report adds what problems cost the busy and the dead.
+    Losses lost;
     /// Every reason that the tables have. An unknown one is called `unknown`.
     std::map<std::string, Reason> reasons;
 
@@ -88,17 +115,24 @@ struct Summary {
 };
 
 struct Report : Summary {
-    /// The most time lost first.
+    /// Each root is followed by its effects, and the roots that cost the most in all come first.
     std::vector<Problem> problems;
     /// The longest first.
     std::vector<IdleSpell> spells;
 
+    /// The part of the time lost that belongs to no problem, as each wait was too short.
+    std::int64_t lostInShortWaits() const;
+    /// By reason: time off, and the accepted waits.
+    TimeTable timeOff() const;
     /// A run of several days has no "today".
     Voice voice() const { return {clock, clock.day(ticks) > 1 ? ticks + ticksPerDay : ticks}; }
 };
 
 /// A reason in a few plain words, for a heading or a table.
 std::string labelOf(const Rules& rules, ReasonId reason);
+
+/// How many problems lie between each and its root.
+std::vector<int> depthsOf(const std::vector<Problem>& problems);
 
 Value toValue(const std::vector<Problem>& problems, const Voice& voice);
 Value toValue(const std::vector<IdleSpell>& spells);

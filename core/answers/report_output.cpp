@@ -40,12 +40,6 @@ std::vector<std::pair<std::int64_t, std::string>> mostFirst(const TimeTable& tab
     return rows;
 }
 
-TimeTable only(const TimeTable& lost, bool timeOff, const Report& report) {
-    TimeTable part = lost;
-    std::erase_if(part, [&](const auto& each) { return report.reasons.at(each.first).timeOff != timeOff; });
-    return part;
-}
-
 std::string reasonTable(std::string_view title, TimeTable lost, const Report& report) {
     // Every agent is without orders for the few ticks before its first step.
     std::erase_if(lost, [&](const auto& each) {
@@ -61,16 +55,32 @@ std::string reasonTable(std::string_view title, TimeTable lost, const Report& re
 std::string ownerTable(std::string_view title, const std::map<std::string, TimeTable>& owners, const Report& report) {
     TimeTable sums;
     for (const auto& [name, lost] : owners)
-        for (const auto& [reason, ticks] : only(lost, false, report))
+        for (const auto& [reason, ticks] : lost)
             sums[name] += ticks;
     std::string text = sums.empty() ? "" : fmt::format("\n{}\n", title);
     std::size_t shown = 0;
     for (const auto& [ticks, name] : mostFirst(sums)) {
         if (++shown > rowsShown)
             return text + fmt::format("  and {} more\n", sums.size() - rowsShown);
-        const auto reasons = mostFirst(only(owners.at(name), false, report));
+        const auto reasons = mostFirst(owners.at(name));
         text += fmt::format("  {:<20} {:>14}  {}{}\n", name, report.clock.duration(ticks),
                             report.reasons.at(reasons.front().second).label, reasons.size() > 1 ? ", mostly" : "");
+    }
+    return text;
+}
+
+/// Of several causes of one kind in a row, only the first few.
+std::string causeLines(const std::vector<Cause>& causes, const std::string& margin, const Voice& voice) {
+    constexpr int alikeShown = 2;
+    std::string text;
+    int alike = 0;
+    for (std::size_t index = 0; index < causes.size(); ++index) {
+        const Cause& cause = causes[index];
+        const bool repeats = index > 0 && !cause.order && cause.where.empty() && cause.kind == causes[index - 1].kind &&
+                             cause.depth == causes[index - 1].depth;
+        alike = repeats ? alike + 1 : 0;
+        if (alike < alikeShown)
+            text += margin + toText(cause, voice) + '\n';
     }
     return text;
 }
@@ -125,6 +135,7 @@ Value toValue(const std::vector<Problem>& problems, const Voice& voice) {
     Value list = Value::array();
     for (const Problem& problem : problems) {
         Value record = Value::object({{"kind", problem.kind},
+                                      {"title", problem.heading(voice)},
                                       {"text", sentence(problem.what, voice)},
                                       {"agents", arrayOf(problem.agents)},
                                       {"objects", arrayOf(problem.objects)}});
@@ -133,10 +144,13 @@ Value toValue(const std::vector<Problem>& problems, const Voice& voice) {
         if (!problem.nodes.empty())
             record.set("nodes", arrayOf(problem.nodes));
         setIfAny(record, "order", problem.order);
+        setIfAny(record, "where", problem.place());
+        setIfAny(record, "caused_by", problem.causedBy);
         if (problem.tick) {
             record.set("tick", *problem.tick);
             record.set("seen_at", problem.seenAt.value_or(*problem.tick));
             record.set("lost", problem.lost);
+            record.set("lost_in_all", problem.lostInAll);
             Value causes = Value::array();
             for (const Cause& cause : problem.causes)
                 causes.push(toValue(cause, voice));
@@ -156,26 +170,36 @@ Value toValue(const Report& report) {
                           {"stuck", lostValue(report.stuck)},
                           {"by_agent", tableOf(report.byAgent, lostValue)},
                           {"by_building", tableOf(report.byBuilding, lostValue)},
+                          {"accepted", lostValue(report.accepted)},
+                          {"lost", lostValue(report.lost.byCause)},
                           {"output_every", report.outputEvery},
                           {"output", tableOf(report.outputOverTime, arrayOf<std::int64_t>)}});
 }
 
 std::string toText(const std::vector<Problem>& problems, const Voice& voice) {
-    constexpr std::size_t causesShown = 3;
     if (problems.empty())
         return "No problems found.\n";
-    std::string text = counted(std::ssize(problems), "problem") + '\n';
+    const std::vector<int> depths = depthsOf(problems);
+    const std::int64_t roots = std::ranges::count(depths, 0);
+    std::string text =
+        counted(roots, "problem") +
+        (roots < std::ssize(problems) ? ", with " + counted(std::ssize(problems) - roots, "effect") : "") + '\n';
     int number = 0;
-    for (const Problem& problem : problems) {
-        text += fmt::format("  {}. {}", ++number, capitalised(problem.label));
+    for (std::size_t index = 0; index < problems.size(); ++index) {
+        const Problem& problem = problems[index];
+        const std::string margin(5 + 2 * static_cast<std::size_t>(std::min(depths[index], 4)), ' ');
+        text +=
+            (problem.causedBy ? margin.substr(2) + "→ " : fmt::format("{:>3}. ", ++number)) + problem.heading(voice);
         if (problem.tick)
-            text += fmt::format(", {} {}{}", problem.kind == "death" && problem.agents.size() == 1 ? "at" : "from",
-                                voice.clock.phrase(*problem.tick, voice.now),
-                                problem.lost > 0 ? ", " + voice.clock.duration(problem.lost) + " lost" : "");
-        text += fmt::format("\n     {}\n", sentence(problem.what, voice));
-        for (std::size_t i = 0; i < std::min(problem.causes.size(), causesShown); ++i)
-            if (problem.causes[i].kind != Cause::Kind::Setup || problem.kind != "none_exist")
-                text += fmt::format("       {}\n", sentence(problem.causes[i].whole(), voice));
+            text += fmt::format(", {} {}", problem.kind == "death" && problem.agents.size() == 1 ? "at" : "from",
+                                voice.clock.phrase(*problem.tick, voice.now));
+        if (const std::int64_t lost = problem.causedBy ? problem.lost : problem.lostInAll; lost > 0)
+            text +=
+                fmt::format(", {} lost{}", voice.clock.duration(lost), lost > problem.lost ? " with its effects" : "");
+        text += fmt::format("\n{}{}{}\n", margin, sentence(problem.what, voice),
+                            problem.where.empty() ? "" : " (" + problem.where + ')');
+        if (!problem.causedBy)
+            text += causeLines(problem.causes, margin + "  ", voice);
     }
     return text;
 }
@@ -191,19 +215,21 @@ std::string toText(std::span<const IdleSpell> spells, const Voice& voice) {
 
 std::string toText(const Report& report) {
     const Clock& clock = report.clock;
-    TimeTable all = report.idle;
-    for (const auto& [reason, ticks] : report.stuck)
-        all[reason] += ticks;
+    const std::int64_t brief = report.problems.empty() ? 0 : report.lostInShortWaits();
     const std::string spells =
         toText(std::span(report.spells).first(std::min(rowsShown / 2, report.spells.size())), report.voice());
     return (clock.hasDays() ? fmt::format("The first {} of the run, to day {}\n\n", clock.duration(report.ticks),
                                           clock.format(report.ticks))
                             : fmt::format("The run up to {}\n\n", clock.phrase(report.ticks, 0))) +
            toText(report.problems, report.voice()) +
-           reasonTable("Time lost, by cause", only(all, false, report), report) +
-           reasonTable("Time off, which is no problem", only(all, true, report), report) +
-           ownerTable("Time lost, by agent", report.byAgent, report) +
-           ownerTable("Time lost, by building", report.byBuilding, report) +
+           reasonTable(report.problems.empty() ? "Time lost in short waits, by cause" : "Time lost, by cause",
+                       report.lost.byCause, report) +
+           (brief > 0 ? fmt::format("  Of this, {} is in no problem above.\n", clock.duration(brief)) : "") +
+           reasonTable(report.accepted.empty() ? "Time off, which is no problem"
+                                               : "Time off and accepted waits, which are no problem",
+                       report.timeOff(), report) +
+           ownerTable("Time lost, by agent", report.lost.byAgent, report) +
+           ownerTable("Time lost, by building", report.lost.byBuilding, report) +
            (spells.empty() ? "" : "\nThe longest idle spells\n" + spells) + outputTable(report);
 }
 
@@ -220,6 +246,8 @@ std::vector<std::vector<std::string>> toRows(const Report& report) {
     };
     add("idle", "", report.idle);
     add("stuck", "", report.stuck);
+    add("accepted", "", report.accepted);
+    add("lost", "", report.lost.byCause);
     for (const auto& [agent, table] : report.byAgent)
         add("agent", agent, table);
     for (const auto& [building, table] : report.byBuilding)

@@ -161,6 +161,8 @@ public:
         return call.outcomeOf(run_(call));
     }
 
+    bool mayRaise(NeedId /*need*/) const override { return true; }
+
 private:
     std::function<ActionResult(ActionCall&)> run_;
     Arguments arguments_;

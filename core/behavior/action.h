@@ -64,6 +64,9 @@ public:
     virtual std::vector<Search> searches(const SimView& /*sim*/, AgentId /*agent*/, ObjectId /*job*/) const {
         return {};
     }
+    /// For the same checks: whether it could make a need rise, and the state that it queues.
+    virtual bool mayRaise(NeedId /*need*/) const { return false; }
+    virtual StateId queues() const { return {}; }
 };
 
 /// Notes a failure of the node on top of the agent's stack.

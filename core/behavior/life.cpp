@@ -38,7 +38,7 @@ void updateStatus(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
     if (mind.isRunning() && sim.now() - mind.progressAt >= sim.rules.settings.stuckAfter)
         return setStatus(sim, agent, Status::Stuck,
-                         mind.failures.empty() ? reason::looping : mind.failures.back().reason);
+                         failureSinceProgress(mind) ? mind.failures.back().reason : reason::looping);
     if (mind.isRunning() && (mind.acted || mind.status != Status::Idle))
         return setStatus(sim, agent, Status::Busy, {});
     const bool tries = mind.isRunning() || nextEntry(sim, agent);

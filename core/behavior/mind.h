@@ -28,10 +28,14 @@ struct Entry {
     Tick retryAt = 0;
     /// When the first of those tries failed.
     Tick failingSince = 0;
+    /// When it last stopped running. The hash leaves it out.
+    Tick lastRan = 0;
     /// Who queued it and when. For a need or a trigger it is the agent itself.
     Stamp queued;
     /// What went wrong in its last try; the last one ended it. Cleared once a try gets anywhere.
     CompactVector<Failure> failures;
+
+    Tick waitingSince() const { return std::max(queued.tick, lastRan); }
 };
 
 /// A variable of a running state.

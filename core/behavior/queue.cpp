@@ -9,12 +9,6 @@ bool isReady(const Mind& mind, const Entry& entry, Tick now) {
     return mind.allows(entry.rank.category) && entry.retryAt <= now;
 }
 
-bool outranks(const Entry& entry, const Entry& running) {
-    if (entry.rank.priority != running.rank.priority)
-        return entry.rank.priority > running.rank.priority;
-    return entry.isJob && running.isJob && entry.serial < running.serial;
-}
-
 Entry& withSerial(Mind& mind, std::int32_t serial) {
     return *std::ranges::find(mind.queue, serial, &Entry::serial);
 }
@@ -46,11 +40,6 @@ Entry& addEntry(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank r
     mind.queue.reserve(mind.queue.size() + 1);
     mind.queue.push_back({.state = state, .rank = rank, .target = target, .serial = mind.nextSerial++, .queued = by});
     return mind.queue.back();
-}
-
-/// The failures of its last try, or of the try under way if that is the first.
-const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
-    return entry.failures.empty() && entry.serial == mind.running ? mind.failures : entry.failures;
 }
 
 bool causeRemains(const SimView& sim, AgentId agent, const Failure& failure) {
@@ -95,6 +84,16 @@ void recheck(SimEditor& sim, AgentId agent, std::uint64_t news) {
 
 } // namespace
 
+bool outranks(const Entry& entry, const Entry& running) {
+    if (entry.rank.priority != running.rank.priority)
+        return entry.rank.priority > running.rank.priority;
+    return entry.isJob && running.isJob && entry.serial < running.serial;
+}
+
+const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
+    return entry.failures.empty() && entry.serial == mind.running ? mind.failures : entry.failures;
+}
+
 Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category) {
     const Mind& mind = sim.mind(agent);
     Verdict verdict{Verdict::Kind::NotAllowed};
@@ -120,17 +119,18 @@ Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category) {
 
 Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
     const Mind& mind = sim.mind(agent);
-    // A retry that only searches leaves the agent idle, and its entry failed.
-    const bool retries = mind.status == Status::Idle && !entry.failures.empty();
+    // A try that only searches leaves the agent idle, and its entry failed.
+    const CompactVector<Failure>& failures = failuresOf(mind, entry);
+    const bool retries = mind.status == Status::Idle && !failures.empty();
     if (entry.serial == mind.running && !retries)
         return {Verdict::Kind::Running};
     if (!mind.allows(entry.rank.category))
         return permissionOf(sim, agent, entry.rank.category);
     const Entry* running = mind.runningEntry();
     // An entry whose retry is due still counts as failed, unless the cause has gone.
-    if (!entry.failures.empty() &&
-        (entry.retryAt > sim.now() || entry.serial == mind.running || causeRemains(sim, agent, entry.failures.back())))
-        return {Verdict::Kind::Failed, entry.failures.back().reason};
+    if (!failures.empty() &&
+        (entry.retryAt > sim.now() || entry.serial == mind.running || causeRemains(sim, agent, failures.back())))
+        return {Verdict::Kind::Failed, failures.back().reason};
     const bool isNext = nextEntry(sim, agent) == &entry;
     // A job never ends, so an entry that cannot make it yield would wait for ever.
     const bool waitsForEver =
@@ -154,7 +154,11 @@ const Failure* failureOf(const SimView& sim, AgentId agent) {
     const Entry* blocked = blockedEntryOf(sim, agent);
     if (blocked)
         return &failuresOf(mind, *blocked).back();
-    return mind.status == Status::Stuck && !mind.failures.empty() ? &mind.failures.back() : nullptr;
+    return mind.status == Status::Stuck ? failureSinceProgress(mind) : nullptr;
+}
+
+const Failure* failureSinceProgress(const Mind& mind) {
+    return mind.failures.empty() || mind.failures.back().tick < mind.progressAt ? nullptr : &mind.failures.back();
 }
 
 const Entry* firstJob(const Mind& mind) {

@@ -13,6 +13,13 @@ Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category);
 const Entry* blockedEntryOf(const SimView& sim, AgentId agent);
 const Failure* failureOf(const SimView& sim, AgentId agent);
 
+/// The running state's last failure, unless the agent has got somewhere since.
+const Failure* failureSinceProgress(const Mind& mind);
+/// The failures of its last try, or of the try under way if that is the first.
+const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry);
+/// Whether the running entry gives way to this one at a pause point.
+bool outranks(const Entry& entry, const Entry& running);
+
 /// Null if it has no job.
 const Entry* firstJob(const Mind& mind);
 /// The entry that a free agent would start now.

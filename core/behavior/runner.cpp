@@ -241,6 +241,7 @@ void endState(SimEditor& sim, AgentId agent, Ending ending) {
         popFrame(sim, agent);
     Entry& entry = *mind.runningEntry();
     CompactVector<Failure> failures = std::exchange(mind.failures, {});
+    entry.lastRan = sim.now();
     mind.running = 0;
     mind.actionAt = never;
     mind.walk = {};

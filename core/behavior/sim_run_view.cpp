@@ -101,7 +101,7 @@ std::vector<QueueEntry> SimView::queue(AgentId agent) const {
                        rules.categories[entry.rank.category].name, entry.need,
                        entry.need ? std::string() : whoQueued(*this, agent, entry), entry.queued.tick, entry.isJob});
         if (row.verdict.kind == Verdict::Kind::Failed) {
-            row.failedAt = entry.failures.back().tick;
+            row.failedAt = failuresOf(own, entry).back().tick;
             row.retryAt = entry.retryAt > now() && entry.retryAt != never ? std::optional(entry.retryAt) : std::nullopt;
         }
         row.onlyTrying = row.verdict.kind == Verdict::Kind::Running && !own.acted;

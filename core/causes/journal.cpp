@@ -107,6 +107,14 @@ Cause setupCause(const SimView& sim, Ref subject, const Fact& what) {
     return causeAt(sim, {}, Cause::Kind::Setup, subject, what);
 }
 
+Cause ruleCause(const SimView& sim, Ref subject, const Fact& what, std::string where) {
+    Cause cause = setupCause(sim, subject, {});
+    cause.kind = Cause::Kind::Rule;
+    cause.what = what;
+    cause.where = std::move(where);
+    return cause;
+}
+
 bool isEvent(const Cause& cause) {
     return cause.kind != Cause::Kind::Setup;
 }

@@ -21,6 +21,8 @@ Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref sub
               const Fact& effect = {});
 /// For what was so from the start.
 Cause setupCause(const SimView& sim, Ref subject, const Fact& what);
+/// For a rule, which is so from the start. `what` is a whole sentence.
+Cause ruleCause(const SimView& sim, Ref subject, const Fact& what, std::string where);
 /// A journal entry as a cause.
 Cause causeOf(const SimView& sim, const Change& change, const Fact& effect = {}, std::size_t tiles = 1);
 /// Who did it: a name, "an order" or "the brain".

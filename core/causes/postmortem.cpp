@@ -1,11 +1,11 @@
 #include "core/causes/postmortem.h"
 
-#include "core/causes/causes.h"
 #include "core/causes/journal.h"
+#include "core/causes/near_misses.h"
 #include "core/causes/search_causes.h"
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
-#include "core/sim/simulation.h"
+#include "core/wording/rule_causes.h"
 
 namespace reeve::explain {
 namespace {
@@ -32,76 +32,43 @@ std::optional<Stamp> finalBlow(const SimView& sim, AgentId agent) {
     return hurt.tick + 1 >= sim.mind(agent).since && hurt.by != Stamp::By::Setup ? std::optional(hurt) : std::nullopt;
 }
 
-/// Remembers how the agent failed.
-class FailureLog : public Listener {
-public:
-    explicit FailureLog(AgentId agent) : agent_(agent) {}
-
-    /// The last failure of each state, which a later spell off shift would hide.
-    std::map<StateId, Failure> failures;
-
-    EventKinds wanted() const override { return eventKinds(EventKind::Failed, EventKind::End); }
-    void on(const Event& event, const RunView& view) override {
-        if (event.agent != agent_)
-            return;
-        const Mind& mind = view.sim()->mind(agent_);
-        if (event.kind == EventKind::Failed)
-            failures[mind.runningEntry()->state] = mind.failures.back();
-        else if (event.ending == Ending::Success)
-            failures.erase(event.state);
-    }
-
-private:
-    AgentId agent_;
-};
-
-/// Why the need went unmet, as a clause. Its causes are added.
-Fact unmetNeed(const SimView& sim, AgentId agent, NeedId id, const FailureLog& log, Answer& answer) {
+/// Why the need went unmet, as a clause.
+Fact unmetClause(const SimView& sim, AgentId agent, NeedId id, const Trail& trail, Facts& remarks) {
     const NeedDef& need = sim.rules.needs[id];
     const Mind& mind = sim.mind(agent);
-    const Gauge& gauge = *sim.world().gaugeOf(agent, id, sim.rules);
-    const Tick empty = std::min(gauge.level == 0 ? gauge.since : gauge.reaches(0), sim.now());
-    Cause ranOut = causeAt(sim, {empty, agent.index, Stamp::By::Agent}, Cause::Kind::Threshold, agent,
-                           say::reachedZero(thing(sim, agent), need.name));
-    ranOut.need = need.name;
-    answer.causes.push_back(ranOut);
-    const auto addBehind = [&](Cause cause) {
-        ++cause.depth;
-        answer.causes.push_back(std::move(cause));
-    };
-    if (const Change* set = lastChange(sim.world(), Change::What::Need, agent,
-                                       [&](const Change& change) { return change.detail == id.index; });
-        set && set->stamp.tick == gauge.since && set->after < set->before)
-        addBehind(causeAt(sim, set->stamp, Cause::Kind::Threshold, agent, changeFact(sim, *set)));
-
     const Entry* entry = need.queues ? entryOf(mind, need.queues) : nullptr;
-    if (!entry)
+    if (!need.queues || !canRaise(sim.rules, need.queues, id))
         return say::nothingRestores(need.name);
+    if (!entry)
+        return {};
     const Fact work = task(sim, entry->state);
     Obstacle obstacle = obstacleOf(sim, agent, *entry);
-    if (const auto failure = log.failures.find(entry->state); !obstacle.failure && failure != log.failures.end())
-        if (failure->second.search && ask(sim, agent, *failure->second.search))
-            obstacle = failingWith(obstacle, failure->second);
-    std::ranges::for_each(trace(sim, obstacle).causes, addBehind);
-    std::ranges::copy(nearMisses(sim, obstacle), std::back_inserter(answer.nearly));
+    // The hours are not to blame for what could not have been done in any case.
+    if (const std::vector<Failure> ahead = forecast(sim, agent, entry->state, {});
+        obstacle.reason == reason::offSchedule && !ahead.empty())
+        obstacle = failingWith(obstacle, ahead.back());
+    for (const NearMiss& miss : nearMisses(sim, obstacle))
+        remarks.push_back(miss.cause.what);
 
     const Tick waited = sim.now() + 1 - entry->queued.tick;
     const Entry* running = mind.runningEntry();
-    if (obstacle)
+    const auto blamesHours = [](const Cause& cause) { return cause.what.is(say::categoryOfThreshold); };
+    if (obstacle && (obstacle.reason != reason::offSchedule || std::ranges::any_of(trail.causes, blamesHours)))
         return say::queuedBut(work, waited, clauseOf(sim, obstacle));
-    if (!running || running == entry)
-        return say::beganTooLate(work);
+    if (!running || running == entry || std::ranges::count(trail.through, HoldUp{agent, running->state}) == 0)
+        return say::notDoneInTime(work);
     return say::waitedBehind(work, waited, task(sim, running->state, running->target),
-                             !canPause(sim.rules, running->state)             ? say::hasNoPause()
-                             : running->rank.priority >= entry->rank.priority ? say::asHighPriority()
-                                                                              : say::reachedNoPause());
+                             running->rank.priority > entry->rank.priority    ? say::higherPriority()
+                             : running->rank.priority == entry->rank.priority ? say::asHighPriority()
+                             : canPause(sim.rules, running->state)            ? say::reachedNoPause()
+                                                                              : say::hasNoPause());
 }
 
 } // namespace
 
 Death deathOf(const SimView& sim, AgentId agent) {
     // The colony loses no work when a threat to it dies.
-    Death death{.losesWork = !sim.typeOf(agent).danger};
+    Death death{.losesWork = !sim.typeOf(agent).danger, .wasThreat = sim.typeOf(agent).danger.has_value()};
     if (const std::optional<Stamp> blow = finalBlow(sim, agent)) {
         const bool byAgent = blow->by == Stamp::By::Agent;
         if (byAgent && blow->index != agent.index && blow->index < sim.agentCount())
@@ -123,41 +90,65 @@ Death deathOf(const SimView& sim, AgentId agent) {
     return death;
 }
 
-void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progress* progress) {
-    const SimView& after = run.sim();
+Trail ranOut(const TracePoint& point, AgentId agent, NeedId need) {
+    const SimView& sim = point.sim;
+    const Gauge& gauge = *sim.world().gaugeOf(agent, need, sim.rules);
+    const Tick empty = std::min(gauge.level == 0 ? gauge.since : gauge.reaches(0), point.now);
+    Cause first =
+        causeAt(sim, {empty, agent.index, Stamp::By::Agent}, Cause::Kind::Threshold, agent,
+                (gauge.level == 0 ? say::wasAtZero : say::reachedZero)(thing(sim, agent), sim.rules.needs[need].name));
+    first.need = sim.rules.needs[need].name;
+    Trail trail = traceNeed(point, agent, need);
+    for (Cause& cause : trail.causes)
+        ++cause.depth;
+    trail.causes.insert(trail.causes.begin(), first);
+    putInOrderOfTime(trail.causes);
+    return trail;
+}
+
+PostMortem postMortem(const SimView& after, Replays& replays, AgentId agent) {
     const Tick died = after.mind(agent).since;
-    answer.hasCauses = true;
-    if (const std::optional<Stamp> blow = finalBlow(after, agent); blow || died == 0) {
+    PostMortem found{.troubleBegan = std::max(0, died - 1)};
+    std::vector<Cause>& causes = found.trail.causes;
+    const std::optional<Stamp> blow = finalBlow(after, agent);
+    if (blow || died == 0 || agent.index >= replays.runBefore(died).sim().agentCount()) {
         const bool struck = blow && blow->by == Stamp::By::Agent && blow->index < after.agentCount();
         const AgentId subject = struck ? AgentId(blow->index) : agent;
-        answer.causes.push_back(causeAt(after, blow.value_or(Stamp()), Cause::Kind::Threat, subject,
-                                        (struck ? say::lastBlow : say::healthZeroed)(thing(after, subject))));
-        return;
+        causes.push_back(causeAt(after, blow.value_or(after.body(agent).hurt), Cause::Kind::Threat, subject,
+                                 (struck ? say::lastBlow : say::healthZeroed)(thing(after, subject))));
+        if (const Change* arrival =
+                struck && subject != agent ? lastChange(after.world(), Change::What::Placed, subject) : nullptr)
+            causes.emplace_back(causeOf(after, *arrival)).depth = 1;
+        found.troubleBegan = struck ? std::max(0, died - ticksPerHour) : died;
+        return found;
     }
 
-    FailureLog log(agent);
-    Simulation before(run.sharedScenario(), {&log});
-    for (const Order& order : run.givenOrders())
-        static_cast<void>(before.give(order));
-    while (before.now() < died - 1) {
-        if (progress && progress->cancelled())
-            return;
-        before.runTo(std::min(died - 1, before.now() + ticksPerHour));
-    }
-    const SimView& sim = before.sim();
-    if (agent.index >= sim.agentCount())
-        return;
-    Facts clauses;
+    const SimView& sim = replays.runBefore(died).sim();
     if (const Pos at = sim.body(agent).at; sim.world()[at].dangerous()) {
         const Obstacle obstacle = obstacleOf(sim, agent);
-        answer.causes = obstacle.failure ? trapCauses(sim, agent) : dangerCauses(sim, at, {});
-        clauses.push_back(obstacle.failure             ? say::inThePast(clauseOf(sim, obstacle))
-                          : sim.typeOf(agent).fearless ? say::doesNotFlee(sim.typeOf(agent).name)
-                                                       : say::safetyTooFar());
+        const bool isTrapped = obstacle.search() && obstacle.search()->safeTile;
+        causes = isTrapped ? trapCauses(sim, agent) : dangerCauses(sim, at, {});
+        found.clauses.push_back(isTrapped                    ? say::inThePast(clauseOf(sim, obstacle))
+                                : sim.typeOf(agent).fearless ? say::doesNotFlee(sim.typeOf(agent).name)
+                                                             : say::safetyTooFar());
+        found.state = currentState(sim, agent);
+        found.trail.through.push_back({agent, found.state});
+        found.troubleBegan = std::min(found.troubleBegan, sim.body(agent).health.since);
     }
-    for (const NeedId need : fatalNeeds(after, agent))
-        clauses.push_back(unmetNeed(sim, agent, need, log, answer));
-    answer.headline = say::diedAt(thing(after, agent), deathOf(after, agent).manner, died, clauses);
+    for (const NeedId need : fatalNeeds(after, agent)) {
+        const Trail trail = ranOut({sim, replays, died}, agent, need);
+        causes.insert(causes.end(), trail.causes.begin(), trail.causes.end());
+        found.trail.through.insert(found.trail.through.end(), trail.through.begin(), trail.through.end());
+        found.clauses.push_back(unmetClause(sim, agent, need, trail, found.trail.remarks));
+        const StateId state = sim.rules.needs[need].queues;
+        if (const Entry* entry = state ? entryOf(sim.mind(agent), state) : nullptr; entry && !found.state) {
+            found.state = state;
+            found.troubleBegan = std::max(entry->queued.tick, entry->failures.empty() ? 0 : entry->failingSince);
+        }
+    }
+    std::erase_if(found.trail.remarks,
+                  [&](const Fact& remark) { return std::ranges::count(causes, remark, &Cause::what) > 0; });
+    return found;
 }
 
 } // namespace reeve::explain

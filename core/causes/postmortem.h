@@ -1,21 +1,24 @@
 #pragma once
 
-#include "core/answers/answer.h"
-#include "core/answers/evidence.h"
-#include "core/base/progress.h"
-#include "core/behavior/sim_view.h"
-
-namespace reeve {
-class Simulation;
-}
+#include "core/causes/causes.h"
 
 namespace reeve::explain {
 
 /// What killed the agent, from what its body still shows: "of thirst", "for lack of air".
 Death deathOf(const SimView& sim, AgentId agent);
 
-/// Adds why it could not help itself to the headline, and the causes. Death clears the queue, so this runs the scenario
-/// again to the tick before.
-void addPostMortem(const Simulation& run, AgentId agent, Answer& answer, Progress* progress);
+struct PostMortem {
+    /// Why it could not help itself.
+    Facts clauses;
+    Trail trail;
+    /// The state that would have saved it, if any, and when that was first wanted in vain.
+    StateId state;
+    Tick troubleBegan = 0;
+};
+
+/// Of an agent that is dead in `after`. Death clears the queue, so this looks at the run in the tick before.
+PostMortem postMortem(const SimView& after, Replays& replays, AgentId agent);
+/// The causes of a need's being at 0, or of its getting there in the next tick.
+Trail ranOut(const TracePoint& point, AgentId agent, NeedId need);
 
 } // namespace reeve::explain

@@ -4,6 +4,7 @@
 #include "core/causes/barriers.h"
 #include "core/causes/journal.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/where.h"
 
 namespace reeve::explain {
 namespace {
@@ -64,6 +65,17 @@ public:
         return pruned();
     }
 
+    /// For a search that would pass by now: who last took the goods that it lacked.
+    std::vector<Cause> lastEmptying() {
+        const ObjectId workshop = reason_ == reason::missingInputs ? search_.only.object() : ObjectId();
+        for (const Refused& each : candidatesOf(sim_, agent_, search_))
+            if (each.ref.object() && each.reason != reason::outOfRadius)
+                std::ranges::move(emptied(each.ref.object(), workshop ? inputsOf(sim_.typeOf(workshop)) : sought_),
+                                  std::back_inserter(found_));
+        std::erase_if(found_, [](const Cause& cause) { return cause.kind != Kind::TookLast; });
+        return pruned();
+    }
+
 private:
     /// A candidate that an earlier filter refused matters only if nothing else would have refused it.
     bool matters(const Refused& each, const Cause& cause) const {
@@ -75,6 +87,7 @@ private:
     std::vector<Cause> pruned() {
         if (std::ranges::any_of(found_, isEvent))
             std::erase_if(found_, [](const Cause& cause) { return !isEvent(cause); });
+        std::erase_if(found_, [](const Cause& cause) { return !cause.what; });
         std::ranges::sort(found_, {}, [](const Cause& each) {
             return std::tuple(each.depth, -each.tick, -each.order.value_or(0), each.agent, each.object);
         });
@@ -96,7 +109,7 @@ private:
         if (each.reason == reason::outOfRadius)
             return {tooFar(each.ref)};
         if (each.reason == reason::outOfSight)
-            return {setupCause(sim_, each.ref, say::hidden(thing(sim_, each.ref)))};
+            return {};
         if (!object || each.reason == reason::noneExist)
             return {};
         if (each.reason == reason::depleted)
@@ -149,8 +162,16 @@ private:
         // Only the nearest of these is kept.
         if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
             return {.kind = Kind::Setup};
-        return setupCause(sim_, candidate,
-                          say::alwaysOutside(candidateNoun(sim_, search_), area.min, thing(sim_, search_.centre)));
+        // What walks about, or came later, has not been there from the start.
+        const Change* placed = lastChange(world_, What::Placed, candidate);
+        if (candidate.agent() || search_.centre.agent() || placed || lastChange(world_, What::Moved, candidate))
+            return {.kind = Kind::Setup};
+        Cause cause = setupCause(
+            sim_, candidate, say::alwaysOutside(candidateNoun(sim_, search_), area.min, thing(sim_, search_.centre)));
+        if (search_.radius < 0)
+            cause.where =
+                where::limit(sim_.scenario, sim_.nameOf(search_.centre), world_.typeOf(search_.centre), "radius");
+        return cause;
     }
 
     Cause blame(const Change& rearrangement) const {
@@ -262,7 +283,10 @@ private:
 } // namespace
 
 std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason) {
-    return SearchTracer(sim, agent, search, reason).causes();
+    SearchTracer tracer(sim, agent, search, reason);
+    if (reeve::obstacleOf(sim, agent, search) == reason)
+        return tracer.causes();
+    return reason == reason::depleted || reason == reason::missingInputs ? tracer.lastEmptying() : std::vector<Cause>();
 }
 
 std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
@@ -276,11 +300,14 @@ std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
     if (object.stocked.by == Stamp::By::Setup && !shrunk)
         causes = {setupCause(sim, id, say::alwaysHeld(it, stockFact(sim.rules, object.stock)))};
     else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
-        causes = {causeAt(sim, object.stocked, Kind::Filled, id,
-                          object.stocked.by == Stamp::By::Recipe ? say::filledItself(it)
-                          : object.capacity < 0
-                              ? say::filled(authorOf(sim, object.stocked), it)
-                              : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
+        causes = {causeAt(
+            sim, object.stocked, Kind::Filled, id,
+            object.room() > 0 ? say::changedStock(authorOf(sim, object.stocked), it, stockFact(sim.rules, object.stock))
+            : object.stocked.by == Stamp::By::Recipe ? say::filledItself(it)
+            : object.capacity < 0                    ? say::filled(authorOf(sim, object.stocked), it)
+                                  : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
+    if (!shrunk && !causes.front().order && object.capacity >= 0)
+        causes.front().where = where::limit(sim.scenario, it.id, object.type, "capacity");
     if (shrunk) {
         const int depth = static_cast<int>(causes.size());
         causes.emplace_back(causeOf(sim, *shrunk)).depth = depth;

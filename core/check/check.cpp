@@ -1,8 +1,12 @@
 #include "core/check/check.h"
 
+#include "core/causes/near_misses.h"
+#include "core/check/rule_flaws.h"
 #include "core/check/skipped_orders.h"
+#include "core/check/supply.h"
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/where.h"
 #include "core/sim/simulation.h"
 
 #include <fmt/format.h>
@@ -11,46 +15,6 @@ namespace reeve {
 namespace {
 
 using namespace explain;
-
-bool hasDefault(const std::vector<Edge>& edges) {
-    return std::ranges::any_of(edges, [](const Edge& edge) { return !edge.guard; });
-}
-
-std::set<NodeId> reachableNodes(const Rules& rules, const StateDef& state) {
-    std::set<NodeId> reached;
-    std::vector<NodeId> open;
-    const auto reach = [&](NodeId node) {
-        if (node && reached.insert(node).second)
-            open.push_back(node);
-    };
-    const auto follow = [&](const std::vector<Edge>& edges) {
-        for (const Edge& edge : edges) {
-            reach(edge.to);
-            if (!edge.guard)
-                break;
-        }
-    };
-    for (follow(state.start); !open.empty();) {
-        const Node& node = rules[open.back()];
-        open.pop_back();
-        follow(node.onSuccess);
-        follow(node.onFailure);
-        reach(node.onYield);
-    }
-    return reached;
-}
-
-/// Whether one of its nodes can end the state. A failure that no edge provides for counts only if `byFailure`.
-bool canEnd(const Rules& rules, StateId state, bool byFailure) {
-    return std::ranges::any_of(reachableNodes(rules, rules.states[state]), [&](NodeId id) {
-        const Node& node = rules[id];
-        const auto ends = [](const Edge& edge) { return !edge.to; };
-        const bool mayFail = node.nested || node.argument || !node.kind || node.kind->name != "wait";
-        const bool succeeds = !node.nested || canEnd(rules, node.nested, false);
-        return (succeeds && (!hasDefault(node.onSuccess) || std::ranges::any_of(node.onSuccess, ends))) ||
-               (mayFail && (std::ranges::any_of(node.onFailure, ends) || (byFailure && !hasDefault(node.onFailure))));
-    });
-}
 
 /// A state, with its target, that an agent is going to try.
 struct Task {
@@ -63,21 +27,23 @@ struct Task {
 
 /// Whether that has been possible at any point so far.
 struct TaskCheck {
-    /// The categories in which it would be queued.
+    /// The categories in which an order queues it.
     CategorySet categories = 0;
-    bool isNeed = false;
     bool allowed = false;
     bool served = false;
-    /// Its first failure: the reason, what tells it from other problems, and its clause.
-    ReasonId reason;
-    std::string key;
+    /// Its first failure for good. If it is served, one that only goods yet to come would mend.
+    Obstacle obstacle;
+    GoodSet sought;
+    /// The failure in words, and what is nearly right, as things stood then.
     Fact clause;
+    Cause nearMiss;
 };
 
 class Checker {
 public:
     explicit Checker(const Scenario& scenario)
-        : scenario_(scenario), frozen_(withoutOrders(scenario)), sim_(frozen_.sim()), rules_(sim_.rules) {}
+        : scenario_(scenario), frozen_(withoutOrders(scenario)), sim_(frozen_.sim()), rules_(sim_.rules),
+          supply_(sim_) {}
 
     std::vector<Problem> problems(Progress* progress) {
         std::multimap<Tick, std::size_t> agenda;
@@ -96,23 +62,26 @@ public:
             order.tick = 0;
             if (const Applied applied = frozen_.give(order); !applied)
                 refused[index] = applied.error();
+            supply_.noteChanges();
             const Value& agent = order.written["agent"];
             if (const AgentId id = sim_.find((agent.isObject() ? agent["id"] : agent).text()).agent())
                 noteWants(id);
             worldChanged_ = worldChanged_ || !agent.isString() || order.written.has("schedule");
         }
         judge();
+        supply_.settle();
         for (const auto& [want, outlook] : outlooks_)
             conclude(want, outlook);
-        for (const StateDef& state : rules_.states)
-            checkState(state);
         for (Problem& problem : found_) {
             Things agents;
             for (const std::string& id : problem.agents)
                 agents.push_back({id});
-            if (problem.nodes.empty())
-                problem.what = say::agentsDo(agents, problem.what);
+            problem.what = say::agentsDo(agents, problem.what);
         }
+        std::ranges::move(flawsOfNeeds(sim_, allowed_), std::back_inserter(found_));
+        for (const StateDef& state : rules_.states)
+            std::ranges::move(flawsOfState(rules_, rules_.states.idOf(state), busyUsers(rules_.states.idOf(state))),
+                              std::back_inserter(found_));
         std::vector<Problem> all = skippedOrders(scenario_, refused, progress);
         std::ranges::move(found_, std::back_inserter(all));
         return all;
@@ -126,20 +95,36 @@ private:
     }
 
     void noteWants(AgentId agent) {
-        const auto note = [&](StateId state, Ref target, CategorySet categories, bool isNeed) {
+        const auto note = [&](StateId state, Ref target, CategorySet categories) {
             const auto [outlook, isNew] = outlooks_.try_emplace({agent, state, target});
             outlook->second.categories |= categories;
-            outlook->second.isNeed = outlook->second.isNeed || isNeed;
             if (isNew)
                 fresh_.push_back(outlook->first);
+            supply_.noteTask(agent, state, target);
         };
         for (const NeedId id : sim_.typeOf(agent).needs)
             if (const NeedDef& need = rules_.needs[id]; need.queues && (need.rate < 0 || !need.during.empty()))
-                for (const NeedDef::Threshold& threshold : need.thresholds)
-                    note(need.queues, {}, setOf(threshold.rank.category), true);
+                note(need.queues, {}, 0);
         for (const Entry& entry : sim_.mind(agent).queue)
             if (entry.asked)
-                note(entry.state, entry.target, setOf(entry.asked->category), false);
+                note(entry.state, entry.target, setOf(entry.asked->category));
+        for (const Trigger& trigger : sim_.typeOf(agent).triggers)
+            supply_.noteTask(agent, trigger.state, {});
+        itemFor(allowed_, agent) |= everAllowed(agent);
+    }
+
+    /// Those who run the state, and have needs, hours or another task as well.
+    std::vector<std::string> busyUsers(StateId state) const {
+        std::vector<std::string> users;
+        for (auto each = outlooks_.begin(); each != outlooks_.end(); ++each) {
+            const AgentId agent = each->first.agent;
+            const bool hasMore = (each != outlooks_.begin() && std::prev(each)->first.agent == agent) ||
+                                 (std::next(each) != outlooks_.end() && std::next(each)->first.agent == agent);
+            if (each->first.state == state && (hasMore || sim_.mind(agent).schedule) &&
+                (users.empty() || users.back() != sim_.nameOf(agent)))
+                users.push_back(sim_.nameOf(agent));
+        }
+        return users;
     }
 
     CategorySet everAllowed(AgentId agent) const {
@@ -165,12 +150,13 @@ private:
             TaskCheck& outlook = outlooks_[want];
             if (!sim_.body(want.agent).alive() || (want.target && !sim_.world().exists(want.target)))
                 continue;
-            outlook.allowed = outlook.allowed || (everAllowed(want.agent) & outlook.categories) != 0;
+            outlook.allowed =
+                outlook.allowed || outlook.categories == 0 || (everAllowed(want.agent) & outlook.categories) != 0;
             const Pos at = sim_.body(want.agent).at;
             auto& [lastAt, lastOutlook] = last[{want.state, want.target, sim_.body(want.agent).type}];
             if (!outlook.served && lastOutlook && sim_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
-                std::tie(outlook.served, outlook.reason, outlook.key, outlook.clause) =
-                    std::tie(lastOutlook->served, lastOutlook->reason, lastOutlook->key, lastOutlook->clause);
+                outlook = {outlook.categories,  outlook.allowed,     lastOutlook->served,  lastOutlook->obstacle,
+                           lastOutlook->sought, lastOutlook->clause, lastOutlook->nearMiss};
             } else if (!outlook.served) {
                 tryOut(want, outlook);
                 lastAt = at;
@@ -184,14 +170,17 @@ private:
     }
 
     void tryOut(const Task& want, TaskCheck& outlook) const {
-        outlook.served = true;
+        outlook = {outlook.categories, outlook.allowed, true};
         for (const Failure& failure : forecast(sim_, want.agent, want.state, want.target)) {
-            if (outlook.served && isForGood(want.agent, failure)) {
-                outlook.served = false;
-                outlook.reason = failure.reason;
-                outlook.key = fmt::format("{} {} {}", outlook.reason.index, want.state.index, want.target.bits());
-                outlook.clause = clauseOf(sim_, failingWith({want.agent, want.state, want.target}, failure));
-            }
+            const bool forGood = isForGood(want.agent, failure);
+            if (!outlook.served || !(forGood || (failure.reason == reason::depleted && failure.search->types)))
+                continue;
+            outlook.served = !forGood;
+            outlook.obstacle = failingWith({want.agent, want.state, want.target}, failure);
+            outlook.sought = soughtGoods(sim_, want.agent, *failure.search);
+            outlook.clause = clauseOf(sim_, outlook.obstacle);
+            for (const NearMiss& miss : nearMisses(sim_, outlook.obstacle))
+                outlook.nearMiss = miss.cause;
         }
     }
 
@@ -217,6 +206,9 @@ private:
             return false;
         if (!search.types || why == reason::unreachable || why == reason::unsafe)
             return true;
+        // Whether goods will come is known only once all the jobs have been given.
+        if (why == reason::depleted)
+            return false;
         const GoodSet sought = soughtGoods(sim_, agent, search);
         const bool canDrop = std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
             return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() &&
@@ -224,11 +216,8 @@ private:
         });
         return std::ranges::none_of(rules_[search.types].types, [&](TypeId id) {
             const TypeDef& type = rules_.types[id];
-            const bool refills = type.recipe ? type.recipe->outputs.count(sought) > 0
-                                             : type.job && (rules_[type.job->goods] & sought).any();
             const bool isBuiltLater = isInPlay(type) && sim_.index().objectCount(id) == 0;
-            return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater ||
-                   (why == reason::depleted && refills && isInPlay(type));
+            return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater;
         });
     }
 
@@ -271,11 +260,22 @@ private:
 
     void conclude(const Task& want, const TaskCheck& outlook) {
         const std::string& state = rules_.states[want.state].name;
-        if (!outlook.served && outlook.reason)
-            add(outlook.key,
-                {rules_.reasons[outlook.reason].name, labelOf(rules_, outlook.reason),
-                 say::canNever(state, thing(sim_, want.target), outlook.clause)},
-                want);
+        const Obstacle& obstacle = outlook.obstacle;
+        if (obstacle && (!outlook.served || !supply_.refills(*obstacle.search(), outlook.sought))) {
+            const Supply::Gap gap = outlook.served ? supply_.gapFor(*obstacle.search(), outlook.sought) : Supply::Gap();
+            const Fact why = gap.why ? gap.why : outlook.nearMiss.what;
+            if (!gap.ring.empty())
+                add(fmt::format("ring {}", gap.ring.begin()->index),
+                    {.kind = "recipe_ring", .label = "ring of recipes", .what = gap.why, .where = gap.where}, want);
+            else
+                add(fmt::format("{} {} {}", obstacle.reason.index, want.state.index, want.target.bits()),
+                    {.kind = rules_.reasons[obstacle.reason].name,
+                     .label = labelOf(rules_, obstacle.reason),
+                     .title = titleOf(sim_, obstacle),
+                     .what = say::canNever(state, thing(sim_, want.target), outlook.clause, {why}),
+                     .where = gap.why ? gap.where : outlook.nearMiss.where},
+                    want);
+        }
         const ScheduleId schedule = sim_.mind(want.agent).schedule;
         if (outlook.allowed || !schedule || !unsettled_.contains(want))
             return;
@@ -284,7 +284,11 @@ private:
             if ((outlook.categories & setOf(CategoryId(index))) != 0)
                 names.emplace_back(rules_.categories[CategoryId(index)].name);
         add(fmt::format("never {} {}", schedule.index, want.state.index),
-            {"never_allowed", "never allowed", say::mayNever(state, rules_.schedules[schedule].name, names)}, want);
+            {.kind = "never_allowed",
+             .label = "never allowed",
+             .what = say::mayNever(state, rules_.schedules[schedule].name, names),
+             .where = where::schedule(scenario_, schedule)},
+            want);
     }
 
     void add(const std::string& key, Problem problem, const Task& want) {
@@ -298,36 +302,13 @@ private:
             entry.objects.push_back(sim_.nameOf(want.target));
     }
 
-    void checkState(const StateDef& state) {
-        const StateId id = rules_.states.idOf(state);
-        const std::set<NodeId> reached = reachableNodes(rules_, state);
-        for (const NodeId node : state.nodes)
-            if (!reached.contains(node))
-                found_.push_back({.kind = "dead_node",
-                                  .label = "node never reached",
-                                  .what = say::deadNode(rules_[node].name, state.name),
-                                  .state = state.name,
-                                  .nodes = {rules_[node].name}});
-        if (canPause(rules_, id) || canEnd(rules_, id, false))
-            return;
-        Problem problem{.kind = "no_pause", .label = "no pause point", .state = state.name};
-        for (const auto& [want, outlook] : outlooks_)
-            if (want.state == id && (!sim_.typeOf(want.agent).needs.empty() || sim_.mind(want.agent).schedule))
-                problem.agents.push_back(sim_.nameOf(want.agent));
-        // A state that ends only by failing harms only an agent that has other things to do.
-        const bool endsByFailure = canEnd(rules_, id, true);
-        if (endsByFailure && problem.agents.empty())
-            return;
-        problem.what = (endsByFailure ? say::endsOnlyBadly : say::neverEnds)(state.name);
-        for (const NodeId node : reached)
-            problem.nodes.push_back(rules_[node].name);
-        found_.push_back(std::move(problem));
-    }
-
     const Scenario& scenario_;
     Simulation frozen_;
     const SimView& sim_;
     const Rules& rules_;
+    Supply supply_;
+    /// By agent, what it has been allowed at any point.
+    std::vector<CategorySet> allowed_;
     std::map<Task, TaskCheck> outlooks_;
     std::vector<Task> fresh_;
     std::set<Task> unsettled_;

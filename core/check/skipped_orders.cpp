@@ -45,7 +45,8 @@ std::vector<Problem> skippedOrders(const Scenario& scenario, const RefusedOrders
                             .label = "order skipped",
                             .what = (tried ? say::orderSkipped : say::orderMayBeSkipped)(
                                 describeOrder(order.written), order.tick, tried ? run.refusals[index] : why),
-                            .order = index});
+                            .order = index,
+                            .where = "/orders/" + std::to_string(index)});
     }
     return problems;
 }

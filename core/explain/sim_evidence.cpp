@@ -1,8 +1,8 @@
 #include "core/explain/sim_evidence.h"
 
-#include "core/causes/causes.h"
 #include "core/causes/journal.h"
 #include "core/causes/postmortem.h"
+#include "core/explain/troubles.h"
 #include "core/fixes/fixes.h"
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
@@ -18,6 +18,7 @@ namespace {
 using namespace explain;
 
 constexpr std::size_t mostCandidates = 200;
+constexpr std::size_t mostNamed = 4;
 
 /// Answers "why not this state?", and gives what stands in its way.
 Obstacle whyNot(const SimView& sim, AgentId agent, StateId state, Ref target, Answer& answer) {
@@ -37,7 +38,8 @@ Obstacle whyNot(const SimView& sim, AgentId agent, StateId state, Ref target, An
     return obstacleOf(sim, agent, *entry);
 }
 
-void addDetails(const SimView& sim, const Obstacle& obstacle, Answer& answer) {
+void addDetails(const TracePoint& point, const Obstacle& obstacle, Answer& answer) {
+    const SimView& sim = point.sim;
     const Rules& rules = sim.rules;
     answer.hasCauses = true;
     // What keeps a low need from being restored is among the causes.
@@ -46,11 +48,10 @@ void addDetails(const SimView& sim, const Obstacle& obstacle, Answer& answer) {
         if (!low || !next.state || next.state != rules.needs[low].queues)
             answer.also.push_back({rules.reasons[next.reason].name, rules.states.nameOf(next.state),
                                    alsoSentence(sim, obstacle, next, answer.also.empty())});
-    answer.nearly = nearMisses(sim, obstacle);
     if (obstacle || obstacle.state) {
-        Trail trail = trace(sim, obstacle);
+        Trail trail = trace(point, obstacle);
         answer.causes = std::move(trail.causes);
-        std::ranges::move(trail.remarks, std::back_inserter(answer.nearly));
+        answer.nearly = std::move(trail.remarks);
     }
     if (const Search* search = obstacle.search())
         for (const Refused& each : candidatesOf(sim, obstacle.agent, *search))
@@ -81,35 +82,45 @@ void addBrainAccount(const Simulation& run, AgentId agent, Answer& answer) {
         answer.causes.push_back(cause);
 }
 
+Blockage blockageOf(Trail trail) {
+    return {.causes = std::move(trail.causes), .through = std::move(trail.through)};
+}
+
 } // namespace
+
+void SimEvidence::explainDeath(AgentId agent, const Question& question, Answer& answer, Progress* progress) const {
+    const PostMortem found = question.causes || question.fixes ? postMortem(sim_, replays_, agent) : PostMortem();
+    answer.headline = say::diedAt(thing(sim_, agent), death(agent).manner, answer.since, found.clauses);
+    answer.verdict = question.state.empty() ? "" : "not_queued";
+    answer.blocked = !death(agent).wasThreat;
+    answer.hasCauses = question.causes;
+    answer.causes = found.trail.causes;
+    answer.nearly = found.trail.remarks;
+    answer.hasFixes = question.fixes;
+    if (question.fixes && answer.blocked)
+        addRescues(replays_, agent, found, answer, progress);
+}
 
 void SimEvidence::explainAgent(AgentId agent, StateId state, const Question& question, Answer& answer,
                                Progress* progress) const {
     const Mind& mind = sim_.mind(agent);
     for (std::size_t i = 0; i < mind.queue.size(); ++i)
         answer.queue[i].why = verdictClause(sim_, agent, mind.queue[i]);
-    if (sim_.body(agent).dead) {
-        answer.headline = say::diedAt(thing(sim_, agent), death(agent).manner, answer.since, {});
-        answer.verdict = state ? "not_queued" : "";
-        if (question.causes)
-            addPostMortem(run_, agent, answer, progress);
-        answer.hasFixes = question.fixes;
-        answer.noFix = question.fixes ? say::tooLate(answer.since) : Fact();
-        return;
-    }
+    if (sim_.body(agent).dead)
+        return explainDeath(agent, question, answer, progress);
 
     Obstacle obstacle = obstacleOf(sim_, agent);
     if (state)
         obstacle = whyNot(sim_, agent, state, sim_.find(question.target), answer);
     else
         answer.headline = statusSentence(sim_, agent);
-    // An agent that has only just been given something to do has nothing in its way.
-    if (obstacle.reason == reason::noOrders && !obstacle.state && nextEntry(sim_, agent))
-        obstacle = {.agent = agent};
     answer.until = obstacle.until;
     answer.blocked = static_cast<bool>(obstacle);
-    if (question.causes)
-        addDetails(sim_, obstacle, answer);
+    // The fixes start from the causes.
+    if (question.causes || question.fixes)
+        addDetails({sim_, replays_}, obstacle, answer);
+    if (question.causes && !state)
+        addTrouble({sim_, replays_}, obstacle, answer);
     if (!state)
         addBrainAccount(run_, agent, answer);
     // For a job that the agent does not have, the fix is to give it one.
@@ -147,13 +158,33 @@ Blockage SimEvidence::blockage(AgentId agent, StateId state, Ref target, bool wi
     Blockage blockage;
     if (obstacle.failure) {
         blockage.key = failureKey(sim_, agent, *obstacle.failure);
-        blockage.object = (obstacle.search() ? obstacle.search()->only : obstacle.failure->subject).object();
+        if (const ObjectId object = (obstacle.search() ? obstacle.search()->only : obstacle.failure->subject).object())
+            blockage.objects.push_back(object);
+        else if (obstacle.search() && meansTaken(obstacle.reason))
+            for (const Refused& each : candidatesOf(sim_, agent, *obstacle.search()))
+                if (each.reason == obstacle.reason && blockage.objects.size() < mostNamed)
+                    blockage.objects.push_back(each.ref.object());
     }
-    if (withCauses && obstacle) {
-        blockage.why = clauseOf(sim_, obstacle);
-        blockage.causes = trace(sim_, obstacle).causes;
+    if (withCauses && (obstacle || entry)) {
+        Trail trail = trace({sim_, replays_}, obstacle);
+        blockage.title = titleOf(sim_, obstacle);
+        blockage.why = obstacle ? clauseOf(sim_, obstacle) : Fact();
+        blockage.causes = std::move(trail.causes);
+        blockage.through = std::move(trail.through);
     }
     return blockage;
+}
+
+Blockage SimEvidence::behindLoop(AgentId agent, const Loop& loop) const {
+    return blockageOf(traceLoop({sim_, replays_}, agent, loop));
+}
+
+Blockage SimEvidence::behindNeed(AgentId agent, NeedId need) const {
+    return blockageOf(traceEmptyNeed({sim_, replays_}, agent, need));
+}
+
+Blockage SimEvidence::behindDeath(AgentId agent) const {
+    return blockageOf(postMortem(sim_, replays_, agent).trail);
 }
 
 bool SimEvidence::connected(Pos a, Pos b) const {

@@ -27,6 +27,11 @@ void SimRun::restore(const Snapshot& snapshot) {
     simulation_.restore(static_cast<const SimSnapshot&>(snapshot).state);
 }
 
+void SimRun::lookBackFrom(const std::shared_ptr<const Snapshot>& earlier, const Progress& progress) {
+    evidence_.replays().offer({earlier, &static_cast<const SimSnapshot&>(*earlier).state});
+    evidence_.replays().cancelWith(&progress);
+}
+
 RunFactory SimRun::factory(TeamId /*team*/) const {
     return [scenario = simulation_.sharedScenario(), given = simulation_.givenOrders()] {
         return std::make_unique<SimRun>(scenario, given);

@@ -23,6 +23,7 @@ public:
     std::shared_ptr<const Snapshot> save() const override;
     void restore(const Snapshot& snapshot) override;
     std::unique_ptr<Run> copy() const override { return std::make_unique<SimRun>(simulation_); }
+    void lookBackFrom(const std::shared_ptr<const Snapshot>& earlier, const Progress& progress) override;
     RunFactory factory(TeamId team) const override;
 
 private:

@@ -1,5 +1,6 @@
 #include "core/explain/why.h"
 
+#include "core/causes/causes.h"
 #include "core/explain/sim_evidence.h"
 #include "core/problems/loops.h"
 #include "core/wording/common.h"
@@ -28,10 +29,18 @@ void addStatus(const RunView& view, AgentId id, Answer& answer) {
 }
 
 /// A loop takes the headline of an agent that looks busy. For one that is idle or stuck it is a remark.
-void addLoop(const Rules& rules, const Loop& loop, bool looksBusy, Answer& answer) {
-    answer.nearly.insert(answer.nearly.begin(), say::agentsDo({{answer.agent}}, loopFact(rules, loop)));
-    if (looksBusy)
+void addLoop(const RunView& view, const Evidence& evidence, AgentId agent, const Loop& loop, Answer& answer) {
+    const Rules& rules = view.rules;
+    answer.nearly.insert(answer.nearly.begin(), say::agentsDo({{answer.agent}}, loopFact(view, loop)));
+    if (view.agentState(agent).status == Status::Busy)
         std::swap(answer.headline, answer.nearly.front());
+    std::vector<Cause> causes = evidence.behindLoop(agent, loop).causes;
+    std::erase_if(answer.causes,
+                  [&](const Cause& cause) { return std::ranges::count(causes, cause.what, &Cause::what) > 0; });
+    explain::putInOrderOfTime(answer.causes);
+    answer.causes.insert(answer.causes.begin(), causes.begin(), causes.end());
+    if (loop.kind != Loop::Kind::Livelock)
+        return;
     for (const NodeId node : loop.cycle) {
         answer.cycle.push_back(rules[node].name);
         answer.cycleState = rules.states[rules[node].owner].name;
@@ -95,7 +104,7 @@ Result<Answer> why(const RunView& view, const Evidence& evidence, const Question
         return answer;
     const AgentState now = view.agentState(agent);
     if (loop)
-        addLoop(view.rules, *loop, now.status == Status::Busy, answer);
+        addLoop(view, evidence, agent, *loop, answer);
     else if (const StateId neglected = view.plan(agent).neglected;
              neglected && neglected != now.state && now.status == Status::Busy)
         addNeglect(view, evidence, agent, neglected, answer);
@@ -103,7 +112,9 @@ Result<Answer> why(const RunView& view, const Evidence& evidence, const Question
 }
 
 Result<Answer> why(const Simulation& run, const Question& question, Progress* progress) {
-    return why(run.sim(), SimEvidence(run), question, nullptr, progress);
+    const SimEvidence evidence(run);
+    evidence.replays().cancelWith(progress);
+    return why(run.sim(), evidence, question, nullptr, progress);
 }
 
 } // namespace reeve

@@ -5,7 +5,6 @@
 
 namespace reeve {
 
-struct Loop;
 class Simulation;
 
 /// Explains a run of any kind as it is now, and leaves it as it is. Fails only for a name that means nothing. `loop` is

@@ -1,58 +1,84 @@
 #include "core/fixes/fixes.h"
 
-#include "core/causes/postmortem.h"
-#include "core/fixes/remedies.h"
+#include "core/fixes/ranking.h"
 #include "core/fixes/trial.h"
+#include "core/fixes/undo.h"
 #include "core/obstacles/subjects.h"
 
 namespace reeve::explain {
 namespace {
 
-constexpr std::size_t mostFixes = 4;
 constexpr std::size_t mostSteps = 5;
-/// A trial lasts a day, or in a crowd this many agent-ticks, but never less than `shortestTrial`.
-constexpr std::int64_t trialWork = 600'000;
-constexpr Tick shortestTrial = 240;
 /// All the trials of one question together last at most this many full trials.
-constexpr int trialsInAll = 6;
+constexpr int trialsInAll = 7;
 constexpr int mostAttempts = 24;
 /// A change after which something else blocks the agent this soon is worth a further step.
 constexpr Tick briefly = ticksPerHour / 2;
 
+/// How the agent fares with no change at all.
+struct Control {
+    std::optional<Tick> resumesAt;
+    /// Whether it then keeps going, and until when.
+    bool lasts = false;
+    Tick until = 0;
+};
+
 class FixFinder {
 public:
-    FixFinder(const Simulation& run, const Obstacle& obstacle, Progress* progress)
+    /// If `afterShift`, time off is left as it is, and the agent is expected back when it ends.
+    FixFinder(const Simulation& run, const Obstacle& obstacle, bool afterShift, Progress* progress)
         : run_(run), obstacle_(obstacle), goal_(obstacle.reason == reason::looping ? StateId() : obstacle.state),
-          progress_(progress), length_(static_cast<Tick>(std::clamp<std::int64_t>(
-                                   trialWork / std::ssize(run.state().minds), shortestTrial, ticksPerDay))),
+          afterShift_(afterShift), progress_(progress), length_(trialLength(run.sim())), end_(run.now() + length_),
           ticksLeft_(trialsInAll * length_) {}
 
-    std::vector<Fix> fixes;
-    int attempts = 0;
-    /// When the agent resumes with no fix at all, if a trial showed that it does.
-    std::optional<Tick> resumesAlone;
+    Ranking ranking;
 
     void prove(const std::vector<Remedy>& remedies) {
         for (const Remedy& remedy : remedies) {
             if (progress_)
                 progress_->report(static_cast<double>(&remedy - remedies.data()) /
                                   static_cast<double>(remedies.size()));
-            if (fixes.size() < mostFixes)
-                attempt({remedy}, obstacle_);
+            attempt({remedy}, obstacle_);
         }
+    }
+
+    const Control& control() {
+        if (unchanged_)
+            return control_;
+        unchanged_.emplace(run_, obstacle_.agent, goal_, true).runTo(end_, progress_);
+        if (unchanged_->worked())
+            control_ = {unchanged_->resumedAt(), !unchanged_->newFailure(), unchanged_->lastedUntil()};
+        unchanged_->runOn(end_, progress_);
+        ticksLeft_ -= length_;
+        return control_;
+    }
+
+    Fact whyNone() {
+        const std::optional<Tick> resumes = control().resumesAt;
+        const SimView& sim = run_.sim();
+        const AgentId agent = obstacle_.agent;
+        if (progress_ && progress_->cancelled())
+            return say::searchCancelled();
+        if (resumes && control_.lasts && unchanged_->lostSinceResuming() < briefly / 3 &&
+            unchanged_->sim().body(agent).alive())
+            return say::endsByItself(resumes, length_);
+        const Fact none = ranking.harmful > 0                    ? say::hurtOthers({ranking.harmful, "change"})
+                          : attempts_ > 0                        ? say::nothingHelped(say::tried({attempts_, "change"}))
+                          : obstacle_.reason == reason::noOrders ? say::noSuchJob()
+                                                                 : say::noSmallChange();
+        const Tick lost = unchanged_->tally().lostBy(agent, end_);
+        return lost > 0 && lost + briefly < length_ && unchanged_->sim().body(agent).alive()
+                   ? say::sentences({none, say::comesAndGoes(thing(sim, agent), lost, length_)})
+                   : none;
     }
 
 private:
     bool attempt(const std::vector<Remedy>& steps, const Obstacle& last) {
-        if (ticksLeft_ < length_ || attempts == mostAttempts || (progress_ && progress_->cancelled()))
+        Fix fix = fixOf(steps, run_.now());
+        if (ticksLeft_ < length_ || attempts_ == mostAttempts || (progress_ && progress_->cancelled()) ||
+            !ranking.wants(fix))
             return false;
-        Fix fix = planOf(steps);
-        // A fix that contains another fix is not offered.
-        for (const Fix& other : fixes)
-            if (std::ranges::all_of(other.orders,
-                                    [&](const Value& order) { return std::ranges::count(fix.orders, order) > 0; }))
-                return false;
-        ++attempts;
+        ++attempts_;
         StateId state = goal_;
         for (const Remedy& step : steps)
             state = step.job ? step.job : state;
@@ -63,7 +89,7 @@ private:
             return false;
         if (const std::optional<Obstacle> next = patient ? std::nullopt : plainlyStillBlocked(trial.sim(), last, state))
             return extend(steps, fix, state, *next);
-        trial.runTo(run_.now() + length_, progress_);
+        trial.runTo(end_, progress_);
         ticksLeft_ -= trial.sim().now() - run_.now();
         if (progress_ && progress_->cancelled())
             return false;
@@ -130,7 +156,7 @@ private:
             return Obstacle{.agent = agent, .state = state, .reason = mind.jobEnding};
         const Obstacle base{agent, entry->state, entry->target, entry->rank.category};
         if (const Verdict permission = permissionOf(sim, agent, base.category);
-            permission.reason && permission.reason != reason::scared)
+            permission.reason && permission.reason != reason::scared && !(afterShift_ && permission.until))
             return Obstacle{agent, base.state, base.target, base.category, permission.reason};
         if (last.search() && entry->target == last.target && last.reason != reason::nothingNeeded)
             if (const std::optional<Failure> failure = ask(sim, agent, *last.search(), last.failure->node))
@@ -138,47 +164,26 @@ private:
         return std::nullopt;
     }
 
-    Fix planOf(const std::vector<Remedy>& steps) const {
-        Fix fix{.kind = steps.front().kind};
-        Facts changes;
-        for (const Remedy& step : steps) {
-            changes.push_back(step.change);
-            for (Value order : step.orders) {
-                order.editMembers().insert(order.editMembers().begin(), {"tick", run_.now()});
-                fix.orders.push_back(std::move(order));
-            }
-        }
-        fix.change = say::steps(changes);
-        return fix;
-    }
-
-    /// A change has fixed nothing if the agent gets going as soon, and for as long, without it.
-    bool beatsDoingNothing(const Trial& trial) {
-        if (!control_)
-            control_.emplace(run_, obstacle_.agent, goal_, true);
-        const Tick from = control_->sim().now();
-        control_->runTo(*trial.resumedAt(), progress_);
-        if (control_->resumedAt())
-            control_->runTo(run_.now() + length_, progress_);
-        ticksLeft_ -= control_->sim().now() - from;
-        if (!control_->worked() || *control_->resumedAt() > *trial.resumedAt())
+    /// A change has fixed nothing if the agent gets going as soon, for as long and with as little waiting without it.
+    bool beatsDoingNothing(const Trial& trial, Tick lastedUntil) {
+        const Control& alone = control();
+        const AgentId agent = obstacle_.agent;
+        const Tick gain = unchanged_->tally().lostBy(agent, end_) - trial.tally().lostBy(agent, end_);
+        if (!alone.resumesAt || gain >= briefly)
             return true;
-        if (control_->newFailure())
-            return !trial.newFailure() || trial.lastedUntil() > control_->lastedUntil() + briefly;
-        resumesAlone = control_->resumedAt();
-        return false;
+        return gain >= 0 &&
+               (*alone.resumesAt > *trial.resumedAt() || (!alone.lasts && lastedUntil > alone.until + briefly));
     }
 
-    bool accept(Fix fix, const Trial& trial) {
-        if (!beatsDoingNothing(trial) || (progress_ && progress_->cancelled()))
-            return false;
+    bool accept(Fix fix, Trial& trial) {
         const SimView& sim = trial.sim();
         const AgentId agent = obstacle_.agent;
         const Tick wait = *trial.resumedAt() - run_.now();
         fix.state = sim.rules.states[trial.state()].name;
         fix.resumesAt = *trial.resumedAt();
         fix.worksFor = trial.lastedUntil() - fix.resumesAt;
-        Fact outcome = say::notBlockedAgain(length_);
+        const Tick waits = trial.lostSinceResuming();
+        Fact outcome = waits == 0 ? say::notBlockedAgain(length_) : say::waitsInAll(waits, length_);
         if (const std::optional<Trial::NewFailure>& newFailure = trial.newFailure()) {
             fix.then = sim.rules.reasons[newFailure->obstacle.reason].name;
             outcome = say::keepsGoingFor(fix.worksFor, newFailure->clause);
@@ -195,45 +200,55 @@ private:
                                                                       : say::isBackAtWork(),
                                wait < 5 * ticksPerMinute ? say::secondsLater(wait / 10.0) : say::atTime(fix.resumesAt),
                                outcome);
-        fixes.push_back(std::move(fix));
-        return true;
+        ticksLeft_ -= end_ - sim.now();
+        trial.runOn(end_, progress_);
+        return beatsDoingNothing(trial, fix.resumesAt + fix.worksFor) && !(progress_ && progress_->cancelled()) &&
+               ranking.add(std::move(fix), agent, trial.tally(), unchanged_->tally(), end_);
     }
 
     const Simulation& run_;
     const Obstacle& obstacle_;
     StateId goal_;
+    bool afterShift_;
     Progress* progress_;
     Tick length_;
+    Tick end_;
     Tick ticksLeft_;
-    std::optional<Trial> control_;
+    int attempts_ = 0;
+    std::optional<Trial> unchanged_;
+    Control control_;
 };
 
 } // namespace
 
 void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, Progress* progress) {
     answer.hasFixes = true;
+    const SimView& sim = run.sim();
     if (!obstacle)
         return;
-    const SimView& sim = run.sim();
-    FixFinder prover(run, obstacle, progress);
-    prover.prove(remediesFor(sim, obstacle));
-    answer.fixes = std::move(prover.fixes);
-    if (!answer.fixes.empty())
+    if (answer.verdict.empty() ? sim.waitsAsAccepted(obstacle.agent)
+                               : sim.accepts(obstacle.state, obstacle.target, obstacle.reason)) {
+        answer.noFix = say::acceptedWait();
         return;
-    const std::optional<Tick> ends =
-        prover.resumesAlone || !obstaclesBehind(sim, obstacle).empty() ? prover.resumesAlone : obstacle.until;
-    if (progress && progress->cancelled())
-        answer.noFix = say::searchCancelled();
-    else if (ends)
-        answer.noFix = say::endsByItself(ends);
-    else if (obstacle.search() && !ask(sim, obstacle.agent, *obstacle.search()))
-        answer.noFix = say::obstacleGone();
-    else if (prover.attempts > 0)
-        answer.noFix = say::nothingHelped(say::tried({prover.attempts, "change"}));
-    else if (obstacle.reason == reason::noOrders)
-        answer.noFix = say::noSuchJob();
-    else
-        answer.noFix = say::noSmallChange();
+    }
+    // In time off, only what would still block the agent afterwards wants a fix, unless an order changed the hours.
+    const bool isOff = obstacle.reason == reason::offSchedule && obstacle.until &&
+                       std::ranges::none_of(answer.causes, [](const Cause& cause) { return cause.order.has_value(); });
+    const std::vector<Obstacle> behind = isOff ? obstaclesBehind(sim, obstacle) : std::vector<Obstacle>();
+    const Obstacle& toLift = !behind.empty() && behind.front().state == obstacle.state ? behind.front() : obstacle;
+    FixFinder finder(run, toLift, isOff, progress);
+    if (isOff &&
+        (!toLift.failure || *obstacle.until + briefly > run.now() + trialLength(sim) || finder.control().resumesAt)) {
+        answer.noFix = say::timeOffEnds(obstacle.until);
+        return;
+    }
+    std::vector<Remedy> remedies = undoing(run, answer.causes);
+    std::ranges::move(remediesFor(sim, toLift), std::back_inserter(remedies));
+    std::ranges::stable_partition(remedies, std::not_fn(&Remedy::isGift));
+    finder.prove(remedies);
+    answer.fixes = finder.ranking.best();
+    if (answer.fixes.empty())
+        answer.noFix = finder.whyNone();
 }
 
 } // namespace reeve::explain

@@ -79,7 +79,7 @@ private:
             reachFurther(search, all);
         if (why == reason::depleted)
             for (const ObjectId producer : producersFor(sim_, agent_, search))
-                if (staff(producer))
+                if (sim_.typeOf(producer).job && staff(producer))
                     break;
         if (first && (why == reason::depleted || why == reason::reserved))
             restock(restockable(search, refused), soughtGoods(sim_, agent_, search));
@@ -106,7 +106,9 @@ private:
             return nullptr;
         const std::string& type = rules_.types[gone.type].name;
         auto [order, stock] = placing(sim_, gone.type, *at, soughtGoods(sim_, agent_, search), gone.radius);
-        return &add("place", (fits ? say::putBack : say::put)(type, *at, stock), {order});
+        Remedy& remedy = add("place", (fits ? say::putBack : say::put)(type, *at, stock), {order});
+        remedy.isGift = static_cast<bool>(stock);
+        return &remedy;
     }
 
     void placeAnother(const Search& search, ObjectId beside) {
@@ -129,8 +131,11 @@ private:
             return;
 
         auto [order, stock] = placing(sim_, type, *at, goods);
-        add("place", (beside ? say::addOneMore : say::add)(rules_.types[type].name, *at, stock), {order}).extends =
-            found_.empty() || search.centre.object();
+        const bool extends = found_.empty() || search.centre.object();
+        Remedy& remedy =
+            add("place", (beside ? say::addOneMore : say::add)(rules_.types[type].name, *at, stock), {order});
+        remedy.extends = extends;
+        remedy.isGift = stock || rules_.types[type].stock.count(goods) > 0;
     }
 
     /// A wider radius, or a better site, for the candidates that the radius alone keeps out.
@@ -179,7 +184,8 @@ private:
             return;
         const std::string& good = rules_.goods[portion.good].name;
         add("restock", say::restock(thing(sim_, id), say::amount(more, good)),
-            {setObject(id, "stock", Value::object({{good, object.stock.count(portion.good) + more}}))});
+            {setObject(id, "stock", Value::object({{good, object.stock.count(portion.good) + more}}))})
+            .isGift = true;
     }
 
     void makeRoom(ObjectId id) {
@@ -206,7 +212,8 @@ private:
             stock.set(rules_.goods[each.good].name, 0);
         }
         if (!taken.empty())
-            add("empty", say::takeOut(stockFact(rules_, taken), thing(sim_, id)), {setObject(id, "stock", stock)});
+            add("empty", say::takeOut(stockFact(rules_, taken), thing(sim_, id)), {setObject(id, "stock", stock)})
+                .isGift = true;
     }
 
     void reschedule() {
@@ -238,7 +245,8 @@ private:
             if (const Obstacle behind = obstacleOf(sim_, agent_, *entry); behind.failure)
                 borrow(behind);
         add("need", say::raiseNeed(who_, need.name, roundedPoints(need.low->ends)),
-            {setAgent("needs", Value::object({{need.name, pointsOf(need.low->ends)}}))});
+            {setAgent("needs", Value::object({{need.name, pointsOf(need.low->ends)}}))})
+            .isGift = true;
     }
 
     /// Takes the best remedies of an obstacle that lies behind this one.
@@ -247,8 +255,13 @@ private:
             depth_ < longestChain ? RemedyFinder(sim_, behind, depth_ + 1).remedies() : std::vector<Remedy>();
         remedies.resize(std::min<std::size_t>(remedies.size(), 2));
         for (Remedy& remedy : remedies)
-            found_.push_back(
-                {std::move(remedy.kind), std::move(remedy.change), std::move(remedy.orders), {}, false, true});
+            found_.push_back({std::move(remedy.kind),
+                              std::move(remedy.change),
+                              std::move(remedy.orders),
+                              {},
+                              false,
+                              true,
+                              remedy.isGift});
         return !remedies.empty();
     }
 

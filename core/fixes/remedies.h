@@ -18,6 +18,9 @@ struct Remedy {
     bool extends = true;
     /// It works through another agent or a need, so the agent may fail a few more times first.
     bool indirect = false;
+    /// As in `Fix`.
+    bool isGift = false;
+    std::optional<int> undoes;
 };
 
 /// The smallest change of each sensible kind, the most natural first.

@@ -16,6 +16,9 @@ constexpr Tick stride = 50;
 Trial::Trial(const Simulation& run, AgentId agent, StateId state, bool patient)
     : run_(run), agent_(agent), state_(state), patient_(patient), began_(run.now()) {
     run_.listeners().add(*this);
+    introduce(sim(), tally_);
+    tally_.endTick(sim());
+    run_.listeners().add(tally_);
 }
 
 bool Trial::give(const Value& written) {
@@ -30,7 +33,10 @@ void Trial::runTo(Tick end, const Progress* progress) {
         const Mind& mind = sim().mind(agent_);
         if (!resumedAt_ && !finishedAt_ && mind.status == Status::Busy && isAtIt() && mind.acted) {
             resumedAt_ = run_.now();
+            lostBefore_ = tally_.lostBy(agent_, run_.now());
+            ++resumptions_;
             state_ = mind.runningEntry()->state;
+            target_ = mind.runningEntry()->target;
             isJob_ = mind.runningEntry()->isJob;
         }
         if (newFailure_ && patient_ && !achieved_) {
@@ -40,8 +46,14 @@ void Trial::runTo(Tick end, const Progress* progress) {
     }
 }
 
+void Trial::runOn(Tick end, const Progress* progress) {
+    isJudged_ = true;
+    while (run_.now() < std::min(end, limits::ticks) && !(progress && progress->cancelled()))
+        run_.runTo(std::min(end, run_.now() + stride));
+}
+
 bool Trial::worked() const {
-    return resumedAt_ && (achieved_ || (!newFailure_ && sim().body(agent_).alive()));
+    return resumedAt_ && (achieved_ || (!newFailure_ && resumptions_ == 1 && sim().body(agent_).alive()));
 }
 
 Tick Trial::lastedUntil() const {
@@ -51,7 +63,7 @@ Tick Trial::lastedUntil() const {
 }
 
 bool Trial::isOver() const {
-    return finishedAt_ || !sim().body(agent_).alive() ||
+    return isJudged_ || finishedAt_ || !sim().body(agent_).alive() ||
            (newFailure_ && (!achieved_ || run_.now() - newFailure_->tick >= grace));
 }
 
@@ -84,7 +96,7 @@ void Trial::on(const Event& event, const RunView& /*view*/) {
     const Entry* entry = entryOf(sim.mind(agent_), event.state, event.subject);
     if (!entry) {
         // The job is over, as when a building is finished.
-        if (achieved_ && isJob_ && !firstJob(sim.mind(agent_)) && sim.body(agent_).health.at(event.tick) > 0)
+        if (achieved_ && isJob_ && event.subject == target_ && sim.body(agent_).health.at(event.tick) > 0)
             finishedAt_ = event.tick;
     } else if (event.kind == EventKind::End &&
                (event.ending == Ending::Success || (event.ending == Ending::Yield && achieved_))) {

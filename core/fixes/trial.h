@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/fixes/tally.h"
 #include "core/obstacles/obstacle.h"
 #include "core/sim/simulation.h"
 #include "core/wording/fact.h"
 
 namespace reeve::explain {
 
-/// A copy of the run, watched to see whether one agent makes progress in one state.
+/// A copy of the run, watched to see whether one agent makes progress in one state, and how the colony fares.
 class Trial : Listener {
 public:
     struct NewFailure {
@@ -24,7 +25,12 @@ public:
     bool give(const Value& written);
     /// Stops sooner once the outcome is known.
     void runTo(Tick end, const Progress* progress);
+    /// Goes on to the end whatever becomes of the agent, for the tally. Read the agent's outcome first.
+    void runOn(Tick end, const Progress* progress);
 
+    const Tally& tally() const { return tally_; }
+    /// The time that the agent has lost since it resumed.
+    Tick lostSinceResuming() const { return tally_.lostBy(agent_, run_.now()) - lostBefore_; }
     const SimView& sim() const { return run_.sim(); }
     StateId state() const { return state_; }
     bool isJob() const { return isJob_; }
@@ -45,12 +51,17 @@ private:
     EventKinds wanted() const override;
     void on(const Event& event, const RunView& view) override;
 
+    Tally tally_;
     Simulation run_;
     AgentId agent_;
     StateId state_;
+    Ref target_;
     bool patient_;
     Tick began_;
     bool isJob_ = false;
+    bool isJudged_ = false;
+    Tick lostBefore_ = 0;
+    int resumptions_ = 0;
     std::optional<Tick> resumedAt_;
     /// Whether it has moved goods, restored a need or finished the state since.
     bool achieved_ = false;

@@ -1,6 +1,7 @@
 #include "core/obstacles/clauses.h"
 
 #include "core/answers/answer.h"
+#include "core/behavior/recipes.h"
 #include "core/behavior/viewpoint.h"
 #include "core/obstacles/search_clause.h"
 #include "core/obstacles/subjects.h"
@@ -21,33 +22,13 @@ constexpr std::array<FactKind<>, reason::filterCount> filterClauses{{{"there <is
                                                                      {"others <are> using it"},
                                                                      {"others <'ve> reserved the goods"}}};
 
-Fact failureClause(const SimView& sim, const Obstacle& obstacle) {
-    const Failure& failure = *obstacle.failure;
-    const ReasonId why = failure.reason;
-    if (why.index < reason::filterCount)
-        return failure.search ? searchClause(sim, obstacle.agent, failure) : filterClauses[why.index]();
-    const Ref about = failure.subject ? failure.subject : obstacle.target;
-    const Fact subject = about ? say::thing(thing(sim, about)) : say::itsTarget();
-    const Fact step = failure.node ? say::step(sim.rules[failure.node].name) : say::aStep();
-    const GoodCount load = sim.body(obstacle.agent).load;
-    if (why == reason::targetLost && !failure.subject)
-        return say::noTarget(step);
-    if (why == reason::targetLost)
-        return sim.world().exists(about) ? say::hasMoved(subject) : say::gone(subject);
-    if (why == reason::outOfRange)
-        return say::beganTooFar(step, subject);
-    if (why == reason::handsFull && load.count > 0)
-        return say::handsFull(thing(sim, obstacle.agent), amountFact(sim.rules, load));
-    if (why == reason::nothingNeeded)
-        return say::needsNothing(obstacle.target ? say::thing(thing(sim, obstacle.target)) : subject);
-    if (why == reason::noRoute)
-        return say::noRoute(subject);
-    if (why == reason::noRecipe)
-        return say::noRecipe(subject);
-    if (why == reason::gaveUp)
-        return say::walkTooLong(subject);
-    const ReasonDef& def = sim.rules.reasons[why];
-    return def.phrase.empty() ? say::stepFailed(step, def.name) : say::words(def.phrase);
+Fact lossClause(const SimView& sim, const Failure& failure, const Fact& subject) {
+    const Change* loss = lossBehind(sim, failure);
+    if (!loss)
+        return sim.world().exists(failure.subject) ? say::notBeside(subject) : say::gone(subject);
+    if (loss->what == Change::What::Transformed)
+        return say::hasBecome(subject, sim.rules.types[TypeId(loss->after)].name);
+    return loss->what == Change::What::Moved ? say::hasMoved(subject) : say::gone(subject);
 }
 
 Fact scheduleClause(const SimView& sim, const Obstacle& obstacle) {
@@ -77,16 +58,41 @@ Fact busySentence(const SimView& sim, AgentId agent) {
                          thing(sim, target.isTile() ? Ref() : target), thing(sim, target.isTile() ? target : Ref()));
 }
 
-/// A note for a recorded failure whose search would no longer fail in that way.
-Fact staleNote(const SimView& sim, const Obstacle& obstacle) {
-    if (!obstacle.search() || reeve::obstacleOf(sim, obstacle.agent, *obstacle.search()) == obstacle.reason)
-        return {};
-    return say::changedSince(obstacle.failure->tick);
-}
-
 } // namespace
 
+Fact failureClause(const SimView& sim, const Obstacle& obstacle) {
+    const Failure& failure = *obstacle.failure;
+    const ReasonId why = failure.reason;
+    if (why.index < reason::filterCount)
+        return failure.search ? searchClause(sim, obstacle.agent, failure) : filterClauses[why.index]();
+    const Ref about = failure.subject ? failure.subject : obstacle.target;
+    const Fact subject = about ? say::thing(thing(sim, about)) : say::itsTarget();
+    const Fact step = failure.node ? say::step(sim.rules[failure.node].name) : say::aStep();
+    const GoodCount load = sim.body(obstacle.agent).load;
+    if (why == reason::targetLost && !failure.subject)
+        return say::noTarget(step);
+    if (why == reason::targetLost)
+        return lossClause(sim, failure, subject);
+    if (why == reason::outOfRange)
+        return failure.node && isAction(sim.rules[failure.node], "follow_route") ? say::walkTooLong(subject)
+                                                                                 : say::beganTooFar(step, subject);
+    if (why == reason::handsFull && load.count > 0)
+        return say::handsFull(thing(sim, obstacle.agent), amountFact(sim.rules, load));
+    if (why == reason::nothingNeeded)
+        return say::needsNothing(obstacle.target ? say::thing(thing(sim, obstacle.target)) : subject);
+    if (why == reason::noRoute)
+        return say::noRoute(subject);
+    if (why == reason::noRecipe)
+        return say::noRecipe(subject);
+    if (why == reason::gaveUp)
+        return say::edgeGaveUp(step);
+    const ReasonDef& def = sim.rules.reasons[why];
+    return def.phrase.empty() ? say::stepFailed(step, def.name) : say::words(def.phrase);
+}
+
 Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
+    if (isStale(sim, obstacle))
+        return say::atLastTry(failureClause(sim, obstacle), obstacle.failure->tick);
     if (obstacle.failure)
         return failureClause(sim, obstacle);
     const Mind& mind = sim.mind(obstacle.agent);
@@ -106,8 +112,7 @@ Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
     if (why == reason::buildingRemoved)
         return say::workplaceGone(mind.lastJob ? say::thing(thing(sim, mind.lastJob)) : say::theBuilding(), agent);
     if (why == reason::noOrders)
-        return nextEntry(sim, obstacle.agent) ? say::justQueued(runningTask(sim, obstacle.agent))
-                                              : say::noJobGiven(agent);
+        return mind.lastJob ? say::noJobLeft(agent) : say::noJobGiven(agent);
     if (why == reason::looping)
         return say::looping();
     if (why == reason::dead)
@@ -116,18 +121,47 @@ Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
     return def.phrase.empty() ? say::name(def.name) : say::words(def.phrase);
 }
 
+Fact titleOf(const SimView& sim, const Obstacle& obstacle) {
+    const Search* search = obstacle.search();
+    if (!search || search->safeTile)
+        return {};
+    const ReasonId why = obstacle.reason;
+    const Fact noun = say::name(candidateNoun(sim, *search));
+    const Fact goods = search->holding ? goodsFact(sim.rules, soughtGoods(sim, obstacle.agent, *search)) : noun;
+    const Fact candidate = search->only ? say::thing(thing(sim, search->only)) : search->offered ? goods : noun;
+    const Entry* entry = entryOf(sim.mind(obstacle.agent), obstacle.state, obstacle.target);
+    const Fact purpose = obstacle.target && (!entry || entry->isJob)
+                             ? say::forThing(thing(sim, obstacle.target))
+                             : say::forState(sim.rules.states.nameOf(obstacle.state));
+    if (why == reason::unreachable || why == reason::unsafe)
+        return (why == reason::unsafe ? say::titleNoSafeWay : say::titleNoWay)(candidate);
+    if (why == reason::destinationFull || why == reason::nothingNeeded)
+        return why == reason::nothingNeeded ? say::titleNothingNeeded(purpose) : say::titleNoRoom(candidate);
+    if (why == reason::missingInputs)
+        return say::titleNone(
+            goodsFact(sim.rules, search->only.object() ? missingInputs(sim, search->only.object()) : GoodSet()),
+            search->only ? say::forThing(thing(sim, search->only)) : purpose);
+    if (why == reason::occupied || why == reason::reserved)
+        return say::titleNoneFree(why == reason::occupied ? noun : goods, purpose);
+    if (why == reason::outOfRadius || why == reason::outOfSight)
+        return say::titleNoneNear(noun, thing(sim, search->centre ? search->centre : Ref(obstacle.agent)));
+    return say::titleNone(why == reason::depleted ? goods : candidate, purpose);
+}
+
 Fact verdictClause(const SimView& sim, AgentId agent, const Entry& entry) {
     const Mind& mind = sim.mind(agent);
     const Verdict::Kind kind = verdictOf(sim, agent, entry).kind;
     if (kind == Verdict::Kind::Running)
-        return say::runsNow();
+        return mind.status == Status::Idle    ? say::isBeingTried()
+               : mind.status == Status::Stuck ? say::runsStuck(clauseOf(sim, obstacleOf(sim, agent)))
+                                              : say::runsNow();
     if (const Obstacle obstacle = obstacleOf(sim, agent, entry))
         return clauseOf(sim, obstacle);
     const Entry* running = mind.isRunning() ? mind.runningEntry() : nullptr;
     if (kind == Verdict::Kind::WaitingForCurrent) {
         if (!running)
             return say::startsNextTick();
-        const bool yields = entry.rank.priority > running->rank.priority || !mind.allows(running->rank.category);
+        const bool yields = outranks(entry, *running) || !mind.allows(running->rank.category);
         return (!canPause(sim.rules, running->state) ? say::nextButNoPause
                 : yields                             ? say::nextAtPause
                                                      : say::nextWhenEnds)(runningTask(sim, agent));
@@ -168,61 +202,26 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state) {
 Fact statusSentence(const SimView& sim, AgentId id) {
     const Mind& mind = sim.mind(id);
     const Obstacle obstacle = obstacleOf(sim, id);
-    if (!obstacle)
-        return busySentence(sim, id);
     const Thing agent = thing(sim, id);
+    if (!obstacle)
+        return mind.status == Status::Idle ? say::idleButStarting(agent, mind.since, runningTask(sim, id))
+                                           : busySentence(sim, id);
     const Fact why = clauseOf(sim, obstacle);
     if (mind.status == Status::Stuck)
-        return say::stuckIn(agent, runningTask(sim, id), mind.since, why, staleNote(sim, obstacle));
+        return say::stuckIn(agent, runningTask(sim, id), mind.since, why);
     if (obstacle.reason == reason::scared && obstacle.until)
         return say::idleAfterFright(agent, mind.since, obstacle.until);
     if (obstacle.reason == reason::offSchedule)
         return say::offShift(agent, mind.since, why);
     const Entry* entry = obstacle.failure && obstacle.state ? entryOf(mind, obstacle.state, obstacle.target) : nullptr;
     return say::idleSince(agent, mind.since, sim.rules.states.nameOf(entry && !entry->isJob ? entry->state : StateId()),
-                          why, staleNote(sim, obstacle));
+                          why);
 }
 
 Fact alsoSentence(const SimView& sim, const Obstacle& first, const Obstacle& next, bool isNearest) {
     if (next.state && (next.state != first.state || next.target != first.target))
         return say::heldUpToo(task(sim, next.state, next.target), clauseOf(sim, next));
     return (!isNearest ? say::beyondThat : first.failure ? say::apartFromThat : say::evenThen)(clauseOf(sim, next));
-}
-
-Facts nearMisses(const SimView& sim, const Obstacle& obstacle) {
-    const Search* search = obstacle.search();
-    Facts found;
-    if (!search || !search->holding || (obstacle.reason != reason::depleted && obstacle.reason != reason::noneExist))
-        return found;
-    const Rules& rules = sim.rules;
-    const GoodSet sought = soughtGoods(sim, obstacle.agent, *search);
-    const Fact goods = goodsFact(rules, sought);
-    const Rect here = Rect::at(sim.body(obstacle.agent).at);
-    // Two near misses: the nearest candidate with the wrong goods, and the nearest non-candidate with the right ones.
-    std::array<std::pair<int, ObjectId>, 2> best;
-    best.fill({std::numeric_limits<int>::max(), {}});
-    for (std::size_t index = 0; index < sim.world().objects.size(); ++index) {
-        const ObjectId id(index);
-        const Object& object = sim.object(id);
-        if (object.removed || object.stock.empty() || id == search->job)
-            continue;
-        const bool holds = object.stock.count(sought) > 0;
-        const bool considered = considers(sim, *search, id);
-        const bool asked = considered && object.stock.count(wantedGoods(sim, obstacle.agent, *search, object.type)) > 0;
-        if (holds ? !asked && !search->only && !search->centre : considered && search->types != offeringTypes)
-            best[holds] = std::min(best[holds], std::pair(distanceSquared(here, object.area), id));
-    }
-    if (const ObjectId id = best[0].second)
-        found.push_back((search->holding.source == GoodsChoice::Source::Listed ? say::holdsUntagged : say::holdsOther)(
-            thing(sim, id), stockFact(rules, sim.object(id).stock), goods));
-    if (const ObjectId id = best[1].second) {
-        const auto count = static_cast<double>(sim.object(id).stock.count(sought));
-        const std::string& type = sim.typeOf(id).name;
-        found.push_back(search->types == offeringTypes || considers(sim, *search, id)
-                            ? say::holdsUnoffered(thing(sim, id), count, goods, type)
-                            : say::holdsButOtherType(thing(sim, id), count, goods, type, candidateNoun(sim, *search)));
-    }
-    return found;
 }
 
 } // namespace reeve::explain

@@ -7,6 +7,10 @@ namespace reeve::explain {
 
 /// The obstacle as a clause: "both trees within 8 tiles of camp are used up".
 Fact clauseOf(const SimView& sim, const Obstacle& obstacle);
+/// The same for a failure, without saying when it was if it no longer holds.
+Fact failureClause(const SimView& sim, const Obstacle& obstacle);
+/// A heading for it: "No wheat for kitchen". Nothing if the reason says it all.
+Fact titleOf(const SimView& sim, const Obstacle& obstacle);
 /// Why an entry runs or does not, as a clause that follows its name.
 Fact verdictClause(const SimView& sim, AgentId agent, const Entry& entry);
 /// The same for a state that is not in the queue.
@@ -15,7 +19,5 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state);
 Fact statusSentence(const SimView& sim, AgentId agent);
 /// One of `obstaclesBehind(first)`.
 Fact alsoSentence(const SimView& sim, const Obstacle& first, const Obstacle& next, bool isNearest);
-/// Objects that almost match the failed search, such as a pantry whose bread is not tagged as food.
-Facts nearMisses(const SimView& sim, const Obstacle& obstacle);
 
 } // namespace reeve::explain

@@ -28,16 +28,6 @@ const Edge* unguarded(const std::vector<Edge>& edges) {
     return found == edges.end() ? nullptr : &*found;
 }
 
-/// A state and those inside it, each once.
-std::vector<StateId> statesWithin(const Rules& rules, StateId state) {
-    std::vector<StateId> states{state};
-    for (std::size_t next = 0; next < states.size(); ++next)
-        for (const NodeId node : rules.states[states[next]].nodes)
-            if (const StateId nested = rules[node].nested; nested && std::ranges::count(states, nested) == 0)
-                states.push_back(nested);
-    return states;
-}
-
 class Forecaster {
 public:
     Forecaster(const SimView& sim, AgentId agent, ObjectId job) : sim_(sim), agent_(agent), job_(job) {}
@@ -90,12 +80,15 @@ Obstacle obstacleOf(const SimView& sim, AgentId agent) {
         obstacle = about(agent, blockedEntryOf(sim, agent));
     if (const Failure* failure = mind.status == Status::Dead ? nullptr : failureOf(sim, agent)) {
         obstacle.failure = *failure;
+    } else if (mind.status == Status::Idle && (mind.isRunning() || nextEntry(sim, agent))) {
+        // It keeps its last reason until it has taken a step, but nothing stands in its way.
+        return obstacle;
     } else if (mind.reason == reason::scared || mind.reason == reason::offSchedule ||
                lowNeedOf(sim.rules, mind.reason)) {
         obstacle = about(agent, forbiddenEntry(sim, agent, mind.reason));
         obstacle.until = permissionOf(sim, agent, obstacle.category).until;
     }
-    obstacle.reason = mind.reason;
+    obstacle.reason = obstacle.failure ? obstacle.failure->reason : mind.reason;
     return obstacle;
 }
 
@@ -108,8 +101,8 @@ Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry) {
         obstacle.reason = verdict.reason;
         obstacle.until = verdict.until;
     }
-    if (verdict.kind == Verdict::Kind::Failed && !entry.failures.empty())
-        obstacle.failure = entry.failures.back();
+    if (verdict.kind == Verdict::Kind::Failed)
+        obstacle.failure = failuresOf(sim.mind(agent), entry).back();
     return obstacle;
 }
 
@@ -142,6 +135,23 @@ std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& sear
         return std::nullopt;
     const Survey result = survey(sim, agent, search);
     return Failure{result.reason, sim.now(), node, search.only, search, result.refused};
+}
+
+bool isStale(const SimView& sim, const Obstacle& obstacle) {
+    return obstacle.search() && reeve::obstacleOf(sim, obstacle.agent, *obstacle.search()) != obstacle.reason;
+}
+
+const Change* lossBehind(const SimView& sim, const Failure& failure) {
+    using enum Change::What;
+    const World& world = sim.world();
+    const bool works = failure.node && isAction(sim.rules[failure.node], "work");
+    for (std::size_t index = world.journal.size(); failure.reason == reason::targetLost && index-- > 0;)
+        if (const Change& change = world.journal[index];
+            change.subject == failure.subject && change.stamp.tick <= failure.tick &&
+            (change.what == Removed || change.what == Death || change.what == Moved ||
+             (change.what == Transformed && works)))
+            return &change;
+    return nullptr;
 }
 
 std::optional<Search> without(Search search, ReasonId filter) {
@@ -191,12 +201,13 @@ std::vector<Failure> forecast(const SimView& sim, AgentId agent, StateId state, 
     return Forecaster(sim, agent, target.object()).of(state);
 }
 
-std::vector<Search> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target) {
-    std::vector<Search> all;
+std::vector<NodeSearch> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target) {
+    std::vector<NodeSearch> all;
     for (const StateId within : statesWithin(sim.rules, state))
         for (const NodeId node : sim.rules.states[within].nodes)
             if (const Action* action = sim.rules[node].action.get())
-                std::ranges::copy(action->searches(sim, agent, target.object()), std::back_inserter(all));
+                for (const Search& search : action->searches(sim, agent, target.object()))
+                    all.push_back({search, node});
     return all;
 }
 
@@ -205,13 +216,6 @@ bool considers(const SimView& sim, const Search& search, ObjectId object) {
         return search.only == Ref(object);
     return (object != search.job || !search.holding) &&
            std::ranges::count(sim.rules[search.types].types, sim.object(object).type) > 0;
-}
-
-bool canPause(const Rules& rules, StateId state) {
-    return std::ranges::any_of(statesWithin(rules, state), [&](StateId within) {
-        return std::ranges::any_of(rules.states[within].nodes,
-                                   [&](NodeId node) { return rules[node].pause != Node::Pause::Never; });
-    });
 }
 
 std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstacle) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/behavior/queue.h"
+#include "core/obstacles/state_graph.h"
 
 namespace reeve::explain {
 
@@ -36,6 +37,10 @@ NeedId lowNeedOf(const Rules& rules, ReasonId reason);
 
 /// Runs the search now, and returns its failure if it fails.
 std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node = {});
+/// Whether the obstacle is a failed search that would no longer fail in that way.
+bool isStale(const SimView& sim, const Obstacle& obstacle);
+/// The journal's entry for what became of the target of a `target_lost` failure, if it has one.
+const Change* lossBehind(const SimView& sim, const Failure& failure);
 /// The search without the filter that gives this reason. Nothing if it is no filter's.
 std::optional<Search> without(Search search, ReasonId filter);
 /// Every filter that refuses the candidate, in their order.
@@ -52,12 +57,13 @@ std::vector<Refused> candidatesOf(const SimView& sim, AgentId agent, const Searc
 
 /// The failures that would end the state if it began now and took no guarded edge, from its actions' own searches.
 std::vector<Failure> forecast(const SimView& sim, AgentId agent, StateId state, Ref target);
+struct NodeSearch : Search {
+    NodeId node;
+};
 /// Every search that the state could make, at any depth.
-std::vector<Search> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target);
+std::vector<NodeSearch> searchesOf(const SimView& sim, AgentId agent, StateId state, Ref target);
 /// Whether the search would consider the object at all.
 bool considers(const SimView& sim, const Search& search, ObjectId object);
-/// Whether the state has a pause point, at any depth.
-bool canPause(const Rules& rules, StateId state);
 
 /// What would block the agent once this obstacle is gone, in the order in which it would.
 std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstacle);

@@ -12,8 +12,13 @@ class SearchClause {
 public:
     SearchClause(const SimView& sim, AgentId agent, const Failure& failure)
         : sim_(sim), agent_(agent), failure_(failure), search_(*failure.search), noun_(candidateNoun(sim, search_)),
-          count_(std::max(1, failure.refused[failure.reason.index])), nearest_(search_.only) {
-        if (nearest_ || search_.safeTile || failure.reason == reason::noneExist)
+          nearest_(search_.only) {
+        // A failure that still holds is told as things are now, and one that does not has only what it recorded.
+        const Survey now = survey(sim, agent, search_);
+        isCurrent_ = now.reason == failure.reason;
+        refused_ = isCurrent_ ? now.refused : failure.refused;
+        count_ = std::max(1, refused_[failure.reason.index]);
+        if (nearest_ || search_.safeTile || failure.reason == reason::noneExist || !isCurrent_)
             return;
         const Rect origin = sim.world().areaOf(search_.centre ? search_.centre : Ref(agent));
         std::pair least(std::numeric_limits<int>::max(), Ref());
@@ -40,9 +45,11 @@ public:
         if (why == reason::depleted)
             return isResource() ? say::usedUp(subject()) : say::outOf(subject(), goods());
         if (why == reason::destinationFull)
-            return say::full(subject(), holdings());
+            return lacksOnlyRoomToWork()
+                       ? say::noRoomToWork(subject(), holdings(), sim_.object(nearest_.object()).capacity)
+                       : say::full(subject(), holdings());
         if (why == reason::missingInputs)
-            return say::shortOf(subject(), nearest_.object()
+            return say::shortOf(subject(), isCurrent_ && count_ == 1 && nearest_.object()
                                                ? goodsFact(sim_.rules, missingInputs(sim_, nearest_.object()))
                                                : say::inputs());
         if (why == reason::unreachable)
@@ -59,12 +66,28 @@ private:
     enum class Role { Subject, Object, Denied };
 
     Fact goods() const { return goodsFact(sim_.rules, soughtGoods(sim_, agent_, search_)); }
-    bool dropped(ReasonId filter) const { return filter < failure_.reason && failure_.refused[filter.index] > 0; }
+    bool dropped(ReasonId filter) const { return filter < failure_.reason && refused_[filter.index] > 0; }
     /// Whether the candidates are known only by what they hold.
     bool isSource() const { return !search_.only && search_.holding && sim_.rules[search_.types].names.size() != 1; }
     bool isResource() const {
-        return nearest_.object() && sim_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
+        return isCurrent_ && nearest_.object() &&
+               sim_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
                sim_.object(nearest_.object()).stock.empty();
+    }
+
+    bool lacksOnlyRoomToWork() const {
+        return isCurrent_ && count_ == 1 && nearest_.object() && sim_.object(nearest_.object()).room() > 0;
+    }
+
+    /// A search passes over the agent itself, and over the building that it fetches for.
+    std::string otherIfAny(const std::string& noun) const {
+        const auto isSought = [&](TypeId type) {
+            return search_.types && std::ranges::count(sim_.rules[search_.types].types, type) > 0;
+        };
+        const bool skipsJob =
+            search_.holding && search_.job && isSought(sim_.object(search_.job).type) &&
+            (!search_.offered || (sim_.typeOf(search_.job).offers & soughtGoods(sim_, agent_, search_)).any());
+        return skipsJob || isSought(sim_.body(agent_).type) ? "other_" + noun : noun;
     }
 
     Fact range() const {
@@ -82,28 +105,32 @@ private:
                            : isSource()               ? say::anyGoods()
                                                       : goods(),
                            dropped(reason::destinationFull) ? say::withRoom() : Fact(), range(),
-                           dropped(reason::unreachable) || dropped(reason::unsafe) ? say::inReach() : Fact());
+                           dropped(reason::outOfSight) ? say::inSight() : Fact(),
+                           dropped(reason::unreachable) || dropped(reason::unsafe) ? say::inReach() : Fact(),
+                           dropped(reason::occupied) ? say::withASeat() : Fact());
+        const std::string noun = otherIfAny(noun_);
         // A name that only repeats the type, or gives a place, adds nothing here.
         if (const Thing only = thing(sim_, nearest_);
             count_ == 1 && nearest_ && spoken(only.id) != spoken(noun_) && only.unnamedType.empty())
-            return (role == Role::Denied ? say::namedOnly : say::namedOnlyAside)(only, noun_, qualities);
+            return (role == Role::Denied ? say::namedOnly : say::namedOnlyAside)(only, noun, qualities);
         if (count_ == 1)
-            return say::theOnly(noun_, qualities);
+            return say::theOnly(noun, qualities);
         if (role == Role::Subject)
-            return count_ == 2 ? say::both(noun_, qualities) : say::allThe({count_, noun_}, qualities);
+            return count_ == 2 ? say::both(noun, qualities) : say::allThe({count_, noun}, qualities);
         return (role == Role::Object ? say::theSeveral
                 : count_ == 2        ? say::eitherOf
-                                     : say::anyOfThe)({count_, noun_}, qualities);
+                                     : say::anyOfThe)({count_, noun}, qualities);
     }
 
     Fact noneExist() const {
         if (search_.only)
             return say::gone(subject());
         if (search_.types == offeringTypes)
-            return say::nothingOffers(goods());
+            return (otherIfAny({}).empty() ? say::nothingOffers : say::nothingElseOffers)(goods());
         if (!search_.types || sim_.rules[search_.types].names.empty())
-            return say::noneOnMap({noun_});
-        const std::vector<std::string>& names = sim_.rules[search_.types].names;
+            return say::noneOnMap({otherIfAny(noun_)});
+        std::vector<std::string> names = sim_.rules[search_.types].names;
+        names.front() = otherIfAny(names.front());
         return say::noneOnMap({names.begin(), names.end()});
     }
 
@@ -111,23 +138,25 @@ private:
         if (search_.only)
             return say::notWithin(subject(), range());
         if (!nearest_)
-            return say::noneWithin(noun_, range());
+            return say::noneWithin(otherIfAny(noun_), range());
         return say::nearestIs(
-            say::noneWithin(noun_, range()),
+            say::noneWithin(otherIfAny(noun_), range()),
             {tilesBetween(sim_.world().areaOf(search_.centre), sim_.world().areaOf(nearest_)), "tile"});
     }
 
     Fact holdings() const {
-        if (count_ > 1 || !nearest_.object() || sim_.object(nearest_.object()).stock.empty())
+        if (!isCurrent_ || count_ > 1 || !nearest_.object() || sim_.object(nearest_.object()).stock.empty())
             return {};
         return stockFact(sim_.rules, sim_.object(nearest_.object()).stock);
     }
 
     Things holders() const {
         Things agents;
-        if (count_ == 1 && nearest_.object())
+        if (isCurrent_ && count_ == 1 && nearest_.object())
             for (const Claim& claim : sim_.object(nearest_.object()).claims)
-                if (claim.agent != agent_)
+                if (claim.agent != agent_ &&
+                    (failure_.reason == reason::occupied ? claim.seat : claim.reserved.count > 0) &&
+                    std::ranges::count(agents, thing(sim_, claim.agent)) == 0)
                     agents.push_back(thing(sim_, claim.agent));
         return agents;
     }
@@ -137,8 +166,10 @@ private:
     const Failure& failure_;
     const Search& search_;
     std::string noun_;
-    int count_;
     Ref nearest_;
+    bool isCurrent_ = false;
+    Refusals refused_{};
+    int count_ = 0;
 };
 
 } // namespace

@@ -60,7 +60,20 @@ GoodSet soughtGoods(const SimView& sim, AgentId agent, const Search& search) {
     else if (search.types)
         for (const TypeId type : sim.rules[search.types].types)
             goods |= wantedGoods(sim, agent, search, type);
-    return goods.any() ? goods : sim.goodsOf(search.holding, search.job);
+    if (goods.none())
+        goods = sim.goodsOf(search.holding, search.job);
+    // What a recipe lacked may have been brought since.
+    return goods.none() && search.holding.source == GoodsChoice::Source::Missing && search.job
+               ? inputsOf(sim.typeOf(search.job))
+               : goods;
+}
+
+GoodSet inputsOf(const TypeDef& type) {
+    GoodSet goods;
+    if (type.recipe)
+        for (const Recipe::Input& input : type.recipe->inputs)
+            goods |= input.goods;
+    return goods;
 }
 
 std::string failureKey(const SimView& sim, AgentId agent, const Failure& failure) {

@@ -2,6 +2,7 @@
 
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/fields.h"
 
 namespace reeve::explain {
 namespace {
@@ -69,9 +70,22 @@ private:
         });
     }
 
+    /// What a search of the running state found, if no edge leads back to that search.
+    Ref keptChoice(const Entry* entry, NodeId search) const {
+        const Rules& rules = sim_.rules;
+        if (!entry || entry->serial != mind_.running)
+            return {};
+        const NodeId at = mind_.stack.front().node;
+        if (rules[search].owner != entry->state || at == search || nodesAfter(rules, at).contains(search))
+            return {};
+        const std::string& into = rules[search].written["into"].text();
+        const Ref held = mind_.variables[into.empty() ? 0 : findSlot(rules, entry->state, into).index].ref;
+        return held.object() && sim_.object(held.object()).type == sim_.object(object_).type ? held : Ref();
+    }
+
     void consider(StateId state, Ref target, const Entry* entry) {
         const Fact work = task(sim_, state, target);
-        for (Search search : searchesOf(sim_, agent_, state, target)) {
+        for (NodeSearch search : searchesOf(sim_, agent_, state, target)) {
             if (search.only || !considers(sim_, search, object_))
                 continue;
             const GoodSet sought = sim_.goodsOf(search.holding, search.job);
@@ -88,9 +102,12 @@ private:
                 search.only = object_;
                 search.types = {};
                 const Obstacle obstacle{agent_, state,   target,
-                                        {},     refusal, Failure{.reason = refusal, .search = search}};
+                                        {},     refusal, Failure{.reason = refusal, .search = Search(search)}};
                 note(Nearness::Refused, sim_.rules.reasons[refusal].name, state,
                      say::cannotUse(work, clauseOf(sim_, obstacle)));
+            } else if (const Ref kept = keptChoice(entry, search.node); kept && kept != Ref(object_)) {
+                note(Nearness::Passed, "chose_another", state,
+                     say::choseOnce(work, thing(sim_, kept), sim_.rules[search.node].name));
             } else if (const Ref chosen = nearest(sim_, agent_, search, search.centre ? search.centre : Ref(agent_));
                        chosen != Ref(object_)) {
                 note(Nearness::Passed, "not_nearest", state, say::otherIsNearer(work, thing(sim_, chosen)));

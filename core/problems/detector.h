@@ -6,7 +6,7 @@
 
 namespace reeve {
 
-/// Finds one kind of problem in a run of any kind. kinds/accident.cpp is the shortest model.
+/// Finds one kind of problem in a run of any kind. kinds/stuck.cpp is the shortest model.
 class ProblemDetector : public AgentListener {
 public:
     explicit ProblemDetector(const Evidence& evidence) : evidence(evidence) {}

@@ -1,5 +1,6 @@
 #include "core/problems/loops.h"
 
+#include "core/answers/evidence.h"
 #include "core/wording/common.h"
 
 #include <cmath>
@@ -14,6 +15,22 @@ constexpr FactKind<RuleName, RuleNames, Verbatim, RuleName> goesRound{
 constexpr FactKind<RuleName, RuleName, Fact> keepsDropping{
     "<keeps> starting {q state} and dropping it[ for {q rival}][ {result}]."};
 constexpr FactKind<> nothingDone{"with nothing done"};
+constexpr FactKind<RuleName, RuleName, Verbatim, RuleName> retriesEveryTick{
+    "<keeps> trying {q node} of {q state} again on every tick.[ It fails each time, as {why}.][ It fails each time: "
+    "{reason}.]"};
+constexpr FactKind<RuleName> repeatsState{
+    "<keeps> doing {q state} over and over, in place of the job: it is called for again as soon as it ends."};
+constexpr FactKind<RuleName, RuleName> repeatsForNeed{
+    "<keeps> doing {q state} over and over, without {need} getting any higher."};
+constexpr FactKind<RuleName, Things> carriesToAndFro{
+    "<keeps> carrying {good} that only goes to and fro, between {stops}."};
+constexpr FactKind<RuleName, RuleName> throwsAway{
+    "<leaves> {good} on the ground in {q state}, where nobody fetches it."};
+constexpr FactKind<RuleName> titleLoop{"loop in {q state}"};
+constexpr FactKind<RuleName> titleDropped{"{q state} never finished"};
+constexpr FactKind<RuleName> titleRepeated{"{q state} over and over"};
+constexpr FactKind<RuleName> titleToAndFro{"{good} carried to and fro"};
+constexpr FactKind<RuleName> titleThrownAway{"{good} thrown away"};
 
 /// Both are small numbers, so they are kept apart until mixed: two pairs that came out alike would cancel each other.
 std::uint32_t mixed(std::uint32_t seed, std::uint32_t value) {
@@ -24,7 +41,7 @@ std::uint32_t mixed(std::uint32_t seed, std::uint32_t value) {
 
 /// The loop that one beginning at `from` would overlap.
 Loop* ongoing(std::vector<Loop>& loops, Loop::Kind kind, StateId state, Tick from) {
-    for (Loop& loop : loops | std::views::reverse | std::views::take(2))
+    for (Loop& loop : loops | std::views::reverse | std::views::take(4))
         if (loop.kind == kind && loop.state == state && loop.until >= from)
             return &loop;
     return nullptr;
@@ -32,27 +49,50 @@ Loop* ongoing(std::vector<Loop>& loops, Loop::Kind kind, StateId state, Tick fro
 
 } // namespace
 
-Fact loopFact(const Rules& rules, const Loop& loop) {
+Fact loopTitle(const Rules& rules, const Loop& loop) {
+    constexpr std::array titles{&titleLoop, &titleDropped, &titleRepeated, &titleToAndFro, &titleThrownAway};
+    return (*titles.at(static_cast<std::size_t>(loop.kind)))(loop.good ? rules.goods[loop.good].name
+                                                                       : rules.states[loop.state].name);
+}
+
+Fact loopFact(const RunView& view, const Loop& loop) {
+    const Rules& rules = view.rules;
     const StateDef& state = rules.states[loop.state];
+    if (loop.kind == Loop::Kind::Repeating)
+        return loop.need ? repeatsForNeed(state.name, rules.nameOf(loop.need)) : repeatsState(state.name);
+    if (loop.kind == Loop::Kind::Discarding)
+        return throwsAway(rules.goods[loop.good].name, state.name);
+    if (loop.kind == Loop::Kind::Shuttling) {
+        Things stops;
+        for (const ObjectId stop : loop.stops)
+            stops.push_back(thing(view, stop));
+        return carriesToAndFro(rules.goods[loop.good].name, stops);
+    }
     if (loop.kind == Loop::Kind::Thrashing)
         return keepsDropping(state.name, rules.states.nameOf(loop.rival), state.showsProgress ? nothingDone() : Fact());
     RuleNames nodes;
     for (const NodeId node : loop.cycle)
         nodes.emplace_back(rules[node].name);
     nodes.push_back(nodes.front());
-    const std::string phrase = loop.failure ? rules.reasons[loop.failure].phrase : "";
-    return goesRound(state.name, nodes, phrase, rules.reasons.nameOf(phrase.empty() ? loop.failure : ReasonId()));
+    // A simulation's causes tell the failure exactly, which a reason's general phrase cannot.
+    const ReasonId failure = view.sim() ? ReasonId() : loop.failure;
+    const std::string phrase = failure ? rules.reasons[failure].phrase : "";
+    const std::string reason = rules.reasons.nameOf(phrase.empty() ? failure : ReasonId());
+    return loop.everyTick ? retriesEveryTick(nodes.front(), state.name, phrase, reason)
+                          : goesRound(state.name, nodes, phrase, reason);
 }
 
 EventKinds LoopFinder::wanted() const {
     using enum EventKind;
-    return eventKinds(Start, Enter, Failed, End, Idle, Progress, Stock);
+    return eventKinds(Start, Enter, Failed, End, Idle, Progress, Stock) | BusyWork::wanted;
 }
 
 void LoopFinder::on(const Event& event, const RunView& view) {
     if (event.tick <= heard_ || !event.agent)
         return;
     Agent& agent = itemFor(agents_, event.agent);
+    if ((BusyWork::wanted & eventKinds(event.kind)) != 0)
+        busyWork_.on(event, view, [&](AgentId id, const Loop& seen) { extend(id, seen); });
     switch (event.kind) {
     case EventKind::Start:
         agent.target = event.subject;
@@ -71,12 +111,31 @@ void LoopFinder::on(const Event& event, const RunView& view) {
     case EventKind::Progress:
         agent.progressed = agent.achievedSinceStart = true;
         return;
+    case EventKind::End:
+    case EventKind::Idle:
+        return ended(agent, event, view);
     default:
-        ended(agent, event, view);
+        return;
     }
 }
 
+Loop& LoopFinder::add(AgentId agent, Loop loop) {
+    std::vector<Loop>& loops = agents_[agent.index].loops;
+    new_.emplace_back(agent, loops.size());
+    return loops.emplace_back(std::move(loop));
+}
+
+void LoopFinder::extend(AgentId agent, const Loop& seen) {
+    Loop* loop = ongoing(agents_[agent.index].loops, seen.kind, seen.state, seen.from);
+    if (!loop || loop->good != seen.good || loop->stops != seen.stops)
+        loop = &add(agent, seen);
+    loop->until = seen.until;
+    loop->wasted->add(*seen.wasted);
+}
+
 Tick LoopFinder::endTick(const RunView& view) {
+    if (view.now() >= heard_)
+        noteObjects(view);
     heard_ = std::max(heard_, view.now());
     return never;
 }
@@ -107,14 +166,15 @@ void LoopFinder::entered(Agent& agent, const Event& event, const RunView& view) 
         return;
     Loop* loop = ongoing(agent.loops, Loop::Kind::Livelock, state, round->since);
     if (!loop) {
-        loop = &agent.loops.emplace_back(Loop{Loop::Kind::Livelock,
-                                              round->since,
-                                              event.tick,
-                                              0,
-                                              state,
-                                              agent.target,
-                                              {event.node},
-                                              fails ? agent.failure : ReasonId()});
+        loop = &add(event.agent, Loop{Loop::Kind::Livelock,
+                                      round->since,
+                                      event.tick,
+                                      0,
+                                      state,
+                                      agent.target,
+                                      {event.node},
+                                      fails ? agent.failure : ReasonId(),
+                                      fails && period == 1});
         // The cycle is what was entered at this depth since the last round.
         std::vector<std::pair<Tick, NodeId>> others;
         for (const Round& other : agent.rounds)
@@ -135,8 +195,9 @@ void LoopFinder::ended(Agent& agent, const Event& event, const RunView& view) {
     if (isEnd && event.ending == Ending::Success)
         return;
     agent.rounds.clear();
-    if (!agent.loops.empty() && agent.loops.back().kind == Loop::Kind::Livelock)
-        agent.loops.back().until = std::min(agent.loops.back().until, event.tick);
+    for (Loop& loop : agent.loops | std::views::reverse | std::views::take(4))
+        if (loop.kind == Loop::Kind::Livelock)
+            loop.until = std::min(loop.until, event.tick);
     const bool dropped = event.ending == Ending::Yield || event.ending == Ending::Interrupt;
     if (!isEnd || !dropped || achieved || !event.state || view.rules.states[event.state].loops)
         return;
@@ -151,7 +212,7 @@ void LoopFinder::ended(Agent& agent, const Event& event, const RunView& view) {
     const Tick from = std::ranges::find(agent.falseStarts, event.state, stateOf)->first;
     Loop* loop = ongoing(agent.loops, Loop::Kind::Thrashing, event.state, from);
     if (!loop)
-        loop = &agent.loops.emplace_back(Loop{Loop::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
+        loop = &add(event.agent, Loop{Loop::Kind::Thrashing, from, event.tick, 0, event.state, event.subject});
     loop->until = event.tick + settings.problemAfter / 2;
     for (const QueueEntry& entry : view.queue(event.agent))
         if (!loop->rival && entry.state != event.state && entry.verdict.waitsItsTurn() &&
@@ -163,10 +224,14 @@ void LoopFinder::forgetAfter(Tick tick) {
     if (tick >= heard_)
         return;
     heard_ = tick;
+    busyWork_ = {};
+    new_.clear();
     for (Agent& agent : agents_) {
         std::erase_if(agent.loops, [&](const Loop& loop) { return loop.noticed > tick; });
-        for (Loop& loop : agent.loops)
+        for (Loop& loop : agent.loops) {
             loop.until = std::min(loop.until, tick + 1);
+            loop.wasted = loop.wasted ? std::optional(loop.wasted->before(tick + 1)) : std::nullopt;
+        }
         agent = {.loops = std::move(agent.loops)};
     }
 }
@@ -176,7 +241,7 @@ std::span<const Loop> LoopFinder::of(AgentId agent) const {
 }
 
 const Loop* LoopFinder::current(AgentId agent, const RunView& view) const {
-    for (const Loop& loop : of(agent))
+    for (const Loop& loop : of(agent) | std::views::reverse)
         if (loop.noticed <= view.now() && view.now() < loop.until && view.agentState(agent).alive())
             return &loop;
     return nullptr;

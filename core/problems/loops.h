@@ -1,46 +1,33 @@
 #pragma once
 
-#include "core/run/listener.h"
+#include "core/problems/busy_work.h"
 #include "core/wording/fact.h"
 
 namespace reeve {
 
-/// A stretch of time in which an agent looks busy and gets nothing done.
-struct Loop {
-    /// Going round the nodes of one state, or starting a state and dropping it again and again.
-    enum class Kind : std::uint8_t { Livelock, Thrashing };
-
-    Kind kind = Kind::Livelock;
-    Tick from = 0;
-    Tick noticed = 0;
-    /// In the future while it seems to go on.
-    Tick until = 0;
-    StateId state;
-    Ref target;
-    /// A livelock's nodes, in their order, and the failure among them if there is one.
-    std::vector<NodeId> cycle;
-    ReasonId failure;
-    /// What a thrashing state last gave way to, if anything.
-    StateId rival;
-};
-
 /// What follows the agent's name: `goes round in "pace" …`.
-Fact loopFact(const Rules& rules, const Loop& loop);
+Fact loopFact(const RunView& view, const Loop& loop);
+/// A heading: "Wood carried to and fro".
+Fact loopTitle(const Rules& rules, const Loop& loop);
 
-/// Finds livelocks and thrashing. A livelock is a node that is entered again and again while the agent's gains, a
-/// checksum of what it has achieved, stay the same.
+/// Finds every kind of loop. A livelock is a node that is entered again and again while the agent's gains, a checksum
+/// of what it has achieved, stay the same.
 class LoopFinder : public Listener {
 public:
     EventKinds wanted() const override;
     /// Ticks that it has heard before are passed over, so it can listen to a run that is wound back and forth.
     void on(const Event& event, const RunView& view) override;
     Tick endTick(const RunView& view) override;
+    /// What `endTick` does, for a caller that may call it more than once in a tick.
+    void noteObjects(const RunView& view) { busyWork_.endTick(view); }
     /// For a run whose future has changed.
     void forgetAfter(Tick tick);
 
+    /// The loops that have been noticed since the last call, each as an agent and an index among its loops.
+    std::vector<std::pair<AgentId, std::size_t>> takeNew() { return std::exchange(new_, {}); }
     /// The oldest first.
     std::span<const Loop> of(AgentId agent) const;
-    /// The one that had been noticed by now and still goes on.
+    /// The last that had been noticed by now and still goes on.
     const Loop* current(AgentId agent, const RunView& view) const;
 
 private:
@@ -69,10 +56,14 @@ private:
         std::vector<Loop> loops;
     };
 
-    static void entered(Agent& agent, const Event& event, const RunView& view);
-    static void ended(Agent& agent, const Event& event, const RunView& view);
+    Loop& add(AgentId agent, Loop loop);
+    void extend(AgentId agent, const Loop& seen);
+    void entered(Agent& agent, const Event& event, const RunView& view);
+    void ended(Agent& agent, const Event& event, const RunView& view);
 
     std::vector<Agent> agents_;
+    BusyWork busyWork_;
+    std::vector<std::pair<AgentId, std::size_t>> new_;
     /// The last whole tick heard.
     Tick heard_ = -1;
 };

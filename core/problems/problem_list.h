@@ -15,11 +15,21 @@ public:
         AgentId agent;
         Tick from = 0;
         Tick to = 0;
-        std::int64_t lost = 0;
+        /// The ticks that it lost by it. Another problem may claim some of them too.
+        Spans lost;
+        /// Where it works meanwhile, if it is busy.
+        ObjectId building;
+        /// A tick at which it shows the problem: `to` of its first charge.
+        Tick seenAt = to;
     };
+    /// When a problem is worth listing.
+    enum class Listed : std::uint8_t { Always, IfItHasEffects, IfItHasNoRoot };
     struct Item {
         /// Its `what` follows the agents' names.
         Problem problem;
+        /// The hold-ups that its causes lead through.
+        std::vector<HoldUp> through;
+        Listed listed = Listed::Always;
         /// In the order in which they joined.
         std::vector<Share> shares;
         std::map<AgentId, std::size_t> shareOf;
@@ -27,10 +37,10 @@ public:
     };
 
     std::optional<std::size_t> find(const std::string& key) const;
-    /// The index of the problem with that key, which is `problem` if it is new.
-    std::size_t open(const std::string& key, Problem problem, Tick seenAt);
-    /// Adds an agent that had the problem from one tick to another, and lost so much by it.
-    void charge(std::size_t index, const Share& share, Ref object = {});
+    /// The index of the problem with that key, which is `problem` with the causes of `behind` if it is new.
+    std::size_t open(const std::string& key, Problem problem, Blockage behind, Tick seenAt);
+    /// Adds an agent that had the problem from one tick to another, and what it lost by it.
+    void charge(std::size_t index, const Share& share, std::span<const ObjectId> objects = {});
 
     std::vector<Item> items;
 
@@ -38,21 +48,11 @@ private:
     std::map<std::string, std::size_t> byKey_;
 };
 
+/// The orders that the causes blame. The same symptom with other culprits is another problem.
+std::string culpritsOf(const std::vector<Cause>& causes);
 /// A problem whose kind is a reason.
-Problem problemOf(const Rules& rules, ReasonId reason, StateId state, Fact what, std::vector<Cause> causes);
-
-/// Adds up the ticks in which something is so.
-class TickTimer {
-public:
-    void set(Tick now, bool runs) {
-        total_ = read(now);
-        since_ = runs ? now : never;
-    }
-    Tick read(Tick now) const { return total_ + (since_ == never ? 0 : now - since_); }
-
-private:
-    Tick total_ = 0;
-    Tick since_ = never;
-};
+Problem problemOf(const Rules& rules, ReasonId reason, StateId state, Fact what);
+/// Whether the agent runs something that only fills the time: an entry of the lowest priority.
+bool isFillingTime(const std::vector<QueueEntry>& queue);
 
 } // namespace reeve

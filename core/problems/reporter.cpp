@@ -1,6 +1,7 @@
 #include "core/problems/reporter.h"
 
 #include "core/problems/spells.h"
+#include "core/problems/stories.h"
 #include "core/problems/summary.h"
 
 namespace reeve {
@@ -11,14 +12,16 @@ const std::vector<ProblemKind>& problemDetectors() {
 #define REEVE_PROBLEM(name)                                                                                            \
     extern ProblemKind name();                                                                                         \
     all.push_back(name())
-        REEVE_PROBLEM(blockedProblem);
-        REEVE_PROBLEM(idleProblem);
-        REEVE_PROBLEM(starvedProblem);
+        // A tick that two of them claim goes to the earlier.
+        REEVE_PROBLEM(deathProblem);
         REEVE_PROBLEM(deadlockProblem);
         REEVE_PROBLEM(loopProblem);
         REEVE_PROBLEM(stuckProblem);
+        REEVE_PROBLEM(blockedProblem);
+        REEVE_PROBLEM(idleProblem);
+        REEVE_PROBLEM(starvedProblem);
         REEVE_PROBLEM(accidentProblem);
-        REEVE_PROBLEM(deathProblem);
+        REEVE_PROBLEM(emptyNeedProblem);
 #undef REEVE_PROBLEM
         return all;
     }();
@@ -28,43 +31,72 @@ const std::vector<ProblemKind>& problemDetectors() {
 ProblemFinder::ProblemFinder(const Evidence& evidence) {
     for (const ProblemKind& kind : problemDetectors())
         add(*detectors_.emplace_back(kind.detect(evidence)));
+    add(downtime_);
 }
 
-std::vector<Problem> ProblemFinder::problems(const RunView& view) const {
-    std::vector<Problem> all;
-    std::multimap<AgentId, ProblemList::Share> stalled;
+Tick ProblemFinder::Downtime::look(AgentId agent, const RunView& view) {
+    const AgentState state = view.agentState(agent);
+    const bool loses = view.losesTime(agent);
+    itemFor(lost, agent).set(view.now(), loses);
+    itemFor(excused, agent).set(view.now(), !state.present || (state.isIdleOrStuck() && !loses));
+    return never;
+}
+
+std::vector<ProblemList::Item> ProblemFinder::charged(const RunView& view) const {
+    std::vector<ProblemList::Item> all;
+    std::vector<Spans> taken;
+    taken.reserve(downtime_.excused.size());
+    for (const SpanTimer& excused : downtime_.excused)
+        taken.push_back(excused.spans(view.now()));
+    std::multimap<AgentId, std::pair<Tick, Tick>> stalled;
     const auto isToldAlready = [&](const ProblemList::Share& share) {
         const auto [first, last] = stalled.equal_range(share.agent);
         return std::any_of(first, last, [&](const auto& each) {
-            return each.second.from <= share.to && share.from <= each.second.to;
+            return each.second.first <= share.to && share.from <= each.second.second;
         });
     };
     for (std::size_t kind = 0; kind < detectors_.size(); ++kind) {
         ProblemList list = detectors_[kind]->found;
         detectors_[kind]->finish(list, view);
         const bool stalls = problemDetectors()[kind].stalls;
-        for (ProblemList::Item& item : list.items)
+        for (ProblemList::Item& item : list.items) {
+            const AgentId first = item.shares.empty() ? AgentId() : item.shares.front().agent;
             std::erase_if(item.shares, [&](const ProblemList::Share& share) { return stalls && isToldAlready(share); });
-        for (auto& [problem, shares, shareOf, objects] : list.items) {
-            Things agents;
-            for (const ProblemList::Share& share : shares) {
-                problem.agents.push_back(agents.emplace_back(thing(view, share.agent)).id);
-                problem.tick = std::min(problem.tick.value_or(never), share.from);
-                problem.lost += share.lost;
+            // It was seen in its first agent. Any other shows it at a tick of its own.
+            if (!item.shares.empty() && item.shares.front().agent != first)
+                item.problem.seenAt = item.shares.front().seenAt;
+        }
+        for (ProblemList::Item& item : list.items) {
+            for (ProblemList::Share& share : item.shares) {
+                share.lost = share.lost.without(itemFor(taken, share.agent));
+                taken[share.agent.index].add(share.lost);
+                item.problem.lost += share.lost.ticks();
                 if (stalls)
-                    stalled.emplace(share.agent, share);
+                    stalled.emplace(share.agent, std::pair(share.from, share.to));
             }
-            for (const ObjectId object : objects)
-                problem.objects.push_back(view.nameOf(object));
-            problem.what = say::agentsDo(agents, problem.what);
-            if (!agents.empty())
-                all.push_back(std::move(problem));
+            if (!item.shares.empty())
+                all.push_back(std::move(item));
         }
     }
-    std::ranges::sort(all, {}, [](const Problem& each) {
-        return std::tuple(-each.lost, each.tick, each.agents.front(), each.kind, each.state);
-    });
     return all;
+}
+
+std::vector<Problem> ProblemFinder::problems(const RunView& view) const {
+    return storiesOf(charged(view), view);
+}
+
+void ProblemFinder::complete(Report& report, const RunView& view) const {
+    std::vector<ProblemList::Item> items = charged(view);
+    for (const ProblemList::Item& item : items) {
+        for (const ProblemList::Share& share : item.shares) {
+            const std::int64_t ticks = share.lost.without(downtime_.lost[share.agent.index].spans(view.now())).ticks();
+            if (ticks == 0)
+                continue;
+            report.reasons.try_emplace(item.problem.kind, Summary::Reason{item.problem.label});
+            report.lost.add(item.problem.kind, view.nameOf(share.agent), view.nameOf(share.building), ticks);
+        }
+    }
+    report.problems = storiesOf(std::move(items), view);
 }
 
 Report reportOn(Run& run, Tick to, Progress& progress) {
@@ -75,7 +107,9 @@ Report reportOn(Run& run, Tick to, Progress& progress) {
     for (Listener* each : std::initializer_list<Listener*>{&summariser, &finder, &spells})
         all.add(*each);
     run.play(to, all, progress);
-    return {summariser.summary(run.view()), finder.problems(run.view()), spells.longest(run.view())};
+    Report report{summariser.summary(run.view()), {}, spells.longest(run.view())};
+    finder.complete(report, run.view());
+    return report;
 }
 
 } // namespace reeve

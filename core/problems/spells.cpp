@@ -1,7 +1,5 @@
 #include "core/problems/spells.h"
 
-#include "core/problems/summary.h"
-
 namespace reeve {
 
 Tick SpellFinder::look(AgentId id, const RunView& view) {
@@ -9,7 +7,7 @@ Tick SpellFinder::look(AgentId id, const RunView& view) {
         return never;
     found_ = id;
     const AgentState agent = view.agentState(id);
-    const Status status = agent.isIdleOrStuck() && !isTimeOff(view.rules, agent.reason) ? agent.status : Status::Busy;
+    const Status status = view.losesTime(id) ? agent.status : Status::Busy;
     Spell& spell = itemFor(current_, id);
     if (spell.status == status && spell.reason == agent.reason)
         return never;

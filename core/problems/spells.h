@@ -5,13 +5,13 @@
 
 namespace reeve {
 
-/// Keeps the longest spells in which agents were idle or stuck, other than in their time off.
+/// Keeps the longest spells in which agents were idle or stuck, other than in their time off or in an accepted wait.
 class SpellFinder : public AgentListener {
 public:
     /// With `agent`, only the spells of the one that has or had this id.
     explicit SpellFinder(std::size_t most = 200, std::string agent = {}) : most_(most), only_(std::move(agent)) {}
 
-    EventKinds wanted() const override { return statusEvents; }
+    EventKinds wanted() const override { return queueEvents; }
     /// The one that was asked for, once it has appeared.
     AgentId agent() const { return found_; }
     /// Up to now, the longest first.

@@ -16,11 +16,6 @@ std::int64_t wholeUnits(double units) {
 
 } // namespace
 
-bool isTimeOff(const Rules& rules, ReasonId reason) {
-    const ReasonDef::Weight weight = rules.weightOf(reason);
-    return weight == ReasonDef::Weight::TimeOff || (weight == ReasonDef::Weight::Free && reason == reason::noOrders);
-}
-
 EventKinds Summariser::wanted() const {
     return queueEvents | eventKinds(EventKind::Gauge, EventKind::Accident, EventKind::Output, EventKind::Delivery);
 }
@@ -63,11 +58,16 @@ Tick Summariser::look(AgentId id, const RunView& view) {
     if (ticks > 0 && was.isIdleOrStuck()) {
         lost_[{was.status, was.reason}] += ticks;
         agent.lost[was.reason] += ticks;
+        if (agent.isAccepted)
+            accepted_[was.reason] += ticks;
+        else if (!isTimeOff(view.rules, was.reason))
+            agent.unexcused[{agent.building, was.reason}] += ticks;
         if (agent.building)
             byBuilding_[{agent.building, was.reason}] += ticks;
     } else if (ticks > 0 && was.present && was.status == Status::Busy) {
         busy_[was.state] += ticks;
     }
+    agent.isAccepted = view.waitsAsAccepted(id);
     if (agent.state.isIdleOrStuck())
         agent.building = view.plan(id).workplace;
     if (was.alive() && !agent.state.alive()) {
@@ -116,10 +116,14 @@ Summary Summariser::summary(const RunView& view) const {
         closed.look(id, view);
         for (const auto& [reason, ticks] : closed.agents_[id.index].lost)
             summary.byAgent[view.nameOf(id)][named(reason)] += ticks;
+        for (const auto& [key, ticks] : closed.agents_[id.index].unexcused)
+            summary.lost.add(named(key.second), view.nameOf(id), view.nameOf(key.first), ticks);
         for (const auto& [need, level] : closed.agents_[id.index].needs)
             closed.lowest_[need] = std::min(closed.lowest_[need], level.at(view.now()));
     }
     summary.total = closed.total_;
+    for (const auto& [reason, ticks] : closed.accepted_)
+        summary.accepted[named(reason)] += ticks;
     for (const auto& [state, ticks] : closed.busy_)
         summary.busy[rules.states.nameOf(state)] += ticks;
     for (const auto& [key, ticks] : closed.lost_)

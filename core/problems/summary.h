@@ -5,9 +5,6 @@
 
 namespace reeve {
 
-/// Whether a report sets idling for this reason apart from lost work.
-bool isTimeOff(const Rules& rules, ReasonId reason);
-
 /// Accounts for a run's time, output and needs. Give it to a run that has not started.
 class Summariser : public AgentListener {
 public:
@@ -23,7 +20,10 @@ private:
         AgentState state;
         ObjectId building;
         Tick since = 0;
+        bool isAccepted = false;
         std::map<ReasonId, std::int64_t> lost;
+        /// The same without time off and accepted waits, by building.
+        std::map<std::pair<ObjectId, ReasonId>, std::int64_t> unexcused;
         /// As they last were, which tells how low each got before it changed.
         std::map<NeedId, NeedLevel> needs;
     };
@@ -39,6 +39,7 @@ private:
     std::map<StateId, std::int64_t> busy_;
     std::map<std::pair<Status, ReasonId>, std::int64_t> lost_;
     std::map<std::pair<ObjectId, ReasonId>, std::int64_t> byBuilding_;
+    std::map<ReasonId, std::int64_t> accepted_;
     std::map<NeedId, double> lowest_;
     Tick outputEvery_ = 0;
     std::map<GoodId, std::vector<double>> output_;

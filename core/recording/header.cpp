@@ -82,6 +82,7 @@ void readNames(const Value& line, Header& header) {
         TypeDef& def = header.rules.types[exactly(header.rules.types, type.key)];
         def.size = {info.looks.types[type.key].width, info.looks.types[type.key].height};
         def.whenEmpty = type.value["resource"].flag() ? TypeDef::WhenEmpty::Stump : TypeDef::WhenEmpty::Stay;
+        def.accepts = header.rules.accept(type.value["accept"]);
     }
     for (const Member& good : line["goods"].members())
         info.looks.goods[good.key] = good.value.has("icon") ? good.value["icon"].text() : good.key;
@@ -208,7 +209,9 @@ Header readHeader(const Value& line, std::vector<std::string>& mistakes) {
     header.units.tickRate = info.clock.tickRate;
     for (const Member& graph : line["graphs"].members()) {
         info.graphs[graph.key] = readGraph(graph.key, graph.value);
-        header.rules.states[exactly(header.rules.states, graph.key)].loops = graph.value["loops"].flag();
+        StateDef& state = header.rules.states[exactly(header.rules.states, graph.key)];
+        state.loops = graph.value["loops"].flag();
+        state.accepts = header.rules.accept(graph.value["accept"]);
     }
     readNames(line, header);
     if (line["schedules"].isObject())

@@ -27,6 +27,7 @@ public:
     std::vector<Cause> causes;
     std::vector<Candidate> candidates;
     Facts remarks;
+    std::vector<HoldUp> through;
 
     /// The header's clause for a reason, or the reason as it is spelt.
     Fact phraseOf(ReasonId reason) const {
@@ -200,6 +201,7 @@ private:
                      : say::supplierDied(it, good, supplier.since),
             loss.thing, depth);
         causes.back().agent = it.id;
+        through.push_back({loss.supplier, isHeldUp ? supplier.state : StateId()});
         CauseCollector upstream(player_, loss.supplier, chain_);
         if (isHeldUp)
             upstream.explainStatus();
@@ -391,6 +393,8 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
         const std::vector<QueueEntry> queue = player_.queue(id);
         const auto entry = std::ranges::find_if(
             queue, [&](const QueueEntry& each) { return each.state == state && each.target == target; });
+        if (entry->verdict.waitsItsTurn())
+            return blockage;
         failure = agent.endingOf(state, target);
         failure = failure && failure->reason == entry->verdict.reason ? failure : nullptr;
         blockage.why = failure ? collector.wordsOf(*failure) : collector.phraseOf(entry->verdict.reason);
@@ -412,6 +416,7 @@ Blockage RecordedEvidence::blockage(AgentId id, StateId state, Ref target, bool 
     if (failure)
         blockage.key = failure->group ? player_.catalog().names[failure->group] : blockage.key + failure->text;
     blockage.causes = std::move(collector.causes);
+    blockage.through = std::move(collector.through);
     return blockage;
 }
 

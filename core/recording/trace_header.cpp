@@ -42,6 +42,12 @@ Value graphJson(const Graph& graph, bool loops) {
     return loops ? written.set("loops", true) : written;
 }
 
+Value withAccepted(Value record, const Rules& rules, ReasonSet accepted) {
+    std::vector<std::string> names = acceptableReasons();
+    std::erase_if(names, [&](const std::string& name) { return (setOf(rules.reasons.find(name)) & accepted) == 0; });
+    return names.empty() ? record : record.set("accept", listOf(names));
+}
+
 Value scheduleJson(const std::vector<ScheduleSpan>& spans) {
     Value blocks = Value::array();
     for (const ScheduleSpan& span : spans)
@@ -76,13 +82,13 @@ Value traceHeader(const SimView& sim) {
     const Rules& rules = sim.rules;
     const Settings& settings = rules.settings;
     const RunInfo info = infoOf(sim.scenario);
-    const auto type = [](const TypeDef& each) {
+    const auto type = [&](const TypeDef& each) {
         Value written = Value::object({{"icon", each.icon}});
         if (each.size != Pos(1, 1))
             written.set("size", each.size);
         if (each.isResource())
             written.set("resource", true);
-        return written;
+        return withAccepted(written, rules, each.accepts);
     };
     const auto need = [](const NeedLine& each) {
         Value thresholds = Value::array();
@@ -129,7 +135,7 @@ Value traceHeader(const SimView& sim) {
                                [&](const Schedule& each) { return scheduleJson(info.scheduleSpans.at(each.name)); })},
          {"reasons", reasons},
          {"graphs", tableOf(rules.states, [&](const StateDef& state) {
-              return graphJson(info.graphs.at(state.name), state.loops);
+              return withAccepted(graphJson(info.graphs.at(state.name), state.loops), rules, state.accepts);
           })}});
 }
 

@@ -75,6 +75,10 @@ public:
     void sample(Tick from, Tick to, Tick every, FunctionRef<void(const RunView&, Tick ticks)> visit);
 
     std::vector<NodeVisit> visits(AgentId agent) { return visits_.of(agent); }
+    /// The last keyframe at or before a tick.
+    std::shared_ptr<const Snapshot> snapshotUpTo(Tick tick) const {
+        return keyframes_.upTo(std::max(tick, first())).state;
+    }
     const Tracks& tracks() const { return tracks_; }
     const LoopFinder& loops() const { return loops_; }
 

@@ -43,6 +43,9 @@ public:
     virtual void restore(const Snapshot& snapshot) = 0;
     /// At the same tick, without listeners, for use on the same thread.
     virtual std::unique_ptr<Run> copy() const = 0;
+    /// Lets the evidence replay the past from a snapshot of this run rather than from the start, and stop doing so
+    /// once `progress` is cancelled.
+    virtual void lookBackFrom(const std::shared_ptr<const Snapshot>& /*earlier*/, const Progress& /*progress*/) {}
     /// For the same run from its start. With a team, the other teams' agents are absent from it.
     virtual RunFactory factory(TeamId team) const = 0;
 

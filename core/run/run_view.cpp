@@ -1,5 +1,7 @@
 #include "core/run/run_view.h"
 
+#include "core/base/reasons.h"
+
 #include <cmath>
 
 namespace reeve {
@@ -37,6 +39,38 @@ std::optional<Rect> RunView::areaOf(Ref ref) const {
         return agent.present && agent.at ? std::optional(Rect::at(*agent.at)) : std::nullopt;
     }
     return ref ? std::optional(Rect::at(ref.tile())) : std::nullopt;
+}
+
+bool isTimeOff(const Rules& rules, ReasonId reason) {
+    const ReasonDef::Weight weight = rules.weightOf(reason);
+    return weight == ReasonDef::Weight::TimeOff || (weight == ReasonDef::Weight::Free && reason == reason::noOrders);
+}
+
+bool RunView::accepts(StateId state, Ref target, ReasonId why) const {
+    if ((rules.accepted & setOf(why)) == 0)
+        return false;
+    const TypeId type = target.object() ? objectState(target.object()).type : TypeId();
+    const ReasonSet accepted = (state ? rules.states[state].accepts : 0) | (type ? rules.types[type].accepts : 0);
+    return (accepted & setOf(why)) != 0;
+}
+
+bool RunView::waitsAsAccepted(AgentId agent) const {
+    const AgentState state = agentState(agent);
+    if (state.status != Status::Idle || (rules.accepted & setOf(state.reason)) == 0)
+        return false;
+    // One accepted wait does not excuse another entry that is blocked too.
+    bool any = false;
+    for (const QueueEntry& entry : queue(agent)) {
+        if (entry.verdict.kind == Verdict::Kind::Failed && !accepts(entry.state, entry.target, entry.verdict.reason))
+            return false;
+        any = any || entry.verdict.kind == Verdict::Kind::Failed;
+    }
+    return any || accepts(state.state, plan(agent).workplace, state.reason);
+}
+
+bool RunView::losesTime(AgentId agent) const {
+    const AgentState state = agentState(agent);
+    return state.isIdleOrStuck() && !isTimeOff(rules, state.reason) && !waitsAsAccepted(agent);
 }
 
 std::string RunView::pathOf(AgentId agent) const {

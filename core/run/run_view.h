@@ -150,6 +150,9 @@ struct Hold {
     Tick since = 0;
 };
 
+/// Whether a report sets idling for this reason apart from lost work.
+bool isTimeOff(const Rules& rules, ReasonId reason);
+
 struct TileState {
     Terrain terrain = Terrain::Floor;
     bool dangerous = false;
@@ -210,6 +213,13 @@ public:
     std::string pathOf(AgentId agent) const;
     /// Whether an object's goods count as the colony's, which those of a resource do not.
     bool isStore(const ObjectState& object) const { return object.present && !rules.types[object.type].isResource(); }
+
+    /// Whether the rules accept that this entry waits for this reason.
+    bool accepts(StateId state, Ref target, ReasonId why) const;
+    /// Whether the agent is idle for a reason that the rules accept.
+    bool waitsAsAccepted(AgentId agent) const;
+    /// Whether it is idle or stuck, other than in its time off or in an accepted wait.
+    bool losesTime(AgentId agent) const;
 
 protected:
     ~RunView() = default;

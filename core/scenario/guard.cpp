@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 namespace reeve {
+namespace {
 
-TermValue Guard::value(const Part& part, const Viewpoint& view) const {
-    if (part.op == Op::Leaf)
-        return part.term(view);
-    const TermValue left = value(parts[part.left], view);
-    const auto right = [&] { return value(parts[part.right], view); };
+/// `right` is asked only if the result depends on it.
+template <class Right>
+TermValue combined(Guard::Op op, TermValue left, const Right& right) {
+    using Op = Guard::Op;
     const auto holds = [&] {
-        switch (part.op) {
+        switch (op) {
         case Op::Not:
             return left == 0;
         case Op::And:
@@ -34,26 +34,45 @@ TermValue Guard::value(const Part& part, const Viewpoint& view) const {
     return holds() ? termUnit : 0;
 }
 
-std::string Guard::explain(const Viewpoint& view) const {
-    return explain(parts.back(), view);
+} // namespace
+
+TermValue Guard::value(const Part& part, const Viewpoint& view) const {
+    if (part.op == Op::Leaf)
+        return part.term(view);
+    return combined(part.op, value(parts[part.left], view), [&] { return value(parts[part.right], view); });
 }
 
-std::string Guard::explain(const Part& part, const Viewpoint& view) const {
-    const bool holds = value(part, view) != 0;
+void Guard::read(const Viewpoint& view, Readings& readings) const {
+    readings.clear();
+    for (const Part& part : parts)
+        readings.push_back(part.op == Op::Leaf ? part.term(view) : combined(part.op, readings[part.left], [&] {
+            return readings[part.right];
+        }));
+}
+
+std::string Guard::explain(const Viewpoint& view) const {
+    Readings readings;
+    read(view, readings);
+    return explain(readings);
+}
+
+std::string Guard::explain(std::size_t index, const Readings& readings) const {
+    const Part& part = parts[index];
+    const bool holds = readings[index] != 0;
     if (part.op == Op::Not)
-        return explain(parts[part.left], view);
+        return explain(part.left, readings);
     std::vector<std::string> details;
     if (part.op == Op::And || part.op == Op::Or) {
         for (const int side : {part.left, part.right})
-            if ((value(parts[side], view) != 0) == holds)
-                details.push_back(explain(parts[side], view));
+            if ((readings[side] != 0) == holds)
+                details.push_back(explain(side, readings));
         return listed(details);
     }
     if (part.op != Op::Leaf)
         for (const int side : {part.left, part.right})
             if (!parts[side].isConstant)
-                details.push_back(fmt::format("{} is {}", parts[side].text,
-                                              static_cast<double>(value(parts[side], view)) / termUnit));
+                details.push_back(
+                    fmt::format("{} is {}", parts[side].text, static_cast<double>(readings[side]) / termUnit));
     return fmt::format("{} is {}", part.text, holds) + (details.empty() ? "" : " (" + listed(details) + ')');
 }
 

@@ -15,6 +15,8 @@ public:
         int left = 0;
         int right = 0;
         Term term;
+        /// The word of a leaf that is no number: `supplied`.
+        std::string word;
         /// As written.
         std::string text;
         bool isTest = false;
@@ -27,8 +29,13 @@ public:
         std::size_t length = 0;
     };
 
+    /// The value of each part.
+    using Readings = std::vector<TermValue>;
+
     bool holds(const Viewpoint& view) const { return value(parts.back(), view) != 0; }
+    void read(const Viewpoint& view, Readings& readings) const;
     /// The tests that decided it, with their values: "load > 0 is false (load is 0)".
+    std::string explain(const Readings& readings) const { return explain(parts.size() - 1, readings); }
     std::string explain(const Viewpoint& view) const;
 
     std::string text;
@@ -41,7 +48,7 @@ public:
 
 private:
     TermValue value(const Part& part, const Viewpoint& view) const;
-    std::string explain(const Part& part, const Viewpoint& view) const;
+    std::string explain(std::size_t index, const Readings& readings) const;
 };
 
 /// Null after reporting a mistake. With `scope.ids`, a term may name an agent or object where it takes a slot.

@@ -215,7 +215,7 @@ private:
         guard_.changes = std::min(guard_.changes, kind.changes);
         guard_.needsAgent = guard_.needsAgent || kind.needsAgent;
         Args args(record, kind.params, rules_, scope_.state, scope_.sources);
-        return add({.term = kind.make(args), .isTest = kind.isTest}, firstToken);
+        return add({.term = kind.make(args), .word = kind.name, .isTest = kind.isTest}, firstToken);
     }
 
     const Value& place_;

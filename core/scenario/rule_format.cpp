@@ -111,6 +111,9 @@ const Params& objectType() {
         ticks("ticks_per_unit", "Ticks to take one unit from it, one by one.").orElse(10),
         Param("offers", K::Goods, "What others may fetch from it. By default its recipe's outputs.").list(),
         Param("job", K::Record, "What an agent assigned to it does.").with(job()).nullable(),
+        Param("accept", K::Choice, "Its workers may wait for these reasons, and that is no problem.")
+            .oneOf(acceptableReasons())
+            .list(),
         Param("recipe", K::Record, "What it makes.").with(recipe()).nullable(),
         Param("build", K::Record,
               "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.")
@@ -220,6 +223,9 @@ const Params& state() {
         Param("activity", K::NewName, "What the agent counts as doing, for needs' rates."),
         Param("crosses_danger", K::Flag, "It may walk onto dangerous tiles."),
         Param("loops", K::Flag, "Going round for ever is its purpose, and no livelock."),
+        Param("accept", K::Choice, "It may be blocked for these reasons, and that is no problem.")
+            .oneOf(acceptableReasons())
+            .list(),
         Param("variables", K::SlotValue, "Its variables, with their first values.").range(-1e6, 1e6).table(K::NewSlot),
         edges("start", "The first node. With a list, the first whose guard holds."),
         Param("nodes", K::NodeRecord, "Its nodes.").with(node()).table().nullable(),

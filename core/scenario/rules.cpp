@@ -1,5 +1,7 @@
 #include "core/scenario/rules.h"
 
+#include "core/scenario/param.h"
+
 #include "core/scenario/registry.h"
 #include "core/scenario/scenario.h"
 
@@ -9,6 +11,21 @@
 #include <cmath>
 
 namespace reeve {
+
+const std::vector<std::string>& acceptableReasons() {
+    static const std::vector<std::string> names{"none_exist",     "out_of_radius",    "out_of_sight",
+                                                "depleted",       "destination_full", "missing_inputs",
+                                                "nothing_needed", "occupied",         "reserved"};
+    return names;
+}
+
+ReasonSet Rules::accept(const Value& names) {
+    ReasonSet set = 0;
+    for (const Value& name : itemsOf(names))
+        set |= setOf(reasons.find(name.text()));
+    accepted |= set;
+    return set;
+}
 namespace {
 
 template <class Definition>

@@ -138,6 +138,14 @@ struct ReasonDef {
     Weight weight = Weight::Problem;
 };
 
+/// One bit for each of the engine's own reasons.
+using ReasonSet = std::uint32_t;
+constexpr ReasonSet setOf(ReasonId id) {
+    return id.index < std::numeric_limits<ReasonSet>::digits ? ReasonSet{1} << id.index : 0;
+}
+/// The reasons for which a type or a state can `accept` a wait.
+const std::vector<std::string>& acceptableReasons();
+
 struct JobDef {
     StateId state;
     TypeSetId from;
@@ -205,6 +213,8 @@ struct TypeDef {
     GoodSet offers;
     std::optional<JobDef> job;
     std::optional<Recipe> recipe;
+    /// The reasons for which its workers may wait without that being a problem.
+    ReasonSet accepts = 0;
 
     // Agents.
     /// Ticks for a straight and a diagonal step on floor, at the type's speed.
@@ -274,6 +284,8 @@ struct Schedule {
     std::vector<Block> blocks;
     /// The first is from midnight, and neighbours differ.
     std::vector<Span> spans;
+    /// Whether it stands under the scenario's `schedules`, rather than among the rules.
+    bool isScenarios = false;
 
     CategorySet allowedAt(Tick timeOfDay) const;
     /// Ticks until the next span begins.
@@ -336,6 +348,8 @@ struct StateDef {
     bool crossesDanger = false;
     /// Whether it is meant to go round for ever, and so is no livelock.
     bool loops = false;
+    /// The reasons for which it may be blocked without that being a problem.
+    ReasonSet accepts = 0;
     /// Whether it needs its queue entry to have a target.
     bool needsTarget = false;
     /// Whether it uses the `target` that it is given, rather than finding one itself.
@@ -388,6 +402,8 @@ struct Rules {
     std::shared_ptr<const PlanRules> plans;
     /// How many places in the rules make random rolls.
     std::uint32_t throws = 0;
+    /// The reasons that some type or state accepts.
+    ReasonSet accepted = 0;
     /// All layers merged, in the form of `format::rules()`. Types are as written, without what they inherit.
     Value written;
 
@@ -401,6 +417,8 @@ struct Rules {
     ReasonDef::Weight weightOf(ReasonId reason) const {
         return reason ? reasons[reason].weight : ReasonDef::Weight::Problem;
     }
+    /// The set that an `accept` list names. It is added to `accepted`.
+    ReasonSet accept(const Value& names);
     NodeId findNode(StateId state, std::string_view name) const;
     /// The type that a map glyph stands for, if it is not plain terrain.
     TypeId typeOfGlyph(char glyph) const;

@@ -275,6 +275,9 @@ Scenario readScenario(const Value& root, const Value& builtinRules, const std::v
     if (root["schedules"].isObject())
         layers.push_back(Value::object({{"schedules", root["schedules"]}}));
     scenario.rules = readRules(layers, std::move(registry), sources);
+    for (const Member& each : root["schedules"].members())
+        if (const ScheduleId id = scenario.rules.schedules.find(each.key))
+            scenario.rules.schedules[id].isScenarios = true;
     ScenarioReader(root, scenario, sources).read();
     return scenario;
 }

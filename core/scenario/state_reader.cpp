@@ -52,6 +52,7 @@ public:
         checkRecord(record, format::state(), scope_, what);
         state().crossesDanger = record["crosses_danger"].flag();
         state().loops = record["loops"].flag();
+        state().accepts = rules_.accept(record["accept"]);
         state().initial = assignments(record["variables"], false);
         state().start = edges(record["start"]);
         const std::vector<Edge>& start = state().start;

@@ -124,6 +124,7 @@ void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
         type.recipe = readRecipe(args.nested("recipe"), sources);
     if (type.recipe && type.capacity >= 0 && type.capacity < roomNeeded(*type.recipe))
         args.error("capacity", tooSmallForRecipe(type.name, *type.recipe));
+    type.accepts = rules.accept(args["accept"]);
     refuseJobWords(args, "offers");
     type.offers = args.goodSet("offers");
     if (type.recipe && !args.has("offers"))

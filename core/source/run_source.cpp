@@ -1,6 +1,7 @@
 #include "core/source/run_source.h"
 
 #include "core/breakpoints/debugger.h"
+#include "core/causes/recent_past.h"
 #include "core/explain/why.h"
 #include "core/problems/reporter.h"
 #include "core/problems/summary.h"
@@ -162,8 +163,11 @@ Deferred<Result<Answer>> RunSource::why(const Question& question) {
     };
     if (!simulation())
         return [found = answer(history_->run(), nullptr)](Progress&) { return found; };
-    return
-        [answer, run = std::shared_ptr(history_->run().copy())](Progress& progress) { return answer(*run, &progress); };
+    return [answer, run = std::shared_ptr(history_->run().copy()),
+            earlier = history_->snapshotUpTo(explain::RecentPast::startFor(tick() - 1))](Progress& progress) {
+        run->lookBackFrom(earlier, progress);
+        return answer(*run, &progress);
+    };
 }
 
 Deferred<Report> RunSource::report() {

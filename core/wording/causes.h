@@ -54,10 +54,10 @@ inline constexpr FactKind<> noRouteBack{"and no route leads back"};
 
 // Behind a search.
 inline constexpr FactKind<Fact> allAlong{"{always obstacle}"};
+inline constexpr FactKind<Thing, RuleName, Fact> stepFailedThen{"{agent} failed[ at the step {q node}]: {past why}"};
 inline constexpr FactKind<Thing, Pos, Fact> threatIsAt{"{agent} is at {place}[, {effect}]."};
 inline constexpr FactKind<Pos, Fact> threatPassed{"A threat passed by {place}[, {effect}]."};
 inline constexpr FactKind<Thing, Pos> hasStoodAt{"{object} has stood at {place}"};
-inline constexpr FactKind<Thing> hidden{"a wall or door hides {thing}"};
 inline constexpr FactKind<Thing, Thing, Fact> seatTaken{"{agent} took {object}[, for {task}]"};
 inline constexpr FactKind<Thing, Fact, Thing, Fact> goodsReserved{"{agent} reserved {goods} in {object}[, for {task}]"};
 inline constexpr FactKind<RuleName, Pos, Thing> alwaysOutside{
@@ -70,6 +70,7 @@ inline constexpr FactKind<Pos> waterAt{"the water at {place}"};
 inline constexpr FactKind<> something{"something"};
 inline constexpr FactKind<Fact, Thing, Thing> stoodBetween{"{blocker} has stood between {agent} and {goal}"};
 inline constexpr FactKind<Thing, Fact> alwaysHeld{"{object} has held {stock}"};
+inline constexpr FactKind<Fact, Thing, Fact> changedStock{"{who} left {object} with {stock}"};
 inline constexpr FactKind<Thing> filledItself{"{object} filled up with what it makes"};
 inline constexpr FactKind<Fact, Thing> filled{"{who} filled {object}"};
 inline constexpr FactKind<Fact, Thing, double> filledToCapacity{"{who} filled {object} to its capacity of {capacity}"};
@@ -77,7 +78,6 @@ inline constexpr FactKind<Fact, Thing, double> filledToCapacity{"{who} filled {o
 // Behind a job or a need.
 inline constexpr FactKind<Thing, Thing> assigned{"{agent} was assigned to {building}"};
 inline constexpr FactKind<Thing, RuleName, Fact> needCalled{"{agent}'s {need} called for {task}"};
-inline constexpr FactKind<Thing, Verbatim, Fact> triggerCalled{"{agent}'s trigger {q trigger} called for {task}"};
 inline constexpr FactKind<Thing, Fact> givenTask{"{agent} was given the task {task}"};
 inline constexpr FactKind<Thing> neverAssigned{"nobody has been assigned to {building}"};
 inline constexpr FactKind<Thing, Thing> workerDied{"{agent}, who worked at {building}, died"};
@@ -94,12 +94,10 @@ inline constexpr FactKind<Verbatim, Verbatim> brainOrdered{"the brain {lower dee
 inline constexpr FactKind<Fact, Thing> comesFrom{"the {goods} comes from work at {building}"};
 inline constexpr FactKind<Thing> mustBeSupplied{"{building} has to be supplied"};
 inline constexpr FactKind<Thing, Thing> takesFrom{"work at {building} takes goods from {store}"};
+inline constexpr FactKind<Thing, RuleName> becomesOne{"{site} becomes {a type} once it is finished"};
+inline constexpr FactKind<Fact, Thing> growsAt{"the {goods} comes from {object}"};
+inline constexpr FactKind<Fact, Fact> butWhy{"{role}, but {why}."};
 inline constexpr FactKind<Fact> nobodyWorksThere{"{role}, but nobody works there."};
-inline constexpr FactKind<Fact, Thing> notKeptUp{"{role}, and {worker} is at it but has not kept up."};
-inline constexpr FactKind<Fact, Thing, Fact, Fact> workerBusy{
-    "{role}, but {worker}, who works there, is busy with {task}: {why}."};
-inline constexpr FactKind<Fact, Thing, Fact> workerIdle{"{role}, but {worker}, who works there, is idle: {why}."};
-inline constexpr FactKind<> waitsItsTurn{"the job waits its turn"};
 inline constexpr FactKind<Thing, Thing, Fact> keepsWhileStuck{"{agent} keeps {object} while stuck: {why}."};
 inline constexpr FactKind<Thing> noTaker{"No job takes goods away from {store}."};
 inline constexpr FactKind<Thing, RuleName, Fact> cannotDo{"{agent} cannot {state}: {why}."};
@@ -114,15 +112,17 @@ inline constexpr FactKind<RuleNames> diedOf{"of {causes}"};
 inline constexpr FactKind<Thing> lastBlow{"{agent} struck the last blow"};
 inline constexpr FactKind<Thing> healthZeroed{"{agent}'s health was set to 0"};
 inline constexpr FactKind<Thing, RuleName> reachedZero{"{agent}'s {need} reached 0"};
+inline constexpr FactKind<Thing, RuleName> wasAtZero{"{agent}'s {need} was at 0"};
 inline constexpr FactKind<RuleName> doesNotFlee{"{a type} does not flee"};
-inline constexpr FactKind<> safetyTooFar{"safety was too far"};
-inline constexpr FactKind<RuleName> nothingRestores{"nothing in the rules restores {need}"};
+inline constexpr FactKind<> safetyTooFar{"it did not get to safety in time"};
+inline constexpr FactKind<RuleName> nothingRestores{"no state that {need} calls for can raise it"};
 inline constexpr FactKind<Fact, TimeSpan, Fact> queuedBut{"{task} had been queued for {span}, but {past why}"};
-inline constexpr FactKind<Fact> beganTooLate{"{task} began too late"};
+inline constexpr FactKind<Fact> notDoneInTime{"{task} was not done in time"};
 inline constexpr FactKind<Fact, TimeSpan, Fact, Fact> waitedBehind{
-    "{task} had waited {span} behind {other}, which {why}"};
+    "{task} had been queued for {span}, but waited behind {other}, which {why}"};
 inline constexpr FactKind<> hasNoPause{"has no pause point"};
 inline constexpr FactKind<> asHighPriority{"has as high a priority"};
+inline constexpr FactKind<> higherPriority{"has a higher priority"};
 inline constexpr FactKind<> reachedNoPause{"did not get to a pause point"};
 
 } // namespace reeve::say

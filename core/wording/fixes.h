@@ -30,6 +30,15 @@ inline constexpr FactKind<Facts> bridge{"bridge the water at {few places}"};
 inline constexpr FactKind<Things> clearAway{"take {few things} out of the way"};
 inline constexpr FactKind<Pos> giveAir{"give the air back to the room at {place}"};
 inline constexpr FactKind<Thing> getRidOf{"get rid of {threat}"};
+inline constexpr FactKind<Fact> asAGift{"{change}, as a gift"};
+inline constexpr FactKind<When, Facts> undo{"undo the order of {when}: {few changes}"};
+inline constexpr FactKind<Facts> restoreGround{"restore the ground at {few places}"};
+inline constexpr FactKind<Thing> assignToIt{"assign {agent} to it"};
+inline constexpr FactKind<Thing, Thing> usualPriority{"give {agent}'s job at {building} the usual priority"};
+inline constexpr FactKind<Thing, RuleName, double> setBack{"set {thing}'s {key} back to {value}"};
+inline constexpr FactKind<Thing, RuleName> liftLimit{"lift {object}'s {key}"};
+inline constexpr FactKind<RuleName, Thing, double> setStock{"set the {good} in {object} to {units}"};
+inline constexpr FactKind<When, Fact> goBack{"at {when}, {change}"};
 
 inline constexpr FactKind<Thing, Fact, Fact, Fact> proof{"{agent} {resumes} {when}, and {outcome}."};
 inline constexpr FactKind<> isAtWork{"is at work"};
@@ -38,19 +47,28 @@ inline constexpr FactKind<Fact> getsOnWith{"gets on with {task}"};
 inline constexpr FactKind<double> secondsLater{"{seconds} s later"};
 inline constexpr FactKind<When> atTime{"at {when}"};
 inline constexpr FactKind<TimeSpan> notBlockedAgain{"is not blocked again in the {span} tried"};
+inline constexpr FactKind<TimeSpan, TimeSpan> waitsInAll{"is then held up for {waits} in all, in the {span} tried"};
+inline constexpr FactKind<Thing, When, TimeSpan> staysAlive{
+    "{agent} is still alive at {when}, {span} after that death."};
 inline constexpr FactKind<TimeSpan, Fact> keepsGoingFor{"keeps going for {span}; then {why}"};
 inline constexpr FactKind<TimeSpan> doneAfter{"is done after {span}"};
 inline constexpr FactKind<Fact, TimeSpan> diesLater{"is not blocked again, but dies {manner} {span} later"};
 inline constexpr FactKind<TimeSpan> removedLater{"is not blocked again, but is removed {span} later"};
 
 inline constexpr FactKind<> searchCancelled{"The search for a fix was cancelled."};
-inline constexpr FactKind<When> endsByItself{"No fix is needed: this ends by itself at {when}."};
-inline constexpr FactKind<> obstacleGone{"No fix is needed: the obstacle has just gone."};
+inline constexpr FactKind<When, TimeSpan> endsByItself{
+    "No fix is needed: this ends by itself at {when}, and does not come back in the {span} tried."};
+inline constexpr FactKind<When> timeOffEnds{"Time off needs no fix. It ends at {when}."};
+inline constexpr FactKind<> acceptedWait{"No fix is needed: the rules accept this wait."};
+inline constexpr FactKind<Thing, TimeSpan, TimeSpan> comesAndGoes{
+    "It comes and goes: with no change, {agent} is held up for {waits} of the next {span}."};
+inline constexpr FactKind<Counted> hurtOthers{"No fix was found: {changes} helped, but at the cost of others."};
+inline constexpr FactKind<Fact, When, Thing> nothingSaved{
+    "No fix was found: {past tried} at {when}, and did not save {agent}. The rules may have to change."};
 inline constexpr FactKind<Counted> tried{"{changes} <is> tried"};
 inline constexpr FactKind<Fact> nothingHelped{"No fix was found: {past tried}, and did not help."};
 inline constexpr FactKind<> noSuchJob{"No fix was found: no building on the map has such a job."};
 inline constexpr FactKind<> noSmallChange{
     "No fix was found: no small change to the world removes this. The rules may have to change."};
-inline constexpr FactKind<When> tooLate{"It is too late for a fix. Ask again before {when}."};
 
 } // namespace reeve::say

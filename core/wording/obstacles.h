@@ -12,8 +12,10 @@ inline constexpr FactKind<> anyGoods{"any"};
 inline constexpr FactKind<> withRoom{"with room"};
 inline constexpr FactKind<> inReach{"in reach"};
 inline constexpr FactKind<Counted, Thing> within{"within {tiles} of {centre}"};
-inline constexpr FactKind<Fact, Fact, Fact, Fact, Fact> qualities{
-    "[ of {goods}][ with {stock} left][ {room}][ {radius}][ {reach}]"};
+inline constexpr FactKind<> inSight{"in sight"};
+inline constexpr FactKind<> withASeat{"with a free place"};
+inline constexpr FactKind<Fact, Fact, Fact, Fact, Fact, Fact, Fact> qualities{
+    "[ of {goods}][ with {stock} left][ {room}][ {radius}][ {sight}][ {reach}][ {seat}]"};
 inline constexpr FactKind<Thing, RuleName, Fact> namedOnly{"{thing}, the only {noun}{qualities}"};
 inline constexpr FactKind<Thing, RuleName, Fact> namedOnlyAside{"{thing}, the only {noun}{qualities},"};
 inline constexpr FactKind<RuleName, Fact> theOnly{"the only {noun}{qualities}"};
@@ -27,6 +29,7 @@ inline constexpr FactKind<Counted, Fact> allThe{"all {candidates}{qualities}", P
 inline constexpr FactKind<> noWayOut{"there <is> no way out to a safe tile"};
 inline constexpr FactKind<Fact> gone{"{thing} <is> gone"};
 inline constexpr FactKind<Fact> nothingOffers{"nothing on the map <offers> {goods}"};
+inline constexpr FactKind<Fact> nothingElseOffers{"nothing else on the map <offers> {goods}"};
 inline constexpr FactKind<RuleNames> noneOnMap{"there <is> no {or types} on the map"};
 inline constexpr FactKind<Fact, Fact> notWithin{"{thing} <is> not {radius}"};
 inline constexpr FactKind<RuleName, Fact> noneWithin{"there <is> no {noun} {radius}"};
@@ -36,6 +39,8 @@ inline constexpr FactKind<Fact, Fact> nothingToFetch{"there <is> no {goods} to f
 inline constexpr FactKind<Fact> usedUp{"{candidates} <is> used up"};
 inline constexpr FactKind<Fact, Fact> outOf{"{candidates} <is> out of {goods}"};
 inline constexpr FactKind<Fact, Fact> full{"{candidates} <is> full[, with {stock}]"};
+inline constexpr FactKind<Fact, Fact, double> noRoomToWork{
+    "{candidates} <has> no room for what a round makes[, with {stock}] and a capacity of {capacity}"};
 inline constexpr FactKind<Fact, Fact> shortOf{"{candidates} <is> short of {goods}"};
 inline constexpr FactKind<> inputs{"inputs"};
 inline constexpr FactKind<Fact> noWayTo{"there <is> no way to {candidates}"};
@@ -43,6 +48,7 @@ inline constexpr FactKind<Fact> everyWayUnsafe{"every way to {candidates} <leads
 inline constexpr FactKind<Fact, Things> taken{"{candidates} <is> taken[ by {few holders}]"};
 inline constexpr FactKind<Fact, Fact, Things> allReserved{
     "the {goods} in {candidates} <is> all reserved[ by {few holders}]"};
+inline constexpr FactKind<Fact, When> atLastTry{"{past why}, when last tried at {when}"};
 
 // Other failures.
 inline constexpr FactKind<> itsTarget{"its target"};
@@ -50,6 +56,9 @@ inline constexpr FactKind<RuleName> step{"the step {q node}"};
 inline constexpr FactKind<> aStep{"a step"};
 inline constexpr FactKind<Fact> noTarget{"{step} <has> no target"};
 inline constexpr FactKind<Fact> hasMoved{"{thing} <'s> moved"};
+inline constexpr FactKind<Fact, RuleName> hasBecome{"{thing} <'s> become {a type}"};
+inline constexpr FactKind<Fact> notBeside{"it was no longer at {thing}"};
+inline constexpr FactKind<Fact> edgeGaveUp{"an edge after {step} ended the state in failure"};
 inline constexpr FactKind<Fact, Fact> beganTooFar{"{step} began too far from {thing}"};
 inline constexpr FactKind<Thing, Fact> handsFull{"{agent} <can> carry no more than the {load} in hand"};
 inline constexpr FactKind<Fact> needsNothing{"{thing} <has> all that it <needs>"};
@@ -70,14 +79,27 @@ inline constexpr FactKind<RuleName, double, RuleName, double> needLow{
 inline constexpr FactKind<Thing> jobStopped{"the job[ at {building}] was stopped"};
 inline constexpr FactKind<> theBuilding{"the building"};
 inline constexpr FactKind<Fact, Thing> workplaceGone{"{building}, where {agent} worked, <is> gone"};
-inline constexpr FactKind<Fact> justQueued{"{task} <'s> only just been queued"};
+inline constexpr FactKind<Thing> noJobLeft{"{agent} <has> no job left"};
 inline constexpr FactKind<Thing> noJobGiven{"nobody <'s> given {agent} a job"};
 inline constexpr FactKind<> looping{"the state <goes> round without any walking, moving of goods or meeting of a need"};
 inline constexpr FactKind<Thing> isDead{"{agent} <is> dead"};
 
+// Headings.
+inline constexpr FactKind<Thing> forThing{"for {thing}"};
+inline constexpr FactKind<RuleName> forState{"for {q state}"};
+inline constexpr FactKind<Fact, Fact> titleNone{"no {what} {purpose}"};
+inline constexpr FactKind<Fact, Fact> titleNoneFree{"no free {what} {purpose}"};
+inline constexpr FactKind<Fact, Thing> titleNoneNear{"no {what} near {centre}"};
+inline constexpr FactKind<Fact> titleNoWay{"no way to {what}"};
+inline constexpr FactKind<Fact> titleNoSafeWay{"no safe way to {what}"};
+inline constexpr FactKind<Fact> titleNoRoom{"no room in {what}"};
+inline constexpr FactKind<Fact> titleNothingNeeded{"nothing to fetch {purpose}"};
+
 // A queue entry's verdict.
 inline constexpr FactKind<> lastTask{"its last task"};
 inline constexpr FactKind<> runsNow{"it runs now"};
+inline constexpr FactKind<> isBeingTried{"it is being tried"};
+inline constexpr FactKind<Fact> runsStuck{"it runs, but is stuck: {why}"};
 inline constexpr FactKind<> startsNextTick{"it starts at the next tick"};
 inline constexpr FactKind<Fact> nextButNoPause{"it goes next, but {task} has no pause point and must end first"};
 inline constexpr FactKind<Fact> nextAtPause{"it goes next, at the next pause point of {task}"};
@@ -98,14 +120,14 @@ inline constexpr FactKind<Thing, Fact> aboutToStart{"{agent} is about to start {
 inline constexpr FactKind<Thing, Fact> finishing{"{agent} is finishing {task}."};
 inline constexpr FactKind<Thing, Fact, RuleName, Thing, Thing> busyWith{
     "{agent} is busy with {task}, at the step {q node}[ with {thing}][ towards {tile}]."};
-inline constexpr FactKind<Thing, Fact, When, Fact, Fact> stuckIn{
-    "{agent} has been stuck in {task} since {since}: {why}.[ {note}]"};
+inline constexpr FactKind<Thing, Fact, When, Fact> stuckIn{"{agent} has been stuck in {task} since {since}: {why}."};
+inline constexpr FactKind<Thing, When, Fact> idleButStarting{
+    "{agent} has been idle since {since}, and is starting {task} now."};
 inline constexpr FactKind<Thing, When, When> idleAfterFright{
     "{agent} has been idle since {since} after a fright, and is too scared to go on until {until}."};
 inline constexpr FactKind<Thing, When, Fact> offShift{"{agent} is off shift, and has been idle since {since}: {why}."};
-inline constexpr FactKind<Thing, When, RuleName, Fact, Fact> idleSince{
-    "{agent} has been idle since {since}[ and cannot {state}]: {why}.[ {note}]"};
-inline constexpr FactKind<When> changedSince{"That was so at the last try, at {when}, and has changed since."};
+inline constexpr FactKind<Thing, When, RuleName, Fact> idleSince{
+    "{agent} has been idle since {since}[ and cannot {state}]: {why}."};
 
 // What else is in the way, and what is nearly right.
 inline constexpr FactKind<Fact, Fact> heldUpToo{"{task} is held up too: {why}."};
@@ -116,7 +138,7 @@ inline constexpr FactKind<Thing, Fact, Fact> holdsUntagged{"{object} holds {stoc
 inline constexpr FactKind<Thing, Fact, Fact> holdsOther{"{object} holds {stock}, but the job takes only {goods}."};
 inline constexpr FactKind<Thing, double, Fact, RuleName> holdsUnoffered{
     "{object} holds {count} {goods}, but {a type} does not offer it."};
-inline constexpr FactKind<Thing, double, Fact, RuleName, RuleName> holdsButOtherType{
+inline constexpr FactKind<Thing, double, Fact, RuleName, RuleNames> holdsButOtherType{
     "{object} holds {count} {goods}, but {a type} is not {a noun}."};
 
 // Who uses an object.
@@ -128,6 +150,8 @@ inline constexpr FactKind<Fact, Fact> wouldUseBut{"would use it for {task}, but 
 inline constexpr FactKind<Fact> canFetch{"can fetch from it for {task}, once more is needed"};
 inline constexpr FactKind<Fact, Fact> cannotUse{"cannot use it for {task}: {why}"};
 inline constexpr FactKind<Fact, Thing> otherIsNearer{"could use it for {task}, but {other} is nearer"};
+inline constexpr FactKind<Fact, Thing, RuleName> choseOnce{
+    "could use it for {task}, but chose {other} at the step {q node}, and no edge leads back to that step"};
 inline constexpr FactKind<Fact> canPick{"can pick it at the next search of {task}"};
 inline constexpr FactKind<Thing, Things> inUse{"{object} is in use, by {few users}."};
 inline constexpr FactKind<Thing, RuleName> nobodyLooksFor{
@@ -136,9 +160,21 @@ inline constexpr FactKind<Thing> nobodyAssignedTo{"Nobody uses {object}: no agen
 inline constexpr FactKind<Thing, Thing, Fact> unusedBecause{"Nobody uses {object} now. {agent} {why}."};
 
 // What can never work.
-inline constexpr FactKind<RuleName, Thing, Fact> canNever{"can never {state}[ at {target}]: {why}."};
+inline constexpr FactKind<RuleName, Thing, Fact, Facts> canNever{
+    "can never {state}[ at {target}]: {why}.[ {all more}]"};
 inline constexpr FactKind<RuleName, Verbatim, RuleNames> mayNever{
     "may never {state}: the schedule {q schedule} has no hour for {or categories}."};
+inline constexpr FactKind<RuleName, RuleName, double, RuleName> thresholdNeverAllowed{
+    "may not {state} when {need} falls to {level}: that threshold's category is {category}, for which the schedule has "
+    "no hour."};
+inline constexpr FactKind<RuleName, RuleName> neverRaised{
+    "can never get {need} back: it calls for {q state}, and no step of that can raise it."};
+inline constexpr FactKind<Fact, Thing> comesFromThere{"the {goods} would come from {building}"};
+inline constexpr FactKind<Fact> nobodyHoldsJob{"{role}, but nobody is ever given the job there."};
+inline constexpr FactKind<Fact, Fact> neverGetsAny{"{role}, which can never get any[ {inputs}]."};
+inline constexpr FactKind<Thing, Fact, Thing> needsFrom{"{building} needs {goods} from {maker}"};
+inline constexpr FactKind<Facts> ringOfRecipes{
+    "can never get on, as a ring of recipes has nothing to start it: {semi links}."};
 inline constexpr FactKind<Verbatim, When, Verbatim> orderSkipped{"The order {q order} is skipped at {when}: {why}."};
 inline constexpr FactKind<Verbatim, When, Verbatim> orderMayBeSkipped{
     "The order {q order} will be skipped at {when}, unless the run changes this first: {why}."};
@@ -146,6 +182,10 @@ inline constexpr FactKind<RuleName, RuleName> deadNode{
     "No edge leads to the node {q node} of {q state}, so it never runs."};
 inline constexpr FactKind<RuleName> neverEnds{
     "{q state} has no pause point and no way to end, so whoever starts it gets to nothing else."};
+inline constexpr FactKind<RuleName, RuleNames, Fact> roundIsATrap{
+    "In {q state}, no way leads from {nodes} to a pause point or to the end[, {exception}], so whoever gets there gets "
+    "to nothing else."};
+inline constexpr FactKind<> shortOfFailure{"short of a failure"};
 inline constexpr FactKind<RuleName> endsOnlyBadly{
     "{q state} has no pause point and ends only if something goes wrong, so whoever starts it gets to nothing else."};
 

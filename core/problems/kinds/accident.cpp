@@ -6,7 +6,8 @@ namespace reeve {
 namespace {
 
 constexpr FactKind<RuleName, Fact> hadAccident{"had an accident[ when {need} ran out][: {past why}]."};
-constexpr FactKind<RuleName> startedTooLate{"{q state} began too late"};
+constexpr FactKind<RuleName> notInTime{"{q state} was not done in time"};
+constexpr FactKind<RuleName> titleAccident{"accident[, as {need} ran out]"};
 constexpr FactKind<RuleName, RuleName> wasBehind{"{q state} was waiting behind {q other}"};
 
 class AccidentDetector : public ProblemDetector {
@@ -20,22 +21,42 @@ public:
         const auto entry =
             std::ranges::find_if(queue, [&](const QueueEntry& each) { return event.need && each.need == event.need; });
         const ReasonId obstacle = entry == queue.end() ? ReasonId() : entry->verdict.reason;
-        const std::string key = fmt::format("{} {}", event.need.index, obstacle.index);
-        Blockage behind;
-        if (obstacle && !found.find(key)) {
-            behind = evidence.blockage(event.agent, entry->state, entry->target, true);
-        } else if (entry != queue.end()) {
-            const StateId running = view.stack(event.agent).empty() ? entry->state : view.agentState(event.agent).state;
+        const StateId running = view.stack(event.agent).empty() ? StateId() : view.agentState(event.agent).state;
+        const std::string key = fmt::format("{} {} {}", event.need.index, obstacle.index, obstacle ? 0 : running.index);
+        const bool isNew = !found.find(key);
+        Blockage behind =
+            isNew && obstacle ? evidence.blockage(event.agent, entry->state, entry->target, true) : Blockage();
+        if (!obstacle && entry != queue.end()) {
             const std::string& state = view.rules.states[entry->state].name;
-            behind.why =
-                running == entry->state ? startedTooLate(state) : wasBehind(state, view.rules.states.nameOf(running));
+            behind.why = !running || running == entry->state ? notInTime(state)
+                                                             : wasBehind(state, view.rules.states.nameOf(running));
         }
-        const Problem problem{.kind = "accident",
-                              .label = "accident",
-                              .what = hadAccident(view.rules.nameOf(event.need), behind.why),
-                              .causes = behind.causes};
-        found.charge(found.open(key, problem, event.tick), {event.agent, event.tick, event.tick});
+        const std::string need = view.rules.nameOf(event.need);
+        const std::size_t index = found.open(key,
+                                             {.kind = "accident",
+                                              .label = "accident",
+                                              .title = titleAccident(need),
+                                              .what = hadAccident(need, behind.why)},
+                                             behind, event.tick);
+        found.charge(index, {event.agent, event.tick, event.tick});
+        if (isNew && view.sim())
+            fresh_.emplace_back(index, event);
+        else if (entry != queue.end())
+            found.items[index].through.push_back({event.agent, entry->state});
     }
+
+    /// Causes are sought once the tick is over, as `why` seeks them.
+    Tick endTick(const RunView& /*view*/) override {
+        for (const auto& [index, event] : std::exchange(fresh_, {})) {
+            Blockage behind = evidence.behindNeed(event.agent, event.need);
+            found.items[index].problem.causes = std::move(behind.causes);
+            found.items[index].through = std::move(behind.through);
+        }
+        return never;
+    }
+
+private:
+    std::vector<std::pair<std::size_t, Event>> fresh_;
 };
 
 } // namespace

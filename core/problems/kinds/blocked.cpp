@@ -1,4 +1,5 @@
 #include "core/problems/detector.h"
+#include "core/wording/rule_causes.h"
 
 #include <fmt/format.h>
 
@@ -34,7 +35,7 @@ public:
         for (AgentId id(0); id.index < agents_.size(); ++id.index)
             for (const Wait& wait : agents_[id.index].waits)
                 if (wait.problem)
-                    list.charge(*wait.problem, {id, wait.began, view.now(), wait.blocked.read(view.now())});
+                    list.charge(*wait.problem, {id, wait.began, view.now(), wait.lost.spans(view.now())});
     }
 
 private:
@@ -43,7 +44,9 @@ private:
         Ref target;
         ReasonId reason;
         Tick began = 0;
-        TickTimer blocked;
+        /// The time for which it has mattered, and the part of that in which the agent had nothing to do for it.
+        SpanTimer blocked;
+        SpanTimer lost;
         std::optional<std::size_t> problem;
     };
     struct Agent {
@@ -56,7 +59,7 @@ private:
         std::erase_if(itemFor(agents_, id).waits, [&](const Wait& wait) {
             const bool over = isOver(wait);
             if (over && wait.problem) {
-                found.charge(*wait.problem, {id, wait.began, now, wait.blocked.read(now)});
+                found.charge(*wait.problem, {id, wait.began, now, wait.lost.spans(now)});
                 --open_[*wait.problem];
             }
             return over;
@@ -74,10 +77,17 @@ private:
             return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); });
         });
         std::vector<Wait>& waits = agents_[id.index].waits;
+        const AgentState agent = view.agentState(id);
+        const bool isFree =
+            (agent.status == Status::Idle && !isTimeOff(view.rules, agent.reason)) || isFillingTime(queue);
+        bool isFirst = true;
         Tick next = never;
         for (const QueueEntry& entry : queue) {
+            // A worker who gets on with something else loses nothing, but a need that is not met matters all the same.
             const bool failed = entry.verdict.kind == Verdict::Kind::Failed &&
-                                view.rules.weightOf(entry.verdict.reason) != ReasonDef::Weight::TimeOff;
+                                view.rules.weightOf(entry.verdict.reason) != ReasonDef::Weight::TimeOff &&
+                                !view.accepts(entry.state, entry.target, entry.verdict.reason) &&
+                                (isFree || (!entry.isJob && !entry.priority.starts_with("want")));
             next = std::min(next, entry.staleAt);
             auto wait = std::ranges::find_if(waits, [&](const Wait& each) { return isOf(each, entry); });
             if (wait == waits.end() && !failed)
@@ -85,17 +95,20 @@ private:
             if (wait == waits.end())
                 wait = waits.insert(wait, {entry.state, entry.target, entry.verdict.reason, entry.failedAt});
             wait->blocked.set(now, failed);
-            if (const Tick left = view.rules.settings.problemAfter - wait->blocked.read(now); failed && left > 0)
+            wait->lost.set(now, failed && isFree && std::exchange(isFirst, false));
+            if (const Tick left = view.rules.settings.problemAfter - wait->blocked.ticks(now); failed && left > 0)
                 next = std::min(next, now + left);
             else if (failed && !wait->problem)
                 notice(id, *wait, view);
+            else if (failed && view.sim())
+                next = std::min(next, retell(id, *wait, view));
         }
         return next;
     }
 
     void notice(AgentId id, Wait& wait, const RunView& view) {
         const Blockage brief = evidence.blockage(id, wait.state, wait.target, false);
-        const std::string asked = fmt::format("{} {}", wait.reason.index, brief.key);
+        const std::string asked = fmt::format("{} {} {}", wait.reason.index, wait.state.index, brief.key);
         // The same question from the same part of the map has the same causes, which saves finding them.
         const Pos at = view.agentState(id).at.value_or(Pos());
         const auto known = lastAsked_.find(asked);
@@ -104,24 +117,50 @@ private:
             wait.problem = known->second.second;
         } else {
             Blockage behind = evidence.blockage(id, wait.state, wait.target, true);
-            // An order that blocks several searches is one problem.
-            std::string blamed;
-            for (const Cause& cause : behind.causes)
-                blamed += cause.order ? fmt::format(" {}", *cause.order) : "";
-            const bool onlyOrders = std::ranges::all_of(
-                behind.causes, [](const Cause& cause) { return cause.order || cause.kind == Cause::Kind::TookLast; });
-            const Fact what = say::couldNot(view.rules.states[wait.state].name, behind.why);
-            wait.problem =
-                found.open(!blamed.empty() && onlyOrders ? fmt::format("{} by{}", wait.reason.index, blamed) : asked,
-                           problemOf(view.rules, wait.reason, wait.state, what, std::move(behind.causes)), view.now());
+            const Problem problem = problemOf(view.rules, wait.reason, wait.state,
+                                              say::couldNot(view.rules.states[wait.state].name, behind.why));
+            const std::string key = asked + " by " + culpritsOf(behind.causes);
+            wait.problem = found.open(key, problem, std::move(behind), view.now());
             lastAsked_[asked] = {at, *wait.problem};
         }
         ++open_[*wait.problem];
-        for (const Ref object : {wait.target, Ref(brief.object)})
-            found.charge(*wait.problem, {id, wait.began, view.now()}, object);
+        found.charge(*wait.problem, {id, wait.began, view.now()}, std::array{wait.target.object()});
+        found.charge(*wait.problem, {id, wait.began, view.now()}, brief.objects);
+        if (Problem& problem = found.items[*wait.problem].problem;
+            problem.workplaceType.empty() && wait.target.object() && view.sim())
+            problem.workplaceType = view.rules.types[view.objectState(wait.target.object()).type].name;
+    }
+
+    /// An hour shows little of a shortage, so its causes are sought again after a few hours and after a day. Returns
+    /// when that is next due.
+    Tick retell(AgentId id, const Wait& wait, const RunView& view) {
+        ProblemList::Item& item = found.items[*wait.problem];
+        const std::array<Tick, 2> ages{4 * view.rules.settings.problemAfter, ticksPerDay};
+        std::size_t& told = retold_[*wait.problem];
+        if (item.shares.front().agent != id || told == ages.size())
+            return never;
+        const auto isOld = [&](Tick age) { return view.now() - item.shares.front().from >= age; };
+        if (!isOld(ages[told]))
+            return item.shares.front().from + ages[told];
+        told = std::ranges::count_if(ages, isOld);
+        Blockage behind = evidence.blockage(id, wait.state, wait.target, true);
+        const auto isNew = [&](const Cause& cause) {
+            return cause.what.is(say::cameAndWent) ||
+                   (!cause.where.empty() && std::ranges::count(item.problem.causes, cause.where, &Cause::where) == 0);
+        };
+        if (culpritsOf(behind.causes).starts_with(culpritsOf(item.problem.causes)) &&
+            (behind.through != item.through || std::ranges::any_of(behind.causes, isNew))) {
+            item.problem.what = say::couldNot(view.rules.states[wait.state].name, behind.why);
+            item.problem.seenAt = view.now();
+            item.problem.causes = std::move(behind.causes);
+            item.through = std::move(behind.through);
+        }
+        return view.now() + 1;
     }
 
     std::vector<Agent> agents_;
+    /// By problem: how many times its causes have been sought again.
+    std::map<std::size_t, std::size_t> retold_;
     /// By problem: how many entries it blocks at the moment.
     std::map<std::size_t, int> open_;
     /// By what a search asked: where it was last asked from, and its problem.

@@ -94,10 +94,23 @@ private:
                     wantedWhatWasHeld(thing(view, wait.agent), thing(view, wait.wanted), thing(view, wait.holder)));
             }
             for (const Wait& wait : ring) {
-                const Tick from =
-                    std::max(now - view.rules.settings.problemAfter, std::exchange(counted[wait.agent], now));
-                list.charge(list.open(key, {"deadlock", "deadlock", waitedForEachOther(links)}, now),
-                            {wait.agent, from, now, now - from}, wait.wanted);
+                const Tick from = std::max(std::max(0, now - view.rules.settings.problemAfter),
+                                           std::exchange(counted[wait.agent], now));
+                const StateId state = view.agentState(wait.agent).state;
+                Blockage behind =
+                    list.find(key)
+                        ? Blockage()
+                        : evidence.behindLoop(
+                              wait.agent, {.from = from, .state = state, .target = view.plan(wait.agent).workplace});
+                // It is the root of whatever else these agents suffer.
+                behind.through.clear();
+                list.charge(list.open(key,
+                                      {.kind = "deadlock",
+                                       .label = "deadlock",
+                                       .what = waitedForEachOther(links),
+                                       .state = view.rules.states.nameOf(state)},
+                                      std::move(behind), now),
+                            {wait.agent, from, now, {from, now}}, std::array{wait.wanted});
             }
         }
     }

@@ -30,20 +30,20 @@ public:
     void finish(ProblemList& list, const RunView& view) const override {
         for (const auto& [id, wait] : waits_)
             if (wait.problem)
-                list.charge(*wait.problem, {id, wait.began, view.now(), wait.idle.read(view.now())});
+                list.charge(*wait.problem, {id, wait.began, view.now(), wait.idle.spans(view.now())});
     }
 
 private:
     struct Wait {
         ReasonId reason;
         Tick began = 0;
-        TickTimer idle;
+        SpanTimer idle;
         std::optional<std::size_t> problem;
     };
 
     void endWait(AgentId id, Tick now) {
         if (const auto ended = waits_.extract(id); ended && ended.mapped().problem)
-            found.charge(*ended.mapped().problem, {id, ended.mapped().began, now, ended.mapped().idle.read(now)});
+            found.charge(*ended.mapped().problem, {id, ended.mapped().began, now, ended.mapped().idle.spans(now)});
     }
 
     Tick look(AgentId id, const RunView& view) override {
@@ -55,7 +55,7 @@ private:
         };
         const bool idle = agent.present && agent.status == Status::Idle &&
                           view.rules.weightOf(agent.reason) == ReasonDef::Weight::Problem &&
-                          std::ranges::none_of(view.queue(id), explains);
+                          std::ranges::none_of(view.queue(id), explains) && view.losesTime(id);
         const bool retries = agent.present && agent.status == Status::Busy && now - agent.since < problemAfter;
         if (const auto old = waits_.find(id);
             old != waits_.end() && (idle ? old->second.reason != agent.reason : !retries))
@@ -66,15 +66,15 @@ private:
         wait.idle.set(now, idle);
         if (!idle)
             return agent.since + problemAfter;
-        if (wait.idle.read(now) < problemAfter)
-            return now + problemAfter - wait.idle.read(now);
+        if (wait.idle.ticks(now) < problemAfter)
+            return now + problemAfter - wait.idle.ticks(now);
         if (!wait.problem)
             notice(id, agent, wait, view);
         return never;
     }
 
     void notice(AgentId id, const AgentState& agent, Wait& wait, const RunView& view) {
-        Blockage behind = evidence.blockage(id, {}, {}, true);
+        const Blockage behind = evidence.blockage(id, {}, {}, true);
         // With no key, the reason is all that the agents have in common.
         const Fact what = agent.state && behind.why ? say::couldNot(view.rules.states[agent.state].name, behind.why)
                           : !behind.key.empty()     ? stoodIdle(behind.why)
@@ -82,10 +82,9 @@ private:
                           : wait.reason == reason::stopped                       ? stoodStopped()
                           : view.rules.reasons.nameOf(wait.reason) == "finished" ? stoodFinished()
                                                                                  : stoodUnexplained();
-        wait.problem =
-            found.open(fmt::format("{} {} {}", wait.reason.index, agent.state.index, behind.key),
-                       problemOf(view.rules, wait.reason, agent.state, what, std::move(behind.causes)), view.now());
-        found.charge(*wait.problem, {id, wait.began, view.now()}, behind.object);
+        wait.problem = found.open(fmt::format("{} {} {}", wait.reason.index, agent.state.index, behind.key),
+                                  problemOf(view.rules, wait.reason, agent.state, what), behind, view.now());
+        found.charge(*wait.problem, {id, wait.began, view.now()}, behind.objects);
     }
 
     std::map<AgentId, Wait> waits_;

@@ -1,4 +1,4 @@
-#include "core/obstacles/obstacle.h"
+#include "core/obstacles/state_graph.h"
 #include "core/problems/detector.h"
 
 #include <fmt/format.h>
@@ -6,11 +6,13 @@
 namespace reeve {
 namespace {
 
-constexpr FactKind<RuleName, TimeSpan, Fact, RuleName, Fact> keptWaiting{
-    "did not get to {q state} for {span}[, {urgency}]: it waited behind {q other}[, which {why}]."};
+constexpr FactKind<Fact, TimeSpan, Fact, Fact, Fact> keptWaiting{
+    "did not get to {task} for {span}[, {urgency}]: it waited behind {other}[, which {why}]."};
 constexpr FactKind<> thoughUrgent{"though it was urgent"};
-constexpr FactKind<> alwaysFirst{"always goes first"};
+constexpr FactKind<> goesFirst{"goes first"};
 constexpr FactKind<> neverPauses{"has no pause point"};
+constexpr FactKind<> didNotPause{"did not get to a pause point"};
+constexpr FactKind<Fact> titleNoTurn{"no turn for {task}"};
 
 /// Finds queue entries that could run, and wait their turn for too long.
 class StarvedDetector : public ProblemDetector {
@@ -29,48 +31,54 @@ public:
     void finish(ProblemList& list, const RunView& view) const override {
         for (AgentId id(0); id.index < waits_.size(); ++id.index)
             for (const Wait& wait : waits_[id.index])
-                judge(list, id, wait, view);
+                close(list, id, wait, view);
     }
 
 private:
     struct Wait {
         StateId state;
         Ref target;
-        /// The time that it has waited, and the part of that as an urgent need.
-        TickTimer queued;
-        TickTimer urgent;
-        /// What ran meanwhile.
-        StateId behind;
+        Tick began = 0;
+        /// The time that it has waited; the parts of that as an urgent need, and behind what only fills the time.
+        SpanTimer queued;
+        SpanTimer urgent;
+        SpanTimer wasted;
+        /// The time for which each other state ran meanwhile.
+        std::map<StateId, SpanTimer> behind;
+        std::optional<std::size_t> problem;
+        /// For the wait that opened its problem: what it waited behind, and why.
+        Fact other;
+        Fact why;
     };
 
-    static void judge(ProblemList& list, AgentId id, const Wait& wait, const RunView& view) {
-        const Rules& rules = view.rules;
-        const Tick now = view.now();
-        const Tick queued = wait.queued.read(now);
-        const bool neglected = wait.urgent.read(now) >= rules.settings.problemAfter;
-        if ((queued < rules.settings.starvedAfter && !neglected) || !wait.behind)
+    static Fact taskOf(StateId state, Ref target, const RunView& view) {
+        return say::task(view.rules.states[state].name, thing(view, target));
+    }
+
+    static void close(ProblemList& list, AgentId id, const Wait& wait, const RunView& view) {
+        if (!wait.problem)
             return;
-        const std::string& state = rules.states[wait.state].name;
-        const Fact why = !view.sim() ? Fact() : explain::canPause(rules, wait.behind) ? alwaysFirst() : neverPauses();
-        const Problem problem{.kind = "starved_entry",
-                              .label = "kept waiting",
-                              .what = keptWaiting(state, queued, neglected ? thoughUrgent() : Fact(),
-                                                  rules.states[wait.behind].name, why),
-                              .state = state};
-        list.charge(list.open(fmt::format("{} {}", wait.state.index, wait.behind.index), problem, now),
-                    {id, now - queued, now, queued});
+        const Tick now = view.now();
+        const bool neglected = wait.urgent.ticks(now) >= view.rules.settings.problemAfter;
+        if (wait.other)
+            list.items[*wait.problem].problem.what =
+                keptWaiting(taskOf(wait.state, wait.target, view), wait.queued.ticks(now),
+                            neglected ? thoughUrgent() : Fact(), wait.other, wait.why);
+        list.charge(*wait.problem, {id, wait.began, now, wait.wasted.spans(now)});
     }
 
     void endWaits(AgentId id, const RunView& view, FunctionRef<bool(const Wait&)> isOver) {
         std::erase_if(itemFor(waits_, id), [&](const Wait& wait) {
             const bool over = isOver(wait);
             if (over)
-                judge(found, id, wait, view);
+                close(found, id, wait, view);
             return over;
         });
     }
 
     Tick look(AgentId id, const RunView& view) override {
+        const Tick now = view.now();
+        const Settings& settings = view.rules.settings;
         const std::vector<QueueEntry> queue = view.queue(id);
         const auto isOf = [](const Wait& wait, const QueueEntry& entry) {
             return wait.state == entry.state && wait.target == entry.target &&
@@ -90,13 +98,53 @@ private:
             if (wait == waits.end() && !waiting)
                 continue;
             if (wait == waits.end())
-                wait = waits.insert(wait, {entry.state, entry.target});
-            wait->queued.set(view.now(), waiting);
-            wait->urgent.set(view.now(), waiting && entry.priority == nameOf(Priority::NeedUrgent));
-            if (waiting && running != queue.end())
-                wait->behind = running->state;
+                wait = waits.insert(wait, {entry.state, entry.target, now});
+            const bool isUrgent = waiting && entry.priority == nameOf(Priority::NeedUrgent);
+            const StateId ahead = waiting && running != queue.end() ? running->state : StateId();
+            wait->queued.set(now, waiting);
+            wait->urgent.set(now, isUrgent);
+            wait->wasted.set(now, waiting && entry.isJob && isFillingTime(queue));
+            for (auto& [state, timer] : wait->behind)
+                timer.set(now, state == ahead);
+            if (!ahead || wait->problem)
+                continue;
+            wait->behind[ahead].set(now, true);
+            const Tick left = std::min(settings.starvedAfter - wait->queued.ticks(now),
+                                       isUrgent ? settings.problemAfter - wait->urgent.ticks(now) : never);
+            const auto longest =
+                std::ranges::max_element(wait->behind, {}, [&](const auto& each) { return each.second.ticks(now); });
+            if (left > 0)
+                next = std::min(next, now + left);
+            else if (longest->first == ahead)
+                notice(id, *wait, entry, *running, view);
         }
         return next;
+    }
+
+    void notice(AgentId id, Wait& wait, const QueueEntry& entry, const QueueEntry& running, const RunView& view) {
+        const std::string key = fmt::format("{} {} {}", wait.state.index, wait.target.bits(), running.state.index);
+        const bool isNew = !found.find(key);
+        wait.problem =
+            found.open(key,
+                       {.kind = "starved_entry",
+                        .label = "kept waiting",
+                        .title = titleNoTurn(taskOf(wait.state, wait.target, view)),
+                        .state = view.rules.states[wait.state].name},
+                       isNew ? evidence.blockage(id, wait.state, wait.target, true) : Blockage(), view.now());
+        ProblemList::Item& item = found.items[*wait.problem];
+        item.through.push_back({id, running.state});
+        found.charge(*wait.problem, {id, wait.began, view.now()}, std::array{wait.target.object()});
+        if (!isNew)
+            return;
+        // A worker at one job loses nothing by another.
+        item.listed = entry.isJob && running.isJob ? ProblemList::Listed::IfItHasEffects : ProblemList::Listed::Always;
+        const bool outranks =
+            &entry < &running && (entry.priority != running.priority || (entry.isJob && running.isJob));
+        wait.other = taskOf(running.state, running.target, view);
+        if (view.sim())
+            wait.why = !outranks                                      ? goesFirst()
+                       : explain::canPause(view.rules, running.state) ? didNotPause()
+                                                                      : neverPauses();
     }
 
     /// By agent.

@@ -1,0 +1,210 @@
+// Why an entry waits its turn, and why a need is not met.
+
+#include "core/behavior/viewpoint.h"
+#include "core/causes/tracer.h"
+
+namespace reeve::explain {
+namespace {
+
+/// The lowest threshold that gives this rank.
+const NeedDef::Threshold* thresholdFor(const NeedDef& need, Rank rank) {
+    const auto found =
+        std::ranges::find(need.thresholds.rbegin(), need.thresholds.rend(), rank, &NeedDef::Threshold::rank);
+    return found == need.thresholds.rend() ? nullptr : &*found;
+}
+
+} // namespace
+
+Cause Tracer::queuedCause(AgentId agent, const Entry& entry, const Fact& effect) const {
+    const Thing who = thing(sim_, agent);
+    const Fact work = task(sim_, entry.state, entry.target);
+    if (entry.isJob)
+        return causeAt(sim_, entry.queued, Cause::Kind::Order, agent, say::assigned(who, thing(sim_, entry.target)),
+                       effect);
+    if (entry.trigger >= 0)
+        return triggerCause(agent, sim_.typeOf(agent).triggers[entry.trigger]);
+    Cause cause = causeAt(sim_, entry.queued, Cause::Kind::Threshold, agent,
+                          entry.need && !entry.asked ? say::needCalled(who, rules_.needs[entry.need].name, work)
+                                                     : say::givenTask(who, work),
+                          effect);
+    cause.need = rules_.needs.nameOf(entry.need);
+    return cause;
+}
+
+Cause Tracer::triggerCause(AgentId agent, const Trigger& trigger) const {
+    const Viewpoint eyes(sim_, agent);
+    const bool holds = trigger.when->holds(eyes);
+    return ruleCause(sim_, agent,
+                     (holds ? say::triggerHolds : say::triggerCalls)(
+                         trigger.name, rules_.states[trigger.state].name, nameOf(trigger.rank.priority),
+                         holds ? trigger.when->explain(eyes) : trigger.when->text),
+                     where::trigger(rules_, sim_.body(agent).type, trigger));
+}
+
+void Tracer::waits(const Obstacle& obstacle, int depth) {
+    const AgentId agent = obstacle.agent;
+    const Mind& mind = sim_.mind(agent);
+    const Entry* entry = entryOf(mind, obstacle.state, obstacle.target);
+    const Entry* running = mind.runningEntry();
+    const Entry* ahead = running ? running : nextEntry(sim_, agent);
+    if (!entry && mind.lastJob && sim_.typeOf(mind.lastJob).job &&
+        sim_.typeOf(mind.lastJob).job->state == obstacle.state)
+        add(jobEndCause(agent), depth);
+    if (!entry || !ahead || ahead == entry)
+        return;
+    trail_.through.push_back({agent, ahead->state});
+    if (!running || (!outranks(*entry, *running) && mind.allows(running->rank.category)))
+        return outranked(agent, entry->state, entry->rank, *ahead, depth);
+    // Any state takes a moment to get to a pause point, which needs no looking back.
+    if (sim_.now() - entry->waitingSince() < rules_.settings.problemAfter / 2)
+        return staysAtNode(agent, running->state, Goal::PausePoint, depth);
+    Tick waited = 0;
+    for (const TimeSpent& spent : past().timeSpent(agent, entry->state, entry->target, entry->waitingSince(), end_))
+        waited += spent.status.kind == EntryStatus::Kind::AwaitsPause && spent.status.behind == running->state
+                      ? spent.ticks
+                      : 0;
+    keptIn(agent, running->state, running->target, end_ - waited, Goal::PausePoint, depth);
+}
+
+void Tracer::outranked(AgentId agent, StateId state, Rank rank, const Entry& ahead, int depth) {
+    const std::string& name = rules_.states[state].name;
+    const bool isUsualJob = ahead.isJob && ahead.rank.priority <= Priority::JobNormal;
+    for (const NeedId id : sim_.typeOf(agent).needs) {
+        const NeedDef& need = rules_.needs[id];
+        const NeedDef::Threshold* threshold = need.queues == state ? thresholdFor(need, rank) : nullptr;
+        if (!threshold || (!isUsualJob && !ahead.need))
+            continue;
+        Cause cause =
+            ruleCause(sim_, agent,
+                      say::priorityTooLow(roundedPoints(threshold->level), need.name, name, nameOf(rank.priority),
+                                          rules_.states[ahead.state].name, nameOf(ahead.rank.priority)),
+                      where::threshold(rules_, id, *threshold, "priority"));
+        cause.need = need.name;
+        if (!ahead.need || !cannotRaise(agent, ahead.need, depth))
+            add(cause, depth);
+        return;
+    }
+    if (!ahead.need || !cannotRaise(agent, ahead.need, depth))
+        add(queuedCause(agent, ahead,
+                        ahead.rank.priority == rank.priority ? say::ranksFirst(name)
+                                                             : say::withPriority(nameOf(ahead.rank.priority), name)),
+            depth);
+}
+
+bool Tracer::cannotRaise(AgentId agent, NeedId id, int depth) {
+    const NeedDef& need = rules_.needs[id];
+    if (need.queues && canRaise(rules_, need.queues, id))
+        return false;
+    Cause cause = need.queues ? ruleCause(sim_, agent, say::nothingRaises(rules_.states[need.queues].name, need.name),
+                                          whereRaised(rules_, need.queues))
+                              : ruleCause(sim_, agent, say::nothingQueued(need.name), where::need(rules_, id));
+    cause.need = need.name;
+    add(cause, depth);
+    return true;
+}
+
+void Tracer::low(AgentId agent, NeedId id, int depth) {
+    const NeedDef& need = rules_.needs[id];
+    const auto ofNeed = [&](const Change& change) { return change.detail == id.index; };
+    const Change* fell = lastChange(world_, Change::What::Low, agent, ofNeed);
+    const Change* set = lastChange(world_, Change::What::Need, agent, ofNeed);
+    Cause cause = fell ? causeAt(sim_, {fell->stamp.tick, agent.index, Stamp::By::Agent}, Cause::Kind::Threshold, agent,
+                                 changeFact(sim_, *fell))
+                       : setupCause(sim_, agent, say::alwaysLow(thing(sim_, agent), need.name));
+    cause.need = need.name;
+    add(cause, depth);
+    // An order that lowered the need is to blame only if the need would not be low yet without it.
+    if (set && fell && set->before + std::int64_t{need.rate} * (sim_.now() - set->stamp.tick) >= need.low->begins &&
+        set->after < set->before)
+        add(causeOf(sim_, *set), depth + 1);
+    if (cannotRaise(agent, id, depth + 1))
+        return;
+    const Entry* entry = entryOf(sim_.mind(agent), need.queues);
+    if (const Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle())
+        through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name, clauseOf(sim_, obstacle)), agent,
+                need.queues, depth + 1, [&] { follow(obstacle, depth + 1); });
+}
+
+void Tracer::unmet(AgentId agent, NeedId id, int depth) {
+    const NeedDef& need = rules_.needs[id];
+    const Gauge& gauge = *world_.gaugeOf(agent, id, rules_);
+    if (const Change* set = lastChange(world_, Change::What::Need, agent,
+                                       [&](const Change& change) { return change.detail == id.index; });
+        set && set->stamp.tick == gauge.since && set->after < set->before)
+        add(causeOf(sim_, *set), depth);
+    if (need.queues)
+        trail_.through.push_back({agent, need.queues});
+    if (cannotRaise(agent, id, depth))
+        return;
+
+    // What counts is the time since it became as urgent as it gets.
+    const Entry* entry = entryOf(sim_.mind(agent), need.queues);
+    std::vector<TimeSpent> spent;
+    if (entry)
+        spent = past().timeSpent(agent, need.queues, entry->target, entry->queued.tick, end_);
+    std::erase_if(spent, [&](const TimeSpent& each) { return each.status.rank != entry->rank; });
+    const auto isAllowed = [](const TimeSpent& each) { return each.status.reason != reason::offSchedule; };
+    const auto allowed = std::ranges::find_if(spent, isAllowed);
+    const Tick from = entry ? std::max(start_, entry->queued.tick) : start_;
+    if (allowed != spent.end() && allowed->status.kind != EntryStatus::Kind::Running &&
+        (allowed == spent.begin() || allowed->obstacle.failure || allowed->ticks >= rules_.settings.problemAfter / 2))
+        return hindered(agent, *allowed, from, depth);
+    if (!spent.empty() && !isAllowed(spent.front()))
+        return outsideItsHours(spent.front(), id, depth);
+    if (allowed != spent.end() && allowed->ticks >= rules_.settings.problemAfter)
+        return keptIn(agent, need.queues, entry->target, from, Goal::WayOut, depth);
+    const NeedDef::Threshold& last = need.thresholds.back();
+    if (const Level rate = std::min(need.rate, gauge.rate); rate < 0 && trail_.causes.empty())
+        add(ruleCause(sim_, agent,
+                      say::fallsTooFast(need.name, -static_cast<double>(rate) * ticksPerHour / levelsPerPoint,
+                                        roundedPoints(last.level), last.level / -rate, rules_.states[need.queues].name),
+                      where::need(rules_, id, "rate")),
+            depth);
+}
+
+void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
+    const NeedDef& need = rules_.needs[id];
+    const AgentId agent = spent.obstacle.agent;
+    // If it could not have been done in any case, the hours are not to blame.
+    if (const std::vector<Failure> ahead = forecast(sim_, agent, need.queues, {}); !ahead.empty())
+        return follow(failingWith(spent.obstacle, ahead.back()), depth);
+    if (const NeedDef::Threshold* threshold = thresholdFor(need, spent.status.rank))
+        add(ruleCause(sim_, agent,
+                      say::categoryOfThreshold(roundedPoints(threshold->level), need.name,
+                                               rules_.states[need.queues].name,
+                                               rules_.categories[threshold->rank.category].name),
+                      where::threshold(rules_, id, *threshold, "category")),
+            depth);
+    hindered(agent, spent, start_, depth);
+}
+
+Fact Tracer::hindrance(const TimeSpent& spent) const {
+    const EntryStatus& status = spent.status;
+    if (status.kind == EntryStatus::Kind::Failed)
+        return say::heldUpAs(failureClause(sim_, spent.obstacle));
+    if (status.kind == EntryStatus::Kind::NotAllowed)
+        return say::notAllowedTo(rules_.categories[status.rank.category].name);
+    return status.behind ? say::onOtherTask(rules_.states[status.behind].name) : say::beingStuck();
+}
+
+void Tracer::hindered(AgentId agent, const TimeSpent& spent, Tick from, int depth) {
+    using enum EntryStatus::Kind;
+    const Obstacle& then = spent.obstacle;
+    const EntryStatus& status = spent.status;
+    if (status.behind)
+        trail_.through.push_back({agent, status.behind});
+    const Entry* entry = entryOf(sim_.mind(agent), then.state, then.target);
+    const Obstacle now = entry ? obstacleOf(sim_, agent, *entry) : Obstacle();
+    if (status.kind == Stuck)
+        keptIn(agent, then.state, then.target, std::max(from, end_ - spent.ticks), Goal::WayOut, depth);
+    else if (status.kind == AwaitsPause)
+        keptIn(agent, status.behind, spent.ahead.target, std::max(from, end_ - spent.ticks), Goal::PausePoint, depth);
+    else if (status.kind == Outranked)
+        outranked(agent, then.state, status.rank, spent.ahead, depth);
+    else if (now.reason == status.reason)
+        follow(now, depth);
+    else if (status.kind == Failed || lowNeedOf(rules_, status.reason))
+        follow(then, depth);
+}
+
+} // namespace reeve::explain

@@ -1,0 +1,85 @@
+#include "core/causes/replays.h"
+
+#include "core/scenario/reader.h"
+
+namespace reeve::explain {
+namespace {
+
+void listenTo(Simulation& run, RecentPast& past) {
+    introduce(run.sim(), past);
+    past.endTick(run.sim());
+    run.listeners().add(past);
+}
+
+} // namespace
+
+bool Replays::isUsable(const std::unique_ptr<Simulation>& replay, Tick tick) const {
+    if (!replay || replay->now() > tick)
+        return false;
+    const auto applied = [&](const Simulation& run) {
+        std::vector<const Order*> orders;
+        for (const Order& order : run.givenOrders())
+            if (order.tick <= replay->now())
+                orders.push_back(&order);
+        return orders;
+    };
+    return std::ranges::equal(applied(*replay), applied(run_), [](const Order* a, const Order* b) {
+        return a->tick == b->tick && a->written == b->written;
+    });
+}
+
+void Replays::play(Simulation& replay, Tick tick) const {
+    do
+        replay.runTo(std::min(tick, replay.now() + ticksPerHour));
+    while (replay.now() < tick && !(progress_ && progress_->cancelled()));
+}
+
+void Replays::bring(std::unique_ptr<Simulation>& replay, Tick tick) const {
+    const bool isNew = !isUsable(replay, tick);
+    if (isNew)
+        replay = std::make_unique<Simulation>(run_.sharedScenario(), Simulation::NotStarted());
+    replay->setGivenOrders(run_.givenOrders());
+    if (isNew && earlier_ && earlier_->world.now <= tick) {
+        replay->runTo(0);
+        replay->restore(*earlier_);
+    }
+    play(*replay, tick);
+}
+
+std::unique_ptr<Simulation> Replays::copyAt(Tick tick) const {
+    std::unique_ptr<Simulation> copy = isUsable(dayStart_, tick) ? std::make_unique<Simulation>(*dayStart_) : nullptr;
+    bring(copy, tick);
+    return copy;
+}
+
+const Simulation& Replays::runBefore(Tick now) {
+    const Tick tick = std::max(0, now - 1);
+    if (!isUsable(dayEnd_, tick) || dayEnd_->now() < RecentPast::startFor(tick)) {
+        bring(dayStart_, RecentPast::startFor(tick));
+        dayEnd_ = std::make_unique<Simulation>(*dayStart_);
+        listenTo(*dayEnd_, day_ = {});
+    }
+    bring(dayEnd_, tick);
+    return *dayEnd_;
+}
+
+const RecentPast& Replays::dayBefore(Tick now) {
+    runBefore(now);
+    return day_;
+}
+
+RecentPast Replays::dayBeforeWith(Tick now, const std::vector<Value>& orders) {
+    const Tick tick = std::max(0, now - 1);
+    bring(dayStart_, RecentPast::startFor(tick));
+    RecentPast past;
+    Simulation trial(*dayStart_);
+    // One about an agent that has not arrived yet changes nothing.
+    for (const Value& written : orders)
+        if (const Result<Order> order = readOrder(written, trial.scenario(), trial.now()))
+            static_cast<void>(trial.give(*order));
+    listenTo(trial, past);
+    play(trial, tick);
+    return past;
+}
+
+} // namespace reeve::explain

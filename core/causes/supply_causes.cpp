@@ -1,0 +1,437 @@
+// Why goods do not come or go: what those who make, bring or take them did over the whole shortage.
+
+#include "core/behavior/recipes.h"
+#include "core/causes/near_misses.h"
+#include "core/causes/search_causes.h"
+#include "core/causes/tracer.h"
+#include "core/scenario/registry.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace reeve::explain {
+namespace {
+
+constexpr std::size_t mostFollowed = 3;
+
+std::int64_t unitsOf(const std::vector<Flow>& flows) {
+    return std::transform_reduce(flows.begin(), flows.end(), std::int64_t{0}, std::plus(),
+                                 [](const Flow& flow) { return flow.units; });
+}
+
+bool isOffShift(const TimeSpent& spent) {
+    return spent.status.reason == reason::offSchedule;
+}
+
+Tick ticksOf(const std::vector<TimeSpent>& spent, FunctionRef<bool(const TimeSpent&)> counts) {
+    Tick ticks = 0;
+    for (const TimeSpent& each : spent)
+        ticks += counts(each) ? each.ticks : 0;
+    return ticks;
+}
+
+Tick ticksRunning(const std::vector<TimeSpent>& spent) {
+    return ticksOf(spent, [](const TimeSpent& each) { return each.status.kind == EntryStatus::Kind::Running; });
+}
+
+/// To two digits, or to a whole number, rounded so that "at most" or "at least" stays true.
+double shortRate(double rate, bool upwards) {
+    const double scale = rate >= 10 || rate <= 0 ? 1 : std::pow(10, 1 - std::floor(std::log10(rate)));
+    return (upwards ? std::ceil(rate * scale - 1e-9) : std::floor(rate * scale + 1e-9)) / scale;
+}
+
+/// What all who have the need behind a state use in a day, if each unit fills it.
+Fact demandFor(const SimView& sim, StateId state) {
+    for (const NeedDef& need : sim.rules.needs) {
+        Level slowest = need.rate;
+        for (const NeedDef::During& during : need.during)
+            slowest = std::max(slowest, during.rate);
+        if (need.queues != state || slowest >= 0)
+            continue;
+        std::int64_t agents = 0;
+        for (AgentId id(0); id.index < sim.agentCount(); ++id.index)
+            agents += sim.body(id).alive() && sim.world().gaugeOf(id, sim.rules.needs.idOf(need), sim.rules) ? 1 : 0;
+        return say::needUses(
+            need.name, {agents, "agent"},
+            shortRate(-static_cast<double>(slowest) * ticksPerDay / fullNeed * static_cast<double>(agents), false));
+    }
+    return {};
+}
+
+} // namespace
+
+std::vector<Flow> Tracer::flowsOf(ObjectId store, const GoodSet& goods, bool inwards) const {
+    return past().flows(end_, [&](const Flow& flow) {
+        return flow.object == store && flow.inwards == inwards && goods[flow.good.index];
+    });
+}
+
+void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth) {
+    const GoodSet sought = soughtGoods(sim_, obstacle.agent, search);
+    const Fact goods = goodsFact(rules_, sought);
+    const std::vector<NearMiss> misses = nearMisses(sim_, obstacle);
+    for (const NearMiss& miss : misses)
+        if (miss.wouldDo && search.offered)
+            add(miss.cause, depth);
+    std::vector<ObjectId> producers = producersFor(sim_, obstacle.agent, search);
+    // One that is worked at says more than one that is not, and one field says as much as ten.
+    std::ranges::stable_partition(producers,
+                                  [&](ObjectId id) { return !sim_.typeOf(id).job || !workersOf(sim_, id).empty(); });
+    std::set<TypeId> unattended;
+    std::erase_if(producers,
+                  [&](ObjectId id) { return !sim_.typeOf(id).job && !unattended.insert(world_[id].type).second; });
+    producers.resize(std::min(producers.size(), mostFollowed));
+    for (const ObjectId id : producers)
+        workFor(obstacle,
+                {id, sought, true, id, (sim_.typeOf(id).job ? say::comesFrom : say::growsAt)(goods, thing(sim_, id))},
+                depth);
+    if (!producers.empty())
+        return;
+
+    for (const TypeDef& type : rules_.types) {
+        if (obstacle.reason != reason::noneExist || !search.types || !type.recipe || !type.job ||
+            std::ranges::count(rules_[search.types].types, type.recipe->becomes) == 0)
+            continue;
+        sim_.index().forEachNear(rules_.types.idOf(type), world_.bounds(), [&](ObjectId site) {
+            if (!producers.empty())
+                return;
+            producers.push_back(site);
+            workFor(obstacle,
+                    {site, {}, true, site, say::becomesOne(thing(sim_, site), rules_.types[type.recipe->becomes].name)},
+                    depth);
+        });
+    }
+    const bool ranOut = std::ranges::any_of(trail_.causes, [&](const Cause& cause) {
+        return cause.depth == depth - 1 && (cause.order || cause.kind == Cause::Kind::TookLast);
+    });
+    for (const NearMiss& miss : misses)
+        if (producers.empty() && miss.wouldDo && !ranOut)
+            add(miss.cause, depth);
+}
+
+void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
+    const GoodSet lacking = hasInputs(sim_, workshop) ? inputsOf(sim_.typeOf(workshop)) : missingInputs(sim_, workshop);
+    bool isRobbed = false;
+    for (const Flow& flow : flowsOf(workshop, lacking, false)) {
+        if (!flow.node || flow.agent == obstacle.agent || flow.target == Ref(workshop) ||
+            isAction(rules_[flow.node], "work"))
+            continue;
+        isRobbed = true;
+        trail_.through.push_back({flow.agent, flow.state});
+        Cause cause = ruleCause(sim_, workshop,
+                                say::carriedOff(start_, end_, thing(sim_, flow.agent), static_cast<double>(flow.units),
+                                                rules_.goods[flow.good].name, thing(sim_, workshop),
+                                                rules_[flow.node].name, rules_.states[flow.state].name),
+                                where::node(rules_, flow.node));
+        cause.agent = sim_.nameOf(flow.agent);
+        add(cause, depth);
+    }
+    const Wanted wanted{workshop, lacking, true, workshop, say::mustBeSupplied(thing(sim_, workshop))};
+    if (isRobbed)
+        return;
+    if (!workersFor(obstacle, wanted).empty())
+        return workFor(obstacle, wanted, depth);
+    const auto fetches = [](const Search& search) { return static_cast<bool>(search.holding); };
+    if (obstacle.state &&
+        std::ranges::none_of(searchesOf(sim_, obstacle.agent, obstacle.state, obstacle.target), fetches))
+        add(ruleCause(sim_, workshop,
+                      say::fetchesNothing(rules_.states[obstacle.state].name, goodsFact(rules_, lacking),
+                                          thing(sim_, workshop)),
+                      where::state(rules_, obstacle.state)),
+            depth);
+}
+
+void Tracer::takers(const Obstacle& obstacle, ObjectId full, int depth) {
+    const ObjectId taker = takerFrom(sim_, full);
+    if (!taker)
+        return trail_.remarks.push_back(say::noTaker(thing(sim_, full)));
+    GoodSet held;
+    for (const GoodCount& each : world_[full].stock)
+        held.set(each.good.index, !inputsOf(sim_.typeOf(full))[each.good.index]);
+    if (held.any())
+        workFor(obstacle, {full, held, false, taker, say::takesFrom(thing(sim_, taker), thing(sim_, full))}, depth);
+}
+
+/// Those with a job at the building, and for inputs whoever has brought some lately.
+std::vector<Tracer::Worker> Tracer::workersFor(const Obstacle& obstacle, const Wanted& wanted) const {
+    std::vector<Worker> workers;
+    for (const AgentId agent : workersOf(sim_, wanted.building))
+        workers.push_back({agent, sim_.typeOf(wanted.building).job->state, wanted.building});
+    if (wanted.role.is(say::mustBeSupplied)) {
+        // Whoever waits there for the same inputs does not bring them.
+        std::erase_if(workers, [&](const Worker& each) {
+            return each.state == obstacle.state && each.target == obstacle.target;
+        });
+        for (const Flow& flow : flowsOf(wanted.store, wanted.goods, true))
+            if (flow.state && flow.agent != obstacle.agent && sim_.body(flow.agent).alive() &&
+                std::ranges::count(workers, flow.agent, &Worker::agent) == 0)
+                workers.push_back({flow.agent, flow.state, flow.target});
+    }
+    return workers;
+}
+
+/// Why the work at a building has not given what is wanted.
+void Tracer::workFor(const Obstacle& obstacle, const Wanted& wanted, int depth) {
+    const ObjectId building = wanted.building;
+    const TypeDef& type = sim_.typeOf(building);
+    if (!seenStores_.emplace(wanted.store, building, wanted.role.kind).second) {
+        for (const AgentId agent : workersOf(sim_, building))
+            trail_.through.push_back({agent, type.job->state});
+        return;
+    }
+    const std::vector<Worker> workers = workersFor(obstacle, wanted);
+    const bool runsAlone =
+        type.recipe && !type.recipe->worked && wanted.inwards && !wanted.role.is(say::mustBeSupplied);
+    if (runsAlone && hasInputs(sim_, building))
+        return tooSlow(obstacle, wanted, {}, depth);
+    if (workers.empty() && !type.job) {
+        if (runsAlone)
+            through(say::butWhy(wanted.role, say::shortOf(say::thing(thing(sim_, building)),
+                                                          goodsFact(rules_, missingInputs(sim_, building)))),
+                    {}, {}, depth, [&] { supplies({obstacle.agent}, building, depth); });
+        return;
+    }
+    if (workers.empty())
+        return unstaffed(obstacle, wanted, depth);
+    const Tick lastMoved = lastMoveOf(wanted);
+    std::vector<Worker> atWork;
+    for (const Worker& worker : std::span(workers).first(std::min(workers.size(), mostFollowed)))
+        if (isAtWork(worker, wanted, lastMoved, depth))
+            atWork.push_back(worker);
+    if (!atWork.empty() && !blamesHours(obstacle, wanted, workers, depth))
+        tooSlow(obstacle, wanted, atWork, depth);
+}
+
+Tick Tracer::lastMoveOf(const Wanted& wanted) const {
+    Tick last = start_;
+    for (const Flow& flow : flowsOf(wanted.store, wanted.goods, wanted.inwards))
+        last = std::max(last, flow.tick);
+    return last;
+}
+
+void Tracer::unstaffed(const Obstacle& obstacle, const Wanted& wanted, int depth) {
+    const ObjectId building = wanted.building;
+    AgentId last;
+    for (AgentId agent(0); agent.index < sim_.agentCount(); ++agent.index)
+        if (const Mind& mind = sim_.mind(agent);
+            mind.lastJob == building && (!last || mind.jobEnded.tick > sim_.mind(last).jobEnded.tick))
+            last = agent;
+    // If the goods had stopped coming long before the last worker left, there is an older cause.
+    const Tick aWhile = rules_.settings.problemAfter;
+    const Tick left = last ? sim_.mind(last).jobEnded.tick : 0;
+    if (left > start_ + aWhile && left > lastMoveOf(wanted) + aWhile) {
+        if (const Worker worker{last, sim_.typeOf(building).job->state, building};
+            isAtWork(worker, wanted, lastMoveOf(wanted), depth) && sim_.body(last).dead)
+            tooSlow(obstacle, wanted, {worker}, depth);
+    }
+    through(say::nobodyWorksThere(wanted.role), last && sim_.body(last).dead ? last : AgentId(), {}, depth,
+            [&] { add(last ? jobEndCause(last) : unstaffedCause(building), depth); });
+}
+
+Cause Tracer::unstaffedCause(ObjectId building) const {
+    // An agent remembers only the last job that it lost, so an earlier worker may have been forgotten.
+    const std::string name = sim_.nameOf(building);
+    const auto assigns = [&](const Order& order) {
+        return order.tick <= sim_.now() && order.kind->name == "assign" && order.written["to"].text() == name;
+    };
+    if (!sim_.scenario.goals && std::ranges::none_of(sim_.scenario.orders, assigns) &&
+        std::ranges::none_of(replays_.run().givenOrders(), assigns))
+        return setupCause(sim_, building, say::neverAssigned(thing(sim_, building)));
+    Cause cause = ruleCause(sim_, building, say::hasNoWorker(thing(sim_, building)), {});
+    cause.kind = Cause::Kind::Status;
+    return cause;
+}
+
+/// Traces what kept one worker from the work. Returns whether it mostly got on with it, so that it is merely slow.
+bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved, int depth) {
+    const Tick aWhile = rules_.settings.problemAfter;
+    const auto onDuty = [](const TimeSpent& each) { return !isOffShift(each); };
+    Tick from = lastMoved;
+    std::vector<TimeSpent> spent = past().timeSpent(worker.agent, worker.state, worker.target, from, end_);
+    // A short gap, or one in the night, says nothing of how the work goes.
+    if (ticksOf(spent, onDuty) < aWhile / 2)
+        spent = past().timeSpent(worker.agent, worker.state, worker.target, from = start_, end_);
+    const Tick duty = ticksOf(spent, onDuty);
+    const Tick running = ticksRunning(spent);
+    const auto tell = [&](Tick ticks, const Fact& how, FunctionRef<void()> trace) {
+        through(say::spentSoLong(wanted.role, from, end_, thing(sim_, worker.agent), ticks, how), worker.agent,
+                worker.state, depth, trace);
+    };
+    const auto worst = std::ranges::find_if(spent, [&](const TimeSpent& each) {
+        return each.status.kind != EntryStatus::Kind::Running && (onDuty(each) || duty == 0);
+    });
+    if (worst != spent.end() && (worst->ticks * 4 >= duty || running * 2 < duty)) {
+        // If the job could not have been done in any case, the hours are not to blame.
+        const std::vector<Failure> ahead =
+            duty == 0 ? forecast(sim_, worker.agent, worker.state, worker.target) : std::vector<Failure>();
+        if (const Obstacle next = ahead.empty() ? Obstacle() : failingWith(worst->obstacle, ahead.back()))
+            through(say::butWhy(wanted.role, clauseOf(sim_, next)), worker.agent, worker.state, depth,
+                    [&] { follow(next, depth); });
+        else
+            tell(worst->ticks, hindrance(*worst), [&] { hindered(worker.agent, *worst, from, depth); });
+    }
+    if (running * 2 < duty || duty == 0)
+        return false;
+    if (from != lastMoved || goesElsewhere(worker, wanted, lastMoved, depth))
+        return from != lastMoved;
+    const auto repeats = [&](const auto& node) { return node.second.entered.back() > from; };
+    const auto movedGoods = [&](const Flow& flow) {
+        return flow.agent == worker.agent && flow.inwards && flow.tick > from && flow.object == wanted.building;
+    };
+    // One that does not even walk is seen to get nowhere sooner.
+    const bool standsStill = sim_.now() - sim_.mind(worker.agent).progressAt >= aWhile / 2;
+    if (running < (standsStill ? aWhile / 2 : 2 * aWhile) ||
+        std::ranges::none_of(past().nodes(worker.agent, worker.state), repeats) ||
+        !past().flows(end_, movedGoods).empty())
+        return true;
+    tell(running, say::gettingNowhere(),
+         [&] { keptIn(worker.agent, worker.state, worker.target, from, Goal::WayOut, depth); });
+    return false;
+}
+
+/// For a store that is not emptied: whether the worker gets the same goods from another.
+bool Tracer::goesElsewhere(const Worker& worker, const Wanted& wanted, Tick lastMoved, int depth) {
+    const std::vector<Flow> others = past().flows(end_, [&](const Flow& flow) {
+        return flow.agent == worker.agent && flow.target == worker.target && !flow.inwards && flow.tick > lastMoved &&
+               wanted.goods[flow.good.index] && flow.object != wanted.building;
+    });
+    if (wanted.inwards || others.empty())
+        return false;
+    const ObjectId other = std::ranges::max(others, {}, &Flow::units).object;
+    Cause cause = ruleCause(sim_, other, {}, {});
+    Fact why;
+    for (const NodeSearch& search : searchesOf(sim_, worker.agent, worker.state, worker.target)) {
+        const Node& node = rules_[search.node];
+        if (search.types && considers(sim_, search, other) && node.written["pick"].text() != "random" &&
+            !refusalOf(sim_, worker.agent, search, wanted.store)) {
+            why = say::picksNearest(node.name, rules_.states[node.owner].name);
+            cause.where = where::node(rules_, search.node);
+        }
+    }
+    cause.kind = why ? Cause::Kind::Rule : Cause::Kind::Status;
+    cause.agent = sim_.nameOf(worker.agent);
+    cause.what = say::tookElsewhere(wanted.role, thing(sim_, worker.agent), thing(sim_, wanted.store), lastMoved,
+                                    thing(sim_, other), why);
+    add(cause, depth);
+    return true;
+}
+
+/// Blames the workers' schedules if all are off shift, and the last day goes much better without them.
+bool Tracer::blamesHours(const Obstacle& obstacle, const Wanted& wanted, const std::vector<Worker>& workers,
+                         int depth) {
+    std::vector<Value> orders;
+    Things names;
+    Obstacle first;
+    for (const Worker& worker : workers) {
+        const Entry* entry = entryOf(sim_.mind(worker.agent), worker.state, worker.target);
+        const Obstacle off = entry ? obstacleOf(sim_, worker.agent, *entry) : Obstacle();
+        if (off.reason != reason::offSchedule)
+            return false;
+        first = first ? first : off;
+        names.push_back(thing(sim_, worker.agent));
+        orders.push_back(Value::object({{"do", "set"}, {"agent", names.back().id}, {"schedule", {}}}));
+    }
+    const std::int64_t blocked = past().ticksBlocked(obstacle.state, obstacle.target, end_);
+    if (blocked == 0 ||
+        2 * replays_.dayBeforeWith(now_, orders).ticksBlocked(obstacle.state, obstacle.target, end_) >= blocked)
+        return false;
+    through(say::offShiftThen(wanted.role, names), {}, {}, depth, [&] { follow(first, depth); });
+    return true;
+}
+
+void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::vector<Worker>& workers, int depth) {
+    const TypeId typeId = world_[wanted.building].type;
+    const std::optional<Recipe>& recipe = rules_.types[typeId].recipe;
+    Cause cause = ruleCause(sim_, wanted.building, {}, {});
+    cause.kind = Cause::Kind::Rate;
+    cause.tick = start_;
+    Facts rates;
+    Tick worked = 0;
+    for (const Worker& worker : workers) {
+        const Tick ticks = ticksRunning(past().timeSpent(worker.agent, worker.state, worker.target, start_, end_));
+        trail_.through.push_back({worker.agent, worker.state});
+        rates.push_back(say::workedFor(thing(sim_, worker.agent), ticks));
+        worked += ticks;
+    }
+    if (recipe && !recipe->outputs.empty() && !wanted.role.is(say::mustBeSupplied)) {
+        const auto sought =
+            std::ranges::find_if(recipe->outputs, [&](GoodCount each) { return wanted.goods[each.good.index]; });
+        const GoodCount made = sought == recipe->outputs.end() ? *recipe->outputs.begin() : *sought;
+        const std::int64_t rounds =
+            unitsOf(flowsOf(wanted.building, GoodSet().set(made.good.index), true)) / made.count;
+        // The recipe sets the pace if its rounds take most of the time, rather than the walking.
+        if (!recipe->worked || 2 * (rounds + std::ssize(workers)) * recipe->ticks.most >= worked) {
+            rates.push_back(say::roundTakes(
+                thing(sim_, wanted.building), recipe->ticks.least,
+                shortRate(static_cast<double>(made.count) * ticksPerDay / recipe->ticks.least, true),
+                rules_.goods[made.good].name,
+                recipe->worked && workersOf(sim_, wanted.building).size() > 1 ? say::forEachWorker() : Fact()));
+            cause.kind = Cause::Kind::Rule;
+            cause.where = where::type(rules_, typeId, "recipe") + "/ticks";
+        }
+    }
+    if (wanted.inwards)
+        rates.push_back(demandFor(sim_, obstacle.state));
+    cause.what =
+        wanted.goods.none()
+            ? say::underWay(wanted.role, start_, end_, rates)
+            : say::cameAndWent(wanted.role, start_, end_,
+                               static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, true))),
+                               goodsFact(rules_, wanted.goods), thing(sim_, wanted.store),
+                               static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, false))), rates);
+    add(cause, depth);
+}
+
+std::vector<AgentId> workersOf(const SimView& sim, ObjectId building) {
+    std::vector<AgentId> workers;
+    for (std::size_t index = 0; index < sim.agentCount(); ++index)
+        if (std::ranges::any_of(sim.mind(AgentId(index)).queue,
+                                [&](const Entry& entry) { return entry.isJob && entry.target == Ref(building); }))
+            workers.emplace_back(index);
+    return workers;
+}
+
+std::vector<ObjectId> producersFor(const SimView& sim, AgentId agent, const Search& search) {
+    const GoodSet sought = soughtGoods(sim, agent, search);
+    std::vector<ObjectId> producers;
+    for (const Refused& each : candidatesOf(sim, agent, search)) {
+        // One that has been refilled since the search failed passes by now.
+        if (!each.ref.object() || (each.reason && each.reason != reason::depleted))
+            continue;
+        const TypeDef& type = sim.typeOf(each.ref.object());
+        if (!type.job && !type.recipe)
+            continue;
+        const bool makes =
+            type.recipe ? type.recipe->outputs.count(sought) > 0 : (sim.rules[type.job->goods] & sought).any();
+        // A store that takes anything is a producer only of what it has held.
+        const bool takesAnything = !type.recipe && sim.rules[type.job->goods].count() >= sim.rules.goods.size();
+        if (makes && (!takesAnything || !sim.object(each.ref.object()).emptied.empty()))
+            producers.push_back(each.ref.object());
+    }
+    return producers;
+}
+
+ObjectId takerFrom(const SimView& sim, ObjectId store) {
+    const Object& held = sim.object(store);
+    ObjectId best;
+    const auto merit = [&](ObjectId id) {
+        return std::tuple(workersOf(sim, id).empty(), distanceSquared(held.area, sim.object(id).area), id);
+    };
+    for (const TypeDef& type : sim.rules.types) {
+        if (!type.job)
+            continue;
+        const bool offers = !type.job->from || type.job->from == offeringTypes;
+        const GoodSet wanted = type.recipe ? inputsOf(type) : sim.rules[type.job->goods];
+        if (offers
+                ? held.stock.count(wanted & sim.typeOf(store).offers) == 0
+                : std::ranges::count(sim.rules[type.job->from].types, held.type) == 0 || held.stock.count(wanted) == 0)
+            continue;
+        sim.index().forEachNear(sim.rules.types.idOf(type), sim.world().bounds(), [&](ObjectId id) {
+            if (id != store && (!best || merit(id) < merit(best)))
+                best = id;
+        });
+    }
+    return best;
+}
+
+} // namespace reeve::explain

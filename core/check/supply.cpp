@@ -1,0 +1,191 @@
+#include "core/check/supply.h"
+
+#include "core/actions/kinds.h"
+#include "core/obstacles/subjects.h"
+#include "core/scenario/where.h"
+
+namespace reeve::explain {
+namespace {
+
+GoodSet kindsIn(const Goods& stock) {
+    GoodSet goods;
+    for (const GoodCount& each : stock)
+        goods.set(each.good.index);
+    return goods;
+}
+
+} // namespace
+
+Supply::Supply(const SimView& sim) : sim_(sim), rules_(sim.rules), kinds_(rules_.types.size()) {
+    for (ObjectId id(0); id.index < sim.objectCount(); ++id.index) {
+        Kind& kind = kinds_[sim.object(id).type.index];
+        kind.example = kind.example ? kind.example : id;
+        kind.isInPlay = true;
+        kind.holds |= kindsIn(sim.object(id).stock);
+    }
+    for (AgentId id(0); id.index < sim.agentCount(); ++id.index)
+        if (const GoodCount load = sim.body(id).load; load.count > 0)
+            carried_.set(load.good.index);
+}
+
+void Supply::noteChanges() {
+    const World& world = sim_.world();
+    for (; changesSeen_ < world.journal.size(); ++changesSeen_) {
+        const Ref subject = world.journal[changesSeen_].subject;
+        if (const GoodCount load = subject.agent() ? world[subject.agent()].load : GoodCount(); load.count > 0)
+            carried_.set(load.good.index);
+        if (!subject.object())
+            continue;
+        const Object& object = world[subject.object()];
+        Kind& kind = kinds_[object.type.index];
+        kind.example = kind.example ? kind.example : subject.object();
+        kind.isInPlay = true;
+        gain(object.type, kindsIn(object.stock));
+    }
+}
+
+void Supply::noteTask(AgentId agent, StateId state, Ref target) {
+    const TypeId building = sim_.world().typeOf(target.object());
+    if (building)
+        kinds_[building.index].isStaffed = true;
+    const auto [known, isNew] = errands_.try_emplace({state, building});
+    if (!isNew)
+        return;
+    Errand errand;
+    std::vector<TypeId> places = building ? std::vector{building} : std::vector<TypeId>();
+    for (const Search& search : searchesOf(sim_, agent, state, target)) {
+        if (!search.types)
+            continue;
+        const bool forRecipe = search.holding.source == GoodsChoice::Source::Missing && building;
+        errand.fetches.emplace_back(search, forRecipe        ? inputsOf(rules_.types[building])
+                                            : search.holding ? sim_.goodsOf(search.holding, search.job)
+                                                             : rules_[allGoods]);
+        // What is sought for its goods is a source, and anything else may be where they are put.
+        if (!search.holding)
+            std::ranges::copy(rules_[search.types].types, std::back_inserter(places));
+    }
+    const auto does = [&](std::string_view action) {
+        return anyNodeWithin(rules_, state, [&](const Node& node) { return isAction(node, action); });
+    };
+    errand.takesAnything = anyNodeWithin(rules_, state, [](const Node& node) {
+        return isAction(node, "take") && (node.written.has("from") || node.written.has("goods"));
+    });
+    if (does("put"))
+        errand.putsInto = places;
+    for (const TypeId place : places)
+        kinds_[place.index].isWorked = kinds_[place.index].isWorked || does("work");
+    known->second = std::move(errand);
+    anyNodeWithin(rules_, state, [&](const Node& node) {
+        if (const StateId queued = node.action ? node.action->queues() : StateId())
+            noteTask(agent, queued, target);
+        return false;
+    });
+}
+
+bool Supply::gain(TypeId type, const GoodSet& goods) {
+    Kind& kind = kinds_[type.index];
+    kind.holds |= goods;
+    return std::exchange(kind.gains, kind.gains | goods) != kind.gains;
+}
+
+GoodSet Supply::lacking(TypeId type) const {
+    GoodSet goods;
+    if (const std::optional<Recipe>& recipe = rules_.types[type].recipe)
+        for (const Recipe::Input& input : recipe->inputs)
+            goods |= (input.goods & kinds_[type.index].holds).none() ? input.goods : GoodSet();
+    return goods;
+}
+
+bool Supply::runRecipe(TypeId type) {
+    const std::optional<Recipe>& recipe = rules_.types[type].recipe;
+    const Kind& kind = kinds_[type.index];
+    if (!recipe || !kind.isInPlay || (recipe->worked && !kind.isWorked) || lacking(type).any())
+        return false;
+    bool changed = gain(type, kindsIn(recipe->outputs));
+    if (const TypeId next = recipe->becomes) {
+        // Its builders may stay on, and orders may give it work once it is there.
+        Kind& built = kinds_[next.index];
+        const TypeDef& definition = rules_.types[next];
+        changed = !std::exchange(built.isInPlay, true) || changed;
+        built.isWorked = built.isStaffed = true;
+        changed = gain(next, kind.holds | kindsIn(definition.stock) |
+                                 (definition.job ? rules_[definition.job->goods] : GoodSet())) ||
+                  changed;
+    }
+    return changed;
+}
+
+bool Supply::run(const Errand& errand) {
+    GoodSet goods = carried_;
+    for (std::size_t type = 0; errand.takesAnything && type < kinds_.size(); ++type)
+        goods |= kinds_[type].holds;
+    for (const auto& [search, wanted] : errand.fetches)
+        for (const TypeId type : rules_[search.types].types)
+            goods |= wanted & kinds_[type.index].holds & (search.offered ? rules_.types[type].offers : wanted);
+    // Any load may be dropped.
+    bool changed = rules_.settings.dropped && !errand.putsInto.empty() && gain(rules_.settings.dropped, goods);
+    for (const TypeId type : errand.putsInto)
+        changed = gain(type, goods) || changed;
+    return changed;
+}
+
+void Supply::settle() {
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (const TypeDef& type : rules_.types)
+            changed = runRecipe(rules_.types.idOf(type)) || changed;
+        for (const auto& [task, errand] : errands_)
+            changed = run(errand) || changed;
+    }
+}
+
+bool Supply::refills(const Search& search, const GoodSet& goods) const {
+    // There is no telling what the brain, or a host's own actions, will do.
+    static const std::size_t builtIn = builtinActions().size();
+    if (sim_.scenario.goals || rules_.registry->actions.size() > builtIn)
+        return true;
+    return std::ranges::any_of(rules_[search.types].types, [&](TypeId type) {
+        return (goods & kinds_[type.index].gains & (search.offered ? rules_.types[type].offers : goods)).any();
+    });
+}
+
+TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) const {
+    const auto found = std::ranges::find_if(types, [&](TypeId id) {
+        const TypeDef& type = rules_.types[id];
+        const GoodSet brings = type.recipe ? kindsIn(type.recipe->outputs)
+                               : type.job  ? rules_[type.job->goods]
+                                           : GoodSet();
+        return kinds_[id.index].example && (brings & goods).any();
+    });
+    return found == types.end() ? TypeId() : *found;
+}
+
+Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {
+    const TypeId first = makerOf(rules_[search.types].types, goods);
+    if (!first)
+        return {};
+    const Fact role = say::comesFromThere(goodsFact(rules_, goods), thing(sim_, kinds_[first.index].example));
+    if (!kinds_[first.index].isStaffed && rules_.types[first].job)
+        return {say::nobodyHoldsJob(role), where::type(rules_, first, "job")};
+
+    std::vector<TypeId> all;
+    for (const TypeDef& type : rules_.types)
+        if (type.recipe)
+            all.push_back(rules_.types.idOf(type));
+    std::vector<TypeId> chain;
+    TypeId next = first;
+    for (; next && std::ranges::count(chain, next) == 0; next = makerOf(all, lacking(next)))
+        chain.push_back(next);
+    if (!next)
+        return {say::neverGetsAny(role, lacking(first).any() ? goodsFact(rules_, lacking(first)) : Fact()),
+                where::type(rules_, first, rules_.types[first].recipe ? "recipe" : "job")};
+    Gap gap{.ring = {std::ranges::find(chain, next), chain.end()}};
+    Facts links;
+    for (const TypeId type : gap.ring)
+        links.push_back(say::needsFrom(thing(sim_, kinds_[type.index].example), goodsFact(rules_, lacking(type)),
+                                       thing(sim_, kinds_[makerOf(all, lacking(type)).index].example)));
+    gap.why = say::ringOfRecipes(links);
+    gap.where = where::type(rules_, *gap.ring.begin(), "recipe");
+    return gap;
+}
+
+} // namespace reeve::explain

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/obstacles/obstacle.h"
+#include "core/wording/fact.h"
+
+namespace reeve::explain {
+
+/// Which goods could ever come into objects of each type, by recipes and by the work that agents are given. It goes by
+/// types, and takes no account of walls or radii, so what it rules out can never happen.
+class Supply {
+public:
+    explicit Supply(const SimView& sim);
+
+    /// Call these as the orders are applied, and then `settle`.
+    void noteChanges();
+    void noteTask(AgentId agent, StateId state, Ref target);
+    void settle();
+
+    /// Whether the search's candidates could come to hold one of these goods.
+    bool refills(const Search& search, const GoodSet& goods) const;
+
+    struct Gap {
+        /// A sentence, and the rule concerned. Nothing if nothing makes the goods.
+        Fact why;
+        std::string where;
+        /// The types of a ring of recipes, each of which needs what the next makes.
+        std::set<TypeId> ring;
+    };
+    /// Why they could not.
+    Gap gapFor(const Search& search, const GoodSet& goods) const;
+
+private:
+    struct Kind {
+        /// One of its objects, if it has any.
+        ObjectId example;
+        bool isInPlay = false;
+        bool isStaffed = false;
+        bool isWorked = false;
+        /// What its objects could hold, and the part of that which comes after the start.
+        GoodSet holds;
+        GoodSet gains;
+    };
+    /// What one state does for one type of building.
+    struct Errand {
+        std::vector<std::pair<Search, GoodSet>> fetches;
+        bool takesAnything = false;
+        std::vector<TypeId> putsInto;
+    };
+
+    bool gain(TypeId type, const GoodSet& goods);
+    bool runRecipe(TypeId type);
+    bool run(const Errand& errand);
+    GoodSet lacking(TypeId type) const;
+    /// A type in play, among these, whose recipe or job would bring one of the goods.
+    TypeId makerOf(const std::vector<TypeId>& types, const GoodSet& goods) const;
+
+    const SimView& sim_;
+    const Rules& rules_;
+    std::vector<Kind> kinds_;
+    GoodSet carried_;
+    std::map<std::pair<StateId, TypeId>, Errand> errands_;
+    std::size_t changesSeen_ = 0;
+};
+
+} // namespace reeve::explain

@@ -1,0 +1,100 @@
+#include "core/scenario/where.h"
+
+#include "core/base/text.h"
+#include "core/scenario/merge.h"
+
+namespace reeve::where {
+namespace {
+
+std::string step(std::string_view key) {
+    std::string text = key.empty() ? "" : "/";
+    for (const char sign : key)
+        text += sign == '~' ? "~0" : sign == '/' ? "~1" : std::string(1, sign);
+    return text;
+}
+
+std::string step(std::size_t index) {
+    return '/' + std::to_string(index);
+}
+
+/// The nearest of a type or state and its ancestors whose record `defines` accepts, or else itself.
+template <class Defines>
+std::string definer(const Rules& rules, const char* table, const std::string& name, const Defines& defines) {
+    const Value::Members& records = rules.written[table].members();
+    std::string next = foldedName(name);
+    for (int depth = 0; depth <= Inheritance::deepest; ++depth) {
+        const auto record =
+            std::ranges::find_if(records, [&](const Member& each) { return foldedName(each.key) == next; });
+        if (record == records.end())
+            break;
+        if (defines(record->value))
+            return "/rules" + step(table) + step(record->key);
+        next = foldedName(record->value["extends"].text());
+    }
+    return "/rules" + step(table) + step(name);
+}
+
+} // namespace
+
+std::string state(const Rules& rules, StateId id) {
+    return "/rules/states" + step(rules.states[id].name);
+}
+
+std::string node(const Rules& rules, NodeId id, std::string_view key) {
+    const Node& it = rules[id];
+    return definer(rules, "states", rules.states[it.owner].name,
+                   [&](const Value& record) { return record["nodes"].has(it.name); }) +
+           "/nodes" + step(it.name) + step(key);
+}
+
+std::string edge(const Rules& rules, NodeId id, bool onSuccess, std::size_t index) {
+    const char* key = onSuccess ? "success" : "fail";
+    return node(rules, id, key) + (index < rules[id].written[key].items().size() ? step(index) : "");
+}
+
+std::string type(const Rules& rules, TypeId id, std::string_view key) {
+    return definer(rules, "types", rules.types[id].name, [&](const Value& record) { return record.has(key); }) +
+           step(key);
+}
+
+std::string trigger(const Rules& rules, TypeId id, const Trigger& trigger) {
+    return definer(rules, "types", rules.types[id].name,
+                   [&](const Value& record) { return record["triggers"].has(trigger.name); }) +
+           "/triggers" + step(trigger.name);
+}
+
+std::string good(const Rules& rules, GoodId id, std::string_view key) {
+    return "/rules/goods" + step(rules.goods[id].name) + step(key);
+}
+
+std::string need(const Rules& rules, NeedId id, std::string_view key) {
+    return "/rules/needs" + step(rules.needs[id].name) + step(key);
+}
+
+std::string threshold(const Rules& rules, NeedId id, const NeedDef::Threshold& threshold, std::string_view key) {
+    // They may be written in any order.
+    const Value::Array& written = rules.written["needs"][rules.needs[id].name]["thresholds"].items();
+    const auto found =
+        std::ranges::find(written, threshold.level, [](const Value& each) { return levelOf(each["at"].number()); });
+    return need(rules, id, "thresholds") + (found == written.end() ? "" : step(found - written.begin()) + step(key));
+}
+
+std::string schedule(const Scenario& scenario, ScheduleId id, std::optional<Tick> timeOfDay) {
+    const Schedule& it = scenario.rules.schedules[id];
+    const auto block = std::ranges::find_if(it.blocks, [&](const Schedule::Block& each) {
+        return timeOfDay && (each.from < each.to ? each.from <= *timeOfDay && *timeOfDay < each.to
+                                                 : each.from <= *timeOfDay || *timeOfDay < each.to);
+    });
+    return (it.isScenarios ? "/schedules" : "/rules/schedules") + step(it.name) +
+           (block == it.blocks.end() ? "" : step(block - it.blocks.begin()));
+}
+
+std::string limit(const Scenario& scenario, const std::string& object, TypeId typeId, std::string_view key) {
+    const TypeDef& usual = scenario.rules.types[typeId];
+    const auto spec = std::ranges::find(scenario.objects, object, &ObjectSpec::id);
+    const bool isOwn = spec != scenario.objects.end() && spec->type == typeId &&
+                       (key == "radius" ? spec->radius != usual.radius : spec->capacity != usual.capacity);
+    return isOwn ? "/objects" + step(spec - scenario.objects.begin()) + step(key) : type(scenario.rules, typeId, key);
+}
+
+} // namespace reeve::where
