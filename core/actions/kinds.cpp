@@ -45,7 +45,7 @@ std::vector<ReasonDef> builtinReasons() {
             {"scared", "it is scared", {}, Delay},
             {"off_schedule", "its schedule does not allow it now", "off shift", TimeOff},
             {"stopped", "its job was stopped", {}, Free},
-            {"building_removed", "its building was removed", {}, Delay},
+            {"building_removed", "its building was removed"},
             {"no_orders", "it has no job", {}, Free},
             {"looping", "it is going round in circles", "going in circles"},
             {"dead", "it is dead"}};

@@ -221,9 +221,7 @@ std::string toText(const Report& report) {
     return (clock.hasDays() ? fmt::format("The first {} of the run, to day {}\n\n", clock.duration(report.ticks),
                                           clock.format(report.ticks))
                             : fmt::format("The run up to {}\n\n", clock.phrase(report.ticks, 0))) +
-           toText(report.problems, report.voice()) +
-           reasonTable(report.problems.empty() ? "Time lost in short waits, by cause" : "Time lost, by cause",
-                       report.lost.byCause, report) +
+           toText(report.problems, report.voice()) + reasonTable("Time lost, by cause", report.lost.byCause, report) +
            (brief > 0 ? fmt::format("  Of this, {} is in no problem above.\n", clock.duration(brief)) : "") +
            reasonTable(report.accepted.empty() ? "Time off, which is no problem"
                                                : "Time off and accepted waits, which are no problem",

@@ -57,11 +57,18 @@ Outcome Context::fail(ReasonId reason, Ref subject) {
 
 Outcome Context::fail(const Search& search) {
     const Survey result = survey(sim(), agent(), search);
+    GoodId lacking;
+    if (search.holding.source == GoodsChoice::Source::Missing) {
+        const GoodSet missing = sim().goodsOf(search.holding, search.job);
+        for (std::size_t good = rules().goods.size(); good-- > 0;)
+            lacking = missing[good] ? GoodId(good) : lacking;
+    }
     recordFailure(editable_, agent(),
                   {.reason = result.reason ? result.reason : reason::unreachable,
                    .subject = search.only,
                    .search = search,
-                   .refused = result.refused});
+                   .refused = result.refused,
+                   .lacking = lacking});
     return {Outcome::Kind::Failure};
 }
 

@@ -28,7 +28,7 @@ public:
     Filters(const SimView& sim, AgentId agent, const Search& search)
         : sim_(sim), world_(sim.world()), agent_(agent), search_(search), bounds_(world_.bounds()) {
         if (search.holding) {
-            goods_ = sim.goodsOf(search.holding, search.job);
+            goods_ = search.lacking ? GoodSet().set(search.lacking.index) : sim.goodsOf(search.holding, search.job);
             nothingNeeded_ = goods_.none() && search.holding.source == GoodsChoice::Source::Missing;
             if (search.toCarry)
                 goods_ = carriable(goods_, sim, agent, search.job);
@@ -168,7 +168,11 @@ private:
 
     /// A type that could never offer the goods is not a candidate, and so is not counted as depleted.
     bool isCandidateType(TypeId type) const {
-        return !search_.offered || (sim_.goodsOf(search_.holding, search_.job) & sim_.rules.types[type].offers).any();
+        if (!search_.offered)
+            return true;
+        const GoodSet& offers = sim_.rules.types[type].offers;
+        return search_.lacking ? offers[search_.lacking.index]
+                               : (sim_.goodsOf(search_.holding, search_.job) & offers).any();
     }
 
     ReasonId stockRefusal(ObjectId id) const {

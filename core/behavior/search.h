@@ -44,6 +44,8 @@ struct Search {
     bool needsSeat = false;
     /// The job's building. It gives `$job` and `$missing` their meaning, and is no candidate for its own goods.
     ObjectId job;
+    /// Stands for `$missing` in a search that is recalled after the recipe has come to lack something else.
+    GoodId lacking;
 };
 
 /// How many candidates each filter refused, by the reason's index.
@@ -66,6 +68,8 @@ struct Failure {
     /// The search that found nothing, if there was one. Running it again tells whether the cause is gone.
     std::optional<Search> search;
     Refusals refused{};
+    /// For a search for `$missing`, the first good that the recipe lacked.
+    GoodId lacking;
 };
 
 /// Passes every candidate through the filters. `each` hears the filter that refused it, or nothing if it passed.

@@ -88,7 +88,8 @@ Trail Tracer::finish() {
     return std::move(trail_);
 }
 
-void Tracer::failed(const Obstacle& obstacle, int depth) {
+void Tracer::failed(const Obstacle& recorded, int depth) {
+    const Obstacle obstacle = recalled(sim_, recorded);
     const Failure& failure = *obstacle.failure;
     const Search* search = obstacle.search();
     const AgentId agent = obstacle.agent;
@@ -108,7 +109,7 @@ void Tracer::failed(const Obstacle& obstacle, int depth) {
     if (causes.empty())
         causes = {causeAt(sim_, {failure.tick, agent.index, Stamp::By::Agent}, Kind::Failure, agent,
                           say::stepFailedThen(thing(sim_, agent), failure.node ? rules_[failure.node].name : "",
-                                              failureClause(sim_, obstacle)))};
+                                              failureClause(sim_, obstacle, failure.tick + 1 < sim_.now())))};
     const bool neverWorked = std::ranges::all_of(
         causes, [](const Cause& cause) { return cause.kind == Kind::Setup || cause.kind == Kind::Failure; });
     if (neverWorked && causes.front().where.empty() && failure.node && failure.reason != reason::unreachable &&
@@ -137,7 +138,8 @@ std::string Tracer::askingRule(const Obstacle& obstacle) const {
     if (!isJobs)
         return where::node(rules_, node);
     const bool byRecipe = search->holding.source == GoodsChoice::Source::Missing;
-    return where::type(rules_, world_[search->job].type, byRecipe ? "recipe" : "job");
+    const TypeId type = world_[search->job].type;
+    return byRecipe ? where::recipe(rules_, type, "inputs") : where::type(rules_, type, "job");
 }
 
 void Tracer::lostTarget(const Obstacle& obstacle, const Change& loss, int depth) {
@@ -168,6 +170,7 @@ void Tracer::behindSearch(const Obstacle& obstacle, const Search& search, int de
     const ReasonId why = obstacle.reason;
     if (why == reason::depleted || why == reason::noneExist) {
         shortage(obstacle, search, depth);
+        beyondRadius(obstacle, search, depth - 1);
     } else if (why == reason::missingInputs && search.only.object()) {
         supplies(obstacle, search.only.object(), depth);
     } else if (why == reason::occupied || why == reason::reserved) {
@@ -176,6 +179,30 @@ void Tracer::behindSearch(const Obstacle& obstacle, const Search& search, int de
         for (const Refused& each : candidatesOf(sim_, obstacle.agent, search))
             if (each.ref.object() && (each.reason == why || search.only))
                 return takers(obstacle, each.ref.object(), depth);
+    }
+}
+
+/// For a search whose candidates have run out: the radius, if it alone keeps out one that has not.
+void Tracer::beyondRadius(const Obstacle& obstacle, const Search& search, int depth) {
+    const ObjectId centre = search.centre.object();
+    if (!centre || radiusOf(sim_, search) < 0 || lastChange(world_, What::Radius, centre) || isStale(sim_, obstacle))
+        return;
+    const Search unbounded = *without(search, reason::outOfRadius);
+    const std::vector<ObjectId> regrowing = producersFor(sim_, obstacle.agent, unbounded);
+    for (const Refused& each : candidatesOf(sim_, obstacle.agent, search)) {
+        const ObjectId id = each.ref.object();
+        if (each.reason != reason::outOfRadius || !id ||
+            (refusalOf(sim_, obstacle.agent, unbounded, id) &&
+             (sim_.typeOf(id).job || std::ranges::count(regrowing, id) == 0)))
+            continue;
+        return add(
+            ruleCause(sim_, id,
+                      say::beyondRadius(thing(sim_, id), {tilesBetween(world_[centre].area, world_[id].area), "tile"},
+                                        thing(sim_, centre), radiusOf(sim_, search)),
+                      search.radius < 0
+                          ? where::limit(sim_.scenario, sim_.nameOf(centre), world_[centre].type, "radius")
+                          : where::node(rules_, obstacle.failure->node, "radius")),
+            depth);
     }
 }
 

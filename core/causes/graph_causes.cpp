@@ -230,8 +230,34 @@ void Tracer::staysAtNode(AgentId agent, StateId state, Goal goal, int depth) {
         isAction(node, "work") ? Viewpoint(sim_, agent).slot(node.argument).ref.object() : ObjectId();
     if (workshop && sim_.typeOf(workshop).recipe && sim_.now() - mind.enteredAt >= rules_.settings.problemAfter / 2)
         add(ruleCause(sim_, workshop, say::longRound(thing(sim_, workshop), sim_.typeOf(workshop).recipe->ticks.least),
-                      where::type(rules_, world_[workshop].type, "recipe") + "/ticks"),
+                      where::recipe(rules_, world_[workshop].type, "ticks")),
             depth + 1);
+}
+
+/// Blames the `ticks` of a step that takes most of the state's time.
+bool Tracer::longStep(const Worker& worker, Tick from, int depth) {
+    const Tick aWhile = rules_.settings.problemAfter;
+    const Mind& mind = sim_.mind(worker.agent);
+    const std::map<NodeId, NodeRecord>& nodes = past().nodes(worker.agent, worker.state);
+    for (const StateId state : statesWithin(rules_, worker.state)) {
+        for (const NodeId id : rules_.states[state].nodes) {
+            const Value& written = rules_[id].written["ticks"];
+            const Tick ticks = written.isArray() ? written.items().front().integer() : written.integer();
+            const NodeRecord record = nodes.contains(id) ? nodes.at(id) : NodeRecord();
+            const bool isInIt =
+                mind.isRunning() && mind.stack.back().node == id && mind.runningEntry()->state == worker.state;
+            const bool fillsRound =
+                record.entered[1] > from && ticks >= aWhile / 4 && 2 * ticks >= record.entered[0] - record.entered[1];
+            if (!fillsRound &&
+                !(ticks >= aWhile && (isInIt || std::max(record.entered[0], record.success.tick) > from)))
+                continue;
+            add(ruleCause(sim_, worker.agent, say::stepTakes(rules_[id].name, rules_.states[state].name, ticks),
+                          where::node(rules_, id, "ticks")),
+                depth);
+            return true;
+        }
+    }
+    return false;
 }
 
 void Tracer::looping(AgentId agent, const Loop& loop, int depth) {

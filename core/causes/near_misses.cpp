@@ -41,7 +41,8 @@ std::vector<NearMiss> nearMisses(const SimView& sim, const Obstacle& obstacle) {
         const bool holds = object.stock.count(sought) > 0;
         const bool considered = considers(sim, *search, id);
         const bool asked = considered && object.stock.count(wantedGoods(sim, agent, *search, object.type)) > 0;
-        if (holds ? asked || search->only : !considered || search->types == offeringTypes)
+        if (holds ? asked || search->only
+                  : !considered || search->types == offeringTypes || object.stock.count(inputsOf(sim.typeOf(id))) > 0)
             continue;
         const std::tuple merit(!holds || !wouldDo(id), distanceSquared(here, object.area), id);
         if (!holds || radiusOf(sim, *search) < 0 || !std::get<bool>(merit))

@@ -5,6 +5,7 @@
 #include "core/causes/search_causes.h"
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/where.h"
 #include "core/wording/rule_causes.h"
 
 namespace reeve::explain {
@@ -30,6 +31,31 @@ std::string deathBy(const Rules& rules, NeedId need) {
 std::optional<Stamp> finalBlow(const SimView& sim, AgentId agent) {
     const Stamp hurt = sim.body(agent).hurt;
     return hurt.tick + 1 >= sim.mind(agent).since && hurt.by != Stamp::By::Setup ? std::optional(hurt) : std::nullopt;
+}
+
+/// Names the trigger of each type that has the killer for an enemy, and of which nobody has lately gone to fight.
+void addMissingDefence(const SimView& sim, const RecentPast& past, Tick now, AgentId killer,
+                       std::vector<Cause>& causes) {
+    const Rules& rules = sim.rules;
+    for (const TypeDef& type : rules.types) {
+        const TypeId id = rules.types.idOf(type);
+        if (!type.isAgent || sim.index().agents(id).empty() ||
+            std::ranges::count(rules[type.enemies].types, sim.body(killer).type) == 0)
+            continue;
+        for (const Trigger& trigger : type.triggers) {
+            const auto hasRun = [&](AgentId each) {
+                return std::ranges::any_of(past.nodes(each, trigger.state), [&](const auto& node) {
+                    return node.second.entered[0] >= RecentPast::startFor(now - 1);
+                });
+            };
+            if (anyNodeWithin(rules, trigger.state, [](const Node& node) { return isAction(node, "attack"); }) &&
+                std::ranges::none_of(sim.index().agents(id), hasRun))
+                causes.push_back(ruleCause(
+                    sim, {},
+                    say::neverFought(type.name, rules.states[trigger.state].name, trigger.name, trigger.when->text),
+                    where::trigger(rules, id, trigger)));
+        }
+    }
 }
 
 /// Why the need went unmet, as a clause.
@@ -119,6 +145,8 @@ PostMortem postMortem(const SimView& after, Replays& replays, AgentId agent) {
         if (const Change* arrival =
                 struck && subject != agent ? lastChange(after.world(), Change::What::Placed, subject) : nullptr)
             causes.emplace_back(causeOf(after, *arrival)).depth = 1;
+        if (struck && subject != agent && died > 0)
+            addMissingDefence(after, replays.dayBefore(died), died, subject, causes);
         found.troubleBegan = struck ? std::max(0, died - ticksPerHour) : died;
         return found;
     }

@@ -13,6 +13,10 @@ const NeedDef::Threshold* thresholdFor(const NeedDef& need, Rank rank) {
     return found == need.thresholds.rend() ? nullptr : &*found;
 }
 
+double pointsAnHour(Level rate) {
+    return static_cast<double>(rate) * ticksPerHour / levelsPerPoint;
+}
+
 } // namespace
 
 Cause Tracer::queuedCause(AgentId agent, const Entry& entry, const Fact& effect) const {
@@ -84,6 +88,9 @@ void Tracer::outranked(AgentId agent, StateId state, Rank rank, const Entry& ahe
             add(cause, depth);
         return;
     }
+    for (const Trigger& trigger : sim_.typeOf(agent).triggers)
+        if (isUsualJob && trigger.state == state && trigger.rank == rank)
+            return add(triggerCause(agent, trigger), depth);
     if (!ahead.need || !cannotRaise(agent, ahead.need, depth))
         add(queuedCause(agent, ahead,
                         ahead.rank.priority == rank.priority ? say::ranksFirst(name)
@@ -119,10 +126,19 @@ void Tracer::low(AgentId agent, NeedId id, int depth) {
         add(causeOf(sim_, *set), depth + 1);
     if (cannotRaise(agent, id, depth + 1))
         return;
+    drainsFast(agent, id, depth + 1);
     const Entry* entry = entryOf(sim_.mind(agent), need.queues);
-    if (const Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle())
-        through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name, clauseOf(sim_, obstacle)), agent,
-                need.queues, depth + 1, [&] { follow(obstacle, depth + 1); });
+    const Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle();
+    if (!obstacle)
+        return;
+    through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name, clauseOf(sim_, obstacle)), agent,
+            need.queues, depth + 1, [&] {
+                if (obstacle.reason == reason::offSchedule)
+                    outsideItsHours({{EntryStatus::Kind::NotAllowed, entry->rank, obstacle.reason}, 0, obstacle}, id,
+                                    depth + 1);
+                else
+                    follow(obstacle, depth + 1);
+            });
 }
 
 void Tracer::unmet(AgentId agent, NeedId id, int depth) {
@@ -156,10 +172,37 @@ void Tracer::unmet(AgentId agent, NeedId id, int depth) {
     const NeedDef::Threshold& last = need.thresholds.back();
     if (const Level rate = std::min(need.rate, gauge.rate); rate < 0 && trail_.causes.empty())
         add(ruleCause(sim_, agent,
-                      say::fallsTooFast(need.name, -static_cast<double>(rate) * ticksPerHour / levelsPerPoint,
-                                        roundedPoints(last.level), last.level / -rate, rules_.states[need.queues].name),
+                      say::fallsTooFast(need.name, pointsAnHour(-rate), roundedPoints(last.level), last.level / -rate,
+                                        rules_.states[need.queues].name),
                       where::need(rules_, id, "rate")),
             depth);
+}
+
+/// For a need whose state has taken hours from a job.
+void Tracer::needTakesLong(AgentId agent, const TimeSpent& spent, Tick from, int depth) {
+    const NeedId id = spent.ahead.need;
+    if (cannotRaise(agent, id, depth))
+        return;
+    const NeedDef& need = rules_.needs[id];
+    const auto rises = std::ranges::max_element(need.during, {}, &NeedDef::During::rate);
+    if (need.rate < 0 && rises != need.during.end() && rises->rate > 0)
+        add(ruleCause(sim_, agent, say::needRates(need.name, pointsAnHour(-need.rate), pointsAnHour(rises->rate)),
+                      where::need(rules_, id, rises->rate <= -need.rate ? "during" : "rate")),
+            depth);
+    else if (!longStep({agent, spent.ahead.state}, from, depth) && !drainsFast(agent, id, depth))
+        add(queuedCause(agent, spent.ahead), depth);
+}
+
+/// Blames the rate of a need that could not last through a shift even if it were full.
+bool Tracer::drainsFast(AgentId agent, NeedId id, int depth) {
+    constexpr Tick shift = 6 * ticksPerHour;
+    const NeedDef& need = rules_.needs[id];
+    if (need.rate >= 0 || fullNeed / -need.rate >= shift)
+        return false;
+    add(ruleCause(sim_, agent, say::needDrains(need.name, pointsAnHour(-need.rate), fullNeed / -need.rate),
+                  where::need(rules_, id, "rate")),
+        depth);
+    return true;
 }
 
 void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
@@ -168,6 +211,7 @@ void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
     // If it could not have been done in any case, the hours are not to blame.
     if (const std::vector<Failure> ahead = forecast(sim_, agent, need.queues, {}); !ahead.empty())
         return follow(failingWith(spent.obstacle, ahead.back()), depth);
+    drainsFast(agent, id, depth);
     if (const NeedDef::Threshold* threshold = thresholdFor(need, spent.status.rank))
         add(ruleCause(sim_, agent,
                       say::categoryOfThreshold(roundedPoints(threshold->level), need.name,
@@ -181,7 +225,7 @@ void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
 Fact Tracer::hindrance(const TimeSpent& spent) const {
     const EntryStatus& status = spent.status;
     if (status.kind == EntryStatus::Kind::Failed)
-        return say::heldUpAs(failureClause(sim_, spent.obstacle));
+        return say::heldUpAs(failureClause(sim_, spent.obstacle, true));
     if (status.kind == EntryStatus::Kind::NotAllowed)
         return say::notAllowedTo(rules_.categories[status.rank.category].name);
     return status.behind ? say::onOtherTask(rules_.states[status.behind].name) : say::beingStuck();
@@ -199,9 +243,12 @@ void Tracer::hindered(AgentId agent, const TimeSpent& spent, Tick from, int dept
         keptIn(agent, then.state, then.target, std::max(from, end_ - spent.ticks), Goal::WayOut, depth);
     else if (status.kind == AwaitsPause)
         keptIn(agent, status.behind, spent.ahead.target, std::max(from, end_ - spent.ticks), Goal::PausePoint, depth);
+    else if (status.kind == Outranked && spent.ahead.need && spent.ticks >= 2 * rules_.settings.problemAfter &&
+             then.target)
+        needTakesLong(agent, spent, from, depth);
     else if (status.kind == Outranked)
         outranked(agent, then.state, status.rank, spent.ahead, depth);
-    else if (now.reason == status.reason)
+    else if (now.reason == status.reason && (!now.failure || now.failure->lacking == status.lacking))
         follow(now, depth);
     else if (status.kind == Failed || lowNeedOf(rules_, status.reason))
         follow(then, depth);

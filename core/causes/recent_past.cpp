@@ -10,8 +10,10 @@ EntryStatus statusOf(const SimView& sim, AgentId agent, const Entry& entry) {
     const Mind& mind = sim.mind(agent);
     const Verdict verdict = verdictOf(sim, agent, entry);
     const Entry* running = mind.runningEntry();
-    if (verdict.kind == Verdict::Kind::Failed || verdict.kind == Verdict::Kind::NotAllowed)
-        return {verdict.kind == Verdict::Kind::Failed ? Failed : NotAllowed, entry.rank, verdict.reason};
+    if (verdict.kind == Verdict::Kind::Failed)
+        return {Failed, entry.rank, verdict.reason, {}, failuresOf(mind, entry).back().lacking};
+    if (verdict.kind == Verdict::Kind::NotAllowed)
+        return {NotAllowed, entry.rank, verdict.reason};
     if (verdict.kind == Verdict::Kind::Running || !running)
         return {mind.status == Status::Stuck ? Stuck : Running, entry.rank};
     const bool yields = outranks(entry, *running) || !mind.allows(running->rank.category);
@@ -132,7 +134,7 @@ std::vector<TimeSpent> RecentPast::timeSpent(AgentId agent, StateId state, Ref t
     std::erase_if(spent, [](const TimeSpent& each) { return each.ticks == 0; });
     std::ranges::sort(spent, {}, [](const TimeSpent& each) {
         const EntryStatus& it = each.status;
-        return std::tuple(-each.ticks, it.kind, it.reason, it.behind, it.rank.priority, it.rank.category);
+        return std::tuple(-each.ticks, it.kind, it.reason, it.behind, it.lacking, it.rank.priority, it.rank.category);
     });
     return spent;
 }

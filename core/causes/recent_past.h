@@ -27,6 +27,8 @@ struct EntryStatus {
     ReasonId reason;
     /// The state that ran in its place.
     StateId behind;
+    /// What its recipe lacked.
+    GoodId lacking;
 
     bool operator==(const EntryStatus&) const = default;
 };

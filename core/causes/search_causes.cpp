@@ -213,8 +213,10 @@ private:
         const Fact author = authorOf(sim_, last->stamp);
         const std::string& good = sim_.rules.goods[last->good].name;
         std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id,
-                                          last->stamp.by == Stamp::By::Recipe ? say::usedItsLast(author, good)
-                                                                              : say::tookLast(author, good, it))};
+                                          // A recipe's input is stamped once there is too little of it for a round.
+                                          inputsOf(sim_.typeOf(id))[last->good.index]
+                                              ? say::leftShort(author, it, good)
+                                              : say::tookLast(author, good, it))};
         if (set && lowered(*set))
             causes.emplace_back(causeOf(sim_, *set)).depth = 1;
         return causes;

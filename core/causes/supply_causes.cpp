@@ -23,7 +23,7 @@ bool isOffShift(const TimeSpent& spent) {
     return spent.status.reason == reason::offSchedule;
 }
 
-Tick ticksOf(const std::vector<TimeSpent>& spent, FunctionRef<bool(const TimeSpent&)> counts) {
+Tick ticksOf(const std::vector<TimeSpent>& spent, bool (*counts)(const TimeSpent&)) {
     Tick ticks = 0;
     for (const TimeSpent& each : spent)
         ticks += counts(each) ? each.ticks : 0;
@@ -143,8 +143,11 @@ void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
 
 void Tracer::takers(const Obstacle& obstacle, ObjectId full, int depth) {
     const ObjectId taker = takerFrom(sim_, full);
+    // A job's own graph may fetch from anywhere, which shows in the store's having run out before.
+    if (!taker && world_[full].stock.count(inputsOf(sim_.typeOf(full))) == 0 && world_[full].emptied.empty())
+        trail_.remarks.push_back(say::noTaker(thing(sim_, full)));
     if (!taker)
-        return trail_.remarks.push_back(say::noTaker(thing(sim_, full)));
+        return;
     GoodSet held;
     for (const GoodCount& each : world_[full].stock)
         held.set(each.good.index, !inputsOf(sim_.typeOf(full))[each.good.index]);
@@ -316,7 +319,8 @@ bool Tracer::goesElsewhere(const Worker& worker, const Wanted& wanted, Tick last
     return true;
 }
 
-/// Blames the workers' schedules if all are off shift, and the last day goes much better without them.
+/// Blames the workers' schedules if all are off shift or hardly ever on it, and the last day goes much better without
+/// them.
 bool Tracer::blamesHours(const Obstacle& obstacle, const Wanted& wanted, const std::vector<Worker>& workers,
                          int depth) {
     std::vector<Value> orders;
@@ -325,9 +329,10 @@ bool Tracer::blamesHours(const Obstacle& obstacle, const Wanted& wanted, const s
     for (const Worker& worker : workers) {
         const Entry* entry = entryOf(sim_.mind(worker.agent), worker.state, worker.target);
         const Obstacle off = entry ? obstacleOf(sim_, worker.agent, *entry) : Obstacle();
-        if (off.reason != reason::offSchedule)
+        const std::vector<TimeSpent> day = past().timeSpent(worker.agent, worker.state, worker.target, start_, end_);
+        if (off.reason != reason::offSchedule && 4 * ticksOf(day, isOffShift) < 3 * ticksPerDay)
             return false;
-        first = first ? first : off;
+        first = first ? first : off.reason == reason::offSchedule ? off : first;
         names.push_back(thing(sim_, worker.agent));
         orders.push_back(Value::object({{"do", "set"}, {"agent", names.back().id}, {"schedule", {}}}));
     }
@@ -335,7 +340,14 @@ bool Tracer::blamesHours(const Obstacle& obstacle, const Wanted& wanted, const s
     if (blocked == 0 ||
         2 * replays_.dayBeforeWith(now_, orders).ticksBlocked(obstacle.state, obstacle.target, end_) >= blocked)
         return false;
-    through(say::offShiftThen(wanted.role, names), {}, {}, depth, [&] { follow(first, depth); });
+    through(say::offShiftThen(wanted.role, names), {}, {}, depth, [&] {
+        if (first)
+            follow(first, depth);
+    });
+    if (const ScheduleId schedule = sim_.mind(workers.front().agent).schedule; !first && schedule) {
+        trail_.causes.back().kind = Cause::Kind::Schedule;
+        trail_.causes.back().where = where::schedule(sim_.scenario, schedule);
+    }
     return true;
 }
 
@@ -367,7 +379,7 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
                 rules_.goods[made.good].name,
                 recipe->worked && workersOf(sim_, wanted.building).size() > 1 ? say::forEachWorker() : Fact()));
             cause.kind = Cause::Kind::Rule;
-            cause.where = where::type(rules_, typeId, "recipe") + "/ticks";
+            cause.where = where::recipe(rules_, typeId, "ticks");
         }
     }
     if (wanted.inwards)
@@ -380,6 +392,18 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
                                goodsFact(rules_, wanted.goods), thing(sim_, wanted.store),
                                static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, false))), rates);
     add(cause, depth);
+    for (const Worker& worker : workers)
+        longStep(worker, start_, depth + 1);
+    // If a day's supply is enough for hardly a round, the fault may as well be with what a round uses.
+    const ObjectId workshop = obstacle.target.object();
+    if (!wanted.inwards || !workshop || !sim_.typeOf(workshop).recipe || end_ < ticksPerDay)
+        return;
+    for (const Recipe::Input& input : sim_.typeOf(workshop).recipe->inputs)
+        if (input.count > 1 && (input.goods & wanted.goods).any() &&
+            unitsOf(flowsOf(workshop, input.goods, true)) < std::int64_t{4} * input.count)
+            add(ruleCause(sim_, workshop, say::roundUses(thing(sim_, workshop), input.count, input.name),
+                          where::recipe(rules_, world_[workshop].type, "inputs")),
+                depth);
 }
 
 std::vector<AgentId> workersOf(const SimView& sim, ObjectId building) {

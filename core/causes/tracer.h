@@ -52,9 +52,10 @@ private:
     /// False if this was traced already, or lies too deep.
     bool isNew(AgentId agent, StateId state, Ref target, ReasonId reason, int depth);
 
-    void failed(const Obstacle& obstacle, int depth);
+    void failed(const Obstacle& recorded, int depth);
     std::string askingRule(const Obstacle& obstacle) const;
     void behindSearch(const Obstacle& obstacle, const Search& search, int depth);
+    void beyondRadius(const Obstacle& obstacle, const Search& search, int depth);
     void behindClaims(const Obstacle& obstacle, const Search& search, int depth);
     void lostTarget(const Obstacle& obstacle, const Change& loss, int depth);
     Cause jobEndCause(AgentId agent) const;
@@ -67,6 +68,8 @@ private:
     void outranked(AgentId agent, StateId state, Rank rank, const Entry& ahead, int depth);
     void low(AgentId agent, NeedId id, int depth);
     bool cannotRaise(AgentId agent, NeedId id, int depth);
+    void needTakesLong(AgentId agent, const TimeSpent& spent, Tick from, int depth);
+    bool drainsFast(AgentId agent, NeedId id, int depth);
     void outsideItsHours(const TimeSpent& spent, NeedId id, int depth);
     void hindered(AgentId agent, const TimeSpent& spent, Tick from, int depth);
     Fact hindrance(const TimeSpent& spent) const;
@@ -92,6 +95,7 @@ private:
     void failsAt(const Worker& worker, NodeId id, Tick from, bool blamesEdge, int depth);
     void triesAgain(const Worker& worker, NodeId id, Tick from, int depth);
     void givesUp(const Obstacle& obstacle, int depth);
+    bool longStep(const Worker& worker, Tick from, int depth);
     void staysAtNode(AgentId agent, StateId state, Goal goal, int depth);
     void doesNotRaise(AgentId agent, const Loop& loop, int depth);
     void shuttles(const Loop& loop, int depth);

@@ -78,6 +78,7 @@ public:
                 agents.push_back({id});
             problem.what = say::agentsDo(agents, problem.what);
         }
+        std::ranges::move(flawsOfTriggers(rules_), std::back_inserter(found_));
         std::ranges::move(flawsOfNeeds(sim_, allowed_), std::back_inserter(found_));
         for (const StateDef& state : rules_.states)
             std::ranges::move(flawsOfState(rules_, rules_.states.idOf(state), busyUsers(rules_.states.idOf(state))),
@@ -258,6 +259,26 @@ private:
                 });
     }
 
+    /// For a job that gets some of its recipe's inputs, or fetches none: whether the others ever come.
+    void checkInputs(const Task& want) {
+        const TypeId type = sim_.world().typeOf(want.target);
+        const GoodSet lacking =
+            rules_.types[type].job && rules_.types[type].job->state == want.state ? supply_.neverGets(type) : GoodSet();
+        if (lacking.none())
+            return;
+        const Fact goods = goodsFact(rules_, lacking);
+        const Supply::Gap gap = supply_.gapFor({.types = offeringTypes}, lacking);
+        add(fmt::format("inputs {}", want.target.bits()),
+            {.kind = rules_.reasons[reason::missingInputs].name,
+             .label = labelOf(rules_, reason::missingInputs),
+             .title = say::titleNone(goods, say::forThing(thing(sim_, want.target))),
+             .what =
+                 say::canNever(rules_.states[want.state].name, {}, say::neverGetsInput(thing(sim_, want.target), goods),
+                               {gap.ring.empty() ? gap.why : Fact()}),
+             .where = where::recipe(rules_, type, "inputs")},
+            want);
+    }
+
     void conclude(const Task& want, const TaskCheck& outlook) {
         const std::string& state = rules_.states[want.state].name;
         const Obstacle& obstacle = outlook.obstacle;
@@ -275,7 +296,8 @@ private:
                      .what = say::canNever(state, thing(sim_, want.target), outlook.clause, {why}),
                      .where = gap.why ? gap.where : outlook.nearMiss.where},
                     want);
-        }
+        } else if (want.target.object())
+            checkInputs(want);
         const ScheduleId schedule = sim_.mind(want.agent).schedule;
         if (outlook.allowed || !schedule || !unsettled_.contains(want))
             return;

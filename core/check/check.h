@@ -12,7 +12,7 @@ namespace reeve {
 std::vector<Problem> check(const Scenario& scenario, Progress* progress = nullptr);
 
 /// The kinds that only `check` finds.
-inline constexpr std::array checkedKinds{"never_allowed", "never_raised", "recipe_ring",
+inline constexpr std::array checkedKinds{"never_allowed", "never_raised", "fixed_guard",  "recipe_ring",
                                          "dead_node",     "no_pause",     "skipped_order"};
 
 } // namespace reeve

@@ -2,6 +2,7 @@
 
 #include "core/obstacles/state_graph.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/guard.h"
 #include "core/scenario/where.h"
 
 #include <ranges>
@@ -26,6 +27,15 @@ std::vector<NodeId> trapsOf(const Rules& rules, const std::set<NodeId>& reached,
     return traps;
 }
 
+void checkGuard(const Guard* guard, const Fact& owner, const std::string& where, std::vector<Problem>& found) {
+    if (const std::optional<bool> value = guard ? guard->foregone() : std::nullopt;
+        value && std::ranges::count(found, where, &Problem::where) == 0)
+        found.push_back({.kind = "fixed_guard",
+                         .label = *value ? "guard always true" : "guard never true",
+                         .what = (*value ? say::alwaysTrue : say::neverTrue)(owner, guard->text),
+                         .where = where});
+}
+
 Problem needProblem(const SimView& sim, Problem problem, const std::vector<AgentId>& agents) {
     Things names;
     for (const AgentId agent : agents)
@@ -48,6 +58,15 @@ std::vector<Problem> flawsOfState(const Rules& rules, StateId state, const std::
                              .state = def.name,
                              .nodes = {rules[node].name},
                              .where = where::node(rules, node)});
+    for (const NodeId node : reached) {
+        for (const bool onSuccess : {true, false}) {
+            const std::vector<Edge>& edges = onSuccess ? rules[node].onSuccess : rules[node].onFailure;
+            for (std::size_t index = 0; index < edges.size(); ++index)
+                if (edges[index].guard)
+                    checkGuard(edges[index].guard.get(), say::anEdgeOf(rules[node].name, def.name),
+                               where::edge(rules, node, onSuccess, index), found);
+        }
+    }
     const std::vector<NodeId> traps = trapsOf(rules, reached, false);
     const bool endsByFailure = trapsOf(rules, reached, true).empty();
     // A round that ends only by failing harms only an agent that has other things to do.
@@ -65,6 +84,15 @@ std::vector<Problem> flawsOfState(const Rules& rules, StateId state, const std::
                        : say::roundIsATrap(def.name, {problem.nodes.begin(), problem.nodes.end()},
                                            endsByFailure ? say::shortOfFailure() : Fact());
     found.push_back(std::move(problem));
+    return found;
+}
+
+std::vector<Problem> flawsOfTriggers(const Rules& rules) {
+    std::vector<Problem> found;
+    for (const TypeDef& type : rules.types)
+        for (const Trigger& trigger : type.triggers)
+            checkGuard(trigger.when.get(), say::theTrigger(trigger.name),
+                       where::trigger(rules, rules.types.idOf(type), trigger), found);
     return found;
 }
 

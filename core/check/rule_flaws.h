@@ -6,9 +6,12 @@
 /// What is wrong with a state or a need, whatever the map is like.
 namespace reeve::explain {
 
-/// Nodes that never run, and rounds that cannot be left. `busyUsers` are those who run the state and have other things
-/// to do as well.
+/// Nodes that never run, guards that are always or never true, and rounds that cannot be left. `busyUsers` are those
+/// who run the state and have other things to do as well.
 std::vector<Problem> flawsOfState(const Rules& rules, StateId state, const std::vector<std::string>& busyUsers);
+
+/// Triggers whose guard is always or never true.
+std::vector<Problem> flawsOfTriggers(const Rules& rules);
 
 /// Needs that their state cannot raise, and thresholds whose category is never allowed. `allowed` has, for each
 /// agent, all that it is ever allowed.

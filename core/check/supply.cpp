@@ -138,12 +138,14 @@ void Supply::settle() {
     }
 }
 
-bool Supply::refills(const Search& search, const GoodSet& goods) const {
-    // There is no telling what the brain, or a host's own actions, will do.
+/// There is no telling what the brain, or a host's own actions, will do.
+bool Supply::isKnown() const {
     static const std::size_t builtIn = builtinActions().size();
-    if (sim_.scenario.goals || rules_.registry->actions.size() > builtIn)
-        return true;
-    return std::ranges::any_of(rules_[search.types].types, [&](TypeId type) {
+    return !sim_.scenario.goals && rules_.registry->actions.size() <= builtIn;
+}
+
+bool Supply::refills(const Search& search, const GoodSet& goods) const {
+    return !isKnown() || std::ranges::any_of(rules_[search.types].types, [&](TypeId type) {
         return (goods & kinds_[type.index].gains & (search.offered ? rules_.types[type].offers : goods)).any();
     });
 }
@@ -184,7 +186,7 @@ Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {
         links.push_back(say::needsFrom(thing(sim_, kinds_[type.index].example), goodsFact(rules_, lacking(type)),
                                        thing(sim_, kinds_[makerOf(all, lacking(type)).index].example)));
     gap.why = say::ringOfRecipes(links);
-    gap.where = where::type(rules_, *gap.ring.begin(), "recipe");
+    gap.where = where::recipe(rules_, *gap.ring.begin());
     return gap;
 }
 

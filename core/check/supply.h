@@ -18,6 +18,8 @@ public:
 
     /// Whether the search's candidates could come to hold one of these goods.
     bool refills(const Search& search, const GoodSet& goods) const;
+    /// The inputs of its recipe that no object of the type can come to hold.
+    GoodSet neverGets(TypeId type) const { return isKnown() ? lacking(type) : GoodSet(); }
 
     struct Gap {
         /// A sentence, and the rule concerned. Nothing if nothing makes the goods.
@@ -47,6 +49,7 @@ private:
         std::vector<TypeId> putsInto;
     };
 
+    bool isKnown() const;
     bool gain(TypeId type, const GoodSet& goods);
     bool runRecipe(TypeId type);
     bool run(const Errand& errand);

@@ -1,5 +1,7 @@
 #include "core/edit/json_edit.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -69,6 +71,19 @@ Value& reachParent(Value& root, const JsonPath& path) {
 
 JsonPath operator/(JsonPath path, JsonStep step) {
     path.push_back(std::move(step));
+    return path;
+}
+
+JsonPath pathOf(std::string_view pointer) {
+    JsonPath path;
+    for (std::size_t at = 0; at < pointer.size(); ++at) {
+        if (pointer[at] == '/' || path.empty())
+            path.emplace_back("");
+        else
+            path.back().key += pointer[at] != '~' ? pointer[at] : pointer.substr(++at).starts_with('1') ? '/' : '~';
+    }
+    for (JsonStep& step : path)
+        step.index = toNumber<int>(step.key).value_or(-1);
     return path;
 }
 

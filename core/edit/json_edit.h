@@ -27,6 +27,8 @@ struct JsonStep {
 using JsonPath = std::vector<JsonStep>;
 
 JsonPath operator/(JsonPath path, JsonStep step);
+/// From a JSON Pointer. A number is both an index and a key, as it could be either.
+JsonPath pathOf(std::string_view pointer);
 bool startsWith(const JsonPath& path, const JsonPath& prefix);
 
 /// Null when nothing is there.

@@ -67,7 +67,8 @@ public:
                           : obstacle_.reason == reason::noOrders ? say::noSuchJob()
                                                                  : say::noSmallChange();
         const Tick lost = unchanged_->tally().lostBy(agent, end_);
-        return lost > 0 && lost + briefly < length_ && unchanged_->sim().body(agent).alive()
+        return unchanged_->resumptions() > 0 && lost > 0 && lost + briefly < length_ &&
+                       unchanged_->sim().body(agent).alive()
                    ? say::sentences({none, say::comesAndGoes(thing(sim, agent), lost, length_)})
                    : none;
     }

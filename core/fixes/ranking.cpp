@@ -59,10 +59,13 @@ bool Ranking::wants(const Fix& fix) const {
 bool Ranking::add(Fix fix, AgentId agent, const Tally& with, const Tally& without, Tick end) {
     const std::int64_t gain = without.lostBy(agent, end) - with.lostBy(agent, end);
     const std::int64_t moreLost = with.lostByAll(end) - without.lostByAll(end);
-    if (with.deaths > without.deaths || moreLost + gain >= std::max<std::int64_t>(ticksPerHour, gain / 2)) {
+    const std::int64_t cost = moreLost + gain;
+    if (with.deaths > without.deaths || cost >= std::max<std::int64_t>(2 * ticksPerHour, gain / 2)) {
         ++harmful;
         return false;
     }
+    if (cost >= ticksPerHour / 2)
+        fix.proof = say::sentences({fix.proof, say::othersLose(cost)});
     const Merit merit(fix.isGift, with.deaths, fix.kind != "undo",
                       -std::llround(with.outputBeyond(without) / outputStep), with.lostByAll(end) / ticksPerHour,
                       fixes_.size());

@@ -16,7 +16,8 @@ class Ranking {
 public:
     /// Whether it is worth trying: there is room for it, and no fix here does the same or part of it.
     bool wants(const Fix& fix) const;
-    /// Leaves it out, and returns false, if more died, or the others lost much of what the agent gained.
+    /// Leaves it out, and returns false, if more died, or the others lost hours, and half of what the agent gained. A
+    /// smaller cost to them is added to its proof.
     bool add(Fix fix, AgentId agent, const Tally& with, const Tally& without, Tick end);
     /// Gifts come last. Otherwise the fewest deaths come first, then undoing an order, the most output, and the least
     /// time lost.

@@ -36,6 +36,8 @@ public:
     bool isJob() const { return isJob_; }
     /// When it was first busy with the state.
     std::optional<Tick> resumedAt() const { return resumedAt_; }
+    /// How often it took the state up, also where that came to nothing.
+    int resumptions() const { return resumptions_; }
     /// When a state that is no job ended well.
     std::optional<Tick> finishedAt() const { return finishedAt_; }
     /// A failure that the agent has not recovered from. A short wait for a seat or a delivery does not count.

@@ -60,11 +60,12 @@ Fact busySentence(const SimView& sim, AgentId agent) {
 
 } // namespace
 
-Fact failureClause(const SimView& sim, const Obstacle& obstacle) {
+Fact failureClause(const SimView& sim, const Obstacle& obstacle, bool asRecorded) {
     const Failure& failure = *obstacle.failure;
     const ReasonId why = failure.reason;
     if (why.index < reason::filterCount)
-        return failure.search ? searchClause(sim, obstacle.agent, failure) : filterClauses[why.index]();
+        return failure.search ? searchClause(sim, obstacle.agent, *recalled(sim, obstacle).failure, asRecorded)
+                              : filterClauses[why.index]();
     const Ref about = failure.subject ? failure.subject : obstacle.target;
     const Fact subject = about ? say::thing(thing(sim, about)) : say::itsTarget();
     const Fact step = failure.node ? say::step(sim.rules[failure.node].name) : say::aStep();
@@ -76,7 +77,7 @@ Fact failureClause(const SimView& sim, const Obstacle& obstacle) {
     if (why == reason::outOfRange)
         return failure.node && isAction(sim.rules[failure.node], "follow_route") ? say::walkTooLong(subject)
                                                                                  : say::beganTooFar(step, subject);
-    if (why == reason::handsFull && load.count > 0)
+    if (why == reason::handsFull && load.count > 0 && (!asRecorded || failure.tick + 1 >= sim.now()))
         return say::handsFull(thing(sim, obstacle.agent), amountFact(sim.rules, load));
     if (why == reason::nothingNeeded)
         return say::needsNothing(obstacle.target ? say::thing(thing(sim, obstacle.target)) : subject);
@@ -92,9 +93,9 @@ Fact failureClause(const SimView& sim, const Obstacle& obstacle) {
 
 Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
     if (isStale(sim, obstacle))
-        return say::atLastTry(failureClause(sim, obstacle), obstacle.failure->tick);
+        return say::atLastTry(failureClause(sim, obstacle, true), obstacle.failure->tick);
     if (obstacle.failure)
-        return failureClause(sim, obstacle);
+        return failureClause(sim, obstacle, false);
     const Mind& mind = sim.mind(obstacle.agent);
     const Thing agent = thing(sim, obstacle.agent);
     const ReasonId why = obstacle.reason;
@@ -190,7 +191,8 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state) {
     }
     for (const Trigger& trigger : sim.typeOf(agent).triggers)
         if (trigger.state == state)
-            return say::triggerNotFired(trigger.name, trigger.when->explain(Viewpoint(sim, agent)));
+            return (trigger.when->holds(Viewpoint(sim, agent)) ? say::triggerNotTested : say::triggerNotFired)(
+                trigger.name, trigger.when->explain(Viewpoint(sim, agent)));
     RuleNames buildings;
     for (const TypeDef& type : rules.types)
         if (type.job && type.job->state == state)

@@ -7,8 +7,8 @@ namespace reeve::explain {
 
 /// The obstacle as a clause: "both trees within 8 tiles of camp are used up".
 Fact clauseOf(const SimView& sim, const Obstacle& obstacle);
-/// The same for a failure, without saying when it was if it no longer holds.
-Fact failureClause(const SimView& sim, const Obstacle& obstacle);
+/// The same for a failure. `asRecorded` leaves out all that may have been otherwise at the time.
+Fact failureClause(const SimView& sim, const Obstacle& obstacle, bool asRecorded);
 /// A heading for it: "No wheat for kitchen". Nothing if the reason says it all.
 Fact titleOf(const SimView& sim, const Obstacle& obstacle);
 /// Why an entry runs or does not, as a clause that follows its name.

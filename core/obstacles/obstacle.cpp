@@ -137,6 +137,15 @@ std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& sear
     return Failure{result.reason, sim.now(), node, search.only, search, result.refused};
 }
 
+Obstacle recalled(const SimView& sim, Obstacle obstacle) {
+    if (obstacle.search() && obstacle.failure->lacking) {
+        Search& search = *obstacle.failure->search;
+        if (!sim.goodsOf(search.holding, search.job)[obstacle.failure->lacking.index] || isStale(sim, obstacle))
+            search.lacking = obstacle.failure->lacking;
+    }
+    return obstacle;
+}
+
 bool isStale(const SimView& sim, const Obstacle& obstacle) {
     return obstacle.search() && reeve::obstacleOf(sim, obstacle.agent, *obstacle.search()) != obstacle.reason;
 }

@@ -37,6 +37,8 @@ NeedId lowNeedOf(const Rules& rules, ReasonId reason);
 
 /// Runs the search now, and returns its failure if it fails.
 std::optional<Failure> ask(const SimView& sim, AgentId agent, const Search& search, NodeId node = {});
+/// The same obstacle, asking for what its recipe lacked then if that is not what it lacks now.
+Obstacle recalled(const SimView& sim, Obstacle obstacle);
 /// Whether the obstacle is a failed search that would no longer fail in that way.
 bool isStale(const SimView& sim, const Obstacle& obstacle);
 /// The journal's entry for what became of the target of a `target_lost` failure, if it has one.

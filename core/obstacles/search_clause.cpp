@@ -10,11 +10,11 @@ namespace {
 
 class SearchClause {
 public:
-    SearchClause(const SimView& sim, AgentId agent, const Failure& failure)
+    SearchClause(const SimView& sim, AgentId agent, const Failure& failure, bool asRecorded)
         : sim_(sim), agent_(agent), failure_(failure), search_(*failure.search), noun_(candidateNoun(sim, search_)),
           nearest_(search_.only) {
         // A failure that still holds is told as things are now, and one that does not has only what it recorded.
-        const Survey now = survey(sim, agent, search_);
+        const Survey now = asRecorded ? Survey() : survey(sim, agent, search_);
         isCurrent_ = now.reason == failure.reason;
         refused_ = isCurrent_ ? now.refused : failure.refused;
         count_ = std::max(1, refused_[failure.reason.index]);
@@ -174,8 +174,8 @@ private:
 
 } // namespace
 
-Fact searchClause(const SimView& sim, AgentId agent, const Failure& failure) {
-    return SearchClause(sim, agent, failure).fact();
+Fact searchClause(const SimView& sim, AgentId agent, const Failure& failure, bool asRecorded) {
+    return SearchClause(sim, agent, failure, asRecorded).fact();
 }
 
 } // namespace reeve::explain

@@ -5,7 +5,8 @@
 
 namespace reeve::explain {
 
-/// A failed search as a clause, with the counts that it recorded and the names of the candidates that it refused.
-Fact searchClause(const SimView& sim, AgentId agent, const Failure& failure);
+/// A failed search as a clause, with its counts and the names of the candidates that it refuses. `asRecorded`
+/// gives the counts that it had then, and no names.
+Fact searchClause(const SimView& sim, AgentId agent, const Failure& failure, bool asRecorded);
 
 } // namespace reeve::explain

@@ -55,6 +55,8 @@ GoodSet soughtGoods(const SimView& sim, AgentId agent, const Search& search) {
     if (!search.holding)
         return {};
     GoodSet goods;
+    if (search.lacking)
+        return goods.set(search.lacking.index);
     if (search.only.object())
         goods = wantedGoods(sim, agent, search, sim.world().typeOf(search.only));
     else if (search.types)

@@ -147,6 +147,7 @@ private:
                 if (const std::tuple merit(other.listed == Listed::IfItHasNoRoot, step,
                                            -std::min(part.to, *problem.seenAt), part.node);
                     fits && part.from <= problem.seenAt &&
+                    part.from - view_.rules.settings.problemAfter <= problem.tick &&
                     part.to + view_.rules.settings.problemAfter >= problem.tick && !follows(part.node, index) &&
                     (!best || merit < *best))
                     best = merit;

@@ -82,6 +82,7 @@ void readNames(const Value& line, Header& header) {
         TypeDef& def = header.rules.types[exactly(header.rules.types, type.key)];
         def.size = {info.looks.types[type.key].width, info.looks.types[type.key].height};
         def.whenEmpty = type.value["resource"].flag() ? TypeDef::WhenEmpty::Stump : TypeDef::WhenEmpty::Stay;
+        def.danger = type.value["threat"].flag() ? std::optional(DangerDef()) : std::nullopt;
         def.accepts = header.rules.accept(type.value["accept"]);
     }
     for (const Member& good : line["goods"].members())

@@ -437,8 +437,11 @@ Death RecordedEvidence::death(AgentId id) const {
                 ? player_.catalog().names[death.group]
                 : fmt::format("{} {} {} {}", death.reason.index, player_.record(id).state.team.index,
                               death.killer ? int{player_.record(death.killer).state.type.index} : -1, death.text),
-            death.killer ? say::atTheHandsOf({thing(player_, death.killer)}) : Fact(), words, death.killer,
-            death.losesWork};
+            death.killer ? say::atTheHandsOf({thing(player_, death.killer)}) : Fact(),
+            words,
+            death.killer,
+            death.losesWork,
+            player_.rules.types[player_.record(id).state.type].danger.has_value()};
 }
 
 } // namespace reeve::recording

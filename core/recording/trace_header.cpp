@@ -88,6 +88,8 @@ Value traceHeader(const SimView& sim) {
             written.set("size", each.size);
         if (each.isResource())
             written.set("resource", true);
+        if (each.isAgent && each.danger)
+            written.set("threat", true);
         return withAccepted(written, rules, each.accepts);
     };
     const auto need = [](const NeedLine& each) {

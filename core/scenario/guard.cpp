@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <set>
+
 namespace reeve {
 namespace {
 
@@ -54,6 +57,43 @@ std::string Guard::explain(const Viewpoint& view) const {
     Readings readings;
     read(view, readings);
     return explain(readings);
+}
+
+std::optional<bool> Guard::foregone() const {
+    constexpr std::size_t mostTries = 50'000;
+    // Only the order of the numbers matters, so values on and just beside each constant stand for all.
+    std::set<TermValue> samples{0, 1};
+    for (const Part& part : parts)
+        for (TermValue step = -2; part.isConstant && step <= 2; ++step)
+            samples.insert(part.constant + step);
+    const std::vector<TermValue> numbers(samples.begin(), samples.end());
+    // A term reads the same wherever it stands, unless it is a roll of its own. Each is one digit of a try's number.
+    std::map<std::string, std::size_t> places;
+    std::vector<std::size_t> placeOf(parts.size());
+    std::size_t tries = 1;
+    for (std::size_t index = 0; index < parts.size() && tries <= mostTries; ++index) {
+        const Part& part = parts[index];
+        if (part.op != Op::Leaf || part.isConstant)
+            continue;
+        const auto [place, isNew] =
+            places.try_emplace(part.word == "chance" ? std::to_string(index) : part.text, tries);
+        placeOf[index] = place->second;
+        tries *= !isNew ? 1 : part.isTest ? 2 : numbers.size();
+    }
+    std::set<bool> results;
+    Readings readings(parts.size());
+    for (std::size_t attempt = 0; attempt < tries && tries <= mostTries && results.size() < 2; ++attempt) {
+        for (std::size_t index = 0; index < parts.size(); ++index) {
+            const Part& part = parts[index];
+            readings[index] = part.op != Op::Leaf
+                                  ? combined(part.op, readings[part.left], [&] { return readings[part.right]; })
+                              : part.isConstant ? part.constant
+                              : part.isTest     ? static_cast<TermValue>(attempt / placeOf[index] % 2)
+                                                : numbers[attempt / placeOf[index] % numbers.size()];
+        }
+        results.insert(readings.back() != 0);
+    }
+    return results.size() == 1 && !places.empty() ? std::optional(*results.begin()) : std::nullopt;
 }
 
 std::string Guard::explain(std::size_t index, const Readings& readings) const {

@@ -21,6 +21,7 @@ public:
         std::string text;
         bool isTest = false;
         bool isConstant = false;
+        TermValue constant = 0;
     };
     /// A name in the text, so that renaming can find it. A need or variable used as a term is one too.
     struct Mention {
@@ -37,6 +38,8 @@ public:
     /// The tests that decided it, with their values: "load > 0 is false (load is 0)".
     std::string explain(const Readings& readings) const { return explain(parts.size() - 1, readings); }
     std::string explain(const Viewpoint& view) const;
+    /// Its value, if that is the same whatever its terms read, as for `clock > 17:00 and clock < 09:00`.
+    std::optional<bool> foregone() const;
 
     std::string text;
     /// The parsed expression. Its root is the last part.

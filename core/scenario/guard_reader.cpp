@@ -160,7 +160,8 @@ private:
             number = name.text.starts_with("24") ? 24 : static_cast<double>(*time) / ticksPerHour;
         if (number) {
             const auto value = static_cast<TermValue>(std::floor(*number * termUnit + 1e-6));
-            return add({.term = [value](const Viewpoint&) { return value; }, .isConstant = true}, first);
+            return add({.term = [value](const Viewpoint&) { return value; }, .isConstant = true, .constant = value},
+                       first);
         }
 
         // A bare need or variable is short for the term that reads it.

@@ -122,7 +122,7 @@ struct ReasonDef {
     enum class Weight : std::uint8_t {
         /// Lost work, and a problem once it lasts.
         Problem,
-        /// Lost work, but part of the game: a fright, a low need.
+        /// Lost work, but part of the game, such as a fright.
         Delay,
         /// The agent has no job, in a game where that is normal.
         Free,

@@ -102,7 +102,6 @@ void readNeed(NeedDef& need, const Member& written, Rules& rules, Sources& sourc
     if (fields.has("low")) {
         const Fields low = fields.nested("low");
         const ReasonId reason = rules.reasons.declare("low_" + foldedName(need.name));
-        rules.reasons[reason].weight = ReasonDef::Weight::Delay;
         rules.reasons[reason].phrase = fmt::format("its {} is too low", spoken(need.name));
         need.low = {low.level("below"), low.level("until"), low.category("replaces"), low.category("with"), reason};
         if (need.low->ends < need.low->begins)

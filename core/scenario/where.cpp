@@ -57,6 +57,16 @@ std::string type(const Rules& rules, TypeId id, std::string_view key) {
            step(key);
 }
 
+std::string recipe(const Rules& rules, TypeId id, std::string_view key) {
+    const TypeDef& site = rules.types[id];
+    const TypeId built = site.recipe ? site.recipe->becomes : TypeId();
+    // A recipe that was made from a `build` stands nowhere in the file.
+    if (built && site.name == rules.types[built].name + "_site" &&
+        rules.written["types"][site.name]["recipe"].begin == 0)
+        return type(rules, built, "build") + step(key == "inputs" ? "cost" : key);
+    return type(rules, id, "recipe") + step(key);
+}
+
 std::string trigger(const Rules& rules, TypeId id, const Trigger& trigger) {
     return definer(rules, "types", rules.types[id].name,
                    [&](const Value& record) { return record["triggers"].has(trigger.name); }) +

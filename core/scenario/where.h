@@ -12,6 +12,8 @@ std::string node(const Rules& rules, NodeId id, std::string_view key = {});
 /// One of a node's edges for success or for failure.
 std::string edge(const Rules& rules, NodeId id, bool onSuccess, std::size_t index);
 std::string type(const Rules& rules, TypeId id, std::string_view key);
+/// With a key, its `inputs` or `ticks`. That of a building site is the `build` of what it becomes.
+std::string recipe(const Rules& rules, TypeId id, std::string_view key = {});
 std::string trigger(const Rules& rules, TypeId id, const Trigger& trigger);
 std::string good(const Rules& rules, GoodId id, std::string_view key);
 std::string need(const Rules& rules, NeedId id, std::string_view key = {});

@@ -55,6 +55,8 @@ AgentView viewOf(const RunView& view, AgentId id, const LoopFinder* loops) {
     // A free agent with a state has just been given something, and starts at the next tick.
     if (badge == Badge::NoOrders && agent.state)
         badge = Badge::None;
+    if (badge == Badge::Idle && view.waitsAsAccepted(id))
+        badge = Badge::TimeOff;
     if (loops && loops->current(id, view) && view.agentState(id).status == Status::Busy)
         badge = Badge::Circling;
     else if (!isProblem(badge) && view.plan(id).neglected)
@@ -71,7 +73,8 @@ AgentView viewOf(const RunView& view, AgentId id, const LoopFinder* loops) {
             rules.reasons.nameOf(agent.reason),
             agent.since,
             amountsOf(view, id),
-            rules.teams.nameOf(agent.team)};
+            rules.teams.nameOf(agent.team),
+            badge == Badge::Neglect ? rules.states.nameOf(view.plan(id).neglected) : ""};
 }
 
 ObjectView viewOf(const RunView& view, ObjectId id) {

@@ -79,6 +79,8 @@ struct AgentView {
     Tick since = 0;
     std::vector<Amount> carrying;
     std::string team;
+    /// With the badge `Neglect`, the state of the urgent need that waits.
+    std::string neglected;
 };
 
 struct ObjectView {

@@ -64,7 +64,7 @@ inline constexpr FactKind<RuleName, Pos, Thing> alwaysOutside{
     "the nearest {noun}, at {place}, has been outside the radius of {centre}"};
 inline constexpr FactKind<Thing, Fact> alwaysTooLittle{"{object} has had too little {goods}"};
 inline constexpr FactKind<Thing, Fact> neverHeld{"{object} has held no {goods}"};
-inline constexpr FactKind<Fact, RuleName> usedItsLast{"{who} used its last {good}"};
+inline constexpr FactKind<Fact, Thing, RuleName> leftShort{"{who} left {object} short of {good}"};
 inline constexpr FactKind<Pos> wallAt{"the wall at {place}"};
 inline constexpr FactKind<Pos> waterAt{"the water at {place}"};
 inline constexpr FactKind<> something{"something"};
@@ -99,7 +99,7 @@ inline constexpr FactKind<Fact, Thing> growsAt{"the {goods} comes from {object}"
 inline constexpr FactKind<Fact, Fact> butWhy{"{role}, but {why}."};
 inline constexpr FactKind<Fact> nobodyWorksThere{"{role}, but nobody works there."};
 inline constexpr FactKind<Thing, Thing, Fact> keepsWhileStuck{"{agent} keeps {object} while stuck: {why}."};
-inline constexpr FactKind<Thing> noTaker{"No job takes goods away from {store}."};
+inline constexpr FactKind<Thing> noTaker{"No job takes away what {store} holds."};
 inline constexpr FactKind<Thing, RuleName, Fact> cannotDo{"{agent} cannot {state}: {why}."};
 
 // A death.

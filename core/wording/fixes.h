@@ -51,6 +51,7 @@ inline constexpr FactKind<TimeSpan, TimeSpan> waitsInAll{"is then held up for {w
 inline constexpr FactKind<Thing, When, TimeSpan> staysAlive{
     "{agent} is still alive at {when}, {span} after that death."};
 inline constexpr FactKind<TimeSpan, Fact> keepsGoingFor{"keeps going for {span}; then {why}"};
+inline constexpr FactKind<TimeSpan> othersLose{"The others lose {span} by it."};
 inline constexpr FactKind<TimeSpan> doneAfter{"is done after {span}"};
 inline constexpr FactKind<Fact, TimeSpan> diesLater{"is not blocked again, but dies {manner} {span} later"};
 inline constexpr FactKind<TimeSpan> removedLater{"is not blocked again, but is removed {span} later"};

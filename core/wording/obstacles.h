@@ -109,7 +109,9 @@ inline constexpr FactKind<Fact> olderGoesFirst{"{task} goes first, as it is olde
 inline constexpr FactKind<Fact> goesFirst{"{task} goes first"};
 inline constexpr FactKind<RuleName, double, double, When> needNotLowYet{
     "{need} is at {level}, and calls for it only at {threshold}[, which it will reach at {when}]"};
-inline constexpr FactKind<Verbatim, Verbatim> triggerNotFired{"the trigger {q trigger} has not fired, as {guard}"};
+inline constexpr FactKind<Verbatim, Verbatim> triggerNotFired{"the trigger {q trigger} does not hold, as {guard}"};
+inline constexpr FactKind<Verbatim, Verbatim> triggerNotTested{
+    "the trigger {q trigger} holds, as {guard}, and calls for it at its next test"};
 inline constexpr FactKind<RuleNames, Thing> notAssignedTo{
     "it is the job of {a buildings}, and {agent} is assigned to none"};
 inline constexpr FactKind<RuleName> nothingAsks{
@@ -180,6 +182,11 @@ inline constexpr FactKind<Verbatim, When, Verbatim> orderMayBeSkipped{
     "The order {q order} will be skipped at {when}, unless the run changes this first: {why}."};
 inline constexpr FactKind<RuleName, RuleName> deadNode{
     "No edge leads to the node {q node} of {q state}, so it never runs."};
+inline constexpr FactKind<Fact, Verbatim> alwaysTrue{"The guard of {owner} is true whatever it reads: {guard}."};
+inline constexpr FactKind<Fact, Verbatim> neverTrue{"The guard of {owner} can never be true: {guard}."};
+inline constexpr FactKind<Verbatim> theTrigger{"the trigger {q trigger}"};
+inline constexpr FactKind<RuleName, RuleName> anEdgeOf{"an edge from {q node} in {q state}"};
+inline constexpr FactKind<Thing, Fact> neverGetsInput{"{building} can never get the {goods} that its recipe needs"};
 inline constexpr FactKind<RuleName> neverEnds{
     "{q state} has no pause point and no way to end, so whoever starts it gets to nothing else."};
 inline constexpr FactKind<RuleName, RuleNames, Fact> roundIsATrap{

@@ -13,8 +13,8 @@ inline constexpr FactKind<> beingStuck{"stuck"};
 inline constexpr FactKind<> gettingNowhere{"at it, with nothing to show"};
 inline constexpr FactKind<RuleName> onOtherTask{"on {q state} instead"};
 inline constexpr FactKind<RuleName> notAllowedTo{"not allowed any {category}"};
-inline constexpr FactKind<Fact, Things> offShiftThen{
-    "{role}, but {few workers} <is> off shift. A trial with no schedule had less than half of this waiting."};
+inline constexpr FactKind<Fact, Things> offShiftThen{"{role}, but {few workers} <is> kept from it by the hours. A "
+                                                     "trial with no schedule had less than half of this waiting."};
 
 // Rates.
 inline constexpr FactKind<Fact, When, When, double, Fact, Thing, double, Facts> cameAndWent{
@@ -33,6 +33,11 @@ inline constexpr FactKind<RuleName, Fact, Thing> fetchesNothing{"No step of {q s
 inline constexpr FactKind<Thing> hasNoWorker{"Nobody has the job at {building} now."};
 inline constexpr FactKind<Fact, When, When, Facts> underWay{
     "{role}, which it was not from {from} to {to}. {all rates}"};
+inline constexpr FactKind<Thing, Counted, Thing, double> beyondRadius{
+    "{object} would do, but is {tiles} from {centre}, whose radius is {radius}."};
+inline constexpr FactKind<Thing, double, RuleName> roundUses{"A round at {building} uses {count} {good}."};
+inline constexpr FactKind<RuleName, RuleName, TimeSpan> stepTakes{
+    "The step {q node} of {q state} takes {span} or more each time."};
 inline constexpr FactKind<RuleName, Counted> seatsEach{"{a type} has room for {users} at a time."};
 
 // Graphs.
@@ -86,6 +91,12 @@ inline constexpr FactKind<double, RuleName, RuleName, RuleName> categoryOfThresh
     "At {level} and below, {need} calls for {q state} only in the hours for {category}."};
 inline constexpr FactKind<RuleName, RuleName> nothingRaises{
     "No step of {q state} can raise {need}, which calls for it."};
+inline constexpr FactKind<RuleName, double, double> needRates{
+    "{need} falls by {fall} an hour, and at best rises by {rise} an hour."};
+inline constexpr FactKind<RuleName, double, TimeSpan> needDrains{
+    "{need} falls by {fall} an hour, from 100 to 0 in {span}."};
+inline constexpr FactKind<RuleName, RuleName, Verbatim, Verbatim> neverFought{
+    "No {type} had started {q state} in the day before: the trigger {q trigger} calls for it only when {guard}."};
 inline constexpr FactKind<RuleName> nothingQueued{"No state is queued for {need}, however low it is."};
 inline constexpr FactKind<RuleName, double, double, TimeSpan, RuleName> fallsTooFast{
     "{need} falls by {rate} an hour, so from its last threshold, at {level}, it leaves only {span} for {q state}."};

@@ -68,6 +68,7 @@ public:
 
     Commands commands() override { return list_->commands(); }
     bool reveal(const JsonPath& path) override { return list_->reveal(path); }
+    void focus(const JsonPath& path) override { form_->focusKey(path.size() > 3 ? path[3].key : ""); }
 
 protected:
     virtual Params params() const = 0;

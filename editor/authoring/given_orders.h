@@ -37,6 +37,8 @@ public:
     /// Commits a change to one `key` of the scenario so that Undo takes it back in either mode. Returns whether
     /// anything changed.
     bool edit(const QString& step, const std::string& key, const Content& after);
+    /// Gives orders that have their ticks, which may have passed. The run is played anew with them.
+    void giveEarlier(const QString& step, const std::vector<Value>& orders) { add(step, orders, Delivery::Now); }
     /// Adds orders that have their ticks, such as those recovered after a crash.
     void restore(const std::vector<Value>& orders);
 

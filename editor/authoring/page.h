@@ -39,6 +39,8 @@ public:
     virtual Commands commands() = 0;
     /// Selects that part of the file, if it is this page's.
     virtual bool reveal(const JsonPath& path) = 0;
+    /// Puts the keyboard on that very field, once the page shows what `reveal` selected.
+    virtual void focus(const JsonPath& /*path*/) {}
 
     Pane left;
     /// With no widget, the map.

@@ -178,7 +178,8 @@ void Pages::reveal(const JsonPath& path) {
     for (const auto& page : std::views::reverse(pages_)) {
         if (page->reveal(path)) {
             open(page->centre.title);
-            return refresh();
+            refresh();
+            return page->focus(path);
         }
     }
 }

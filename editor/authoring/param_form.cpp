@@ -9,6 +9,8 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QScrollArea>
+#include <QTimer>
 #include <QToolButton>
 
 namespace reeve::editor {
@@ -212,6 +214,9 @@ void ParamForm::focusKey(const std::string& key) {
         if (row->param.name != key)
             continue;
         row->field->setFocus(Qt::TabFocusReason);
+        for (QWidget* around = parentWidget(); around; around = around->parentWidget())
+            if (auto* scroll = qobject_cast<QScrollArea*>(around))
+                QTimer::singleShot(0, row->field, [scroll, field = row->field] { scroll->ensureWidgetVisible(field); });
         if (auto* line = row->field->findChild<QLineEdit*>())
             line->selectAll();
     }

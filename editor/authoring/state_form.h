@@ -28,7 +28,7 @@ public:
     StateForm(const Desk& desk, QWidget* buttons);
 
     void display(const std::string& state, const StateSelection& selection);
-    void focusGuard() { form_->focusKey("if"); }
+    void focusKey(const std::string& key) { form_->focusKey(key); }
 
 private:
     Definition definition() const { return {desk_.document.scenario(), tables::states, name_}; }

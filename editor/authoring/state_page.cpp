@@ -140,7 +140,13 @@ public:
             return false;
         picked_.nodes = path.size() > 4 && path[3].key == "nodes" ? std::set{path[4].key} : std::set<std::string>();
         picked_.edge.reset();
+        if (!picked_.nodes.empty() && path.size() > 5 && (path[5].key == "success" || path[5].key == "fail"))
+            picked_ = {{}, EdgePlace{path[4].key, path[5].key, path.size() > 6 ? path[6].index : 0}};
         return true;
+    }
+
+    void focus(const JsonPath& path) override {
+        form_->focusKey(picked_.edge ? "if" : path.size() > 5 ? path[5].key : "");
     }
 
 private:
@@ -213,7 +219,7 @@ private:
         });
         select({}, place);
         if (guarded)
-            form_->focusGuard();
+            form_->focusKey("if");
     }
 
     void offerEnds(const EdgePlace& place, QPointF at, bool guarded) {

@@ -1,10 +1,13 @@
 #include "core/answers/report.h"
+#include "core/edit/definitions.h"
+#include "editor/authoring/given_orders.h"
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/explaining/findings.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
+#include "editor/shell/panel_menus.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
@@ -17,25 +20,40 @@
 namespace reeve::editor {
 namespace {
 
+bool isAcceptable(const Problem& problem) {
+    return problem.tick && !problem.state.empty() && std::ranges::count(acceptableReasons(), problem.kind) > 0;
+}
+
+const char* badgeFor(const Problem& problem) {
+    const std::string& kind = problem.kind;
+    if (kind == "death" || kind == "deadlock")
+        return kind == "death" ? "badge_dead" : "badge_stuck";
+    if (kind == "accident" || kind == "starved_entry" || kind == "empty_need")
+        return "badge_neglect";
+    const std::array loops{"livelock", "thrashing", "repeating", "to_and_fro", "thrown_away"};
+    return std::ranges::count(loops, kind) > 0 ? "badge_circling" : "badge_idle";
+}
+
 class ProblemModel : public RowModel<Problem> {
 public:
-    enum Column { Kind, From, Lost, Text };
+    enum Column { Kind, From, Lost, Text, Accept };
 
     explicit ProblemModel(QObject* parent)
-        : RowModel({tr("Problem"), tr("From"), tr("Time lost"), tr("What happens")}, parent) {}
+        : RowModel({tr("Problem"), tr("From"), tr("Time lost"), tr("What happens"), ""}, parent) {}
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid())
             return {};
         const Problem& problem = row(index);
-        const std::string& kind = problem.kind;
         const std::vector<Cause>& causes = problem.causes;
-        if (role == Qt::DecorationRole && index.column() == Kind)
-            return art::icon(kind == "death"                                 ? "badge_dead"
-                             : kind == "deadlock"                            ? "badge_stuck"
-                             : kind == "livelock" || kind == "thrashing"     ? "badge_circling"
-                             : kind == "accident" || kind == "starved_entry" ? "badge_neglect"
-                                                                             : "badge_idle");
+        if (index.column() == Accept)
+            return !isAcceptable(problem)       ? QVariant()
+                   : role == Qt::DisplayRole    ? tr("Accept")
+                   : role == Qt::ForegroundRole ? theme::accent()
+                   : role == Qt::ToolTipRole    ? tr("Write in the rules that this wait is normal, and no problem")
+                                                : QVariant();
+        if (role == Qt::DecorationRole && index.column() == Kind && !problem.causedBy)
+            return art::icon(badgeFor(problem));
         if (role == Qt::ToolTipRole) {
             QString tip = qt(sentence(problem.what, voice_));
             for (const Cause& cause : causes)
@@ -47,22 +65,28 @@ public:
         if (role != Qt::DisplayRole)
             return {};
         if (index.column() == Kind)
-            return titleOf(problem.label);
+            return (problem.causedBy ? QString(3 + 3 * depths_[index.row()], ' ') + "↳ " : "") +
+                   qt(problem.heading(voice_));
         if (index.column() == From)
             return problem.tick ? clockText(voice_.clock, *problem.tick) : tr("Always");
-        if (index.column() == Lost)
-            return problem.lost > 0 ? qt(voice_.clock.duration(problem.lost)) : QString();
+        if (const std::int64_t lost = problem.causedBy ? problem.lost : problem.lostInAll; index.column() == Lost)
+            return lost > 0 ? qt(voice_.clock.duration(lost)) : QString();
+        // An effect's cause is the row above it.
+        const auto root =
+            problem.place().empty() ? causes.begin() : std::ranges::find(causes, problem.place(), &Cause::where);
         return qt(sentence(problem.what, voice_) +
-                  (causes.empty() ? "" : ' ' + sentence(causes.front().whole(), voice_)));
+                  (root == causes.end() || problem.causedBy ? "" : ' ' + sentence(root->whole(), voice_)));
     }
 
     void setProblems(std::vector<Problem> problems, const Voice& voice) {
         voice_ = voice;
+        depths_ = depthsOf(problems);
         setRows(std::move(problems));
     }
 
 private:
     Voice voice_;
+    std::vector<int> depths_;
 };
 
 /// The findings of `report`, then those of `check` that the run has not shown yet.
@@ -76,8 +100,10 @@ public:
         setWordWrap(true);
         setAlternatingRowColors(true);
         setVerticalScrollMode(ScrollPerPixel);
-        horizontalHeader()->setStretchLastSection(true);
-        setColumnWidth(ProblemModel::Kind, fontMetrics().horizontalAdvance("None in the radius") + 32);
+        horizontalHeader()->setStretchLastSection(false);
+        horizontalHeader()->setSectionResizeMode(ProblemModel::Text, QHeaderView::Stretch);
+        setColumnWidth(ProblemModel::Accept, fontMetrics().horizontalAdvance(tr("Accept")) + 16);
+        setColumnWidth(ProblemModel::Kind, fontMetrics().horizontalAdvance("No wheat for kitchen_1") + 48);
         setColumnWidth(ProblemModel::From, fontMetrics().horizontalAdvance("Day 00 00:00") + 12);
         setColumnWidth(ProblemModel::Lost, fontMetrics().horizontalAdvance("00 h 00 min") + 12);
         setContextMenuPolicy(Qt::CustomContextMenu);
@@ -88,13 +114,25 @@ public:
         connect(&bench, &Workbench::modeChanged, this, [this] { fill(); });
         connect(
             horizontalHeader(), &QHeaderView::sectionResized, this, [this] { fitRows(); }, Qt::QueuedConnection);
-        for (const auto chosen : {&QTableView::clicked, &QTableView::activated})
-            connect(this, chosen, this, [this](const QModelIndex& index) { reveal(Problem(model_->row(index))); });
+        connect(this, &QTableView::activated, this,
+                [this](const QModelIndex& index) { reveal(Problem(model_->row(index))); });
+        connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
+            const Problem problem = model_->row(index);
+            if (index.column() == ProblemModel::Accept && isAcceptable(problem))
+                accept(problem);
+            else
+                reveal(problem);
+        });
         connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint at) {
             if (const QModelIndex index = indexAt(at); index.isValid()) {
                 const Problem problem = model_->row(index);
                 QMenu menu;
                 menu.addAction(art::glyph("why"), tr("Show it"), this, [&] { reveal(problem); });
+                if (!problem.place().empty())
+                    menu.addAction(art::glyph("edit"), tr("Open its cause in Edit"), this,
+                                   [&] { bench_.find<Pages>()->reveal(pathOf(problem.place())); });
+                if (isAcceptable(problem) && bench_.session().info().simulated)
+                    menu.addAction(tr("Accept this wait"), this, [&] { accept(problem); });
                 emit findings_.rowMenu(&menu, problem);
                 menu.exec(viewport()->mapToGlobal(at));
             }
@@ -135,6 +173,8 @@ private:
         // A run's problems are only sought while they are on screen, so a count on their tab would go stale.
         if (auto* dock = qobject_cast<QDockWidget*>(parentWidget()))
             dock->setWindowTitle(rows.empty() || !editing() ? tr("Problems") : tr("Problems (%1)").arg(rows.size()));
+        setColumnHidden(ProblemModel::Accept,
+                        !bench_.session().info().simulated || std::ranges::none_of(rows, isAcceptable));
         model_->setProblems(std::move(rows), report ? report->voice() : Voice{bench_.session().info().clock});
         setColumnHidden(ProblemModel::From, editing());
         setColumnHidden(ProblemModel::Lost, editing());
@@ -148,6 +188,23 @@ private:
             resizeRowToContents(row);
     }
 
+    /// A job's wait is accepted for the type of its building, and any other for its state.
+    void accept(const Problem& problem) {
+        const Document& document = *bench_.find<Document>();
+        const bool isJobs = !problem.workplaceType.empty();
+        const Definition definition(document.scenario(), isJobs ? tables::types : tables::states,
+                                    isJobs ? problem.workplaceType : problem.state);
+        Value::Array reasons = itemsOf(definition.effective()["accept"]);
+        if (std::ranges::count(reasons, Value(problem.kind)) == 0)
+            reasons.emplace_back(problem.kind);
+        Content content = document.content();
+        Value own = definition.own();
+        definition.setOwn(content.root, own.set("accept", std::move(reasons)));
+        bench_.find<GivenOrders>()->edit(tr("Accept a wait"), "rules", content);
+        bench_.notify(tr("The rules now accept \"%1\" for %2. Undo takes that back.")
+                          .arg(qt(problem.label), spokenName(definition.name())));
+    }
+
     void reveal(const Problem& problem) {
         const auto first = [](const std::vector<std::string>& names) {
             return names.empty() ? std::string() : names.front();
@@ -157,8 +214,8 @@ private:
             return *problem.order < bench_.find<Document>()->root()["orders"].items().size()
                        ? pages->reveal({"orders", *problem.order})
                        : bench_.showDock("what_if");
-        if (!problem.tick && !problem.nodes.empty() && pages)
-            return pages->reveal(JsonPath{"rules"} / "states" / problem.state / "nodes" / problem.nodes.front());
+        if (!problem.where.empty() && pages)
+            return pages->reveal(pathOf(problem.where));
         if (editing()) {
             // Edit mode takes over the selection of Simulate mode.
             bench_.session().select(first(problem.objects.empty() ? problem.agents : problem.objects));
@@ -167,7 +224,9 @@ private:
             return bench_.goTo({}, bench_.session().selection());
         }
         bench_.goTo(problem.seenAt ? problem.seenAt : problem.tick, first(problem.agents));
-        bench_.showDock("why");
+        // The agent's status tells only of the entry that costs it time.
+        const bool isEntrys = problem.kind == "starved_entry" || (problem.lost == 0 && !problem.workplaceType.empty());
+        emit bench_.find<PanelMenus>()->whyAsked(first(problem.agents), isEntrys ? problem.state : "");
     }
 
     Workbench& bench_;

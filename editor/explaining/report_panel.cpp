@@ -36,19 +36,20 @@ QString durationText(const Clock& clock, double ticks) {
 }
 
 std::vector<Line> linesByCause(const Report& report) {
-    TimeTable all = report.idle;
-    for (const auto& [reason, ticks] : report.stuck)
-        all[reason] += ticks;
     std::vector<Line> lines;
-    for (const auto& [reason, ticks] : all) {
-        const auto& [label, timeOff] = report.reasons.at(reason);
-        const auto sum = static_cast<double>(ticks);
-        lines.push_back({reason,
-                         titleOf(label),
-                         durationText(report.clock, sum) + (timeOff ? QObject::tr(", time off") : ""),
-                         {{reason, sum}},
-                         sum,
-                         timeOff});
+    for (const bool isTimeOff : {false, true}) {
+        for (const auto& [reason, ticks] : isTimeOff ? report.timeOff() : report.lost.byCause) {
+            const auto sum = static_cast<double>(ticks);
+            const QString remark = !isTimeOff                         ? ""
+                                   : report.accepted.contains(reason) ? QObject::tr(", accepted")
+                                                                      : QObject::tr(", time off");
+            lines.push_back({reason,
+                             titleOf(report.reasons.at(reason).label),
+                             durationText(report.clock, sum) + remark,
+                             {{reason, sum}},
+                             sum,
+                             isTimeOff});
+        }
     }
     return lines;
 }
@@ -63,8 +64,7 @@ std::vector<Line> linesByOwner(const Report& report, const std::map<std::string,
         if (const auto found = longestSpells.find(owner); found != longestSpells.end())
             line.longestSpell = found->second;
         for (const auto& [reason, ticks] : table)
-            if (!report.reasons.at(reason).timeOff)
-                line.sum += line.parts.emplace_back(Amount{reason, static_cast<double>(ticks)}).value;
+            line.sum += line.parts.emplace_back(Amount{reason, static_cast<double>(ticks)}).value;
         if (line.sum == 0)
             continue;
         line.note = durationText(report.clock, line.sum) + ", " +
@@ -88,10 +88,11 @@ std::vector<Line> linesOfOutput(const Report& report) {
 }
 
 std::vector<Line> linesOf(const Report& report, View view) {
-    std::vector<Line> lines = view == View::ByCause ? linesByCause(report)
-                              : view == View::Output
-                                  ? linesOfOutput(report)
-                                  : linesByOwner(report, view == View::ByAgent ? report.byAgent : report.byBuilding);
+    std::vector<Line> lines =
+        view == View::ByCause ? linesByCause(report)
+        : view == View::Output
+            ? linesOfOutput(report)
+            : linesByOwner(report, view == View::ByAgent ? report.lost.byAgent : report.lost.byBuilding);
     std::ranges::sort(lines, {}, [](const Line& line) { return std::tuple(line.isTimeOff, -line.sum, line.name); });
     return lines;
 }

@@ -1,5 +1,7 @@
 #include "core/answers/answer.h"
 #include "core/source/run_source.h"
+#include "editor/authoring/given_orders.h"
+#include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/explaining/order_preview.h"
@@ -54,7 +56,7 @@ public:
         words->addWidget(paragraph("✓ " + proof, "why_proof", theme::good()));
         auto* button = new QPushButton(tr("Apply"));
         button->setObjectName("why_apply");
-        button->setToolTip(tr("Gives these orders at the cursor. Undo takes them back."));
+        button->setToolTip(tr("Gives these orders. Undo takes them back."));
         button->setAccessibleDescription(change);
         button->setFixedWidth(fontMetrics().horizontalAdvance(button->text()) + 20);
         button->installEventFilter(this);
@@ -225,6 +227,12 @@ private:
 
     /// A fix was proven for one tick, so at any other it is tried again first.
     void apply(const Fact& change) {
+        // What prevents a death has its own tick, before it.
+        if (proven_ && proven_->status == "dead") {
+            if (const auto fix = std::ranges::find(proven_->fixes, change, &Fix::change); fix != proven_->fixes.end())
+                bench_.find<GivenOrders>()->giveEarlier(tr("the fix for %1").arg(qt(proven_->agent)), fix->orders);
+            return;
+        }
         resumes_ = session_.running();
         if (!resumes_ && proven_ && proven_->tick == session_.tick())
             return applyProven(change);
@@ -320,20 +328,21 @@ private:
         scroll_->setWidget(sheet);
     }
 
-    QLabel* link(const QString& html, const QString& name, const std::function<void()>& clicked) {
+    QLabel* link(const QString& html, const QString& name, const std::function<void()>& clicked = {}) {
         auto* label = new QLabel(html);
         label->setObjectName(name);
         label->setTextFormat(Qt::RichText);
         label->setWordWrap(true);
         label->setMinimumWidth(40);
         label->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
-        connect(label, &QLabel::linkActivated, this, clicked);
+        if (clicked)
+            connect(label, &QLabel::linkActivated, this, clicked);
         return label;
     }
 
-    static QString anchor(const QString& text) {
-        return QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>")
-            .arg(theme::accent().name(), text.toHtmlEscaped());
+    static QString anchor(const QString& text, const QString& target = "#") {
+        return QString("<a href='%1' style='text-decoration:none;color:%2'>%3</a>")
+            .arg(target, theme::accent().name(), text.toHtmlEscaped());
     }
 
     void fill(QBoxLayout& column, const Answer& answer, bool proving) {
@@ -387,16 +396,25 @@ private:
         int hidden = 0;
         for (std::size_t i = 0; i < causes.size(); ++i) {
             const Cause& cause = causes[i];
-            alike = i > 0 && !cause.order && cause.kind == causes[i - 1].kind && cause.depth == causes[i - 1].depth
+            alike = i > 0 && !cause.order && cause.where.empty() && !cause.link && cause.kind == causes[i - 1].kind &&
+                            cause.depth == causes[i - 1].depth
                         ? alike + 1
                         : 0;
             if (alike >= alikeShown && !listsAll_) {
                 ++hidden;
                 continue;
             }
-            QLabel* row =
-                link(anchor("← " + qt(answer.text(cause.whole()))), "why_cause", [this, cause] { visit(cause); });
-            row->setToolTip(tr("Go to that moment and place"));
+            const bool isRule = cause.kind == Cause::Kind::Rule;
+            QLabel* row = link(anchor("← " + qt(answer.text(cause.whole()))) +
+                                   (cause.where.empty() || cause.order ? "" : ' ' + anchor(tr("[Edit]"), "edit")),
+                               "why_cause");
+            connect(row, &QLabel::linkActivated, this, [this, cause, isRule](const QString& target) {
+                if (isRule || target == "edit")
+                    bench_.find<Pages>()->reveal(pathOf(cause.where));
+                else
+                    visit(cause);
+            });
+            row->setToolTip(isRule ? tr("Open that rule in Edit") : tr("Go to that moment and place"));
             row->setContentsMargins(10 * std::min(cause.depth, 4), 0, 0, 0);
             column.addWidget(row);
         }
@@ -457,6 +475,7 @@ void addWhyPanel(Workbench& bench) {
             offer(menu, QObject::tr("Who uses %1, and why not?").arg(qt(hit.object)), hit.object);
     });
     auto* menus = bench.find<PanelMenus>();
+    QObject::connect(menus, &PanelMenus::whyAsked, panel, &WhyPanel::ask);
     QObject::connect(menus, &PanelMenus::agentMenu, panel, [offer](QMenu* menu, const std::string& agent) {
         offer(*menu, QObject::tr("Explain %1").arg(qt(agent)), agent);
     });

@@ -83,6 +83,8 @@ QString AgentModel::textOf(const AgentView& agent, int column) const {
     case Reason:
         if (compact_ && agent.badge == Badge::None && agent.status == "idle" && !agent.state.empty())
             return tr("starting %1").arg(spokenName(agent.state));
+        if (compact_ && !agent.neglected.empty())
+            return tr("needs to %1").arg(spokenName(agent.neglected));
         if (compact_ && agent.reason.empty() && isProblem(agent.badge) && !agent.state.empty())
             return statusText(agent).toLower() + ": " + spokenName(agent.state);
         if (compact_ && agent.reason.empty())

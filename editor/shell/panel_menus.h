@@ -21,6 +21,8 @@ signals:
     void queueMenu(QMenu* menu, const std::string& agent, const reeve::QueueRow& row);
     /// `node` is empty and `edge` negative where there is none.
     void graphMenu(QMenu* menu, const std::string& agent, const reeve::Graph& graph, const std::string& node, int edge);
+    /// Asks the Why panel about an agent, or with a state why it is not doing that.
+    void whyAsked(const std::string& agent, const std::string& state);
     /// `value` is the level under the pointer.
     void plotMenu(QMenu* menu, const reeve::SeriesKey& key, double value);
 };

@@ -68,6 +68,8 @@ QString statusText(const AgentView& agent) {
 
 QString activityText(const RunInfo& info, const AgentView& agent) {
     QString text = statusText(agent);
+    if (!agent.neglected.empty())
+        return QObject::tr("%1: %2 has to wait").arg(text, spokenName(agent.neglected));
     if (agent.reason.empty())
         return agent.state.empty() ? text : text + ": " + spokenName(agent.state);
     if (agent.badge != Badge::Dead)

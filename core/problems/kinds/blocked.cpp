@@ -1,3 +1,4 @@
+#include "core/behavior/sim_view.h"
 #include "core/problems/detector.h"
 #include "core/wording/rule_causes.h"
 
@@ -36,6 +37,17 @@ public:
             for (const Wait& wait : agents_[id.index].waits)
                 if (wait.problem)
                     list.charge(*wait.problem, {id, wait.began, view.now(), wait.lost.spans(view.now())});
+        // Waiting once for the first goods to come down the line is how a colony starts.
+        const Settings& settings = view.rules.settings;
+        for (const auto& [index, waiting] : open_) {
+            ProblemList::Item& item = list.items[index];
+            const auto isAtStart = [&](const ProblemList::Share& share) {
+                return share.from < settings.problemAfter && share.to < settings.starvedAfter / 2;
+            };
+            if (waiting == 0 && view.sim() && item.problem.kind == "depleted" &&
+                culpritsOf(item.problem.causes).empty() && std::ranges::all_of(item.shares, isAtStart))
+                item.listed = ProblemList::Listed::IfItHasEffects;
+        }
     }
 
 private:
@@ -126,8 +138,9 @@ private:
         ++open_[*wait.problem];
         found.charge(*wait.problem, {id, wait.began, view.now()}, std::array{wait.target.object()});
         found.charge(*wait.problem, {id, wait.began, view.now()}, brief.objects);
-        if (Problem& problem = found.items[*wait.problem].problem;
-            problem.workplaceType.empty() && wait.target.object() && view.sim())
+        if (Problem& problem = found.items[*wait.problem].problem; problem.workplaceType.empty() &&
+                                                                   wait.target.object() && view.sim() &&
+                                                                   view.sim()->typeOf(wait.target.object()).job)
             problem.workplaceType = view.rules.types[view.objectState(wait.target.object()).type].name;
     }
 

@@ -77,13 +77,14 @@ private:
         const Blockage behind = evidence.blockage(id, {}, {}, true);
         // With no key, the reason is all that the agents have in common.
         const Fact what = agent.state && behind.why ? say::couldNot(view.rules.states[agent.state].name, behind.why)
-                          : !behind.key.empty()     ? stoodIdle(behind.why)
+                          : !behind.key.empty() || (view.sim() && behind.why)    ? stoodIdle(behind.why)
                           : wait.reason == reason::noOrders                      ? stoodUnordered()
                           : wait.reason == reason::stopped                       ? stoodStopped()
                           : view.rules.reasons.nameOf(wait.reason) == "finished" ? stoodFinished()
                                                                                  : stoodUnexplained();
-        wait.problem = found.open(fmt::format("{} {} {}", wait.reason.index, agent.state.index, behind.key),
-                                  problemOf(view.rules, wait.reason, agent.state, what), behind, view.now());
+        wait.problem = found.open(
+            fmt::format("{} {} {} {}", wait.reason.index, agent.state.index, behind.key, culpritsOf(behind.causes)),
+            problemOf(view.rules, wait.reason, agent.state, what), behind, view.now());
         found.charge(*wait.problem, {id, wait.began, view.now()}, behind.objects);
     }
 
