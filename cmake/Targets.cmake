@@ -20,12 +20,14 @@ function(reeve_target target pch)
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
 endfunction()
 
-# Runs moc on a target. CMake does not see by itself that a newly globbed file needs it, so the list is a dependency.
+# Runs moc on a target. CMake does not see by itself that a newly globbed file needs it, so a new list starts it anew.
 function(reeve_moc target)
   get_target_property(sources ${target} SOURCES)
-  set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.txt)
-  file(CONFIGURE OUTPUT ${list} CONTENT "${sources}")
-  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF AUTOGEN_TARGET_DEPENDS ${list})
+  if(NOT "${sources}" STREQUAL "${REEVE_SOURCES_OF_${target}}")
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
+    set(REEVE_SOURCES_OF_${target} "${sources}" CACHE INTERNAL "")
+  endif()
+  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 endfunction()
 
 # With REEVE_UNITY, each folder of a target is compiled as one file, so that its templates are instantiated once.

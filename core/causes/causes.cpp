@@ -103,9 +103,16 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
     else if (failure.reason == reason::nothingNeeded && obstacle.target.object() && !isStale(sim_, obstacle))
         causes = fillingCauses(sim_, obstacle.target.object());
     else if (search)
-        causes = searchCauses(sim_, agent, *search, failure.reason);
+        causes = searchCauses(sim_, agent, *search, failure.reason,
+                              [&](const Change& removal) { return wouldHaveServed(agent, *search, removal); });
     if (causes.empty() && search && !isStale(sim_, obstacle) && hasAlwaysFailed(sim_, *search, failure.reason))
         causes = {setupCause(sim_, search->centre, say::allAlong(clauseOf(sim_, obstacle)))};
+    if (causes.empty() && obstacle.isForecast) {
+        causes = {setupCause(sim_, agent, {})};
+        causes.front().kind = Kind::Failure;
+        causes.front().what =
+            say::wouldFail(thing(sim_, agent), failure.node ? rules_[failure.node].name : "", clauseOf(sim_, obstacle));
+    }
     if (causes.empty())
         causes = {causeAt(sim_, {failure.tick, agent.index, Stamp::By::Agent}, Kind::Failure, agent,
                           say::stepFailedThen(thing(sim_, agent), failure.node ? rules_[failure.node].name : "",
@@ -117,7 +124,7 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
         causes.front().where = askingRule(obstacle);
     // If the world was always like this, the cause is the order that sent the agent there.
     const Entry* entry = entryOf(sim_.mind(agent), obstacle.state, obstacle.target);
-    if (entry && entry->asked && entry->trigger < 0 && entry->queued.tick > 0 && neverWorked)
+    if (entry && entry->asked && !entry->need && entry->trigger < 0 && entry->queued.tick > 0 && neverWorked)
         causes.insert(causes.begin(), queuedCause(agent, *entry));
     for (const Cause& cause : causes)
         add(cause, depth);
@@ -127,6 +134,19 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
     if (const Mind& mind = sim_.mind(agent); mind.status == Status::Idle && entry && entry == mind.runningEntry() &&
                                              failure.node && sim_.now() - mind.progressAt >= ticksPerMinute)
         triesAgain({agent, obstacle.state, obstacle.target}, failure.node, mind.progressAt, depth);
+}
+
+/// Whether an object that an order removed while it had nothing to give would have had some of the goods since.
+bool Tracer::wouldHaveServed(AgentId agent, const Search& search, const Change& removal) const {
+    const GoodSet sought = soughtGoods(sim_, agent, search);
+    return removal.stamp.by != Stamp::By::Order ||
+           replays_.holdsWithout(removal.stamp, sim_.now(), [&](const SimView& trial) {
+               const Object& object = trial.object(removal.subject.object());
+               return object.stock.count(sought) > 0 ||
+                      std::ranges::any_of(object.emptied, [&](const Object::Emptying& each) {
+                          return sought[each.good.index] && each.stamp.tick >= removal.stamp.tick;
+                      });
+           });
 }
 
 /// The node that made the search, or the job that tells it what to look for.
@@ -233,11 +253,13 @@ Cause Tracer::jobEndCause(AgentId agent) const {
     const Mind& mind = sim_.mind(agent);
     const Thing who = thing(sim_, agent);
     const Thing building = thing(sim_, mind.lastJob);
-    if (const Body& body = sim_.body(agent); !body.alive())
+    const Change* left = lastChange(world_, sim_.body(agent).dead ? What::Death : What::Removed, agent);
+    if (const Body& body = sim_.body(agent); left && left->stamp.tick == mind.jobEnded.tick)
         return causeAt(sim_, mind.jobEnded, Kind::Death, agent,
                        (body.dead ? say::workerDied : say::workerRemoved)(who, building));
-    if (sim_.object(mind.lastJob).removed)
-        return causeAt(sim_, mind.jobEnded, Kind::TookLast, mind.lastJob, say::removed(building));
+    if (const Change* gone = lastChange(world_, What::Removed, mind.lastJob);
+        gone && gone->stamp.tick == mind.jobEnded.tick)
+        return causeAt(sim_, gone->stamp, Kind::TookLast, mind.lastJob, say::removed(building));
     if (const Change* done = lastChange(world_, What::Transformed, mind.lastJob);
         done && done->stamp.tick == mind.jobEnded.tick)
         return causeOf(sim_, *done, say::endedTheJob());
@@ -271,9 +293,10 @@ void Tracer::offShift(const Obstacle& obstacle, int depth) {
          (!obstacle.until && rules_.schedules[ScheduleId(change->before)].untilAllowed(obstacle.category, 0))))
         return add(causeOf(sim_, *change), depth);
     std::optional<Tick> ended;
-    for (Tick tick = std::max(0, sim_.now() - ticksPerDay); tick <= sim_.now();
+    const Tick since = change ? change->stamp.tick : 0;
+    for (Tick tick = std::max(since, sim_.now() - ticksPerDay); tick <= sim_.now();
          tick += schedule.untilChange(clock.timeOfDay(tick)))
-        if (tick > 0 && allows(schedule, tick - 1) && !allows(schedule, tick))
+        if (tick > since && allows(schedule, tick - 1) && !allows(schedule, tick))
             ended = tick;
     const Thing who = thing(sim_, obstacle.agent);
     const std::string& category = rules_.categories[obstacle.category].name;
@@ -281,6 +304,8 @@ void Tracer::offShift(const Obstacle& obstacle, int depth) {
                                   obstacle.agent, say::hoursEnded(who, category))
                         : setupCause(sim_, obstacle.agent,
                                      (obstacle.until ? say::outsideHours : say::neverAllowed)(who, category));
+    if (!ended && since > 0)
+        cause.what = say::outsideHoursNow(who, category);
     cause.kind = obstacle.until ? Kind::Schedule : cause.kind;
     cause.where =
         where::schedule(sim_.scenario, id, obstacle.until ? std::optional(clock.timeOfDay(sim_.now())) : std::nullopt);

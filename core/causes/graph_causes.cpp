@@ -1,5 +1,6 @@
 // What keeps an agent inside a state: the guard that it never passes, the step that always fails, the missing edge.
 
+#include "core/behavior/action.h"
 #include "core/behavior/recipes.h"
 #include "core/behavior/viewpoint.h"
 #include "core/causes/search_causes.h"
@@ -98,9 +99,10 @@ bool Tracer::guardAt(const Worker& worker, NodeId id, bool onSuccess, Tick from,
     if (ending.tick <= (onSuccess ? start_ : from) || ending.readings.empty())
         return false;
     const std::size_t taken = lastTaken(ending);
+    const auto after = [&](std::size_t index) { return index < edges.size() ? edges[index].to : NodeId(); };
     for (std::size_t index = 0; index < edges.size() + (edges.back().guard ? 1 : 0); ++index) {
-        const NodeId next = index < edges.size() ? edges[index].to : NodeId();
-        if (index == taken || ending.taken[index] > from ||
+        const NodeId next = after(index);
+        if (next == after(taken) || ending.taken[index] > from ||
             (next && nodes.contains(next) && nodes.at(next).entered[0] > from) ||
             (next && goal == Goal::PausePoint && !leadsToPause(rules_, next)))
             continue;
@@ -137,7 +139,7 @@ void Tracer::behindGuard(const Worker& worker, const Guard& guard, NodeId id, co
         const Search search{.only = object, .needsRoom = !lacks, .needsInputs = lacks, .walks = false};
         if (const std::optional<Failure> failure =
                 lacks || hasWord(guard, "full") ? ask(sim_, worker.agent, search) : std::nullopt)
-            failed(failingWith({worker.agent, worker.state, worker.target}, *failure), depth);
+            failed(boundToFail({worker.agent, worker.state, worker.target}, *failure), depth);
     }
 }
 
@@ -292,22 +294,24 @@ void Tracer::doesNotRaise(AgentId agent, const Loop& loop, int depth) {
     const Tick from = std::max(start_, loop.from);
     const Worker worker{agent, loop.state, loop.target};
     const std::size_t before = trail_.causes.size();
+    std::string place = where::state(rules_, loop.state);
     for (const auto& [id, record] : past().nodes(agent, loop.state)) {
+        if (rules_[id].action && rules_[id].action->mayRaise(loop.need))
+            place = where::node(rules_, id);
         if (record.entered[0] > from && rules_[id].owner == loop.state)
             guardAt(worker, id, true, from, Goal::WayOut, depth);
         failsAt(worker, id, from, false, depth);
     }
     if (trail_.causes.size() == before)
         add(ruleCause(sim_, agent, say::raisesTooLittle(rules_.states[loop.state].name, rules_.needs[loop.need].name),
-                      whereRaised(rules_, loop.state)),
+                      place),
             depth);
 }
 
 void Tracer::shuttles(const Loop& loop, int depth) {
     const auto between = [&](ObjectId object, bool inwards) {
         return past().flows(end_, [&](const Flow& flow) {
-            return flow.object == object && flow.inwards == inwards && flow.good == loop.good && flow.node &&
-                   flow.tick > loop.from;
+            return flow.object == object && flow.inwards == inwards && flow.good == loop.good && flow.node;
         });
     };
     for (std::size_t stop = 0; stop < loop.stops.size(); ++stop) {

@@ -125,8 +125,14 @@ Trail ranOut(const TracePoint& point, AgentId agent, NeedId need) {
                 (gauge.level == 0 ? say::wasAtZero : say::reachedZero)(thing(sim, agent), sim.rules.needs[need].name));
     first.need = sim.rules.needs[need].name;
     Trail trail = traceNeed(point, agent, need);
-    for (Cause& cause : trail.causes)
+    for (Cause& cause : trail.causes) {
         ++cause.depth;
+        // After a death or an accident, things are no longer as they were.
+        if (point.now > sim.now() && cause.link)
+            cause.link = say::inThePast(cause.link);
+        if (point.now > sim.now() && cause.what.is(say::cannotDo))
+            cause.what = say::inThePast(cause.what);
+    }
     trail.causes.insert(trail.causes.begin(), first);
     putInOrderOfTime(trail.causes);
     return trail;

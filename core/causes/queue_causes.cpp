@@ -86,6 +86,11 @@ void Tracer::outranked(AgentId agent, StateId state, Rank rank, const Entry& ahe
         cause.need = need.name;
         if (!ahead.need || !cannotRaise(agent, ahead.need, depth))
             add(cause, depth);
+        // No priority would get it past a state that cannot pause.
+        if (!canPause(rules_, ahead.state) && sim_.now() - ahead.waitingSince() >= rules_.settings.problemAfter)
+            add(ruleCause(sim_, agent, say::noPauseAtAll(rules_.states[ahead.state].name),
+                          where::state(rules_, ahead.state)),
+                depth);
         return;
     }
     for (const Trigger& trigger : sim_.typeOf(agent).triggers)
@@ -210,7 +215,7 @@ void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
     const AgentId agent = spent.obstacle.agent;
     // If it could not have been done in any case, the hours are not to blame.
     if (const std::vector<Failure> ahead = forecast(sim_, agent, need.queues, {}); !ahead.empty())
-        return follow(failingWith(spent.obstacle, ahead.back()), depth);
+        return follow(boundToFail(spent.obstacle, ahead.back()), depth);
     drainsFast(agent, id, depth);
     if (const NeedDef::Threshold* threshold = thresholdFor(need, spent.status.rank))
         add(ruleCause(sim_, agent,

@@ -100,19 +100,31 @@ Tick RecentPast::look(AgentId agent, const RunView& view) {
         const EntryStatus status = entry == mind.queue.end() ? EntryStatus() : statusOf(sim, agent, *entry);
         while (record.spells.size() > 1 && record.spells[1].first <= startFor(sim.now()))
             record.spells.pop_front();
-        if (!record.spells.empty() && record.spells.back().second == status)
+        // A try that has not got anywhere yet does not end a hold-up.
+        const bool isRetry = mind.status == Status::Idle && status.kind == EntryStatus::Kind::Running;
+        if (!record.spells.empty() && (record.spells.back().second == status ||
+                                       (isRetry && record.spells.back().second.kind == EntryStatus::Kind::Failed)))
             continue;
         record.spells.emplace_back(sim.now(), status);
         if (entry == mind.queue.end())
             continue;
-        const auto known = std::ranges::find(record.details, status, &TimeSpent::status);
-        (known == record.details.end() ? record.details.emplace_back() : *known) = {
-            status, 0, obstacleOf(sim, agent, *entry), status.behind ? *mind.runningEntry() : Entry()};
+        std::erase_if(record.details, [&](const TimeSpent& each) { return each.status == status; });
+        // Member by member, as g++ 12 can zero a conditional value in a braced list.
+        TimeSpent& details = record.details.emplace_back();
+        details.status = status;
+        details.obstacle = obstacleOf(sim, agent, *entry);
+        if (status.behind)
+            details.ahead = *mind.runningEntry();
     }
     std::erase_if(records, [](const EntryRecord& record) {
         return record.spells.size() == 1 && record.spells[0].second.kind == EntryStatus::Kind::Absent;
     });
-    return never;
+    // A failed entry that is due for a retry waits its turn from then on, with no event.
+    Tick next = never;
+    for (const Entry& entry : mind.queue)
+        if (!entry.failures.empty() && entry.retryAt > sim.now())
+            next = std::min(next, entry.retryAt);
+    return next;
 }
 
 std::vector<TimeSpent> RecentPast::timeSpent(AgentId agent, StateId state, Ref target, Tick from, Tick now) const {

@@ -82,4 +82,18 @@ RecentPast Replays::dayBeforeWith(Tick now, const std::vector<Value>& orders) {
     return past;
 }
 
+bool Replays::holdsWithout(Stamp order, Tick now, FunctionRef<bool(const SimView&)> test) const {
+    // The order keeps its place, which stamps refer to, and never comes due.
+    const auto scenario = std::make_shared<Scenario>(run_.scenario());
+    std::vector<Order> given = run_.givenOrders();
+    const std::size_t inFile = scenario->orders.size();
+    (order.index < inFile ? scenario->orders[order.index] : given[order.index - inFile]).tick = limits::ticks;
+    Simulation trial(scenario, Simulation::NotStarted());
+    trial.setGivenOrders(std::move(given));
+    for (play(trial, order.tick); !test(trial.sim()); play(trial, std::min(now, trial.now() + ticksPerHour)))
+        if (trial.now() >= now || (progress_ && progress_->cancelled()))
+            return false;
+    return true;
+}
+
 } // namespace reeve::explain

@@ -27,6 +27,8 @@ public:
     const RecentPast& dayBefore(Tick now);
     /// That day as it would have been if these orders had been given at its start.
     RecentPast dayBeforeWith(Tick now, const std::vector<Value>& orders);
+    /// Whether something holds at any hour up to `now` in a run without the order of this stamp, from its tick on.
+    bool holdsWithout(Stamp order, Tick now, FunctionRef<bool(const SimView&)> test) const;
 
 private:
     /// Makes a replay that is missing, too late or of other orders anew.

@@ -44,7 +44,7 @@ public:
         : sim_(sim), world_(sim.world()), agent_(agent), search_(search), reason_(reason),
           sought_(soughtGoods(sim, agent, search)) {}
 
-    std::vector<Cause> causes() {
+    std::vector<Cause> causes(FunctionRef<bool(const Change&)> wouldHaveServed) {
         std::vector<Ref> cutOff;
         Passage passage = Passage::Any;
         for (const Refused& each : candidatesOf(sim_, agent_, search_)) {
@@ -60,7 +60,9 @@ public:
         if (!cutOff.empty())
             traceCut(cutOff, passage);
         for (const Change& change : lostCandidates(sim_, agent_, search_))
-            found_.push_back(causeOf(sim_, change));
+            if (!search_.holding || change.what != What::Removed || (change.after > 0 && sought_[change.detail]) ||
+                wouldHaveServed(change))
+                found_.push_back(causeOf(sim_, change));
         dropReplaced();
         return pruned();
     }
@@ -240,12 +242,21 @@ private:
         if (closings.empty() && !traceMoves(goals) && reason_ == reason::unreachable) {
             const std::optional<Opening> opening = cheapestOpening(sim_, from, goals, {.fearless = true});
             const Ref goal = opening ? opening->goal : goals.front();
-            const bool known = opening && !opening->blocked.empty();
-            found_.push_back(
-                setupCause(sim_, known ? Ref(opening->blocked.front()) : goal,
-                           say::stoodBetween(known ? blockerAt(sim_, opening->blocked.front()) : say::something(),
-                                             thing(sim_, agent_), thing(sim_, goal))));
+            // What was put in the way later is not why it was closed at the start.
+            const std::vector<Pos> blocked = opening ? opening->blocked : std::vector<Pos>();
+            const auto old = std::ranges::find_if(blocked, [&](Pos at) { return isAsAtStart(at); });
+            const bool known = old != blocked.end();
+            found_.push_back(setupCause(sim_, known ? Ref(*old) : goal,
+                                        say::stoodBetween(known ? blockerAt(sim_, *old) : say::something(),
+                                                          thing(sim_, agent_), thing(sim_, goal))));
         }
+    }
+
+    bool isAsAtStart(Pos at) const {
+        const ObjectId object = world_[at].object;
+        const Change* placed = object ? lastChange(world_, What::Placed, object) : nullptr;
+        return !lastChange(world_, What::Terrain, Ref(at)) && !placed &&
+               !(object && lastChange(world_, What::Moved, object));
     }
 
     /// No tile closed, but the agent or its goal may have been carried across.
@@ -284,10 +295,11 @@ private:
 
 } // namespace
 
-std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason) {
+std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason,
+                                FunctionRef<bool(const Change&)> wouldHaveServed) {
     SearchTracer tracer(sim, agent, search, reason);
     if (reeve::obstacleOf(sim, agent, search) == reason)
-        return tracer.causes();
+        return tracer.causes(wouldHaveServed);
     return reason == reason::depleted || reason == reason::missingInputs ? tracer.lastEmptying() : std::vector<Cause>();
 }
 

@@ -7,7 +7,8 @@
 namespace reeve::explain {
 
 /// For each candidate that the failed search refuses, the event that last changed the fact that refuses it.
-std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason);
+std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason,
+                                FunctionRef<bool(const Change&)> wouldHaveServed);
 /// Why an object is full.
 std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id);
 /// Why a tile is dangerous. `effect` ends each sentence.

@@ -227,8 +227,8 @@ void Tracer::unstaffed(const Obstacle& obstacle, const Wanted& wanted, int depth
             isAtWork(worker, wanted, lastMoveOf(wanted), depth) && sim_.body(last).dead)
             tooSlow(obstacle, wanted, {worker}, depth);
     }
-    through(say::nobodyWorksThere(wanted.role), last && sim_.body(last).dead ? last : AgentId(), {}, depth,
-            [&] { add(last ? jobEndCause(last) : unstaffedCause(building), depth); });
+    through(say::nobodyWorksThere(wanted.role), last && jobEndCause(last).kind == Cause::Kind::Death ? last : AgentId(),
+            {}, depth, [&] { add(last ? jobEndCause(last) : unstaffedCause(building), depth); });
 }
 
 Cause Tracer::unstaffedCause(ObjectId building) const {
@@ -267,7 +267,7 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
         // If the job could not have been done in any case, the hours are not to blame.
         const std::vector<Failure> ahead =
             duty == 0 ? forecast(sim_, worker.agent, worker.state, worker.target) : std::vector<Failure>();
-        if (const Obstacle next = ahead.empty() ? Obstacle() : failingWith(worst->obstacle, ahead.back()))
+        if (const Obstacle next = ahead.empty() ? Obstacle() : boundToFail(worst->obstacle, ahead.back()))
             through(say::butWhy(wanted.role, clauseOf(sim_, next)), worker.agent, worker.state, depth,
                     [&] { follow(next, depth); });
         else
@@ -372,7 +372,12 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
         const std::int64_t rounds =
             unitsOf(flowsOf(wanted.building, GoodSet().set(made.good.index), true)) / made.count;
         // The recipe sets the pace if its rounds take most of the time, rather than the walking.
-        if (!recipe->worked || 2 * (rounds + std::ssize(workers)) * recipe->ticks.most >= worked) {
+        const auto begunRounds = std::ranges::count_if(workers, [&](const Worker& worker) {
+            return std::ranges::any_of(past().nodes(worker.agent, worker.state), [&](const auto& node) {
+                return isAction(rules_[node.first], "work") && !node.second.lastFailure;
+            });
+        });
+        if (!recipe->worked || 2 * (rounds + begunRounds) * recipe->ticks.most >= std::max(1, worked)) {
             rates.push_back(say::roundTakes(
                 thing(sim_, wanted.building), recipe->ticks.least,
                 shortRate(static_cast<double>(made.count) * ticksPerDay / recipe->ticks.least, true),

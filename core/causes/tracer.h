@@ -53,6 +53,7 @@ private:
     bool isNew(AgentId agent, StateId state, Ref target, ReasonId reason, int depth);
 
     void failed(const Obstacle& recorded, int depth);
+    bool wouldHaveServed(AgentId agent, const Search& search, const Change& removal) const;
     std::string askingRule(const Obstacle& obstacle) const;
     void behindSearch(const Obstacle& obstacle, const Search& search, int depth);
     void beyondRadius(const Obstacle& obstacle, const Search& search, int depth);

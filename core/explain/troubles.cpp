@@ -36,6 +36,7 @@ int graveness(const SimView& sim, AgentId agent, const Entry& entry) {
         return sim.accepts(entry.state, entry.target, verdict.reason) ? 0
                : isUrgent                                             ? 4
                : entry.need || isAtLeisure                            ? 2
+               : !entry.isJob                                         ? 1
                                                                       : 0;
     const Settings& settings = sim.rules.settings;
     const Tick waited = sim.now() - entry.waitingSince();

@@ -35,8 +35,12 @@ void addLoop(const RunView& view, const Evidence& evidence, AgentId agent, const
     if (view.agentState(agent).status == Status::Busy)
         std::swap(answer.headline, answer.nearly.front());
     std::vector<Cause> causes = evidence.behindLoop(agent, loop).causes;
-    std::erase_if(answer.causes,
-                  [&](const Cause& cause) { return std::ranges::count(causes, cause.what, &Cause::what) > 0; });
+    std::erase_if(answer.causes, [&](const Cause& cause) {
+        return std::ranges::any_of(causes, [&](const Cause& told) {
+            return told.what == cause.what ||
+                   (told.kind == Cause::Kind::Failure && cause.kind == told.kind && told.where == cause.where);
+        });
+    });
     explain::putInOrderOfTime(answer.causes);
     answer.causes.insert(answer.causes.begin(), causes.begin(), causes.end());
     if (loop.kind != Loop::Kind::Livelock)

@@ -184,6 +184,8 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state) {
         if (need.queues != state || need.thresholds.empty())
             continue;
         const Gauge& gauge = *sim.world().gaugeOf(agent, id, rules);
+        if (gauge.at(sim.now()) <= need.thresholds[0].level)
+            return say::needNotQueuedAgain(need.name, roundedPoints(gauge.at(sim.now())));
         const Tick due = gauge.rate < 0 ? gauge.reaches(need.thresholds[0].level) : never;
         return say::needNotLowYet(need.name, roundedPoints(gauge.at(sim.now())),
                                   roundedPoints(need.thresholds[0].level),

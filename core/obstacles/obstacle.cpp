@@ -113,6 +113,11 @@ Obstacle failingWith(Obstacle obstacle, const Failure& failure) {
     return obstacle;
 }
 
+Obstacle boundToFail(Obstacle obstacle, const Failure& failure) {
+    obstacle.isForecast = true;
+    return failingWith(std::move(obstacle), failure);
+}
+
 const Entry* entryOf(const Mind& mind, StateId state, Ref target) {
     const auto matches = [&](const Entry& entry) {
         return entry.state == state && (!target || entry.target == target);

@@ -17,6 +17,8 @@ struct Obstacle {
     /// If the reason is a failure's.
     std::optional<Failure> failure;
     std::optional<Tick> until;
+    /// Whether the failure is one that a try would meet, rather than one that a try has met.
+    bool isForecast = false;
 
     explicit operator bool() const { return static_cast<bool>(reason); }
     const Search* search() const { return failure && failure->search ? &*failure->search : nullptr; }
@@ -28,6 +30,8 @@ Obstacle obstacleOf(const SimView& sim, AgentId agent);
 Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry);
 /// The same obstacle, for another failure.
 Obstacle failingWith(Obstacle obstacle, const Failure& failure);
+/// Likewise, for one from `ask` or `forecast`.
+Obstacle boundToFail(Obstacle obstacle, const Failure& failure);
 
 /// The entry of that state, and that target if one is given.
 const Entry* entryOf(const Mind& mind, StateId state, Ref target = {});

@@ -23,8 +23,10 @@ public:
         const Rect origin = sim.world().areaOf(search_.centre ? search_.centre : Ref(agent));
         std::pair least(std::numeric_limits<int>::max(), Ref());
         survey(sim, agent, search_, [&](Ref ref, ReasonId refusal) {
-            if (refusal == failure.reason)
-                least = std::min(least, std::pair(distanceSquared(origin, sim.world().areaOf(ref)), ref));
+            if (refusal != failure.reason)
+                return;
+            least = std::min(least, std::pair(distanceSquared(origin, sim.world().areaOf(ref)), ref));
+            anyHoldsGoods_ = anyHoldsGoods_ || (ref.object() && !sim.object(ref.object()).stock.empty());
         });
         nearest_ = least.second;
     }
@@ -70,7 +72,7 @@ private:
     /// Whether the candidates are known only by what they hold.
     bool isSource() const { return !search_.only && search_.holding && sim_.rules[search_.types].names.size() != 1; }
     bool isResource() const {
-        return isCurrent_ && nearest_.object() &&
+        return isCurrent_ && !anyHoldsGoods_ && nearest_.object() &&
                sim_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
                sim_.object(nearest_.object()).stock.empty();
     }
@@ -167,6 +169,7 @@ private:
     const Search& search_;
     std::string noun_;
     Ref nearest_;
+    bool anyHoldsGoods_ = false;
     bool isCurrent_ = false;
     Refusals refused_{};
     int count_ = 0;

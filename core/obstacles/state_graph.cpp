@@ -99,7 +99,7 @@ bool canRaise(const Rules& rules, StateId state, NeedId need) {
 }
 
 std::string whereRaised(const Rules& rules, StateId state) {
-    const std::vector<NodeId>& nodes = rules.states[state].nodes;
+    const std::set<NodeId> nodes = nodesAfter(rules, rules.states[state].start);
     const auto found = std::ranges::find_if(nodes, [&](NodeId node) { return rules[node].written.has("need"); });
     return found == nodes.end() ? where::state(rules, state) : where::node(rules, *found);
 }

@@ -55,6 +55,8 @@ inline constexpr FactKind<> noRouteBack{"and no route leads back"};
 // Behind a search.
 inline constexpr FactKind<Fact> allAlong{"{always obstacle}"};
 inline constexpr FactKind<Thing, RuleName, Fact> stepFailedThen{"{agent} failed[ at the step {q node}]: {past why}"};
+inline constexpr FactKind<Thing, RuleName, Fact> wouldFail{
+    "{agent} would get no further[ at the step {q node}], as {why}."};
 inline constexpr FactKind<Thing, Pos, Fact> threatIsAt{"{agent} is at {place}[, {effect}]."};
 inline constexpr FactKind<Pos, Fact> threatPassed{"A threat passed by {place}[, {effect}]."};
 inline constexpr FactKind<Thing, Pos> hasStoodAt{"{object} has stood at {place}"};
@@ -86,6 +88,7 @@ inline constexpr FactKind<Thing, Thing> takenOffJob{"{agent} was taken off the j
 inline constexpr FactKind<Thing> neverHadJob{"{agent} has had no job"};
 inline constexpr FactKind<Thing, RuleName> hoursEnded{"{agent}'s hours for {category} ended"};
 inline constexpr FactKind<Thing, RuleName> outsideHours{"{agent} has been outside the hours for {category}"};
+inline constexpr FactKind<Thing, RuleName> outsideHoursNow{"{agent} <is> outside the hours for {category}."};
 inline constexpr FactKind<Thing, RuleName> neverAllowed{"{agent}'s schedule has allowed no {category}"};
 inline constexpr FactKind<Thing, RuleName> alwaysLow{"{agent}'s {need} has been low"};
 inline constexpr FactKind<Verbatim, Verbatim> brainOrdered{"the brain {lower deed}, for the goal “{goal}”"};
@@ -100,7 +103,7 @@ inline constexpr FactKind<Fact, Fact> butWhy{"{role}, but {why}."};
 inline constexpr FactKind<Fact> nobodyWorksThere{"{role}, but nobody works there."};
 inline constexpr FactKind<Thing, Thing, Fact> keepsWhileStuck{"{agent} keeps {object} while stuck: {why}."};
 inline constexpr FactKind<Thing> noTaker{"No job takes away what {store} holds."};
-inline constexpr FactKind<Thing, RuleName, Fact> cannotDo{"{agent} cannot {state}: {why}."};
+inline constexpr FactKind<Thing, RuleName, Fact> cannotDo{"{agent} <cannot> {state}: {why}."};
 
 // A death.
 inline constexpr FactKind<Thing, Fact, When, Facts> diedAt{"{agent} died {manner} at {when}[: {semi reasons}]."};

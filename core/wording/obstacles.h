@@ -109,6 +109,8 @@ inline constexpr FactKind<Fact> olderGoesFirst{"{task} goes first, as it is olde
 inline constexpr FactKind<Fact> goesFirst{"{task} goes first"};
 inline constexpr FactKind<RuleName, double, double, When> needNotLowYet{
     "{need} is at {level}, and calls for it only at {threshold}[, which it will reach at {when}]"};
+inline constexpr FactKind<RuleName, double> needNotQueuedAgain{
+    "{need} is at {level}, which calls for it, but it has left the queue and has not been queued again yet"};
 inline constexpr FactKind<Verbatim, Verbatim> triggerNotFired{"the trigger {q trigger} does not hold, as {guard}"};
 inline constexpr FactKind<Verbatim, Verbatim> triggerNotTested{
     "the trigger {q trigger} holds, as {guard}, and calls for it at its next test"};

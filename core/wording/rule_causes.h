@@ -13,8 +13,9 @@ inline constexpr FactKind<> beingStuck{"stuck"};
 inline constexpr FactKind<> gettingNowhere{"at it, with nothing to show"};
 inline constexpr FactKind<RuleName> onOtherTask{"on {q state} instead"};
 inline constexpr FactKind<RuleName> notAllowedTo{"not allowed any {category}"};
-inline constexpr FactKind<Fact, Things> offShiftThen{"{role}, but {few workers} <is> kept from it by the hours. A "
-                                                     "trial with no schedule had less than half of this waiting."};
+inline constexpr FactKind<Fact, Things> offShiftThen{
+    "{role}, but {few workers} <is> off shift for too long: in a trial with no schedule, there was less than half of "
+    "this waiting."};
 
 // Rates.
 inline constexpr FactKind<Fact, When, When, double, Fact, Thing, double, Facts> cameAndWent{

@@ -13,7 +13,7 @@ namespace {
 enum class Tense : std::uint8_t { Present, Past, AllAlong };
 
 /// Each row has the present, which names it, the past, and "all along". `'s` and `'ve` are as in "has moved".
-constexpr std::array<std::array<std::string_view, 3>, 13> verbs{{{"is", "was", "has been"},
+constexpr std::array<std::array<std::string_view, 3>, 14> verbs{{{"is", "was", "has been"},
                                                                  {"are", "were", "have been"},
                                                                  {"has", "had", "has had"},
                                                                  {"'s", "had", "has"},
@@ -25,6 +25,7 @@ constexpr std::array<std::array<std::string_view, 3>, 13> verbs{{{"is", "was", "
                                                                  {"keeps", "kept", "has kept"},
                                                                  {"leaves", "left", "has left"},
                                                                  {"can", "could", "can"},
+                                                                 {"cannot", "could not", "cannot"},
                                                                  {"needs", "needed", "needs"}}};
 
 /// Some words, and whether their first letter may become a capital, which that of an id may not.
