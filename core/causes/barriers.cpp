@@ -26,7 +26,7 @@ struct LastClosers {
 LastClosers lastClosers(const SimView& sim, const std::vector<Ref>& goals) {
     const World& world = sim.world();
     LastClosers last;
-    // A wall that replaces a standing tree does not close the tile, which was blocked already.
+    // A wall that replaces a standing tree, or the reverse, does not close the tile, which was blocked already.
     std::map<Pos, Stamp> cleared;
     for (std::size_t index = 0; index < world.journal.size(); ++index) {
         const Change& change = world.journal[index];
@@ -39,6 +39,8 @@ LastClosers lastClosers(const SimView& sim, const std::vector<Ref>& goals) {
                              (change.what == What::Transformed && !sim.rules.types[TypeId(change.before)].blocks);
         if (change.what == What::Terrain && !blocksTerrain(change.before) && blocksTerrain(change.after))
             block(change.subject.tile());
+        else if (change.what == What::Terrain && blocksTerrain(change.before))
+            cleared[change.subject.tile()] = change.stamp;
         else if (change.what == What::Air && change.after == 1)
             last.airless[change.subject.tile()] = index;
         else if (change.what == What::Removed && object && change.after > 0 && sim.typeOf(object).blocks)

@@ -293,7 +293,8 @@ void Tracer::offShift(const Obstacle& obstacle, int depth) {
          (!obstacle.until && rules_.schedules[ScheduleId(change->before)].untilAllowed(obstacle.category, 0))))
         return add(causeOf(sim_, *change), depth);
     std::optional<Tick> ended;
-    const Tick since = change ? change->stamp.tick : 0;
+    const Change* arrival = lastChange(world_, What::Placed, obstacle.agent);
+    const Tick since = change ? change->stamp.tick : arrival ? arrival->stamp.tick : 0;
     for (Tick tick = std::max(since, sim_.now() - ticksPerDay); tick <= sim_.now();
          tick += schedule.untilChange(clock.timeOfDay(tick)))
         if (tick > since && allows(schedule, tick - 1) && !allows(schedule, tick))

@@ -70,9 +70,8 @@ Fact unmetClause(const SimView& sim, AgentId agent, NeedId id, const Trail& trai
     const Fact work = task(sim, entry->state);
     Obstacle obstacle = obstacleOf(sim, agent, *entry);
     // The hours are not to blame for what could not have been done in any case.
-    if (const std::vector<Failure> ahead = forecast(sim, agent, entry->state, {});
-        obstacle.reason == reason::offSchedule && !ahead.empty())
-        obstacle = failingWith(obstacle, ahead.back());
+    if (const Obstacle anyway = failureAtAnyHour(sim, obstacle); obstacle.reason == reason::offSchedule && anyway)
+        obstacle = anyway;
     for (const NearMiss& miss : nearMisses(sim, obstacle))
         remarks.push_back(miss.cause.what);
 

@@ -214,8 +214,8 @@ void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
     const NeedDef& need = rules_.needs[id];
     const AgentId agent = spent.obstacle.agent;
     // If it could not have been done in any case, the hours are not to blame.
-    if (const std::vector<Failure> ahead = forecast(sim_, agent, need.queues, {}); !ahead.empty())
-        return follow(boundToFail(spent.obstacle, ahead.back()), depth);
+    if (const Obstacle anyway = failureAtAnyHour(sim_, spent.obstacle))
+        return follow(anyway, depth);
     drainsFast(agent, id, depth);
     if (const NeedDef::Threshold* threshold = thresholdFor(need, spent.status.rank))
         add(ruleCause(sim_, agent,

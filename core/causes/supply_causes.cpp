@@ -265,9 +265,7 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
     });
     if (worst != spent.end() && (worst->ticks * 4 >= duty || running * 2 < duty)) {
         // If the job could not have been done in any case, the hours are not to blame.
-        const std::vector<Failure> ahead =
-            duty == 0 ? forecast(sim_, worker.agent, worker.state, worker.target) : std::vector<Failure>();
-        if (const Obstacle next = ahead.empty() ? Obstacle() : boundToFail(worst->obstacle, ahead.back()))
+        if (const Obstacle next = duty == 0 ? failureAtAnyHour(sim_, worst->obstacle) : Obstacle())
             through(say::butWhy(wanted.role, clauseOf(sim_, next)), worker.agent, worker.state, depth,
                     [&] { follow(next, depth); });
         else

@@ -94,7 +94,7 @@ bool startsWith(const JsonPath& path, const JsonPath& prefix) {
 const Value* findAt(const Value& root, const JsonPath& path) {
     const Value* at = &root;
     for (const JsonStep& step : path) {
-        if (step.isIndex())
+        if (step.isIndex() && !at->isObject())
             at = step.index < std::ssize(at->items()) ? &at->items()[step.index] : nullptr;
         else
             at = at->find(step.key);

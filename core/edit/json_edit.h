@@ -17,7 +17,10 @@ struct JsonStep {
     JsonStep(Number at) : index(static_cast<int>(at)) {}
 
     bool isIndex() const { return index >= 0; }
-    bool operator==(const JsonStep&) const = default;
+    bool operator==(const JsonStep& other) const {
+        return isIndex() && other.isIndex() ? index == other.index
+                                            : key == other.key && (!key.empty() || index == other.index);
+    }
 
     std::string key;
     int index = -1;

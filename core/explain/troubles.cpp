@@ -30,7 +30,7 @@ bool hasRunOut(const TracePoint& point, AgentId agent, NeedId need) {
 int graveness(const SimView& sim, AgentId agent, const Entry& entry) {
     const Verdict verdict = verdictOf(sim, agent, entry);
     const Entry* running = sim.mind(agent).runningEntry();
-    const bool isUrgent = entry.need && entry.rank.priority >= Priority::NeedUrgent;
+    const bool isUrgent = !entry.isJob && entry.rank.priority >= Priority::NeedUrgent;
     const bool isAtLeisure = running && running->rank.priority == Priority::Lowest;
     if (verdict.kind == Verdict::Kind::Failed)
         return sim.accepts(entry.state, entry.target, verdict.reason) ? 0

@@ -24,8 +24,10 @@ constexpr std::array<FactKind<>, reason::filterCount> filterClauses{{{"there <is
 
 Fact lossClause(const SimView& sim, const Failure& failure, const Fact& subject) {
     const Change* loss = lossBehind(sim, failure);
+    if (!loss && failure.node && isAction(sim.rules[failure.node], "attack") && !failure.subject.agent())
+        return say::noAgent(subject);
     if (!loss)
-        return sim.world().exists(failure.subject) ? say::notBeside(subject) : say::gone(subject);
+        return say::notBeside(subject);
     if (loss->what == Change::What::Transformed)
         return say::hasBecome(subject, sim.rules.types[TypeId(loss->after)].name);
     return loss->what == Change::What::Moved ? say::hasMoved(subject) : say::gone(subject);

@@ -118,6 +118,11 @@ Obstacle boundToFail(Obstacle obstacle, const Failure& failure) {
     return failingWith(std::move(obstacle), failure);
 }
 
+Obstacle failureAtAnyHour(const SimView& sim, const Obstacle& obstacle) {
+    const std::vector<Failure> ahead = forecast(sim, obstacle.agent, obstacle.state, obstacle.target);
+    return ahead.empty() || meansTaken(ahead.back().reason) ? Obstacle() : boundToFail(obstacle, ahead.back());
+}
+
 const Entry* entryOf(const Mind& mind, StateId state, Ref target) {
     const auto matches = [&](const Entry& entry) {
         return entry.state == state && (!target || entry.target == target);

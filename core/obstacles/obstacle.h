@@ -32,6 +32,9 @@ Obstacle obstacleOf(const SimView& sim, AgentId agent, const Entry& entry);
 Obstacle failingWith(Obstacle obstacle, const Failure& failure);
 /// Likewise, for one from `ask` or `forecast`.
 Obstacle boundToFail(Obstacle obstacle, const Failure& failure);
+/// The same obstacle with the failure that its state would meet at any hour, or else nothing. What is only taken for
+/// the moment does not count.
+Obstacle failureAtAnyHour(const SimView& sim, const Obstacle& obstacle);
 
 /// The entry of that state, and that target if one is given.
 const Entry* entryOf(const Mind& mind, StateId state, Ref target = {});

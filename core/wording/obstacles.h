@@ -57,6 +57,7 @@ inline constexpr FactKind<> aStep{"a step"};
 inline constexpr FactKind<Fact> noTarget{"{step} <has> no target"};
 inline constexpr FactKind<Fact> hasMoved{"{thing} <'s> moved"};
 inline constexpr FactKind<Fact, RuleName> hasBecome{"{thing} <'s> become {a type}"};
+inline constexpr FactKind<Fact> noAgent{"{thing} <is> no agent, and <cannot> be attacked"};
 inline constexpr FactKind<Fact> notBeside{"it was no longer at {thing}"};
 inline constexpr FactKind<Fact> edgeGaveUp{"an edge after {step} ended the state in failure"};
 inline constexpr FactKind<Fact, Fact> beganTooFar{"{step} began too far from {thing}"};

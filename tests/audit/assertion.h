@@ -51,7 +51,7 @@ struct Assertion {
 
     const Rules& rules() const { return run.rules(); }
     const World& world() const { return run.at(tick).world; }
-    const Mind& mind(AgentId id) const { return run.at(tick).minds[id.index]; }
+    const Mind& mind(AgentId id) const { return run.at(tick).minds.at(id.index); }
     const Entry* entry(AgentId id, StateId wanted, Ref at = {}) const;
     bool anyAgent(FunctionRef<bool(AgentId)> holds) const;
     /// At the end of every tick from `first` to `tick`.

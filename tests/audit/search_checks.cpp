@@ -261,6 +261,7 @@ Checks searchChecks() {
         {&say::noWayOut, isFailure<reason::unreachable>},
         {&say::noTarget, isFailure<reason::targetLost>},
         {&say::notBeside, isFailure<reason::targetLost>},
+        {&say::noAgent, [](A& a) { return !a.ref(0).agent() && isFailure<reason::targetLost>(a); }},
         {&say::hasMoved,
          [](A& a) {
              const Ref it = a.ref(0);

@@ -31,7 +31,14 @@ public:
 
 std::string doingsOf(const ScenarioPtr& scenario, Tick last) {
     Doings doings;
-    Simulation(scenario, {&doings}).runTo(last);
+    Simulation run(scenario, {&doings});
+    // What an entry waits for can change while its agent is busy with another.
+    for (Tick tick = 0; tick <= last; tick += std::clamp(last - tick, 1, 50)) {
+        run.runTo(tick);
+        for (AgentId agent(0); agent.index < run.sim().agentCount(); ++agent.index)
+            for (const QueueEntry& entry : run.sim().queue(agent))
+                doings.log += nameOf(entry.verdict, run.sim().rules);
+    }
     return doings.log;
 }
 
@@ -44,7 +51,7 @@ std::vector<Value> withoutRule(const Value& file, JsonPath path) {
     };
     const std::string key = path.back().key;
     const Value& old = valueAt(file, path);
-    const std::map<std::string, Value> plain{{"users", old.isNull() ? Value(1) : Value()},
+    const std::map<std::string, Value> plain{{"users", old.isNull() ? 1 : 99},
                                              {"radius", 200},
                                              {"offers", "$anything"},
                                              {"ticks", old == Value(1) ? 2 : 1},
@@ -53,11 +60,11 @@ std::vector<Value> withoutRule(const Value& file, JsonPath path) {
                                              {"priority", old.text() == "highest" ? "lowest" : "highest"},
                                              {"rate", 0},
                                              {"during", Value::object()},
-                                             {"inputs", Value::object()},
-                                             {"cost", Value::object()},
                                              {"job", Value::object({{"state", "roam"}})}};
     if (plain.contains(key))
         return {with(path, plain.at(key)), with(path, Value())};
+    if (key == "inputs" || key == "cost")
+        return {with(path / old.members().front().key, 1), with(path, Value::object())};
     if (key == "from") {
         std::vector<Value> others;
         for (const Member& type : file["rules"]["types"].members())
@@ -103,17 +110,22 @@ std::vector<Value> withoutOtherHoldUps(const Value& file, const JsonPath& blamed
             continue;
         isOfNeed = true;
         for (std::size_t index = 0; index < need.value["thresholds"].items().size(); ++index) {
-            if (blamed.size() > 4 && blamed[3].key == "thresholds" && blamed[4] != (JsonPath() / index).back())
+            if (blamed.size() > 4 && blamed[3].key == "thresholds" && blamed[4] != JsonStep(index))
                 continue;
             set(rules / "needs" / need.key / "thresholds" / index / "priority", "highest");
             set(rules / "needs" / need.key / "thresholds" / index / "category", "any");
         }
     }
-    for (const Member& state : file["rules"]["states"].members())
-        for (const Member& node : state.value["nodes"].members())
-            if (state.key != blamed[2].key)
-                set(rules / "states" / state.key / "nodes" / node.key / "pause", "always");
-    return isOfNeed ? std::vector{file, freed} : std::vector{file};
+    std::vector<Value> bases{file};
+    for (const char* pause : {"always", "after"}) {
+        for (const Member& state : file["rules"]["states"].members())
+            for (const Member& node : state.value["nodes"].members())
+                if (state.key != blamed[2].key)
+                    set(rules / "states" / state.key / "nodes" / node.key / "pause", pause);
+        if (isOfNeed)
+            bases.push_back(freed);
+    }
+    return bases;
 }
 
 /// An agent's status, reason and state at each tick at which they change.

@@ -69,8 +69,7 @@ private:
         if (wait.idle.ticks(now) < problemAfter)
             return now + problemAfter - wait.idle.ticks(now);
         // While a try is under way, there is no failure to tell of.
-        if (!wait.problem && std::ranges::any_of(view.queue(id), &QueueEntry::onlyTrying) && view.sim() &&
-            !evidence.blockage(id, {}, {}, true).why)
+        if (!wait.problem && view.sim() && !evidence.blockage(id, {}, {}, true).why)
             return now + 1;
         if (!wait.problem)
             notice(id, agent, wait, view);
