@@ -120,7 +120,9 @@ Obstacle boundToFail(Obstacle obstacle, const Failure& failure) {
 
 Obstacle failureAtAnyHour(const SimView& sim, const Obstacle& obstacle) {
     const std::vector<Failure> ahead = forecast(sim, obstacle.agent, obstacle.state, obstacle.target);
-    return ahead.empty() || meansTaken(ahead.back().reason) ? Obstacle() : boundToFail(obstacle, ahead.back());
+    if (ahead.empty() || ahead.back().reason == reason::occupied || ahead.back().reason == reason::reserved)
+        return {};
+    return boundToFail(obstacle, ahead.back());
 }
 
 const Entry* entryOf(const Mind& mind, StateId state, Ref target) {
