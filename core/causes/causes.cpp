@@ -237,6 +237,12 @@ void Tracer::behindClaims(const Obstacle& obstacle, const Search& search, int de
             const Obstacle held = obstacleOf(sim_, claim.agent);
             const bool isStuck = claim.agent != obstacle.agent && sim_.mind(claim.agent).status == Status::Stuck;
             anyStuck = anyStuck || isStuck;
+            // One who cannot get what it came for comes straight back.
+            if (const Entry* running = sim_.mind(claim.agent).runningEntry();
+                running && running->need && cannotRaise(claim.agent, running->need, depth)) {
+                anyStuck = true;
+                trail_.through.push_back({claim.agent, running->state});
+            }
             if (isStuck && !seen_.contains({held.agent, held.state, held.target, held.reason}))
                 through(say::keepsWhileStuck(thing(sim_, claim.agent), thing(sim_, each.ref), clauseOf(sim_, held)),
                         claim.agent, held.state, depth, [&] { follow(held, depth); });

@@ -33,27 +33,45 @@ std::optional<Stamp> finalBlow(const SimView& sim, AgentId agent) {
     return hurt.tick + 1 >= sim.mind(agent).since && hurt.by != Stamp::By::Setup ? std::optional(hurt) : std::nullopt;
 }
 
-/// Names the trigger of each type that has the killer for an enemy, and of which nobody has lately gone to fight.
-void addMissingDefence(const SimView& sim, const RecentPast& past, Tick now, AgentId killer,
-                       std::vector<Cause>& causes) {
+/// For each type that has the killer for an enemy: what kept one of them from the fight, or the trigger by which none
+/// of them has lately gone to one.
+void addMissingDefence(const TracePoint& point, AgentId killer, Trail& trail) {
+    const SimView& sim = point.sim;
     const Rules& rules = sim.rules;
     for (const TypeDef& type : rules.types) {
         const TypeId id = rules.types.idOf(type);
-        if (!type.isAgent || sim.index().agents(id).empty() ||
+        if (!type.isAgent || sim.index().agents(id).empty() || killer.index >= sim.agentCount() ||
             std::ranges::count(rules[type.enemies].types, sim.body(killer).type) == 0)
             continue;
         for (const Trigger& trigger : type.triggers) {
-            const auto hasRun = [&](AgentId each) {
-                return std::ranges::any_of(past.nodes(each, trigger.state), [&](const auto& node) {
-                    return node.second.entered[0] >= RecentPast::startFor(now - 1);
-                });
+            if (!anyNodeWithin(rules, trigger.state, [](const Node& node) { return isAction(node, "attack"); }))
+                continue;
+            const auto& defenders = sim.index().agents(id);
+            const auto isKeptFromIt = [&](AgentId each) {
+                const Entry* entry = entryOf(sim.mind(each), trigger.state);
+                return entry && entry != sim.mind(each).runningEntry();
             };
-            if (anyNodeWithin(rules, trigger.state, [](const Node& node) { return isAction(node, "attack"); }) &&
-                std::ranges::none_of(sim.index().agents(id), hasRun))
-                causes.push_back(ruleCause(
+            const auto hasRun = [&](AgentId each) {
+                return std::ranges::any_of(
+                    point.replays.dayBefore(point.now).nodes(each, trigger.state),
+                    [&](const auto& node) { return node.second.entered[0] >= RecentPast::startFor(point.now - 1); });
+            };
+            if (const auto kept = std::ranges::find_if(defenders, isKeptFromIt); kept != defenders.end()) {
+                const Entry& entry = *entryOf(sim.mind(*kept), trigger.state);
+                Trail behind = trace(point, obstacleOf(sim, *kept, entry));
+                if (!behind.causes.empty())
+                    behind.causes.front().link =
+                        say::sentences({say::inThePast(say::notDoing(thing(sim, *kept), task(sim, entry.state),
+                                                                     verdictClause(sim, *kept, entry))),
+                                        behind.causes.front().link});
+                trail.causes.insert(trail.causes.end(), behind.causes.begin(), behind.causes.end());
+                trail.through.insert(trail.through.end(), behind.through.begin(), behind.through.end());
+            } else if (std::ranges::none_of(defenders, hasRun)) {
+                trail.causes.push_back(ruleCause(
                     sim, {},
                     say::neverFought(type.name, rules.states[trigger.state].name, trigger.name, trigger.when->text),
                     where::trigger(rules, id, trigger)));
+            }
         }
     }
 }
@@ -151,7 +169,7 @@ PostMortem postMortem(const SimView& after, Replays& replays, AgentId agent) {
                 struck && subject != agent ? lastChange(after.world(), Change::What::Placed, subject) : nullptr)
             causes.emplace_back(causeOf(after, *arrival)).depth = 1;
         if (struck && subject != agent && died > 0)
-            addMissingDefence(after, replays.dayBefore(died), died, subject, causes);
+            addMissingDefence({replays.runBefore(died).sim(), replays, died}, subject, found.trail);
         found.troubleBegan = struck ? std::max(0, died - ticksPerHour) : died;
         return found;
     }

@@ -34,6 +34,14 @@ Tick ticksRunning(const std::vector<TimeSpent>& spent) {
     return ticksOf(spent, [](const TimeSpent& each) { return each.status.kind == EntryStatus::Kind::Running; });
 }
 
+/// The time behind one state is kept apart by why it went first, and told as one.
+Tick ticksLike(const TimeSpent& one, const std::vector<TimeSpent>& all) {
+    Tick ticks = 0;
+    for (const TimeSpent& each : all)
+        ticks += &each == &one || (one.status.behind && each.status.behind == one.status.behind) ? each.ticks : 0;
+    return ticks;
+}
+
 /// To two digits, or to a whole number, rounded so that "at most" or "at least" stays true.
 double shortRate(double rate, bool upwards) {
     const double scale = rate >= 10 || rate <= 0 ? 1 : std::pow(10, 1 - std::floor(std::log10(rate)));
@@ -70,8 +78,13 @@ void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth)
     const GoodSet sought = soughtGoods(sim_, obstacle.agent, search);
     const Fact goods = goodsFact(rules_, sought);
     const std::vector<NearMiss> misses = nearMisses(sim_, obstacle);
+    const bool hasRunOut = std::ranges::any_of(trail_.causes, [&](const Cause& cause) {
+        return cause.depth == depth - 1 && (cause.order || cause.kind == Cause::Kind::TookLast);
+    });
+    if (hasRunOut)
+        greatDemand(obstacle, depth);
     for (const NearMiss& miss : misses)
-        if (miss.wouldDo && search.offered)
+        if ((miss.wouldDo && search.offered) || (miss.cause.what.is(say::holdsUntagged) && !hasRunOut))
             add(miss.cause, depth);
     std::vector<ObjectId> producers = producersFor(sim_, obstacle.agent, search);
     // One that is worked at says more than one that is not, and one field says as much as ten.
@@ -101,12 +114,21 @@ void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth)
                     depth);
         });
     }
-    const bool ranOut = std::ranges::any_of(trail_.causes, [&](const Cause& cause) {
-        return cause.depth == depth - 1 && (cause.order || cause.kind == Cause::Kind::TookLast);
-    });
     for (const NearMiss& miss : misses)
-        if (producers.empty() && miss.wouldDo && !ranOut)
+        if (producers.empty() && miss.wouldDo && !hasRunOut)
             add(miss.cause, depth);
+}
+
+/// For goods that a need uses up: blames what makes it ask for them unusually often.
+void Tracer::greatDemand(const Obstacle& obstacle, int depth) {
+    const Entry* entry = entryOf(sim_.mind(obstacle.agent), obstacle.state, obstacle.target);
+    for (const NeedId need : sim_.typeOf(obstacle.agent).needs) {
+        if (rules_.needs[need].queues != obstacle.state)
+            continue;
+        drainsFast(obstacle.agent, need, depth);
+        if (entry && entry->trigger >= 0)
+            add(queuedCause(obstacle.agent, *entry), depth);
+    }
 }
 
 void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
@@ -260,16 +282,22 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
         through(say::spentSoLong(wanted.role, from, end_, thing(sim_, worker.agent), ticks, how), worker.agent,
                 worker.state, depth, trace);
     };
-    const auto worst = std::ranges::find_if(spent, [&](const TimeSpent& each) {
+    auto worst = std::ranges::find_if(spent, [&](const TimeSpent& each) {
         return each.status.kind != EntryStatus::Kind::Running && (onDuty(each) || duty == 0);
     });
+    // A worker is at a later job only because this one failed.
+    if (const auto failure =
+            std::ranges::find_if(spent, [](const TimeSpent& each) { return each.obstacle.failure.has_value(); });
+        failure != spent.end() && worst != spent.end() && worst->status.kind == EntryStatus::Kind::AwaitsPause &&
+        worst->ahead.isJob)
+        worst = failure;
     if (worst != spent.end() && (worst->ticks * 4 >= duty || running * 2 < duty)) {
         // If the job could not have been done in any case, the hours are not to blame.
         if (const Obstacle next = duty == 0 ? failureAtAnyHour(sim_, worst->obstacle) : Obstacle())
             through(say::butWhy(wanted.role, clauseOf(sim_, next)), worker.agent, worker.state, depth,
                     [&] { follow(next, depth); });
         else
-            tell(worst->ticks, hindrance(*worst), [&] { hindered(worker.agent, *worst, from, depth); });
+            tell(ticksLike(*worst, spent), hindrance(*worst), [&] { hindered(worker.agent, *worst, from, depth); });
     }
     if (running * 2 < duty || duty == 0)
         return false;
@@ -371,9 +399,11 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
             unitsOf(flowsOf(wanted.building, GoodSet().set(made.good.index), true)) / made.count;
         // The recipe sets the pace if its rounds take most of the time, rather than the walking.
         const auto begunRounds = std::ranges::count_if(workers, [&](const Worker& worker) {
-            return std::ranges::any_of(past().nodes(worker.agent, worker.state), [&](const auto& node) {
-                return isAction(rules_[node.first], "work") && !node.second.lastFailure;
-            });
+            // With no step begun in a whole day, it has been in one long round.
+            const std::map<NodeId, NodeRecord>& nodes = past().nodes(worker.agent, worker.state);
+            return nodes.empty() || std::ranges::any_of(nodes, [&](const auto& node) {
+                       return isAction(rules_[node.first], "work") && !node.second.lastFailure;
+                   });
         });
         if (!recipe->worked || 2 * (rounds + begunRounds) * recipe->ticks.most >= std::max(1, worked)) {
             rates.push_back(say::roundTakes(

@@ -77,6 +77,7 @@ private:
 
     // supply_causes.cpp: why goods do not come or go.
     void shortage(const Obstacle& obstacle, const Search& search, int depth);
+    void greatDemand(const Obstacle& obstacle, int depth);
     void supplies(const Obstacle& obstacle, ObjectId workshop, int depth);
     void takers(const Obstacle& obstacle, ObjectId full, int depth);
     void workFor(const Obstacle& obstacle, const Wanted& wanted, int depth);

@@ -267,15 +267,15 @@ private:
         if (lacking.none())
             return;
         const Fact goods = goodsFact(rules_, lacking);
-        const Supply::Gap gap = supply_.gapFor({.types = offeringTypes}, lacking);
-        add(fmt::format("inputs {}", want.target.bits()),
+        const Supply::Gap gap = supply_.gapAt(type);
+        add(fmt::format("inputs {}", type.index),
             {.kind = rules_.reasons[reason::missingInputs].name,
              .label = labelOf(rules_, reason::missingInputs),
              .title = say::titleNone(goods, say::forThing(thing(sim_, want.target))),
              .what =
                  say::canNever(rules_.states[want.state].name, {}, say::neverGetsInput(thing(sim_, want.target), goods),
                                {gap.ring.empty() ? gap.why : Fact()}),
-             .where = where::recipe(rules_, type, "inputs")},
+             .where = gap.why && gap.ring.empty() ? gap.where : where::recipe(rules_, type, "inputs")},
             want);
     }
 

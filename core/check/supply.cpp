@@ -161,6 +161,20 @@ TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) c
     return found == types.end() ? TypeId() : *found;
 }
 
+Supply::Gap Supply::gapAt(TypeId workshop) const {
+    const GoodSet goods = lacking(workshop);
+    const TypeSetId from = rules_.types[workshop].job->from;
+    if (Gap gap = gapFor({.types = from ? from : offeringTypes}, goods); gap.why || !from || from == offeringTypes)
+        return gap;
+    const std::vector<std::string>& names = rules_[from].names;
+    for (const Kind& kind : kinds_)
+        if (kind.example && (kind.holds & goods).any())
+            return {say::fetchesOnlyFrom(thing(sim_, kind.example), goodsFact(rules_, kind.holds & goods),
+                                         {names.begin(), names.end()}),
+                    where::type(rules_, workshop, "job") + "/from"};
+    return {};
+}
+
 Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {
     const TypeId first = makerOf(rules_[search.types].types, goods);
     if (!first)
@@ -168,6 +182,11 @@ Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {
     const Fact role = say::comesFromThere(goodsFact(rules_, goods), thing(sim_, kinds_[first.index].example));
     if (!kinds_[first.index].isStaffed && rules_.types[first].job)
         return {say::nobodyHoldsJob(role), where::type(rules_, first, "job")};
+
+    if (!rules_.types[first].recipe && (goods & kinds_[first.index].gains).none())
+        return {say::neverGetsAny(role, {}), where::type(rules_, first, "job")};
+    if (lacking(first).none())
+        return {};
 
     std::vector<TypeId> all;
     for (const TypeDef& type : rules_.types)
@@ -178,8 +197,7 @@ Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {
     for (; next && std::ranges::count(chain, next) == 0; next = makerOf(all, lacking(next)))
         chain.push_back(next);
     if (!next)
-        return {say::neverGetsAny(role, lacking(first).any() ? goodsFact(rules_, lacking(first)) : Fact()),
-                where::type(rules_, first, rules_.types[first].recipe ? "recipe" : "job")};
+        return {say::neverGetsAny(role, goodsFact(rules_, lacking(first))), where::type(rules_, first, "recipe")};
     Gap gap{.ring = {std::ranges::find(chain, next), chain.end()}};
     Facts links;
     for (const TypeId type : gap.ring)

@@ -30,6 +30,8 @@ public:
     };
     /// Why they could not.
     Gap gapFor(const Search& search, const GoodSet& goods) const;
+    /// Why a type with a job never gets some of its inputs.
+    Gap gapAt(TypeId workshop) const;
 
 private:
     struct Kind {

@@ -50,6 +50,8 @@ void BusyWork::on(const Event& event, const RunView& view, Seen seen) {
             agent.repeats[event.state].last = {agent.start.tick, event.tick};
         else if (event.ending != Ending::Yield || agent.worked)
             agent.repeats.erase(event.state);
+        else if (const auto found = agent.repeats.find(event.state); found != agent.repeats.end())
+            found->second.wasPaused = true;
     } else if (event.kind != EventKind::Stock) {
         agent.worked = true;
         if (event.kind == EventKind::Load) {
@@ -72,15 +74,18 @@ std::optional<Loop> BusyWork::started(Agent& agent, const Event& event, const Ru
     agent.worked = false;
     agent.tripBegan = event.tick;
     const auto found = agent.repeats.find(event.state);
-    if (found == agent.repeats.end() || view.rules.states[event.state].loops)
+    if (found == agent.repeats.end() || view.rules.states[event.state].loops ||
+        std::exchange(found->second.wasPaused, false))
         return std::nullopt;
     Repeats& repeats = found->second;
     const Spans::Span last = repeats.last;
     const std::vector<QueueEntry> queue = view.queue(event.agent);
     const auto entry = std::ranges::find(queue, event.state, &QueueEntry::state);
-    // It counts if it was called for again in less time than it had taken.
+    // It counts if it was called for again in less time than it had taken. Sleep is called for all day, so for a need
+    // it must also have begun by then.
     const bool atOnce = entry != queue.end() && !entry->isJob && entry->queuedAt >= last.to &&
-                        *entry->queuedAt - last.to <= std::max<double>(last.to - last.from, 2 * view.clock.minute());
+                        (entry->need ? event.tick : *entry->queuedAt) - last.to <=
+                            std::max<double>(last.to - last.from, 2 * view.clock.minute());
     const std::optional<NeedLevel> need = atOnce && entry->need ? view.need(event.agent, entry->need) : std::nullopt;
     const std::optional<double> level = need ? std::optional(need->at(event.tick)) : std::nullopt;
     const bool inVain = need ? !repeats.level || level <= repeats.level

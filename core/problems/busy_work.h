@@ -26,6 +26,8 @@ private:
     /// The runs in a row of one state.
     struct Repeats {
         Spans::Span last;
+        /// Whether its next start only takes up a run that gave way to another state.
+        bool wasPaused = false;
         int count = 0;
         Tick since = 0;
         /// Of the need that called for the last.

@@ -12,6 +12,7 @@ using Listed = ProblemList::Listed;
 
 constexpr FactKind<When, Fact> anotherTime{"From {when}, {what}"};
 constexpr FactKind<Fact, Things> titleOfAgents{"{title} {few agents}"};
+constexpr FactKind<Fact> titleAndMore{"{title}, and the like"};
 constexpr FactKind<> deathOf{"death of"};
 
 /// Whether one order, directly, is all that lies behind it.
@@ -21,6 +22,12 @@ bool followsFromOrders(const Item& item) {
            std::ranges::any_of(causes, [](const Cause& cause) { return cause.order.has_value(); }) &&
            std::ranges::all_of(causes,
                                [](const Cause& cause) { return cause.order || cause.kind == Cause::Kind::TookLast; });
+}
+
+/// The rule or order at the end of its causes, if they lead through no other agent's trouble.
+std::string rootOf(const Item& item) {
+    const std::vector<Cause>& causes = item.problem.causes;
+    return causes.empty() || !item.through.empty() ? "" : causes.back().where;
 }
 
 class Storyteller {
@@ -99,7 +106,8 @@ private:
             const Problem& other = node.item.problem;
             return other.kind == problem.kind && culpritsOf(other.causes) == culprits &&
                    (other.what == problem.what ||
-                    (followsFromOrders(node.item) && followsFromOrders(item) && problem.kind != "death"));
+                    (problem.kind != "death" && ((followsFromOrders(node.item) && followsFromOrders(item)) ||
+                                                 (!rootOf(item).empty() && rootOf(item) == rootOf(node.item)))));
         });
         for (const ProblemList::Share& share : item.shares)
             parts_.emplace(share.agent, Part{static_cast<std::size_t>(twin - nodes_.begin()),
@@ -122,6 +130,8 @@ private:
         addNew(into.objects, other.objects);
         into.tick = std::min(into.tick, other.tick);
         into.lost += other.lost;
+        if (into.title != other.title && !into.title.is(titleAndMore))
+            into.title = titleAndMore(into.title);
         if (into.what != other.what)
             into.what = say::sentences({into.what, other.what});
     }

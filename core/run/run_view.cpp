@@ -56,6 +56,10 @@ bool RunView::accepts(StateId state, Ref target, ReasonId why) const {
 
 bool RunView::waitsAsAccepted(AgentId agent) const {
     const AgentState state = agentState(agent);
+    // That a threat finds nobody to attack is no loss.
+    if (state.status == Status::Idle && state.reason == reason::noneExist && state.type &&
+        rules.types[state.type].danger)
+        return true;
     if (state.status != Status::Idle || (rules.accepted & setOf(state.reason)) == 0)
         return false;
     // One accepted wait does not excuse another entry that is blocked too.

@@ -27,7 +27,7 @@ inline constexpr FactKind<Thing> died{"{agent} died"};
 
 // Why, and problems.
 inline constexpr FactKind<Things, Fact> agentsDo{"{few agents} {what}"};
-inline constexpr FactKind<Thing, Fact, Fact> notDoing{"{agent} is not doing {task}: {why}."};
+inline constexpr FactKind<Thing, Fact, Fact> notDoing{"{agent} <is> not doing {task}: {why}."};
 inline constexpr FactKind<RuleName, Facts> urgent{"{need} is urgent.[ {all why}]"};
 inline constexpr FactKind<RuleName, Fact> couldNot{"could not {state}[: {past why}]."};
 

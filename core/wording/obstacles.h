@@ -177,6 +177,8 @@ inline constexpr FactKind<RuleName, RuleName> neverRaised{
 inline constexpr FactKind<Fact, Thing> comesFromThere{"the {goods} would come from {building}"};
 inline constexpr FactKind<Fact> nobodyHoldsJob{"{role}, but nobody is ever given the job there."};
 inline constexpr FactKind<Fact, Fact> neverGetsAny{"{role}, which can never get any[ {inputs}]."};
+inline constexpr FactKind<Thing, Fact, RuleNames> fetchesOnlyFrom{
+    "{object} can hold {goods}, but the job fetches only from {a sources}."};
 inline constexpr FactKind<Thing, Fact, Thing> needsFrom{"{building} needs {goods} from {maker}"};
 inline constexpr FactKind<Facts> ringOfRecipes{
     "can never get on, as a ring of recipes has nothing to start it: {semi links}."};

@@ -11,7 +11,7 @@ inline constexpr FactKind<Fact, When, When, Thing, TimeSpan, Fact> spentSoLong{
 inline constexpr FactKind<Fact> heldUpAs{"held up, as {past why}"};
 inline constexpr FactKind<> beingStuck{"stuck"};
 inline constexpr FactKind<> gettingNowhere{"at it, with nothing to show"};
-inline constexpr FactKind<RuleName> onOtherTask{"on {q state} instead"};
+inline constexpr FactKind<RuleName> onOtherTask{"kept from it by {q state}"};
 inline constexpr FactKind<RuleName> notAllowedTo{"not allowed any {category}"};
 inline constexpr FactKind<Fact, Things> offShiftThen{
     "{role}, but {few workers} <is> off shift for too long: in a trial with no schedule, there was less than half of "

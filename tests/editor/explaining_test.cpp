@@ -126,8 +126,8 @@ private slots:
         window.bringUp("problems");
         const QStringList rows = window.rowsOf("problems_table");
         QCOMPARE(rows.size(), 3);
-        QVERIFY2(rows[0].contains("| All used up | Day 1 08:15 | 3 h 44 min | ada"), qPrintable(rows[0]));
-        QVERIFY(rows[1].contains("| Building is full |") && rows[2].contains("| No safe way |"));
+        QVERIFY2(rows[0].contains("| No wood for east_camp | Day 1 08:15 | 3 h 44 min | ada"), qPrintable(rows[0]));
+        QVERIFY(rows[1].contains("| No room in quarry |") && rows[2].contains("| No safe way to mint |"));
 
         auto* table = window.findChild<QTableView*>("problems_table");
         QTest::mouseClick(table->viewport(), Qt::LeftButton, {},

@@ -16,6 +16,13 @@ Answer asked(const Value& scenario, Tick tick, const Question& question) {
     return *answer;
 }
 
+std::string lacks(const std::string& text, std::initializer_list<std::string_view> phrases) {
+    for (const std::string_view phrase : phrases)
+        if (text.find(phrase) == std::string::npos)
+            return std::string(phrase) + " is not in: " + text;
+    return {};
+}
+
 Report reported(const Value& scenario, Tick ticks) {
     SimRun run(loaded(scenario));
     Progress progress;

@@ -21,6 +21,9 @@ inline std::string headlineOf(const Answer& answer) {
     return answer.text(answer.headline);
 }
 
+/// Empty if the text has all of the phrases. Otherwise the first that it lacks, and the text.
+std::string lacks(const std::string& text, std::initializer_list<std::string_view> phrases);
+
 inline Fact factOf(const Fact& fact) {
     return fact;
 }

@@ -51,9 +51,10 @@ private slots:
         QCOMPARE(runReeve({"report", scenario_, "--ticks", "10:00", "--csv", table}).status, 0);
         QCOMPARE(QString::fromStdString(readText(table).value()).remove('\r'),
                  "section,name,what,tick,value,text\n"
-                 "problem,\"ada, jr\",none_exist,1,1198,\"ada, jr could not gather: there was no tree on the map.\"\n"
+                 "problem,\"ada, jr\",none_exist,1,1199,\"ada, jr could not gather: there was no tree on the map.\"\n"
                  "idle,,no_orders,,1201,\n"
                  "idle,,none_exist,,1199,\n"
+                 "lost,,none_exist,,1199,\n"
                  "agent,\"ada, jr\",no_orders,,1,\n"
                  "agent,\"ada, jr\",none_exist,,1199,\n"
                  "agent,bo,no_orders,,1200,\n"
@@ -67,7 +68,7 @@ private slots:
         QCOMPARE(found.status, 1);
         QCOMPARE(
             found.out,
-            "1 problem\n  1. None on the map\n     ada, jr can never gather at camp: there is no tree on the map.\n");
+            "1 problem\n  1. No tree for camp\n     ada, jr can never gather at camp: there is no tree on the map.\n");
         QCOMPARE(runReeve({"check", "example:village"}).status, 0);
     }
 

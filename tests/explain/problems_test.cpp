@@ -141,8 +141,7 @@ private slots:
         const Sketch busy = woodcutter("ca..T").with(bigTrees).queue(0, "ada", "roam", "lowest");
         QCOMPARE(summaryOf(reported(busy, ticksPerDay - 1)), "");
         QCOMPARE(summaryOf(reported(busy, ticksPerDay + fourHours)),
-                 R"(starved_entry: ada did not get to "roam" for 28 h: it waited behind "gather", which always goes )"
-                 "first.");
+                 R"(starved_entry: ada did not get to "roam" for 28 h: it waited behind "gather", which goes first.)");
     }
 
     void anAccidentHasItsCause() {
@@ -156,7 +155,7 @@ private slots:
         QCOMPARE(sentence(accident.what, report.voice()),
                  "ada had an accident when bladder ran out: there was no toilet on the map.");
         QCOMPARE(accident.tick, 70 * ticksPerHour / 8);
-        QCOMPARE(linesOf(report, accident.causes), "At 08:01 toilet was removed.");
+        QCOMPARE(linesOf(report, accident.causes), "At 16:45 ada's bladder reached 0.\nAt 08:01 toilet was removed.");
     }
 
     void onlyTheColonysOwnDeadCostTime() {
@@ -167,9 +166,8 @@ private slots:
                                 .order(100, "'do': 'set', 'agent': 'rex', 'health': 0");
         const Report report = reported(duel, ticksPerDay + 100);
         QCOMPARE(toText(report.problems, report.voice()),
-                 "2 problems\n"
-                 "  1. Death, at 08:10 on day 1, 24 h lost\n     ada died by an order.\n"
-                 "  2. Death, at 08:10 on day 1\n     rex died by an order.\n");
+                 "1 problem\n  1. Death of ada, at 08:10 on day 1, 24 h lost\n     ada died by an order.\n"
+                 "       At 08:10 on day 1 ada's health was set to 0. (order 1)\n");
     }
 
     void outputStaysShortHoweverLongTheRun() {

@@ -99,7 +99,8 @@ private slots:
                  "ada cannot relax: there is no chair on the map. At 09:00 seat was removed.");
         QCOMPARE(answer.causes[1].order, 1);
         QVERIFY(answer.also.empty());
-        QCOMPARE(linesOf(answer, answer.fixes), "Put a chair back at (0, 1)\nRaise ada's morale to 40");
+        QCOMPARE(linesOf(answer, answer.fixes),
+                 "Undo the order of 09:00: put a chair back at (0, 1)\nRaise ada's morale to 40, as a gift");
         QCOMPARE(flawsOf(chairless(), answer), "");
 
         const Answer status = asked(chairless(), at(14), {.agent = "ada"});
@@ -115,8 +116,8 @@ private slots:
         QCOMPARE(answer.causes.size(), 2U);
         QVERIFY(answer.text(answer.causes[0].whole()).ends_with("ada took the last flour from mill."));
         QCOMPARE(answer.text(answer.causes[1].whole()),
-                 R"(The flour comes from work at mill, but jo, who works there, is busy with "sleep": the schedule )"
-                 R"("default" allows no work until 08:00 on day 2. At 18:00 jo's hours for work ended.)");
+                 "The flour comes from work at mill, but jo is off shift for too long: in a trial with no schedule, "
+                 "there was less than half of this waiting. At 18:00 jo's hours for work ended.");
         QCOMPARE(answer.text(answer.fixes.at(0).change), "Take jo off the schedule");
         QCOMPARE(flawsOf(bakery(), answer), "");
     }
@@ -135,7 +136,7 @@ private slots:
         const Answer answer = asked(walls, at(10), {.agent = "ada"});
         QCOMPARE(answer.reason, "unreachable");
         QCOMPARE(linesOf(answer, answer.causes), "At 09:12 a wall was built at (4, 1), which cut the only route.");
-        QCOMPARE(answer.text(answer.fixes.at(0).change), "Put a door at (4, 1)");
+        QCOMPARE(answer.text(answer.fixes.at(0).change), "Undo the order of 09:12: restore the ground at (4, 1)");
         QCOMPARE(answer.text(answer.fixes[0].proof),
                  "ada is back at work 0.3 s later, and is not blocked again in the 24 h tried.");
         QCOMPARE(flawsOf(walls, answer), "");
@@ -156,7 +157,7 @@ private slots:
                  "Even then, there is no tree within 3 tiles of camp; the nearest is 8 tiles away.\n"
                  "Beyond that, there is no way to the only tree.");
         QCOMPARE(linesOf(answer, answer.fixes),
-                 "Take ada off the schedule, then widen camp's radius to 8, then put a door at (4, 0)");
+                 "Widen camp's radius to 8, then put a door at (4, 0)\nAdd a tree at (2, 0), as a gift");
         QCOMPARE(flawsOf(evening, answer), "");
     }
 
@@ -169,25 +170,26 @@ private slots:
                 .colonist("ada", "'needs': {'hunger': 20}")
                 .scenario();
         const Answer answer = asked(hungry, at(9), {.agent = "ada"});
-        QCOMPARE(linesOf(answer, answer.nearly), "pantry holds 9 bread, which is not tagged as food.\n"
-                                                 "shelf holds 3 food, but a shelf is not a food store.");
+        const QString nearMisses = "From the start, pantry has held no food.\n"
+                                   "pantry holds 9 bread, which is not tagged as food.\n"
+                                   "shelf holds 3 food, but a shelf is not a food store.";
+        QCOMPARE(linesOf(answer, answer.causes), nearMisses);
+        QCOMPARE(answer.causes[1].where, "/rules/goods/bread/tags");
         QCOMPARE(flawsOf(hungry, answer), "");
 
         // She dies on day 1, and is asked about on day 2.
         const Answer dead = asked(hungry, at(24 + 9), {.agent = "ada"});
-        QCOMPARE(linesOf(dead, dead.causes),
-                 "At 13:00 on day 1 ada's hunger reached 0.\nFrom the start, pantry has held no food.");
-        QCOMPARE(linesOf(dead, dead.nearly), linesOf(answer, answer.nearly));
+        QCOMPARE(linesOf(dead, dead.causes), "At 13:00 on day 1 ada's hunger reached 0.\n" + nearMisses);
     }
 
     void aPostMortemNamesWhatTheNeedWaitedBehind() {
         const Answer answer = asked(endlessRounds(), at(24 + 9), {.agent = "ada"});
-        QCOMPARE(headlineOf(answer), R"(ada died of thirst at 04:00: "drink" had waited 20 h behind "rounds" at post, )"
-                                     "which has no pause point.");
-        QCOMPARE(linesOf(answer, answer.causes),
-                 "At 18:00 on day 1 ada's thirst reached 0.\nAt 08:00 on day 1 ada was assigned to post.");
-        QVERIFY(answer.fixes.empty());
-        QCOMPARE(answer.text(answer.noFix), "It is too late for a fix. Ask again before 04:00.");
+        QCOMPARE(
+            headlineOf(answer),
+            R"(ada died of thirst at 04:00: "drink" had been queued for 20 h, but waited behind "rounds" at post, which has no pause point.)");
+        QCOMPARE(linesOf(answer, answer.causes), "At 18:00 on day 1 ada's thirst reached 0.\n\"rounds\" has no pause "
+                                                 "point, so nothing comes before its end.");
+        QCOMPARE(answer.causes[1].where, "/rules/states/rounds");
     }
 
     void oneWhoIsWalledInWithoutAirIsLetOut() {
@@ -246,7 +248,7 @@ private slots:
 
     void aJobJustGivenNeedsNoCauseAndNoFix() {
         const Answer answer = asked(village(), 0, {.agent = "ada"});
-        QCOMPARE(headlineOf(answer), R"(ada has been idle since 08:00: "gather" at camp has only just been queued.)");
+        QCOMPARE(headlineOf(answer), R"(ada has been idle since 08:00, and is starting "gather" at camp now.)");
         QVERIFY(answer.causes.empty() && answer.fixes.empty() && !answer.noFix);
     }
 };

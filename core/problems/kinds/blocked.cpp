@@ -1,5 +1,6 @@
 #include "core/behavior/sim_view.h"
 #include "core/problems/detector.h"
+#include "core/wording/obstacles.h"
 #include "core/wording/rule_causes.h"
 
 #include <fmt/format.h>
@@ -60,12 +61,22 @@ private:
         SpanTimer blocked;
         SpanTimer lost;
         std::optional<std::size_t> problem;
+        bool wasLookedInto = false;
     };
     struct Agent {
         /// The event with which its state began.
         Event start;
         std::vector<Wait> waits;
     };
+
+    /// It is said of all who share the problem, so who held a place at one moment is left to the causes.
+    static Fact couldNot(const Wait& wait, const Blockage& behind, const RunView& view) {
+        const auto part = [&](std::size_t index) { return std::get<Fact>(behind.why.details->at(index).value); };
+        return say::couldNot(view.rules.states[wait.state].name, behind.why.is(say::taken) ? say::taken(part(0), {})
+                                                                 : behind.why.is(say::allReserved)
+                                                                     ? say::allReserved(part(0), part(1), {})
+                                                                     : behind.why);
+    }
 
     void endWaits(AgentId id, Tick now, FunctionRef<bool(const Wait&)> isOver) {
         std::erase_if(itemFor(agents_, id).waits, [&](const Wait& wait) {
@@ -90,19 +101,32 @@ private:
         });
         std::vector<Wait>& waits = agents_[id.index].waits;
         const AgentState agent = view.agentState(id);
-        const bool isFree =
-            (agent.status == Status::Idle && !isTimeOff(view.rules, agent.reason)) || isFillingTime(queue);
+        const bool isFree = (agent.status == Status::Idle && view.losesTime(id)) || isFillingTime(queue);
+        const auto fails = [&](const QueueEntry& entry) {
+            return entry.verdict.kind == Verdict::Kind::Failed &&
+                   view.rules.weightOf(entry.verdict.reason) != ReasonDef::Weight::TimeOff &&
+                   !view.accepts(entry.state, entry.target, entry.verdict.reason);
+        };
+        // A job with nothing left to do is not what is lacking while another cannot be done.
+        const auto hasWork = [&](const QueueEntry& entry) {
+            return fails(entry) && entry.verdict.reason != reason::nothingNeeded;
+        };
+        const bool anyHasWork =
+            std::ranges::any_of(queue, [&](const QueueEntry& entry) { return entry.isJob && hasWork(entry); });
+        const auto mainJob = std::ranges::find_if(queue, &QueueEntry::isJob);
         bool isFirst = true;
         Tick next = never;
         for (const QueueEntry& entry : queue) {
             // A worker who gets on with something else loses nothing, but a need that is not met matters all the same.
-            const bool failed = entry.verdict.kind == Verdict::Kind::Failed &&
-                                view.rules.weightOf(entry.verdict.reason) != ReasonDef::Weight::TimeOff &&
-                                !view.accepts(entry.state, entry.target, entry.verdict.reason) &&
-                                (isFree || (!entry.isJob && !entry.priority.starts_with("want")));
+            const bool failed =
+                (anyHasWork ? hasWork(entry) : fails(entry)) &&
+                (isFree || (!entry.isJob && !entry.priority.starts_with("want") && !view.waitsAsAccepted(id)));
+            // So does a first job that is never done.
+            const bool isLeftUndone = view.sim() && &entry == std::to_address(mainJob) && hasWork(entry) &&
+                                      entry.verdict.reason != reason::destinationFull;
             next = std::min(next, entry.staleAt);
             auto wait = std::ranges::find_if(waits, [&](const Wait& each) { return isOf(each, entry); });
-            if (wait == waits.end() && !failed)
+            if (wait == waits.end() && !failed && !isLeftUndone)
                 continue;
             if (wait == waits.end())
                 wait = waits.insert(wait, {entry.state, entry.target, entry.verdict.reason, entry.failedAt});
@@ -114,6 +138,8 @@ private:
                 notice(id, *wait, view);
             else if (failed && view.sim())
                 next = std::min(next, retell(id, *wait, view));
+            else if (isLeftUndone && !wait->problem)
+                next = std::min(next, noticeIfLong(id, *wait, view));
         }
         return next;
     }
@@ -129,8 +155,7 @@ private:
             wait.problem = known->second.second;
         } else {
             Blockage behind = evidence.blockage(id, wait.state, wait.target, true);
-            const Problem problem = problemOf(view.rules, wait.reason, wait.state,
-                                              say::couldNot(view.rules.states[wait.state].name, behind.why));
+            const Problem problem = problemOf(view.rules, wait.reason, wait.state, couldNot(wait, behind, view));
             const std::string key = asked + " by " + culpritsOf(behind.causes);
             wait.problem = found.open(key, problem, std::move(behind), view.now());
             lastAsked_[asked] = {at, *wait.problem};
@@ -142,6 +167,19 @@ private:
                                                                    wait.target.object() && view.sim() &&
                                                                    view.sim()->typeOf(wait.target.object()).job)
             problem.workplaceType = view.rules.types[view.objectState(wait.target.object()).type].name;
+    }
+
+    /// For a job that its worker leaves for another. It is a problem after a whole day, unless its sources have simply
+    /// run out. Returns when that is due.
+    Tick noticeIfLong(AgentId id, Wait& wait, const RunView& view) {
+        const Tick due = wait.began + ticksPerDay + view.rules.settings.problemAfter;
+        if (view.now() < due)
+            return due;
+        const auto blames = [](const Cause& cause) { return cause.order || !cause.where.empty(); };
+        if (!std::exchange(wait.wasLookedInto, true) &&
+            std::ranges::any_of(evidence.blockage(id, wait.state, wait.target, true).causes, blames))
+            notice(id, wait, view);
+        return never;
     }
 
     /// An hour shows little of a shortage, so its causes are sought again after a few hours and after a day. Returns
@@ -163,7 +201,7 @@ private:
         };
         if (culpritsOf(behind.causes).starts_with(culpritsOf(item.problem.causes)) &&
             (behind.through != item.through || std::ranges::any_of(behind.causes, isNew))) {
-            item.problem.what = say::couldNot(view.rules.states[wait.state].name, behind.why);
+            item.problem.what = couldNot(wait, behind, view);
             item.problem.seenAt = view.now();
             item.problem.causes = std::move(behind.causes);
             item.through = std::move(behind.through);

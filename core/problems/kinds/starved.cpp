@@ -122,7 +122,8 @@ private:
     }
 
     void notice(AgentId id, Wait& wait, const QueueEntry& entry, const QueueEntry& running, const RunView& view) {
-        const std::string key = fmt::format("{} {} {}", wait.state.index, wait.target.bits(), running.state.index);
+        const std::string key = fmt::format("{} {} {} {}", wait.state.index, wait.target.bits(), running.state.index,
+                                            entry.isJob ? running.target.bits() : 0);
         const bool isNew = !found.find(key);
         wait.problem =
             found.open(key,
@@ -140,7 +141,8 @@ private:
         item.listed = entry.isJob && running.isJob ? ProblemList::Listed::IfItHasEffects : ProblemList::Listed::Always;
         const bool outranks =
             &entry < &running && (entry.priority != running.priority || (entry.isJob && running.isJob));
-        wait.other = taskOf(running.state, running.target, view);
+        // Others who join the problem may run that state at other buildings.
+        wait.other = taskOf(running.state, entry.isJob ? running.target : Ref(), view);
         if (view.sim())
             wait.why = !outranks                                      ? goesFirst()
                        : explain::canPause(view.rules, running.state) ? didNotPause()
