@@ -70,6 +70,8 @@ void Supply::noteTask(AgentId agent, StateId state, Ref target) {
     errand.takesAnything = anyNodeWithin(rules_, state, [](const Node& node) {
         return isAction(node, "take") && (node.written.has("from") || node.written.has("goods"));
     });
+    errand.drops = anyNodeWithin(rules_, state,
+                                 [](const Node& node) { return isAction(node, "put") && node.argument == slot::self; });
     if (does("put"))
         errand.putsInto = places;
     for (const TypeId place : places)
@@ -122,8 +124,8 @@ bool Supply::run(const Errand& errand) {
     for (const auto& [search, wanted] : errand.fetches)
         for (const TypeId type : rules_[search.types].types)
             goods |= wanted & kinds_[type.index].holds & (search.offered ? rules_.types[type].offers : wanted);
-    // Any load may be dropped.
-    bool changed = rules_.settings.dropped && !errand.putsInto.empty() && gain(rules_.settings.dropped, goods);
+    // A load that is dropped by accident is no supply.
+    bool changed = rules_.settings.dropped && errand.drops && gain(rules_.settings.dropped, goods);
     for (const TypeId type : errand.putsInto)
         changed = gain(type, goods) || changed;
     return changed;
@@ -164,14 +166,21 @@ TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) c
 Supply::Gap Supply::gapAt(TypeId workshop) const {
     const GoodSet goods = lacking(workshop);
     const TypeSetId from = rules_.types[workshop].job->from;
-    if (Gap gap = gapFor({.types = from ? from : offeringTypes}, goods); gap.why || !from || from == offeringTypes)
+    if (Gap gap = gapFor({.types = from ? from : offeringTypes}, goods); gap.why)
         return gap;
-    const std::vector<std::string>& names = rules_[from].names;
-    for (const Kind& kind : kinds_)
-        if (kind.example && (kind.holds & goods).any())
-            return {say::fetchesOnlyFrom(thing(sim_, kind.example), goodsFact(rules_, kind.holds & goods),
-                                         {names.begin(), names.end()}),
-                    where::type(rules_, workshop, "job") + "/from"};
+    for (const Kind& kind : kinds_) {
+        if (!kind.example || (kind.holds & goods).none() || sim_.typeOf(kind.example).isResource())
+            continue;
+        const TypeId type = sim_.object(kind.example).type;
+        if (!from || from == offeringTypes)
+            return {say::keepsToItself(thing(sim_, kind.example), goodsFact(rules_, kind.holds & goods),
+                                       rules_.types[type].name),
+                    where::type(rules_, type, "offers")};
+        const std::vector<std::string>& names = rules_[from].names;
+        return {say::fetchesOnlyFrom(thing(sim_, kind.example), goodsFact(rules_, kind.holds & goods),
+                                     {names.begin(), names.end()}),
+                where::type(rules_, workshop, "job") + "/from"};
+    }
     return {};
 }
 

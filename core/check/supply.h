@@ -48,6 +48,7 @@ private:
     struct Errand {
         std::vector<std::pair<Search, GoodSet>> fetches;
         bool takesAnything = false;
+        bool drops = false;
         std::vector<TypeId> putsInto;
     };
 

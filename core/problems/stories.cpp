@@ -119,7 +119,7 @@ private:
         nodes_.push_back({std::move(item)});
     }
 
-    /// Each keeps its own sentence, as their agents may have other jobs.
+    /// Each keeps its own sentence unless they say the same, as their agents may have other jobs.
     static void merge(Problem& into, const Problem& other) {
         const auto addNew = [](std::vector<std::string>& names, const std::vector<std::string>& more) {
             for (const std::string& name : more)
@@ -132,7 +132,16 @@ private:
         into.lost += other.lost;
         if (into.title != other.title && !into.title.is(titleAndMore))
             into.title = titleAndMore(into.title);
-        if (into.what != other.what)
+        const auto predicate = [](const Fact& what) {
+            return what.is(say::agentsDo) ? std::get<Fact>(what.details->back().value) : Fact();
+        };
+        if (const Fact same = predicate(into.what); same && same == predicate(other.what)) {
+            Things agents = std::get<Things>(into.what.details->front().value);
+            for (const Thing& agent : std::get<Things>(other.what.details->front().value))
+                if (std::ranges::count(agents, agent) == 0)
+                    agents.push_back(agent);
+            into.what = say::agentsDo(agents, same);
+        } else if (into.what != other.what)
             into.what = say::sentences({into.what, other.what});
     }
 
@@ -169,7 +178,11 @@ private:
     void list(const std::multimap<std::optional<std::size_t>, std::size_t>& effects, std::optional<std::size_t> node,
               std::optional<std::size_t> listedAt) {
         for (auto [each, end] = effects.equal_range(node); each != end; ++each) {
-            listed_.emplace_back(std::move(nodes_[each->second].item.problem)).causedBy = listedAt;
+            Problem& problem = listed_.emplace_back(std::move(nodes_[each->second].item.problem));
+            problem.causedBy = listedAt;
+            // A wait that was under way before its root began is an effect only from then on.
+            if (listedAt)
+                problem.tick = std::min(std::max(problem.tick, listed_[*listedAt].tick), problem.seenAt);
             list(effects, each->second, listed_.size() - 1);
         }
     }

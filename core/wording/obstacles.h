@@ -179,6 +179,8 @@ inline constexpr FactKind<Fact> nobodyHoldsJob{"{role}, but nobody is ever given
 inline constexpr FactKind<Fact, Fact> neverGetsAny{"{role}, which can never get any[ {inputs}]."};
 inline constexpr FactKind<Thing, Fact, RuleNames> fetchesOnlyFrom{
     "{object} can hold {goods}, but the job fetches only from {a sources}."};
+inline constexpr FactKind<Thing, Fact, RuleName> keepsToItself{
+    "{object} can hold {goods}, but {a type} does not offer it."};
 inline constexpr FactKind<Thing, Fact, Thing> needsFrom{"{building} needs {goods} from {maker}"};
 inline constexpr FactKind<Facts> ringOfRecipes{
     "can never get on, as a ring of recipes has nothing to start it: {semi links}."};

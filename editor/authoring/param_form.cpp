@@ -214,6 +214,14 @@ void ParamForm::focusKey(const std::string& key) {
         if (row->param.name != key)
             continue;
         row->field->setFocus(Qt::TabFocusReason);
+        // The focus alone is hard to spot in a long form.
+        const auto light = [label = row->label](bool on) {
+            label->setAutoFillBackground(on);
+            label->setBackgroundRole(on ? QPalette::Highlight : QPalette::NoRole);
+            label->setForegroundRole(on ? QPalette::HighlightedText : QPalette::NoRole);
+        };
+        light(true);
+        QTimer::singleShot(std::chrono::seconds(4), row->label, [light] { light(false); });
         for (QWidget* around = parentWidget(); around; around = around->parentWidget())
             if (auto* scroll = qobject_cast<QScrollArea*>(around))
                 QTimer::singleShot(0, row->field, [scroll, field = row->field] { scroll->ensureWidgetVisible(field); });

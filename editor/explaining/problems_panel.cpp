@@ -200,7 +200,11 @@ private:
         Content content = document.content();
         Value own = definition.own();
         definition.setOwn(content.root, own.set("accept", std::move(reasons)));
+        const Tick reach = findings_.report() ? findings_.report()->ticks : 0;
         bench_.find<GivenOrders>()->edit(tr("Accept a wait"), "rules", content);
+        // The run starts anew, and the list should cover as much of it as before.
+        if (!editing())
+            bench_.goTo(reach, bench_.session().selection());
         bench_.notify(tr("The rules now accept \"%1\" for %2. Undo takes that back.")
                           .arg(qt(problem.label), spokenName(definition.name())));
     }

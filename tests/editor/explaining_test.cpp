@@ -30,6 +30,12 @@ constexpr const char* pacingText = R"({"reeve": 1,
                {"id": "bo", "type": "villager", "at": [5, 1]}, {"id": "cy", "type": "villager", "at": [5, 1]}],
     "orders": [{"do": "queue", "agent": "<b>ada", "state": "pace", "priority": "job_normal", "category": "work"}]})";
 
+constexpr const char* dryText = R"({"reeve": 1, "map": {"rows": ["...."]},
+    "rules": {"types": {"colonist": {"needs": ["thirst"]}}},
+    "objects": [{"id": "well", "type": "water_tank", "at": [3, 0], "stock": {"water": 99}}],
+    "agents": [{"id": "ada", "type": "colonist", "at": [0, 0]}],
+    "orders": [{"tick": 600, "do": "remove", "id": "well"}]})";
+
 constexpr Tick nineOClock = ticksPerHour;
 constexpr Tick noon = 4 * ticksPerHour;
 
@@ -136,6 +142,44 @@ private slots:
         QVERIFY(window.session.tick() < noon);
         QVERIFY(window.label("why_text").startsWith("cy has been idle since 08:37"));
         QCOMPARE(window.rowsOf("problems_table"), rows);
+    }
+
+    void aBlamedRuleOpensInEdit() {
+        Window window(pacing_);
+        window.goTo(noon, "<b>ada");
+        followLink(window, "why_cause");
+        QVERIFY(window.bench().mode() == Mode::Edit);
+        const QList<QLabel*> labels = window.findChildren<QLabel*>();
+        QVERIFY(std::ranges::any_of(
+            labels, [](const QLabel* each) { return each->isVisible() && each->text().contains("back"); }));
+    }
+
+    void aWaitIsAcceptedWithOneClickAndUndone() {
+        Window window("example:demo");
+        window.goTo(noon, {});
+        window.bringUp("problems");
+        const QStringList rows = window.rowsOf("problems_table");
+        window.goTo(nineOClock, {});
+        auto* table = window.findChild<QTableView*>("problems_table");
+        const QModelIndex accept = table->model()->index(0, table->model()->columnCount() - 1);
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(accept).center());
+        window.settle();
+        QCOMPARE(window.rowsOf("problems_table"), rows.mid(1));
+        window.key(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(window.rowsOf("problems_table"), rows);
+    }
+
+    void aFixForADeathIsGivenBeforeIt() {
+        const QString path = folder_.filePath("dry.reeve.json");
+        QVERIFY(writeAtomically(path.toStdString(), dryText));
+        Window window(path);
+        window.goTo(2 * ticksPerDay, "ada");
+        QVERIFY(window.label("why_text").startsWith("ada died of thirst"));
+        QTest::mouseClick(window.visible<QPushButton>("why_apply"), Qt::LeftButton);
+        window.settle();
+        window.goTo(2 * ticksPerDay, "ada");
+        QVERIFY2(window.label("why_text").startsWith("ada ") && !window.label("why_text").contains("died"),
+                 qPrintable(window.label("why_text")));
     }
 
     void aLivelockWearsABadgeAndShowsItsCycle() {

@@ -209,6 +209,24 @@ private slots:
         QCOMPARE(flaws(shops("").assign("ada", "forge")), "No problems found.\n");
     }
 
+    void checkFindsTheOneInputThatIsNeverOffered() {
+        const auto forge = [](const std::string& offers) {
+            return Sketch("fa.sc.bS ........")
+                .with("'rules': {'types': {'stone_camp': {'offers': " + offers +
+                      "}, 'forge': {'job': {'state': 'craft'},"
+                      "'recipe': {'inputs': {'wood': 1, 'stone': 1}, 'outputs': {'gold': 1}, 'ticks': 9}}}}")
+                .object("forge", "forge")
+                .object("store", "shelf", "'stock': {'wood': 50}")
+                .object("camp", "stone_camp")
+                .villager("ada")
+                .villager("bo")
+                .assign("ada", "forge")
+                .assign("bo", "camp");
+        };
+        QCOMPARE(lacks(flaws(forge("[]")), {"a stone camp does not offer it. (/rules/types/stone_camp/offers)"}), "");
+        QCOMPARE(flaws(forge("'stone'")), "No problems found.\n");
+    }
+
     void checkFindsALoopWhoseOnlyWayOutIsFailure() {
         QCOMPARE(
             lacks(flaws(duty(fetchWood + "'e': {'do': 'put', 'into': 'job', 'success': 'a'}", "'needs': ['thirst']")),
