@@ -21,13 +21,15 @@ struct LastClosers {
     std::map<Pos, std::size_t> airless;
     /// The same for each thing that was put somewhere, or whose radius grew.
     std::map<Ref, std::size_t> arrived;
+    /// For each tile, what last took a wall or a standing tree off it.
+    std::map<Pos, Stamp> cleared;
 };
 
 LastClosers lastClosers(const SimView& sim, const std::vector<Ref>& goals) {
     const World& world = sim.world();
     LastClosers last;
     // A wall that replaces a standing tree, or the reverse, does not close the tile, which was blocked already.
-    std::map<Pos, Stamp> cleared;
+    std::map<Pos, Stamp>& cleared = last.cleared;
     for (std::size_t index = 0; index < world.journal.size(); ++index) {
         const Change& change = world.journal[index];
         const auto block = [&](Pos at) {
@@ -86,6 +88,10 @@ std::vector<Closing> allClosings(const SimView& sim, const std::vector<Ref>& goa
     for (const auto& [at, index] : last.blocked)
         if (world[at].blocked)
             eventAt(index).blocked.push_back(at);
+    for (const auto& [at, stamp] : last.cleared)
+        if (const auto event = firstOfStamp.find({stamp.tick, stamp.by, stamp.index});
+            event != firstOfStamp.end() && !world[at].blocked)
+            events[event->second].opened.push_back(at);
     if (passage == Passage::Safe) {
         for (const auto& [at, index] : last.airless)
             if (world[at].airless)
@@ -120,6 +126,8 @@ public:
 
     void set(const Closing& closing, bool happened) {
         count(closing, happened ? 1 : -1);
+        for (const Pos at : closing.opened)
+            navigator_.setTile(at, happened ? Ground::Floor : Ground::Blocked, world_[at].dangerous());
         for (const std::vector<Pos>* tiles : {&closing.blocked, &closing.endangered}) {
             for (const Pos at : *tiles) {
                 const Counts& counts = counts_[world_.indexOf(at)];

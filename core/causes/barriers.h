@@ -10,6 +10,8 @@ struct Closing {
     Change change;
     std::vector<Pos> blocked;
     std::vector<Pos> endangered;
+    /// Those that the same event opened, and that would be blocked without it.
+    std::vector<Pos> opened;
 };
 
 /// The earliest minimal set of events that cuts `from` off from all of the goals, in order of time. Empty if they were

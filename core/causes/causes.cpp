@@ -76,6 +76,9 @@ void Tracer::through(const Fact& link, AgentId agent, StateId state, int depth, 
     if (links_.empty())
         return;
     links_.pop_back();
+    const Fact alone = say::sentences({link});
+    if (std::ranges::count(trail_.causes, alone, &Cause::link) > 0)
+        return;
     Cause cause = setupCause(sim_, agent, {});
     cause.tick = start_;
     cause.kind = Kind::Status;

@@ -76,7 +76,7 @@ void Tracer::outranked(AgentId agent, StateId state, Rank rank, const Entry& ahe
     for (const NeedId id : sim_.typeOf(agent).needs) {
         const NeedDef& need = rules_.needs[id];
         const NeedDef::Threshold* threshold = need.queues == state ? thresholdFor(need, rank) : nullptr;
-        if (!threshold || (!isUsualJob && !ahead.need))
+        if (!threshold || (!isUsualJob && (!ahead.need || ahead.asked || ahead.rank.priority == Priority::Highest)))
             continue;
         Cause cause =
             ruleCause(sim_, agent,

@@ -119,11 +119,11 @@ Tick RecentPast::look(AgentId agent, const RunView& view) {
     std::erase_if(records, [](const EntryRecord& record) {
         return record.spells.size() == 1 && record.spells[0].second.kind == EntryStatus::Kind::Absent;
     });
-    // A failed entry that is due for a retry waits its turn from then on, with no event.
+    // While another runs, a failed entry can come to be merely waiting its turn, with no event.
     Tick next = never;
     for (const Entry& entry : mind.queue)
-        if (!entry.failures.empty() && entry.retryAt > sim.now())
-            next = std::min(next, entry.retryAt);
+        if (!entry.failures.empty() && (entry.retryAt > sim.now() || mind.isRunning()))
+            next = std::min(next, mind.isRunning() ? sim.now() + ticksPerMinute : entry.retryAt);
     return next;
 }
 

@@ -33,11 +33,11 @@ int graveness(const SimView& sim, AgentId agent, const Entry& entry) {
     const bool isUrgent = !entry.isJob && entry.rank.priority >= Priority::NeedUrgent;
     const bool isAtLeisure = running && running->rank.priority == Priority::Lowest;
     if (verdict.kind == Verdict::Kind::Failed)
-        return sim.accepts(entry.state, entry.target, verdict.reason) ? 0
-               : isUrgent                                             ? 4
-               : entry.need || isAtLeisure                            ? 2
-               : !entry.isJob                                         ? 1
-                                                                      : 0;
+        return sim.accepts(entry.state, entry.target, verdict.reason)              ? 0
+               : isUrgent                                                          ? 4
+               : entry.need || isAtLeisure                                         ? 2
+               : !entry.isJob || sim.now() - entry.failingSince >= ticksPerDay / 2 ? 1
+                                                                                   : 0;
     const Settings& settings = sim.rules.settings;
     const Tick waited = sim.now() - entry.waitingSince();
     if (!verdict.waitsItsTurn() || !running)

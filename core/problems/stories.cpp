@@ -10,9 +10,12 @@ namespace {
 using Item = ProblemList::Item;
 using Listed = ProblemList::Listed;
 
+constexpr int mostSentences = 3;
+
 constexpr FactKind<When, Fact> anotherTime{"From {when}, {what}"};
 constexpr FactKind<Fact, Things> titleOfAgents{"{title} {few agents}"};
 constexpr FactKind<Fact> titleAndMore{"{title}, and the like"};
+constexpr FactKind<> andSoOn{"Others fared likewise."};
 constexpr FactKind<> deathOf{"death of"};
 
 /// Whether one order, directly, is all that lies behind it.
@@ -75,6 +78,7 @@ private:
         std::optional<std::size_t> parent;
         bool isDropped = false;
         bool hasEffects = false;
+        int sentences = 1;
     };
     /// One agent's part in one of the nodes.
     struct Part {
@@ -113,14 +117,14 @@ private:
             parts_.emplace(share.agent, Part{static_cast<std::size_t>(twin - nodes_.begin()),
                                              view_.rules.states.find(problem.state), share.from, share.to});
         if (twin != nodes_.end())
-            return merge(twin->item.problem, problem);
+            return merge(twin->item.problem, problem, twin->sentences);
         if (!told_.insert(sentence(problem.what, {view_.clock, view_.now()})).second)
             problem.what = anotherTime(problem.seenAt, problem.what);
         nodes_.push_back({std::move(item)});
     }
 
     /// Each keeps its own sentence unless they say the same, as their agents may have other jobs.
-    static void merge(Problem& into, const Problem& other) {
+    static void merge(Problem& into, const Problem& other, int& sentences) {
         const auto addNew = [](std::vector<std::string>& names, const std::vector<std::string>& more) {
             for (const std::string& name : more)
                 if (std::ranges::count(names, name) == 0)
@@ -141,8 +145,9 @@ private:
                 if (std::ranges::count(agents, agent) == 0)
                     agents.push_back(agent);
             into.what = say::agentsDo(agents, same);
-        } else if (into.what != other.what)
-            into.what = say::sentences({into.what, other.what});
+        } else if (into.what != other.what && ++sentences <= mostSentences + 1) {
+            into.what = say::sentences({into.what, sentences > mostSentences ? andSoOn() : other.what});
+        }
     }
 
     bool follows(std::size_t index, std::size_t root) const {

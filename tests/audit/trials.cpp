@@ -78,7 +78,8 @@ std::vector<Value> withoutRule(const Value& file, JsonPath path) {
     if (path[1].key == "types")
         return {with(path, Value())};
     if (old.has("if"))
-        return {with(path / "if", "not (" + old["if"].text() + ')')};
+        return {with(path / "if", "not (" + old["if"].text() + ')'),
+                with(path, Value::object({{"if", old["if"]}, {"end", "fail"}}))};
     if (path.size() > 5)
         return {with(path, Value::object({{"end", "success"}})), with(path, Value::object({{"end", "fail"}}))};
     const Value idle = Value::object({{"do", "wait"}, {"ticks", 3}, {"pause", "after"}});
@@ -215,17 +216,18 @@ void Auditor::tryWithoutRule(const Cause& cause, Tick tick) {
     const std::string text = sentence(cause.whole(), {scenario_->clock, tick});
     if (path.size() < 3 || !findAt(file, {path.begin(), path.end() - 1}))
         return require(false, fmt::format("there is nothing at \"{}\" for: {}", cause.where, text));
-    // A rule that keeps something from happening shows only once that could have happened.
-    const Tick last = tick + 2 * scenario_->rules.settings.longestRetry;
     bool anyLoads = false;
-    for (const Value& base : withoutOtherHoldUps(file, path)) {
-        const Result<ScenarioPtr> with = loadScenarioText(toJson(base));
-        const std::string doings = with ? doingsOf(*with, last) : "";
-        for (const Value& changed : with ? withoutRule(base, path) : std::vector<Value>()) {
-            const Result<ScenarioPtr> other = loadScenarioText(toJson(changed));
-            anyLoads = anyLoads || other;
-            if (other && doingsOf(*other, last) != doings)
-                return;
+    // A rule that keeps something from happening shows only once that could have happened, which may be a shift later.
+    for (const Tick last : {tick + 2 * scenario_->rules.settings.longestRetry, tick + ticksPerDay}) {
+        for (const Value& base : withoutOtherHoldUps(file, path)) {
+            const Result<ScenarioPtr> with = loadScenarioText(toJson(base));
+            const std::string doings = with ? doingsOf(*with, last) : "";
+            for (const Value& changed : with ? withoutRule(base, path) : std::vector<Value>()) {
+                const Result<ScenarioPtr> other = loadScenarioText(toJson(changed));
+                anyLoads = anyLoads || other;
+                if (other && doingsOf(*other, last) != doings)
+                    return;
+            }
         }
     }
     require(!anyLoads, fmt::format("the run is just the same without {}: {}", cause.where, text));
