@@ -12,8 +12,6 @@
 #include <QTest>
 #include <fmt/format.h>
 
-#include <fstream>
-
 using namespace reeve;
 using namespace reeve::test;
 
@@ -91,8 +89,6 @@ private slots:
             const Tick length = *rc::gen::resize(rc::kNominalSize,
                                                  rc::gen::weightedElement<Tick>({{7, 3000}, {1, ticksPerDay + 2000}}));
             const Value file = *randomScenario(3000).as("scenario");
-            if (qEnvironmentVariableIsSet("REEVE_LIES") && !mistakesOf(file).empty())
-                std::cout << "DISCARD " << fmt::format("{}", mistakesOf(file)).substr(0, 200) << std::endl;
             RC_PRE(mistakesOf(file).empty());
             const auto ticks = *rc::gen::container<std::vector<Tick>>(
                                     2, rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, length)))
@@ -102,15 +98,6 @@ private slots:
             for (const auto& [kind, count] : auditor.checked)
                 checked[kind] += count;
             trials += auditor.trials;
-            if (const QByteArray folder = qgetenv("REEVE_LIES"); !folder.isEmpty() && !auditor.lies.empty()) {
-                static int number = 0;
-                std::ofstream(fmt::format("{}/{}.reeve.json", folder.constData(), ++number)) << toJson(file);
-                for (const std::string& lie : auditor.lies) {
-                    std::cout << number << " " << lie.substr(0, lie.find('\n')) << std::endl;
-                    std::ofstream(fmt::format("{}/{}.txt", folder.constData(), number), std::ios::app) << lie << "\n";
-                }
-                return;
-            }
             if (!auditor.lies.empty())
                 RC_FAIL(auditor.lies.front());
         };
