@@ -155,6 +155,7 @@ void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
         return workFor(obstacle, wanted, depth);
     const auto fetches = [](const Search& search) { return static_cast<bool>(search.holding); };
     if (obstacle.state &&
+        !anyNodeWithin(rules_, obstacle.state, [](const Node& node) { return isAction(node, "take"); }) &&
         std::ranges::none_of(searchesOf(sim_, obstacle.agent, obstacle.state, obstacle.target), fetches))
         add(ruleCause(sim_, workshop,
                       say::fetchesNothing(rules_.states[obstacle.state].name, goodsFact(rules_, lacking),
@@ -405,7 +406,8 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
                        return isAction(rules_[node.first], "work") && !node.second.lastFailure;
                    });
         });
-        if (!recipe->worked || 2 * (rounds + begunRounds) * recipe->ticks.most >= std::max(1, worked)) {
+        if (recipe->worked ? 2 * (rounds + begunRounds) * recipe->ticks.most >= std::max(1, worked)
+                           : rounds > 0 || hasInputs(sim_, wanted.building)) {
             rates.push_back(say::roundTakes(
                 thing(sim_, wanted.building), recipe->ticks.least,
                 shortRate(static_cast<double>(made.count) * ticksPerDay / recipe->ticks.least, true),

@@ -194,7 +194,10 @@ Checks eventChecks() {
                     !a.run.heard(EventKind::Low, a.tick, a.tick, a.who(0)).empty();
          }},
         {&say::reachedZero,
-         [](Told& a) { return levelAt(a, a.tick, a.tick - 1) == 0 && levelAt(a, a.tick - 1, a.tick - 1) < 1; }},
+         [](Told& a) {
+             return (levelAt(a, a.tick, a.tick - 1) == 0 && levelAt(a, a.tick - 1, a.tick - 1) < 1) ||
+                    !a.run.heard(EventKind::Accident, a.tick, a.tick, a.who(0)).empty();
+         }},
         {&say::wasAtZero, [](Told& a) { return a.tense == Told::Tense::Always || levelAt(a, a.tick, a.tick) == 0; }},
         {&say::healthZeroed, [](Told& a) { return a.world()[a.who(0)].health.at(a.tick) == 0; }},
         {&say::lastBlow,

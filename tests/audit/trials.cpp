@@ -189,7 +189,8 @@ void Auditor::tryWithoutOrders(const Answer& answer, const Question& question) {
         auto without = std::make_shared<Scenario>(*scenario_);
         without->orders[order].tick = limits::ticks;
         if (fateOf(without, question, answer.tick, again) != fate ||
-            (isIndirect && doingsOf(without, answer.tick) != doingsOf(scenario_, answer.tick)))
+            (isIndirect &&
+             doingsOf(without, answer.tick + ticksPerDay) != doingsOf(scenario_, answer.tick + ticksPerDay)))
             continue;
         // It may be one of several things that would each have been enough. Then the answer without it blames those.
         const auto stands = [&](const Cause& cause) {
