@@ -1,5 +1,6 @@
 // Why goods do not come or go: what those who make, bring or take them did over the whole shortage.
 
+#include "core/base/to_front.h"
 #include "core/behavior/recipes.h"
 #include "core/causes/near_misses.h"
 #include "core/causes/search_causes.h"
@@ -88,8 +89,7 @@ void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth)
             add(miss.cause, depth);
     std::vector<ObjectId> producers = producersFor(sim_, obstacle.agent, search);
     // One that is worked at says more than one that is not, and one field says as much as ten.
-    std::ranges::stable_partition(producers,
-                                  [&](ObjectId id) { return !sim_.typeOf(id).job || !workersOf(sim_, id).empty(); });
+    moveToFront(producers, [&](ObjectId id) { return !sim_.typeOf(id).job || !workersOf(sim_, id).empty(); });
     std::set<TypeId> unattended;
     std::erase_if(producers,
                   [&](ObjectId id) { return !sim_.typeOf(id).job && !unattended.insert(world_[id].type).second; });

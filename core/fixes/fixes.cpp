@@ -1,5 +1,6 @@
 #include "core/fixes/fixes.h"
 
+#include "core/base/to_front.h"
 #include "core/fixes/ranking.h"
 #include "core/fixes/trial.h"
 #include "core/fixes/undo.h"
@@ -245,7 +246,7 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     }
     std::vector<Remedy> remedies = undoing(run, answer.causes);
     std::ranges::move(remediesFor(sim, toLift), std::back_inserter(remedies));
-    std::ranges::stable_partition(remedies, std::not_fn(&Remedy::isGift));
+    moveToFront(remedies, std::not_fn(&Remedy::isGift));
     finder.prove(remedies);
     answer.fixes = finder.ranking.best();
     if (answer.fixes.empty())

@@ -1,3 +1,4 @@
+#include "core/base/to_front.h"
 #include "core/fixes/fixes.h"
 #include "core/fixes/ranking.h"
 #include "core/fixes/trial.h"
@@ -28,7 +29,7 @@ std::vector<Remedy> rescuesFor(const Simulation& run, AgentId agent, const PostM
         if (obstacle)
             take(remediesFor(sim, obstacle));
     }
-    std::ranges::stable_partition(remedies, std::not_fn(&Remedy::isGift));
+    moveToFront(remedies, std::not_fn(&Remedy::isGift));
     remedies.resize(std::min(remedies.size(), mostRescuesTried));
     return remedies;
 }

@@ -115,7 +115,7 @@ Obstacle failingWith(Obstacle obstacle, const Failure& failure) {
 
 Obstacle boundToFail(Obstacle obstacle, const Failure& failure) {
     obstacle.isForecast = true;
-    return failingWith(std::move(obstacle), failure);
+    return failingWith(obstacle, failure);
 }
 
 Obstacle failureAtAnyHour(const SimView& sim, const Obstacle& obstacle) {

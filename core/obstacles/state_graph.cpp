@@ -92,8 +92,9 @@ bool canRaise(const Rules& rules, StateId state, NeedId need) {
         return ((node.activity | rules.states[node.owner].activity) & raising) != 0 ||
                (node.action && node.action->mayRaise(need));
     };
-    for (std::size_t next = 0; next < states.size(); ++next)
-        if (anyNodeWithin(rules, states[next], raises))
+    // The list grows as states that others queue are found.
+    for (std::size_t next = 0; next < states.size();)
+        if (anyNodeWithin(rules, states[next++], raises))
             return true;
     return def.rate > 0;
 }

@@ -1,11 +1,11 @@
 #include "editor/authoring/things_form.h"
 
 #include "core/base/text.h"
+#include "core/base/to_front.h"
 #include "core/edit/references.h"
 #include "core/edit/things.h"
 #include "core/scenario/format.h"
 #include "core/scenario/merge.h"
-#include "editor/authoring/to_front.h"
 #include "editor/shell/workbench.h"
 #include "editor/tools/tools.h"
 #include "editor/widgets/words.h"

@@ -65,8 +65,14 @@ using Check = bool (*)(Assertion&);
 using Checks = std::map<const Pattern*, Check>;
 
 Checks statusChecks();
+Checks deathAndUsageChecks();
 Checks searchChecks();
-Checks eventChecks();
-Checks ruleChecks();
+Checks failureChecks();
+Checks changeChecks();
+Checks deedChecks();
+Checks setupChecks();
+Checks supplyChecks();
+Checks graphChecks();
+Checks needChecks();
 
 } // namespace reeve::test

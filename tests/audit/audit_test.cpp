@@ -25,7 +25,7 @@ constexpr int usualScenarios = 60;
 
 /// Asks about every agent at each of the ticks and at each problem's `seen_at`, about one state and one object at the
 /// first, and for the report.
-void askEverything(const Value& file, std::set<Tick> ticks, Auditor& auditor) {
+void askEverything(const Value& file, const std::set<Tick>& ticks, Auditor& auditor) {
     const Tick first = *ticks.begin();
     const Report report = reported(file, *ticks.rbegin());
     auditor.audit(report);

@@ -12,7 +12,8 @@ namespace {
 const Checks& allChecks() {
     static const Checks checks = [] {
         Checks all;
-        for (Checks some : {statusChecks(), searchChecks(), eventChecks(), ruleChecks()})
+        for (Checks some : {statusChecks(), deathAndUsageChecks(), searchChecks(), failureChecks(), changeChecks(),
+                            deedChecks(), setupChecks(), supplyChecks(), graphChecks(), needChecks()})
             all.merge(some);
         // These join facts or name things, and assert nothing of their own. What an order led to, and what a schedule
         // is to blame for, is tried by running without it.
@@ -100,7 +101,8 @@ void Auditor::require(bool holds, const std::string& what) {
         lies.push_back(asked_ + ": " + what);
 }
 
-void Auditor::check(Assertion assertion, const Fact& whole) {
+void Auditor::check(const Assertion& said, const Fact& whole) {
+    Assertion assertion = said;
     const Fact fact = assertion.fact;
     if (!fact)
         return;

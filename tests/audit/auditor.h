@@ -20,7 +20,7 @@ public:
     int trials = 0;
 
 private:
-    void check(Assertion assertion, const Fact& whole);
+    void check(const Assertion& said, const Fact& whole);
     void checkCauses(const std::vector<Cause>& causes, const Assertion& context);
     void require(bool holds, const std::string& what);
 

@@ -108,7 +108,7 @@ double levelAt(const Told& a, Tick tick, Tick stateTick) {
 
 } // namespace
 
-Checks eventChecks() {
+Checks changeChecks() {
     return {
         {&say::at,
          [](Told& a) {
@@ -205,6 +205,11 @@ Checks eventChecks() {
              return !a.run.heard(EventKind::Gauge, a.tick, a.tick).empty() &&
                     (a.who(0) == a.agent || !a.run.heard(EventKind::Hit, a.tick, a.tick, a.who(0)).empty() || !a.agent);
          }},
+    };
+}
+
+Checks deedChecks() {
+    return {
         {&say::emptied,
          [](Told& a) { return changedStock(a, 0, a.object(1), {}, -1) && a.world()[a.object(1)].removed; }},
         {&say::tookLast,
@@ -261,7 +266,11 @@ Checks eventChecks() {
              return !a.throughout(0, [&](const State& state) { return !state.world[a.get<Pos>(0)].dangerous(); }) ||
                     !a.run.heard(EventKind::Tile, 0, a.tick).empty();
          }},
+    };
+}
 
+Checks setupChecks() {
+    return {
         {&say::hasStoodAt,
          [](Told& a) {
              return alwaysOf(a, 0, [&](const World& world, Ref it) { return world.areaOf(it).min == a.get<Pos>(1); });

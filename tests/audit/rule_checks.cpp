@@ -94,7 +94,7 @@ bool isThreshold(const Stated& a, FunctionRef<bool(Rank)> test) {
 
 } // namespace
 
-Checks ruleChecks() {
+Checks supplyChecks() {
     return {
         {&say::spentSoLong,
          [](Stated& a) {
@@ -188,7 +188,11 @@ Checks ruleChecks() {
         {&say::claimsNothing, [](Stated& a) { return !nodeAt(a, 0, 1).written["claim"].flag(true); }},
         {&say::stepTakes,
          [](Stated& a) { return itemsOf(nodeAt(a, 0, 1).written["ticks"]).front().integer() == a.span(2); }},
+    };
+}
 
+Checks graphChecks() {
+    return {
         {&say::guardKeeps,
          [](Stated& a) {
              a.isLeaf = true;
@@ -247,7 +251,11 @@ Checks ruleChecks() {
         {&say::putsOnGround,
          [](Stated& a) { return nodeAt(a, 0, 1).nested || nodeAt(a, 0, 1).written["do"].text() == "put"; }},
         {&say::dropsForJob, [](Stated& a) { return !a.run.heard(EventKind::Load, 0, a.tick, a.who(0)).empty(); }},
+    };
+}
 
+Checks needChecks() {
+    return {
         {&say::triggerCalls,
          [](Stated& a) {
              return isTrigger(a, [&](const Trigger& trigger) { return trigger.when->text == a.get<Verbatim>(3).text; });

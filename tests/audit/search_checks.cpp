@@ -226,6 +226,11 @@ Checks searchChecks() {
                         object.capacity == a.number(2);
              });
          }},
+    };
+}
+
+Checks failureChecks() {
+    return {
         {&say::shortOf,
          [](A& a) {
              return areRefusedObjects(a, 0, reason::missingInputs, [&](const Object& object, const TypeDef& type) {

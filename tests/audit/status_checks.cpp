@@ -187,7 +187,11 @@ Checks statusChecks() {
                             .empty();
              });
          }},
+    };
+}
 
+Checks deathAndUsageChecks() {
+    return {
         {&say::diedAt,
          [](Said& a) {
              a.agent = a.who(0);
@@ -201,7 +205,7 @@ Checks statusChecks() {
                                        Ref(a.agent), &Event::subject) > 0;
          }},
         {&say::byAnOrder, [](Said& a) { return !a.run.heard(EventKind::Order, a.tick, a.tick + 1).empty(); }},
-        {&say::ownDoing, [](Said& a) { return a.run.heard(EventKind::Gauge, a.tick, a.tick + 1, a.agent).size() > 0; }},
+        {&say::ownDoing, [](Said& a) { return !a.run.heard(EventKind::Gauge, a.tick, a.tick + 1, a.agent).empty(); }},
         {&say::diedOf,
          [](Said& a) {
              return std::ranges::all_of(a.get<RuleNames>(0), [&](const RuleName& cause) {

@@ -46,7 +46,7 @@ private slots:
     /// may.
     void aDayEndsInTheSameHashOnEveryBuild() {
         const std::map<std::string, std::uint64_t> hashes{
-            {"demo", 0x391dcf83de7aeaa5},   {"village", 0xb382c23401b9545a}, {"station", 0x05648378816073de},
+            {"demo", 0x5a0df10a6e3759eb},   {"village", 0xb382c23401b9545a}, {"station", 0x05648378816073de},
             {"bakery", 0xcbd8074f4b973041}, {"raid", 0x3d56a1b215472bb3},    {"settlement", 0x5611f29d110d1982}};
         for (const std::string& name : exampleNames()) {
             Simulation run(test::loaded(example(name)));

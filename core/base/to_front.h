@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace reeve::editor {
+namespace reeve {
 
 /// Moves the items that pass to the front, and keeps their order. With libstdc++ 12, Clang finds `stable_partition`
 /// deprecated.
@@ -14,4 +14,4 @@ void moveToFront(Items& items, const Test& test) {
             std::rotate(front++, each, each + 1);
 }
 
-} // namespace reeve::editor
+} // namespace reeve
