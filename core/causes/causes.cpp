@@ -221,7 +221,8 @@ void Tracer::beyondRadius(const Obstacle& obstacle, const Search& search, int de
         return add(
             ruleCause(sim_, id,
                       say::beyondRadius(thing(sim_, id), {tilesBetween(world_[centre].area, world_[id].area), "tile"},
-                                        thing(sim_, centre), radiusOf(sim_, search)),
+                                        thing(sim_, centre), radiusOf(sim_, search),
+                                        refusalOf(sim_, obstacle.agent, unbounded, id) ? say::emptyForNow() : Fact()),
                       search.radius < 0
                           ? where::limit(sim_.scenario, sim_.nameOf(centre), world_[centre].type, "radius")
                           : where::node(rules_, obstacle.failure->node, "radius")),

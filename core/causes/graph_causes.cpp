@@ -76,7 +76,8 @@ void Tracer::keptIn(AgentId agent, StateId state, Ref target, Tick from, Goal go
         return;
     RuleNames names;
     for (const NodeId id : outer)
-        names.emplace_back(rules_[id].name);
+        if (rules_[id].owner == rules_[outer.back()].owner)
+            names.emplace_back(rules_[id].name);
     const std::string& name = rules_.states[rules_[outer.back()].owner].name;
     if (goal == Goal::PausePoint && !canPause(rules_, state))
         return add(ruleCause(sim_, agent, say::noPauseAtAll(rules_.states[state].name), where::state(rules_, state)),

@@ -133,9 +133,11 @@ void Tracer::low(AgentId agent, NeedId id, int depth) {
         return;
     drainsFast(agent, id, depth + 1);
     const Entry* entry = entryOf(sim_.mind(agent), need.queues);
-    const Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle();
+    Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle();
     if (!obstacle)
         return;
+    if (const Obstacle anyway = failureAtAnyHour(sim_, obstacle); anyway && obstacle.reason == reason::offSchedule)
+        obstacle = anyway;
     through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name, clauseOf(sim_, obstacle)), agent,
             need.queues, depth + 1, [&] {
                 if (obstacle.reason == reason::offSchedule)

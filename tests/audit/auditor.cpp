@@ -54,6 +54,7 @@ const Checks& allChecks() {
                                                                          &say::onOtherTask,
                                                                          &say::notAllowedTo,
                                                                          &say::forEachWorker,
+                                                                         &say::emptyForNow,
                                                                          &say::offShiftThen,
                                                                          &say::cannotBePaused,
                                                                          &say::waitsForRise,

@@ -241,7 +241,8 @@ Checks graphChecks() {
         {&say::noPauseIn,
          [](Stated& a) {
              return std::ranges::none_of(a.get<RuleNames>(1), [&](const RuleName& node) {
-                 return a.rules()[a.rules().findNode(a.stateAt(0), node.name)].written.has("pause");
+                 const NodeId id = a.rules().findNode(a.stateAt(0), node.name);
+                 return !id || a.rules()[id].written.has("pause");
              });
          }},
         {&say::noPauseAtAll,
