@@ -127,7 +127,7 @@ void Tracer::low(AgentId agent, NeedId id, int depth) {
     add(cause, depth);
     // An order that lowered the need is to blame only if the need would not be low yet without it.
     if (set && fell && set->before + std::int64_t{need.rate} * (sim_.now() - set->stamp.tick) >= need.low->begins &&
-        set->after < set->before)
+        set->after + levelsPerPoint <= set->before)
         add(causeOf(sim_, *set), depth + 1);
     if (cannotRaise(agent, id, depth + 1))
         return;
@@ -153,7 +153,7 @@ void Tracer::unmet(AgentId agent, NeedId id, int depth) {
     const Gauge& gauge = *world_.gaugeOf(agent, id, rules_);
     if (const Change* set = lastChange(world_, Change::What::Need, agent,
                                        [&](const Change& change) { return change.detail == id.index; });
-        set && set->stamp.tick == gauge.since && set->after < set->before)
+        set && set->stamp.tick == gauge.since && set->after + levelsPerPoint <= set->before)
         add(causeOf(sim_, *set), depth);
     if (need.queues)
         trail_.through.push_back({agent, need.queues});
