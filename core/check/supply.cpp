@@ -165,23 +165,31 @@ TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) c
 
 Supply::Gap Supply::gapAt(TypeId workshop) const {
     const GoodSet goods = lacking(workshop);
-    const TypeSetId from = rules_.types[workshop].job->from;
-    if (Gap gap = gapFor({.types = from ? from : offeringTypes}, goods); gap.why)
+    const TypeSetId own = rules_.types[workshop].job->from;
+    const TypeSetId from = own ? own : offeringTypes;
+    if (Gap gap = gapFor({.types = from}, goods); gap.why)
         return gap;
-    for (const Kind& kind : kinds_) {
-        if (!kind.example || (kind.holds & goods).none() || sim_.typeOf(kind.example).isResource())
+    Gap gap;
+    for (const TypeDef& type : rules_.types) {
+        const TypeId id = rules_.types.idOf(type);
+        const GoodSet held = kinds_[id.index].holds & goods;
+        const ObjectId example = kinds_[id.index].example;
+        if (!example || held.none())
             continue;
-        const TypeId type = sim_.object(kind.example).type;
-        if (!from || from == offeringTypes)
-            return {say::keepsToItself(thing(sim_, kind.example), goodsFact(rules_, kind.holds & goods),
-                                       rules_.types[type].name),
-                    where::type(rules_, type, "offers")};
+        // If the job could fetch them from here, what lacks is a step that does so.
+        if (from == offeringTypes ? (held & type.offers).any() : std::ranges::count(rules_[from].types, id) > 0)
+            return {};
+        if (gap.why || type.isResource())
+            continue;
         const std::vector<std::string>& names = rules_[from].names;
-        return {say::fetchesOnlyFrom(thing(sim_, kind.example), goodsFact(rules_, kind.holds & goods),
-                                     {names.begin(), names.end()}),
-                where::type(rules_, workshop, "job") + "/from"};
+        gap =
+            from == offeringTypes
+                ? Gap{say::keepsToItself(thing(sim_, example), goodsFact(rules_, held), type.name),
+                      where::type(rules_, id, "offers")}
+                : Gap{say::fetchesOnlyFrom(thing(sim_, example), goodsFact(rules_, held), {names.begin(), names.end()}),
+                      where::type(rules_, workshop, "job") + "/from"};
     }
-    return {};
+    return gap;
 }
 
 Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {

@@ -36,7 +36,7 @@ inline constexpr FactKind<Fact, When, When, Facts> underWay{
     "{role}, which it was not from {from} to {to}. {all rates}"};
 inline constexpr FactKind<Thing, Counted, Thing, double, Fact> beyondRadius{
     "{object} would do, but is {tiles} from {centre}, whose radius is {radius}.[ {empty}]"};
-inline constexpr FactKind<> emptyForNow{"It is empty for now, and fills up by itself."};
+inline constexpr FactKind<> emptyForNow{"It has none for now, but its recipe makes some."};
 inline constexpr FactKind<Thing, double, RuleName> roundUses{"A round at {building} uses {count} {good}."};
 inline constexpr FactKind<RuleName, RuleName, TimeSpan> stepTakes{
     "The step {q node} of {q state} takes {span} or more each time."};

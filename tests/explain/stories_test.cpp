@@ -227,6 +227,21 @@ private slots:
         QCOMPARE(flaws(forge("'stone'")), "No problems found.\n");
     }
 
+    void checkDoesNotBlameAStoreForAJobThatFetchesNothing() {
+        const Sketch idle = Sketch("pa.s ....")
+                                .with("'rules': {'types': {'press': {'job': {'state': 'duty'}, 'recipe': {'inputs': "
+                                      "{'wood': 1}, 'outputs': {'gold': 1}, 'ticks': 9}}},"
+                                      "'states': {'duty': {'start': 'a', 'nodes': {'a': {'do': 'work', 'pause': "
+                                      "'after', 'success': 'a'}}}}}")
+                                .object("press", "press")
+                                .object("store", "shelf", "'stock': {'wood': 9}")
+                                .villager("ada")
+                                .assign("ada", "press");
+        QCOMPARE(lacks(flaws(idle),
+                       {"press can never get the wood that its recipe needs. (/rules/types/press/recipe/inputs)"}),
+                 "");
+    }
+
     void checkFindsALoopWhoseOnlyWayOutIsFailure() {
         QCOMPARE(
             lacks(flaws(duty(fetchWood + "'e': {'do': 'put', 'into': 'job', 'success': 'a'}", "'needs': ['thirst']")),
