@@ -67,6 +67,10 @@ struct Cause {
 
     /// The three facts as one.
     Fact whole() const;
+    /// Whether it is only one more of the same as the cause before it, which a short list can leave out.
+    bool repeats(const Cause& before) const {
+        return !order && where.empty() && kind == before.kind && depth == before.depth;
+    }
     bool operator==(const Cause&) const = default;
 };
 

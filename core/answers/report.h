@@ -38,6 +38,8 @@ struct Problem {
     /// The type of the building whose job is blocked, which could `accept` the wait.
     std::string workplaceType;
 
+    /// What a list shows: a root with its effects, and an effect alone.
+    std::int64_t lostAsListed() const { return causedBy ? lost : lostInAll; }
     /// Its title or its label, with a capital.
     std::string heading(const Voice& voice) const;
     /// Its own `where`, or else that of its deepest cause that lies in the rules or is an order.

@@ -76,9 +76,7 @@ std::string causeLines(const std::vector<Cause>& causes, const std::string& marg
     int alike = 0;
     for (std::size_t index = 0; index < causes.size(); ++index) {
         const Cause& cause = causes[index];
-        const bool repeats = index > 0 && !cause.order && cause.where.empty() && cause.kind == causes[index - 1].kind &&
-                             cause.depth == causes[index - 1].depth;
-        alike = repeats ? alike + 1 : 0;
+        alike = index > 0 && cause.repeats(causes[index - 1]) ? alike + 1 : 0;
         if (alike < alikeShown)
             text += margin + toText(cause, voice) + '\n';
     }
@@ -193,7 +191,7 @@ std::string toText(const std::vector<Problem>& problems, const Voice& voice) {
         if (problem.tick)
             text += fmt::format(", {} {}", problem.kind == "death" && problem.agents.size() == 1 ? "at" : "from",
                                 voice.clock.phrase(*problem.tick, voice.now));
-        if (const std::int64_t lost = problem.causedBy ? problem.lost : problem.lostInAll; lost > 0)
+        if (const std::int64_t lost = problem.lostAsListed(); lost > 0)
             text +=
                 fmt::format(", {} lost{}", voice.clock.duration(lost), lost > problem.lost ? " with its effects" : "");
         text += fmt::format("\n{}{}{}\n", margin, sentence(problem.what, voice),

@@ -9,6 +9,12 @@ bool isReady(const Mind& mind, const Entry& entry, Tick now) {
     return mind.allows(entry.rank.category) && entry.retryAt <= now;
 }
 
+bool outranks(const Entry& entry, const Entry& running) {
+    if (entry.rank.priority != running.rank.priority)
+        return entry.rank.priority > running.rank.priority;
+    return entry.isJob && running.isJob && entry.serial < running.serial;
+}
+
 Entry& withSerial(Mind& mind, std::int32_t serial) {
     return *std::ranges::find(mind.queue, serial, &Entry::serial);
 }
@@ -84,10 +90,8 @@ void recheck(SimEditor& sim, AgentId agent, std::uint64_t news) {
 
 } // namespace
 
-bool outranks(const Entry& entry, const Entry& running) {
-    if (entry.rank.priority != running.rank.priority)
-        return entry.rank.priority > running.rank.priority;
-    return entry.isJob && running.isJob && entry.serial < running.serial;
+bool givesWay(const Mind& mind, const Entry& running, const Entry& entry) {
+    return outranks(entry, running) || !mind.allows(running.rank.category);
 }
 
 const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
@@ -133,8 +137,7 @@ Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
         return {Verdict::Kind::Failed, failures.back().reason};
     const bool isNext = nextEntry(sim, agent) == &entry;
     // A job never ends, so an entry that cannot make it yield would wait for ever.
-    const bool waitsForEver =
-        running && running->isJob && mind.allows(running->rank.category) && !outranks(entry, *running);
+    const bool waitsForEver = running && running->isJob && !givesWay(mind, *running, entry);
     return {isNext && !waitsForEver ? Verdict::Kind::WaitingForCurrent : Verdict::Kind::Outranked};
 }
 

@@ -18,7 +18,7 @@ const Failure* failureSinceProgress(const Mind& mind);
 /// The failures of its last try, or of the try under way if that is the first.
 const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry);
 /// Whether the running entry gives way to this one at a pause point.
-bool outranks(const Entry& entry, const Entry& running);
+bool givesWay(const Mind& mind, const Entry& running, const Entry& entry);
 
 /// Null if it has no job.
 const Entry* firstJob(const Mind& mind);

@@ -1,6 +1,7 @@
 #include "core/causes/journal.h"
 
 #include "core/obstacles/subjects.h"
+#include "core/scenario/where.h"
 
 namespace reeve::explain {
 namespace {
@@ -94,7 +95,7 @@ Cause causeAt(const SimView& sim, Stamp stamp, Cause::Kind kindForAgent, Ref sub
         cause.kind = Cause::Kind::Order;
         cause.order = static_cast<int>(stamp.index);
         if (stamp.index < sim.scenario.orders.size())
-            cause.where = "/orders/" + std::to_string(stamp.index);
+            cause.where = where::order(stamp.index);
     } else if (stamp.by == Stamp::By::Planner) {
         cause.kind = Cause::Kind::Planner;
     } else if (stamp.by == Stamp::By::Agent && stamp.index < sim.agentCount() && cause.agent.empty()) {

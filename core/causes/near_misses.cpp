@@ -9,7 +9,7 @@ namespace {
 
 bool isSpare(const SimView& sim, ObjectId id, const GoodSet& goods) {
     const TypeDef& type = sim.typeOf(id);
-    return !type.isResource() && (inputsOf(type) & goods).none();
+    return !type.isResource() && (type.inputs() & goods).none();
 }
 
 } // namespace
@@ -42,7 +42,7 @@ std::vector<NearMiss> nearMisses(const SimView& sim, const Obstacle& obstacle) {
         const bool considered = considers(sim, *search, id);
         const bool asked = considered && object.stock.count(wantedGoods(sim, agent, *search, object.type)) > 0;
         if (holds ? asked || search->only
-                  : !considered || search->types == offeringTypes || object.stock.count(inputsOf(sim.typeOf(id))) > 0)
+                  : !considered || search->types == offeringTypes || object.stock.count(sim.typeOf(id).inputs()) > 0)
             continue;
         const std::tuple merit(!holds || !wouldDo(id), distanceSquared(here, object.area), id);
         if (!holds || radiusOf(sim, *search) < 0 || !std::get<bool>(merit))

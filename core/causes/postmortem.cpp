@@ -44,7 +44,7 @@ void addMissingDefence(const TracePoint& point, AgentId killer, Trail& trail) {
             std::ranges::count(rules[type.enemies].types, sim.body(killer).type) == 0)
             continue;
         for (const Trigger& trigger : type.triggers) {
-            if (!anyNodeWithin(rules, trigger.state, [](const Node& node) { return isAction(node, "attack"); }))
+            if (!hasAction(rules, trigger.state, "attack"))
                 continue;
             const auto& defenders = sim.index().agents(id);
             const auto isKeptFromIt = [&](AgentId each) {
@@ -111,7 +111,7 @@ Fact unmetClause(const SimView& sim, AgentId agent, NeedId id, const Trail& trai
 
 Death deathOf(const SimView& sim, AgentId agent) {
     // The colony loses no work when a threat to it dies.
-    Death death{.losesWork = !sim.typeOf(agent).danger, .wasThreat = sim.typeOf(agent).danger.has_value()};
+    Death death{.losesWork = !sim.isThreat(agent), .wasThreat = sim.isThreat(agent)};
     if (const std::optional<Stamp> blow = finalBlow(sim, agent)) {
         const bool byAgent = blow->by == Stamp::By::Agent;
         if (byAgent && blow->index != agent.index && blow->index < sim.agentCount())

@@ -57,7 +57,7 @@ void Tracer::waits(const Obstacle& obstacle, int depth) {
     if (!entry || !ahead || ahead == entry)
         return;
     trail_.through.push_back({agent, ahead->state});
-    if (!running || (!outranks(*entry, *running) && mind.allows(running->rank.category)))
+    if (!running || !givesWay(mind, *running, *entry))
         return outranked(agent, entry->state, entry->rank, *ahead, depth);
     // Any state takes a moment to get to a pause point, which needs no looking back.
     if (sim_.now() - entry->waitingSince() < rules_.settings.problemAfter / 2)

@@ -16,7 +16,7 @@ EntryStatus statusOf(const SimView& sim, AgentId agent, const Entry& entry) {
         return {NotAllowed, entry.rank, verdict.reason};
     if (verdict.kind == Verdict::Kind::Running || !running)
         return {mind.status == Status::Stuck ? Stuck : Running, entry.rank};
-    const bool yields = outranks(entry, *running) || !mind.allows(running->rank.category);
+    const bool yields = givesWay(mind, *running, entry);
     return {yields ? AwaitsPause : Outranked, entry.rank, {}, running->state};
 }
 

@@ -72,7 +72,7 @@ public:
         const ObjectId workshop = reason_ == reason::missingInputs ? search_.only.object() : ObjectId();
         for (const Refused& each : candidatesOf(sim_, agent_, search_))
             if (each.ref.object() && each.reason != reason::outOfRadius)
-                std::ranges::move(emptied(each.ref.object(), workshop ? inputsOf(sim_.typeOf(workshop)) : sought_),
+                std::ranges::move(emptied(each.ref.object(), workshop ? sim_.typeOf(workshop).inputs() : sought_),
                                   std::back_inserter(found_));
         std::erase_if(found_, [](const Cause& cause) { return cause.kind != Kind::TookLast; });
         return pruned();
@@ -216,7 +216,7 @@ private:
         const std::string& good = sim_.rules.goods[last->good].name;
         std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id,
                                           // A recipe's input is stamped once there is too little of it for a round.
-                                          inputsOf(sim_.typeOf(id))[last->good.index]
+                                          sim_.typeOf(id).inputs()[last->good.index]
                                               ? say::leftShort(author, it, good)
                                               : say::tookLast(author, good, it))};
         if (set && lowered(*set))

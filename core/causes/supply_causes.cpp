@@ -132,7 +132,7 @@ void Tracer::greatDemand(const Obstacle& obstacle, int depth) {
 }
 
 void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
-    const GoodSet lacking = hasInputs(sim_, workshop) ? inputsOf(sim_.typeOf(workshop)) : missingInputs(sim_, workshop);
+    const GoodSet lacking = hasInputs(sim_, workshop) ? sim_.typeOf(workshop).inputs() : missingInputs(sim_, workshop);
     bool isRobbed = false;
     for (const Flow& flow : flowsOf(workshop, lacking, false)) {
         if (!flow.node || flow.agent == obstacle.agent || flow.target == Ref(workshop) ||
@@ -154,8 +154,7 @@ void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
     if (!workersFor(obstacle, wanted).empty())
         return workFor(obstacle, wanted, depth);
     const auto fetches = [](const Search& search) { return static_cast<bool>(search.holding); };
-    if (obstacle.state &&
-        !anyNodeWithin(rules_, obstacle.state, [](const Node& node) { return isAction(node, "take"); }) &&
+    if (obstacle.state && !hasAction(rules_, obstacle.state, "take") &&
         std::ranges::none_of(searchesOf(sim_, obstacle.agent, obstacle.state, obstacle.target), fetches))
         add(ruleCause(sim_, workshop,
                       say::fetchesNothing(rules_.states[obstacle.state].name, goodsFact(rules_, lacking),
@@ -167,13 +166,13 @@ void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
 void Tracer::takers(const Obstacle& obstacle, ObjectId full, int depth) {
     const ObjectId taker = takerFrom(sim_, full);
     // A job's own graph may fetch from anywhere, which shows in the store's having run out before.
-    if (!taker && world_[full].stock.count(inputsOf(sim_.typeOf(full))) == 0 && world_[full].emptied.empty())
+    if (!taker && world_[full].stock.count(sim_.typeOf(full).inputs()) == 0 && world_[full].emptied.empty())
         trail_.remarks.push_back(say::noTaker(thing(sim_, full)));
     if (!taker)
         return;
     GoodSet held;
     for (const GoodCount& each : world_[full].stock)
-        held.set(each.good.index, !inputsOf(sim_.typeOf(full))[each.good.index]);
+        held.set(each.good.index, !sim_.typeOf(full).inputs()[each.good.index]);
     if (held.any())
         workFor(obstacle, {full, held, false, taker, say::takesFrom(thing(sim_, taker), thing(sim_, full))}, depth);
 }
@@ -480,7 +479,7 @@ ObjectId takerFrom(const SimView& sim, ObjectId store) {
         if (!type.job)
             continue;
         const bool offers = !type.job->from || type.job->from == offeringTypes;
-        const GoodSet wanted = type.recipe ? inputsOf(type) : sim.rules[type.job->goods];
+        const GoodSet wanted = type.recipe ? type.inputs() : sim.rules[type.job->goods];
         if (offers
                 ? held.stock.count(wanted & sim.typeOf(store).offers) == 0
                 : std::ranges::count(sim.rules[type.job->from].types, held.type) == 0 || held.stock.count(wanted) == 0)

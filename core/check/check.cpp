@@ -283,7 +283,8 @@ private:
         const std::string& state = rules_.states[want.state].name;
         const Obstacle& obstacle = outlook.obstacle;
         if (obstacle && (!outlook.served || !supply_.refills(*obstacle.search(), outlook.sought))) {
-            const Supply::Gap gap = outlook.served ? supply_.gapFor(*obstacle.search(), outlook.sought) : Supply::Gap();
+            const Supply::Gap gap =
+                outlook.served ? supply_.gapFor(obstacle.search()->types, outlook.sought) : Supply::Gap();
             const Fact why = gap.why ? gap.why : outlook.nearMiss.what;
             if (!gap.ring.empty())
                 add(fmt::format("ring {}", gap.ring.begin()->index),

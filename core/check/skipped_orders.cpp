@@ -1,5 +1,6 @@
 #include "core/check/skipped_orders.h"
 
+#include "core/scenario/where.h"
 #include "core/sim/order_text.h"
 #include "core/sim/simulation.h"
 #include "core/wording/obstacles.h"
@@ -46,7 +47,7 @@ std::vector<Problem> skippedOrders(const Scenario& scenario, const RefusedOrders
                             .what = (tried ? say::orderSkipped : say::orderMayBeSkipped)(
                                 describeOrder(order.written), order.tick, tried ? run.refusals[index] : why),
                             .order = index,
-                            .where = "/orders/" + std::to_string(index)});
+                            .where = where::order(index)});
     }
     return problems;
 }

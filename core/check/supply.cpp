@@ -57,25 +57,22 @@ void Supply::noteTask(AgentId agent, StateId state, Ref target) {
         if (!search.types)
             continue;
         const bool forRecipe = search.holding.source == GoodsChoice::Source::Missing && building;
-        errand.fetches.emplace_back(search, forRecipe        ? inputsOf(rules_.types[building])
+        errand.fetches.emplace_back(search, forRecipe        ? rules_.types[building].inputs()
                                             : search.holding ? sim_.goodsOf(search.holding, search.job)
                                                              : rules_[allGoods]);
         // What is sought for its goods is a source, and anything else may be where they are put.
         if (!search.holding)
             std::ranges::copy(rules_[search.types].types, std::back_inserter(places));
     }
-    const auto does = [&](std::string_view action) {
-        return anyNodeWithin(rules_, state, [&](const Node& node) { return isAction(node, action); });
-    };
     errand.takesAnything = anyNodeWithin(rules_, state, [](const Node& node) {
         return isAction(node, "take") && (node.written.has("from") || node.written.has("goods"));
     });
     errand.drops = anyNodeWithin(rules_, state,
                                  [](const Node& node) { return isAction(node, "put") && node.argument == slot::self; });
-    if (does("put"))
+    if (hasAction(rules_, state, "put"))
         errand.putsInto = places;
     for (const TypeId place : places)
-        kinds_[place.index].isWorked = kinds_[place.index].isWorked || does("work");
+        kinds_[place.index].isWorked = kinds_[place.index].isWorked || hasAction(rules_, state, "work");
     known->second = std::move(errand);
     anyNodeWithin(rules_, state, [&](const Node& node) {
         if (const StateId queued = node.action ? node.action->queues() : StateId())
@@ -167,7 +164,7 @@ Supply::Gap Supply::gapAt(TypeId workshop) const {
     const GoodSet goods = lacking(workshop);
     const TypeSetId own = rules_.types[workshop].job->from;
     const TypeSetId from = own ? own : offeringTypes;
-    if (Gap gap = gapFor({.types = from}, goods); gap.why)
+    if (Gap gap = gapFor(from, goods); gap.why)
         return gap;
     Gap gap;
     for (const TypeDef& type : rules_.types) {
@@ -192,8 +189,8 @@ Supply::Gap Supply::gapAt(TypeId workshop) const {
     return gap;
 }
 
-Supply::Gap Supply::gapFor(const Search& search, const GoodSet& goods) const {
-    const TypeId first = makerOf(rules_[search.types].types, goods);
+Supply::Gap Supply::gapFor(TypeSetId sources, const GoodSet& goods) const {
+    const TypeId first = makerOf(rules_[sources].types, goods);
     if (!first)
         return {};
     const Fact role = say::comesFromThere(goodsFact(rules_, goods), thing(sim_, kinds_[first.index].example));

@@ -6,7 +6,7 @@
 namespace reeve::explain {
 
 /// Which goods could ever come into objects of each type, by recipes and by the work that agents are given. It goes by
-/// types, and takes no account of walls or radii, so what it rules out can never happen.
+/// types, and takes no account of walls or radii, so what it rules out happens only by a dropped load.
 class Supply {
 public:
     explicit Supply(const SimView& sim);
@@ -28,8 +28,8 @@ public:
         /// The types of a ring of recipes, each of which needs what the next makes.
         std::set<TypeId> ring;
     };
-    /// Why they could not.
-    Gap gapFor(const Search& search, const GoodSet& goods) const;
+    /// Why objects of these types could not come to hold them.
+    Gap gapFor(TypeSetId sources, const GoodSet& goods) const;
     /// Why a type with a job never gets some of its inputs.
     Gap gapAt(TypeId workshop) const;
 

@@ -90,9 +90,10 @@ Blockage blockageOf(Trail trail) {
 
 void SimEvidence::explainDeath(AgentId agent, const Question& question, Answer& answer, Progress* progress) const {
     const PostMortem found = question.causes || question.fixes ? postMortem(sim_, replays_, agent) : PostMortem();
-    answer.headline = say::diedAt(thing(sim_, agent), death(agent).manner, answer.since, found.clauses);
+    const Death end = death(agent);
+    answer.headline = say::diedAt(thing(sim_, agent), end.manner, answer.since, found.clauses);
     answer.verdict = question.state.empty() ? "" : "not_queued";
-    answer.blocked = !death(agent).wasThreat;
+    answer.blocked = !end.wasThreat;
     answer.hasCauses = question.causes;
     answer.causes = found.trail.causes;
     answer.nearly = found.trail.remarks;

@@ -8,7 +8,7 @@
 namespace reeve::explain {
 namespace {
 
-bool wasJustEmptied(const SimView& sim, AgentId agent, NeedId need) {
+const Change* justEmptied(const SimView& sim, AgentId agent, NeedId need) {
     return lastChange(sim.world(), Change::What::Need, agent, [&](const Change& change) {
         return change.detail == need.index && change.stamp.tick == sim.now() && change.after == 0;
     });
@@ -22,7 +22,7 @@ bool hasRunOut(const TracePoint& point, AgentId agent, NeedId need) {
     if (gauge.since != sim.now() || gauge.level != fullNeed)
         return false;
     const SimView& before = point.replays.runBefore(point.now).sim();
-    return wasJustEmptied(sim, agent, need) ||
+    return justEmptied(sim, agent, need) ||
            (agent.index < before.agentCount() && before.world().gaugeOf(agent, need, sim.rules)->at(sim.now()) == 0);
 }
 
@@ -51,9 +51,8 @@ Trail traceEmptyNeed(const TracePoint& point, AgentId agent, NeedId need) {
     const SimView& sim = point.sim;
     if (!sim.rules.needs[need].accident)
         return ranOut(point, agent, need);
-    if (wasJustEmptied(sim, agent, need))
-        return {{causeOf(sim, *lastChange(sim.world(), Change::What::Need, agent,
-                                          [&](const Change& change) { return change.detail == need.index; }))}};
+    if (const Change* order = justEmptied(sim, agent, need))
+        return {{causeOf(sim, *order)}};
     const SimView& before = point.replays.runBefore(point.now).sim();
     if (agent.index >= before.agentCount())
         return {{setupCause(sim, agent, say::wasAtZero(thing(sim, agent), sim.rules.needs[need].name))}};

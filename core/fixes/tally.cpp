@@ -1,24 +1,17 @@
 #include "core/fixes/tally.h"
 
 namespace reeve::explain {
-namespace {
-
-bool isThreat(const RunView& view, AgentId agent) {
-    return view.rules.types[view.agentState(agent).type].danger.has_value();
-}
-
-} // namespace
 
 void Tally::on(const Event& event, const RunView& view) {
     if (event.kind == EventKind::Output)
         return void(output_[event.good] += event.units);
-    deaths += event.kind == EventKind::Death && !isThreat(view, event.agent) ? 1 : 0;
+    deaths += event.kind == EventKind::Death && !view.isThreat(event.agent) ? 1 : 0;
     AgentListener::on(event, view);
 }
 
 Tick Tally::look(AgentId agent, const RunView& view) {
     const bool loses = view.losesTime(agent) || view.agentState(agent).status == Status::Dead;
-    itemFor(lost_, agent).set(view.now(), loses && !isThreat(view, agent));
+    itemFor(lost_, agent).set(view.now(), loses && !view.isThreat(agent));
     return never;
 }
 

@@ -122,7 +122,7 @@ private:
             putBack(change);
         } else if (!world_.exists(subject)) {
             return;
-        } else if (change.what == Placed && (subject.object() || sim_.typeOf(subject.agent()).danger)) {
+        } else if (change.what == Placed && (subject.object() || sim_.isThreat(subject.agent()))) {
             add(say::getRidOf(it), Value::object({{"do", "remove"}, {"id", it.id}}));
         } else if (change.what == Moved && order_.kind->name == "move" && order_.written["id"].text() == it.id) {
             Remedy back = moving(sim_, subject, movedTile(change.before), say::moveBack);

@@ -164,7 +164,7 @@ Fact verdictClause(const SimView& sim, AgentId agent, const Entry& entry) {
     if (kind == Verdict::Kind::WaitingForCurrent) {
         if (!running)
             return say::startsNextTick();
-        const bool yields = outranks(entry, *running) || !mind.allows(running->rank.category);
+        const bool yields = givesWay(mind, *running, entry);
         return (!canPause(sim.rules, running->state) ? say::nextButNoPause
                 : yields                             ? say::nextAtPause
                                                      : say::nextWhenEnds)(runningTask(sim, agent));

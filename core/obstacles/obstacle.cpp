@@ -23,11 +23,6 @@ const Entry* forbiddenEntry(const SimView& sim, AgentId agent, ReasonId reason) 
     return nullptr;
 }
 
-const Edge* unguarded(const std::vector<Edge>& edges) {
-    const auto found = std::ranges::find_if(edges, [](const Edge& edge) { return !edge.guard; });
-    return found == edges.end() ? nullptr : &*found;
-}
-
 class Forecaster {
 public:
     Forecaster(const SimView& sim, AgentId agent, ObjectId job) : sim_(sim), agent_(agent), job_(job) {}

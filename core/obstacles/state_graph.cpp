@@ -7,10 +7,6 @@
 namespace reeve::explain {
 namespace {
 
-bool hasUnguarded(const std::vector<Edge>& edges) {
-    return std::ranges::any_of(edges, [](const Edge& edge) { return !edge.guard; });
-}
-
 void reachFrom(const Rules& rules, NodeId id, std::set<NodeId>& reached) {
     for (std::vector<NodeId> open{id}; !open.empty();) {
         const Node& node = rules[open.back()];
@@ -57,8 +53,17 @@ std::set<NodeId> nodesAfter(const Rules& rules, NodeId node) {
     return reached;
 }
 
+const Edge* unguarded(const std::vector<Edge>& edges) {
+    const auto found = std::ranges::find_if(edges, [](const Edge& edge) { return !edge.guard; });
+    return found == edges.end() ? nullptr : &*found;
+}
+
 bool isAction(const Node& node, std::string_view name) {
     return node.kind && node.kind->name == name;
+}
+
+bool hasAction(const Rules& rules, StateId state, std::string_view name) {
+    return anyNodeWithin(rules, state, [&](const Node& node) { return isAction(node, name); });
 }
 
 bool canPause(const Rules& rules, StateId state) {
@@ -75,8 +80,8 @@ bool canEnd(const Rules& rules, const Node& node, bool byFailure) {
     const bool succeeds =
         !node.nested || std::ranges::any_of(nodesAfter(rules, rules.states[node.nested].start),
                                             [&](NodeId inner) { return canEnd(rules, rules[inner], false); });
-    return (succeeds && (!hasUnguarded(node.onSuccess) || std::ranges::any_of(node.onSuccess, ends))) ||
-           (mayFail && (std::ranges::any_of(node.onFailure, ends) || (byFailure && !hasUnguarded(node.onFailure))));
+    return (succeeds && (!unguarded(node.onSuccess) || std::ranges::any_of(node.onSuccess, ends))) ||
+           (mayFail && (std::ranges::any_of(node.onFailure, ends) || (byFailure && !unguarded(node.onFailure))));
 }
 
 bool canRaise(const Rules& rules, StateId state, NeedId need) {

@@ -17,7 +17,11 @@ std::set<NodeId> nodesAfter(const Rules& rules, const std::vector<Edge>& edges);
 /// The same, for all of a node's edges. It has the node itself only if a way leads back.
 std::set<NodeId> nodesAfter(const Rules& rules, NodeId node);
 
+/// The edge that is taken when no guard holds, if there is one.
+const Edge* unguarded(const std::vector<Edge>& edges);
 bool isAction(const Node& node, std::string_view name);
+/// Whether the state has such a step, at any depth.
+bool hasAction(const Rules& rules, StateId state, std::string_view name);
 /// Whether the state has a pause point, at any depth.
 bool canPause(const Rules& rules, StateId state);
 bool isPausePoint(const Rules& rules, const Node& node);

@@ -66,16 +66,8 @@ GoodSet soughtGoods(const SimView& sim, AgentId agent, const Search& search) {
         goods = sim.goodsOf(search.holding, search.job);
     // What a recipe lacked may have been brought since.
     return goods.none() && search.holding.source == GoodsChoice::Source::Missing && search.job
-               ? inputsOf(sim.typeOf(search.job))
+               ? sim.typeOf(search.job).inputs()
                : goods;
-}
-
-GoodSet inputsOf(const TypeDef& type) {
-    GoodSet goods;
-    if (type.recipe)
-        for (const Recipe::Input& input : type.recipe->inputs)
-            goods |= input.goods;
-    return goods;
 }
 
 std::string failureKey(const SimView& sim, AgentId agent, const Failure& failure) {

@@ -21,8 +21,6 @@ double roundedPoints(Level level);
 std::string candidateNoun(const SimView& sim, const Search& search);
 /// The goods that the search wants from any of its candidates.
 GoodSet soughtGoods(const SimView& sim, AgentId agent, const Search& search);
-/// All that its recipe uses.
-GoodSet inputsOf(const TypeDef& type);
 /// Equal for failures that asked for the same thing, whoever asked.
 std::string failureKey(const SimView& sim, AgentId agent, const Failure& failure);
 /// Negative if the search has none.

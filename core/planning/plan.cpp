@@ -47,9 +47,7 @@ void Planner::countStores() {
         const TypeId id = rules_.types.idOf(type);
         if (type.isAgent || plans_[id].isSource)
             continue;
-        GoodSet inputs;
-        for (std::size_t at = 0; type.recipe && at < type.recipe->inputs.size(); ++at)
-            inputs |= type.recipe->inputs[at].goods;
+        const GoodSet inputs = type.inputs();
         for (const ObjectId store : colony_.objectsOf({id})) {
             for (const GoodCount& each : sim_.object(store).stock) {
                 if (!inputs[each.good.index] || type.offers[each.good.index])

@@ -100,10 +100,11 @@ private:
         problem.what = say::agentsDo(agents, problem.what);
         problem.title = problem.kind == "death" ? titleOfAgents(deathOf(), agents) : problem.title;
         // Those who took a seat after the wait began did not cause it.
-        std::erase_if(problem.causes, [&](const Cause& cause) {
-            return cause.kind == Cause::Kind::Claimed && cause.tick > problem.tick && problem.kind == "occupied" &&
-                   problem.causes.back().kind == Cause::Kind::Rule && !cause.link && item.through.empty();
-        });
+        if (problem.kind == "occupied" && item.through.empty() && !problem.causes.empty() &&
+            problem.causes.back().kind == Cause::Kind::Rule)
+            std::erase_if(problem.causes, [&](const Cause& cause) {
+                return cause.kind == Cause::Kind::Claimed && cause.tick > problem.tick && !cause.link;
+            });
 
         const std::string culprits = culpritsOf(problem.causes);
         const auto twin = std::ranges::find_if(nodes_, [&](const Node& node) {

@@ -441,7 +441,7 @@ Death RecordedEvidence::death(AgentId id) const {
             words,
             death.killer,
             death.losesWork,
-            player_.rules.types[player_.record(id).state.type].danger.has_value()};
+            player_.isThreat(id)};
 }
 
 } // namespace reeve::recording

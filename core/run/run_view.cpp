@@ -46,6 +46,11 @@ bool isTimeOff(const Rules& rules, ReasonId reason) {
     return weight == ReasonDef::Weight::TimeOff || (weight == ReasonDef::Weight::Free && reason == reason::noOrders);
 }
 
+bool RunView::isThreat(AgentId agent) const {
+    const TypeId type = agentState(agent).type;
+    return type && rules.types[type].danger;
+}
+
 bool RunView::accepts(StateId state, Ref target, ReasonId why) const {
     if ((rules.accepted & setOf(why)) == 0)
         return false;
@@ -57,8 +62,7 @@ bool RunView::accepts(StateId state, Ref target, ReasonId why) const {
 bool RunView::waitsAsAccepted(AgentId agent) const {
     const AgentState state = agentState(agent);
     // That a threat finds nobody to attack is no loss.
-    if (state.status == Status::Idle && state.reason == reason::noneExist && state.type &&
-        rules.types[state.type].danger)
+    if (state.status == Status::Idle && state.reason == reason::noneExist && isThreat(agent))
         return true;
     if (state.status != Status::Idle || (rules.accepted & setOf(state.reason)) == 0)
         return false;

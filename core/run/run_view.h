@@ -214,6 +214,8 @@ public:
     /// Whether an object's goods count as the colony's, which those of a resource do not.
     bool isStore(const ObjectState& object) const { return object.present && !rules.types[object.type].isResource(); }
 
+    /// Whether it is a danger to the colony, rather than one of it.
+    bool isThreat(AgentId agent) const;
     /// Whether the rules accept that this entry waits for this reason.
     bool accepts(StateId state, Ref target, ReasonId why) const;
     /// Whether the agent is idle for a reason that the rules accept.

@@ -1,7 +1,6 @@
 #include "core/scenario/rules.h"
 
 #include "core/scenario/param.h"
-
 #include "core/scenario/registry.h"
 #include "core/scenario/scenario.h"
 
@@ -26,6 +25,15 @@ ReasonSet Rules::accept(const Value& names) {
     accepted |= set;
     return set;
 }
+
+GoodSet TypeDef::inputs() const {
+    GoodSet goods;
+    if (recipe)
+        for (const Recipe::Input& input : recipe->inputs)
+            goods |= input.goods;
+    return goods;
+}
+
 namespace {
 
 template <class Definition>

@@ -233,6 +233,8 @@ struct TypeDef {
     Level damage = 0;
 
     /// A resource is where goods come from. Any other object is a store.
+    /// All that its recipe uses.
+    GoodSet inputs() const;
     bool isResource() const { return !stock.empty() || whenEmpty == WhenEmpty::Stump; }
 };
 

@@ -47,11 +47,8 @@ JobDef readJob(const Value& written, const TypeDef& type, Rules& rules, Sources&
     refuseJobWords(args, "from");
     refuseJobWords(args, "goods");
     GoodSet goods = args.goodSet("goods");
-    if (!args.has("goods") && type.recipe)
-        for (const Recipe::Input& input : type.recipe->inputs)
-            goods |= input.goods;
-    else if (!args.has("goods"))
-        goods = rules[allGoods];
+    if (!args.has("goods"))
+        goods = type.recipe ? type.inputs() : rules[allGoods];
     rules.goodSets.push_back(goods);
     const TypesChoice from = args.types("from");
     return {args.state("state"), from.listed ? from.listed : offeringTypes, GoodSetId(rules.goodSets.size() - 1),

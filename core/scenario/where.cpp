@@ -36,6 +36,10 @@ std::string definer(const Rules& rules, const char* table, const std::string& na
 
 } // namespace
 
+std::string order(std::size_t index) {
+    return "/orders" + step(index);
+}
+
 std::string state(const Rules& rules, StateId id) {
     return "/rules/states" + step(rules.states[id].name);
 }

@@ -6,6 +6,7 @@
 /// stood under its `rules`, and what is inherited is found where it was defined.
 namespace reeve::where {
 
+std::string order(std::size_t index);
 std::string state(const Rules& rules, StateId id);
 /// With a key, that key of the node.
 std::string node(const Rules& rules, NodeId id, std::string_view key = {});

@@ -69,7 +69,7 @@ public:
                    qt(problem.heading(voice_));
         if (index.column() == From)
             return problem.tick ? clockText(voice_.clock, *problem.tick) : tr("Always");
-        if (const std::int64_t lost = problem.causedBy ? problem.lost : problem.lostInAll; index.column() == Lost)
+        if (const std::int64_t lost = problem.lostAsListed(); index.column() == Lost)
             return lost > 0 ? qt(voice_.clock.duration(lost)) : QString();
         // An effect's cause is the row above it.
         const auto root =

@@ -396,10 +396,7 @@ private:
         int hidden = 0;
         for (std::size_t i = 0; i < causes.size(); ++i) {
             const Cause& cause = causes[i];
-            alike = i > 0 && !cause.order && cause.where.empty() && !cause.link && cause.kind == causes[i - 1].kind &&
-                            cause.depth == causes[i - 1].depth
-                        ? alike + 1
-                        : 0;
+            alike = i > 0 && !cause.link && cause.repeats(causes[i - 1]) ? alike + 1 : 0;
             if (alike >= alikeShown && !listsAll_) {
                 ++hidden;
                 continue;

@@ -68,19 +68,20 @@ private:
             return agent.since + problemAfter;
         if (wait.idle.ticks(now) < problemAfter)
             return now + problemAfter - wait.idle.ticks(now);
+        if (wait.problem)
+            return never;
+        const Blockage behind = evidence.blockage(id, {}, {}, true);
         // While a try is under way, there is no failure to tell of.
-        if (!wait.problem && view.sim() && !evidence.blockage(id, {}, {}, true).why)
+        if (view.sim() && !behind.why)
             return now + 1;
-        if (!wait.problem)
-            notice(id, agent, wait, view);
+        notice(id, agent, behind, wait, view);
         return never;
     }
 
-    void notice(AgentId id, const AgentState& agent, Wait& wait, const RunView& view) {
-        const Blockage behind = evidence.blockage(id, {}, {}, true);
+    void notice(AgentId id, const AgentState& agent, const Blockage& behind, Wait& wait, const RunView& view) {
         // With no key, the reason is all that the agents have in common.
         const Fact what = agent.state && behind.why ? say::couldNot(view.rules.states[agent.state].name, behind.why)
-                          : !behind.key.empty() || (view.sim() && behind.why)    ? stoodIdle(behind.why)
+                          : !behind.key.empty() || view.sim()                    ? stoodIdle(behind.why)
                           : wait.reason == reason::noOrders                      ? stoodUnordered()
                           : wait.reason == reason::stopped                       ? stoodStopped()
                           : view.rules.reasons.nameOf(wait.reason) == "finished" ? stoodFinished()
