@@ -47,7 +47,7 @@ foreach(turn RANGE 7)
            ${PROJECT_SOURCE_DIR}/../shared/cases/check $<TARGET_FILE:reeve> --turn ${turn})
   set_tests_properties(acceptance_turn_${turn} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS whole_product)
 endforeach()
-foreach(group games released safety truth)
+foreach(group games released repairs safety truth)
   add_test(NAME acceptance_${group} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/product/acceptance.sh
            ${PROJECT_SOURCE_DIR}/../shared/cases/check $<TARGET_FILE:reeve> ${group})
   set_tests_properties(acceptance_${group} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS whole_product)

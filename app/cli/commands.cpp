@@ -17,6 +17,7 @@ std::vector<Command> commands() {
     REEVE_COMMAND(pathCommand);
     REEVE_COMMAND(importCommand);
     REEVE_COMMAND(testCommand);
+    REEVE_COMMAND(repairCommand);
     REEVE_COMMAND(sweepCommand);
     REEVE_COMMAND(compareCommand);
     REEVE_COMMAND(schemaCommand);

@@ -19,6 +19,15 @@ std::string percent(std::string_view doing, const Progress& progress) {
 
 } // namespace
 
+Result<int> numberOf(const Arguments& arguments, const std::string& name, int fallback, int least, int most) {
+    const std::string text = arguments.text(name, std::to_string(fallback));
+    const std::optional<int> number = toNumber<int>(text);
+    if (!number || *number < least || *number > most)
+        return errorIn("reeve",
+                       fmt::format("{} takes a whole number from {} to {}, not {}", name, least, most, inQuotes(text)));
+    return *number;
+}
+
 Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::string& text) {
     if (const std::optional<Tick> tick = clock.parse(text))
         return *tick;

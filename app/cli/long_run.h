@@ -7,6 +7,9 @@
 
 namespace reeve::cli {
 
+/// Reads the whole number that an option gives.
+[[nodiscard]] Result<int> numberOf(const Arguments& arguments, const std::string& name, int fallback, int least,
+                                   int most);
 /// Reads a WHEN: a tick, a time, or a day and a time. `option` names it in the error.
 [[nodiscard]] Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::string& text);
 

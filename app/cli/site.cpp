@@ -9,21 +9,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <iostream>
 
 namespace reeve::cli {
 namespace {
-
-Result<int> numberOf(const Arguments& arguments, const std::string& name, int fallback, int least, int most) {
-    const std::string text = arguments.text(name, std::to_string(fallback));
-    int number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
-        return errorIn("reeve",
-                       fmt::format("{} takes a whole number from {} to {}, not {}", name, least, most, inQuotes(text)));
-    return number;
-}
 
 Result<TypeId> buildingNamed(const Rules& rules, const std::string& name) {
     if (const TypeId type = rules.types.find(name); type && rules.types[type].isAgent)

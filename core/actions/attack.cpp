@@ -52,7 +52,7 @@ ActionKind attackAction() {
             {Param("target", K::Slot, "The victim.").orElse("target"),
              Param("ticks", K::Duration, "How long a blow takes.").orElse(10),
              Param("range", K::Integer, "By default that of the attacker's type.").range(1, limits::sight),
-             Param("damage", K::Number, "By default that of the attacker's type.").range(0, limits::health)},
+             Param("damage", K::Number, "By default that of the attacker's type.").range(0, limits::health).eases()},
             makeAction<Attack>};
 }
 

@@ -111,7 +111,7 @@ ActionKind changeNeedAction() {
              Param("to", K::Number, "The new level.").range(0, limits::health).orElse(100),
              Param("by", K::Number, "Or what to add to it.").range(-limits::health, limits::health),
              Param("ticks", K::Duration, "How long it takes.").orElse(1),
-             Param("uses", K::Goods, "One unit of these is taken from `at`, at the end.").list(),
+             Param("uses", K::Goods, "One unit of these is taken from `at`, at the end.").list().kept(),
              Param("retain", K::Flag, "The agent keeps that unit inside it, to return later."),
              Param("return_to", K::Types, "What it has retained goes to the nearest of these with room.").list()},
             makeAction<ChangeNeed>};

@@ -90,7 +90,7 @@ ActionKind takeAction() {
         {Param("from", K::Slot, "The object, which the agent must be at.").orElse("target"),
          Param("goods", K::Goods, "By default those that it was found for, or anything.").list(),
          Param("ticks", K::Duration, "For all at once; or for each unit, in place of the source's pace.").orElse(10),
-         Param("one_by_one", K::Flag, "A unit at a time, at the source's `ticks_per_unit`."),
+         Param("one_by_one", K::Flag, "A unit at a time, at the source's `ticks_per_unit`.").eases(),
          Param("count", K::Integer, "At most this many.").range(1, 1e6)},
         makeAction<Take>};
 }

@@ -1,6 +1,7 @@
 #include "core/edit/json_edit.h"
 
 #include "core/base/text.h"
+#include "core/scenario/where.h"
 
 #include <algorithm>
 #include <array>
@@ -43,7 +44,7 @@ Value& reach(Value& root, const JsonPath& path) {
     Value* at = &root;
     JsonPath walked;
     for (const JsonStep& step : path) {
-        if (step.isIndex()) {
+        if (step.isIndex() && (step.key.empty() || !at->isObject())) {
             Value::Array& items = at->editItems();
             at = step.index < std::ssize(items) ? &items[step.index] : &items.emplace_back();
         } else {
@@ -85,6 +86,13 @@ JsonPath pathOf(std::string_view pointer) {
     for (JsonStep& step : path)
         step.index = toNumber<int>(step.key).value_or(-1);
     return path;
+}
+
+std::string pointerTo(const JsonPath& path) {
+    std::string pointer;
+    for (const JsonStep& step : path)
+        pointer += step.isIndex() && step.key.empty() ? where::step(step.index) : where::step(step.key);
+    return pointer;
 }
 
 bool startsWith(const JsonPath& path, const JsonPath& prefix) {
@@ -146,7 +154,7 @@ void removeAt(Value& root, const JsonPath& path) {
     if (path.empty() || !findAt(root, path))
         return;
     Value& parent = reachParent(root, path);
-    if (path.back().isIndex()) {
+    if (parent.isArray()) {
         Value::Array& items = parent.editItems();
         items.erase(items.begin() + path.back().index);
     } else {
@@ -162,6 +170,18 @@ bool renameAt(Value& root, const JsonPath& path, const std::string& key) {
         return false;
     std::ranges::find(parent.editMembers(), path.back().key, &Member::key)->key = key;
     return true;
+}
+
+Value rootless(const Value& value) {
+    Value copy = value;
+    copy.begin = copy.end = 0;
+    if (copy.isArray())
+        for (Value& item : copy.editItems())
+            item = rootless(item);
+    if (copy.isObject())
+        for (Member& member : copy.editMembers())
+            member = {member.key, rootless(member.value)};
+    return copy;
 }
 
 Value inFixedOrder(Value value, const JsonPath& path) {

@@ -32,6 +32,7 @@ using JsonPath = std::vector<JsonStep>;
 JsonPath operator/(JsonPath path, JsonStep step);
 /// From a JSON Pointer. A number is both an index and a key, as it could be either.
 JsonPath pathOf(std::string_view pointer);
+std::string pointerTo(const JsonPath& path);
 bool startsWith(const JsonPath& path, const JsonPath& prefix);
 
 /// Null when nothing is there.
@@ -50,6 +51,9 @@ void insertAt(Value& root, const JsonPath& list, Value item, int index = -1);
 void removeAt(Value& root, const JsonPath& path);
 /// False, with nothing changed, if the key is missing or the new one is taken.
 bool renameAt(Value& root, const JsonPath& path, const std::string& key);
+
+/// A value to put into another text. Its own offsets would be taken for places in that one.
+Value rootless(const Value& value);
 
 /// Sorts the keys of a scenario, object, agent or order as a new file has them. `path` is where the value will stand.
 Value inFixedOrder(Value value, const JsonPath& path = {});

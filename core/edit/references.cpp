@@ -1,8 +1,7 @@
 #include "core/edit/references.h"
 
-#include "core/base/function_ref.h"
 #include "core/base/text.h"
-#include "core/scenario/format.h"
+#include "core/edit/scenario_walker.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/scenario.h"
 
@@ -12,118 +11,7 @@ namespace reeve {
 namespace {
 
 using K = ParamKind;
-
-/// One plain value or key, with the kind that its `Param` gives it.
-struct Leaf {
-    K kind;
-    const JsonPath& path;
-    const Value& value;
-    bool inKey;
-    const std::string& state;
-    /// How much of the path leads to the nearest thing that the scenario can do without. 0 if there is none.
-    std::size_t optional;
-};
-
-class Walker {
-public:
-    Walker(const Rules& rules, std::function<void(const Leaf&)> visit) : rules_(rules), visit_(std::move(visit)) {}
-
-    void walkScenario(const Value& root, bool placedToo) {
-        for (const Member& member : root.members())
-            if (placedToo || (member.key != "objects" && member.key != "agents"))
-                walkMember(member, findParam(format::scenario(), member.key), 0);
-    }
-
-private:
-    void walkMember(const Member& member, const Param* param, std::size_t optional) {
-        if (!param)
-            return;
-        path_.emplace_back(member.key);
-        if (!param->isRequired)
-            optional = path_.size();
-        if (param->shape == Param::Shape::Table) {
-            for (const Member& entry : member.value.members()) {
-                path_.emplace_back(entry.key);
-                if (param->fields == &format::state())
-                    state_ = entry.key;
-                visit_({param->kind == K::NodeRecord ? K::Node : param->key, path_, entry.key, true, state_,
-                        path_.size()});
-                walkValue(entry.value, *param, path_.size());
-                if (param->fields == &format::state())
-                    state_.clear();
-                path_.pop_back();
-            }
-        } else if (param->shape == Param::Shape::List && Value(itemsOf(member.value, param->kind)) == member.value) {
-            const bool mayGo = !param->isRequired || member.value.items().size() > 1 || param->fields;
-            walkItems(member.value,
-                      [&](const Value& item) { walkValue(item, *param, mayGo ? path_.size() : optional); });
-        } else {
-            walkValue(member.value, *param, optional);
-        }
-        path_.pop_back();
-    }
-
-    void walkItems(const Value& list, FunctionRef<void(const Value&)> walk) {
-        for (std::size_t at = 0; at < list.items().size(); ++at) {
-            path_.emplace_back(at);
-            walk(list.items()[at]);
-            path_.pop_back();
-        }
-    }
-
-    void walkValue(const Value& value, const Param& param, std::size_t optional) {
-        if (param.kind == K::Records && value.isArray())
-            walkItems(value, [&](const Value& item) { walkRecord(item, param, path_.size()); });
-        else if (param.fields && value.isObject())
-            walkRecord(value, param, optional);
-        else
-            visit_({param.kind == K::Edge ? K::Node : param.kind, path_, value, false, state_, optional});
-    }
-
-    void walkRecord(const Value& record, const Param& param, std::size_t optional) {
-        const Params* more = nullptr;
-        const std::string does = foldedName(record["do"].text());
-        if (param.kind == K::NodeRecord) {
-            const ActionKind* action = rules_.registry->findAction(does);
-            more = action ? &action->params : &format::nestedState();
-        } else if (const OrderKind* order = rules_.registry->findOrder(does); order && param.kind == K::OrderRecord) {
-            more = &order->params;
-        }
-        for (const Member& member : record.members()) {
-            const Param* own = findParam(*param.fields, member.key);
-            walkMember(member, own || !more ? own : findParam(*more, member.key), optional);
-        }
-    }
-
-    const Rules& rules_;
-    std::function<void(const Leaf&)> visit_;
-    JsonPath path_;
-    std::string state_;
-};
-
-/// The kind of thing that a parameter's names may be of.
-K familyOf(K kind) {
-    switch (kind) {
-    case K::ObjectType:
-    case K::AgentType:
-    case K::Types:
-        return K::Type;
-    case K::Goods:
-        return K::Good;
-    case K::Gauge:
-        return K::Need;
-    case K::Doing:
-        return K::State;
-    case K::Agent:
-    case K::Object:
-        return K::Entity;
-    case K::NewSlot:
-    case K::SlotValue:
-        return K::Slot;
-    default:
-        return kind;
-    }
-}
+using Leaf = ScenarioWalker::Leaf;
 
 class Finder {
 public:
@@ -201,7 +89,7 @@ private:
 std::vector<Use> usesOf(const Value& root, const Rules& rules, const Names& named) {
     Finder finder(rules, named);
     const bool placedToo = named.kind != K::Entity && named.kind != K::State && named.state.empty();
-    Walker(rules, [&](const Leaf& leaf) { finder.visit(leaf); }).walkScenario(root, placedToo);
+    ScenarioWalker(rules, [&](const Leaf& leaf) { finder.visit(leaf); }).walk(root, placedToo);
     return std::move(finder.uses);
 }
 
@@ -244,13 +132,13 @@ void removeUses(Value& root, const Rules& rules, const Names& named) {
 
 void shiftPositions(Value& root, const Rules& rules, Pos by) {
     const Value before = root;
-    Walker(rules, [&](const Leaf& leaf) {
+    ScenarioWalker(rules, [&](const Leaf& leaf) {
         if (const std::optional<Pos> at = leaf.value.pos(); at && leaf.kind == K::Position)
             setAt(root, leaf.path, *at + by);
         else if (familyOf(leaf.kind) == K::Entity && !leaf.inKey)
             if (const auto resource = parseGlyphObjectName(rules, leaf.value.text()))
                 setAt(root, leaf.path, glyphObjectName(rules.types[resource->first], resource->second + by));
-    }).walkScenario(before, true);
+    }).walk(before, true);
 }
 
 void Relabelling::apply(Value& root, const Rules& rules) const {

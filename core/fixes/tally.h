@@ -18,6 +18,7 @@ public:
     std::int64_t lostByAll(Tick now) const;
     /// For each good, how much more there is than in `other`, as a share of the larger amount; added up.
     double outputBeyond(const Tally& other) const;
+    const std::map<GoodId, double>& output() const { return output_; }
 
     /// Without those of threats.
     int deaths = 0;

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/edit/json_edit.h"
 #include "core/edit/references.h"
+#include "core/files/files.h"
 #include "core/scenario/format.h"
 
 #include <fmt/format.h>
@@ -285,6 +286,20 @@ void rememberMapFile(Value& scenario, const fs::path& mapFile, const fs::path& s
     if (!scenarioFile.empty())
         file = file.lexically_proximate(fs::absolute(scenarioFile, unknown).lexically_normal().parent_path());
     setAt(scenario, remembered("file"), file.generic_string());
+}
+
+void followLinkedFiles(Value& scenario, const fs::path& from, const fs::path& to) {
+    std::error_code unknown;
+    const auto whole = [&](const fs::path& path) { return fs::absolute(path, unknown).lexically_normal(); };
+    const fs::path folder = whole(to).parent_path();
+    const bool staysBeside = whole(linkedPath(from, to.filename().string())) == whole(to);
+    const Value::Array included = itemsOf(scenario["include"]);
+    for (std::size_t at = 0; at < included.size() && !staysBeside; ++at)
+        if (const std::string& file = included[at].text(); !file.empty() && fs::path(file).is_relative())
+            setAt(scenario, scenario["include"].isArray() ? JsonPath{"include", at} : JsonPath{"include"},
+                  whole(linkedPath(from, file)).lexically_proximate(folder).generic_string());
+    if (const fs::path map = recalledMapFile(scenario, from); !map.empty() && from != to)
+        rememberMapFile(scenario, map, to);
 }
 
 void shiftImportOrigin(Value& scenario, Pos by) {

@@ -24,31 +24,33 @@ const Params& map() {
 const Params& scenario() {
     static const Params params{
         Param("$schema", K::Text, "For text editors; Reeve ignores it."),
-        Param("reeve", K::Integer, "The format version.").range(1, version).required(),
+        Param("reeve", K::Integer, "The format version.").range(1, version).required().neverRepaired(),
         Param("name", K::Text, "A title."),
-        Param("seed", K::Integer, "All chance comes from it.").range(0, 9e15).orElse(1),
-        Param("clock", K::Record, "When the run begins.").with(clock()),
+        Param("seed", K::Integer, "All chance comes from it.").range(0, 9e15).orElse(1).neverRepaired(),
+        Param("clock", K::Record, "When the run begins.").with(clock()).neverRepaired(),
         Param("include", K::Text, "Rule files, relative to this one.").list(),
         Param("rules", K::Record, "Laid over the built-in and included rules.").with(rules()),
         Param("map", K::Record, "The terrain and the resources on it.").with(map()).required(),
         Param("objects", K::Records, "Buildings, furniture and other things.").with(object()),
         Param("schedules", K::Records, "When agents may do what.").with(scheduleBlock()).table(),
         Param("agents", K::Records, "They act in this order.").with(agent()),
-        Param("goals", K::Records, "What the brain works towards. Without any there is no brain.").with(goal()),
+        Param("goals", K::Records, "What the brain works towards. Without any there is no brain.")
+            .with(goal())
+            .neverRepaired(),
         Param("orders", K::OrderRecord, "Changes from outside.").with(order()).list(),
-        Param("expect", K::Records, "What must hold of the run, for `reeve test`.").with(expectation()),
+        Param("expect", K::Records, "What must hold of the run, for `reeve test`.").with(expectation()).neverRepaired(),
     };
     return params;
 }
 
 const Params& object() {
     static const Params params{
-        Param("id", K::NewName, "Its name, unique among agents and objects.").required(),
-        Param("type", K::ObjectType, "What it is.").required(),
+        Param("id", K::NewName, "Its name, unique among agents and objects.").required().neverRepaired(),
+        Param("type", K::ObjectType, "What it is.").required().eases(),
         Param("at", K::Position, "Its top left tile.").required(),
         Param("radius", K::Integer, "How far its job or its danger reaches.").range(0, limits::radius),
         Param("capacity", K::Integer, "How much it holds, of all goods together.").nullable(),
-        Param("stock", K::Integer, "Its goods, in place of its type's.").table(K::Good),
+        Param("stock", K::Integer, "Its goods, in place of its type's.").table(K::Good).neverRepaired(),
         Param("route", K::Position, "The waypoints of its patrol.").list(),
     };
     return params;
@@ -56,13 +58,13 @@ const Params& object() {
 
 const Params& agent() {
     static const Params params{
-        Param("id", K::NewName, "Its name, unique among agents and objects.").required(),
-        Param("type", K::AgentType, "What it is.").required(),
+        Param("id", K::NewName, "Its name, unique among agents and objects.").required().neverRepaired(),
+        Param("type", K::AgentType, "What it is.").required().eases(),
         Param("at", K::Position, "Where it stands.").required(),
-        Param("schedule", K::Schedule, "In place of its type's; null for none.").nullable(),
-        Param("needs", K::Number, "Starting levels.").range(0, 100).table(K::Need),
-        Param("health", K::Number, "Starting health.").range(0, limits::health),
-        Param("carrying", K::Integer, "Its load, of one good.").table(K::Good),
+        Param("schedule", K::Schedule, "In place of its type's; null for none.").nullable().kept(),
+        Param("needs", K::Number, "Starting levels.").range(0, 100).table(K::Need).neverRepaired(),
+        Param("health", K::Number, "Starting health.").range(0, limits::health).neverRepaired(),
+        Param("carrying", K::Integer, "Its load, of one good.").table(K::Good).neverRepaired(),
     };
     return params;
 }

@@ -17,8 +17,9 @@ public:
         Term term;
         /// The word of a leaf that is no number: `supplied`.
         std::string word;
-        /// As written.
+        /// As written, and where that begins in the guard's text.
         std::string text;
+        std::size_t begin = 0;
         bool isTest = false;
         bool isConstant = false;
         TermValue constant = 0;

@@ -96,7 +96,8 @@ private:
     }
 
     int add(Guard::Part part, std::size_t firstToken) {
-        part.text = guard_.text.substr(tokens_[firstToken].begin, tokens_[at_ - 1].end - tokens_[firstToken].begin);
+        part.begin = tokens_[firstToken].begin;
+        part.text = guard_.text.substr(part.begin, tokens_[at_ - 1].end - part.begin);
         guard_.parts.push_back(std::move(part));
         return static_cast<int>(guard_.parts.size()) - 1;
     }

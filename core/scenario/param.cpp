@@ -49,6 +49,21 @@ Param Param::with(const Params& recordFields) && {
     return std::move(*this);
 }
 
+Param Param::kept() && {
+    repair = Repair::KeepIt;
+    return std::move(*this);
+}
+
+Param Param::eases() && {
+    repair = Repair::Reluctantly;
+    return std::move(*this);
+}
+
+Param Param::neverRepaired() && {
+    repair = Repair::Never;
+    return std::move(*this);
+}
+
 const Param* findParam(const Params& params, std::string_view name) {
     const auto found = std::ranges::find(params, name, &Param::name);
     return found == params.end() ? nullptr : &*found;

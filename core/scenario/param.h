@@ -82,6 +82,16 @@ using Params = std::vector<Param>;
 struct Param {
     /// A list may be written as its only item. A table's keys are names of the kind `key`.
     enum class Shape { One, List, Table };
+    /// What a repair may do with it, and with all that is inside it.
+    enum class Repair {
+        Freely,
+        /// It may get another value, but is never taken away.
+        KeepIt,
+        /// Changing it makes the game easier rather than right, so that comes late unless the value is odd.
+        Reluctantly,
+        /// It hands out goods, switches off a need, hides a problem, or has no effect on a run.
+        Never
+    };
 
     std::string name;
     ParamKind kind = ParamKind::Anything;
@@ -96,6 +106,7 @@ struct Param {
     double most = 1e9;
     std::vector<std::string> choices;
     const Params* fields = nullptr;
+    Repair repair = Repair::Freely;
 
     Param(std::string name, ParamKind kind, std::string help);
 
@@ -107,6 +118,9 @@ struct Param {
     Param range(double from, double to) &&;
     Param oneOf(std::vector<std::string> names) &&;
     Param with(const Params& recordFields) &&;
+    Param kept() &&;
+    Param eases() &&;
+    Param neverRepaired() &&;
 };
 
 const Param* findParam(const Params& params, std::string_view name);

@@ -47,7 +47,7 @@ const Params& farFrom() {
 
 const Params& build() {
     static const Params params{
-        Param("cost", K::Integer, "The goods that it takes, by good or tag.").range(1, 1e6).table(K::Goods),
+        Param("cost", K::Integer, "The goods that it takes, by good or tag.").range(1, 1e6).table(K::Goods).eases(),
         Param("ticks", K::Duration, "How long the work takes, once they are there.").orElse(100),
     };
     return params;

@@ -46,8 +46,8 @@ const Params& rules() {
     static const Params params{
         Param("reeve", K::Integer, "The format version, in a rule file.").range(1, version),
         Param("settings", K::Record, "The numbers of the mechanism itself.").with(settings()),
-        Param("brain", K::Record, "Whom the brain commands, and how it behaves.").with(brain()),
-        Param("categories", K::NewName, "More categories of queue entry.").list(),
+        Param("brain", K::Record, "Whom the brain commands, and how it behaves.").with(brain()).neverRepaired(),
+        Param("categories", K::NewName, "More categories of queue entry.").list().neverRepaired(),
         Param("goods", K::Record, "What can be carried and stocked.").with(good()).table(),
         Param("schedules", K::Records, "Schedules that types can name.").with(scheduleBlock()).table(),
         Param("types", K::Record, "Kinds of object and agent.").with(type()).table(),
@@ -59,22 +59,29 @@ const Params& rules() {
 
 const Params& settings() {
     static const Params params{
-        ticks("straight_step", "Ticks for a straight step on floor."),
-        ticks("diagonal_step", "Ticks for a diagonal step on floor."),
-        Param("airless_harm", K::Integer, "Health lost an hour without air.").range(0, limits::harm),
+        ticks("straight_step", "Ticks for a straight step on floor.").eases(),
+        ticks("diagonal_step", "Ticks for a diagonal step on floor.").eases(),
+        Param("airless_harm", K::Integer, "Health lost an hour without air.").range(0, limits::harm).neverRepaired(),
         ticks("scared_for", "Ticks of safety after which an agent is no longer scared."),
-        ticks("stuck_after", "Ticks without progress after which an agent is stuck."),
+        ticks("stuck_after", "Ticks without progress after which an agent is stuck.").neverRepaired(),
         ticks("first_retry", "Ticks before a failed entry is tried again. It doubles each time."),
         ticks("longest_retry", "The longest such wait."),
         ticks("problem_after",
               "Ticks after which a blocked entry, a livelock, a deadlock or a waiting urgent need is a problem.")
-            .orElse(600),
-        ticks("starved_after", "Ticks after which any other entry that waits its turn is a problem.").orElse(14400),
-        Param("livelock_rounds", K::Integer, "Fruitless rounds that make a livelock.").range(1, 1000).orElse(3),
+            .orElse(600)
+            .neverRepaired(),
+        ticks("starved_after", "Ticks after which any other entry that waits its turn is a problem.")
+            .orElse(14400)
+            .neverRepaired(),
+        Param("livelock_rounds", K::Integer, "Fruitless rounds that make a livelock.")
+            .range(1, 1000)
+            .orElse(3)
+            .neverRepaired(),
         Param("thrashing_starts", K::Integer, "Fruitless starts within `problem_after` that are thrashing.")
             .range(2, 1000)
-            .orElse(5),
-        Param("dropped", K::ObjectType, "What a dropped load becomes. It must not block."),
+            .orElse(5)
+            .neverRepaired(),
+        Param("dropped", K::ObjectType, "What a dropped load becomes. It must not block.").neverRepaired(),
     };
     return params;
 }
@@ -89,12 +96,17 @@ const Params& good() {
 
 const Params& anyType() {
     static const Params params{
-        Param("extends", K::Type, "It inherits every key but the glyph, and counts as that type."),
-        Param("kind", K::Choice, "By default that of the type it extends, or object.").oneOf({"object", "agent"}),
+        Param("extends", K::Type, "It inherits every key but the glyph, and counts as that type.").neverRepaired(),
+        Param("kind", K::Choice, "By default that of the type it extends, or object.")
+            .oneOf({"object", "agent"})
+            .neverRepaired(),
         Param("tags", K::NewName, "Other names that it counts as.").list(),
         Param("icon", K::Text, "Its picture. By default that of the type it extends, or the one with its name."),
         Param("radius", K::Integer, "How far its job or its danger reaches.").range(0, limits::radius).nullable(),
-        Param("danger", K::Record, "Tiles within its radius and its sight are dangerous.").with(danger()).nullable(),
+        Param("danger", K::Record, "Tiles within its radius and its sight are dangerous.")
+            .with(danger())
+            .nullable()
+            .neverRepaired(),
     };
     return params;
 }
@@ -103,42 +115,54 @@ const Params& objectType() {
     static const Params params{
         Param("glyph", K::Text, "One character that stands for it in the map's rows.").nullable(),
         Param("size", K::Pair, "Width and height in tiles.").range(1, 64).orElse(Pos(1, 1)),
-        Param("blocks", K::Flag, "Whether it blocks its tiles.").orElse(true),
-        Param("users", K::Integer, "How many can claim it at once. Any number by default.").range(1, 1e6).nullable(),
+        Param("blocks", K::Flag, "Whether it blocks its tiles.").orElse(true).neverRepaired(),
+        Param("users", K::Integer, "How many can claim it at once. Any number by default.")
+            .range(1, 1e6)
+            .nullable()
+            .eases(),
         Param("capacity", K::Integer, "How much it holds, of all goods together.").nullable(),
-        Param("stock", K::Integer, "What it starts with.").table(K::Good),
-        Param("when_empty", K::Choice, "A stump does not block.").oneOf({"stay", "stump", "vanish"}).orElse("stay"),
+        Param("stock", K::Integer, "What it starts with.").table(K::Good).neverRepaired(),
+        Param("when_empty", K::Choice, "A stump does not block.")
+            .oneOf({"stay", "stump", "vanish"})
+            .orElse("stay")
+            .eases(),
         ticks("ticks_per_unit", "Ticks to take one unit from it, one by one.").orElse(10),
         Param("offers", K::Goods, "What others may fetch from it. By default its recipe's outputs.").list(),
         Param("job", K::Record, "What an agent assigned to it does.").with(job()).nullable(),
         Param("accept", K::Choice, "Its workers may wait for these reasons, and that is no problem.")
             .oneOf(acceptableReasons())
-            .list(),
+            .list()
+            .neverRepaired(),
         Param("recipe", K::Record, "What it makes.").with(recipe()).nullable(),
         Param("build", K::Record,
               "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.")
             .with(build())
             .nullable(),
-        Param("site", K::Record, "Where one may be built, and where it had best.").with(site()).nullable(),
+        Param("site", K::Record, "Where one may be built, and where it had best.")
+            .with(site())
+            .nullable()
+            .neverRepaired(),
     };
     return params;
 }
 
 const Params& agentType() {
     static const Params params{
-        Param("speed", K::Number, "2 walks twice as fast.").range(0.01, 100).orElse(1),
-        Param("load", K::Integer, "How many units it carries.").range(1, 1e6).orElse(10),
-        Param("health", K::Number, "Its full health.").range(1, limits::health).orElse(100),
-        Param("recovery", K::Number, "Health regained an hour while unharmed.").range(0, fastestRate).orElse(2),
-        Param("needs", K::Need, "Its needs.").list(),
-        Param("jitter", K::Number, "A need that is not given starts up to this far below 100.").range(0, 100),
-        Param("schedule", K::Schedule, "The schedule that its agents have by default.").nullable(),
+        Param("speed", K::Number, "2 walks twice as fast.").range(0.01, 100).orElse(1).eases(),
+        Param("load", K::Integer, "How many units it carries.").range(1, 1e6).orElse(10).eases(),
+        Param("health", K::Number, "Its full health.").range(1, limits::health).orElse(100).eases(),
+        Param("recovery", K::Number, "Health regained an hour while unharmed.").range(0, fastestRate).orElse(2).eases(),
+        Param("needs", K::Need, "Its needs.").list().neverRepaired(),
+        Param("jitter", K::Number, "A need that is not given starts up to this far below 100.")
+            .range(0, 100)
+            .neverRepaired(),
+        Param("schedule", K::Schedule, "The schedule that its agents have by default.").nullable().kept(),
         Param("triggers", K::Record, "Its reflexes. An earlier one wins a tie.").with(trigger()).table().nullable(),
-        Param("fearless", K::Flag, "It is never scared, and walks through danger."),
-        Param("enemies", K::Types, "What `$enemies` means to it.").list(),
+        Param("fearless", K::Flag, "It is never scared, and walks through danger.").eases(),
+        Param("enemies", K::Types, "What `$enemies` means to it.").list().kept(),
         Param("sight", K::Integer, "How far it sees.").range(0, limits::sight).orElse(6),
         Param("range", K::Integer, "How far it can attack.").range(1, limits::sight).orElse(1),
-        Param("damage", K::Number, "Health that one of its blows takes.").range(0, limits::health).orElse(10),
+        Param("damage", K::Number, "Health that one of its blows takes.").range(0, limits::health).orElse(10).eases(),
     };
     return params;
 }
@@ -165,12 +189,12 @@ const Params& job() {
 
 const Params& recipe() {
     static const Params params{
-        Param("inputs", K::Integer, "What one round uses, by good or tag.").range(1, 1e6).table(K::Goods),
-        Param("outputs", K::Integer, "What one round makes.").range(1, 1e6).table(K::Good),
+        Param("inputs", K::Integer, "What one round uses, by good or tag.").range(1, 1e6).table(K::Goods).eases(),
+        Param("outputs", K::Integer, "What one round makes.").range(1, 1e6).table(K::Good).eases(),
         Param("ticks", K::Duration, "How long a round takes.").required(),
-        Param("worked", K::Flag, "False: it runs by itself whenever it has inputs and room.").orElse(true),
+        Param("worked", K::Flag, "False: it runs by itself whenever it has inputs and room.").orElse(true).eases(),
         Param("batch", K::Integer, "For how many rounds a worker fetches an input.").range(1, 1000).orElse(1),
-        Param("becomes", K::ObjectType, "What the object turns into after a round. It has the same size."),
+        Param("becomes", K::ObjectType, "What the object turns into after a round. It has the same size.").kept(),
     };
     return params;
 }
@@ -196,14 +220,14 @@ const Params& trigger() {
 
 const Params& need() {
     static const Params params{
-        Param("rate", K::Number, "Change an hour; negative falls.").range(-fastestRate, fastestRate).required(),
+        Param("rate", K::Number, "Change an hour; negative falls.").range(-fastestRate, fastestRate).required().eases(),
         Param("during", K::Number, "Other rates during activities. The first that applies counts.")
             .range(-fastestRate, fastestRate)
             .table(K::Activity),
         Param("queues", K::State, "The state that restores it."),
         Param("thresholds", K::Records, "How urgent that state is at each level.").with(threshold()),
-        Param("at_zero", K::Record, "What happens at 0.").with(atZero()).nullable(),
-        Param("low", K::Record, "A spell in which one category replaces another.").with(low()).nullable(),
+        Param("at_zero", K::Record, "What happens at 0.").with(atZero()).nullable().neverRepaired(),
+        Param("low", K::Record, "A spell in which one category replaces another.").with(low()).nullable().eases(),
     };
     return params;
 }
@@ -219,13 +243,15 @@ const Params& threshold() {
 
 const Params& state() {
     static const Params params{
-        Param("extends", K::State, "It starts as a copy of that state, and changes the nodes that it names."),
+        Param("extends", K::State, "It starts as a copy of that state, and changes the nodes that it names.")
+            .neverRepaired(),
         Param("activity", K::NewName, "What the agent counts as doing, for needs' rates."),
-        Param("crosses_danger", K::Flag, "It may walk onto dangerous tiles."),
-        Param("loops", K::Flag, "Going round for ever is its purpose, and no livelock."),
+        Param("crosses_danger", K::Flag, "It may walk onto dangerous tiles.").eases(),
+        Param("loops", K::Flag, "Going round for ever is its purpose, and no livelock.").neverRepaired(),
         Param("accept", K::Choice, "It may be blocked for these reasons, and that is no problem.")
             .oneOf(acceptableReasons())
-            .list(),
+            .list()
+            .neverRepaired(),
         Param("variables", K::SlotValue, "Its variables, with their first values.").range(-1e6, 1e6).table(K::NewSlot),
         edges("start", "The first node. With a list, the first whose guard holds."),
         Param("nodes", K::NodeRecord, "Its nodes.").with(node()).table().nullable(),

@@ -6,17 +6,6 @@
 namespace reeve::where {
 namespace {
 
-std::string step(std::string_view key) {
-    std::string text = key.empty() ? "" : "/";
-    for (const char sign : key)
-        text += sign == '~' ? "~0" : sign == '/' ? "~1" : std::string(1, sign);
-    return text;
-}
-
-std::string step(std::size_t index) {
-    return '/' + std::to_string(index);
-}
-
 /// The nearest of a type or state and its ancestors whose record `defines` accepts, or else itself.
 template <class Defines>
 std::string definer(const Rules& rules, const char* table, const std::string& name, const Defines& defines) {
@@ -35,6 +24,17 @@ std::string definer(const Rules& rules, const char* table, const std::string& na
 }
 
 } // namespace
+
+std::string step(std::string_view key) {
+    std::string text = key.empty() ? "" : "/";
+    for (const char sign : key)
+        text += sign == '~' ? "~0" : sign == '/' ? "~1" : std::string(1, sign);
+    return text;
+}
+
+std::string step(std::size_t index) {
+    return '/' + std::to_string(index);
+}
 
 std::string order(std::size_t index) {
     return "/orders" + step(index);

@@ -6,6 +6,10 @@
 /// stood under its `rules`, and what is inherited is found where it was defined.
 namespace reeve::where {
 
+/// One step of a pointer, with its slash. Empty for an empty key.
+std::string step(std::string_view key);
+std::string step(std::size_t index);
+
 std::string order(std::size_t index);
 std::string state(const Rules& rules, StateId id);
 /// With a key, that key of the node.

@@ -6,23 +6,6 @@
 
 namespace reeve {
 
-namespace {
-
-/// Its offsets are of other texts, and would be taken for places in this one.
-Value rootless(const Value& value) {
-    Value copy = value;
-    copy.begin = copy.end = 0;
-    if (copy.isArray())
-        for (Value& item : copy.editItems())
-            item = rootless(item);
-    if (copy.isObject())
-        for (Member& member : copy.editMembers())
-            member = {member.key, rootless(member.value)};
-    return copy;
-}
-
-} // namespace
-
 Result<std::string> bugReportText(const std::string& scenario, const RunRecord& run, const BugReport& report) {
     return JsonText::parse(scenario).map([&](const JsonText& text) {
         Value root = text.root();

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/json.h"
+#include "core/base/parallel.h"
 #include "core/base/reasons.h"
 #include "core/base/text.h"
 #include "core/explain/sim_run.h"
@@ -13,7 +14,6 @@
 #include <fmt/format.h>
 
 #include <mutex>
-#include <thread>
 
 namespace reeve {
 namespace {
@@ -192,32 +192,13 @@ std::optional<CsvRow> Sweep::run(std::size_t run, Progress& progress) const {
 
 void Sweep::runAll(const std::vector<std::size_t>& runs, unsigned threads, Progress& progress,
                    const std::function<void(std::size_t, CsvRow)>& finished) const {
-    std::atomic<std::size_t> next = 0;
     std::mutex oneAtATime;
-    std::exception_ptr failure;
-    const auto work = [&] {
-        try {
-            for (std::size_t index = next++; index < runs.size() && !progress.cancelled(); index = next++) {
-                if (std::optional<CsvRow> row = run(runs[index], progress)) {
-                    const std::scoped_lock lock(oneAtATime);
-                    finished(runs[index], std::move(*row));
-                }
-            }
-        } catch (...) {
+    inParallel(runs.size(), threads, progress, [&](std::size_t index) {
+        if (std::optional<CsvRow> row = run(runs[index], progress)) {
             const std::scoped_lock lock(oneAtATime);
-            failure = std::current_exception();
-            progress.cancel();
+            finished(runs[index], std::move(*row));
         }
-    };
-    {
-        const std::size_t wanted = threads > 0 ? threads : std::thread::hardware_concurrency();
-        std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < std::min(wanted, runs.size()))
-            helpers.emplace_back(work);
-        work();
-    }
-    if (failure)
-        std::rethrow_exception(failure);
+    });
 }
 
 } // namespace reeve

@@ -46,26 +46,13 @@ Result<std::string> bytesOf(const QString& path) {
     return isExample(path) ? readScenarioText(path) : readBytes(QFileInfo(path).filesystemFilePath());
 }
 
-/// Keeps `include` pointing at the same rules from a new place.
-void moveIncludes(Value& root, const Document& document, const QString& to) {
-    const Value::Array written = itemsOf(root["include"]);
-    if (isExample(document.path()) && !written.empty()) {
+/// An example's included files are not on disk, so their rules become its own.
+void moveLinks(Value& root, const Document& document, const QString& to) {
+    if (isExample(document.path()) && !itemsOf(root["include"]).empty()) {
         root.erase("include");
-        return setAt(root, {"rules"}, document.ownRules());
+        setAt(root, {"rules"}, document.ownRules());
     }
-    const QDir from = document.path().isEmpty() ? QDir::current() : QFileInfo(document.path()).absoluteDir();
-    const QDir folder = QFileInfo(to).absoluteDir();
-    for (std::size_t at = 0; at < written.size() && from != folder; ++at)
-        if (const QString file = qt(written[at].text()); !file.isEmpty() && QDir::isRelativePath(file))
-            setAt(root, root["include"].isArray() ? JsonPath{"include", at} : JsonPath{"include"},
-                  folder.relativeFilePath(from.absoluteFilePath(file)).toStdString());
-}
-
-/// The same for the map that the terrain was imported from.
-void moveImportedMap(Value& root, const QString& from, const QString& to) {
-    const std::filesystem::path map = recalledMapFile(root, onDisk(from) ? from.toStdString() : "");
-    if (!map.empty() && from != to)
-        rememberMapFile(root, map, to.toStdString());
+    followLinkedFiles(root, onDisk(document.path()) ? document.path().toStdString() : "", to.toStdString());
 }
 
 QString ordersInWords(const std::vector<Value>& orders) {
@@ -259,8 +246,7 @@ bool ScenarioFile::saveAs(const QString& path) {
     const QFileInfo file(path);
     const QString full = file.absoluteFilePath();
     Content content = document_.content();
-    moveIncludes(content.root, document_, full);
-    moveImportedMap(content.root, document_.path(), full);
+    moveLinks(content.root, document_, full);
     const std::string bytes = content.bytes();
     // Its own file may hold anything by now, which the user has been asked about.
     const Result<void> written = full == document_.path()

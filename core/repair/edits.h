@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/repair/suspects.h"
+#include "core/wording/repairs.h"
+
+// The edits that a designer might make. Each is only a guess until a trial has played it.
+
+namespace reeve::repair {
+
+struct Dial;
+
+struct Edit {
+    /// How likely it is to be the right one. Only the ratios matter.
+    double weight = 0;
+    std::vector<Change> changes;
+    Fact words;
+    /// What it changes, as a pointer. By default the path of the first change.
+    std::string where;
+    std::vector<Pos> tiles;
+    /// For a number that was moved far, to see whether it matters.
+    std::shared_ptr<const Dial> dial;
+    double setting = 0;
+    /// How readily it would help even if the mistake lay elsewhere, as a faster oven or a higher priority does. That it
+    /// meets the goal then says less for it.
+    double bluntness = 0;
+};
+
+/// A number that can be turned back until the change is only just enough.
+struct Dial {
+    enum class Steps : std::uint8_t { Round, Whole, Level, Count };
+
+    static constexpr double bluntness = 1.2;
+
+    double from = 0;
+    Steps steps = Steps::Round;
+    /// Whether to go a little further than what is enough.
+    bool wantsMargin = true;
+    std::function<Edit(double)> set;
+
+    /// The round numbers after `from`, up to and including `to`.
+    std::vector<double> rungsTo(double to) const;
+    double rounded(double number) const;
+};
+
+/// Collects the edits of one design.
+class Edits {
+public:
+    /// Any that weigh less are not worth a trial.
+    static constexpr double lightest = 2e-5;
+
+    Edits(const Design& of, const Diagnosis& known, const Suspects& suspected)
+        : design(of), diagnosis(known), suspects(suspected) {}
+
+    void add(double weight, Fact words, std::vector<Change> changes, std::string where = {});
+    void add(double weight, const std::shared_ptr<const Dial>& dial, double setting);
+
+    const Design& design;
+    const Diagnosis& diagnosis;
+    const Suspects& suspects;
+    std::vector<Edit> all;
+};
+
+/// Of each key that a `Param` describes: numbers, names, flags, lists and guards.
+void addValueEdits(Edits& edits);
+/// Of the edges and nodes of states.
+void addGraphEdits(Edits& edits);
+/// Of when orders apply and whether, and of who has which job.
+void addOrderEdits(Edits& edits);
+void addScheduleEdits(Edits& edits);
+/// More seats, and doors.
+void addMapEdits(Edits& edits);
+
+/// "In dig, …", "In the order of 09:00 (stop ada), …".
+Fact within(const Design& design, const JsonPath& path, Fact change);
+/// "tip's pause", "the recipe's ticks".
+Fact nameOfKey(const Design& design, const JsonPath& path);
+Fact nameOfOrder(const Design& design, std::size_t index);
+/// Without quotes and brackets.
+std::string plainText(const Value& value);
+
+/// Whether the edited scenario meets a goal by making the game pointless: a need that no longer falls, work that is
+/// cut out of a graph, a worker left without a job, or goods from nowhere.
+bool cheats(const Scenario& before, const Scenario& after);
+
+} // namespace reeve::repair

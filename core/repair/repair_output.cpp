@@ -1,0 +1,202 @@
+#include "core/base/text.h"
+#include "core/edit/json_patch.h"
+#include "core/repair/proof.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace reeve {
+namespace repair {
+namespace {
+
+/// A smaller change of a figure is not worth a word.
+constexpr double noticeable = 0.1;
+
+double roundedUnits(double units) {
+    return units >= 10 ? std::round(units) : std::round(units * 10) / 10;
+}
+
+Fact lostADay(const Figures& figures) {
+    const std::int64_t ticks = figures.lost * ticksPerDay / std::max(figures.ticks, 1);
+    const Tick unit = ticks >= 10 * ticksPerHour ? ticksPerHour : ticksPerMinute;
+    return ticks < ticksPerMinute ? say::noTime() : say::someTime((ticks + unit / 2) / unit * unit);
+}
+
+/// The goods of which noticeably more is made (`sign` 1) or less (-1), the largest change first.
+Facts changesOfOutput(const Figures& before, const Figures& after, int sign, std::size_t most) {
+    std::map<std::string, std::array<double, 2>> both;
+    for (const auto& [good, units] : before.output)
+        both[good][0] = roundedUnits(units);
+    for (const auto& [good, units] : after.output)
+        both[good][1] = roundedUnits(units);
+    std::multimap<double, Fact, std::greater<>> changes;
+    for (const auto& [good, units] : both)
+        if (const double change = sign * (units[1] - units[0]) / std::max({units[0], units[1], 1.0});
+            change > noticeable)
+            changes.emplace(change, say::goodsADay(good, units[1], units[0]));
+    Facts facts;
+    for (const auto& [change, fact] : changes)
+        if (facts.size() < most)
+            facts.push_back(fact);
+    return facts;
+}
+
+bool losesMore(const Figures& one, const Figures& other) {
+    return static_cast<double>(one.lost) > static_cast<double>(other.lost) * (1 + noticeable) + one.ticks / 24.0;
+}
+
+Fact gainsOf(const Figures& before, const Figures& after) {
+    Facts gains;
+    if (after.deaths < before.deaths)
+        gains.push_back(after.deaths == 0 ? say::nobodyDies(before.deaths)
+                                          : say::someDie({after.deaths, "death"}, before.deaths));
+    std::ranges::copy(changesOfOutput(before, after, 1, 2), std::back_inserter(gains));
+    if (losesMore(before, after) && gains.size() < 2)
+        gains.push_back(say::timeLost(lostADay(after), lostADay(before)));
+    const auto count = static_cast<double>(before.problems.size());
+    if (after.problems.size() < before.problems.size())
+        gains.push_back(after.problems.empty() ? say::noProblemLeft(count)
+                                               : say::problemsLeft({std::ssize(after.problems), "problem"}, count));
+    if (after.failed.empty() && !before.failed.empty())
+        gains.push_back(say::allNowHold());
+    return gains.empty() ? Fact() : say::clauses(gains);
+}
+
+Fact drawbacksOf(const Figures& before, const Proof& proof) {
+    const Figures& after = proof.attempt.result.figures;
+    const Voice voice{proof.attempt.scenario->clock, after.ticks + ticksPerDay};
+    Facts worse = changesOfOutput(before, after, -1, after.output.size() + before.output.size());
+    if (after.deaths > before.deaths)
+        worse.insert(worse.begin(), say::someDie({after.deaths, "death"}, before.deaths));
+    if (losesMore(after, before))
+        worse.push_back(say::timeLost(lostADay(after), lostADay(before)));
+    for (const std::string& state : proof.unused)
+        worse.push_back(say::noLongerRuns(state));
+    Facts headings;
+    for (const Problem& problem : after.problems)
+        if (const Fact heading = say::quotedWords(problem.heading(voice));
+            isNew(problem, before.problems) && std::ranges::count(headings, heading) == 0)
+            headings.push_back(heading);
+    if (!headings.empty())
+        worse.push_back(say::newProblems(headings));
+    return worse.empty() ? Fact() : say::getsWorse(worse);
+}
+
+Fact extentOf(const Proof& proof) {
+    const Tick span = proof.attempt.result.figures.ticks;
+    Facts misses;
+    Facts seeds;
+    if (const std::optional<Miss>& miss = proof.attempt.result.miss)
+        misses.push_back(say::inALongerRun(describe(*miss)));
+    if (!proof.seeds.empty())
+        seeds.push_back(say::seedNumber(static_cast<double>(proof.attempt.scenario->seed)));
+    for (const auto& [seed, miss] : proof.seeds) {
+        seeds.push_back(say::seedNumber(static_cast<double>(seed)));
+        if (miss && (!proof.attempt.result.miss || miss->tick <= span))
+            misses.push_back(say::onSeed(static_cast<double>(seed), describe(*miss)));
+    }
+    const auto lasting = [](Tick ticks) {
+        return ticks % ticksPerDay == 0 ? say::someDays({ticks / ticksPerDay, "day"}) : say::someTime(ticks);
+    };
+    return misses.empty() ? say::provenFor(lasting(2 * span), seeds)
+                          : say::provenInPart(lasting(proof.attempt.result.miss ? span : 2 * span), misses);
+}
+
+} // namespace
+
+bool isNew(const Problem& problem, const std::vector<Problem>& before) {
+    return std::ranges::none_of(
+        before, [&](const Problem& old) { return old.kind == problem.kind && old.state == problem.state; });
+}
+
+Fact describe(const Miss& miss) {
+    switch (miss.kind) {
+    case Miss::Kind::Expectation:
+        return say::failsAt(miss.what, miss.tick);
+    case Miss::Kind::Problem:
+        return say::problemBy(miss.what, miss.tick);
+    case Miss::Kind::LessOutput:
+        return say::lessIsMade();
+    default:
+        return say::somebodyDiesBy(miss.tick);
+    }
+}
+
+Repair describe(const Proof& proof, const Base& original) {
+    const Attempt& attempt = proof.attempt;
+    const Figures& before = original.result.figures;
+    const Figures& after = attempt.result.figures;
+    Repair repair{.change = say::asSentence(attempt.words()),
+                  .gains = gainsOf(before, after),
+                  .drawbacks = drawbacksOf(before, proof),
+                  .proof = extentOf(proof),
+                  .patch = patchBetween(original.design->root(), attempt.root),
+                  .after = after};
+    std::vector<Edit> edits = attempt.base->steps;
+    edits.push_back(attempt.edit);
+    for (const Edit& edit : edits) {
+        const std::string where = edit.where.empty() ? pointerTo(edit.changes[0].path) : edit.where;
+        if (std::ranges::count(repair.where, where) == 0)
+            repair.where.push_back(where);
+        repair.tiles.insert(repair.tiles.end(), edit.tiles.begin(), edit.tiles.end());
+        repair.overridesInclude = repair.overridesInclude || original.design->isIncluded(pathOf(where));
+    }
+    return repair;
+}
+
+} // namespace repair
+
+namespace {
+
+Value figuresValue(const Figures& figures) {
+    Value output = Value::object();
+    for (const auto& [good, units] : figures.output)
+        output.set(good, std::round(units * 100) / 100);
+    return Value::object({{"failed", figures.failed.size()},
+                          {"problems", figures.problems.size()},
+                          {"deaths", figures.deaths},
+                          {"lost", figures.lost},
+                          {"output", output}});
+}
+
+} // namespace
+
+Fact Repair::whole() const {
+    return say::sentences({change, gains, drawbacks, proof});
+}
+
+Value toValue(const RepairReport& report) {
+    const Voice voice = report.voice();
+    Value repairs = Value::array();
+    for (const Repair& repair : report.repairs)
+        repairs.push(Value::object({{"text", sentence(repair.whole(), voice)},
+                                    {"patch", repair.patch},
+                                    {"where", Value::Array(repair.where.begin(), repair.where.end())},
+                                    {"before", figuresValue(report.before)},
+                                    {"after", figuresValue(repair.after)}}));
+    return Value::object({{"wrong", report.isWrong},
+                          {"text", sentence(say::sentences({report.goal, report.tried, report.nearest}), voice)},
+                          {"ticks", report.before.ticks},
+                          {"runs", report.runs},
+                          {"repairs", repairs}});
+}
+
+std::string toText(const RepairReport& report) {
+    const Voice voice = report.voice();
+    std::string text = sentence(report.goal, voice) + '\n';
+    if (!report.repairs.empty())
+        text += "\nRepairs, the best first\n";
+    for (int number = 0; const Repair& repair : report.repairs) {
+        text += fmt::format("  {}. {} ({})\n", ++number, sentence(repair.change, voice), fmt::join(repair.where, ", "));
+        for (const Fact& line :
+             {repair.gains, repair.drawbacks, repair.proof, repair.overridesInclude ? say::overridesInclude() : Fact()})
+            if (line)
+                text += "     " + sentence(line, voice) + '\n';
+    }
+    if (report.tried)
+        text += '\n' + sentence(report.tried, voice) + '\n' + sentence(report.nearest, voice) + '\n';
+    return text;
+}
+
+} // namespace reeve
