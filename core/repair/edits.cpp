@@ -102,6 +102,10 @@ Fact nameOfKey(const Design& design, const JsonPath& path) {
             const std::string word = key == "if" || key == "when"                ? "guard"
                                      : key == "at" && name.is(say::theThreshold) ? "level"
                                                                                  : key;
+            if (next && key == "during") {
+                name = say::rateDuring(steps[++at].key);
+                continue;
+            }
             name = !name                             ? (next ? say::theKey : say::words)(word)
                    : isOwner || name.is(say::theKey) ? say::keyOfOwner(name, word)
                                                      : say::keyOfPart(word, name);

@@ -230,8 +230,9 @@ private:
             const bool onlyWalks = !explain::anyNodeWithin(
                 rules_, rules_.states.find(errand), [](const Node& inner) { return static_cast<bool>(inner.nested); });
             edits_.add(edits_.suspects.of(path_ / "nodes" / node.name) * (onlyWalks ? 2 : 0.1),
-                       within(edits_.design, path_, say::addStepBefore(errand, node.name)), {{path_, state}},
-                       pointerTo(path_ / "nodes" / node.name));
+                       within(edits_.design, path_,
+                              say::addStepBefore(say::aStep(errand, step["target"].text(), {}), node.name)),
+                       {{path_, state}}, pointerTo(path_ / "nodes" / node.name));
         }
     }
 
@@ -250,15 +251,25 @@ private:
             if (def_.needsTarget)
                 steps.push_back(Value(steps.back()).set("target", "job"));
         }
-        for (const Value& step : steps) {
-            Value state = state_;
-            const std::string name = freeNodeName(state, step["do"].text());
-            setAt(state, {"nodes", name}, step);
-            setEdges(state, name, "success", edgesOf(exit));
-            setEdges(state, nameOf(exit), exit.key, {name});
-            const std::string doing = step["do"].text() + (step.has("target") ? " (to the job)" : "");
-            edits_.add(weight, within(edits_.design, path_, say::addStepAfter(doing, nameOf(exit))), {{path_, state}},
-                       pointerTo(pathTo(exit)));
+        for (Value& step : steps) {
+            if (def_.needsTarget && !explain::canPause(rules_, rules_.states.idOf(def_)))
+                step.set("pause", "after");
+            const Fact doing = say::aStep(step["do"].text(), step["target"].text(), step["pause"].text());
+            const Value::Array edges = edgesOf(exit);
+            for (std::size_t at = 0; at < std::max<std::size_t>(edges.size(), 1); ++at) {
+                const Value edge = edges.empty() ? Value::object() : edges[at];
+                if (edge.has("end") || (!edges.empty() && !exit.use->taken.contains(static_cast<int>(at))))
+                    continue;
+                Value state = state_;
+                const std::string name = freeNodeName(state, step["do"].text());
+                setAt(state, {"nodes", name}, edge.has("to") ? Value(step).set("success", edge["to"]) : step);
+                Value::Array changed = edges.empty() ? Value::Array{edge} : edges;
+                changed[at].set("to", name);
+                setEdges(state, nameOf(exit), exit.key, changed);
+                edits_.add(weight,
+                           within(edits_.design, path_, say::addStepAfter(doing, nameOf(exit), edge["if"].text())),
+                           {{path_, state}}, pointerTo(pathTo(exit)));
+            }
         }
     }
 

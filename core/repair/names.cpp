@@ -26,6 +26,16 @@ bool holdsName(const Value& value, const std::string& name) {
 
 } // namespace
 
+bool areAlike(const Rules& rules, const std::string& one, const std::string& other) {
+    const std::vector<TypeId> some = rules.typesNamed(one);
+    const std::vector<TypeId> others = rules.typesNamed(other);
+    if (some.empty() || others.empty())
+        return true;
+    const TypeDef& a = rules.types[some[0]];
+    const TypeDef& b = rules.types[others[0]];
+    return a.isAgent == b.isAgent && a.danger.has_value() == b.danger.has_value();
+}
+
 NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
     const Rules& rules = edits.design.rules();
     GoodSet wanted;
@@ -84,7 +94,8 @@ const std::vector<NameFinder::Known>& NameFinder::knownOf(ParamKind kind) const 
         const auto thing = edits_.diagnosis.coverage.things.find(name);
         known.isUnused = familyOf(kind) == ParamKind::Good ? (rules.goodsNamed(name) & leftOver_).any()
                          : familyOf(kind) == ParamKind::Entity
-                             ? mentions == 0 && (kind == ParamKind::Agent || rules.types[thing->second].job)
+                             ? mentions == 0 && (kind == ParamKind::Agent ||
+                                                 (kind == ParamKind::Object && rules.types[thing->second].job))
                              : mentions == 0 && isOwn && needsNoInstance;
         known.fit *= (known.isUnused ? 2 : 1) * (1 + 4.0 / ((1 + mentions) * (1 + mentions))) *
                      (1 + 4 * std::min(suspicion, 0.5));
@@ -113,13 +124,12 @@ std::vector<NameFinder::Known> NameFinder::candidatesFor(const Param& param, Par
     } else if (param.shape != Param::Shape::List) {
         add(rules.activities.names());
     } else if (path[1].key == "goods") {
-        // A good also counts as another by having its name for a tag.
+        // What the built-in states use up is meant to be a tag as well.
         for (const GoodDef& good : rules.goods)
             add(good.tags);
-        for (const Node& node : rules.nodes)
+        for (const Node& node : builtinRules().nodes)
             for (const Value& name : itemsOf(node.written["uses"]))
-                if (edits_.suspects.isInUse(pointerTo({"rules", "states", rules.states[node.owner].name})))
-                    add({name.text()});
+                add({name.text()});
     } else {
         for (const TypeDef& type : rules.types)
             if (type.isAgent == rules.types[rules.types.find(path[2].key)].isAgent)
@@ -150,8 +160,13 @@ std::vector<Alternative> NameFinder::alternatives(const Param& param, ParamKind 
         if (const auto is = things.find(known.name); familyOf(kind) == ParamKind::Entity && was != things.end()) {
             const TypeDef& type = rules.types[is->second];
             const TypeDef& old = rules.types[was->second];
-            fit *= type.isAgent != old.isAgent || (old.job && !type.job) ? 0 : &type == &old ? 2 : 1;
+            fit *= type.isAgent != old.isAgent || (old.job && !type.job) ? 0
+                   : &type == &old                                       ? 2
+                   : kind == ParamKind::Entity                           ? 0.1
+                                                                         : 1;
         }
+        if (familyOf(kind) == ParamKind::Type && !areAlike(rules, current, known.name))
+            fit *= kind == ParamKind::Types ? 0.1 : 0;
         const auto holders =
             std::ranges::count_if(usual, [&](const Value& each) { return holdsName(each, known.name); });
         fit *= 1 + 8.0 * static_cast<double>(holders) / static_cast<double>(usual.size() + 1);

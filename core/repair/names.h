@@ -42,6 +42,9 @@ private:
     mutable std::map<ParamKind, std::vector<Known>> known_;
 };
 
+/// Of two types or tags. An object is not mistaken for an agent, nor an enemy for a friend.
+bool areAlike(const Rules& rules, const std::string& one, const std::string& other);
+
 /// Other texts for a guard: a comparison turned, `and` for `or`, a test dropped, another number or name.
 void addGuardEdits(Edits& edits, const NameFinder& names, const JsonPath& path, const Guard& guard, double weight);
 

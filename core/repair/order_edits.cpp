@@ -2,6 +2,8 @@
 #include "core/repair/edits.h"
 #include "core/sim/order_text.h"
 
+#include <cmath>
+
 namespace reeve::repair {
 namespace {
 
@@ -55,6 +57,11 @@ private:
     bool isAssigned(const char* key, const std::string& id) const {
         return std::ranges::any_of(
             orders_, [&](const Value& order) { return order["do"].text() == "assign" && order[key].text() == id; });
+    }
+
+    double joblessCount() const {
+        return static_cast<double>(
+            std::ranges::count_if(workers_, [&](const std::string& id) { return !isAssigned("agent", id); }));
     }
 
     /// Written as a time, unless the order had a tick.
@@ -175,6 +182,12 @@ private:
 
     void rank(const std::string& agent, const std::vector<std::string>& buildings) {
         for (auto job = buildings.begin(); job != buildings.end(); ++job) {
+            if (std::vector<std::string> ranked = buildings; buildings.end() - job > 2) {
+                const auto moved = ranked.begin() + (job - buildings.begin());
+                std::rotate(moved, moved + 1, ranked.end());
+                setFirstJobs((suspicionOfJobs(agent) + suspicionOf(*job)) * 0.5, say::rankJobLast(agent, *job),
+                             {{agent, ranked}});
+            }
             for (auto above = buildings.begin(); above != job; ++above) {
                 std::vector<std::string> ranked = buildings;
                 const auto moved = ranked.begin() + (job - buildings.begin());
@@ -192,7 +205,7 @@ private:
         const bool isJobless = !isAssigned("agent", worker);
         const bool isUnstaffed = !isAssigned("to", workplace);
         const double weight = (suspicionOf(worker) + suspicionOf(workplace)) * (isUnstaffed ? 1 : 0.2) *
-                              (isJobless ? 5 : 0.4 / static_cast<double>(workers_.size()));
+                              (isJobless ? 5 / std::sqrt(joblessCount()) : 0.4 / static_cast<double>(workers_.size()));
         if (const Tick tick = std::max(arrivalOf(worker), arrivalOf(workplace)); tick > 0)
             return add(weight, Value::object({{"do", "assign"}, {"agent", worker}, {"to", workplace}}), tick);
         std::vector<std::string> more = own;

@@ -66,7 +66,7 @@ Attempt turnedBack(Attempt far, const Judge& judge, int& runs) {
 double Attempt::odds() const {
     double sum = std::log(edit.weight) - edit.bluntness;
     for (const Edit& step : base->steps)
-        sum += std::log(std::min(step.weight, 0.5)) - step.bluntness;
+        sum += std::log(std::min(step.weight, 0.5) / 3) - step.bluntness;
     return sum;
 }
 

@@ -364,7 +364,7 @@ private:
         Base& base = bases_.emplace_back();
         base.steps = best.attempt.base->steps;
         base.steps.push_back(best.attempt.edit);
-        base.weight = std::min(0.3, best.gain * std::sqrt(best.attempt.weight()) * 0.5);
+        base.weight = std::min(0.15, best.gain * std::sqrt(best.attempt.weight()) * 0.3);
         diagnose(base, best.attempt.root, best.attempt.scenario);
         if (base.result.miss && !progress_.cancelled())
             addEditsOf(base);

@@ -145,8 +145,14 @@ void Suspects::followCauses() {
         follow(problem,
                (0.5 + 0.5 * share) * (isLate ? 0.4 : 1) * (problem.causedBy ? 0.7 : 1) * (isOfOthers ? 0.6 : 1));
     }
-    for (const Problem& flaw : diagnosis_.flaws)
+    for (const Problem& flaw : diagnosis_.flaws) {
         follow(flaw, 1.5);
+        // If only a few never get to do something, it may be they who are on the wrong schedule.
+        for (const std::string& agent : flaw.agents)
+            for (const std::string& place : design_.named(ParamKind::Agent, agent))
+                if (flaw.kind == "never_allowed")
+                    point(place + "/schedule", 1.5 / static_cast<double>(flaw.agents.size()));
+    }
     for (const Cause& cause : diagnosis_.causes)
         followCause(cause, 0.6);
 }

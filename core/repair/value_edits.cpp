@@ -177,7 +177,7 @@ private:
             if (param.kind == K::Records)
                 editRecords(site);
         } else if (param.shape == Param::Shape::Table) {
-            editTable(site);
+            editTable(site, record);
         } else if (isNumber(param.kind)) {
             if (record.fields != &format::order() || findParam(*record.more, param.name))
                 editNumber(site, record);
@@ -202,7 +202,9 @@ private:
         edit.weight = site.weight * share;
         const bool isAllowedMore = site.param.kind == K::Category && site.path[0].key == "rules";
         const bool turnsOffDefault = value.isBool() && site.value.isNull();
-        edit.bluntness = value == valueAt(builtInView(), site.path) ? 0 : isAllowedMore ? 0.7 : turnsOffDefault ? 1 : 0;
+        edit.bluntness = value == valueAt(builtInView(), site.path)                                      ? 0
+                         : isAllowedMore || turnsOffDefault || site.repair == Param::Repair::Reluctantly ? 1.1
+                                                                                                         : 0;
         if (value == site.param.fallback && site.mayGo() && !findAt(builtInView(), site.path) &&
             site.path[1].key != "types")
             edit.changes[0].value.reset();
@@ -270,8 +272,9 @@ private:
                                            : Dial::Steps::Whole,
                  site.repair != Param::Repair::Reluctantly || param.kind == K::Number,
                  [&design = design_, path = site.path, old, number](double to) {
-                     const double least = old.isArray() ? std::round(old.items()[0].number() * to / number) : 0;
-                     return setting(design, path, old, old.isArray() ? Value::array({std::max(least, 1.0), to}) : to);
+                     const double least =
+                         old.isArray() ? Dial{0, Dial::Steps::Whole}.rounded(old.items()[0].number() * to / number) : 0;
+                     return setting(design, path, old, old.isArray() ? Value::array({std::min(least, to), to}) : to);
                  }});
         const auto [oddness, middle] = oddnessOf(site);
         const double weight = site.weight * (site.value.isNull() ? 0.15 : 1);
@@ -301,9 +304,11 @@ private:
             if (oddness > 0.3)
                 probe(0.5, middle);
         }
-        const auto hasSameSign = [&](const Value& other) { return sizeOf(other) * number > 0; };
+        const auto kinWithSign = [&](double sign) {
+            return std::ranges::any_of(site.kin, [&](const Value& other) { return sizeOf(other) * sign > 0; });
+        };
         if (param.least < 0 && number != 0)
-            set(site, std::ranges::any_of(site.kin, hasSameSign) ? 0.3 : 5, -number);
+            set(site, kinWithSign(-number) && !kinWithSign(number) ? 5 : number < 0 ? 0.5 : 0.1, -number);
         // An object's own limit gives way to its type's.
         if (site.mayGo() && param.fallback.isNull() && param.kind == K::Integer)
             drop(site, record.value.has("id") ? 0.5 + 2 * site.shareOfKin({}) : 0.05);
@@ -380,7 +385,9 @@ private:
             for (std::size_t at = 0; at < items.size(); ++at) {
                 Value::Array swapped = items;
                 swapped[at] = other.name;
-                const double share = other.fit * names_.doubtOf(kind, items[at].text());
+                const bool isOfOtherSort =
+                    familyOf(kind) == K::Type && !areAlike(design_.rules(), items[at].text(), other.name);
+                const double share = other.fit * names_.doubtOf(kind, items[at].text()) * (isOfOtherSort ? 0.1 : 1);
                 if (items.size() == 1)
                     set(site, share, written(swapped));
                 else
@@ -396,12 +403,16 @@ private:
             drop(site, items.empty() ? 0.5 : 0.08);
     }
 
-    void editTable(const Site& site) {
+    void editTable(const Site& site, const Record& record) {
         Param item = site.param;
         item.isRequired = true;
         std::vector<Value> kin;
         for (const Value& table : site.kin)
             std::ranges::transform(table.members(), std::back_inserter(kin), &Member::value);
+        // A rate during an activity is kin to the usual rate.
+        for (const Param& other : *record.fields)
+            if (other.kind == item.kind && other.least == item.least && record.value[other.name].isNumber())
+                kin.push_back(record.value[other.name]);
         for (const Member& entry : site.value.members()) {
             Site inner{site.path / entry.key, item, entry.value, site.weight, site.repair, kin};
             goBackToBuiltIn(inner);
@@ -410,7 +421,7 @@ private:
                 editNumber(inner, none);
             else
                 editName(inner, none);
-            const double share = names_.doubtOf(site.param.key, entry.key);
+            const double share = 0.5 * names_.doubtOf(site.param.key, entry.key);
             for (const Alternative& other : names_.alternatives(item, site.param.key, inner.path, entry.key)) {
                 if (Value table = site.value; site.param.key != K::NewSlot && renameAt(table, {entry.key}, other.name))
                     change(site, share * other.fit,

@@ -12,6 +12,7 @@ inline constexpr FactKind<Verbatim, When> theOrder{"the order {q order}[ of {whe
 inline constexpr FactKind<Verbatim> theSchedule{"the schedule {name}"};
 inline constexpr FactKind<Verbatim> triggerNamed{"the trigger {name}"};
 inline constexpr FactKind<Verbatim> theKey{"the {key}"};
+inline constexpr FactKind<Verbatim> rateDuring{"the rate while {activity}"};
 inline constexpr FactKind<double> theThreshold{"the threshold at {level}"};
 inline constexpr FactKind<Verbatim, Fact, Verbatim> theEdge{"the {ending} edge[ from {node}] to {next}"};
 inline constexpr FactKind<Fact, Verbatim> keyOfOwner{"{owner}'s {key}"};
@@ -41,8 +42,9 @@ inline constexpr FactKind<Fact> dropEdge{"take away {edge}"};
 inline constexpr FactKind<Fact> tryEdgeFirst{"try {edge} before the edge above it"};
 inline constexpr FactKind<Verbatim, Verbatim> moveNode{"move {node} to just after {other}"};
 inline constexpr FactKind<Verbatim> moveNodeToStart{"move {node} to the start"};
-inline constexpr FactKind<Verbatim, Verbatim> addStepBefore{"add a step {action} before {node}"};
-inline constexpr FactKind<Verbatim, Verbatim> addStepAfter{"add a step {action} after {node}"};
+inline constexpr FactKind<Verbatim, Verbatim, Verbatim> aStep{"a {action} step[ for the {target}][ (pause: {pause})]"};
+inline constexpr FactKind<Fact, Verbatim> addStepBefore{"add {step} before {node}"};
+inline constexpr FactKind<Fact, Verbatim, Verbatim> addStepAfter{"add {step} after {node}[, when {q guard} holds]"};
 
 // Orders, schedules and the map.
 inline constexpr FactKind<Fact> dropOrder{"drop {order}"};
@@ -50,6 +52,7 @@ inline constexpr FactKind<Fact, When> moveOrder{"move {order} to {when}"};
 inline constexpr FactKind<Verbatim, When> addOrder{"add the order {q order}[ at {when}]"};
 inline constexpr FactKind<Verbatim, Verbatim, Verbatim> rankJob{"rank {agent}'s job at {building} above {other}"};
 inline constexpr FactKind<Verbatim, Verbatim, Verbatim> swapOwnJobs{"swap {agent}'s jobs at {building} and {other}"};
+inline constexpr FactKind<Verbatim, Verbatim> rankJobLast{"rank {agent}'s job at {building} last"};
 inline constexpr FactKind<Verbatim, Verbatim> giveJob{"give {agent} the job at {building}"};
 inline constexpr FactKind<Verbatim, Verbatim> giveFirstJob{"give {agent} the job at {building} as well, ranked first"};
 inline constexpr FactKind<Verbatim, Verbatim> giveLastJob{"give {agent} the job at {building} as well, ranked last"};
