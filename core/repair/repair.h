@@ -33,6 +33,8 @@ struct Repair {
     Fact drawbacks;
     /// How long and on which seeds it was tried, and with what result.
     Fact proof;
+    /// Whether it missed the goal in the longer run, or on another seed.
+    bool isFragile = false;
     /// A JSON Patch for the scenario as it is written.
     Value patch;
     /// What it changes, as in a cause.
@@ -73,6 +75,8 @@ struct RepairRequest {
     std::vector<Value> given;
     /// How long a run lasts, if the expectations do not ask for longer. With neither, a little over a day.
     std::optional<Tick> until;
+    /// A tick that the run gets to in any case.
+    Tick reach = 0;
     /// The goal is that these go, in place of all that is wrong: the problems like this one, or those of this agent.
     std::optional<Problem> problem;
     std::string agent;

@@ -133,6 +133,7 @@ Repair describe(const Proof& proof, const Base& original) {
                   .proof = extentOf(proof),
                   .patch = patchBetween(original.design->root(), attempt.root),
                   .after = after};
+    repair.isFragile = repair.proof.is(say::provenInPart);
     std::vector<Edit> edits = attempt.base->steps;
     edits.push_back(attempt.edit);
     for (const Edit& edit : edits) {

@@ -54,7 +54,7 @@ public:
         report_.clock = scenario->clock;
         setGoal(*scenario);
         Base& original = bases_.emplace_back();
-        if (request_.problem || !request_.agent.empty())
+        if (isNarrow())
             narrowGoal(scenario);
         diagnose(original, request_.root, scenario);
         report_.before = original.result.figures;
@@ -64,6 +64,7 @@ public:
             return report_;
         if (goal_.isAboutProblems)
             goal_.output = original.result.tally;
+        publish();
         addEditsOf(original);
         while (!progress_.cancelled() && playWave()) {
             progress_.report(std::min(1.0, static_cast<double>(report_.runs) / request_.runs));
@@ -93,17 +94,19 @@ private:
         double promise() const { return gain * std::pow(attempt.weight(), 0.3); }
     };
 
+    bool isNarrow() const { return request_.problem || !request_.agent.empty(); }
+
     void setGoal(const Scenario& scenario) {
         goal_.span = request_.until.value_or(0);
         for (const Expectation& each : scenario.expectations) {
             goal_.expectations.push_back(goal_.expectations.size());
             goal_.span = std::max(goal_.span, each.until);
         }
-        goal_.isAboutProblems = scenario.expectations.empty();
+        goal_.isAboutProblems = scenario.expectations.empty() || isNarrow();
         // A job that is never done is a problem only after a day.
         if (goal_.isAboutProblems && !request_.until)
-            goal_.span = ticksPerDay + 2 * scenario.rules.settings.problemAfter;
-        goal_.span = std::clamp(goal_.span, 1, limits::ticks / 2);
+            goal_.span = std::max(goal_.span, ticksPerDay + 2 * scenario.rules.settings.problemAfter);
+        goal_.span = std::clamp(std::max(goal_.span, request_.reach), 1, limits::ticks / 2);
     }
 
     /// Lets all stay wrong that is wrong now, but for the problem or the agent that was asked about.
@@ -111,7 +114,6 @@ private:
         const TrialResult now = play(scenario, goal_, {.findsProblems = true, .playsOn = true}, progress_);
         ++report_.runs;
         std::erase_if(goal_.expectations, [&](std::size_t index) { return !now.held[index]; });
-        goal_.isAboutProblems = true;
         for (const Problem& problem : now.figures.problems) {
             goal_.tolerated.emplace(problem.kind, problem.state);
             if (!request_.problem && std::ranges::count(problem.agents, request_.agent) > 0) {
@@ -381,9 +383,9 @@ private:
     Fact goalInWords() const {
         constexpr std::size_t mostNamed = 3;
         if (!report_.isWrong)
-            return !goal_.isAboutProblems                        ? say::allExpectationsHold()
-                   : request_.problem || !request_.agent.empty() ? say::noSuchProblemIn(goal_.span)
-                                                                 : say::noProblemIn(goal_.span);
+            return !goal_.isAboutProblems ? say::allExpectationsHold()
+                   : isNarrow()           ? say::noSuchProblemIn(goal_.span)
+                                          : say::noProblemIn(goal_.span);
         Facts wrong;
         for (const std::string& name : report_.before.failed)
             if (!goal_.isAboutProblems)

@@ -27,6 +27,8 @@ void explainFailures(const RunFile& source, TestedFile& file, Progress& progress
         if (!each.result.held)
             byTick.emplace(each.result.tick, &each);
     const std::unique_ptr<Run> run = byTick.empty() ? nullptr : source.start();
+    if (run && source.scenario)
+        file.repairCommand = "reeve repair " + shellWord(file.path);
     LoopFinder loops;
     for (const auto& [tick, failed] : byTick) {
         if (progress.cancelled())
@@ -147,6 +149,8 @@ std::string toText(const TestedFile& file) {
         if (!each.result.held)
             text += indented(details(each), "        ");
     }
+    if (!file.repairCommand.empty())
+        text += fmt::format("  To look for the mistake: {}\n", file.repairCommand);
     return text;
 }
 
@@ -164,8 +168,10 @@ Value toValue(const TestedFile& file) {
     Value mistakes = Value::array();
     for (const Diagnostic& mistake : file.mistakes)
         mistakes.push(mistake.text());
-    return Value::object(
+    Value described = Value::object(
         {{"file", file.path}, {"mistakes", mistakes}, {"stopped", file.stopped}, {"expectations", cases}});
+    setIfAny(described, "repair", file.repairCommand);
+    return described;
 }
 
 std::string toJUnit(const std::vector<TestedFile>& files) {

@@ -22,6 +22,8 @@ struct TestedFile {
     Diagnostics mistakes;
     /// A file that expects nothing has one, which fails.
     std::vector<Case> cases;
+    /// For a scenario with an expectation that fails.
+    std::string repairCommand;
     double seconds = 0;
     /// Whether the test was cancelled. It then has no cases.
     bool stopped = false;

@@ -132,29 +132,43 @@ void GivenOrders::keep() {
     if (current_.empty() || !document_.isOpen())
         return;
     const Keeping kept = keeping();
-    if (edit(tr("Keep orders"), "orders", kept.content))
+    if (edit(tr("Keep orders"), kept.content))
         send();
     bench_.notify(kept.unfit.empty() ? tr("The orders are now part of the scenario. Save it to keep them in its file.")
                                      : tr("Kept %1. What no longer fits the scenario is still under What if.")
                                            .arg(qt(counted(std::ssize(kept.kept), "order"))));
 }
 
-bool GivenOrders::edit(const QString& step, const std::string& key, const Content& after) {
+bool GivenOrders::edit(const QString& step, const Content& after) {
     const Content before = document_.content();
     if (!document_.commit(step, after))
         return false;
-    const auto change = [this, step, key](const Content& from, const Content& to, bool undoing) {
+    std::set<std::string> keys;
+    for (const Content* content : {&before, &after})
+        for (const Member& member : content->root.members())
+            if (before.root[member.key] != after.root[member.key])
+                keys.insert(member.key);
+    const bool changesTiles = !before.tiles.sameAs(after.tiles);
+    const auto change = [this, step, keys, changesTiles](const Content& from, const Content& to, bool undoing) {
         QUndoStack& edits = document_.undoStack();
         Content now = document_.content();
-        if (now.root[key] == to.root[key])
+        const auto isAsIn = [&](const Content& other) {
+            return std::ranges::all_of(keys,
+                                       [&](const std::string& key) { return now.root[key] == other.root[key]; }) &&
+                   (!changesTiles || now.tiles.sameAs(other.tiles));
+        };
+        if (isAsIn(to))
             return;
         if (now.sameAs(from) && (undoing ? edits.undoText() : edits.redoText()) == step)
             return undoing ? edits.undo() : edits.redo();
-        if (now.root[key] != from.root[key])
+        if (!isAsIn(from))
             return bench_.notify(
                 tr("Nothing changed: that part of the scenario has been edited since. Use Edit mode."));
-        to.root.has(key) ? setAt(now.root, {key}, to.root[key]) : void(removeAt(now.root, {key}));
-        if (key == "orders")
+        for (const std::string& key : keys)
+            to.root.has(key) ? setAt(now.root, {key}, to.root[key]) : removeAt(now.root, {key});
+        if (changesTiles)
+            now.tiles = to.tiles;
+        if (keys.contains("orders"))
             now.keptOrders = to.keptOrders;
         document_.commit(undoing ? tr("Take back: %1").arg(step) : step, std::move(now));
     };

@@ -34,9 +34,9 @@ public:
     void takeBack(const std::vector<std::size_t>& indices);
     /// Moves those that fit to the end of the scenario's `orders`, which leaves the run as it is.
     void keep();
-    /// Commits a change to one `key` of the scenario so that Undo takes it back in either mode. Returns whether
+    /// Commits a change to the scenario so that Undo takes it back in either mode. Returns whether
     /// anything changed.
-    bool edit(const QString& step, const std::string& key, const Content& after);
+    bool edit(const QString& step, const Content& after);
     /// Gives orders that have their ticks, which may have passed. The run is played anew with them.
     void giveEarlier(const QString& step, const std::vector<Value>& orders) { add(step, orders, Delivery::Now); }
     /// Adds orders that have their ticks, such as those recovered after a crash.

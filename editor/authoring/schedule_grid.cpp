@@ -74,7 +74,8 @@ void ScheduleGrid::paintRow(QPainter& painter, int row) const {
     small.setPixelSize(10);
     painter.setFont(small);
     painter.setPen(theme::muted());
-    painter.drawText(name, Qt::AlignBottom, qt(counted(schedule.agents, "agent")));
+    if (schedule.agents >= 0)
+        painter.drawText(name, Qt::AlignBottom, qt(counted(schedule.agents, "agent")));
 
     painter.fillRect(cellRect(row, 0) | cellRect(row, quarters - 1), theme::faded(theme::rule(), 0.35));
     for (int from = 0, to = 0; from < quarters; from = to) {

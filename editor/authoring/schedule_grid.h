@@ -19,6 +19,7 @@ public:
     struct Row {
         std::string name;
         Value blocks;
+        /// Negative to leave the count out.
         int agents = 0;
     };
     struct Day {

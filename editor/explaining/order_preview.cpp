@@ -14,6 +14,15 @@
 namespace reeve::editor {
 namespace {
 
+void outline(QPainter& painter, Rect area, const QColor& colour, bool isLight) {
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {MapView::pen(Qt::white, isLight ? 3 : 5),
+                            MapView::pen(colour, isLight ? 2 : 2.5, isLight ? Qt::DotLine : Qt::SolidLine)}) {
+        painter.setPen(pen);
+        painter.drawRoundedRect(MapView::rectOf(area), 0.15, 0.15);
+    }
+}
+
 class OrderPainter {
 public:
     OrderPainter(QPainter& painter, const MapView& map) : painter_(painter), map_(map) {}
@@ -117,12 +126,7 @@ private:
             return;
         inView_ = true;
         const QRectF box = MapView::rectOf(*area);
-        painter_.setBrush(Qt::NoBrush);
-        for (const QPen& pen : {MapView::pen(Qt::white, light_ ? 3 : 5),
-                                MapView::pen(colour_, light_ ? 2 : 2.5, light_ ? Qt::DotLine : Qt::SolidLine)}) {
-            painter_.setPen(pen);
-            painter_.drawRoundedRect(box, 0.15, 0.15);
-        }
+        outline(painter_, *area, colour_, light_);
         if (caption_)
             map_.label(painter_, {box.center().x(), box.bottom() + 0.15}, text + *caption_, colour_);
     }
@@ -152,6 +156,10 @@ bool paintTimedOrder(QPainter& painter, const MapView& map, const Value& order, 
     if (changesTheMap.contains(foldedName(order["do"].text())))
         preview.paint(order);
     return preview.inView();
+}
+
+void paintOutline(QPainter& painter, Rect area) {
+    outline(painter, area, theme::accent(), false);
 }
 
 void paintPin(QPainter& painter, const MapView& map, Pos tile) {

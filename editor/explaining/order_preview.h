@@ -17,6 +17,7 @@ void paintOrders(QPainter& painter, const MapView& map, const std::vector<Value>
 /// Returns whether it is in view. Only an order that changes the map is shown.
 bool paintTimedOrder(QPainter& painter, const MapView& map, const Value& order, const QColor& colour,
                      const std::optional<QString>& caption);
+void paintOutline(QPainter& painter, Rect area);
 /// Rings a tile.
 void paintPin(QPainter& painter, const MapView& map, Pos tile);
 

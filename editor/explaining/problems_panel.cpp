@@ -4,6 +4,7 @@
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/explaining/findings.h"
+#include "editor/explaining/repair_list.h"
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -12,6 +13,7 @@
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
+#include <QBoxLayout>
 #include <QDockWidget>
 #include <QHeaderView>
 #include <QMenu>
@@ -36,16 +38,22 @@ const char* badgeFor(const Problem& problem) {
 
 class ProblemModel : public RowModel<Problem> {
 public:
-    enum Column { Kind, From, Lost, Text, Accept };
+    enum Column { Kind, From, Lost, Text, Accept, Mend };
 
     explicit ProblemModel(QObject* parent)
-        : RowModel({tr("Problem"), tr("From"), tr("Time lost"), tr("What happens"), ""}, parent) {}
+        : RowModel({tr("Problem"), tr("From"), tr("Time lost"), tr("What happens"), "", ""}, parent) {}
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid())
             return {};
         const Problem& problem = row(index);
         const std::vector<Cause>& causes = problem.causes;
+        if (index.column() == Mend)
+            return !problem.tick                ? QVariant()
+                   : role == Qt::DisplayRole    ? tr("Repair")
+                   : role == Qt::ForegroundRole ? theme::accent()
+                   : role == Qt::ToolTipRole    ? tr("Look for the mistake in the rules, schedules and orders")
+                                                : QVariant();
         if (index.column() == Accept)
             return !isAcceptable(problem)       ? QVariant()
                    : role == Qt::DisplayRole    ? tr("Accept")
@@ -103,6 +111,7 @@ public:
         horizontalHeader()->setStretchLastSection(false);
         horizontalHeader()->setSectionResizeMode(ProblemModel::Text, QHeaderView::Stretch);
         setColumnWidth(ProblemModel::Accept, fontMetrics().horizontalAdvance(tr("Accept")) + 16);
+        setColumnWidth(ProblemModel::Mend, fontMetrics().horizontalAdvance(tr("Repair")) + 16);
         setColumnWidth(ProblemModel::Kind, fontMetrics().horizontalAdvance("No wheat for kitchen_1") + 48);
         setColumnWidth(ProblemModel::From, fontMetrics().horizontalAdvance("Day 00 00:00") + 12);
         setColumnWidth(ProblemModel::Lost, fontMetrics().horizontalAdvance("00 h 00 min") + 12);
@@ -112,6 +121,7 @@ public:
         findings.showIn(this);
         connect(&findings, &Findings::changed, this, [this] { fill(); });
         connect(&bench, &Workbench::modeChanged, this, [this] { fill(); });
+        connect(bench.find<Repairs>(), &Repairs::changed, this, [this] { fitRows(); });
         connect(
             horizontalHeader(), &QHeaderView::sectionResized, this, [this] { fitRows(); }, Qt::QueuedConnection);
         connect(this, &QTableView::activated, this,
@@ -120,6 +130,8 @@ public:
             const Problem problem = model_->row(index);
             if (index.column() == ProblemModel::Accept && isAcceptable(problem))
                 accept(problem);
+            else if (index.column() == ProblemModel::Mend && problem.tick)
+                repair(problem);
             else
                 reveal(problem);
         });
@@ -133,6 +145,8 @@ public:
                                    [&] { bench_.find<Pages>()->reveal(pathOf(problem.place())); });
                 if (isAcceptable(problem) && bench_.session().info().simulated)
                     menu.addAction(tr("Accept this wait"), this, [&] { accept(problem); });
+                if (problem.tick && bench_.session().info().simulated)
+                    menu.addAction(tr("Look for a repair"), this, [&] { repair(problem); });
                 emit findings_.rowMenu(&menu, problem);
                 menu.exec(viewport()->mapToGlobal(at));
             }
@@ -171,11 +185,12 @@ private:
                 rows.push_back(problem);
         }
         // A run's problems are only sought while they are on screen, so a count on their tab would go stale.
-        if (auto* dock = qobject_cast<QDockWidget*>(parentWidget()))
+        if (auto* dock = qobject_cast<QDockWidget*>(parentWidget()->parentWidget()))
             dock->setWindowTitle(rows.empty() || !editing() ? tr("Problems") : tr("Problems (%1)").arg(rows.size()));
         setColumnHidden(ProblemModel::Accept,
                         !bench_.session().info().simulated || std::ranges::none_of(rows, isAcceptable));
         model_->setProblems(std::move(rows), report ? report->voice() : Voice{bench_.session().info().clock});
+        setColumnHidden(ProblemModel::Mend, inRun.empty() || !bench_.session().info().simulated);
         setColumnHidden(ProblemModel::From, editing());
         setColumnHidden(ProblemModel::Lost, editing());
         fitRows();
@@ -186,7 +201,21 @@ private:
         constexpr int mostFitted = 100;
         for (int row = 0; row < std::min(model_->rowCount(), mostFitted); ++row)
             resizeRowToContents(row);
+        // While a problem is being repaired, its row alone stays, above the repairs.
+        const std::optional<Repairs::Topic>& topic = bench_.find<Repairs>()->topic();
+        int kept = -1;
+        for (int row = model_->rowCount(); topic && topic->problem && !editing() && row-- > 0;)
+            if (const Problem& each = model_->row(model_->index(row, 0)); each.kind == topic->problem->kind &&
+                                                                          each.state == topic->problem->state &&
+                                                                          each.tick == topic->problem->tick)
+                kept = row;
+        for (int row = 0; row < model_->rowCount(); ++row)
+            setRowHidden(row, kept >= 0 && row != kept);
+        setMaximumHeight(kept < 0 ? QWIDGETSIZE_MAX
+                                  : horizontalHeader()->height() + rowHeight(kept) + 2 * frameWidth());
     }
+
+    void repair(const Problem& problem) { bench_.find<Repairs>()->search({.problem = problem}); }
 
     /// A job's wait is accepted for the type of its building, and any other for its state.
     void accept(const Problem& problem) {
@@ -201,7 +230,7 @@ private:
         Value own = definition.own();
         definition.setOwn(content.root, own.set("accept", std::move(reasons)));
         const Tick reach = findings_.report() ? findings_.report()->ticks : 0;
-        bench_.find<GivenOrders>()->edit(tr("Accept a wait"), "rules", content);
+        bench_.find<GivenOrders>()->edit(tr("Accept a wait"), content);
         // The run starts anew, and the list should cover as much of it as before.
         if (!editing())
             bench_.goTo(reach, bench_.session().selection());
@@ -241,8 +270,13 @@ private:
 } // namespace
 
 void addProblemsPanel(Workbench& bench) {
-    bench.addDock({"problems", QObject::tr("Problems"), Modes::Both, Slot::Bottom, 20},
-                  new ProblemsPanel(bench, *new Findings(bench)));
+    auto* panel = new QWidget;
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins({});
+    column->setSpacing(1);
+    column->addWidget(new ProblemsPanel(bench, *new Findings(bench)));
+    column->addWidget(RepairList::framed(bench, [](const Repairs::Topic& topic) { return topic.problem.has_value(); }));
+    bench.addDock({"problems", QObject::tr("Problems"), Modes::Both, Slot::Bottom, 20}, panel);
 }
 
 } // namespace reeve::editor

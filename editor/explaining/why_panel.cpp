@@ -4,7 +4,9 @@
 #include "editor/authoring/pages.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
+#include "editor/explaining/cards.h"
 #include "editor/explaining/order_preview.h"
+#include "editor/explaining/repair_list.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"
@@ -18,7 +20,6 @@
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
-#include <QPushButton>
 #include <QScrollArea>
 
 namespace reeve::editor {
@@ -26,72 +27,6 @@ namespace {
 
 /// Of causes of one kind in a row, so many are listed until the rest is asked for.
 constexpr int alikeShown = 2;
-
-QLabel* paragraph(const QString& text, const QString& name, const QColor& colour = {}) {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setMinimumWidth(40);
-    if (colour.isValid()) {
-        QPalette palette = label->palette();
-        palette.setColor(QPalette::Text, colour);
-        palette.setColor(QPalette::WindowText, colour);
-        label->setPalette(palette);
-    }
-    return label;
-}
-
-/// A fix, which tells when the pointer or the keyboard is on it.
-class FixCard : public QWidget {
-public:
-    FixCard(const QString& change, const QString& proof, std::function<void(bool)> pointed,
-            const std::function<void()>& apply)
-        : pointed_(std::move(pointed)) {
-        auto* words = new QVBoxLayout;
-        words->setSpacing(1);
-        words->addWidget(paragraph(change, "why_fix"));
-        words->addWidget(paragraph("✓ " + proof, "why_proof", theme::good()));
-        auto* button = new QPushButton(tr("Apply"));
-        button->setObjectName("why_apply");
-        button->setToolTip(tr("Gives these orders. Undo takes them back."));
-        button->setAccessibleDescription(change);
-        button->setFixedWidth(fontMetrics().horizontalAdvance(button->text()) + 20);
-        button->installEventFilter(this);
-        installEventFilter(this);
-        connect(button, &QPushButton::clicked, this, apply);
-        auto* row = new QHBoxLayout(this);
-        row->setContentsMargins(7, 4, 5, 4);
-        row->addLayout(words, 1);
-        row->addWidget(button, 0, Qt::AlignVCenter);
-    }
-
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override {
-        const QEvent::Type type = event->type();
-        if (watched == this ? type == QEvent::Enter || type == QEvent::Leave
-                            : type == QEvent::FocusIn || type == QEvent::FocusOut) {
-            lit_ = type == QEvent::Enter || type == QEvent::FocusIn;
-            pointed_(lit_);
-            update();
-        }
-        return false;
-    }
-
-    void paintEvent(QPaintEvent*) override {
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(lit_ ? theme::accent() : theme::rule());
-        painter.setBrush(theme::faded(theme::accent(), lit_ ? 0.12 : 0.04));
-        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
-    }
-
-private:
-    std::function<void(bool)> pointed_;
-    bool lit_ = false;
-};
 
 /// The selected agent's or object's answer. The words come first, and the fixes when they have been proven.
 class WhyPanel : public QWidget {
@@ -328,23 +263,6 @@ private:
         scroll_->setWidget(sheet);
     }
 
-    QLabel* link(const QString& html, const QString& name, const std::function<void()>& clicked = {}) {
-        auto* label = new QLabel(html);
-        label->setObjectName(name);
-        label->setTextFormat(Qt::RichText);
-        label->setWordWrap(true);
-        label->setMinimumWidth(40);
-        label->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
-        if (clicked)
-            connect(label, &QLabel::linkActivated, this, clicked);
-        return label;
-    }
-
-    static QString anchor(const QString& text, const QString& target = "#") {
-        return QString("<a href='%1' style='text-decoration:none;color:%2'>%3</a>")
-            .arg(target, theme::accent().name(), text.toHtmlEscaped());
-    }
-
     void fill(QBoxLayout& column, const Answer& answer, bool proving) {
         if (visited_) {
             const Tick asked = answer.tick;
@@ -366,6 +284,10 @@ private:
         for (const Blocker& blocker : answer.also)
             column.addWidget(paragraph("⚠ " + qt(answer.text(blocker.what)), "why_also", theme::warning()));
         addUsers(column, answer);
+        if (const Repairs::Topic topic{.agent = answer.agent}; !answer.agent.empty() && session_.info().simulated)
+            column.addWidget(new RepairList(
+                bench_, [topic](const Repairs::Topic& asked) { return asked == topic; },
+                answer.blocked || !answer.causes.empty() ? std::optional(topic) : std::nullopt));
         if (proven_)
             addFixes(column, *proven_);
         if (proving)
@@ -383,7 +305,9 @@ private:
     void addFixes(QBoxLayout& column, const Answer& proven) {
         for (const Fix& fix : proven.fixes)
             column.addWidget(new FixCard(
-                qt(proven.text(fix.change)), qt(proven.text(fix.proof)),
+                {paragraph(qt(proven.text(fix.change)), "why_fix"),
+                 paragraph("✓ " + qt(proven.text(fix.proof)), "why_proof", theme::good())},
+                "why_apply", tr("Gives these orders. Undo takes them back."),
                 [this, orders = fix.orders](bool on) { preview(on ? orders : std::vector<Value>()); },
                 [this, change = fix.change] { apply(change); }));
         if (proven.noFix)

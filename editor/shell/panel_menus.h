@@ -23,6 +23,8 @@ signals:
     void graphMenu(QMenu* menu, const std::string& agent, const reeve::Graph& graph, const std::string& node, int edge);
     /// Asks the Why panel about an agent, or with a state why it is not doing that.
     void whyAsked(const std::string& agent, const std::string& state);
+    /// Asks the What if panel to pin the run as it is now, and to say nothing of it.
+    void baselineAsked();
     /// `value` is the level under the pointer.
     void plotMenu(QMenu* menu, const reeve::SeriesKey& key, double value);
 };

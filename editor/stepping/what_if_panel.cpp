@@ -6,6 +6,7 @@
 #include "editor/models/row_model.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
+#include "editor/shell/panel_menus.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
@@ -313,6 +314,9 @@ public:
                 setPinned(false);
         });
         connect(&orders, &GivenOrders::changed, this, [this] { setPinned(pinned_); });
+        connect(bench.find<PanelMenus>(), &PanelMenus::baselineAsked, this, [this] {
+            setBaseline([](RunSource& source, Progress& progress) { return source.pinBaseline(progress); }, {}, false);
+        });
         connect(&session_, &Session::runChanged, this, [this] { stale_ = true; });
         session_.watch(this, 500, [this] { refresh(); });
         setPinned(false);
@@ -365,13 +369,14 @@ private:
     }
 
     /// `name` is that of the baseline's file, if it is another.
-    void setBaseline(std::function<Result<void>(RunSource&, Progress&)> set, const QString& name = {}) {
+    void setBaseline(std::function<Result<void>(RunSource&, Progress&)> set, const QString& name = {},
+                     bool tells = true) {
         session_.change(
             this,
             [set = std::move(set)](RunSource& source, Progress& progress) {
                 return set(source, progress).map([&] { return source.hasBaseline(); });
             },
-            [this, name](const Result<bool>& has) {
+            [this, name, tells](const Result<bool>& has) {
                 if (!has)
                     return bench_.showErrors(tr("The baseline could not be set."), has.error());
                 name_ = name;
@@ -379,7 +384,7 @@ private:
                 display({});
                 setPinned(*has);
                 refresh();
-                if (*has && name.isEmpty())
+                if (*has && name.isEmpty() && tells)
                     bench_.notify(tr("Pinned. The baseline is dashed on the plots, and compared under What if."));
             });
     }

@@ -6,6 +6,7 @@
 #include "core/study/expectation_makers.h"
 #include "editor/document/document.h"
 #include "editor/explaining/findings.h"
+#include "editor/explaining/repair_list.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -26,6 +27,10 @@
 namespace reeve::editor {
 namespace {
 
+bool isOfExpectations(const Repairs::Topic& topic) {
+    return topic == Repairs::Topic();
+}
+
 class ExpectationPanel : public QWidget {
 public:
     explicit ExpectationPanel(Workbench& bench)
@@ -39,6 +44,11 @@ public:
             top->addWidget(button);
             return button;
         };
+        repair_->setObjectName("repair");
+        repair_->setText("Repair");
+        repair_->setToolTip("Look for the mistake in the rules, schedules and orders that makes them fail");
+        connect(repair_, &QToolButton::clicked, this, [this] { bench_.find<Repairs>()->search({}); });
+        top->addWidget(repair_);
         add_ = addButton("add", "Add an expectation", &ExpectationPanel::askNew);
         edit_ = addButton("edit", "Edit the expectation", &ExpectationPanel::editCurrent);
         remove_ = addButton("remove", "Remove the expectation", &ExpectationPanel::removeCurrent);
@@ -48,6 +58,8 @@ public:
         list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         list_->setSpacing(2);
         layout()->addWidget(list_);
+        layout()->addWidget(RepairList::framed(bench, isOfExpectations));
+        connect(bench.find<Repairs>(), &Repairs::changed, this, [this] { fitList(); });
         showWhenEmpty(list_, [this]() -> QString {
             if (!store())
                 return "Open a scenario or a recording to say what must hold of it.";
@@ -146,10 +158,7 @@ private:
         list_->clear();
         for (const ExpectationResult& result : results_) {
             const QString when = clockText(bench_.session().info().clock, result.tick);
-            auto* item =
-                new QListWidgetItem(result.held ? "✓ " + qt(result.name)
-                                                : QString("✗ %1\n%2: %3").arg(qt(result.name), when, qt(result.text)),
-                                    list_);
+            auto* item = new QListWidgetItem(list_);
             item->setForeground(result.held ? theme::good() : theme::bad());
             item->setToolTip((result.held ? "Held, as of " : "Failed, ") + when + ". Click to go there.");
         }
@@ -157,12 +166,30 @@ private:
         const auto held = std::ranges::count_if(results_, &ExpectationResult::held);
         total_->setText(results_.empty() ? QString() : QString("%1 of %2 held").arg(held).arg(results_.size()), {});
         enableButtons();
+        fitList();
+    }
+
+    /// While they are being repaired, only the names of those that fail stay, above the repairs.
+    void fitList() {
+        const std::optional<Repairs::Topic>& topic = bench_.find<Repairs>()->topic();
+        const bool isShort = topic && isOfExpectations(*topic);
+        int height = 2 * list_->spacing();
+        for (int row = 0; row < list_->count(); ++row) {
+            const ExpectationResult& result = results_[row];
+            const QString when = clockText(bench_.session().info().clock, result.tick);
+            list_->item(row)->setText((result.held ? "✓ " : "✗ ") + qt(result.name) +
+                                      (result.held || isShort ? "" : '\n' + when + ": " + qt(result.text)));
+            list_->setRowHidden(row, isShort && result.held);
+            height += result.held ? 0 : list_->sizeHintForRow(row) + 2 * list_->spacing();
+        }
+        list_->setMaximumHeight(isShort ? std::min(height, 6 * fontMetrics().height()) : QWIDGETSIZE_MAX);
     }
 
     /// The selected expectation's place in its file. Negative if the list on screen is not the file's.
     int current() const { return store() && store()->records().size() == results_.size() ? list_->currentRow() : -1; }
 
     void enableButtons() {
+        repair_->setVisible(document_.isOpen() && !std::ranges::all_of(results_, &ExpectationResult::held));
         add_->setEnabled(store() != nullptr);
         edit_->setEnabled(current() >= 0);
         remove_->setEnabled(current() >= 0);
@@ -226,6 +253,7 @@ private:
     QString mistakes_;
     QListWidget* list_;
     TextLine* total_;
+    QToolButton* repair_ = new QToolButton(this);
     QToolButton* add_ = nullptr;
     QToolButton* edit_ = nullptr;
     QToolButton* remove_ = nullptr;

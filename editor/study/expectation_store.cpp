@@ -36,7 +36,7 @@ public:
         Content content = document_.content();
         change(content.root, {"expect"});
         if (bench_.mode() == Mode::Simulate)
-            bench_.find<GivenOrders>()->edit(step, "expect", content);
+            bench_.find<GivenOrders>()->edit(step, content);
         else
             document_.commit(step, std::move(content));
     }

@@ -38,6 +38,7 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addBugReports);
 
     // Explaining
+    REEVE_FEATURE(addRepairs);
     REEVE_FEATURE(addProblemsPanel);
     REEVE_FEATURE(addTimedOrders);
     REEVE_FEATURE(addSpellList);
