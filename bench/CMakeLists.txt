@@ -1,4 +1,8 @@
 reeve_sources(sources .)
+# The `repair` group searches for the mistakes that the tests plant.
+foreach(name mistake_set planted_in_orders planted_in_rules planted_in_states planted_mistakes planting)
+  list(APPEND sources ${PROJECT_SOURCE_DIR}/tests/repair/${name}.cpp)
+endforeach()
 add_executable(reeve-bench ${sources})
 reeve_target(reeve-bench editor)
 target_compile_definitions(reeve-bench PRIVATE REEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -55,7 +55,7 @@ std::optional<Pos> spotFor(const SimView& sim, AgentId agent, TypeId type, Rect 
     const TypeDef& definition = sim.rules.types[type];
     const Pos here = sim.body(agent).at;
     const Passage passage = sim.typeOf(agent).fearless ? Passage::Any : Passage::Safe;
-    std::optional<std::tuple<int, int, Pos>> best;
+    std::optional<std::tuple<bool, int, int, Pos>> best;
     anchor.grown(std::min(within, siteReach)).clipped(world.bounds()).forEach([&](Pos at) {
         const Rect area = Rect::sized(at, definition.size.x, definition.size.y);
         if (area.clipped(world.bounds()) != area || area.contains(here) || !withinRadius(anchor, area, within))
@@ -65,7 +65,8 @@ std::optional<Pos> spotFor(const SimView& sim, AgentId agent, TypeId type, Rect 
             free = free && !world[tile].blocked && !world[tile].dangerous() && world[tile].terrain != Terrain::Door;
         });
         const std::optional<int> crowding = !free ? std::nullopt : definition.blocks ? nuisance(world, area) : 0;
-        if (const std::tuple score(crowding.value_or(0), distanceSquared(anchor, area), at);
+        if (const std::tuple score(!world.inSight(anchor.min, at), crowding.value_or(0), distanceSquared(anchor, area),
+                                   at);
             crowding && (!best || score < *best) &&
             sim.navigator().connected(here, {area, Place::Reach::Beside}, passage))
             best = score;

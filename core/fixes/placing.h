@@ -8,7 +8,8 @@ namespace reeve::explain {
 /// How far from where it is wanted something may be put.
 inline constexpr int siteReach = 12;
 
-/// A free spot near the anchor that the agent can get to, and where the object would be in nobody's way.
+/// A free spot near the anchor that the agent can get to, and where the object would be in nobody's way. One in
+/// the anchor's room comes first.
 std::optional<Pos> spotFor(const SimView& sim, AgentId agent, TypeId type, Rect anchor, int within = siteReach);
 /// The Building Agent's best site for a workplace that has `source` within its radius. With `building`, for that one.
 std::optional<Pos> siteFor(const SimView& sim, AgentId agent, TypeId type, Ref source, ObjectId building = {});

@@ -231,7 +231,7 @@ private:
                 rules_, rules_.states.find(errand), [](const Node& inner) { return static_cast<bool>(inner.nested); });
             edits_.add(edits_.suspects.of(path_ / "nodes" / node.name) * (onlyWalks ? 2 : 0.1),
                        within(edits_.design, path_,
-                              say::addStepBefore(say::aStep(errand, step["target"].text(), {}), node.name)),
+                              say::addStepBefore(say::newStep(errand, step["target"].text(), {}), node.name)),
                        {{path_, state}}, pointerTo(path_ / "nodes" / node.name));
         }
     }
@@ -254,7 +254,7 @@ private:
         for (Value& step : steps) {
             if (def_.needsTarget && !explain::canPause(rules_, rules_.states.idOf(def_)))
                 step.set("pause", "after");
-            const Fact doing = say::aStep(step["do"].text(), step["target"].text(), step["pause"].text());
+            const Fact doing = say::newStep(step["do"].text(), step["target"].text(), step["pause"].text());
             const Value::Array edges = edgesOf(exit);
             for (std::size_t at = 0; at < std::max<std::size_t>(edges.size(), 1); ++at) {
                 const Value edge = edges.empty() ? Value::object() : edges[at];

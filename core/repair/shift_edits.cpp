@@ -115,8 +115,8 @@ private:
     Fact allowing(Tick from, Tick to, CategorySet wanted, CategorySet old) const {
         const std::vector<std::string> before = namesOf(old);
         return within(edits_.design, path_,
-                      say::allowDuring(listed(namesOf(wanted)), formatTimeOfDay(from), formatTimeOfDay(to),
-                                       before.empty() ? "nothing" : listed(before)));
+                      say::allowDuring(spoken(listed(namesOf(wanted))), formatTimeOfDay(from), formatTimeOfDay(to),
+                                       before.empty() ? "nothing" : spoken(listed(before))));
     }
 
     void editBlock(std::size_t index) {

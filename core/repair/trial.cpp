@@ -35,6 +35,7 @@ public:
             run_.runTo(0);
             run_.simulation().restore(options.from->state);
             tally_ = options.from->tally;
+            result_.from = run_.now();
             check_.emplace(run_, options.from->check);
         } else {
             introduce(run_.view(), tally_);

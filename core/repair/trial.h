@@ -56,6 +56,8 @@ struct TrialResult {
     Figures figures;
     explain::Tally tally;
     std::uint64_t hash = 0;
+    /// The tick of the keyframe that it went on from, or 0.
+    Tick from = 0;
     /// Whether each of the scenario's expectations held.
     std::vector<bool> held;
 };

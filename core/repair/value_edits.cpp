@@ -45,8 +45,8 @@ double sizeOf(const Value& number) {
 Edit setting(const Design& design, const JsonPath& path, const Value& old, const Value& value) {
     const Fact key = nameOfKey(design, path);
     const Fact words = value.isBool() ? (value.flag() ? say::turnOn : say::turnOff)(key)
-                       : path.back().key == "pause" && value.text() == "after" && old.text() == "never"
-                           ? say::letPause(path[path.size() - 2].key)
+                       : path.back().key == "pause" && value.text() != "never" && old.text() != "always"
+                           ? (value.text() == "after" ? say::letPause : say::letPauseAnyTime)(path[path.size() - 2].key)
                            : say::setKey(key, plainText(value), old.isNull() ? "" : plainText(old));
     return {0, {{path, value}}, within(design, path, words)};
 }

@@ -31,6 +31,7 @@ inline constexpr FactKind<Fact, Verbatim> swapKeys{"swap {key} and {other}"};
 inline constexpr FactKind<Fact, Verbatim> renameKey{"change {key} into {other}"};
 inline constexpr FactKind<Fact> backToBuiltIn{"go back to the built-in {what}"};
 inline constexpr FactKind<Verbatim> letPause{"let {node} pause"};
+inline constexpr FactKind<Verbatim> letPauseAnyTime{"let {node} pause at any time"};
 
 // Graphs.
 inline constexpr FactKind<Verbatim, Verbatim, Verbatim, Verbatim, Verbatim> leadTo{
@@ -42,7 +43,8 @@ inline constexpr FactKind<Fact> dropEdge{"take away {edge}"};
 inline constexpr FactKind<Fact> tryEdgeFirst{"try {edge} before the edge above it"};
 inline constexpr FactKind<Verbatim, Verbatim> moveNode{"move {node} to just after {other}"};
 inline constexpr FactKind<Verbatim> moveNodeToStart{"move {node} to the start"};
-inline constexpr FactKind<Verbatim, Verbatim, Verbatim> aStep{"a {action} step[ for the {target}][ (pause: {pause})]"};
+inline constexpr FactKind<Verbatim, Verbatim, Verbatim> newStep{
+    "a {action} step[ for the {target}][ (pause: {pause})]"};
 inline constexpr FactKind<Fact, Verbatim> addStepBefore{"add {step} before {node}"};
 inline constexpr FactKind<Fact, Verbatim, Verbatim> addStepAfter{"add {step} after {node}[, when {q guard} holds]"};
 

@@ -40,7 +40,10 @@ std::vector<Sample> samplesOf(const QString& page) {
 QString linesNotPrinted(const Sample& sample, const QString& scenario = {}) {
     std::vector<std::string> arguments;
     for (const QString& word : sample.text.section('\n', 0, 0).split(' ').mid(2))
-        arguments.push_back((word.endsWith(".reeve.json") ? scenario : word).toStdString());
+        arguments.push_back((word.startsWith("examples/")   ? test::sourcePath(word)
+                             : word.endsWith(".reeve.json") ? scenario
+                                                            : word)
+                                .toStdString());
     const test::Outcome outcome = test::runReeve(arguments);
     const QString printed = QString::fromStdString(outcome.out + outcome.err);
     QStringList missing = sample.text.split('\n', Qt::SkipEmptyParts).mid(1);

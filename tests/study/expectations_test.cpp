@@ -18,6 +18,8 @@
 #include <QXmlStreamReader>
 #include <fmt/format.h>
 
+#include <set>
+
 using namespace reeve;
 
 namespace {
@@ -219,6 +221,58 @@ private slots:
         QVERIFY(!reader.hasError());
         QCOMPARE(seen.join('|'),
                  "testsuites4|<wood> & more|failure|loads|error|stored > 0 by 09:30|has an expectation|failure");
+    }
+
+    /// `always` is a word that the watch knows no events for, so a guard that has it is asked at every tick.
+    void sleepingBetweenEventsGivesTheResultOfAskingAtEveryTick() {
+        const std::vector<std::string> guards{"hunger > 60",
+                                              "thirst < 55 or energy < 70",
+                                              "health >= 95",
+                                              "bladder > hunger",
+                                              "idle and allowed(work)",
+                                              "idle(depleted)",
+                                              "stuck or dead",
+                                              "busy and clock >= 11:30",
+                                              "day >= 2 and hunger <= 80",
+                                              "stored(wood) >= 60",
+                                              "stored(food) < 10 and not dead",
+                                              "count(tree) <= 4",
+                                              "count(villager) != 3",
+                                              "count(crate) > 0"};
+        const std::vector<std::string> forms{"'never': '{}', 'until': 12000",
+                                             "'always': '{}', 'over_minutes': 40, 'from': 500, 'until': 12000",
+                                             "'never': '{}', 'over_minutes': 7, 'until': 12000",
+                                             "'that': '{}', 'by': 12000", "'that': '{}', 'at': 3333"};
+#ifdef REEVE_SANITIZE
+        constexpr std::uint64_t colonies = 2;
+#else
+        constexpr std::uint64_t colonies = 25;
+#endif
+        std::set<Tick> ticks;
+        for (std::uint64_t seed = 1; seed <= colonies; ++seed) {
+            std::array<std::vector<ExpectationResult>, 2> results;
+            for (const std::size_t everyTick : {0, 1}) {
+                Value expect = Value::array();
+                for (const std::string& guard : guards)
+                    for (const std::string& form : forms)
+                        expect.push(test::json(
+                            '{' + fmt::format(fmt::runtime(form), everyTick ? "always and (" + guard + ')' : guard) +
+                            '}'));
+                const ScenarioPtr scenario = test::loaded(test::randomColony(seed, 6000).set("expect", expect));
+                SimRun run(scenario);
+                Progress progress;
+                results.at(everyTick) = checkExpectations(run, scenario->expectations, progress);
+            }
+            for (std::size_t at = 0; at < results[0].size(); ++at) {
+                const auto told = [&](const ExpectationResult& result) {
+                    return fmt::format("{} {}: {} at {} {}", seed, results[0][at].name, result.held, result.tick,
+                                       listed(result.agents));
+                };
+                QCOMPARE(told(results[0][at]), told(results[1][at]));
+                ticks.insert(results[0][at].tick);
+            }
+        }
+        QVERIFY(ticks.size() > 5 * colonies);
     }
 
     void everyShippedExampleHoldsItsExpectations() {

@@ -1,0 +1,79 @@
+#include "bench/bench.h"
+#include "core/base/json.h"
+#include "core/edit/json_edit.h"
+#include "core/repair/repair.h"
+#include "core/sim/simulation.h"
+#include "tests/repair/mistake_set.h"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+namespace reeve::bench {
+namespace {
+
+/// The bakery with two more reapers, held to its expectations for two days.
+Value colonyOfTen() {
+    Value root = parseJson(readScenarioText("example:bakery").value()).value();
+    for (const auto& [id, x] : {std::pair("hazel", 22), {"rowan", 24}}) {
+        insertAt(root, {"agents"}, Value::object({{"id", id}, {"type", "builder"}, {"at", Pos(x, 10)}}));
+        insertAt(root, {"objects"},
+                 Value::object({{"id", fmt::format("bed_{}", id)}, {"type", "bed"}, {"at", Pos(x, 12)}}));
+        insertAt(root, {"orders"}, Value::object({{"do", "assign"}, {"agent", id}, {"to", "granary"}}));
+    }
+    setAt(root, {"rules", "types", "granary", "accept"}, "depleted");
+    root.set("expect", parseJson(R"([{"that": "stock(stall, gold) >= 220", "by": "3 08:00"},
+        {"always": "hunger > 20 and thirst > 15 and energy > 10", "until": "3 08:00"},
+        {"that": "count(cottage) >= 1", "by": "2 08:00"}])")
+                           .value());
+    return root;
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+void searchAgainstPlainRun(Table& table) {
+    const Value healthy = colonyOfTen();
+    table.atLeast("the colony meets its expectations without a mistake", test::meetsItsExpectations(healthy) ? 1 : 0,
+                  1);
+    const std::string text = toJson(healthy);
+    const double plain = cpuSeconds([&] { Simulation(loadScenarioText(text).value()).runTo(2 * ticksPerDay); }, 20);
+
+    std::vector<double> costs;
+    std::vector<double> runs;
+    std::vector<double> shares;
+    int differing = 0;
+    for (const test::PlantedMistake& mistake : test::failingMistakes({healthy}, test::mistakeKinds(), 1, 0)) {
+        std::array<RepairReport, 2> reports;
+        std::array<double, 2> seconds{1e9, 1e9};
+        const auto search = [&](unsigned threads) {
+            Progress progress;
+            reports.at(threads - 1) = findRepairs({.root = mistake.scenario, .threads = threads}, progress).value();
+        };
+        costs.push_back(cpuSeconds([&] { search(1); }) / plain);
+        // In turns, and the best of each, so that a busy moment on the machine harms neither.
+        for (const unsigned threads : {1U, 2U, 1U, 2U})
+            seconds.at(threads - 1) = std::min(seconds.at(threads - 1), wallSeconds([&] { search(threads); }));
+        runs.push_back(reports[0].runs);
+        shares.push_back(seconds[1] / seconds[0]);
+        differing += toValue(reports[0]) == toValue(reports[1]) ? 0 : 1;
+    }
+    table.note(
+        fmt::format("{} mistakes in a colony of ten. A plain run of two days, with loading, takes {:.1f} ms. The "
+                    "median search makes {} runs; the costliest takes {:.0f} plain runs",
+                    costs.size(), plain * 1000, median(runs), std::ranges::max(costs)));
+    table.atMost("the median search / a plain run", median(costs), 150);
+    table.atMost("searches whose result differs on two threads", differing, 0);
+    if (std::thread::hardware_concurrency() < 2)
+        table.note("skipped: this machine has one core");
+    else
+        table.atMost("a search's time on two cores / on one, the median", median(shares), 0.6);
+}
+
+} // namespace
+
+REEVE_BENCH("repair", searchAgainstPlainRun)
+
+} // namespace reeve::bench
