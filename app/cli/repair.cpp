@@ -43,8 +43,10 @@ Result<Exit> repairScenario(const Arguments& arguments) {
     const std::string path = arguments.text("file");
     const Result<JsonText> file = readAsWritten(path);
     // The loader has the better messages, also for a file that is no scenario.
-    const Result<ScenarioPtr> scenario =
-        file ? loadScenarioText(file->textWith(file->root()), path) : loadScenarioFile(path);
+    Result<ScenarioPtr> scenario =
+        file ? loadScenarioText(file->textWith(file->root()), path) : tl::unexpected(file.error());
+    if (!scenario && !isStream(path))
+        scenario = loadScenarioFile(path);
     if (!scenario || !file)
         return tl::unexpected(scenario ? file.error() : scenario.error());
 

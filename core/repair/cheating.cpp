@@ -37,6 +37,15 @@ bool cutsWork(const Rules& before, const Rules& after, StateId state) {
            !(builtIn && builtIn->value == after.written["states"][after.states[state].name]);
 }
 
+/// The states of the author's own that are some building's job.
+std::set<std::string> ownJobs(const Rules& rules) {
+    std::set<std::string> names;
+    for (const TypeDef& type : rules.types)
+        if (type.job && !builtinRules().states.find(rules.states[type.job->state].name))
+            names.insert(rules.states[type.job->state].name);
+    return names;
+}
+
 std::set<std::string> workersAtStart(const Scenario& scenario) {
     std::set<std::string> workers;
     for (const Order& order : scenario.orders)
@@ -61,7 +70,14 @@ bool cheats(const Scenario& before, const Scenario& after) {
     for (StateId state(0); !sameStates && state.index < rules.states.size(); ++state.index)
         if (cutsWork(old, rules, state))
             return true;
-    if (!std::ranges::includes(workersAtStart(after), workersAtStart(before)))
+    // One of the author's states in place of another may be the repair, but not a built-in one in its place.
+    const auto isQueued = [&](const std::string& name) {
+        return std::ranges::count(rules.needs, rules.states.find(name), &NeedDef::queues) > 0;
+    };
+    const std::set<std::string> jobs = ownJobs(rules);
+    const std::set<std::string> oldJobs = ownJobs(old);
+    const bool losesAJob = jobs.size() < oldJobs.size() && std::ranges::none_of(oldJobs, isQueued);
+    if (losesAJob || !std::ranges::includes(workersAtStart(after), workersAtStart(before)))
         return true;
     // An agent or object that becomes of another type may lose needs, or bring goods with it.
     for (std::size_t at = 0; at < before.agents.size(); ++at)

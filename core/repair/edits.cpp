@@ -54,11 +54,16 @@ void Edits::add(double weight, Fact words, std::vector<Change> changes, std::str
 void Edits::add(double weight, const std::shared_ptr<const Dial>& dial, double setting) {
     if (weight < lightest || setting == dial->from)
         return;
-    Edit& edit = all.emplace_back(dial->set(setting));
-    edit.weight = weight;
-    edit.dial = dial;
-    edit.setting = setting;
-    edit.bluntness += Dial::bluntness;
+    all.push_back(turned({.weight = weight, .dial = dial}, setting));
+}
+
+Edit turned(const Edit& edit, double setting) {
+    Edit result = edit.dial->set(setting);
+    result.weight = edit.weight;
+    result.dial = edit.dial;
+    result.setting = setting;
+    result.bluntness += Dial::bluntness;
+    return result;
 }
 
 Fact nameOfOrder(const Design& design, std::size_t index) {

@@ -42,11 +42,14 @@ struct Dial {
     double rounded(double number) const;
 };
 
+/// The same edit with its number at another setting.
+Edit turned(const Edit& edit, double setting);
+
 /// Collects the edits of one design.
 class Edits {
 public:
     /// Any that weigh less are not worth a trial.
-    static constexpr double lightest = 2e-5;
+    static constexpr double lightest = 5e-5;
 
     Edits(const Design& of, const Diagnosis& known, const Suspects& suspected)
         : design(of), diagnosis(known), suspects(suspected) {}
@@ -61,7 +64,8 @@ public:
 };
 
 /// Of each key that a `Param` describes: numbers, names, flags, lists and guards.
-void addValueEdits(Edits& edits);
+/// It is the most work, so threads can share it: this call does one of `parts`.
+void addValueEdits(Edits& edits, std::size_t part = 0, std::size_t parts = 1);
 /// Of the edges and nodes of states.
 void addGraphEdits(Edits& edits);
 /// Of when orders apply and whether, and of who has which job.

@@ -26,16 +26,6 @@ bool holdsName(const Value& value, const std::string& name) {
 
 } // namespace
 
-bool areAlike(const Rules& rules, const std::string& one, const std::string& other) {
-    const std::vector<TypeId> some = rules.typesNamed(one);
-    const std::vector<TypeId> others = rules.typesNamed(other);
-    if (some.empty() || others.empty())
-        return true;
-    const TypeDef& a = rules.types[some[0]];
-    const TypeDef& b = rules.types[others[0]];
-    return a.isAgent == b.isAgent && a.danger.has_value() == b.danger.has_value();
-}
-
 NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
     const Rules& rules = edits.design.rules();
     GoodSet wanted;
@@ -52,6 +42,16 @@ NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
         for (const Guard::Mention& mention : each.guard ? each.guard->mentions : std::vector<Guard::Mention>())
             wanted |= rules.goodsNamed(each.guard->text.substr(mention.begin, mention.length));
     leftOver_ &= ~wanted;
+    for (const TypeDef& type : rules.types) {
+        const std::pair sort(type.isAgent, type.danger.has_value());
+        sorts_[type.name] = sort;
+        for (const std::string& tag : type.tags)
+            sorts_.emplace(tag, sort);
+    }
+}
+
+bool NameFinder::areAlike(const std::string& one, const std::string& other) const {
+    return !sorts_.contains(one) || !sorts_.contains(other) || sorts_.at(one) == sorts_.at(other);
 }
 
 double NameFinder::doubtOf(ParamKind kind, const std::string& name) const {
@@ -79,6 +79,7 @@ const std::vector<NameFinder::Known>& NameFinder::knownOf(ParamKind kind) const 
     for (const auto& [id, type] : edits_.diagnosis.coverage.things)
         if (kind == ParamKind::Entity || kind == (rules.types[type].isAgent ? ParamKind::Agent : ParamKind::Object))
             names.push_back(id);
+    std::set<std::string> seen;
     for (const std::string& name : names) {
         Known known{name, edits_.design.named(kind, name), name.starts_with('$') ? 0.1 : 1};
         int mentions = 1000;
@@ -99,9 +100,13 @@ const std::vector<NameFinder::Known>& NameFinder::knownOf(ParamKind kind) const 
                              : mentions == 0 && isOwn && needsNoInstance;
         known.fit *= (known.isUnused ? 2 : 1) * (1 + 4.0 / ((1 + mentions) * (1 + mentions))) *
                      (1 + 4 * std::min(suspicion, 0.5));
-        if (std::ranges::count(found->second, name, &Known::name) == 0)
+        if (seen.insert(name).second)
             found->second.push_back(std::move(known));
     }
+    constexpr std::size_t mostNames = 48;
+    std::ranges::sort(found->second,
+                      [](const Known& a, const Known& b) { return std::tie(b.fit, a.name) < std::tie(a.fit, b.name); });
+    found->second.resize(std::min(found->second.size(), mostNames));
     return found->second;
 }
 
@@ -165,7 +170,7 @@ std::vector<Alternative> NameFinder::alternatives(const Param& param, ParamKind 
                    : kind == ParamKind::Entity                           ? 0.1
                                                                          : 1;
         }
-        if (familyOf(kind) == ParamKind::Type && !areAlike(rules, current, known.name))
+        if (familyOf(kind) == ParamKind::Type && !areAlike(current, known.name))
             fit *= kind == ParamKind::Types ? 0.1 : 0;
         const auto holders =
             std::ranges::count_if(usual, [&](const Value& each) { return holdsName(each, known.name); });

@@ -22,6 +22,8 @@ public:
     /// Above 1 for a name of something that the scenario has none of, and below 1 for the only use of something that
     /// the author defined.
     double doubtOf(ParamKind kind, const std::string& name) const;
+    /// Of two types or tags. An object is not mistaken for an agent, nor an enemy for a friend.
+    bool areAlike(const std::string& one, const std::string& other) const;
 
 private:
     struct Known {
@@ -39,11 +41,10 @@ private:
     const Edits& edits_;
     /// What recipes make, and no recipe, action or expectation asks for.
     GoodSet leftOver_;
+    /// By the name of a type or tag: whether it is an agent, and a danger.
+    std::map<std::string, std::pair<bool, bool>> sorts_;
     mutable std::map<ParamKind, std::vector<Known>> known_;
 };
-
-/// Of two types or tags. An object is not mistaken for an agent, nor an enemy for a friend.
-bool areAlike(const Rules& rules, const std::string& one, const std::string& other);
 
 /// Other texts for a guard: a comparison turned, `and` for `or`, a test dropped, another number or name.
 void addGuardEdits(Edits& edits, const NameFinder& names, const JsonPath& path, const Guard& guard, double weight);

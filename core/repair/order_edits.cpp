@@ -12,6 +12,9 @@ public:
     explicit OrderEditor(Edits& edits)
         : edits_(edits), design_(edits.design), clock_(design_.scenario()->clock),
           orders_(design_.view()["orders"].items()), jobs_(jobsAtStart(design_.view(), clock_)) {
+        for (const Value& order : orders_)
+            if (order["do"].text() == "assign")
+                assigned_.insert({order["agent"].text(), order["to"].text()});
         for (const auto& [id, type] : edits.diagnosis.coverage.things) {
             const TypeDef& def = design_.rules().types[type];
             if (!design_.named(ParamKind::Entity, id).empty() && (def.isAgent ? !def.danger : def.job.has_value()))
@@ -21,6 +24,8 @@ public:
 
     void editAll() {
         for (std::size_t index = 0; index < orders_.size(); ++index) {
+            if (!edits_.suspects.isWorthEditing(pointerTo({"orders", index})))
+                continue;
             drop(index);
             move(index);
             undoLater(index);
@@ -28,12 +33,17 @@ public:
             swapWithEarlierJob(index);
         }
         for (const auto& [agent, buildings] : jobs_)
-            rank(agent, buildings);
+            if (edits_.suspects.isWorthEditing(pointerTo(placeOf(agent))))
+                rank(agent, buildings);
         // In a crowd, only the most suspect are worth pairing with all the others.
         constexpr std::size_t mostPaired = 24;
         for (std::vector<std::string>* ids : {&workers_, &workplaces_}) {
-            std::ranges::sort(*ids, {}, [&](const std::string& id) { return std::pair(-suspicionOf(id), id); });
-            ids->resize(std::min(ids->size(), mostPaired));
+            std::set<std::pair<double, std::string>> ranked;
+            for (const std::string& id : std::exchange(*ids, {}))
+                ranked.emplace(-suspicionOf(id) * (assigned_.contains(id) ? 1 : 5), id);
+            for (const auto& [suspicion, id] : ranked)
+                if (ids->size() < mostPaired)
+                    ids->push_back(id);
         }
         for (const std::string& worker : workers_) {
             for (const std::string& workplace : workplaces_)
@@ -54,14 +64,9 @@ private:
         const JsonPath place = placeOf(id);
         return place[0].key == "orders" ? tickOfOrder(place[1].index) : 0;
     }
-    bool isAssigned(const char* key, const std::string& id) const {
-        return std::ranges::any_of(
-            orders_, [&](const Value& order) { return order["do"].text() == "assign" && order[key].text() == id; });
-    }
-
     double joblessCount() const {
         return static_cast<double>(
-            std::ranges::count_if(workers_, [&](const std::string& id) { return !isAssigned("agent", id); }));
+            std::ranges::count_if(workers_, [&](const std::string& id) { return !assigned_.contains(id); }));
     }
 
     /// Written as a time, unless the order had a tick.
@@ -202,8 +207,8 @@ private:
         const std::vector<std::string> own = jobs_.contains(worker) ? jobs_.at(worker) : std::vector<std::string>();
         if (std::ranges::count(own, workplace) > 0)
             return;
-        const bool isJobless = !isAssigned("agent", worker);
-        const bool isUnstaffed = !isAssigned("to", workplace);
+        const bool isJobless = !assigned_.contains(worker);
+        const bool isUnstaffed = !assigned_.contains(workplace);
         const double weight = (suspicionOf(worker) + suspicionOf(workplace)) * (isUnstaffed ? 1 : 0.2) *
                               (isJobless ? 5 / std::sqrt(joblessCount()) : 0.4 / static_cast<double>(workers_.size()));
         if (const Tick tick = std::max(arrivalOf(worker), arrivalOf(workplace)); tick > 0)
@@ -227,6 +232,8 @@ private:
     const Clock& clock_;
     const Value::Array& orders_;
     Jobs jobs_;
+    /// The agents and buildings that any `assign` names.
+    std::set<std::string> assigned_;
     std::vector<std::string> workers_;
     std::vector<std::string> workplaces_;
 };

@@ -32,10 +32,7 @@ Attempt turnedBack(Attempt far, const Judge& judge, int& runs) {
     // Enough is what does about as well as the far value, not what only scrapes past the goal.
     const std::int64_t slack = std::ssize(far.scenario->agents) * span / 50;
     const auto tryOut = [&](double setting) -> std::optional<Attempt> {
-        Edit edit = dial->set(setting);
-        edit.weight = far.edit.weight;
-        edit.bluntness += Dial::bluntness;
-        Attempt near = loaded(*far.base, std::move(edit), judge.surroundings);
+        Attempt near = loaded(*far.base, turned(far.edit, setting), judge.surroundings);
         if (!near.scenario)
             return {};
         ++runs;

@@ -35,10 +35,13 @@ double gainOf(const Attempt& attempt, Tick span) {
     const Miss& was = *attempt.base->result.miss;
     const Miss& is = *attempt.result.miss;
     if (is.kind == Miss::Kind::LessOutput || is.tick < was.tick)
-        return 0;
+        return is.kind == Miss::Kind::LessOutput ? 0.05 : 0;
     const bool isSame = isSameTrouble(is, was);
+    // Twice as much of a very little is also a step on the way.
+    const double growth =
+        is.kind == Miss::Kind::Expectation && is.size < was.size ? 0.2 * (was.size - is.size) / (1 - is.size) : 0;
     if (is.tick == was.tick)
-        return isSame                           ? std::max(0.0, 1 - is.size / was.size) * (is.isForeseen ? 0.8 : 1)
+        return isSame                           ? std::max(growth, 1 - is.size / was.size) * (is.isForeseen ? 0.8 : 1)
                : is.kind == Miss::Kind::Problem ? 0.4
                                                 : 0;
     const double later = static_cast<double>(is.tick - was.tick) / std::max(span - was.tick, ticksPerHour);
@@ -63,7 +66,7 @@ public:
         if (progress_.cancelled() || !report_.isWrong)
             return report_;
         if (goal_.isAboutProblems)
-            goal_.output = original.result.tally;
+            keepOutput(original.result);
         publish();
         addEditsOf(original);
         while (!progress_.cancelled() && playWave()) {
@@ -126,6 +129,16 @@ private:
             goal_.targets.push_back(*request_.problem);
     }
 
+    void keepOutput(const TrialResult& before) {
+        goal_.output = before.tally;
+        // Those who never stop to eat or sleep make more, for a while, than any healthy colony can.
+        const auto isNeglect = [&](const Problem& problem) {
+            return goal_.rulesOut(problem) && (problem.kind == "starved_entry" || problem.kind == "empty_need" ||
+                                               problem.kind == "accident" || problem.kind == "death");
+        };
+        goal_.outputShare = std::ranges::any_of(before.figures.problems, isNeglect) ? 0.5 : 1;
+    }
+
     void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario) {
         constexpr std::size_t mostAsked = 2;
         Diagnosis& found = base.diagnosis;
@@ -156,9 +169,12 @@ private:
 
     void addEditsOf(const Base& base) {
         const Suspects suspects(*base.design, base.diagnosis);
-        const std::array families{addValueEdits, addGraphEdits, addOrderEdits, addScheduleEdits, addMapEdits};
-        std::vector<Edits> all(families.size(), Edits(*base.design, base.diagnosis, suspects));
-        inParallel(all.size(), request_.threads, progress_, [&](std::size_t at) { families.at(at)(all[at]); });
+        constexpr std::size_t parts = 4;
+        const std::array others{addGraphEdits, addOrderEdits, addMapEdits, addScheduleEdits};
+        std::vector<Edits> all(parts + others.size(), Edits(*base.design, base.diagnosis, suspects));
+        inParallel(all.size(), request_.threads, progress_, [&](std::size_t at) {
+            at < parts ? addValueEdits(all[at], at, parts) : others.at(at - parts)(all[at]);
+        });
         for (Edits& family : all)
             for (const Edit& edit : edits_.emplace_back(std::move(family.all)))
                 if (!undoesAStep(base, edit))
@@ -316,6 +332,8 @@ private:
             return cures_.push_back(std::move(attempt));
         }
         const double gain = gainOf(attempt, goal_.span);
+        if (gain > 0.01 && attempt.edit.dial)
+            turnFurther(attempt);
         const auto progressOf = [&](const Attempt& each) {
             return std::pair(each.result.miss->tick, -each.result.miss->size);
         };
@@ -324,6 +342,18 @@ private:
             nearest_ = attempt;
         if (gain > 0.1 && attempt.base->steps.size() + 1 < mostSteps)
             nearMisses_.push_back({std::move(attempt), gain});
+    }
+
+    /// A number that helped, but not enough, is tried four times as far out.
+    void turnFurther(const Attempt& attempt) {
+        const Edit& edit = attempt.edit;
+        const Dial& dial = *edit.dial;
+        const double further = dial.rounded(edit.setting * (std::abs(edit.setting) > std::abs(dial.from) ? 4 : 0.25));
+        if (further == edit.setting || dial.steps == Dial::Steps::Level || dial.steps == Dial::Steps::Count)
+            return;
+        const Edit& next = edits_.emplace_back(1, turned(edit, further)).front();
+        open_.push_back({attempt.weight() * 0.7, numbered_++, attempt.base, &next});
+        std::ranges::push_heap(open_, std::less());
     }
 
     void review(Proof proof) {

@@ -42,6 +42,7 @@ Suspects::Suspects(const Design& design, const Diagnosis& diagnosis) : design_(d
     followGoal();
     compareAgents();
     spread();
+    thinOutCrowds();
 }
 
 void Suspects::link() {
@@ -242,6 +243,18 @@ void Suspects::spread() {
     }
 }
 
+void Suspects::thinOutCrowds() {
+    constexpr std::size_t mostKept = 100;
+    for (const char* list : {"objects", "agents", "orders"}) {
+        std::vector<std::pair<double, std::size_t>> all;
+        for (std::size_t index = 0; index < design_.view()[list].items().size(); ++index)
+            all.emplace_back(-of({list, index}), index);
+        std::ranges::sort(all);
+        for (std::size_t at = mostKept; at < all.size(); ++at)
+            passedOver_.insert(pointerTo({list, all[at].second}));
+    }
+}
+
 double Suspects::of(const JsonPath& path) const {
     const std::string definition = definitionOf(path);
     if (!isInUse(definition))
@@ -290,10 +303,13 @@ double Suspects::closeness(const std::string& one, const std::string& other) con
     };
     if (areLinked(one, other))
         return 1;
+    // What a whole crowd names tells nothing of one of them.
+    constexpr std::size_t crowd = 64;
     for (const Links* links : {&names_, &namedBy_})
-        for (const std::string& between : linksOf(*links, one))
-            if (isInUse(between) && areLinked(between, other))
-                return 0.3;
+        if (const std::set<std::string>& linked = linksOf(*links, one); linked.size() < crowd)
+            for (const std::string& between : linked)
+                if (isInUse(between) && areLinked(between, other))
+                    return 0.3;
     return 0;
 }
 

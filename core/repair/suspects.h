@@ -28,6 +28,8 @@ public:
     bool isPointedAt(const JsonPath& path) const;
     /// Whether the definition plays a part in the scenario. A type does only if there is one.
     bool isInUse(const std::string& definition) const { return inUse_.contains(definition); }
+    /// False for the less suspect of a crowd of objects, agents or orders.
+    bool isWorthEditing(const std::string& definition) const { return !passedOver_.contains(definition); }
     /// How many of the rules and orders in use name it.
     int mentionsOf(const std::string& definition) const;
     /// 1 if one definition names the other, less if they are linked through a third, and otherwise 0.
@@ -49,6 +51,7 @@ private:
     void followSupply(GoodSet goods, double strength);
     void compareAgents();
     void spread();
+    void thinOutCrowds();
     void point(const std::string& pointer, double strength);
     void suspect(ParamKind kind, const std::string& name, double strength);
 
@@ -57,6 +60,7 @@ private:
     std::map<std::string, std::set<std::string>> names_;
     std::map<std::string, std::set<std::string>> namedBy_;
     std::set<std::string> inUse_;
+    std::set<std::string> passedOver_;
     std::map<std::string, Coverage::NodeUse> nodeUses_;
     /// By definition: the places in it that something points at, and the suspicion of all of it.
     std::map<std::string, std::vector<Lead>> leads_;

@@ -16,9 +16,10 @@ double unitsOf(const explain::Tally& tally) {
 }
 
 /// A good that is made in place of another is no loss, so both the shares and the units must have fallen.
-bool makesLess(const explain::Tally& tally, const explain::Tally& before) {
+bool makesLess(const explain::Tally& tally, const Goal& goal) {
     constexpr double noise = 0.03;
-    return tally.outputBeyond(before) < -noise && unitsOf(tally) < (1 - noise) * unitsOf(before);
+    return goal.output && tally.outputBeyond(*goal.output) < -noise &&
+           unitsOf(tally) < (goal.outputShare - noise) * unitsOf(*goal.output);
 }
 
 class Trial {
@@ -134,7 +135,7 @@ private:
         }
         if (found.size > 0)
             miss(std::move(found));
-        else if (run_.now() == goal_.span && goal_.output && makesLess(tally_, *goal_.output))
+        else if (run_.now() == goal_.span && makesLess(tally_, goal_))
             miss({Miss::Kind::LessOutput, run_.now()});
     }
 

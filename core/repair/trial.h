@@ -22,6 +22,8 @@ struct Goal {
     std::set<std::pair<std::string, std::string>> tolerated;
     std::vector<Problem> targets;
     std::optional<explain::Tally> output;
+    /// The share of that output which must remain.
+    double outputShare = 1;
 
     bool rulesOut(const Problem& problem) const;
 };

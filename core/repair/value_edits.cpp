@@ -68,7 +68,7 @@ public:
             std::ranges::for_each(type.triggers, [&](const Trigger& trigger) { note(trigger.when.get()); });
     }
 
-    void editAll() {
+    void editAll(std::size_t part, std::size_t parts) {
         ScenarioWalker(
             design_.rules(), [](const ScenarioWalker::Leaf&) {},
             [&](const ScenarioWalker::Record& record) {
@@ -80,9 +80,9 @@ public:
                     {record.path, record.value, &record.fields, record.more, record.repair, definitionOf(record.path)});
             })
             .walk(design_.view(), true);
-        for (const Record& record : records_)
-            if (matters(record))
-                editRecord(record);
+        for (std::size_t at = part; at < records_.size(); at += parts)
+            if (matters(records_[at]))
+                editRecord(records_[at]);
     }
 
 private:
@@ -116,7 +116,8 @@ private:
     /// Whether the run got as far as the record. Schedules have edits of their own.
     bool matters(const Record& record) const {
         const JsonPath& path = record.path;
-        if (record.fields == &format::scheduleBlock() || path.size() < 2)
+        if (record.fields == &format::scheduleBlock() || path.size() < 2 ||
+            !edits_.suspects.isWorthEditing(record.definition))
             return false;
         if (path[0].key == "orders")
             return design_.scenario()->orders[path[1].index].tick <= edits_.diagnosis.miss.tick;
@@ -385,8 +386,7 @@ private:
             for (std::size_t at = 0; at < items.size(); ++at) {
                 Value::Array swapped = items;
                 swapped[at] = other.name;
-                const bool isOfOtherSort =
-                    familyOf(kind) == K::Type && !areAlike(design_.rules(), items[at].text(), other.name);
+                const bool isOfOtherSort = familyOf(kind) == K::Type && !names_.areAlike(items[at].text(), other.name);
                 const double share = other.fit * names_.doubtOf(kind, items[at].text()) * (isOfOtherSort ? 0.1 : 1);
                 if (items.size() == 1)
                     set(site, share, written(swapped));
@@ -484,8 +484,8 @@ private:
 
 } // namespace
 
-void addValueEdits(Edits& edits) {
-    ValueEditor(edits).editAll();
+void addValueEdits(Edits& edits, std::size_t part, std::size_t parts) {
+    ValueEditor(edits).editAll(part, parts);
 }
 
 } // namespace reeve::repair

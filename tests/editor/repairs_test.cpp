@@ -100,7 +100,7 @@ private slots:
         QTRY_VERIFY(window.settle() && window.rowsOf("problems_table").empty());
         QCOMPARE(window.session.tick(), afterTheDeaths);
         window.bringUp("what_if");
-        QVERIFY2(window.rowsOf("baseline_table").filter("Deaths | 3 | 0").size() == 1,
+        QVERIFY2(window.rowsOf("baseline_table").filter("deaths | 3 | 0").size() == 1,
                  qPrintable(window.rowsOf("baseline_table").join('\n')));
         window.bench().undoGroup().undo();
         QCOMPARE(document.content().text(), text_);
@@ -122,7 +122,7 @@ private slots:
         Window window(saved("mine.reeve.json", text_));
         repairTheExpectations(window);
         emit window.visible<QLabel>("repair_status")->linkActivated("cancel");
-        QVERIFY(window.label("repair_status").startsWith("Cancelled"));
+        QTRY_VERIFY(window.label("repair_status").startsWith("Cancelled"));
         emit window.visible<QLabel>("repair_status")->linkActivated("again");
         QVERIFY(finishes(window) && firstApply(window));
         window.bench().find<Document>()->edit("Rename", [](Value& root) { root.set("name", "Another"); });
