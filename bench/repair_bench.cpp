@@ -44,6 +44,7 @@ void searchAgainstPlainRun(Table& table) {
     std::vector<double> costs;
     std::vector<double> runs;
     std::vector<double> shares;
+    std::array<double, 2> total{};
     int differing = 0;
     for (const test::PlantedMistake& mistake : test::failingMistakes({healthy}, test::mistakeKinds(), 1, 0)) {
         std::array<RepairReport, 2> reports;
@@ -52,10 +53,11 @@ void searchAgainstPlainRun(Table& table) {
             Progress progress;
             reports.at(threads - 1) = findRepairs({.root = mistake.scenario, .threads = threads}, progress).value();
         };
-        costs.push_back(cpuSeconds([&] { search(1); }) / plain);
+        costs.push_back(cpuSeconds([&] { search(1); }, 2) / plain);
         // In turns, and the best of each, so that a busy moment on the machine harms neither.
         for (const unsigned threads : {1U, 2U, 1U, 2U})
             seconds.at(threads - 1) = std::min(seconds.at(threads - 1), wallSeconds([&] { search(threads); }));
+        total = {total[0] + seconds[0], total[1] + seconds[1]};
         runs.push_back(reports[0].runs);
         shares.push_back(seconds[1] / seconds[0]);
         differing += toValue(reports[0]) == toValue(reports[1]) ? 0 : 1;
@@ -66,10 +68,12 @@ void searchAgainstPlainRun(Table& table) {
                     costs.size(), plain * 1000, median(runs), std::ranges::max(costs)));
     table.atMost("the median search / a plain run", median(costs), 150);
     table.atMost("searches whose result differs on two threads", differing, 0);
-    if (std::thread::hardware_concurrency() < 2)
+    if (std::thread::hardware_concurrency() < 2) {
         table.note("skipped: this machine has one core");
-    else
+    } else {
         table.atMost("a search's time on two cores / on one, the median", median(shares), 0.6);
+        table.atMost("the same, of all the searches together", total[1] / total[0], 0.6);
+    }
 }
 
 } // namespace

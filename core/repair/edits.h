@@ -23,6 +23,8 @@ struct Edit {
     /// How readily it would help even if the mistake lay elsewhere, as a faster oven or a higher priority does. That it
     /// meets the goal then says less for it.
     double bluntness = 0;
+
+    std::string place() const { return where.empty() ? pointerTo(changes[0].path) : where; }
 };
 
 /// A number that can be turned back until the change is only just enough.

@@ -23,39 +23,53 @@ Attempt loaded(const Base& base, Edit edit, const Surroundings& surroundings) {
     return attempt;
 }
 
-/// Bisects the round numbers between the old value and one that met the goal.
-Attempt turnedBack(Attempt far, const Judge& judge, int& runs) {
-    const std::shared_ptr<const Dial> dial = far.edit.dial;
-    const Tick span = judge.goal.span;
-    const TrialResult best = play(far.scenario, judge.goal, {.spans = 2}, judge.progress);
-    ++runs;
+/// Bisects the round numbers between the old value and one that met the goal, with runs of so many spans.
+Attempt turnedBack(const Attempt& far, int spans, const Judge& judge, int& runs) {
     // Enough is what does about as well as the far value, not what only scrapes past the goal.
-    const std::int64_t slack = std::ssize(far.scenario->agents) * span / 50;
-    const auto tryOut = [&](double setting) -> std::optional<Attempt> {
-        Attempt near = loaded(*far.base, turned(far.edit, setting), judge.surroundings);
-        if (!near.scenario)
-            return {};
-        ++runs;
-        near.result = play(near.scenario, judge.goal, {.spans = best.miss ? 1 : 2}, judge.progress);
-        const Figures& figures = near.result.figures;
-        const bool isEnough =
-            !near.result.miss && figures.deaths <= best.figures.deaths && figures.lost <= best.figures.lost + slack;
-        return isEnough ? std::optional(std::move(near)) : std::nullopt;
-    };
-    const std::vector<double> rungs = dial->rungsTo(far.edit.setting);
-    Attempt least = far;
-    std::size_t low = 0;
-    for (std::size_t high = rungs.size() - 1; low < high;) {
-        const std::size_t middle = (low + high) / 2;
-        if (std::optional<Attempt> near = tryOut(rungs[middle])) {
-            least = std::move(*near);
-            high = middle;
-        } else {
-            low = middle + 1;
+    const Figures& best = far.result.figures;
+    const std::int64_t slack = std::ssize(far.scenario->agents) * judge.goal.span / 50;
+    const std::vector<double> rungs = far.edit.dial->rungsTo(far.edit.setting);
+    std::map<std::size_t, std::optional<Attempt>> tried{{rungs.size() - 1, far}};
+    const auto isEnough = [&](std::size_t rung) {
+        if (const auto [entry, isNew] = tried.try_emplace(rung); isNew) {
+            Attempt near = loaded(*far.base, turned(far.edit, rungs[rung]), judge.surroundings);
+            if (!near.scenario)
+                return false;
+            ++runs;
+            near.result = play(near.scenario, judge.goal, {.spans = spans}, judge.progress);
+            const Figures& figures = near.result.figures;
+            if (!near.result.miss && figures.deaths <= best.deaths && figures.lost <= best.lost + slack)
+                entry->second = std::move(near);
         }
+        return tried[rung].has_value();
+    };
+    std::size_t least = 0;
+    for (std::size_t high = rungs.size() - 1; least < high;) {
+        if (const std::size_t middle = (least + high) / 2; isEnough(middle))
+            high = middle;
+        else
+            least = middle + 1;
     }
-    const bool hasMargin = dial->wantsMargin && low + 1 < rungs.size();
-    return hasMargin ? tryOut(rungs[low + 1]).value_or(least) : least;
+    const bool hasMargin = far.edit.dial->wantsMargin && least + 1 < rungs.size() && isEnough(least + 1);
+    return *tried[hasMargin ? least + 1 : least];
+}
+
+void playFromTheStart(Proof& proof, const Judge& judge) {
+    StatesRun states;
+    const ScenarioPtr& scenario = proof.attempt.scenario;
+    proof.attempt.result =
+        play(scenario, judge.goal, {.spans = 2, .findsProblems = true, .playsOn = true, .listener = &states},
+             judge.progress);
+    ++proof.runs;
+    proof.hasChance = chanceMatters(*scenario, states.started);
+    const Rules& rules = scenario->rules;
+    std::set<StateId> ran;
+    for (const StateId state : states.started)
+        std::ranges::copy(explain::statesWithin(rules, state), std::inserter(ran, ran.end()));
+    proof.unused.clear();
+    for (const auto& [state, tick] : proof.attempt.base->diagnosis.coverage.firstRun)
+        if (!ran.contains(state) && !builtinRules().states.find(rules.states[state].name))
+            proof.unused.push_back(rules.states[state].name);
 }
 
 } // namespace
@@ -91,6 +105,11 @@ Attempt Judge::attempt(const Base& base, Edit edit) const {
     return tried;
 }
 
+bool isNew(const Problem& problem, const std::vector<Problem>& before) {
+    return std::ranges::none_of(
+        before, [&](const Problem& old) { return old.kind == problem.kind && old.state == problem.state; });
+}
+
 bool Proof::meets(const Goal& goal) const {
     const TrialResult& result = attempt.result;
     return result.figures.ticks == goal.span &&
@@ -98,26 +117,23 @@ bool Proof::meets(const Goal& goal) const {
            (!result.miss || result.miss->tick > goal.span || result.miss->kind == Miss::Kind::Expectation);
 }
 
-Proof prove(Attempt attempt, const Judge& judge) {
-    Proof proof{.runs = 1};
-    proof.attempt = attempt.edit.dial ? turnedBack(std::move(attempt), judge, proof.runs) : std::move(attempt);
-    StatesRun states;
-    proof.attempt.result =
-        play(proof.attempt.scenario, judge.goal,
-             {.spans = 2, .findsProblems = true, .playsOn = true, .listener = &states}, judge.progress);
-    proof.hasChance = chanceMatters(*proof.attempt.scenario, states.started);
-    const Rules& rules = proof.attempt.scenario->rules;
-    std::set<StateId> ran;
-    for (const StateId state : states.started)
-        std::ranges::copy(explain::statesWithin(rules, state), std::inserter(ran, ran.end()));
-    for (const auto& [state, tick] : proof.attempt.base->diagnosis.coverage.firstRun)
-        if (!ran.contains(state) && !builtinRules().states.find(rules.states[state].name))
-            proof.unused.push_back(rules.states[state].name);
+Proof prove(const Attempt& cure, const Judge& judge) {
+    Proof proof;
+    proof.attempt = cure.edit.dial ? turnedBack(cure, 1, judge, proof.runs) : cure;
+    playFromTheStart(proof, judge);
+    if (!proof.attempt.result.miss || proof.attempt.edit.setting == cure.edit.setting)
+        return proof;
+    // What is enough for one span may not be for two.
+    ++proof.runs;
+    if (!play(cure.scenario, judge.goal, {.spans = 2}, judge.progress).miss) {
+        proof.attempt = turnedBack(cure, 2, judge, proof.runs);
+        playFromTheStart(proof, judge);
+    }
     return proof;
 }
 
-std::optional<Miss> missOnSeed(const Attempt& attempt, std::uint64_t seed, const Judge& judge) {
-    const auto reseeded = std::make_shared<Scenario>(*attempt.scenario);
+std::optional<Miss> missOnSeed(const Scenario& scenario, std::uint64_t seed, const Judge& judge) {
+    const auto reseeded = std::make_shared<Scenario>(scenario);
     reseeded->seed = seed;
     // Another seed makes another amount, with or without the repair.
     Goal goal = judge.goal;

@@ -57,15 +57,11 @@ struct Proof {
 };
 
 /// Turns a number back to the least that is enough with a margin, and then plays the result from tick 0.
-Proof prove(Attempt attempt, const Judge& judge);
-/// How a proven attempt misses the goal on another seed, if it does.
-std::optional<Miss> missOnSeed(const Attempt& attempt, std::uint64_t seed, const Judge& judge);
+Proof prove(const Attempt& cure, const Judge& judge);
+/// How a scenario misses the goal on another seed, if it does.
+std::optional<Miss> missOnSeed(const Scenario& scenario, std::uint64_t seed, const Judge& judge);
 
 /// Whether none of the earlier problems is of its kind and state.
 bool isNew(const Problem& problem, const std::vector<Problem>& before);
-
-/// The proof in words and as a patch. `original` is the base without edits.
-Repair describe(const Proof& proof, const Base& original);
-Fact describe(const Miss& miss);
 
 } // namespace reeve::repair

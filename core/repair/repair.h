@@ -86,6 +86,8 @@ struct RepairRequest {
     unsigned threads = 0;
     /// Called on the searching thread whenever the repairs or the count of runs have changed.
     std::function<void(const RepairReport&)> onNews;
+
+    bool isNarrow() const { return problem || !agent.empty(); }
 };
 
 /// Fails if the scenario does not load. If cancelled, the report has the repairs proven so far.

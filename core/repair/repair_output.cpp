@@ -1,6 +1,6 @@
-#include "core/base/text.h"
+#include "core/repair/repair_output.h"
+
 #include "core/edit/json_patch.h"
-#include "core/repair/proof.h"
 
 #include <fmt/format.h>
 
@@ -75,7 +75,7 @@ Fact drawbacksOf(const Figures& before, const Proof& proof) {
         worse.push_back(say::noLongerRuns(state));
     Facts headings;
     for (const Problem& problem : after.problems)
-        if (const Fact heading = say::quotedWords(problem.heading(voice));
+        if (const Fact heading = say::words(problem.heading(voice));
             isNew(problem, before.problems) && std::ranges::count(headings, heading) == 0)
             headings.push_back(heading);
     if (!headings.empty())
@@ -83,18 +83,31 @@ Fact drawbacksOf(const Figures& before, const Proof& proof) {
     return worse.empty() ? Fact() : say::getsWorse(worse);
 }
 
+Fact missInWords(const Miss& miss) {
+    switch (miss.kind) {
+    case Miss::Kind::Expectation:
+        return say::failsAt(miss.what, miss.tick);
+    case Miss::Kind::Problem:
+        return say::problemBy(miss.tick, miss.what);
+    case Miss::Kind::LessOutput:
+        return say::lessIsMade();
+    default:
+        return say::somebodyDiesBy(miss.tick);
+    }
+}
+
 Fact extentOf(const Proof& proof) {
     const Tick span = proof.attempt.result.figures.ticks;
     Facts misses;
     Facts seeds;
     if (const std::optional<Miss>& miss = proof.attempt.result.miss)
-        misses.push_back(say::inALongerRun(describe(*miss)));
+        misses.push_back(say::inALongerRun(missInWords(*miss)));
     if (!proof.seeds.empty())
         seeds.push_back(say::seedNumber(static_cast<double>(proof.attempt.scenario->seed)));
     for (const auto& [seed, miss] : proof.seeds) {
         seeds.push_back(say::seedNumber(static_cast<double>(seed)));
         if (miss && (!proof.attempt.result.miss || miss->tick <= span))
-            misses.push_back(say::onSeed(static_cast<double>(seed), describe(*miss)));
+            misses.push_back(say::onSeed(static_cast<double>(seed), missInWords(*miss)));
     }
     const auto lasting = [](Tick ticks) {
         return ticks % ticksPerDay == 0 ? say::someDays({ticks / ticksPerDay, "day"}) : say::someTime(ticks);
@@ -104,24 +117,6 @@ Fact extentOf(const Proof& proof) {
 }
 
 } // namespace
-
-bool isNew(const Problem& problem, const std::vector<Problem>& before) {
-    return std::ranges::none_of(
-        before, [&](const Problem& old) { return old.kind == problem.kind && old.state == problem.state; });
-}
-
-Fact describe(const Miss& miss) {
-    switch (miss.kind) {
-    case Miss::Kind::Expectation:
-        return say::failsAt(miss.what, miss.tick);
-    case Miss::Kind::Problem:
-        return say::problemBy(miss.what, miss.tick);
-    case Miss::Kind::LessOutput:
-        return say::lessIsMade();
-    default:
-        return say::somebodyDiesBy(miss.tick);
-    }
-}
 
 Repair describe(const Proof& proof, const Base& original) {
     const Attempt& attempt = proof.attempt;
@@ -137,13 +132,60 @@ Repair describe(const Proof& proof, const Base& original) {
     std::vector<Edit> edits = attempt.base->steps;
     edits.push_back(attempt.edit);
     for (const Edit& edit : edits) {
-        const std::string where = edit.where.empty() ? pointerTo(edit.changes[0].path) : edit.where;
+        const std::string where = edit.place();
         if (std::ranges::count(repair.where, where) == 0)
             repair.where.push_back(where);
         repair.tiles.insert(repair.tiles.end(), edit.tiles.begin(), edit.tiles.end());
         repair.overridesInclude = repair.overridesInclude || original.design->isIncluded(pathOf(where));
     }
     return repair;
+}
+
+Fact describeGoal(const Goal& goal, const RepairReport& report, bool isNarrow) {
+    constexpr std::size_t mostNamed = 3;
+    if (!report.isWrong)
+        return goal.isAboutProblems ? (isNarrow ? say::noSuchProblemIn : say::noProblemIn)(goal.span)
+                                    : say::allExpectationsHold();
+    Facts wrong;
+    for (const std::string& name : report.before.failed)
+        if (!goal.isAboutProblems)
+            wrong.push_back(say::expectationFails(name));
+    for (const Problem& problem : report.before.problems)
+        if (goal.isAboutProblems && goal.rulesOut(problem))
+            wrong.push_back(say::words(problem.heading(report.voice())));
+    if (const std::size_t count = wrong.size(); count > mostNamed + 1) {
+        wrong.resize(mostNamed);
+        wrong.push_back(say::moreToMend(static_cast<double>(count - mostNamed)));
+    }
+    return say::toMend(wrong);
+}
+
+Fact describeTried(const std::map<std::string, int>& triedIn) {
+    constexpr std::size_t mostNamed = 4;
+    std::multimap<int, std::string, std::greater<>> byCount;
+    std::int64_t all = 0;
+    for (const auto& [place, count] : triedIn)
+        all += byCount.emplace(count, place)->first;
+    Facts most;
+    for (const auto& [count, place] : byCount)
+        if (most.size() < mostNamed)
+            most.push_back(say::editsIn(count, place));
+    return say::noRepairFound({all, "edit"}, most);
+}
+
+Fact describeNearest(const Attempt& nearest, const Miss& original) {
+    const Miss& miss = *nearest.result.miss;
+    const auto percent = [](double share) { return std::floor(100 * share); };
+    Fact result = say::missesLater(missInWords(miss), missInWords(original));
+    if (miss.kind == Miss::Kind::LessOutput)
+        result = missInWords(miss);
+    else if (miss.kind == Miss::Kind::Problem && miss.tick == original.tick && miss.size < original.size)
+        result = say::costsLess(miss.tick, percent(1 - miss.size / original.size));
+    else if (miss.kind == Miss::Kind::Expectation && miss.what == original.what)
+        result = miss.tick == original.tick
+                     ? say::getsPartWay(miss.what, percent(1 - miss.size), percent(1 - original.size))
+                     : say::failsLater(miss.what, miss.tick, original.tick);
+    return say::cameNearest(nearest.words(), result);
 }
 
 } // namespace repair

@@ -1,80 +1,64 @@
 #include "core/base/json.h"
 #include "core/base/parallel.h"
-#include "core/check/check.h"
-#include "core/explain/why.h"
 #include "core/files/files.h"
-#include "core/repair/proof.h"
+#include "core/repair/diagnosis.h"
+#include "core/repair/ranking.h"
+#include "core/repair/repair_output.h"
 
 #include <cmath>
-#include <deque>
+#include <queue>
 #include <unordered_set>
 
 // The scenario is run once, to learn what ran and what the causes are. From that, every edit that a designer might make
 // gets a weight, and the edits are tried, the heaviest first. One that meets the goal is proven; one that only comes
-// nearer becomes a base, which is diagnosed and edited in the same way. The search ends when no edit that is left could
-// beat the best repair. Trials go in waves of a fixed size, and what a wave holds depends only on the waves before it,
-// so the threads never change the result.
+// nearer may become a base, which is diagnosed and edited in the same way. The search ends when no edit that is left
+// could beat the best repair. A fixed number of tasks is under way at a time, and their results are taken in the order
+// in which they were begun, so the threads never change what is tried.
 
 namespace reeve {
 namespace repair {
 namespace {
 
-constexpr std::size_t waveSize = 16;
+constexpr std::size_t tasksAtOnce = 16;
 constexpr std::size_t mostRepairs = 3;
 constexpr std::size_t mostSteps = 3;
-
-bool isSameTrouble(const Miss& one, const Miss& other) {
-    return one.kind == other.kind &&
-           (one.kind == Miss::Kind::Problem
-                ? std::ranges::find_first_of(one.problems, other.problems) != one.problems.end()
-                : one.what == other.what);
-}
-
-/// How much nearer to the goal a run came than that of its base, from 0 to 1.
-double gainOf(const Attempt& attempt, Tick span) {
-    const Miss& was = *attempt.base->result.miss;
-    const Miss& is = *attempt.result.miss;
-    if (is.kind == Miss::Kind::LessOutput || is.tick < was.tick)
-        return is.kind == Miss::Kind::LessOutput ? 0.05 : 0;
-    const bool isSame = isSameTrouble(is, was);
-    // Twice as much of a very little is also a step on the way.
-    const double growth =
-        is.kind == Miss::Kind::Expectation && is.size < was.size ? 0.2 * (was.size - is.size) / (1 - is.size) : 0;
-    if (is.tick == was.tick)
-        return isSame                           ? std::max(growth, 1 - is.size / was.size) * (is.isForeseen ? 0.8 : 1)
-               : is.kind == Miss::Kind::Problem ? 0.4
-                                                : 0;
-    const double later = static_cast<double>(is.tick - was.tick) / std::max(span - was.tick, ticksPerHour);
-    return std::min(1.0, later) * 0.7 + (isSame ? 0 : 0.3);
-}
 
 class Searcher {
 public:
     Searcher(const RepairRequest& request, Surroundings surroundings, Progress& progress)
-        : request_(request), surroundings_(std::move(surroundings)), progress_(progress) {}
+        : request_(request), surroundings_(std::move(surroundings)), progress_(progress),
+          tasks_(std::min<unsigned>(request.threads, tasksAtOnce)) {}
 
     RepairReport search(const ScenarioPtr& scenario) {
-        report_.clock = scenario->clock;
-        setGoal(*scenario);
-        Base& original = bases_.emplace_back();
-        if (isNarrow())
-            narrowGoal(scenario);
-        diagnose(original, request_.root, scenario);
-        report_.before = original.result.figures;
-        report_.isWrong = original.result.miss.has_value();
-        report_.goal = goalInWords();
+        goal_ = goalOf(request_, scenario, progress_);
+        diagnose(bases_.emplace_back(), request_.root, scenario, judge_, request_.threads);
+        report_ = {.clock = scenario->clock,
+                   .before = original().figures,
+                   .isWrong = original().miss.has_value(),
+                   .runs = request_.isNarrow() ? 3 : 2};
+        report_.goal = progress_.cancelled() ? say::stoppedEarly() : describeGoal(goal_, report_, request_.isNarrow());
         if (progress_.cancelled() || !report_.isWrong)
             return report_;
         if (goal_.isAboutProblems)
-            keepOutput(original.result);
-        publish();
-        addEditsOf(original);
-        while (!progress_.cancelled() && playWave()) {
+            keepOutput(goal_, original());
+        offer(bases_.front(), editsOf(bases_.front(), request_.threads, progress_));
+        while (fillQueue()) {
+            const TaskQueue::Reply reply = tasks_.takeOldest();
+            // A run that was cut short proves nothing.
+            if (progress_.cancelled())
+                break;
+            reply();
             progress_.report(std::min(1.0, static_cast<double>(report_.runs) / request_.runs));
-            publish();
+            if (request_.onNews)
+                request_.onNews(report_);
         }
-        if (report_.repairs.empty())
-            sayWhatWasTried();
+        if (report_.repairs.empty()) {
+            report_.tried = describeTried(triedIn_);
+            report_.nearest = nearest_ ? describeNearest(*nearest_, *original().miss) : say::nothingCameNear();
+        }
+        // Freeing thousands of edits takes as long as a run. After a cancel, tasks may still be reading them.
+        inParallel(tasks_.size() == 0 ? edits_.size() : 0, request_.threads, progress_,
+                   [&](std::size_t at) { edits_[at].clear(); });
         return report_;
     }
 
@@ -97,228 +81,79 @@ private:
         double promise() const { return gain * std::pow(attempt.weight(), 0.3); }
     };
 
-    bool isNarrow() const { return request_.problem || !request_.agent.empty(); }
+    const TrialResult& original() const { return bases_.front().result; }
 
-    void setGoal(const Scenario& scenario) {
-        goal_.span = request_.until.value_or(0);
-        for (const Expectation& each : scenario.expectations) {
-            goal_.expectations.push_back(goal_.expectations.size());
-            goal_.span = std::max(goal_.span, each.until);
-        }
-        goal_.isAboutProblems = scenario.expectations.empty() || isNarrow();
-        // A job that is never done is a problem only after a day.
-        if (goal_.isAboutProblems && !request_.until)
-            goal_.span = std::max(goal_.span, ticksPerDay + 2 * scenario.rules.settings.problemAfter);
-        goal_.span = std::clamp(std::max(goal_.span, request_.reach), 1, limits::ticks / 2);
+    /// Runs `work` on some thread, and later `review` with its result on this one.
+    template <class Work, class Review>
+    void begin(Work work, Review review) {
+        tasks_.add([work = std::move(work), review]() mutable -> TaskQueue::Reply {
+            return [result = work(), review]() mutable { review(std::move(result)); };
+        });
     }
 
-    /// Lets all stay wrong that is wrong now, but for the problem or the agent that was asked about.
-    void narrowGoal(const ScenarioPtr& scenario) {
-        const TrialResult now = play(scenario, goal_, {.findsProblems = true, .playsOn = true}, progress_);
-        ++report_.runs;
-        std::erase_if(goal_.expectations, [&](std::size_t index) { return !now.held[index]; });
-        for (const Problem& problem : now.figures.problems) {
-            goal_.tolerated.emplace(problem.kind, problem.state);
-            if (!request_.problem && std::ranges::count(problem.agents, request_.agent) > 0) {
-                goal_.targets.push_back(problem);
-                goal_.targets.back().agents = {request_.agent};
-                goal_.targets.back().objects.clear();
+    /// Returns whether any task is under way.
+    bool fillQueue() {
+        while (tasks_.size() < tasksAtOnce && (beginProof() || beginBase() || beginTrial())) {
+        }
+        return tasks_.size() > 0;
+    }
+
+    void offer(const Base& base, std::vector<std::vector<Edit>> lists) {
+        for (std::vector<Edit>& list : lists) {
+            for (const Edit& edit : edits_.emplace_back(std::move(list))) {
+                // A second edit of the same key would be one edit, which the first base has.
+                const auto isSameKey = [&](const Edit& step) {
+                    return step.changes[0].path.size() > 2 && step.place() == edit.place();
+                };
+                if (std::ranges::none_of(base.steps, isSameKey))
+                    open_.push({base.weight * edit.weight, numbered_++, &base, &edit});
             }
         }
-        if (request_.problem)
-            goal_.targets.push_back(*request_.problem);
     }
 
-    void keepOutput(const TrialResult& before) {
-        goal_.output = before.tally;
-        // Those who never stop to eat or sleep make more, for a while, than any healthy colony can.
-        const auto isNeglect = [&](const Problem& problem) {
-            return goal_.rulesOut(problem) && (problem.kind == "starved_entry" || problem.kind == "empty_need" ||
-                                               problem.kind == "accident" || problem.kind == "death");
-        };
-        goal_.outputShare = std::ranges::any_of(before.figures.problems, isNeglect) ? 0.5 : 1;
+    /// The best that has met the goal on its own seed, or null.
+    const Proof* leader() const {
+        return !proofs_.empty() ? &proofs_.front() : awaitingSeeds_.empty() ? nullptr : &awaitingSeeds_.front();
     }
 
-    void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario) {
-        constexpr std::size_t mostAsked = 2;
-        Diagnosis& found = base.diagnosis;
-        const auto explainMiss = [&](const Run& run, const Miss& miss) {
-            found.coverage.finish(run.view());
-            for (const std::string& agent : std::span(miss.agents).first(std::min(miss.agents.size(), mostAsked)))
-                if (const auto answer = why(run.view(), run.evidence(), {.agent = agent, .fixes = false}))
-                    found.causes.insert(found.causes.end(), answer->causes.begin(), answer->causes.end());
-        };
-        // Finding causes is slow, so the report has a run of its own, which another core can play.
-        inParallel(2, request_.threads, progress_, [&](std::size_t part) {
-            if (part == 0) {
-                const Goal none{.span = goal_.span};
-                found.problems = play(scenario, none, {.findsProblems = true}, progress_).figures.problems;
-                return;
-            }
-            base.result = play(
-                scenario, goal_,
-                {.playsOn = true, .listener = &found.coverage, .atMiss = explainMiss, .keyframes = &base.keyframes},
-                progress_);
-            base.design.emplace(root, scenario, surroundings_);
-            found.flaws = check(*scenario, &progress_);
-        });
-        base.result.figures.problems = found.problems;
-        found.miss = base.result.miss.value_or(Miss());
-        report_.runs += 2;
-    }
-
-    void addEditsOf(const Base& base) {
-        const Suspects suspects(*base.design, base.diagnosis);
-        constexpr std::size_t parts = 4;
-        const std::array others{addGraphEdits, addOrderEdits, addMapEdits, addScheduleEdits};
-        std::vector<Edits> all(parts + others.size(), Edits(*base.design, base.diagnosis, suspects));
-        inParallel(all.size(), request_.threads, progress_, [&](std::size_t at) {
-            at < parts ? addValueEdits(all[at], at, parts) : others.at(at - parts)(all[at]);
-        });
-        for (Edits& family : all)
-            for (const Edit& edit : edits_.emplace_back(std::move(family.all)))
-                if (!undoesAStep(base, edit))
-                    open_.push_back({base.weight * edit.weight, numbered_++, &base, &edit});
-        std::ranges::make_heap(open_, std::less());
-    }
-
-    /// A second edit of the same key would be one edit, which the first base has.
-    static bool undoesAStep(const Base& base, const Edit& edit) {
-        const auto placeOf = [](const Edit& each) {
-            return each.where.empty() ? pointerTo(each.changes[0].path) : each.where;
-        };
-        return std::ranges::any_of(base.steps, [&](const Edit& step) {
-            return step.changes[0].path.size() > 2 && placeOf(step) == placeOf(edit);
-        });
-    }
-
-    /// The logarithm of the odds that it is the right repair: those of its edit, less what is still wrong after it.
-    double scoreOf(const Attempt& attempt) const {
-        const Figures& figures = attempt.result.figures;
-        const TrialResult& original = bases_.front().result;
-        const auto agentTicks =
-            static_cast<double>(std::max<std::int64_t>(1, std::ssize(attempt.scenario->agents))) * goal_.span;
-        const auto goods =
-            static_cast<double>(std::max<std::size_t>({figures.output.size(), original.figures.output.size(), 1}));
-        return attempt.odds() - 1.5 * std::min(figures.deaths, 2) - 3 * static_cast<double>(figures.lost) / agentTicks +
-               2 * attempt.result.tally.outputBeyond(original.tally) / goods;
-    }
-
-    bool onlyPutsOff(const Proof& proof) const {
-        const std::optional<Miss>& late = proof.attempt.result.miss;
-        return late && isSameTrouble(*late, *bases_.front().result.miss);
-    }
-
-    /// What a proof has shown to be wrong with a repair, in the same measure.
-    double flawsOf(const Proof& proof) const {
-        const std::optional<Miss>& late = proof.attempt.result.miss;
-        double problems = 0;
-        for (const Problem& problem : proof.attempt.result.figures.problems)
-            problems += (problem.causedBy ? 0.3 : 1) * (isNew(problem, report_.before.problems) ? 1 : 0.6);
-        const auto missed = std::ranges::count_if(
-            proof.seeds, [&](const auto& each) { return each.second && (!late || each.second->tick <= goal_.span); });
-        return 1.3 * std::log2(1 + problems) +
-               (!late                ? 0
-                : onlyPutsOff(proof) ? 2.5
-                                     : 1) +
-               0.7 * static_cast<double>(missed) + 3 * static_cast<double>(proof.unused.size());
-    }
-
-    double scoreOf(const Proof& proof) const { return scoreOf(proof.attempt) - flawsOf(proof); }
+    bool hasRunsLeft() const { return report_.runs + static_cast<int>(tasks_.size()) < request_.runs; }
 
     /// Whether an edit that is left, if it met the goal and left nothing wrong, could still be the best.
     bool isWorthGoingOn() const {
-        if (open_.empty() || report_.runs >= request_.runs)
-            return false;
-        if (proofs_.empty())
-            return true;
-        const Proof& best = proofs_.front();
-        const double hope = std::min(flawsOf(best), onlyPutsOff(best) ? 5.0 : 2.0) + 0.7;
-        const auto patience = static_cast<int>(onlyPutsOff(best) ? 300 : 64 + 30 * std::min(flawsOf(best), 3.0));
-        return tried_ < firstCureAt_ + patience && std::log(open_.front().weight) + hope > best.attempt.odds();
+        const Proof* best = leader();
+        if (open_.empty() || !best)
+            return !open_.empty();
+        const bool isPoor = onlyPutsOff(*best, original());
+        const double flaws = flawsOf(*best, original());
+        const double hope = std::min(flaws, isPoor ? 5.0 : 2.0) + 0.7;
+        const double patience = isPoor ? 300 : 48 + 30 * std::min(flaws, 3.0);
+        return tried_ < firstCureAt_ + patience && std::log(open_.top().weight) + hope > best->attempt.odds();
     }
 
-    /// The best of those that met the goal, if they could be among the best repairs.
-    std::vector<Attempt> takeCures() {
-        std::ranges::stable_sort(cures_, std::greater(), [&](const Attempt& each) { return scoreOf(each); });
-        std::vector<Attempt> taken;
-        for (Attempt& cure : std::exchange(cures_, {})) {
-            const auto isTwin = [&](const Attempt& other) {
-                return placeOf(other) == placeOf(cure) && other.base == cure.base;
-            };
-            const double score = scoreOf(cure);
-            const bool isBeaten = std::ranges::any_of(proofs_, [&](const Proof& proof) {
-                const bool isFull = proofs_.size() >= mostRepairs && &proof == &proofs_.front();
-                return (isTwin(proof.attempt) || isFull) && scoreOf(proof) >= score;
-            });
-            if (isBeaten || (!proofs_.empty() && score < scoreOf(proofs_.front()) - 2.5))
-                continue;
-            (taken.size() < 2 && std::ranges::none_of(taken, isTwin) ? taken : cures_).push_back(std::move(cure));
-        }
-        return taken;
-    }
-
-    static std::string placeOf(const Attempt& attempt) {
-        return attempt.edit.where.empty() ? pointerTo(attempt.edit.changes[0].path) : attempt.edit.where;
-    }
-
-    std::vector<Candidate> takeCandidates() {
-        std::vector<Candidate> taken;
-        const auto room = static_cast<std::size_t>(std::max(request_.runs - report_.runs, 0));
-        for (const bool goesOn = isWorthGoingOn();
-             goesOn && !open_.empty() && taken.size() < std::min(waveSize, room);) {
-            std::ranges::pop_heap(open_, std::less());
-            const Candidate next = open_.back();
-            open_.pop_back();
-            std::string key = std::to_string(next.base->steps.size()) + ' ' + std::to_string(next.base->result.hash);
+    bool beginTrial() {
+        while (hasRunsLeft() && isWorthGoingOn()) {
+            const Candidate next = open_.top();
+            open_.pop();
+            std::string key;
             for (const Change& change : next.edit->changes)
                 key += pointerTo(change.path) + (change.value ? toJson(*change.value) : "");
-            if (seen_.insert(std::move(key)).second)
-                taken.push_back(next);
+            if (!seen_[next.base].insert(std::move(key)).second)
+                continue;
+            begin([this, next] { return judge_.attempt(*next.base, *next.edit); },
+                  [this](Attempt attempt) { reviewTrial(std::move(attempt)); });
+            return true;
         }
-        return taken;
+        return false;
     }
 
-    /// Returns false if there was nothing left to do.
-    bool playWave() {
-        if ((proofs_.empty() || onlyPutsOff(proofs_.front())) && cures_.empty() && awaitingSeeds_.empty() &&
-            report_.runs < request_.runs)
-            buildOnANearMiss();
-        const Judge judge{surroundings_, goal_, progress_};
-        std::vector<std::function<void()>> tasks;
-        std::vector<Attempt> cures = takeCures();
-        std::vector<Proof> proofs(cures.size());
-        for (std::size_t at = 0; at < cures.size(); ++at)
-            tasks.emplace_back([&, at] { proofs[at] = prove(std::move(cures[at]), judge); });
-        std::vector<Proof> reseeded = std::exchange(awaitingSeeds_, {});
-        for (Proof& proof : reseeded)
-            for (auto& each : proof.seeds)
-                tasks.emplace_back([&] { each.second = missOnSeed(proof.attempt, each.first, judge); });
-        // A proof that is under way will most likely end the search, so the trials wait for it unless a core would
-        // idle.
-        const bool waits = proofs_.empty() && !reseeded.empty();
-        const std::vector<Candidate> candidates = waits ? std::vector<Candidate>() : takeCandidates();
-        std::vector<Attempt> attempts(candidates.size());
-        for (std::size_t at = 0; at < candidates.size(); ++at)
-            tasks.emplace_back([&, at] { attempts[at] = judge.attempt(*candidates[at].base, *candidates[at].edit); });
-        inParallel(tasks.size(), request_.threads, progress_, [&](std::size_t at) { tasks[at](); });
-        if (progress_.cancelled())
-            return false;
-        for (Proof& proof : reseeded) {
-            report_.runs += static_cast<int>(proof.seeds.size());
-            accept(std::move(proof));
-        }
-        std::ranges::for_each(proofs, [&](Proof& proof) { review(std::move(proof)); });
-        std::ranges::for_each(attempts, [&](Attempt& attempt) { review(std::move(attempt)); });
-        return !tasks.empty();
-    }
-
-    void review(Attempt attempt) {
+    void reviewTrial(Attempt attempt) {
         if (!attempt.scenario)
             return;
         ++report_.runs;
         ++tried_;
-        ++triedIn_[placeInWords(attempt)];
+        const JsonPath& path = attempt.edit.changes[0].path;
+        const bool isRule = path[0].key == "rules" || path[0].key == "schedules";
+        ++triedIn_[isRule ? path[definitionDepth(path) - 1].key : "the " + path[0].key];
         if (getenv("RDBG"))
             fprintf(stderr, "%4d %.4f %s => %s\n", tried_, attempt.weight(),
                     clause(attempt.words(), report_.voice()).c_str(),
@@ -326,19 +161,23 @@ private:
                         ? (attempt.result.miss->what.substr(0, 20) + " " + std::to_string(attempt.result.miss->tick) +
                            " g" + std::to_string(gainOf(attempt, goal_.span)))
                               .c_str()
-                        : ("CURE " + std::to_string(scoreOf(attempt))).c_str());
+                        : ("CURE " + std::to_string(scoreOf(attempt, original()))).c_str());
         if (!attempt.result.miss) {
-            firstCureAt_ = proofs_.empty() ? tried_ : firstCureAt_;
+            // An edit that is enough alone needs no other beside it.
+            if (attempt.base->steps.empty())
+                enoughAlone_.push_back(attempt.edit.words);
+            else if (std::ranges::count(enoughAlone_, attempt.edit.words) > 0)
+                return;
+            firstCureAt_ = leader() ? firstCureAt_ : tried_;
             return cures_.push_back(std::move(attempt));
         }
         const double gain = gainOf(attempt, goal_.span);
         if (gain > 0.01 && attempt.edit.dial)
             turnFurther(attempt);
-        const auto progressOf = [&](const Attempt& each) {
+        const auto reachOf = [](const Attempt& each) {
             return std::pair(each.result.miss->tick, -each.result.miss->size);
         };
-        if (gain > 0.02 && !attempt.result.miss->isForeseen &&
-            (!nearest_ || progressOf(attempt) > progressOf(*nearest_)))
+        if (gain > 0.02 && !attempt.result.miss->isForeseen && (!nearest_ || reachOf(attempt) > reachOf(*nearest_)))
             nearest_ = attempt;
         if (gain > 0.1 && attempt.base->steps.size() + 1 < mostSteps)
             nearMisses_.push_back({std::move(attempt), gain});
@@ -349,135 +188,133 @@ private:
         const Edit& edit = attempt.edit;
         const Dial& dial = *edit.dial;
         const double further = dial.rounded(edit.setting * (std::abs(edit.setting) > std::abs(dial.from) ? 4 : 0.25));
-        if (further == edit.setting || dial.steps == Dial::Steps::Level || dial.steps == Dial::Steps::Count)
-            return;
-        const Edit& next = edits_.emplace_back(1, turned(edit, further)).front();
-        open_.push_back({attempt.weight() * 0.7, numbered_++, attempt.base, &next});
-        std::ranges::push_heap(open_, std::less());
+        if (further != edit.setting && (dial.steps == Dial::Steps::Round || dial.steps == Dial::Steps::Whole))
+            open_.push({attempt.weight() * 0.7, numbered_++, attempt.base,
+                        &edits_.emplace_back(1, turned(edit, further)).front()});
     }
 
-    void review(Proof proof) {
+    /// Of the best that met the goal, if it could be among the best repairs.
+    bool beginProof() {
+        const auto score = [&](const auto& each) { return scoreOf(each, original()); };
+        std::erase_if(cures_, [&](const Attempt& cure) {
+            const auto beats = [&](const Proof& proof) {
+                const bool isTwin = proof.attempt.edit.place() == cure.edit.place();
+                const bool leadsFullList = proofs_.size() >= mostRepairs && &proof == &proofs_.front();
+                return score(proof) >= score(cure) + (isTwin || leadsFullList ? 0 : 2.5);
+            };
+            return std::ranges::any_of(proofs_, beats) || std::ranges::any_of(awaitingSeeds_, beats);
+        });
+        auto best = cures_.end();
+        for (auto cure = cures_.begin(); cure != cures_.end() && proving_.size() < 2; ++cure)
+            if (!proving_.contains(cure->edit.place()) && (best == cures_.end() || score(*cure) > score(*best)))
+                best = cure;
+        if (best == cures_.end())
+            return false;
+        proving_.insert(best->edit.place());
+        begin([this, cure = *best] { return prove(cure, judge_); },
+              [this, place = best->edit.place()](Proof proof) {
+                  proving_.erase(place);
+                  reviewProof(std::move(proof));
+              });
+        cures_.erase(best);
+        return true;
+    }
+
+    void reviewProof(Proof proof) {
         report_.runs += proof.runs;
         if (getenv("RDBG"))
-            fprintf(stderr, "PROOF %d %.2f flaws %.2f %s\n", proof.meets(goal_), scoreOf(proof), flawsOf(proof),
-                    clause(proof.attempt.words(), report_.voice()).c_str());
-        if (!proof.meets(goal_))
+            fprintf(stderr, "PROOF %d %.2f flaws %.2f %s\n", proof.meets(goal_), scoreOf(proof, original()),
+                    flawsOf(proof, original()), clause(proof.attempt.words(), report_.voice()).c_str());
+        const bool isBeaten =
+            proofs_.size() >= mostRepairs && scoreOf(proof, original()) <= scoreOf(proofs_.back(), original());
+        if (!proof.meets(goal_) || isBeaten)
             return;
         if (!proof.hasChance)
             return accept(std::move(proof));
-        if (proofs_.size() >= mostRepairs && scoreOf(proof) <= scoreOf(proofs_.back()))
-            return;
-        for (const std::uint64_t step : {1, 2})
-            proof.seeds.emplace_back(proof.attempt.scenario->seed + step, std::nullopt);
-        awaitingSeeds_.push_back(std::move(proof));
+        const ScenarioPtr scenario = awaitingSeeds_.emplace_back(std::move(proof)).attempt.scenario;
+        for (const std::uint64_t seed : {scenario->seed + 1, scenario->seed + 2})
+            begin([this, scenario, seed] { return missOnSeed(*scenario, seed, judge_); },
+                  [this, seed](std::optional<Miss> miss) {
+                      ++report_.runs;
+                      // Results come in order, so this one is of the proof that has waited longest.
+                      awaitingSeeds_.front().seeds.emplace_back(seed, std::move(miss));
+                      if (awaitingSeeds_.front().seeds.size() < 2)
+                          return;
+                      accept(std::move(awaitingSeeds_.front()));
+                      awaitingSeeds_.pop_front();
+                  });
     }
 
     /// Keeps the best few, and one for each place.
     void accept(Proof proof) {
-        proofs_.push_back(std::move(proof));
-        std::ranges::stable_sort(proofs_, std::greater(), [&](const Proof& each) { return scoreOf(each); });
+        const auto score = [&](const Proof& each) { return scoreOf(each, original()); };
+        const auto rank = std::ranges::upper_bound(proofs_, score(proof), std::greater(), score);
+        proofs_.insert(rank, std::move(proof));
         std::set<std::string> places;
         std::erase_if(proofs_, [&](const Proof& each) {
-            return !places.insert(placeOf(each.attempt)).second || places.size() > mostRepairs;
+            return !places.insert(each.attempt.edit.place()).second || places.size() > mostRepairs;
         });
+        report_.repairs.clear();
+        for (const Proof& each : proofs_)
+            report_.repairs.push_back(describe(each, bases_.front()));
     }
 
-    /// Once the likeliest single edits have failed, every few waves the most promising of them gets edits of its own.
-    void buildOnANearMiss() {
-        constexpr int firstAfter = 80;
-        const int due = firstAfter + 64 * static_cast<int>((bases_.size() - 1) * (bases_.size() + 2) / 4);
-        if (nearMisses_.empty() || (!proofs_.empty() && bases_.size() > 3) || (tried_ < due && isWorthGoingOn()))
-            return;
+    /// Once the likeliest single edits have failed, the most promising of them gets edits of its own, and then, ever
+    /// less often, the next.
+    bool beginBase() {
+        const auto built = static_cast<int>(bases_.size()) - 1;
+        const bool isDue = tried_ >= 80 + 16 * built * (built + 3) || (tasks_.size() == 0 && !isWorthGoingOn());
+        const bool isNeeded = !leader() || (onlyPutsOff(*leader(), original()) && built < 3);
+        if (!isDue || !isNeeded || nearMisses_.empty() || !hasRunsLeft() || !proving_.empty())
+            return false;
         const NearMiss best = *std::ranges::max_element(nearMisses_, {}, &NearMiss::promise);
+        const Attempt& attempt = best.attempt;
         std::erase_if(nearMisses_, [&](const NearMiss& each) {
-            return each.attempt.base == best.attempt.base && (placeOf(each.attempt) == placeOf(best.attempt) ||
-                                                              each.attempt.result.hash == best.attempt.result.hash);
+            return each.attempt.base == attempt.base && (each.attempt.edit.place() == attempt.edit.place() ||
+                                                         each.attempt.result.hash == attempt.result.hash);
         });
         Base& base = bases_.emplace_back();
-        base.steps = best.attempt.base->steps;
-        base.steps.push_back(best.attempt.edit);
-        base.weight = std::min(0.15, best.gain * std::sqrt(best.attempt.weight()) * 0.3);
-        diagnose(base, best.attempt.root, best.attempt.scenario);
-        if (base.result.miss && !progress_.cancelled())
-            addEditsOf(base);
-    }
-
-    void publish() {
-        report_.repairs.clear();
-        for (const Proof& proof : proofs_)
-            report_.repairs.push_back(describe(proof, bases_.front()));
-        if (request_.onNews)
-            request_.onNews(report_);
-    }
-
-    Fact goalInWords() const {
-        constexpr std::size_t mostNamed = 3;
-        if (!report_.isWrong)
-            return !goal_.isAboutProblems ? say::allExpectationsHold()
-                   : isNarrow()           ? say::noSuchProblemIn(goal_.span)
-                                          : say::noProblemIn(goal_.span);
-        Facts wrong;
-        for (const std::string& name : report_.before.failed)
-            if (!goal_.isAboutProblems)
-                wrong.push_back(say::expectationFails(name));
-        for (const Problem& problem : report_.before.problems)
-            if (goal_.isAboutProblems && goal_.rulesOut(problem))
-                wrong.push_back(say::quotedWords(problem.heading(report_.voice())));
-        if (const std::int64_t more = std::ssize(wrong) - static_cast<std::int64_t>(mostNamed); more > 1) {
-            wrong.resize(mostNamed);
-            wrong.push_back(say::moreToMend(static_cast<double>(more)));
-        }
-        return say::toMend(wrong);
-    }
-
-    static std::string placeInWords(const Attempt& attempt) {
-        const JsonPath& path = attempt.edit.changes[0].path;
-        return path[0].key == "rules" || path[0].key == "schedules" ? path[definitionDepth(path) - 1].key
-                                                                    : "the " + path[0].key;
-    }
-
-    void sayWhatWasTried() {
-        std::vector<std::pair<std::string, int>> places(triedIn_.begin(), triedIn_.end());
-        std::ranges::sort(places, {}, [](const auto& each) { return std::pair(-each.second, each.first); });
-        Facts most;
-        for (const auto& [place, count] : std::span(places).first(std::min<std::size_t>(places.size(), 4)))
-            most.push_back(say::editsIn(count, place));
-        report_.tried = say::noRepairFound({tried_, "edit"}, most);
-        report_.nearest = say::nothingCameNear();
-        if (!nearest_)
-            return;
-        const Miss& was = *bases_.front().result.miss;
-        const Miss& is = *nearest_->result.miss;
-        const bool isSame = is.tick == was.tick && is.kind == was.kind;
-        const auto percent = [](const Miss& miss) { return std::floor(100 * (1 - miss.size)); };
-        const Fact how = !isSame ? say::missesLater(describe(is), describe(was))
-                         : is.kind == Miss::Kind::Expectation
-                             ? say::getsPartWay(is.what, percent(is), percent(was))
-                             : say::costsLess(std::floor(100 * (1 - is.size / was.size)));
-        report_.nearest = say::cameNearest(nearest_->words(), how);
+        base.steps = attempt.base->steps;
+        base.steps.push_back(attempt.edit);
+        base.weight = std::min(0.15, 0.3 * best.gain * std::sqrt(attempt.weight()));
+        begin(
+            [this, &base, attempt] {
+                diagnose(base, attempt.root, attempt.scenario, judge_, 1);
+                return base.result.miss && !progress_.cancelled() ? editsOf(base, 1, progress_)
+                                                                  : std::vector<std::vector<Edit>>();
+            },
+            [this, &base](std::vector<std::vector<Edit>> lists) {
+                report_.runs += 2;
+                offer(base, std::move(lists));
+            });
+        return true;
     }
 
     const RepairRequest& request_;
     Surroundings surroundings_;
     Progress& progress_;
     Goal goal_;
+    const Judge judge_{surroundings_, goal_, progress_};
     RepairReport report_;
     /// Candidates and attempts point into these two.
     std::deque<Base> bases_;
     std::deque<std::vector<Edit>> edits_;
-    /// A heap.
-    std::vector<Candidate> open_;
+    std::priority_queue<Candidate> open_;
     std::size_t numbered_ = 0;
-    std::unordered_set<std::string> seen_;
+    std::map<const Base*, std::unordered_set<std::string>> seen_;
     int tried_ = 0;
     int firstCureAt_ = 0;
     std::map<std::string, int> triedIn_;
+    Facts enoughAlone_;
     std::vector<NearMiss> nearMisses_;
     std::optional<Attempt> nearest_;
-    /// Those that met the goal go from the first list to the last, which has the best first.
+    /// An attempt that meets the goal goes through these in turn. The last has the best first.
     std::vector<Attempt> cures_;
-    std::vector<Proof> awaitingSeeds_;
+    std::set<std::string> proving_;
+    std::deque<Proof> awaitingSeeds_;
     std::vector<Proof> proofs_;
+    /// Last, so that its tasks have ended before what they use goes.
+    TaskQueue tasks_;
 };
 
 } // namespace

@@ -31,7 +31,7 @@ public:
         for (Expectation& each : expectations_)
             if (each.kind != Expectation::Kind::At && each.kind != Expectation::Kind::By &&
                 each.until - each.from >= std::min(ticksPerDay, goal.span))
-                each.until = std::min(each.until * options.spans, limits::ticks);
+                each.until = stretched(each.until);
         if (options.from) {
             run_.runTo(0);
             run_.simulation().restore(options.from->state);
@@ -51,7 +51,7 @@ public:
     }
 
     TrialResult play() {
-        const Tick end = std::min(goal_.span * options_.spans, limits::ticks);
+        const Tick end = stretched(goal_.span);
         const Tick stretch = std::max(2 * ticksPerHour, goal_.span / 32);
         for (Tick to = run_.now(); !progress_.cancelled() && (options_.playsOn || !result_.miss);) {
             check_->play(to, progress_, true);
@@ -74,6 +74,10 @@ public:
     }
 
 private:
+    Tick stretched(Tick ticks) const {
+        return static_cast<Tick>(std::min<std::int64_t>(std::int64_t{ticks} * options_.spans, limits::ticks));
+    }
+
     void listen(Listener& listener) {
         introduce(run_.view(), listener);
         run_.listeners().add(listener);

@@ -270,7 +270,7 @@ const Params& node() {
         Param("on_yield", K::Node, "The node to go on with when the state yields here."),
         Param("activity", K::NewName, "What the agent counts as doing, for needs' rates."),
         Param("label", K::Text, "What the graph calls it."),
-        Param("position", K::Pair, "Where the graph shows it.").range(-1e6, 1e6),
+        Param("position", K::Pair, "Where the graph shows it.").range(-1e6, 1e6).neverRepaired(),
     };
     return params;
 }

@@ -83,8 +83,7 @@ inline constexpr FactKind<double> noProblemLeft{"no problem is left (was {before
 inline constexpr FactKind<Counted, double> problemsLeft{"{count} left (was {before})"};
 inline constexpr FactKind<Facts> getsWorse{"Worse: {semi clauses}."};
 inline constexpr FactKind<Verbatim> noLongerRuns{"{state} no longer runs"};
-inline constexpr FactKind<Facts> newProblems{"new in the report: {few headings}"};
-inline constexpr FactKind<Verbatim> quotedWords{"{q words}"};
+inline constexpr FactKind<Facts> newProblems{"the report now has: {semi headings}"};
 inline constexpr FactKind<Counted> someDays{"{days}"};
 inline constexpr FactKind<> overridesInclude{
     "This rule comes from an included file. The repair overrides it in this scenario only."};
@@ -95,12 +94,14 @@ inline constexpr FactKind<double, Fact> onSeed{"on seed {seed} {miss}"};
 inline constexpr FactKind<Fact> inALongerRun{"in a run twice as long {miss}"};
 inline constexpr FactKind<Verbatim, When> failsAt{"{q name} fails at {when}"};
 inline constexpr FactKind<Verbatim, double, double> getsPartWay{"{q name} gets {percent}% of the way (was {before}%)"};
-inline constexpr FactKind<double> costsLess{"the first problems cost {percent}% less"};
+inline constexpr FactKind<When, double> costsLess{"the problems up to {when} cost about {percent}% less time"};
+inline constexpr FactKind<Verbatim, When, When> failsLater{"{q name} fails at {when} (was {before})"};
 inline constexpr FactKind<Fact, Fact> missesLater{"{miss}; without it, {before}"};
-inline constexpr FactKind<Verbatim, When> problemBy{"the report has {q heading} by {when}"};
-inline constexpr FactKind<> lessIsMade{"less is made"};
+inline constexpr FactKind<When, Verbatim> problemBy{"by {when} there is a problem ({heading})"};
+inline constexpr FactKind<> lessIsMade{"the problems go, but less is made"};
 inline constexpr FactKind<When> somebodyDiesBy{"somebody dies by {when}"};
 
+inline constexpr FactKind<> stoppedEarly{"The search was stopped before its first run had ended."};
 inline constexpr FactKind<Facts> toMend{"To mend: {semi what}."};
 inline constexpr FactKind<double> moreToMend{"{count} more"};
 inline constexpr FactKind<Verbatim> expectationFails{"{q name} fails"};

@@ -2,7 +2,7 @@
 #include "core/edit/json_patch.h"
 #include "core/files/files.h"
 #include "core/files/output.h"
-#include "core/repair/proof.h"
+#include "core/repair/diagnosis.h"
 #include "tests/repair/mistake_set.h"
 #include "tests/support/colony.h"
 #include "tests/support/program.h"
@@ -62,29 +62,14 @@ struct Diagnosed {
     repair::Base base;
     std::vector<repair::Edit> edits;
     Progress progress;
+    repair::Judge judge{surroundings, goal, progress};
 
     explicit Diagnosed(const Value& root) {
         const ScenarioPtr scenario = surroundings.load(root);
-        for (const Expectation& each : scenario->expectations) {
-            goal.expectations.push_back(goal.expectations.size());
-            goal.span = std::max(goal.span, each.until);
-        }
-        base.design.emplace(root, scenario, surroundings);
-        base.result = repair::play(
-            scenario, goal,
-            {.playsOn = true,
-             .listener = &base.diagnosis.coverage,
-             .atMiss = [&](const Run& run, const repair::Miss&) { base.diagnosis.coverage.finish(run.view()); },
-             .keyframes = &base.keyframes},
-            progress);
-        base.diagnosis.miss = base.result.miss.value();
-        const repair::Suspects suspects(*base.design, base.diagnosis);
-        repair::Edits all(*base.design, base.diagnosis, suspects);
-        repair::addValueEdits(all);
-        for (const auto add :
-             {repair::addGraphEdits, repair::addOrderEdits, repair::addScheduleEdits, repair::addMapEdits})
-            add(all);
-        edits = std::move(all.all);
+        goal = repair::goalOf({}, scenario, progress);
+        repair::diagnose(base, root, scenario, judge, 1);
+        for (const std::vector<repair::Edit>& list : repair::editsOf(base, 1, progress))
+            edits.insert(edits.end(), list.begin(), list.end());
     }
 };
 
@@ -129,7 +114,10 @@ private slots:
                     .value();
             QCOMPARE(answer[side]["deaths"].integer(), root == mine() ? 3 : 0);
             QCOMPARE(answer[side]["problems"].integer(), static_cast<int>(report["problems"].items().size()));
-            QCOMPARE(answer[side]["output"]["stone"].number() * 2, report["output"]["stone"].number(-1));
+            double stone = 0;
+            for (const Value& units : report["output"]["stone"].items())
+                stone += units.number();
+            QCOMPARE(answer[side]["output"]["stone"].number() * 2, stone);
         }
     }
 
@@ -261,12 +249,11 @@ private slots:
         int branched = 0;
         for (const char* colony : {"monastery", "outpost"}) {
             Diagnosed all(unmeetable(colony));
-            const repair::Judge judge{all.surroundings, all.goal, all.progress};
             for (std::size_t at = 0; at < all.edits.size(); at += stride) {
                 const JsonPath& path = all.edits[at].changes[0].path;
                 if (path[0].key != "orders" && path[1].key != "states")
                     continue;
-                const repair::Attempt attempt = judge.attempt(all.base, all.edits[at]);
+                const repair::Attempt attempt = all.judge.attempt(all.base, all.edits[at]);
                 if (attempt.result.from == 0)
                     continue;
                 ++branched;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/repair/proof.h"
+
+namespace reeve::repair {
+
+/// What a request asks of a scenario. For a problem or an agent, this takes a run.
+Goal goalOf(const RepairRequest& request, const ScenarioPtr& scenario, Progress& progress);
+/// Adds to a goal about problems that the output of the run without edits must stay.
+void keepOutput(Goal& goal, const TrialResult& original);
+
+/// Gives a base its design, and plays it twice: to judge it and see what runs, and to find its problems.
+void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario, const Judge& judge, unsigned threads);
+/// All the edits of a base that misses the goal, in several lists.
+std::vector<std::vector<Edit>> editsOf(const Base& base, unsigned threads, Progress& progress);
+
+} // namespace reeve::repair
