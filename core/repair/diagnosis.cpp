@@ -76,13 +76,13 @@ void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario, const 
     found.miss = base.result.miss.value_or(Miss());
 }
 
-std::vector<std::vector<Edit>> editsOf(const Base& base, unsigned threads, Progress& progress) {
+std::vector<std::vector<Edit>> editsOf(const Base& base, double lightest, unsigned threads, Progress& progress) {
     constexpr std::size_t parts = 4;
     const std::array others{addGraphEdits, addOrderEdits, addMapEdits, addScheduleEdits};
     const Suspects suspects(*base.design, base.diagnosis);
     std::vector<std::vector<Edit>> lists(parts + others.size());
     inParallel(lists.size(), threads, progress, [&](std::size_t at) {
-        Edits edits(*base.design, base.diagnosis, suspects);
+        Edits edits(*base.design, base.diagnosis, suspects, lightest);
         at < parts ? addValueEdits(edits, at, parts) : others.at(at - parts)(edits);
         lists[at] = std::move(edits.all);
     });

@@ -50,11 +50,8 @@ Edit turned(const Edit& edit, double setting);
 /// Collects the edits of one design.
 class Edits {
 public:
-    /// Any that weigh less are not worth a trial.
-    static constexpr double lightest = 5e-5;
-
-    Edits(const Design& of, const Diagnosis& known, const Suspects& suspected)
-        : design(of), diagnosis(known), suspects(suspected) {}
+    Edits(const Design& of, const Diagnosis& known, const Suspects& suspected, double leastWeight)
+        : design(of), diagnosis(known), suspects(suspected), lightest(leastWeight) {}
 
     void add(double weight, Fact words, std::vector<Change> changes, std::string where = {});
     void add(double weight, const std::shared_ptr<const Dial>& dial, double setting);
@@ -62,6 +59,8 @@ public:
     const Design& design;
     const Diagnosis& diagnosis;
     const Suspects& suspects;
+    /// Any that weigh less are left out.
+    const double lightest;
     std::vector<Edit> all;
 };
 

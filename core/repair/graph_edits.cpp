@@ -58,6 +58,8 @@ private:
     Value::Array edgesOf(const Exit& exit) const { return edgesAt(state_, nameOf(exit), exit.key); }
 
     void offer(const Exit& exit, double weight, const Fact& words, Value::Array edges) {
+        if (weight < edits_.lightest)
+            return;
         Value state = state_;
         setEdges(state, nameOf(exit), exit.key, std::move(edges));
         edits_.add(weight, within(edits_.design, path_, words), {{path_, state}}, pointerTo(pathTo(exit)));
@@ -102,7 +104,7 @@ private:
                 Value::Array changed = edges;
                 changed[at].erase(end.has("to") ? "end" : "to");
                 changed[at].set(end.members()[0].key, end.members()[0].value);
-                if (changed[at] == edges[at] || weight * share < Edits::lightest)
+                if (changed[at] == edges[at] || weight * share < edits_.lightest)
                     continue;
                 const Fact words = leading(exit, changed[at], edges[at].has("to") ? edges[at]["to"].text() : "the end");
                 // With no edge, a state ends as its node did.
@@ -124,7 +126,7 @@ private:
             }
             // A guard cannot be invented, but one that the rules have elsewhere may be wanted here too.
             const double each = 0.4 * weight * share * std::min(share, 1.0) / static_cast<double>(guards.size());
-            for (const std::string& guard : each < Edits::lightest * 5 ? std::set<std::string>() : guards) {
+            for (const std::string& guard : each < edits_.lightest * 5 ? std::set<std::string>() : guards) {
                 Value::Array more{Value::object({{"if", guard}, end.members()[0]})};
                 more.insert(more.end(), edges.begin(), edges.end());
                 offer(exit, each, leading(exit, more[0], {}), more);
@@ -178,7 +180,7 @@ private:
             const double weight = (edits_.suspects.of(path_ / "nodes" / name) + edits_.suspects.of(pathTo(exit))) *
                                   0.25 / static_cast<double>(def_.nodes.size());
             if (id == exit.node || own.size() > 1 || (!own.empty() && own[0].members().size() > 1) ||
-                weight < Edits::lightest * 5)
+                weight < edits_.lightest * 5)
                 continue;
             Value state = state_;
             relink(state, name, own.empty() ? Value() : own[0]["to"], false);
@@ -239,7 +241,7 @@ private:
     /// Any action that needs no keys, and any errand, may be a step that was left out.
     void addStepsAfter(const Exit& exit) {
         const double weight = 0.01 * edits_.suspects.of(pathTo(exit));
-        if (weight < Edits::lightest * 5)
+        if (weight < edits_.lightest * 5)
             return;
         std::vector<Value> steps;
         for (const ActionKind& action : rules_.registry->actions)

@@ -17,7 +17,7 @@ public:
           }) {}
 
     void offer(double share, std::size_t from, std::size_t length, const std::string& with) {
-        if (weight_ * share >= Edits::lightest)
+        if (weight_ * share >= edits_.lightest)
             edits_.all.emplace_back(rewrite_(from, length, with)).weight = weight_ * share;
     }
 

@@ -165,7 +165,7 @@ private:
     }
 
     void setFirstJobs(double weight, const Fact& words, const Jobs& jobs) {
-        if (weight < Edits::lightest)
+        if (weight < edits_.lightest)
             return;
         Value root = Value::object({{"orders", orders_}});
         setJobs(root, clock_, jobs);

@@ -41,7 +41,7 @@ public:
             return report_;
         if (goal_.isAboutProblems)
             keepOutput(goal_, original());
-        offer(bases_.front(), editsOf(bases_.front(), request_.threads, progress_));
+        offer(bases_.front(), editsOf(bases_.front(), likelyEdit, request_.threads, progress_));
         while (fillQueue()) {
             const TaskQueue::Reply reply = tasks_.takeOldest();
             // A run that was cut short proves nothing.
@@ -56,9 +56,6 @@ public:
             report_.tried = describeTried(triedIn_);
             report_.nearest = nearest_ ? describeNearest(*nearest_, *original().miss) : say::nothingCameNear();
         }
-        // Freeing thousands of edits takes as long as a run. After a cancel, tasks may still be reading them.
-        inParallel(tasks_.size() == 0 ? edits_.size() : 0, request_.threads, progress_,
-                   [&](std::size_t at) { edits_[at].clear(); });
         return report_;
     }
 
@@ -93,7 +90,7 @@ private:
 
     /// Returns whether any task is under way.
     bool fillQueue() {
-        while (tasks_.size() < tasksAtOnce && (beginProof() || beginBase() || beginTrial())) {
+        while (tasks_.size() < tasksAtOnce && (beginProof() || beginUnlikelyEdits() || beginBase() || beginTrial())) {
         }
         return tasks_.size() > 0;
     }
@@ -118,16 +115,29 @@ private:
 
     bool hasRunsLeft() const { return report_.runs + static_cast<int>(tasks_.size()) < request_.runs; }
 
-    /// Whether an edit that is left, if it met the goal and left nothing wrong, could still be the best.
-    bool isWorthGoingOn() const {
+    bool isWorthGoingOn() const { return !open_.empty() && couldBeBest(open_.top().weight); }
+
+    /// Whether an edit of this weight, if it met the goal and left nothing wrong, could still be the best.
+    bool couldBeBest(double weight) const {
         const Proof* best = leader();
-        if (open_.empty() || !best)
-            return !open_.empty();
+        if (!best)
+            return true;
         const bool isPoor = onlyPutsOff(*best, original());
         const double flaws = flawsOf(*best, original());
         const double hope = std::min(flaws, isPoor ? 5.0 : 2.0) + 0.7;
         const double patience = isPoor ? 300 : 48 + 30 * std::min(flaws, 3.0);
-        return tried_ < firstCureAt_ + patience && std::log(open_.top().weight) + hope > best->attempt.odds();
+        return tried_ < firstCureAt_ + patience && std::log(weight) + hope > best->attempt.odds();
+    }
+
+    /// Making thousands of edits takes as long as several runs, so it waits until the likely ones run low.
+    bool beginUnlikelyEdits() {
+        const bool runsLow = open_.empty() ? tasks_.size() == 0 : open_.top().weight < 1.3 * likelyEdit;
+        if (hasAllEdits_ || !runsLow || !hasRunsLeft() || !couldBeBest(likelyEdit))
+            return false;
+        hasAllEdits_ = true;
+        begin([this, &base = bases_.front()] { return editsOf(base, lightestEdit, 1, progress_); },
+              [this](std::vector<std::vector<Edit>> lists) { offer(bases_.front(), std::move(lists)); });
+        return true;
     }
 
     bool beginTrial() {
@@ -280,7 +290,7 @@ private:
         begin(
             [this, &base, attempt] {
                 diagnose(base, attempt.root, attempt.scenario, judge_, 1);
-                return base.result.miss && !progress_.cancelled() ? editsOf(base, 1, progress_)
+                return base.result.miss && !progress_.cancelled() ? editsOf(base, lightestEdit, 1, progress_)
                                                                   : std::vector<std::vector<Edit>>();
             },
             [this, &base](std::vector<std::vector<Edit>> lists) {
@@ -302,6 +312,7 @@ private:
     std::priority_queue<Candidate> open_;
     std::size_t numbered_ = 0;
     std::map<const Base*, std::unordered_set<std::string>> seen_;
+    bool hasAllEdits_ = false;
     int tried_ = 0;
     int firstCureAt_ = 0;
     std::map<std::string, int> triedIn_;

@@ -174,6 +174,8 @@ private:
         goBackToBuiltIn(site);
         const Param& param = site.param;
         site.weight *= site.repair == Param::Repair::Reluctantly ? 0.2 : 1;
+        if (site.weight * 8 < edits_.lightest && !isNumber(param.kind))
+            return;
         if (param.fields) {
             if (param.kind == K::Records)
                 editRecords(site);
@@ -197,7 +199,7 @@ private:
     }
 
     void set(const Site& site, double share, const Value& value) {
-        if (site.weight * share < Edits::lightest)
+        if (site.weight * share < edits_.lightest)
             return;
         Edit& edit = edits_.all.emplace_back(setting(design_, site.path, site.inForce(), value));
         edit.weight = site.weight * share;
@@ -212,7 +214,8 @@ private:
     }
 
     void change(const Site& site, double share, Fact words, const Value& value) {
-        edits_.add(site.weight * share, within(design_, site.path, std::move(words)), {{site.path, value}});
+        if (site.weight * share >= edits_.lightest)
+            edits_.add(site.weight * share, within(design_, site.path, std::move(words)), {{site.path, value}});
     }
 
     void drop(const Site& site, double share) {
@@ -375,7 +378,7 @@ private:
                               : items.empty()       ? 1
                                                     : 0.4;
         for (const Alternative& other : names_.alternatives(site.param, kind, site.path, {}, site.kin)) {
-            if (!isNew(other) || site.weight * other.fit < Edits::lightest)
+            if (!isNew(other) || site.weight * other.fit < edits_.lightest)
                 continue;
             Value::Array more = items;
             more.emplace_back(other.name);

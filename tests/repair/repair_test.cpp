@@ -68,7 +68,7 @@ struct Diagnosed {
         const ScenarioPtr scenario = surroundings.load(root);
         goal = repair::goalOf({}, scenario, progress);
         repair::diagnose(base, root, scenario, judge, 1);
-        for (const std::vector<repair::Edit>& list : repair::editsOf(base, 1, progress))
+        for (const std::vector<repair::Edit>& list : repair::editsOf(base, repair::lightestEdit, 1, progress))
             edits.insert(edits.end(), list.begin(), list.end());
     }
 };
