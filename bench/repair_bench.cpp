@@ -39,8 +39,9 @@ void searchAgainstPlainRun(Table& table) {
     table.atLeast("the colony meets its expectations without a mistake", test::meetsItsExpectations(healthy) ? 1 : 0,
                   1);
     const std::string text = toJson(healthy);
-    const double plain = cpuSeconds([&] { Simulation(loadScenarioText(text).value()).runTo(2 * ticksPerDay); }, 20);
+    const auto plainRun = [&] { Simulation(loadScenarioText(text).value()).runTo(2 * ticksPerDay); };
 
+    std::vector<double> plains;
     std::vector<double> costs;
     std::vector<double> runs;
     std::vector<double> shares;
@@ -53,6 +54,8 @@ void searchAgainstPlainRun(Table& table) {
             Progress progress;
             reports.at(threads - 1) = findRepairs({.root = mistake.scenario, .threads = threads}, progress).value();
         };
+        // Beside each search, as the machine's speed drifts.
+        const double plain = plains.emplace_back(cpuSeconds(plainRun, 5));
         costs.push_back(cpuSeconds([&] { search(1); }, 2) / plain);
         // In turns, and the best of each, so that a busy moment on the machine harms neither.
         for (const unsigned threads : {1U, 2U, 1U, 2U})
@@ -65,7 +68,7 @@ void searchAgainstPlainRun(Table& table) {
     table.note(
         fmt::format("{} mistakes in a colony of ten. A plain run of two days, with loading, takes {:.1f} ms. The "
                     "median search makes {} runs; the costliest takes {:.0f} plain runs",
-                    costs.size(), plain * 1000, median(runs), std::ranges::max(costs)));
+                    costs.size(), median(plains) * 1000, median(runs), std::ranges::max(costs)));
     table.atMost("the median search / a plain run", median(costs), 150);
     table.atMost("searches whose result differs on two threads", differing, 0);
     if (std::thread::hardware_concurrency() < 2) {

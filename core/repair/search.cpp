@@ -22,6 +22,8 @@ namespace {
 constexpr std::size_t tasksAtOnce = 16;
 constexpr std::size_t mostRepairs = 3;
 constexpr std::size_t mostSteps = 3;
+/// An edit that comes less of the way nearer is taken to have changed nothing.
+constexpr double leastGain = 0.02;
 
 class Searcher {
 public:
@@ -149,29 +151,28 @@ private:
                 key += pointerTo(change.path) + (change.value ? toJson(*change.value) : "");
             if (!seen_[next.base].insert(std::move(key)).second)
                 continue;
-            begin([this, next] { return judge_.attempt(*next.base, *next.edit); },
-                  [this](Attempt attempt) { reviewTrial(std::move(attempt)); });
+            begin([this, next] { return trial(next); }, [this](Attempt attempt) { reviewTrial(std::move(attempt)); });
             return true;
         }
         return false;
     }
 
+    Attempt trial(const Candidate& candidate) const {
+        Attempt attempt = judge_.attempt(*candidate.base, *candidate.edit);
+        // Freeing it on another thread than made it would hold both of them up.
+        if (attempt.result.miss && gainOf(attempt, goal_.span) <= leastGain)
+            attempt.scenario = nullptr;
+        return attempt;
+    }
+
     void reviewTrial(Attempt attempt) {
-        if (!attempt.scenario)
+        if (!attempt.scenario && !attempt.result.miss)
             return;
         ++report_.runs;
         ++tried_;
         const JsonPath& path = attempt.edit.changes[0].path;
         const bool isRule = path[0].key == "rules" || path[0].key == "schedules";
         ++triedIn_[isRule ? path[definitionDepth(path) - 1].key : "the " + path[0].key];
-        if (getenv("RDBG"))
-            fprintf(stderr, "%4d %.4f %s => %s\n", tried_, attempt.weight(),
-                    clause(attempt.words(), report_.voice()).c_str(),
-                    attempt.result.miss
-                        ? (attempt.result.miss->what.substr(0, 20) + " " + std::to_string(attempt.result.miss->tick) +
-                           " g" + std::to_string(gainOf(attempt, goal_.span)))
-                              .c_str()
-                        : ("CURE " + std::to_string(scoreOf(attempt, original()))).c_str());
         if (!attempt.result.miss) {
             // An edit that is enough alone needs no other beside it.
             if (attempt.base->steps.empty())
@@ -182,12 +183,13 @@ private:
             return cures_.push_back(std::move(attempt));
         }
         const double gain = gainOf(attempt, goal_.span);
-        if (gain > 0.01 && attempt.edit.dial)
+        if (gain > leastGain && attempt.edit.dial)
             turnFurther(attempt);
         const auto reachOf = [](const Attempt& each) {
             return std::pair(each.result.miss->tick, -each.result.miss->size);
         };
-        if (gain > 0.02 && !attempt.result.miss->isForeseen && (!nearest_ || reachOf(attempt) > reachOf(*nearest_)))
+        if (gain > leastGain && !attempt.result.miss->isForeseen &&
+            (!nearest_ || reachOf(attempt) > reachOf(*nearest_)))
             nearest_ = attempt;
         if (gain > 0.1 && attempt.base->steps.size() + 1 < mostSteps)
             nearMisses_.push_back({std::move(attempt), gain});
@@ -232,9 +234,6 @@ private:
 
     void reviewProof(Proof proof) {
         report_.runs += proof.runs;
-        if (getenv("RDBG"))
-            fprintf(stderr, "PROOF %d %.2f flaws %.2f %s\n", proof.meets(goal_), scoreOf(proof, original()),
-                    flawsOf(proof, original()), clause(proof.attempt.words(), report_.voice()).c_str());
         const bool isBeaten =
             proofs_.size() >= mostRepairs && scoreOf(proof, original()) <= scoreOf(proofs_.back(), original());
         if (!proof.meets(goal_) || isBeaten)
