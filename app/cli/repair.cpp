@@ -76,7 +76,7 @@ Result<Exit> repairScenario(const Arguments& arguments) {
 
     const std::vector<Repair>& repairs = report->repairs;
     if (arguments.has("--output") && repairs.empty()) {
-        std::cerr << fmt::format("reeve: there is no repair, so {} is not written\n", arguments.text("--output"));
+        std::cerr << fmt::format("reeve: {} is not written, as nothing was changed\n", arguments.text("--output"));
     } else if (arguments.has("--output")) {
         if (*pick > std::ssize(repairs))
             return errorIn("reeve", fmt::format("--pick is {}, but only {} found", *pick,

@@ -47,6 +47,13 @@ public:
     T& operator[](IdType id) { return items_[id.index]; }
     const T& operator[](IdType id) const { return items_[id.index]; }
     IdType idOf(const T& item) const { return IdType(&item - items_.data()); }
+    std::vector<IdType> ids() const {
+        std::vector<IdType> all;
+        all.reserve(items_.size());
+        for (const T& item : items_)
+            all.push_back(idOf(item));
+        return all;
+    }
     std::size_t size() const { return items_.size(); }
     auto begin() const { return items_.begin(); }
     auto end() const { return items_.end(); }

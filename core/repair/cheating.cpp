@@ -12,16 +12,20 @@ bool switchesOff(const Rules& before, const Rules& after, NeedId id) {
     const NeedDef& need = after.needs[id];
     if (old.rate < 0 && need.rate > std::max(old.rate, slowest))
         return true;
-    if (!old.thresholds.empty() && (need.thresholds.empty() || need.thresholds.front().level < levelOf(5)))
-        return need.thresholds.size() != old.thresholds.size() || need.thresholds[0].level < old.thresholds[0].level;
+    if (!old.queues || old.rate >= 0)
+        return false;
+    if (!need.queues || need.thresholds.front().level < std::min(levelOf(5), old.thresholds.front().level))
+        return true;
+    if (!explain::canRaise(after, need.queues, id) &&
+        (need.queues != old.queues || explain::canRaise(before, old.queues, id)))
+        return true;
     // No state but the need's own may come to raise it.
-    const std::vector<StateId> own = need.queues ? explain::statesWithin(after, need.queues) : std::vector<StateId>();
-    for (StateId state(0); need.queues && old.rate < 0 && state.index < after.states.size(); ++state.index)
-        if (std::ranges::count(own, state) == 0 && explain::canRaise(after, state, id) &&
-            !explain::canRaise(before, state, id) &&
-            std::ranges::count(explain::statesWithin(after, state), need.queues) == 0)
-            return true;
-    return false;
+    const std::vector<StateId> own = explain::statesWithin(after, need.queues);
+    return std::ranges::any_of(after.states.ids(), [&](StateId state) {
+        return std::ranges::count(own, state) == 0 && explain::canRaise(after, state, id) &&
+               !explain::canRaise(before, state, id) &&
+               std::ranges::count(explain::statesWithin(after, state), need.queues) == 0;
+    });
 }
 
 bool cutsWork(const Rules& before, const Rules& after, StateId state) {
@@ -37,21 +41,56 @@ bool cutsWork(const Rules& before, const Rules& after, StateId state) {
            !(builtIn && builtIn->value == after.written["states"][after.states[state].name]);
 }
 
-/// The states of the author's own that are some building's job.
-std::set<std::string> ownJobs(const Rules& rules) {
-    std::set<std::string> names;
-    for (const TypeDef& type : rules.types)
-        if (type.job && !builtinRules().states.find(rules.states[type.job->state].name))
-            names.insert(rules.states[type.job->state].name);
-    return names;
+/// Whether a job that brought or made goods no longer does, or a built-in state has replaced one of the author's.
+bool emptiesAJob(const Rules& before, const Rules& after) {
+    const auto isWork = [](const Rules& rules, StateId state) {
+        return explain::hasAction(rules, state, "take") || explain::hasAction(rules, state, "work");
+    };
+    const auto isOwn = [&](StateId state) { return !builtinRules().states.find(after.states[state].name); };
+    // One that a need or another building has too may well have been put here by mistake.
+    const auto isStillUsed = [&](StateId state) {
+        return std::ranges::count(after.needs, state, &NeedDef::queues) > 0 ||
+               std::ranges::any_of(after.types,
+                                   [&](const TypeDef& type) { return type.job && type.job->state == state; });
+    };
+    return std::ranges::any_of(after.types, [&](const TypeDef& type) {
+        const TypeId old = before.types.find(type.name);
+        if (!old || !before.types[old].job || (type.job && type.job->state == before.types[old].job->state))
+            return false;
+        const StateId was = before.types[old].job->state;
+        return !type.job || (isWork(before, was) && !isWork(after, type.job->state)) ||
+               (!isOwn(type.job->state) && (!isWork(after, type.job->state) || (isOwn(was) && !isStillUsed(was))));
+    });
 }
 
-std::set<std::string> workersAtStart(const Scenario& scenario) {
+/// The agents that are given work by this tick.
+std::set<std::string> workersBy(const Scenario& scenario, Tick tick) {
     std::set<std::string> workers;
     for (const Order& order : scenario.orders)
-        if (order.tick == 0 && (order.kind->name == "assign" || order.written["category"].text() == "work"))
+        if (order.tick <= tick && (order.kind->name == "assign" || order.written["category"].text() == "work"))
             workers.insert(order.written["agent"].text());
     return workers;
+}
+
+/// Whether an agent has become of a type with fewer needs, or a workplace of another type, or there are more goods.
+bool changesTheColony(const Scenario& before, const Scenario& after) {
+    const auto& old = before.rules.types;
+    const auto& types = after.rules.types;
+    for (std::size_t at = 0; at < before.agents.size(); ++at)
+        if (types[after.agents[at].type].needs.size() < old[before.agents[at].type].needs.size())
+            return true;
+    std::int64_t more = 0;
+    for (std::size_t at = 0; at < after.objects.size(); ++at) {
+        more += after.objects[at].stock.total();
+        if (at >= before.objects.size())
+            continue;
+        const TypeDef& was = old[before.objects[at].type];
+        const TypeDef& is = types[after.objects[at].type];
+        if (was.name != is.name && (was.job || is.recipe))
+            return true;
+        more -= before.objects[at].stock.total();
+    }
+    return more > 0;
 }
 
 } // namespace
@@ -59,37 +98,21 @@ std::set<std::string> workersAtStart(const Scenario& scenario) {
 bool cheats(const Scenario& before, const Scenario& after) {
     const Rules& old = before.rules;
     const Rules& rules = after.rules;
-    const bool sameStates = old.written["states"] == rules.written["states"];
     if (old.needs.names() != rules.needs.names() || old.states.names() != rules.states.names())
         return true;
-    for (NeedId need(0); need.index < rules.needs.size(); ++need.index)
+    const bool sameStates = old.written["states"] == rules.written["states"];
+    for (const NeedId need : rules.needs.ids())
         if (const std::string& name = rules.needs[need].name;
             (!sameStates || old.written["needs"][name] != rules.written["needs"][name]) &&
             switchesOff(old, rules, need))
             return true;
-    for (StateId state(0); !sameStates && state.index < rules.states.size(); ++state.index)
-        if (cutsWork(old, rules, state))
-            return true;
-    // One of the author's states in place of another may be the repair, but not a built-in one in its place.
-    const auto isQueued = [&](const std::string& name) {
-        return std::ranges::count(rules.needs, rules.states.find(name), &NeedDef::queues) > 0;
-    };
-    const std::set<std::string> jobs = ownJobs(rules);
-    const std::set<std::string> oldJobs = ownJobs(old);
-    const bool losesAJob = jobs.size() < oldJobs.size() && std::ranges::none_of(oldJobs, isQueued);
-    if (losesAJob || !std::ranges::includes(workersAtStart(after), workersAtStart(before)))
+    if (!sameStates &&
+        std::ranges::any_of(rules.states.ids(), [&](StateId state) { return cutsWork(old, rules, state); }))
         return true;
-    // An agent or object that becomes of another type may lose needs, or bring goods with it.
-    for (std::size_t at = 0; at < before.agents.size(); ++at)
-        if (rules.types[after.agents[at].type].needs.size() < old.types[before.agents[at].type].needs.size())
+    for (const Tick tick : {0, never})
+        if (!std::ranges::includes(workersBy(after, tick), workersBy(before, tick)))
             return true;
-    const auto stockOf = [](const Scenario& scenario) {
-        std::int64_t units = 0;
-        for (const ObjectSpec& object : scenario.objects)
-            units += object.stock.total();
-        return units;
-    };
-    return stockOf(after) > stockOf(before);
+    return emptiesAJob(old, rules) || changesTheColony(before, after);
 }
 
 } // namespace reeve::repair

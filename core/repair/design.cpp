@@ -63,8 +63,10 @@ void applyChange(Value& root, const Change& change) {
 } // namespace
 
 ScenarioPtr Surroundings::load(Value root) const {
-    for (const Value& order : given)
-        insertAt(root, {"orders"}, order);
+    if (Value::Array orders = itemsOf(root["orders"]); !given.empty()) {
+        orders.insert(orders.end(), given.begin(), given.end());
+        root.set("orders", std::move(orders));
+    }
     Sources sources;
     Draft draft = loadDraft(root, sources, path, loading);
     return draft.mistakes.empty() ? std::move(draft.scenario) : nullptr;
@@ -138,7 +140,7 @@ std::vector<std::string> Design::named(ParamKind kind, const std::string& name) 
         places.push_back("/rules/types" + where::step(all.types[type].name));
     } else if (family == ParamKind::Good) {
         const GoodSet goods = all.goodsNamed(name);
-        for (GoodId good(0); good.index < all.goods.size(); ++good.index)
+        for (const GoodId good : all.goods.ids())
             if (goods[good.index])
                 places.push_back(where::good(all, good, {}));
     } else if (const NeedId need = family == ParamKind::Need ? all.needs.find(name) : NeedId()) {

@@ -28,6 +28,12 @@ std::vector<double> roundSizes(Dial::Steps steps) {
     return sizes;
 }
 
+/// Such a key is quoted, or it would read "set to to quarry".
+bool isPreposition(const std::string& key) {
+    static const std::set<std::string> words{"to", "at", "into", "from", "by", "around", "until", "do", "on", "with"};
+    return words.contains(key);
+}
+
 } // namespace
 
 std::vector<double> Dial::rungsTo(double to) const {
@@ -106,6 +112,7 @@ Fact nameOfKey(const Design& design, const JsonPath& path) {
             const bool isOwner = name.is(say::words) && at == 2;
             const std::string word = key == "if" || key == "when"                ? "guard"
                                      : key == "at" && name.is(say::theThreshold) ? "level"
+                                     : isPreposition(key) && !next               ? inQuotes(key)
                                                                                  : key;
             if (next && key == "during") {
                 name = say::rateDuring(steps[++at].key);

@@ -293,7 +293,7 @@ void addGraphEdits(Edits& edits) {
             for (const Edge& edge : *edges)
                 if (edge.guard)
                     guards.insert(edge.guard->text);
-    for (StateId state(0); state.index < rules.states.size(); ++state.index)
+    for (const StateId state : rules.states.ids())
         if (edits.suspects.isInUse(where::state(rules, state)))
             GraphEditor(edits, state).editAll(guards);
 }

@@ -172,6 +172,7 @@ std::vector<Alternative> NameFinder::alternatives(const Param& param, ParamKind 
         }
         if (familyOf(kind) == ParamKind::Type && !areAlike(current, known.name))
             fit *= kind == ParamKind::Types ? 0.1 : 0;
+        fit *= known.name == "self" ? 0.2 : 1;
         const auto holders =
             std::ranges::count_if(usual, [&](const Value& each) { return holdsName(each, known.name); });
         fit *= 1 + 8.0 * static_cast<double>(holders) / static_cast<double>(usual.size() + 1);

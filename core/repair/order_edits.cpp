@@ -137,7 +137,7 @@ private:
         for (const Value& undoing : undoings)
             for (const Tick later : {ticksPerHour / 2, 4 * ticksPerHour})
                 if (tick + later < edits_.diagnosis.miss.tick)
-                    add(0.15 * edits_.suspects.of({"orders", index}), undoing, tick + later);
+                    add(0.06 * edits_.suspects.of({"orders", index}), undoing, tick + later);
     }
 
     /// A job that is replaced in the tick in which it is given was meant to be kept.

@@ -92,7 +92,7 @@ Attempt Judge::attempt(const Base& base, Edit edit) const {
     Attempt tried = loaded(base, std::move(edit), surroundings);
     if (!tried.scenario)
         return tried;
-    TrialOptions options;
+    TrialOptions options{.mayGiveUp = true};
     const auto isStateOrOrder = [](const Change& change) {
         return change.path[0].key == "orders" || (change.path[0].key == "rules" && change.path[1].key == "states");
     };

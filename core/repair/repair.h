@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/answers/report.h"
+#include "core/base/limits.h"
 #include "core/base/progress.h"
 #include "core/load/load.h"
 
@@ -61,8 +62,10 @@ struct RepairReport {
     Fact tried;
     Fact nearest;
     int runs = 0;
+    bool wasStopped = false;
 
-    Voice voice() const { return {clock, before.ticks + ticksPerDay}; }
+    /// Every time has its day.
+    Voice voice() const { return {clock, limits::ticks}; }
 };
 
 struct RepairRequest {

@@ -17,8 +17,17 @@ double roundedUnits(double units) {
     return units >= 10 ? std::round(units) : std::round(units * 10) / 10;
 }
 
+/// A run of less than a day is told by its totals, as a day of it might not come to as much.
+Tick periodOf(const Figures& figures) {
+    return std::clamp(figures.ticks, 1, ticksPerDay);
+}
+
+Fact periodInWords(const Figures& figures) {
+    return periodOf(figures) == ticksPerDay ? say::eachDay() : say::inAllOf(figures.ticks);
+}
+
 Fact lostADay(const Figures& figures) {
-    const std::int64_t ticks = figures.lost * ticksPerDay / std::max(figures.ticks, 1);
+    const std::int64_t ticks = figures.lost * periodOf(figures) / std::max(figures.ticks, 1);
     const Tick unit = ticks >= 10 * ticksPerHour ? ticksPerHour : ticksPerMinute;
     return ticks < ticksPerMinute ? say::noTime() : say::someTime((ticks + unit / 2) / unit * unit);
 }
@@ -27,14 +36,14 @@ Fact lostADay(const Figures& figures) {
 Facts changesOfOutput(const Figures& before, const Figures& after, int sign, std::size_t most) {
     std::map<std::string, std::array<double, 2>> both;
     for (const auto& [good, units] : before.output)
-        both[good][0] = roundedUnits(units);
+        both[good][0] = roundedUnits(units * periodOf(before) / ticksPerDay);
     for (const auto& [good, units] : after.output)
-        both[good][1] = roundedUnits(units);
+        both[good][1] = roundedUnits(units * periodOf(after) / ticksPerDay);
     std::multimap<double, Fact, std::greater<>> changes;
     for (const auto& [good, units] : both)
         if (const double change = sign * (units[1] - units[0]) / std::max({units[0], units[1], 1.0});
             change > noticeable)
-            changes.emplace(change, say::goodsADay(good, units[1], units[0]));
+            changes.emplace(change, say::goodsMade(good, units[1], periodInWords(after), units[0]));
     Facts facts;
     for (const auto& [change, fact] : changes)
         if (facts.size() < most)
@@ -53,11 +62,14 @@ Fact gainsOf(const Figures& before, const Figures& after) {
                                           : say::someDie({after.deaths, "death"}, before.deaths));
     std::ranges::copy(changesOfOutput(before, after, 1, 2), std::back_inserter(gains));
     if (losesMore(before, after) && gains.size() < 2)
-        gains.push_back(say::timeLost(lostADay(after), lostADay(before)));
-    const auto count = static_cast<double>(before.problems.size());
-    if (after.problems.size() < before.problems.size())
-        gains.push_back(after.problems.empty() ? say::noProblemLeft(count)
-                                               : say::problemsLeft({std::ssize(after.problems), "problem"}, count));
+        gains.push_back(say::timeLost(lostADay(after), periodInWords(after), lostADay(before)));
+    // As in a report, an effect is not counted beside its root.
+    const auto rootsOf = [](const Figures& figures) {
+        return std::ranges::count_if(figures.problems, [](const Problem& each) { return !each.causedBy; });
+    };
+    if (const auto were = static_cast<double>(rootsOf(before)); rootsOf(after) < rootsOf(before))
+        gains.push_back(after.problems.empty() ? say::noProblemLeft(were)
+                                               : say::problemsLeft({rootsOf(after), "problem"}, were));
     if (after.failed.empty() && !before.failed.empty())
         gains.push_back(say::allNowHold());
     return gains.empty() ? Fact() : say::clauses(gains);
@@ -65,12 +77,12 @@ Fact gainsOf(const Figures& before, const Figures& after) {
 
 Fact drawbacksOf(const Figures& before, const Proof& proof) {
     const Figures& after = proof.attempt.result.figures;
-    const Voice voice{proof.attempt.scenario->clock, after.ticks + ticksPerDay};
+    const Voice voice{proof.attempt.scenario->clock, limits::ticks};
     Facts worse = changesOfOutput(before, after, -1, after.output.size() + before.output.size());
     if (after.deaths > before.deaths)
         worse.insert(worse.begin(), say::someDie({after.deaths, "death"}, before.deaths));
     if (losesMore(after, before))
-        worse.push_back(say::timeLost(lostADay(after), lostADay(before)));
+        worse.push_back(say::timeLost(lostADay(after), periodInWords(after), lostADay(before)));
     for (const std::string& state : proof.unused)
         worse.push_back(say::noLongerRuns(state));
     Facts headings;
@@ -219,15 +231,18 @@ Value toValue(const RepairReport& report) {
                                     {"before", figuresValue(report.before)},
                                     {"after", figuresValue(repair.after)}}));
     return Value::object({{"wrong", report.isWrong},
-                          {"text", sentence(say::sentences({report.goal, report.tried, report.nearest}), voice)},
+                          {"text", sentence(say::sentences({report.goal, report.tried, report.nearest,
+                                                            report.wasStopped ? say::stoppedEarly() : Fact()}),
+                                            voice)},
                           {"ticks", report.before.ticks},
                           {"runs", report.runs},
+                          {"stopped", report.wasStopped},
                           {"repairs", repairs}});
 }
 
 std::string toText(const RepairReport& report) {
     const Voice voice = report.voice();
-    std::string text = sentence(report.goal, voice) + '\n';
+    std::string text = report.goal ? sentence(report.goal, voice) + '\n' : "";
     if (!report.repairs.empty())
         text += "\nRepairs, the best first\n";
     for (int number = 0; const Repair& repair : report.repairs) {
@@ -237,8 +252,9 @@ std::string toText(const RepairReport& report) {
             if (line)
                 text += "     " + sentence(line, voice) + '\n';
     }
-    if (report.tried)
-        text += '\n' + sentence(report.tried, voice) + '\n' + sentence(report.nearest, voice) + '\n';
+    for (const Fact& line : {report.tried, report.nearest, report.wasStopped ? say::stoppedEarly() : Fact()})
+        if (line)
+            text += '\n' + sentence(line, voice) + '\n';
     return text;
 }
 

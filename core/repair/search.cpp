@@ -38,8 +38,9 @@ public:
                    .before = original().figures,
                    .isWrong = original().miss.has_value(),
                    .runs = request_.isNarrow() ? 3 : 2};
-        report_.goal = progress_.cancelled() ? say::stoppedEarly() : describeGoal(goal_, report_, request_.isNarrow());
-        if (progress_.cancelled() || !report_.isWrong)
+        report_.wasStopped = progress_.cancelled();
+        report_.goal = report_.wasStopped ? Fact() : describeGoal(goal_, report_, request_.isNarrow());
+        if (report_.wasStopped || !report_.isWrong)
             return report_;
         if (goal_.isAboutProblems)
             keepOutput(goal_, original());
@@ -54,9 +55,10 @@ public:
             if (request_.onNews)
                 request_.onNews(report_);
         }
+        report_.wasStopped = progress_.cancelled();
         if (report_.repairs.empty()) {
             report_.tried = describeTried(triedIn_);
-            report_.nearest = nearest_ ? describeNearest(*nearest_, *original().miss) : say::nothingCameNear();
+            report_.nearest = nearest_ ? describeNearest(*nearest_, *original().miss) : Fact();
         }
         return report_;
     }
@@ -84,7 +86,7 @@ private:
 
     /// Runs `work` on some thread, and later `review` with its result on this one.
     template <class Work, class Review>
-    void begin(Work work, Review review) {
+    void begin(Work work, const Review& review) {
         tasks_.add([work = std::move(work), review]() mutable -> TaskQueue::Reply {
             return [result = work(), review]() mutable { review(std::move(result)); };
         });
@@ -185,10 +187,15 @@ private:
         const double gain = gainOf(attempt, goal_.span);
         if (gain > leastGain && attempt.edit.dial)
             turnFurther(attempt);
+        // Only the last edit of a repair is turned back, so a number that was moved wildly is no step towards one.
+        const double ratio =
+            attempt.edit.dial && attempt.edit.dial->from != 0 ? attempt.edit.setting / attempt.edit.dial->from : 1;
+        if ((ratio > 15 || ratio < 1.0 / 15) && attempt.edit.weight < 0.3)
+            return;
         const auto reachOf = [](const Attempt& each) {
             return std::pair(each.result.miss->tick, -each.result.miss->size);
         };
-        if (gain > leastGain && !attempt.result.miss->isForeseen &&
+        if (gain > leastGain && !attempt.result.miss->isForeseen && attempt.edit.weight > likelyEdit &&
             (!nearest_ || reachOf(attempt) > reachOf(*nearest_)))
             nearest_ = attempt;
         if (gain > 0.1 && attempt.base->steps.size() + 1 < mostSteps)
@@ -259,10 +266,14 @@ private:
         const auto score = [&](const Proof& each) { return scoreOf(each, original()); };
         const auto rank = std::ranges::upper_bound(proofs_, score(proof), std::greater(), score);
         proofs_.insert(rank, std::move(proof));
-        std::set<std::string> places;
-        std::erase_if(proofs_, [&](const Proof& each) {
-            return !places.insert(each.attempt.edit.place()).second || places.size() > mostRepairs;
-        });
+        for (Proof& each : std::exchange(proofs_, {})) {
+            const auto isTwin = [&](const Proof& better) {
+                return better.attempt.edit.place() == each.attempt.edit.place() ||
+                       better.attempt.root == each.attempt.root;
+            };
+            if (proofs_.size() < mostRepairs && std::ranges::none_of(proofs_, isTwin))
+                proofs_.push_back(std::move(each));
+        }
         report_.repairs.clear();
         for (const Proof& each : proofs_)
             report_.repairs.push_back(describe(each, bases_.front()));

@@ -57,11 +57,13 @@ public:
 private:
     std::vector<std::string> namesOf(CategorySet set) const {
         std::vector<std::string> names;
-        for (CategoryId id(0); id.index < rules_.categories.size(); ++id.index)
+        for (const CategoryId id : rules_.categories.ids())
             if ((set & setOf(id)) != 0 && id != category::any)
                 names.push_back(rules_.categories[id].name);
         return names;
     }
+
+    static CategorySet listedIn(const Schedule::Span& span) { return span.allowed & ~setOf(category::any); }
 
     static double hoursFor(const Schedule& schedule, CategoryId category) {
         int halves = 0;
@@ -83,7 +85,7 @@ private:
     double appeal(CategorySet old, CategorySet wanted) const {
         double gain = 0.3;
         double loss = 1;
-        for (CategoryId id(0); id.index < rules_.categories.size(); ++id.index) {
+        for (const CategoryId id : rules_.categories.ids()) {
             if ((used_ & setOf(id) & wanted & ~old) != 0)
                 gain = std::max(gain, lackOf(id));
             if ((used_ & setOf(id) & old & ~wanted) != 0)
@@ -95,7 +97,7 @@ private:
     /// One category more, fewer or instead, or what a block of any schedule allows.
     std::set<CategorySet> choicesFor(CategorySet old) const {
         std::set<CategorySet> choices;
-        for (CategoryId id(0); id.index < rules_.categories.size(); ++id.index)
+        for (const CategoryId id : rules_.categories.ids())
             if ((used_ & setOf(id)) != 0)
                 choices.insert({old ^ setOf(id), setOf(id)});
         for (const Schedule& other : rules_.schedules)
@@ -151,9 +153,9 @@ private:
     /// Fills a gap, lets a neighbour grow into the span, or puts a break in its middle.
     void editSpan(const Schedule::Span& before, const Schedule::Span& span, const Schedule::Span& after) {
         const Tick length = (after.from - span.from + ticksPerDay - 1) % ticksPerDay + 1;
-        const CategorySet old = span.allowed & used_;
+        const CategorySet old = listedIn(span);
         for (const CategorySet wanted : choicesFor(old)) {
-            if (old == 0)
+            if ((old & used_) == 0)
                 paint(isUsual(wanted) ? 0.6 : 0.15, span.from, length, wanted, old);
             else if (length >= 6 * ticksPerHour && isUsual(wanted))
                 paint(0.03, span.from + length / ticksPerHour / 2 * ticksPerHour, ticksPerHour, wanted, old);
@@ -162,10 +164,10 @@ private:
             const Tick taken = hours * ticksPerHour;
             if (taken >= length)
                 break;
-            if ((before.allowed & used_) != 0 && before.allowed != span.allowed)
-                paint(0.03, span.from, taken, before.allowed & used_, old);
-            if ((after.allowed & used_) != 0 && after.allowed != span.allowed)
-                paint(0.03, span.from + length - taken, taken, after.allowed & used_, old);
+            if (listedIn(before) != 0 && before.allowed != span.allowed)
+                paint(0.03, span.from, taken, listedIn(before), old);
+            if (listedIn(after) != 0 && after.allowed != span.allowed)
+                paint(0.03, span.from + length - taken, taken, listedIn(after), old);
         }
     }
 

@@ -72,9 +72,9 @@ void Suspects::findWhatIsInUse() {
     for (const TypeId type : diagnosis_.coverage.types)
         if (rules.types[type].recipe && rules.types[type].recipe->becomes)
             types.insert(rules.types[type].recipe->becomes);
-    // The brain may build any type that can be built.
+    // The brain may have left one of the author's buildings unbuilt for a mistake in it.
     for (const TypeDef& type : rules.types)
-        if (design_.scenario()->goals && rules.written["types"][type.name].has("build"))
+        if (design_.scenario()->goals && design_.scenario()->ownRules["types"][type.name].has("build"))
             types.insert(rules.types.idOf(type));
     for (const TypeId first : types)
         for (TypeId type = first; type; type = rules.types[type].parent)
@@ -246,9 +246,9 @@ void Suspects::spread() {
 void Suspects::thinOutCrowds() {
     constexpr std::size_t mostKept = 100;
     for (const char* list : {"objects", "agents", "orders"}) {
-        std::vector<std::pair<double, std::size_t>> all;
-        for (std::size_t index = 0; index < design_.view()[list].items().size(); ++index)
-            all.emplace_back(-of({list, index}), index);
+        std::vector<std::pair<double, std::size_t>> all(design_.view()[list].items().size());
+        for (std::size_t index = 0; index < all.size(); ++index)
+            all[index] = {-of({list, index}), index};
         std::ranges::sort(all);
         for (std::size_t at = mostKept; at < all.size(); ++at)
             passedOver_.insert(pointerTo({list, all[at].second}));

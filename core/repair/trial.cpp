@@ -99,7 +99,7 @@ private:
             const Expectation& asked = watch.expectation;
             if (watch.hasFailed())
                 miss({Miss::Kind::Expectation, run_.now(), asked.name, 1 - watch.nearness, watch.result.agents});
-            else if (!options_.playsOn && isHopeless(watch))
+            else if (options_.mayGiveUp && isHopeless(watch))
                 miss({Miss::Kind::Expectation,
                       asked.until,
                       asked.name,

@@ -71,6 +71,8 @@ struct TrialOptions {
     bool findsProblems = false;
     /// Whether to play the whole span, whatever happens.
     bool playsOn = false;
+    /// Whether to stop once an amount is too far behind to be reached. The miss is then a guess.
+    bool mayGiveUp = false;
     const Keyframe* from = nullptr;
     /// It hears the run up to the first miss, at which `atMiss` is called.
     Listener* listener = nullptr;

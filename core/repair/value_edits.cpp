@@ -173,6 +173,10 @@ private:
     void editSite(Site site, const Record& record) {
         goBackToBuiltIn(site);
         const Param& param = site.param;
+        // Such a number is no mistake of the author's, if the author never set it.
+        const bool isAsBuiltIn = site.value.isNull() || site.value == valueAt(builtInView(), site.path);
+        if (param.repair == Param::Repair::Reluctantly && isNumber(param.kind) && isAsBuiltIn && !site.isPointedAt)
+            return;
         site.weight *= site.repair == Param::Repair::Reluctantly ? 0.2 : 1;
         if (site.weight * 8 < edits_.lightest && !isNumber(param.kind))
             return;
@@ -264,7 +268,7 @@ private:
 
     void editNumber(const Site& site, const Record& record) {
         const Param& param = site.param;
-        const Value old = site.inForce();
+        const Value& old = site.inForce();
         if (old.isNull())
             return;
         const double number = sizeOf(old);
@@ -357,7 +361,11 @@ private:
         const ActionKind* action = design_.rules().registry->findAction(doing);
         const Params& params = action ? action->params : format::nestedState();
         const StateId state = design_.rules().states.find(doing);
-        return (action || design_.rules().states[state].readsTarget) &&
+        const auto runsIt = [&](const Node& other) {
+            return other.kind == action && edits_.diagnosis.coverage.firstRun.contains(other.owner);
+        };
+        return (action ? std::ranges::any_of(design_.rules().nodes, runsIt)
+                       : design_.rules().states[state].readsTarget) &&
                std::ranges::all_of(params,
                                    [&](const Param& each) { return !each.isRequired || node.has(each.name); }) &&
                std::ranges::all_of(node.members(), [&](const Member& each) {
@@ -468,10 +476,14 @@ private:
                 (record.value.has(twin.name) && &twin < &param))
                 continue;
             const Value* other = record.value.find(twin.name);
+            const bool isEdges = param.kind == K::Edge;
             edits_.add(
-                site.weight * (param.shape == Param::Shape::Table ? 1 : 0.25),
+                site.weight * (param.shape == Param::Shape::Table ? 1
+                               : isEdges && !other                ? 0.08
+                                                                  : 0.25),
                 within(design_, site.path,
-                       (other ? say::swapKeys : say::renameKey)(nameOfKey(design_, site.path), twin.name)),
+                       isEdges ? say::swapEndings(record.path.back().key)
+                               : (other ? say::swapKeys : say::renameKey)(nameOfKey(design_, site.path), twin.name)),
                 {{record.path / twin.name, site.value}, {site.path, other ? std::optional(*other) : std::nullopt}});
         }
     }

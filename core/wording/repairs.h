@@ -35,10 +35,11 @@ inline constexpr FactKind<Verbatim> letPauseAnyTime{"let {node} pause at any tim
 
 // Graphs.
 inline constexpr FactKind<Verbatim, Verbatim, Verbatim, Verbatim, Verbatim> leadTo{
-    "when {node} {ends}[ and {q guard} holds], go on to {next}[ (was {old})]"};
+    "when {node} {ends}[ and {q guard} holds], go on to {next}[ (it went to {old})]"};
 inline constexpr FactKind<Verbatim, Verbatim, Verbatim, Verbatim, Verbatim> leadToEnd{
-    "when {node} {ends}[ and {q guard} holds], end with {result}[ (was {old})]"};
+    "when {node} {ends}[ and {q guard} holds], end with {result}[ (it went to {old})]"};
 inline constexpr FactKind<Verbatim, Verbatim, Verbatim> startAt{"start at {node}[ if {q guard} holds][ (was {old})]"};
+inline constexpr FactKind<Verbatim> swapEndings{"swap where {node} goes on success and on failure"};
 inline constexpr FactKind<Fact> dropEdge{"take away {edge}"};
 inline constexpr FactKind<Fact> tryEdgeFirst{"try {edge} before the edge above it"};
 inline constexpr FactKind<Verbatim, Verbatim> moveNode{"move {node} to just after {other}"};
@@ -75,8 +76,10 @@ inline constexpr FactKind<Facts> clauses{"{semi clauses}."};
 inline constexpr FactKind<> allNowHold{"every expectation holds"};
 inline constexpr FactKind<double> nobodyDies{"nobody dies (was {before})"};
 inline constexpr FactKind<Counted, double> someDie{"{deaths} (was {before})"};
-inline constexpr FactKind<RuleName, double, double> goodsADay{"{good} {after} a day (was {before})"};
-inline constexpr FactKind<Fact, Fact> timeLost{"time lost: {after} a day (was {before})"};
+inline constexpr FactKind<> eachDay{"a day"};
+inline constexpr FactKind<TimeSpan> inAllOf{"in {span}"};
+inline constexpr FactKind<RuleName, double, Fact, double> goodsMade{"{good} {after} {period} (was {before})"};
+inline constexpr FactKind<Fact, Fact, Fact> timeLost{"time lost: {after} {period} (was {before})"};
 inline constexpr FactKind<TimeSpan> someTime{"{span}"};
 inline constexpr FactKind<> noTime{"0 min"};
 inline constexpr FactKind<double> noProblemLeft{"no problem is left (was {before})"};
@@ -101,7 +104,7 @@ inline constexpr FactKind<When, Verbatim> problemBy{"by {when} there is a proble
 inline constexpr FactKind<> lessIsMade{"the problems go, but less is made"};
 inline constexpr FactKind<When> somebodyDiesBy{"somebody dies by {when}"};
 
-inline constexpr FactKind<> stoppedEarly{"The search was stopped before its first run had ended."};
+inline constexpr FactKind<> stoppedEarly{"The search was stopped before its end."};
 inline constexpr FactKind<Facts> toMend{"To mend: {semi what}."};
 inline constexpr FactKind<double> moreToMend{"{count} more"};
 inline constexpr FactKind<Verbatim> expectationFails{"{q name} fails"};
@@ -111,6 +114,5 @@ inline constexpr FactKind<TimeSpan> noSuchProblemIn{"Nothing to repair: a run of
 inline constexpr FactKind<Counted, Facts> noRepairFound{"No repair was found in {edits}[, among them {places}]."};
 inline constexpr FactKind<double, Verbatim> editsIn{"{count} in {place}"};
 inline constexpr FactKind<Fact, Fact> cameNearest{"Nearest: {change}. With it, {result}."};
-inline constexpr FactKind<> nothingCameNear{"None of them came nearer to the goal."};
 
 } // namespace reeve::say

@@ -67,7 +67,7 @@ FixCard::FixCard(const std::vector<QLabel*>& lines, const QString& buttonName, c
 
 bool FixCard::eventFilter(QObject* watched, QEvent* event) {
     const QEvent::Type type = event->type();
-    if (watched == this ? type == QEvent::Enter || type == QEvent::Leave || (type == QEvent::Hide && lit_)
+    if (watched == this ? type == QEvent::Enter || type == QEvent::Leave
                         : type == QEvent::FocusIn || type == QEvent::FocusOut) {
         lit_ = type == QEvent::Enter || type == QEvent::FocusIn;
         pointed_(lit_);

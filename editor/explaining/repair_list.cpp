@@ -9,23 +9,33 @@
 #include <QBoxLayout>
 #include <QEvent>
 #include <QLabel>
-#include <QPointer>
 #include <QPushButton>
 #include <QScrollArea>
 
 namespace reeve::editor {
 
 RepairList::RepairList(Workbench& bench, Claim isOwn, std::optional<Repairs::Topic> offer)
-    : repairs_(*bench.find<Repairs>()), isOwn_(std::move(isOwn)), offer_(std::move(offer)) {
+    : repairs_(bench.find<Repairs>()), isOwn_(std::move(isOwn)), offer_(std::move(offer)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(4);
-    connect(&repairs_, &Repairs::changed, this, &RepairList::draw);
-    connect(&repairs_, &Repairs::progressed, this, [this] {
+    connect(repairs_, &Repairs::changed, this, &RepairList::draw);
+    connect(repairs_, &Repairs::progressed, this, [this] {
         if (status_)
             status_->setText(status());
     });
     draw();
+}
+
+RepairList::~RepairList() {
+    point(nullptr);
+    // A card that has the focus tells of losing it, which must not be after this has gone.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void RepairList::point(const Repair* repair) {
+    if ((std::exchange(isPointing_, repair != nullptr) || repair) && repairs_)
+        repairs_->point(repair);
 }
 
 QWidget* RepairList::framed(Workbench& bench, const Claim& isOwn) {
@@ -54,10 +64,10 @@ void RepairList::changeEvent(QEvent* event) {
 }
 
 QString RepairList::status() const {
-    const RepairReport& report = repairs_.report();
+    const RepairReport& report = repairs_->report();
     const QString runs = qt(counted(report.runs, "run"));
     const QString close = anchor(tr("Close"), "close");
-    switch (repairs_.stage()) {
+    switch (repairs_->stage()) {
     case Repairs::Stage::Searching:
         return tr("Trying edits of the design: %1 so far… ").arg(runs) + anchor(tr("Cancel"), "cancel");
     case Repairs::Stage::Cancelled:
@@ -74,18 +84,19 @@ QString RepairList::status() const {
 
 void RepairList::draw() {
     status_ = nullptr;
+    point(nullptr);
     // A row's own click may be what got us here.
     while (const std::unique_ptr<QLayoutItem> row{layout()->takeAt(0)}) {
         row->widget()->hide();
         row->widget()->deleteLater();
     }
-    const std::optional<Repairs::Topic>& topic = repairs_.topic();
+    const std::optional<Repairs::Topic>& topic = repairs_->topic();
     if (!topic || !isOwn_(*topic)) {
         if (offer_)
             addOffer();
         return;
     }
-    const RepairReport& report = repairs_.report();
+    const RepairReport& report = repairs_->report();
     const auto addText = [&](const Fact& fact, const char* name) {
         if (fact)
             layout()->addWidget(paragraph(qt(sentence(fact, report.voice())), name));
@@ -96,11 +107,11 @@ void RepairList::draw() {
     layout()->addWidget(status_ = link(status(), "repair_status"));
     connect(status_, &QLabel::linkActivated, this, [this, topic = *topic](const QString& target) {
         if (target == "again")
-            repairs_.search(topic);
+            repairs_->search(topic);
         else if (target == "cancel")
-            repairs_.cancel();
+            repairs_->cancel();
         else
-            repairs_.close();
+            repairs_->close();
     });
     for (const Repair& repair : report.repairs)
         addCard(repair);
@@ -110,13 +121,13 @@ void RepairList::addOffer() {
     auto* button = new QPushButton(tr("Repair the design"));
     button->setObjectName("repair_start");
     button->setToolTip(tr("Look for the mistake in the rules, schedules and orders that causes this agent's problems"));
-    connect(button, &QPushButton::clicked, this, [this] { repairs_.search(*offer_); });
+    connect(button, &QPushButton::clicked, this, [this] { repairs_->search(*offer_); });
     layout()->addWidget(button);
     layout()->setAlignment(button, Qt::AlignLeft);
 }
 
 void RepairList::addCard(const Repair& repair) {
-    const auto text = [&](const Fact& fact) { return qt(sentence(fact, repairs_.report().voice())); };
+    const auto text = [&](const Fact& fact) { return qt(sentence(fact, repairs_->report().voice())); };
     std::vector<QLabel*> lines{paragraph(text(repair.change), "repair_change"),
                                paragraph("✓ " + text(repair.gains), "repair_gains", theme::good())};
     if (repair.drawbacks)
@@ -126,13 +137,10 @@ void RepairList::addCard(const Repair& repair) {
     // Applying takes the card away, so that waits until its click is over.
     layout()->addWidget(new FixCard(
         lines, "repair_apply", tr("Edits the design, and pins this run as the baseline. Undo takes it back."),
-        [repairs = QPointer(&repairs_), repair](bool on) {
-            if (repairs)
-                repairs->point(on ? &repair : nullptr);
-        },
-        [&repairs = repairs_, repair] {
+        [this, repair](bool on) { point(on ? &repair : nullptr); },
+        [repairs = repairs_.data(), repair] {
             QMetaObject::invokeMethod(
-                &repairs, [&repairs, repair] { repairs.apply(repair); }, Qt::QueuedConnection);
+                repairs, [repairs, repair] { repairs->apply(repair); }, Qt::QueuedConnection);
         }));
 }
 

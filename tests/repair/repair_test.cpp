@@ -133,6 +133,22 @@ private slots:
         QCOMPARE(best(searched({.root = oven("50000")})), "In oven, set the recipe's ticks to 100 (was 50000).");
     }
 
+    void aShortRunIsNotScaledUpToADay() {
+        const Value root =
+            with(with(oven("50000"), "/expect/0/by", "10:00"), "/expect/0/that", "stock(oven, bread) >= 2");
+        const std::string gains = best(searched({.root = root}), &Repair::gains);
+        QVERIFY2(gains.find(" in 2 h (was 0)") != std::string::npos, gains.c_str());
+    }
+
+    void aBlockIsToldWithWhatItAllowedThoughNobodyUsedThat() {
+        Value root = with(oven("100"), "/agents/0/schedule", "lazy");
+        root.set("schedules", json("{'lazy': [{'from': '06:00', 'to': '22:00', 'allow': 'Free Time'}]}"));
+        const std::string text = toText(searched({.root = root}));
+        QVERIFY2(text.find("to 22:00 (was free time)") != std::string::npos &&
+                     text.find("to 22:00 (was nothing)") == std::string::npos,
+                 text.c_str());
+    }
+
     void chanceBringsTwoMoreSeeds() {
         QVERIFY(best(searched({.root = oven("[40000, 50000]")}), &Repair::proof).ends_with("on seeds 1, 2 and 3."));
     }
@@ -144,6 +160,7 @@ private slots:
         QVERIFY(
             best(report, &Repair::proof)
                 .starts_with("Proven from the start for 2 days, but in a run twice as long \"Nobody dies\" fails at"));
+        QVERIFY(best(report, &Repair::proof).find(" on day ") != std::string::npos);
     }
 
     void twoMistakesGetTwoEdits() {
@@ -236,6 +253,10 @@ private slots:
         QVERIFY(!cheats("/rules/states/dig/nodes/hew/fail", "'walk'"));
         QVERIFY(cheats("/rules/states/dig/nodes/walk/success", "'tip'"));
         QVERIFY(cheats("/rules/types/stone_camp/job/state", "'haul'"));
+        QVERIFY(cheats("/rules/types/lumber_camp/job", "{'state': 'roam'}"));
+        QVERIFY(!cheats("/rules/types/lumber_camp/job", "{'state': 'haul'}"));
+        QVERIFY(cheats("/rules/needs/hunger/queues", "'flee'"));
+        QVERIFY(cheats("/objects/0/type", "'barn'"));
         QVERIFY(cheats("/objects/1/stock/food", "61"));
         QVERIFY(cheats("/orders/0/agent", "'bo'"));
     }
@@ -257,7 +278,8 @@ private slots:
                 if (attempt.result.from == 0)
                     continue;
                 ++branched;
-                const repair::TrialResult whole = repair::play(attempt.scenario, all.goal, {}, all.progress);
+                const repair::TrialResult whole =
+                    repair::play(attempt.scenario, all.goal, {.mayGiveUp = true}, all.progress);
                 QVERIFY2(attempt.result.hash == whole.hash, sentence(attempt.words(), {}).c_str());
                 QCOMPARE(attempt.result.figures.output, whole.figures.output);
                 QCOMPARE(attempt.result.figures.lost, whole.figures.lost);
@@ -312,6 +334,7 @@ private slots:
                                     }};
         const RepairReport report = findRepairs(request, progress).value();
         QVERIFY(progress.cancelled() && !report.repairs.empty() && !report.tried);
+        QVERIFY(toText(report).ends_with("The search was stopped before its end.\n"));
     }
 
     void theCommandWritesTheFileWithOnlyTheRepairChanged() {
