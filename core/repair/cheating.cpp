@@ -63,16 +63,18 @@ bool emptiesAJob(const Rules& before, const Rules& after) {
     });
 }
 
-/// The agents that are given work by this tick.
-std::set<std::string> workersBy(const Scenario& scenario, Tick tick) {
+/// The agents that are given a job by this tick, or also any other work.
+std::set<std::string> workersBy(const Scenario& scenario, Tick tick, bool anyWork) {
     std::set<std::string> workers;
     for (const Order& order : scenario.orders)
-        if (order.tick <= tick && (order.kind->name == "assign" || order.written["category"].text() == "work"))
+        if (order.tick <= tick &&
+            (order.kind->name == "assign" || (anyWork && order.written["category"].text() == "work")))
             workers.insert(order.written["agent"].text());
     return workers;
 }
 
-/// Whether an agent has become of a type with fewer needs, or a workplace of another type, or there are more goods.
+/// Whether an agent has become of a type with fewer needs, a workplace of another type, a store a resource,
+/// or there are more goods.
 bool changesTheColony(const Scenario& before, const Scenario& after) {
     const auto& old = before.rules.types;
     const auto& types = after.rules.types;
@@ -86,7 +88,9 @@ bool changesTheColony(const Scenario& before, const Scenario& after) {
             continue;
         const TypeDef& was = old[before.objects[at].type];
         const TypeDef& is = types[after.objects[at].type];
-        if (was.name != is.name && (was.job || is.recipe))
+        // What is taken from a resource counts as made.
+        if ((was.name != is.name && (was.job || is.recipe)) ||
+            (was.name == is.name && is.isResource() && !was.isResource()))
             return true;
         more -= before.objects[at].stock.total();
     }
@@ -110,8 +114,9 @@ bool cheats(const Scenario& before, const Scenario& after) {
         std::ranges::any_of(rules.states.ids(), [&](StateId state) { return cutsWork(old, rules, state); }))
         return true;
     for (const Tick tick : {0, never})
-        if (!std::ranges::includes(workersBy(after, tick), workersBy(before, tick)))
-            return true;
+        for (const bool anyWork : {false, true})
+            if (!std::ranges::includes(workersBy(after, tick, anyWork), workersBy(before, tick, anyWork)))
+                return true;
     return emptiesAJob(old, rules) || changesTheColony(before, after);
 }
 

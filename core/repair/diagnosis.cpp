@@ -38,7 +38,7 @@ Goal goalOf(const RepairRequest& request, const ScenarioPtr& scenario, Progress&
     return goal;
 }
 
-void keepOutput(Goal& goal, const TrialResult& original) {
+void keepTheWork(Goal& goal, const TrialResult& original) {
     goal.output = original.tally;
     // Those who never stop to eat or sleep make more, for a while, than any healthy colony can.
     const auto isNeglect = [&](const Problem& problem) {
@@ -46,6 +46,9 @@ void keepOutput(Goal& goal, const TrialResult& original) {
                                           problem.kind == "accident" || problem.kind == "death");
     };
     goal.outputShare = std::ranges::any_of(original.figures.problems, isNeglect) ? 0.5 : 1;
+    std::ranges::copy_if(original.figures.problems, std::back_inserter(goal.starved), [&](const Problem& problem) {
+        return problem.kind == "starved_entry" && goal.rulesOut(problem);
+    });
 }
 
 void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario, const Judge& judge, unsigned threads) {

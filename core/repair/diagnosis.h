@@ -6,8 +6,8 @@ namespace reeve::repair {
 
 /// What a request asks of a scenario. For a problem or an agent, this takes a run.
 Goal goalOf(const RepairRequest& request, const ScenarioPtr& scenario, Progress& progress);
-/// Adds to a goal about problems that the output of the run without edits must stay.
-void keepOutput(Goal& goal, const TrialResult& original);
+/// Adds to a goal about problems that the output of the run without edits must stay, and what waited must be done.
+void keepTheWork(Goal& goal, const TrialResult& original);
 
 /// Gives a base its design, and plays it twice: to judge it and see what runs, and to find its problems.
 void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario, const Judge& judge, unsigned threads);

@@ -7,13 +7,6 @@
 namespace reeve::repair {
 namespace {
 
-struct StatesRun : Listener {
-    EventKinds wanted() const override { return eventKinds(EventKind::Start); }
-    void on(const Event& event, const RunView& /*view*/) override { started.insert(event.state); }
-
-    std::set<StateId> started;
-};
-
 Attempt loaded(const Base& base, Edit edit, const Surroundings& surroundings) {
     Attempt attempt{&base, std::move(edit)};
     attempt.root = base.design->rootWith(attempt.edit.changes);
@@ -61,10 +54,10 @@ void playFromTheStart(Proof& proof, const Judge& judge) {
         play(scenario, judge.goal, {.spans = 2, .findsProblems = true, .playsOn = true, .listener = &states},
              judge.progress);
     ++proof.runs;
-    proof.hasChance = chanceMatters(*scenario, states.started);
+    proof.hasChance = chanceMatters(*scenario, states);
     const Rules& rules = scenario->rules;
     std::set<StateId> ran;
-    for (const StateId state : states.started)
+    for (const auto& [state, tick] : states.lastStart)
         std::ranges::copy(explain::statesWithin(rules, state), std::inserter(ran, ran.end()));
     proof.unused.clear();
     for (const auto& [state, tick] : proof.attempt.base->diagnosis.coverage.firstRun)

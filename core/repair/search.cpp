@@ -43,7 +43,7 @@ public:
         if (report_.wasStopped || !report_.isWrong)
             return report_;
         if (goal_.isAboutProblems)
-            keepOutput(goal_, original());
+            keepTheWork(goal_, original());
         offer(bases_.front(), editsOf(bases_.front(), likelyEdit, request_.threads, progress_));
         while (fillQueue()) {
             const TaskQueue::Reply reply = tasks_.takeOldest();

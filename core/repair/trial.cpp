@@ -46,6 +46,8 @@ public:
         run_.listeners().add(tally_);
         if (goal.isAboutProblems || options.findsProblems)
             listen(finder_.emplace(run_.evidence()));
+        if (!goal.starved.empty())
+            listen(states_);
         if (options.listener)
             listen(*options.listener);
     }
@@ -122,13 +124,34 @@ private:
                                     [&](const Order& order) { return order.tick > now / 2 && order.tick < until; });
     }
 
+    /// Whether the task, or whatever its building's job now is, is queued and has not started since the wait began.
+    bool stillWaits(const Problem& starved) {
+        const RunView& view = run_.view();
+        const auto waits = [&](const QueueEntry& entry) {
+            const auto last = states_.lastStart.find(entry.state);
+            return (view.rules.states[entry.state].name == starved.state ||
+                    (entry.isJob && std::ranges::count(starved.objects, view.nameOf(entry.target)) > 0)) &&
+                   entry.verdict.kind != Verdict::Kind::Running &&
+                   (last == states_.lastStart.end() || last->second < starved.tick);
+        };
+        for (AgentId id(0); id.index < view.agentCount(); ++id.index)
+            if (std::ranges::any_of(view.queue(id), waits))
+                return true;
+        return false;
+    }
+
     void judgeProblems() {
         // Until then, a wait for the first goods may still turn out to be no problem.
         const Tick settled = std::min(scenario_.rules.settings.starvedAfter / 2, goal_.span);
         if (!goal_.isAboutProblems || result_.miss || run_.now() < settled)
             return;
         Miss found{.kind = Miss::Kind::Problem, .tick = run_.now(), .size = 0};
-        for (const Problem& problem : finder_->problems(run_.view())) {
+        std::vector<Problem> problems = finder_->problems(run_.view());
+        if (run_.now() == goal_.span &&
+            std::ranges::none_of(problems, [&](const Problem& each) { return goal_.rulesOut(each); }))
+            std::ranges::copy_if(goal_.starved, std::back_inserter(problems),
+                                 [&](const Problem& each) { return stillWaits(each); });
+        for (const Problem& problem : problems) {
             if (!goal_.rulesOut(problem))
                 continue;
             if (found.size == 0)
@@ -179,6 +202,7 @@ private:
     std::optional<ExpectationCheck> check_;
     explain::Tally tally_;
     std::optional<ProblemFinder> finder_;
+    StatesRun states_;
     TrialResult result_;
 };
 
@@ -240,7 +264,7 @@ Tick sameUntil(const Scenario& original, const Scenario& edited, const std::map<
     return parts - 1;
 }
 
-bool chanceMatters(const Scenario& scenario, const std::set<StateId>& started) {
+bool chanceMatters(const Scenario& scenario, const StatesRun& states) {
     const Rules& rules = scenario.rules;
     const auto isRandom = [](const Member& member) {
         return member.value.text() == "random" || (member.key == "ticks" && member.value.isArray());
@@ -251,7 +275,8 @@ bool chanceMatters(const Scenario& scenario, const std::set<StateId>& started) {
                std::ranges::any_of(node.onSuccess, guardRolls) || std::ranges::any_of(node.onFailure, guardRolls) ||
                std::ranges::any_of(rules.states[node.owner].start, guardRolls);
     };
-    if (std::ranges::any_of(started, [&](StateId state) { return explain::anyNodeWithin(rules, state, nodeRolls); }))
+    if (std::ranges::any_of(states.lastStart,
+                            [&](const auto& each) { return explain::anyNodeWithin(rules, each.first, nodeRolls); }))
         return true;
     return std::ranges::any_of(rules.types, [](const TypeDef& type) {
         return type.jitter > 0 || (type.recipe && type.recipe->ticks.least != type.recipe->ticks.most) ||

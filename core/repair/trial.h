@@ -24,6 +24,8 @@ struct Goal {
     std::optional<explain::Tally> output;
     /// The share of that output which must remain.
     double outputShare = 1;
+    /// Entries that were kept waiting. Each must get its turn or leave the queue: shorter hours would only hide it.
+    std::vector<Problem> starved;
 
     bool rulesOut(const Problem& problem) const;
 };
@@ -43,6 +45,13 @@ struct Miss {
     bool isForeseen = false;
     /// The kind and state of each problem that is ruled out.
     std::set<std::pair<std::string, std::string>> problems;
+};
+
+struct StatesRun : Listener {
+    EventKinds wanted() const override { return eventKinds(EventKind::Start); }
+    void on(const Event& event, const RunView& view) override { lastStart[event.state] = view.now(); }
+
+    std::map<StateId, Tick> lastStart;
 };
 
 /// The moment of a run from which a trial can go on.
@@ -88,6 +97,6 @@ TrialResult play(const ScenarioPtr& scenario, const Goal& goal, const TrialOptio
 Tick sameUntil(const Scenario& original, const Scenario& edited, const std::map<StateId, Tick>& firstRun);
 
 /// Whether a run in which these states ran can differ with the seed.
-bool chanceMatters(const Scenario& scenario, const std::set<StateId>& started);
+bool chanceMatters(const Scenario& scenario, const StatesRun& states);
 
 } // namespace reeve::repair

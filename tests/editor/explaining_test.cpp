@@ -161,7 +161,8 @@ private slots:
         const QStringList rows = window.rowsOf("problems_table");
         window.goTo(nineOClock, {});
         auto* table = window.findChild<QTableView*>("problems_table");
-        const QModelIndex accept = table->model()->index(0, table->model()->columnCount() - 1);
+        const QModelIndex accept = table->model()->index(0, table->model()->columnCount() - 2);
+        QCOMPARE(accept.data().toString(), "Accept");
         QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(accept).center());
         window.settle();
         QCOMPARE(window.rowsOf("problems_table"), rows.mid(1));

@@ -259,6 +259,25 @@ private slots:
         QVERIFY(cheats("/objects/0/type", "'barn'"));
         QVERIFY(cheats("/objects/1/stock/food", "61"));
         QVERIFY(cheats("/orders/0/agent", "'bo'"));
+        QVERIFY(cheats("/rules/types/stone_camp/when_empty", "'stump'"));
+    }
+
+    void aJobThatIsKeptWaitingMustGetItsTurn() {
+        // On a schedule with nights off, the wait would be too short for the report to list.
+        const Value root = scene(
+            "c..t ....", "'rules': {'states': {'pace': {'loops': true, 'start': 'spot', 'nodes': {"
+                         "  'spot': {'do': 'find_tile', 'pick': 'random', 'success': 'walk'},"
+                         "  'walk': {'do': 'go_to_object', 'success': 'spot'}}}}},"
+                         "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],"
+                         "'agents': [{'id': 'ada', 'type': 'villager', 'at': [1, 1]}],"
+                         "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'},"
+                         "  {'do': 'queue', 'agent': 'ada', 'state': 'pace', 'priority': 'lowest', 'category': 'work'},"
+                         "  {'tick': 99, 'do': 'place', 'object': {'id': 'oak', 'type': 'tree', 'at': [3, 0], 'stock': "
+                         "{'wood': 9000}}}]");
+        const RepairReport report = searched({.root = root});
+        QVERIFY(!report.repairs.empty());
+        for (const Repair& repair : report.repairs)
+            QVERIFY2(repair.after.output.contains("wood"), toJson(repair.patch).c_str());
     }
 
     void aTrialThatBranchesIsTheRunFromTheStart() {
