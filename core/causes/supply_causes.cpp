@@ -475,20 +475,25 @@ ObjectId takerFrom(const SimView& sim, ObjectId store) {
     const auto merit = [&](ObjectId id) {
         return std::tuple(workersOf(sim, id).empty(), distanceSquared(held.area, sim.object(id).area), id);
     };
-    for (const TypeDef& type : sim.rules.types) {
-        if (!type.job)
-            continue;
-        const bool offers = !type.job->from || type.job->from == offeringTypes;
-        const GoodSet wanted = type.recipe ? type.inputs() : sim.rules[type.job->goods];
-        if (offers
-                ? held.stock.count(wanted & sim.typeOf(store).offers) == 0
-                : std::ranges::count(sim.rules[type.job->from].types, held.type) == 0 || held.stock.count(wanted) == 0)
-            continue;
-        sim.index().forEachNear(sim.rules.types.idOf(type), sim.world().bounds(), [&](ObjectId id) {
-            if (id != store && (!best || merit(id) < merit(best)))
-                best = id;
+    // The job's keys are not enough: a guard post has the default `goods`, and fetches nothing.
+    const auto fetchesFromIt = [&](ObjectId building) {
+        const TypeDef& type = sim.typeOf(building);
+        const std::vector<AgentId> workers = workersOf(sim, building);
+        const AgentId agent = workers.empty() ? AgentId(0) : workers.front();
+        return std::ranges::any_of(searchesOf(sim, agent, type.job->state, building), [&](Search search) {
+            search.toCarry = false;
+            const GoodSet wanted = type.recipe
+                                       ? type.inputs() & (search.offered ? sim.typeOf(store).offers : type.inputs())
+                                       : wantedGoods(sim, agent, search, held.type);
+            return search.holding && considers(sim, search, store) && held.stock.count(wanted) > 0;
         });
-    }
+    };
+    for (const TypeDef& type : sim.rules.types)
+        if (type.job && sim.agentCount() > 0 && hasAction(sim.rules, type.job->state, "take"))
+            sim.index().forEachNear(sim.rules.types.idOf(type), sim.world().bounds(), [&](ObjectId id) {
+                if (id != store && fetchesFromIt(id) && (!best || merit(id) < merit(best)))
+                    best = id;
+            });
     return best;
 }
 

@@ -63,11 +63,7 @@ void Coverage::noteFailure(const Event& event, const RunView& view) {
     if (!lacksSeat) {
         if (goals.empty() && event.subject)
             goals.push_back(event.subject);
-        const auto way = goals.empty()
-                             ? std::nullopt
-                             : explain::cheapestOpening(sim, sim.body(event.agent).at, goals, {.fearless = true});
-        if (way && !way->blocked.empty())
-            barriers.insert(way->blocked);
+        noteBarriers(sim, sim.body(event.agent).at, goals);
         return;
     }
     const Value::Array wanted = itemsOf(view.rules[event.node].written["type"]);
@@ -78,6 +74,23 @@ void Coverage::noteFailure(const Event& event, const RunView& view) {
         return;
     const auto known = std::ranges::find(seats, type, &Shortage::type);
     ++(known == seats.end() ? seats.emplace_back(Shortage{event.agent, type}) : *known).times;
+}
+
+void Coverage::noteBarriers(const SimView& sim, Pos from, const std::vector<Ref>& goals) {
+    // The least opening may be a hatch behind one thing, where a designer would make a door into its room.
+    std::vector<Ref> floors;
+    for (const Ref goal : goals) {
+        const Place place = sim.placeOf(goal);
+        place.area.grown(1).clipped(sim.world().bounds()).forEach([&](Pos at) {
+            if (place.contains(at) && !sim.world()[at].blocked)
+                floors.emplace_back(at);
+        });
+    }
+    for (const std::vector<Ref>& ends : {floors, goals})
+        if (const auto way =
+                ends.empty() ? std::nullopt : explain::cheapestOpening(sim, from, ends, {.fearless = true});
+            way && !way->blocked.empty())
+            barriers.insert(way->blocked);
 }
 
 void Coverage::finish(const RunView& view) {

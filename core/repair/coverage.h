@@ -51,6 +51,7 @@ public:
 
 private:
     void noteFailure(const Event& event, const RunView& view);
+    void noteBarriers(const SimView& sim, Pos from, const std::vector<Ref>& goals);
 
     std::map<AgentId, Event> running_;
     std::set<std::tuple<NodeId, ReasonId, AgentId>> lookedInto_;

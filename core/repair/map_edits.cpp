@@ -26,7 +26,11 @@ Value::Array newObjects(const Design& design, TypeId type, AgentId agent, int co
         if (!at || !start.give({0, sim.rules.registry->findOrder("place"),
                                 Value::object({{"do", "place"}, {"object", object}})}))
             break;
-        objects.push_back(object);
+        // An order pushes an agent aside, but in the file nobody may start inside an object.
+        const Rect area = sim.world().areaOf(sim.find(id));
+        if (std::ranges::none_of(design.scenario()->agents,
+                                 [&](const AgentSpec& each) { return area.contains(each.at); }))
+            objects.push_back(object);
     }
     return objects;
 }

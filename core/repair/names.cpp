@@ -139,6 +139,13 @@ std::vector<NameFinder::Known> NameFinder::candidatesFor(const Param& param, Par
         for (const TypeDef& type : rules.types)
             if (type.isAgent == rules.types[rules.types.find(path[2].key)].isAgent)
                 add(type.tags);
+        // A tag that a step looked for, and that nothing on the map has, is probably missing from something.
+        for (Known& tag : candidates)
+            tag.isUnused =
+                isDangling(ParamKind::Type, tag.name) && std::ranges::any_of(rules.nodes, [&](const Node& node) {
+                    return holdsName(node.written["type"], tag.name) &&
+                           edits_.diagnosis.coverage.firstRun.contains(node.owner);
+                });
     }
     return candidates;
 }

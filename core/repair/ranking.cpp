@@ -26,6 +26,13 @@ double scoreOf(const Proof& proof, const TrialResult& original) {
     return scoreOf(proof.attempt, original) - flawsOf(proof, original);
 }
 
+bool isLuck(const Proof& proof) {
+    return !proof.attempt.base->steps.empty() && !proof.seeds.empty() &&
+           std::ranges::all_of(proof.seeds, [&](const auto& each) {
+               return each.second && each.second->tick <= proof.attempt.result.figures.ticks;
+           });
+}
+
 double flawsOf(const Proof& proof, const TrialResult& original) {
     const TrialResult& result = proof.attempt.result;
     double problems = 0;

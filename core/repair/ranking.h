@@ -11,6 +11,8 @@ double scoreOf(const Attempt& cure, const TrialResult& original);
 double scoreOf(const Proof& proof, const TrialResult& original);
 /// What only the proof has shown to be wrong: problems, and misses in the longer run or on other seeds.
 double flawsOf(const Proof& proof, const TrialResult& original);
+/// Among thousands of combinations, one that meets the goal on a single seed is likely to do so by chance.
+bool isLuck(const Proof& proof);
 /// Whether the longer run misses the goal as the original did, only later.
 bool onlyPutsOff(const Proof& proof, const TrialResult& original);
 

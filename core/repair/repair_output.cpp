@@ -28,8 +28,11 @@ Fact periodInWords(const Figures& figures) {
 
 Fact lostADay(const Figures& figures) {
     const std::int64_t ticks = figures.lost * periodOf(figures) / std::max(figures.ticks, 1);
-    const Tick unit = ticks >= 10 * ticksPerHour ? ticksPerHour : ticksPerMinute;
-    return ticks < ticksPerMinute ? say::noTime() : say::someTime((ticks + unit / 2) / unit * unit);
+    // It is the sum of all the agents', and "5 days a day" would puzzle.
+    if (ticks >= 10 * ticksPerHour)
+        return say::someHours(std::round(static_cast<double>(ticks) / ticksPerHour));
+    return ticks < ticksPerMinute ? say::noTime()
+                                  : say::someTime((ticks + ticksPerMinute / 2) / ticksPerMinute * ticksPerMinute);
 }
 
 /// The goods of which noticeably more is made (`sign` 1) or less (-1), the largest change first.

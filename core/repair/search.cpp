@@ -263,6 +263,8 @@ private:
 
     /// Keeps the best few, and one for each place.
     void accept(Proof proof) {
+        if (isLuck(proof))
+            return;
         const auto score = [&](const Proof& each) { return scoreOf(each, original()); };
         const auto rank = std::ranges::upper_bound(proofs_, score(proof), std::greater(), score);
         proofs_.insert(rank, std::move(proof));
@@ -271,7 +273,10 @@ private:
                 return better.attempt.edit.place() == each.attempt.edit.place() ||
                        better.attempt.root == each.attempt.root;
             };
-            if (proofs_.size() < mostRepairs && std::ranges::none_of(proofs_, isTwin))
+            const auto deathsOf = [](const Proof& one) { return one.attempt.result.figures.deaths; };
+            const bool killsNeedlessly =
+                !proofs_.empty() && deathsOf(each) > std::max(deathsOf(proofs_.front()), original().figures.deaths);
+            if (proofs_.size() < mostRepairs && !killsNeedlessly && std::ranges::none_of(proofs_, isTwin))
                 proofs_.push_back(std::move(each));
         }
         report_.repairs.clear();

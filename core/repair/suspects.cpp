@@ -146,16 +146,30 @@ void Suspects::followCauses() {
         follow(problem,
                (0.5 + 0.5 * share) * (isLate ? 0.4 : 1) * (problem.causedBy ? 0.7 : 1) * (isOfOthers ? 0.6 : 1));
     }
-    for (const Problem& flaw : diagnosis_.flaws) {
-        follow(flaw, 1.5);
-        // If only a few never get to do something, it may be they who are on the wrong schedule.
-        for (const std::string& agent : flaw.agents)
-            for (const std::string& place : design_.named(ParamKind::Agent, agent))
-                if (flaw.kind == "never_allowed")
-                    point(place + "/schedule", 1.5 / static_cast<double>(flaw.agents.size()));
-    }
+    for (const Problem& flaw : diagnosis_.flaws)
+        follow(flaw, flaw.kind == "never_allowed" && followHours(flaw) ? 0.6 : 1.5);
     for (const Cause& cause : diagnosis_.causes)
         followCause(cause, 0.6);
+}
+
+/// If only a few never get to do something, their schedule may be wrong, or they may be on the wrong one. Returns
+/// whether others of their type are on a schedule that does allow it.
+bool Suspects::followHours(const Problem& flaw) {
+    const Scenario& scenario = *design_.scenario();
+    const auto isBarred = [&](const AgentSpec& agent) { return std::ranges::count(flaw.agents, agent.id) > 0; };
+    bool othersMay = false;
+    for (std::size_t index = 0; index < scenario.agents.size(); ++index) {
+        const AgentSpec& agent = scenario.agents[index];
+        if (!isBarred(agent))
+            continue;
+        point(pointerTo({"agents", index, "schedule"}), 1.5 / static_cast<double>(flaw.agents.size()));
+        const auto mayDoIt = [&](const AgentSpec& other) { return other.type == agent.type && !isBarred(other); };
+        if (agent.schedule && std::ranges::any_of(scenario.agents, mayDoIt)) {
+            point(where::schedule(scenario, agent.schedule), 1.5);
+            othersMay = true;
+        }
+    }
+    return othersMay;
 }
 
 /// Suspects all that makes or brings these goods, and what that needs in turn.
@@ -275,6 +289,10 @@ double Suspects::of(const JsonPath& path) const {
         }
     }
     suspicion += pointedAt;
+    // An enemy that is kept from attacking mends nearly any raid.
+    if (path.size() > 3 && path[1].key == "types" && path[3].key == "triggers" &&
+        design_.rules().types[design_.rules().types.find(path[2].key)].danger)
+        suspicion *= 0.15;
     // The built-in rules work in other colonies, so what the author left as it was is seldom the mistake.
     const JsonPath whole = firstSteps(path, depth);
     if (const Value* builtIn = findAt(builtInView(), whole)) {

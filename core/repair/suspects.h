@@ -46,6 +46,7 @@ private:
     void link();
     void findWhatIsInUse();
     void followCauses();
+    bool followHours(const Problem& flaw);
     void followCause(const Cause& cause, double strength);
     void followGoal();
     void followSupply(GoodSet goods, double strength);

@@ -212,6 +212,8 @@ private:
         edit.bluntness = value == valueAt(builtInView(), site.path)                                      ? 0
                          : isAllowedMore || turnsOffDefault || site.repair == Param::Repair::Reluctantly ? 1.1
                                                                                                          : 0;
+        // A switch cannot be turned back to what is only just enough.
+        edit.bluntness *= value.isBool() && site.repair == Param::Repair::Reluctantly ? 2.5 : 1;
         if (value == site.param.fallback && site.mayGo() && !findAt(builtInView(), site.path) &&
             site.path[1].key != "types")
             edit.changes[0].value.reset();
@@ -273,18 +275,23 @@ private:
             return;
         const double number = sizeOf(old);
         const bool isLevel = param.least == 0 && (param.most == 100 || param.fallback.number() == 100);
-        const auto dial = std::make_shared<const Dial>(
-            Dial{number,
-                 isLevel                   ? Dial::Steps::Level
-                 : param.kind == K::Number ? Dial::Steps::Round
-                                           : Dial::Steps::Whole,
-                 site.repair != Param::Repair::Reluctantly || param.kind == K::Number,
-                 [&design = design_, path = site.path, old, number](double to) {
-                     const double least =
-                         old.isArray() ? Dial{0, Dial::Steps::Whole}.rounded(old.items()[0].number() * to / number) : 0;
-                     return setting(design, path, old, old.isArray() ? Value::array({std::min(least, to), to}) : to);
-                 }});
         const auto [oddness, middle] = oddnessOf(site);
+        const auto dial = std::make_shared<const Dial>(Dial{
+            number,
+            isLevel                   ? Dial::Steps::Level
+            : param.kind == K::Number ? Dial::Steps::Round
+                                      : Dial::Steps::Whole,
+            site.repair != Param::Repair::Reluctantly || param.kind == K::Number,
+            [&design = design_, path = site.path, old, number, usual = isLevel ? number : middle](double to) {
+                const double least =
+                    old.isArray() ? Dial{0, Dial::Steps::Whole}.rounded(old.items()[0].number() * to / number) : 0;
+                Edit edit = setting(design, path, old, old.isArray() ? Value::array({std::min(least, to), to}) : to);
+                // A number that comes to stand out from its kin is more likely to make up for a mistake elsewhere.
+                if (usual != number && to * usual > 0 && number * usual > 0)
+                    edit.bluntness = std::clamp(
+                        1.5 * (std::abs(std::log10(to / usual)) - std::abs(std::log10(number / usual))), 0.0, 2.0);
+                return edit;
+            }});
         const double weight = site.weight * (site.value.isNull() ? 0.15 : 1);
         // Times are mostly too long, rates too steep and costs too high; all else is mostly too small.
         const bool likelyTooLarge = param.kind == K::Duration || number < 0 || param.name.starts_with("ticks") ||

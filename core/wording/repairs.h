@@ -81,6 +81,7 @@ inline constexpr FactKind<TimeSpan> inAllOf{"in {span}"};
 inline constexpr FactKind<RuleName, double, Fact, double> goodsMade{"{good} {after} {period} (was {before})"};
 inline constexpr FactKind<Fact, Fact, Fact> timeLost{"time lost: {after} {period} (was {before})"};
 inline constexpr FactKind<TimeSpan> someTime{"{span}"};
+inline constexpr FactKind<double> someHours{"{hours} h"};
 inline constexpr FactKind<> noTime{"0 min"};
 inline constexpr FactKind<double> noProblemLeft{"no problem is left (was {before})"};
 inline constexpr FactKind<Counted, double> problemsLeft{"{count} left (was {before})"};
