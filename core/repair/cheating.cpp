@@ -63,6 +63,15 @@ bool emptiesAJob(const Rules& before, const Rules& after) {
     });
 }
 
+/// Whether a recipe has come to take what it makes, as when coins are tagged as wares and sold for coins.
+bool feedsItself(const Rules& before, const Rules& after) {
+    const auto loops = [](const TypeDef& type) { return type.recipe && type.recipe->outputs.count(type.inputs()) > 0; };
+    return std::ranges::any_of(after.types, [&](const TypeDef& type) {
+        const TypeId old = before.types.find(type.name);
+        return loops(type) && old && !loops(before.types[old]);
+    });
+}
+
 /// The agents that are given a job by this tick, or also any other work.
 std::set<std::string> workersBy(const Scenario& scenario, Tick tick, bool anyWork) {
     std::set<std::string> workers;
@@ -117,7 +126,7 @@ bool cheats(const Scenario& before, const Scenario& after) {
         for (const bool anyWork : {false, true})
             if (!std::ranges::includes(workersBy(after, tick, anyWork), workersBy(before, tick, anyWork)))
                 return true;
-    return emptiesAJob(old, rules) || changesTheColony(before, after);
+    return emptiesAJob(old, rules) || feedsItself(old, rules) || changesTheColony(before, after);
 }
 
 } // namespace reeve::repair

@@ -41,6 +41,17 @@ NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
     for (const Expectation& each : edits.design.scenario()->expectations)
         for (const Guard::Mention& mention : each.guard ? each.guard->mentions : std::vector<Guard::Mention>())
             wanted |= rules.goodsNamed(each.guard->text.substr(mention.begin, mention.length));
+    useless_ = leftOver_;
+    for (const TypeId id : edits.diagnosis.coverage.types)
+        for (const GoodCount& each : rules.types[id].stock)
+            useless_.set(each.good.index);
+    for (const ObjectSpec& object : edits.design.scenario()->objects)
+        for (const GoodCount& each : object.stock)
+            useless_.set(each.good.index);
+    for (const Order& order : edits.design.scenario()->orders)
+        for (const Member& each : order.written["stock"].members())
+            useless_ |= rules.goodsNamed(each.key);
+    useless_ &= ~wanted;
     leftOver_ &= ~wanted;
     for (const TypeDef& type : rules.types) {
         const std::pair sort(type.isAgent, type.danger.has_value());
@@ -48,6 +59,10 @@ NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
         for (const std::string& tag : type.tags)
             sorts_.emplace(tag, sort);
     }
+}
+
+bool NameFinder::isUseless(const std::string& good) const {
+    return (edits_.design.rules().goodsNamed(good) & useless_).any();
 }
 
 bool NameFinder::areAlike(const std::string& one, const std::string& other) const {
@@ -142,7 +157,7 @@ std::vector<NameFinder::Known> NameFinder::candidatesFor(const Param& param, Par
         // A tag that a step looked for, and that nothing on the map has, is probably missing from something.
         for (Known& tag : candidates)
             tag.isUnused =
-                isDangling(ParamKind::Type, tag.name) && std::ranges::any_of(rules.nodes, [&](const Node& node) {
+                isDangling(ParamKind::Types, tag.name) && std::ranges::any_of(rules.nodes, [&](const Node& node) {
                     return holdsName(node.written["type"], tag.name) &&
                            edits_.diagnosis.coverage.firstRun.contains(node.owner);
                 });

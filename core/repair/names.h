@@ -22,6 +22,8 @@ public:
     /// Above 1 for a name of something that the scenario has none of, and below 1 for the only use of something that
     /// the author defined.
     double doubtOf(ParamKind kind, const std::string& name) const;
+    /// Whether the colony has or makes this good, and nothing asks for it.
+    bool isUseless(const std::string& good) const;
     /// Of two types or tags. An object is not mistaken for an agent, nor an enemy for a friend.
     bool areAlike(const std::string& one, const std::string& other) const;
 
@@ -41,6 +43,8 @@ private:
     const Edits& edits_;
     /// What recipes make, and no recipe, action or expectation asks for.
     GoodSet leftOver_;
+    /// The same, with what is in stock at the start or is set by an order.
+    GoodSet useless_;
     /// By the name of a type or tag: whether it is an agent, and a danger.
     std::map<std::string, std::pair<bool, bool>> sorts_;
     mutable std::map<ParamKind, std::vector<Known>> known_;

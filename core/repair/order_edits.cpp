@@ -96,7 +96,10 @@ private:
     void move(std::size_t index) {
         const Tick tick = tickOfOrder(index);
         const Tick missed = edits_.diagnosis.miss.tick;
-        const double weight = edits_.suspects.of({"orders", index}) * (tick == 0 ? 0.01 : 1);
+        // Nobody means an order to come after all that is tested.
+        const std::vector<Expectation>& expected = design_.scenario()->expectations;
+        const bool isTooLate = !expected.empty() && tick > std::ranges::max(expected, {}, &Expectation::until).until;
+        const double weight = edits_.suspects.of({"orders", index}) * (tick == 0 ? 0.01 : isTooLate ? 5 : 1);
         const Value& order = orders_[index];
         const bool isFirstJob = order["do"].text() == "assign" && !jobs_.contains(order["agent"].text());
         const Tick earliest = std::max(arrivalOf(order["agent"].text()), arrivalOf(order["to"].text()));

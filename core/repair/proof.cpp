@@ -47,6 +47,30 @@ Attempt turnedBack(const Attempt& far, int spans, const Judge& judge, int& runs)
     return *tried[hasMargin ? least + 1 : least];
 }
 
+/// An author who wrote a schedule or a category meant it to be used.
+Facts orphansOf(const Scenario& before, const Scenario& after) {
+    const auto inUse = [](const Scenario& scenario) {
+        const Rules& rules = scenario.rules;
+        std::set<std::pair<bool, std::string>> names;
+        for (const AgentSpec& agent : scenario.agents) {
+            if (agent.schedule && !builtinRules().schedules.find(rules.schedules[agent.schedule].name))
+                names.emplace(true, rules.schedules[agent.schedule].name);
+            for (const NeedId need : rules.types[agent.type].needs)
+                for (const NeedDef::Threshold& threshold : rules.needs[need].thresholds)
+                    if (const std::string& name = rules.categories[threshold.rank.category].name;
+                        !builtinRules().categories.find(name))
+                        names.emplace(false, name);
+        }
+        return names;
+    };
+    const auto kept = inUse(after);
+    Facts orphans;
+    for (const auto& each : inUse(before))
+        if (!kept.contains(each))
+            orphans.push_back((each.first ? say::nobodyStartsOn : say::noNeedHasCategory)(each.second));
+    return orphans;
+}
+
 void playFromTheStart(Proof& proof, const Judge& judge) {
     StatesRun states;
     const ScenarioPtr& scenario = proof.attempt.scenario;
@@ -59,10 +83,10 @@ void playFromTheStart(Proof& proof, const Judge& judge) {
     std::set<StateId> ran;
     for (const auto& [state, tick] : states.lastStart)
         std::ranges::copy(explain::statesWithin(rules, state), std::inserter(ran, ran.end()));
-    proof.unused.clear();
+    proof.unused = orphansOf(*proof.attempt.base->design->scenario(), *scenario);
     for (const auto& [state, tick] : proof.attempt.base->diagnosis.coverage.firstRun)
         if (!ran.contains(state) && !builtinRules().states.find(rules.states[state].name))
-            proof.unused.push_back(rules.states[state].name);
+            proof.unused.push_back(say::noLongerRuns(rules.states[state].name));
 }
 
 } // namespace

@@ -50,8 +50,8 @@ struct Proof {
     int runs = 0;
     /// Whether the run could differ with the seed.
     bool hasChance = false;
-    /// The states of the author's own that ran before, and no longer do.
-    std::vector<std::string> unused;
+    /// The author's own states, schedules and categories that were in use before, and no longer are.
+    Facts unused;
 
     bool meets(const Goal& goal) const;
 };

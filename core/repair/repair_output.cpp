@@ -86,8 +86,7 @@ Fact drawbacksOf(const Figures& before, const Proof& proof) {
         worse.insert(worse.begin(), say::someDie({after.deaths, "death"}, before.deaths));
     if (losesMore(after, before))
         worse.push_back(say::timeLost(lostADay(after), periodInWords(after), lostADay(before)));
-    for (const std::string& state : proof.unused)
-        worse.push_back(say::noLongerRuns(state));
+    worse.insert(worse.end(), proof.unused.begin(), proof.unused.end());
     Facts headings;
     for (const Problem& problem : after.problems)
         if (const Fact heading = say::words(problem.heading(voice));

@@ -129,7 +129,8 @@ private:
         const bool isPoor = onlyPutsOff(*best, original());
         const double flaws = flawsOf(*best, original());
         const double hope = std::min(flaws, isPoor ? 5.0 : 2.0) + 0.7;
-        const double patience = isPoor ? 300 : 48 + 30 * std::min(flaws, 3.0);
+        const double doubt = flaws + std::max(0.0, best->attempt.edit.bluntness - Dial::bluntness);
+        const double patience = isPoor ? 300 : 48 + 30 * std::min(doubt, 6.0);
         return tried_ < firstCureAt_ + patience && std::log(weight) + hope > best->attempt.odds();
     }
 

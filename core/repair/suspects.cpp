@@ -18,6 +18,10 @@ const std::set<std::string>& linksOf(const Links& links, const std::string& defi
     return found == links.end() ? none : found->second;
 }
 
+bool isStaged(const Order& order) {
+    return order.kind->name == "set" && (order.written.has("health") || order.written.has("needs"));
+}
+
 void addUse(Coverage::Exits& sum, const Coverage::Exits& more) {
     sum.count += more.count;
     sum.taken.insert(more.taken.begin(), more.taken.end());
@@ -289,6 +293,9 @@ double Suspects::of(const JsonPath& path) const {
         }
     }
     suspicion += pointedAt;
+    // A wound or a sudden hunger is staged to see how the rules cope.
+    if (isTimed && isStaged(design_.scenario()->orders[path[1].index]))
+        suspicion *= 0.05;
     // An enemy that is kept from attacking mends nearly any raid.
     if (path.size() > 3 && path[1].key == "types" && path[3].key == "triggers" &&
         design_.rules().types[design_.rules().types.find(path[2].key)].danger)

@@ -164,10 +164,20 @@ private:
                 editSite(site, record);
             }
         }
+        if (record.fields == &format::type())
+            restoreTriggers(record);
         if (record.path.size() == 5 && record.path[3].key == "triggers")
             edits_.add(0.15 * edits_.suspects.of(record.path),
                        within(design_, record.path, say::dropKey(nameOfKey(design_, record.path), {})),
                        {{record.path}});
+    }
+
+    /// A trigger that the type would inherit, and takes away with null.
+    void restoreTriggers(const Record& record) {
+        for (const Member& trigger : record.value["triggers"].members())
+            if (const JsonPath path = record.path / "triggers" / trigger.key; trigger.value.isNull())
+                edits_.add(0.1 + edits_.suspects.of(path),
+                           within(design_, path, say::bringBack(nameOfKey(design_, path))), {{path}});
     }
 
     void editSite(Site site, const Record& record) {
@@ -282,20 +292,23 @@ private:
             : param.kind == K::Number ? Dial::Steps::Round
                                       : Dial::Steps::Whole,
             site.repair != Param::Repair::Reluctantly || param.kind == K::Number,
-            [&design = design_, path = site.path, old, number, usual = isLevel ? number : middle](double to) {
+            [&design = design_, path = site.path, old, number, usual = isLevel ? 0 : middle,
+             isEasing = site.repair == Param::Repair::Reluctantly && oddness < 0.5](double to) {
                 const double least =
                     old.isArray() ? Dial{0, Dial::Steps::Whole}.rounded(old.items()[0].number() * to / number) : 0;
                 Edit edit = setting(design, path, old, old.isArray() ? Value::array({std::min(least, to), to}) : to);
                 // A number that comes to stand out from its kin is more likely to make up for a mistake elsewhere.
-                if (usual != number && to * usual > 0 && number * usual > 0)
+                if (to * usual > 0 && number * usual > 0)
                     edit.bluntness = std::clamp(
                         1.5 * (std::abs(std::log10(to / usual)) - std::abs(std::log10(number / usual))), 0.0, 2.0);
+                edit.bluntness += isEasing ? 1.5 : 0;
                 return edit;
             }});
-        const double weight = site.weight * (site.value.isNull() ? 0.15 : 1);
+        const bool isAlwaysBelow = isLevel && param.isRequired && number >= 95;
+        const double weight = site.weight * (site.value.isNull() ? 0.15 : isAlwaysBelow ? 4 : 1);
         // Times are mostly too long, rates too steep and costs too high; all else is mostly too small.
         const bool likelyTooLarge = param.kind == K::Duration || number < 0 || param.name.starts_with("ticks") ||
-                                    site.path[site.path.size() - 2].key == "inputs";
+                                    site.path[site.path.size() - 2].key == "inputs" || isAlwaysBelow;
         const auto probe = [&, oddness = oddness, middle = middle](double share, double to) {
             to = std::clamp(dial->rounded(to), param.kind == K::Duration ? 1 : param.least, param.most);
             const bool shrinks = std::abs(to) < std::abs(number);
@@ -337,10 +350,10 @@ private:
         const bool isOn = site.inForce().flag();
         const double kinAgainst = site.shareOfKin(!isOn) + (isOn != usual ? site.shareOfKin({}) : 0);
         const double share = (isOn != usual ? 0.5 : 0.04) + 1.5 * kinAgainst;
-        if (isOn != usual && site.param.fallback.isNull() && site.path[1].key != "types")
-            edits_.add(site.weight * share, setting(design_, site.path, isOn, false).words, {{site.path}});
-        else
-            set(site, share, !isOn);
+        const std::size_t before = edits_.all.size();
+        set(site, share, !isOn);
+        if (edits_.all.size() > before && isOn != usual && site.param.fallback.isNull() && site.path[1].key != "types")
+            edits_.all.back().changes[0].value.reset();
     }
 
     void editName(const Site& site, const Record& record) {
@@ -388,10 +401,12 @@ private:
         const auto written = [&](Value::Array list) {
             return list.size() == 1 && !site.value.isArray() && kind != K::NewName ? list[0] : Value(std::move(list));
         };
-        const double adding = site.isPointedAt      ? 2
-                              : site.value.isNull() ? 0.75 - site.shareOfKin({}) / 2
-                              : items.empty()       ? 1
-                                                    : 0.4;
+        double adding = site.isPointedAt      ? 2
+                        : site.value.isNull() ? 0.75 - site.shareOfKin({}) / 2
+                        : items.empty()       ? 1
+                                              : 0.4;
+        if (site.path[1].key == "goods")
+            adding *= names_.isUseless(site.path[2].key) ? 4 : 0.5;
         for (const Alternative& other : names_.alternatives(site.param, kind, site.path, {}, site.kin)) {
             if (!isNew(other) || site.weight * other.fit < edits_.lightest)
                 continue;

@@ -87,6 +87,9 @@ inline constexpr FactKind<double> noProblemLeft{"no problem is left (was {before
 inline constexpr FactKind<Counted, double> problemsLeft{"{count} left (was {before})"};
 inline constexpr FactKind<Facts> getsWorse{"Worse: {semi clauses}."};
 inline constexpr FactKind<Verbatim> noLongerRuns{"{state} no longer runs"};
+inline constexpr FactKind<Verbatim> nobodyStartsOn{"nobody starts on the schedule {schedule}"};
+inline constexpr FactKind<Verbatim> noNeedHasCategory{"no need has the category {category}"};
+inline constexpr FactKind<Fact> bringBack{"bring back {key}"};
 inline constexpr FactKind<Facts> newProblems{"the report now has: {semi headings}"};
 inline constexpr FactKind<Counted> someDays{"{days}"};
 inline constexpr FactKind<> overridesInclude{
