@@ -254,6 +254,19 @@ void Tracer::behindClaims(const Obstacle& obstacle, const Search& search, int de
     }
     if (!crowded || anyStuck || obstacle.reason != reason::occupied)
         return;
+    for (const Refused& each : candidatesOf(sim_, obstacle.agent, search)) {
+        if (each.reason != reason::unreachable || refusalsOf(sim_, obstacle.agent, search, each.ref).size() > 1)
+            continue;
+        Search one = search;
+        one.only = each.ref;
+        one.types = {};
+        through(say::freeButCutOff(thing(sim_, each.ref)), {}, {}, depth - 1, [&] {
+            for (const Cause& cause :
+                 searchCauses(sim_, obstacle.agent, one, each.reason, [](const Change&) { return false; }))
+                add(cause, depth - 1);
+        });
+        break;
+    }
     const TypeDef& type = rules_.types[crowded];
     add(ruleCause(sim_, {}, say::seatsEach(type.name, {type.users, "user"}), where::type(rules_, crowded, "users")),
         depth - 1);

@@ -60,6 +60,10 @@ std::vector<NearMiss> nearMisses(const SimView& sim, const Obstacle& obstacle) {
     if (best[1]) {
         const auto id = std::get<ObjectId>(*best[1]);
         const auto count = static_cast<double>(sim.object(id).stock.count(sought));
+        GoodSet kinds;
+        for (const GoodCount& each : sim.object(id).stock)
+            kinds.set(each.good.index, sought[each.good.index]);
+        const Fact held = goodsFact(rules, kinds);
         const TypeId type = sim.object(id).type;
         const std::string& name = rules.types[type].name;
         const bool isJobs =
@@ -67,10 +71,10 @@ std::vector<NearMiss> nearMisses(const SimView& sim, const Obstacle& obstacle) {
         const std::vector<std::string>& names = rules[search->types].names;
         found.push_back(
             {search->offered
-                 ? ruleCause(sim, id, say::holdsUnoffered(thing(sim, id), count, goods, name),
+                 ? ruleCause(sim, id, say::holdsUnoffered(thing(sim, id), count, held, name),
                              where::type(rules, type, "offers"))
                  : ruleCause(sim, id,
-                             say::holdsButOtherType(thing(sim, id), count, goods, name, {names.begin(), names.end()}),
+                             say::holdsButOtherType(thing(sim, id), count, held, name, {names.begin(), names.end()}),
                              isJobs ? where::type(rules, sim.object(search->job).type, "job") + "/from" : asking),
              !std::get<bool>(*best[1])});
     }

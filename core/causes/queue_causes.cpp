@@ -58,7 +58,7 @@ void Tracer::waits(const Obstacle& obstacle, int depth) {
         return;
     trail_.through.push_back({agent, ahead->state});
     if (!running || !givesWay(mind, *running, *entry))
-        return outranked(agent, entry->state, entry->rank, *ahead, depth);
+        return outranked(agent, entry->state, entry->target, entry->rank, *ahead, depth);
     // Any state takes a moment to get to a pause point, which needs no looking back.
     if (sim_.now() - entry->waitingSince() < rules_.settings.problemAfter / 2)
         return staysAtNode(agent, running->state, Goal::PausePoint, depth);
@@ -70,7 +70,7 @@ void Tracer::waits(const Obstacle& obstacle, int depth) {
     keptIn(agent, running->state, running->target, end_ - waited, Goal::PausePoint, depth);
 }
 
-void Tracer::outranked(AgentId agent, StateId state, Rank rank, const Entry& ahead, int depth) {
+void Tracer::outranked(AgentId agent, StateId state, Ref target, Rank rank, const Entry& ahead, int depth) {
     const std::string& name = rules_.states[state].name;
     const bool isUsualJob = ahead.isJob && ahead.rank.priority <= Priority::JobNormal;
     for (const NeedId id : sim_.typeOf(agent).needs) {
@@ -96,11 +96,23 @@ void Tracer::outranked(AgentId agent, StateId state, Rank rank, const Entry& ahe
     for (const Trigger& trigger : sim_.typeOf(agent).triggers)
         if (isUsualJob && trigger.state == state && trigger.rank == rank)
             return add(triggerCause(agent, trigger), depth);
-    if (!ahead.need || !cannotRaise(agent, ahead.need, depth))
-        add(queuedCause(agent, ahead,
-                        ahead.rank.priority == rank.priority ? say::ranksFirst(name)
-                                                             : say::withPriority(nameOf(ahead.rank.priority), name)),
-            depth);
+    if (ahead.need && cannotRaise(agent, ahead.need, depth))
+        return;
+    const Fact later = task(sim_, state, ahead.isJob ? target : Ref());
+    if (ahead.need && !ahead.asked) {
+        // It may have been queued long before, with a lower rank.
+        const auto& thresholds = rules_.needs[ahead.need].thresholds;
+        const auto reached = std::ranges::find(thresholds, ahead.rank, &NeedDef::Threshold::rank);
+        if (reached != thresholds.begin() && reached != thresholds.end()) {
+            Cause cause = queuedCause(agent, ahead);
+            cause.note = say::risesToPriority(roundedPoints(reached->level), nameOf(ahead.rank.priority), later);
+            return add(cause, depth);
+        }
+    }
+    add(queuedCause(agent, ahead,
+                    ahead.rank.priority == rank.priority ? say::ranksFirst(later)
+                                                         : say::withPriority(nameOf(ahead.rank.priority), later)),
+        depth);
 }
 
 bool Tracer::cannotRaise(AgentId agent, NeedId id, int depth) {
@@ -235,7 +247,11 @@ Fact Tracer::hindrance(const TimeSpent& spent) const {
         return say::heldUpAs(failureClause(sim_, spent.obstacle, true));
     if (status.kind == EntryStatus::Kind::NotAllowed)
         return say::notAllowedTo(rules_.categories[status.rank.category].name);
-    return status.behind ? say::onOtherTask(rules_.states[status.behind].name) : say::beingStuck();
+    return status.behind ? say::onOtherTask(rules_.states[status.behind].name,
+                                            spent.ahead.isJob && status.behind == spent.obstacle.state
+                                                ? thing(sim_, spent.ahead.target)
+                                                : Thing())
+                         : say::beingStuck();
 }
 
 void Tracer::hindered(AgentId agent, const TimeSpent& spent, Tick from, int depth) {
@@ -254,7 +270,7 @@ void Tracer::hindered(AgentId agent, const TimeSpent& spent, Tick from, int dept
              then.target)
         needTakesLong(agent, spent, from, depth);
     else if (status.kind == Outranked)
-        outranked(agent, then.state, status.rank, spent.ahead, depth);
+        outranked(agent, then.state, then.target, status.rank, spent.ahead, depth);
     else if (now.reason == status.reason && (!now.failure || now.failure->lacking == status.lacking))
         follow(now, depth);
     else if (status.kind == Failed || lowNeedOf(rules_, status.reason))

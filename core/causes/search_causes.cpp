@@ -206,6 +206,9 @@ private:
         const Change* set =
             last ? lastChange(world_, What::Stock, id, [&](const Change& change) { return goods[change.detail]; })
                  : nullptr;
+        // A load that somebody dropped was not there from the start, and was never meant to be a source.
+        if (!last && object.type == sim_.rules.settings.dropped && it.id.find('#') != std::string::npos)
+            return {};
         if (!last)
             return {setupCause(sim_, id,
                                (object.stock.count(goods) > 0 ? say::alwaysTooLittle
@@ -216,9 +219,9 @@ private:
         const std::string& good = sim_.rules.goods[last->good].name;
         std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id,
                                           // A recipe's input is stamped once there is too little of it for a round.
-                                          sim_.typeOf(id).inputs()[last->good.index]
-                                              ? say::leftShort(author, it, good)
-                                              : say::tookLast(author, good, it))};
+                                          !sim_.typeOf(id).inputs()[last->good.index] ? say::tookLast(author, good, it)
+                                          : last->stamp.by == Stamp::By::Recipe       ? say::usedOwnInput(it, good)
+                                                                                : say::leftShort(author, it, good))};
         if (set && lowered(*set))
             causes.emplace_back(causeOf(sim_, *set)).depth = 1;
         return causes;
@@ -316,9 +319,11 @@ std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
     else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
         causes = {causeAt(
             sim, object.stocked, Kind::Filled, id,
-            object.room() > 0 ? say::changedStock(authorOf(sim, object.stocked), it, stockFact(sim.rules, object.stock))
-            : object.stocked.by == Stamp::By::Recipe ? say::filledItself(it)
-            : object.capacity < 0                    ? say::filled(authorOf(sim, object.stocked), it)
+            object.stocked.by == Stamp::By::Recipe
+                ? (object.room() > 0 ? say::roundLeft(it, stockFact(sim.rules, object.stock)) : say::filledItself(it))
+            : object.room() > 0
+                ? say::changedStock(authorOf(sim, object.stocked), it, stockFact(sim.rules, object.stock))
+            : object.capacity < 0 ? say::filled(authorOf(sim, object.stocked), it)
                                   : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
     if (!shrunk && !causes.front().order && object.capacity >= 0)
         causes.front().where = where::limit(sim.scenario, it.id, object.type, "capacity");

@@ -49,8 +49,42 @@ double shortRate(double rate, bool upwards) {
     return (upwards ? std::ceil(rate * scale - 1e-9) : std::floor(rate * scale + 1e-9)) / scale;
 }
 
-/// What all who have the need behind a state use in a day, if each unit fills it.
-Fact demandFor(const SimView& sim, StateId state) {
+GoodSet everHeldBy(const Object& object) {
+    GoodSet goods;
+    for (const GoodCount& each : object.stock)
+        goods.set(each.good.index);
+    for (const Object::Emptying& each : object.emptied)
+        goods.set(each.good.index);
+    return goods;
+}
+
+/// Those of the goods that a building's recipe makes, or that its job brings.
+GoodSet madeAt(const SimView& sim, ObjectId building, const GoodSet& goods) {
+    const TypeDef& type = sim.typeOf(building);
+    GoodSet made;
+    if (type.recipe) {
+        for (const GoodCount& each : type.recipe->outputs)
+            made.set(each.good.index);
+        return made & goods;
+    }
+    if (sim.rules[type.job->goods].count() < sim.rules.goods.size())
+        return sim.rules[type.job->goods] & goods;
+    // A job that takes anything brings only what it has held, and one of its sources has too.
+    const GoodSet held = everHeldBy(sim.object(building)) & goods;
+    const std::vector<AgentId> workers = held.any() ? workersOf(sim, building) : std::vector<AgentId>();
+    if (held.none() || sim.agentCount() == 0)
+        return {};
+    for (const Search& search :
+         searchesOf(sim, workers.empty() ? AgentId(0) : workers.front(), type.job->state, building))
+        for (ObjectId id(0); id.index < sim.objectCount() && (made & held) != held; ++id.index)
+            if (id != building && considers(sim, search, id))
+                made |= everHeldBy(sim.object(id));
+    return made & held;
+}
+
+/// What all who have the need behind a state use in a day, if each unit fills it. That is only a floor, so it is
+/// told only if it is more than the `supply` of a day.
+Fact demandFor(const SimView& sim, StateId state, double supply) {
     for (const NeedDef& need : sim.rules.needs) {
         Level slowest = need.rate;
         for (const NeedDef::During& during : need.during)
@@ -60,9 +94,8 @@ Fact demandFor(const SimView& sim, StateId state) {
         std::int64_t agents = 0;
         for (AgentId id(0); id.index < sim.agentCount(); ++id.index)
             agents += sim.body(id).alive() && sim.world().gaugeOf(id, sim.rules.needs.idOf(need), sim.rules) ? 1 : 0;
-        return say::needUses(
-            need.name, {agents, "agent"},
-            shortRate(-static_cast<double>(slowest) * ticksPerDay / fullNeed * static_cast<double>(agents), false));
+        const double demand = -static_cast<double>(slowest) * ticksPerDay / fullNeed * static_cast<double>(agents);
+        return demand > supply ? say::needUses(need.name, {agents, "agent"}, shortRate(demand, false)) : Fact();
     }
     return {};
 }
@@ -77,7 +110,6 @@ std::vector<Flow> Tracer::flowsOf(ObjectId store, const GoodSet& goods, bool inw
 
 void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth) {
     const GoodSet sought = soughtGoods(sim_, obstacle.agent, search);
-    const Fact goods = goodsFact(rules_, sought);
     const std::vector<NearMiss> misses = nearMisses(sim_, obstacle);
     const bool hasRunOut = std::ranges::any_of(trail_.causes, [&](const Cause& cause) {
         return cause.depth == depth - 1 && (cause.order || cause.kind == Cause::Kind::TookLast);
@@ -94,10 +126,12 @@ void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth)
     std::erase_if(producers,
                   [&](ObjectId id) { return !sim_.typeOf(id).job && !unattended.insert(world_[id].type).second; });
     producers.resize(std::min(producers.size(), mostFollowed));
-    for (const ObjectId id : producers)
-        workFor(obstacle,
-                {id, sought, true, id, (sim_.typeOf(id).job ? say::comesFrom : say::growsAt)(goods, thing(sim_, id))},
-                depth);
+    for (const ObjectId id : producers) {
+        const GoodSet made = madeAt(sim_, id, sought);
+        const Fact role =
+            (sim_.typeOf(id).job ? say::comesFrom : say::growsAt)(goodsFact(rules_, made), thing(sim_, id));
+        workFor(obstacle, {id, made, true, id, role}, depth);
+    }
     if (!producers.empty())
         return;
 
@@ -276,6 +310,20 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
     // A short gap, or one in the night, says nothing of how the work goes.
     if (ticksOf(spent, onDuty) < aWhile / 2)
         spent = past().timeSpent(worker.agent, worker.state, worker.target, from = start_, end_);
+    // That the store was once too full of the goods is not why it has none now.
+    const auto wasBeforeItRanOut = [&](const TimeSpent& each) {
+        const Search* search = each.obstacle.search();
+        const bool wasFull =
+            each.status.reason == reason::nothingNeeded
+                ? worker.target == Ref(wanted.store)
+                : each.status.reason == reason::destinationFull && search && search->only == Ref(wanted.store);
+        return wanted.inwards && wasFull && each.obstacle.failure &&
+               std::ranges::any_of(world_[wanted.store].emptied, [&](const Object::Emptying& emptying) {
+                   return wanted.goods[emptying.good.index] && emptying.stamp.tick > each.obstacle.failure->tick;
+               });
+    };
+    if (std::erase_if(spent, wasBeforeItRanOut) > 0 && spent.empty())
+        return true;
     const Tick duty = ticksOf(spent, onDuty);
     const Tick running = ticksRunning(spent);
     const auto tell = [&](Tick ticks, const Fact& how, FunctionRef<void()> trace) {
@@ -417,7 +465,9 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
         }
     }
     if (wanted.inwards)
-        rates.push_back(demandFor(sim_, obstacle.state));
+        rates.push_back(demandFor(sim_, obstacle.state,
+                                  static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, true))) *
+                                      ticksPerDay / std::max(1, end_ - start_)));
     cause.what =
         wanted.goods.none()
             ? say::underWay(wanted.role, start_, end_, rates)
@@ -459,11 +509,7 @@ std::vector<ObjectId> producersFor(const SimView& sim, AgentId agent, const Sear
         const TypeDef& type = sim.typeOf(each.ref.object());
         if (!type.job && !type.recipe)
             continue;
-        const bool makes =
-            type.recipe ? type.recipe->outputs.count(sought) > 0 : (sim.rules[type.job->goods] & sought).any();
-        // A store that takes anything is a producer only of what it has held.
-        const bool takesAnything = !type.recipe && sim.rules[type.job->goods].count() >= sim.rules.goods.size();
-        if (makes && (!takesAnything || !sim.object(each.ref.object()).emptied.empty()))
+        if (madeAt(sim, each.ref.object(), sought).any())
             producers.push_back(each.ref.object());
     }
     return producers;

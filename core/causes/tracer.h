@@ -66,7 +66,7 @@ private:
     Cause queuedCause(AgentId agent, const Entry& entry, const Fact& effect = {}) const;
     Cause triggerCause(AgentId agent, const Trigger& trigger) const;
     void waits(const Obstacle& obstacle, int depth);
-    void outranked(AgentId agent, StateId state, Rank rank, const Entry& ahead, int depth);
+    void outranked(AgentId agent, StateId state, Ref target, Rank rank, const Entry& ahead, int depth);
     void low(AgentId agent, NeedId id, int depth);
     bool cannotRaise(AgentId agent, NeedId id, int depth);
     void needTakesLong(AgentId agent, const TimeSpent& spent, Tick from, int depth);

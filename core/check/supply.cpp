@@ -152,9 +152,13 @@ bool Supply::refills(const Search& search, const GoodSet& goods) const {
 TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) const {
     const auto found = std::ranges::find_if(types, [&](TypeId id) {
         const TypeDef& type = rules_.types[id];
-        const GoodSet brings = type.recipe ? kindsIn(type.recipe->outputs)
-                               : type.job  ? rules_[type.job->goods]
-                                           : GoodSet();
+        GoodSet brings = type.recipe ? kindsIn(type.recipe->outputs) : type.job ? rules_[type.job->goods] : GoodSet();
+        // A job that takes anything brings only what its sources can have.
+        if (type.job && !type.recipe && brings.count() >= rules_.goods.size()) {
+            brings = {};
+            for (const TypeId source : rules_[type.job->from ? type.job->from : offeringTypes].types)
+                brings |= source == id ? GoodSet() : kinds_[source.index].holds;
+        }
         return kinds_[id.index].example && (brings & goods).any();
     });
     return found == types.end() ? TypeId() : *found;
@@ -193,7 +197,9 @@ Supply::Gap Supply::gapFor(TypeSetId sources, const GoodSet& goods) const {
     const TypeId first = makerOf(rules_[sources].types, goods);
     if (!first)
         return {};
-    const Fact role = say::comesFromThere(goodsFact(rules_, goods), thing(sim_, kinds_[first.index].example));
+    const TypeDef& maker = rules_.types[first];
+    const GoodSet made = goods & (maker.recipe ? kindsIn(maker.recipe->outputs) : rules_[maker.job->goods]);
+    const Fact role = say::comesFromThere(goodsFact(rules_, made), thing(sim_, kinds_[first.index].example));
     if (!kinds_[first.index].isStaffed && rules_.types[first].job)
         return {say::nobodyHoldsJob(role), where::type(rules_, first, "job")};
 

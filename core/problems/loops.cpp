@@ -96,6 +96,11 @@ void LoopFinder::on(const Event& event, const RunView& view) {
     switch (event.kind) {
     case EventKind::Start:
         agent.target = event.subject;
+        // What a trigger starts is not in the queue until then.
+        if (Loop* last = agent.loops.empty() ? nullptr : &agent.loops.back();
+            last && last->kind == Loop::Kind::Thrashing && !last->rival && last->state != event.state &&
+            !agent.falseStarts.empty() && agent.falseStarts.back().first == event.tick)
+            last->rival = event.state;
         return;
     case EventKind::Enter:
         return entered(agent, event, view);

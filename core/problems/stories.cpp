@@ -33,6 +33,18 @@ std::string rootOf(const Item& item) {
     return causes.empty() || !item.through.empty() ? "" : causes.back().where;
 }
 
+/// A store that has run out does not follow from its having been full, unless it is full of something else.
+bool isOpposite(const Problem& effect, const Problem& root) {
+    const auto tellsOfFilling = [](const Cause& cause) {
+        return cause.kind == Cause::Kind::Filled || cause.where.ends_with("/capacity");
+    };
+    const auto emptiesIt = [&](const Cause& cause) {
+        return cause.kind == Cause::Kind::TookLast && std::ranges::count(root.objects, cause.object) > 0;
+    };
+    return effect.kind == "depleted" && (root.kind == "destination_full" || root.kind == "nothing_needed") &&
+           std::ranges::any_of(effect.causes, emptiesIt) && std::ranges::none_of(effect.causes, tellsOfFilling);
+}
+
 class Storyteller {
 public:
     Storyteller(std::vector<Item> items, const RunView& view) : view_(view) {
@@ -168,7 +180,8 @@ private:
                 const Part& part = each->second;
                 const Item& other = nodes_[part.node].item;
                 const bool fits =
-                    through[step].state ? part.state == through[step].state : other.problem.kind == "death";
+                    !isOpposite(problem, other.problem) &&
+                    (through[step].state ? part.state == through[step].state : other.problem.kind == "death");
                 if (const std::tuple merit(other.listed == Listed::IfItHasNoRoot, step,
                                            -std::min(part.to, *problem.seenAt), part.node);
                     fits && part.from <= problem.seenAt &&

@@ -67,6 +67,8 @@ inline constexpr FactKind<RuleName, Pos, Thing> alwaysOutside{
 inline constexpr FactKind<Thing, Fact> alwaysTooLittle{"{object} has had too little {goods}"};
 inline constexpr FactKind<Thing, Fact> neverHeld{"{object} has held no {goods}"};
 inline constexpr FactKind<Fact, Thing, RuleName> leftShort{"{who} left {object} short of {good}"};
+inline constexpr FactKind<Thing, RuleName> usedOwnInput{"a round of its recipe left {object} short of {good}"};
+inline constexpr FactKind<Thing> freeButCutOff{"{object} <is> free, but there <is> no way to it."};
 inline constexpr FactKind<Pos> wallAt{"the wall at {place}"};
 inline constexpr FactKind<Pos> waterAt{"the water at {place}"};
 inline constexpr FactKind<> something{"something"};
@@ -74,6 +76,7 @@ inline constexpr FactKind<Fact, Thing, Thing> stoodBetween{"{blocker} has stood 
 inline constexpr FactKind<Thing, Fact> alwaysHeld{"{object} has held {stock}"};
 inline constexpr FactKind<Fact, Thing, Fact> changedStock{"{who} left {object} with {stock}"};
 inline constexpr FactKind<Thing> filledItself{"{object} filled up with what it makes"};
+inline constexpr FactKind<Thing, Fact> roundLeft{"a round of its recipe left {object} with {stock}"};
 inline constexpr FactKind<Fact, Thing> filled{"{who} filled {object}"};
 inline constexpr FactKind<Fact, Thing, double> filledToCapacity{"{who} filled {object} to its capacity of {capacity}"};
 

@@ -11,7 +11,7 @@ inline constexpr FactKind<Fact, When, When, Thing, TimeSpan, Fact> spentSoLong{
 inline constexpr FactKind<Fact> heldUpAs{"held up, as {past why}"};
 inline constexpr FactKind<> beingStuck{"stuck"};
 inline constexpr FactKind<> gettingNowhere{"at it, with nothing to show"};
-inline constexpr FactKind<RuleName> onOtherTask{"kept from it by {q state}"};
+inline constexpr FactKind<RuleName, Thing> onOtherTask{"kept from it by {q state}[ at {building}]"};
 inline constexpr FactKind<RuleName> notAllowedTo{"not allowed any {category}"};
 inline constexpr FactKind<Fact, Things> offShiftThen{
     "{role}, but {few workers} <is> off shift for too long: in a trial with no schedule, there was less than half of "
@@ -83,9 +83,10 @@ inline constexpr FactKind<Verbatim, RuleName, RuleName, Verbatim> triggerHolds{
     "The trigger {q trigger} calls for {q state} with the priority {q priority}, because {readings}."};
 inline constexpr FactKind<Verbatim, RuleName, RuleName, Verbatim> triggerCalls{
     "The trigger {q trigger} calls for {q state} with the priority {q priority} whenever {guard}."};
-inline constexpr FactKind<RuleName> ranksFirst{"which goes before {q state}"};
-inline constexpr FactKind<RuleName, RuleName> withPriority{
-    "with the priority {q priority}, which goes before {q state}"};
+inline constexpr FactKind<Fact> ranksFirst{"which goes before {task}"};
+inline constexpr FactKind<double, RuleName, Fact> risesToPriority{
+    "At {level} and below it has the priority {q priority}, and goes before {task}."};
+inline constexpr FactKind<RuleName, Fact> withPriority{"with the priority {q priority}, which goes before {task}"};
 inline constexpr FactKind<double, RuleName, RuleName, RuleName, RuleName, RuleName> priorityTooLow{
     "At {level} and below, {need} calls for {q state} with the priority {q priority}, which does not go before {q "
     "other}, with {q its}."};

@@ -60,6 +60,8 @@ const Checks& allChecks() {
                                                                          &say::waitsForRise,
                                                                          &say::ranksFirst,
                                                                          &say::withPriority,
+                                                                         &say::risesToPriority,
+                                                                         &say::freeButCutOff,
                                                                          &say::frightened,
                                                                          &say::endedTheJob,
                                                                          &say::withNoJob,

@@ -220,6 +220,11 @@ Checks deedChecks() {
          }},
         {&say::leftShort, [](Told& a) { return changedStock(a, 0, a.object(1), a.goods(2), -1); }},
         {&say::filledItself, [](Told& a) { return a.world()[a.object(0)].room() == 0; }},
+        {&say::roundLeft, [](Told& a) { return a.isStock(1, a.world()[a.object(0)].stock); }},
+        {&say::usedOwnInput,
+         [](Told& a) {
+             return a.rules().types[a.world()[a.object(0)].type].inputs().test(a.rules().goods.find(a.name(1)).index);
+         }},
         {&say::filled, [](Told& a) { return changedStock(a, 0, a.object(1), {}, 1); }},
         {&say::filledToCapacity,
          [](Told& a) {

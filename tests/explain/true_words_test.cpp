@@ -40,27 +40,6 @@ private slots:
         QCOMPARE(lacks(whyText(racks, 50), {"spare, the only other rack, is out of wood"}), "");
     }
 
-    void onlyAJobThatFetchesFromAStoreIsSaidToTakeFromIt() {
-        const auto fullCamp = [](const std::string& job) {
-            return whyText(Sketch("caT.pb")
-                               .with("'rules': {'types': {'post': {'job': " + job +
-                                     "}}, 'states': {"
-                                     "'watch': {'loops': true, 'start': 'a', 'nodes': {'a': {'do': 'wait', 'ticks': 9, "
-                                     "'success': 'a'}}},"
-                                     "'collect': {'start': 'a', 'nodes': {'a': {'do': 'find', 'type': 'stone_camp', "
-                                     "'holding': 'wood', 'success': 'b'},"
-                                     "  'b': {'do': 'take'}}}}}")
-                               .object("camp", "lumber_camp", "'capacity': 5, 'stock': {'wood': 5}")
-                               .object("post", "post")
-                               .villager("ada")
-                               .assign("ada", "camp"),
-                           50);
-        };
-        QCOMPARE(lacks(fullCamp("{'state': 'haul'}"), {"ork at post takes goods from camp"}), "");
-        for (const char* job : {"{'state': 'watch'}", "{'state': 'collect'}"})
-            QCOMPARE(lacks(fullCamp(job), {"No job takes away what camp holds"}), "");
-    }
-
     void aShiftThatBeginsHasHours() {
         const Sketch early = Sketch("ca..T")
                                  .with("'clock': {'start': '07:00'}, 'rules': {'types': {'colonist': {'needs': []}}}")

@@ -4,6 +4,8 @@
 namespace reeve {
 namespace {
 
+constexpr int mostTraced = 12;
+
 constexpr FactKind<Fact, Fact> haveDied{"died[ {manner}][: {words}]."};
 
 class DeathDetector : public ProblemDetector {
@@ -17,15 +19,19 @@ public:
         const Death death = evidence.death(id);
         if (death.wasThreat)
             return never;
-        // Those who die in the same way at about the same time are taken to have the same causes, which saves finding
-        // them.
+        // Finding causes is slow. So after a few, those who die in the same way within the hour are taken to have the
+        // same.
         const std::string manner = (death.losesWork ? "+" : "-") + death.key;
-        auto& [index, tracedAt] = lastTraced_.try_emplace(manner, 0, -1).first->second;
-        Blockage behind;
-        if (tracedAt < 0 || (view.sim() && now - tracedAt > view.rules.settings.problemAfter)) {
-            behind = evidence.behindDeath(id);
-            tracedAt = now;
-            index = found.open(manner + culpritsOf(behind.causes),
+        auto& [index, since, traced] = lastTraced_[manner];
+        if (view.sim() && now - since > view.rules.settings.problemAfter)
+            traced = 0;
+        if (traced < (view.sim() ? mostTraced : 1)) {
+            const Blockage behind = evidence.behindDeath(id);
+            since = traced++ == 0 ? now : since;
+            // One who is kept from a full well dies of something else than those who wait for it to be filled.
+            const bool waitedForOthers =
+                std::ranges::any_of(behind.through, [&](const HoldUp& each) { return each.agent != id; });
+            index = found.open(manner + (waitedForOthers ? "+" : "-") + culpritsOf(behind.causes),
                                {.kind = "death", .label = "death", .what = haveDied(death.manner, death.words)}, behind,
                                now);
         }
@@ -49,8 +55,8 @@ private:
     /// Those whose work is lost from then on, each with its problem.
     std::vector<std::pair<std::size_t, ProblemList::Share>> missed_;
     std::map<std::size_t, Things> killers_;
-    /// By manner of death: its last problem, and when the causes of that were found.
-    std::map<std::string, std::pair<std::size_t, Tick>> lastTraced_;
+    /// By manner of death: its last problem, and since when how many have had their causes found.
+    std::map<std::string, std::tuple<std::size_t, Tick, int>> lastTraced_;
 };
 
 } // namespace
