@@ -15,8 +15,10 @@ Thing thing(const RunView& view, Ref ref);
 struct HoldUp {
     AgentId agent;
     StateId state;
+    /// If it is known: the failure that held the agent up, or none if it was something else.
+    std::optional<ReasonId> failure;
 
-    bool operator==(const HoldUp&) const = default;
+    bool operator==(const HoldUp& other) const { return agent == other.agent && state == other.state; }
 };
 
 /// What keeps an agent from a state, or keeps it idle.

@@ -69,8 +69,8 @@ void Tracer::add(Cause cause, int depth) {
 }
 
 void Tracer::through(const Fact& link, AgentId agent, StateId state, int depth, FunctionRef<void()> trace) {
-    if (agent)
-        trail_.through.push_back({agent, state});
+    if (const HoldUp holdUp{agent, state}; agent && (trail_.through.empty() || trail_.through.back() != holdUp))
+        trail_.through.push_back(holdUp);
     links_.push_back(link);
     trace();
     if (links_.empty())

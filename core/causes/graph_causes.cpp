@@ -85,6 +85,12 @@ void Tracer::keptIn(AgentId agent, StateId state, Ref target, Tick from, Goal go
     const auto pauses = [&](NodeId id) { return rules_[id].pause != Node::Pause::Never; };
     if (goal == Goal::PausePoint && std::ranges::any_of(round, pauses))
         return staysAtNode(agent, state, goal, depth);
+    const auto isLast = [&](NodeId id) { return rules_[id].owner == state && rules_[id].onSuccess.empty(); };
+    if (const auto last = std::ranges::find_if(outer, isLast);
+        goal == Goal::WayOut && last != outer.end() && past().nodes(agent, state).at(*last).success.tick > from)
+        return add(ruleCause(sim_, agent, say::endsAndRestarts(rules_.states[state].name, rules_[*last].name),
+                             where::state(rules_, state)),
+                   depth);
     add(ruleCause(sim_, agent, (goal == Goal::PausePoint ? say::noPauseIn : say::goesRoundFor)(name, names),
                   where::node(rules_, outer.back())),
         depth);
@@ -221,6 +227,10 @@ void Tracer::staysAtNode(AgentId agent, StateId state, Goal goal, int depth) {
     const NodeId id = mind.stack.back().node;
     const Node& node = rules_[id];
     const bool restsInVain = isAction(node, "rest") && mind.actionAt == never;
+    // The agent may have got out since, and be at some harmless step.
+    if (goal == Goal::WayOut && !restsInVain && mind.status != Status::Stuck &&
+        sim_.now() - mind.enteredAt < rules_.settings.problemAfter / 4)
+        return;
     Cause cause = causeAt(sim_, {mind.enteredAt, agent.index, Stamp::By::Agent},
                           restsInVain ? Cause::Kind::Rule : Cause::Kind::Status, agent,
                           say::beganStep(thing(sim_, agent), node.name, rules_.states[node.owner].name),

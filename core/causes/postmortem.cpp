@@ -80,8 +80,9 @@ void addMissingDefence(const TracePoint& point, AgentId killer, Trail& trail) {
 Fact unmetClause(const SimView& sim, AgentId agent, NeedId id, const Trail& trail, Facts& remarks) {
     const NeedDef& need = sim.rules.needs[id];
     const Mind& mind = sim.mind(agent);
-    const Entry* entry = need.queues ? entryOf(mind, need.queues) : nullptr;
-    if (!need.queues || !canRaise(sim.rules, need.queues, id))
+    const StateId state = stateFor(sim.rules, sim.typeOf(agent), id);
+    const Entry* entry = state ? entryOf(mind, state) : nullptr;
+    if (!state || !canRaise(sim.rules, state, id))
         return say::nothingRestores(need.name);
     if (!entry)
         return {};
@@ -95,7 +96,9 @@ Fact unmetClause(const SimView& sim, AgentId agent, NeedId id, const Trail& trai
 
     const Tick waited = sim.now() + 1 - entry->queued.tick;
     const Entry* running = mind.runningEntry();
-    const auto blamesHours = [](const Cause& cause) { return cause.what.is(say::categoryOfThreshold); };
+    const auto blamesHours = [](const Cause& cause) {
+        return cause.what.is(say::categoryOfThreshold) || cause.what.is(say::categoryOfTrigger);
+    };
     if (obstacle && (obstacle.reason != reason::offSchedule || std::ranges::any_of(trail.causes, blamesHours)))
         return say::queuedBut(work, waited, clauseOf(sim, obstacle));
     if (!running || running == entry || std::ranges::count(trail.through, HoldUp{agent, running->state}) == 0)
@@ -191,7 +194,7 @@ PostMortem postMortem(const SimView& after, Replays& replays, AgentId agent) {
         causes.insert(causes.end(), trail.causes.begin(), trail.causes.end());
         found.trail.through.insert(found.trail.through.end(), trail.through.begin(), trail.through.end());
         found.clauses.push_back(unmetClause(sim, agent, need, trail, found.trail.remarks));
-        const StateId state = sim.rules.needs[need].queues;
+        const StateId state = stateFor(sim.rules, sim.typeOf(agent), need);
         if (const Entry* entry = state ? entryOf(sim.mind(agent), state) : nullptr; entry && !found.state) {
             found.state = state;
             found.troubleBegan = std::max(entry->queued.tick, entry->failures.empty() ? 0 : entry->failingSince);

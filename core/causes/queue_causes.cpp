@@ -2,6 +2,7 @@
 
 #include "core/behavior/viewpoint.h"
 #include "core/causes/tracer.h"
+#include "core/load/load.h"
 
 namespace reeve::explain {
 namespace {
@@ -117,11 +118,12 @@ void Tracer::outranked(AgentId agent, StateId state, Ref target, Rank rank, cons
 
 bool Tracer::cannotRaise(AgentId agent, NeedId id, int depth) {
     const NeedDef& need = rules_.needs[id];
-    if (need.queues && canRaise(rules_, need.queues, id))
+    const StateId state = stateFor(rules_, sim_.typeOf(agent), id);
+    if (state && canRaise(rules_, state, id))
         return false;
-    Cause cause = need.queues ? ruleCause(sim_, agent, say::nothingRaises(rules_.states[need.queues].name, need.name),
-                                          whereRaised(rules_, need.queues))
-                              : ruleCause(sim_, agent, say::nothingQueued(need.name), where::need(rules_, id));
+    Cause cause = state ? ruleCause(sim_, agent, say::nothingRaises(rules_.states[state].name, need.name),
+                                    whereRaised(rules_, state))
+                        : ruleCause(sim_, agent, say::nothingQueued(need.name), where::need(rules_, id));
     cause.need = need.name;
     add(cause, depth);
     return true;
@@ -129,6 +131,7 @@ bool Tracer::cannotRaise(AgentId agent, NeedId id, int depth) {
 
 void Tracer::low(AgentId agent, NeedId id, int depth) {
     const NeedDef& need = rules_.needs[id];
+    const StateId state = stateFor(rules_, sim_.typeOf(agent), id);
     const auto ofNeed = [&](const Change& change) { return change.detail == id.index; };
     const Change* fell = lastChange(world_, Change::What::Low, agent, ofNeed);
     const Change* set = lastChange(world_, Change::What::Need, agent, ofNeed);
@@ -144,14 +147,23 @@ void Tracer::low(AgentId agent, NeedId id, int depth) {
     if (cannotRaise(agent, id, depth + 1))
         return;
     drainsFast(agent, id, depth + 1);
-    const Entry* entry = entryOf(sim_.mind(agent), need.queues);
+    const Entry* entry = entryOf(sim_.mind(agent), state);
     Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : Obstacle();
     if (!obstacle)
         return;
+    if (lowNeedOf(rules_, obstacle.reason) == id) {
+        const Trigger* trigger = triggerFor(rules_, sim_.typeOf(agent), id);
+        return add(ruleCause(sim_, agent,
+                             say::barsItsOwnCure(rules_.states[state].name,
+                                                 rules_.categories[entry->rank.category].name, need.name),
+                             trigger ? where::trigger(rules_, sim_.body(agent).type, *trigger)
+                                     : where::need(rules_, id, "thresholds")),
+                   depth + 1);
+    }
     if (const Obstacle anyway = failureAtAnyHour(sim_, obstacle); anyway && obstacle.reason == reason::offSchedule)
         obstacle = anyway;
-    through(say::cannotDo(thing(sim_, agent), rules_.states[need.queues].name, clauseOf(sim_, obstacle)), agent,
-            need.queues, depth + 1, [&] {
+    through(say::cannotDo(thing(sim_, agent), rules_.states[state].name, clauseOf(sim_, obstacle)), agent, state,
+            depth + 1, [&] {
                 if (obstacle.reason == reason::offSchedule)
                     outsideItsHours({{EntryStatus::Kind::NotAllowed, entry->rank, obstacle.reason}, 0, obstacle}, id,
                                     depth + 1);
@@ -162,21 +174,22 @@ void Tracer::low(AgentId agent, NeedId id, int depth) {
 
 void Tracer::unmet(AgentId agent, NeedId id, int depth) {
     const NeedDef& need = rules_.needs[id];
+    const StateId state = stateFor(rules_, sim_.typeOf(agent), id);
     const Gauge& gauge = *world_.gaugeOf(agent, id, rules_);
     if (const Change* set = lastChange(world_, Change::What::Need, agent,
                                        [&](const Change& change) { return change.detail == id.index; });
         set && set->stamp.tick == gauge.since && set->after + levelsPerPoint <= set->before)
         add(causeOf(sim_, *set), depth);
-    if (need.queues)
-        trail_.through.push_back({agent, need.queues});
+    if (state)
+        trail_.through.push_back({agent, state});
     if (cannotRaise(agent, id, depth))
         return;
 
     // What counts is the time since it became as urgent as it gets.
-    const Entry* entry = entryOf(sim_.mind(agent), need.queues);
+    const Entry* entry = entryOf(sim_.mind(agent), state);
     std::vector<TimeSpent> spent;
     if (entry)
-        spent = past().timeSpent(agent, need.queues, entry->target, entry->queued.tick, end_);
+        spent = past().timeSpent(agent, state, entry->target, entry->queued.tick, end_);
     std::erase_if(spent, [&](const TimeSpent& each) { return each.status.rank != entry->rank; });
     const auto isAllowed = [](const TimeSpent& each) { return each.status.reason != reason::offSchedule; };
     const auto allowed = std::ranges::find_if(spent, isAllowed);
@@ -187,12 +200,14 @@ void Tracer::unmet(AgentId agent, NeedId id, int depth) {
     if (!spent.empty() && !isAllowed(spent.front()))
         return outsideItsHours(spent.front(), id, depth);
     if (allowed != spent.end() && allowed->ticks >= rules_.settings.problemAfter)
-        return keptIn(agent, need.queues, entry->target, from, Goal::WayOut, depth);
+        return keptIn(agent, state, entry->target, from, Goal::WayOut, depth);
+    if (const Trigger* trigger = triggerFor(rules_, sim_.typeOf(agent), id))
+        return add(triggerCause(agent, *trigger), depth);
     const NeedDef::Threshold& last = need.thresholds.back();
     if (const Level rate = std::min(need.rate, gauge.rate); rate < 0 && trail_.causes.empty())
         add(ruleCause(sim_, agent,
                       say::fallsTooFast(need.name, pointsAnHour(-rate), roundedPoints(last.level), last.level / -rate,
-                                        rules_.states[need.queues].name),
+                                        rules_.states[state].name),
                       where::need(rules_, id, "rate")),
             depth);
 }
@@ -204,11 +219,21 @@ void Tracer::needTakesLong(AgentId agent, const TimeSpent& spent, Tick from, int
         return;
     const NeedDef& need = rules_.needs[id];
     const auto rises = std::ranges::max_element(need.during, {}, &NeedDef::During::rate);
-    if (need.rate < 0 && rises != need.during.end() && rises->rate > 0)
-        add(ruleCause(sim_, agent, say::needRates(need.name, pointsAnHour(-need.rate), pointsAnHour(rises->rate)),
-                      where::need(rules_, id, rises->rate <= -need.rate ? "during" : "rate")),
+    // The built-in rates leave time for work, so they are not why it took the job's hours.
+    const auto isBuiltIn = [&](const char* key) {
+        return rules_.written["needs"][need.name][key] == builtinRules().written["needs"][need.name][key];
+    };
+    if (isBuiltIn("rate") && isBuiltIn("during")) {
+        if (!longStep({agent, spent.ahead.state}, from, depth))
+            outranked(agent, spent.obstacle.state, spent.obstacle.target, spent.status.rank, spent.ahead, depth);
+    } else if (need.rate < 0 && rises != need.during.end() && rises->rate > 0) {
+        const Level steepest = std::ranges::min(need.during, {}, &NeedDef::During::rate).rate;
+        add(ruleCause(sim_, agent,
+                      say::needRates(need.name, pointsAnHour(-need.rate), pointsAnHour(rises->rate),
+                                     steepest < need.rate ? say::atTimesBy(pointsAnHour(-steepest)) : Fact()),
+                      where::need(rules_, id, rises->rate <= -std::min(steepest, need.rate) ? "during" : "rate")),
             depth);
-    else if (!longStep({agent, spent.ahead.state}, from, depth) && !drainsFast(agent, id, depth))
+    } else if (!longStep({agent, spent.ahead.state}, from, depth) && !drainsFast(agent, id, depth))
         add(queuedCause(agent, spent.ahead), depth);
 }
 
@@ -231,7 +256,13 @@ void Tracer::outsideItsHours(const TimeSpent& spent, NeedId id, int depth) {
     if (const Obstacle anyway = failureAtAnyHour(sim_, spent.obstacle))
         return follow(anyway, depth);
     drainsFast(agent, id, depth);
-    if (const NeedDef::Threshold* threshold = thresholdFor(need, spent.status.rank))
+    if (const Trigger* trigger = triggerFor(rules_, sim_.typeOf(agent), id))
+        add(ruleCause(sim_, agent,
+                      say::categoryOfTrigger(trigger->name, rules_.states[trigger->state].name,
+                                             rules_.categories[trigger->rank.category].name),
+                      where::trigger(rules_, sim_.body(agent).type, *trigger)),
+            depth);
+    else if (const NeedDef::Threshold* threshold = thresholdFor(need, spent.status.rank))
         add(ruleCause(sim_, agent,
                       say::categoryOfThreshold(roundedPoints(threshold->level), need.name,
                                                rules_.states[need.queues].name,
@@ -263,7 +294,7 @@ void Tracer::hindered(AgentId agent, const TimeSpent& spent, Tick from, int dept
     const Entry* entry = entryOf(sim_.mind(agent), then.state, then.target);
     const Obstacle now = entry ? obstacleOf(sim_, agent, *entry) : Obstacle();
     if (status.kind == Stuck)
-        keptIn(agent, then.state, then.target, std::max(from, end_ - spent.ticks), Goal::WayOut, depth);
+        keptIn(agent, then.state, then.target, std::max(from, spent.until - spent.ticks), Goal::WayOut, depth);
     else if (status.kind == AwaitsPause)
         keptIn(agent, status.behind, spent.ahead.target, std::max(from, end_ - spent.ticks), Goal::PausePoint, depth);
     else if (status.kind == Outranked && spent.ahead.need && spent.ticks >= 2 * rules_.settings.problemAfter &&

@@ -139,8 +139,10 @@ std::vector<TimeSpent> RecentPast::timeSpent(AgentId agent, StateId state, Ref t
         for (std::size_t index = 0; index < record.spells.size(); ++index) {
             const auto& [began, status] = record.spells[index];
             const Tick ended = index + 1 < record.spells.size() ? record.spells[index + 1].first : now;
-            if (const auto found = std::ranges::find(spent, status, &TimeSpent::status); found != spent.end())
+            if (const auto found = std::ranges::find(spent, status, &TimeSpent::status); found != spent.end()) {
                 found->ticks += std::max(0, ended - std::max(began, from));
+                found->until = ended;
+            }
         }
     }
     std::erase_if(spent, [](const TimeSpent& each) { return each.ticks == 0; });

@@ -40,6 +40,8 @@ struct TimeSpent {
     Obstacle obstacle;
     /// The entry that ran in its place.
     Entry ahead;
+    /// When the last spell of it ended.
+    Tick until = 0;
 };
 
 /// How an agent last went through one node.

@@ -198,7 +198,16 @@ void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
 }
 
 void Tracer::takers(const Obstacle& obstacle, ObjectId full, int depth) {
-    const ObjectId taker = takerFrom(sim_, full);
+    ObjectId taker = takerFrom(sim_, full);
+    // Of several, the one that has lately taken the most.
+    std::map<ObjectId, std::int64_t> taken;
+    for (const Flow& flow : flowsOf(full, rules_[allGoods], false))
+        if (const ObjectId building = flow.target.object(); building && building != full && !world_[building].removed &&
+                                                            sim_.typeOf(building).job &&
+                                                            sim_.typeOf(building).job->state == flow.state)
+            taken[building] += flow.units;
+    if (taker && !taken.empty())
+        taker = std::ranges::max_element(taken, {}, [](const auto& each) { return each.second; })->first;
     // A job's own graph may fetch from anywhere, which shows in the store's having run out before.
     if (!taker && world_[full].stock.count(sim_.typeOf(full).inputs()) == 0 && world_[full].emptied.empty())
         trail_.remarks.push_back(say::noTaker(thing(sim_, full)));
@@ -326,7 +335,8 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
         return true;
     const Tick duty = ticksOf(spent, onDuty);
     const Tick running = ticksRunning(spent);
-    const auto tell = [&](Tick ticks, const Fact& how, FunctionRef<void()> trace) {
+    const auto tell = [&](Tick ticks, const Fact& how, std::optional<ReasonId> failure, FunctionRef<void()> trace) {
+        trail_.through.push_back({worker.agent, worker.state, failure});
         through(say::spentSoLong(wanted.role, from, end_, thing(sim_, worker.agent), ticks, how), worker.agent,
                 worker.state, depth, trace);
     };
@@ -345,7 +355,9 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
             through(say::butWhy(wanted.role, clauseOf(sim_, next)), worker.agent, worker.state, depth,
                     [&] { follow(next, depth); });
         else
-            tell(ticksLike(*worst, spent), hindrance(*worst), [&] { hindered(worker.agent, *worst, from, depth); });
+            tell(ticksLike(*worst, spent), hindrance(*worst),
+                 worst->status.kind == EntryStatus::Kind::Stuck ? std::nullopt : std::optional(worst->status.reason),
+                 [&] { hindered(worker.agent, *worst, from, depth); });
     }
     if (running * 2 < duty || duty == 0)
         return false;
@@ -361,7 +373,7 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
         std::ranges::none_of(past().nodes(worker.agent, worker.state), repeats) ||
         !past().flows(end_, movedGoods).empty())
         return true;
-    tell(running, say::gettingNowhere(),
+    tell(running, say::gettingNowhere(), std::nullopt,
          [&] { keptIn(worker.agent, worker.state, worker.target, from, Goal::WayOut, depth); });
     return false;
 }
@@ -435,7 +447,7 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
     Tick worked = 0;
     for (const Worker& worker : workers) {
         const Tick ticks = ticksRunning(past().timeSpent(worker.agent, worker.state, worker.target, start_, end_));
-        trail_.through.push_back({worker.agent, worker.state});
+        trail_.through.push_back({worker.agent, worker.state, ReasonId()});
         rates.push_back(say::workedFor(thing(sim_, worker.agent), ticks));
         worked += ticks;
     }

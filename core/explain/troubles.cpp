@@ -73,7 +73,8 @@ void addTrouble(const TracePoint& point, const Obstacle& shown, Answer& answer) 
     };
     for (const NeedId need : sim.typeOf(agent).needs)
         if (hasRunOut(point, agent, need) &&
-            !(shown.failure && shown.state == sim.rules.needs[need].queues && !sim.rules.needs[need].accident))
+            !(shown.failure && shown.state == stateFor(sim.rules, sim.typeOf(agent), need) &&
+              !sim.rules.needs[need].accident))
             add(traceEmptyNeed(point, agent, need), {});
 
     const Entry* worst = nullptr;

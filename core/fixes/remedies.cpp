@@ -241,7 +241,8 @@ private:
 
     void raise(NeedId id) {
         const NeedDef& need = rules_.needs[id];
-        if (const Entry* entry = need.queues ? entryOf(mind_, need.queues) : nullptr)
+        const StateId state = stateFor(rules_, sim_.typeOf(agent_), id);
+        if (const Entry* entry = state ? entryOf(mind_, state) : nullptr)
             if (const Obstacle behind = obstacleOf(sim_, agent_, *entry); behind.failure)
                 borrow(behind);
         add("need", say::raiseNeed(who_, need.name, roundedPoints(need.low->ends)),

@@ -104,6 +104,25 @@ bool canRaise(const Rules& rules, StateId state, NeedId need) {
     return def.rate > 0;
 }
 
+const Trigger* triggerFor(const Rules& rules, const TypeDef& type, NeedId need) {
+    const Trigger* found = nullptr;
+    if (rules.needs[need].queues)
+        return found;
+    for (const Trigger& trigger : type.triggers) {
+        const auto namesIt = [&](const Guard::Mention& mention) {
+            return rules.needs.find(trigger.when->text.substr(mention.begin, mention.length)) == need;
+        };
+        if (std::ranges::any_of(trigger.when->mentions, namesIt) && (!found || !canRaise(rules, found->state, need)))
+            found = &trigger;
+    }
+    return found;
+}
+
+StateId stateFor(const Rules& rules, const TypeDef& type, NeedId need) {
+    const Trigger* trigger = triggerFor(rules, type, need);
+    return trigger ? trigger->state : rules.needs[need].queues;
+}
+
 std::string whereRaised(const Rules& rules, StateId state) {
     const std::set<NodeId> nodes = nodesAfter(rules, rules.states[state].start);
     const auto found = std::ranges::find_if(nodes, [&](NodeId node) { return rules[node].written.has("need"); });

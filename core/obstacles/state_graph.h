@@ -29,6 +29,10 @@ bool isPausePoint(const Rules& rules, const Node& node);
 bool canEnd(const Rules& rules, const Node& node, bool byFailure);
 /// Whether anything in the state, or in one that it queues, can make the need rise.
 bool canRaise(const Rules& rules, StateId state, NeedId need);
+/// For a need with no state of its own: the trigger that watches it, and best of all can raise it. Else null.
+const Trigger* triggerFor(const Rules& rules, const TypeDef& type, NeedId need);
+/// The state by which agents of a type are meant to meet a need, if any.
+StateId stateFor(const Rules& rules, const TypeDef& type, NeedId need);
 /// The node of the state that changes some need, as a JSON Pointer, or else the state.
 std::string whereRaised(const Rules& rules, StateId state);
 

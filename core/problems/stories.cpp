@@ -12,7 +12,7 @@ using Listed = ProblemList::Listed;
 
 constexpr int mostSentences = 3;
 
-constexpr FactKind<When, Fact> anotherTime{"From {when}, {what}"};
+constexpr FactKind<When, Fact> anotherTime{"At {when}, {what}"};
 constexpr FactKind<Fact, Things> titleOfAgents{"{title} {few agents}"};
 constexpr FactKind<Fact> titleAndMore{"{title}, and the like"};
 constexpr FactKind<> andSoOn{"Others fared likewise."};
@@ -31,18 +31,6 @@ bool followsFromOrders(const Item& item) {
 std::string rootOf(const Item& item) {
     const std::vector<Cause>& causes = item.problem.causes;
     return causes.empty() || !item.through.empty() ? "" : causes.back().where;
-}
-
-/// A store that has run out does not follow from its having been full, unless it is full of something else.
-bool isOpposite(const Problem& effect, const Problem& root) {
-    const auto tellsOfFilling = [](const Cause& cause) {
-        return cause.kind == Cause::Kind::Filled || cause.where.ends_with("/capacity");
-    };
-    const auto emptiesIt = [&](const Cause& cause) {
-        return cause.kind == Cause::Kind::TookLast && std::ranges::count(root.objects, cause.object) > 0;
-    };
-    return effect.kind == "depleted" && (root.kind == "destination_full" || root.kind == "nothing_needed") &&
-           std::ranges::any_of(effect.causes, emptiesIt) && std::ranges::none_of(effect.causes, tellsOfFilling);
 }
 
 class Storyteller {
@@ -170,6 +158,12 @@ private:
         return false;
     }
 
+    /// A job may have been blocked at one time, and held up by something else when it mattered.
+    bool isOtherFailure(const HoldUp& holdUp, const Problem& problem) const {
+        const ReasonId reason = view_.rules.reasons.find(problem.kind);
+        return holdUp.failure && reason && reason != *holdUp.failure;
+    }
+
     /// The problem that holds up the nearest agent through whom its causes lead.
     std::optional<std::size_t> parentOf(std::size_t index) const {
         const Problem& problem = nodes_[index].item.problem;
@@ -180,7 +174,7 @@ private:
                 const Part& part = each->second;
                 const Item& other = nodes_[part.node].item;
                 const bool fits =
-                    !isOpposite(problem, other.problem) &&
+                    !isOtherFailure(through[step], other.problem) &&
                     (through[step].state ? part.state == through[step].state : other.problem.kind == "death");
                 if (const std::tuple merit(other.listed == Listed::IfItHasNoRoot, step,
                                            -std::min(part.to, *problem.seenAt), part.node);

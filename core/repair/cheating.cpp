@@ -12,20 +12,27 @@ bool switchesOff(const Rules& before, const Rules& after, NeedId id) {
     const NeedDef& need = after.needs[id];
     if (old.rate < 0 && need.rate > std::max(old.rate, slowest))
         return true;
+    // No state but those meant for the need may come to raise it.
+    std::set<StateId> meant;
+    for (const TypeDef& type : after.types)
+        if (const StateId state = explain::stateFor(after, type, id))
+            meant.insert(state);
+    const auto isMeant = [&](StateId state) {
+        return std::ranges::any_of(meant, [&](StateId own) {
+            return std::ranges::count(explain::statesWithin(after, own), state) > 0 ||
+                   std::ranges::count(explain::statesWithin(after, state), own) > 0;
+        });
+    };
+    if (!meant.empty() && std::ranges::any_of(after.states.ids(), [&](StateId state) {
+            return explain::canRaise(after, state, id) && !explain::canRaise(before, state, id) && !isMeant(state);
+        }))
+        return true;
     if (!old.queues || old.rate >= 0)
         return false;
     if (!need.queues || need.thresholds.front().level < std::min(levelOf(5), old.thresholds.front().level))
         return true;
-    if (!explain::canRaise(after, need.queues, id) &&
-        (need.queues != old.queues || explain::canRaise(before, old.queues, id)))
-        return true;
-    // No state but the need's own may come to raise it.
-    const std::vector<StateId> own = explain::statesWithin(after, need.queues);
-    return std::ranges::any_of(after.states.ids(), [&](StateId state) {
-        return std::ranges::count(own, state) == 0 && explain::canRaise(after, state, id) &&
-               !explain::canRaise(before, state, id) &&
-               std::ranges::count(explain::statesWithin(after, state), need.queues) == 0;
-    });
+    return !explain::canRaise(after, need.queues, id) &&
+           (need.queues != old.queues || explain::canRaise(before, old.queues, id));
 }
 
 bool cutsWork(const Rules& before, const Rules& after, StateId state) {

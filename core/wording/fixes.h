@@ -70,6 +70,6 @@ inline constexpr FactKind<Counted> tried{"{changes} <is> tried"};
 inline constexpr FactKind<Fact> nothingHelped{"No fix was found: {past tried}, and did not help."};
 inline constexpr FactKind<> noSuchJob{"No fix was found: no building on the map has such a job."};
 inline constexpr FactKind<> noSmallChange{
-    "No fix was found: no small change to the world removes this. The rules may have to change."};
+    "No fix was found: Reeve knows no small change to the world for this. The rules may have to change."};
 
 } // namespace reeve::say

@@ -82,7 +82,7 @@ inline constexpr FactKind<> theBuilding{"the building"};
 inline constexpr FactKind<Fact, Thing> workplaceGone{"{building}, where {agent} worked, <is> gone"};
 inline constexpr FactKind<Thing> noJobLeft{"{agent} <has> no job left"};
 inline constexpr FactKind<Thing> noJobGiven{"nobody <'s> given {agent} a job"};
-inline constexpr FactKind<> looping{"the state <goes> round without any walking, moving of goods or meeting of a need"};
+inline constexpr FactKind<> looping{"the state <goes> on without any walking, moving of goods or meeting of a need"};
 inline constexpr FactKind<Thing> isDead{"{agent} <is> dead"};
 
 // Headings.

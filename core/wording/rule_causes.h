@@ -56,6 +56,8 @@ inline constexpr FactKind<RuleName, RuleName, RuleName> failureLeadsOn{
     "When {q node} fails, its edge leads to {q next}, so {q state} never gives up."};
 inline constexpr FactKind<RuleName, RuleName> retriesAtOnce{
     "When {q node} fails, its edge leads back with no wait, so {q state} tries again on every tick."};
+inline constexpr FactKind<RuleName, RuleName> endsAndRestarts{
+    "{q state} ends after the step {q node}, and is started again."};
 inline constexpr FactKind<RuleName, RuleNames> goesRoundFor{
     "The edges of {q state} lead round and round through {nodes}."};
 inline constexpr FactKind<RuleName, RuleNames> noPauseIn{"{q state} has no pause point in the round of {nodes}."};
@@ -83,6 +85,10 @@ inline constexpr FactKind<Verbatim, RuleName, RuleName, Verbatim> triggerHolds{
     "The trigger {q trigger} calls for {q state} with the priority {q priority}, because {readings}."};
 inline constexpr FactKind<Verbatim, RuleName, RuleName, Verbatim> triggerCalls{
     "The trigger {q trigger} calls for {q state} with the priority {q priority} whenever {guard}."};
+inline constexpr FactKind<Verbatim, RuleName, RuleName> categoryOfTrigger{
+    "The trigger {q trigger} calls for {q state} only in the hours for {category}."};
+inline constexpr FactKind<RuleName, RuleName, RuleName> barsItsOwnCure{
+    "{q state} would help, but it counts as {category}, which low {need} rules out."};
 inline constexpr FactKind<Fact> ranksFirst{"which goes before {task}"};
 inline constexpr FactKind<double, RuleName, Fact> risesToPriority{
     "At {level} and below it has the priority {q priority}, and goes before {task}."};
@@ -94,8 +100,9 @@ inline constexpr FactKind<double, RuleName, RuleName, RuleName> categoryOfThresh
     "At {level} and below, {need} calls for {q state} only in the hours for {category}."};
 inline constexpr FactKind<RuleName, RuleName> nothingRaises{
     "No step of {q state} can raise {need}, which calls for it."};
-inline constexpr FactKind<RuleName, double, double> needRates{
-    "{need} falls by {fall} an hour, and at best rises by {rise} an hour."};
+inline constexpr FactKind<RuleName, double, double, Fact> needRates{
+    "{need} falls by {fall} an hour, and at best rises by {rise} an hour.[ {steeper}]"};
+inline constexpr FactKind<double> atTimesBy{"During some activities it falls by {fall}."};
 inline constexpr FactKind<RuleName, double, TimeSpan> needDrains{
     "{need} falls by {fall} an hour, from 100 to 0 in {span}."};
 inline constexpr FactKind<RuleName, RuleName, Verbatim, Verbatim> neverFought{

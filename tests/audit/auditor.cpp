@@ -62,6 +62,7 @@ const Checks& allChecks() {
                                                                          &say::withPriority,
                                                                          &say::risesToPriority,
                                                                          &say::freeButCutOff,
+                                                                         &say::atTimesBy,
                                                                          &say::frightened,
                                                                          &say::endedTheJob,
                                                                          &say::withNoJob,

@@ -296,6 +296,16 @@ Checks needChecks() {
              return !needAt(a, 0).queues || !hasRaised(a, needAt(a, 0).queues, a.rules().needs.find(a.name(0)));
          }},
         {&say::nothingQueued, [](Stated& a) { return !needAt(a, 0).queues; }},
+        {&say::categoryOfTrigger,
+         [](Stated& a) {
+             return std::ranges::any_of(a.rules().types, [&](const TypeDef& type) {
+                 return std::ranges::any_of(type.triggers, [&](const Trigger& each) {
+                     return each.state == a.stateAt(1) && a.rules().categories[each.rank.category].name == a.name(2);
+                 });
+             });
+         }},
+        {&say::barsItsOwnCure, [](Stated& a) { return needAt(a, 2).low.has_value(); }},
+        {&say::endsAndRestarts, [](Stated& a) { return wentThrough(a, a.name(1)); }},
         {&say::raisesTooLittle, [](Stated& a) { return needAt(a, 1).queues == a.stateAt(0); }},
         {&say::needRates,
          [](Stated& a) {

@@ -144,6 +144,41 @@ private slots:
         QCOMPARE(rootOf(report, "Death of ada"), "No water for \"drink\"");
     }
 
+    void aNeedThatATriggerServesIsTracedThroughIt() {
+        const auto diver = [](const std::string& category, const std::string& needKeys = {}) {
+            return Sketch("a.r")
+                .with("'rules': {'needs': {'air': {'rate': -50, 'at_zero': {'harm': 100}" + needKeys +
+                      "}},"
+                      "'states': {'refill': {'start': 'a', 'nodes': {'a': {'do': 'find', 'type': 'pantry', 'holding': "
+                      "'food', 'success': 'b'},"
+                      "  'b': {'do': 'change_need', 'need': 'air', 'uses': 'food', 'at': 'target'}}}},"
+                      "'types': {'colonist': {'needs': ['air'], 'triggers': {'alarm': "
+                      "  {'when': 'air < 30', 'queue': 'refill', 'priority': 'need_urgent', 'category': '" +
+                      category + "'}}}}}")
+                .object("rack", "pantry", category == "any" ? "" : "'stock': {'food': 9}")
+                .colonist("ada");
+        };
+        QCOMPARE(lacks(whyText(diver("any"), 3000), {"\"refill\" had been queued for", "rack has held no food"}), "");
+        QCOMPARE(lacks(whyText(diver("sleep"), 3000), {"\"alarm\" calls for \"refill\" only in the hours for sleep"}),
+                 "");
+        QCOMPARE(
+            lacks(whyText(diver("work", ", 'low': {'below': 40, 'until': 60, 'replaces': 'work', 'with': 'free_time'}"),
+                          1000, "refill"),
+                  {"it counts as work, which low air rules out"}),
+            "");
+    }
+
+    void aStateThatEndsIsNotSaidToHaveARingOfEdges() {
+        const Sketch napper =
+            Sketch("a.b")
+                .with("'clock': {'start': '22:00'}, 'rules': {'types': {'colonist': {'needs': ['energy']}},"
+                      "'states': {'sleep': {'nodes': {'rest': {'do': 'rest', 'need': 'energy', 'until': 10, 'at': "
+                      "'target', 'activity': 'sleeping', 'success': 'wake_up'}}}}}")
+                .object("bed", "bed")
+                .colonist("ada", "'needs': {'energy': 50}");
+        QCOMPARE(lacks(whyText(napper, 900), {"\"sleep\" ends after the step \"wake up\", and is started again"}), "");
+    }
+
     void aFreeBedBehindAWallIsNamed() {
         const Sketch beds =
             Sketch("bca#d ...#.")

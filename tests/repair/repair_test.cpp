@@ -259,6 +259,10 @@ private slots:
         QVERIFY(cheats("/objects/0/type", "'barn'"));
         QVERIFY(cheats("/objects/1/stock/food", "61"));
         QVERIFY(cheats("/orders/0/agent", "'bo'"));
+        const Value served =
+            with(with(mine(), "/rules/needs/air", json("{'rate': 0, 'during': {'working': -9}}")),
+                 "/rules/types/miner/triggers", json("{'alarm': {'when': 'air < 30', 'queue': 'drink'}}"));
+        QVERIFY(repair::cheats(*loaded(served), *loaded(with(served, "/rules/needs/air/during/working", 9))));
         QVERIFY(cheats("/rules/types/stone_camp/when_empty", "'stump'"));
     }
 

@@ -62,7 +62,7 @@ private:
         const bool neglected = wait.urgent.ticks(now) >= view.rules.settings.problemAfter;
         if (wait.other)
             list.items[*wait.problem].problem.what =
-                keptWaiting(taskOf(wait.state, wait.target, view), wait.queued.ticks(now),
+                keptWaiting(taskOf(wait.state, wait.target, view), (neglected ? wait.urgent : wait.queued).ticks(now),
                             neglected ? thoughUrgent() : Fact(), wait.other, wait.why);
         list.charge(*wait.problem, {id, wait.began, now, wait.wasted.spans(now)});
     }
