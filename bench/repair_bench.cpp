@@ -56,10 +56,10 @@ void searchAgainstPlainRun(Table& table) {
         };
         // Beside each search, as the machine's speed drifts.
         const double plain = plains.emplace_back(cpuSeconds(plainRun, 5));
-        costs.push_back(cpuSeconds([&] { search(1); }, 2) / plain);
         // In turns, and the best of each, so that a busy moment on the machine harms neither.
-        for (const unsigned threads : {1U, 2U, 1U, 2U})
+        for (const unsigned threads : {1U, 2U, 1U, 2U, 1U, 2U, 1U, 2U})
             seconds.at(threads - 1) = std::min(seconds.at(threads - 1), wallSeconds([&] { search(threads); }));
+        costs.push_back(seconds[0] / plain);
         total = {total[0] + seconds[0], total[1] + seconds[1]};
         runs.push_back(reports[0].runs);
         shares.push_back(seconds[1] / seconds[0]);

@@ -19,7 +19,8 @@ namespace reeve {
 namespace repair {
 namespace {
 
-constexpr std::size_t tasksAtOnce = 16;
+/// Enough trials to keep the other cores busy while the oldest task, which may be a long proof, ends.
+constexpr std::size_t tasksAtOnce = 32;
 constexpr std::size_t mostRepairs = 3;
 constexpr std::size_t mostSteps = 3;
 /// An edit that comes less of the way nearer is taken to have changed nothing.

@@ -16,6 +16,11 @@ std::string whyText(const Sketch& sketch, Tick tick, const std::string& state = 
     return toText(asked(sketch.scenario(), tick, {.agent = "ada", .state = state, .fixes = false}));
 }
 
+std::string told(const Sketch& sketch, Tick ticks) {
+    const Report report = reported(sketch.scenario(), ticks);
+    return toText(report.problems, report.voice());
+}
+
 /// The heading of the problem that this one is an effect of.
 std::string rootOf(const Report& report, const std::string& heading) {
     for (const Problem& problem : report.problems)
@@ -169,14 +174,15 @@ private slots:
     }
 
     void aStateThatEndsIsNotSaidToHaveARingOfEdges() {
-        const Sketch napper =
-            Sketch("a.b")
-                .with("'clock': {'start': '22:00'}, 'rules': {'types': {'colonist': {'needs': ['energy']}},"
-                      "'states': {'sleep': {'nodes': {'rest': {'do': 'rest', 'need': 'energy', 'until': 10, 'at': "
-                      "'target', 'activity': 'sleeping', 'success': 'wake_up'}}}}}")
-                .object("bed", "bed")
-                .colonist("ada", "'needs': {'energy': 50}");
-        QCOMPARE(lacks(whyText(napper, 900), {"\"sleep\" ends after the step \"wake up\", and is started again"}), "");
+        const Sketch idler =
+            Sketch("a.p")
+                .with("'rules': {'types': {'post': {'job': {'state': 'duty'}}}, 'states': {'duty': {'start': 'a', "
+                      "'nodes': {"
+                      "'a': {'do': 'wait', 'ticks': 9, 'success': 'b'}, 'b': {'do': 'wait', 'ticks': 9}}}}}")
+                .object("post", "post")
+                .villager("ada")
+                .assign("ada", "post");
+        QCOMPARE(lacks(told(idler, 3000), {"\"duty\" ends after the step \"b\", and is started again"}), "");
     }
 
     void aFreeBedBehindAWallIsNamed() {
@@ -199,10 +205,7 @@ private slots:
                 .object("camp", "lumber_camp")
                 .villager("ada")
                 .assign("ada", "camp");
-        const Report report = reported(fidget.scenario(), 3000);
-        QCOMPARE(
-            lacks(toText(report.problems, report.voice()), {"dropping it for \"stretch\"", "The trigger \"itch\""}),
-            "");
+        QCOMPARE(lacks(told(fidget, 3000), {"dropping it for \"stretch\"", "The trigger \"itch\""}), "");
     }
 };
 
