@@ -59,7 +59,8 @@ void Tracer::keptIn(AgentId agent, StateId state, Ref target, Tick from, Goal go
     // A nested state that is gone through again and again ends each time, and so keeps nobody in.
     std::vector<NodeId> outer = round;
     std::erase_if(outer, [&](NodeId id) {
-        return std::ranges::any_of(round, [&](NodeId other) { return rules_[other].nested == rules_[id].owner; });
+        return (rules_[id].owner != state && !nodesAfter(rules_, id).contains(id)) ||
+               std::ranges::any_of(round, [&](NodeId other) { return rules_[other].nested == rules_[id].owner; });
     });
     if (outer.empty())
         return staysAtNode(agent, state, goal, depth);

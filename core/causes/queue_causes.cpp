@@ -2,7 +2,6 @@
 
 #include "core/behavior/viewpoint.h"
 #include "core/causes/tracer.h"
-#include "core/load/load.h"
 
 namespace reeve::explain {
 namespace {
@@ -219,22 +218,20 @@ void Tracer::needTakesLong(AgentId agent, const TimeSpent& spent, Tick from, int
         return;
     const NeedDef& need = rules_.needs[id];
     const auto rises = std::ranges::max_element(need.during, {}, &NeedDef::During::rate);
-    // The built-in rates leave time for work, so they are not why it took the job's hours.
-    const auto isBuiltIn = [&](const char* key) {
-        return rules_.written["needs"][need.name][key] == builtinRules().written["needs"][need.name][key];
-    };
-    if (isBuiltIn("rate") && isBuiltIn("during")) {
-        if (!longStep({agent, spent.ahead.state}, from, depth))
-            outranked(agent, spent.obstacle.state, spent.obstacle.target, spent.status.rank, spent.ahead, depth);
-    } else if (need.rate < 0 && rises != need.during.end() && rises->rate > 0) {
-        const Level steepest = std::ranges::min(need.during, {}, &NeedDef::During::rate).rate;
-        add(ruleCause(sim_, agent,
-                      say::needRates(need.name, pointsAnHour(-need.rate), pointsAnHour(rises->rate),
-                                     steepest < need.rate ? say::atTimesBy(pointsAnHour(-steepest)) : Fact()),
-                      where::need(rules_, id, rises->rate <= -std::min(steepest, need.rate) ? "during" : "rate")),
-            depth);
-    } else if (!longStep({agent, spent.ahead.state}, from, depth) && !drainsFast(agent, id, depth))
-        add(queuedCause(agent, spent.ahead), depth);
+    if (need.rate >= 0 || rises == need.during.end() || rises->rate <= 0) {
+        if (!longStep({agent, spent.ahead.state}, from, depth) && !drainsFast(agent, id, depth))
+            add(queuedCause(agent, spent.ahead), depth);
+        return;
+    }
+    const Level steepest = std::min(need.rate, std::ranges::min(need.during, {}, &NeedDef::During::rate).rate);
+    // Rates at which it is met in a third of the day are not why it took the job's hours.
+    if (rises->rate >= -2 * steepest)
+        return outranked(agent, spent.obstacle.state, spent.obstacle.target, spent.status.rank, spent.ahead, depth);
+    add(ruleCause(sim_, agent,
+                  say::needRates(need.name, pointsAnHour(-need.rate), pointsAnHour(rises->rate),
+                                 steepest < need.rate ? say::atTimesBy(pointsAnHour(-steepest)) : Fact()),
+                  where::need(rules_, id, rises->rate <= -steepest ? "during" : "rate")),
+        depth);
 }
 
 /// Blames the rate of a need that could not last through a shift even if it were full.

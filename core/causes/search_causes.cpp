@@ -387,8 +387,11 @@ std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Sear
         const Rect area = world.areaOf(change.subject);
         const ObjectId object = change.subject.object();
         // An object that vanishes when empty held goods until then, and one with a job would have been refilled.
+        const auto isSought = [&](const Object::Emptying& each) { return sought.test(each.good.index); };
         const bool hadGoods =
-            !search.holding || change.what != What::Removed || change.stamp.by == Stamp::By::Agent ||
+            !search.holding || change.what != What::Removed ||
+            (change.stamp.by == Stamp::By::Agent &&
+             (!object || std::ranges::any_of(sim.object(object).emptied, isSought))) ||
             (change.after > 0 && (sought[change.detail] || sim.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||
             (object && sim.typeOf(object).job);
         if (hadGoods && (radius < 0 || withinRadius(world.areaOf(search.centre), area, radius)) &&

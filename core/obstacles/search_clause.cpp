@@ -41,6 +41,8 @@ public:
             return outOfRadius();
         if (why == reason::outOfSight)
             return say::outOfSight(subject());
+        if (why == reason::depleted && isOnlyForTheLoad())
+            return say::carriesOther(thing(sim_, agent_), amountFact(sim_.rules, sim_.body(agent_).load), goods());
         // Many sources never held the good, so counting them as used up would mislead.
         if (why == reason::depleted && isSource())
             return say::nothingToFetch(goods(), range());
@@ -75,6 +77,14 @@ private:
         return isCurrent_ && !anyHoldsGoods_ && nearest_.object() &&
                sim_.typeOf(nearest_.object()).whenEmpty == TypeDef::WhenEmpty::Stump &&
                sim_.object(nearest_.object()).stock.empty();
+    }
+
+    /// Whether the goods are there, but cannot join what the agent carries.
+    bool isOnlyForTheLoad() const {
+        Search emptyHanded = search_;
+        emptyHanded.toCarry = false;
+        return isCurrent_ && search_.toCarry && sim_.body(agent_).load.count > 0 &&
+               survey(sim_, agent_, emptyHanded).reason != reason::depleted;
     }
 
     bool lacksOnlyRoomToWork() const {

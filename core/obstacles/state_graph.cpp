@@ -1,6 +1,7 @@
 #include "core/obstacles/state_graph.h"
 
 #include "core/behavior/action.h"
+#include "core/scenario/guard.h"
 #include "core/scenario/registry.h"
 #include "core/scenario/where.h"
 

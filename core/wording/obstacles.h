@@ -61,6 +61,8 @@ inline constexpr FactKind<Fact> noAgent{"{thing} <is> no agent, and <cannot> be 
 inline constexpr FactKind<Fact> notBeside{"it was no longer at {thing}"};
 inline constexpr FactKind<Fact> edgeGaveUp{"an edge after {step} ended the state in failure"};
 inline constexpr FactKind<Fact, Fact> beganTooFar{"{step} began too far from {thing}"};
+inline constexpr FactKind<Thing, Fact, Fact> carriesOther{
+    "{agent} <has> {load} in hand, and <cannot> pick up {goods} as well"};
 inline constexpr FactKind<Thing, Fact> handsFull{"{agent} <can> carry no more than the {load} in hand"};
 inline constexpr FactKind<Fact> needsNothing{"{thing} <has> all that it <needs>"};
 inline constexpr FactKind<Fact> noRoute{"{thing} <has> no route to walk"};

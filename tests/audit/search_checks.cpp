@@ -297,6 +297,13 @@ Checks failureChecks() {
                  return event.reason == reason::outOfRange && a.rules()[event.node].written.has("give_up_after");
              });
          }},
+        {&say::carriesOther,
+         [](A& a) {
+             const GoodCount load = a.world()[a.who(0)].load;
+             Goods carried;
+             carried.add(load.good, load.count);
+             return a.isStock(1, carried) && isFailure<reason::depleted>(a);
+         }},
         {&say::handsFull,
          [](A& a) {
              const GoodCount load = a.world()[a.who(0)].load;

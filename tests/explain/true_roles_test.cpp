@@ -185,6 +185,52 @@ private slots:
         QCOMPARE(lacks(told(idler, 3000), {"\"duty\" ends after the step \"b\", and is started again"}), "");
     }
 
+    void goodsThatCannotJoinALoadAreNotSaidToBeOut() {
+        const Sketch laden =
+            Sketch("pa.s")
+                .with("'rules': {'types': {'post': {'job': {'state': 'fetch'}}},"
+                      "'states': {'fetch': {'start': 'a', 'nodes': {'b': {'do': 'take'},"
+                      "  'a': {'do': 'find', 'type': 'shelf', 'holding': 'wood', 'for_job': true, 'success': 'b'}}}}}")
+                .object("shelf", "shelf", "'stock': {'wood': 5}")
+                .villager("ada", "'carrying': {'stone': 2}")
+                .object("post", "post")
+                .assign("ada", "post");
+        QCOMPARE(lacks(whyText(laden, 50), {"ada has 2 stone in hand, and cannot pick up wood as well"}), "");
+    }
+
+    void anEmptiedCrateOfOtherGoodsIsNoCause() {
+        const Sketch cleared = Sketch("ma.c.yb")
+                                   .with("'rules': {'types': {'mill': {'job': {'state': 'craft'}, 'recipe': {'inputs': "
+                                         "{'wheat': 1}, 'outputs': {'food': 1}, 'ticks': 5}}}}")
+                                   .object("mill", "mill")
+                                   .object("crate", "crate", "'stock': {'stone': 2}")
+                                   .object("yard", "stockpile", "'stock': {'wheat': 1}")
+                                   .villager("ada")
+                                   .villager("bo")
+                                   .assign("ada", "mill")
+                                   .assign("bo", "yard");
+        const std::string text = whyText(cleared, 900);
+        QCOMPARE(lacks(text, {"took the last wheat from yard"}), "");
+        QVERIFY2(text.find("emptied crate") == std::string::npos, text.c_str());
+    }
+
+    void twoWalksAreNoRound() {
+        const Sketch slow =
+            Sketch("pa..s")
+                .with(
+                    "'rules': {'types': {'post': {'job': {'state': 'duty'}}}, 'states': {'duty': {'start': 'a', "
+                    "'nodes': {"
+                    "'a': {'do': 'find', 'type': 'shelf', 'success': 'b'}, 'b': {'do': 'go_to_object', 'success': 'c'},"
+                    "'c': {'do': 'go_to_object', 'target': 'job', 'success': 'toil'}, 'toil': {'do': 'wait', 'ticks': "
+                    "2000, 'pause': 'after'}}}}}")
+                .object("post", "post")
+                .object("shelf", "shelf")
+                .villager("ada")
+                .assign("ada", "post")
+                .queue(1, "ada", "roam", "job_urgent");
+        QCOMPARE(lacks(whyText(slow, 500, "roam"), {"began the step \"toil\""}), "");
+    }
+
     void aFreeBedBehindAWallIsNamed() {
         const Sketch beds =
             Sketch("bca#d ...#.")
