@@ -229,6 +229,13 @@ Checks searchChecks() {
     };
 }
 
+bool isLoad(A& a) {
+    const GoodCount load = a.world()[a.who(0)].load;
+    Goods carried;
+    carried.add(load.good, load.count);
+    return a.isStock(1, carried);
+}
+
 Checks failureChecks() {
     return {
         {&say::shortOf,
@@ -297,20 +304,8 @@ Checks failureChecks() {
                  return event.reason == reason::outOfRange && a.rules()[event.node].written.has("give_up_after");
              });
          }},
-        {&say::carriesOther,
-         [](A& a) {
-             const GoodCount load = a.world()[a.who(0)].load;
-             Goods carried;
-             carried.add(load.good, load.count);
-             return a.isStock(1, carried) && isFailure<reason::depleted>(a);
-         }},
-        {&say::handsFull,
-         [](A& a) {
-             const GoodCount load = a.world()[a.who(0)].load;
-             Goods carried;
-             carried.add(load.good, load.count);
-             return a.isStock(1, carried) && isFailure<reason::handsFull>(a);
-         }},
+        {&say::carriesOther, [](A& a) { return isLoad(a) && isFailure<reason::depleted>(a); }},
+        {&say::handsFull, [](A& a) { return isLoad(a) && isFailure<reason::handsFull>(a); }},
         {&say::needsNothing,
          [](A& a) {
              const std::optional<Recipe>& recipe = a.rules().types[a.world().typeOf(a.ref(0))].recipe;
