@@ -34,6 +34,8 @@ target_compile_definitions(reeve_test_support PRIVATE REEVE_SOURCE_DIR="${PROJEC
 reeve_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/tests/(\\./)?(support/|editor/|fuzz/main)")
 reeve_tests(reeve-core-tests core_tests ${sources})
+# The longest tests start first, so that no core is left to finish one alone.
+set_tests_properties(repair planted_repairs PROPERTIES COST 100)
 
 if(REEVE_EDITOR)
   reeve_sources(sources editor)
