@@ -68,9 +68,10 @@ void Tracer::add(Cause cause, int depth) {
     trail_.causes.push_back(std::move(cause));
 }
 
-void Tracer::through(const Fact& link, AgentId agent, StateId state, int depth, FunctionRef<void()> trace) {
-    if (const HoldUp holdUp{agent, state}; agent && (trail_.through.empty() || trail_.through.back() != holdUp))
-        trail_.through.push_back(holdUp);
+void Tracer::through(const Fact& link, AgentId agent, StateId state, int depth, FunctionRef<void()> trace,
+                     std::optional<ReasonId> failure) {
+    if (agent)
+        trail_.through.push_back({agent, state, failure});
     links_.push_back(link);
     trace();
     if (links_.empty())
@@ -231,9 +232,10 @@ void Tracer::beyondRadius(const Obstacle& obstacle, const Search& search, int de
 }
 
 void Tracer::behindClaims(const Obstacle& obstacle, const Search& search, int depth) {
+    const std::vector<Refused> candidates = candidatesOf(sim_, obstacle.agent, search);
     TypeId crowded;
     bool anyStuck = false;
-    for (const Refused& each : candidatesOf(sim_, obstacle.agent, search)) {
+    for (const Refused& each : candidates) {
         if (each.reason != obstacle.reason)
             continue;
         crowded = crowded ? crowded : world_.typeOf(each.ref);
@@ -254,7 +256,7 @@ void Tracer::behindClaims(const Obstacle& obstacle, const Search& search, int de
     }
     if (!crowded || anyStuck || obstacle.reason != reason::occupied)
         return;
-    for (const Refused& each : candidatesOf(sim_, obstacle.agent, search)) {
+    for (const Refused& each : candidates) {
         if (each.reason != reason::unreachable || refusalsOf(sim_, obstacle.agent, search, each.ref).size() > 1)
             continue;
         Search one = search;

@@ -60,10 +60,7 @@ std::vector<NearMiss> nearMisses(const SimView& sim, const Obstacle& obstacle) {
     if (best[1]) {
         const auto id = std::get<ObjectId>(*best[1]);
         const auto count = static_cast<double>(sim.object(id).stock.count(sought));
-        GoodSet kinds;
-        for (const GoodCount& each : sim.object(id).stock)
-            kinds.set(each.good.index, sought[each.good.index]);
-        const Fact held = goodsFact(rules, kinds);
+        const Fact held = goodsFact(rules, sim.object(id).stock.kinds() & sought);
         const TypeId type = sim.object(id).type;
         const std::string& name = rules.types[type].name;
         const bool isJobs =

@@ -49,10 +49,14 @@ double shortRate(double rate, bool upwards) {
     return (upwards ? std::ceil(rate * scale - 1e-9) : std::floor(rate * scale + 1e-9)) / scale;
 }
 
+/// A job's searches are made for some agent, even if nobody has the job.
+AgentId workerOrAnyone(const SimView& sim, ObjectId building) {
+    const std::vector<AgentId> workers = workersOf(sim, building);
+    return workers.empty() ? AgentId(0) : workers.front();
+}
+
 GoodSet everHeldBy(const Object& object) {
-    GoodSet goods;
-    for (const GoodCount& each : object.stock)
-        goods.set(each.good.index);
+    GoodSet goods = object.stock.kinds();
     for (const Object::Emptying& each : object.emptied)
         goods.set(each.good.index);
     return goods;
@@ -61,21 +65,16 @@ GoodSet everHeldBy(const Object& object) {
 /// Those of the goods that a building's recipe makes, or that its job brings.
 GoodSet madeAt(const SimView& sim, ObjectId building, const GoodSet& goods) {
     const TypeDef& type = sim.typeOf(building);
-    GoodSet made;
-    if (type.recipe) {
-        for (const GoodCount& each : type.recipe->outputs)
-            made.set(each.good.index);
-        return made & goods;
-    }
+    if (type.recipe)
+        return type.recipe->outputs.kinds() & goods;
     if (sim.rules[type.job->goods].count() < sim.rules.goods.size())
         return sim.rules[type.job->goods] & goods;
     // A job that takes anything brings only what it has held, and one of its sources has too.
     const GoodSet held = everHeldBy(sim.object(building)) & goods;
-    const std::vector<AgentId> workers = held.any() ? workersOf(sim, building) : std::vector<AgentId>();
     if (held.none() || sim.agentCount() == 0)
         return {};
-    for (const Search& search :
-         searchesOf(sim, workers.empty() ? AgentId(0) : workers.front(), type.job->state, building))
+    GoodSet made;
+    for (const Search& search : searchesOf(sim, workerOrAnyone(sim, building), type.job->state, building))
         for (ObjectId id(0); id.index < sim.objectCount() && (made & held) != held; ++id.index)
             if (id != building && considers(sim, search, id))
                 made |= everHeldBy(sim.object(id));
@@ -213,9 +212,7 @@ void Tracer::takers(const Obstacle& obstacle, ObjectId full, int depth) {
         trail_.remarks.push_back(say::noTaker(thing(sim_, full)));
     if (!taker)
         return;
-    GoodSet held;
-    for (const GoodCount& each : world_[full].stock)
-        held.set(each.good.index, !sim_.typeOf(full).inputs()[each.good.index]);
+    const GoodSet held = world_[full].stock.kinds() & ~sim_.typeOf(full).inputs();
     if (held.any())
         workFor(obstacle, {full, held, false, taker, say::takesFrom(thing(sim_, taker), thing(sim_, full))}, depth);
 }
@@ -336,9 +333,8 @@ bool Tracer::isAtWork(const Worker& worker, const Wanted& wanted, Tick lastMoved
     const Tick duty = ticksOf(spent, onDuty);
     const Tick running = ticksRunning(spent);
     const auto tell = [&](Tick ticks, const Fact& how, std::optional<ReasonId> failure, FunctionRef<void()> trace) {
-        trail_.through.push_back({worker.agent, worker.state, failure});
         through(say::spentSoLong(wanted.role, from, end_, thing(sim_, worker.agent), ticks, how), worker.agent,
-                worker.state, depth, trace);
+                worker.state, depth, trace, failure);
     };
     auto worst = std::ranges::find_if(spent, [&](const TimeSpent& each) {
         return each.status.kind != EntryStatus::Kind::Running && (onDuty(each) || duty == 0);
@@ -476,16 +472,14 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
             cause.where = where::recipe(rules_, typeId, "ticks");
         }
     }
+    const auto cameIn = static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, true)));
     if (wanted.inwards)
-        rates.push_back(demandFor(sim_, obstacle.state,
-                                  static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, true))) *
-                                      ticksPerDay / std::max(1, end_ - start_)));
+        rates.push_back(demandFor(sim_, obstacle.state, cameIn * ticksPerDay / std::max(1, end_ - start_)));
     cause.what =
         wanted.goods.none()
             ? say::underWay(wanted.role, start_, end_, rates)
-            : say::cameAndWent(wanted.role, start_, end_,
-                               static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, true))),
-                               goodsFact(rules_, wanted.goods), thing(sim_, wanted.store),
+            : say::cameAndWent(wanted.role, start_, end_, cameIn, goodsFact(rules_, wanted.goods),
+                               thing(sim_, wanted.store),
                                static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, false))), rates);
     add(cause, depth);
     for (const Worker& worker : workers)
@@ -536,8 +530,7 @@ ObjectId takerFrom(const SimView& sim, ObjectId store) {
     // The job's keys are not enough: a guard post has the default `goods`, and fetches nothing.
     const auto fetchesFromIt = [&](ObjectId building) {
         const TypeDef& type = sim.typeOf(building);
-        const std::vector<AgentId> workers = workersOf(sim, building);
-        const AgentId agent = workers.empty() ? AgentId(0) : workers.front();
+        const AgentId agent = workerOrAnyone(sim, building);
         return std::ranges::any_of(searchesOf(sim, agent, type.job->state, building), [&](Search search) {
             search.toCarry = false;
             const GoodSet wanted = type.recipe

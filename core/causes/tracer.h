@@ -48,7 +48,8 @@ private:
     void add(Cause cause, int depth);
     /// `link` says how what `trace` finds bears on the cause before, and opens the first cause found. If there is none,
     /// the link is itself the cause.
-    void through(const Fact& link, AgentId agent, StateId state, int depth, FunctionRef<void()> trace);
+    void through(const Fact& link, AgentId agent, StateId state, int depth, FunctionRef<void()> trace,
+                 std::optional<ReasonId> failure = {});
     /// False if this was traced already, or lies too deep.
     bool isNew(AgentId agent, StateId state, Ref target, ReasonId reason, int depth);
 

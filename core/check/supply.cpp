@@ -5,23 +5,13 @@
 #include "core/scenario/where.h"
 
 namespace reeve::explain {
-namespace {
-
-GoodSet kindsIn(const Goods& stock) {
-    GoodSet goods;
-    for (const GoodCount& each : stock)
-        goods.set(each.good.index);
-    return goods;
-}
-
-} // namespace
 
 Supply::Supply(const SimView& sim) : sim_(sim), rules_(sim.rules), kinds_(rules_.types.size()) {
     for (ObjectId id(0); id.index < sim.objectCount(); ++id.index) {
         Kind& kind = kinds_[sim.object(id).type.index];
         kind.example = kind.example ? kind.example : id;
         kind.isInPlay = true;
-        kind.holds |= kindsIn(sim.object(id).stock);
+        kind.holds |= sim.object(id).stock.kinds();
     }
     for (AgentId id(0); id.index < sim.agentCount(); ++id.index)
         if (const GoodCount load = sim.body(id).load; load.count > 0)
@@ -40,7 +30,7 @@ void Supply::noteChanges() {
         Kind& kind = kinds_[object.type.index];
         kind.example = kind.example ? kind.example : subject.object();
         kind.isInPlay = true;
-        gain(object.type, kindsIn(object.stock));
+        gain(object.type, object.stock.kinds());
     }
 }
 
@@ -100,14 +90,14 @@ bool Supply::runRecipe(TypeId type) {
     const Kind& kind = kinds_[type.index];
     if (!recipe || !kind.isInPlay || (recipe->worked && !kind.isWorked) || lacking(type).any())
         return false;
-    bool changed = gain(type, kindsIn(recipe->outputs));
+    bool changed = gain(type, recipe->outputs.kinds());
     if (const TypeId next = recipe->becomes) {
         // Its builders may stay on, and orders may give it work once it is there.
         Kind& built = kinds_[next.index];
         const TypeDef& definition = rules_.types[next];
         changed = !std::exchange(built.isInPlay, true) || changed;
         built.isWorked = built.isStaffed = true;
-        changed = gain(next, kind.holds | kindsIn(definition.stock) |
+        changed = gain(next, kind.holds | definition.stock.kinds() |
                                  (definition.job ? rules_[definition.job->goods] : GoodSet())) ||
                   changed;
     }
@@ -152,7 +142,7 @@ bool Supply::refills(const Search& search, const GoodSet& goods) const {
 TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) const {
     const auto found = std::ranges::find_if(types, [&](TypeId id) {
         const TypeDef& type = rules_.types[id];
-        GoodSet brings = type.recipe ? kindsIn(type.recipe->outputs) : type.job ? rules_[type.job->goods] : GoodSet();
+        GoodSet brings = type.recipe ? type.recipe->outputs.kinds() : type.job ? rules_[type.job->goods] : GoodSet();
         // A job that takes anything brings only what its sources can have.
         if (type.job && !type.recipe && brings.count() >= rules_.goods.size()) {
             brings = {};
@@ -198,7 +188,7 @@ Supply::Gap Supply::gapFor(TypeSetId sources, const GoodSet& goods) const {
     if (!first)
         return {};
     const TypeDef& maker = rules_.types[first];
-    const GoodSet made = goods & (maker.recipe ? kindsIn(maker.recipe->outputs) : rules_[maker.job->goods]);
+    const GoodSet made = goods & (maker.recipe ? maker.recipe->outputs.kinds() : rules_[maker.job->goods]);
     const Fact role = say::comesFromThere(goodsFact(rules_, made), thing(sim_, kinds_[first.index].example));
     if (!kinds_[first.index].isStaffed && rules_.types[first].job)
         return {say::nobodyHoldsJob(role), where::type(rules_, first, "job")};

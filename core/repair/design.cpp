@@ -63,7 +63,8 @@ void applyChange(Value& root, const Change& change) {
 } // namespace
 
 ScenarioPtr Surroundings::load(Value root) const {
-    if (Value::Array orders = itemsOf(root["orders"]); !given.empty()) {
+    if (!given.empty()) {
+        Value::Array orders = itemsOf(root["orders"]);
         orders.insert(orders.end(), given.begin(), given.end());
         root.set("orders", std::move(orders));
     }

@@ -32,8 +32,8 @@ NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
     for (const TypeId id : edits.diagnosis.coverage.types) {
         const TypeDef& type = rules.types[id];
         wanted |= type.inputs();
-        for (const GoodCount& made : type.recipe ? type.recipe->outputs : Goods())
-            leftOver_.set(made.good.index);
+        leftOver_ |= type.recipe ? type.recipe->outputs.kinds() : GoodSet();
+        useless_ |= type.stock.kinds();
     }
     for (const Node& node : rules.nodes)
         for (const Value& name : itemsOf(node.written["uses"]))
@@ -41,13 +41,9 @@ NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
     for (const Expectation& each : edits.design.scenario()->expectations)
         for (const Guard::Mention& mention : each.guard ? each.guard->mentions : std::vector<Guard::Mention>())
             wanted |= rules.goodsNamed(each.guard->text.substr(mention.begin, mention.length));
-    useless_ = leftOver_;
-    for (const TypeId id : edits.diagnosis.coverage.types)
-        for (const GoodCount& each : rules.types[id].stock)
-            useless_.set(each.good.index);
+    useless_ |= leftOver_;
     for (const ObjectSpec& object : edits.design.scenario()->objects)
-        for (const GoodCount& each : object.stock)
-            useless_.set(each.good.index);
+        useless_ |= object.stock.kinds();
     for (const Order& order : edits.design.scenario()->orders)
         for (const Member& each : order.written["stock"].members())
             useless_ |= rules.goodsNamed(each.key);

@@ -28,6 +28,7 @@ public:
     }
     std::int64_t count(const GoodSet& set) const;
     std::int64_t total() const;
+    GoodSet kinds() const;
     void add(GoodId good, int amount);
 
     bool empty() const { return items_.empty(); }
@@ -38,6 +39,13 @@ public:
 private:
     SmallVector<GoodCount, 1> items_;
 };
+
+inline GoodSet Goods::kinds() const {
+    GoodSet goods;
+    for (const GoodCount& each : items_)
+        goods.set(each.good.index);
+    return goods;
+}
 
 inline std::int64_t Goods::total() const {
     std::int64_t sum = 0;

@@ -52,12 +52,9 @@ SiteRules readSite(const Value& written, const Rules& rules, Sources& sources) {
 
 /// What an object of the type has or grows without anyone having put it there.
 GoodSet ownGoods(const TypeDef& type) {
-    GoodSet goods;
-    for (const GoodCount& each : type.stock)
-        goods.set(each.good.index);
+    GoodSet goods = type.stock.kinds();
     if (type.recipe && type.recipe->inputs.empty() && !type.recipe->worked)
-        for (const GoodCount& each : type.recipe->outputs)
-            goods.set(each.good.index);
+        goods |= type.recipe->outputs.kinds();
     return goods;
 }
 

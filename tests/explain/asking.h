@@ -2,6 +2,7 @@
 
 #include "core/answers/report.h"
 #include "core/explain/why.h"
+#include "tests/behavior/sketch.h"
 #include "tests/support/colony.h"
 
 #include <QString>
@@ -16,6 +17,17 @@ Answer asked(const Value& scenario, Tick tick, const Question& question);
 std::string replayFlaw(const Value& scenario, const Answer& answer, const Fix& fix);
 
 Report reported(const Value& scenario, Tick ticks);
+
+/// Why ada is as she is, without fixes.
+inline std::string whyText(const Sketch& sketch, Tick tick, const std::string& state = {}) {
+    return toText(asked(sketch.scenario(), tick, {.agent = "ada", .state = state, .fixes = false}));
+}
+
+/// The problems of its report.
+inline std::string told(const Sketch& sketch, Tick ticks) {
+    const Report report = reported(sketch.scenario(), ticks);
+    return toText(report.problems, report.voice());
+}
 
 inline std::string headlineOf(const Answer& answer) {
     return answer.text(answer.headline);

@@ -14,11 +14,6 @@ using namespace reeve::test;
 
 namespace {
 
-std::string told(const Sketch& sketch, Tick ticks) {
-    const Report report = reported(sketch.scenario(), ticks);
-    return toText(report.problems, report.voice());
-}
-
 std::string flaws(const Sketch& sketch) {
     const ScenarioPtr scenario = loaded(sketch.scenario());
     return toText(check(*scenario), {scenario->clock});

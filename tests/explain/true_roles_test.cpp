@@ -12,15 +12,6 @@ using namespace reeve::test;
 
 namespace {
 
-std::string whyText(const Sketch& sketch, Tick tick, const std::string& state = {}) {
-    return toText(asked(sketch.scenario(), tick, {.agent = "ada", .state = state, .fixes = false}));
-}
-
-std::string told(const Sketch& sketch, Tick ticks) {
-    const Report report = reported(sketch.scenario(), ticks);
-    return toText(report.problems, report.voice());
-}
-
 /// The heading of the problem that this one is an effect of.
 std::string rootOf(const Report& report, const std::string& heading) {
     for (const Problem& problem : report.problems)

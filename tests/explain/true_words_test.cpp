@@ -11,10 +11,6 @@ using namespace reeve::test;
 
 namespace {
 
-std::string whyText(const Sketch& sketch, Tick tick, const std::string& state = {}) {
-    return toText(asked(sketch.scenario(), tick, {.agent = "ada", .state = state, .fixes = false}));
-}
-
 /// Ada has a task with these nodes, from the one called `a`.
 Sketch errand(const std::string& picture, const std::string& nodes) {
     return Sketch(picture)
