@@ -18,6 +18,7 @@ std::vector<Command> commands() {
     REEVE_COMMAND(importCommand);
     REEVE_COMMAND(testCommand);
     REEVE_COMMAND(repairCommand);
+    REEVE_COMMAND(flowCommand);
     REEVE_COMMAND(sweepCommand);
     REEVE_COMMAND(compareCommand);
     REEVE_COMMAND(schemaCommand);

@@ -31,6 +31,8 @@ Result<int> numberOf(const Arguments& arguments, const std::string& name, int fa
 Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::string& text) {
     if (const std::optional<Tick> tick = clock.parse(text))
         return *tick;
+    if (const std::optional<Tick> length = parseDuration(text); length && clock.hasDays() && option == "--ticks")
+        return *length;
     const char* times = clock.hasDays() ? R"(, a time such as 14:30, or a day and a time in the run such as "2 14:30")"
                         : clock.kind == Clock::Kind::Seconds
                             ? ", or minutes and seconds such as 15:49"

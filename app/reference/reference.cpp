@@ -30,7 +30,8 @@ written as that item alone. `reeve schema` prints the same as a JSON Schema, for
 
 | Value | Is |
 |---|---|
-| duration | Ticks, or `[least, most]` for a random number of them. An hour is 600 ticks. |
+| length of time | `"90 min"`, `"12 h"`, `"1 h 30 min"` or `"2 days"` on the clock, or a number of ticks. An hour is 600 ticks. |
+| duration | A length of time, or `[least, most]` for a random one. |
 | time, moment | `"14:30"`. A moment may also name the day: `"2 14:30"`. |
 | tile | `[x, y]`, from the top left. |
 | types | A type with all that extend it, or a tag. In a state also `$job`, the job's sources, or `$enemies`. |
@@ -242,6 +243,8 @@ private:
             const char* noun = param.kind == K::Records ? "list of records" : "record";
             return fmt::format("{}[{}](#{})", param.kind == K::Edge ? "node or " : "", noun, anchor);
         }
+        if (param.isTicks)
+            return "length of time";
         if (param.kind != K::Integer && param.kind != K::Number)
             return nounOf(param.kind);
         if (param.least == param.most)

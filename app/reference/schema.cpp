@@ -75,6 +75,10 @@ std::vector<std::string> namesOf(const Kinds& kinds) {
     return names;
 }
 
+Value lengthOfTime(double mostTicks) {
+    return either(ranged("integer", 1, mostTicks), reference("length_of_time"));
+}
+
 class SchemaWriter {
 public:
     explicit SchemaWriter(const Registry& registry) : registry_(registry), catalog_(registry) {}
@@ -84,7 +88,9 @@ public:
             {"name", matching(R"(\S)")},
             {"priority", choiceOf(priorityNames())},
             {"position", twoOf(ranged("integer", 0, limits::mapSide - 1))},
-            {"duration", either(ranged("integer", 1, 1e8), twoOf(ranged("integer", 1, 1e8)))},
+            {"length_of_time",
+             matching(R"(^(\s*(\d+\.?\d*|\.\d+)\s*([Tt]icks?|[Mm]in(utes?)?|[Hh](ours?)?|[Dd](ays?)?))+\s*$)")},
+            {"duration", either(lengthOfTime(1e8), twoOf(lengthOfTime(1e8)))},
             {"time", matching(fmt::format(R"(^\s*{})", timePattern))},
             {"when", matching(fmt::format(R"(^\s*(\d+ \s*)?{})", timePattern))},
         });
@@ -184,7 +190,7 @@ private:
         case K::Flag:
             return ofType("boolean");
         case K::Integer:
-            return ranged("integer", param.least, param.most);
+            return param.isTicks ? lengthOfTime(param.most) : ranged("integer", param.least, param.most);
         case K::Number:
             return ranged("number", param.least, param.most);
         case K::Text:

@@ -58,7 +58,7 @@ private:
                                 return goods[held.good.index] && sim.available(object, held.good, context.agent()) > 0;
                             })->good;
         usedReserved(sim, context.agent(), object, good, 1);
-        addStock(sim, object, good, -1);
+        addStock(sim, object, good, -1, StockCause::Need);
         vanishIfEmpty(sim, object);
         if (!retains_)
             return book(sim, good, -1, object);
@@ -86,7 +86,7 @@ private:
             const GoodId good = last.good;
             if (last.count == 0)
                 retained.pop_back();
-            addStock(sim, tank, good, amount);
+            addStock(sim, tank, good, amount, StockCause::Need);
         }
     }
 

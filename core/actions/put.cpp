@@ -31,7 +31,7 @@ public:
         }
         const auto amount = static_cast<int>(std::min<std::int64_t>(load.count, context.world()[object].room()));
         addLoad(context.edit(), context.agent(), load.good, -amount);
-        addStock(context.edit(), object, load.good, amount);
+        addStock(context.edit(), object, load.good, amount, StockCause::Carried);
         if (context.job() == object && context.mind().runningEntry()->isJob)
             context.edit().announceGoods(EventKind::Delivery, object, load.good, amount);
         return amount == load.count ? context.succeed() : context.fail(room);

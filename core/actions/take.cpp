@@ -35,7 +35,7 @@ public:
             const int amount = oneByOne_ ? 1 : std::min(portion.count, most_);
             SimEditor& sim = context.edit();
             usedReserved(sim, context.agent(), object, portion.good, amount);
-            addStock(sim, object, portion.good, -amount);
+            addStock(sim, object, portion.good, -amount, StockCause::Carried);
             addLoad(sim, context.agent(), portion.good, amount);
             vanishIfEmpty(sim, object);
             context.progress();

@@ -72,7 +72,7 @@ private:
 
 class FollowRoute : public Action {
 public:
-    explicit FollowRoute(Args& args) : patience_(args["give_up_after"].integer(never)) {}
+    explicit FollowRoute(Args& args) : patience_(args.ticks("give_up_after", never)) {}
 
     Outcome run(Context& context) const override {
         const World& world = context.world();
@@ -156,7 +156,7 @@ ActionKind followRouteAction() {
     return {"follow_route",
             "Walks the planned route, and plans anew when it is blocked or its goal walks on. It fails when no route "
             "is left, or the goal is gone or emptied.",
-            {Param("give_up_after", ParamKind::Integer, "Fails after this many ticks.").range(1, 1e8)},
+            {Param("give_up_after", ParamKind::Integer, "Fails after this long.").range(1, 1e8).inTicks()},
             makeAction<FollowRoute>};
 }
 

@@ -113,6 +113,7 @@ struct Summary {
     /// The lowest level of each need, and of `health`, that any agent had.
     std::map<std::string, double> lowest;
     int accidents = 0;
+    /// Those of the colony's own, and not of its enemies.
     int deaths = 0;
 };
 

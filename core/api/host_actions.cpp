@@ -117,7 +117,7 @@ private:
             return 0;
         SimEditor& sim = context_.edit();
         usedReserved(sim, context_.agent(), object(), id, std::max(0, -amount));
-        addStock(sim, object(), id, amount);
+        addStock(sim, object(), id, amount, StockCause::Given);
         book(sim, id, amount, target_);
         vanishIfEmpty(sim, object());
         context_.progress();

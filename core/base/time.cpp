@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <map>
 
 namespace reeve {
 namespace {
@@ -66,12 +67,54 @@ std::string formatTimeOfDay(Tick afterMidnight) {
 
 std::string formatDuration(std::int64_t ticks) {
     if (ticks < ticksPerMinute)
-        return counted(ticks, "tick");
+        return spellDuration(static_cast<Tick>(ticks));
     if (ticks < ticksPerHour)
         return fmt::format("{} min", ticks / ticksPerMinute);
     if (ticks < 2 * ticksPerDay)
         return twoUnits(ticks / ticksPerHour, "h", ticks % ticksPerHour / ticksPerMinute, "min");
     return twoUnits(ticks / ticksPerDay, "days", ticks % ticksPerDay / ticksPerHour, "h");
+}
+
+std::string spellDuration(Tick ticks) {
+    if (ticks >= 2 * ticksPerDay && ticks % ticksPerDay == 0)
+        return fmt::format("{} days", ticks / ticksPerDay);
+    const std::string minutes = fmt::format("{} min", static_cast<double>(ticks % ticksPerHour) / ticksPerMinute);
+    if (ticks < ticksPerHour)
+        return minutes;
+    if (ticks % ticksPerHour == 0)
+        return fmt::format("{} h", ticks / ticksPerHour);
+    return ticks < 2 * ticksPerHour ? fmt::format("{} min", static_cast<double>(ticks) / ticksPerMinute)
+                                    : fmt::format("{} h {}", ticks / ticksPerHour, minutes);
+}
+
+std::optional<Tick> parseDuration(std::string_view text) {
+    static const std::map<std::string, Tick, std::less<>> units{{"tick", 1},
+                                                                {"ticks", 1},
+                                                                {"min", ticksPerMinute},
+                                                                {"minute", ticksPerMinute},
+                                                                {"minutes", ticksPerMinute},
+                                                                {"h", ticksPerHour},
+                                                                {"hour", ticksPerHour},
+                                                                {"hours", ticksPerHour},
+                                                                {"d", ticksPerDay},
+                                                                {"day", ticksPerDay},
+                                                                {"days", ticksPerDay}};
+    constexpr std::string_view digits = "0123456789.";
+    const auto takeUpTo = [&](std::size_t end) {
+        const std::string_view part = text.substr(0, end);
+        text.remove_prefix(part.size());
+        return trimmed(part);
+    };
+    double ticks = 0;
+    text = trimmed(text);
+    do {
+        const std::optional<double> count = toNumber<double>(takeUpTo(text.find_first_not_of(digits)));
+        const auto unit = units.find(foldedName(takeUpTo(text.find_first_of(digits))));
+        if (!count || unit == units.end())
+            return std::nullopt;
+        ticks += *count * unit->second;
+    } while (!text.empty());
+    return ticks <= limits::ticks ? std::optional(static_cast<Tick>(std::lround(ticks))) : std::nullopt;
 }
 
 std::string Clock::duration(std::int64_t ticks) const {

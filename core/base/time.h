@@ -22,6 +22,10 @@ std::optional<Tick> parseTimeOfDay(std::string_view text);
 std::string formatTimeOfDay(Tick afterMidnight);
 /// On the clock, for people: `"4 h 39 min"`.
 std::string formatDuration(std::int64_t ticks);
+/// The same with nothing rounded away, for a form or a file: `"12 h"`, `"90 min"`, `"1.2 min"`.
+std::string spellDuration(Tick ticks);
+/// `"12 h"`, `"1.5 h"`, `"1 h 30 min"`, `"2 days"` or `"40 ticks"`, to the nearest tick.
+std::optional<Tick> parseDuration(std::string_view text);
 
 /// Turns a run's ticks into the times that people read, and back.
 struct Clock {

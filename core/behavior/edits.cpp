@@ -117,7 +117,7 @@ void wakeUsersOf(SimEditor& sim, Ref thing) {
     }
 }
 
-void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount) {
+void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause) {
     if (amount == 0)
         return;
     Object& object = sim.editObject(id);
@@ -137,8 +137,8 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount) {
         object.area.forEach([&](Pos at) { refreshTile(sim, at); });
         record(sim, {.what = Change::What::Blocks, .subject = id, .before = blocked ? 1 : 0, .after = blocked ? 0 : 1});
     }
-    sim.announceGoods(EventKind::Stock, id, good, amount);
-    if (amount < 0 && sim.actingAgent() && type.isResource())
+    sim.announceGoods(EventKind::Stock, id, good, amount, cause);
+    if (amount < 0 && sim.actingAgent() && type.isResource() && cause != StockCause::Recipe)
         sim.announceGoods(EventKind::Output, id, good, -amount);
     if (type.recipe)
         updateRecipe(sim, id);
@@ -168,7 +168,7 @@ void dropLoad(SimEditor& sim, AgentId agent) {
     const TypeId type = sim.rules.settings.dropped;
     const ObjectId crate = addObject(sim, {unusedId(sim, sim.rules.types[type].name), type, sim.body(agent).at});
     addLoad(sim, agent, load.good, -load.count);
-    addStock(sim, crate, load.good, load.count);
+    addStock(sim, crate, load.good, load.count, StockCause::Carried);
 }
 
 void vanishIfEmpty(SimEditor& sim, ObjectId id) {
@@ -271,7 +271,7 @@ void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
     record(sim, {.what = Change::What::Transformed, .subject = id, .before = from.index, .after = into.index});
     for (const GoodCount& each : type.stock) {
         const auto amount = static_cast<int>(std::min<std::int64_t>(each.count, sim.object(id).room()));
-        addStock(sim, id, each.good, amount);
+        addStock(sim, id, each.good, amount, StockCause::Given);
         book(sim, each.good, amount, id);
     }
     sim.editWorld().news |= news::rearranged;

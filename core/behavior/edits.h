@@ -17,7 +17,7 @@ void wakeUsersOf(SimEditor& sim, Ref thing);
 
 // Goods. Code that makes or uses them up, rather than moving them, must also call `book`.
 
-void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount);
+void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause);
 void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount);
 /// Enters goods in the ledger: made if positive, used if negative.
 void book(SimEditor& sim, GoodId good, int amount, Ref where);

@@ -65,7 +65,7 @@ bool isFull(const SimView& sim, ObjectId id, const Search& search) {
 void finishRecipe(SimEditor& sim, ObjectId id) {
     const Recipe& recipe = *recipeOf(sim, id);
     const auto change = [&](GoodId good, int amount) {
-        addStock(sim, id, good, amount);
+        addStock(sim, id, good, amount, StockCause::Recipe);
         book(sim, good, amount, id);
         if (amount > 0 && !sim.typeOf(id).isResource())
             sim.announceGoods(EventKind::Output, id, good, amount);

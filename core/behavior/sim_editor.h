@@ -40,9 +40,14 @@ public:
         listeners_.on(event, *this);
     }
     /// In the name of the agent that is acting, if one is.
-    void announceGoods(EventKind kind, Ref where, GoodId good, double units) {
+    void announceGoods(EventKind kind, Ref where, GoodId good, double units, StockCause cause = {}) {
         if (wants(kind))
-            announce({.kind = kind, .agent = actingAgent(), .subject = where, .good = good, .units = units});
+            announce({.kind = kind,
+                      .agent = actingAgent(),
+                      .subject = where,
+                      .good = good,
+                      .amount = static_cast<int>(cause),
+                      .units = units});
     }
 
     /// Who is changing the world at this moment. Facts are stamped with it.

@@ -23,10 +23,9 @@ Ref nodeTarget(const SimView& sim, AgentId agent) {
     return ref ? ref : view.slot(slot::target).ref;
 }
 
-std::optional<double> progressOf(const Mind& mind, const Body& body, Tick now) {
-    const bool steps = body.next != body.at;
-    const Tick began = steps ? body.stepBegan : mind.record[0];
-    const Tick ends = steps ? body.stepEnds : mind.record[1];
+std::optional<double> progressOf(const Mind& mind, Tick now) {
+    const Tick began = mind.record[0];
+    const Tick ends = mind.record[1];
     if (ends <= began || now < began || now > ends)
         return std::nullopt;
     return static_cast<double>(now - began) / (ends - began);
@@ -80,7 +79,7 @@ AgentPlan SimView::plan(AgentId agent) const {
         plan.target = target;
     if (own.walk.next < own.walk.route.size())
         plan.route = std::span(own.walk.route.data(), own.walk.route.size()).subspan(own.walk.next);
-    plan.progress = progressOf(own, body(agent), now());
+    plan.progress = progressOf(own, now());
     return plan;
 }
 

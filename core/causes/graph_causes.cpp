@@ -256,7 +256,7 @@ bool Tracer::longStep(const Worker& worker, Tick from, int depth) {
     for (const StateId state : statesWithin(rules_, worker.state)) {
         for (const NodeId id : rules_.states[state].nodes) {
             const Value& written = rules_[id].written["ticks"];
-            const Tick ticks = written.isArray() ? written.items().front().integer() : written.integer();
+            const Tick ticks = ticksIn(written.isArray() ? written.items().front() : written).value_or(0);
             const NodeRecord record = nodes.contains(id) ? nodes.at(id) : NodeRecord();
             const bool isInIt =
                 mind.isRunning() && mind.stack.back().node == id && mind.runningEntry()->state == worker.state;

@@ -105,6 +105,10 @@ Result<std::string> readText(const fs::path& path) {
     return readBytes(path).map(decodeText);
 }
 
+bool isPictureFile(std::string_view icon) {
+    return icon.find_first_of("./\\") != std::string_view::npos;
+}
+
 fs::path linkedPath(const fs::path& file, std::string written) {
     std::ranges::replace(written, '\\', '/');
     return file.parent_path() / written;

@@ -33,6 +33,9 @@ std::string encodeText(std::string text, Encoding encoding);
 /// `readBytes`, then `decodeText`.
 [[nodiscard]] Result<std::string> readText(const std::filesystem::path& path);
 
+/// Whether an `icon` names the user's own picture, rather than a built-in one.
+bool isPictureFile(std::string_view icon);
+
 /// The file that a path written in `file` names, with either kind of slash.
 std::filesystem::path linkedPath(const std::filesystem::path& file, std::string written);
 

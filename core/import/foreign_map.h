@@ -57,6 +57,8 @@ struct ForeignMap {
         int y = 0;
         int width = 0;
         std::vector<std::uint32_t> cells;
+        /// How each cell's picture is flipped, as the top bits of its id in Tiled. Empty if none is.
+        std::vector<std::uint8_t> flips;
     };
 
     struct Layer {

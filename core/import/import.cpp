@@ -293,11 +293,18 @@ void followLinkedFiles(Value& scenario, const fs::path& from, const fs::path& to
     const auto whole = [&](const fs::path& path) { return fs::absolute(path, unknown).lexically_normal(); };
     const fs::path folder = whole(to).parent_path();
     const bool staysBeside = whole(linkedPath(from, to.filename().string())) == whole(to);
-    const Value::Array included = itemsOf(scenario["include"]);
-    for (std::size_t at = 0; at < included.size() && !staysBeside; ++at)
-        if (const std::string& file = included[at].text(); !file.empty() && fs::path(file).is_relative())
-            setAt(scenario, scenario["include"].isArray() ? JsonPath{"include", at} : JsonPath{"include"},
-                  whole(linkedPath(from, file)).lexically_proximate(folder).generic_string());
+    // A scenario with no file yet can only name others by their whole paths.
+    const auto follow = [&](const JsonPath& at) {
+        const std::string file = valueAt(scenario, at).text();
+        if (!file.empty() && (fs::path(file).is_relative() ? !staysBeside : from.empty()))
+            setAt(scenario, at, whole(linkedPath(from, file)).lexically_proximate(folder).generic_string());
+    };
+    for (std::size_t at = 0; at < itemsOf(scenario["include"]).size(); ++at)
+        follow(scenario["include"].isArray() ? JsonPath{"include", at} : JsonPath{"include"});
+    for (const char* table : {"types", "goods"})
+        for (const Value definitions = scenario["rules"][table]; const Member& each : definitions.members())
+            if (isPictureFile(each.value["icon"].text()))
+                follow({"rules", table, each.key, "icon"});
     if (const fs::path map = recalledMapFile(scenario, from); !map.empty() && from != to)
         rememberMapFile(scenario, map, to);
 }

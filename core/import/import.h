@@ -30,8 +30,8 @@ ImportChanges importInto(Value& scenario, const Rules& rules, const ForeignMap& 
 /// For a scenario whose positions were all moved: keeps it lined up with the map that it was imported from, if any.
 void shiftImportOrigin(Value& scenario, Pos by);
 
-/// Keeps `include` and the imported map pointing at the same files, for a scenario that is saved under another name.
-/// An empty `from` is one that has no file yet.
+/// Keeps `include`, pictures and the imported map pointing at the same files, for a scenario that is saved under
+/// another name. An empty `from` is one that has no file yet.
 void followLinkedFiles(Value& scenario, const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Notes the map's file for `recalledMapFile`: relative to the scenario's, if that has one.

@@ -286,7 +286,11 @@ private:
             }
             cells_ += moreCells_[lastIndex];
             layer.filled += gid != 0 ? 1 : 0;
-            layer.flipped += gid != 0 && gid != cell ? 1 : 0;
+            if (gid != 0 && gid != cell) {
+                ++layer.flipped;
+                patch.flips.resize(patch.cells.size());
+                patch.flips[&cell - patch.cells.data()] = static_cast<std::uint8_t>(cell >> 24);
+            }
             cell = lastIndex;
         }
         layer.patches.push_back(std::move(patch));

@@ -63,6 +63,24 @@ void keepOnlyLimitsIfAny(Sources& sources) {
         sources.replaceErrors(std::move(ofLimits));
 }
 
+/// The users' own pictures, each by the path that a layer of rules gives it, with the file that this leads to.
+using PictureFiles = std::map<std::string, std::string>;
+
+void notePictures(const Value& rules, const fs::path& file, PictureFiles& pictures) {
+    std::error_code unknown;
+    for (const char* table : {"types", "goods"})
+        for (const Member& each : rules[table].members())
+            if (const std::string& icon = each.value["icon"].text(); isPictureFile(icon))
+                pictures[icon] = fs::absolute(linkedPath(file, icon), unknown).lexically_normal().generic_string();
+}
+
+template <class Table>
+void locatePictures(Table& table, const PictureFiles& pictures) {
+    for (const auto id : table.ids())
+        if (const auto found = pictures.find(table[id].icon); found != pictures.end())
+            table[id].icon = found->second;
+}
+
 } // namespace
 
 Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const LoadOptions& options) {
@@ -73,6 +91,7 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
 
     std::vector<Value> included;
     std::vector<std::string> files;
+    PictureFiles pictures;
     std::size_t bytes = 0;
     for (const Value& name : itemsOf(root["include"])) {
         if (!name.isString() || bytes > limits::fileBytes)
@@ -89,13 +108,15 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
         const auto rules =
             parseJson(sources.add(files.size() > known ? files.back() : name.text(), std::move(*text)), sources);
         if (rules && isReadable(*rules, "a rule file", sources))
-            included.push_back(*rules);
+            notePictures(included.emplace_back(*rules), linkedPath(path, name.text()), pictures);
     }
 
     const auto registry = options.registry ? options.registry : builtinRegistry();
     auto scenario = std::make_shared<Scenario>(readScenario(root, builtin, included, registry, sources));
     scenario->includedFiles = std::move(files);
-    included.push_back(root["rules"]);
+    notePictures(included.emplace_back(root["rules"]), path, pictures);
+    locatePictures(scenario->rules.types, pictures);
+    locatePictures(scenario->rules.goods, pictures);
     keepOnlyLimitsIfAny(sources);
     blameTheUsersRules(sources, builtin, included, registry);
     return {std::move(scenario), sources.diagnostics()};

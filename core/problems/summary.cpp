@@ -40,7 +40,7 @@ void Summariser::on(const Event& event, const RunView& view) {
         [[fallthrough]];
     default:
         accidents_ += event.kind == EventKind::Accident ? 1 : 0;
-        deaths_ += event.kind == EventKind::Death ? 1 : 0;
+        deaths_ += event.kind == EventKind::Death && !view.isThreat(event.agent) ? 1 : 0;
         AgentListener::on(event, view);
     }
 }

@@ -50,6 +50,7 @@ RunInfo infoOf(const Recording& recording) {
     RunInfo info = catalog.header.info;
     info.firstTick = recording.firstTick();
     info.teams = rules.teams.names();
+    info.states = rules.states.names();
     for (const NeedDef& need : rules.needs)
         if (std::ranges::count(info.needs, need.name, &NeedLine::name) == 0)
             info.needs.push_back({need.name});

@@ -39,15 +39,23 @@ bool isNumber(K kind) {
 }
 
 double sizeOf(const Value& number) {
-    return number.isArray() ? number.items().back().number() : number.number();
+    if (number.isArray())
+        return number.items().empty() ? 0 : sizeOf(number.items().back());
+    return number.isString() ? ticksIn(number).value_or(0) : number.number();
 }
 
-Edit setting(const Design& design, const JsonPath& path, const Value& old, const Value& value) {
+/// A length of time, in words if the one that it replaces was.
+Value speltLike(const Value& old, double number) {
+    return old.isString() ? Value(spellDuration(static_cast<Tick>(number))) : Value(number);
+}
+
+Edit setting(const Design& design, const JsonPath& path, const Value& old, const Value& value, bool isTime) {
+    const auto text = isTime ? durationInWords : plainText;
     const Fact key = nameOfKey(design, path);
     const Fact words = value.isBool() ? (value.flag() ? say::turnOn : say::turnOff)(key)
                        : path.back().key == "pause" && value.text() != "never" && old.text() != "always"
                            ? (value.text() == "after" ? say::letPause : say::letPauseAnyTime)(path[path.size() - 2].key)
-                           : say::setKey(key, plainText(value), old.isNull() ? "" : plainText(old));
+                           : say::setKey(key, text(value), old.isNull() ? "" : text(old));
     return {0, {{path, value}}, within(design, path, words)};
 }
 
@@ -215,7 +223,8 @@ private:
     void set(const Site& site, double share, const Value& value) {
         if (site.weight * share < edits_.lightest)
             return;
-        Edit& edit = edits_.all.emplace_back(setting(design_, site.path, site.inForce(), value));
+        Edit& edit =
+            edits_.all.emplace_back(setting(design_, site.path, site.inForce(), value, site.param.isLengthOfTime()));
         edit.weight = site.weight * share;
         const bool isAllowedMore = site.param.kind == K::Category && site.path[0].key == "rules";
         const bool turnsOffDefault = value.isBool() && site.value.isNull();
@@ -247,7 +256,8 @@ private:
             site.weight == 0 || site.param.shape == Param::Shape::Table)
             return;
         // A number that is only a little off is the author's tuning.
-        const double ratio = builtIn.number() * site.value.number() > 0 ? site.value.number() / builtIn.number() : 10;
+        const double own = site.value.isArray() ? 0 : sizeOf(site.value);
+        const double ratio = builtIn.number() * own > 0 ? own / builtIn.number() : 10;
         const double share = (site.param.fields ? 1.5 : 3) * std::min(1.0, 0.02 + std::pow(std::log10(ratio), 2)) *
                              std::max(1.0, 0.25 / site.weight);
         if (builtIn.isNull() && !site.param.fields && site.mayGo())
@@ -286,24 +296,29 @@ private:
         const double number = sizeOf(old);
         const bool isLevel = param.least == 0 && (param.most == 100 || param.fallback.number() == 100);
         const auto [oddness, middle] = oddnessOf(site);
-        const auto dial = std::make_shared<const Dial>(Dial{
-            number,
-            isLevel                   ? Dial::Steps::Level
-            : param.kind == K::Number ? Dial::Steps::Round
-                                      : Dial::Steps::Whole,
-            site.repair != Param::Repair::Reluctantly || param.kind == K::Number,
-            [&design = design_, path = site.path, old, number, usual = isLevel ? 0 : middle,
-             isEasing = site.repair == Param::Repair::Reluctantly && oddness < 0.5](double to) {
-                const double least =
-                    old.isArray() ? Dial{0, Dial::Steps::Whole}.rounded(old.items()[0].number() * to / number) : 0;
-                Edit edit = setting(design, path, old, old.isArray() ? Value::array({std::min(least, to), to}) : to);
-                // A number that comes to stand out from its kin is more likely to make up for a mistake elsewhere.
-                if (to * usual > 0 && number * usual > 0)
-                    edit.bluntness = std::clamp(
-                        1.5 * (std::abs(std::log10(to / usual)) - std::abs(std::log10(number / usual))), 0.0, 2.0);
-                edit.bluntness += isEasing ? 1.5 : 0;
-                return edit;
-            }});
+        const auto dial = std::make_shared<const Dial>(
+            Dial{number,
+                 isLevel                   ? Dial::Steps::Level
+                 : param.kind == K::Number ? Dial::Steps::Round
+                                           : Dial::Steps::Whole,
+                 site.repair != Param::Repair::Reluctantly || param.kind == K::Number,
+                 [&design = design_, path = site.path, old, number, usual = isLevel ? 0 : middle,
+                  isTime = param.isLengthOfTime(),
+                  isEasing = site.repair == Param::Repair::Reluctantly && oddness < 0.5](double to) {
+                     const double least =
+                         old.isArray() ? Dial{0, Dial::Steps::Whole}.rounded(sizeOf(old.items()[0]) * to / number) : 0;
+                     Edit edit = setting(design, path, old,
+                                         old.isArray() ? Value::array({speltLike(old.items()[0], std::min(least, to)),
+                                                                       speltLike(old.items()[1], to)})
+                                                       : speltLike(old, to),
+                                         isTime);
+                     // A number that comes to stand out from its kin is more likely to make up for a mistake elsewhere.
+                     if (to * usual > 0 && number * usual > 0)
+                         edit.bluntness = std::clamp(
+                             1.5 * (std::abs(std::log10(to / usual)) - std::abs(std::log10(number / usual))), 0.0, 2.0);
+                     edit.bluntness += isEasing ? 1.5 : 0;
+                     return edit;
+                 }});
         const bool isAlwaysBelow = isLevel && param.isRequired && number >= 95;
         const double weight = site.weight * (site.value.isNull() ? 0.15 : isAlwaysBelow ? 4 : 1);
         // Times are mostly too long, rates too steep and costs too high; all else is mostly too small.

@@ -12,6 +12,18 @@ enum class Ending : std::uint8_t { Success, Fail, Yield, Interrupt, Unknown };
 std::string_view nameOf(Status status);
 std::string_view nameOf(Ending ending);
 
+/// Why an object's stock changed. A recording does not say.
+enum class StockCause : std::uint8_t {
+    Unknown,
+    /// The agent took the goods into its load, or put them down.
+    Carried,
+    Recipe,
+    /// The agent used them for a need, or gave back what it had retained.
+    Need,
+    /// An order or a host's action, or a new building's first stock.
+    Given
+};
+
 /// What happens in a run of any kind. Each comment lists the fields of `Event` that are set, besides `tick`.
 enum class EventKind : std::uint8_t {
     /// agent, state, subject (its target), detail (its priority): a state begins.
@@ -56,7 +68,7 @@ enum class EventKind : std::uint8_t {
     Step,
     /// agent, subject (the tile): it stands there now.
     Arrive,
-    /// subject (an object), good, units (the change), agent if one did it.
+    /// subject (an object), good, units (the change), amount (a `StockCause`), agent if one did it.
     Stock,
     /// agent: its load has changed.
     Load,

@@ -39,7 +39,7 @@ struct AgentPlan {
     Ref target;
     /// The tiles at which the rest of its walk turns, and its end.
     std::span<const Pos> route;
-    /// Of its innermost node, from 0 to 1.
+    /// Of its innermost node's timer, from 0 to 1.
     std::optional<double> progress;
     /// The state of an urgent need that waits behind something less urgent.
     StateId neglected;

@@ -21,8 +21,8 @@ bool Fields::is(std::string_view key, std::string_view choice) const {
 Duration Fields::duration(std::string_view key) const {
     const Value& value = (*this)[key];
     if (value.items().size() == 2)
-        return {value.items()[0].integer(), value.items()[1].integer()};
-    return {value.integer(1), value.integer(1)};
+        return {ticksIn(value.items()[0]).value_or(1), ticksIn(value.items()[1]).value_or(1)};
+    return {ticks(key, 1), ticks(key, 1)};
 }
 
 NeedId Fields::need(std::string_view key) const {

@@ -22,6 +22,7 @@ public:
     Fields nested(std::string_view key) const;
 
     bool is(std::string_view key, std::string_view choice) const;
+    Tick ticks(std::string_view key, Tick otherwise = 0) const { return ticksIn((*this)[key]).value_or(otherwise); }
     Duration duration(std::string_view key) const;
     Level level(std::string_view key) const { return levelOf((*this)[key].number()); }
     TypeId type(std::string_view key) const { return rules_.types.find((*this)[key].text()); }

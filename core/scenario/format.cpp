@@ -15,7 +15,13 @@ const Params& clock() {
 }
 
 const Params& map() {
-    static const Params params{Param("rows", K::Text, "One glyph a tile, from the top.").list().required()};
+    static const Params params{
+        Param("ground", K::Choice, "How the ground outside the rooms is drawn. It changes nothing in a run.")
+            .oneOf({"grass", "sand", "snow", "rock", "deck", "space"})
+            .orElse("grass")
+            .neverRepaired(),
+        Param("rows", K::Text, "One glyph a tile, from the top.").list().required(),
+    };
     return params;
 }
 

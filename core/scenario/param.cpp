@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/json.h"
+
 namespace reeve {
 
 Param::Param(std::string name, ParamKind kind, std::string help)
@@ -14,6 +16,11 @@ Param Param::required() && {
 
 Param Param::nullable() && {
     isNullable = true;
+    return std::move(*this);
+}
+
+Param Param::inTicks() && {
+    isTicks = true;
     return std::move(*this);
 }
 
@@ -67,6 +74,19 @@ Param Param::neverRepaired() && {
 const Param* findParam(const Params& params, std::string_view name) {
     const auto found = std::ranges::find(params, name, &Param::name);
     return found == params.end() ? nullptr : &*found;
+}
+
+std::optional<Tick> ticksIn(const Value& value) {
+    if (value.isString())
+        return parseDuration(value.text());
+    return value.number(-1) == value.integer() && value.integer() >= 0 ? std::optional(value.integer()) : std::nullopt;
+}
+
+std::string durationInWords(const Value& value) {
+    if (value.items().size() == 2)
+        return durationInWords(value.items()[0]) + " to " + durationInWords(value.items()[1]);
+    const std::optional<Tick> ticks = ticksIn(value);
+    return value.isString() ? value.text() : ticks ? spellDuration(*ticks) : value.isNull() ? "" : toJson(value);
 }
 
 Value::Array itemsOf(const Value& value, ParamKind kind) {

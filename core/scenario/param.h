@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/time.h"
 #include "core/base/value.h"
 
 #include <string>
@@ -14,7 +15,7 @@ enum class ParamKind {
     Text,
     /// One of `Param::choices`.
     Choice,
-    /// Ticks, or `[least, most]` for a random number of them.
+    /// A length of time, as ticks or as `"12 h"`, or `[least, most]` for a random one.
     Duration,
     /// `"08:00"`.
     TimeOfDay,
@@ -101,6 +102,8 @@ struct Param {
     bool isRequired = false;
     /// Whether `null` may stand for it (in a table: for an item), to take away what would be inherited.
     bool isNullable = false;
+    /// Whether an `Integer` counts ticks, and so may also be written as `"12 h"`.
+    bool isTicks = false;
     Value fallback;
     double least = 0;
     double most = 1e9;
@@ -118,12 +121,20 @@ struct Param {
     Param range(double from, double to) &&;
     Param oneOf(std::vector<std::string> names) &&;
     Param with(const Params& recordFields) &&;
+    Param inTicks() &&;
     Param kept() &&;
     Param eases() &&;
     Param neverRepaired() &&;
+
+    bool isLengthOfTime() const { return isTicks || kind == ParamKind::Duration; }
 };
 
 const Param* findParam(const Params& params, std::string_view name);
+
+/// A length of time that is written as a whole number of ticks, or as `"12 h"`.
+std::optional<Tick> ticksIn(const Value& value);
+/// "12 h", or for a range "20 min to 1 h". Text stays as it is written.
+std::string durationInWords(const Value& value);
 
 /// The items of a value whose shape is `List`. None for null.
 Value::Array itemsOf(const Value& value, ParamKind kind = ParamKind::Text);

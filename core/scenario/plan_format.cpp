@@ -72,13 +72,13 @@ const Params& site() {
 
 const Params& brain() {
     const auto ticks = [](std::string name, std::string help, int fallback) {
-        return Param(std::move(name), K::Integer, std::move(help)).range(1, 1'000'000).orElse(fallback);
+        return Param(std::move(name), K::Integer, std::move(help)).range(1, 1'000'000).inTicks().orElse(fallback);
     };
     static const Params params{
         Param("commands", K::Types, "The colony's agents. Those with enemies are its soldiers.").list(),
-        ticks("every", "Ticks between its rounds of thinking.", 50),
-        ticks("least_stay", "Ticks for which a worker keeps a useful job before it can be moved.", 600),
-        ticks("patience", "Ticks for which it waits for danger to pass, or for a load to be delivered.", 300),
+        ticks("every", "The time between its rounds of thinking.", 50),
+        ticks("least_stay", "How long a worker keeps a useful job before it can be moved.", 600),
+        ticks("patience", "How long it waits for danger to pass, or for a load to be delivered.", 300),
         Param("alert", K::Integer, "An enemy this near to an agent or building is a threat.")
             .range(0, limits::radius)
             .orElse(10),

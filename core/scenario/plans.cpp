@@ -139,9 +139,9 @@ void addBuildingSites(Value& mergedRules) {
 std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sources) {
     const Fields brain(rules.written["brain"], format::brain(), rules);
     PlanRules plans{.types = std::vector<TypePlan>(rules.types.size()),
-                    .thinksEvery = brain["every"].integer(),
-                    .patience = brain["patience"].integer(),
-                    .leastStay = brain["least_stay"].integer(),
+                    .thinksEvery = brain.ticks("every"),
+                    .patience = brain.ticks("patience"),
+                    .leastStay = brain.ticks("least_stay"),
                     .alertRadius = brain["alert"].integer(),
                     .sortie = brain.state("sortie")};
     for (const Value& name : itemsOf(brain["commands"])) {

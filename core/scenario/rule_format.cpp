@@ -10,7 +10,7 @@ using K = ParamKind;
 constexpr double fastestRate = 100'000;
 
 Param ticks(std::string name, std::string help) {
-    return Param(std::move(name), K::Integer, std::move(help)).range(1, 1'000'000);
+    return Param(std::move(name), K::Integer, std::move(help)).range(1, 1'000'000).inTicks();
 }
 
 Param needLevel(std::string name, std::string help) {
@@ -59,18 +59,18 @@ const Params& rules() {
 
 const Params& settings() {
     static const Params params{
-        ticks("straight_step", "Ticks for a straight step on floor.").eases(),
-        ticks("diagonal_step", "Ticks for a diagonal step on floor.").eases(),
+        ticks("straight_step", "The time for a straight step on floor.").eases(),
+        ticks("diagonal_step", "The time for a diagonal step on floor.").eases(),
         Param("airless_harm", K::Integer, "Health lost an hour without air.").range(0, limits::harm).neverRepaired(),
-        ticks("scared_for", "Ticks of safety after which an agent is no longer scared."),
-        ticks("stuck_after", "Ticks without progress after which an agent is stuck.").neverRepaired(),
-        ticks("first_retry", "Ticks before a failed entry is tried again. It doubles each time."),
+        ticks("scared_for", "The time in safety after which an agent is no longer scared."),
+        ticks("stuck_after", "The time without progress after which an agent is stuck.").neverRepaired(),
+        ticks("first_retry", "The time before a failed entry is tried again. It doubles each time."),
         ticks("longest_retry", "The longest such wait."),
         ticks("problem_after",
-              "Ticks after which a blocked entry, a livelock, a deadlock or a waiting urgent need is a problem.")
+              "The time after which a blocked entry, a livelock, a deadlock or a waiting urgent need is a problem.")
             .orElse(600)
             .neverRepaired(),
-        ticks("starved_after", "Ticks after which any other entry that waits its turn is a problem.")
+        ticks("starved_after", "The time after which any other entry that waits its turn is a problem.")
             .orElse(14400)
             .neverRepaired(),
         Param("livelock_rounds", K::Integer, "Fruitless rounds that make a livelock.")
@@ -89,7 +89,8 @@ const Params& settings() {
 const Params& good() {
     static const Params params{
         Param("tags", K::NewName, "Other names that it counts as.").list(),
-        Param("icon", K::Text, "Its picture. By default the one with its name."),
+        Param("icon", K::Text,
+              "A built-in picture, or a picture file relative to this one. By default the picture with its name."),
     };
     return params;
 }
@@ -101,7 +102,9 @@ const Params& anyType() {
             .oneOf({"object", "agent"})
             .neverRepaired(),
         Param("tags", K::NewName, "Other names that it counts as.").list(),
-        Param("icon", K::Text, "Its picture. By default that of the type it extends, or the one with its name."),
+        Param("icon", K::Text,
+              "A built-in picture, or a picture file relative to this one. By default that of the type it extends, or "
+              "the picture with its name."),
         Param("radius", K::Integer, "How far its job or its danger reaches.").range(0, limits::radius).nullable(),
         Param("danger", K::Record, "Tiles within its radius and its sight are dangerous.")
             .with(danger())
@@ -126,7 +129,7 @@ const Params& objectType() {
             .oneOf({"stay", "stump", "vanish"})
             .orElse("stay")
             .eases(),
-        ticks("ticks_per_unit", "Ticks to take one unit from it, one by one.").orElse(10),
+        ticks("ticks_per_unit", "The time to take one unit from it, one by one.").orElse(10),
         Param("offers", K::Goods, "What others may fetch from it. By default its recipe's outputs.").list(),
         Param("job", K::Record, "What an agent assigned to it does.").with(job()).nullable(),
         Param("accept", K::Choice, "Its workers may wait for these reasons, and that is no problem.")
@@ -213,7 +216,7 @@ const Params& trigger() {
         Param("queue", K::State, "Or a state to queue."),
         Param("priority", K::Priority, "The entry's priority.").orElse("highest"),
         Param("category", K::Category, "The entry's category.").orElse("any"),
-        ticks("every", "Ticks between tests. By default 10, or at once for `in_danger`."),
+        ticks("every", "The time between tests. By default 1 min, or at once for `in_danger`."),
     };
     return params;
 }

@@ -44,10 +44,10 @@ void declareNames(Rules& rules, Sources& sources) {
 void readSettings(Rules& rules, Sources& sources) {
     const Fields fields(rules.written["settings"], format::settings(), rules);
     rules.settings = {
-        fields["straight_step"].integer(), fields["diagonal_step"].integer(),   fields["airless_harm"].integer(),
-        fields["scared_for"].integer(),    fields["stuck_after"].integer(),     fields["problem_after"].integer(),
-        fields["starved_after"].integer(), fields["livelock_rounds"].integer(), fields["thrashing_starts"].integer(),
-        fields["first_retry"].integer(),   fields["longest_retry"].integer(),   fields.type("dropped")};
+        fields.ticks("straight_step"), fields.ticks("diagonal_step"),       fields["airless_harm"].integer(),
+        fields.ticks("scared_for"),    fields.ticks("stuck_after"),         fields.ticks("problem_after"),
+        fields.ticks("starved_after"), fields["livelock_rounds"].integer(), fields["thrashing_starts"].integer(),
+        fields.ticks("first_retry"),   fields.ticks("longest_retry"),       fields.type("dropped")};
     for (const Param& param : format::settings())
         if (!fields.has(param.name) && param.fallback.isNull())
             sources.error(fields.record(), fmt::format("the settings need the key \"{}\"", param.name));
@@ -94,7 +94,7 @@ void readNeed(NeedDef& need, const Member& written, Rules& rules, Sources& sourc
     }
     std::ranges::sort(need.thresholds, std::greater(), &NeedDef::Threshold::level);
     if (!need.thresholds.empty() && !fields.has("queues"))
-        sources.error(fields["thresholds"], "thresholds need the key \"queues\" beside them, with the state to queue");
+        sources.error(fields["thresholds"], "thresholds need \"queues\" beside them, with the state to queue");
     if (need.thresholds.empty() && fields.has("queues"))
         sources.error(fields["queues"], "\"queues\" needs \"thresholds\" beside it, which say when");
     need.harm = rateOf(fields["at_zero"]["harm"].number());

@@ -49,6 +49,8 @@ struct Scenario {
     int height = 0;
     /// One glyph a tile, row by row.
     std::string glyphs;
+    /// How the open ground is drawn. Empty for the usual.
+    std::string ground;
     std::vector<ObjectSpec> objects;
     std::vector<AgentSpec> agents;
     /// The orders as the file lists them, which is not always by tick.

@@ -35,6 +35,7 @@ public:
         scenario_.seed = static_cast<std::uint64_t>(std::clamp(fields["seed"].number(), 0.0, 9e15));
         scenario_.clock.start = parseTimeOfDay(fields.nested("clock")["start"].text()).value_or(0);
         readMap(root_["map"]["rows"]);
+        scenario_.ground = foldedName(root_["map"]["ground"].text());
         scenario_.objects.reserve(root_["objects"].items().size());
         ids_.reserve(root_["objects"].items().size() + root_["agents"].items().size());
         for (const Value& each : root_["objects"].items())

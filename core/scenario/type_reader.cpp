@@ -91,8 +91,8 @@ void checkJobFitsRecipe(const TypeDef& type, const Value& stateName, const Rules
         sources.error(stateName,
                       fmt::format(R"(the state {} needs a recipe; give {} a "recipe")", state, inQuotes(type.name)));
     else if (use.works && !type.recipe->worked)
-        sources.error(stateName, fmt::format(R"(the state {} works the recipe of {}, which runs by itself; take out )"
-                                             R"("worked": false, or choose a state that only fetches)",
+        sources.error(stateName, fmt::format(R"(the state {} works the recipe of {}, which runs by itself; turn on )"
+                                             R"("worked", or choose a state that only fetches)",
                                              state, inQuotes(type.name)));
     else if (use.fetches && !use.works && type.recipe->inputs.empty())
         sources.error(stateName, fmt::format(R"(the state {} fetches inputs; give the recipe of {} some "inputs")",
@@ -111,7 +111,7 @@ void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
     type.whenEmpty = args.is("when_empty", "stump")    ? TypeDef::WhenEmpty::Stump
                      : args.is("when_empty", "vanish") ? TypeDef::WhenEmpty::Vanish
                                                        : TypeDef::WhenEmpty::Stay;
-    type.ticksPerUnit = args["ticks_per_unit"].integer();
+    type.ticksPerUnit = args.ticks("ticks_per_unit");
     if (type.glyph != 0 && (type.size != Pos(1, 1) || !type.blocks))
         args.error("glyph", "only a type of one tile that blocks can have a glyph");
     if (type.capacity >= 0 && type.stock.total() > type.capacity)
@@ -147,7 +147,7 @@ Trigger readTrigger(const Member& written, Rules& rules, Sources& sources) {
     if (fields["when"].isString())
         trigger.when = readGuard(fields["when"], rules, {rules, sources});
     const bool announced = trigger.when && trigger.when->changes == TermKind::Changes::Announced;
-    trigger.every = fields["every"].integer(announced ? 0 : usualTriggerInterval);
+    trigger.every = fields.ticks("every", announced ? 0 : usualTriggerInterval);
     return trigger;
 }
 

@@ -28,6 +28,16 @@ bool isWhole(const Value& value) {
     return value.isNumber() && value.number() == std::floor(value.number());
 }
 
+bool lasts(const Value& value, double longest) {
+    const Tick ticks = ticksIn(value).value_or(0);
+    return ticks >= 1 && ticks <= longest;
+}
+
+std::string lengthOfTime(double longest) {
+    return fmt::format(R"(a length of time such as "90 min" or "12 h", or a number of ticks from 1 to {:.0f})",
+                       longest);
+}
+
 std::string_view nounFor(K kind) {
     switch (kind) {
     case K::Priority:
@@ -123,7 +133,7 @@ std::string_view tableFor(K kind) {
 
 InputError unknown(K kind, const std::string& name, const Scope& scope) {
     if (kind == K::AgentType && scope.rules.types.find(name))
-        return {fmt::format(R"({} is a type of object; a type of agent extends one, or has "kind": "agent")",
+        return {fmt::format(R"({} is a type of object; a type of agent extends one, or its "kind" is agent)",
                             inQuotes(name))};
     if (kind == K::ObjectType && scope.rules.types.find(name))
         return {fmt::format("{} is a type of agent, and this must be a type of object", inQuotes(name))};
@@ -206,7 +216,9 @@ private:
         case K::Flag:
             return expect(value.isBool(), value, "true or false");
         case K::Integer:
-            if (!isWhole(value) || !inRange(value))
+            if (param_.isTicks && !lasts(value, param_.most))
+                expect(false, value, lengthOfTime(param_.most));
+            else if (!param_.isTicks && (!isWhole(value) || !inRange(value)))
                 expect(false, value, "a whole number " + range());
             return;
         case K::Number:
@@ -220,12 +232,11 @@ private:
             return expect(std::ranges::count(param_.choices, foldedName(value.text())) > 0, value,
                           listed(param_.choices, "or"));
         case K::Duration: {
-            const auto isTicks = [](const Value& each) {
-                return isWhole(each) && each.number() >= 1 && each.number() <= 1e8;
-            };
-            return expect(isTicks(value) || (items.size() == 2 && std::ranges::all_of(items, isTicks) &&
-                                             items[0].number() <= items[1].number()),
-                          value, "a number of ticks from 1 to 100000000, or [least, most]");
+            constexpr double longest = 1e8;
+            if (!lasts(value, longest) && (items.size() != 2 || !lasts(items[0], longest) ||
+                                           !lasts(items[1], longest) || ticksIn(items[0]) > ticksIn(items[1])))
+                expect(false, value, lengthOfTime(longest) + ", or two of them with the shorter first");
+            return;
         }
         case K::TimeOfDay:
             return expect(parseTimeOfDay(value.text()).has_value(), value, "a time from \"00:00\" to \"24:00\"");

@@ -18,7 +18,19 @@ struct EdgeListener : Listener {
 
     explicit EdgeListener(AgentId watched) : agent(watched) {}
     EventKinds wanted() const override {
-        return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave, EventKind::Search);
+        return eventKinds(EventKind::Start, EventKind::Enter, EventKind::Leave, EventKind::Search, EventKind::End);
+    }
+
+    /// At a pause point the next edge is chosen first, and then the state yields without going along it.
+    void forgetEdgesNotTaken(Tick now, const Rules& rules) {
+        for (auto& [state, last] : seen.lastInState) {
+            if (!last.node || last.tick != now || last.ending == Ending::Yield)
+                continue;
+            const Node& node = rules[last.node];
+            const std::vector<Edge>& edges = last.ending == Ending::Fail ? node.onFailure : node.onSuccess;
+            if (last.edge >= 0 && last.edge < std::ssize(edges) && edges[last.edge].to)
+                last.edge = -1;
+        }
     }
 
     void on(const Event& event, const RunView& view) override {
@@ -26,7 +38,12 @@ struct EdgeListener : Listener {
             return;
         if (event.kind == EventKind::Search) {
             seen.searchedAt = event.amount == 1 ? event.tick : seen.searchedAt;
+        } else if (event.kind == EventKind::End) {
+            if (event.ending == Ending::Yield)
+                forgetEdgesNotTaken(event.tick, view.rules);
         } else if (event.kind == EventKind::Leave) {
+            if (event.ending == Ending::Yield)
+                forgetEdgesNotTaken(event.tick, view.rules);
             const Node& node = view.rules[event.node];
             AgentPast::Leaving leaving{event.tick, event.node, event.ending, event.amount};
             // A recording's nodes have no guards to explain.

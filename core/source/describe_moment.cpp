@@ -1,6 +1,7 @@
 #include "core/source/describe_moment.h"
 
 #include "core/base/reasons.h"
+#include "core/behavior/sim_view.h"
 
 #include <bit>
 
@@ -15,6 +16,37 @@ std::vector<Amount> amountsOf(const RunView& view, Ref holder) {
     for (const auto& [good, units] : view.goods(holder))
         amounts.push_back({view.rules.goods[good].name, units});
     return amounts;
+}
+
+/// The seat that the agent holds and that its action is at.
+ObjectId seatOf(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
+    const Body& body = sim.body(agent);
+    if (!mind.isRunning() || body.next != body.at || sim.rules[mind.stack.back().node].isFind())
+        return {};
+    for (const Slot& slot : mind.variables)
+        if (const ObjectId object = slot.ref.object(); slot.claimed && sim.typeOf(object).users > 0 &&
+                                                       !sim.typeOf(object).recipe &&
+                                                       sim.placeOf(object).contains(body.at))
+            return object;
+    return {};
+}
+
+/// The share of the walk's time that has passed.
+double walkProgress(const SimView& sim, AgentId agent) {
+    const Mind& mind = sim.mind(agent);
+    const Body& body = sim.body(agent);
+    double ends = body.stepEnds;
+    Pos at = body.next;
+    for (std::size_t turn = mind.walk.next; turn < mind.walk.route.size(); ++turn) {
+        for (const Pos to = mind.walk.route[turn]; at != to;) {
+            const Pos step(std::clamp(to.x - at.x, -1, 1), std::clamp(to.y - at.y, -1, 1));
+            at = at + step;
+            ends += sim.typeOf(agent).stepTicks[step.x != 0 && step.y != 0 ? 1 : 0] *
+                    (sim.world()[at].terrain == Terrain::Rough ? 2.0 : 1.0);
+        }
+    }
+    return (sim.now() - mind.enteredAt) / (ends - mind.enteredAt);
 }
 
 } // namespace
@@ -61,20 +93,28 @@ AgentView viewOf(const RunView& view, AgentId id, const LoopFinder* loops) {
         badge = Badge::Circling;
     else if (!isProblem(badge) && view.plan(id).neglected)
         badge = Badge::Neglect;
-    return {view.nameOf(id),
-            rules.types[agent.type].name,
-            agent.at,
-            agent.next,
-            agent.next ? agent.stepBegan : 0,
-            agent.next ? agent.stepEnds : 0,
-            std::string(nameOf(agent.status)),
-            badge,
-            rules.states.nameOf(agent.state),
-            rules.reasons.nameOf(agent.reason),
-            agent.since,
-            amountsOf(view, id),
-            rules.teams.nameOf(agent.team),
-            badge == Badge::Neglect ? rules.states.nameOf(view.plan(id).neglected) : ""};
+    AgentView seen{view.nameOf(id),
+                   rules.types[agent.type].name,
+                   agent.at,
+                   agent.next,
+                   agent.next ? agent.stepBegan : 0,
+                   agent.next ? agent.stepEnds : 0,
+                   std::string(nameOf(agent.status)),
+                   badge,
+                   rules.states.nameOf(agent.state),
+                   rules.reasons.nameOf(agent.reason),
+                   agent.since,
+                   amountsOf(view, id),
+                   rules.teams.nameOf(agent.team),
+                   badge == Badge::Neglect ? rules.states.nameOf(view.plan(id).neglected) : ""};
+    if (const std::optional<NeedLevel> health = view.need(id, healthGauge); health && health->most > 0)
+        seen.health = health->at(view.now()) / health->most;
+    seen.isEnemy = view.isThreat(id);
+    if (const ObjectId seat = view.sim() ? seatOf(*view.sim(), id) : ObjectId()) {
+        seen.seat = view.areaOf(seat);
+        seen.seatType = view.sim()->typeOf(seat).name;
+    }
+    return seen;
 }
 
 ObjectView viewOf(const RunView& view, ObjectId id) {
@@ -116,7 +156,7 @@ AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, co
         detail.schedule = found->second;
     for (const NodeId node : view.stack(agent))
         detail.stack.push_back({rules.states[rules[node].owner].name, rules[node].name});
-    detail.progress = plan.progress;
+    detail.progress = view.sim() && detail.agent.next ? walkProgress(*view.sim(), agent) : plan.progress;
     detail.target = view.nameOf(plan.target);
     detail.targetArea = view.areaOf(plan.target);
     detail.route.assign(plan.route.begin(), plan.route.end());

@@ -1,7 +1,10 @@
 #include "core/source/describe_rules.h"
 #include "core/base/json.h"
+#include "core/scenario/format.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/scenario.h"
+
+#include <set>
 
 namespace reeve {
 namespace {
@@ -9,10 +12,13 @@ namespace {
 std::string parametersOf(const Node& node) {
     std::string text = node.written["note"].text();
     for (const Member& member : node.written.members()) {
-        if (node.kind ? !findParam(node.kind->params, member.key) : member.key != "target")
+        const Param* param = findParam(node.kind ? node.kind->params : format::nestedState(), member.key);
+        if (!param)
             continue;
         text += (text.empty() ? "" : "\n") + spoken(member.key) + ": " +
-                (member.value.isString() ? member.value.text() : toJson(member.value));
+                (param->isLengthOfTime()   ? durationInWords(member.value)
+                 : member.value.isString() ? member.value.text()
+                                           : toJson(member.value));
     }
     return text;
 }
@@ -51,7 +57,51 @@ ByName<std::string> shortReasons(const Rules& rules) {
     return labels;
 }
 
+std::vector<std::string> statesByUse(const Scenario& scenario) {
+    const Rules& rules = scenario.rules;
+    std::set<TypeId> placed;
+    for (const AgentSpec& agent : scenario.agents)
+        placed.insert(agent.type);
+    for (const ObjectSpec& object : scenario.objects)
+        placed.insert(object.type);
+    // The states of needs come first, so that a new building leaves their colours alone.
+    std::map<StateId, int> ranks;
+    for (const TypeId id : placed) {
+        const TypeDef& type = rules.types[id];
+        for (const Trigger& trigger : type.triggers)
+            ranks.try_emplace(trigger.state, -1);
+        if (type.job)
+            ranks[type.job->state] = -2;
+        for (const NeedId need : type.needs)
+            ranks[rules.needs[need].queues] = -3;
+    }
+    std::vector<std::pair<int, StateId>> ranked;
+    for (const StateId state : rules.states.ids())
+        ranked.emplace_back(ranks[state], state);
+    std::ranges::sort(ranked);
+    std::vector<std::string> names;
+    names.reserve(ranked.size());
+    for (const auto& [rank, state] : ranked)
+        names.push_back(rules.states[state].name);
+    return names;
+}
+
 } // namespace
+
+std::string nodeSummary(const Rules& rules, const Value& node) {
+    using K = ParamKind;
+    constexpr std::array named{K::Types, K::Goods, K::Good, K::Need, K::Gauge, K::State};
+    const ActionKind* action = rules.registry->findAction(node["do"].text());
+    for (const Param& param : action ? action->params : format::nestedState()) {
+        const Value::Array names = itemsOf(node[param.name]);
+        if (std::ranges::count(named, param.kind) > 0 && !names.empty() && !names[0].text().starts_with('$'))
+            return std::string(splitAt(action->name, '_').first) + ' ' + spoken(names[0].text()) +
+                   (names.size() > 1 ? "…" : "");
+        if (param.kind == K::Duration && action->params.front().name == param.name && node.has(param.name))
+            return spoken(action->name) + ' ' + durationInWords(node[param.name]);
+    }
+    return {};
+}
 
 Graph graphOf(const Rules& rules, StateId state) {
     const StateDef& definition = rules.states[state];
@@ -68,6 +118,7 @@ Graph graphOf(const Rules& rules, StateId state) {
         drawn.does = node.nested ? rules.states[node.nested].name : node.written["do"].text();
         drawn.pausePoint = node.pause != Node::Pause::Never;
         drawn.detail = parametersOf(node);
+        drawn.summary = nodeSummary(rules, node.written);
         if (node.position)
             drawn.at = GraphPoint{(*node.position)[0], (*node.position)[1]};
         addEdges(graph, rules, node.name, GraphEdge::On::Success, node.onSuccess, true);
@@ -92,6 +143,8 @@ Looks looksOf(const Rules& rules) {
 RunInfo infoOf(const Scenario& scenario) {
     const Rules& rules = scenario.rules;
     RunInfo info{.name = scenario.name, .clock = scenario.clock, .simulated = true, .looks = looksOf(rules)};
+    info.looks.ground = scenario.ground;
+    info.states = statesByUse(scenario);
     for (const StateDef& state : rules.states)
         info.graphs[state.name] = graphOf(rules, rules.states.idOf(state));
     for (const NeedDef& need : rules.needs) {

@@ -81,6 +81,12 @@ struct AgentView {
     std::string team;
     /// With the badge `Neglect`, the state of the urgent need that waits.
     std::string neglected;
+    /// The share of its full health that it has.
+    double health = 1;
+    bool isEnemy = false;
+    /// The bed, chair or other seat that it has reached and is using, with that object's type.
+    std::optional<Rect> seat;
+    std::string seatType;
 };
 
 struct ObjectView {
@@ -193,6 +199,13 @@ struct AgentDetail {
     /// The buildings at which it has jobs, the first choice first.
     std::vector<ObjectView> workplaces;
     std::optional<SearchView> lastSearch;
+};
+
+/// One agent's needs, in points.
+struct AgentNeeds {
+    AgentView agent;
+    /// With `health`, if it has that.
+    std::vector<Amount> levels;
 };
 
 struct FrameRequest {

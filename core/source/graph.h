@@ -29,6 +29,8 @@ struct GraphNode {
     std::optional<GraphPoint> at;
     /// Drawn in place of the name.
     std::string label;
+    /// "change hunger": what it does, and to what. Empty if it names nothing.
+    std::string summary;
 
     bool operator==(const GraphNode&) const = default;
 };

@@ -28,6 +28,8 @@ struct Looks {
     ByName<TypeLook> types;
     /// Each good's icon.
     ByName<std::string> goods;
+    /// As the map's key `ground`. Empty for the usual.
+    std::string ground;
 };
 
 struct NeedLine {
@@ -53,6 +55,8 @@ struct RunInfo {
 
     Looks looks;
     ByName<Graph> graphs;
+    /// Every state, with those that its agents will mostly be seen in first. The order gives each its colour.
+    std::vector<std::string> states;
     std::vector<NeedLine> needs;
     /// Rising.
     std::vector<std::string> priorities;

@@ -3,6 +3,7 @@
 #include "core/breakpoints/debugger.h"
 #include "core/causes/recent_past.h"
 #include "core/explain/why.h"
+#include "core/flow/flow.h"
 #include "core/problems/reporter.h"
 #include "core/problems/summary.h"
 #include "core/source/agent_past.h"
@@ -104,6 +105,22 @@ std::vector<AgentView> RunSource::agents() {
     return all;
 }
 
+std::vector<AgentNeeds> RunSource::needs() {
+    const RunView& view = history_->view();
+    const TeamId wanted = team();
+    std::vector<AgentNeeds> all;
+    for (AgentId id(0); id.index < view.agentCount(); ++id.index) {
+        if (const AgentState agent = view.agentState(id); !agent.alive() || (wanted && agent.team != wanted))
+            continue;
+        AgentNeeds row{viewOf(view, id, &history_->loops())};
+        for (const NeedId need : view.needsOf(id))
+            row.levels.push_back({view.rules.nameOf(need), view.need(id, need)->at(view.now())});
+        if (row.agent.health < 1 || row.levels.size() > (view.need(id, healthGauge) ? 1 : 0))
+            all.push_back(std::move(row));
+    }
+    return all;
+}
+
 Layer<std::uint16_t> RunSource::layer(MapLayer kind, const Viewport& wanted, const std::string& /*subject*/) {
     if (kind == MapLayer::Rooms || kind == MapLayer::Reach)
         return {};
@@ -173,6 +190,12 @@ Deferred<Result<Answer>> RunSource::why(const Question& question) {
 Deferred<Report> RunSource::report() {
     return [start = history_->run().factory(team()), to = simulation() ? tick() : history_->reached()](
                Progress& progress) { return reportOn(*start(), to, progress); };
+}
+
+Deferred<Flow> RunSource::flow(Tick from, Tick to) {
+    return [start = history_->run().factory(team()), from, to](Progress& progress) {
+        return measureFlow(*start(), from, to, progress);
+    };
 }
 
 void RunSource::setBaseline(std::shared_ptr<History> baseline) {

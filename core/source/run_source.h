@@ -12,6 +12,7 @@ namespace reeve {
 
 class AgentPast;
 class Debugger;
+struct Flow;
 class Simulation;
 
 /// Work that has taken all it needs from a source, and may run on any thread while the source moves on.
@@ -110,6 +111,8 @@ public:
     Frame frame(const FrameRequest& request);
     /// Every agent at the cursor, in the order in which they appeared.
     std::vector<AgentView> agents();
+    /// The same for the living that have needs or are hurt.
+    std::vector<AgentNeeds> needs();
     virtual Layer<std::uint16_t> layer(MapLayer kind, const Viewport& wanted, const std::string& subject);
     std::vector<LogEntry> events(const LogQuery& query);
     virtual Timeline timeline(const TimelineQuery& query);
@@ -120,6 +123,8 @@ public:
     Deferred<Result<Answer>> why(const Question& question);
     /// Of the run up to the cursor, or of all of a recording.
     Deferred<Report> report();
+    /// Of the ticks after `from`, up to and including `to`.
+    Deferred<Flow> flow(Tick from, Tick to);
     virtual Deferred<Result<std::vector<ExpectationResult>>> checkExpectations() = 0;
 
     /// Keeps the run as it is now, with its rules and orders, to compare with.

@@ -30,6 +30,8 @@ void addNumbers(const Value& value, const std::string& path, std::vector<Suggest
     if (value.isNumber())
         all.push_back(
             {path, path.ends_with(".at") ? around(value.number(), pointsOf(fullNeed)) : around(value.number())});
+    if (const std::optional<Tick> ticks = value.isString() && !path.ends_with(".note") ? ticksIn(value) : std::nullopt)
+        all.push_back({path, around(*ticks)});
     for (const Member& member : value.members())
         if (member.key != "meta" && member.key != "size" && member.key != "low")
             addNumbers(member.value, path + '.' + member.key, all);
@@ -47,6 +49,12 @@ std::vector<SuggestedAxis> suggestAxes(const Scenario& scenario) {
             all.push_back({object.id + ".radius", around(object.radius, limits::radius)});
     for (const AgentSpec& agent : firstFew(scenario.agents))
         all.push_back({agent.id + ".count", "1..4"});
+    std::map<TypeId, int> counts;
+    for (const ObjectSpec& object : scenario.objects)
+        ++counts[object.type];
+    for (const auto& [id, count] : counts)
+        if (const TypeDef& type = rules.types[id]; type.users > 0 || type.recipe)
+            all.push_back({type.name + ".count", around(count)});
     for (const ObjectSpec& object : firstFew(scenario.objects)) {
         if (object.capacity >= 0)
             all.push_back({object.id + ".capacity", around(object.capacity)});

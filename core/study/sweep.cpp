@@ -5,8 +5,10 @@
 #include "core/base/parallel.h"
 #include "core/base/reasons.h"
 #include "core/base/text.h"
+#include "core/edit/json_edit.h"
 #include "core/explain/sim_run.h"
 #include "core/files/files.h"
+#include "core/flow/head_count.h"
 #include "core/planning/brain.h"
 #include "core/problems/summary.h"
 #include "core/scenario/plans.h"
@@ -66,7 +68,9 @@ Result<Sweep> Sweep::plan(std::string text, const std::filesystem::path& path, s
     sweep.addMeasures(**base);
 
     Diagnostics mistakes;
-    std::string identity = toJson(sweep.root_) + toJson((*base)->rules.written) + until;
+    Value whatRuns = sweep.root_;
+    removeAt(whatRuns, {"map", "ground"});
+    std::string identity = toJson(whatRuns) + toJson((*base)->rules.written) + until;
     for (const SweepAxis& axis : sweep.axes_) {
         if (std::ranges::count(sweep.axes_, axis.path, &SweepAxis::path) > 1)
             return errorIn(axis.path, "this is varied twice");
@@ -78,7 +82,7 @@ Result<Sweep> Sweep::plan(std::string text, const std::filesystem::path& path, s
         for (std::size_t tried = 0; tried < tries; ++tried) {
             const Value& value = axis.values[tried * (axis.values.size() - 1) / std::max<std::size_t>(tries - 1, 1)];
             Value varied = sweep.root_;
-            const auto loaded = sweep.load(vary(varied, (*base)->rules, axis.path, value).map([&] { return varied; }));
+            const auto loaded = sweep.load(sweep.set(varied, axis.path, value).map([&] { return varied; }));
             if (!loaded) {
                 mistakes.push_back({axis.path + '=' + sweepValueText(value), 0, 0, loaded.error()});
                 break;
@@ -136,11 +140,25 @@ tl::expected<Value, std::string> Sweep::applyTo(Value scenario, std::size_t run)
     const std::vector<std::size_t> choices = choicesOf(run);
     for (const bool counts : {false, true})
         for (std::size_t axis = 0; axis < axes_.size(); ++axis)
-            if (countsAgents(axes_[axis].path) == counts)
-                if (const auto done = vary(scenario, base_->rules, axes_[axis].path, axes_[axis].values[choices[axis]]);
-                    !done)
+            if (setsCount(axes_[axis].path) == counts)
+                if (const auto done = set(scenario, axes_[axis].path, axes_[axis].values[choices[axis]]); !done)
                     return tl::unexpected(done.error());
     return scenario;
+}
+
+tl::expected<void, std::string> Sweep::set(Value& scenario, const std::string& path, const Value& value) const {
+    const std::string name = path.substr(0, path.rfind('.'));
+    const TypeId type = base_->rules.types.find(name);
+    const bool isAgent = std::ranges::count(base_->agents, name, &AgentSpec::id) > 0;
+    if (!setsCount(path) || isAgent ||
+        (objectsNamed(*base_, name).empty() && (!type || base_->rules.types[type].isAgent)))
+        return vary(scenario, base_->rules, path, value);
+    constexpr int mostObjects = 10'000;
+    if (value.number(-1) != value.integer() || value.integer() < 0 || value.integer() > mostObjects)
+        return tl::unexpected(fmt::format("a count is a whole number from 0 to {}", mostObjects));
+    // The Building Agent places the copies, and for that it needs the scenario as it is so far.
+    return load(scenario).and_then(
+        [&](const ScenarioPtr& loaded) { return setObjectCount(scenario, loaded, name, value.integer()); });
 }
 
 tl::expected<ScenarioPtr, std::string> Sweep::load(const tl::expected<Value, std::string>& varied) const {

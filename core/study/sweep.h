@@ -43,6 +43,7 @@ public:
                 const std::function<void(std::size_t, CsvRow)>& finished) const;
 
 private:
+    tl::expected<void, std::string> set(Value& scenario, const std::string& path, const Value& value) const;
     tl::expected<ScenarioPtr, std::string> load(const tl::expected<Value, std::string>& varied) const;
     void addMeasures(const Scenario& scenario);
 

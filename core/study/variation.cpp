@@ -58,12 +58,18 @@ Parsed<void> addRange(std::string_view item, std::vector<Value>& values) {
     const std::size_t dots = item.find("..");
     const std::size_t slash = std::min(item.find('/', dots), item.size());
     const bool ofTimes = item.substr(0, dots).find(':') != std::string_view::npos;
+    const bool ofLengths = parseDuration(item.substr(0, dots)).has_value();
     const auto read = [&](std::string_view text) -> std::optional<double> {
-        return ofTimes ? std::optional<double>(parseTimeOfDay(trimmed(text))) : numberIn<double>(text);
+        return ofTimes     ? std::optional<double>(parseTimeOfDay(trimmed(text)))
+               : ofLengths ? std::optional<double>(parseDuration(text))
+                           : numberIn<double>(text);
     };
     const std::optional<double> first = read(item.substr(0, dots));
     std::optional<double> last = read(item.substr(dots + 2, slash - dots - 2));
-    const std::optional<double> step = slash < item.size() ? read(item.substr(slash + 1)) : ofTimes ? ticksPerHour : 1;
+    const std::optional<double> step = slash < item.size() ? read(item.substr(slash + 1))
+                                       : ofTimes           ? ticksPerHour
+                                       : ofLengths         ? first
+                                                           : 1;
     if (!first || !last || !step || *step <= 0)
         return tl::unexpected(fmt::format(
             "{} is not a range; write FIRST..LAST or FIRST..LAST/STEP, such as 4..16/2 or 06:00..09:00/0:30",
@@ -78,6 +84,8 @@ Parsed<void> addRange(std::string_view item, std::vector<Value>& values) {
         const double value = *first + std::copysign(*step * index, *last - *first);
         if (ofTimes)
             values.emplace_back(formatTimeOfDay(static_cast<Tick>(value) % ticksPerDay));
+        else if (ofLengths)
+            values.emplace_back(spellDuration(static_cast<Tick>(value)));
         else // 0.1 + 0.2 should read 0.3.
             values.emplace_back(
                 numberIn<double>(fmt::format("{:.15g}", std::abs(value) < *step * 1e-9 ? 0 : value)).value_or(value));
@@ -264,7 +272,7 @@ std::string sweepValueText(const Value& value) {
     return value.isString() ? value.text() : toJson(value);
 }
 
-bool countsAgents(std::string_view path) {
+bool setsCount(std::string_view path) {
     return path.ends_with(".count") && !path.starts_with("rules.");
 }
 

@@ -15,7 +15,7 @@ struct Rules;
 /// One thing that a sweep varies.
 struct SweepAxis {
     /// Keys, ids and indices joined by dots: `camp.radius`, `schedules.night.0.from`, `rules.needs.hunger.rate`.
-    /// `*` is every item of a list, and `ID.count` is how many of that agent there are.
+    /// `*` is every item of a list, and `NAME.count` is how many there are of that agent, object or type of object.
     std::string path;
     std::vector<Value> values;
 };
@@ -31,8 +31,9 @@ inline constexpr std::size_t mostSweepRuns = 1'000'000;
 /// As it would be typed.
 std::string sweepValueText(const Value& value);
 
-/// Whether the path sets a number of agents. Such a change goes last, so that the copies have the other changes too.
-bool countsAgents(std::string_view path);
+/// Whether the path sets a number of agents or objects. Such a change goes last, so that the copies have the other
+/// changes too.
+bool setsCount(std::string_view path);
 
 /// Sets the value at a path. A rule that the scenario only inherits is first copied into it from `rules`. Whether the
 /// new key and value make sense is for the loader to say.

@@ -248,7 +248,7 @@ bool recording(const std::string& input) {
 bool sweepAxis(const std::string& input) {
     const auto axis = parseSweepAxis(input);
     constexpr int mostCopies = 100;
-    if (!axis || (countsAgents(axis->path) && axis->values.back().number() > mostCopies))
+    if (!axis || (setsCount(axis->path) && axis->values.back().number() > mostCopies))
         return false;
     Value root = parseJson(colony).value();
     return vary(root, builtinRules(), axis->path, axis->values.back()).has_value();

@@ -61,7 +61,7 @@ Applied setObject(SimEditor& sim, const Fields& order, ObjectId id) {
     }
     for (const GoodCount& each : counts) {
         const int had = before.stock.count(each.good);
-        addStock(sim, id, each.good, each.count - had);
+        addStock(sim, id, each.good, each.count - had, StockCause::Given);
         book(sim, each.good, each.count - had, id);
         if (each.count != had)
             record(sim,

@@ -1,0 +1,115 @@
+#include "core/flow/flow_graph.h"
+
+#include <algorithm>
+
+namespace reeve {
+namespace {
+
+/// The goods that a node has had in any way.
+std::set<std::string> goodsAt(const FlowGraph& graph, std::size_t index) {
+    const FlowNode& node = graph.nodes[index];
+    std::set<std::string> goods;
+    for (const GoodUnits* table : {&node.made, &node.returned, &node.holds})
+        for (const auto& [good, units] : *table)
+            if (units > 0)
+                goods.insert(good);
+    for (const FlowLink& link : graph.links)
+        if (link.to == index && link.units > 0)
+            goods.insert(link.good);
+    return goods;
+}
+
+/// Whether nothing brings the goods, though it is not for lack of them further up.
+bool goesWithout(const FlowGraph& graph, std::size_t index, const FlowNode::Want& want) {
+    const FlowNode& node = graph.nodes[index];
+    bool isLinked = false;
+    bool isToBeHad = false;
+    for (const FlowLink& link : graph.links) {
+        if (link.to != index || !want.goods.contains(link.good))
+            continue;
+        if (link.units > 0)
+            return false;
+        isLinked = true;
+        isToBeHad = isToBeHad || goodsAt(graph, link.from).contains(link.good);
+    }
+    const auto has = [&](const GoodUnits& table) {
+        return std::ranges::any_of(want.goods, [&](const std::string& good) { return unitsOf(table, good) > 0; });
+    };
+    // A building site that started with its goods needs no more, and a need may just not have come up yet.
+    if (!isLinked)
+        return !has(node.made) && !(has(node.holds) && node.made.empty());
+    return isToBeHad && node.kind != FlowNode::Kind::Need && !node.lacksWorker && node.count > 0 && !has(node.used) &&
+           !has(node.holds) && graph.isMeasured;
+}
+
+} // namespace
+
+double unitsOf(const GoodUnits& units, const std::string& good) {
+    const auto found = units.find(good);
+    return found == units.end() ? 0 : found->second;
+}
+
+double FlowGraph::rate(double units) const {
+    return units * (clock.hasDays() ? ticksPerDay : clock.minute()) / std::max(ticks, 1);
+}
+
+std::string_view FlowGraph::period() const {
+    return clock.hasDays() ? "a day" : clock.kind == Clock::Kind::Seconds ? "a minute" : "in 600 ticks";
+}
+
+const FlowNode* FlowGraph::find(std::string_view name, bool isNeed) const {
+    const auto found = std::ranges::find_if(nodes, [&](const FlowNode& node) {
+        return node.name == name && (node.kind == FlowNode::Kind::Need) == isNeed;
+    });
+    return found == nodes.end() ? nullptr : &*found;
+}
+
+std::size_t FlowGraph::add(FlowNode::Kind kind, const std::string& name) {
+    const FlowNode* known = find(name, kind == FlowNode::Kind::Need);
+    const FlowNode* node = known ? known : &nodes.emplace_back(FlowNode{kind, name});
+    return static_cast<std::size_t>(node - nodes.data());
+}
+
+FlowLink& FlowGraph::link(std::size_t from, std::size_t to, const std::string& good) {
+    const auto found = std::ranges::find_if(
+        links, [&](const FlowLink& each) { return each.from == from && each.to == to && each.good == good; });
+    return found == links.end() ? links.emplace_back(FlowLink{from, to, good}) : *found;
+}
+
+void FlowGraph::markDeadEnds() {
+    std::set<std::string> lacked;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        FlowNode& node = nodes[index];
+        node.deadEnds.clear();
+        if (node.lacksWorker)
+            node.deadEnds.push_back({DeadEnd::Kind::NoWorker});
+        for (const FlowNode::Want& want : node.wants) {
+            if (goesWithout(*this, index, want)) {
+                node.deadEnds.push_back({DeadEnd::Kind::NoSupply, want.name});
+                lacked.insert(want.goods.begin(), want.goods.end());
+            }
+        }
+    }
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        FlowNode& node = nodes[index];
+        std::set<std::string> goods = goodsAt(*this, index);
+        for (const auto& [good, units] : node.made)
+            goods.insert(good);
+        for (const std::string& good : node.kind == FlowNode::Kind::Need ? std::set<std::string>() : goods) {
+            const auto carries = [&](std::size_t FlowLink::*end) {
+                return std::ranges::any_of(
+                    links, [&](const FlowLink& link) { return link.*end == index && link.good == good; });
+            };
+            if (node.used.contains(good) || carries(&FlowLink::from))
+                continue;
+            const bool isInVain =
+                !products.contains(good) && (node.made.contains(good) || (node.fillsUp && carries(&FlowLink::to)));
+            if (lacked.contains(good) && !node.offers.contains(good) && node.kind != FlowNode::Kind::Resource)
+                node.deadEnds.push_back({DeadEnd::Kind::NotOffered, good});
+            else if (lacked.contains(good) || isInVain)
+                node.deadEnds.push_back({DeadEnd::Kind::NoTaker, good});
+        }
+    }
+}
+
+} // namespace reeve

@@ -1,0 +1,122 @@
+#include "core/flow/flow_output.h"
+
+#include <fmt/format.h>
+
+namespace reeve {
+namespace {
+
+/// "the kitchen", "6 planters".
+std::string some(int count, const std::string& type) {
+    return count == 1 ? "the " + spoken(type) : counted(count, spoken(type));
+}
+
+} // namespace
+
+std::string roughly(double number) {
+    if (!std::isfinite(number))
+        return "no limit";
+    const double size = std::abs(number);
+    const double scale = size >= 20 || size == 0 ? 1 : size >= 0.1 ? 10 : 100;
+    return fmt::format("{:.15g}", std::round(number * scale) / scale + 0.0);
+}
+
+std::string roughTime(double ticks, const Clock& clock) {
+    if (!clock.hasDays())
+        return clock.duration(std::llround(ticks));
+    const double minutes = std::round(ticks / ticksPerMinute);
+    return minutes == 0 ? "0" : minutes < 60 ? roughly(minutes) + " min" : roughly(ticks / ticksPerHour) + " h";
+}
+
+std::string describe(const DeadEnd& deadEnd) {
+    switch (deadEnd.kind) {
+    case DeadEnd::Kind::NoWorker:
+        return "nobody works here";
+    case DeadEnd::Kind::NoSupply:
+        return "gets no " + spoken(deadEnd.good);
+    case DeadEnd::Kind::NotOffered:
+        return "does not offer its " + spoken(deadEnd.good);
+    default:
+        return "nobody takes its " + spoken(deadEnd.good);
+    }
+}
+
+std::string describe(const BalanceLine& line) {
+    switch (line.kind) {
+    case BalanceLine::Kind::Need:
+        return fmt::format("for {}, {} can use", spoken(line.subject),
+                           counted(line.count, line.agentType.empty() ? "agent" : spoken(line.agentType)));
+    case BalanceLine::Kind::Uses:
+        return some(line.count, line.subject) + " can use";
+    case BalanceLine::Kind::Makes:
+        return some(line.count, line.subject) + " can make";
+    case BalanceLine::Kind::Supply:
+        return fmt::format("there is {} for", spoken(line.input));
+    case BalanceLine::Kind::Gathers:
+        return some(line.count, line.subject) + " can yield";
+    default:
+        return "what is in store adds";
+    }
+}
+
+std::string describe(const HoursBalance& hours) {
+    return counted(hours.count, spoken(hours.type));
+}
+
+std::string describe(const CrewBalance& crew) {
+    return counted(crew.count, spoken(crew.type)) + (crew.schedule.empty() ? "" : ", " + spoken(crew.schedule));
+}
+
+std::string caveatOf(const Balance& balance) {
+    return balance.mayGrow ? "An upper bound for the buildings that the scenario has. Those that are built as it runs "
+                             "are left out, so a run can make more."
+                           : "An upper bound: nobody walks or waits in it. A run makes and uses no more of a good, and "
+                             "may take more hours.";
+}
+
+std::string gainOf(const Limit& limit, const Limits& limits) {
+    if (limit.isNothing())
+        return "nothing";
+    return limits.made == 0 ? fmt::format("+{} {} {}", roughly(limits.flow.graph.rate(limit.more)), spoken(limits.good),
+                                          limits.flow.graph.period())
+                            : fmt::format("{:+.0f}% {}", 100 * limit.gain, spoken(limits.good));
+}
+
+std::string headlineOf(const Limits& limits) {
+    const FlowGraph& graph = limits.flow.graph;
+    const std::string good = spoken(limits.good);
+    std::string text = limits.made == 0
+                           ? fmt::format("No {} is made in the first {}.", good, graph.clock.duration(graph.ticks))
+                           : fmt::format("The first {} make {} {} {}.", graph.clock.duration(graph.ticks),
+                                         roughly(graph.rate(limits.made)), good, graph.period());
+    if (limits.makersWaitForRoom)
+        text += " Its makers often wait for room, so they make only what is taken away.";
+    if (limits.limits.empty() || limits.limits.front().isNothing() || limits.limits.front().more < 0)
+        text += " No one nudge brings more.";
+    for (const FlowNode& node : graph.nodes)
+        if (limits.made == 0 && !node.deadEnds.empty())
+            text += fmt::format(" {}: {}.", capitalised(spoken(node.name)), describe(node.deadEnds.front()));
+    return text;
+}
+
+std::string headlineOf(const HowMany& found) {
+    const std::string type = spoken(found.type);
+    if (!found.hasExpectations)
+        return "The scenario has no expectations, so no number is the least. Add one to say what must hold.";
+    if (!found.least)
+        return fmt::format("No number of {} that was tried makes the expectations hold.", plural(type));
+    const auto fails = std::ranges::find_if(
+        found.trials, [&](const CountTrial& trial) { return trial.count > *found.least && !trial.failed.empty(); });
+    return (*found.least == 0
+                ? fmt::format("The expectations hold with no {} at all.", type)
+                : fmt::format("The least for which the expectations hold is {}.", counted(*found.least, type))) +
+           fmt::format(" The scenario starts with {}.", found.now) +
+           (fails == found.trials.end() ? "" : fmt::format(" They fail again with {}.", fails->count));
+}
+
+std::string verdictOf(const CountTrial& trial) {
+    return !trial.error.empty()   ? "not tried: " + trial.error
+           : trial.failed.empty() ? "hold"
+                                  : "fails: " + listedFirst(trial.failed, 2, trial.failed.size());
+}
+
+} // namespace reeve

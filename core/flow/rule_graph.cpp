@@ -1,0 +1,289 @@
+// The flow diagram of a colony that has not run.
+
+#include "core/flow/bounds.h"
+#include "core/scenario/guard.h"
+#include "core/scenario/plans.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace reeve::flow {
+namespace {
+
+std::set<std::string> namesOf(const Rules& rules, const GoodSet& goods) {
+    std::set<std::string> names;
+    for (const GoodId good : rules.goods.ids())
+        if (goods[good.index])
+            names.insert(rules.goods[good].name);
+    return names;
+}
+
+std::string recipeInWords(const Rules& rules, const Recipe& recipe) {
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    inputs.reserve(recipe.inputs.size());
+    for (const Recipe::Input& input : recipe.inputs)
+        inputs.push_back(fmt::format("{} {}", input.count, spoken(input.name)));
+    for (const GoodCount& output : recipe.outputs)
+        outputs.push_back(fmt::format("{} {}", output.count, spoken(rules.goods[output.good].name)));
+    if (recipe.becomes)
+        outputs.push_back(spoken(rules.types[recipe.becomes].name));
+    const auto [least, most] = recipe.ticks;
+    return fmt::format("{}{}{} in {}", fmt::join(inputs, " + "), inputs.empty() || outputs.empty() ? "" : " → ",
+                       fmt::join(outputs, " + "),
+                       least == most ? spellDuration(least) : spellDuration(least) + " to " + spellDuration(most));
+}
+
+GoodSet productsOf(const Scenario& scenario) {
+    GoodSet goods;
+    for (const Goal& goal : scenario.goals ? *scenario.goals : std::vector<Goal>())
+        goods |= goal.goods;
+    for (const Expectation& expectation : scenario.expectations)
+        for (const Guard::Mention& each :
+             expectation.guard ? expectation.guard->mentions : std::vector<Guard::Mention>())
+            if (each.kind == ParamKind::Goods || each.kind == ParamKind::Good)
+                goods |= scenario.rules.goodsNamed(expectation.guard->text.substr(each.begin, each.length));
+    return goods;
+}
+
+class GraphBuilder {
+public:
+    explicit GraphBuilder(const Bounds& bounds) : bounds_(bounds), census_(bounds.census), rules_(census_.rules) {}
+
+    FlowGraph build() {
+        findRoutes();
+        findWhatIsHeld();
+        for (const auto& [type, objects] : census_.objects)
+            if (takesPart(type))
+                addNode(type);
+        for (const auto& [route, most] : routes_)
+            if (const auto [from, to, good] = route; holds_[from][good.index])
+                graph_.link(nodes_.at(from), nodes_.at(to), rules_.goods[good].name).units = most;
+        for (const auto& [need, demands] : bounds_.demands)
+            addNeed(need, demands);
+        for (std::size_t pass = 0; pass < 2 * graph_.nodes.size() + 2; ++pass)
+            lower();
+        graph_.products = namesOf(rules_, productsOf(census_.scenario));
+        graph_.markDeadEnds();
+        return std::move(graph_);
+    }
+
+private:
+    using Route = std::tuple<TypeId, TypeId, GoodId>;
+
+    /// With no crew, nobody does the task, and its routes carry nothing.
+    void addRoutes(const Task& task, const Crew* crew, int count) {
+        const StateSteps& steps = census_.stepsOf(task);
+        for (const StateSteps::Take& take : steps.takes) {
+            if (!census_.objects.contains(take.from.type))
+                continue;
+            const double units = crew ? count * bounds_.carried(*crew, task, take) : 0;
+            for (const TypeId to : steps.putsInto)
+                for (const GoodId good : rules_.goods.ids())
+                    if (take.from.goods[good.index] && to != take.from.type && census_.objects.contains(to))
+                        routes_[{take.from.type, to, good}] += units;
+        }
+    }
+
+    void findRoutes() {
+        for (const auto& [crew, count] : census_.crews)
+            for (const Task& task : std::set(crew.tasks.begin(), crew.tasks.end()))
+                addRoutes(task, &crew, count);
+        for (const auto& [type, objects] : census_.objects)
+            if (const std::optional<JobDef>& job = rules_.types[type].job)
+                addRoutes({job->state, type}, nullptr, 0);
+    }
+
+    void findWhatIsHeld() {
+        for (const auto& [type, objects] : census_.objects) {
+            for (const auto& [good, units] : objects.stock)
+                holds_[type][good.index] = units > 0;
+            if (const std::optional<Recipe>& recipe = rules_.types[type].recipe)
+                holds_[type] |= recipe->outputs.kinds();
+            for (const GoodId good : rules_.goods.ids())
+                if (bounds_.refilled.contains(type) && bounds_.returned(good) > 0)
+                    holds_[type].set(good.index);
+        }
+        for (bool changed = true; std::exchange(changed, false);)
+            for (const auto& [route, most] : routes_)
+                if (const auto [from, to, good] = route; holds_[from][good.index] && !holds_[to][good.index])
+                    holds_[to][good.index] = changed = true;
+    }
+
+    bool isLinked(TypeId type, bool onlyIn) {
+        return std::ranges::any_of(routes_, [&](const auto& each) {
+            const auto [from, to, good] = each.first;
+            return (to == type || (from == type && !onlyIn)) && holds_[from][good.index];
+        });
+    }
+
+    /// The goods of a job that names them and has no recipe to say so.
+    GoodSet jobGoods(const TypeDef& type) const {
+        return type.job && !type.recipe && rules_[type.job->goods] != rules_[allGoods] ? rules_[type.job->goods]
+                                                                                       : GoodSet();
+    }
+
+    bool takesPart(TypeId id) {
+        const TypeDef& type = rules_.types[id];
+        for (const auto& [need, demands] : bounds_.demands)
+            for (const Bounds::Demand& demand : demands)
+                if (std::ranges::count(demand.step->from, id, &Source::type) > 0)
+                    return true;
+        return type.recipe || jobGoods(type).any() || isLinked(id, false) || (!type.isResource() && holds_[id].any());
+    }
+
+    void addNode(TypeId id) {
+        const TypeDef& type = rules_.types[id];
+        const Census::Objects& objects = census_.objects.at(id);
+        nodes_[id] = graph_.add(type.isResource() ? FlowNode::Kind::Resource
+                                : type.recipe     ? FlowNode::Kind::Workshop
+                                                  : FlowNode::Kind::Store,
+                                type.name);
+        FlowNode& node = graph_.nodes.back();
+        node.count = objects.count;
+        node.ids = objects.ids;
+        node.workers = objects.workers;
+        node.fillsUp = std::isfinite(objects.capacity);
+        node.offers = namesOf(rules_, type.offers & holds_[id]);
+        for (const auto& [good, units] : objects.stock)
+            node.holds[rules_.goods[good].name] = units;
+        const auto isServed = [&](const auto& each) { return std::get<1>(each.first) == id && each.second > 0; };
+        node.lacksWorker =
+            type.recipe && type.recipe->worked
+                ? bounds_.ticksAvailable.at(id) == 0
+                : type.job && objects.workers == 0 && isLinked(id, true) && std::ranges::none_of(routes_, isServed);
+        if (const std::set<std::string> goods = namesOf(rules_, jobGoods(type)); !goods.empty())
+            node.wants.push_back({listed({goods.begin(), goods.end()}, "or"), goods});
+        for (const GoodId good : rules_.goods.ids())
+            if (bounds_.refilled.contains(id) && bounds_.returned(good) > 0)
+                node.returned[rules_.goods[good].name] = bounds_.returned(good);
+        if (!type.recipe)
+            return;
+        node.recipe = recipeInWords(rules_, *type.recipe);
+        for (const Recipe::Input& input : type.recipe->inputs)
+            node.wants.push_back({input.name, namesOf(rules_, input.goods)});
+        rounds_[id] = bounds_.rounds.at(id);
+        applyRounds(id);
+    }
+
+    void applyRounds(TypeId id) {
+        FlowNode& node = graph_.nodes[nodes_[id]];
+        const Recipe& recipe = *rules_.types[id].recipe;
+        for (const GoodCount& output : recipe.outputs)
+            node.made[rules_.goods[output.good].name] = rounds_[id] * output.count;
+        for (const Recipe::Input& input : recipe.inputs)
+            for (const std::string& good : namesOf(rules_, input.goods & holds_[id]))
+                node.used[good] = rounds_[id] * input.count;
+    }
+
+    void addNeed(NeedId need, const std::vector<Bounds::Demand>& demands) {
+        const std::size_t index = graph_.add(FlowNode::Kind::Need, rules_.nameOf(need));
+        FlowNode& node = graph_.nodes[index];
+        for (const auto& [type, count] : bounds_.consumers.at(need))
+            node.count += count;
+        for (const Bounds::Demand& demand : demands) {
+            if (std::ranges::count(node.wants, demand.step->goodName, &FlowNode::Want::name) == 0)
+                node.wants.push_back({demand.step->goodName, namesOf(rules_, demand.step->goods)});
+            const double most = std::min(demand.most, 1.0 * node.count * bounds_.span / demand.step->ticks);
+            std::set<std::pair<TypeId, std::string>> sources;
+            for (const Source& from : demand.step->from)
+                for (const std::string& good : namesOf(rules_, from.goods & holds_[from.type]))
+                    sources.emplace(from.type, good);
+            std::set<std::string> goods;
+            for (const auto& [type, good] : sources) {
+                graph_.link(nodes_.at(type), index, good).units += most;
+                node.used[good] += goods.insert(good).second ? most : 0;
+            }
+        }
+    }
+
+    double sum(std::size_t FlowLink::*end, std::size_t node, const std::string& good) const {
+        double units = 0;
+        for (const FlowLink& link : graph_.links)
+            units += link.*end == node && link.good == good ? link.units : 0;
+        return units;
+    }
+
+    double ownOf(std::size_t index, const std::string& good) const {
+        const FlowNode& node = graph_.nodes[index];
+        return unitsOf(node.holds, good) + unitsOf(node.made, good) + unitsOf(node.returned, good);
+    }
+
+    /// The most that can pass through a node. Goods that can come by two ways count once, unless they can go in a ring.
+    double mostAt(std::size_t index, const std::string& good) const {
+        std::set<std::size_t> upstream;
+        double atOrigins = ownOf(index, good);
+        for (std::vector<std::size_t> open{index}; !open.empty();) {
+            const std::size_t to = open.back();
+            open.pop_back();
+            for (const FlowLink& link : graph_.links) {
+                if (link.to == to && link.good == good && link.units > 0 && upstream.insert(link.from).second) {
+                    open.push_back(link.from);
+                    atOrigins += ownOf(link.from, good);
+                }
+            }
+        }
+        const double byLinks = ownOf(index, good) + sum(&FlowLink::to, index, good);
+        return upstream.contains(index) ? byLinks : std::min(byLinks, atOrigins);
+    }
+
+    /// The most that a node can be rid of or keep.
+    double roomAt(TypeId type, const std::string& good) const {
+        const std::size_t index = nodes_.at(type);
+        return census_.objects.at(type).capacity + unitsOf(graph_.nodes[index].used, good) +
+               sum(&FlowLink::from, index, good);
+    }
+
+    void lower() {
+        for (auto& [type, rounds] : rounds_) {
+            const Recipe& recipe = *rules_.types[type].recipe;
+            for (const Recipe::Input& input : recipe.inputs) {
+                double units = 0;
+                for (const std::string& good : namesOf(rules_, input.goods))
+                    units += mostAt(nodes_[type], good);
+                rounds = std::min(rounds, std::floor(units / input.count));
+            }
+            for (const GoodCount& output : recipe.outputs)
+                rounds = std::min(rounds, std::floor(roomAt(type, rules_.goods[output.good].name) / output.count));
+            applyRounds(type);
+        }
+        for (FlowLink& link : graph_.links) {
+            const FlowNode& to = graph_.nodes[link.to];
+            link.units = std::min(link.units, mostAt(link.from, link.good));
+            if (to.kind != FlowNode::Kind::Need)
+                link.units = std::min(link.units, roomAt(rules_.types.find(to.name), link.good));
+        }
+        for (std::size_t index = 0; index < graph_.nodes.size(); ++index)
+            if (graph_.nodes[index].kind == FlowNode::Kind::Need)
+                for (auto& [good, units] : graph_.nodes[index].used)
+                    units = std::min(units, mostAt(index, good));
+        for (FlowNode& node : graph_.nodes) {
+            for (auto& [good, units] : node.returned) {
+                double usedForNeeds = 0;
+                for (const FlowNode& need : graph_.nodes)
+                    usedForNeeds += need.kind == FlowNode::Kind::Need ? unitsOf(need.used, good) : 0;
+                units = std::min(units, usedForNeeds);
+            }
+        }
+    }
+
+    const Bounds& bounds_;
+    const Census& census_;
+    const Rules& rules_;
+    FlowGraph graph_{census_.scenario.clock, bounds_.span};
+    /// With the most that their carriers can move.
+    std::map<Route, double> routes_;
+    /// The goods that each type can come to hold.
+    std::map<TypeId, GoodSet> holds_;
+    std::map<TypeId, std::size_t> nodes_;
+    std::map<TypeId, double> rounds_;
+};
+
+} // namespace
+
+FlowGraph graphOf(const Bounds& bounds) {
+    return GraphBuilder(bounds).build();
+}
+
+} // namespace reeve::flow
