@@ -100,6 +100,8 @@ std::string plural(std::string_view noun) {
     const std::string stem(noun.substr(0, noun.size() - 1));
     if (noun.size() > 1 && noun.back() == 'y' && std::string_view("aeiou").find(stem.back()) == std::string_view::npos)
         return stem + "ies";
+    if (constexpr std::string_view person = "person"; noun.ends_with(person))
+        return std::string(noun.substr(0, noun.size() - person.size())) + "people";
     if (noun.ends_with("lf"))
         return stem + "ves";
     const bool hisses = noun.ends_with('s') || noun.ends_with('x') || noun.ends_with("ch") || noun.ends_with("sh");

@@ -1,5 +1,6 @@
 #include "core/flow/head_count.h"
 
+#include "core/behavior/edits.h"
 #include "core/edit/jobs.h"
 #include "core/edit/references.h"
 #include "core/fixes/placing.h"
@@ -102,7 +103,7 @@ void shareWorkers(Value& root, const Scenario& scenario, const std::set<std::str
 } // namespace
 
 std::vector<std::string> addObjects(Value& root, const ScenarioPtr& scenario, const Value& model, int count,
-                                    std::optional<Rect> beside) {
+                                    std::optional<Rect> beside, bool isChosen) {
     Simulation start(scenario);
     const SimView& sim = start.sim();
     const TypeId type = sim.rules.types.find(model["type"].text());
@@ -111,7 +112,9 @@ std::vector<std::string> addObjects(Value& root, const ScenarioPtr& scenario, co
         scenario->agents.empty() ? Pos(scenario->width / 2, scenario->height / 2) : scenario->agents.front().at));
     std::vector<std::string> ids;
     while (std::ssize(ids) < count) {
-        const std::optional<Pos> at = bestSite(sim, type, anchor, reserved);
+        const bool takesAnchor =
+            isChosen && ids.empty() && !reserved.contains(anchor.min) && placingObstacle(sim, type, anchor.min).empty();
+        const std::optional<Pos> at = takesAnchor ? anchor.min : bestSite(sim, type, anchor, reserved);
         const std::string id = unusedIdIn(root, sim.rules.types[type].name);
         Value object = rootless(model).set("id", id).set("at", at.value_or(Pos()));
         object.erase("meta");

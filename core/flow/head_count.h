@@ -7,9 +7,10 @@
 namespace reeve {
 
 /// Adds copies of an object's record where the Building Agent allows, as near to `beside` as it can. With nothing to be
-/// beside, they go near the agents. Returns their ids, which are fewer if the room runs out.
+/// beside, they go near the agents. If that spot `isChosen` and free, the first stands on it. Returns their ids, which
+/// are fewer if the room runs out.
 std::vector<std::string> addObjects(Value& root, const ScenarioPtr& scenario, const Value& model, int count,
-                                    std::optional<Rect> beside);
+                                    std::optional<Rect> beside, bool isChosen = false);
 
 /// The listed objects that a name stands for: the one with that id, or else all of that type.
 std::vector<ObjectSpec> objectsNamed(const Scenario& scenario, const std::string& name);

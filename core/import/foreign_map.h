@@ -68,6 +68,8 @@ struct ForeignMap {
         std::vector<Patch> patches;
         std::int64_t filled = 0;
         std::int64_t flipped = 0;
+        /// It counts all the same, but is not drawn.
+        bool isHidden = false;
     };
 
     struct Object {

@@ -37,6 +37,7 @@ using TilesetRanges = std::map<std::uint32_t, const Tileset*>;
 struct GroupProperties {
     MappingKeys keys;
     Point offset;
+    bool isHidden = false;
 };
 
 struct Template {
@@ -209,6 +210,7 @@ private:
             GroupProperties own{keysOf(fields_.text(layer, "class"), fields_.properties(layer)),
                                 {around.offset.x + fields_.number(layer, "offsetx"),
                                  around.offset.y + fields_.number(layer, "offsety")}};
+            own.isHidden = around.isHidden || layer["visible"] == Value(false) || layer["visible"] == Value("0");
             own.keys.push_back("layer:" + name);
             own.keys = inheriting(std::move(own.keys), around.keys);
             const std::string kind = foldedName(fields_.text(layer, "type"));
@@ -229,7 +231,7 @@ private:
     }
 
     void readTileLayer(const Value& source, const std::string& name, const GroupProperties& around) {
-        ForeignMap::Layer layer{name, around.keys};
+        ForeignMap::Layer layer{.name = name, .keys = around.keys, .isHidden = around.isHidden};
         const Value::Array& chunks = fields_.list(source, "chunks");
         // An infinite map's layer has no chunks until something is drawn on it.
         const bool blank = infinite_ && source["data"].items().empty() && trimmed(source["data"].text()).empty();

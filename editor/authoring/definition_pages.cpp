@@ -5,11 +5,13 @@
 #include "editor/authoring/definition_list.h"
 #include "editor/authoring/need_plot.h"
 #include "editor/authoring/node_records.h"
+#include "editor/authoring/shared_rules.h"
 #include "editor/canvas/art.h"
 #include "editor/document/place_words.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/words.h"
 
+#include <QFileDialog>
 #include <QLabel>
 #include <QListWidget>
 #include <QMenu>
@@ -20,11 +22,14 @@ namespace {
 
 using K = ParamKind;
 
+constexpr const char* ownPicture = "A picture of your own…";
+
 Params withPictures(Params params) {
     for (Param& param : params) {
         if (param.name != "icon")
             continue;
         param.kind = K::Choice;
+        param.choices.emplace_back(ownPicture);
         for (const QString& name : art::names())
             param.choices.push_back(name.toStdString());
     }
@@ -39,8 +44,10 @@ public:
         left = {titleOf(table.key), column({list_}, 0)};
         form_->setObjectName(QString(table.noun) + " form");
         list_->chosen = [this] { refresh(); };
-        connect(form_, &ParamForm::edited, this,
-                [this](const std::string& key, const std::optional<Value>& value) { set(key, value); });
+        connect(form_, &ParamForm::edited, this, [this](const std::string& key, const std::optional<Value>& value) {
+            key == "icon" && value == Value(ownPicture) ? choosePicture() : set(key, value, typingGesture());
+        });
+        form_->setLive();
         for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
             connect(users_, signal, this, [this] {
                 if (const int at = users_->currentRow(); at >= 0 && at < std::ssize(places_))
@@ -79,14 +86,38 @@ protected:
         const Value own = definition.own().isObject() ? definition.own() : Value::object();
         document().edit(
             QString("Set %1 of %2").arg(spokenName(key), qt(definition.name())),
-            [&](Value& root) { definition.setOwn(root, withKey(own, params(), key, value)); }, gesture);
+            [&](Value& root) { definition.setOwn(root, completed(withKey(own, params(), key, value), key)); }, gesture);
     }
+    /// Adds what a record cannot do without, now that this key has changed.
+    virtual Value completed(Value record, const std::string& /*key*/) const { return record; }
 
     QWidget* formPane() const { return column({title_, origin_, form_}); }
     QWidget* users() const { return users_; }
     Definition current() const { return list_->current(); }
 
 private:
+    void choosePicture() {
+        const QString file =
+            QFileDialog::getOpenFileName(form_, "Choose a picture", QFileInfo(document().path()).path(),
+                                         "Pictures (*.png *.svg *.jpg *.jpeg *.gif *.bmp)");
+        if (file.isEmpty())
+            return refresh();
+        set("icon", pathFromScenario(document(), file));
+    }
+
+    /// For a tag, those that rules already look for or give.
+    std::vector<std::string> namesOrTags(K kind) const {
+        if (kind != K::NewName)
+            return document().names(kind);
+        const bool isGood = list_->current().kind() == K::Good;
+        std::vector<std::string> tags = document().names(isGood ? K::Goods : K::Types);
+        std::erase_if(tags, [&](const std::string& name) {
+            return name.starts_with('$') || name == list_->current().name() ||
+                   (!isGood && document().rules().types.find(name));
+        });
+        return tags;
+    }
+
     void listUsers(const Definition& definition) {
         constexpr int mostListed = 500;
         users_->clear();
@@ -112,7 +143,7 @@ private:
     DefinitionList* list_;
     QLabel* title_ = heading();
     QLabel* origin_ = hint();
-    ParamForm* form_ = new ParamForm(names());
+    ParamForm* form_ = new ParamForm([this](K kind) { return namesOrTags(kind); });
     QListWidget* users_ = new QListWidget;
     std::vector<JsonPath> places_;
 };
@@ -142,9 +173,9 @@ protected:
     }
 };
 
+/// With no thresholds, as it has no state for them to queue yet.
 Value freshNeed() {
-    const Value threshold = Value::object({{"at", 50}, {"priority", nameOf(Priority::NeedNormal)}});
-    return Value::object({{"rate", -5}, {"thresholds", Value::array({threshold})}});
+    return Value::object({{"rate", -5}});
 }
 
 class NeedPage : public DefinitionPage {
@@ -194,6 +225,18 @@ public:
 protected:
     Params params() const override { return format::need(); }
 
+    /// A state and the thresholds that queue it come and go together.
+    Value completed(Value record, const std::string& key) const override {
+        if (key != "queues" || !current().inherited()["thresholds"].items().empty())
+            return record;
+        const Value threshold = Value::object({{"at", 50}, {"priority", nameOf(Priority::NeedNormal)}});
+        if (!record.has("queues"))
+            record.erase("thresholds");
+        else if (record["thresholds"].items().empty())
+            record = withKey(record, params(), "thresholds", Value::array({threshold}));
+        return record;
+    }
+
 private:
     void listPlaces() {
         QMenu& menu = *meet_->menu();
@@ -214,8 +257,8 @@ private:
                                freeName(document().rules(), tables::states, "use_" + type));
         document().edit("Meet " + qt(need.name()), [&](Value& root) {
             state.setOwn(root, stateThatMeets(document().rules(), need.name(), type));
-            need.setOwn(
-                root, withKey(need.own().isObject() ? need.own() : Value::object(), params(), "queues", state.name()));
+            const Value own = need.own().isObject() ? need.own() : Value::object();
+            need.setOwn(root, completed(withKey(own, params(), "queues", state.name()), "queues"));
         });
         desk().bench.notify(QString("Made the state %1. It is on the States tab.").arg(qt(state.name())));
     }

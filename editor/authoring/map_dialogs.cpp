@@ -4,9 +4,11 @@
 #include "core/edit/map_generator.h"
 #include "core/edit/things.h"
 #include "core/load/load.h"
+#include "core/scenario/format.h"
 #include "core/scenario/terrain.h"
 #include "editor/authoring/page.h"
 #include "editor/authoring/scenario_file.h"
+#include "editor/authoring/shared_rules.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
 #include "editor/shell/workbench.h"
@@ -15,6 +17,7 @@
 #include "editor/widgets/words.h"
 
 #include <QButtonGroup>
+#include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -60,7 +63,7 @@ QRgb colourOf(const TypeDef& type) {
 
 class NewDialog : public QDialog {
 public:
-    explicit NewDialog(QWidget* parent) : QDialog(parent) {
+    NewDialog(QWidget* parent, const Document& open) : QDialog(parent) {
         setWindowTitle("New scenario");
         name_->setPlaceholderText("optional");
         generated_->setObjectName("generated");
@@ -83,12 +86,13 @@ public:
         land->addRow("Lakes", lakes_);
         land->addRow("Rough ground", rough_);
         land->addRow("Houses", houses_);
-        for (const char glyph : terrainGlyphs)
-            colours_[static_cast<unsigned char>(glyph)] = art::terrainColour(glyph).rgb();
+        listChoices(open);
 
         auto* form = new QFormLayout;
         form->addRow("&Name", name_);
         form->addRow("Tiles", row({width_, new QLabel("×"), height_}));
+        form->addRow("Gr&ound", ground_);
+        form->addRow("&Rules", rules_);
         form->addRow(generated_);
         preview_->setFixedSize(400, 340);
         preview_->setAlignment(Qt::AlignCenter);
@@ -112,10 +116,35 @@ public:
             Value::object({{"reeve", 1}, {"map", Value::object({{"rows", Value::Array(rows.begin(), rows.end())}})}});
         if (const QString name = name_->text().trimmed(); !name.isEmpty())
             root.set("name", name.toStdString());
+        if (ground_->currentIndex() > 0)
+            root.set("map",
+                     Value::object({{"ground", ground_->currentText().toStdString()}, {"rows", root["map"]["rows"]}}));
+        if (const QStringList files = rules_->currentData().toStringList(); !files.isEmpty())
+            root.set("include", includeOf(files));
         return root;
     }
 
 private:
+    void listChoices(const Document& open) {
+        ground_->setObjectName("ground");
+        for (const std::string& look : findParam(*findParam(format::scenario(), "map")->fields, "ground")->choices)
+            ground_->addItem(qt(look));
+        connect(ground_, &QComboBox::currentIndexChanged, this, &NewDialog::preview);
+        rules_->setObjectName("rules");
+        rules_->addItem("The built-in rules");
+        for (const QStringList& files : ruleFileChoices(open))
+            rules_->addItem("With " + ruleFilesText(files), files);
+        rules_->addItem("With another rule file…");
+        connect(rules_, &QComboBox::activated, this, [this, &open](int index) {
+            if (index + 1 < rules_->count())
+                return;
+            const QString file = askRuleFile(this, open);
+            if (!file.isEmpty())
+                rules_->insertItem(index, "With " + ruleFilesText({file}), QStringList{file});
+            rules_->setCurrentIndex(file.isEmpty() ? 0 : index);
+        });
+    }
+
     std::vector<std::string> rowsOf(int width, int height) const {
         if (!generated_->isChecked())
             return {static_cast<std::size_t>(height), std::string(width, TileGrid::floor)};
@@ -135,6 +164,9 @@ private:
         constexpr int largest = 1024 * 1024;
         if (width_->value() * height_->value() > largest)
             return preview_->setText("Too large to preview.");
+        for (const char glyph : terrainGlyphs)
+            colours_[static_cast<unsigned char>(glyph)] =
+                art::terrainColour(glyph, ground_->currentText().toStdString()).rgb();
         const std::vector<std::string> rows = rowsOf(width_->value(), height_->value());
         QImage image(width_->value(), height_->value(), QImage::Format_RGB32);
         for (int y = 0; y < image.height(); ++y)
@@ -146,6 +178,8 @@ private:
     QLineEdit* name_ = new QLineEdit;
     QSpinBox* width_ = spinBox("width", 1, limits::mapSide, 32);
     QSpinBox* height_ = spinBox("height", 1, limits::mapSide, 28);
+    QComboBox* ground_ = new QComboBox;
+    QComboBox* rules_ = new QComboBox;
     QGroupBox* generated_ = new QGroupBox("&Generate the land");
     QSpinBox* seed_ = spinBox("seed", 0, 999999999, 1);
     QSpinBox* lakes_ = spinBox("lakes", 0, 80, 6, " %");
@@ -216,7 +250,7 @@ void resizeMap(MapEditor& map) {
 
 void addMapDialogs(Workbench& bench, ScenarioFile& file, MapEditor& map) {
     bench.addAction({"new", "&New…", Menu::File, 100, QKeySequence::New, "new"}, [&] {
-        NewDialog dialog(&bench.window());
+        NewDialog dialog(&bench.window(), map.document());
         if (dialog.exec() != QDialog::Accepted || !bench.mayClose())
             return;
         file.openNew(Content::of(dialog.scenario()));

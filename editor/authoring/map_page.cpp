@@ -34,7 +34,7 @@ public:
     explicit MapPage(const Desk& desk) : Page(desk), objects_(desk, false), agents_(desk, true) {
         scenario_->setObjectName("scenario form");
         whole_ =
-            column({heading("Scenario"), scenario_,
+            column({heading("Scenario"), scenario_, ground_,
                     row({size_, textButton("resize", "Resize…", [&desk] { desk.bench.action("resize")->trigger(); })}),
                     advice_, row({unfold_}), settings_},
                    -1, 0);
@@ -49,6 +49,7 @@ public:
         });
         connect(&desk.map, &MapEditor::renameRequested, this, &MapPage::rename);
         edits(*scenario_, {});
+        edits(*ground_, {"map"});
         edits(*settings_, {"rules", "settings"});
     }
 
@@ -81,6 +82,7 @@ public:
         for (const char* key : {"name", "seed", "clock", "include"})
             own.push_back(*findParam(format::scenario(), key));
         scenario_->display(withNote(own), document().root(), Value::object({{"clock", Value::object()}}));
+        ground_->display(without(*findParam(format::scenario(), "map")->fields, {"rows"}), document().root()["map"]);
         settings_->display(format::settings(), document().root()["rules"]["settings"],
                            document().scenario().inheritedRules()["settings"]);
     }
@@ -151,6 +153,7 @@ private:
     QLabel* size_ = new QLabel;
     QToolButton* promote_ = textButton("edit", "Give it a name and stock of its own", [this] { promote(); });
     ParamForm* scenario_ = new ParamForm(names());
+    ParamForm* ground_ = new ParamForm(names());
     ParamForm* settings_ = new ParamForm(names());
     QLabel* advice_ = hint();
     QToolButton* unfold_ =

@@ -111,7 +111,7 @@ private:
                 !path.empty() || diagnostic.line <= 1
                     ? qt(capitalised(placeInWords(desk_.document.root(), path)))
                     : QFileInfo(qt(diagnostic.file)).fileName() + ", line " + QString::number(diagnostic.line);
-            list_->addItem(place + ": " + qt(diagnostic.message));
+            list_->addItem(place + ": " + (path.empty() ? qt(diagnostic.message) : messageInForms(diagnostic)));
             list_->item(list_->count() - 1)->setToolTip(plainTip(qt(diagnostic.text())));
         }
         title_->setText(qt(counted(std::ssize(all), "mistake")) + " to mend before it can run");

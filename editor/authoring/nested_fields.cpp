@@ -1,6 +1,7 @@
 #include "editor/authoring/field.h"
 
 #include "core/base/text.h"
+#include "editor/authoring/chooser.h"
 #include "editor/canvas/art.h"
 #include "editor/widgets/theme.h"
 
@@ -26,7 +27,9 @@ class RecordField : public Field {
 public:
     RecordField(const Param& param, const NameSource& names, bool optional)
         : param_(param), form_(new ParamForm(names)),
-          add_(addButton("Add", [this, names] { entered(startingItem(param_, names)); })),
+          add_(addButton(
+              "Add",
+              [this, names] { chooseItem(add_, param_, names, {}, [this](const Value& item) { entered(item); }); })),
           remove_(glyphButton("remove", "Remove", [this] { entered({}); })), optional_(optional) {
         auto* layout = new QHBoxLayout(this);
         layout->setSpacing(0);
@@ -126,26 +129,24 @@ private:
     }
 
     void addItem() {
-        Value edited = value_;
-        Value item = startingItem(item_, names_);
-        const std::vector<std::string> known = names_(isTable() ? param_.key : param_.kind);
-        const auto unused = std::ranges::find_if(known, [&](const std::string& name) {
-            return !name.starts_with('$') && !value_.has(name) &&
-                   std::ranges::find(value_.items(), Value(name)) == value_.items().end();
+        std::set<std::string> taken;
+        for (const Value& item : value_.items())
+            taken.insert(item.text());
+        for (const Member& member : value_.members())
+            taken.insert(member.key);
+        const auto add = [this](const std::string& key, const Value& item) {
+            Value edited = value_;
+            isTable() ? void(edited.set(key, item)) : edited.push(item);
+            entered(edited);
+            if (!rows_.empty())
+                rows_.back().value->setFocus(Qt::TabFocusReason);
+        };
+        if (!isTable())
+            return chooseItem(focusProxy(), item_, names_, taken, [add](const Value& item) { add({}, item); });
+        chooseItem(focusProxy(), Param(param_.name, param_.key, {}), names_, taken, [this, add](const Value& key) {
+            if (!value_.has(key.text()))
+                chooseItem(focusProxy(), item_, names_, {}, [add, key](const Value& item) { add(key.text(), item); });
         });
-        if (!isTable()) {
-            edited.push(unused != known.end() && item.isString() ? Value(*unused) : item);
-        } else if (unused != known.end() && param_.key != K::NewSlot) {
-            edited.set(*unused, item);
-        } else {
-            int number = 1;
-            while (value_.has("new_" + std::to_string(number)))
-                ++number;
-            edited.set("new_" + std::to_string(number), item);
-        }
-        entered(edited);
-        if (!rows_.empty())
-            (isTable() ? rows_.back().key : rows_.back().value)->setFocus(Qt::TabFocusReason);
     }
 
     void removeItem(std::size_t at) {

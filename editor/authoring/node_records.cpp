@@ -3,7 +3,6 @@
 #include "core/edit/json_edit.h"
 #include "core/scenario/format.h"
 #include "core/scenario/registry.h"
-#include "editor/widgets/words.h"
 
 namespace reeve::editor {
 namespace {
@@ -32,21 +31,10 @@ Value fittedNode(const Rules& rules, Value node, const NameSource& names) {
                   [&](const Member& member) { return !findParam(params, member.key) && member.key != "meta"; });
     const Value required = startingRecord(params, names);
     for (const Member& member : required.members())
-        if (!node.has(member.key))
+        // The first need or state of the rules is unlikely to be the one that was meant.
+        if (!node.has(member.key) && !isChosen(*findParam(params, member.key)))
             node = withKey(node, params, member.key, member.value);
     return node;
-}
-
-QString nodeSummary(const Rules& rules, const Value& node) {
-    using K = ParamKind;
-    constexpr std::array named{K::Types, K::Goods, K::Good, K::Need, K::Gauge, K::State};
-    for (const Param& param : nodeParams(rules, node)) {
-        const Value::Array names = itemsOf(node[param.name]);
-        if (std::ranges::count(named, param.kind) > 0 && !names.empty() && !names[0].text().starts_with('$'))
-            return spokenName(node["do"].text()).section(' ', 0, 0) + ' ' + spokenName(names[0].text()) +
-                   (names.size() > 1 ? "…" : "");
-    }
-    return {};
 }
 
 int addEdge(const Rules& rules, Value& state, const EdgePlace& place, const Value& edge) {
@@ -71,7 +59,6 @@ int addEdge(const Rules& rules, Value& state, const EdgePlace& place, const Valu
 }
 
 Value stateThatMeets(const Rules& rules, const std::string& need, const std::string& type) {
-    constexpr int useTicks = 100;
     const auto at = [](int x) { return Value::array({x, 0}); };
     const Value find = Value::object({{"do", "find"}, {"type", type}, {"success", "go_there"}, {"position", at(0)}});
     const Value go =
@@ -79,7 +66,7 @@ Value stateThatMeets(const Rules& rules, const std::string& need, const std::str
     const Value use = Value::object({{"do", "change_need"},
                                      {"at", "target"},
                                      {"need", need},
-                                     {"ticks", useTicks},
+                                     {"ticks", spellDuration(10 * ticksPerMinute)},
                                      {"fail", "search"},
                                      {"position", at(340)}});
     return Value::object(

@@ -12,8 +12,6 @@ namespace reeve::editor {
 Params nodeParams(const Rules& rules, const Value& node);
 /// With the parameters that what it now does requires, and without those that it does not know.
 Value fittedNode(const Rules& rules, Value node, const NameSource& names);
-/// "find shower": what it does, and to what. Empty if it names nothing.
-QString nodeSummary(const Rules& rules, const Value& node);
 
 /// A plain edge takes the place of the one without a guard, and a guarded one goes before it. Returns its index.
 int addEdge(const Rules& rules, Value& state, const EdgePlace& place, const Value& edge);

@@ -38,6 +38,13 @@ NameSource Page::names() const {
     return [this](ParamKind kind) { return document().names(kind); };
 }
 
+Document::Gesture Page::typingGesture() {
+    const QWidget* editor = beingTypedIn();
+    if (std::exchange(typingIn_, editor) != editor || !document().continues(typing_))
+        typing_ = editor ? document().beginGesture() : Document::Gesture::None;
+    return typing_;
+}
+
 QWidget* column(std::initializer_list<QWidget*> widgets, int stretched, int margin) {
     auto* box = new QWidget;
     auto* layout = new QVBoxLayout(box);

@@ -42,7 +42,10 @@ public:
     /// Puts the keyboard on that very field, once the page shows what `reveal` selected.
     virtual void focus(const JsonPath& /*path*/) {}
 
+    /// With no widget, the map's.
     Pane left;
+    /// The dock that comes to the front with the page.
+    QString leftDock = "library";
     /// With no widget, the map.
     Pane centre;
     Pane right;
@@ -51,9 +54,13 @@ protected:
     const Desk& desk() const { return desk_; }
     Document& document() const { return desk_.document; }
     NameSource names() const;
+    /// For an edit from a form that is live: the keystrokes of one number are one step of undo.
+    Document::Gesture typingGesture();
 
 private:
     const Desk& desk_;
+    const QWidget* typingIn_ = nullptr;
+    Document::Gesture typing_ = Document::Gesture::None;
 };
 
 std::unique_ptr<Page> makeMapPage(const Desk& desk);
@@ -65,6 +72,7 @@ std::unique_ptr<Page> makeNeedPage(const Desk& desk);
 std::unique_ptr<Page> makeTypePage(const Desk& desk);
 std::unique_ptr<Page> makeGoodPage(const Desk& desk);
 std::unique_ptr<Page> makeGoalsPage(const Desk& desk);
+std::unique_ptr<Page> makeFlowPage(const Desk& desk);
 
 // Parts that pages are made of.
 

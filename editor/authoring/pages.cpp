@@ -4,6 +4,7 @@
 #include "editor/authoring/given_orders.h"
 #include "editor/authoring/map_dialogs.h"
 #include "editor/authoring/scenario_file.h"
+#include "editor/authoring/shared_rules.h"
 #include "editor/canvas/map_view.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
@@ -24,7 +25,7 @@ namespace reeve::editor {
 namespace {
 
 constexpr std::array pageMakers{makeMapPage,  makeSchedulePage, makeJobsPage, makeOrdersPage, makeStatePage,
-                                makeNeedPage, makeTypePage,     makeGoodPage, makeGoalsPage};
+                                makeNeedPage, makeTypePage,     makeGoodPage, makeGoalsPage,  makeFlowPage};
 
 struct CommandEntry {
     const char* id;
@@ -84,15 +85,18 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
     tabs_->setObjectName("pages");
     tabs_->setExpanding(false);
     tabs_->setDocumentMode(true);
+    tabs_->setUsesScrollButtons(false);
+    tabs_->setElideMode(Qt::ElideRight);
     tabs_->setFocusPolicy(Qt::TabFocus);
     for (const auto make : pageMakers) {
         const Page& page = *pages_.emplace_back(make(desk_));
         const int index = tabs_->addTab(page.centre.title);
         if (page.centre.widget)
             centre_->addWidget(page.centre.widget);
-        left_->addWidget(page.left.widget);
+        if (page.left.widget)
+            left_->addWidget(page.left.widget);
         right_->addWidget(page.right.widget);
-        const QKeySequence key(QString("Alt+%1").arg(index + 1));
+        const QKeySequence key(QString("Alt+%1").arg((index + 1) % 10));
         tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
         bench.addAction({"page_" + page.centre.title.toLower(),
                          tr("Edit the %1").arg(page.centre.title.toLower()),
@@ -103,10 +107,9 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
                          Modes::Edit},
                         [this, title = page.centre.title] { open(title); });
     }
-    auto* middle = static_cast<QBoxLayout*>(bench.map().parentWidget()->layout());
-    middle->insertWidget(middle->indexOf(&bench.map()), tabs_);
-    middle->addWidget(centre_, 1);
-    middle->addWidget(column({mistakes_}, 0, 0));
+    bench.addCentreTabs(tabs_);
+    bench.addCentre(centre_);
+    bench.map().parentWidget()->layout()->addWidget(column({mistakes_}, 0, 0));
     bench.addDock({"library", tr("Palette"), Modes::Edit, Slot::Left, 10}, left_);
     bench.addDock({"properties", tr("Properties"), Modes::Edit, Slot::Right, 5}, right_);
     addCommands();
@@ -194,11 +197,11 @@ void Pages::arrange() {
     mistakes_->parentWidget()->setVisible(editing);
     if (own)
         centre_->setCurrentWidget(own);
-    // Hiding comes first, or the window would grow to hold both.
     QWidget* map = &desk_.bench.map();
-    (own ? map : centre_)->hide();
-    (own ? centre_ : map)->show();
-    showPane(*left_, front().left, open);
+    desk_.bench.setCentre(Mode::Edit, own ? centre_ : nullptr);
+    showPane(*left_, front().left.widget ? front().left : pages_.front()->left, open);
+    if (const QString dock = front().leftDock; editing && std::exchange(leftDock_, dock) != dock)
+        desk_.bench.showDock(dock);
     showPane(*right_, front().right, open);
     refresh();
     if (editing && !tabs_->hasFocus())
@@ -218,6 +221,7 @@ void addAuthoring(Workbench& bench) {
     auto* map = new MapEditor(bench, *document);
     new Pages(bench, *document, *checker, *map);
     addMapDialogs(bench, *file, *map);
+    addSharedRules(bench, *document);
 
     bench.undoGroup().addStack(&document->undoStack());
     bench.undoGroup().setActiveStack(&orders->undoStack());

@@ -35,6 +35,8 @@ private:
     QPointer<QStackedWidget> left_;
     QPointer<QStackedWidget> right_;
     QWidget* mistakes_;
+    /// The dock that the page in front last asked for.
+    QString leftDock_ = "library";
 };
 
 /// The document's mistakes, each leading to its place, with what would mend it. Hidden while there are none.

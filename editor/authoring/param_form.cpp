@@ -2,6 +2,7 @@
 
 #include "core/scenario/rules.h"
 #include "editor/authoring/field.h"
+#include "editor/document/place_words.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
@@ -113,7 +114,7 @@ void ParamForm::display(const Params& params, Value record, Value inherited, std
 void ParamForm::addRow(const Param& param) {
     const int line = lineOf(rows_.size());
     Row& row = *rows_.emplace_back(std::make_unique<Row>(Row{param}));
-    row.label = new QLabel(titleOf(param.name));
+    row.label = new QLabel(labelOfKey(param.name));
     row.field = makeField(param, names_);
     row.field->setObjectName(qt(param.name));
     row.field->setAccessibleName(row.label->text());
@@ -230,6 +231,10 @@ void ParamForm::focusKey(const std::string& key) {
     }
 }
 
+bool isChosen(const Param& param) {
+    return param.fallback.isNull() && param.kind >= K::NewName && param.kind <= K::Edge && param.kind != K::SlotValue;
+}
+
 Value startingItem(const Param& param, const NameSource& names) {
     if (!param.fallback.isNull() && !param.fallback.isArray())
         return param.fallback;
@@ -241,7 +246,7 @@ Value startingItem(const Param& param, const NameSource& names) {
     case K::SlotValue:
         return std::clamp(param.kind == K::SlotValue ? 0.0 : 1.0, param.least, param.most);
     case K::Duration:
-        return 10;
+        return spellDuration(ticksPerMinute);
     case K::TimeOfDay:
     case K::When:
         return "12:00";
@@ -310,6 +315,13 @@ Params withNote(Params params) {
 Params without(Params params, const std::set<std::string>& keys) {
     std::erase_if(params, [&](const Param& param) { return keys.contains(param.name); });
     return params;
+}
+
+const QWidget* beingTypedIn() {
+    QWidget* editor = QApplication::focusWidget();
+    const auto* line =
+        !editor || qobject_cast<QLineEdit*>(editor) ? static_cast<QLineEdit*>(editor) : editor->findChild<QLineEdit*>();
+    return line && line->isModified() ? editor : nullptr;
 }
 
 void commitTyping() {

@@ -39,6 +39,8 @@ public:
     /// Written in red under their keys' editors. The one with an empty key is of the whole record, and comes first.
     void setMistakes(const std::map<std::string, QString>& mistakes);
     void focusKey(const std::string& key);
+    /// Makes a number or a length of time count at each keystroke, in the forms within this one too.
+    void setLive() { setProperty("live", true); }
 
 signals:
     /// With no value, the key is taken out.
@@ -69,6 +71,9 @@ public:
     virtual void askTile(std::function<void(Pos)> answer) = 0;
 };
 
+/// Whether its value is one of some names, which only the user can choose among.
+bool isChosen(const Param& param);
+
 /// A record whose required keys have plausible values.
 Value startingRecord(const Params& params, const NameSource& names);
 /// One item, for a list or a table.
@@ -79,6 +84,8 @@ Value withKey(Value record, const Params& params, const std::string& key, const 
 Params withNote(Params params);
 Params without(Params params, const std::set<std::string>& keys);
 
+/// The editor that has text which was typed and is not finished, if any.
+const QWidget* beingTypedIn();
 /// Ends the typing in whichever editor has the focus, so that its text counts.
 void commitTyping();
 

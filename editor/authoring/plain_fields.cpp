@@ -46,21 +46,27 @@ Parsed parseNumber(QString text, double least, double most, bool whole) {
                               .arg(whole ? "whole number" : "number", numberText(least), numberText(most)));
 }
 
-Parsed parseDuration(const QString& text) {
+/// A bare number is ticks, as in a file.
+Parsed parseLengthOfTime(const Param& param, const QString& text) {
+    const bool takesRange = param.kind == K::Duration;
     Value::Array ends;
-    for (const QString& part : text.split(QRegularExpression("\\s*(to|-|–|,)\\s*")))
-        ends.push_back(parseNumber(part, 0, 1e9, true).value_or(Value()));
-    if (ends.size() > 2 || ends.front().isNull() || ends.back().isNull() ||
-        ends.front().number() > ends.back().number())
-        return tl::unexpected(QString("Type ticks, as 40, or a range for chance, as 20 to 60."));
+    for (const QString& part : text.split(QRegularExpression("\\s*(to|-|–)\\s*"))) {
+        const Value written = parseNumber(part, 0, 1e9, true).value_or(Value(part.trimmed().toStdString()));
+        const Tick ticks = ticksIn(written).value_or(0);
+        if (ticks < 1 || ticks > std::min(param.most, 1e8) || (!ends.empty() && ticks < ticksIn(ends.back())) ||
+            ends.size() >= (takesRange ? 2U : 1U))
+            return tl::unexpected(QString("Type a length of time, as 12 h, 90 min or 40 ticks") +
+                                  (takesRange ? ", or a range for chance, as 20 min to 1 h." : "."));
+        ends.push_back(written.isString() ? Value(spellDuration(ticks)) : written);
+    }
     return ends.size() == 1 ? ends[0] : Value(ends);
 }
 
 Parsed parseText(const Param& param, const QString& text) {
     const std::string plain = text.toStdString();
+    if (param.isLengthOfTime())
+        return parseLengthOfTime(param, text);
     switch (param.kind) {
-    case K::Duration:
-        return parseDuration(text);
     case K::TimeOfDay:
         if (const std::optional<Tick> time = parseTimeOfDay(plain))
             return Value(formatTimeOfDay(*time));
@@ -109,6 +115,8 @@ protected:
             const bool takesBack = key->key() == Qt::Key_Escape && line && line->isModified();
             if (takesBack)
                 line->setText(shown_);
+            if (takesBack && wasLive_)
+                emit line->editingFinished();
             return takesBack;
         }
         // With nothing typed, undo belongs to the document.
@@ -119,7 +127,8 @@ protected:
     void finish(QLineEdit& line, const std::function<Parsed(const QString&)>& parse) {
         const QString text = line.text().trimmed();
         line.setModified(false);
-        if (text == shown_.trimmed())
+        const bool wasLive = std::exchange(wasLive_, false);
+        if (text == shown_.trimmed() && !wasLive)
             return;
         const Parsed parsed = text.isEmpty() ? Parsed(Value()) : parse(text);
         if (parsed) {
@@ -127,11 +136,29 @@ protected:
             return entered(*parsed);
         }
         line.setText(shown_);
+        if (wasLive)
+            entered(parse(shown_).value_or(Value()));
         QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainTip(parsed.error()), this);
+    }
+
+    /// In a live form, reports each keystroke after which the text can be read.
+    void follow(QLineEdit& line, std::function<Parsed(const QString&)> parse) {
+        connect(&line, &QLineEdit::textEdited, this, [this, parse = std::move(parse)](const QString& text) {
+            const QWidget* form = this;
+            while (form && !form->property("live").toBool())
+                form = form->parentWidget();
+            if (const Parsed parsed = parse(text.trimmed()); form && parsed) {
+                wasLive_ = true;
+                entered(*parsed);
+            }
+        });
     }
 
     void showText(QLineEdit& line, const QString& text, const QString& placeholder) {
         line.setPlaceholderText(placeholder);
+        // What a keystroke made of the text must not replace it in the middle of typing.
+        if (wasLive_ && line.isModified())
+            return;
         if (std::exchange(shown_, text) != text || (!line.isModified() && line.text() != text)) {
             line.setText(text);
             line.setCursorPosition(line.hasFocus() ? static_cast<int>(text.size()) : 0);
@@ -140,6 +167,8 @@ protected:
 
 private:
     QString shown_;
+    /// Whether a keystroke has been reported since `shown_` was.
+    bool wasLive_ = false;
 };
 
 class FlagField : public Holder {
@@ -172,10 +201,11 @@ class NumberField : public Holder {
 public:
     NumberField(double least, double most, bool whole) {
         hold(box_);
-        const auto commit = [=, this] {
-            finish(*box_->lineEdit(), [=](const QString& text) { return parseNumber(text, least, most, whole); });
-        };
+        const auto parse = [=](const QString& text) { return parseNumber(text, least, most, whole); };
+        const auto commit = [=, this] { finish(*box_->lineEdit(), parse); };
+        follow(*box_->lineEdit(), parse);
         connect(box_, &QAbstractSpinBox::editingFinished, this, commit);
+        connect(box_->lineEdit(), &QLineEdit::editingFinished, this, commit);
         box_->stepped = [=, this](int steps) {
             box_->lineEdit()->setText(numberText(std::clamp(box_->text().toDouble() + steps, least, most)));
             commit();
@@ -243,11 +273,13 @@ private:
 
 class TextField : public Holder {
 public:
-    TextField(const Param& param, const NameSource& names) : kind_(param.kind) {
+    TextField(const Param& param, const NameSource& names) : kind_(param.kind), isTime_(param.isLengthOfTime()) {
         hold(line_);
         line_->setMaxLength(std::numeric_limits<int>::max());
         connect(line_, &QLineEdit::editingFinished, this,
                 [this, param] { finish(*line_, [&](const QString& text) { return parseText(param, text); }); });
+        if (isTime_)
+            follow(*line_, [param](const QString& text) { return parseText(param, text); });
         if (kind_ == K::Guard)
             completeWords(names);
     }
@@ -255,8 +287,7 @@ public:
     bool wide() const override { return kind_ == K::Guard; }
 
     void display(const Value& value, const QString& placeholder) override {
-        const bool range = kind_ == K::Duration && value.items().size() == 2;
-        showText(*line_, range ? textOf(value.items()[0]) + " to " + textOf(value.items()[1]) : textOf(value),
+        showText(*line_, isTime_ ? qt(durationInWords(value)) : textOf(value),
                  kind_ == K::Guard && placeholder == "none" ? "such as load > 0" : placeholder);
     }
 
@@ -295,6 +326,7 @@ private:
     }
 
     K kind_;
+    bool isTime_;
     QLineEdit* line_ = new QLineEdit;
     QCompleter* completer_ = nullptr;
 };
@@ -354,7 +386,8 @@ private:
             listed_ = names;
             box_->clear();
             for (const QString& name : names)
-                box_->addItem(param_.name == "icon" && !name.isEmpty() ? art::icon(name.toStdString()) : QIcon(),
+                box_->addItem(param_.name == "icon" && art::names().contains(name) ? art::icon(name.toStdString())
+                                                                                   : QIcon(),
                               labelOf(name), name);
             box_->view()->setMinimumWidth(std::min(320, box_->view()->sizeHintForColumn(0) + 32));
         }
@@ -374,6 +407,8 @@ private:
 } // namespace
 
 Field* makePlainField(const Param& param, const NameSource& names) {
+    if (param.isLengthOfTime())
+        return new TextField(param, names);
     switch (param.kind) {
     case K::Flag:
         return new FlagField;
@@ -384,7 +419,6 @@ Field* makePlainField(const Param& param, const NameSource& names) {
     case K::Pair:
         return new PairField(param);
     case K::Text:
-    case K::Duration:
     case K::TimeOfDay:
     case K::When:
     case K::Guard:

@@ -48,7 +48,8 @@ Result<std::string> bytesOf(const QString& path) {
 
 /// An example's included files are not on disk, so their rules become its own.
 void moveLinks(Value& root, const Document& document, const QString& to) {
-    if (isExample(document.path()) && !itemsOf(root["include"]).empty()) {
+    const auto isRelative = [](const Value& file) { return QFileInfo(qt(file.text())).isRelative(); };
+    if (isExample(document.path()) && std::ranges::any_of(itemsOf(root["include"]), isRelative)) {
         root.erase("include");
         setAt(root, {"rules"}, document.ownRules());
     }

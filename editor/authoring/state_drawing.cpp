@@ -4,6 +4,7 @@
 #include "core/edit/definitions.h"
 #include "core/edit/state_edits.h"
 #include "core/scenario/registry.h"
+#include "core/source/describe_rules.h"
 
 namespace reeve::editor {
 
@@ -39,6 +40,7 @@ std::pair<Graph, std::vector<EdgePlace>> drawingOf(const std::string& name, cons
         drawn.pausePoint = node.has("pause") && foldedName(node["pause"].text()) != "never";
         drawn.detail = node["note"].text();
         drawn.label = node["label"].text();
+        drawn.summary = nodeSummary(rules, node);
         if (const Value::Array& at = node["position"].items(); at.size() == 2)
             drawn.at = GraphPoint{at[0].number(), at[1].number()};
         if (addEdges(key, "success", GraphEdge::On::Success)) {

@@ -32,6 +32,11 @@ std::set<std::string> reachedNodes(const Graph& graph) {
     return reached;
 }
 
+Value freshState() {
+    const Value wait = Value::object({{"do", "wait"}, {"ticks", spellDuration(ticksPerMinute)}, {"position", Pos()}});
+    return Value::object({{"start", "wait"}, {"nodes", Value::object({{"wait", wait}})}});
+}
+
 class StatePage : public Page {
 public:
     explicit StatePage(const Desk& desk) : Page(desk) {
@@ -97,9 +102,9 @@ public:
             else if (!reached.contains(node.name))
                 marks.nodes[node.name] = {.line = "⚠ no way here",
                                           .tip = "No edge from the start leads here, so it never runs."};
-            else
-                marks.nodes[node.name] = {.line = nodeSummary(document().rules(), state_["nodes"][node.name])};
         }
+        if (graph.name == canvas_->graph().name && graph != canvas_->graph() && canvas_->isVisible())
+            canvas_->holdStill();
         canvas_->setGraph(std::move(graph));
         canvas_->setMarks(std::move(marks));
         nodeButtons_->setVisible(picked_.isOneNode());
@@ -192,10 +197,16 @@ private:
 
     void addNode(const std::string& doing, std::optional<QPointF> at, const std::optional<EdgePlace>& after,
                  bool guarded = false) {
-        const std::string name = freeNodeName(state_, doing);
-        const QPointF place = at.value_or(canvas_->freePlace(picked_.nodes.empty() ? "" : picked_.node()));
+        // A new state's wait is only there to make it valid, and gives way to its first real node.
+        const bool isFresh = state_ == freshState() && !after;
+        const std::string name = freeNodeName(isFresh ? Value() : state_, doing);
+        const QPointF place =
+            at.value_or(isFresh ? QPointF() : canvas_->freePlace(picked_.nodes.empty() ? "" : picked_.node()));
         change("Add " + qt(doing), [&](Value& state) {
-            canvas_->pinNodes(state);
+            if (isFresh)
+                state = Value::object();
+            else
+                canvas_->pinNodes(state);
             Value added = fittedNode(document().rules(), Value::object({{"do", doing}}), stateNames());
             setAt(state, {"nodes", name}, added.set("position", StateCanvas::positionOf(place)));
             if (!state.has("start"))
@@ -204,8 +215,7 @@ private:
                 addEdge(document().rules(), state, *after, withGuard(Value::object({{"to", name}}), guarded));
         });
         select({name}, std::nullopt);
-        if (!canvas_->rect().adjusted(50, 30, -50, -30).contains(canvas_->toPixel(place).toPoint()))
-            canvas_->fit();
+        canvas_->reveal(canvas_->nodeRect(name).marginsAdded({30, 30, 30, 30}));
     }
 
     Value withGuard(const Value& edge, bool guarded) const {
@@ -321,9 +331,7 @@ private:
         menu->popup(global);
     }
 
-    DefinitionList* states_ = new DefinitionList(desk(), tables::states, [] {
-        return Value::object({{"nodes", Value::object()}});
-    });
+    DefinitionList* states_ = new DefinitionList(desk(), tables::states, freshState);
     ActionPalette* palette_ = new ActionPalette;
     StateCanvas* canvas_ = new StateCanvas;
     QWidget* nodeButtons_ = row({textButton("edit", "Rename", [this] { rename(); }),

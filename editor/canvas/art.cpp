@@ -1,16 +1,19 @@
 #include "editor/canvas/art.h"
 
+#include "core/files/files.h"
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
 #include <QApplication>
 #include <QDir>
 #include <QIconEngine>
+#include <QImageReader>
 #include <QPainter>
 #include <QPalette>
 #include <QPixmapCache>
 #include <QSvgRenderer>
 
+#include <map>
 #include <set>
 
 namespace reeve::editor::art {
@@ -26,11 +29,32 @@ bool exists(std::string_view name) {
     return known.contains(name);
 }
 
+bool hasPicture(std::string_view name) {
+    return isPictureFile(name) || exists(name);
+}
+
+/// Returns whether the file could be read.
+bool paintFile(QPainter& painter, const QString& path, int pixels) {
+    QImageReader reader(path);
+    if (!QFileInfo(path).isFile() || !reader.canRead())
+        return false;
+    if (reader.format().startsWith("svg"))
+        reader.setScaledSize(reader.size().scaled(pixels, pixels, Qt::KeepAspectRatio));
+    QImage image = reader.read();
+    // Pixel art stays crisp when it is enlarged.
+    const bool shrinks = std::max(image.width(), image.height()) > pixels;
+    if (!image.isNull())
+        image = image.scaled(pixels, pixels, Qt::KeepAspectRatio,
+                             shrinks ? Qt::SmoothTransformation : Qt::FastTransformation);
+    painter.drawImage((pixels - image.width()) / 2, pixels - image.height(), image);
+    return !image.isNull();
+}
+
 void paintPlaque(QPainter& painter, const QString& name, int pixels) {
     QString initials;
     for (const QString& word : name.split(' ', Qt::SkipEmptyParts).mid(0, 2))
         initials += word.left(word[0].isHighSurrogate() ? 2 : 1).toUpper();
-    const QColor colour = QColor::fromHsl(static_cast<int>(qHash(name, 1) % 360), 95, 112);
+    const QColor colour = QColor::fromHsl(qChecksum(name.toUtf8()) % 360, 95, 112);
     const QRectF plaque = QRectF(0, 0, pixels, pixels) - QMarginsF(1, 1, 1, 1) * (pixels * 0.09);
     painter.setPen(QPen(colour.darker(170), pixels * 0.045));
     painter.setBrush(colour);
@@ -102,8 +126,10 @@ QPixmap pixmap(std::string_view name, int pixels) {
         } else if (name.ends_with(spent)) {
             painter.setOpacity(0.3);
             painter.drawPixmap(0, 0, pixmap(name.substr(0, name.size() - spent.size()), pixels));
-        } else {
+        } else if (!isPictureFile(name)) {
             paintPlaque(painter, spokenName(name), pixels);
+        } else if (!paintFile(painter, qt(name), pixels)) {
+            paintPlaque(painter, spokenName(QFileInfo(qt(name)).baseName().toStdString()), pixels);
         }
     });
 }
@@ -129,12 +155,12 @@ std::string_view iconOfType(const Looks& looks, std::string_view type) {
     if (found == looks.types.end())
         return type;
     const std::string_view name = found->second.icon.empty() ? type : std::string_view(found->second.icon);
-    return found->second.agent && !exists(name) ? "person" : name;
+    return found->second.agent && !hasPicture(name) ? "person" : name;
 }
 
 std::string_view iconOfAgent(const Looks& looks, std::string_view type) {
     const std::string_view name = iconOfType(looks, type);
-    return exists(name) ? name : "person";
+    return hasPicture(name) ? name : "person";
 }
 
 std::string_view iconOfGood(const Looks& looks, std::string_view good) {
@@ -150,8 +176,17 @@ std::string_view iconOfBadge(Badge badge) {
     return icons[static_cast<std::size_t>(badge)];
 }
 
-QColor terrainColour(char glyph) {
+QColor terrainColour(char glyph, std::string_view ground) {
     const bool dark = theme::isDark();
+    // Floor and rough ground, each in the light and the dark palette.
+    static const std::map<std::string_view, std::array<QRgb, 4>> grounds{
+        {"sand", {0xecd9a4, 0x7a6b48, 0xd9bc7e, 0x665535}},
+        {"snow", {0xf3f6fa, 0x7c8794, 0xd3dfeb, 0x66717f}},
+        {"rock", {0xb9b3aa, 0x4d4a47, 0x9c958b, 0x3c3936}},
+        {"deck", {0xc3cad3, 0x434a55, 0xa9b0ba, 0x353b44}},
+        {"space", {0x151a2e, 0x0d1020, 0x1d2238, 0x141829}}};
+    if (const auto found = grounds.find(ground); found != grounds.end() && (glyph == '.' || glyph == ','))
+        return QColor::fromRgb(found->second[(glyph == ',' ? 2 : 0) + (dark ? 1 : 0)]);
     switch (glyph) {
     case '.':
         return QColor::fromRgb(dark ? 0x4d6b45 : 0xb5d38b);

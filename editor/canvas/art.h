@@ -12,7 +12,8 @@
 
 namespace reeve::editor::art {
 
-/// A picture of resources/icons/, cached. An unknown name gets a plaque with its initials.
+/// A picture of resources/icons/, or the user's own by its whole path, cached. An unknown name gets a plaque with its
+/// initials.
 QPixmap pixmap(std::string_view name, int pixels);
 QIcon icon(std::string_view name);
 /// Those that a type or good may name.
@@ -28,8 +29,8 @@ std::string_view iconOfGood(const Looks& looks, std::string_view good);
 /// Empty for `Badge::None`.
 std::string_view iconOfBadge(Badge badge);
 
-/// For the glyphs `.,+#~`.
-QColor terrainColour(char glyph);
+/// For the glyphs `.,+#~`, with the look that a map's `ground` names.
+QColor terrainColour(char glyph, std::string_view ground = {});
 QIcon terrainIcon(char glyph);
 
 } // namespace reeve::editor::art

@@ -188,7 +188,10 @@ struct GraphView::Parts {
         write(painter, rect.adjusted(4, 3, -4, -19), box.title);
         painter.setFont(sized(view.font(), 10));
         painter.setPen(lit ? ink : mark.failed ? theme::bad() : theme::muted());
-        write(painter, rect.adjusted(4, 21, -4, -5), mark.line.isEmpty() ? spokenName(node.does) : mark.line);
+        write(painter, rect.adjusted(4, 21, -4, -5),
+              !mark.line.isEmpty()   ? mark.line
+              : node.summary.empty() ? spokenName(node.does)
+                                     : qt(node.summary));
 
         const auto corner = [&](QPointF at, const QString& text) {
             const double width = std::max(15.0, QFontMetricsF(painter.font()).horizontalAdvance(text) + 7);
@@ -351,6 +354,18 @@ QPointF GraphView::toPixel(QPointF point) const {
 
 void GraphView::fit() {
     parts_->fitting = true;
+    update();
+}
+
+void GraphView::holdStill() {
+    parts_->holdStill();
+}
+
+void GraphView::reveal(const QRectF& area) {
+    parts_->holdStill();
+    const QRectF seen(toGraph({0, 0}), toGraph(QPointF(width(), height())));
+    parts_->centre += QPointF(std::max(0.0, area.right() - seen.right()) + std::min(0.0, area.left() - seen.left()),
+                              std::max(0.0, area.bottom() - seen.bottom()) + std::min(0.0, area.top() - seen.top()));
     update();
 }
 

@@ -69,6 +69,10 @@ public:
     QPointF toPixel(QPointF point) const;
     /// Shows it all, and keeps doing so until the user pans, zooms or moves a node.
     void fit();
+    /// Stops fitting, so that a change to the graph leaves the view where it is.
+    void holdStill();
+    /// Scrolls no further than it takes to show the area.
+    void reveal(const QRectF& area);
 
     QByteArray toSvg() const;
 

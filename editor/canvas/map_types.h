@@ -33,7 +33,7 @@ using MapFeed = std::function<MapPicture(const Viewport&)>;
 
 /// Paints in tiles: (0, 0) to (1, 1) is the first tile. For lines use `MapView::pen`, and for text `MapView::label`.
 using MapOverlay = std::function<void(QPainter&, const MapView&)>;
-enum class MapDepth { Ground, Objects, Top };
+enum class MapDepth { Terrain, Ground, Objects, Top };
 
 /// What lies under the pointer.
 struct MapHit {

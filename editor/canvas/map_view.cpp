@@ -286,7 +286,8 @@ void MapView::paintEvent(QPaintEvent*) {
         return;
     }
     const Projection view = projection();
-    terrain_->paint(painter, scene(), view);
+    terrain_->paint(painter, scene(), looks().ground, view);
+    paintOverlays(painter, MapDepth::Terrain);
     if (grid_ && zoom_ >= 6) {
         const Rect area = view.visible().clipped(Rect::sized({0, 0}, scene().width, scene().height));
         const QRect all = view.tile(area.min, area.width(), area.height());

@@ -83,6 +83,23 @@ double opacityOfTeam(const MapPicture& picture, const std::string& team) {
     return picture.onlyTeam.empty() || team == picture.onlyTeam || !colourOfTeam(picture, team).isValid() ? 1 : 0.3;
 }
 
+/// Only the head shows, on the pillow.
+void paintSleeper(QPainter& painter, Sprites& sprites, std::string_view icon, QPointF centre, double bed) {
+    painter.save();
+    painter.setClipRect(QRectF(centre - QPointF(bed, bed), QSizeF(2 * bed, bed * 0.885)));
+    sprites.draw(icon, centre - QPointF(0, bed * 0.14), bed * 0.92);
+    painter.restore();
+}
+
+void paintHealth(QPainter& painter, QPointF feet, double side, double health) {
+    const QRectF bar(feet - QPointF(side * 0.4, 0), QSizeF(side * 0.8, std::clamp(side * 0.1, 3.0, 5.0)));
+    painter.fillRect(bar.adjusted(-1, -1, 1, 1), QColor(24, 28, 34, 210));
+    painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width() * health, bar.height())),
+                     health > 0.6   ? QColor(98, 197, 110)
+                     : health > 0.3 ? QColor(242, 176, 60)
+                                    : QColor(240, 80, 70));
+}
+
 void setSmallFont(QPainter& painter, double zoom) {
     QFont font = painter.font();
     font.setPixelSize(static_cast<int>(std::clamp(zoom * 0.34, 9.0, 12.0)));
@@ -198,13 +215,22 @@ void paintAgents(QPainter& painter, const MapPicture& picture, const Crowds& cro
             painter.setBrush(team);
             painter.drawEllipse(centre + QPointF(0, side * 0.28), side * 0.48, side * 0.3);
         }
-        sprites.draw(art::iconOfAgent(*picture.looks, agent->type), body, side);
+        const std::string_view icon = art::iconOfAgent(*picture.looks, agent->type);
+        if (agent->seat && art::iconOfType(*picture.looks, agent->seatType) == "bed") {
+            paintSleeper(painter, sprites, icon, centre,
+                         zoom * (std::min(agent->seat->width(), agent->seat->height()) + 0.14));
+            continue;
+        }
+        // One who sits is drawn smaller, so that the seat still shows.
+        sprites.draw(icon, body, agent->seat ? side * 0.8 : side);
         if (!agent->carrying.empty())
             sprites.draw(art::iconOfGood(*picture.looks, agent->carrying.front().name),
                          body + QPointF(0.27, 0.16) * side, side * 0.55);
     }
     painter.restore();
     for (const auto& [centre, agent] : shown) {
+        if (agent->health < 0.995 && agent->badge != Badge::Dead)
+            paintHealth(painter, centre + QPointF(0, side * 0.36), side, agent->health);
         const double badge = badgeSide(agent->badge, zoom);
         if (agent->badge != Badge::None && opacityOfTeam(picture, agent->team) == 1)
             sprites.draw(art::iconOfBadge(agent->badge), centre - QPointF(0, badgeTop(agent->badge, zoom) - badge / 2),

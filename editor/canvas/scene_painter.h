@@ -29,13 +29,14 @@ inline constexpr int sceneMargin = 20;
 /// Draws the ground, and keeps the picture until the ground or the view changes.
 class TerrainPainter {
 public:
-    void paint(QPainter& painter, const Scene& scene, const Projection& projection);
+    void paint(QPainter& painter, const Scene& scene, const std::string& ground, const Projection& projection);
 
 private:
     Layer<char> terrain_;
     Layer<char> floored_;
     Projection projection_;
     bool dark_ = false;
+    std::string ground_;
     QPixmap picture_;
 };
 

@@ -65,6 +65,7 @@ struct Tiles {
     QPainter& painter;
     const Layer<char>& layer;
     const Projection& projection;
+    std::string_view look;
     std::array<QColor, 128> colours{};
 
     const QColor& colour(char glyph) const { return colours[static_cast<std::size_t>(glyph & 127)]; }
@@ -84,13 +85,27 @@ struct Tiles {
             painter.fillRect(rect, colour(indoors).darker((tile.x + tile.y) % 2 ? 103 : 100));
         } else if (glyph != '#') {
             painter.fillRect(rect, colour('.').darker(100 + static_cast<int>(noise % 3)));
-            if (glyph == '.' && projection.zoom >= 14 && noise % 7 == 0) {
-                const double x = 0.25 + (noise >> 8) % 50 / 100.0;
-                const double y = 0.35 + (noise >> 16) % 50 / 100.0;
-                painter.setPen(stroke(colour('.').darker(116), 0.035));
-                for (const double lean : {-0.1, 0.0, 0.1})
-                    painter.drawLine(point(tile, x + lean / 2, y), point(tile, x + lean, y - 0.12));
-            }
+            if (glyph == '.' && projection.zoom >= 14)
+                decorate(tile);
+        }
+    }
+
+    void decorate(Pos tile) const {
+        const unsigned noise = noiseAt(tile);
+        const double x = 0.25 + (noise >> 8) % 50 / 100.0;
+        const double y = 0.35 + (noise >> 16) % 50 / 100.0;
+        painter.setPen(stroke(colour('.').darker(116), 0.035));
+        if (look == "deck") {
+            painter.drawPolyline(QPolygonF{point(tile, 0, 0.98), point(tile, 0.98, 0.98), point(tile, 0.98, 0)});
+        } else if (look == "space") {
+            painter.setPen(stroke(theme::faded(Qt::white, 0.25 + noise % 7 / 10.0), 0.06));
+            if (noise % 3 == 0)
+                painter.drawPoint(point(tile, x, y));
+        } else if (noise % 7 == 0 && (look.empty() || look == "grass")) {
+            for (const double lean : {-0.1, 0.0, 0.1})
+                painter.drawLine(point(tile, x + lean / 2, y), point(tile, x + lean, y - 0.12));
+        } else if (noise % 7 == 0) {
+            painter.drawLine(point(tile, x - 0.1, y), point(tile, x + 0.12, y));
         }
     }
 
@@ -116,6 +131,8 @@ struct Tiles {
             if (joins(sides[side]))
                 painter.fillRect(halves[side], colour(glyph));
 
+        if (glyph == ',' && look == "space")
+            return decorate(tile);
         const unsigned noise = noiseAt(tile);
         const double x = 0.2 + (noise >> 8) % 30 / 100.0;
         const double y = 0.25 + (noise >> 16) % 40 / 100.0;
@@ -192,8 +209,10 @@ Rect Projection::visible() const {
     return {tileAt(0, 0), tileAt(size.width(), size.height())};
 }
 
-void TerrainPainter::paint(QPainter& painter, const Scene& scene, const Projection& projection) {
-    const bool sameGround = scene.terrain.view == terrain_.view && scene.terrain.cells == terrain_.cells;
+void TerrainPainter::paint(QPainter& painter, const Scene& scene, const std::string& ground,
+                           const Projection& projection) {
+    const bool sameGround = std::exchange(ground_, ground) == ground && scene.terrain.view == terrain_.view &&
+                            scene.terrain.cells == terrain_.cells;
     if (!sameGround) {
         terrain_ = scene.terrain;
         floored_ = terrain_.cells.size() <= 100'000 ? withFloors(scene) : terrain_;
@@ -206,10 +225,10 @@ void TerrainPainter::paint(QPainter& painter, const Scene& scene, const Projecti
         picture_.setDevicePixelRatio(projection.deviceRatio);
         picture_.fill(QApplication::palette().color(QPalette::Window).darker(dark_ ? 150 : 107));
         QPainter canvas(&picture_);
-        Tiles tiles{canvas, floored_, projection};
+        Tiles tiles{canvas, floored_, projection, ground};
         tiles.colours.fill(art::terrainColour(indoors));
         for (const char glyph : std::string_view(".,+#~"))
-            tiles.colours[static_cast<unsigned char>(glyph)] = art::terrainColour(glyph);
+            tiles.colours[static_cast<unsigned char>(glyph)] = art::terrainColour(glyph, ground);
         canvas.fillRect(projection.tile({0, 0}, scene.width, scene.height), tiles.colour('.'));
         if (projection.zoom >= detailedZoom && floored_.view.step == 1 && !floored_.cells.empty())
             tiles.detailed();

@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/load/load.h"
 #include "editor/document/document.h"
+#include "editor/document/place_words.h"
 
 namespace reeve::editor {
 namespace {
@@ -89,7 +90,7 @@ std::map<std::string, QString> Checker::mistakesAt(const JsonPath& path) const {
         if (!startsWith(mistake.path, path))
             continue;
         QString& message = messages[mistake.path.size() > path.size() ? mistake.path[path.size()].key : ""];
-        message += (message.isEmpty() ? "" : "\n") + QString::fromStdString(mistake.diagnostic.message);
+        message += (message.isEmpty() ? "" : "\n") + messageInForms(mistake.diagnostic);
     }
     return messages;
 }

@@ -30,7 +30,6 @@ std::vector<Problem> checkWith(const Scenario& scenario, const std::vector<Value
 } // namespace
 
 Findings::Findings(Workbench& bench) : QObject(&bench), bench_(bench) {
-    pool_.setMaxThreadCount(1);
     Session& session = bench.session();
     connect(&session, &Session::runChanged, this, [this] { askedUpTo_ = -1; });
     connect(&session, &Session::opened, this, [this](Session::Moment moment) {
@@ -47,13 +46,6 @@ Findings::Findings(Workbench& bench) : QObject(&bench), bench_(bench) {
         if (bench_.mode() == Mode::Simulate)
             check(std::shared_ptr(scenario_));
     });
-}
-
-Findings::~Findings() {
-    if (checking_)
-        checking_->cancel();
-    pool_.clear();
-    pool_.waitForDone();
 }
 
 void Findings::showIn(QWidget* panel) {
@@ -93,26 +85,17 @@ void Findings::check(const std::shared_ptr<const Scenario>& scenario) {
         return;
     scenario_ = scenario;
     given_ = given;
-    if (checking_)
-        checking_->cancel();
-    pool_.clear();
+    checking_.cancel();
     if (!scenario) {
         checked_.reset();
         emit changed();
         return;
     }
-    checking_ = std::make_shared<Progress>();
-    pool_.start([this, scenario, given, progress = checking_] {
-        QMetaObject::invokeMethod(
-            this,
-            [this, progress, found = checkWith(*scenario, given, *progress)] {
-                if (progress->cancelled())
-                    return;
-                checked_ = found;
-                emit changed();
-            },
-            Qt::QueuedConnection);
-    });
+    checking_.start([scenario, given](Progress& progress) { return checkWith(*scenario, given, progress); },
+                    [this](std::vector<Problem> found) {
+                        checked_ = std::move(found);
+                        emit changed();
+                    });
 }
 
 } // namespace reeve::editor

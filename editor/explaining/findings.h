@@ -1,15 +1,14 @@
 #pragma once
 
 #include "core/answers/report.h"
+#include "editor/session/background.h"
 
 #include <QObject>
-#include <QThreadPool>
 
 class QMenu;
 class QWidget;
 
 namespace reeve {
-class Progress;
 struct Scenario;
 } // namespace reeve
 
@@ -24,7 +23,6 @@ class Findings : public QObject {
 
 public:
     explicit Findings(Workbench& bench);
-    ~Findings() override;
 
     /// Nothing until it is known.
     const std::optional<std::vector<Problem>>& checked() const { return checked_; }
@@ -43,8 +41,7 @@ private:
     void load(QWidget* panel);
 
     Workbench& bench_;
-    QThreadPool pool_;
-    std::shared_ptr<Progress> checking_;
+    Background checking_;
     std::shared_ptr<const Scenario> scenario_;
     std::vector<Value> given_;
     std::optional<std::vector<Problem>> checked_;

@@ -120,6 +120,8 @@ void RepairList::draw() {
 void RepairList::addOffer() {
     auto* button = new QPushButton(tr("Repair the design"));
     button->setObjectName("repair_start");
+    // It goes once it is clicked, and would hand the focus to the next card, which then shows its fix on the map.
+    button->setFocusPolicy(Qt::TabFocus);
     button->setToolTip(tr("Look for the mistake in the rules, schedules and orders that causes this agent's problems"));
     connect(button, &QPushButton::clicked, this, [this] { repairs_->search(*offer_); });
     layout()->addWidget(button);

@@ -14,6 +14,7 @@
 #include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
+#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QEvent>
@@ -49,7 +50,8 @@ public:
         connect(question_, &QComboBox::activated, this, [this] { restart(); });
         connect(&session_, &Session::runningChanged, this, [this] { load(); });
         connect(&session_, &Session::runChanged, this, [this] { forget(); });
-        connect(&session_, &Session::opened, this, [this] { listStates(); });
+        connect(&session_, &Session::opened, this, [this] { question_->setCurrentIndex(0); });
+        connect(&session_, &Session::frameChanged, this, [this] { listStates(); });
         connect(&session_, &Session::selectionChanged, this, [this] {
             question_->setCurrentIndex(0);
             toApply_ = {};
@@ -85,11 +87,27 @@ private:
     /// All that decides what the rows look like.
     using Drawn = std::pair<std::vector<std::string>, std::array<bool, 5>>;
 
+    /// Those in the selected agent's queue come first, in its order.
     void listStates() {
-        question_->clear();
-        question_->addItem(tr("Why not…?"), "");
+        QStringList queued;
+        if (const AgentDetail* detail = session_.selectedAgent())
+            for (const QueueRow& row : detail->queue)
+                queued << qt(row.state);
+        QStringList states = QStringList{QString()} + queued;
         for (const auto& [name, graph] : session_.info().graphs)
-            question_->addItem(tr("Why not %1?").arg(spokenName(name)), qt(name));
+            states << qt(name);
+        states.removeDuplicates();
+        queued.removeDuplicates();
+        if (question_->view()->isVisible() || std::exchange(listed_, states + queued) == states + queued)
+            return;
+        const QVariant asked = question_->currentData();
+        question_->clear();
+        for (const QString& state : states)
+            question_->addItem(
+                state.isEmpty() ? tr("Why not…?") : tr("Why not %1?").arg(spokenName(state.toStdString())), state);
+        if (!queued.isEmpty())
+            question_->insertSeparator(static_cast<int>(queued.size()) + 1);
+        question_->setCurrentIndex(std::max(0, question_->findData(asked.toString())));
     }
 
     void forget() {
@@ -360,6 +378,7 @@ private:
     Session& session_;
     TextLine* heading_ = new TextLine;
     QComboBox* question_ = new QComboBox;
+    QStringList listed_;
     QScrollArea* scroll_ = new QScrollArea;
     /// Receives the fixes, so that waiting for them does not hold up the words.
     QObject* prover_ = new QObject(this);

@@ -22,6 +22,8 @@ public:
         Mapping mapping;
         /// Nothing for a new scenario.
         std::optional<PaintedTiles> intoOpen;
+        /// The rule files that a new one starts with.
+        QStringList ruleFiles;
     };
 
     /// The first destination is the default.

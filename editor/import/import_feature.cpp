@@ -2,6 +2,7 @@
 #include "core/import/import.h"
 #include "core/load/load.h"
 #include "editor/authoring/scenario_file.h"
+#include "editor/authoring/shared_rules.h"
 #include "editor/document/document.h"
 #include "editor/import/import_dialog.h"
 #include "editor/shell/workbench.h"
@@ -16,6 +17,10 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* mapFilter = "Tiled and Moving AI maps (*.tmx *.tmj *.map)";
+
+EditedScenario withRules(const QStringList& files) {
+    return EditedScenario(Value::object({{"include", includeOf(files)}}));
+}
 
 class Importer : public QObject {
 public:
@@ -62,6 +67,11 @@ private:
             return;
         // The next level of a game most likely has the tilesets of the one that is open.
         std::vector<ImportDialog::Destination> destinations{{"A new scenario", Mapping(importTargets(builtinRules()))}};
+        for (const QStringList& files : ruleFileChoices(document_))
+            destinations.push_back({"A new scenario, with " + ruleFilesText(files),
+                                    Mapping(importTargets(withRules(files).rules())),
+                                    {},
+                                    files});
         std::error_code unknown;
         const bool sameMap = fs::equivalent(file, lastMap(), unknown);
         if (const Mapping own(importTargets(document_.rules())); document_.isOpen())
@@ -81,7 +91,7 @@ private:
                 return;
             }
             if (result == QDialog::Accepted)
-                apply(file, dialog->map(), dialog->mapping(), intoOpen, {});
+                apply(file, dialog->map(), dialog->mapping(), intoOpen, {}, dialog->destination().ruleFiles);
             dialog->deleteLater();
         });
         dialog->open();
@@ -97,13 +107,14 @@ private:
     }
 
     void apply(const fs::path& file, const ForeignMap& map, const Mapping& mapping,
-               std::optional<PaintedTiles> intoOpen, std::vector<std::string> notes) {
+               std::optional<PaintedTiles> intoOpen, std::vector<std::string> notes,
+               const QStringList& ruleFiles = {}) {
         const Conversion conversion = convert(map, mapping);
         Pos shift;
         const auto change = [&](Value& root) {
             rememberMapFile(root, file, intoOpen ? scenarioFile() : fs::path());
-            ImportChanges made = importInto(root, intoOpen ? document_.rules() : builtinRules(), map, mapping,
-                                            conversion, intoOpen.value_or(PaintedTiles::Keep));
+            ImportChanges made = importInto(root, intoOpen ? document_.rules() : withRules(ruleFiles).rules(), map,
+                                            mapping, conversion, intoOpen.value_or(PaintedTiles::Keep));
             std::ranges::move(made.notes, std::back_inserter(notes));
             shift = made.shift;
         };
@@ -116,6 +127,8 @@ private:
             document_.commit("Import " + name, std::move(content));
         } else {
             Value root = scenarioForMap(file);
+            if (!ruleFiles.isEmpty())
+                root.set("include", includeOf(ruleFiles));
             change(root);
             bench_.find<ScenarioFile>()->openNew(Content::of(root));
         }

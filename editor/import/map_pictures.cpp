@@ -7,6 +7,7 @@
 #include <QPainter>
 
 #include <array>
+#include <span>
 
 namespace reeve::editor {
 namespace {
@@ -16,8 +17,14 @@ using Kind = ImportTarget::Kind;
 /// With fewer pixels a tile is only a colour.
 constexpr int leastLegible = 4;
 
-int pixelsPerTile(int width, int height) {
-    return std::clamp(1200 / std::max(width, height), 1, 32);
+int pixelsPerTile(int width, int height, int mostPixels = 1200) {
+    return std::clamp(mostPixels / std::max(width, height), 1, 32);
+}
+
+/// `flips` has Tiled's bits: horizontal, vertical, then diagonal, which is applied first.
+QImage flipped(const QImage& picture, std::uint8_t flips) {
+    const QImage turned = (flips & 0x20) != 0 ? picture.transformed(QTransform(0, 1, 1, 0, 0, 0)) : picture;
+    return turned.mirrored((flips & 0x80) != 0, (flips & 0x40) != 0);
 }
 
 const std::string& iconName(const ImportTarget& target) {
@@ -44,8 +51,8 @@ QImage TilePictures::of(std::uint32_t tile) {
     return file->second.rect().contains(part) ? file->second.copy(part) : QImage();
 }
 
-QImage TilePictures::whole() {
-    const int side = pixelsPerTile(map_.width, map_.height);
+QImage TilePictures::whole(int mostPixels) {
+    const int side = pixelsPerTile(map_.width, map_.height, mostPixels);
     std::vector<QImage> small(map_.tiles.size());
     // Where each is drawn, in tiles from its cell.
     std::vector<QRectF> places(small.size(), {0, 0, 1, 1});
@@ -61,11 +68,19 @@ QImage TilePictures::whole() {
     QImage image(map_.width * side, map_.height * side, QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
     QPainter painter(&image);
-    for (const ForeignMap::Layer& layer : map_.layers)
-        ForeignMap::forEachCell(layer, [&](int x, int y, std::uint32_t tile) {
-            const QRectF place = places[tile].translated(x - map_.left, y - map_.top);
-            painter.drawImage(QRectF(place.topLeft() * side, place.size() * side), small[tile]);
-        });
+    for (const ForeignMap::Layer& layer : map_.layers) {
+        for (const ForeignMap::Patch& patch : layer.isHidden ? std::span<const ForeignMap::Patch>() : layer.patches) {
+            for (int at = 0; at < std::ssize(patch.cells); ++at) {
+                const std::uint32_t tile = patch.cells[at];
+                const QRectF place = places[tile].translated(patch.x + at % patch.width - map_.left,
+                                                             patch.y + at / patch.width - map_.top);
+                const std::uint8_t flips = patch.flips.empty() ? 0 : patch.flips[at];
+                if (!small[tile].isNull())
+                    painter.drawImage(QRectF(place.topLeft() * side, place.size() * side),
+                                      flips != 0 ? flipped(small[tile], flips) : small[tile]);
+            }
+        }
+    }
     return image;
 }
 

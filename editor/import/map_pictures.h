@@ -15,8 +15,9 @@ public:
 
     /// Null if there is none.
     QImage of(std::uint32_t tile);
-    /// All the tile layers. Null if there are no pictures, or the map is too large for them to be made out.
-    QImage whole();
+    /// All the tile layers, in at most so many pixels a side. Null if there are no pictures, or the map is too large
+    /// for them to be made out.
+    QImage whole(int mostPixels = 1200);
 
 private:
     const ForeignMap& map_;

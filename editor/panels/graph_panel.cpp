@@ -1,4 +1,6 @@
 #include "core/source/run_source.h"
+#include "editor/authoring/pages.h"
+#include "editor/canvas/art.h"
 #include "editor/canvas/graph_view.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
@@ -144,11 +146,11 @@ private:
             if (node.state != graph.name)
                 continue;
             GraphMarks::Node& mark = marks.nodes[node.node];
-            mark.count = QString::number(node.visits);
             mark.failed = node.lastResult == "fail";
-            if (!node.lastResult.empty())
-                mark.line = mark.failed ? "✗ " + reasonText(session_.info(), node.lastReason) : tr("✓ done");
-            mark.tip = tr("Visits: %1").arg(node.visits) + (mark.line.isEmpty() ? "" : tr(". Last: %1").arg(mark.line));
+            const QString last = mark.failed ? "✗ " + reasonText(session_.info(), node.lastReason) : tr("✓ done");
+            mark.count = QString::number(node.visits) + (node.lastResult.empty() ? "" : ' ' + last.left(1));
+            mark.line = mark.failed ? last : QString();
+            mark.tip = tr("Visits: %1").arg(node.visits) + (node.lastResult.empty() ? "" : tr(". Last: %1").arg(last));
         }
         if (inside(detail)) {
             marks.lit = detail.stack[opened_.size()].node;
@@ -258,6 +260,11 @@ private:
         if (const GraphNode* node = graph.node(name); node && node->nested)
             menu.addAction(tr("Open %1").arg(menuText(spokenName(node->does))), this,
                            [this, name] { openNested(name); });
+        if (session_.info().simulated)
+            menu.addAction(art::glyph("edit"), name.empty() ? tr("Edit this state") : tr("Edit this node"), this, [&] {
+                const JsonPath state{"rules", "states", graph.name};
+                bench_.find<Pages>()->reveal(name.empty() ? state : state / "nodes" / name);
+            });
         emit bench_.find<PanelMenus>()->graphMenu(&menu, std::string(session_.selection()), graph, name, edge);
         menu.addSeparator();
         menu.addAction(tr("Fit"), view_, &GraphView::fit);

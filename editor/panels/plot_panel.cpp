@@ -48,11 +48,34 @@ PlotData fetch(PlotData data, RunSource& source, int points, const std::string& 
     return data;
 }
 
+/// One line an agent. Of more than can be told apart, those with the lowest levels now are drawn.
+std::vector<PlotLine> linesOfEveryone(RunSource& source, const std::string& need) {
+    constexpr std::size_t mostLines = 24;
+    std::vector<std::tuple<double, std::size_t, std::string>> agents;
+    for (const AgentNeeds& row : source.needs())
+        if (const auto level = std::ranges::find(row.levels, need, &Amount::name); level != row.levels.end())
+            agents.emplace_back(level->value, agents.size(), row.agent.id);
+    std::ranges::sort(agents);
+    agents.resize(std::min(agents.size(), mostLines));
+    std::ranges::sort(agents, {}, [](const auto& each) { return std::get<1>(each); });
+    const std::vector<NeedLine>& needs = source.info().needs;
+    const auto known = std::ranges::find(needs, need, &NeedLine::name);
+    std::vector<PlotLine> lines;
+    for (const auto& [level, order, id] : agents) {
+        const auto place = static_cast<int>(lines.size());
+        lines.push_back(
+            {known == needs.end() ? SeriesKey{SeriesKey::Kind::Health, id} : SeriesKey{SeriesKey::Kind::Need, id, need},
+             qt(id), place, place / 10, false, known == needs.end() ? NeedLine().thresholds : known->thresholds});
+    }
+    return lines;
+}
+
 class PlotPanel : public QWidget {
 public:
     explicit PlotPanel(Workbench& bench) : bench_(bench), session_(bench.session()) {
         QBoxLayout* row = beginPanel(this);
         subject_->setObjectName("plot_subject");
+        subject_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         subject_->addItems({tr("Selection"), tr("All stocks"), tr("Idle agents")});
         span_->setObjectName("plot_span");
         span_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -71,6 +94,7 @@ public:
         session_.watch(this, 200, [this] { refresh(); });
         connect(&session_, &Session::frameChanged, this, [this] { plot_->setCursorTick(session_.tick()); });
         connect(&session_, &Session::opened, this, [this](Session::Moment moment) {
+            listNeeds();
             if (moment != Session::Moment::Start)
                 return;
             kept_.clear();
@@ -90,6 +114,11 @@ public:
             span_->setCurrentIndex(-1);
             refresh();
         });
+        connect(bench.find<PanelMenus>(), &PanelMenus::needPlotAsked, this, [this](const std::string& need) {
+            listNeeds();
+            subject_->setCurrentIndex(std::max(0, subject_->findData(qt(need))));
+            bench_.showDock("plots");
+        });
         connect(bench.find<PanelMenus>(), &PanelMenus::agentMenu, this, [this](QMenu* menu, const std::string& agent) {
             QAction* action = menu->addAction(tr("Keep on the plots"), this, [this, agent] { toggleKept(agent); });
             action->setCheckable(true);
@@ -99,6 +128,17 @@ public:
 
 private:
     enum Subject { Selection, Stocks, Idle };
+
+    void listNeeds() {
+        const QSignalBlocker quiet(subject_);
+        const QString chosen = subject_->currentText();
+        while (subject_->count() > Idle + 1)
+            subject_->removeItem(Idle + 1);
+        for (const NeedLine& need : session_.info().needs)
+            subject_->addItem(tr("Everyone's %1").arg(spokenName(need.name)), qt(need.name));
+        subject_->addItem(tr("Everyone's health"), "health");
+        subject_->setCurrentIndex(std::max(0, subject_->findText(chosen)));
+    }
 
     void nameSpans() {
         const Clock& clock = session_.info().clock;
@@ -195,7 +235,7 @@ private:
             }
         } else if (subject == Stocks) {
             addStocks(data, {}, {}, 0);
-        } else {
+        } else if (subject == Idle) {
             data.lines = idleLines();
         }
         const AgentDetail* detail = subject == Selection ? session_.selectedAgent() : nullptr;
@@ -217,8 +257,12 @@ private:
         session_.ask(
             this, "series",
             [data, points = std::max(200, plot_->width()), agent = detail ? selected : std::string(),
+             need = subject_->currentData().toString().toStdString(),
              anything = subject != subject_->currentIndex()](RunSource& source, Progress&) {
-                PlotData fetched = fetch(data, source, points, agent);
+                PlotData fetched = data;
+                if (!need.empty())
+                    fetched.lines = linesOfEveryone(source, need);
+                fetched = fetch(fetched, source, points, agent);
                 // Many recordings have no stores, but all have idleness.
                 if (!anything || !fetched.lines.empty() || source.simulation())
                     return fetched;

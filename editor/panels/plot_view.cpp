@@ -98,6 +98,8 @@ struct PlotView::Parts : QCustomPlot {
     PlotView& view;
     PlotData shown;
     Tick now = 0;
+    /// The labels of the lines that the user has hidden.
+    std::set<QString> hidden;
     std::optional<QPoint> hover;
     std::optional<QPoint> pressedAt;
     QCPRange pressedRange;
@@ -135,6 +137,35 @@ struct PlotView::Parts : QCustomPlot {
     }
     int legendRows() const { return std::max(1, (height() - 6) / 15); }
 
+    QRect legendEntry(int line) const {
+        return {axisRect()->right() + 10 + line / legendRows() * legendWidth(), 3 + line % legendRows() * 15,
+                legendWidth() - 8, 15};
+    }
+    int legendAt(QPoint at) const {
+        for (int line = 0; line < std::ssize(shown.lines); ++line)
+            if (legendEntry(line).contains(at))
+                return line;
+        return -1;
+    }
+    bool hides(std::size_t line) const { return hidden.contains(shown.lines[line].label); }
+
+    /// The line that the pointer is on, in the plot or in the legend.
+    int pointedAt() const { return hovering() ? nearestLine(*hover) : hover ? legendAt(*hover) : -1; }
+
+    std::optional<std::size_t> lineWithThresholds() const {
+        if (const int line = pointedAt(); line >= 0 && !hides(line))
+            return line;
+        std::optional<std::size_t> only;
+        for (std::size_t line = 0; line < shown.lines.size(); ++line) {
+            if (hides(line) || shown.lines[line].thresholds.empty())
+                continue;
+            if (only && shown.lines[*only].key.name != shown.lines[line].key.name)
+                return std::nullopt;
+            only = only.value_or(line);
+        }
+        return only;
+    }
+
     /// Whether the line climbs and falls, in all, by many times the plot's height.
     bool isDense(const QCPGraph& line) const {
         constexpr double mostSwings = 30;
@@ -164,6 +195,7 @@ struct PlotView::Parts : QCustomPlot {
             const QColor colour = theme::series(line.colour);
             // A wide pen blots out a line that swings within a few pixels, and takes fifty times as long over it.
             const bool dense = isDense(*graph(i));
+            graph(i)->setVisible(!hides(i / 2));
             graph(i)->setAntialiased(!dense);
             graph(i)->setPen(
                 i % 2 ? QPen(theme::faded(colour, 0.7), dense ? 0 : 1, Qt::DashLine)
@@ -181,7 +213,7 @@ struct PlotView::Parts : QCustomPlot {
         for (std::size_t i = 0; i < shown.lines.size(); ++i) {
             const std::optional<double> value = shown.lines[i].valueAt(tickAt(at.x()));
             const double distance = value ? std::abs(yAxis->coordToPixel(*value) - at.y()) : 1e8;
-            if (distance < least) {
+            if (distance < least && !hides(i)) {
                 least = distance;
                 nearest = static_cast<int>(i);
             }
@@ -212,12 +244,6 @@ struct PlotView::Parts : QCustomPlot {
                                      painter.fontMetrics().elidedText(allowedText(span), Qt::ElideRight,
                                                                       static_cast<int>(right - left) - 6));
             }
-        for (const PlotLine& line : shown.lines)
-            for (const NeedLine::Threshold& threshold : line.thresholds) {
-                const int y = qRound(yAxis->coordToPixel(threshold.level));
-                painter.setPen(QPen(theme::faded(theme::series(line.colour), 0.45), 1, Qt::DotLine));
-                painter.drawLine(area.left(), y, area.right(), y);
-            }
     }
 
     void paintThresholds(QPainter& painter, const PlotLine& line) const {
@@ -236,8 +262,8 @@ struct PlotView::Parts : QCustomPlot {
     void paintLegend(QPainter& painter, Tick tick, int strong) const {
         for (int i = 0; i < std::ssize(shown.lines); ++i) {
             const PlotLine& line = shown.lines[static_cast<std::size_t>(i)];
-            const QRect row(axisRect()->right() + 10 + i / legendRows() * legendWidth(), 3 + i % legendRows() * 15,
-                            legendWidth() - 8, 15);
+            const QRect row = legendEntry(i);
+            painter.setOpacity(hides(i) ? 0.3 : 1);
             if (i == strong)
                 painter.fillRect(row.adjusted(-3, 0, 3, 0), theme::faded(theme::series(line.colour), 0.18));
             painter.setPen(QPen(theme::series(line.colour), 2, dashStyles[static_cast<std::size_t>(line.dashes) % 4]));
@@ -248,6 +274,7 @@ struct PlotView::Parts : QCustomPlot {
             if (const std::optional<double> value = line.valueAt(tick))
                 painter.drawText(row, Qt::AlignRight | Qt::AlignVCenter, valueText(*value));
         }
+        painter.setOpacity(1);
     }
 
     void paintAbove(QPainter& painter) const {
@@ -277,8 +304,9 @@ struct PlotView::Parts : QCustomPlot {
         if (xAxis->range().contains(now))
             painter.fillRect(QRectF(xAxis->coordToPixel(now) - 1, 0, 2, area.bottom()), theme::accent());
         const int nearest = hovering() ? nearestLine(*hover) : -1;
+        if (const std::optional<std::size_t> line = lineWithThresholds())
+            paintThresholds(painter, shown.lines[*line]);
         if (nearest >= 0) {
-            paintThresholds(painter, shown.lines[static_cast<std::size_t>(nearest)]);
             painter.fillRect(hover->x(), 0, 1, area.bottom(), theme::muted());
             const QString text = clockText(shown.clock, tickAt(hover->x())) + said;
             const int across = painter.fontMetrics().horizontalAdvance(text) + 10;
@@ -288,7 +316,7 @@ struct PlotView::Parts : QCustomPlot {
             painter.setPen(view.palette().color(QPalette::Base));
             painter.drawText(label, Qt::AlignCenter, text);
         }
-        paintLegend(painter, nearest >= 0 ? tickAt(hover->x()) : now, nearest);
+        paintLegend(painter, nearest >= 0 ? tickAt(hover->x()) : now, pointedAt());
     }
 
     void choose(QCPRange range) {
@@ -301,6 +329,11 @@ struct PlotView::Parts : QCustomPlot {
     void mousePressEvent(QMouseEvent* event) override {
         if (event->button() == Qt::RightButton)
             return;
+        if (const int line = legendAt(event->pos()); line >= 0) {
+            if (const QString& label = shown.lines[line].label; hidden.erase(label) == 0)
+                hidden.insert(label);
+            return restyle();
+        }
         pressedAt = event->pos();
         pressedRange = xAxis->range();
         dragged = false;
@@ -308,6 +341,8 @@ struct PlotView::Parts : QCustomPlot {
 
     void mouseMoveEvent(QMouseEvent* event) override {
         hover = event->pos();
+        setToolTip(legendAt(*hover) >= 0 ? tr("Click to hide or show it. Double-click to see it alone, or all again.")
+                                         : QString());
         dragged = pressedAt && (dragged || std::abs(hover->x() - pressedAt->x()) > 5);
         if (dragged)
             choose(pressedRange + (pressedAt->x() - hover->x()) * pressedRange.size() / axisRect()->width());
@@ -320,7 +355,17 @@ struct PlotView::Parts : QCustomPlot {
             emit view.clicked(tickAt(event->position().x()));
     }
 
-    void mouseDoubleClickEvent(QMouseEvent*) override {}
+    void mouseDoubleClickEvent(QMouseEvent* event) override {
+        const int line = legendAt(event->pos());
+        if (line < 0)
+            return;
+        std::set<QString> others;
+        for (const PlotLine& each : shown.lines)
+            if (each.label != shown.lines[line].label)
+                others.insert(each.label);
+        hidden = std::ranges::includes(hidden, others) ? std::set<QString>() : others;
+        restyle();
+    }
 
     void wheelEvent(QWheelEvent* event) override {
         const double about = xAxis->pixelToCoord(event->position().x());
@@ -381,6 +426,18 @@ const PlotData& PlotView::shown() const {
 void PlotView::setCursorTick(Tick tick) {
     if (std::exchange(parts_->now, tick) != tick && isOnScreen(*this))
         parts_->layer("overlay")->replot();
+}
+
+QRect PlotView::legendEntry(std::size_t line) const {
+    return parts_->legendEntry(static_cast<int>(line));
+}
+
+bool PlotView::hides(std::size_t line) const {
+    return !parts_->graph(static_cast<int>(2 * line))->visible();
+}
+
+std::optional<std::size_t> PlotView::lineWithThresholds() const {
+    return parts_->lineWithThresholds();
 }
 
 std::vector<SeriesPoint> PlotView::plotted(std::size_t line) const {

@@ -49,6 +49,11 @@ public:
     void display(PlotData data);
     const PlotData& shown() const;
     void setCursorTick(Tick tick);
+    /// Where a line's entry in the legend is. A click on it hides or shows the line, and a double click shows it alone.
+    QRect legendEntry(std::size_t line) const;
+    bool hides(std::size_t line) const;
+    /// The one line whose thresholds are drawn: that under the pointer, or else the only need that is shown.
+    std::optional<std::size_t> lineWithThresholds() const;
     /// What the plot itself holds for a line.
     std::vector<SeriesPoint> plotted(std::size_t line) const;
     QByteArray toPng() const;

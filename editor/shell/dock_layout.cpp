@@ -75,6 +75,11 @@ QSize sizeWithTabs(const QDockWidget& dock) {
     return dock.size();
 }
 
+/// On a small screen the two places under the map are one.
+bool isRoomy(QSize window) {
+    return window.height() >= 950;
+}
+
 Qt::DockWidgetArea areaOf(Slot slot) {
     if (slot == Slot::Left || slot == Slot::LeftLower)
         return Qt::LeftDockWidgetArea;
@@ -92,6 +97,20 @@ DockLayout::DockLayout(QMainWindow& window) : window_(window) {
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    window.installEventFilter(this);
+    settling_.setSingleShot(true);
+    connect(&settling_, &QTimer::timeout, this, [this] {
+        if (settled_.window.isValid() && settled_.window != window_.size())
+            scaleFrom(settled_);
+        else
+            settled_ = sizes();
+    });
+}
+
+bool DockLayout::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize && window_.isVisible())
+        settling_.start();
+    return false;
 }
 
 QDockWidget* DockLayout::add(const DockSpec& spec, QWidget* content) {
@@ -100,6 +119,7 @@ QDockWidget* DockLayout::add(const DockSpec& spec, QWidget* content) {
     dock->setTitleBarWidget(new DockTitle(dock));
     dock->setWidget(content);
     dock->hide();
+    dock->installEventFilter(this);
     window_.addDockWidget(areaOf(spec.slot), dock);
     const auto later = [this, dock] { QTimer::singleShot(0, dock, [this] { updateTitles(); }); };
     QObject::connect(dock, &QDockWidget::visibilityChanged, dock, later);
@@ -123,6 +143,11 @@ QDockWidget* DockLayout::find(const QString& id, Modes* modes) const {
 }
 
 void DockLayout::updateTitles() {
+    // A tab that is cut short can still be found, and one that is scrolled away cannot.
+    for (QTabBar* tabs : window_.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        tabs->setUsesScrollButtons(false);
+        tabs->setElideMode(Qt::ElideRight);
+    }
     for (const Dock& dock : docks_) {
         const auto shown = [](const QDockWidget* other) { return !other->isHidden(); };
         static_cast<DockTitle*>(dock.widget->titleBarWidget())
@@ -147,39 +172,98 @@ void DockLayout::hideOthers(Mode mode) {
     updateTitles();
 }
 
-void DockLayout::save(Mode mode) const {
-    QVariantMap sizes;
+DockLayout::Sizes DockLayout::sizes() const {
+    Sizes now{window_.size()};
     for (const Dock& dock : docks_)
         if (isOnScreen(*dock.widget) && !dock.widget->isFloating())
-            sizes[dock.spec.id] = sizeWithTabs(*dock.widget);
+            now.docks[dock.spec.id] = sizeWithTabs(*dock.widget);
+    return now;
+}
+
+void DockLayout::save(Mode mode) const {
     QSettings settings;
     settings.setValue(settingFor(mode), window_.saveState(version()));
-    settings.setValue(settingFor(mode) + "_sizes", sizes);
+    settings.setValue(settingFor(mode) + "_sizes", sizes().docks);
+    settings.setValue(settingFor(mode) + "_window", window_.size());
 }
 
 void DockLayout::restore(Mode mode) {
     const QSettings settings;
     if (!window_.restoreState(settings.value(settingFor(mode)).toByteArray(), version()))
         return reset(mode);
+    mode_ = mode;
     hideOthers(mode);
     // Qt loses the sizes in a state when the window is not yet shown, or when other docks were in those places.
-    const QVariantMap sizes = settings.value(settingFor(mode) + "_sizes").toMap();
+    scaleFrom({settings.value(settingFor(mode) + "_window", window_.size()).toSize(),
+               settings.value(settingFor(mode) + "_sizes").toMap()});
+}
+
+void DockLayout::scaleFrom(const Sizes& earlier) {
+    Sizes scaled{window_.size()};
     QList<QDockWidget*> sized;
     QList<int> widths;
     QList<int> heights;
-    for (const Dock& dock : docks_)
-        if (const QSize size = sizes.value(dock.spec.id).toSize(); !size.isEmpty()) {
+    for (const Dock& dock : docks_) {
+        if (const QSize size = earlier.docks.value(dock.spec.id).toSize(); !size.isEmpty()) {
             sized << dock.widget;
-            widths << size.width();
-            heights << size.height();
+            widths << qRound(1.0 * size.width() * window_.width() / earlier.window.width());
+            heights << qRound(1.0 * size.height() * window_.height() / earlier.window.height());
+            scaled.docks[dock.spec.id] = QSize(widths.last(), heights.last());
         }
+    }
+    const bool rearranged = isRoomy(earlier.window) != isRoomy(window_.size()) && arrangeBottom();
+    settled_ = scaled;
     window_.resizeDocks(sized, widths, Qt::Horizontal);
     window_.resizeDocks(sized, heights, Qt::Vertical);
+    if (rearranged)
+        sizeBottom();
+}
+
+bool DockLayout::arrangeBottom() {
+    std::vector<const Dock*> below;
+    for (const Dock& dock : docks_) {
+        if (areaOf(dock.spec.slot) != Qt::BottomDockWidgetArea || !includes(dock.spec.modes, mode_))
+            continue;
+        if (dock.widget->isFloating() || window_.dockWidgetArea(dock.widget) != Qt::BottomDockWidgetArea)
+            return false;
+        below.push_back(&dock);
+    }
+    const auto second = std::ranges::find(below, Slot::BottomRight, [](const Dock* dock) { return dock->spec.slot; });
+    if (second == below.begin() || second == below.end())
+        return false;
+    const auto inFront = std::ranges::find_if(below, [](const Dock* dock) { return isOnScreen(*dock->widget); });
+    const bool splits = isRoomy(window_.size());
+    if (splits)
+        window_.addDockWidget(Qt::BottomDockWidgetArea, (*second)->widget, Qt::Vertical);
+    for (auto each = second + (splits ? 1 : 0); each != below.end(); ++each)
+        window_.tabifyDockWidget((splits ? *second : below.front())->widget, (*each)->widget);
+    (splits ? *second : below.front())->widget->raise();
+    (inFront == below.end() ? below.front() : *inFront)->widget->raise();
+    return true;
+}
+
+void DockLayout::sizeBottom() {
+    QList<QDockWidget*> below;
+    QList<int> heights;
+    for (const Dock& dock : docks_) {
+        if (areaOf(dock.spec.slot) != Qt::BottomDockWidgetArea || dock.widget->isHidden())
+            continue;
+        const bool isStacked = mode_ == Mode::Simulate && isRoomy(window_.size());
+        // Stacked, the timeline's share holds eight lanes on a screen of 1080 lines.
+        const double share = mode_ == Mode::Edit              ? 0.16
+                             : !isStacked                     ? 0.335
+                             : dock.spec.slot == Slot::Bottom ? 0.255
+                                                              : 0.2;
+        below << dock.widget;
+        heights << static_cast<int>(share * (window_.height() - 90));
+    }
+    window_.resizeDocks(below, heights, Qt::Vertical);
 }
 
 void DockLayout::reset(Mode mode) {
-    // On a small screen the two places under the map are one.
-    const bool roomy = window_.height() >= 950;
+    mode_ = mode;
+    settled_ = {};
+    const bool roomy = isRoomy(window_.size());
     const auto slotOf = [roomy](const Dock& dock) {
         return dock.spec.slot == Slot::BottomRight && !roomy ? Slot::Bottom : dock.spec.slot;
     };
@@ -210,26 +294,24 @@ void DockLayout::reset(Mode mode) {
 
     const double width = window_.width();
     const double height = window_.height() - 90;
-    const bool stacked = first.contains(Slot::Bottom) && first.contains(Slot::BottomRight);
-    const double bottom = mode == Mode::Edit ? 0.16 : stacked ? 0.2 : 0.335;
-    const std::map<Slot, QSizeF> shares{{Slot::Left, {0.22, 0.48}},  {Slot::LeftLower, {0.22, 0.52}},
-                                        {Slot::Right, {0.27, 0.48}}, {Slot::RightLower, {0.27, 0.52}},
-                                        {Slot::Bottom, {0, bottom}}, {Slot::BottomRight, {0, 0.22}}};
-    QList<QDockWidget*> all;
+    const std::map<Slot, QSizeF> shares{{Slot::Left, {0.22, 0.48}},
+                                        {Slot::LeftLower, {0.22, 0.52}},
+                                        {Slot::Right, {0.27, 0.48}},
+                                        {Slot::RightLower, {0.27, 0.52}}};
     QList<QDockWidget*> sides;
     QList<int> widths;
     QList<int> heights;
     for (const auto& [slot, dock] : first) {
         dock->raise();
-        all << dock;
-        heights << static_cast<int>(shares.at(slot).height() * height);
-        if (shares.at(slot).width() > 0) {
+        if (shares.contains(slot)) {
             sides << dock;
             widths << static_cast<int>(shares.at(slot).width() * std::min(width, 1750.0));
+            heights << static_cast<int>(shares.at(slot).height() * height);
         }
     }
     window_.resizeDocks(sides, widths, Qt::Horizontal);
-    window_.resizeDocks(all, heights, Qt::Vertical);
+    window_.resizeDocks(sides, heights, Qt::Vertical);
+    sizeBottom();
 }
 
 } // namespace reeve::editor

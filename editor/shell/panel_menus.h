@@ -25,6 +25,10 @@ signals:
     void whyAsked(const std::string& agent, const std::string& state);
     /// Asks the What if panel to pin the run as it is now, and to say nothing of it.
     void baselineAsked();
+    /// The timeline now shows these ticks. When it shows the whole run, `to` is `never`.
+    void timelineMoved(reeve::Tick from, reeve::Tick to);
+    /// Asks for a plot of one need, or of health, for every agent.
+    void needPlotAsked(const std::string& need);
     /// `value` is the level under the pointer.
     void plotMenu(QMenu* menu, const reeve::SeriesKey& key, double value);
 };

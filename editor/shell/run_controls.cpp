@@ -157,8 +157,9 @@ void addIdleCount(Workbench& bench) {
                     const auto current = std::ranges::find(agents, after, &AgentView::id);
                     std::rotate(agents.begin(), current == agents.end() ? current : current + 1, agents.end());
                     // A game's battles leave many dead, who would bury the idle.
-                    if (!source.simulation())
-                        std::erase_if(agents, [](const AgentView& agent) { return agent.badge == Badge::Dead; });
+                    std::erase_if(agents, [&](const AgentView& agent) {
+                        return agent.isEnemy || (agent.badge == Badge::Dead && !source.simulation());
+                    });
                     auto found = std::ranges::find_if(agents, isProblem, &AgentView::badge);
                     if (found == agents.end())
                         found = std::ranges::find(agents, "idle", &AgentView::status);
@@ -199,7 +200,8 @@ void addIdleCount(Workbench& bench) {
             [](RunSource& source, Progress&) {
                 std::map<Badge, int> counts;
                 for (const AgentView& agent : source.agents())
-                    ++counts[agent.badge];
+                    if (!agent.isEnemy)
+                        ++counts[agent.badge];
                 return counts;
             },
             show);

@@ -83,10 +83,20 @@ struct Workbench::Parts {
     bool arranged = false;
     std::map<Mode, MapFeed> feeds;
     std::map<Mode, MapTool*> tools;
+    std::map<Mode, QWidget*> centres;
+    QWidget* centre = map;
     std::vector<std::function<void(QMenu&, const MapHit&)>> mapMenus;
     std::vector<std::pair<QString, std::function<bool(const QString&)>>> openers;
     std::vector<std::function<bool()>> guards;
     QString file;
+
+    void showCentre() {
+        QWidget* wanted = centres[mode] ? centres[mode] : map;
+        // Hiding comes first, or the window would grow to hold both.
+        if (wanted != centre)
+            std::exchange(centre, wanted)->hide();
+        centre->show();
+    }
 
     void restrict(QAction* action, Modes modes) {
         if (modes != Modes::Both)
@@ -182,6 +192,7 @@ void Workbench::setMode(Mode mode) {
         action->setVisible(includes(modes, mode));
     map().setFeed(parts.feeds[mode]);
     map().setTool(parts.tools[mode]);
+    parts.showCentre();
     if (parts.arranged)
         restoreLayout();
     emit modeChanged(mode);
@@ -240,6 +251,22 @@ void Workbench::addToolbarWidget(int order, Modes modes, QWidget* widget) {
     action->setDefaultWidget(widget);
     parts_->toolbar.add(order, action);
     parts_->restrict(action, modes);
+}
+
+void Workbench::addCentreTabs(QWidget* tabs) {
+    auto* middle = static_cast<QBoxLayout*>(map().parentWidget()->layout());
+    middle->insertWidget(middle->indexOf(&map()), tabs);
+}
+
+void Workbench::addCentre(QWidget* widget) {
+    auto* middle = static_cast<QBoxLayout*>(map().parentWidget()->layout());
+    middle->insertWidget(middle->indexOf(&map()) + 1, widget, 1);
+    widget->hide();
+}
+
+void Workbench::setCentre(Mode mode, QWidget* widget) {
+    parts_->centres[mode] = widget;
+    parts_->showCentre();
 }
 
 void Workbench::setMapFeed(Mode mode, MapFeed feed) {

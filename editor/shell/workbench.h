@@ -91,6 +91,12 @@ public:
     QMenu* addSubmenu(Menu menu, int order, const QString& title);
     void addToolbarWidget(int order, Modes modes, QWidget* widget);
 
+    /// Tabs go above the map, and a centre can take its place.
+    void addCentreTabs(QWidget* tabs);
+    void addCentre(QWidget* widget);
+    /// What one mode shows in the middle of the window. Null is the map.
+    void setCentre(Mode mode, QWidget* widget);
+
     /// What the map shows, and who gets its input, in one mode.
     void setMapFeed(Mode mode, MapFeed feed);
     void setMapTool(Mode mode, MapTool* tool);

@@ -150,12 +150,16 @@ void TimelineView::paintSpan(QPainter& painter, const LaneSpan& span, int top) c
     const Badge badge = span.badge;
     const bool lost = isProblem(badge) && badge != Badge::Dead;
     const QColor ground = palette().color(QPalette::Base);
-    const QColor colour = busy ? theme::colourOf(span.name) : span.status == "idle" ? theme::warning() : theme::bad();
+    const std::vector<std::string>& states = session_.info().states;
+    const QColor colour =
+        busy ? theme::stateColour(static_cast<int>(std::ranges::find(states, span.name) - states.begin()))
+        : span.status == "idle" ? theme::warning()
+                                : theme::bad();
 
     // Work is solid, lost work is hatched, and time off is only a line.
     if (busy || lost) {
         painter.fillRect(box, ground);
-        painter.fillRect(box, theme::faded(colour, busy ? 0.45 : 0.12));
+        painter.fillRect(box, theme::faded(colour, busy ? 0.55 : 0.12));
     }
     if (lost)
         painter.fillRect(box, QBrush(colour, span.status == "idle" ? Qt::BDiagPattern : Qt::DiagCrossPattern));

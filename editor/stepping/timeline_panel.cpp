@@ -1,6 +1,7 @@
 #include "editor/canvas/art.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
+#include "editor/shell/panel_menus.h"
 #include "editor/shell/workbench.h"
 #include "editor/stepping/timeline_view.h"
 #include "editor/widgets/words.h"
@@ -64,6 +65,7 @@ public:
         addButton("zoom_in", tr("Zoom in (Ctrl+wheel)"), [this] { view_->zoom(2); });
         addButton("fit", tr("Show the whole run"), [this] { view_->fit(); });
         layout()->addWidget(view_);
+        view_->moved = [&bench](Tick from, Tick to) { emit bench.find<PanelMenus>()->timelineMoved(from, to); };
 
         connect(time_, &QLineEdit::returnPressed, this, &TimelinePanel::goToTyped);
         auto* leave = new QAction(time_);

@@ -121,13 +121,14 @@ void TimelineView::setWindow(double from, double span) {
     const double most = std::max<double>(extent(), 7 * ticksPerDay);
     span = std::clamp(span, fewestTicks, most);
     from = std::clamp(from, firstTick(), firstTick() + std::max(0.0, extent() - span / 2));
-    const bool moved = from != from_ || span != span_;
+    const bool hasMoved = from != from_ || span != span_;
     from_ = from;
     span_ = span;
     updateScrollBars();
-    if (moved) {
+    if (hasMoved) {
         redraw();
         fetch();
+        fitted_ ? moved(0, never) : moved(static_cast<Tick>(from), static_cast<Tick>(from + span));
     }
 }
 
@@ -149,12 +150,12 @@ void TimelineView::zoomAround(double factor, double tick) {
 
 void TimelineView::followCursor() {
     const Tick tick = session_.tick();
-    const bool moved = std::exchange(lastTick_, tick) != tick;
+    const bool hasMoved = std::exchange(lastTick_, tick) != tick;
     if (dragged_)
         return;
     if (fitted_)
         setWindow(0, extent());
-    else if (moved && (tick < from_ || tick + 1 > from_ + span_))
+    else if (hasMoved && (tick < from_ || tick + 1 > from_ + span_))
         setWindow(tick - span_ * (session_.running() ? 0.1 : 0.5), span_);
     else
         updateScrollBars();

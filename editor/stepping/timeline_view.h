@@ -24,6 +24,9 @@ public:
     int yOf(int lane) const;
     double ticksShown() const { return span_; }
 
+    /// Hears the ticks on screen whenever they change.
+    std::function<void(Tick from, Tick to)> moved = [](Tick, Tick) {};
+
 protected:
     bool viewportEvent(QEvent* event) override;
     void changeEvent(QEvent* event) override;

@@ -288,6 +288,7 @@ MapPicture MapEditor::picture(const Viewport& view) {
         return {};
     if (std::exchange(looksFrom_, document_.rules().written) != document_.rules().written)
         looks_ = looksOf(document_.rules());
+    looks_.ground = foldedName(document_.root()["map"]["ground"].text());
     return {std::make_shared<const Scene>(sceneOf(document_, view)), &looks_};
 }
 

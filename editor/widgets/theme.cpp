@@ -155,6 +155,26 @@ QColor series(int index) {
     return pick(light[at], dark[at]);
 }
 
+QColor stateColour(int index) {
+    // Hue, saturation and lightness. Those next to each other differ most, and so do the first eight.
+    static constexpr std::array<std::array<int, 3>, 14> colours{{{88, 170, 100},
+                                                                 {205, 230, 115},
+                                                                 {320, 170, 150},
+                                                                 {250, 130, 95},
+                                                                 {168, 220, 80},
+                                                                 {50, 235, 115},
+                                                                 {22, 110, 95},
+                                                                 {283, 220, 140},
+                                                                 {215, 25, 120},
+                                                                 {130, 150, 65},
+                                                                 {345, 150, 85},
+                                                                 {186, 240, 135},
+                                                                 {232, 240, 170},
+                                                                 {65, 120, 70}}};
+    const auto [hue, saturation, lightness] = colours[static_cast<std::size_t>(index) % colours.size()];
+    return QColor::fromHsl(hue, saturation, std::min(235, lightness + (isDark() ? 45 : 0)));
+}
+
 QColor teamColour(int index) {
     // None is the green of the ground or the orange of a warning.
     static constexpr std::array<QRgb, 8> colours{0x1f5fe0, 0xd81e3c, 0x8e2fd0, 0x00b5c8,

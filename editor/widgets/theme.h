@@ -21,7 +21,9 @@ QColor rule();
 
 /// The nth of a set that is easy to tell apart.
 QColor series(int index);
-/// The same for the same name, everywhere: a state, a category, a good.
+/// For the nth of a run's states. None is the amber or red of lost work.
+QColor stateColour(int index);
+/// The same for the same name, everywhere: a category, a reason, a good.
 QColor colourOf(std::string_view name);
 /// For the nth team. It is the same in both palettes, as it is drawn on the map.
 QColor teamColour(int index);

@@ -48,8 +48,13 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addGoalsPanel);
     REEVE_FEATURE(addSiteFinder);
 
+    // Balancing
+    REEVE_FEATURE(addBalanceSheet);
+    REEVE_FEATURE(addRunViews);
+
     // Imports and studies
     REEVE_FEATURE(addImport);
+    REEVE_FEATURE(addOwnTiles);
     REEVE_FEATURE(addExpectations);
     REEVE_FEATURE(addSweeps);
 
