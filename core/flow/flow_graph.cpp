@@ -1,6 +1,7 @@
 #include "core/flow/flow_graph.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace reeve {
 namespace {
@@ -19,8 +20,8 @@ std::set<std::string> goodsAt(const FlowGraph& graph, std::size_t index) {
     return goods;
 }
 
-/// Whether nothing brings the goods, though it is not for lack of them further up.
-bool goesWithout(const FlowGraph& graph, std::size_t index, const FlowNode::Want& want) {
+/// Why nothing brings the goods, unless it is for lack of them further up.
+std::optional<DeadEnd::Kind> lackOf(const FlowGraph& graph, std::size_t index, const FlowNode::Want& want) {
     const FlowNode& node = graph.nodes[index];
     bool isLinked = false;
     bool isToBeHad = false;
@@ -28,7 +29,7 @@ bool goesWithout(const FlowGraph& graph, std::size_t index, const FlowNode::Want
         if (link.to != index || !want.goods.contains(link.good))
             continue;
         if (link.units > 0)
-            return false;
+            return std::nullopt;
         isLinked = true;
         isToBeHad = isToBeHad || goodsAt(graph, link.from).contains(link.good);
     }
@@ -36,10 +37,12 @@ bool goesWithout(const FlowGraph& graph, std::size_t index, const FlowNode::Want
         return std::ranges::any_of(want.goods, [&](const std::string& good) { return unitsOf(table, good) > 0; });
     };
     // A building site that started with its goods needs no more, and a need may just not have come up yet.
-    if (!isLinked)
-        return !has(node.made) && !(has(node.holds) && node.made.empty());
-    return isToBeHad && node.kind != FlowNode::Kind::Need && !node.lacksWorker && node.count > 0 && !has(node.used) &&
-           !has(node.holds) && graph.isMeasured;
+    if (!isLinked && !has(node.made) && !(has(node.holds) && node.made.empty()))
+        return DeadEnd::Kind::NoSupply;
+    if (isToBeHad && graph.isMeasured && node.kind != FlowNode::Kind::Need && !node.lacksWorker && node.count > 0 &&
+        !has(node.used) && !has(node.holds))
+        return DeadEnd::Kind::NoneCame;
+    return std::nullopt;
 }
 
 } // namespace
@@ -84,8 +87,8 @@ void FlowGraph::markDeadEnds() {
         if (node.lacksWorker)
             node.deadEnds.push_back({DeadEnd::Kind::NoWorker});
         for (const FlowNode::Want& want : node.wants) {
-            if (goesWithout(*this, index, want)) {
-                node.deadEnds.push_back({DeadEnd::Kind::NoSupply, want.name});
+            if (const std::optional<DeadEnd::Kind> lack = lackOf(*this, index, want)) {
+                node.deadEnds.push_back({*lack, want.name});
                 lacked.insert(want.goods.begin(), want.goods.end());
             }
         }

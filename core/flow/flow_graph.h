@@ -16,7 +16,15 @@ using GoodUnits = std::map<std::string, double>;
 
 /// A place where goods stop, or never arrive.
 struct DeadEnd {
-    enum class Kind : std::uint8_t { NoWorker, NoSupply, NotOffered, NoTaker };
+    enum class Kind : std::uint8_t {
+        NoWorker,
+        /// No rule brings the good, though there may be some to start with.
+        NoSupply,
+        /// A rule would, and there was some to fetch, but in the measured span none came.
+        NoneCame,
+        NotOffered,
+        NoTaker
+    };
 
     Kind kind = Kind::NoWorker;
     /// A good or a tag.

@@ -12,7 +12,7 @@ std::string roughly(double number);
 /// "45 min", "6.5 h", for a time that is summed over agents.
 std::string roughTime(double ticks, const Clock& clock);
 
-/// "nobody works here", "gets no wheat".
+/// "nobody works here", "nothing brings it wheat".
 std::string describe(const DeadEnd& deadEnd);
 /// "8 colonists can use, for hunger", "the kitchen can make".
 std::string describe(const BalanceLine& line);

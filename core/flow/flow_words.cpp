@@ -32,7 +32,9 @@ std::string describe(const DeadEnd& deadEnd) {
     case DeadEnd::Kind::NoWorker:
         return "nobody works here";
     case DeadEnd::Kind::NoSupply:
-        return "gets no " + spoken(deadEnd.good);
+        return "nothing brings it " + spoken(deadEnd.good);
+    case DeadEnd::Kind::NoneCame:
+        return "got no " + spoken(deadEnd.good);
     case DeadEnd::Kind::NotOffered:
         return "does not offer its " + spoken(deadEnd.good);
     default:
@@ -86,14 +88,14 @@ std::string headlineOf(const Limits& limits) {
     const std::string good = spoken(limits.good);
     std::string text = limits.made == 0
                            ? fmt::format("No {} is made in the first {}.", good, graph.clock.duration(graph.ticks))
-                           : fmt::format("The first {} make {} {} {}.", graph.clock.duration(graph.ticks),
-                                         roughly(graph.rate(limits.made)), good, graph.period());
+                           : fmt::format("{} {} {} is made in the first {}.", roughly(graph.rate(limits.made)), good,
+                                         graph.period(), graph.clock.duration(graph.ticks));
     if (limits.makersWaitForRoom)
         text += " Its makers often wait for room, so they make only what is taken away.";
     if (limits.limits.empty() || limits.limits.front().isNothing() || limits.limits.front().more < 0)
         text += " No one nudge brings more.";
     for (const FlowNode& node : graph.nodes)
-        if (limits.made == 0 && !node.deadEnds.empty())
+        if (limits.made == 0 && !node.deadEnds.empty() && unitsOf(node.holds, node.deadEnds.front().good) == 0)
             text += fmt::format(" {}: {}.", capitalised(spoken(node.name)), describe(node.deadEnds.front()));
     return text;
 }

@@ -37,8 +37,8 @@ std::set<TypeId> chainOf(const Rules& rules, const FlowGraph& graph, const std::
 
 class Nudger {
 public:
-    explicit Nudger(const repair::Design& design)
-        : design_(design), scenario_(*design.scenario()), rules_(design.rules()) {}
+    Nudger(const repair::Design& design, Tick span)
+        : design_(design), span_(span), scenario_(*design.scenario()), rules_(design.rules()) {}
 
     std::vector<Nudge> nudges(const Flow& flow, const std::string& good) {
         std::set<TypeId> chain = chainOf(rules_, flow.graph, good);
@@ -71,7 +71,9 @@ private:
         const auto write = [inWords = valueAt(design_.view(), pathOf(where)).isString()](Tick least, Tick most) {
             return least != most ? Value::array({least, most}) : inWords ? Value(spellDuration(least)) : Value(least);
         };
-        const Value faster = write(std::max(1, time.least / timesFaster), std::max(1, time.most / timesFaster));
+        // A step that would still take most of the run would show no gain at all.
+        const Tick most = std::max(1, time.most / timesFaster > span_ / 6 ? span_ / 24 : time.most / timesFaster);
+        const Value faster = write(std::max(1, static_cast<Tick>(std::int64_t{time.least} * most / time.most)), most);
         if (time.most > 1)
             set(where, faster,
                 fmt::format("{} ({}, not {})", what, durationInWords(faster),
@@ -244,6 +246,7 @@ private:
     }
 
     const repair::Design& design_;
+    Tick span_;
     const Scenario& scenario_;
     const Rules& rules_;
     const Census census_{scenario_};
@@ -254,7 +257,7 @@ private:
 } // namespace
 
 std::vector<Nudge> nudgesFor(const repair::Design& design, const Flow& flow, const std::string& good) {
-    return Nudger(design).nudges(flow, good);
+    return Nudger(design, flow.to).nudges(flow, good);
 }
 
 } // namespace reeve::flow

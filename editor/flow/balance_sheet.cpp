@@ -25,7 +25,7 @@ QString coloured(const QString& text, const QColor& colour) {
     return QString("<span style='color:%1'>%2</span>").arg(colour.name(), text);
 }
 
-/// Builds the sheet as one table, with a label and two figures to a row.
+/// Builds the sheet as a table for each heading, with a label and two figures to a row.
 class SheetWriter {
 public:
     explicit SheetWriter(const DesignFigures& figures) : balance_(figures.balance()), measured_(figures.measured()) {}
@@ -35,7 +35,7 @@ public:
             addGood(good);
         addHours();
         addCrews();
-        return "<table width='100%' cellspacing='0' cellpadding='2'>" + rows_ + "</table>";
+        return rows_ + (rows_.isEmpty() ? "" : "</table>");
     }
 
     /// What each link leads to, by its number: `good`, `type` or `need`, and a name.
@@ -49,18 +49,19 @@ private:
             .arg((colour.isValid() ? colour : QApplication::palette().color(QPalette::Text)).name(), text);
     }
 
-    void head(const QString& title, const QString& first) {
+    void head(const QString& title, const QString& first, int firstWidth) {
+        constexpr int measuredWidth = 60;
         const QString cell =
-            "<td align='right' valign='bottom' style='white-space:nowrap; font-size:11px; padding-left:6px'>%1</td>";
-        rows_ += rows_.isEmpty() ? "" : "<tr><td style='font-size:3px'></td></tr>";
-        rows_ += QString("<tr bgcolor='%1'><td width='100%'><b>%2</b></td>")
-                     .arg(QApplication::palette().color(QPalette::Window).name(), title) +
-                 cell.arg(coloured(first, theme::muted())) +
-                 cell.arg(coloured(QObject::tr("measured"), theme::muted())) + "</tr>";
+            "<td align='right' valign='bottom' width='%1' style='white-space:nowrap; font-size:11px'>%2</td>";
+        rows_ += rows_.isEmpty() ? "" : "</table>";
+        rows_ += "<table width='100%' cellspacing='0' cellpadding='2' style='margin-top:6px'><tr bgcolor='" +
+                 QApplication::palette().color(QPalette::Window).name() + "'><td><b>" + title + "</b></td>" +
+                 cell.arg(firstWidth).arg(coloured(first, theme::muted())) +
+                 cell.arg(measuredWidth).arg(coloured(QObject::tr("measured"), theme::muted())) + "</tr>";
     }
 
     void row(const QString& label, const QString& figure, const QString& measured) {
-        const QString cell = "<td align='right' style='white-space:nowrap; padding-left:6px'>%1</td>";
+        const QString cell = "<td align='right' style='white-space:nowrap'>%1</td>";
         rows_ +=
             "<tr><td>" + label + "</td>" + cell.arg(figure) + cell.arg(coloured(measured, theme::accent())) + "</tr>";
     }
@@ -75,7 +76,7 @@ private:
     void addGood(const GoodBalance& good) {
         if (good.lines.empty())
             return;
-        head(link("good", good.name, titleOf(good.name).toHtmlEscaped()), QObject::tr("at most"));
+        head(link("good", good.name, titleOf(good.name).toHtmlEscaped()), QObject::tr("at most"), 48);
         for (const BalanceLine& line : good.lines) {
             const std::optional<double> measured = measured_ ? measuredFor(line, good.name, *measured_) : std::nullopt;
             const QString label = html(describe(line));
@@ -97,7 +98,7 @@ private:
 
     void addHours() {
         if (!balance_.hours.empty())
-            head(QObject::tr("Hours"), QObject::tr("wanted / there are"));
+            head(QObject::tr("Hours"), QObject::tr("wanted / there are"), 104);
         for (const HoursBalance& hours : balance_.hours) {
             const QString figure = time(hours.wanted) + " / " + time(hours.available);
             row(link("type", hours.type, html(describe(hours))),
@@ -110,7 +111,7 @@ private:
 
     void addCrews() {
         if (!balance_.crews.empty())
-            head(QObject::tr("Needs take"), QObject::tr("of each one's work"));
+            head(QObject::tr("Needs take"), QObject::tr("of one's work"), 90);
         for (const CrewBalance& crew : balance_.crews) {
             row(html(describe(crew)), time(crew.takenFromWork / crew.count) + " / " + time(crew.work / crew.count),
                 measured_ ? time(measuredFor(crew, *measured_) / crew.count) : "");
@@ -176,7 +177,7 @@ private:
                 ? coloured(tr("Nothing makes or uses goods yet, and nobody has needs."), theme::muted())
                 : coloured("<small>" + html(caveatOf(balance)) + "</small>", theme::muted());
         const int scrolled = text_->verticalScrollBar()->value();
-        text_->setHtml("<p style='margin:0 2px 6px'>" + caveat + "</p>" + writer.write());
+        text_->setHtml("<p style='margin:0 2px'>" + caveat + "</p>" + writer.write());
         text_->verticalScrollBar()->setValue(scrolled);
         links_ = std::move(writer.links);
     }

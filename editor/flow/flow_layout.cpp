@@ -7,8 +7,8 @@ namespace {
 
 constexpr double widestLink = 22;
 constexpr double rowGap = 16;
-/// The height that a link's label needs.
-constexpr double laneHeight = 19;
+/// A link's label stands above it.
+constexpr double labelHeight = 17;
 
 /// A card, or a link's way through a column that it skips.
 struct Stop {
@@ -28,6 +28,14 @@ public:
             most = std::max(most, link.units);
         for (const FlowLink& link : graph.links)
             layout_.links.push_back({.width = std::max(1.5, widestLink * link.units / most)});
+        for (std::size_t node = 0; node < stops_.size(); ++node) {
+            for (const auto end : {&FlowLink::from, &FlowLink::to}) {
+                double side = 8;
+                for (std::size_t link = 0; link < graph.links.size(); ++link)
+                    side += graph.links[link].*end == node ? roomFor(link) : 0;
+                stops_[node].height = std::max(stops_[node].height, side);
+            }
+        }
     }
 
     FlowLayout arrange() {
@@ -49,6 +57,8 @@ public:
 
 private:
     double leftOf(const Stop& stop) const { return stop.column * (FlowLayout::cardWidth + gap_); }
+
+    double roomFor(std::size_t link) const { return layout_.links[link].width + labelHeight + 2; }
 
     bool leadsTo(std::size_t from, std::size_t to, std::set<std::size_t>& seen) const {
         return from == to || (seen.insert(from).second && std::ranges::any_of(forwards_, [&](std::size_t link) {
@@ -183,15 +193,13 @@ private:
         const auto key = [&](std::size_t each) {
             return std::pair(stops_[ways_[each][leaves ? 1 : ways_[each].size() - 2]].y, each);
         };
-        const auto room = [&](std::size_t each) { return std::max(layout_.links[each].width + 2, laneHeight); };
         double before = 0;
         double all = 0;
         for (std::size_t other = 0; other < ways_.size(); ++other) {
-            all += end(other) == end(link) ? room(other) : 0;
-            before += end(other) == end(link) && key(other) < key(link) ? room(other) : 0;
+            all += end(other) == end(link) ? roomFor(other) : 0;
+            before += end(other) == end(link) && key(other) < key(link) ? roomFor(other) : 0;
         }
-        const Stop& card = stops_[end(link)];
-        return card.y + (before + room(link) / 2 - all / 2) * std::min(1.0, (card.height - 8) / all);
+        return stops_[end(link)].y - all / 2 + before + (roomFor(link) + labelHeight) / 2;
     }
 
     void draw(std::size_t index) {
@@ -202,7 +210,9 @@ private:
             const QPointF from = link.path.currentPosition();
             const QPointF pull((to.x() - from.x()) / 2, 0);
             link.path.cubicTo(from + pull, to - pull, to);
-            link.label = link.label.isNull() ? (from + to) / 2 : link.label;
+            // On a slope there is no room above the link, and the label lies on it.
+            const double lift = std::abs(to.y() - from.y()) < 14 ? (link.width + labelHeight) / 2 : 0;
+            link.label = link.label.isNull() ? (from + to) / 2 - QPointF(0, lift) : link.label;
         };
         const QPointF end(leftOf(stops_[way.back()]), portOf(index, false));
         if (!forwards_.contains(index)) {

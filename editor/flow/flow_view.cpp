@@ -111,7 +111,7 @@ QRectF FlowView::cardOf(const FlowNode& node) const {
 }
 
 QPointF FlowView::portOf(const FlowNode& node) const {
-    return transform().map(layout_.cards[&node - graph_.nodes.data()].topRight() + QPointF(0, 14));
+    return transform().map(layout_.cards[&node - graph_.nodes.data()].topRight() + QPointF(-11, 11));
 }
 
 std::vector<FlowView::Line> FlowView::linesOf(const FlowNode& node) const {
@@ -199,12 +199,12 @@ void FlowView::paintLabel(QPainter& painter, std::size_t index) const {
     const FlowLink& link = graph_.links[index];
     const QString text = qt(roughly(graph_.rate(link.units)));
     painter.setFont(cardFont(font(), 11, true));
-    QRectF pill(0, 0, QFontMetricsF(painter.font()).horizontalAdvance(text) + 24, 17);
+    QRectF pill(0, 0, QFontMetricsF(painter.font()).horizontalAdvance(text) + 23, 16);
     pill.moveCenter(layout_.links[index].label);
-    painter.setPen(QPen(theme::faded(colourOf(link.good), 0.7), 1));
-    painter.setBrush(palette().base());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme::faded(palette().color(QPalette::Base), 0.85));
     painter.drawRoundedRect(pill, 8.5, 8.5);
-    drawPicture(painter, QRectF(pill.left() + 3, pill.top() + 1.5, 14, 14), art::iconOfGood(looks_, link.good));
+    drawPicture(painter, QRectF(pill.left() + 3, pill.top() + 1, 14, 14), art::iconOfGood(looks_, link.good));
     painter.setPen(link.units > 0 ? palette().color(QPalette::Text) : theme::muted());
     painter.drawText(pill.adjusted(18, 0, -4, 0), Qt::AlignCenter, text);
 }
@@ -215,7 +215,7 @@ void FlowView::paint(QPainter& painter) const {
         const FlowLink& link = graph_.links[index];
         const FlowLayout::Link& drawn = layout_.links[index];
         const auto endsIn = [&](const DeadEnd& each) {
-            return each.good == link.good && each.kind != DeadEnd::Kind::NoSupply;
+            return each.good == link.good && each.kind != DeadEnd::Kind::NoWorker;
         };
         const QColor colour =
             std::ranges::any_of(graph_.nodes[link.to].deadEnds, endsIn) ? theme::bad() : colourOf(link.good);

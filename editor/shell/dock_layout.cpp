@@ -252,7 +252,7 @@ void DockLayout::sizeBottom() {
         // Stacked, the timeline's share holds eight lanes on a screen of 1080 lines.
         const double share = mode_ == Mode::Edit              ? 0.16
                              : !isStacked                     ? 0.335
-                             : dock.spec.slot == Slot::Bottom ? 0.255
+                             : dock.spec.slot == Slot::Bottom ? 0.235
                                                               : 0.2;
         below << dock.widget;
         heights << static_cast<int>(share * (window_.height() - 90));

@@ -116,6 +116,14 @@ struct Author {
         QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualItemRect(found).center());
     }
 
+    /// Presses the Add of a form's field, and types a name into each chooser that opens.
+    void add(QWidget* field, const QStringList& names) {
+        click("add", field);
+        for (const QString& name : names)
+            type(QApplication::activePopupWidget(), name);
+        activate();
+    }
+
     /// Does something that opens a dialog, and deals with that.
     void answering(const std::function<void()>& action, const std::function<void(QDialog&)>& answer) {
         QTimer poll;

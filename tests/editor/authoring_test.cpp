@@ -172,15 +172,15 @@ private slots:
         author.page("Needs");
         author.naming([&] { author.click("new need"); }, "calm");
         author.fill("need form", "rate", "-20");
-        dragThreshold(author, 50, 80);
+        QCOMPARE(author.mistakes(), "");
         author.choose("need holders", "colonist");
         QTest::keyClick(author.find("need holders"), Qt::Key_Space);
 
         author.page("States");
         author.naming([&] { author.click("new state"); }, "muse");
+        QCOMPARE(author.mistakes(), "");
         Author::type(author.find("action search"), "find");
-        author.click("add", author.find("type", author.find("state form")));
-        author.fill("state form", "type", "chair");
+        author.add(author.find("type", author.find("state form")), {"chair"});
         Author::type(author.find("action search"), "go to object");
         Author::type(author.find("action search"), "change need");
         author.fill("state form", "need", "calm");
@@ -188,6 +188,7 @@ private slots:
         author.fill("state form", "if", "calm < 50");
         author.page("Needs");
         author.fill("need form", "queues", "muse");
+        dragThreshold(author, 50, 80);
         QCOMPARE(author.json({"rules", "needs", "calm", "thresholds", 0, "at"}), "80");
         QCOMPARE(author.json({"rules", "states", "muse", "nodes", "go_to_object", "fail"}).toStdString(),
                  jsonText("{'if': 'calm < 50', 'to': 'find'}"));

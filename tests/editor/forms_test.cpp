@@ -26,12 +26,16 @@ class FormsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void aNewStockIsOfWhatTheObjectIsFor() {
+    void aNewStockOffersFirstWhatTheObjectIsFor() {
         Author author;
         author.edit(yard);
         for (const Pos tile : {Pos(0, 0), Pos(2, 0)}) {
             author.click(tile);
             author.click("add", author.find("stock"));
+            QVERIFY(!author.document.root()["objects"].items()[tile.x / 2].has("stock"));
+            auto* first = QApplication::activePopupWidget()->findChild<QListWidget*>();
+            QTest::mouseClick(first->viewport(), Qt::LeftButton, {}, first->visualItemRect(first->item(0)).center());
+            author.activate();
         }
         QCOMPARE(author.json({"objects", 0, "stock"}), R"({"water": 1})");
         QCOMPARE(author.json({"objects", 1, "stock"}), R"({"food": 1})");
