@@ -70,7 +70,7 @@ def tidy_runs(sources: list[str], flags: dict[Path, str]) -> Iterator[list[str]]
         own = flags.get(Path(path).resolve())
         if own is None:
             yield [path, "--", "-std=c++20", "-I."]
-        elif layer_of(path) is None:
+        elif layer_of(path) is None and not path.startswith("tests/"):
             yield [path]
         else:
             groups.setdefault((Path(path).parent, own), []).append(path)

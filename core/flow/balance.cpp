@@ -93,7 +93,7 @@ double roundsWanted(const Bounds& bounds, TypeId id, std::map<TypeId, double>& k
             allMake += most * rules.types[other].recipe->outputs.count(output.good);
             for (const Recipe::Input& input : rules.types[other].recipe->inputs)
                 if (input.goods[output.good.index] && other != id)
-                    units = units.value_or(0) + roundsWanted(bounds, other, known) * input.count;
+                    units = units.value_or(0) + std::min(most, roundsWanted(bounds, other, known)) * input.count;
         }
         // Several makers of a good share the work by what each can make.
         const double share = allMake > 0 ? bounds.roundsInTime.at(id) * output.count / allMake : 1;

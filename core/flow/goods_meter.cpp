@@ -128,6 +128,9 @@ void GoodsMeter::noteAgent(AgentId agent, const RunView& view) {
     if (!view.agentState(agent).present) {
         for (const Portion& portion : std::exchange(load, {}))
             goods_[portion.good].given -= isCounting_ ? portion.units : 0;
+    } else if (!view.agentState(agent).alive()) {
+        // It has dropped its load, though an order that killed it is not told as its own act.
+        load.clear();
     } else if (load.empty()) {
         for (const auto& [good, units] : view.goods(agent)) {
             load.push_back({good, units});

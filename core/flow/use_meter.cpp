@@ -147,7 +147,16 @@ void UseMeter::settle(ObjectId id, const RunView& view) {
     object.use.busy += object.share * ticks;
     object.use.used += object.heads * ticks;
 
-    object.isPresent = view.objectState(id).present;
+    const ObjectState state = view.objectState(id);
+    // The work on a site is not use of what it became.
+    if (state.type && object.type && state.type != object.type) {
+        if (object.isUsed())
+            former_.push_back(rowOf(id, object, view));
+        object.use = {};
+        object.presentFor = 0;
+    }
+    object.type = state.type;
+    object.isPresent = state.present;
     object.heads = static_cast<double>(std::set(object.users.begin(), object.users.end()).size());
     double seats = 1;
     if (const SimView* sim = view.sim()) {
@@ -164,6 +173,14 @@ void UseMeter::settle(ObjectId id, const RunView& view) {
     object.share = std::min(1.0, object.heads / seats);
 }
 
+ObjectUse UseMeter::rowOf(ObjectId id, const Object& object, const RunView& view) {
+    ObjectUse use = object.use;
+    use.id = view.nameOf(id);
+    use.type = view.rules.types[object.type].name;
+    use.busy /= std::max(1.0, object.presentFor);
+    return use;
+}
+
 Tick UseMeter::endTick(const RunView& view) {
     for (const ObjectId id : std::exchange(changed_, {}))
         settle(id, view);
@@ -174,19 +191,13 @@ void UseMeter::finish(const RunView& view, Flow& flow) {
     for (Agent& agent : agents_)
         settle(agent, view.now());
     flow.needsInWorkHours = needsInWorkHours_;
+    flow.objects = former_;
     for (auto& [id, object] : objects_) {
         settle(id, view);
-        ObjectUse use = object.use;
         const ObjectState state = view.objectState(id);
         const bool isScenery = view.sim() ? view.sim()->object(id).fromGlyph : state.present && !view.isStore(state);
-        const bool played = use.used + use.waited + use.waitedEmpty + use.waitedFull > 0;
-        if (!state.type || (!played && (isScenery || !state.present)))
-            continue;
-        use.id = view.nameOf(id);
-        use.type = view.rules.types[state.type].name;
-        use.area = state.present ? state.area : std::nullopt;
-        use.busy /= std::max(1.0, object.presentFor);
-        flow.objects.push_back(std::move(use));
+        if (state.type && (object.isUsed() || (state.present && !isScenery)))
+            flow.objects.emplace_back(rowOf(id, object, view)).area = state.present ? state.area : std::nullopt;
     }
 }
 

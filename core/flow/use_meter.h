@@ -25,6 +25,7 @@ private:
         std::multiset<AgentId> users;
         // As it has been since `since`.
         Tick since = 0;
+        TypeId type;
         bool isPresent = false;
         double share = 0;
         double heads = 0;
@@ -32,6 +33,8 @@ private:
         double presentFor = 0;
         /// Its `busy` is not yet divided by that.
         ObjectUse use;
+
+        bool isUsed() const { return use.used + use.waited + use.waitedEmpty + use.waitedFull > 0; }
     };
     /// The objects that a queue entry last failed on.
     struct Wait {
@@ -56,11 +59,14 @@ private:
     /// Counts the time since the last call.
     void settle(Agent& agent, Tick now);
     void settle(ObjectId id, const RunView& view);
+    static ObjectUse rowOf(ObjectId id, const Object& object, const RunView& view);
     double ticksSince(Tick since, Tick now) const { return std::max(0, now - std::max(since, from_)); }
 
     Tick from_ = never;
     std::vector<Agent> agents_;
     std::map<ObjectId, Object> objects_;
+    /// Of objects as they were before they became another type.
+    std::vector<ObjectUse> former_;
     std::set<ObjectId> changed_;
     std::map<std::pair<std::string, std::string>, double> needsInWorkHours_;
 };

@@ -111,6 +111,7 @@ Fact nameOfKey(const Design& design, const JsonPath& path) {
         } else {
             const bool isOwner = name.is(say::words) && at == 2;
             const std::string word = key == "if" || key == "when"                ? "guard"
+                                     : key == "ticks"                            ? "time"
                                      : key == "at" && name.is(say::theThreshold) ? "level"
                                      : isPreposition(key) && !next               ? inQuotes(key)
                                                                                  : key;

@@ -77,7 +77,7 @@ void addMapEdits(Edits& edits);
 
 /// "In dig, …", "In the order of 09:00 (stop ada), …".
 Fact within(const Design& design, const JsonPath& path, Fact change);
-/// "tip's pause", "the recipe's ticks".
+/// "tip's pause", "the recipe's time".
 Fact nameOfKey(const Design& design, const JsonPath& path);
 Fact nameOfOrder(const Design& design, std::size_t index);
 /// Without quotes and brackets.

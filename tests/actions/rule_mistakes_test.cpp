@@ -32,7 +32,7 @@ private slots:
         type("key a level too high", "'inputs': {'wheat': 1}", "belongs inside 'recipe'");
         type("becomes an agent", "'recipe': {'ticks': 9, 'becomes': 'raider'}", "is a type of agent");
         type("no time", "'recipe': {'outputs': {'wheat': 1}}", "needs the key 'ticks'");
-        type("backward range", "'recipe': {'outputs': {'wheat': 1}, 'ticks': [9, 3]}", "[least, most]");
+        type("backward range", "'recipe': {'outputs': {'wheat': 1}, 'ticks': [9, 3]}", "the shorter first");
         type("becomes", "'size': [2, 2], 'recipe': {'ticks': 9, 'becomes': 'barn'}", "the same 'size'");
         type("job", "'job': {'state': 'gahter'}", "did you mean 'gather'?");
         type("work without a recipe", "'job': {'state': 'craft'}", "give 'thing' a 'recipe'");

@@ -24,6 +24,11 @@
 
 namespace reeve::test {
 
+/// JSON written with single quotes.
+inline std::string jsonText(QString text) {
+    return text.replace('\'', '"').toStdString();
+}
+
 /// Someone at the window, with a mouse and a keyboard.
 struct Author {
     QTemporaryDir folder;

@@ -19,12 +19,9 @@
 using namespace reeve;
 using namespace reeve::editor;
 using reeve::test::Author;
+using reeve::test::jsonText;
 
 namespace {
-
-std::string jsonText(QString text) {
-    return text.replace('\'', '"').toStdString();
-}
 
 const std::string handWritten =
     jsonText("// A camp by a pond.\n"

@@ -9,12 +9,9 @@
 
 using namespace reeve;
 using namespace reeve::editor;
+using reeve::test::jsonText;
 
 namespace {
-
-std::string jsonText(QString text) {
-    return text.replace('\'', '"').toStdString();
-}
 
 const std::string small =
     jsonText("{'reeve': 1, 'rules': {'types': {'ore': {'glyph': 'M'}}}, 'map': {'rows': ['M....', '.....']},"
@@ -80,3 +77,4 @@ private slots:
 
 REEVE_TEST(DocumentTest)
 #include "document_test.moc"
+#include "tests/editor/author.h"

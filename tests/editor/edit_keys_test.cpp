@@ -10,7 +10,7 @@ using reeve::test::Author;
 
 namespace {
 
-const std::string yard = R"({"reeve": 1, "map": {"rows": ["......", "......", "......", "T....."]}})";
+const std::string paddock = R"({"reeve": 1, "map": {"rows": ["......", "......", "......", "T....."]}})";
 
 QString rowsOf(const Author& author) {
     QStringList rows;
@@ -27,7 +27,7 @@ class EditKeysTest : public QObject {
 private slots:
     void eachToolHasItsKey() {
         Author author;
-        author.edit(yard);
+        author.edit(paddock);
         author.press("P");
         author.drag({1, 0}, {4, 2});
         QCOMPARE(rowsOf(author), ".####. .#..#. .####. T.....");
@@ -51,7 +51,7 @@ private slots:
 
     void theViewMovesWithoutPainting() {
         Author author;
-        author.edit(yard);
+        author.edit(paddock);
         MapView& view = author.bench.map();
         author.press("B");
         view.repaint();
@@ -77,7 +77,7 @@ private slots:
 
     void runStartsWhatWasJustEdited() {
         Author author;
-        author.edit(yard);
+        author.edit(paddock);
         author.place("wall", {1, 1});
         author.press("F5");
         QTRY_VERIFY(author.bench.session().isOpen() && author.bench.session().tick() > 0);

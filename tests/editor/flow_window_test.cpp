@@ -49,7 +49,8 @@ struct Balancer : Author {
                       for (const auto& [name, text] : typed) {
                           QWidget* field = find(name, &dialog);
                           field->setFocus(Qt::TabFocusReason);
-                          QTest::keySequence(field, QKeySequence::SelectAll);
+                          if (name != "need")
+                              QTest::keySequence(field, QKeySequence::SelectAll);
                           QTest::keyClicks(field, text);
                       }
                       click("Add", &dialog);

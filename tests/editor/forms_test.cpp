@@ -91,7 +91,7 @@ private slots:
         author.fill("need form", "rate", "-60");
         author.choose("need holders", "villager");
         QTest::keyClick(author.find("need holders"), Qt::Key_Space);
-        QVERIFY(!author.mistakes().isEmpty());
+        QCOMPARE(author.mistakes(), "");
         QMenu* places = author.find<QToolButton>("meet need")->menu();
         places->popup({});
         for (QAction* place : places->actions())

@@ -60,8 +60,9 @@ private slots:
         author.choose("types", "forge");
         QWidget* time = author.find("ticks", author.find("type form"));
         QCOMPARE(time->findChild<QLineEdit*>()->text(), "90 min");
-        for (const auto& [typed, written] :
-             {std::pair("1.5h to 4 hours", R"(["90 min", "4 h"])"), {"40", "40"}, {"12 parsecs", "40"}}) {
+        for (const auto& [typed, written] : {std::pair("1.5h to 4 hours", R"(["90 min", "4 h"])"),
+                                             {"40", R"("4 min")"},
+                                             {"12 parsecs", R"("4 min")"}}) {
             Author::type(time, typed);
             QCOMPARE(author.json({"rules", "types", "forge", "recipe", "ticks"}), written);
         }

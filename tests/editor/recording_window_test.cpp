@@ -39,11 +39,12 @@ struct Sight {
     std::map<std::string, double> needs;
 };
 
-Sight lookAt(Window& window) {
+Sight lookAt(Window& window, bool withPlaces) {
     Sight sight{window.rowsOf("agent_table") + window.rowsOf("queue_list")};
     for (const AgentView& agent : window.map.scene().agents) {
         const QPointF at = window.map.centreOf(agent);
-        sight.facts << QString("%1 is drawn at %2, %3").arg(qt(agent.id)).arg(at.x()).arg(at.y());
+        if (withPlaces)
+            sight.facts << QString("%1 is drawn at %2, %3").arg(qt(agent.id)).arg(at.x()).arg(at.y());
         sight.facts << qt(agent.id) + " wears the badge " + statusText(agent);
     }
     if (const GraphView& graph = *window.findChild<GraphView*>("live_graph"); !graph.marks().lit.empty())
@@ -163,8 +164,11 @@ private slots:
                     const std::string& id = agents[turn++ % agents.size()].id;
                     live.goTo(tick, id);
                     recorded.goTo(tick, id);
-                    const Sight expected = lookAt(live);
-                    const Sight found = lookAt(recorded);
+                    // A recording does not say who is on a seat.
+                    const bool allStand =
+                        std::ranges::none_of(agents, [](const AgentView& each) { return each.seat.has_value(); });
+                    const Sight expected = lookAt(live, allStand);
+                    const Sight found = lookAt(recorded, allStand);
                     const auto where = QString("%1, %2 at %3: ").arg(qt(name), qt(id)).arg(tick);
                     for (qsizetype at = 0; at < std::max(expected.facts.size(), found.facts.size()); ++at)
                         QCOMPARE(where + found.facts.value(at), where + expected.facts.value(at));

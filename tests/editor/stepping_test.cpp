@@ -38,7 +38,7 @@ namespace {
 constexpr Tick late = 4000;
 
 /// ada fells the only tree, bo starves, and cy dithers.
-Value colony() {
+Value hamlet() {
     return scene("c.a.....T .b.y.....",
                  "'rules': {'states': {'dither': {'start': 'hem', 'nodes': {"
                  "  'hem': {'do': 'wait', 'ticks': 7, 'success': 'haw'}, 'haw': {'do': 'wait', 'ticks': 7, 'success': "
@@ -54,7 +54,7 @@ Value colony() {
 /// The ticks, after the first, at which something about a straight run becomes true.
 std::vector<Tick> whenever(const std::function<bool(TestRun&)>& holds) {
     std::vector<Tick> ticks;
-    TestRun run(colony());
+    TestRun run(hamlet());
     bool held = holds(run);
     for (Tick tick = 1; tick < late; ++tick)
         if (!std::exchange(held, holds(run.to(tick))) && held)
@@ -75,9 +75,9 @@ std::vector<Tick> whenStatus(const std::string& agent, const std::string& status
 }
 
 /// The window, used as a person would.
-class Desk {
+class Stepper {
 public:
-    explicit Desk(const QString& path) {
+    explicit Stepper(const QString& path) {
         QObject::connect(&bench, &Workbench::errorsShown,
                          [this](const Diagnostics& shown) { errors.push_back(describe(shown)); });
         window.resize(1366, 768);
@@ -172,11 +172,11 @@ public:
 };
 
 struct Case {
-    std::function<void(Desk&)> set;
+    std::function<void(Stepper&)> set;
     std::function<std::vector<Tick>()> hits;
 };
 
-void onGather(Desk& desk, const std::string& node, const std::string& edgeTo, const QString& choice) {
+void onGather(Stepper& desk, const std::string& node, const std::string& edgeTo, const QString& choice) {
     const Graph& graph = desk.session.info().graphs.at("gather");
     const auto edge = std::ranges::find_if(
         graph.edges, [&](const GraphEdge& each) { return each.from == node && each.to == edgeTo; });
@@ -185,7 +185,7 @@ void onGather(Desk& desk, const std::string& node, const std::string& edgeTo, co
     desk.choose(choice);
 }
 
-void onAgent(Desk& desk, const std::string& agent, const QString& choice) {
+void onAgent(Stepper& desk, const std::string& agent, const QString& choice) {
     desk.bench.fillMapMenu(desk.menu, {.onMap = true, .agent = agent});
     desk.choose(choice);
 }
@@ -193,36 +193,39 @@ void onAgent(Desk& desk, const std::string& agent, const QString& choice) {
 /// Each is set from where its subject is shown.
 std::map<std::string, Case> cases() {
     std::map<std::string, Case> all;
-    all["node"] = {[](Desk& desk) { onGather(desk, "gather_resource", "", "ada enters “gather resource” in gather"); },
-                   [] { return whenAt("gather_resource"); }};
-    all["edge"] = {[](Desk& desk) {
+    all["node"] = {
+        [](Stepper& desk) { onGather(desk, "gather_resource", "", "ada enters “gather resource” in gather"); },
+        [] { return whenAt("gather_resource"); }};
+    all["edge"] = {[](Stepper& desk) {
                        onGather(desk, "gather_resource", "deliver_resource",
                                 "anyone goes from “gather resource” to “deliver resource” (load_full) in gather");
                    },
                    [] { return whenAt("deliver_resource"); }};
-    all["start"] = {[](Desk& desk) { onAgent(desk, "cy", "cy starts a state"); }, [] { return std::vector{51}; }};
-    all["idle"] = {[](Desk& desk) { onAgent(desk, "ada", "ada goes idle"); }, [] { return whenStatus("ada", "idle"); }};
-    all["stuck"] = {[](Desk& desk) { onAgent(desk, "cy", "cy gets stuck"); }, [] { return whenStatus("cy", "stuck"); }};
-    all["failure"] = {[](Desk& desk) { onAgent(desk, "ada", "ada fails"); },
-                      [] { return TestRun(colony(), late - 1).ticksOf(EventKind::Failed, "ada"); }};
-    all["death"] = {[](Desk& desk) {
+    all["start"] = {[](Stepper& desk) { onAgent(desk, "cy", "cy starts a state"); }, [] { return std::vector{51}; }};
+    all["idle"] = {[](Stepper& desk) { onAgent(desk, "ada", "ada goes idle"); },
+                   [] { return whenStatus("ada", "idle"); }};
+    all["stuck"] = {[](Stepper& desk) { onAgent(desk, "cy", "cy gets stuck"); },
+                    [] { return whenStatus("cy", "stuck"); }};
+    all["failure"] = {[](Stepper& desk) { onAgent(desk, "ada", "ada fails"); },
+                      [] { return TestRun(hamlet(), late - 1).ticksOf(EventKind::Failed, "ada"); }};
+    all["death"] = {[](Stepper& desk) {
                         emit desk.menus.agentMenu(&desk.menu, "bo");
                         desk.choose("bo dies");
                     },
                     [] { return whenStatus("bo", "dead"); }};
-    all["need"] = {[](Desk& desk) {
+    all["need"] = {[](Stepper& desk) {
                        emit desk.menus.plotMenu(&desk.menu, {SeriesKey::Kind::Need, "bo", "thirst"}, 91.2);
                        desk.choose("bo's thirst falls to 91");
                    },
                    [] { return std::vector{900}; }};
-    all["stock"] = {[](Desk& desk) {
+    all["stock"] = {[](Stepper& desk) {
                         desk.bench.fillMapMenu(desk.menu, {.onMap = true, .object = "camp"});
                         desk.choose("its stock reaches a level…");
                         desk.form()->findChild<QDoubleSpinBox*>("level")->setValue(25);
                         desk.accept();
                     },
                     [] { return whenever([](TestRun& run) { return run.has("camp", "wood") >= 25; }); }};
-    all["waiting"] = {[](Desk& desk) {
+    all["waiting"] = {[](Stepper& desk) {
                           emit desk.menus.queueMenu(&desk.menu, "bo", {.state = "eat"});
                           desk.choose("bo keeps eat waiting for 1 h");
                       },
@@ -254,7 +257,7 @@ class SteppingTest : public QObject {
 private slots:
     void init() {
         QSettings().clear();
-        file_ = write("colony.reeve.json", scenarioText(colony()));
+        file_ = write("colony.reeve.json", scenarioText(hamlet()));
     }
 
     void eachKindOfBreakpointStopsBothWays_data() {
@@ -268,7 +271,7 @@ private slots:
         const Case it = cases().at(kind.toStdString());
         const std::vector<Tick> hits = it.hits();
         QVERIFY(!hits.empty());
-        Desk desk(file_);
+        Stepper desk(file_);
         it.set(desk);
         QCOMPARE(desk.breakpoints.all().size(), 1U);
         QCOMPARE(desk.breakpoints.all().front().kind, kind.toStdString());
@@ -282,7 +285,7 @@ private slots:
     }
 
     void theFormSetsAHitCountAndThePanelDisablesIt() {
-        Desk desk(file_);
+        Stepper desk(file_);
         const QAbstractItemModelTester tester(desk.widget<QAbstractItemView>("breakpoint_list")->model());
         desk.press("Ctrl+F9");
         for (const auto& [name, value] :
@@ -307,14 +310,14 @@ private slots:
 
     void breakpointsAreKeptForEachFile() {
         {
-            Desk desk(file_);
+            Stepper desk(file_);
             desk.session.select("ada");
             desk.seek(whenAt("gather_resource").front());
             desk.press("F9");
         }
-        Desk desk(file_);
+        Stepper desk(file_);
         QCOMPARE(desk.press("F5"), whenAt("gather_resource").front());
-        desk.bench.open(write("other.reeve.json", scenarioText(colony())));
+        desk.bench.open(write("other.reeve.json", scenarioText(hamlet())));
         desk.settle();
         QVERIFY(desk.breakpoints.all().empty());
         desk.bench.open(file_);
@@ -323,7 +326,7 @@ private slots:
     }
 
     void stepsGoByNodeStateAndIdleSpell() {
-        Desk desk(file_);
+        Stepper desk(file_);
         desk.session.select("ada");
         const Tick gathers = whenAt("gather_resource").front();
         const Tick delivers = whenAt("deliver_resource").front();
@@ -335,13 +338,13 @@ private slots:
         QCOMPARE(desk.press("Alt+Right"), idles);
         QCOMPARE(desk.window.statusBar()->currentMessage(), "ada has no later idle spell within a week.");
         QVERIFY(desk.session.frame().reached < 2 * late);
-        QCOMPARE(desk.press("Ctrl+Shift+Right"), TestRun(colony(), late).ticksOf(EventKind::Start, "ada").at(1));
+        QCOMPARE(desk.press("Ctrl+Shift+Right"), TestRun(hamlet(), late).ticksOf(EventKind::Start, "ada").at(1));
         QCOMPARE(desk.press("Alt+Left"), idles);
         QCOMPARE(desk.press("Ctrl+Shift+Left"), 1);
     }
 
     void aTypedTimeIsGoneTo() {
-        Desk desk(file_);
+        Stepper desk(file_);
         const std::pair<const char*, Tick> typed[] = {
             {"9:30", 900},    {"+50", 950},    {"-1:00", 350}, {"Day 2 08:00", 14400},
             {"07:00", 13800}, {"soon", 13800}, {"77", 77},     {"07:00", 13800}};
@@ -355,7 +358,7 @@ private slots:
     }
 
     void theTimelineIsDraggedAndZoomed() {
-        Desk desk(file_);
+        Stepper desk(file_);
         desk.bench.showDock("timeline");
         desk.seek(2000);
         auto* view = dynamic_cast<TimelineView*>(desk.widget<QWidget>("timeline_view"));
@@ -380,10 +383,10 @@ private slots:
     }
 
     void anOrderIsUndoneRedoneAndKept() {
-        Desk desk(file_);
+        Stepper desk(file_);
         const QAbstractItemModelTester tester(desk.widget<QAbstractItemView>("given_orders")->model());
-        const std::uint64_t without = hashOf(colony(), "[]", 600);
-        const std::uint64_t with = hashOf(colony(), "[{'tick': 300, 'do': 'stop', 'agent': 'ada'}]", 600);
+        const std::uint64_t without = hashOf(hamlet(), "[]", 600);
+        const std::uint64_t with = hashOf(hamlet(), "[{'tick': 300, 'do': 'stop', 'agent': 'ada'}]", 600);
         QVERIFY(with != without);
         desk.seek(300);
         desk.give("{'do': 'stop', 'agent': 'ada'}");
@@ -414,7 +417,7 @@ private slots:
     }
 
     void theBaselineIsComparedAndOutlivesAReload() {
-        Desk desk(file_);
+        Stepper desk(file_);
         const QAbstractItemModelTester tester(desk.widget<QAbstractItemView>("baseline_table")->model());
         desk.bench.showDock("what_if");
         desk.give("{'do': 'set', 'agent': 'bo', 'needs': {'hunger': 100}}");
@@ -437,12 +440,12 @@ private slots:
             return toJson(json("{'types': {'villager': {'load': " + std::to_string(load) + "}}}"));
         };
         const auto expected = [](int load) {
-            Value file = colony();
+            Value file = hamlet();
             setAt(file, {"rules", "types", "villager", "load"}, load);
             return hashOf(file, "[{'tick': 300, 'do': 'stop', 'agent': 'ada'}]", 500);
         };
         write("rules.json", rules(4));
-        Desk desk(write("includes.reeve.json", scenarioText(colony().set("include", Value::array({"rules.json"})))));
+        Stepper desk(write("includes.reeve.json", scenarioText(hamlet().set("include", Value::array({"rules.json"})))));
         desk.seek(300);
         desk.give("{'do': 'stop', 'agent': 'ada'}");
         desk.seek(500);
@@ -459,10 +462,10 @@ private slots:
     }
 
     void aCancelledReloadLeavesTheOldRunAndSaysSo() {
-        Desk desk(file_);
+        Stepper desk(file_);
         desk.seek(500);
         const std::uint64_t before = desk.hash();
-        Value changed = colony();
+        Value changed = hamlet();
         setAt(changed, {"objects", 0, "radius"}, 2);
         // The worker is held up, so that the cancel comes in time.
         std::atomic<bool> held = true;
@@ -483,7 +486,8 @@ private slots:
         const QString rules = write("shared.json", toJson(json("{'types': {'villager': {'load': 3}}}")));
         std::uint64_t hash = 0;
         {
-            Desk desk(write("mine.reeve.json", scenarioText(colony().set("include", Value::array({"shared.json"})))));
+            Stepper desk(
+                write("mine.reeve.json", scenarioText(hamlet().set("include", Value::array({"shared.json"})))));
             desk.seek(300);
             desk.give("{'do': 'stop', 'agent': 'ada'}");
             onAgent(desk, "bo", "bo dies");
@@ -494,7 +498,7 @@ private slots:
         }
         QVERIFY(QFile::remove(rules));
         QSettings().clear();
-        Desk desk(report);
+        Stepper desk(report);
         QCOMPARE(desk.session.tick(), 777);
         QCOMPARE(desk.hash(), hash);
         QCOMPARE(desk.session.selection(), "cy");

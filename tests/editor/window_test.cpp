@@ -225,7 +225,7 @@ private slots:
         QVERIFY2(note.contains("load_full"), qPrintable(note));
         QCOMPARE(view.graph().edges.at(static_cast<std::size_t>(view.marks().takenEdge.value())).label,
                  "nothing found");
-        QCOMPARE(view.marks().nodes.at("gather_resource").count, "2");
+        QCOMPARE(view.marks().nodes.at("gather_resource").count, "2 ✓");
     }
 
     void aNestedStateOpensByDoubleClick() {

@@ -26,9 +26,9 @@ QStringList namesIn(const QString& line) {
     return names;
 }
 
-/// Whether the line is one of the four conveniences, or means something else by the word.
+/// Whether the line is one of the four conveniences, or means something else by the word, such as a picture.
 bool mayName(const QString& name, const QString& line) {
-    return line.contains("assignIfOfType(") ||
+    return line.contains("assignIfOfType(") || line.contains("art::iconOfType(") || line.contains("KindText{") ||
            (name == "water" && (line.contains("Terrain::Water") || line.contains("\"wall\""))) ||
            (name == "haul" && (line.contains("haulWeight") || line.contains("weight(")));
 }

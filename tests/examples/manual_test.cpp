@@ -101,7 +101,7 @@ private slots:
     }
 
     void theCommandsOfTheFirstPagesPrintWhatIsShown() {
-        for (const char* page : {"README.md", "docs/tutorial.md"}) {
+        for (const char* page : {"README.md", "docs/tutorial.md", "docs/balancing.md"}) {
             std::vector<Sample> samples = samplesOf(page);
             std::erase_if(samples, [](const Sample& sample) { return sample.language != "console"; });
             QVERIFY(!samples.empty());

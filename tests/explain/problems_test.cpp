@@ -36,7 +36,7 @@ QString checked(const Sketch& sketch) {
     return summaryOf(check(*scenario), {scenario->clock});
 }
 
-Sketch woodcutter(const std::string& picture, const std::string& campKeys = {}, const std::string& adaKeys = {}) {
+Sketch lumberjack(const std::string& picture, const std::string& campKeys = {}, const std::string& adaKeys = {}) {
     return Sketch(picture).object("camp", "lumber_camp", campKeys).villager("ada", adaKeys).assign("ada", "camp");
 }
 
@@ -47,13 +47,13 @@ class ProblemsTest : public QObject {
 
 private slots:
     void aSoundColonyHasNone() {
-        const Sketch sound = woodcutter("ca..T").with(bigTrees);
+        const Sketch sound = lumberjack("ca..T").with(bigTrees);
         QCOMPARE(checked(sound), "");
         QCOMPARE(summaryOf(reported(sound, ticksPerDay)), "");
     }
 
     void oneCauseIsOneProblemAndTheCostliestComesFirst() {
-        const Report report = reported(woodcutter("cab..T hd....")
+        const Report report = reported(lumberjack("cab..T hd....")
                                            .with(bigTrees)
                                            .object("hut", "stone_camp")
                                            .villager("bo")
@@ -128,7 +128,7 @@ private slots:
     }
 
     void thrashingNamesItsRivalAndLosesNoMoreThanTheRun() {
-        const Report report = reported(woodcutter("ca..................T", "'radius': 30").with(R"('rules': {
+        const Report report = reported(lumberjack("ca..................T", "'radius': 30").with(R"('rules': {
             'types': {'villager': {'triggers': {'peek': {'when': 'always', 'every': 50, 'start': 'peek', 'priority': 'highest'}}}},
             'states': {'peek': {'start': 'look', 'nodes': {'look': {'do': 'wait', 'ticks': 5}}}}})"),
                                        fourHours);
@@ -138,7 +138,7 @@ private slots:
     }
 
     void anEntryStarvesAfterADay() {
-        const Sketch busy = woodcutter("ca..T").with(bigTrees).queue(0, "ada", "roam", "lowest");
+        const Sketch busy = lumberjack("ca..T").with(bigTrees).queue(0, "ada", "roam", "lowest");
         QCOMPARE(summaryOf(reported(busy, ticksPerDay - 1)), "");
         QCOMPARE(summaryOf(reported(busy, ticksPerDay + fourHours)),
                  R"(starved_entry: ada did not get to "roam" for 28 h: it waited behind "gather", which goes first.)");
@@ -171,7 +171,7 @@ private slots:
     }
 
     void outputStaysShortHoweverLongTheRun() {
-        const Report report = reported(woodcutter("ca..T"), 100 * ticksPerDay);
+        const Report report = reported(lumberjack("ca..T"), 100 * ticksPerDay);
         const std::vector<std::int64_t>& wood = report.outputOverTime.at("wood");
         QCOMPARE(report.outputEvery, 8 * ticksPerHour);
         QCOMPARE(wood.size(), 300U);
@@ -181,7 +181,7 @@ private slots:
 
     void idleSpellsAreListedLongestFirst() {
         // bo never has a job, which in a colony is no loss. ada fells the only tree, and dee loses the stone at 11:00.
-        const Sketch sketch = woodcutter("ca..T ##### hd..S ##### b....")
+        const Sketch sketch = lumberjack("ca..T ##### hd..S ##### b....")
                                   .with("'rules': {'types': {'stone': {'stock': {'stone': 5000}}}}")
                                   .object("hut", "stone_camp")
                                   .villager("bo")
@@ -210,18 +210,18 @@ private slots:
     }
 
     void checkFindsAJobThatNothingCanServe() {
-        QCOMPARE(checked(woodcutter("ca..")), "none_exist: ada can never gather at camp: there is no tree on the map.");
-        QCOMPARE(checked(woodcutter("ca...T", "'radius': 3")),
+        QCOMPARE(checked(lumberjack("ca..")), "none_exist: ada can never gather at camp: there is no tree on the map.");
+        QCOMPARE(checked(lumberjack("ca...T", "'radius': 3")),
                  "out_of_radius: ada can never gather at camp: there is no tree within 3 tiles of camp; the nearest is "
                  "5 tiles away.");
-        QCOMPARE(checked(woodcutter("ca.#T")), "unreachable: ada can never gather at camp: there is no way to the only "
+        QCOMPARE(checked(lumberjack("ca.#T")), "unreachable: ada can never gather at camp: there is no way to the only "
                                                "tree within 10 tiles of camp.");
-        QCOMPARE(checked(woodcutter("ca.#.T").paint(900, {3, 0}, '+')), "");
+        QCOMPARE(checked(lumberjack("ca.#.T").paint(900, {3, 0}, '+')), "");
     }
 
     void treesOpenAWayOnlyForThoseWhoCanStartFelling() {
-        QCOMPARE(checked(woodcutter("cT.a")), "unreachable: ada can never gather at camp: there is no way to camp.");
-        QCOMPARE(checked(woodcutter("cT.abh").object("hut", "lumber_camp").villager("bo").assign("bo", "hut")), "");
+        QCOMPARE(checked(lumberjack("cT.a")), "unreachable: ada can never gather at camp: there is no way to camp.");
+        QCOMPARE(checked(lumberjack("cT.abh").object("hut", "lumber_camp").villager("bo").assign("bo", "hut")), "");
     }
 
     void checkFindsANeedThatNothingCanServe() {
@@ -234,7 +234,7 @@ private slots:
     }
 
     void checkFindsWhatIsNeverAllowed() {
-        QCOMPARE(checked(woodcutter("ca..T", "", "'schedule': 'lazy'")
+        QCOMPARE(checked(lumberjack("ca..T", "", "'schedule': 'lazy'")
                              .with("'schedules': {'lazy': [{'from': '00:00', 'to': '00:00', 'allow': ['sleep']}]}")),
                  R"(never_allowed: ada may never gather: the schedule "lazy" has no hour for work.)");
     }

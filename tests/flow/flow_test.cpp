@@ -104,6 +104,8 @@ private slots:
         QVERIFY(useOf(flow, "mill").used >= 80 * made("flour") && useOf(flow, "mill").used < 80 * (made("flour") + 2));
         QVERIFY(useOf(flow, "oven").used >= 150 * bakings && useOf(flow, "oven").used < 150 * (bakings + 2));
         QCOMPARE(deadEndsOf(flow.graph), "");
+        const double building = measuredFor(HoursBalance{.type = "cottage_site"}, flow);
+        QVERIFY(building >= 900 && building < 910);
     }
 
     void theBakerysSheetIsAsWorkedOutByHand() {

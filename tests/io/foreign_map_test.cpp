@@ -54,13 +54,13 @@ Result<ForeignMap> parsed(const std::string& text) {
     });
 }
 
-std::string tmx(const std::string& content, const std::string& attributes = "width='2' height='1'") {
+std::string tiledMap(const std::string& content, const std::string& attributes = "width='2' height='1'") {
     return "<map tilewidth='8' tileheight='8' " + attributes + "><tileset firstgid='1' name='t'/>\n" + content +
            "</map>";
 }
 
 std::string mistakeInData(const std::string& data) {
-    return census(parsed(tmx("<layer name='L'>" + data + "</layer>")));
+    return census(parsed(tiledMap("<layer name='L'>" + data + "</layer>")));
 }
 
 } // namespace
@@ -129,8 +129,8 @@ private slots:
             return errorIn(path.string(), "is not there");
         };
         const std::string text =
-            tmx("<group offsetx='8'><objectgroup><object id='3' template='parts/camp.tx' class='B' x='4' y='8'>"
-                "<properties><property name='radius' value='6'/></properties></object></objectgroup></group>");
+            tiledMap("<group offsetx='8'><objectgroup><object id='3' template='parts/camp.tx' class='B' x='4' y='8'>"
+                     "<properties><property name='radius' value='6'/></properties></object></objectgroup></group>");
         QCOMPARE(contents(parseForeignMap(text, "maps/m.tmx", linked).value()),
                  "3 name:camp class:B property:capacity=9 property:radius=6 tile:art/2 tileset:art"
                  " 1.00,1.00 2.00,1.00 2.00,3.00 1.00,3.00\n");
@@ -160,7 +160,7 @@ private slots:
     void xmlMayDeclareLatin1() {
         for (const std::string encoding : {"ISO-8859-1", "windows-1252"})
             QCOMPARE(census(parsed("<?xml version='1.0' encoding='" + encoding + "'?>" +
-                                   tmx("<layer name='Zo\xEB'><data>1,1</data></layer>"))),
+                                   tiledMap("<layer name='Zo\xEB'><data>1,1</data></layer>"))),
                      "2x1 Zoë:2 flipped:0 objects:0");
     }
 
@@ -168,18 +168,19 @@ private slots:
         const auto says = [](const std::string& text, const char* part) {
             return census(parsed(text)).find(part) != std::string::npos;
         };
-        QVERIFY(says(tmx("", "orientation='staggered'"), "staggered"));
-        QVERIFY(says(tmx("", "width='4097' height='1'"), "limit of 4096"));
-        QVERIFY(says(tmx("<tileset firstgid='9' source='gone.tsx'/>"), "m:2:23: the tileset gone.tsx: is not there"));
-        QVERIFY(says(tmx("<layer/>", "infinite='1'"), "no tiles"));
-        QVERIFY(says(tmx("<layer name='Zo\xEB'/>"), "not UTF-8"));
+        QVERIFY(says(tiledMap("", "orientation='staggered'"), "staggered"));
+        QVERIFY(says(tiledMap("", "width='4097' height='1'"), "limit of 4096"));
+        QVERIFY(
+            says(tiledMap("<tileset firstgid='9' source='gone.tsx'/>"), "m:2:23: the tileset gone.tsx: is not there"));
+        QVERIFY(says(tiledMap("<layer/>", "infinite='1'"), "no tiles"));
+        QVERIFY(says(tiledMap("<layer name='Zo\xEB'/>"), "not UTF-8"));
         QVERIFY(says("<tileset/>", "this is a Tiled tileset"));
         QVERIFY(says("<map><layer>", "the XML is broken"));
         QVERIFY(says("PK", "neither a Tiled map"));
         std::string nested;
         for (int depth = 0; depth < 1000; ++depth)
             nested = fmt::format("<group>{}</group>", nested);
-        QVERIFY(says(tmx(nested), "limit of 64"));
+        QVERIFY(says(tiledMap(nested), "limit of 64"));
     }
 
     void publicMovingAiMapsHaveTheirPublishedCounts() {

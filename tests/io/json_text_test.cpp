@@ -30,7 +30,7 @@ const std::string handWritten = R"(// c1
 )";
 
 template <class Change>
-QString edited(const std::string& text, const Change& change) {
+QString rewritten(const std::string& text, const Change& change) {
     const JsonText file = JsonText::parse(text).value();
     Value root = file.root();
     change(root);
@@ -82,41 +82,41 @@ class JsonTextTest : public QObject {
 
 private slots:
     void oneChangeTouchesOnlyItsBytes() {
-        QCOMPARE(edited(handWritten, [](Value&) {}), QString::fromStdString(handWritten));
-        QCOMPARE(edited(handWritten,
-                        [](Value& root) {
-                            setAt(root, {"agents", 1, "at"}, Pos(2, 0));
-                        }),
+        QCOMPARE(rewritten(handWritten, [](Value&) {}), QString::fromStdString(handWritten));
+        QCOMPARE(rewritten(handWritten,
+                           [](Value& root) {
+                               setAt(root, {"agents", 1, "at"}, Pos(2, 0));
+                           }),
                  replaced("[1,0]", "[2,0]"));
-        QCOMPARE(edited(handWritten,
-                        [](Value& root) {
-                            renameAt(root, {"meta", "c"}, "d");
-                        }),
+        QCOMPARE(rewritten(handWritten,
+                           [](Value& root) {
+                               renameAt(root, {"meta", "c"}, "d");
+                           }),
                  replaced("\"c\"", "\"d\""));
     }
 
     void newEntriesMatchTheirNeighbours() {
-        QCOMPARE(edited(handWritten,
-                        [](Value& root) {
-                            insertAt(root, {"map", "rows"}, "###");
-                        }),
+        QCOMPARE(rewritten(handWritten,
+                           [](Value& root) {
+                               insertAt(root, {"map", "rows"}, "###");
+                           }),
                  replaced("\"..T\"", "\"..T\",\n                     \"###\""));
-        QCOMPARE(edited(handWritten,
-                        [](Value& root) {
-                            insertAt(root, {"objects"}, Value::object({{"id", "a"}}));
-                        }),
+        QCOMPARE(rewritten(handWritten,
+                           [](Value& root) {
+                               insertAt(root, {"objects"}, Value::object({{"id", "a"}}));
+                           }),
                  replaced("\"objects\": []", "\"objects\": [\n        {\"id\": \"a\"}\n    ]"));
-        QCOMPARE(edited(handWritten, [](Value& root) { setAt(root, {"seed"}, 4); }),
+        QCOMPARE(rewritten(handWritten, [](Value& root) { setAt(root, {"seed"}, 4); }),
                  replaced("/* c2 */", "/* c2 */\n    \"seed\": 4,"));
-        QCOMPARE(edited("{\"orders\": [{}]}", [](Value& root) { insertAt(root, {"orders"}, Value::object()); }),
+        QCOMPARE(rewritten("{\"orders\": [{}]}", [](Value& root) { insertAt(root, {"orders"}, Value::object()); }),
                  "{\"orders\": [{},\n            {}]}");
     }
 
     void aRemovedEntryLeavesItsComment() {
-        QCOMPARE(edited(handWritten,
-                        [](Value& root) {
-                            removeAt(root, {"agents", 0});
-                        }),
+        QCOMPARE(rewritten(handWritten,
+                           [](Value& root) {
+                               removeAt(root, {"agents", 0});
+                           }),
                  replaced(R"({"id": "ada", "type": "villager", "at": [0, 0]}, )", ""));
     }
 

@@ -195,7 +195,12 @@ private slots:
 
     void graphsAreTheSame() {
         const ScenarioPtr demo = loadScenarioFile("example:demo").value();
-        QVERIFY(recordingOf(demo, 0, 3000)->info().graphs == makeSimSource(demo)->info().graphs);
+        auto graphs = makeSimSource(demo)->info().graphs;
+        // A node's summary is made from the rules, which a recording does not hold.
+        for (auto& [name, graph] : graphs)
+            for (GraphNode& node : graph.nodes)
+                node.summary.clear();
+        QVERIFY(recordingOf(demo, 0, 3000)->info().graphs == graphs);
     }
 
     void breakpointsStopAtTheSameTicksEitherWay() {

@@ -130,7 +130,8 @@ private slots:
 
     void aNumberMovesByTheLeastThatIsEnoughAndOneStepMore() {
         // A round of 144 ticks or more is too slow, so 120 is the first round number that will do.
-        QCOMPARE(best(searched({.root = oven("50000")})), "In oven, set the recipe's ticks to 100 (was 50000).");
+        QCOMPARE(best(searched({.root = oven("50000")})),
+                 "In oven, set the recipe's time to 10 min (was 83 h 20 min).");
     }
 
     void aShortRunIsNotScaledUpToADay() {

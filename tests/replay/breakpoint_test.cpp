@@ -13,15 +13,15 @@ Q_DECLARE_METATYPE(reeve::Breakpoint)
 
 namespace {
 
-constexpr Tick length = 2500;
+constexpr Tick runLength = 2500;
 
 /// Finds a breakpoint's hits the slow way, from a straight run: by its events, or by comparing each tick with the last.
 class Oracle : public Listener {
 public:
     Oracle(const ScenarioPtr& scenario, Breakpoint breakpoint) : at_(std::move(breakpoint)) {
-        for (Simulation run(scenario, {this}); run.now() <= length; run.step())
+        for (Simulation run(scenario, {this}); run.now() <= runLength; run.step())
             look(run.sim());
-        std::erase_if(hits_, [](Tick tick) { return tick == 0 || tick > length; });
+        std::erase_if(hits_, [](Tick tick) { return tick == 0 || tick > runLength; });
         std::ranges::sort(hits_);
     }
 
@@ -109,12 +109,6 @@ private:
     Waits waited_;
 };
 
-Value woodcutter() {
-    return scene("c.a.....T", "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],"
-                              "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],"
-                              "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}]");
-}
-
 } // namespace
 
 class BreakpointTest : public QObject {
@@ -153,7 +147,7 @@ private slots:
         QFETCH(Breakpoint, breakpoint);
         int colonies = 0;
         for (std::uint64_t seed = 1; seed < 300 && colonies < 2; ++seed) {
-            const ScenarioPtr scenario = loaded(randomColony(seed, length));
+            const ScenarioPtr scenario = loaded(randomColony(seed, runLength));
             const std::vector<Tick> expected = Oracle(scenario, breakpoint).stopTicks();
             if (expected.empty())
                 continue;
@@ -175,8 +169,8 @@ private slots:
                 std::ranges::sort(stops);
                 return stops;
             };
-            QCOMPARE(stopsUpTo(length, colonies == 1 ? 1 : 700), expected);
-            history.seek(length + 1);
+            QCOMPARE(stopsUpTo(runLength, colonies == 1 ? 1 : 700), expected);
+            history.seek(runLength + 1);
             QCOMPARE(stopsUpTo(0, colonies == 1 ? 10000 : 333), expected);
         }
         QCOMPARE(colonies, 2);

@@ -20,7 +20,7 @@ using namespace reeve::test;
 
 namespace {
 
-constexpr Tick length = 2000;
+constexpr Tick lastTick = 2000;
 constexpr std::size_t tinyBudget = 200000;
 constexpr std::size_t roomyBudget = 200000000;
 
@@ -38,16 +38,16 @@ int below(int limit) {
 
 /// A history that is moved and given orders at random, beside a plain list of the orders that stand.
 struct Wanderer {
-    Wanderer(int seed, HistoryOptions options) : file(randomColony(seed, length)), history(loaded(file), options) {}
+    Wanderer(int seed, HistoryOptions options) : file(randomColony(seed, lastTick)), history(loaded(file), options) {}
 
     void act() {
         const int kind = below(10);
         if (kind < 3) {
-            history.seek(below(8) == 0 ? 0 : below(length));
+            history.seek(below(8) == 0 ? 0 : below(lastTick));
         } else if (kind < 5) {
             history.seek(history.now() + below(5) - 3);
             if (below(4) == 0)
-                history.forgetAfter(below(length));
+                history.forgetAfter(below(lastTick));
         } else if (kind < 9) {
             give();
         } else if (!given.empty()) {
@@ -169,7 +169,7 @@ private:
     void expect(const SimView& sim, const SeriesKey& key, double value) {
         const auto [found, isNew] = series_.try_emplace({key.kind, key.subject, key.name});
         if (isNew)
-            found->second = seriesOf(history_, key, from_, to_, 10 * length);
+            found->second = seriesOf(history_, key, from_, to_, 10 * lastTick);
         const bool isLine = key.kind == SeriesKey::Kind::Need || key.kind == SeriesKey::Kind::Health;
         if (const double drawn = valueAt(found->second, sim.now(), isLine); std::abs(drawn - value) > 0.002)
             RC_FAIL(key.subject + " " + key.name + " at " + std::to_string(sim.now()) + " is drawn as " +
@@ -182,12 +182,6 @@ private:
     Timeline timeline_;
     std::map<std::tuple<SeriesKey::Kind, std::string, std::string>, std::vector<SeriesPoint>> series_;
 };
-
-Value woodcutter() {
-    return scene("c.a.....T", "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],"
-                              "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],"
-                              "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}]");
-}
 
 } // namespace
 
@@ -224,12 +218,13 @@ private slots:
                     tallied.counts[{agent, tally.node.index}] = tally.visits;
             RC_ASSERT(tallied.counts == visits.counts);
 
-            straight.runTo(length + 100);
-            run.history.seek(length + 100);
+            straight.runTo(lastTick + 100);
+            run.history.seek(lastTick + 100);
             RC_ASSERT(straight.hash() == run.history.simulation().hash());
             RC_ASSERT(run.history.bytes() <= budget || run.history.keyframeCount() == 1);
             orders += static_cast<int>(run.given.size());
-            thinned += every > 0 && run.history.keyframeCount() < static_cast<std::size_t>(length / every / 4) ? 1 : 0;
+            thinned +=
+                every > 0 && run.history.keyframeCount() < static_cast<std::size_t>(lastTick / every / 4) ? 1 : 0;
         }));
         QVERIFY(orders > 50);
         QCOMPARE(thinned, budget == roomyBudget ? 0 : 25);
@@ -241,8 +236,8 @@ private slots:
             Wanderer run(below(1000000), {below(2) == 0 ? roomyBudget : 30000, 23});
             for (int actions = below(12); actions > 0; --actions)
                 run.act();
-            run.history.seek(length);
-            const Tick from = below(3) == 0 ? 0 : below(length - 400);
+            run.history.seek(lastTick);
+            const Tick from = below(3) == 0 ? 0 : below(lastTick - 400);
             // On a slow machine a long window of coarse tracks is not replayed.
             Tick to = from + 400;
             const bool isCoarse = run.history.tracks().grain() > 1;
@@ -276,7 +271,7 @@ private slots:
     }
 
     void lookingBackHearsEveryEventOnce() {
-        const Value file = randomColony(5, length);
+        const Value file = randomColony(5, lastTick);
         struct : Listener {
             EventKinds wanted() const override { return allEvents; }
             void on(const Event& event, const RunView&) override {
@@ -286,9 +281,9 @@ private slots:
         } straight, replayed;
         Simulation run(loaded(file), Simulation::NotStarted());
         run.listeners().add(straight);
-        run.runTo(length);
+        run.runTo(lastTick);
         SimHistory history(loaded(file), {roomyBudget, 130});
-        history.seek(length);
+        history.seek(lastTick);
         history.seek(700);
         history.lookBack(0, never, 1e9, [&](Tick from, Tick to) {
             history.replay(from, to, replayed);

@@ -25,7 +25,7 @@ using namespace reeve;
 namespace {
 
 /// ada fells one tree of 50 wood and then has nothing to do; bo has no job, and starves.
-Value colony(const std::string& expect) {
+Value expecting(const std::string& expect) {
     return test::scene("ca.T b...",
                        "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],"
                        "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'},"
@@ -42,7 +42,7 @@ ExpectationResult firstResultOf(const Value& file) {
 }
 
 ExpectationResult resultOf(const std::string& expect) {
-    return firstResultOf(colony(expect));
+    return firstResultOf(expecting(expect));
 }
 
 /// `held@900`, or `failed@12 ada bo`.
@@ -55,7 +55,7 @@ std::string outcome(const std::string& expect) {
 /// The first tick at which something is so, found without any expectation.
 template <class Holds>
 Tick firstTick(const Holds& holds) {
-    test::TestRun run(colony(""));
+    test::TestRun run(expecting(""));
     while (!holds(run))
         run.simulation().step();
     return run.simulation().now();
@@ -114,7 +114,7 @@ private slots:
 
     void aBreakpointBecomesAnExpectationThatFailsWhereItStops() {
         const auto failsAt = [](const Breakpoint& breakpoint) {
-            Value scenario = colony("");
+            Value scenario = expecting("");
             scenario.set("expect", Value::array({expectationFor(breakpoint, {}, 0).value_or(Value())}));
             const ExpectationResult result = firstResultOf(scenario);
             return std::pair(result.held, result.tick);
@@ -128,7 +128,7 @@ private slots:
                                      {.kind = "need", .agent = "bo", .need = "thirst", .level = 97},
                                      {.kind = "stock", .object = "tree@3,0", .good = "wood", .level = 20},
                                      {.kind = "stock", .good = "wood", .level = 20, .rising = true}}) {
-            const auto source = makeSimSource(test::loaded(colony("")));
+            const auto source = makeSimSource(test::loaded(expecting("")));
             Progress progress;
             QVERIFY2(source->stepTo(breakpoint, true, progress), describe(breakpoint).c_str());
             QVERIFY2(failsAt(breakpoint) == std::pair(breakpoint.rising, source->tick()), describe(breakpoint).c_str());
@@ -160,7 +160,7 @@ private slots:
     }
 
     void everyProblemBecomesAnExpectationThatFailsForIt() {
-        Value scenario = colony("");
+        Value scenario = expecting("");
         scenario.set("rules", test::json("{'states': {'odd': {'start': 'a', 'nodes': {'a': {'do': 'wait', 'ticks': 1}, "
                                          "'b': {'do': 'wait', 'ticks': 1}}}}}"));
         std::vector<Problem> problems = test::reported(scenario, 5000).problems;
@@ -176,7 +176,7 @@ private slots:
 
     void whatCouldNeverFailIsAMistake() {
         const auto says = [](const std::string& expect, const char* part) {
-            return test::mistakesOf(colony(expect)).find(part) != std::string::npos;
+            return test::mistakesOf(expecting(expect)).find(part) != std::string::npos;
         };
         QVERIFY(says("{'name': 'x'}", "exactly one of"));
         QVERIFY(says("{'that': 'dead'}", "\"at\" or \"by\""));
@@ -197,16 +197,16 @@ private slots:
             std::string path = folder.filePath(name).toStdString();
             return writeAtomically(path, text) ? path : "";
         };
-        const std::string good = write("good.reeve.json", toJson(colony("{'that': 'stored > 0', 'by': 900}")));
+        const std::string good = write("good.reeve.json", toJson(expecting("{'that': 'stored > 0', 'by': 900}")));
         const std::string bad = write(
-            "a bad.reeve.json", toJson(colony("{'name': '<wood> & more', 'that': 'stock(camp) > 50', 'by': 1500}")));
+            "a bad.reeve.json", toJson(expecting("{'name': '<wood> & more', 'that': 'stock(camp) > 50', 'by': 1500}")));
         QCOMPARE(test::runReeve({"test", good}).status, 0);
         const test::Outcome failed = test::runReeve({"test", bad});
         QCOMPARE(failed.status, 1);
         for (const std::string& part :
              {"reeve-editor '" + bad + "' --at 1500 --select ada", std::string("At tick 1500"), std::string("used up")})
             QVERIFY2(failed.out.find(part) != std::string::npos, failed.out.c_str());
-        QCOMPARE(test::runReeve({"test", write("none.reeve.json", toJson(colony("")))}).status, 1);
+        QCOMPARE(test::runReeve({"test", write("none.reeve.json", toJson(expecting("")))}).status, 1);
 
         write("broken.reeve.json", "{");
         const std::string xml = folder.filePath("out.xml").toStdString();

@@ -32,6 +32,12 @@ Value scene(const std::string& picture, std::string keys) {
     return json("{" + keys + "}").set("reeve", 1).set("map", Value::object({{"rows", rows}}));
 }
 
+Value woodcutter() {
+    return scene("c.a.....T", "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],"
+                              "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],"
+                              "'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}]");
+}
+
 ScenarioPtr loaded(const Value& scenario, const LoadOptions& options) {
     Result<ScenarioPtr> result = loadScenarioText(toIndentedJson(scenario), "scenario", options);
     if (!result)

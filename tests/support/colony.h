@@ -12,6 +12,9 @@ Value json(std::string text);
 /// and `'@a'` in `keys` is its position.
 Value scene(const std::string& picture, std::string keys);
 
+/// One villager, a lumber camp and a tree, in a row.
+Value woodcutter();
+
 /// Throws the diagnostics if the scenario has mistakes.
 ScenarioPtr loaded(const Value& scenario, const LoadOptions& options = {});
 /// The diagnostics of a scenario, one a line.
