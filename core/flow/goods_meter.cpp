@@ -26,13 +26,23 @@ void GoodsMeter::on(const Event& event, const RunView& view) {
     } else if (event.kind == EventKind::End) {
         settle(event.agent, view);
     } else if (event.kind == EventKind::Output) {
-        hasOutput_ = true;
-        goods_[event.good].made += isCounting_ ? event.units : 0;
-        if (object && isCounting_)
-            graph_.nodes[nodeOf(object, view)].made[view.rules.goods[event.good].name] += event.units;
+        noteOutput(event, view);
     } else if (view.sim()) {
         event.agent ? noteAgent(event.agent, view) : noteObject(object, view);
     }
+}
+
+void GoodsMeter::noteOutput(const Event& event, const RunView& view) {
+    const ObjectId object = event.subject.object();
+    hasOutput_ = true;
+    goods_[event.good].made += isCounting_ ? event.units : 0;
+    if (!object)
+        return;
+    // Many games count what is gathered when it is dropped off. That is a delivery, and is not made there.
+    const bool mayBeDelivery = !view.sim() && event.agent && !isResource(view, object);
+    const double made = mayBeDelivery ? putDown(event, view) : event.units;
+    if (isCounting_ && made > 0)
+        graph_.nodes[nodeOf(object, view)].made[view.rules.goods[event.good].name] += made;
 }
 
 void GoodsMeter::noteStock(const Event& event, const RunView& view) {
@@ -41,9 +51,17 @@ void GoodsMeter::noteStock(const Event& event, const RunView& view) {
     const bool isStore = !isResource(view, object);
     if (isStore)
         stocks_[object][event.good] += event.units;
-    if (event.agent && (cause == StockCause::Carried || cause == StockCause::Unknown)) {
-        if (event.units > 0)
-            return putDown(event, view);
+    if (!event.agent && cause == StockCause::Carried) {
+        // An order made someone drop a load, and the event does not say who.
+        Event drop = event;
+        for (std::size_t index = 0; index < loads_.size(); ++index)
+            if (drop.agent = AgentId(index); !loads_[index].empty() && view.goods(drop.agent).empty())
+                putDown(drop, view);
+    } else if (event.agent && (cause == StockCause::Carried || cause == StockCause::Unknown)) {
+        if (event.units > 0) {
+            putDown(event, view);
+            return;
+        }
         const bool isDoubtful = cause == StockCause::Unknown && isStore;
         itemFor(loads_, event.agent).push_back({event.good, -event.units, object, isDoubtful, isCounting_});
         if (isDoubtful)
@@ -62,7 +80,7 @@ void GoodsMeter::noteStock(const Event& event, const RunView& view) {
     }
 }
 
-void GoodsMeter::putDown(const Event& event, const RunView& view) {
+double GoodsMeter::putDown(const Event& event, const RunView& view) {
     const ObjectId object = event.subject.object();
     std::vector<Portion>& load = itemFor(loads_, event.agent);
     double left = event.units;
@@ -83,6 +101,7 @@ void GoodsMeter::putDown(const Event& event, const RunView& view) {
     std::erase_if(load, [](const Portion& portion) { return portion.units <= 0; });
     if (isCounting_ && isResource(view, object))
         use(object, event.good, event.units, view);
+    return left;
 }
 
 void GoodsMeter::useForNeed(const Event& event, const RunView& view) {
@@ -128,9 +147,6 @@ void GoodsMeter::noteAgent(AgentId agent, const RunView& view) {
     if (!view.agentState(agent).present) {
         for (const Portion& portion : std::exchange(load, {}))
             goods_[portion.good].given -= isCounting_ ? portion.units : 0;
-    } else if (!view.agentState(agent).alive()) {
-        // It has dropped its load, though an order that killed it is not told as its own act.
-        load.clear();
     } else if (load.empty()) {
         for (const auto& [good, units] : view.goods(agent)) {
             load.push_back({good, units});

@@ -34,10 +34,12 @@ private:
         bool isInSpan = false;
     };
 
+    void noteOutput(const Event& event, const RunView& view);
     void noteStock(const Event& event, const RunView& view);
     void noteObject(ObjectId object, const RunView& view);
     void noteAgent(AgentId agent, const RunView& view);
-    void putDown(const Event& event, const RunView& view);
+    /// Returns the units that were not in the load.
+    double putDown(const Event& event, const RunView& view);
     void useForNeed(const Event& event, const RunView& view);
     void use(ObjectId object, GoodId good, double units, const RunView& view);
     /// Counts what is still doubtful as used.

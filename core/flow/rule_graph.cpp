@@ -84,6 +84,9 @@ private:
                     if (take.from.goods[good.index] && to != take.from.type && census_.objects.contains(to))
                         routes_[{take.from.type, to, good}] += units;
         }
+        const bool bringsWhatLacks = std::ranges::all_of(steps.takes, &StateSteps::Take::isOfShortfall);
+        for (const TypeId to : steps.putsInto)
+            fetchers_[to] += bringsWhatLacks || !crew ? count : std::numeric_limits<double>::infinity();
     }
 
     void findRoutes() {
@@ -95,6 +98,11 @@ private:
                 addRoutes({job->state, type}, nullptr, 0);
     }
 
+    bool getsBack(TypeId type, GoodId good) const {
+        return bounds_.refilled.contains(type) && bounds_.returned(good) > 0 &&
+               bounds_.available(GoodSet().set(good.index)) > 0;
+    }
+
     void findWhatIsHeld() {
         for (const auto& [type, objects] : census_.objects) {
             for (const auto& [good, units] : objects.stock)
@@ -102,7 +110,7 @@ private:
             if (const std::optional<Recipe>& recipe = rules_.types[type].recipe)
                 holds_[type] |= recipe->outputs.kinds();
             for (const GoodId good : rules_.goods.ids())
-                if (bounds_.refilled.contains(type) && bounds_.returned(good) > 0)
+                if (getsBack(type, good))
                     holds_[type].set(good.index);
         }
         for (bool changed = true; std::exchange(changed, false);)
@@ -156,7 +164,7 @@ private:
         if (const std::set<std::string> goods = namesOf(rules_, jobGoods(type)); !goods.empty())
             node.wants.push_back({listed({goods.begin(), goods.end()}, "or"), goods});
         for (const GoodId good : rules_.goods.ids())
-            if (bounds_.refilled.contains(id) && bounds_.returned(good) > 0)
+            if (getsBack(id, good))
                 node.returned[rules_.goods[good].name] = bounds_.returned(good);
         if (!type.recipe)
             return;
@@ -231,8 +239,14 @@ private:
     /// The most that a node can be rid of or keep.
     double roomAt(TypeId type, const std::string& good) const {
         const std::size_t index = nodes_.at(type);
-        return census_.objects.at(type).capacity + unitsOf(graph_.nodes[index].used, good) +
-               sum(&FlowLink::from, index, good);
+        const Census::Objects& objects = census_.objects.at(type);
+        double kept = objects.capacity;
+        // Each who fetches for a recipe brings at most a batch more than it uses.
+        if (const std::optional<Recipe>& recipe = rules_.types[type].recipe; recipe && fetchers_.contains(type))
+            for (const Recipe::Input& input : recipe->inputs)
+                if (const GoodId id = rules_.goods.find(good); input.goods[id.index] && recipe->outputs.count(id) == 0)
+                    kept = std::min(kept, (fetchers_.at(type) + objects.count) * input.count * recipe->batch);
+        return kept + unitsOf(graph_.nodes[index].used, good) + sum(&FlowLink::from, index, good);
     }
 
     void lower() {
@@ -274,6 +288,8 @@ private:
     FlowGraph graph_{census_.scenario.clock, bounds_.span};
     /// With the most that their carriers can move.
     std::map<Route, double> routes_;
+    /// How many bring a type what its recipe lacks. It is infinite if any bring it more.
+    std::map<TypeId, double> fetchers_;
     /// The goods that each type can come to hold.
     std::map<TypeId, GoodSet> holds_;
     std::map<TypeId, std::size_t> nodes_;

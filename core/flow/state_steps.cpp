@@ -18,6 +18,7 @@ struct Found {
     GoodSet goods;
     bool onlyOffered = false;
     std::string soughtAs;
+    bool isMissing = false;
 };
 using Finds = std::vector<Found>;
 
@@ -101,7 +102,7 @@ private:
         for (const TypeId type : types)
             if (!rules_.types[type].isAgent)
                 finds.push_back({type, holds ? goodsOf(fields, "holding", job) : rules_[allGoods], onlyOffered,
-                                 itemsOf(names)[0].text()});
+                                 itemsOf(names)[0].text(), fields["holding"] == Value("$missing")});
         return finds;
     }
 
@@ -220,12 +221,14 @@ private:
                 (isAction(node, "put") ? steps_.putsInto : steps_.works).insert(found.type);
         } else if (isAction(node, "take")) {
             const bool oneByOne = fields["one_by_one"].flag();
+            const bool isOfShortfall =
+                fields.has("goods") ? fields["goods"] == Value("$missing") : std::ranges::all_of(at, &Found::isMissing);
             for (const Source& from :
                  sourcesOf(at, fields.has("goods") ? std::optional(goodsOf(fields, "goods", call.job)) : std::nullopt))
                 steps_.takes.push_back({from,
                                         oneByOne && !fields.has("ticks") ? rules_.types[from.type].ticksPerUnit
                                                                          : fields.duration("ticks").least,
-                                        oneByOne});
+                                        oneByOne, isOfShortfall});
         } else if (isAction(node, "change_need")) {
             readChange(call, id, fields, at);
         } else if (isAction(node, "rest")) {

@@ -19,6 +19,8 @@ struct StateSteps {
         /// The shortest time for one unit, or if not `isOneByOne` for a load.
         Tick ticks = 1;
         bool isOneByOne = false;
+        /// Whether it takes only what the job's recipe lacks.
+        bool isOfShortfall = false;
     };
     /// A `change_need`.
     struct NeedChange {

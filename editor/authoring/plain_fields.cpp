@@ -57,7 +57,7 @@ Parsed parseLengthOfTime(const Param& param, const QString& text) {
             ends.size() >= (takesRange ? 2U : 1U))
             return tl::unexpected(QString("Type a length of time, as 12 h, 90 min or 40 ticks") +
                                   (takesRange ? ", or a range for chance, as 20 min to 1 h." : "."));
-        ends.push_back(written.isString() ? Value(spellDuration(ticks)) : written);
+        ends.emplace_back(spellDuration(ticks));
     }
     return ends.size() == 1 ? ends[0] : Value(ends);
 }

@@ -105,7 +105,8 @@ private:
                 hours.wanted > hours.available ? coloured(figure, theme::bad()) : figure,
                 measured_ ? time(measuredFor(hours, *measured_)) : "");
             if (hours.atOnce > hours.seats)
-                note(QObject::tr("%1 want one at the same time.").arg(hours.atOnce), theme::warning());
+                note(QObject::tr("%2: %1 want one at once.").arg(hours.atOnce).arg(titleOf(hours.type).toHtmlEscaped()),
+                     theme::warning());
         }
     }
 

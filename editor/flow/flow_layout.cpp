@@ -51,6 +51,7 @@ public:
         }
         for (std::size_t link = 0; link < graph_.links.size(); ++link)
             draw(link);
+        separateLabels();
         layout_.bounds += QMarginsF(12, 12, 12, 12);
         return std::move(layout_);
     }
@@ -233,6 +234,19 @@ private:
             curveTo(end);
         }
         layout_.bounds |= link.path.boundingRect();
+    }
+
+    /// Links that cross would have their labels on one spot.
+    void separateLabels() {
+        std::vector<QPointF*> labels;
+        labels.reserve(layout_.links.size());
+        for (FlowLayout::Link& link : layout_.links)
+            labels.push_back(&link.label);
+        std::ranges::stable_sort(labels, {}, [](const QPointF* label) { return label->y(); });
+        for (std::size_t lower = 0; lower < labels.size(); ++lower)
+            for (std::size_t upper = 0; upper < lower; ++upper)
+                if (std::abs(labels[lower]->x() - labels[upper]->x()) < gap_ / 2)
+                    labels[lower]->setY(std::max(labels[lower]->y(), labels[upper]->y() + labelHeight));
     }
 
     const FlowGraph& graph_;

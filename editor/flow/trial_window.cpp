@@ -201,6 +201,7 @@ private:
         }
         rows_->setColumnHidden(3, made == 0);
         rows_->setColumnHidden(5, !found.hasExpectations);
+        rows_->header()->setSectionResizeMode(4, found.hasExpectations ? QHeaderView::Fixed : QHeaderView::Stretch);
         for (const CountTrial& trial : found.trials) {
             auto* item = new QTreeWidgetItem(
                 rows_, {QString::number(trial.count) + (trial.count == found.now ? tr(", as now") : "")});

@@ -132,6 +132,20 @@ private slots:
         QCOMPARE(mill->wanted, 128.0 * 80);
     }
 
+    void aWorkshopIsBroughtLittleMoreThanItUses() {
+        const FlowGraph drawn = balanceOf(*bakery(), ticksPerDay).graph;
+        QVERIFY(linkOf(drawn, "lumber_camp", "cottage_site") >= 20 &&
+                linkOf(drawn, "lumber_camp", "cottage_site") <= 60);
+    }
+
+    void anEmptyTankGetsNothingBack() {
+        const ScenarioPtr scenario = loaded(scene("atw", R"(
+            'objects': [{'id': 'loo', 'type': 'toilet', 'at': '@t'}, {'id': 'tank', 'type': 'water_tank', 'at': '@w'}],
+            'agents': [{'id': 'a', 'type': 'colonist', 'at': '@a'}])"));
+        QVERIFY(deadEndsOf(balanceOf(*scenario, ticksPerDay).graph).find("thirst: nothing brings it water") !=
+                std::string::npos);
+    }
+
     void needsAreCountedByTheHoursInWhichTheyMayBeMet() {
         const ScenarioPtr station = loadScenarioFile("example:station").value();
         const Balance sheet = balanceOf(*station, 10 * ticksPerDay);
@@ -255,6 +269,18 @@ private slots:
         const Value flow = flowJson({trace});
         QCOMPARE(flow["links"], json("[{'from': 'silo', 'to': 'trough', 'good': 'corn', 'units': 5}]"));
         QCOMPARE(flow["goods"].items().at(0)["used"].number(), 2);
+    }
+
+    void outputThatIsCountedAtTheDropOffIsADelivery() {
+        const QTemporaryDir folder;
+        const std::string trace = folder.filePath("game.trace.jsonl").toStdString();
+        QVERIFY(writeAtomically(trace, R"({"tick": 0, "event": "object", "object": "oak", "stock": {"wood": 50}}
+{"tick": 0, "event": "object", "object": "hall"}
+{"tick": 1, "event": "enter", "agent": "ada", "path": "gather/chop"}
+{"tick": 5, "event": "stock", "object": "oak", "good": "wood", "count": 40, "agent": "ada"}
+{"tick": 9, "event": "output", "object": "hall", "good": "wood", "count": 10, "agent": "ada"}
+)"));
+        QCOMPARE(flowJson({trace})["links"], json("[{'from': 'oak', 'to': 'hall', 'good': 'wood', 'units': 10}]"));
     }
 
     void theCommandSaysWhatIsWrongWithItsOptions() {
