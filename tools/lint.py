@@ -24,12 +24,22 @@ LAYERS = [
     "app",
 ]
 WITHOUT_QT = ("core/", "include/", "app/cli/", "app/reference/")
+# Parsing a file alone takes seconds, so a run does it for this many: those that changed last.
+MOST_ALONE = 120
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)')
 
 
 def project_files() -> list[str]:
     listed = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard", "*.cpp", "*.h"], text=True)
     return [path for path in listed.splitlines() if Path(path).exists()]
+
+
+def changed_last(sources: list[str]) -> set[str]:
+    commands = (["ls-files", "-o", "--exclude-standard"], ["diff", "--name-only", "HEAD"],
+                ["log", "--format=", "--name-only"])
+    changed = [path for words in commands for path in subprocess.check_output(["git", *words], text=True).splitlines()]
+    wanted = set(sources)
+    return set([path for path in dict.fromkeys(changed) if path in wanted][:MOST_ALONE])
 
 
 def layer_of(path: str) -> int | None:
@@ -63,7 +73,7 @@ def is_formatted(files: list[str]) -> bool:
     return subprocess.run(["clang-format-14", "--dry-run", "-Werror", *files], check=False).returncode == 0
 
 
-def tidy_runs(sources: list[str], flags: dict[Path, str]) -> Iterator[list[str]]:
+def tidy_runs(sources: list[str], flags: dict[Path, str], alone: set[str]) -> Iterator[list[str]]:
     """The arguments of each run. Most of a run goes to loading the precompiled header, so a folder shares one."""
     groups: dict[tuple[Path, str], list[str]] = {}
     for path in sources:
@@ -78,11 +88,11 @@ def tidy_runs(sources: list[str], flags: dict[Path, str]) -> Iterator[list[str]]
         included = [word for path in rest for word in ("-Xclang", "-include", "-Xclang", Path(path).resolve())]
         yield [first, "--checks=-bugprone-suspicious-include", *(f"--extra-arg={word}" for word in included)]
         # These two checks need each file alone. The run also shows that it compiles alone.
-        for path in (first, *rest):
+        for path in sorted(alone.intersection([first, *rest])):
             yield [path, "--checks=-*,bugprone-suspicious-include,misc-unused-using-decls"]
 
 
-def is_tidy(build: str, files: list[str]) -> bool:
+def is_tidy(build: str, files: list[str], each_alone: bool) -> bool:
     # Sources need their precompiled headers and moc's output, and nothing else built.
     targets = subprocess.check_output(["ninja", "-C", build, "-t", "targets", "all"], text=True)
     needed = re.findall(r"^(\S+\.pch|[^/\s]+_autogen):", targets, re.MULTILINE)
@@ -97,13 +107,16 @@ def is_tidy(build: str, files: list[str]) -> bool:
             print(done.stdout or done.stderr, flush=True)
         return done.returncode == 0
 
+    sources = [path for path in files if path.endswith(".cpp")]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return all(list(pool.map(check, tidy_runs([path for path in files if path.endswith(".cpp")], flags))))
+        runs = tidy_runs(sources, flags, set(sources) if each_alone else changed_last(sources))
+        return all(list(pool.map(check, runs)))
 
 
 def main() -> int:
     build, files = sys.argv[1], sys.argv[2:] or project_files()
-    results = {"format": is_formatted(files), "layers": includes_point_one_way(files), "tidy": is_tidy(build, files)}
+    results = {"format": is_formatted(files), "layers": includes_point_one_way(files),
+               "tidy": is_tidy(build, files, each_alone=len(sys.argv) > 2)}
     print(f"{len(files)} files:", ", ".join(f"{name} {'ok' if ok else 'FAILED'}" for name, ok in results.items()))
     return 0 if all(results.values()) else 1
 

@@ -31,14 +31,15 @@ Result<int> numberOf(const Arguments& arguments, const std::string& name, int fa
 Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::string& text) {
     if (const std::optional<Tick> tick = clock.parse(text))
         return *tick;
-    if (const std::optional<Tick> length = parseDuration(text); length && clock.hasDays() && option == "--ticks")
+    const bool takesLength = clock.hasDays() && (option == "--ticks" || option == "--from");
+    if (const std::optional<Tick> length = parseDuration(text); length && takesLength)
         return *length;
     const char* times = clock.hasDays() ? R"(, a time such as 14:30, or a day and a time in the run such as "2 14:30")"
                         : clock.kind == Clock::Kind::Seconds
                             ? ", or minutes and seconds such as 15:49"
                             : R"(, since this recording's header has no "clock" or "tick_rate")";
-    return errorIn(
-        "reeve", fmt::format("{} must be a tick from 0 to {}{}, not {}", option, limits::ticks, times, inQuotes(text)));
+    return errorIn("reeve", fmt::format("{} must be a tick from 0 to {}{}{}, not {}", option, limits::ticks,
+                                        takesLength ? R"(, a length such as "90 min")" : "", times, inQuotes(text)));
 }
 
 Result<RunFile> openShowingProgress(const std::string& path, const std::string& team) {

@@ -78,7 +78,7 @@ std::string formatDuration(std::int64_t ticks) {
 std::string spellDuration(Tick ticks) {
     if (ticks >= 2 * ticksPerDay && ticks % ticksPerDay == 0)
         return fmt::format("{} days", ticks / ticksPerDay);
-    const std::string minutes = fmt::format("{} min", static_cast<double>(ticks % ticksPerHour) / ticksPerMinute);
+    std::string minutes = fmt::format("{} min", static_cast<double>(ticks % ticksPerHour) / ticksPerMinute);
     if (ticks < ticksPerHour)
         return minutes;
     if (ticks % ticksPerHour == 0)

@@ -193,14 +193,6 @@ void addCrews(const Census& census, Tick span, Balance& balance) {
         balance.crews.push_back(row);
 }
 
-bool turnsInARing(const Rules& rules, TypeId first) {
-    TypeId type = first;
-    for (std::size_t step = 0; step < rules.types.size() && type; ++step)
-        if (type = rules.types[type].recipe ? rules.types[type].recipe->becomes : TypeId(); type == first)
-            return true;
-    return false;
-}
-
 } // namespace
 
 Balance balanceOf(const Scenario& scenario, Tick span) {
@@ -208,7 +200,7 @@ Balance balanceOf(const Scenario& scenario, Tick span) {
     const Bounds bounds(census, span);
     Balance balance{.graph = graphOf(bounds), .mayGrow = scenario.goals != nullptr};
     for (const auto& [type, objects] : census.objects)
-        balance.mayGrow = balance.mayGrow || turnsInARing(scenario.rules, type);
+        balance.mayGrow = balance.mayGrow || flow::turnsInARing(scenario.rules, type);
     for (const GoodId good : scenario.rules.goods.ids())
         if (GoodBalance sheet = sheetOf(bounds, good); !sheet.lines.empty() || sheet.mostUsed > 0)
             balance.goods.push_back(std::move(sheet));

@@ -14,6 +14,14 @@ void keepLarger(std::map<Key, double>& table, const Key& key, double value) {
 
 } // namespace
 
+bool turnsInARing(const Rules& rules, TypeId first) {
+    TypeId type = first;
+    for (std::size_t step = 0; step < rules.types.size() && type; ++step)
+        if (type = rules.types[type].recipe ? rules.types[type].recipe->becomes : TypeId(); type == first)
+            return true;
+    return false;
+}
+
 Bounds::Bounds(const Census& of, Tick ticks) : census(of), span(ticks) {
     const Rules& rules = census.rules;
     for (const auto& [crew, count] : census.crews)
@@ -26,11 +34,12 @@ Bounds::Bounds(const Census& of, Tick ticks) : census(of), span(ticks) {
             roundsInTime[id] = objects.count * std::floor(1.0 * span / recipe->ticks.least);
             ticksAvailable[id] = 1.0 * objects.count * span;
         }
-        if (recipe->becomes && recipe->becomes != id)
+        if (recipe->becomes && !turnsInARing(rules, id))
             roundsInTime[id] = std::min<double>(roundsInTime[id], objects.count);
         rounds[id] = roundsInTime[id];
         ticksAvailable.try_emplace(id);
     }
+    dropRecipesThatNeverStart();
     // Each pass carries a shortage one recipe further down its chain.
     for (std::size_t pass = 0; pass < 2 * rounds.size() + 2; ++pass)
         lower();
@@ -150,6 +159,22 @@ double Bounds::used(GoodId good) const {
         supplied, [&](TypeId type) { return census.rules.types[type].isResource() && census.objects.contains(type); });
     const double all = available(GoodSet().set(good.index));
     return feedsResource ? all : std::min(units, all);
+}
+
+/// Recipes that feed each other in a ring would otherwise count on each other's outputs.
+void Bounds::dropRecipesThatNeverStart() {
+    const Rules& rules = census.rules;
+    for (auto& [type, times] : rounds)
+        times = rules.types[type].isResource() ? times : 0;
+    const auto isThere = [&](const Recipe::Input& input) { return available(input.goods) > 0; };
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (auto& [type, times] : rounds) {
+            if (times < roundsInTime[type] && std::ranges::all_of(rules.types[type].recipe->inputs, isThere)) {
+                times = roundsInTime[type];
+                changed = true;
+            }
+        }
+    }
 }
 
 void Bounds::lower() {

@@ -45,10 +45,14 @@ public:
 
 private:
     void addCrew(const Crew& crew, int count);
+    void dropRecipesThatNeverStart();
     void lower();
 };
 
 /// The links that the states of jobs and needs allow, each with the most that it can carry.
 FlowGraph graphOf(const Bounds& bounds);
+
+/// Whether its recipe's `becomes` leads back to it.
+bool turnsInARing(const Rules& rules, TypeId first);
 
 } // namespace reeve::flow

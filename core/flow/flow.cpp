@@ -33,7 +33,7 @@ Flow measureFlow(Run& run, Tick from, Tick to, Progress& progress) {
     both.add(use);
     // Both follow the run from its start, to know what is carried and held when the span begins.
     run.play(from, both, progress);
-    Flow flow{.from = run.now()};
+    Flow flow{.from = run.now(), .isRecorded = !view.sim()};
     goods.begin(view);
     use.begin(view);
     run.play(to, both, progress);

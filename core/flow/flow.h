@@ -48,6 +48,8 @@ struct Flow {
     /// In a simulation, by type of agent and schedule: the agent-ticks spent on needs in the hours for work.
     std::map<std::pair<std::string, std::string>, double> needsInWorkHours;
     FlowGraph graph;
+    /// In a recording, a good's `given` is all that its lines leave unexplained.
+    bool isRecorded = false;
 };
 
 /// Plays a run that has not started, and measures the ticks after `from`. If cancelled, it ends sooner.

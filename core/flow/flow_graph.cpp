@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
+#include <utility>
 
 namespace reeve {
 namespace {
@@ -36,6 +38,8 @@ std::optional<DeadEnd::Kind> lackOf(const FlowGraph& graph, std::size_t index, c
     const auto has = [&](const GoodUnits& table) {
         return std::ranges::any_of(want.goods, [&](const std::string& good) { return unitsOf(table, good) > 0; });
     };
+    if (want.isInARing && !has(node.used) && !has(node.holds))
+        return DeadEnd::Kind::Ring;
     // A building site that started with its goods needs no more, and a need may just not have come up yet.
     if (!isLinked && !has(node.made) && !(has(node.holds) && node.made.empty()))
         return DeadEnd::Kind::NoSupply;
@@ -113,6 +117,30 @@ void FlowGraph::markDeadEnds() {
                 node.deadEnds.push_back({DeadEnd::Kind::NoTaker, good});
         }
     }
+}
+
+std::vector<std::pair<std::string, DeadEnd>> FlowGraph::deadEndsBefore(const std::string& good) const {
+    std::set<std::string> goods{good};
+    const auto isNeeded = [&](const std::string& each) { return goods.contains(each); };
+    const auto makesAny = [&](const FlowNode& node) {
+        return std::ranges::any_of(std::views::keys(node.made), isNeeded);
+    };
+    for (std::size_t known = 0; std::exchange(known, goods.size()) < goods.size();)
+        for (const FlowNode& node : nodes)
+            for (const FlowNode::Want& want : makesAny(node) ? node.wants : std::vector<FlowNode::Want>())
+                goods.insert(want.goods.begin(), want.goods.end());
+    std::vector<std::pair<std::string, DeadEnd>> found;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const bool fetchesAny =
+            nodes[index].kind == FlowNode::Kind::Store &&
+            std::ranges::any_of(links, [&](const FlowLink& link) { return link.to == index && isNeeded(link.good); });
+        for (const DeadEnd& each : nodes[index].deadEnds) {
+            const bool isOfOutput = each.kind == DeadEnd::Kind::NotOffered || each.kind == DeadEnd::Kind::NoTaker;
+            if (isOfOutput ? each.good != good && isNeeded(each.good) : makesAny(nodes[index]) || fetchesAny)
+                found.emplace_back(nodes[index].name, each);
+        }
+    }
+    return found;
 }
 
 } // namespace reeve

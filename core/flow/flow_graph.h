@@ -22,6 +22,8 @@ struct DeadEnd {
         NoSupply,
         /// A rule would, and there was some to fetch, but in the measured span none came.
         NoneCame,
+        /// The good comes only of what it makes itself, and there is none to start with.
+        Ring,
         NotOffered,
         NoTaker
     };
@@ -38,6 +40,7 @@ struct FlowNode {
     struct Want {
         std::string name;
         std::set<std::string> goods;
+        bool isInARing = false;
     };
 
     Kind kind = Kind::Store;
@@ -93,6 +96,8 @@ struct FlowGraph {
     FlowLink& link(std::size_t from, std::size_t to, const std::string& good);
     /// Fills each node's `deadEnds`. One that only follows from another is left out.
     void markDeadEnds();
+    /// Those on the way to making a good, each with the name of its node.
+    std::vector<std::pair<std::string, DeadEnd>> deadEndsBefore(const std::string& good) const;
 };
 
 /// 0 for a good that is not listed.

@@ -149,8 +149,8 @@ std::string toText(const Flow& flow) {
     if (flow.goods.empty())
         text += "No goods were made, held or used.\n";
     else
-        text += fmt::format("\n{:<26} {:>9} {:>9} {:>9} {:>9} {:>9}\n", "Goods", "before", "made", "given", "used",
-                            "after");
+        text += fmt::format("\n{:<26} {:>9} {:>9} {:>9} {:>9} {:>9}\n", "Goods", "before", "made",
+                            flow.isRecorded ? "other" : "given", "used", "after");
     for (const GoodFlow& good : flow.goods)
         text +=
             fmt::format("  {:<24} {:>9} {:>9} {:>9} {:>9} {:>9}{}\n", spoken(good.name), roughly(good.before),
@@ -171,7 +171,11 @@ std::string toText(const Flow& flow) {
 
 std::string toText(const Balance& balance, const Flow& flow) {
     const FlowGraph& graph = balance.graph;
-    std::string text = fmt::format("\nBalance sheet, a day. {}\n", caveatOf(balance));
+    // What happens only once would be counted many times if a short run were scaled up to a day.
+    const bool isShort = graph.ticks < ticksPerDay;
+    const auto scaled = [&](double amount) { return isShort ? amount : graph.rate(amount); };
+    std::string text = fmt::format("\nBalance sheet, {}. {}\n",
+                                   isShort ? "for " + graph.clock.duration(graph.ticks) : "a day", caveatOf(balance));
     const auto row = [&](const std::string& label, const std::string& a, const std::string& b,
                          const std::string& c = {}) {
         const std::string line = fmt::format("{:<44} {:>9} {:>9} {:>9}", label, a, b, c);
@@ -185,10 +189,10 @@ std::string toText(const Balance& balance, const Flow& flow) {
         head(capitalised(spoken(good.name)) + (good.mayRunShort() ? " may run short" : ""), "at most", "measured", "");
         for (const BalanceLine& line : good.lines) {
             const std::optional<double> measured = measuredFor(line, good.name, flow);
-            row("  " + describe(line), roughly(graph.rate(line.most)), measured ? roughly(graph.rate(*measured)) : "");
+            row("  " + describe(line), roughly(scaled(line.most)), measured ? roughly(scaled(*measured)) : "");
         }
     }
-    const auto time = [&](double ticks) { return roughTime(graph.rate(ticks), graph.clock); };
+    const auto time = [&](double ticks) { return roughTime(scaled(ticks), graph.clock); };
     if (!balance.hours.empty())
         head("Hours", "wanted", "there are", "measured");
     for (const HoursBalance& hours : balance.hours)

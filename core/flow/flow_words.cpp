@@ -35,6 +35,8 @@ std::string describe(const DeadEnd& deadEnd) {
         return "nothing brings it " + spoken(deadEnd.good);
     case DeadEnd::Kind::NoneCame:
         return "got no " + spoken(deadEnd.good);
+    case DeadEnd::Kind::Ring:
+        return fmt::format("is in a ring, with no {} to start it", spoken(deadEnd.good));
     case DeadEnd::Kind::NotOffered:
         return "does not offer its " + spoken(deadEnd.good);
     default:
@@ -86,17 +88,18 @@ std::string gainOf(const Limit& limit, const Limits& limits) {
 std::string headlineOf(const Limits& limits) {
     const FlowGraph& graph = limits.flow.graph;
     const std::string good = spoken(limits.good);
-    std::string text = limits.made == 0
-                           ? fmt::format("No {} is made in the first {}.", good, graph.clock.duration(graph.ticks))
-                           : fmt::format("{} {} {} is made in the first {}.", roughly(graph.rate(limits.made)), good,
-                                         graph.period(), graph.clock.duration(graph.ticks));
+    std::string text =
+        fmt::format("Made in the first {}: {}.", graph.clock.duration(graph.ticks),
+                    limits.made == 0 ? "no " + good
+                                     : fmt::format("{} {} {}", roughly(graph.rate(limits.made)), good, graph.period()));
     if (limits.makersWaitForRoom)
         text += " Its makers often wait for room, so they make only what is taken away.";
     if (limits.limits.empty() || limits.limits.front().isNothing() || limits.limits.front().more < 0)
         text += " No one nudge brings more.";
-    for (const FlowNode& node : graph.nodes)
-        if (limits.made == 0 && !node.deadEnds.empty() && unitsOf(node.holds, node.deadEnds.front().good) == 0)
-            text += fmt::format(" {}: {}.", capitalised(spoken(node.name)), describe(node.deadEnds.front()));
+    if (limits.made > 0)
+        return text;
+    for (const auto& [node, deadEnd] : graph.deadEndsBefore(limits.good))
+        text += fmt::format(" {}: {}.", capitalised(spoken(node)), describe(deadEnd));
     return text;
 }
 

@@ -232,6 +232,7 @@ void GoodsMeter::finish(const RunView& view, Flow& flow) {
         goods_[good].after = units;
     for (auto& [good, row] : goods_) {
         row.name = rules.goods[good].name;
+        row.given = flow.isRecorded ? row.after - row.before - row.made + row.used : row.given;
         if (row.made != 0 || row.used != 0 || row.returned != 0 || row.given != 0 || row.before != 0 || row.after != 0)
             flow.goods.push_back(row);
     }

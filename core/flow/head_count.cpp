@@ -80,24 +80,36 @@ std::optional<Pos> bestSite(const SimView& sim, TypeId type, Rect anchor, const 
     return isFree ? spot : std::nullopt;
 }
 
-/// Deals the jobs at `among` out to `buildings` in turn, a schedule at a time, so that each gets every shift.
+/// Deals the jobs at `among` out to `buildings` in turn, a schedule at a time, so that each gets every shift. If
+/// there are more buildings than jobs, each worker gets several.
 void shareWorkers(Value& root, const Scenario& scenario, const std::set<std::string>& among,
                   const std::vector<std::string>& buildings) {
     std::vector<AgentSpec> agents = scenario.agents;
     std::ranges::stable_sort(agents, {}, &AgentSpec::schedule);
     Jobs all = jobsAtStart(root, scenario.clock);
     Jobs changed;
-    std::size_t next = 0;
+    std::vector<std::string> workers;
     for (const AgentSpec& agent : agents) {
         std::vector<std::string> jobs;
-        for (const std::string& job : all[agent.id])
-            if (const std::string& given = among.contains(job) ? buildings[next++ % buildings.size()] : job;
-                std::ranges::count(jobs, given) == 0)
+        for (const std::string& job : all[agent.id]) {
+            const std::string& given = among.contains(job) ? buildings[workers.size() % buildings.size()] : job;
+            if (among.contains(job))
+                workers.push_back(agent.id);
+            if (std::ranges::count(jobs, given) == 0)
                 jobs.push_back(given);
-        if (jobs != all[agent.id])
-            changed[agent.id] = jobs;
+        }
+        changed[agent.id] = jobs;
     }
+    for (std::size_t left = workers.size(); !workers.empty() && left < buildings.size(); ++left)
+        changed[workers[left % workers.size()]].push_back(buildings[left]);
+    std::erase_if(changed, [&](const auto& each) { return each.second == all[each.first]; });
     setJobs(root, scenario.clock, changed);
+}
+
+void clearTile(Value& root, Pos at) {
+    const JsonPath path{"map", "rows", static_cast<std::size_t>(at.y)};
+    if (std::string row = valueAt(root, path).text(); at.x < std::ssize(row))
+        setAt(root, path, row.replace(at.x, 1, "."));
 }
 
 } // namespace
@@ -132,6 +144,12 @@ std::vector<ObjectSpec> objectsNamed(const Scenario& scenario, const std::string
     const auto named = std::ranges::find(scenario.objects, name, &ObjectSpec::id);
     const TypeId type = scenario.rules.types.find(name);
     std::vector<ObjectSpec> found;
+    if (const char glyph = type ? scenario.rules.types[type].glyph : '\0';
+        glyph && (named == scenario.objects.end() || named->type == type))
+        scenario.bounds().forEach([&](Pos at) {
+            if (scenario.glyphAt(at) == glyph)
+                found.push_back({glyphObjectName(scenario.rules.types[type], at), type, at});
+        });
     for (const ObjectSpec& object : scenario.objects)
         if (named != scenario.objects.end() && named->type != type ? object.id == name : object.type == type)
             found.push_back(object);
@@ -160,6 +178,8 @@ tl::expected<void, std::string> setObjectCount(Value& root, const ScenarioPtr& s
     for (const ObjectSpec& object : group) {
         old.insert(object.id);
         std::ssize(ids) < count ? ids.push_back(object.id) : void(gone.names.insert(object.id));
+        if (gone.names.contains(object.id) && object.id == glyphObjectName(rules.types[type], object.at))
+            clearTile(root, object.at);
         last = Rect::sized(object.at, rules.types[type].size.x, rules.types[type].size.y);
     }
     if (const int missing = count - static_cast<int>(group.size()); missing > 0) {

@@ -12,7 +12,7 @@ namespace reeve {
 std::vector<std::string> addObjects(Value& root, const ScenarioPtr& scenario, const Value& model, int count,
                                     std::optional<Rect> beside, bool isChosen = false);
 
-/// The listed objects that a name stands for: the one with that id, or else all of that type.
+/// The objects that a name stands for: the one with that id, or else all of that type, those of the map's rows first.
 std::vector<ObjectSpec> objectsNamed(const Scenario& scenario, const std::string& name);
 /// Copies or removes such objects, and shares their workers among those that there then are. A copy of a store starts
 /// empty.

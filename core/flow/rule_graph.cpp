@@ -141,6 +141,16 @@ private:
         return type.recipe || jobGoods(type).any() || isLinked(id, false) || (!type.isResource() && holds_[id].any());
     }
 
+    /// Whether any of the goods is made, in one step or more, of what this type makes.
+    bool leadsTo(TypeId id, const GoodSet& goods) const {
+        GoodSet reached = rules_.types[id].recipe->outputs.kinds();
+        for (GoodSet before; std::exchange(before, reached) != reached;)
+            for (const auto& [type, rounds] : bounds_.rounds)
+                if ((rules_.types[type].inputs() & reached).any())
+                    reached |= rules_.types[type].recipe->outputs.kinds();
+        return (reached & goods).any();
+    }
+
     void addNode(TypeId id) {
         const TypeDef& type = rules_.types[id];
         const Census::Objects& objects = census_.objects.at(id);
@@ -170,7 +180,9 @@ private:
             return;
         node.recipe = recipeInWords(rules_, *type.recipe);
         for (const Recipe::Input& input : type.recipe->inputs)
-            node.wants.push_back({input.name, namesOf(rules_, input.goods)});
+            node.wants.push_back(
+                {input.name, namesOf(rules_, input.goods),
+                 !type.isResource() && bounds_.available(input.goods) == 0 && leadsTo(id, input.goods)});
         rounds_[id] = bounds_.rounds.at(id);
         applyRounds(id);
     }

@@ -94,8 +94,9 @@ CountTrial tryCount(const TrialRequest& request, const ScenarioPtr& base, const 
 /// All from none to a generous number, or for a large colony a few that are evenly spread.
 std::set<int> countsToTry(const Scenario& scenario, TypeId type, int now) {
     constexpr int mostTried = 16;
+    constexpr int mostAdded = 100;
     const int agents = scenario.rules.types[type].users > 0 ? static_cast<int>(scenario.agents.size()) : 0;
-    const int most = std::max({now + 3, agents > 0 ? now : 2 * now, agents});
+    const int most = std::max({now + 3, agents > 0 ? now : now + std::min(now, mostAdded), agents});
     std::set<int> counts{now};
     for (int step = 0; step <= mostTried; ++step)
         counts.insert(most * step / mostTried);
@@ -110,6 +111,8 @@ Result<Limits> findLimits(const TrialRequest& asked, const std::string& good, Pr
     if (!scenario)
         return tl::unexpected(scenario.error());
     const Rules& rules = (*scenario)->rules;
+    if (!rules.goods.find(good) && rules.goodsNamed(good).any())
+        return errorIn({}, fmt::format("{} is a tag; name one of its goods", inQuotes(good)));
     if (!rules.goods.find(good))
         return errorIn({}, unknownName("good", good, rules.goods.names()));
     Limits found{rules.goods[rules.goods.find(good)].name};
@@ -149,13 +152,16 @@ Result<HowMany> findHowMany(const TrialRequest& asked, const std::string& name, 
         return tl::unexpected(loaded.error());
     const Scenario& scenario = **loaded;
     const TypeId type = scenario.rules.types.find(name);
-    if (!type || scenario.rules.types[type].isAgent) {
+    if (type && scenario.rules.types[type].isAgent)
+        return errorIn({},
+                       fmt::format("{} is a type of agent; to try more of an agent, sweep ID.count", inQuotes(name)));
+    if (!type) {
         Sources unused;
         return errorIn({},
                        unknownName("type of object", name, namesFor(ParamKind::ObjectType, {scenario.rules, unused})));
     }
     HowMany found{scenario.rules.types[type].name, scenario.clock, request.ticks,
-                  static_cast<int>(std::ranges::count(scenario.objects, type, &ObjectSpec::type)),
+                  static_cast<int>(objectsNamed(scenario, scenario.rules.types[type].name).size()),
                   !scenario.expectations.empty()};
     for (const int count : countsToTry(scenario, type, found.now))
         found.trials.push_back({count});

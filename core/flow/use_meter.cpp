@@ -150,10 +150,10 @@ void UseMeter::settle(ObjectId id, const RunView& view) {
     const ObjectState state = view.objectState(id);
     // The work on a site is not use of what it became.
     if (state.type && object.type && state.type != object.type) {
-        if (object.isUsed())
-            former_.push_back(rowOf(id, object, view));
-        object.use = {};
-        object.presentFor = 0;
+        former_[{id, object.type}] = object;
+        const Object before = std::exchange(former_[{id, state.type}], {});
+        object.use = before.use;
+        object.presentFor = before.presentFor;
     }
     object.type = state.type;
     object.isPresent = state.present;
@@ -191,7 +191,9 @@ void UseMeter::finish(const RunView& view, Flow& flow) {
     for (Agent& agent : agents_)
         settle(agent, view.now());
     flow.needsInWorkHours = needsInWorkHours_;
-    flow.objects = former_;
+    for (const auto& [key, object] : former_)
+        if (object.isUsed())
+            flow.objects.push_back(rowOf(key.first, object, view));
     for (auto& [id, object] : objects_) {
         settle(id, view);
         const ObjectState state = view.objectState(id);

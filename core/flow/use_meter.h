@@ -66,7 +66,7 @@ private:
     std::vector<Agent> agents_;
     std::map<ObjectId, Object> objects_;
     /// Of objects as they were before they became another type.
-    std::vector<ObjectUse> former_;
+    std::map<std::pair<ObjectId, TypeId>, Object> former_;
     std::set<ObjectId> changed_;
     std::map<std::pair<std::string, std::string>, double> needsInWorkHours_;
 };

@@ -152,6 +152,8 @@ struct JobDef {
     /// The goods that the job handles. A worker drops anything else.
     GoodSetId goods;
     bool reserves = false;
+    /// Whether its state looks for goods to bring to the building.
+    bool fetches = false;
 };
 
 struct Recipe {
@@ -232,10 +234,14 @@ struct TypeDef {
     int range = 1;
     Level damage = 0;
 
-    /// A resource is where goods come from. Any other object is a store.
     /// All that its recipe uses.
     GoodSet inputs() const;
-    bool isResource() const { return !stock.empty() || whenEmpty == WhenEmpty::Stump; }
+    /// A resource is where goods come from. Any other object is a store, also one that starts with goods and is
+    /// supplied.
+    bool isResource() const {
+        return whenEmpty == WhenEmpty::Stump ||
+               (!stock.empty() && !(job && job->fetches) && (!recipe || recipe->inputs.empty()));
+    }
 };
 
 struct NeedDef {

@@ -259,6 +259,9 @@ void readTypes(Rules& rules, Sources& sources) {
             readAgentType(type, args, rules, sources);
         else
             readObjectType(type, args, rules, sources);
+        if (type.job && type.job->state)
+            type.job->fetches = std::ranges::any_of(rules.states[type.job->state].nodes,
+                                                    [&](NodeId node) { return rules[node].written["for_job"].flag(); });
     }
     for (const TypeDef& type : rules.types) {
         const TypeId becomes = type.recipe ? type.recipe->becomes : TypeId();

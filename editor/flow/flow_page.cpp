@@ -172,7 +172,9 @@ private:
 
     void setCount(const std::string& key, const std::optional<Value>& value) {
         const ScenarioPtr scenario = checkContent(document().content(), document().path()).scenario;
-        Value root = document().root();
+        Value before;
+        Content(document().content()).editWithRows([&](const Value& whole) { before = whole; });
+        Value root = before;
         const int count = value.value_or(Value()).integer();
         if (!scenario) {
             desk().bench.notify("Mend the scenario's mistakes first.");
@@ -182,8 +184,10 @@ private:
                     "No other agent is without a job. Take one from another building, or add one on the map.");
         } else if (const auto done = setObjectCount(root, scenario, name_, count); !done) {
             desk().bench.notify(qt(capitalised(done.error())) + '.');
-            root = document().root();
+            root = before;
         }
+        if (root["map"]["rows"] == before["map"]["rows"])
+            setAt(root, {"map", "rows"}, Value());
         if (!document().edit(QString("Set %1 for %2").arg(spokenName(key), qt(name_)),
                              [&](Value& edited) { edited = root; }))
             refresh();

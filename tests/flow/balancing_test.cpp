@@ -109,6 +109,21 @@ private slots:
                     .starts_with("the Building Agent finds room for only"));
     }
 
+    void fewWorkersServeSeveralCopiesEach() {
+        Value root = bunkhouse();
+        removeAt(root, {"orders", 1});
+        QVERIFY(setObjectCount(root, loaded(root), "mint", 3));
+        QCOMPARE(jobsAtStart(root, loaded(root)->clock).at("a").size(), 3U);
+    }
+
+    void objectsOfTheMapsRowsAreCounted() {
+        for (const int count : {0, 2, 5}) {
+            Value root = scene("TTT..... a....... ........", "'agents': [{'id': 'a', 'type': 'villager', 'at': '@a'}]");
+            QVERIFY(setObjectCount(root, loaded(root), "tree", count));
+            QCOMPARE(Simulation(loaded(root)).sim().objectCount(), static_cast<std::size_t>(count));
+        }
+    }
+
     void workersAreTakenFromThoseWithNoJob() {
         Value root = bunkhouse();
         const ScenarioPtr scenario = loaded(root);

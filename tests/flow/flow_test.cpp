@@ -209,6 +209,42 @@ private slots:
         QCOMPARE(deadEndsOf(flowOf(loaded(outOfReach), ticksPerDay).graph), "farm: got no wheat");
     }
 
+    void aRingThatNothingStartsIsADeadEnd() {
+        Value scenario = farmstead();
+        setAt(scenario, {"rules", "types", "planter", "recipe", "inputs"}, json("{'meal': 1}"));
+        setAt(scenario, {"rules", "types", "planter", "job", "state"}, "supply");
+        insertAt(scenario, {"orders"}, json("{'do': 'assign', 'agent': 'd', 'to': 'planter'}"));
+        const Balance sheet = balanceOf(*loaded(scenario), ticksPerDay);
+        QCOMPARE(deadEndsOf(sheet.graph),
+                 "planter: is in a ring, with no meal to start it; kitchen: is in a ring, with no wheat to start it");
+        QCOMPARE(sheet.goods.front().mostMade, 0);
+        setAt(scenario, {"objects", 0, "stock", "meal"}, 1);
+        QCOMPARE(deadEndsOf(balanceOf(*loaded(scenario), ticksPerDay).graph), "");
+    }
+
+    void aSuppliedTypeThatStartsWithGoodsIsNoResource() {
+        Value byType = farmstead();
+        Value byObject = farmstead();
+        setAt(byType, {"rules", "types", "kitchen", "stock", "wheat"}, 4);
+        setAt(byType, {"rules", "types", "pantry", "stock", "meal"}, 3);
+        setAt(byObject, {"objects", 2, "stock", "wheat"}, 4);
+        setAt(byObject, {"objects", 3, "stock", "meal"}, 3);
+        const Flow flow = flowOf(loaded(byType), ticksPerDay);
+        QCOMPARE(goodOf(flow, "meal").before, 3);
+        QCOMPARE(toText(flow), toText(flowOf(loaded(byObject), ticksPerDay)));
+    }
+
+    void onlyTheDeadEndsBeforeAGoodExplainIt() {
+        Value scenario = farmstead();
+        removeAt(scenario, {"rules", "types", "farm", "offers"});
+        removeAt(scenario, {"orders", 2});
+        setAt(scenario, {"rules", "types", "pantry", "job", "goods"}, "wood");
+        std::string names;
+        for (const auto& [node, deadEnd] : flowOf(loaded(scenario), ticksPerDay).graph.deadEndsBefore("meal"))
+            names += node + ' ';
+        QCOMPARE(names, "farm kitchen ");
+    }
+
     void aShortageIsForeseen() {
         Value scenario = farmstead();
         const auto isShort = [&] { return balanceOf(*loaded(scenario), 3 * ticksPerDay).goods.front().mayRunShort(); };
@@ -242,6 +278,7 @@ private slots:
         for (const Value& good : recorded["goods"].items()) {
             const GoodFlow own = goodOf(simulated, good["name"].text());
             QCOMPARE(good["made"].number(), own.made);
+            QCOMPARE(good["given"].number(), own.given + own.returned);
             // A recording does not say that what comes into the well was drunk before.
             QCOMPARE(good["used"].number(), own.used + own.returned);
         }
@@ -292,10 +329,14 @@ private slots:
         QCOMPARE(error({"--good", "braed"}), "2 --good: unknown good \"braed\"; did you mean \"bread\"?\n");
         QCOMPARE(error({"--how-many", "bedd"}),
                  "2 --how-many: unknown type of object \"bedd\"; did you mean \"bed\"?\n");
+        QVERIFY(error({"--how-many", "baker"}).find("is a type of agent") != std::string::npos);
+        QVERIFY(runReeve({"flow", "example:bakery", "--ticks", "90 min"}).out.find("sheet, for 1 h 30 min") !=
+                std::string::npos);
         QCOMPARE(error({"--ticks", "10", "--from", "20"}), "2 reeve: --from is after the end of the run\n");
         QCOMPARE(flowJson({"example:bakery", "--ticks", "2 h"})["ticks"].number(), 1200);
     }
 };
 
 REEVE_TEST(FlowTest)
+#include "core/flow/flow_output.h"
 #include "flow_test.moc"
