@@ -1,5 +1,6 @@
 #include "core/flow/head_count.h"
 
+#include "core/base/stable_sort.h"
 #include "core/behavior/edits.h"
 #include "core/edit/jobs.h"
 #include "core/edit/references.h"
@@ -85,7 +86,7 @@ std::optional<Pos> bestSite(const SimView& sim, TypeId type, Rect anchor, const 
 void shareWorkers(Value& root, const Scenario& scenario, const std::set<std::string>& among,
                   const std::vector<std::string>& buildings) {
     std::vector<AgentSpec> agents = scenario.agents;
-    std::ranges::stable_sort(agents, {}, &AgentSpec::schedule);
+    stableSort(agents, &AgentSpec::schedule);
     Jobs all = jobsAtStart(root, scenario.clock);
     Jobs changed;
     std::vector<std::string> workers;
@@ -168,7 +169,7 @@ tl::expected<void, std::string> setObjectCount(Value& root, const ScenarioPtr& s
     // Those that an expectation names are the last to go.
     const Value expectations = Value::object({{"expect", root["expect"]}});
     if (count < std::ssize(group))
-        std::ranges::stable_sort(group, {}, [&](const ObjectSpec& object) {
+        stableSort(group, [&](const ObjectSpec& object) {
             return usesOf(expectations, rules, {ParamKind::Entity, {object.id}, {}}).empty();
         });
     std::set<std::string> old;

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/parallel.h"
+#include "core/base/stable_sort.h"
 #include "core/edit/json_patch.h"
 #include "core/expect/expectations.h"
 #include "core/explain/sim_run.h"
@@ -141,7 +142,7 @@ Result<Limits> findLimits(const TrialRequest& asked, const std::string& good, Pr
     for (std::optional<Limit>& limit : results)
         if (limit)
             found.limits.push_back(std::move(*limit));
-    std::ranges::stable_sort(found.limits, std::greater(), &Limit::more);
+    stableSort(found.limits, &Limit::more, std::greater());
     return found;
 }
 

@@ -2,6 +2,8 @@
 
 #include <climits>
 
+#include "core/base/stable_sort.h"
+
 namespace reeve::editor {
 namespace {
 
@@ -122,7 +124,8 @@ private:
             if (!group.empty())
                 group.size() == 1 ? loose.push_back(first) : all.push_back(group);
         }
-        std::ranges::stable_sort(all, std::greater(), &std::vector<std::size_t>::size);
+        stableSort(
+            all, [](const std::vector<std::size_t>& group) { return group.size(); }, std::greater());
         // Short chains and loose cards fill a row as wide as the longest chain.
         int columns = 4;
         for (const Stop& stop : stops_)
@@ -161,7 +164,7 @@ private:
                     stop.y = pass == 0 || stop.neighbours.empty() ? stop.y
                                                                   : sum / static_cast<double>(stop.neighbours.size());
                 }
-                std::ranges::stable_sort(members, {}, [&](std::size_t index) { return stops_[index].y; });
+                stableSort(members, [&](std::size_t index) { return stops_[index].y; });
                 spread(members);
             }
         }
@@ -242,7 +245,7 @@ private:
         labels.reserve(layout_.links.size());
         for (FlowLayout::Link& link : layout_.links)
             labels.push_back(&link.label);
-        std::ranges::stable_sort(labels, {}, [](const QPointF* label) { return label->y(); });
+        stableSort(labels, [](const QPointF* label) { return label->y(); });
         for (std::size_t lower = 0; lower < labels.size(); ++lower)
             for (std::size_t upper = 0; upper < lower; ++upper)
                 if (std::abs(labels[lower]->x() - labels[upper]->x()) < gap_ / 2)

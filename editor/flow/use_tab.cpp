@@ -1,5 +1,6 @@
 // How much each object is used and waited for, as a table and on the map.
 
+#include "core/base/stable_sort.h"
 #include "core/flow/flow_output.h"
 #include "editor/canvas/art.h"
 #include "editor/canvas/map_view.h"
@@ -118,8 +119,8 @@ private:
         const std::optional<Flow>& flow = measured_.flow();
         std::vector<ObjectUse> sums = flow ? useByType(*flow) : std::vector<ObjectUse>();
         std::erase_if(sums, [](const ObjectUse& sum) { return sum.used + allWaits(sum) == 0; });
-        std::ranges::stable_sort(sums, std::greater(),
-                                 [](const ObjectUse& sum) { return std::pair(allWaits(sum), sum.busy); });
+        stableSort(
+            sums, [](const ObjectUse& sum) { return std::pair(allWaits(sum), sum.busy); }, std::greater());
         for (const ObjectUse& sum : sums) {
             auto* group = new QTreeWidgetItem(rows_);
             const double longest = std::max(1.0, allWaits(sums.front()));
