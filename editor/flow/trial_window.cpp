@@ -1,6 +1,7 @@
 #include "editor/flow/trial_window.h"
 
 #include "core/edit/json_patch.h"
+#include "core/edit/things.h"
 #include "core/flow/flow_output.h"
 #include "editor/authoring/given_orders.h"
 #include "editor/authoring/pages.h"

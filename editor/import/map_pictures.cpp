@@ -72,8 +72,8 @@ QImage TilePictures::whole(int mostPixels) {
         for (const ForeignMap::Patch& patch : layer.isHidden ? std::span<const ForeignMap::Patch>() : layer.patches) {
             for (int at = 0; at < std::ssize(patch.cells); ++at) {
                 const std::uint32_t tile = patch.cells[at];
-                const QRectF place = places[tile].translated(patch.x + at % patch.width - map_.left,
-                                                             patch.y + at / patch.width - map_.top);
+                const QPoint cell(patch.x + at % patch.width - map_.left, patch.y + at / patch.width - map_.top);
+                const QRectF place = places[tile].translated(cell);
                 const std::uint8_t flips = patch.flips.empty() ? 0 : patch.flips[at];
                 if (!small[tile].isNull())
                     painter.drawImage(QRectF(place.topLeft() * side, place.size() * side),

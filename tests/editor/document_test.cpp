@@ -3,6 +3,7 @@
 #include "core/load/load.h"
 #include "editor/document/document.h"
 #include "editor/tools/map_edits.h"
+#include "tests/editor/author.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
@@ -77,4 +78,3 @@ private slots:
 
 REEVE_TEST(DocumentTest)
 #include "document_test.moc"
-#include "tests/editor/author.h"

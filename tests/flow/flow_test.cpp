@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/files/output.h"
+#include "core/flow/flow_output.h"
 #include "tests/flow/flows.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -338,5 +339,4 @@ private slots:
 };
 
 REEVE_TEST(FlowTest)
-#include "core/flow/flow_output.h"
 #include "flow_test.moc"
