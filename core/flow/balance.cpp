@@ -1,6 +1,6 @@
 #include "core/flow/balance.h"
 
-#include "core/base/stable_sort.h"
+#include "core/base/to_front.h"
 #include "core/flow/agent_day.h"
 #include "core/flow/bounds.h"
 
@@ -206,7 +206,7 @@ Balance balanceOf(const Scenario& scenario, Tick span) {
         if (GoodBalance sheet = sheetOf(bounds, good); !sheet.lines.empty() || sheet.mostUsed > 0)
             balance.goods.push_back(std::move(sheet));
     // What keeps the colony alive comes first.
-    stableSort(balance.goods, [](const GoodBalance& good) { return good.wanted == 0; });
+    moveToFront(balance.goods, [](const GoodBalance& good) { return good.wanted != 0; });
     addCrews(census, span, balance);
     addWorkshopHours(bounds, balance);
     return balance;

@@ -1,6 +1,7 @@
 #include "core/flow/head_count.h"
 
 #include "core/base/stable_sort.h"
+#include "core/base/to_front.h"
 #include "core/behavior/edits.h"
 #include "core/edit/jobs.h"
 #include "core/edit/references.h"
@@ -169,8 +170,8 @@ tl::expected<void, std::string> setObjectCount(Value& root, const ScenarioPtr& s
     // Those that an expectation names are the last to go.
     const Value expectations = Value::object({{"expect", root["expect"]}});
     if (count < std::ssize(group))
-        stableSort(group, [&](const ObjectSpec& object) {
-            return usesOf(expectations, rules, {ParamKind::Entity, {object.id}, {}}).empty();
+        moveToFront(group, [&](const ObjectSpec& object) {
+            return !usesOf(expectations, rules, {ParamKind::Entity, {object.id}, {}}).empty();
         });
     std::set<std::string> old;
     std::vector<std::string> ids;

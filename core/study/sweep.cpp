@@ -151,7 +151,7 @@ tl::expected<void, std::string> Sweep::set(Value& scenario, const std::string& p
     const TypeId type = base_->rules.types.find(name);
     const bool isAgent = std::ranges::count(base_->agents, name, &AgentSpec::id) > 0;
     if (!setsCount(path) || isAgent ||
-        (objectsNamed(*base_, name).empty() && (!type || base_->rules.types[type].isAgent)))
+        ((!type || base_->rules.types[type].isAgent) && objectsNamed(*base_, name).empty()))
         return vary(scenario, base_->rules, path, value);
     constexpr int mostObjects = 10'000;
     if (value.number(-1) != value.integer() || value.integer() < 0 || value.integer() > mostObjects)

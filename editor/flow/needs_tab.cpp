@@ -1,6 +1,7 @@
 // Everybody's needs at the cursor: a row an agent, and a column a need.
 
 #include "core/base/stable_sort.h"
+#include "core/base/to_front.h"
 #include "core/source/run_source.h"
 #include "editor/canvas/art.h"
 #include "editor/flow/bar_delegate.h"
@@ -35,7 +36,7 @@ public:
             for (const Amount& level : row.levels)
                 if (std::ranges::count(needs, level.name) == 0)
                     needs.push_back(level.name);
-        stableSort(needs, [](const std::string& need) { return need == "health"; });
+        moveToFront(needs, [](const std::string& need) { return need != "health"; });
         stableSort(rows, [&](const AgentNeeds& row) { return levelOf(row, sortedBy).value_or(1e9); });
         const bool isSameShape = needs == needs_ && rows.size() == rows_.size();
         if (!isSameShape)
