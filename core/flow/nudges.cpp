@@ -231,7 +231,7 @@ private:
         Value model = design_.root()["objects"].items()[&*last - scenario_.objects.data()];
         if (!type.isResource())
             model.erase("stock");
-        const int present = static_cast<int>(std::ranges::count(scenario_.objects, id, &ObjectSpec::type));
+        const int present = static_cast<int>(objectsNamed(scenario_, type.name).size());
         Nudge nudge{present == 1 ? "a second " + nameOf(id)
                                  : fmt::format("{}, not {}", counted(present + 1, nameOf(id)), present),
                     "/rules/types" + where::step(type.name), design_.root()};

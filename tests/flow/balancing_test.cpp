@@ -124,6 +124,13 @@ private slots:
         }
     }
 
+    void aNudgeCountsTheObjectsOfTheMapsRows() {
+        const Value root = scene("TT.o.... ........ .a...c..", R"(
+            'objects': [{'id': 'oak', 'type': 'tree', 'at': '@o'}, {'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],
+            'agents': [{'id': 'a', 'type': 'villager', 'at': '@a'}], 'orders': [{'do': 'assign', 'agent': 'a', 'to': 'camp'}])");
+        QCOMPARE(std::ranges::count(limitsOf(root, "wood").limits, "4 trees, not 3", &Limit::change), 1);
+    }
+
     void workersAreTakenFromThoseWithNoJob() {
         Value root = bunkhouse();
         const ScenarioPtr scenario = loaded(root);
