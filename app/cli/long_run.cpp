@@ -32,7 +32,7 @@ Result<Tick> readWhen(const Clock& clock, const std::string& option, const std::
     if (const std::optional<Tick> tick = clock.parse(text))
         return *tick;
     const bool takesLength = clock.hasDays() && (option == "--ticks" || option == "--from");
-    if (const std::optional<Tick> length = parseDuration(text); length && takesLength)
+    if (const std::optional<Tick> length = parseDuration(text, clock.perMinute); length && takesLength)
         return *length;
     const char* times = clock.hasDays() ? R"(, a time such as 14:30, or a day and a time in the run such as "2 14:30")"
                         : clock.kind == Clock::Kind::Seconds
@@ -62,7 +62,7 @@ Result<RunFile> openToPlay(const std::string& path, const std::string& team) {
 }
 
 Result<Tick> readEnd(const RunFile& file, const Arguments& arguments, const std::string& option) {
-    const Tick last = file.recording ? file.recording->lastTick() : ticksPerDay;
+    const Tick last = file.recording ? file.recording->lastTick() : file.clock().dayLength();
     Result<Tick> tick = readWhen(file.clock(), option, arguments.text(option, std::to_string(last)));
     if (!tick || !file.recording)
         return tick;

@@ -44,8 +44,7 @@ Result<Sweep> plan(const Arguments& arguments) {
         axes.push_back(std::move(*axis));
     }
     return readScenarioText(arguments.text("file")).and_then([&](std::string text) {
-        return Sweep::plan(std::move(text), arguments.text("file"), std::move(axes),
-                           arguments.text("--ticks", std::to_string(ticksPerDay)));
+        return Sweep::plan(std::move(text), arguments.text("file"), std::move(axes), arguments.text("--ticks"));
     });
 }
 

@@ -196,6 +196,8 @@ private:
         case K::Text:
         case K::Guard:
             return ofType("string");
+        case K::Expression:
+            return either(ofType("string"), ofType("number"));
         case K::Choice:
             return choiceOf(param.choices);
         case K::Duration:

@@ -1,5 +1,6 @@
 #include "core/actions/kinds.h"
 #include "core/behavior/edits.h"
+#include "core/behavior/stores.h"
 #include "core/behavior/vitals.h"
 
 namespace reeve {
@@ -14,7 +15,7 @@ public:
         if (adds_ && args.has("to"))
             args.error("by", R"(give either "to" or "by")");
         if (uses_ && !at_)
-            args.error("uses", R"("uses" needs "at" beside it: the object that holds the goods)");
+            args.error("uses", R"("uses" needs "at" beside it: the object that holds the goods, or self)");
         if (retains_ && !uses_)
             args.error("retain", R"("retain" needs "uses" beside it)");
     }
@@ -25,9 +26,10 @@ public:
             if (const auto failed = context.requireAt(place))
                 return *failed;
         const Search stock{.only = place.ref, .holding = uses_, .walks = false, .job = context.job()};
-        if (uses_ && !place.ref.object())
+        const GoodId inHand = uses_ && place.ref == Ref(context.agent()) ? carried(context) : GoodId();
+        if (uses_ && !place.ref.object() && !inHand)
             return context.fail(reason::depleted, place.ref);
-        if (uses_)
+        if (uses_ && !inHand)
             if (const auto failed = context.require(stock))
                 return *failed;
         if (context.beginning())
@@ -36,7 +38,7 @@ public:
             return context.waitForTimer();
 
         if (uses_)
-            useOne(context, stock);
+            useUp(context, inHand ? takeFromHand(context, inHand) : takeFromStock(context, stock), place.ref);
         if (returnsTo_)
             returnRetained(context);
         const Level before = context.world().levelOf(context.agent(), need_, context.rules()).value_or(level_);
@@ -50,18 +52,43 @@ public:
     bool mayRaise(NeedId need) const override { return need == need_ && level_ > 0; }
 
 private:
-    void useOne(Context& context, const Search& stock) const {
+    /// The good that it would use of its load, or else of its tool.
+    GoodId carried(const Context& context) const {
+        for (const GoodId good : {context.body().load.good, context.body().tool})
+            if (good && context.sim().includes(uses_, context.job(), good))
+                return good;
+        return {};
+    }
+
+    static GoodId takeFromHand(Context& context, GoodId good) {
+        SimEditor& sim = context.edit();
+        if (context.body().load.good == good)
+            addLoad(sim, context.agent(), good, -1);
+        else
+            setTool(sim, context.agent(), {});
+        sim.announceGoods(EventKind::Load, {}, good, -1, StockCause::Need);
+        return good;
+    }
+
+    GoodId takeFromStock(Context& context, const Search& stock) const {
         SimEditor& sim = context.edit();
         const ObjectId object = stock.only.object();
         const GoodSet goods = sim.goodsOf(uses_, stock.job);
-        const GoodId good = std::ranges::find_if(sim.object(object).stock, [&](const GoodCount& held) {
-                                return goods[held.good.index] && sim.available(object, held.good, context.agent()) > 0;
-                            })->good;
+        const GoodId good =
+            std::ranges::find_if(sim.object(object).stock, [&](const GoodCount& held) {
+                return goods[held.good.index] &&
+                       spareOf(sim, stock, object, held.good, sim.available(object, held.good, context.agent())) > 0;
+            })->good;
         usedReserved(sim, context.agent(), object, good, 1);
         addStock(sim, object, good, -1, StockCause::Need);
         vanishIfEmpty(sim, object);
+        return good;
+    }
+
+    void useUp(Context& context, GoodId good, Ref from) const {
+        SimEditor& sim = context.edit();
         if (!retains_)
-            return book(sim, good, -1, object);
+            return book(sim, good, -1, from);
         CompactVector<GoodCount>& retained = sim.editBody(context.agent()).retained;
         const auto same = std::ranges::find(retained, good, &GoodCount::good);
         if (same == retained.end())
@@ -111,7 +138,10 @@ ActionKind changeNeedAction() {
              Param("to", K::Number, "The new level.").range(0, limits::health).orElse(100),
              Param("by", K::Number, "Or what to add to it.").range(-limits::health, limits::health),
              Param("ticks", K::Duration, "How long it takes.").orElse(1),
-             Param("uses", K::Goods, "One unit of these is taken from `at`, at the end.").list().kept(),
+             Param("uses", K::Goods,
+                   "One unit of these is taken from `at`, at the end. From `self`, out of its load or its tool.")
+                 .list()
+                 .kept(),
              Param("retain", K::Flag, "The agent keeps that unit inside it, to return later."),
              Param("return_to", K::Types, "What it has retained goes to the nearest of these with room.").list()},
             makeAction<ChangeNeed>};

@@ -1,4 +1,5 @@
 #include "core/actions/kinds.h"
+#include "core/scenario/guard.h"
 
 namespace reeve {
 namespace {
@@ -10,7 +11,9 @@ public:
                 : args.is("pick", "random") ? Pick::Random
                                             : Pick::Waypoint),
           into_(args.slot("into")), centre_(args.slot("around")), radius_(args["radius"].integer()),
-          purpose_(args.purpose()) {
+          purpose_(args.purpose()), condition_(args.formula("if")) {
+        if (args.has("if") && pick_ != Pick::Random)
+            args.error("if", R"("if" needs "pick": "random" beside it)");
         if (pick_ == Pick::Waypoint && !args.has("around"))
             args.needJob();
     }
@@ -24,6 +27,8 @@ public:
         const Ref safe = nearest(context.sim(), context.agent(), search, context.agent());
         return safe ? found(context, {.ref = safe}) : context.fail(search);
     }
+
+    const Guard* condition() const override { return condition_.get(); }
 
 private:
     enum class Pick : std::uint8_t { Safe, Random, Waypoint };
@@ -42,11 +47,19 @@ private:
         std::vector<Pos> tiles;
         around.grown(radius_).clipped(context.world().bounds()).forEach([&](Pos at) {
             if (at != here && withinRadius(around, Rect::at(at), radius_) &&
-                context.sim().navigator().connected(here, Place::tile(at), context.passage()))
+                context.sim().navigator(context.agent()).connected(here, Place::tile(at), context.passage()))
                 tiles.push_back(at);
         });
         if (tiles.empty())
             return context.fail(reason::unreachable);
+        if (condition_) {
+            const Search search{.passage = context.passage(), .job = context.job(), .variables = context.variables()};
+            std::erase_if(tiles, [&](Pos at) {
+                return !condition_->holds(Viewpoint(context.sim(), context.agent(), search, Ref(at)));
+            });
+        }
+        if (tiles.empty())
+            return context.fail(reason::ruledOut);
         return found(context, {.ref = Ref(tiles[context.roll(purpose_, tiles.size())])});
     }
 
@@ -73,6 +86,7 @@ private:
     SlotId centre_;
     int radius_;
     std::uint32_t purpose_;
+    std::shared_ptr<const Guard> condition_;
 };
 
 } // namespace
@@ -87,7 +101,8 @@ ActionKind findTileAction() {
          Param("around", K::Slot,
                "For `random` the centre, by default the agent. For `waypoint` the object with the route, by default "
                "the job's building."),
-         Param("radius", K::Integer, "For `random`.").range(1, limits::sight).orElse(5)},
+         Param("radius", K::Integer, "For `random`.").range(1, limits::sight).orElse(5),
+         Param("if", K::Guard, "For `random`: a tile, `it`, counts only if this holds.").aboutIt()},
         makeAction<FindTile>};
 }
 

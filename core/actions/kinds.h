@@ -18,6 +18,7 @@ GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from);
 std::vector<ActionKind> builtinActions();
 std::vector<TermKind> builtinTerms();
 std::vector<TermKind> statusTerms();
+std::vector<TermKind> choosingTerms();
 std::vector<ReasonDef> builtinReasons();
 
 } // namespace reeve

@@ -100,8 +100,11 @@ Term waiting(Args& args) {
 Term stored(Args& args) {
     return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
         double units = 0;
+        const SimView* sim = view.run().sim();
+        for (GoodId good(0); sim && good.index < view.rules().goods.size(); ++good.index)
+            units += sim->includes(goods, view.job(), good) ? static_cast<double>(sim->index().stored(good)) : 0;
         for (const TypeDef& type : view.rules().types)
-            if (!type.isAgent && type.glyph == 0 && type.whenEmpty != TypeDef::WhenEmpty::Stump)
+            if (!sim && type.countsAsStored())
                 view.run().forEachOfType(view.rules().types.idOf(type),
                                          [&](Ref each) { units += each.object() ? view.units(each, goods) : 0; });
         return std::llround(std::clamp(units, -1e15, 1e15) * termUnit);

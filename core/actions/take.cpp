@@ -1,6 +1,8 @@
 #include "core/actions/kinds.h"
+#include "core/actions/skill.h"
 #include "core/behavior/edits.h"
 #include "core/behavior/recipes.h"
+#include "core/behavior/stores.h"
 
 namespace reeve {
 namespace {
@@ -10,7 +12,10 @@ public:
     explicit Take(Args& args)
         : from_(args.slot("from")), goods_(args.goods("goods")), ticks_(args.duration("ticks")),
           most_(args["count"].integer(limits::stock)), oneByOne_(args["one_by_one"].flag()),
-          atSourcePace_(oneByOne_ && !args.has("ticks")) {}
+          atSourcePace_(oneByOne_ && !args.has("ticks")), asTool_(args["as_tool"].flag()) {
+        if (asTool_ && (oneByOne_ || args.has("count")))
+            args.error("as_tool", R"(a tool is one unit, so "one_by_one" and "count" have no place here)");
+    }
 
     Outcome run(Context& context) const override {
         const Slot source = context.slot(from_);
@@ -25,6 +30,8 @@ public:
         search.holding = goods_          ? goods_
                          : source.wanted ? source.wanted
                                          : GoodsChoice{GoodsChoice::Source::Listed, allGoods};
+        if (asTool_)
+            return takeTool(context, search, object);
         search.toCarry = true;
 
         std::int32_t& taken = context.record()[2];
@@ -34,21 +41,62 @@ public:
         if (!context.beginning()) {
             const int amount = oneByOne_ ? 1 : std::min(portion.count, most_);
             SimEditor& sim = context.edit();
+            const Tick age = ageOf(sim, object, portion.good);
+            if (sim.rules.works.size() > 0 && sim.typeOf(object).isResource())
+                gatherWithSkill(context, object, {portion.good, amount});
             usedReserved(sim, context.agent(), object, portion.good, amount);
             addStock(sim, object, portion.good, -amount, StockCause::Carried);
-            addLoad(sim, context.agent(), portion.good, amount);
+            addLoad(sim, context.agent(), portion.good, amount, age);
             vanishIfEmpty(sim, object);
             context.progress();
             taken += amount;
-            if (!oneByOne_ || amount == portion.count || taken == most_)
+            // Skill may have left the resource with more or less than the portion allowed for.
+            const bool isLast =
+                sim.rules.works.size() > 0 ? portionOf(context, search, object).count == 0 : amount == portion.count;
+            if (!oneByOne_ || isLast || taken == most_)
                 return context.succeed();
         }
         const Tick pace = context.sim().typeOf(object).ticksPerUnit;
-        context.startTimer(atSourcePace_ ? Duration{pace, pace} : ticks_);
+        const Duration usual = atSourcePace_ ? Duration{pace, pace} : ticks_;
+        context.startTimer(oneByOne_ ? paced(context, object, usual) : usual);
         return context.waitForTimer();
     }
 
 private:
+    /// A worker's yield decides how much of the resource its gain uses up. The difference is made or lost there.
+    static void gatherWithSkill(Context& context, ObjectId resource, GoodCount gain) {
+        SimEditor& sim = context.edit();
+        const int saved = gain.count - std::min(usedUpFor(context, resource, gain.count),
+                                                sim.available(resource, gain.good, context.agent()));
+        addStock(sim, resource, gain.good, saved, StockCause::Recipe);
+        book(sim, gain.good, saved, resource);
+        practise(context);
+    }
+
+    /// It leaves the tool that it had on the ground.
+    Outcome takeTool(Context& context, const Search& search, ObjectId from) const {
+        if (const auto failed = context.require(search))
+            return *failed;
+        if (context.beginning()) {
+            context.startTimer(ticks_);
+            return context.waitForTimer();
+        }
+        SimEditor& sim = context.edit();
+        const GoodId good =
+            std::ranges::find_if(sim.object(from).stock, [&](const GoodCount& held) {
+                return wantsGood(sim, context.agent(), search, sim.object(from).type, held.good) &&
+                       spareOf(sim, search, from, held.good, sim.available(from, held.good, context.agent())) > 0;
+            })->good;
+        const Tick age = ageOf(sim, from, good);
+        dropTool(sim, context.agent());
+        usedReserved(sim, context.agent(), from, good, 1);
+        addStock(sim, from, good, -1, StockCause::Carried);
+        setTool(sim, context.agent(), good, age);
+        vanishIfEmpty(sim, from);
+        context.progress();
+        return context.succeed();
+    }
+
     static Outcome refuse(Context& context, Search search) {
         search.toCarry = false;
         const std::optional<Outcome> lacking = context.require(search);
@@ -61,6 +109,7 @@ private:
     int most_;
     bool oneByOne_;
     bool atSourcePace_;
+    bool asTool_;
 };
 
 } // namespace
@@ -72,9 +121,12 @@ GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from) 
     for (const GoodCount& held : object.stock) {
         if (!wantsGood(sim, view.agent(), search, object.type, held.good))
             continue;
-        int count = std::min(sim.available(from, held.good, view.agent()), view.type().load - carried);
+        int count = std::min(spareOf(sim, search, from, held.good, sim.available(from, held.good, view.agent())),
+                             view.type().load - carried);
         if (search.holding.source == GoodsChoice::Source::Missing)
-            count = std::min(count, shortfall(sim, search.job, held.good) - carried);
+            count = std::min(count, shortfall(sim, search.job, held.good, search.holding.recipe) - carried);
+        else if (search.holding.source == GoodsChoice::Source::Job && search.job && hasStoreRules(sim))
+            count = std::min(count, std::max(1, sim.stillTakes(search.job, held.good) - carried));
         if (count > 0)
             return {held.good, count};
     }
@@ -91,7 +143,8 @@ ActionKind takeAction() {
          Param("goods", K::Goods, "By default those that it was found for, or anything.").list(),
          Param("ticks", K::Duration, "For all at once; or for each unit, in place of the source's pace.").orElse(10),
          Param("one_by_one", K::Flag, "A unit at a time, at the source's `ticks_per_unit`.").eases(),
-         Param("count", K::Integer, "At most this many.").range(1, 1e6)},
+         Param("count", K::Integer, "At most this many.").range(1, 1e6),
+         Param("as_tool", K::Flag, "One unit, carried beside the load. An old tool is dropped.").neverRepaired()},
         makeAction<Take>};
 }
 

@@ -55,7 +55,9 @@ std::vector<TermKind> agentTerms() {
          Changes::WithSearches,
          [](Args& args) -> Term {
              return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
-                 return thousandths(view.units(view.agent(), goods));
+                 const GoodId tool = view.run().sim() ? view.body().tool : GoodId();
+                 const bool countsTool = tool && (!goods || view.sim().includes(goods, view.job(), tool));
+                 return thousandths(view.units(view.agent(), goods) - (countsTool ? 1 : 0));
              };
          },
          true},
@@ -136,7 +138,8 @@ std::vector<TermKind> agentTerms() {
              };
          }},
         {"usable",
-         "What the variable holds is still there, with the goods that it was found for.",
+         "What the variable holds is still there, with the goods that it was found for. Never what a job's `if` or "
+         "`rank` chose, which is so chosen afresh.",
          {subjectParam("variable", "The variable.")},
          true,
          true,
@@ -144,8 +147,9 @@ std::vector<TermKind> agentTerms() {
          [](Args& args) -> Term {
              return [id = args.slot("variable")](const Viewpoint& view) {
                  const Slot slot = view.slot(id);
-                 return truth(!view.lost(slot) && (view.plainlyStocked(slot) ||
-                                                   !obstacleOf(view.sim(), view.agent(), view.stockSearch(slot))));
+                 return truth(
+                     !slot.wasWeighed && !view.lost(slot) &&
+                     (view.plainlyStocked(slot) || !obstacleOf(view.sim(), view.agent(), view.stockSearch(slot))));
              };
          }},
     };
@@ -178,7 +182,7 @@ std::vector<TermKind> worldTerms() {
              });
          }},
         {"supplied",
-         "An object holds the inputs for a round of its recipe.",
+         "An object holds the inputs for a round of a recipe that is wanted.",
          {subjectParam("object", "The object.")},
          true,
          false,
@@ -265,6 +269,7 @@ std::vector<TermKind> worldTerms() {
 std::vector<TermKind> builtinTerms() {
     std::vector<TermKind> all = agentTerms();
     std::ranges::move(worldTerms(), std::back_inserter(all));
+    std::ranges::move(choosingTerms(), std::back_inserter(all));
     std::ranges::move(statusTerms(), std::back_inserter(all));
     return all;
 }

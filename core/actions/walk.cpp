@@ -1,22 +1,24 @@
 #include "core/actions/kinds.h"
 #include "core/behavior/danger.h"
+#include "core/behavior/traffic.h"
 
 namespace reeve {
 namespace {
 
-Pos directionTo(Pos from, Pos to) {
-    return {(to.x > from.x ? 1 : 0) - (to.x < from.x ? 1 : 0), (to.y > from.y ? 1 : 0) - (to.y < from.y ? 1 : 0)};
-}
+/// Squeezing past somebody takes this many times as long as a step.
+constexpr Tick squeezeSteps = 3;
 
-bool canStep(const World& world, Pos from, Pos to, Passage passage) {
-    const auto open = [&](Pos at) { return !world[at].blocked && (passage == Passage::Any || !world[at].dangerous()); };
+bool canStep(const Context& context, Pos from, Pos to) {
+    const Navigator& navigator = context.sim().navigator(context.agent());
+    const bool mindsDanger = context.passage() == Passage::Safe;
+    const auto open = [&](Pos at) { return navigator.isOpen(at) && !(mindsDanger && navigator.isDangerous(at)); };
     return open(to) && (from.x == to.x || from.y == to.y || (open({from.x, to.y}) && open({to.x, from.y})));
 }
 
-bool routeIsOpen(const World& world, const Walk& walk, Pos from, Passage passage) {
+bool routeIsOpen(const Context& context, const Walk& walk, Pos from) {
     for (std::size_t turn = walk.next; turn < walk.route.size(); ++turn)
         for (const Pos step = directionTo(from, walk.route[turn]); from != walk.route[turn]; from = from + step)
-            if (!canStep(world, from, from + step, passage))
+            if (!canStep(context, from, from + step))
                 return false;
     return true;
 }
@@ -38,7 +40,7 @@ std::optional<Outcome> requireGoal(Context& context, const Slot& goal) {
 std::optional<Outcome> plan(Context& context, Walk& walk) {
     const SimView& sim = context.sim();
     std::optional<Route> route =
-        sim.navigator().route(context.body().at, sim.placeOf(walk.goal.ref), context.passage());
+        sim.navigator(context.agent()).route(context.body().at, sim.placeOf(walk.goal.ref), context.passage());
     if (!route)
         return context.fail(Search{.only = walk.goal.ref, .passage = context.passage()});
     walk.route = std::move(*route);
@@ -84,7 +86,7 @@ public:
         if (context.beginning() && walk.next != 0)
             walk.planned = false;
         if (walk.planned && std::exchange(walk.closings, world.closings) != world.closings)
-            walk.planned = routeIsOpen(world, walk, body.at, context.passage());
+            walk.planned = routeIsOpen(context, walk, body.at);
         if (body.next != body.at)
             finishStep(context, body, walk);
 
@@ -106,9 +108,8 @@ public:
 private:
     static void finishStep(Context& context, Body& body, Walk& walk) {
         SimEditor& sim = context.edit();
-        const World& world = context.world();
         Mind& mind = sim.editMind(context.agent());
-        if (walk.planned || canStep(world, body.at, body.next, context.passage())) {
+        if (walk.planned || canStep(context, body.at, body.next)) {
             const bool threatens = context.type().danger.has_value();
             if (threatens)
                 markDanger(sim, context.agent());
@@ -127,11 +128,19 @@ private:
 
     static Outcome beginStep(Context& context, Body& body, const Walk& walk) {
         const Pos step = directionTo(body.at, walk.route[walk.next]);
+        const Turn turn =
+            context.rules().settings.bodiesBlock ? takeTurn(context.edit(), context.agent(), body.at + step) : Turn::Go;
+        context.act();
+        if (turn == Turn::Wait) {
+            // A wait in a queue is no fault of the state's.
+            context.edit().editMind(context.agent()).progressAt = context.now();
+            return context.wakeAt(context.now() + 1);
+        }
         body.next = body.at + step;
-        const Tick ticks = context.type().stepTicks[step.x != 0 && step.y != 0 ? 1 : 0];
+        const Tick ticks =
+            context.type().stepTicks[step.x != 0 && step.y != 0 ? 1 : 0] * (turn == Turn::Squeeze ? squeezeSteps : 1);
         body.stepBegan = context.now();
         body.stepEnds = context.now() + (context.sim().navigator().isRough(body.next) ? 2 * ticks : ticks);
-        context.act();
         if (context.edit().wants(EventKind::Step))
             context.edit().announce({.kind = EventKind::Step, .agent = context.agent(), .subject = Ref(body.next)});
         return context.wakeAt(body.stepEnds);

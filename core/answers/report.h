@@ -4,6 +4,7 @@
 #include "core/run/event.h"
 
 #include <map>
+#include <span>
 
 // What `report` and `check` say, as plain values that outlive the run.
 
@@ -128,7 +129,7 @@ struct Report : Summary {
     /// By reason: time off, and the accepted waits.
     TimeTable timeOff() const;
     /// A run of several days has no "today".
-    Voice voice() const { return {clock, clock.day(ticks) > 1 ? ticks + ticksPerDay : ticks}; }
+    Voice voice() const { return {clock, clock.day(ticks) > 1 ? ticks + clock.dayLength() : ticks}; }
 };
 
 /// A reason in a few plain words, for a heading or a table.

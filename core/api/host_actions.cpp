@@ -203,8 +203,11 @@ Result<std::shared_ptr<const Registry>> registryWith(const std::vector<HostActio
         registry.actions.push_back({action.name, action.help, paramsOf(action),
                                     [action](Args& args) { return std::make_shared<const Hosted>(action, args); }});
         for (const HostAction::Reason& reason : action.reasons)
-            if (std::ranges::find(registry.reasons, reason.name, &ReasonDef::name) == registry.reasons.end())
+            if (const auto known = std::ranges::find(registry.reasons, reason.name, &ReasonDef::name);
+                known == registry.reasons.end())
                 registry.reasons.push_back({reason.name, reason.phrase});
+            else if (!reason.phrase.empty())
+                known->phrase = reason.phrase;
     }
     return std::make_shared<const Registry>(std::move(registry));
 }

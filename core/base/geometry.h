@@ -19,6 +19,11 @@ struct Pos {
     constexpr Pos operator+(Pos other) const { return {x + other.x, y + other.y}; }
 };
 
+/// One step from a tile towards another that lies in one of the eight directions from it.
+constexpr Pos directionTo(Pos from, Pos to) {
+    return {std::clamp(to.x - from.x, -1, 1), std::clamp(to.y - from.y, -1, 1)};
+}
+
 /// The tiles from `min` to `max`, both included.
 struct Rect {
     Pos min;

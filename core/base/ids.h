@@ -33,6 +33,9 @@ using NeedId = Id<struct NeedTag, std::uint16_t>;
 using CategoryId = Id<struct CategoryTag, std::uint8_t>;
 using SlotId = Id<struct SlotTag, std::uint8_t>;
 using ReasonId = Id<struct ReasonTag, std::uint16_t>;
+using SkillId = Id<struct SkillTag, std::uint8_t>;
+using WorkId = Id<struct WorkTag, std::uint8_t>;
+using ZoneId = Id<struct ZoneTag, std::uint16_t>;
 using TeamId = Id<struct TeamTag, std::uint16_t>;
 
 } // namespace reeve

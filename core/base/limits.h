@@ -16,6 +16,12 @@ inline constexpr int stock = 1'000'000'000;
 inline constexpr int ticks = 1'000'000'000;
 inline constexpr int goods = 256;
 inline constexpr int needs = 32;
+inline constexpr int skills = 64;
+inline constexpr int kindsOfWork = 64;
+/// The last priority that an agent can give a kind of work.
+inline constexpr int workPriority = 9;
+/// The most by which skill can multiply speed or yield. The least speed is its inverse.
+inline constexpr int skillFactor = 100;
 inline constexpr int categories = 32;
 inline constexpr int activities = 32;
 inline constexpr int variables = 200;

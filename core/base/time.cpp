@@ -65,40 +65,36 @@ std::string formatTimeOfDay(Tick afterMidnight) {
     return fmt::format("{:02}:{:02}", afterMidnight / ticksPerHour, afterMidnight % ticksPerHour / ticksPerMinute);
 }
 
-std::string formatDuration(std::int64_t ticks) {
-    if (ticks < ticksPerMinute)
-        return spellDuration(static_cast<Tick>(ticks));
-    if (ticks < ticksPerHour)
-        return fmt::format("{} min", ticks / ticksPerMinute);
-    if (ticks < 2 * ticksPerDay)
-        return twoUnits(ticks / ticksPerHour, "h", ticks % ticksPerHour / ticksPerMinute, "min");
-    return twoUnits(ticks / ticksPerDay, "days", ticks % ticksPerDay / ticksPerHour, "h");
+std::string formatDuration(std::int64_t ticks, Tick perMinute) {
+    const std::int64_t minutes = ticks / perMinute;
+    if (minutes < 1)
+        return spellDuration(ticks, perMinute);
+    if (minutes < 60)
+        return fmt::format("{} min", minutes);
+    if (minutes < std::int64_t{2} * minutesPerDay)
+        return twoUnits(minutes / 60, "h", minutes % 60, "min");
+    return twoUnits(minutes / minutesPerDay, "days", minutes % minutesPerDay / 60, "h");
 }
 
-std::string spellDuration(Tick ticks) {
-    if (ticks >= 2 * ticksPerDay && ticks % ticksPerDay == 0)
-        return fmt::format("{} days", ticks / ticksPerDay);
-    std::string minutes = fmt::format("{} min", static_cast<double>(ticks % ticksPerHour) / ticksPerMinute);
-    if (ticks < ticksPerHour)
-        return minutes;
-    if (ticks % ticksPerHour == 0)
-        return fmt::format("{} h", ticks / ticksPerHour);
-    return ticks < 2 * ticksPerHour ? fmt::format("{} min", static_cast<double>(ticks) / ticksPerMinute)
-                                    : fmt::format("{} h {}", ticks / ticksPerHour, minutes);
+std::string spellDuration(std::int64_t ticks, Tick perMinute) {
+    const std::int64_t hour = std::int64_t{60} * perMinute;
+    const std::int64_t day = 24 * hour;
+    // Three decimals tell any two ticks apart.
+    const auto minutes = [&](std::int64_t part) {
+        return fmt::format("{} min", std::round(1000.0 * static_cast<double>(part) / perMinute) / 1000);
+    };
+    if (ticks >= 2 * day && ticks % day == 0)
+        return fmt::format("{} days", ticks / day);
+    if (ticks >= hour && ticks % hour == 0)
+        return fmt::format("{} h", ticks / hour);
+    return ticks < 2 * hour ? minutes(ticks) : fmt::format("{} h {}", ticks / hour, minutes(ticks % hour));
 }
 
-std::optional<Tick> parseDuration(std::string_view text) {
-    static const std::map<std::string, Tick, std::less<>> units{{"tick", 1},
-                                                                {"ticks", 1},
-                                                                {"min", ticksPerMinute},
-                                                                {"minute", ticksPerMinute},
-                                                                {"minutes", ticksPerMinute},
-                                                                {"h", ticksPerHour},
-                                                                {"hour", ticksPerHour},
-                                                                {"hours", ticksPerHour},
-                                                                {"d", ticksPerDay},
-                                                                {"day", ticksPerDay},
-                                                                {"days", ticksPerDay}};
+std::optional<Tick> parseDuration(std::string_view text, Tick perMinute) {
+    // In minutes, and 0 for a tick.
+    static const std::map<std::string, int, std::less<>> units{
+        {"tick", 0},  {"ticks", 0},  {"min", 1},           {"minute", 1},          {"minutes", 1},         {"h", 60},
+        {"hour", 60}, {"hours", 60}, {"d", minutesPerDay}, {"day", minutesPerDay}, {"days", minutesPerDay}};
     constexpr std::string_view digits = "0123456789.";
     const auto takeUpTo = [&](std::size_t end) {
         const std::string_view part = text.substr(0, end);
@@ -112,14 +108,19 @@ std::optional<Tick> parseDuration(std::string_view text) {
         const auto unit = units.find(foldedName(takeUpTo(text.find_first_of(digits))));
         if (!count || unit == units.end())
             return std::nullopt;
-        ticks += *count * unit->second;
+        ticks += *count * std::max(1, unit->second * perMinute);
     } while (!text.empty());
     return ticks <= limits::ticks ? std::optional(static_cast<Tick>(std::lround(ticks))) : std::nullopt;
 }
 
+Tick Clock::ticksUntil(Tick now, Tick shown) const {
+    const std::int64_t then = ((shownAt(now) + shown) * perMinute + ticksPerMinute - 1) / ticksPerMinute;
+    return static_cast<Tick>(std::max<std::int64_t>(then - now, 0));
+}
+
 std::string Clock::duration(std::int64_t ticks) const {
     if (kind != Kind::Seconds)
-        return hasDays() ? formatDuration(ticks) : counted(ticks, "tick");
+        return hasDays() ? formatDuration(ticks, perMinute) : counted(ticks, "tick");
     const std::int64_t seconds = wholeSeconds(ticks, tickRate);
     if (seconds < 10)
         return fmt::format("{:.2g} s", static_cast<double>(ticks) / tickRate);
@@ -155,13 +156,13 @@ std::optional<Tick> Clock::parse(std::string_view when) const {
     if (!time)
         return std::nullopt;
     if (space == std::string_view::npos)
-        return (*time - start + ticksPerDay) % ticksPerDay;
-    const auto onDay = wholeNumber(when.substr(0, space), limits::ticks / ticksPerDay - 1);
+        return ticksUntil(0, (*time - start + ticksPerDay) % ticksPerDay);
+    const auto onDay = wholeNumber(when.substr(0, space), limits::ticks / std::max(ticksPerDay, dayLength()) - 1);
     if (!onDay)
         return std::nullopt;
     const bool endOfDay = trimmed(when.substr(space)).starts_with("24");
-    const Tick tick = (*onDay - (endOfDay ? 0 : 1)) * ticksPerDay + *time - start;
-    return tick >= 0 ? std::optional(tick) : std::nullopt;
+    const Tick shown = (*onDay - (endOfDay ? 0 : 1)) * ticksPerDay + *time - start;
+    return shown >= 0 ? std::optional(ticksUntil(0, shown)) : std::nullopt;
 }
 
 } // namespace reeve

@@ -11,9 +11,11 @@ namespace reeve {
 /// A tenth of a second.
 using Tick = std::int32_t;
 
+// These hold for a day of the usual length, and a time of day is always counted in them. `Clock` has a run's own.
 inline constexpr Tick ticksPerMinute = 10;
 inline constexpr Tick ticksPerHour = 600;
 inline constexpr Tick ticksPerDay = 24 * ticksPerHour;
+inline constexpr int minutesPerDay = 24 * 60;
 inline constexpr Tick never = std::numeric_limits<Tick>::max();
 
 /// `"8:00"` or `"08:00"` as ticks after midnight. `"24:00"` is midnight.
@@ -21,11 +23,11 @@ std::optional<Tick> parseTimeOfDay(std::string_view text);
 /// `"08:00"`.
 std::string formatTimeOfDay(Tick afterMidnight);
 /// On the clock, for people: `"4 h 39 min"`.
-std::string formatDuration(std::int64_t ticks);
+std::string formatDuration(std::int64_t ticks, Tick perMinute = ticksPerMinute);
 /// The same with nothing rounded away, for a form or a file: `"12 h"`, `"90 min"`, `"1.2 min"`.
-std::string spellDuration(Tick ticks);
+std::string spellDuration(std::int64_t ticks, Tick perMinute = ticksPerMinute);
 /// `"12 h"`, `"1.5 h"`, `"1 h 30 min"`, `"2 days"` or `"40 ticks"`, to the nearest tick.
-std::optional<Tick> parseDuration(std::string_view text);
+std::optional<Tick> parseDuration(std::string_view text, Tick perMinute = ticksPerMinute);
 
 /// Turns a run's ticks into the times that people read, and back.
 struct Clock {
@@ -43,12 +45,20 @@ struct Clock {
     Kind kind = Kind::Days;
     /// Ticks in a second of play.
     double tickRate = 10;
+    /// Ticks in a minute of the day, which sets how long a day is.
+    Tick perMinute = ticksPerMinute;
 
     bool hasDays() const { return kind == Kind::Days; }
-    Tick timeOfDay(Tick tick) const { return (start + tick) % ticksPerDay; }
-    int day(Tick tick) const { return (start + tick) / ticksPerDay + 1; }
+    Tick hour() const { return 60 * perMinute; }
+    Tick dayLength() const { return minutesPerDay * perMinute; }
+    Tick timeOfDay(Tick tick) const { return static_cast<Tick>((start + shownAt(tick)) % ticksPerDay); }
+    int day(Tick tick) const { return static_cast<int>((start + shownAt(tick)) / ticksPerDay) + 1; }
+    /// How far the time of day has moved on by this tick.
+    std::int64_t shownAt(Tick tick) const { return std::int64_t{tick} * ticksPerMinute / perMinute; }
+    /// The ticks from `now` until the time of day has moved on by `shown`.
+    Tick ticksUntil(Tick now, Tick shown) const;
     /// The ticks in one minute as this clock shows it.
-    double minute() const { return hasDays() ? ticksPerMinute : 60 * tickRate; }
+    double minute() const { return hasDays() ? perMinute : 60 * tickRate; }
 
     /// `"1 09:30"`, `"15:49"` or `"900"`, which `parse` reads back.
     std::string format(Tick tick) const;

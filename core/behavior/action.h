@@ -67,6 +67,8 @@ public:
     /// For the same checks: whether it could make a need rise, and the state that it queues.
     virtual bool mayRaise(NeedId /*need*/) const { return false; }
     virtual StateId queues() const { return {}; }
+    /// The guard that its candidates must pass, if it has one.
+    virtual const Guard* condition() const { return nullptr; }
 };
 
 /// Notes a failure of the node on top of the agent's stack.

@@ -2,6 +2,7 @@
 
 #include "core/behavior/danger.h"
 #include "core/behavior/recipes.h"
+#include "core/behavior/stores.h"
 #include "core/world/news.h"
 
 #include <fmt/format.h>
@@ -38,20 +39,49 @@ void setOccupant(SimEditor& sim, Rect area, ObjectId occupant) {
     });
 }
 
+void setListed(std::vector<ObjectId>& sorted, ObjectId id, bool isListed) {
+    std::erase(sorted, id);
+    if (isListed)
+        sorted.insert(std::ranges::lower_bound(sorted, id), id);
+}
+
+/// Has all who walk plan again, as the object's tiles are now shut to other agents than before.
+void refreshLock(SimEditor& sim, ObjectId id, bool shuts) {
+    World& world = sim.editWorld();
+    setListed(world.locks, id, shuts);
+    sim.locksChanged();
+    ++world.closings;
+    world.news |= news::rearranged;
+    sim.deferred.tilesClosed = true;
+}
+
 /// Enters an object in the map, the index and the danger at its present place.
 void enterInMap(SimEditor& sim, ObjectId id) {
     if (sim.typeOf(id).blocks)
         setOccupant(sim, sim.object(id).area, id);
     sim.editIndex().add(id, sim.editObject(id));
     markDanger(sim, id);
+    if (sim.object(id).locked)
+        refreshLock(sim, id, true);
     sim.editWorld().news |= news::gained(sim.object(id).type);
 }
 
 void lift(SimEditor& sim, ObjectId id) {
+    if (sim.object(id).locked)
+        refreshLock(sim, id, false);
     if (sim.typeOf(id).blocks)
         setOccupant(sim, sim.object(id).area, {});
     sim.editIndex().remove(id, sim.editObject(id));
     markDanger(sim, id);
+}
+
+/// For an object that has just appeared, or become of another type.
+void noteNewType(SimEditor& sim, ObjectId id) {
+    if (sim.rules.works.size() > 0 && sim.agentCount() > 0 && sim.typeOf(id).job)
+        sim.deferred.newTasks.push_back(id);
+    for (const GoodCount& each : Goods(sim.object(id).stock))
+        noteAge(sim, id, each.good);
+    sim.deferred.ordersStale = sim.countedByOrders.any();
 }
 
 void giveName(SimEditor& sim, ObjectId id, const std::string& name) {
@@ -67,11 +97,11 @@ void fixName(SimEditor& sim, ObjectId id) {
         giveName(sim, id, sim.nameOf(id));
 }
 
-std::optional<Pos> nearestWalkable(const World& world, Pos from) {
+std::optional<Pos> nearestWalkable(const World& world, const Navigator& navigator, Pos from) {
     std::optional<Pos> best;
     const auto distance = [&](Pos at) { return distanceSquared(Rect::at(from), Rect::at(at)); };
     const auto consider = [&](Pos at) {
-        if (!world[at].blocked && (!best || std::pair(distance(at), at) < std::pair(distance(*best), *best)))
+        if (navigator.isOpen(at) && (!best || std::pair(distance(at), at) < std::pair(distance(*best), *best)))
             best = at;
     };
     for (int ring = 1; ring < std::max(world.width, world.height) && (!best || ring * ring <= distance(*best));
@@ -82,6 +112,11 @@ std::optional<Pos> nearestWalkable(const World& world, Pos from) {
             side.clipped(world.bounds()).forEach(consider);
     }
     return best;
+}
+
+ObjectId addCrate(SimEditor& sim, Pos at) {
+    const TypeId type = sim.rules.settings.dropped;
+    return addObject(sim, {unusedId(sim, sim.rules.types[type].name), type, at});
 }
 
 } // namespace
@@ -117,7 +152,7 @@ void wakeUsersOf(SimEditor& sim, Ref thing) {
     }
 }
 
-void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause) {
+void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause, Tick age) {
     if (amount == 0)
         return;
     Object& object = sim.editObject(id);
@@ -128,7 +163,13 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause c
     if (wasEmpty != object.stock.empty())
         sim.editIndex().stockEmptiedOrBegun(id, object);
     object.stocked = sim.actor;
-    if (amount < 0 && (object.stock.count(good) == 0 || (type.recipe && missingInputs(sim, id)[good.index]))) {
+    sim.editIndex().stockChanged(object.type, good, amount);
+    if (sim.rules.goods[good].spoilsAfter > 0)
+        noteAge(sim, id, good, std::max(amount, 0), age);
+    if (sim.countedByOrders[good.index])
+        sim.deferred.ordersStale = true;
+    if (amount < 0 &&
+        (object.stock.count(good) == 0 || (!type.recipes.empty() && missingInputs(sim, id)[good.index]))) {
         eraseIf(object.emptied, [&](const Object::Emptying& each) { return each.good == good; });
         object.emptied.push_back({good, sim.actor});
     }
@@ -140,16 +181,28 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause c
     sim.announceGoods(EventKind::Stock, id, good, amount, cause);
     if (amount < 0 && sim.actingAgent() && type.isResource() && cause != StockCause::Recipe)
         sim.announceGoods(EventKind::Output, id, good, -amount);
-    if (type.recipe)
+    if (!type.recipes.empty())
         updateRecipe(sim, id);
 }
 
-void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount) {
-    GoodCount& load = sim.editBody(agent).load;
+void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount, Tick age) {
+    Body& body = sim.editBody(agent);
+    GoodCount& load = body.load;
+    if (amount > 0 && sim.rules.goods[good].spoilsAfter > 0)
+        body.loadMadeAt =
+            static_cast<Tick>((std::int64_t{body.loadMadeAt} * load.count + std::int64_t{sim.now() - age} * amount) /
+                              (load.count + amount));
     load.count += amount;
     load.good = load.count > 0 ? good : GoodId();
     if (sim.wants(EventKind::Load))
         sim.announce({.kind = EventKind::Load, .agent = agent});
+}
+
+void setTool(SimEditor& sim, AgentId agent, GoodId good, Tick age) {
+    Body& body = sim.editBody(agent);
+    body.tool = good;
+    body.toolMadeAt = good ? sim.now() - age : 0;
+    sim.announce({.kind = EventKind::Load, .agent = agent});
 }
 
 void book(SimEditor& sim, GoodId good, int amount, Ref where) {
@@ -165,10 +218,19 @@ void dropLoad(SimEditor& sim, AgentId agent) {
     const GoodCount load = sim.body(agent).load;
     if (load.count == 0)
         return;
-    const TypeId type = sim.rules.settings.dropped;
-    const ObjectId crate = addObject(sim, {unusedId(sim, sim.rules.types[type].name), type, sim.body(agent).at});
+    const ObjectId crate = addCrate(sim, sim.body(agent).at);
     addLoad(sim, agent, load.good, -load.count);
-    addStock(sim, crate, load.good, load.count, StockCause::Carried);
+    addStock(sim, crate, load.good, load.count, StockCause::Carried, sim.now() - sim.body(agent).loadMadeAt);
+}
+
+void dropTool(SimEditor& sim, AgentId agent) {
+    const GoodId tool = sim.body(agent).tool;
+    if (!tool)
+        return;
+    const Tick age = sim.now() - sim.body(agent).toolMadeAt;
+    const ObjectId crate = addCrate(sim, sim.body(agent).at);
+    setTool(sim, agent, {});
+    addStock(sim, crate, tool, 1, StockCause::Carried, age);
 }
 
 void vanishIfEmpty(SimEditor& sim, ObjectId id) {
@@ -183,10 +245,11 @@ std::string placingObstacle(const SimView& sim, TypeId type, Pos at, ObjectId it
     const Rect area = Rect::sized(at, definition.size.x, definition.size.y);
     if (area.clipped(world.bounds()) != area)
         return fmt::format("({}, {}) is off the map", area.max.x, area.max.y);
+    const bool reshapesGround = definition.firstRecipe() && definition.firstRecipe()->becomesTile;
     std::string obstacle;
     area.forEach([&](Pos tile) {
         const ObjectId there = world[tile].object;
-        if (obstacle.empty() && world[tile].blocked && (!there || there != itself))
+        if (obstacle.empty() && world[tile].blocked && (there ? there != itself : !reshapesGround))
             obstacle = fmt::format("{} is blocked", sim.nameOf(Ref(tile))) + (there ? " by " + sim.nameOf(there) : "");
     });
     return obstacle;
@@ -202,14 +265,18 @@ ObjectId addObject(SimEditor& sim, const ObjectSpec& spec) {
                         .capacity = spec.capacity,
                         .stock = spec.stock,
                         .stocked = sim.actor,
-                        .radius = spec.radius});
+                        .radius = spec.radius,
+                        .locked = spec.locked.value_or(sim.rules.types[spec.type].locked)});
     if (!spec.id.empty())
         giveName(sim, id, spec.id);
     if (!spec.route.empty()) {
         sim.editObject(id).route = static_cast<std::uint32_t>(world.routes.size());
         world.routes.push(spec.route);
     }
+    if (!spec.store.empty())
+        setStoreRules(sim, id, spec.store);
     enterInMap(sim, id);
+    noteNewType(sim, id);
     record(sim, {.what = Change::What::Placed, .subject = id, .after = spec.type.index});
     for (const GoodCount& each : spec.stock)
         book(sim, each.good, each.count, id);
@@ -232,6 +299,8 @@ void removeObject(SimEditor& sim, ObjectId id) {
     lift(sim, id);
     Object& object = sim.editObject(id);
     object.removed = true;
+    object.ages.clear();
+    sim.deferred.ordersStale = sim.countedByOrders.any();
     const GoodCount held = object.stock.empty() ? GoodCount{GoodId(0)} : *object.stock.begin();
     for (const GoodCount& each : std::exchange(object.stock, {}))
         book(sim, each.good, -each.count, id);
@@ -267,7 +336,9 @@ void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
     // A radius given to a building site is meant for the building.
     if (object.radius == sim.rules.types[from].radius || type.danger)
         object.radius = type.radius;
+    object.locked = type.locked;
     enterInMap(sim, id);
+    noteNewType(sim, id);
     record(sim, {.what = Change::What::Transformed, .subject = id, .before = from.index, .after = into.index});
     for (const GoodCount& each : type.stock) {
         const auto amount = static_cast<int>(std::min<std::int64_t>(each.count, sim.object(id).room()));
@@ -276,6 +347,56 @@ void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
     }
     sim.editWorld().news |= news::rearranged;
     sim.deferred.transformed.push_back(id);
+}
+
+void turnIntoTile(SimEditor& sim, ObjectId id, Terrain terrain) {
+    const Rect area = sim.object(id).area;
+    std::vector<std::pair<GoodCount, Tick>> left;
+    for (const GoodCount& each : Goods(sim.object(id).stock)) {
+        left.emplace_back(each, ageOf(sim, id, each.good));
+        addStock(sim, id, each.good, -each.count, StockCause::Given);
+    }
+    fixName(sim, id);
+    sim.editObject(id).finished = true;
+    removeObject(sim, id);
+    area.forEach([&](Pos at) { setTerrain(sim, at, terrain); });
+    sim.editWorld().news |= news::rearranged;
+
+    // Where the worker stands, they are sure to be within reach.
+    const Pos from = sim.actingAgent() ? sim.body(sim.actingAgent()).at : area.min;
+    const Pos spot =
+        sim.world()[from].blocked ? nearestWalkable(sim.world(), sim.navigator(), from).value_or(from) : from;
+    std::vector<ObjectId> buried;
+    sim.index().forEachNear(sim.rules.settings.dropped, area, [&](ObjectId crate) {
+        if (blocksWalking(terrain) && area.contains(sim.object(crate).area.min))
+            buried.push_back(crate);
+    });
+    std::ranges::sort(buried);
+    for (const ObjectId crate : buried)
+        moveObject(sim, crate, spot);
+    for (const auto& [goods, age] : left)
+        addStock(sim, addCrate(sim, spot), goods.good, goods.count, StockCause::Given, age);
+}
+
+void setOwner(SimEditor& sim, ObjectId id, AgentId owner) {
+    const auto number = [](AgentId agent) { return agent ? static_cast<int>(agent.index) : -1; };
+    const AgentId before = std::exchange(sim.editObject(id).owner, owner);
+    if (before == owner)
+        return;
+    auto& belongings = sim.editWorld().belongings;
+    std::erase(belongings, std::pair(before, id));
+    if (owner)
+        belongings.emplace(std::ranges::lower_bound(belongings, std::pair(owner, id)), owner, id);
+    if (sim.object(id).locked)
+        refreshLock(sim, id, true);
+    record(sim, {.what = Change::What::Owner, .subject = id, .before = number(before), .after = number(owner)});
+}
+
+void setLocked(SimEditor& sim, ObjectId id, bool locked) {
+    if (std::exchange(sim.editObject(id).locked, locked) == locked)
+        return;
+    refreshLock(sim, id, locked);
+    record(sim, {.what = Change::What::Lock, .subject = id, .before = locked ? 0 : 1, .after = locked ? 1 : 0});
 }
 
 std::string unusedId(const SimView& sim, const std::string& stem) {
@@ -293,8 +414,10 @@ void setTerrain(SimEditor& sim, Pos at, Terrain terrain) {
         setAir(sim, {at}, true);
     world.tiles.edit(world.indexOf(at)).terrain = terrain;
     refreshTile(sim, at);
-    if (boundsRoom(before) || boundsRoom(terrain))
+    if (boundsRoom(before) || boundsRoom(terrain)) {
         markDangerAround(sim, at);
+        sim.roomsChanged();
+    }
     record(sim, {.what = Change::What::Terrain,
                  .subject = Ref(at),
                  .before = static_cast<int>(before),
@@ -308,6 +431,8 @@ void putAgent(SimEditor& sim, AgentId agent, Pos at) {
     body.at = body.next = at;
     markDanger(sim, agent);
     sim.editMind(agent).walk.planned = false;
+    sim.editMind(agent).walk.wait.reset();
+    sim.deferred.tilesClosed = sim.deferred.tilesClosed || !sim.navigator(agent).isOpen(at);
     sim.editWorld().news |= news::rearranged;
     record(sim, {.what = Change::What::Moved,
                  .subject = agent,
@@ -320,8 +445,8 @@ void putAgent(SimEditor& sim, AgentId agent, Pos at) {
 void displaceAgents(SimEditor& sim) {
     const World& world = sim.world();
     for (std::size_t i = 0; i < sim.agentCount(); ++i)
-        if (const Body& body = world.bodies[i]; world[body.at].blocked && body.alive())
-            if (const std::optional<Pos> free = nearestWalkable(world, body.at))
+        if (const Body& body = world.bodies[i]; body.alive() && !sim.navigator(AgentId(i)).isOpen(body.at))
+            if (const std::optional<Pos> free = nearestWalkable(world, sim.navigator(AgentId(i)), body.at))
                 putAgent(sim, AgentId(i), *free);
 }
 

@@ -17,12 +17,16 @@ void wakeUsersOf(SimEditor& sim, Ref thing);
 
 // Goods. Code that makes or uses them up, rather than moving them, must also call `book`.
 
-void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause);
-void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount);
+// `age` is that of goods which are added, and counts only if they spoil.
+void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause, Tick age = 0);
+void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount, Tick age = 0);
+/// With no good, it has none.
+void setTool(SimEditor& sim, AgentId agent, GoodId good, Tick age = 0);
 /// Enters goods in the ledger: made if positive, used if negative.
 void book(SimEditor& sim, GoodId good, int amount, Ref where);
 /// Leaves the agent's load where it stands.
 void dropLoad(SimEditor& sim, AgentId agent);
+void dropTool(SimEditor& sim, AgentId agent);
 /// Removes an object of a type that vanishes, if it is empty.
 void vanishIfEmpty(SimEditor& sim, ObjectId id);
 
@@ -38,6 +42,11 @@ void removeObject(SimEditor& sim, ObjectId id);
 void moveObject(SimEditor& sim, ObjectId id, Pos to);
 /// Changes an object's type. It keeps its id and goods, and takes the new type's goods, radius and capacity.
 void transformObject(SimEditor& sim, ObjectId id, TypeId into);
+/// Replaces an object by ground. Its goods, and what lay on it, are left on the nearest open tile.
+void turnIntoTile(SimEditor& sim, ObjectId id, Terrain terrain);
+/// With no agent, it is nobody's.
+void setOwner(SimEditor& sim, ObjectId id, AgentId owner);
+void setLocked(SimEditor& sim, ObjectId id, bool locked);
 /// An id that nothing has or had, such as `crate#12`.
 std::string unusedId(const SimView& sim, const std::string& stem);
 
@@ -46,7 +55,7 @@ std::string unusedId(const SimView& sim, const std::string& stem);
 void setTerrain(SimEditor& sim, Pos at, Terrain terrain);
 /// Puts an agent on a tile at once, in the middle of a step or not.
 void putAgent(SimEditor& sim, AgentId agent, Pos at);
-/// Puts each agent whose tile has become blocked on the nearest walkable one.
+/// Puts each agent whose tile has become blocked, or locked against it, on the nearest walkable one.
 void displaceAgents(SimEditor& sim);
 
 } // namespace reeve

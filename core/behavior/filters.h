@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/behavior/recipes.h"
-#include "core/behavior/sim_view.h"
+#include "core/behavior/filter_table.h"
+
+#include <bit>
+#include <utility>
 
 // What search.cpp and nearest.cpp share.
 
@@ -13,8 +15,7 @@ inline bool startsEmptyHanded(const SimView& sim, AgentId agent, ObjectId job) {
     const Entry* running = sim.mind(agent).runningEntry();
     if (!job || (running && running->target == job))
         return false;
-    return (running && running->isJob) ||
-           !sim.goodsOf({GoodsChoice::Source::Job}, job)[sim.body(agent).load.good.index];
+    return (running && running->isJob) || !sim.handles(job, sim.body(agent).load.good);
 }
 
 inline GoodSet carriable(GoodSet goods, const SimView& sim, AgentId agent, ObjectId job) {
@@ -22,53 +23,48 @@ inline GoodSet carriable(GoodSet goods, const SimView& sim, AgentId agent, Objec
     return load.count == 0 || startsEmptyHanded(sim, agent, job) ? goods : goods & GoodSet().set(load.good.index);
 }
 
-/// One search's filters, with what they have in common worked out once.
+/// The rows of the table that one search uses, and the ways to its candidates.
 class Filters {
 public:
     Filters(const SimView& sim, AgentId agent, const Search& search)
-        : sim_(sim), world_(sim.world()), agent_(agent), search_(search), bounds_(world_.bounds()) {
+        : sim_(sim), world_(sim.world()), agent_(agent), search_(search), query_{sim, agent, search},
+          bounds_(world_.bounds()) {
         if (search.holding) {
-            goods_ = search.lacking ? GoodSet().set(search.lacking.index) : sim.goodsOf(search.holding, search.job);
-            nothingNeeded_ = goods_.none() && search.holding.source == GoodsChoice::Source::Missing;
+            query_.goods =
+                search.lacking ? GoodSet().set(search.lacking.index) : sim.goodsOf(search.holding, search.job);
+            nothingNeeded_ = query_.goods.none() && search.holding.source == GoodsChoice::Source::Missing;
             if (search.toCarry)
-                goods_ = carriable(goods_, sim, agent, search.job);
+                query_.goods = carriable(query_.goods, sim, agent, search.job);
         }
         if (search.centre) {
-            centre_ = world_.areaOf(search.centre);
-            radius_ =
+            query_.centre = world_.areaOf(search.centre);
+            query_.radius =
                 search.radius < 0 && search.centre.object() ? sim.object(search.centre.object()).radius : search.radius;
         }
-        if (radius_ >= 0)
-            bounds_ = centre_.grown(radius_).clipped(bounds_);
+        if (query_.radius >= 0)
+            bounds_ = query_.centre.grown(query_.radius).clipped(bounds_);
+        anyRow([&](auto row) {
+            const unsigned read = std::get<row>(filterTable).reads(sim, agent, search);
+            active_ |= read == 0 ? 0 : 1U << row;
+            reads_ |= read;
+            return false;
+        });
     }
 
     bool nothingNeeded() const { return nothingNeeded_; }
     /// No candidate outside it passes.
     Rect bounds() const { return bounds_; }
-
-    GoodSet goodsFrom(TypeId type) const { return search_.offered ? goods_ & sim_.rules.types[type].offers : goods_; }
+    GoodSet goodsFrom(TypeId type) const { return query_.goodsFrom(type); }
 
     ReasonId refusal(Ref candidate) const {
-        if (!world_.exists(candidate))
-            return reason::noneExist;
-        const Rect area = world_.areaOf(candidate);
-        const Pos from = sim_.body(agent_).at;
-        if (isTooFar(area))
-            return reason::outOfRadius;
-        if (search_.inSight && !world_.inSight(from, area.min))
-            return reason::outOfSight;
-        const ObjectId object = candidate.object();
-        if (object)
-            if (const ReasonId lack = stockRefusal(object))
-                return lack;
-        if (search_.walks) {
-            const Place place = sim_.placeOf(candidate);
-            if (!sim_.navigator().connected(from, place, search_.passage))
-                return search_.passage == Passage::Safe && sim_.navigator().connected(from, place, Passage::Any)
-                           ? reason::unsafe
-                           : reason::unreachable;
-        }
-        return object && !world_[object].claims.empty() ? claimRefusal(object) : ReasonId();
+        Tested tested{query_, candidate};
+        ReasonId found;
+        anyRow([&](auto row) {
+            if ((active_ >> row & 1U) != 0 && std::get<row>(filterTable).refuses(tested))
+                found = ReasonId(row);
+            return static_cast<bool>(found);
+        });
+        return found;
     }
 
     /// Visits at least the candidates that touch the area, each with where it is used from, and with its refusal if
@@ -82,9 +78,9 @@ public:
             const Place::Reach reach = definition.blocks ? Place::Reach::Beside : Place::Reach::OnOrBeside;
             sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
                 const Rect covered = Rect::sized(each.at, definition.size.x, definition.size.y);
-                const ReasonId known = isTooFar(covered)                                   ? reason::outOfRadius
-                                       : each.empty && search_.holding && !search_.inSight ? reason::depleted
-                                                                                           : ReasonId();
+                const ReasonId known = isTooFar(covered)                 ? reason::outOfRadius
+                                       : each.empty && isEmptinessNext() ? reason::depleted
+                                                                         : ReasonId();
                 if (each.id != search_.job || !search_.holding)
                     visit(Ref(each.id), Place{covered, reach}, known);
             });
@@ -110,21 +106,21 @@ public:
                         visit(Place{Rect::at(body.at), Place::Reach::OnOrBeside}, Ref(other));
             } else if (definition.blocks) {
                 const bool skipsJob = search_.holding && search_.job && isJobOf(type);
-                sim_.index().forEachCornerNear(type, area, static_cast<bool>(search_.holding), [&](Pos at) {
+                sim_.index().forEachCornerNear(type, area, uses(reason::depleted), [&](Pos at) {
                     if (!skipsJob || at != world_[search_.job].area.min)
                         visit(Place{covered(at), Place::Reach::Beside}, Ref());
                 });
             } else {
                 sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
-                    if (!search_.holding || (!each.empty && each.id != search_.job))
+                    if (!uses(reason::depleted) || (!each.empty && each.id != search_.job))
                         visit(Place{covered(each.at), Place::Reach::OnOrBeside}, Ref(each.id));
                 });
             }
         }
     }
 
-    bool hasRadius() const { return radius_ >= 0; }
-    bool isTooFar(Rect area) const { return radius_ >= 0 && !withinRadius(centre_, area, radius_); }
+    bool hasRadius() const { return query_.radius >= 0; }
+    bool isTooFar(Rect area) const { return query_.isTooFar(area); }
 
     /// The key under which this search's result can be cached. Nothing if it depends on more of the agent than where it
     /// can walk and what it can carry.
@@ -134,24 +130,19 @@ public:
         const auto isOwnClaim = [&](const Slot& slot) {
             return slot.claimed && std::ranges::count(types.types, world_.typeOf(slot.ref)) > 0;
         };
-        if (search_.inSight || search_.offered || std::ranges::any_of(types.types, isAgent) ||
+        if ((reads_ & reads::uncached) != 0 || std::ranges::any_of(types.types, isAgent) ||
             std::ranges::any_of(sim_.mind(agent_).variables, isOwnClaim))
             return std::nullopt;
-        std::uint8_t filters = 0;
-        for (const bool applies :
-             {static_cast<bool>(search_.holding), search_.needsRoom, search_.needsRoomToWork, search_.needsInputs,
-              search_.walks, search_.needsSeat, search_.passage == Passage::Safe})
-            filters = static_cast<std::uint8_t>(filters << 1 | (applies ? 1 : 0));
         const Pos from = sim_.body(agent_).at;
         return SurveyMemo::Key{
             search_.types,
-            filters,
+            active_,
             search_.holding ? search_.job : ObjectId(),
-            centre_,
-            radius_,
+            query_.centre,
+            query_.radius,
             {sim_.navigator().region(from, search_.passage), sim_.navigator().region(from, Passage::Any)},
             sim_.memo().versionOf(types),
-            goods_};
+            query_.goods};
     }
 
     /// How many objects `forEachCandidate` would visit on the whole map.
@@ -164,6 +155,22 @@ public:
     }
 
 private:
+    /// Stops at the first row for which `visit` is true. The loop is unrolled, so that each row's code is inlined.
+    template <class Visit>
+    static bool anyRow(const Visit& visit) {
+        return [&]<std::size_t... Row>(std::index_sequence<Row...>) {
+            return (visit(std::integral_constant<std::size_t, Row>()) || ...);
+        }
+        (std::make_index_sequence<filterTable.size()>());
+    }
+
+    bool uses(ReasonId filter) const { return (active_ >> filter.index & 1U) != 0; }
+    /// Whether an empty object inside the radius is refused for being empty, and by no filter before that.
+    bool isEmptinessNext() const {
+        const unsigned afterRadius = active_ >> (reason::outOfRadius.index + 1);
+        return std::countr_zero(afterRadius) + reason::outOfRadius.index + 1 == reason::depleted.index;
+    }
+
     bool isJobOf(TypeId type) const { return world_[search_.job].type == type && !world_[search_.job].removed; }
 
     /// A type that could never offer the goods is not a candidate, and so is not counted as depleted.
@@ -175,39 +182,16 @@ private:
                                : (sim_.goodsOf(search_.holding, search_.job) & offers).any();
     }
 
-    ReasonId stockRefusal(ObjectId id) const {
-        const Object& object = world_[id];
-        if (search_.holding && (object.stock.empty() || object.stock.count(goodsFrom(object.type)) == 0))
-            return reason::depleted;
-        if ((search_.needsRoom || search_.needsRoomToWork) && isFull(sim_, id, search_))
-            return reason::destinationFull;
-        return search_.needsInputs && !hasInputs(sim_, id) ? reason::missingInputs : ReasonId();
-    }
-
-    ReasonId claimRefusal(ObjectId id) const {
-        const Object& object = world_[id];
-        const int seats = sim_.typeOf(id).users;
-        const auto isOthers = [&](const Claim& claim) { return claim.seat && claim.agent != agent_; };
-        if (search_.needsSeat && seats > 0 && std::ranges::count_if(object.claims, isOthers) >= seats)
-            return reason::occupied;
-        if (!search_.holding)
-            return {};
-        const GoodSet goods = goodsFrom(object.type);
-        const bool anyFree = std::ranges::any_of(object.stock, [&](const GoodCount& each) {
-            return goods[each.good.index] && sim_.available(id, each.good, agent_) > 0;
-        });
-        return anyFree ? ReasonId() : reason::reserved;
-    }
-
     const SimView& sim_;
     const World& world_;
     AgentId agent_;
     const Search& search_;
-    GoodSet goods_;
+    Query query_;
     bool nothingNeeded_ = false;
     Rect bounds_;
-    Rect centre_;
-    int radius_ = -1;
+    /// A bit for each row that applies, and all that those read.
+    unsigned active_ = 0;
+    unsigned reads_ = 0;
 };
 
 /// With `anyWillDo` it stops counting once a candidate has passed.

@@ -3,6 +3,7 @@
 #include "core/behavior/edits.h"
 #include "core/behavior/queue.h"
 #include "core/behavior/runner.h"
+#include "core/behavior/tasks.h"
 
 namespace reeve {
 namespace {
@@ -14,8 +15,10 @@ int dropEntries(SimEditor& sim, AgentId agent, ReasonId why, FunctionRef<bool(co
         const auto entry = std::find_if(mind.queue.begin(), mind.queue.end(), matches);
         if (entry == mind.queue.end())
             return dropped;
-        if (entry->isJob) {
-            mind.jobEnding = why;
+        // Tasks come and go, so the end of one is not why an agent has nothing to do.
+        if (entry->isJob && !entry->work) {
+            mind.jobEnding =
+                why == reason::buildingRemoved && sim.object(entry->target.object()).finished ? reason::noOrders : why;
             mind.lastJob = entry->target.object();
             mind.jobEnded = sim.actor;
         }
@@ -32,7 +35,7 @@ int dropEntries(SimEditor& sim, AgentId agent, ReasonId why, FunctionRef<bool(co
 void assignJob(SimEditor& sim, AgentId agent, ObjectId building, Priority priority, bool adds) {
     if (!adds)
         dropEntries(sim, agent, reason::noOrders,
-                    [&](const Entry& entry) { return entry.isJob && entry.target != building; });
+                    [&](const Entry& entry) { return entry.isJob && !entry.work && entry.target != building; });
     const Rank rank{priority, category::work};
     // Unlike queueing, assigning again may also lower the priority.
     for (Entry& entry : sim.editMind(agent).queue)
@@ -44,12 +47,16 @@ void assignJob(SimEditor& sim, AgentId agent, ObjectId building, Priority priori
         }
     enqueue(sim, agent, sim.typeOf(building).job->state, building, rank).isJob = true;
     sim.editMind(agent).jobEnding = reason::noOrders;
+    updateTasks(sim, agent);
     touch(sim, agent);
 }
 
 int endJobs(SimEditor& sim, AgentId agent, ObjectId building, ReasonId why) {
-    return dropEntries(sim, agent, why,
-                       [&](const Entry& entry) { return entry.isJob && (!building || entry.target == building); });
+    const int ended = dropEntries(sim, agent, why, [&](const Entry& entry) {
+        return entry.isJob && (!entry.work || why != reason::stopped) && (!building || entry.target == building);
+    });
+    updateTasks(sim, agent);
+    return ended;
 }
 
 void forgetTargets(SimEditor& sim, std::vector<Ref> things) {

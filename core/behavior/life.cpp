@@ -5,10 +5,13 @@
 #include "core/behavior/edits.h"
 #include "core/behavior/jobs.h"
 #include "core/behavior/queue.h"
+#include "core/behavior/recipes.h"
 #include "core/behavior/runner.h"
+#include "core/behavior/tasks.h"
 #include "core/behavior/viewpoint.h"
 #include "core/behavior/vitals.h"
 #include "core/scenario/guard.h"
+#include "core/world/news.h"
 
 namespace reeve {
 namespace {
@@ -36,6 +39,10 @@ ReasonId idleReason(const SimView& sim, AgentId agent) {
 
 void updateStatus(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
+    if (const std::optional<WaitForTurn>& wait = mind.walk.wait)
+        return sim.now() - wait->since < sim.rules.settings.jamAfter
+                   ? setStatus(sim, agent, Status::Busy, {})
+                   : setStatus(sim, agent, Status::Stuck, wait->inRing ? reason::gridlock : reason::jammed);
     if (mind.isRunning() && sim.now() - mind.progressAt >= sim.rules.settings.stuckAfter)
         return setStatus(sim, agent, Status::Stuck,
                          failureSinceProgress(mind) ? mind.failures.back().reason : reason::looping);
@@ -57,7 +64,12 @@ void updateStatus(SimEditor& sim, AgentId agent) {
 void leaveTheColony(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
     endState(sim, agent, Ending::Interrupt);
-    if (const auto job = std::ranges::find_if(mind.queue, &Entry::isJob); job != mind.queue.end()) {
+    if (const auto owned = std::ranges::find(sim.world().belongings, agent, &std::pair<AgentId, ObjectId>::first);
+        owned != sim.world().belongings.end())
+        sim.editWorld().news |= news::rearranged;
+    if (const auto job =
+            std::ranges::find_if(mind.queue, [](const Entry& entry) { return entry.isJob && !entry.work; });
+        job != mind.queue.end()) {
         mind.lastJob = job->target.object();
         mind.jobEnded = sim.actor;
     }
@@ -75,6 +87,7 @@ bool reviewOrDie(SimEditor& sim, AgentId agent) {
         return true;
     leaveTheColony(sim, agent);
     dropLoad(sim, agent);
+    dropTool(sim, agent);
     sim.editBody(agent).dead = true;
     record(sim, {.what = Change::What::Death, .subject = agent});
     setStatus(sim, agent, Status::Dead, reason::dead);
@@ -137,6 +150,27 @@ bool mayPauseNow(const Mind& mind) {
            std::ranges::none_of(mind.stack, &StackFrame::yielding);
 }
 
+/// Starts what comes next, passing over the tasks that the agent may not take. Returns false if it must wait a tick.
+bool startNext(SimEditor& sim, AgentId agent) {
+    for (const Entry* next = nextEntry(sim, agent); next; next = nextEntry(sim, agent)) {
+        const ReasonId refusal = next->work ? obstacleOf(sim, agent, taskSearch(sim, *next)) : ReasonId();
+        if (!refusal) {
+            startEntry(sim, agent, *next);
+            break;
+        }
+        // If the other finds that the task cannot be done, that is this agent's reason too.
+        if (refusal == reason::taskTaken && isBeingTried(sim, next->target.object()))
+            return false;
+        Entry& task = *std::ranges::find(sim.editMind(agent).queue, next->serial, &Entry::serial);
+        task.failures = {
+            {.reason = refusal, .tick = sim.now(), .subject = task.target, .search = taskSearch(sim, task)}};
+        task.failures.back().refused[refusal.index] = 1;
+        task.onlySearched = true;
+        block(sim, agent, task);
+    }
+    return true;
+}
+
 Tick nextAlarm(const SimView& sim, const Mind& mind) {
     const Tick now = sim.now();
     Tick next = std::min(mind.reviewAt, mind.actionAt);
@@ -147,6 +181,8 @@ Tick nextAlarm(const SimView& sim, const Mind& mind) {
         return next;
     if (mind.isRunning() && mind.enteredAt == now)
         return now + 1;
+    if (mind.isRunning())
+        next = std::min(next, nextRise(sim, mind));
     for (const Entry& entry : mind.queue)
         if (entry.retryAt > now)
             next = std::min(next, entry.retryAt);
@@ -165,7 +201,11 @@ AgentId addAgent(SimEditor& sim, const AgentSpec& spec) {
               .load = spec.carrying,
               .name = static_cast<std::uint32_t>(world.names.size()),
               .health = {spec.health, 0, world.now},
-              .hurt = sim.actor};
+              .hurt = sim.actor,
+              .tool = spec.tool,
+              .toolMadeAt = spec.tool ? world.now : 0,
+              .skills = {spec.skills.begin(), spec.skills.end()}};
+    body.loadMadeAt = spec.carrying.count > 0 && sim.rules.goods[spec.carrying.good].spoilsAfter > 0 ? world.now : 0;
     body.needs.reserve(type.needs.size());
     for (const NeedId need : type.needs) {
         const auto jitter =
@@ -176,13 +216,18 @@ AgentId addAgent(SimEditor& sim, const AgentSpec& spec) {
     }
     world.bodies.push_back(std::move(body));
     world.names.push(spec.id);
-    sim.editMinds().push_back({.since = world.now, .schedule = spec.schedule});
+    sim.editMinds().push_back({.since = world.now,
+                               .schedule = spec.schedule,
+                               .priorities = {spec.priorities.begin(), spec.priorities.end()}});
     sim.awaited.push_back(0);
     sim.editIndex().add(agent, spec.type);
     sim.editIndex().name(agent, world);
     record(sim, {.what = Change::What::Placed, .subject = agent, .after = spec.type.index});
     book(sim, spec.carrying.good, spec.carrying.count, agent);
+    book(sim, spec.tool, spec.tool ? 1 : 0, agent);
     markDanger(sim, agent);
+    updateTasks(sim, agent);
+    sim.deferred.tilesClosed = sim.deferred.tilesClosed || !world.locks.empty();
     touch(sim, agent);
     return agent;
 }
@@ -193,6 +238,10 @@ void removeAgent(SimEditor& sim, AgentId agent) {
     if (const GoodCount load = body.load; load.count > 0) {
         addLoad(sim, agent, load.good, -load.count);
         book(sim, load.good, -load.count, agent);
+    }
+    if (const GoodId tool = body.tool) {
+        setTool(sim, agent, {});
+        book(sim, tool, -1, agent);
     }
     body.removed = true;
     record(sim, {.what = Change::What::Removed, .subject = agent, .before = body.type.index});
@@ -219,20 +268,20 @@ Tick visit(SimEditor& sim, AgentId agent, bool thorough) {
         advance(sim, agent);
     if (!survives())
         return never;
-    if (const Entry* entry = mind.isRunning() ? nullptr : nextEntry(sim, agent))
-        startEntry(sim, agent, *entry);
+    const bool mustWait = !mind.isRunning() && !startNext(sim, agent);
     if (!survives())
         return never;
 
     updateStatus(sim, agent);
     // A trigger's entry is withdrawn, or fires again, in the tick after it stops running.
     const bool triggersStale = mind.endangered != wasEndangered || mind.running != wasRunning;
-    return triggersStale ? now + 1 : std::max(now + 1, std::min(nextTest, nextAlarm(sim, mind)));
+    return triggersStale || mustWait ? now + 1 : std::max(now + 1, std::min(nextTest, nextAlarm(sim, mind)));
 }
 
 void settle(SimEditor& sim) {
     while (sim.deferred.tilesClosed || !sim.deferred.staleDanger.empty() || !sim.deferred.transformed.empty() ||
-           !sim.deferred.departed.empty() || !sim.deferred.touched.empty()) {
+           !sim.deferred.departed.empty() || !sim.deferred.touched.empty() || !sim.deferred.newTasks.empty() ||
+           sim.deferred.ordersStale) {
         if (std::exchange(sim.deferred.tilesClosed, false))
             displaceAgents(sim);
         refreshDanger(sim);
@@ -242,6 +291,10 @@ void settle(SimEditor& sim) {
         sim.deferred.departed.clear();
         if (!gone.empty())
             forgetTargets(sim, std::move(gone));
+        for (const ObjectId building : std::exchange(sim.deferred.newTasks, {}))
+            offerTask(sim, building);
+        if (std::exchange(sim.deferred.ordersStale, false))
+            updateStandingOrders(sim);
 
         std::vector<AgentId> touched = std::exchange(sim.deferred.touched, {});
         std::ranges::sort(touched);

@@ -20,6 +20,9 @@ struct Entry {
     /// The index among its type's triggers of the one that queued it, or -1.
     std::int16_t trigger = -1;
     bool isJob = false;
+    /// For a job that it has by a kind of work, and not by assignment: that kind, and its priority.
+    WorkId work;
+    std::uint8_t level = 0;
     /// Whether its last try only searched. If so, repeating the searches in `failures` shows whether a retry can work.
     bool onlySearched = false;
     /// Failed tries in a row.
@@ -38,19 +41,6 @@ struct Entry {
     Tick waitingSince() const { return std::max(queued.tick, lastRan); }
 };
 
-/// A variable of a running state.
-struct Slot {
-    Ref ref;
-    std::int32_t number = 0;
-    /// The tile at which `find` found it, and the goods that it was found for. If it moves or runs out of them, it is
-    /// lost.
-    std::optional<Pos> foundAt;
-    GoodsChoice wanted;
-    bool offered = false;
-    /// Whether this slot holds a `Claim` on it.
-    bool claimed = false;
-};
-
 /// A state on an agent's stack.
 struct StackFrame {
     NodeId node;
@@ -62,6 +52,15 @@ struct StackFrame {
     bool crossesDanger = false;
     /// Whether the state is leaving through an `on_yield` node.
     bool yielding = false;
+};
+
+/// A walker's wait for its turn in a door or a corridor.
+struct WaitForTurn {
+    /// The tile that it wants to step onto.
+    Pos at;
+    Tick since = 0;
+    /// Whether those that it waits for wait for it too.
+    bool inRing = false;
 };
 
 struct Walk {
@@ -77,6 +76,7 @@ struct Walk {
     /// The next turn of `route`.
     std::uint32_t next = 0;
     Route route;
+    std::optional<WaitForTurn> wait;
 };
 
 /// What an action may remember between ticks. The engine zeroes, copies and hashes it.
@@ -125,7 +125,7 @@ struct Mind {
 
     /// The running state and those nested in it, the outermost first.
     SmallVector<StackFrame, 3> stack;
-    /// In the order of choice: by priority, then by age.
+    /// In the order of choice: by priority, then by age. Tasks of kinds of work are ordered further by tasks.h.
     CompactVector<Entry> queue;
     Walk walk;
     SmallVector<Slot, 4> variables;
@@ -135,6 +135,11 @@ struct Mind {
     /// The building of its last job, and the event that ended it.
     ObjectId lastJob;
     Stamp jobEnded;
+    /// Its priority for each kind of work, by `WorkId`.
+    CompactVector<std::uint8_t> priorities;
+    /// A task that rose by waiting keeps this priority until that tick, while it runs.
+    std::uint8_t risenTo = 0;
+    Tick risenUntil = 0;
 
     bool isRunning() const { return !stack.empty(); }
     const Entry* runningEntry() const;

@@ -26,8 +26,8 @@ struct Candidate {
 using Candidates = SmallVector<Candidate, 64>;
 
 /// The nearest of the candidates, or `best` if that is nearer.
-std::optional<Candidate> nearestByFlood(const SimView& sim, const Candidates& candidates, Place from, Passage passage,
-                                        std::optional<Candidate> best) {
+std::optional<Candidate> nearestByFlood(const SimView& sim, Navigator& navigator, const Candidates& candidates,
+                                        Place from, Passage passage, std::optional<Candidate> best) {
     using Use = std::pair<Ref, const Candidate*>;
     SmallVector<Use, 128> byTile;
     for (const Candidate& each : candidates) {
@@ -38,7 +38,7 @@ std::optional<Candidate> nearestByFlood(const SimView& sim, const Candidates& ca
         });
     }
     std::ranges::sort(byTile, {}, &Use::first);
-    sim.navigator().flood(from, passage, [&](Pos at, Cost cost) {
+    navigator.flood(from, passage, [&](Pos at, Cost cost) {
         if (best && cost > best->cost)
             return false;
         for (const auto& [tile, each] : std::ranges::equal_range(byTile, Ref(at), {}, &Use::first))
@@ -52,8 +52,12 @@ std::optional<Candidate> nearestByFlood(const SimView& sim, const Candidates& ca
 /// Finds the nearest among candidates that come in batches, each batch further off than the one before.
 class NearestSoFar {
 public:
-    NearestSoFar(const SimView& sim, const Filters& filters, Place from, Passage passage)
-        : sim_(sim), filters_(filters), from_(from), passage_(passage) {}
+    NearestSoFar(const SimView& sim, AgentId agent, const Filters& filters, const Search& search, Ref origin)
+        : from(origin.object() ? sim.placeOf(origin) : Place::tile(sim.world().areaOf(origin).min)), sim_(sim),
+          navigator_(search.walks ? sim.navigator(agent) : sim.navigator()), filters_(filters),
+          passage_(search.walks ? search.passage : Passage::Any) {}
+
+    const Place from;
 
     std::optional<Candidate> best;
     /// The first to pass, even if there is no walk to it from the origin.
@@ -70,7 +74,7 @@ public:
                 std::ranges::for_each(batch, identify);
                 batch.erase(std::remove_if(batch.begin(), batch.end(), isRefused), batch.end());
                 if (!batch.empty())
-                    best = nearestByFlood(sim_, batch, from_, passage_, best);
+                    best = nearestByFlood(sim_, navigator_, batch, from, passage_, best);
                 return;
             }
             std::pop_heap(batch.begin(), batch.end(), later);
@@ -80,7 +84,7 @@ public:
                 continue;
             ++routes;
             first = first ? first : each.ref;
-            if (const std::optional<Cost> cost = sim_.navigator().distance(from_, sim_.placeOf(each.ref), passage_))
+            if (const std::optional<Cost> cost = navigator_.distance(from, sim_.placeOf(each.ref), passage_))
                 offer({*cost, each.at, each.ref});
         }
     }
@@ -92,8 +96,8 @@ private:
     }
 
     const SimView& sim_;
+    Navigator& navigator_;
     const Filters& filters_;
-    Place from_;
     Passage passage_;
 };
 
@@ -110,7 +114,7 @@ bool isKnownToFail(const SimView& sim, const Filters& filters) {
 
 Ref searching::nearestSafeTile(const SimView& sim, AgentId agent) {
     Ref found;
-    sim.navigator().flood(Place::tile(sim.body(agent).at), Passage::Any, [&](Pos at, Cost /*cost*/) {
+    sim.navigator(agent).flood(Place::tile(sim.body(agent).at), Passage::Any, [&](Pos at, Cost /*cost*/) {
         if (!sim.world()[at].dangerous())
             found = Ref(at);
         return !found;
@@ -118,12 +122,24 @@ Ref searching::nearestSafeTile(const SimView& sim, AgentId agent) {
     return found;
 }
 
+Ref nearestOf(const SimView& sim, AgentId agent, const Search& search, Ref origin, const std::vector<Ref>& candidates) {
+    if (candidates.size() == 1)
+        return candidates.front();
+    const Filters filters(sim, agent, search);
+    NearestSoFar found(sim, agent, filters, search, origin);
+    Candidates batch;
+    for (const Ref each : candidates)
+        batch.push_back({leastCost(found.from, sim.placeOf(each)), sim.world().areaOf(each).min, each});
+    found.consider(batch);
+    return found.best ? found.best->ref : found.first;
+}
+
 Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin) {
     if (search.safeTile)
         return nearestSafeTile(sim, agent);
     const Filters filters(sim, agent, search);
-    const Place from = origin.object() ? sim.placeOf(origin) : Place::tile(sim.world().areaOf(origin).min);
-    NearestSoFar found(sim, filters, from, search.walks ? search.passage : Passage::Any);
+    NearestSoFar found(sim, agent, filters, search, origin);
+    const Place from = found.from;
     Candidates batch;
     Cost seenBelow = 0;
     bool askedMemo = false;

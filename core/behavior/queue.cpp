@@ -1,5 +1,6 @@
 #include "core/behavior/queue.h"
 
+#include "core/behavior/tasks.h"
 #include "core/world/news.h"
 
 namespace reeve {
@@ -9,9 +10,12 @@ bool isReady(const Mind& mind, const Entry& entry, Tick now) {
     return mind.allows(entry.rank.category) && entry.retryAt <= now;
 }
 
-bool outranks(const Entry& entry, const Entry& running) {
+bool outranks(const SimView& sim, const Mind& mind, const Entry& entry, const Entry& running) {
     if (entry.rank.priority != running.rank.priority)
         return entry.rank.priority > running.rank.priority;
+    // A job that an order gave goes before any task.
+    if (entry.work || running.work)
+        return running.work && (entry.work ? displaces(sim, mind, entry, running) : entry.isJob);
     return entry.isJob && running.isJob && entry.serial < running.serial;
 }
 
@@ -26,7 +30,8 @@ void announceEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
 Entry& resort(SimEditor& sim, AgentId agent, std::int32_t serial) {
     Mind& mind = sim.editMind(agent);
     std::sort(mind.queue.begin(), mind.queue.end(), [](const Entry& a, const Entry& b) {
-        return std::tie(b.rank.priority, a.serial) < std::tie(a.rank.priority, b.serial);
+        return std::tie(b.rank.priority, a.level, a.work, a.serial) <
+               std::tie(a.rank.priority, b.level, b.work, b.serial);
     });
     Entry& entry = withSerial(mind, serial);
     announceEntry(sim, agent, entry);
@@ -52,33 +57,12 @@ bool causeRemains(const SimView& sim, AgentId agent, const Failure& failure) {
     return failure.search && obstacleOf(sim, agent, *failure.search) == failure.reason;
 }
 
-std::uint64_t newsFor(const SimView& sim, const Failure& failure) {
-    const Search& search = *failure.search;
-    std::uint64_t bits = news::rearranged;
-    const auto add = [&](TypeId type) {
-        if (sim.rules.types[type].isAgent)
-            bits |= news::anything;
-        bits |= news::gained(type) | (search.needsRoom || search.needsRoomToWork ? news::drained(type) : 0);
-    };
-    if (search.types)
-        std::ranges::for_each(sim.rules[search.types].types, add);
-    else if (const TypeId type = sim.world().typeOf(search.only))
-        add(type);
-    if (search.holding.source == GoodsChoice::Source::Missing && search.job)
-        bits |= news::gained(sim.object(search.job).type) | news::drained(sim.object(search.job).type);
-    if (search.centre.agent() || search.inSight)
-        bits |= news::anything;
-    if (failure.refused[reason::unreachable.index] + failure.refused[reason::unsafe.index] > 0)
-        bits |= news::opened;
-    return bits;
-}
-
 void recheck(SimEditor& sim, AgentId agent, std::uint64_t news) {
     for (Entry& entry : sim.editMind(agent).queue) {
         if (entry.retryAt <= sim.now())
             continue;
         const bool mayWork = std::ranges::any_of(entry.failures, [&](const Failure& failure) {
-            return failure.search && (newsFor(sim, failure) & news) != 0 && !causeRemains(sim, agent, failure);
+            return failure.search && (newsFor(sim, agent, failure) & news) != 0 && !causeRemains(sim, agent, failure);
         });
         if (mayWork) {
             entry.retryAt = sim.now();
@@ -90,8 +74,8 @@ void recheck(SimEditor& sim, AgentId agent, std::uint64_t news) {
 
 } // namespace
 
-bool givesWay(const Mind& mind, const Entry& running, const Entry& entry) {
-    return outranks(entry, running) || !mind.allows(running.rank.category);
+bool givesWay(const SimView& sim, const Mind& mind, const Entry& running, const Entry& entry) {
+    return outranks(sim, mind, entry, running) || !mind.allows(running.rank.category);
 }
 
 const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry) {
@@ -111,7 +95,7 @@ Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category) {
     verdict.reason = reason::offSchedule;
     std::optional<Tick> wait = category == category::scared ? std::nullopt : std::optional(0);
     if (mind.schedule)
-        wait = sim.rules.schedules[mind.schedule].untilAllowed(category, sim.scenario.clock.timeOfDay(sim.now()));
+        wait = sim.rules.schedules[mind.schedule].untilAllowed(category, sim.clock, sim.now());
     if (wait > 0)
         verdict.until = sim.now() + *wait;
     if (wait == 0)
@@ -137,7 +121,7 @@ Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
         return {Verdict::Kind::Failed, failures.back().reason};
     const bool isNext = nextEntry(sim, agent) == &entry;
     // A job never ends, so an entry that cannot make it yield would wait for ever.
-    const bool waitsForEver = running && running->isJob && !givesWay(mind, *running, entry);
+    const bool waitsForEver = running && running->isJob && !givesWay(sim, mind, *running, entry);
     return {isNext && !waitsForEver ? Verdict::Kind::WaitingForCurrent : Verdict::Kind::Outranked};
 }
 
@@ -146,10 +130,20 @@ const Entry* blockedEntryOf(const SimView& sim, AgentId agent) {
     if (mind.status != Status::Idle)
         return nullptr;
     // An entry that has not failed is about to be tried, and gives no reason yet.
-    for (const Entry& entry : mind.queue)
-        if (mind.allows(entry.rank.category) && !failuresOf(mind, entry).empty())
+    const Entry* closed = nullptr;
+    for (const Entry& entry : mind.queue) {
+        if (!mind.allows(entry.rank.category) || failuresOf(mind, entry).empty())
+            continue;
+        if (!isClosedTask(sim, mind, entry))
             return &entry;
-    return nullptr;
+        closed = closed ? closed : &entry;
+    }
+    return closed;
+}
+
+bool isClosedTask(const SimView& sim, const Mind& mind, const Entry& entry) {
+    return entry.work && !failuresOf(mind, entry).empty() &&
+           sim.accepts(entry.state, entry.target, failuresOf(mind, entry).back().reason);
 }
 
 const Failure* failureOf(const SimView& sim, AgentId agent) {
@@ -157,7 +151,7 @@ const Failure* failureOf(const SimView& sim, AgentId agent) {
     const Entry* blocked = blockedEntryOf(sim, agent);
     if (blocked)
         return &failuresOf(mind, *blocked).back();
-    return mind.status == Status::Stuck ? failureSinceProgress(mind) : nullptr;
+    return mind.status == Status::Stuck && !mind.walk.wait ? failureSinceProgress(mind) : nullptr;
 }
 
 const Failure* failureSinceProgress(const Mind& mind) {
@@ -171,10 +165,16 @@ const Entry* firstJob(const Mind& mind) {
 
 const Entry* nextEntry(const SimView& sim, AgentId agent) {
     const Mind& mind = sim.mind(agent);
-    for (const Entry& entry : mind.queue)
-        if (entry.serial != mind.running && isReady(mind, entry, sim.now()))
-            return &entry;
-    return nullptr;
+    const Entry* task = nullptr;
+    for (const Entry& entry : mind.queue) {
+        if (entry.serial == mind.running || !isReady(mind, entry, sim.now()))
+            continue;
+        if (!entry.work)
+            return task ? task : &entry;
+        if (!task || leadOf(sim, agent, entry, *task) != Lead::None)
+            task = &entry;
+    }
+    return task;
 }
 
 StateId currentState(const SimView& sim, AgentId agent) {
@@ -191,11 +191,25 @@ Entry& enqueue(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank ra
         entry = &addEntry(sim, agent, state, target, rank, sim.actor);
     if (!entry->asked || rank.priority > entry->asked->priority)
         entry->asked = rank;
-    if (rank.priority > entry->rank.priority) {
-        entry->rank = rank;
+    // Whoever asks for a task takes it out of the order of its kind of work.
+    entry->level = 0;
+    if (std::exchange(entry->work, {}) || rank.priority > entry->rank.priority) {
+        entry->rank = rank.priority < entry->rank.priority ? entry->rank : rank;
         entry->queued = sim.actor;
     }
     return resort(sim, agent, entry->serial);
+}
+
+void enqueueTask(SimEditor& sim, AgentId agent, StateId state, ObjectId building, WorkId work, int level) {
+    const Rank rank{Priority::JobNormal, category::work};
+    Entry* entry = findEntry(sim.editMind(agent), state, building);
+    if (!entry)
+        entry = &addEntry(sim, agent, state, building, rank, sim.actor);
+    entry->asked = rank;
+    entry->isJob = true;
+    entry->work = work;
+    entry->level = static_cast<std::uint8_t>(level);
+    resort(sim, agent, entry->serial);
 }
 
 void promote(SimEditor& sim, AgentId agent, std::int32_t serial) {
@@ -243,9 +257,10 @@ bool shouldYield(SimEditor& sim, AgentId agent) {
     if (!mind.allows(running.rank.category))
         return true;
     for (Entry& entry : mind.queue) {
-        if (&entry == &running)
+        // A task that has risen may stand after the running one.
+        if (&entry == &running && !running.work)
             break;
-        if (!outranks(entry, running) || !isReady(mind, entry, sim.now()))
+        if (&entry == &running || !outranks(sim, mind, entry, running) || !isReady(mind, entry, sim.now()))
             continue;
         // Do not interrupt the running state for a try that is bound to fail as the last one did.
         const auto remains = [&](const Failure& failure) { return causeRemains(sim, agent, failure); };
@@ -302,7 +317,7 @@ std::uint64_t awaitedNews(const SimView& sim, AgentId agent) {
     std::uint64_t bits = 0;
     for (const Entry& entry : sim.mind(agent).queue)
         for (const Failure& failure : entry.failures)
-            bits |= failure.search ? newsFor(sim, failure) : 0;
+            bits |= failure.search ? newsFor(sim, agent, failure) : 0;
     return bits;
 }
 

@@ -18,8 +18,10 @@ const Failure* failureSinceProgress(const Mind& mind);
 /// The failures of its last try, or of the try under way if that is the first.
 const CompactVector<Failure>& failuresOf(const Mind& mind, const Entry& entry);
 /// Whether the running entry gives way to this one at a pause point.
-bool givesWay(const Mind& mind, const Entry& running, const Entry& entry);
+bool givesWay(const SimView& sim, const Mind& mind, const Entry& running, const Entry& entry);
 
+/// Whether the entry is a task that is closed for an everyday reason, such as there being nothing to haul.
+bool isClosedTask(const SimView& sim, const Mind& mind, const Entry& entry);
 /// Null if it has no job.
 const Entry* firstJob(const Mind& mind);
 /// The entry that a free agent would start now.
@@ -33,6 +35,8 @@ StateId currentState(const SimView& sim, AgentId agent);
 /// Queues a state once: an entry that is already there keeps the higher priority. The reference lasts until the queue
 /// next changes.
 Entry& enqueue(SimEditor& sim, AgentId agent, StateId state, Ref target, Rank rank);
+/// Queues the task of a kind of work, or changes its priority.
+void enqueueTask(SimEditor& sim, AgentId agent, StateId state, ObjectId building, WorkId work, int level);
 /// Puts an entry that is not running before all others of its priority, and unblocks it.
 void promote(SimEditor& sim, AgentId agent, std::int32_t serial);
 /// Removes an entry that is not running.

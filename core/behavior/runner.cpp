@@ -4,6 +4,7 @@
 #include "core/behavior/edits.h"
 #include "core/behavior/jobs.h"
 #include "core/behavior/queue.h"
+#include "core/behavior/tasks.h"
 #include "core/behavior/vitals.h"
 #include "core/scenario/guard.h"
 
@@ -25,6 +26,7 @@ void abandonAction(SimEditor& sim, AgentId agent) {
     Body& body = sim.editBody(agent);
     if (std::exchange(body.next, body.at) != body.at)
         sim.announce({.kind = EventKind::Arrive, .agent = agent, .subject = Ref(body.at)});
+    mind.walk.wait.reset();
     mind.heldResult.reset();
     mind.progressAt = std::min(mind.progressAt, sim.now());
     mind.record = {};
@@ -144,7 +146,7 @@ private:
             return false;
         const Entry& entry = *mind_.runningEntry();
         const ObjectId building = entry.target.object();
-        return entry.isJob && !sim_.object(building).removed &&
+        return entry.isJob && (!sim_.object(building).removed || sim_.object(building).finished) &&
                std::ranges::count(sim_.deferred.transformed, building) > 0;
     }
 
@@ -153,7 +155,8 @@ private:
         const StateId state = mind_.runningEntry()->state;
         const ObjectId building = mind_.runningEntry()->target.object();
         endState(sim_, agent_, Ending::Success);
-        if (const std::optional<JobDef>& job = sim_.typeOf(building).job; !job || job->state != state)
+        if (const std::optional<JobDef>& job = sim_.typeOf(building).job;
+            !job || job->state != state || sim_.object(building).removed)
             endJobs(sim_, agent_, building, reason::noOrders);
     }
 
@@ -209,6 +212,11 @@ private:
 
 void startEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
     Mind& mind = sim.editMind(agent);
+    if (entry.work) {
+        mind.risenTo = static_cast<std::uint8_t>(priorityOf(sim, mind, entry));
+        mind.risenUntil = mind.risenTo < entry.level ? sim.now() + sim.clock.hour() : 0;
+    }
+    joinCrew(sim, agent, entry);
     mind.running = entry.serial;
     mind.acted = mind.askedGuard = mind.failuresStale = false;
     mind.progressAt = sim.now();
@@ -218,8 +226,7 @@ void startEntry(SimEditor& sim, AgentId agent, const Entry& entry) {
                   .subject = entry.target,
                   .detail = nameOf(entry.rank.priority)});
     const GoodCount load = sim.body(agent).load;
-    if (entry.isJob && load.count > 0 &&
-        !sim.goodsOf({GoodsChoice::Source::Job}, entry.target.object())[load.good.index])
+    if (entry.isJob && load.count > 0 && !sim.handles(entry.target.object(), load.good))
         dropLoad(sim, agent);
     Runner(sim, agent).start(entry.state, entry.target);
 }
@@ -241,6 +248,7 @@ void endState(SimEditor& sim, AgentId agent, Ending ending) {
         popFrame(sim, agent);
     Entry& entry = *mind.runningEntry();
     CompactVector<Failure> failures = std::exchange(mind.failures, {});
+    leaveCrew(sim, agent, entry);
     entry.lastRan = sim.now();
     mind.running = 0;
     mind.actionAt = never;

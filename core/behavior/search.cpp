@@ -1,6 +1,7 @@
 #include "core/behavior/search.h"
 
 #include "core/behavior/filters.h"
+#include "core/world/news.h"
 
 namespace reeve {
 namespace {
@@ -80,6 +81,57 @@ ReasonId obstacleOf(const SimView& sim, AgentId agent, const Search& search) {
         return surveyOf(sim, agent, search, true).reason;
     const Filters filters(sim, agent, search);
     return filters.nothingNeeded() ? reason::nothingNeeded : filters.refusal(search.only);
+}
+
+std::vector<Ref> bestRanked(const SimView& sim, AgentId agent, const Search& search, const Guard* rank) {
+    const Filters filters(sim, agent, search);
+    std::vector<Ref> best;
+    TermValue highest = 0;
+    if (filters.nothingNeeded())
+        return best;
+    filters.forEachCandidate(filters.bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
+        if (known || filters.refusal(candidate))
+            return;
+        const TermValue value = rank ? rank->value(Viewpoint(sim, agent, search, candidate)) : 0;
+        if (best.empty() || value > highest) {
+            best.clear();
+            highest = value;
+        }
+        if (value == highest)
+            best.push_back(candidate);
+    });
+    std::ranges::sort(best);
+    return best;
+}
+
+std::optional<Search> without(Search search, ReasonId filter) {
+    if (filter.index >= reason::filterCount || !filterTable[filter.index].lift || search.safeTile)
+        return std::nullopt;
+    filterTable[filter.index].lift(search);
+    return search;
+}
+
+std::uint64_t newsFor(const SimView& sim, AgentId agent, const Failure& failure) {
+    const Search& search = *failure.search;
+    unsigned read = 0;
+    for (const Filter& filter : filterTable)
+        if (const unsigned own = filter.reads(sim, agent, search);
+            (own & reads::ifItRefused) == 0 || failure.refused[filter.reason.index] > 0)
+            read |= own;
+    const auto ifReads = [&](unsigned what, std::uint64_t bits) { return (read & what) != 0 ? bits : 0; };
+    std::uint64_t bits =
+        news::rearranged | ifReads(reads::unannounced, news::anything) | ifReads(reads::routes, news::opened);
+    const auto add = [&](TypeId type) {
+        bits |= (sim.rules.types[type].isAgent ? news::anything : 0) | news::gained(type) |
+                ifReads(reads::losses, news::drained(type));
+    };
+    if (search.types)
+        std::ranges::for_each(sim.rules[search.types].types, add);
+    else if (const TypeId type = sim.world().typeOf(search.only))
+        add(type);
+    if ((read & reads::job) != 0)
+        bits |= news::gained(sim.object(search.job).type) | news::drained(sim.object(search.job).type);
+    return bits;
 }
 
 GoodSet wantedGoods(const SimView& sim, AgentId agent, const Search& search, TypeId from) {

@@ -7,10 +7,27 @@
 #include "core/scenario/rules.h"
 
 #include <array>
+#include <memory>
+#include <vector>
 
 namespace reeve {
 
 class SimView;
+
+/// A variable of a running state.
+struct Slot {
+    Ref ref;
+    std::int32_t number = 0;
+    /// The tile at which `find` found it, and the goods that it was found for. If it moves or runs out of them, it is
+    /// lost.
+    std::optional<Pos> foundAt;
+    GoodsChoice wanted;
+    bool offered = false;
+    /// Whether this slot holds a `Claim` on it.
+    bool claimed = false;
+    /// Whether a job's `if` or `rank` chose it, so that it is chosen afresh for each load.
+    bool wasWeighed = false;
+};
 
 /// A query for a target: its candidates, and the filters that they must pass. Finding, walking, taking, putting and
 /// working all use it, so one piece of code decides, rechecks and explains.
@@ -46,6 +63,23 @@ struct Search {
     ObjectId job;
     /// Stands for `$missing` in a search that is recalled after the recipe has come to lack something else.
     GoodId lacking;
+
+    /// `kept_back`: the rules of its store, or of the job's, keep a job from all those goods. It applies unless this is
+    /// set.
+    bool ignoresStores = false;
+    /// `order_met`: there is enough of all that it makes.
+    bool needsOrder = false;
+    /// `not_accepted`: it takes no more of this good, or of any that its own job brings.
+    GoodId toPut;
+    bool takesDeliveries = false;
+    /// `owned`: it belongs to another.
+    bool mindsOwner = false;
+    /// `task_taken`: its job has all the crew that its kind of work allows.
+    bool joinsCrew = false;
+    /// `ruled_out`: this guard does not hold of it. The search may be asked again after its state has ended, so it
+    /// keeps the variables that the guard reads.
+    const Guard* condition = nullptr;
+    std::shared_ptr<const std::vector<Slot>> variables;
 };
 
 /// How many candidates each filter refused, by the reason's index.
@@ -85,6 +119,16 @@ ReasonId obstacleOf(const SimView& sim, AgentId agent, const Search& search);
 
 /// The passing candidate that is nearest by walking from `origin`; a tie goes to the lower y, then the lower x.
 Ref nearest(const SimView& sim, AgentId agent, const Search& search, Ref origin);
+
+/// The passing candidates for which the expression is highest, or with none all that pass, in a fixed order.
+std::vector<Ref> bestRanked(const SimView& sim, AgentId agent, const Search& search, const Guard* rank);
+/// Which of these is nearest by walking, with ties as for `nearest`.
+Ref nearestOf(const SimView& sim, AgentId agent, const Search& search, Ref origin, const std::vector<Ref>& candidates);
+
+/// The search without the filter that gives this reason. Nothing if it is no filter's, or cannot be lifted.
+std::optional<Search> without(Search search, ReasonId filter);
+/// The kinds of change (news.h) after which a failed search may give another result.
+std::uint64_t newsFor(const SimView& sim, AgentId agent, const Failure& failure);
 
 /// The goods that the search would accept from an object of this type.
 GoodSet wantedGoods(const SimView& sim, AgentId agent, const Search& search, TypeId from);

@@ -6,12 +6,16 @@ namespace reeve {
 
 SimEditor::SimEditor(const Scenario& scenario, World& world, std::vector<Mind>& minds)
     : SimView(scenario, world, minds, Index(world, scenario.rules), Navigator(1, 1)) {
+    for (const TypeDef& type : rules.types)
+        for (const Recipe& recipe : type.recipes)
+            if (recipe.until > 0 && !recipe.worked)
+                countedByOrders.set(recipe.counted.index);
     dropCaches();
 }
 
 SimEditor::SimEditor(const SimEditor& other, World& world, std::vector<Mind>& minds)
     : SimView(other.scenario, world, minds, other.index_, other.navigator_), alarms(other.alarms),
-      recipeTimers(other.recipeTimers), awaited(other.awaited) {}
+      recipeTimers(other.recipeTimers), awaited(other.awaited), countedByOrders(other.countedByOrders) {}
 
 void SimEditor::mapTile(Pos at) {
     const Tile& tile = world_[at];
@@ -19,10 +23,14 @@ void SimEditor::mapTile(Pos at) {
                           : tile.terrain == Terrain::Rough ? Ground::Rough
                                                            : Ground::Floor;
     navigator_.setTile(at, ground, tile.dangerous());
+    for (auto& [locks, navigator] : barredBy_)
+        if (std::ranges::none_of(locks, [&](ObjectId lock) { return object(lock).area.contains(at); }))
+            navigator.setTile(at, ground, tile.dangerous());
     memo_.mapChanged();
 }
 
 void SimEditor::resync(const World& old) {
+    locksChanged();
     world_.tiles.forEachUnshared(old.tiles, [&](std::size_t at) {
         const Tile& now = world_.tiles[at];
         const Tile& before = old.tiles[at];
@@ -34,6 +42,7 @@ void SimEditor::resync(const World& old) {
 }
 
 void SimEditor::dropCaches() {
+    locksChanged();
     navigator_ = Navigator(world_.width, world_.height);
     world_.bounds().forEach([&](Pos at) {
         if (const Tile& tile = world_[at]; tile.blocked || tile.terrain == Terrain::Rough || tile.dangerous())
@@ -45,6 +54,7 @@ void SimEditor::dropCaches() {
 
 void SimEditor::rebuildTimers() {
     memo_ = {};
+    roomsChanged();
     alarms = {};
     awaited.resize(minds_.size());
     for (std::size_t i = 0; i < minds_.size(); ++i) {

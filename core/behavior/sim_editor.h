@@ -27,6 +27,11 @@ public:
     Index& editIndex() { return index_; }
     /// Tells the navigator about a tile as it now is.
     void mapTile(Pos at);
+    void locksChanged() {
+        barredBy_.clear();
+        navigatorOf_.clear();
+    }
+    void roomsChanged() { rooms_.clear(); }
     /// Brings the caches in line after the world and minds were replaced. `old` is the world that they knew.
     void resync(const World& old);
     void dropCaches();
@@ -61,6 +66,9 @@ public:
     /// For each agent, the kinds of change (news.h) that could unblock one of its entries.
     std::vector<std::uint64_t> awaited;
 
+    /// The goods that the standing orders of unattended recipes count.
+    GoodSet countedByOrders;
+
     /// Work put off until the current order or step ends, when `settle` does it.
     struct Deferred {
         /// Areas whose danger may have changed.
@@ -71,6 +79,10 @@ public:
         std::vector<ObjectId> transformed;
         /// Agents that died or were removed.
         std::vector<AgentId> departed;
+        /// Buildings whose jobs are a kind of work, and that have just appeared.
+        std::vector<ObjectId> newTasks;
+        /// Whether a good that an unattended standing order counts has changed.
+        bool ordersStale = false;
         /// Whether a tile became blocked, perhaps under an agent.
         bool tilesClosed = false;
     } deferred;

@@ -3,6 +3,8 @@
 #include "core/behavior/action.h"
 #include "core/behavior/queue.h"
 
+#include <fmt/format.h>
+
 namespace reeve {
 namespace {
 
@@ -10,6 +12,8 @@ std::string whoQueued(const SimView& sim, AgentId agent, const Entry& entry) {
     const std::vector<Trigger>& triggers = sim.typeOf(agent).triggers;
     if (entry.trigger >= 0 && entry.trigger < std::ssize(triggers))
         return "the trigger " + spoken(triggers[static_cast<std::size_t>(entry.trigger)].name);
+    if (entry.work)
+        return fmt::format("{}, priority {}", spoken(sim.rules.works[entry.work].name), entry.level);
     if (entry.queued.by == Stamp::By::Planner)
         return "the brain";
     return entry.queued.by == Stamp::By::Agent ? "one of its states" : "an order";
@@ -66,7 +70,8 @@ AgentState SimView::agentState(AgentId agent) const {
 AgentPlan SimView::plan(AgentId agent) const {
     const Mind& own = mind(agent);
     const Entry* blocked = blockedEntryOf(*this, agent);
-    const Entry* job = blocked && blocked->isJob ? blocked : firstJob(own);
+    const Entry* running = own.runningEntry();
+    const Entry* job = blocked && blocked->isJob ? blocked : running && running->work ? running : firstJob(own);
     AgentPlan plan{.workplace = job                              ? job->target.object()
                                 : own.reason == reason::noOrders ? ObjectId()
                                                                  : own.lastJob,
@@ -185,6 +190,11 @@ GoodAmounts SimView::goods(Ref holder) const {
             amounts.push_back({each.good, static_cast<double>(each.count)});
     else if (const GoodCount load = body(holder.agent()).load; load.count > 0)
         amounts.push_back({load.good, static_cast<double>(load.count)});
+    if (const GoodId tool = holder.agent() ? body(holder.agent()).tool : GoodId()) {
+        if (amounts.empty() || amounts.front().good != tool)
+            amounts.push_back({tool, 0});
+        ++amounts.back().units;
+    }
     return amounts;
 }
 

@@ -5,6 +5,9 @@
 #include "core/run/run_view.h"
 #include "core/scenario/scenario.h"
 #include "core/world/index.h"
+#include "core/world/rooms.h"
+
+#include <map>
 
 namespace reeve {
 
@@ -28,7 +31,13 @@ public:
     std::string nameOf(Ref ref) const final { return ref ? world_.nameOf(ref, rules) : std::string(); }
     Ref find(const std::string& id) const final { return index_.find(id, world_, rules); }
     const Index& index() const { return index_; }
+    /// It takes no notice of locks.
     Navigator& navigator() const { return navigator_; }
+    /// For one agent, to which the tiles of a lock that it cannot open are blocked.
+    Navigator& navigator(AgentId agent) const { return world_.locks.empty() ? navigator_ : navigatorWithLocks(agent); }
+    bool canUnlock(AgentId agent, ObjectId lock) const;
+    /// A number that the tiles of one room share. 0 for a wall or a door.
+    std::uint32_t roomAt(Pos at) const { return rooms_.of(at, world_); }
     SurveyMemo& memo() const { return memo_; }
 
     /// The tiles from which something is used.
@@ -44,6 +53,29 @@ public:
     TypeSetId typesOf(TypesChoice choice, ObjectId job, AgentId agent) const;
     /// Its stock of a good, less what agents other than `agent` have reserved.
     int available(ObjectId id, GoodId good, AgentId agent) const;
+    /// Empty if it has none.
+    const StoreRules& storeRules(ObjectId id) const {
+        const Object& thing = object(id);
+        return thing.store == noIndex ? rules.types[thing.type].store : world_.stores[thing.store];
+    }
+    StoreRule storeRule(ObjectId id, GoodId good) const {
+        const StoreRules& all = storeRules(id);
+        return all.empty() ? StoreRule() : all[good.index];
+    }
+    /// How much more of a good its rules let it take in, whatever its capacity.
+    int stillTakes(ObjectId id, GoodId good) const {
+        return std::max(0, storeRule(id, good).upTo - object(id).stock.count(good));
+    }
+    /// Whether a building's job has any use for a load of this good.
+    bool handles(ObjectId job, GoodId good) const {
+        return includes({GoodsChoice::Source::Job}, job, good) && stillTakes(job, good) > 0;
+    }
+    /// Its owner, unless that is dead or gone.
+    AgentId ownerOf(ObjectId id) const {
+        const AgentId owner = object(id).owner;
+        return owner && body(owner).alive() ? owner : AgentId();
+    }
+
     /// The tiles that an object or agent makes dangerous lie in here.
     Rect threatenedArea(Ref source) const;
     /// The objects and agents whose danger covers a tile.
@@ -80,6 +112,13 @@ protected:
     Index index_;
     mutable Navigator navigator_;
     mutable SurveyMemo memo_;
+    mutable Rooms rooms_;
+    /// Agents that the same locks keep out share a navigator. Each is made when it is first needed.
+    mutable std::map<std::vector<ObjectId>, Navigator> barredBy_;
+    mutable std::vector<Navigator*> navigatorOf_;
+
+private:
+    Navigator& navigatorWithLocks(AgentId agent) const;
 };
 
 inline Place SimView::placeOf(Ref ref) const {

@@ -13,7 +13,8 @@ public:
     /// What the search reads of the agent and its job, with version numbers for what it reads of the world.
     struct Key {
         TypeSetId types;
-        std::uint8_t filters = 0;
+        /// A bit for each filter that applies.
+        std::uint32_t filters = 0;
         ObjectId job;
         Rect centre;
         int radius = 0;

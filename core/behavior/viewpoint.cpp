@@ -22,7 +22,13 @@ double Viewpoint::units(Ref holder, GoodsChoice goods) const {
 }
 
 std::uint32_t Viewpoint::roll(std::uint32_t purpose, std::uint32_t count) const {
-    return static_cast<std::uint32_t>(chance(sim_->scenario.seed, agent_.index, now(), purpose) % count);
+    // Each candidate has its own luck.
+    return static_cast<std::uint32_t>(chance(sim_->scenario.seed + it_.bits(), agent_.index, now(), purpose) % count);
+}
+
+std::shared_ptr<const std::vector<Slot>> Viewpoint::variables() const {
+    return std::make_shared<const std::vector<Slot>>(mind().variables.begin() + mind().stack.back().firstSlot,
+                                                     mind().variables.end());
 }
 
 } // namespace reeve

@@ -13,6 +13,10 @@ public:
     explicit Viewpoint(const SimView& sim, AgentId agent = {}) : run_(sim), sim_(&sim), agent_(agent) {}
     explicit Viewpoint(const RunView& run, AgentId agent = {}) : run_(run), sim_(run.sim()), agent_(agent) {}
 
+    /// For a formula about `it`. The search stands in for the running state, with its job and its variables.
+    Viewpoint(const SimView& sim, AgentId agent, const Search& search, Ref it)
+        : run_(sim), sim_(&sim), agent_(agent), search_(&search), it_(it) {}
+
     const RunView& run() const { return run_; }
     const Rules& rules() const { return run_.rules; }
     AgentId agent() const { return agent_; }
@@ -35,11 +39,14 @@ public:
     bool lost(const Slot& slot) const;
     /// The search that checks whether the slot's object still has the goods that it was found for.
     Search stockSearch(const Slot& slot) const;
+    /// A copy of the running state's variables, for a search whose formulas read them.
+    std::shared_ptr<const std::vector<Slot>> variables() const;
     /// A quick test that is true only if that search is sure to pass. Walkers ask it at every step.
     bool plainlyStocked(const Slot& slot) const {
         const Object* object = slot.ref.object() ? &world()[slot.ref.object()] : nullptr;
         return object && !slot.offered && object->claims.empty() && !object->stock.empty() &&
-               sim_->includes(slot.wanted, job(), object->stock.begin()->good);
+               sim_->includes(slot.wanted, job(), object->stock.begin()->good) &&
+               sim_->storeRules(slot.ref.object()).empty() && (!job() || sim_->storeRules(job()).empty());
     }
     /// A number from 0 to `count` - 1, the same however often it is asked in one tick.
     std::uint32_t roll(std::uint32_t purpose, std::uint32_t count) const;
@@ -48,11 +55,17 @@ private:
     const RunView& run_;
     const SimView* sim_;
     AgentId agent_;
+    const Search* search_ = nullptr;
+    Ref it_;
 };
 
 inline Slot Viewpoint::slot(SlotId id) const {
     if (id == slot::self)
         return {.ref = agent_};
+    if (search_ && id.index < limits::variables)
+        return search_->variables ? (*search_->variables)[id.index] : Slot();
+    if (search_)
+        return {.ref = id == slot::candidate ? it_ : id == slot::job ? Ref(search_->job) : Ref()};
     const Mind& own = mind();
     if (!id || !own.isRunning())
         return {};
@@ -61,11 +74,15 @@ inline Slot Viewpoint::slot(SlotId id) const {
 }
 
 inline ObjectId Viewpoint::job() const {
+    if (search_)
+        return search_->job;
     const Entry* running = agent_ ? mind().runningEntry() : nullptr;
     return running ? running->target.object() : ObjectId();
 }
 
 inline Passage Viewpoint::passage() const {
+    if (search_)
+        return search_->passage;
     return type().fearless || (mind().isRunning() && mind().stack.back().crossesDanger) ? Passage::Any : Passage::Safe;
 }
 

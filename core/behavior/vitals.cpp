@@ -105,7 +105,7 @@ private:
         if (tile.dangerous()) {
             mind_.frightenedAt = body_.at;
             const int harm = (tile.airless ? sim_.rules.settings.airlessHarm : 0) + std::max(tile.threat - 1, 0);
-            harm_ += std::int64_t{harm} * levelsPerPoint / ticksPerHour;
+            harm_ += std::int64_t{harm} * levelsPerPoint / sim_.clock.hour();
         }
         if (tile.dangerous() != mind_.endangered && !type_.fearless)
             mind_.scaredUntil = tile.dangerous() ? never : now_ + sim_.rules.settings.scaredFor;
@@ -127,9 +127,8 @@ private:
         CategorySet allowed = ~setOf(category::scared);
         if (mind_.schedule) {
             const Schedule& schedule = sim_.rules.schedules[mind_.schedule];
-            const Tick timeOfDay = sim_.scenario.clock.timeOfDay(now_);
-            allowed = schedule.allowedAt(timeOfDay);
-            lookAgainAt(now_ + schedule.untilChange(timeOfDay));
+            allowed = schedule.allowedAt(sim_.clock.timeOfDay(now_));
+            lookAgainAt(now_ + schedule.untilChange(sim_.clock, now_));
         }
         if (mind_.lowNeeds != 0)
             for (const NeedId id : type_.needs)

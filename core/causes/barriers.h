@@ -2,6 +2,8 @@
 
 #include "core/behavior/sim_view.h"
 
+#include <set>
+
 namespace reeve::explain {
 
 /// One event, with the tiles that it has left blocked or dangerous.

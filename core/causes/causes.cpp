@@ -1,6 +1,12 @@
+#include "core/behavior/recipes.h"
+#include "core/causes/colony_causes.h"
 #include "core/causes/near_misses.h"
 #include "core/causes/search_causes.h"
 #include "core/causes/tracer.h"
+#include "core/scenario/guard.h"
+#include "core/wording/colony.h"
+
+#include <functional>
 
 namespace reeve::explain {
 namespace {
@@ -35,7 +41,9 @@ void Tracer::follow(const Obstacle& obstacle, int depth) {
     const ReasonId why = obstacle.reason;
     const bool isStuck =
         mind.status == Status::Stuck && mind.runningEntry() == entryOf(mind, obstacle.state, obstacle.target);
-    if (isStuck)
+    if (reason::isTraffic(why) && !obstacle.failure)
+        std::ranges::for_each(trafficCauses(sim_, obstacle.agent), [&](const Cause& cause) { add(cause, depth); });
+    else if (isStuck)
         keptIn(obstacle.agent, obstacle.state, obstacle.target, mind.progressAt, Goal::WayOut, depth);
     else if (obstacle.failure)
         failed(obstacle, depth);
@@ -199,6 +207,14 @@ void Tracer::behindSearch(const Obstacle& obstacle, const Search& search, int de
         supplies(obstacle, search.only.object(), depth);
     } else if (why == reason::occupied || why == reason::reserved) {
         behindClaims(obstacle, search, depth);
+    } else if (why == reason::ruledOut &&
+               std::ranges::count(search.condition->parts, "supplied", &Guard::Part::word) > 0) {
+        for (const Refused& each : candidatesOf(sim_, obstacle.agent, search))
+            if (const std::optional<Failure> lack =
+                    each.reason == why && each.ref.object() && missingInputs(sim_, each.ref.object()).any()
+                        ? ask(sim_, obstacle.agent, {.only = each.ref, .needsInputs = true, .walks = false})
+                        : std::nullopt)
+                return failed(boundToFail(obstacle, *lack), depth);
     } else if (why == reason::destinationFull) {
         for (const Refused& each : candidatesOf(sim_, obstacle.agent, search))
             if (each.ref.object() && (each.reason == why || search.only))
@@ -284,7 +300,9 @@ Cause Tracer::jobEndCause(AgentId agent) const {
                        (body.dead ? say::workerDied : say::workerRemoved)(who, building));
     if (const Change* gone = lastChange(world_, What::Removed, mind.lastJob);
         gone && gone->stamp.tick == mind.jobEnded.tick)
-        return causeAt(sim_, gone->stamp, Kind::TookLast, mind.lastJob, say::removed(building));
+        return world_[mind.lastJob].finished
+                   ? causeOf(sim_, *gone, say::endedTheJob())
+                   : causeAt(sim_, gone->stamp, Kind::TookLast, mind.lastJob, say::removed(building));
     if (const Change* done = lastChange(world_, What::Transformed, mind.lastJob);
         done && done->stamp.tick == mind.jobEnded.tick)
         return causeOf(sim_, *done, say::endedTheJob());
@@ -292,11 +310,20 @@ Cause Tracer::jobEndCause(AgentId agent) const {
 }
 
 void Tracer::jobless(AgentId agent, int depth) {
+    if (const Change* set =
+            lastChange(world_, What::Work, agent, [](const Change& change) { return change.after == 0; }))
+        add(causeOf(sim_, *set), depth);
     if (sim_.mind(agent).lastJob)
         return add(jobEndCause(agent), depth);
     if (const Change* arrival = lastChange(world_, What::Placed, agent))
         return add(causeOf(sim_, *arrival, say::withNoJob()), depth);
-    add(setupCause(sim_, agent, say::neverHadJob(thing(sim_, agent))), depth);
+    // It may have had tasks, of which nothing is left to tell.
+    if (std::ranges::any_of(sim_.mind(agent).priorities, std::identity()))
+        add(ruleCause(sim_, agent, say::sentences({say::asSentence(say::noTaskAtAll(thing(sim_, agent)))}),
+                      where::priorities(sim_.scenario, sim_.nameOf(agent), sim_.body(agent).type)),
+            depth);
+    else if (!lastChange(world_, What::Work, agent))
+        add(setupCause(sim_, agent, say::neverHadJob(thing(sim_, agent))), depth);
 }
 
 void Tracer::offShift(const Obstacle& obstacle, int depth) {
@@ -315,13 +342,13 @@ void Tracer::offShift(const Obstacle& obstacle, int depth) {
                                       [](const Change& each) { return each.before != each.after; });
     if (change &&
         (change->before < 0 || allows(rules_.schedules[ScheduleId(change->before)], sim_.now()) ||
-         (!obstacle.until && rules_.schedules[ScheduleId(change->before)].untilAllowed(obstacle.category, 0))))
+         (!obstacle.until && rules_.schedules[ScheduleId(change->before)].untilAllowed(obstacle.category, clock, 0))))
         return add(causeOf(sim_, *change), depth);
     std::optional<Tick> ended;
     const Change* arrival = lastChange(world_, What::Placed, obstacle.agent);
     const Tick since = change ? change->stamp.tick : arrival ? arrival->stamp.tick : 0;
-    for (Tick tick = std::max(since, sim_.now() - ticksPerDay); tick <= sim_.now();
-         tick += schedule.untilChange(clock.timeOfDay(tick)))
+    for (Tick tick = std::max(since, sim_.now() - clock.dayLength()); tick <= sim_.now();
+         tick += schedule.untilChange(clock, tick))
         if (tick > since && allows(schedule, tick - 1) && !allows(schedule, tick))
             ended = tick;
     const Thing who = thing(sim_, obstacle.agent);

@@ -242,9 +242,13 @@ void Tracer::staysAtNode(AgentId agent, StateId state, Goal goal, int depth) {
     add(cause, depth);
     const ObjectId workshop =
         isAction(node, "work") ? Viewpoint(sim_, agent).slot(node.argument).ref.object() : ObjectId();
-    if (workshop && sim_.typeOf(workshop).recipe && sim_.now() - mind.enteredAt >= rules_.settings.problemAfter / 2)
-        add(ruleCause(sim_, workshop, say::longRound(thing(sim_, workshop), sim_.typeOf(workshop).recipe->ticks.least),
-                      where::recipe(rules_, world_[workshop].type, "ticks")),
+    const Recipe* recipe = workshop && mind.record[3] < std::ssize(sim_.typeOf(workshop).recipes)
+                               ? &sim_.typeOf(workshop).recipes[mind.record[3]]
+                               : nullptr;
+    if (recipe && sim_.now() - mind.enteredAt >= rules_.settings.problemAfter / 2 &&
+        !isSkilled(rules_, sim_.typeOf(workshop)))
+        add(ruleCause(sim_, workshop, say::longRound(thing(sim_, workshop), recipe->ticks.least),
+                      where::recipe(rules_, world_[workshop].type, *recipe, "ticks")),
             depth + 1);
 }
 
@@ -256,7 +260,8 @@ bool Tracer::longStep(const Worker& worker, Tick from, int depth) {
     for (const StateId state : statesWithin(rules_, worker.state)) {
         for (const NodeId id : rules_.states[state].nodes) {
             const Value& written = rules_[id].written["ticks"];
-            const Tick ticks = ticksIn(written.isArray() ? written.items().front() : written).value_or(0);
+            const Tick ticks =
+                ticksIn(written.isArray() ? written.items().front() : written, sim_.clock.perMinute).value_or(0);
             const NodeRecord record = nodes.contains(id) ? nodes.at(id) : NodeRecord();
             const bool isInIt =
                 mind.isRunning() && mind.stack.back().node == id && mind.runningEntry()->state == worker.state;

@@ -1,7 +1,9 @@
 #include "core/causes/journal.h"
 
 #include "core/obstacles/subjects.h"
+#include "core/scenario/registry.h"
 #include "core/scenario/where.h"
+#include "core/wording/colony.h"
 
 namespace reeve::explain {
 namespace {
@@ -74,6 +76,17 @@ Fact changeFact(const SimView& sim, const Change& change, std::size_t tiles) {
         return say::needSet(it, rules.nameOf(need), roundedPoints(change.before), roundedPoints(change.after));
     case What::Low:
         return say::needFell(it, rules.nameOf(need), roundedPoints(rules.needs[need].low->begins));
+    case What::Skill:
+        return say::needSet(it, rules.skills[SkillId(change.detail)].name, 1.0 * change.before / termUnit,
+                            1.0 * change.after / termUnit);
+    case What::Work:
+        return say::prioritySet(it, rules.works[WorkId(change.detail)].name, change.before, change.after);
+    case What::Owner:
+        return change.after < 0 ? say::disowned(it) : say::givenTo(it, thing(sim, AgentId(change.after)));
+    case What::Lock:
+        return change.after == 1 ? say::wasLocked(it) : say::wasUnlocked(it);
+    case What::Store:
+        return say::storeChanged(it);
     case What::Death:
         break;
     }
@@ -123,6 +136,8 @@ bool isEvent(const Cause& cause) {
 Fact authorOf(const SimView& sim, Stamp stamp) {
     if (stamp.by == Stamp::By::Agent && stamp.index < sim.agentCount())
         return say::thing(thing(sim, AgentId(stamp.index)));
+    if (stamp.by == Stamp::By::Spoilage)
+        return say::spoilage();
     if (stamp.by == Stamp::By::Recipe)
         return say::thing(thing(sim, ObjectId(stamp.index)));
     return stamp.by == Stamp::By::Planner ? say::theBrain() : say::anOrder();
@@ -131,6 +146,11 @@ Fact authorOf(const SimView& sim, Stamp stamp) {
 Cause causeOf(const SimView& sim, const Change& change, const Fact& effect, std::size_t tiles) {
     using enum Cause::Kind;
     const Cause::Kind kind = change.what == What::Death ? Death : change.what == What::Removed ? TookLast : Recipe;
+    if (change.what == What::Removed && change.subject.object() && sim.object(change.subject.object()).finished)
+        return causeAt(sim, change.stamp, Recipe, change.subject,
+                       say::finishedSite(authorOf(sim, change.stamp), thing(sim, change.subject)), effect);
+    if (change.what == What::Removed && change.stamp.by == Stamp::By::Spoilage)
+        return causeAt(sim, change.stamp, kind, change.subject, say::allSpoiled(thing(sim, change.subject)));
     if (change.what == What::Removed && change.stamp.by == Stamp::By::Agent)
         return causeAt(sim, change.stamp, kind, change.subject,
                        say::emptied(authorOf(sim, change.stamp), thing(sim, change.subject)));

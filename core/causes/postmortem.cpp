@@ -52,9 +52,11 @@ void addMissingDefence(const TracePoint& point, AgentId killer, Trail& trail) {
                 return entry && entry != sim.mind(each).runningEntry();
             };
             const auto hasRun = [&](AgentId each) {
-                return std::ranges::any_of(
-                    point.replays.dayBefore(point.now).nodes(each, trigger.state),
-                    [&](const auto& node) { return node.second.entered[0] >= RecentPast::startFor(point.now - 1); });
+                return std::ranges::any_of(point.replays.dayBefore(point.now).nodes(each, trigger.state),
+                                           [&](const auto& node) {
+                                               return node.second.entered[0] >=
+                                                      RecentPast::startFor(point.now - 1, point.sim.clock.dayLength());
+                                           });
             };
             if (const auto kept = std::ranges::find_if(defenders, isKeptFromIt); kept != defenders.end()) {
                 const Entry& entry = *entryOf(sim.mind(*kept), trigger.state);

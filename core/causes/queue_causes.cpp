@@ -2,6 +2,7 @@
 
 #include "core/behavior/viewpoint.h"
 #include "core/causes/tracer.h"
+#include "core/wording/colony.h"
 
 namespace reeve::explain {
 namespace {
@@ -13,8 +14,8 @@ const NeedDef::Threshold* thresholdFor(const NeedDef& need, Rank rank) {
     return found == need.thresholds.rend() ? nullptr : &*found;
 }
 
-double pointsAnHour(Level rate) {
-    return static_cast<double>(rate) * ticksPerHour / levelsPerPoint;
+double pointsAnHour(Level rate, const Clock& clock) {
+    return static_cast<double>(rate) * clock.hour() / levelsPerPoint;
 }
 
 } // namespace
@@ -22,6 +23,12 @@ double pointsAnHour(Level rate) {
 Cause Tracer::queuedCause(AgentId agent, const Entry& entry, const Fact& effect) const {
     const Thing who = thing(sim_, agent);
     const Fact work = task(sim_, entry.state, entry.target);
+    const auto ofItsKind = [&](const Change& change) { return change.detail == entry.work.index; };
+    if (const Change* set = entry.work ? lastChange(world_, Change::What::Work, agent, ofItsKind) : nullptr)
+        return causeOf(sim_, *set, effect);
+    if (entry.work)
+        return ruleCause(sim_, agent, say::doesWork(who, rules_.works[entry.work].name, entry.level, effect),
+                         where::priorities(sim_.scenario, who.id, sim_.body(agent).type));
     if (entry.isJob)
         return causeAt(sim_, entry.queued, Cause::Kind::Order, agent, say::assigned(who, thing(sim_, entry.target)),
                        effect);
@@ -57,7 +64,7 @@ void Tracer::waits(const Obstacle& obstacle, int depth) {
     if (!entry || !ahead || ahead == entry)
         return;
     trail_.through.push_back({agent, ahead->state});
-    if (!running || !givesWay(mind, *running, *entry))
+    if (!running || !givesWay(sim_, mind, *running, *entry))
         return outranked(agent, entry->state, entry->target, entry->rank, *ahead, depth);
     // Any state takes a moment to get to a pause point, which needs no looking back.
     if (sim_.now() - entry->waitingSince() < rules_.settings.problemAfter / 2)
@@ -113,6 +120,10 @@ void Tracer::outranked(AgentId agent, StateId state, Ref target, Rank rank, cons
                     ahead.rank.priority == rank.priority ? say::ranksFirst(later)
                                                          : say::withPriority(nameOf(ahead.rank.priority), later)),
         depth);
+    if (const Entry* task = entryOf(sim_.mind(agent), state, target);
+        task && task->work && ahead.work && rules_.works[task->work].risesAfter == 0)
+        add(ruleCause(sim_, {}, say::neverRises(rules_.works[task->work].name), where::work(rules_, task->work)),
+            depth);
 }
 
 bool Tracer::cannotRaise(AgentId agent, NeedId id, int depth) {
@@ -205,8 +216,8 @@ void Tracer::unmet(AgentId agent, NeedId id, int depth) {
     const NeedDef::Threshold& last = need.thresholds.back();
     if (const Level rate = std::min(need.rate, gauge.rate); rate < 0 && trail_.causes.empty())
         add(ruleCause(sim_, agent,
-                      say::fallsTooFast(need.name, pointsAnHour(-rate), roundedPoints(last.level), last.level / -rate,
-                                        rules_.states[state].name),
+                      say::fallsTooFast(need.name, pointsAnHour(-rate, sim_.clock), roundedPoints(last.level),
+                                        last.level / -rate, rules_.states[state].name),
                       where::need(rules_, id, "rate")),
             depth);
 }
@@ -228,19 +239,19 @@ void Tracer::needTakesLong(AgentId agent, const TimeSpent& spent, Tick from, int
     if (rises->rate >= -2 * steepest)
         return outranked(agent, spent.obstacle.state, spent.obstacle.target, spent.status.rank, spent.ahead, depth);
     add(ruleCause(sim_, agent,
-                  say::needRates(need.name, pointsAnHour(-need.rate), pointsAnHour(rises->rate),
-                                 steepest < need.rate ? say::atTimesBy(pointsAnHour(-steepest)) : Fact()),
+                  say::needRates(need.name, pointsAnHour(-need.rate, sim_.clock), pointsAnHour(rises->rate, sim_.clock),
+                                 steepest < need.rate ? say::atTimesBy(pointsAnHour(-steepest, sim_.clock)) : Fact()),
                   where::need(rules_, id, rises->rate <= -steepest ? "during" : "rate")),
         depth);
 }
 
 /// Blames the rate of a need that could not last through a shift even if it were full.
 bool Tracer::drainsFast(AgentId agent, NeedId id, int depth) {
-    constexpr Tick shift = 6 * ticksPerHour;
+    const Tick shift = 6 * sim_.clock.hour();
     const NeedDef& need = rules_.needs[id];
     if (need.rate >= 0 || fullNeed / -need.rate >= shift)
         return false;
-    add(ruleCause(sim_, agent, say::needDrains(need.name, pointsAnHour(-need.rate), fullNeed / -need.rate),
+    add(ruleCause(sim_, agent, say::needDrains(need.name, pointsAnHour(-need.rate, sim_.clock), fullNeed / -need.rate),
                   where::need(rules_, id, "rate")),
         depth);
     return true;

@@ -16,7 +16,7 @@ EntryStatus statusOf(const SimView& sim, AgentId agent, const Entry& entry) {
         return {NotAllowed, entry.rank, verdict.reason};
     if (verdict.kind == Verdict::Kind::Running || !running)
         return {mind.status == Status::Stuck ? Stuck : Running, entry.rank};
-    const bool yields = givesWay(mind, *running, entry);
+    const bool yields = givesWay(sim, mind, *running, entry);
     return {yields ? AwaitsPause : Outranked, entry.rank, {}, running->state};
 }
 
@@ -79,7 +79,7 @@ void RecentPast::noteStock(const Event& event, const SimView& sim) {
     }
     // What happened in the tick at which it starts to listen is not heard, so an hour begins one tick later.
     const Tick hour = (event.tick - 1) / ticksPerHour * ticksPerHour;
-    std::erase_if(record.hours, [&](const auto& each) { return each.first < startFor(event.tick); });
+    std::erase_if(record.hours, [&](const auto& each) { return each.first < startFor(event.tick, day_); });
     if (record.hours.empty() || record.hours.back().first != hour)
         record.hours.emplace_back(hour, 0);
     record.hours.back().second += std::abs(static_cast<std::int64_t>(event.units));
@@ -98,7 +98,7 @@ Tick RecentPast::look(AgentId agent, const RunView& view) {
     for (EntryRecord& record : records) {
         const auto entry = std::ranges::find_if(mind.queue, [&](const Entry& each) { return isOf(record, each); });
         const EntryStatus status = entry == mind.queue.end() ? EntryStatus() : statusOf(sim, agent, *entry);
-        while (record.spells.size() > 1 && record.spells[1].first <= startFor(sim.now()))
+        while (record.spells.size() > 1 && record.spells[1].first <= startFor(sim.now(), day_))
             record.spells.pop_front();
         // A try that has not got anywhere yet does not end a hold-up.
         const bool isRetry = mind.status == Status::Idle && status.kind == EntryStatus::Kind::Running;
@@ -131,7 +131,7 @@ std::vector<TimeSpent> RecentPast::timeSpent(AgentId agent, StateId state, Ref t
     std::vector<TimeSpent> spent;
     if (agent.index >= agents_.size())
         return spent;
-    from = std::max(from, startFor(now));
+    from = std::max(from, startFor(now, day_));
     for (const EntryRecord& record : agents_[agent.index].entries) {
         if (record.state != state || record.target != target)
             continue;
@@ -171,11 +171,11 @@ const std::map<NodeId, NodeRecord>& RecentPast::nodes(AgentId agent, StateId sta
 std::vector<Flow> RecentPast::flows(Tick now, FunctionRef<bool(const Flow&)> accept) const {
     std::vector<Flow> found;
     for (const auto& [key, record] : flows_) {
-        if (record.last.tick <= startFor(now) || !accept(record.last))
+        if (record.last.tick <= startFor(now, day_) || !accept(record.last))
             continue;
         Flow& flow = found.emplace_back(record.last);
         for (const auto& [hour, units] : record.hours)
-            flow.units += hour >= startFor(now) ? units : 0;
+            flow.units += hour >= startFor(now, day_) ? units : 0;
     }
     return found;
 }

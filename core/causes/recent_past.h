@@ -83,7 +83,9 @@ struct Flow {
 class RecentPast : public AgentListener {
 public:
     /// The first tick that it tells of at this one: a day earlier, on the hour.
-    static Tick startFor(Tick now) { return std::max(0, now - ticksPerDay) / ticksPerHour * ticksPerHour; }
+    static Tick startFor(Tick now, Tick day) { return std::max(0, now - day) / ticksPerHour * ticksPerHour; }
+
+    explicit RecentPast(Tick day) : day_(day) {}
 
     EventKinds wanted() const override;
     void on(const Event& event, const RunView& view) override;
@@ -119,6 +121,7 @@ private:
     void noteNode(const Event& event, const SimView& sim);
     void noteStock(const Event& event, const SimView& sim);
 
+    Tick day_;
     std::vector<AgentRecord> agents_;
     std::map<std::tuple<ObjectId, GoodId, AgentId, bool>, FlowRecord> flows_;
 };

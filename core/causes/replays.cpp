@@ -54,10 +54,10 @@ std::unique_ptr<Simulation> Replays::copyAt(Tick tick) const {
 
 const Simulation& Replays::runBefore(Tick now) {
     const Tick tick = std::max(0, now - 1);
-    if (!isUsable(dayEnd_, tick) || dayEnd_->now() < RecentPast::startFor(tick)) {
-        bring(dayStart_, RecentPast::startFor(tick));
+    if (!isUsable(dayEnd_, tick) || dayEnd_->now() < RecentPast::startFor(tick, dayLength())) {
+        bring(dayStart_, RecentPast::startFor(tick, dayLength()));
         dayEnd_ = std::make_unique<Simulation>(*dayStart_);
-        listenTo(*dayEnd_, day_ = {});
+        listenTo(*dayEnd_, day_ = RecentPast(dayLength()));
     }
     bring(dayEnd_, tick);
     return *dayEnd_;
@@ -70,8 +70,8 @@ const RecentPast& Replays::dayBefore(Tick now) {
 
 RecentPast Replays::dayBeforeWith(Tick now, const std::vector<Value>& orders) {
     const Tick tick = std::max(0, now - 1);
-    bring(dayStart_, RecentPast::startFor(tick));
-    RecentPast past;
+    bring(dayStart_, RecentPast::startFor(tick, dayLength()));
+    RecentPast past(dayLength());
     Simulation trial(*dayStart_);
     // One about an agent that has not arrived yet changes nothing.
     for (const Value& written : orders)

@@ -31,6 +31,7 @@ public:
     bool holdsWithout(Stamp order, Tick now, FunctionRef<bool(const SimView&)> test) const;
 
 private:
+    Tick dayLength() const { return run().scenario().clock.dayLength(); }
     /// Makes a replay that is missing, too late or of other orders anew.
     void bring(std::unique_ptr<Simulation>& replay, Tick tick) const;
     bool isUsable(const std::unique_ptr<Simulation>& replay, Tick tick) const;
@@ -41,7 +42,7 @@ private:
     const Progress* progress_ = nullptr;
     std::unique_ptr<Simulation> dayStart_;
     /// `day_` listens to `dayEnd_`.
-    RecentPast day_;
+    RecentPast day_{dayLength()};
     std::unique_ptr<Simulation> dayEnd_;
 };
 

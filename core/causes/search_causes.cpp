@@ -2,9 +2,11 @@
 
 #include "core/behavior/recipes.h"
 #include "core/causes/barriers.h"
+#include "core/causes/colony_causes.h"
 #include "core/causes/journal.h"
 #include "core/obstacles/subjects.h"
 #include "core/scenario/where.h"
+#include "core/wording/colony.h"
 
 namespace reeve::explain {
 namespace {
@@ -14,6 +16,7 @@ using Kind = Cause::Kind;
 
 /// The most candidates that are named as emptied or held by agents.
 constexpr std::size_t mostAlike = 12;
+constexpr int mostByOneRule = 3;
 
 /// An agent that is a danger walks about, so what counts is where it is now.
 Cause threatCause(const SimView& sim, const Change& arrival, const Fact& effect) {
@@ -47,8 +50,11 @@ public:
     std::vector<Cause> causes(FunctionRef<bool(const Change&)> wouldHaveServed) {
         std::vector<Ref> cutOff;
         Passage passage = Passage::Any;
+        Refusals told{};
         for (const Refused& each : candidatesOf(sim_, agent_, search_)) {
-            if (!each.reason)
+            // One rule refuses many, and the nearest show how.
+            const bool isByRule = each.reason == reason::ruledOut || each.reason == reason::keptBack;
+            if (!each.reason || (isByRule && ++told[each.reason.index] > mostByOneRule))
                 continue;
             if (each.reason == reason::unreachable || each.reason == reason::unsafe) {
                 cutOff.push_back(each.ref);
@@ -112,6 +118,8 @@ private:
             return {tooFar(each.ref)};
         if (each.reason == reason::outOfSight)
             return {};
+        if (std::vector<Cause> own = ruleRefusalCauses(sim_, agent_, search_, each); !own.empty())
+            return own;
         if (!object || each.reason == reason::noneExist)
             return {};
         if (each.reason == reason::depleted)
@@ -217,6 +225,11 @@ private:
             return {causeOf(sim_, *set)};
         const Fact author = authorOf(sim_, last->stamp);
         const std::string& good = sim_.rules.goods[last->good].name;
+        if (last->stamp.by == Stamp::By::Spoilage) {
+            Cause cause = causeAt(sim_, last->stamp, Kind::TookLast, id, say::spoiled(good, it));
+            cause.where = where::good(sim_.rules, last->good, "spoils");
+            return {cause};
+        }
         std::vector<Cause> causes{causeAt(sim_, last->stamp, Kind::TookLast, id,
                                           // A recipe's input is stamped once there is too little of it for a round.
                                           !sim_.typeOf(id).inputs()[last->good.index] ? say::tookLast(author, good, it)
@@ -241,6 +254,14 @@ private:
             const bool isThreat = !closing.endangered.empty() && closing.change.what != What::Air;
             found_.push_back(isThreat ? threatCause(sim_, closing.change, say::makesDangerous())
                                       : causeOf(sim_, closing.change, effect, closing.blocked.size()));
+            const Change& change = closing.change;
+            if (!isThreat && isLast && change.stamp == Stamp{change.stamp.tick, agent_.index, Stamp::By::Agent} &&
+                passage == Passage::Any && isShutIn(sim_, agent_, goals.front()))
+                found_.back().what = say::at(
+                    change.stamp.tick,
+                    say::shutItselfIn(thing(sim_, agent_), changeFact(sim_, change, closing.blocked.size())), effect);
+            if (const TypeId site = isThreat ? TypeId() : siteBehind(change); site && found_.back().where.empty())
+                found_.back().where = where::recipe(sim_.rules, site);
         }
         if (closings.empty() && !traceMoves(goals) && reason_ == reason::unreachable) {
             const std::optional<Opening> opening = cheapestOpening(sim_, from, goals, {.fearless = true});
@@ -255,11 +276,23 @@ private:
         }
     }
 
+    /// The type of the building site whose completion made this change, if one did.
+    TypeId siteBehind(const Change& change) const {
+        if (change.what == What::Transformed)
+            return TypeId(change.before);
+        for (std::size_t index = 0; change.what == What::Terrain && index < world_.journal.size(); ++index)
+            if (const Change& other = world_.journal[index]; other.stamp == change.stamp &&
+                                                             other.what == What::Removed && other.subject.object() &&
+                                                             world_[other.subject.object()].finished)
+                return TypeId(other.before);
+        return {};
+    }
+
     bool isAsAtStart(Pos at) const {
         const ObjectId object = world_[at].object;
         const Change* placed = object ? lastChange(world_, What::Placed, object) : nullptr;
         return !lastChange(world_, What::Terrain, Ref(at)) && !placed &&
-               !(object && lastChange(world_, What::Moved, object));
+               !(object && (lastChange(world_, What::Moved, object) || lastChange(world_, What::Transformed, object)));
     }
 
     /// No tile closed, but the agent or its goal may have been carried across.
@@ -390,7 +423,7 @@ std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Sear
         const auto isSought = [&](const Object::Emptying& each) { return sought.test(each.good.index); };
         const bool hadGoods =
             !search.holding || change.what != What::Removed ||
-            (change.stamp.by == Stamp::By::Agent &&
+            ((change.stamp.by == Stamp::By::Agent || change.stamp.by == Stamp::By::Spoilage) &&
              (!object || std::ranges::any_of(sim.object(object).emptied, isSought))) ||
             (change.after > 0 && (sought[change.detail] || sim.typeOf(object).whenEmpty == TypeDef::WhenEmpty::Stay)) ||
             (object && sim.typeOf(object).job);

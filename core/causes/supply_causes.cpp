@@ -1,11 +1,14 @@
 // Why goods do not come or go: what those who make, bring or take them did over the whole shortage.
 
+#include "core/base/stable_sort.h"
 #include "core/base/to_front.h"
 #include "core/behavior/recipes.h"
 #include "core/causes/near_misses.h"
 #include "core/causes/search_causes.h"
 #include "core/causes/tracer.h"
+#include "core/scenario/guard.h"
 #include "core/scenario/registry.h"
+#include "core/wording/colony.h"
 
 #include <cmath>
 #include <numeric>
@@ -65,8 +68,8 @@ GoodSet everHeldBy(const Object& object) {
 /// Those of the goods that a building's recipe makes, or that its job brings.
 GoodSet madeAt(const SimView& sim, ObjectId building, const GoodSet& goods) {
     const TypeDef& type = sim.typeOf(building);
-    if (type.recipe)
-        return type.recipe->outputs.kinds() & goods;
+    if (!type.recipes.empty())
+        return type.outputs() & goods;
     if (sim.rules[type.job->goods].count() < sim.rules.goods.size())
         return sim.rules[type.job->goods] & goods;
     // A job that takes anything brings only what it has held, and one of its sources has too.
@@ -93,7 +96,8 @@ Fact demandFor(const SimView& sim, StateId state, double supply) {
         std::int64_t agents = 0;
         for (AgentId id(0); id.index < sim.agentCount(); ++id.index)
             agents += sim.body(id).alive() && sim.world().gaugeOf(id, sim.rules.needs.idOf(need), sim.rules) ? 1 : 0;
-        const double demand = -static_cast<double>(slowest) * ticksPerDay / fullNeed * static_cast<double>(agents);
+        const double demand =
+            -static_cast<double>(slowest) * sim.clock.dayLength() / fullNeed * static_cast<double>(agents);
         return demand > supply ? say::needUses(need.name, {agents, "agent"}, shortRate(demand, false)) : Fact();
     }
     return {};
@@ -135,15 +139,19 @@ void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth)
         return;
 
     for (const TypeDef& type : rules_.types) {
-        if (obstacle.reason != reason::noneExist || !search.types || !type.recipe || !type.job ||
-            std::ranges::count(rules_[search.types].types, type.recipe->becomes) == 0)
+        if (obstacle.reason != reason::noneExist || !search.types || !type.firstRecipe() || !type.job ||
+            std::ranges::count(rules_[search.types].types, type.firstRecipe()->becomes) == 0)
             continue;
         sim_.index().forEachNear(rules_.types.idOf(type), world_.bounds(), [&](ObjectId site) {
             if (!producers.empty())
                 return;
             producers.push_back(site);
             workFor(obstacle,
-                    {site, {}, true, site, say::becomesOne(thing(sim_, site), rules_.types[type.recipe->becomes].name)},
+                    {site,
+                     {},
+                     true,
+                     site,
+                     say::becomesOne(thing(sim_, site), rules_.types[type.firstRecipe()->becomes].name)},
                     depth);
         });
     }
@@ -244,9 +252,13 @@ void Tracer::workFor(const Obstacle& obstacle, const Wanted& wanted, int depth) 
             trail_.through.push_back({agent, type.job->state});
         return;
     }
-    const std::vector<Worker> workers = workersFor(obstacle, wanted);
+    std::vector<Worker> workers = workersFor(obstacle, wanted);
+    const auto levelOf = [&](const Worker& worker) {
+        const Entry* entry = entryOf(sim_.mind(worker.agent), worker.state, worker.target);
+        return entry ? entry->level : 0;
+    };
     const bool runsAlone =
-        type.recipe && !type.recipe->worked && wanted.inwards && !wanted.role.is(say::mustBeSupplied);
+        type.firstRecipe() && !type.firstRecipe()->worked && wanted.inwards && !wanted.role.is(say::mustBeSupplied);
     if (runsAlone && hasInputs(sim_, building))
         return tooSlow(obstacle, wanted, {}, depth);
     if (workers.empty() && !type.job) {
@@ -259,6 +271,8 @@ void Tracer::workFor(const Obstacle& obstacle, const Wanted& wanted, int depth) 
     if (workers.empty())
         return unstaffed(obstacle, wanted, depth);
     const Tick lastMoved = lastMoveOf(wanted);
+    // Of many who may take a task, those who put it first say the most.
+    stableSort(workers, levelOf);
     std::vector<Worker> atWork;
     for (const Worker& worker : std::span(workers).first(std::min(workers.size(), mostFollowed)))
         if (isAtWork(worker, wanted, lastMoved, depth))
@@ -294,6 +308,9 @@ void Tracer::unstaffed(const Obstacle& obstacle, const Wanted& wanted, int depth
 }
 
 Cause Tracer::unstaffedCause(ObjectId building) const {
+    if (const WorkId kind = sim_.typeOf(building).work)
+        return ruleCause(sim_, building, say::nobodyDoes(rules_.works[kind].name, thing(sim_, building)),
+                         where::work(rules_, kind));
     // An agent remembers only the last job that it lost, so an earlier worker may have been forgotten.
     const std::string name = sim_.nameOf(building);
     const auto assigns = [&](const Order& order) {
@@ -389,7 +406,12 @@ bool Tracer::goesElsewhere(const Worker& worker, const Wanted& wanted, Tick last
         const Node& node = rules_[search.node];
         if (search.types && considers(sim_, search, other) && node.written["pick"].text() != "random" &&
             !refusalOf(sim_, worker.agent, search, wanted.store)) {
-            why = say::picksNearest(node.name, rules_.states[node.owner].name);
+            const Guard* jobs = node.written["for_job"].flag() && search.job && sim_.typeOf(search.job).job
+                                    ? sim_.typeOf(search.job).job->rank.get()
+                                    : nullptr;
+            const std::string rank = node.written.has("rank") || !jobs ? node.written["rank"].text() : jobs->text;
+            why = rank.empty() ? say::picksNearest(node.name, rules_.states[node.owner].name)
+                               : say::picksByRank(node.name, rules_.states[node.owner].name, rank);
             cause.where = where::node(rules_, search.node);
         }
     }
@@ -412,7 +434,7 @@ bool Tracer::blamesHours(const Obstacle& obstacle, const Wanted& wanted, const s
         const Entry* entry = entryOf(sim_.mind(worker.agent), worker.state, worker.target);
         const Obstacle off = entry ? obstacleOf(sim_, worker.agent, *entry) : Obstacle();
         const std::vector<TimeSpent> day = past().timeSpent(worker.agent, worker.state, worker.target, start_, end_);
-        if (off.reason != reason::offSchedule && 4 * ticksOf(day, isOffShift) < 3 * ticksPerDay)
+        if (off.reason != reason::offSchedule && 4 * ticksOf(day, isOffShift) < 3 * sim_.clock.dayLength())
             return false;
         first = first ? first : off.reason == reason::offSchedule ? off : first;
         names.push_back(thing(sim_, worker.agent));
@@ -435,7 +457,7 @@ bool Tracer::blamesHours(const Obstacle& obstacle, const Wanted& wanted, const s
 
 void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::vector<Worker>& workers, int depth) {
     const TypeId typeId = world_[wanted.building].type;
-    const std::optional<Recipe>& recipe = rules_.types[typeId].recipe;
+    const Recipe* recipe = rules_.types[typeId].recipeFor(wanted.goods);
     Cause cause = ruleCause(sim_, wanted.building, {}, {});
     cause.kind = Cause::Kind::Rate;
     cause.tick = start_;
@@ -447,7 +469,8 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
         rates.push_back(say::workedFor(thing(sim_, worker.agent), ticks));
         worked += ticks;
     }
-    if (recipe && !recipe->outputs.empty() && !wanted.role.is(say::mustBeSupplied)) {
+    if (recipe && !recipe->outputs.empty() && !isSkilled(rules_, rules_.types[typeId]) &&
+        !wanted.role.is(say::mustBeSupplied)) {
         const auto sought =
             std::ranges::find_if(recipe->outputs, [&](GoodCount each) { return wanted.goods[each.good.index]; });
         const GoodCount made = sought == recipe->outputs.end() ? *recipe->outputs.begin() : *sought;
@@ -465,16 +488,16 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
                            : rounds > 0 || hasInputs(sim_, wanted.building)) {
             rates.push_back(say::roundTakes(
                 thing(sim_, wanted.building), recipe->ticks.least,
-                shortRate(static_cast<double>(made.count) * ticksPerDay / recipe->ticks.least, true),
+                shortRate(static_cast<double>(made.count) * sim_.clock.dayLength() / recipe->ticks.least, true),
                 rules_.goods[made.good].name,
                 recipe->worked && workersOf(sim_, wanted.building).size() > 1 ? say::forEachWorker() : Fact()));
             cause.kind = Cause::Kind::Rule;
-            cause.where = where::recipe(rules_, typeId, "ticks");
+            cause.where = where::recipe(rules_, typeId, *recipe, "ticks");
         }
     }
     const auto cameIn = static_cast<double>(unitsOf(flowsOf(wanted.store, wanted.goods, true)));
     if (wanted.inwards)
-        rates.push_back(demandFor(sim_, obstacle.state, cameIn * ticksPerDay / std::max(1, end_ - start_)));
+        rates.push_back(demandFor(sim_, obstacle.state, cameIn * sim_.clock.dayLength() / std::max(1, end_ - start_)));
     cause.what =
         wanted.goods.none()
             ? say::underWay(wanted.role, start_, end_, rates)
@@ -486,9 +509,9 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
         longStep(worker, start_, depth + 1);
     // If a day's supply is enough for hardly a round, the fault may as well be with what a round uses.
     const ObjectId workshop = obstacle.target.object();
-    if (!wanted.inwards || !workshop || !sim_.typeOf(workshop).recipe || end_ < ticksPerDay)
+    if (!wanted.inwards || !workshop || sim_.typeOf(workshop).recipes.size() != 1 || end_ < sim_.clock.dayLength())
         return;
-    for (const Recipe::Input& input : sim_.typeOf(workshop).recipe->inputs)
+    for (const Recipe::Input& input : sim_.typeOf(workshop).firstRecipe()->inputs)
         if (input.count > 1 && (input.goods & wanted.goods).any() &&
             unitsOf(flowsOf(workshop, input.goods, true)) < std::int64_t{4} * input.count)
             add(ruleCause(sim_, workshop, say::roundUses(thing(sim_, workshop), input.count, input.name),
@@ -513,7 +536,7 @@ std::vector<ObjectId> producersFor(const SimView& sim, AgentId agent, const Sear
         if (!each.ref.object() || (each.reason && each.reason != reason::depleted))
             continue;
         const TypeDef& type = sim.typeOf(each.ref.object());
-        if (!type.job && !type.recipe)
+        if (!type.job && !type.firstRecipe())
             continue;
         if (madeAt(sim, each.ref.object(), sought).any())
             producers.push_back(each.ref.object());
@@ -533,7 +556,7 @@ ObjectId takerFrom(const SimView& sim, ObjectId store) {
         const AgentId agent = workerOrAnyone(sim, building);
         return std::ranges::any_of(searchesOf(sim, agent, type.job->state, building), [&](Search search) {
             search.toCarry = false;
-            const GoodSet wanted = type.recipe
+            const GoodSet wanted = type.firstRecipe()
                                        ? type.inputs() & (search.offered ? sim.typeOf(store).offers : type.inputs())
                                        : wantedGoods(sim, agent, search, held.type);
             return search.holding && considers(sim, search, store) && held.stock.count(wanted) > 0;

@@ -14,7 +14,7 @@ class Tracer {
 public:
     explicit Tracer(const TracePoint& point)
         : sim_(point.sim), world_(sim_.world()), rules_(sim_.rules), replays_(point.replays), now_(point.now),
-          end_(std::max(0, now_ - 1)), start_(RecentPast::startFor(end_)) {}
+          end_(std::max(0, now_ - 1)), start_(RecentPast::startFor(end_, sim_.clock.dayLength())) {}
 
     Trail finish();
 

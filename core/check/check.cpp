@@ -1,5 +1,6 @@
 #include "core/check/check.h"
 
+#include "core/behavior/tasks.h"
 #include "core/causes/near_misses.h"
 #include "core/check/rule_flaws.h"
 #include "core/check/skipped_orders.h"
@@ -8,6 +9,7 @@
 #include "core/obstacles/subjects.h"
 #include "core/scenario/where.h"
 #include "core/sim/simulation.h"
+#include "core/wording/colony.h"
 
 #include <fmt/format.h>
 
@@ -71,14 +73,16 @@ public:
         judge();
         supply_.settle();
         for (const auto& [want, outlook] : outlooks_)
-            conclude(want, outlook);
+            if (!isExcused(want, outlook))
+                conclude(want, outlook);
         for (Problem& problem : found_) {
             Things agents;
             for (const std::string& id : problem.agents)
                 agents.push_back({id});
             problem.what = say::agentsDo(agents, problem.what);
         }
-        std::ranges::move(flawsOfTriggers(rules_), std::back_inserter(found_));
+        checkKindsOfWork();
+        std::ranges::move(flawsOfGuards(rules_), std::back_inserter(found_));
         std::ranges::move(flawsOfNeeds(sim_, allowed_), std::back_inserter(found_));
         for (const StateDef& state : rules_.states)
             std::ranges::move(flawsOfState(rules_, rules_.states.idOf(state), busyUsers(rules_.states.idOf(state))),
@@ -107,11 +111,46 @@ private:
             if (const NeedDef& need = rules_.needs[id]; need.queues && (need.rate < 0 || !need.during.empty()))
                 note(need.queues, {}, 0);
         for (const Entry& entry : sim_.mind(agent).queue)
-            if (entry.asked)
+            if (entry.asked && !isClosedToIt(agent, entry))
                 note(entry.state, entry.target, setOf(entry.asked->category));
         for (const Trigger& trigger : sim_.typeOf(agent).triggers)
             supply_.noteTask(agent, trigger.state, {});
         itemFor(allowed_, agent) |= everAllowed(agent);
+    }
+
+    /// Whether a task belongs to another, or asks for what the agent does not start with.
+    bool isClosedToIt(AgentId agent, const Entry& entry) {
+        if (!entry.work)
+            return false;
+        shared_.insert({agent, entry.state, entry.target});
+        return reeve::obstacleOf(sim_, agent, taskSearch(sim_, entry)) == reason::owned;
+    }
+
+    /// A task is no flaw if it is merely closed, or if another can do it.
+    bool isExcused(const Task& want, const TaskCheck& outlook) const {
+        return shared_.contains(want) && outlook.obstacle &&
+               (sim_.accepts(want.state, want.target, outlook.obstacle.reason) ||
+                std::ranges::any_of(outlooks_, [&](const auto& other) {
+                    return other.first.state == want.state && other.first.target == want.target &&
+                           other.second.served && !other.second.obstacle;
+                }));
+    }
+
+    /// Buildings whose kind of work nobody ever does.
+    void checkKindsOfWork() {
+        for (ObjectId id(0); id.index < sim_.objectCount(); ++id.index) {
+            const WorkId kind = sim_.object(id).removed ? WorkId() : sim_.typeOf(id).work;
+            const auto doesIt = [&](const auto& each) {
+                return each.first.target.object() && sim_.typeOf(each.first.target.object()).work == kind;
+            };
+            if (kind && !scenario_.goals && std::ranges::none_of(outlooks_, doesIt) &&
+                byKey_.try_emplace("work " + rules_.works[kind].name, found_.size()).second)
+                found_.push_back({.kind = "no_worker",
+                                  .label = "nobody does it",
+                                  .what = say::nobodyDoes(rules_.works[kind].name, thing(sim_, id)),
+                                  .objects = {sim_.nameOf(id)},
+                                  .where = where::work(rules_, kind)});
+        }
     }
 
     /// Those who run the state, and have needs, hours or another task as well.
@@ -155,7 +194,10 @@ private:
                 outlook.allowed || outlook.categories == 0 || (everAllowed(want.agent) & outlook.categories) != 0;
             const Pos at = sim_.body(want.agent).at;
             auto& [lastAt, lastOutlook] = last[{want.state, want.target, sim_.body(want.agent).type}];
-            if (!outlook.served && lastOutlook && sim_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
+            // Owners and guards tell agents apart.
+            const bool areAlike = sim_.world().belongings.empty() && rules_.skills.size() == 0;
+            if (!outlook.served && lastOutlook && areAlike &&
+                sim_.navigator().connected(at, Place::tile(lastAt), Passage::Safe)) {
                 outlook = {outlook.categories,  outlook.allowed,     lastOutlook->served,  lastOutlook->obstacle,
                            lastOutlook->sought, lastOutlook->clause, lastOutlook->nearMiss};
             } else if (!outlook.served) {
@@ -188,7 +230,7 @@ private:
     bool isInPlay(const TypeDef& type) const {
         const TypeId id = rules_.types.idOf(type);
         return sim_.index().objectCount(id) > 0 || std::ranges::any_of(rules_.types, [&](const TypeDef& site) {
-                   return site.recipe && site.recipe->becomes == id &&
+                   return site.firstRecipe() && site.firstRecipe()->becomes == id &&
                           sim_.index().objectCount(rules_.types.idOf(site)) > 0;
                });
     }
@@ -199,7 +241,15 @@ private:
         const ReasonId why = failure.reason;
         if (why == reason::destinationFull)
             return search.only.object() && sim_.object(search.only.object()).capacity == 0;
-        if (why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted &&
+        // A lock on a site goes when that is finished.
+        if (why == reason::locked)
+            return std::ranges::all_of(sim_.world().locks,
+                                       [&](ObjectId lock) { return sim_.typeOf(lock).recipes.empty(); }) &&
+                   !hasDiggingSites();
+        if (why == reason::notAccepted && search.only.object())
+            return std::ranges::all_of(sim_.storeRules(search.only.object()),
+                                       [](const StoreRule& rule) { return rule.upTo == 0; });
+        if (why != reason::owned && why != reason::noneExist && why != reason::outOfRadius && why != reason::depleted &&
             why != reason::unreachable && why != reason::unsafe)
             return false;
         if (search.centre.agent() || (why == reason::unsafe && hasWalkingThreats()) ||
@@ -212,14 +262,33 @@ private:
             return false;
         const GoodSet sought = soughtGoods(sim_, agent, search);
         const bool canDrop = std::ranges::any_of(rules_.types, [&](const TypeDef& type) {
-            return type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any() &&
+            const bool leavesGoods = type.firstRecipe() && type.firstRecipe()->becomesTile;
+            return (leavesGoods ||
+                    (type.job && type.job->from != search.types && (rules_[type.job->goods] & sought).any())) &&
                    isInPlay(type);
         });
         return std::ranges::none_of(rules_[search.types].types, [&](TypeId id) {
             const TypeDef& type = rules_.types[id];
-            const bool isBuiltLater = isInPlay(type) && sim_.index().objectCount(id) == 0;
+            const auto becomesIt = [&](const TypeDef& site) {
+                return site.firstRecipe() && site.firstRecipe()->becomes == id && isInPlay(site);
+            };
+            const bool isBuiltLater = why == reason::owned ? std::ranges::any_of(rules_.types, becomesIt)
+                                                           : isInPlay(type) && sim_.index().objectCount(id) == 0;
             return type.isAgent || (id == rules_.settings.dropped && canDrop && !search.offered) || isBuiltLater;
         });
+    }
+
+    /// Whether finishing it leaves its tiles open.
+    bool opensGround(const TypeDef& site) const {
+        const Recipe* recipe = site.firstRecipe();
+        return recipe &&
+               (recipe->becomesTile ? !blocksWalking(*recipe->becomesTile)
+                                    : recipe->becomes && site.blocks && !rules_.types[recipe->becomes].blocks);
+    }
+
+    bool hasDiggingSites() const {
+        return std::ranges::any_of(rules_.types,
+                                   [&](const TypeDef& type) { return opensGround(type) && isInPlay(type); });
     }
 
     bool hasWalkingThreats() const {
@@ -233,6 +302,9 @@ private:
         if (!felled_ || felledAt_ != sim_.world().journal.size()) {
             felled_ = sim_.navigator();
             felledAt_ = sim_.world().journal.size();
+            for (ObjectId id(0); id.index < sim_.objectCount(); ++id.index)
+                if (!sim_.object(id).removed && opensGround(sim_.typeOf(id)))
+                    sim_.object(id).area.forEach([&](Pos at) { felled_->setTile(at, Ground::Floor, false); });
             // Only a worker who gets to the building fells anything, and that may open the way to another.
             std::set<Ref> done;
             for (std::size_t before = noIndex; std::exchange(before, done.size()) != done.size();)
@@ -335,6 +407,8 @@ private:
     std::map<Task, TaskCheck> outlooks_;
     std::vector<Task> fresh_;
     std::set<Task> unsettled_;
+    /// Those that come from kinds of work.
+    std::set<Task> shared_;
     bool worldChanged_ = false;
     mutable std::optional<Navigator> felled_;
     mutable std::size_t felledAt_ = 0;

@@ -1,9 +1,11 @@
 #include "core/check/rule_flaws.h"
 
+#include "core/behavior/action.h"
 #include "core/obstacles/state_graph.h"
 #include "core/obstacles/subjects.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/where.h"
+#include "core/wording/colony.h"
 
 #include <ranges>
 
@@ -59,6 +61,9 @@ std::vector<Problem> flawsOfState(const Rules& rules, StateId state, const std::
                              .nodes = {rules[node].name},
                              .where = where::node(rules, node)});
     for (const NodeId node : reached) {
+        if (rules[node].action)
+            checkGuard(rules[node].action->condition(), say::aFindOf(rules[node].name, def.name),
+                       where::node(rules, node, "if"), found);
         for (const bool onSuccess : {true, false}) {
             const std::vector<Edge>& edges = onSuccess ? rules[node].onSuccess : rules[node].onFailure;
             for (std::size_t index = 0; index < edges.size(); ++index)
@@ -87,12 +92,19 @@ std::vector<Problem> flawsOfState(const Rules& rules, StateId state, const std::
     return found;
 }
 
-std::vector<Problem> flawsOfTriggers(const Rules& rules) {
+std::vector<Problem> flawsOfGuards(const Rules& rules) {
     std::vector<Problem> found;
     for (const TypeDef& type : rules.types)
         for (const Trigger& trigger : type.triggers)
             checkGuard(trigger.when.get(), say::theTrigger(trigger.name),
                        where::trigger(rules, rules.types.idOf(type), trigger), found);
+    for (const TypeDef& type : rules.types)
+        if (type.job && type.job->condition)
+            checkGuard(type.job->condition.get(), say::theJobOf(type.name),
+                       where::type(rules, rules.types.idOf(type), "job") + "/if", found);
+    for (const WorkDef& kind : rules.works)
+        checkGuard(kind.condition.get(), say::theWork(kind.name), where::work(rules, rules.works.idOf(kind), "if"),
+                   found);
     return found;
 }
 

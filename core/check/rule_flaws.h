@@ -11,7 +11,7 @@ namespace reeve::explain {
 std::vector<Problem> flawsOfState(const Rules& rules, StateId state, const std::vector<std::string>& busyUsers);
 
 /// Triggers whose guard is always or never true.
-std::vector<Problem> flawsOfTriggers(const Rules& rules);
+std::vector<Problem> flawsOfGuards(const Rules& rules);
 
 /// Needs that their state cannot raise, and thresholds whose category is never allowed. `allowed` has, for each
 /// agent, all that it is ever allowed.

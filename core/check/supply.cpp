@@ -77,21 +77,36 @@ bool Supply::gain(TypeId type, const GoodSet& goods) {
     return std::exchange(kind.gains, kind.gains | goods) != kind.gains;
 }
 
-GoodSet Supply::lacking(TypeId type) const {
+GoodSet Supply::lacking(TypeId type, const Recipe& recipe) const {
     GoodSet goods;
-    if (const std::optional<Recipe>& recipe = rules_.types[type].recipe)
-        for (const Recipe::Input& input : recipe->inputs)
-            goods |= (input.goods & kinds_[type.index].holds).none() ? input.goods : GoodSet();
+    for (const Recipe::Input& input : recipe.inputs)
+        goods |= (input.goods & kinds_[type.index].holds).none() ? input.goods : GoodSet();
     return goods;
 }
 
-bool Supply::runRecipe(TypeId type) {
-    const std::optional<Recipe>& recipe = rules_.types[type].recipe;
+GoodSet Supply::lacking(TypeId type) const {
+    GoodSet goods;
+    for (const Recipe& recipe : rules_.types[type].recipes)
+        goods |= lacking(type, recipe);
+    return goods;
+}
+
+bool Supply::spoil(TypeId type) {
+    GoodSet left;
+    for (const GoodDef& good : rules_.goods)
+        if (good.spoilsInto && kinds_[type.index].holds[rules_.goods.idOf(good).index])
+            left.set(good.spoilsInto.index);
+    return gain(type, left);
+}
+
+bool Supply::runRecipe(TypeId type, const Recipe& recipe) {
     const Kind& kind = kinds_[type.index];
-    if (!recipe || !kind.isInPlay || (recipe->worked && !kind.isWorked) || lacking(type).any())
+    if (!kind.isInPlay || (recipe.worked && !kind.isWorked) || lacking(type, recipe).any())
         return false;
-    bool changed = gain(type, recipe->outputs.kinds());
-    if (const TypeId next = recipe->becomes) {
+    bool changed = gain(type, recipe.outputs.kinds());
+    if (recipe.becomesTile)
+        changed = gain(rules_.settings.dropped, kind.holds) || changed;
+    if (const TypeId next = recipe.becomes) {
         // Its builders may stay on, and orders may give it work once it is there.
         Kind& built = kinds_[next.index];
         const TypeDef& definition = rules_.types[next];
@@ -120,8 +135,11 @@ bool Supply::run(const Errand& errand) {
 
 void Supply::settle() {
     for (bool changed = true; std::exchange(changed, false);) {
-        for (const TypeDef& type : rules_.types)
-            changed = runRecipe(rules_.types.idOf(type)) || changed;
+        for (const TypeId type : rules_.types.ids()) {
+            changed = spoil(type) || changed;
+            for (const Recipe& recipe : rules_.types[type].recipes)
+                changed = runRecipe(type, recipe) || changed;
+        }
         for (const auto& [task, errand] : errands_)
             changed = run(errand) || changed;
     }
@@ -142,9 +160,9 @@ bool Supply::refills(const Search& search, const GoodSet& goods) const {
 TypeId Supply::makerOf(const std::vector<TypeId>& types, const GoodSet& goods) const {
     const auto found = std::ranges::find_if(types, [&](TypeId id) {
         const TypeDef& type = rules_.types[id];
-        GoodSet brings = type.recipe ? type.recipe->outputs.kinds() : type.job ? rules_[type.job->goods] : GoodSet();
+        GoodSet brings = type.firstRecipe() ? type.outputs() : type.job ? rules_[type.job->goods] : GoodSet();
         // A job that takes anything brings only what its sources can have.
-        if (type.job && !type.recipe && brings.count() >= rules_.goods.size()) {
+        if (type.job && !type.firstRecipe() && brings.count() >= rules_.goods.size()) {
             brings = {};
             for (const TypeId source : rules_[type.job->from ? type.job->from : offeringTypes].types)
                 brings |= source == id ? GoodSet() : kinds_[source.index].holds;
@@ -188,26 +206,28 @@ Supply::Gap Supply::gapFor(TypeSetId sources, const GoodSet& goods) const {
     if (!first)
         return {};
     const TypeDef& maker = rules_.types[first];
-    const GoodSet made = goods & (maker.recipe ? maker.recipe->outputs.kinds() : rules_[maker.job->goods]);
+    const GoodSet made = goods & (maker.firstRecipe() ? maker.outputs() : rules_[maker.job->goods]);
     const Fact role = say::comesFromThere(goodsFact(rules_, made), thing(sim_, kinds_[first.index].example));
     if (!kinds_[first.index].isStaffed && rules_.types[first].job)
-        return {say::nobodyHoldsJob(role), where::type(rules_, first, "job")};
+        return {say::nobodyHoldsJob(role),
+                maker.work ? where::work(rules_, maker.work) : where::type(rules_, first, "job")};
 
-    if (!rules_.types[first].recipe && (goods & kinds_[first.index].gains).none())
+    if (!rules_.types[first].firstRecipe() && (goods & kinds_[first.index].gains).none())
         return {say::neverGetsAny(role, {}), where::type(rules_, first, "job")};
     if (lacking(first).none())
         return {};
 
     std::vector<TypeId> all;
     for (const TypeDef& type : rules_.types)
-        if (type.recipe)
+        if (type.firstRecipe())
             all.push_back(rules_.types.idOf(type));
     std::vector<TypeId> chain;
     TypeId next = first;
     for (; next && std::ranges::count(chain, next) == 0; next = makerOf(all, lacking(next)))
         chain.push_back(next);
     if (!next)
-        return {say::neverGetsAny(role, goodsFact(rules_, lacking(first))), where::type(rules_, first, "recipe")};
+        return {say::neverGetsAny(role, goodsFact(rules_, lacking(first))),
+                where::type(rules_, first, maker.recipes[0].name.empty() ? "recipe" : "recipes")};
     Gap gap{.ring = {std::ranges::find(chain, next), chain.end()}};
     Facts links;
     for (const TypeId type : gap.ring)

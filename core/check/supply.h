@@ -54,8 +54,10 @@ private:
 
     bool isKnown() const;
     bool gain(TypeId type, const GoodSet& goods);
-    bool runRecipe(TypeId type);
+    bool spoil(TypeId type);
+    bool runRecipe(TypeId type, const Recipe& recipe);
     bool run(const Errand& errand);
+    GoodSet lacking(TypeId type, const Recipe& recipe) const;
     GoodSet lacking(TypeId type) const;
     /// A type in play, among these, whose recipe or job would bring one of the goods.
     TypeId makerOf(const std::vector<TypeId>& types, const GoodSet& goods) const;

@@ -24,7 +24,7 @@ public:
         if (!leaf.value.isString() || !inScope(leaf.state))
             return;
         const std::string& text = leaf.value.text();
-        if (leaf.kind == K::Guard) {
+        if (leaf.kind == K::Guard || leaf.kind == K::Expression) {
             for (const Guard::Mention& mention : mentionsIn(leaf))
                 if (matches(mention.kind, text.substr(mention.begin, mention.length)))
                     add(leaf, mention.begin, mention.length, false);
@@ -61,9 +61,9 @@ private:
                                     [](K) { return std::vector<std::string>(); }};
         Sources ignored;
         const bool outsideAgents = leaf.path[0].key != "rules";
-        const auto guard =
-            readGuard(leaf.value, *scratch_,
-                      {*scratch_, ignored, rules_.states.find(leaf.state), outsideAgents ? &anyId : nullptr});
+        const auto guard = readExpression(
+            leaf.value, *scratch_,
+            {*scratch_, ignored, rules_.states.find(leaf.state), outsideAgents ? &anyId : nullptr, !outsideAgents});
         return guard ? guard->mentions : std::vector<Guard::Mention>();
     }
 

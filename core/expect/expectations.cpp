@@ -4,6 +4,8 @@
 #include "core/check/check.h"
 #include "core/problems/reporter.h"
 
+#include <cmath>
+
 namespace reeve {
 namespace {
 

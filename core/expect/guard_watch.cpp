@@ -80,6 +80,8 @@ std::vector<std::string> concernedBy(const Guard& guard, const RunView& view) {
 GuardWatch::GuardWatch(const Expectation& watched) : Watch(watched), wakesOn_(eventKinds(EventKind::Change)) {
     const Guard& guard = *expectation.guard;
     for (const Guard::Part& part : guard.parts) {
+        // How fast a sum drifts is not worked out.
+        asksEveryTick_ = asksEveryTick_ || part.isArithmetic();
         if (part.word.empty())
             continue;
         const std::optional<EventKinds> events = eventsChanging(part.word);
@@ -175,17 +177,16 @@ Tick GuardWatch::steadyFor(AgentId agent, const RunView& view) const {
     const Guard& guard = *expectation.guard;
     // In thousandths a tick.
     const auto driftOf = [&](const Guard::Part& leaf) {
-        double fastest = leaf.word == "clock" ? 1.0 / ticksPerHour : 0;
+        double fastest = leaf.word == "clock" ? 1.0 / std::min(ticksPerHour, view.clock.hour()) : 0;
         if (leaf.word == "need" || leaf.word == "health")
             for (const NeedId need : view.needsOf(agent))
                 fastest = std::max(fastest, std::abs(view.need(agent, need)->rate));
         return fastest * termUnit;
     };
     // The clock and the day jump at midnight.
-    double ticks = ticksPerDay - view.clock.timeOfDay(view.now());
+    double ticks = view.clock.ticksUntil(view.now(), ticksPerDay - view.clock.timeOfDay(view.now()));
     for (const Guard::Part& part : guard.parts) {
-        const bool compares = part.op >= Guard::Op::Less;
-        const double drift = compares ? driftOf(guard.parts[part.left]) + driftOf(guard.parts[part.right]) : 0;
+        const double drift = part.compares() ? driftOf(guard.parts[part.left]) + driftOf(guard.parts[part.right]) : 0;
         // Readings are rounded, so the gap may be two thousandths less than it seems.
         if (drift > 0)
             ticks = std::min(ticks, (std::abs(readings_[part.left] - readings_[part.right]) - 2) / drift);

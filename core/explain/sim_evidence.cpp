@@ -157,6 +157,8 @@ Blockage SimEvidence::blockage(AgentId agent, StateId state, Ref target, bool wi
     const Entry* entry = state ? entryOf(sim_.mind(agent), state, target) : nullptr;
     const Obstacle obstacle = entry ? obstacleOf(sim_, agent, *entry) : obstacleOf(sim_, agent);
     Blockage blockage;
+    if (const std::optional<WaitForTurn>& wait = sim_.mind(agent).walk.wait; wait && reason::isTraffic(obstacle.reason))
+        blockage.key = sim_.nameOf(Ref(wait->at));
     if (obstacle.failure) {
         blockage.key = failureKey(sim_, agent, *obstacle.failure);
         if (const ObjectId object = (obstacle.search() ? obstacle.search()->only : obstacle.failure->subject).object())

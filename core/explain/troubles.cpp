@@ -33,14 +33,15 @@ int graveness(const SimView& sim, AgentId agent, const Entry& entry) {
     const bool isUrgent = !entry.isJob && entry.rank.priority >= Priority::NeedUrgent;
     const bool isAtLeisure = running && running->rank.priority == Priority::Lowest;
     if (verdict.kind == Verdict::Kind::Failed)
-        return sim.accepts(entry.state, entry.target, verdict.reason)              ? 0
-               : isUrgent                                                          ? 4
-               : entry.need || isAtLeisure                                         ? 2
-               : !entry.isJob || sim.now() - entry.failingSince >= ticksPerDay / 2 ? 1
-                                                                                   : 0;
+        return sim.accepts(entry.state, entry.target, verdict.reason)                        ? 0
+               : isUrgent                                                                    ? 4
+               : entry.need || isAtLeisure                                                   ? 2
+               : !entry.isJob || sim.now() - entry.failingSince >= sim.clock.dayLength() / 2 ? 1
+                                                                                             : 0;
     const Settings& settings = sim.rules.settings;
     const Tick waited = sim.now() - entry.waitingSince();
-    if (!verdict.waitsItsTurn() || !running)
+    // That a task is left to others, or for later, is what priorities are for.
+    if (!verdict.waitsItsTurn() || !running || entry.work)
         return 0;
     return isUrgent && waited >= settings.problemAfter ? 3 : waited >= settings.starvedAfter ? 1 : 0;
 }

@@ -6,9 +6,12 @@
 #include "core/causes/causes.h"
 #include "core/causes/journal.h"
 #include "core/causes/search_causes.h"
+#include "core/fixes/colony_remedies.h"
 #include "core/fixes/placing.h"
 #include "core/fixes/ways.h"
 #include "core/obstacles/subjects.h"
+
+#include <functional>
 
 namespace reeve::explain {
 namespace {
@@ -30,6 +33,8 @@ public:
             forSearch(*search);
         else if (why == reason::targetLost && obstacle_.failure->subject.object())
             putBack(obstacle_.failure->subject.object(), {});
+        else if (reason::isTraffic(why) && !obstacle_.failure)
+            take(wideningWay(sim_, agent_));
         else if (why == reason::scared)
             take(liftingDangers(sim_, agent_, {mind_.frightenedAt}));
         else if (why == reason::offSchedule)
@@ -71,6 +76,8 @@ private:
 
         if (why == reason::unreachable || why == reason::unsafe)
             take(openingWays(sim_, obstacle_, refused));
+        if (!refused.empty())
+            take(liftingRules(sim_, obstacle_, refused.front()));
         for (const Change& lost : lostCandidates(sim_, agent_, search))
             if (lost.what == What::Removed && lost.stamp.by == Stamp::By::Order && lost.subject.object() &&
                 putBack(lost.subject.object(), search))
@@ -90,7 +97,7 @@ private:
         if (why == reason::nothingNeeded && search.job)
             makeRoom(search.job);
         if (search.types && why != reason::nothingNeeded && std::ranges::count(found_, "place", &Remedy::kind) == 0)
-            placeAnother(search, why == reason::occupied ? first : ObjectId());
+            placeAnother(search, why == reason::occupied || why == reason::owned ? first : ObjectId());
     }
 
     Passage passage() const { return sim_.typeOf(agent_).fearless ? Passage::Any : Passage::Safe; }
@@ -115,7 +122,7 @@ private:
         const GoodSet goods = soughtGoods(sim_, agent_, search);
         TypeId type = beside ? world_[beside].type : TypeId();
         const auto plainness = [&](TypeId id) {
-            return std::tuple(!rules_.types[id].recipe, !rules_.types[id].job, id != rules_.settings.dropped);
+            return std::tuple(rules_.types[id].recipes.empty(), !rules_.types[id].job, id != rules_.settings.dropped);
         };
         if (!type)
             for (const TypeId id : rules_[search.types].types)
@@ -202,11 +209,11 @@ private:
                 {setObject(id, "capacity", capacity)});
             add("capacity", say::liftCapacity(thing(sim_, id)), {setObject(id, "capacity", {})}).extends = false;
         }
-        const std::optional<Recipe>& recipe = sim_.typeOf(id).recipe;
+        const TypeDef& type = sim_.typeOf(id);
         Goods taken;
         Value stock = Value::object();
         for (const GoodCount& each : object.stock) {
-            if (recipe && recipe->outputs.count(each.good) == 0)
+            if (!type.recipes.empty() && !type.outputs()[each.good.index])
                 continue;
             taken.add(each.good, each.count);
             stock.set(rules_.goods[each.good].name, 0);
@@ -217,7 +224,6 @@ private:
     }
 
     void reschedule() {
-        const Tick time = sim_.scenario.clock.timeOfDay(sim_.now());
         const Change* change = lastChange(world_, What::Schedule, agent_);
         ScheduleId best;
         // The one that it had before, or else the one with time for the most things.
@@ -229,7 +235,8 @@ private:
         };
         for (const Schedule& schedule : rules_.schedules)
             if (const ScheduleId id = rules_.schedules.idOf(schedule);
-                schedule.untilAllowed(obstacle_.category, time) == 0 && (!best || merit(id) > merit(best)))
+                schedule.untilAllowed(obstacle_.category, sim_.clock, sim_.now()) == 0 &&
+                (!best || merit(id) > merit(best)))
                 best = id;
         // One that had none before an order gave it this one goes back to none.
         if (best && !(change && change->before < 0))
@@ -266,9 +273,27 @@ private:
         return !remedies.empty();
     }
 
+    /// Has the nearest agent that takes tasks at all put this kind first.
+    void putFirst(WorkId kind, ObjectId building) {
+        std::optional<std::pair<int, AgentId>> nearest;
+        for (AgentId other(0); other.index < sim_.agentCount(); ++other.index)
+            if (const auto& priorities = sim_.mind(other).priorities; sim_.body(other).alive() &&
+                                                                      priorities[kind.index] != 1 &&
+                                                                      std::ranges::any_of(priorities, std::identity()))
+                nearest = std::min(nearest.value_or(std::pair(std::numeric_limits<int>::max(), other)),
+                                   {distanceSquared(world_.areaOf(other), world_[building].area), other});
+        if (!nearest)
+            return;
+        Remedy& remedy = found_.emplace_back(givingWork(sim_, nearest->second, kind, 1));
+        remedy.indirect = true;
+        remedy.extends = false;
+    }
+
     /// Gets the work at a building going again.
     bool staff(ObjectId building) {
         const std::vector<AgentId> workers = workersOf(sim_, building);
+        if (const WorkId kind = sim_.typeOf(building).work)
+            putFirst(kind, building);
         for (const AgentId worker : workers)
             if (const Obstacle behind =
                     obstacleOf(sim_, worker, *entryOf(sim_.mind(worker), sim_.typeOf(building).job->state, building)))

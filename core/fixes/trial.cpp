@@ -88,7 +88,7 @@ void Trial::on(const Event& event, const RunView& /*view*/) {
     if (event.kind == EventKind::Progress && isAtIt()) {
         achieved_ = true;
         newFailure_.reset();
-    } else if (event.kind == EventKind::Stuck && isAtIt()) {
+    } else if (event.kind == EventKind::Stuck && isAtIt() && event.reason != reason::jammed) {
         noteSetback(obstacleOf(sim, agent_));
     }
     if (!state_ || event.state != state_)
@@ -104,7 +104,8 @@ void Trial::on(const Event& event, const RunView& /*view*/) {
         if (!entry->isJob)
             finishedAt_ = event.tick;
     } else if (event.kind == EventKind::Queued && entry->retryAt > event.tick && !entry->failures.empty() &&
-               entry->failures.back().tick > began_) {
+               entry->failures.back().tick > began_ && !isClosedTask(sim, sim.mind(agent_), *entry) &&
+               (!entry->work || !target_ || entry->target == target_)) {
         noteSetback(failingWith({agent_, entry->state, entry->target, entry->rank.category}, entry->failures.back()));
     }
 }

@@ -1,6 +1,7 @@
 #include "core/fixes/undo.h"
 
 #include "core/causes/journal.h"
+#include "core/fixes/colony_remedies.h"
 #include "core/fixes/placing.h"
 #include "core/obstacles/subjects.h"
 
@@ -122,6 +123,8 @@ private:
             putBack(change);
         } else if (!world_.exists(subject)) {
             return;
+        } else if (const std::optional<Remedy> back = revertingRule(sim_, change)) {
+            add(back->change, back->orders.front());
         } else if (change.what == Placed && (subject.object() || sim_.isThreat(subject.agent()))) {
             add(say::getRidOf(it), Value::object({{"do", "remove"}, {"id", it.id}}));
         } else if (change.what == Moved && order_.kind->name == "move" && order_.written["id"].text() == it.id) {

@@ -1,9 +1,11 @@
 #include "core/fixes/ways.h"
 
 #include "core/causes/barriers.h"
+#include "core/causes/colony_causes.h"
 #include "core/causes/journal.h"
 #include "core/fixes/placing.h"
 #include "core/obstacles/subjects.h"
+#include "core/wording/colony.h"
 
 namespace reeve::explain {
 namespace {
@@ -74,6 +76,16 @@ std::vector<Remedy> openingWays(const SimView& sim, const Obstacle& obstacle, st
             remedies.push_back(moving(sim, obstacle.agent, was, say::moveBack));
     }
     return remedies;
+}
+
+std::vector<Remedy> wideningWay(const SimView& sim, AgentId agent) {
+    const std::optional<WaitForTurn>& wait = sim.mind(agent).walk.wait;
+    const std::vector<Pos> tiles = wait ? wideningOf(sim, wait->at) : std::vector<Pos>();
+    if (tiles.empty())
+        return {};
+    Remedy remedy = clearing(sim, tiles);
+    remedy.change = say::widenWay(remedy.change);
+    return {remedy};
 }
 
 std::vector<Remedy> liftingDangers(const SimView& sim, AgentId agent, const std::vector<Pos>& tiles) {

@@ -73,7 +73,7 @@ Tick Hours::next(Tick tick, bool wanted) const {
     if (wanted ? minutes_.none() : minutes_.all())
         return never;
     while (at(tick) != wanted)
-        tick += ticksPerMinute - clock_.timeOfDay(tick) % ticksPerMinute;
+        tick += clock_.perMinute - tick % clock_.perMinute;
     return tick;
 }
 
@@ -132,9 +132,10 @@ void forEachVisit(const Census& census, const Crew& crew, NeedId id, Tick span, 
     if (change == steps.changes.end() && rise <= 0)
         return;
 
+    const Tick day = census.scenario.clock.dayLength();
     const Hours work(census.scenario, crew, category::work);
     const auto job = std::ranges::find(crew.tasks, Task::Reason::Job, &Task::reason);
-    const double workShare = job == crew.tasks.end() ? 0 : work.ticksWithin(0, ticksPerDay) / ticksPerDay;
+    const double workShare = job == crew.tasks.end() ? 0 : work.ticksWithin(0, day) / day;
     const double atWork = job == crew.tasks.end() ? 0 : rateDuring(definition, census.stepsOf(*job).activities);
     FallingNeed need{1.0 * crew.needs.at(id), std::max(0.0, -std::lerp(1.0 * definition.rate, atWork, workShare))};
     for (const NeedDef::Threshold& threshold : definition.thresholds) {

@@ -11,6 +11,7 @@ namespace {
 
 using flow::Bounds;
 using flow::Census;
+using flow::RecipeAt;
 using LineKind = BalanceLine::Kind;
 
 void addNeedLines(const Bounds& bounds, GoodId good, GoodBalance& sheet) {
@@ -50,21 +51,38 @@ GoodBalance sheetOf(const Bounds& bounds, GoodId good) {
             BalanceLine{kind, rules.types[type].name, census.objects.at(type).count, {}, {}, most});
     };
     const bool exists = bounds.available(GoodSet().set(good.index)) > 0;
-    for (const auto& [type, rounds] : bounds.roundsInTime)
-        for (const Recipe::Input& input : rules.types[type].recipe->inputs)
-            if (input.goods[good.index] && (exists || rules.goods.find(input.name) == good) &&
-                !rules.types[type].isResource())
-                lineOf(LineKind::Uses, type, rounds * input.count);
-    for (const auto& [type, rounds] : bounds.roundsInTime) {
-        const Recipe& recipe = *rules.types[type].recipe;
-        const int count = rules.types[type].isResource() ? 0 : recipe.outputs.count(good);
-        if (count == 0)
+    // A type has one line for a good, however many of its recipes have to do with it.
+    std::map<TypeId, double> uses;
+    std::map<TypeId, double> makes;
+    for (const auto& [at, rounds] : bounds.roundsInTime) {
+        if (rules.types[at.type].isResource())
             continue;
-        lineOf(LineKind::Makes, type, rounds * count);
-        for (const Recipe::Input& input : recipe.inputs)
-            lineOf(LineKind::Supply, type, std::floor(bounds.available(input.goods) / input.count) * count).input =
-                input.name;
+        for (const Recipe::Input& input : at.recipe->inputs)
+            if (input.goods[good.index] && (exists || rules.goods.find(input.name) == good))
+                uses[at.type] += rounds * input.count;
+        if (at.recipe->outputs.count(good) > 0)
+            makes[at.type] += rounds * bounds.output(at, good);
     }
+    for (const auto& [type, most] : uses)
+        lineOf(LineKind::Uses, type, most);
+    for (const auto& [type, most] : makes) {
+        lineOf(LineKind::Makes, type, most);
+        for (const Recipe& recipe : rules.types[type].recipes) {
+            if (recipe.outputs.count(good) == 0)
+                continue;
+            for (const Recipe::Input& input : recipe.inputs)
+                lineOf(LineKind::Supply, type,
+                       std::floor(bounds.available(input.goods) / input.count) * bounds.output({type, &recipe}, good))
+                    .input = input.name;
+            if (recipe.until > 0 && recipe.counted == good)
+                lineOf(LineKind::Order, type, recipe.until);
+        }
+    }
+    if (const double left = bounds.leftBySpoiling(good); left > 0)
+        sheet.lines.push_back({.kind = LineKind::Spoilage, .most = left});
+    if (const Tick keeps = rules.goods[good].spoilsAfter; keeps > 0 && keeps <= bounds.span && exists)
+        sheet.lines.push_back(
+            {.kind = LineKind::Spoils, .input = census.scenario.clock.duration(keeps), .most = sheet.mostUsed});
     for (const auto& [key, most] : bounds.gathered)
         if (key.second == good && most > 0)
             lineOf(LineKind::Gathers, key.first, most);
@@ -77,13 +95,14 @@ GoodBalance sheetOf(const Bounds& bounds, GoodId good) {
 }
 
 /// The rounds of a recipe that needs and other recipes ask for. One whose outputs nobody uses is an end in itself.
-double roundsWanted(const Bounds& bounds, TypeId id, std::map<TypeId, double>& known) {
-    const Rules& rules = bounds.census.rules;
-    if (const auto [found, isNew] = known.try_emplace(id, 0); !isNew)
+double roundsWanted(const Bounds& bounds, RecipeAt at, std::map<RecipeAt, double>& known) {
+    if (const auto [found, isNew] = known.try_emplace(at, 0); !isNew)
         return found->second;
     std::optional<double> rounds;
-    for (const GoodCount& output : rules.types[id].recipe->outputs) {
+    for (const GoodCount& output : at.recipe->outputs) {
         std::optional<double> units;
+        if (at.recipe->until > 0 && at.recipe->counted == output.good)
+            units = at.recipe->until;
         for (const auto& [need, demands] : bounds.demands)
             for (const Bounds::Demand& demand : demands)
                 if (demand.step->goods[output.good.index] && std::isfinite(demand.most))
@@ -91,30 +110,32 @@ double roundsWanted(const Bounds& bounds, TypeId id, std::map<TypeId, double>& k
                             (demand.step->retains && bounds.returned(output.good) > 0 ? 0 : demand.most);
         double allMake = 0;
         for (const auto& [other, most] : bounds.roundsInTime) {
-            allMake += most * rules.types[other].recipe->outputs.count(output.good);
-            for (const Recipe::Input& input : rules.types[other].recipe->inputs)
-                if (input.goods[output.good.index] && other != id)
+            allMake += most * other.recipe->outputs.count(output.good);
+            for (const Recipe::Input& input : other.recipe->inputs)
+                if (input.goods[output.good.index] && other != at)
                     units = units.value_or(0) + std::min(most, roundsWanted(bounds, other, known)) * input.count;
         }
         // Several makers of a good share the work by what each can make.
-        const double share = allMake > 0 ? bounds.roundsInTime.at(id) * output.count / allMake : 1;
+        const double share = allMake > 0 ? bounds.roundsInTime.at(at) * output.count / allMake : 1;
         if (units)
             rounds = std::max(rounds.value_or(0), *units * share / output.count);
     }
-    return known[id] = rounds.value_or(rules.types[id].recipe->becomes ? bounds.census.objects.at(id).count
-                                                                       : bounds.rounds.at(id));
+    return known[at] =
+               rounds.value_or(at.recipe->isFinal() ? bounds.census.objects.at(at.type).count : bounds.rounds.at(at));
 }
 
 void addWorkshopHours(const Bounds& bounds, Balance& balance) {
-    std::map<TypeId, double> wanted;
+    std::map<RecipeAt, double> wanted;
     for (const auto& [type, ticks] : bounds.ticksAvailable) {
         const TypeDef& definition = bounds.census.rules.types[type];
-        const double round = (definition.recipe->ticks.least + definition.recipe->ticks.most) / 2.0;
-        const double rounds = roundsWanted(bounds, type, wanted);
-        // One that only does what it can never wants more than it has, though its last round may run over.
-        balance.hours.push_back(
-            {definition.name, bounds.census.objects.at(type).count,
-             rounds <= bounds.roundsInTime.at(type) ? std::min(rounds * round, ticks) : rounds * round, ticks});
+        double all = 0;
+        for (const Recipe& recipe : definition.recipes) {
+            const double round = (recipe.ticks.least + recipe.ticks.most) / 2.0;
+            const double rounds = roundsWanted(bounds, {type, &recipe}, wanted);
+            // One that only does what it can never wants more than it has, though its last round may run over.
+            all += rounds <= bounds.roundsInTime.at({type, &recipe}) ? std::min(rounds * round, ticks) : rounds * round;
+        }
+        balance.hours.push_back({definition.name, bounds.census.objects.at(type).count, all, ticks});
     }
 }
 
@@ -182,7 +203,7 @@ void addCrews(const Census& census, Tick span, Balance& balance) {
                 row.needs[need.name] += 1.0 * heads * (to - from);
                 row.takenFromWork += heads * work.ticksWithin(from, to);
                 seat.ticks += 1.0 * heads * (to - from);
-                if (to - from >= ticksPerHour) {
+                if (to - from >= census.scenario.clock.hour()) {
                     seat.arrivals[from] += heads;
                     seat.arrivals[to] -= heads;
                 }
@@ -213,7 +234,7 @@ Balance balanceOf(const Scenario& scenario, Tick span) {
 }
 
 std::optional<double> measuredFor(const BalanceLine& line, const std::string& good, const Flow& flow) {
-    if (line.kind == LineKind::Supply || line.kind == LineKind::Stock)
+    if (line.kind == LineKind::Supply || line.kind >= LineKind::Stock)
         return std::nullopt;
     const FlowNode* node = flow.graph.find(line.subject, line.kind == LineKind::Need);
     return !node ? 0

@@ -19,7 +19,12 @@ struct BalanceLine {
         /// What can be taken from resources of that type.
         Gathers,
         /// What the stores start with or are given.
-        Stock
+        Stock,
+        /// The stock at which a standing order of that type stops.
+        Order,
+        /// What can go bad after the time in `input`, and what other goods can leave of this one when they do.
+        Spoils,
+        Spoilage
     };
 
     Kind kind = Kind::Need;

@@ -5,6 +5,14 @@
 
 namespace reeve::flow {
 
+/// One recipe of one type.
+struct RecipeAt {
+    TypeId type;
+    const Recipe* recipe = nullptr;
+
+    auto operator<=>(const RecipeAt&) const = default;
+};
+
 /// The most that each part of a colony can do in a span. Each figure starts from the time that there is for it, and is
 /// then lowered to what its inputs allow, so it is an upper bound at every step. Goods count as one pool, since a
 /// dropped load can take them anywhere.
@@ -21,6 +29,10 @@ public:
     /// All that there can be of these goods in the colony.
     double available(const GoodSet& goods) const;
     double made(GoodId good) const;
+    /// What one round makes at most, with the best yield of those who work it.
+    double output(RecipeAt at, GoodId good) const;
+    /// What other goods can spoil into this one.
+    double leftBySpoiling(GoodId good) const;
     double used(GoodId good) const;
     /// What agents can give back of what they retain.
     double returned(GoodId good) const;
@@ -29,11 +41,14 @@ public:
 
     const Census& census;
     const Tick span;
-    /// For each type with a recipe: the rounds that it has time for, those that it also has inputs for, and the
-    /// agent-ticks that it has.
-    std::map<TypeId, double> roundsInTime;
-    std::map<TypeId, double> rounds;
+    /// For each recipe: the rounds that it has time for, and those that it also has inputs for. Several recipes of one
+    /// type each count on all of its time.
+    std::map<RecipeAt, double> roundsInTime;
+    std::map<RecipeAt, double> rounds;
+    /// For each type with a recipe: the agent-ticks that it has.
     std::map<TypeId, double> ticksAvailable;
+    /// The types of resource of which skill gets more than they hold.
+    std::set<TypeId> stretched;
     /// What can be taken from each type of resource.
     std::map<std::pair<TypeId, GoodId>, double> gathered;
     std::map<NeedId, std::vector<Demand>> demands;
@@ -45,8 +60,14 @@ public:
 
 private:
     void addCrew(const Crew& crew, int count);
+    void addRounds(const Crew& crew, int count);
     void dropRecipesThatNeverStart();
     void lower();
+
+    /// The best yield at each type, where that is above 1.
+    std::map<TypeId, double> yields_;
+    /// How many of the places in the crews at each type are filled, for agents with the same hours.
+    std::map<std::pair<TypeId, std::vector<ScheduleId>>, int> inCrews_;
 };
 
 /// The links that the states of jobs and needs allow, each with the most that it can carry.

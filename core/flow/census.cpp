@@ -1,11 +1,13 @@
 #include "core/flow/census.h"
 
 #include "core/scenario/format.h"
+#include "core/scenario/guard.h"
 #include "core/scenario/plans.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/registry.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace reeve::flow {
 
@@ -27,6 +29,9 @@ Census::Census(const Scenario& of) : scenario(of), rules(of.rules) {
                 apply(order);
 
     for (auto& [id, crew] : agents_) {
+        for (const auto& [type, kind] : objects)
+            if (crew.kinds.contains(rules.types[type].work))
+                crew.tasks.insert({rules.types[type].job->state, type, Task::Reason::Job, true});
         std::set<TypeId> workplaces;
         for (const Task& task : crew.tasks)
             if (task.reason == Task::Reason::Job && workplaces.insert(task.target).second)
@@ -43,7 +48,7 @@ void Census::add(const ObjectSpec& spec, int count) {
     constexpr std::size_t mostIds = 100;
     std::set<TypeId> seen;
     for (TypeId id = spec.type; id && seen.insert(id).second;
-         id = rules.types[id].recipe ? rules.types[id].recipe->becomes : TypeId()) {
+         id = rules.types[id].firstRecipe() ? rules.types[id].firstRecipe()->becomes : TypeId()) {
         const TypeDef& type = rules.types[id];
         const bool isOwn = id == spec.type;
         Objects& kind = objects[id];
@@ -52,6 +57,9 @@ void Census::add(const ObjectSpec& spec, int count) {
         kind.capacity += capacity < 0 ? INFINITY : 1.0 * capacity * count;
         for (const GoodCount& held : isOwn ? spec.stock : type.stock)
             kind.stock[held.good] += 1.0 * held.count * count;
+        if (const StoreRules& own = spec.store.empty() ? type.store : spec.store;
+            std::ranges::count(kind.stores, own) == 0)
+            kind.stores.push_back(own);
         if (!spec.id.empty())
             typesOfId_.emplace(spec.id, id);
         if (!spec.id.empty() && isOwn && kind.ids.size() < mostIds)
@@ -79,6 +87,69 @@ void Census::add(const AgentSpec& spec) {
         crew.tasks.insert({trigger.state, {}, Task::Reason::Trigger});
     if (spec.carrying.count > 0)
         carried[spec.carrying.good] += spec.carrying.count;
+    if (spec.tool)
+        ++carried[spec.tool];
+    for (const WorkId kind : rules.works.ids())
+        if (spec.priorities[kind.index] > 0)
+            crew.kinds.insert(kind);
+    for (const SkillId skill : rules.skills.ids())
+        noteSkill(skill, spec.skills[skill.index]);
+}
+
+void Census::noteSkill(SkillId skill, std::int32_t level) {
+    const double points = 1.0 * level / termUnit;
+    auto& [least, most] = skills_.try_emplace(skill, points, points).first->second;
+    least = std::min(least, points);
+    most = std::max(most, points);
+}
+
+/// By interval arithmetic. Of the terms, only skills, needs and tests are known to be bounded.
+std::pair<double, double> Census::rangeOf(const Guard& formula, std::size_t index) const {
+    using Op = Guard::Op;
+    const Guard::Part& part = formula.parts[index];
+    if (part.isConstant)
+        return {1.0 * part.constant / termUnit, 1.0 * part.constant / termUnit};
+    if (part.isTest || part.word == "need")
+        return {0, part.isTest ? 1 : 100};
+    if (const SkillId skill = part.word == "skill" ? rules.skills.find(part.argument) : SkillId();
+        skills_.contains(skill)) {
+        const auto trainsIt = [&](const WorkDef& kind) {
+            return std::ranges::count(std::views::keys(kind.trains), skill) > 0;
+        };
+        const auto [least, most] = skills_.at(skill);
+        return {least, std::ranges::any_of(rules.works, trainsIt)
+                           ? std::max(most, 1.0 * rules.skills[skill].most / termUnit)
+                           : most};
+    }
+    constexpr double largest = 1e12;
+    if (part.op == Op::Leaf)
+        return {-largest, largest};
+    const auto [a, b] = rangeOf(formula, part.left);
+    const auto [c, d] = rangeOf(formula, part.right);
+    if (part.op == Op::Divide && c <= 0 && d >= 0)
+        return {-largest, largest};
+    const auto of = [&](double left, double right) {
+        const auto thousandths = [](double number) { return std::llround(number * termUnit); };
+        return 1.0 * static_cast<double>(calculated(part.op, thousandths(left), thousandths(right))) / termUnit;
+    };
+    return std::minmax({of(a, c), of(a, d), of(b, c), of(b, d)});
+}
+
+double Census::mostOf(TypeId building, std::shared_ptr<const Guard> WorkDef::*formula) const {
+    const WorkId kind = building ? rules.types[building].work : WorkId();
+    const Guard* given = kind ? (rules.works[kind].*formula).get() : nullptr;
+    return given ? std::clamp<double>(rangeOf(*given, given->parts.size() - 1).second, 1.0 / limits::skillFactor,
+                                      limits::skillFactor)
+                 : 1;
+}
+
+bool Census::mayMove(TypeId from, TypeId to, GoodId good, bool isHauled) const {
+    const auto ruleIn = [&](const StoreRules& all) { return all.empty() ? StoreRule() : all[good.index]; };
+    return std::ranges::any_of(objects.at(to).stores, [&](const StoreRules& into) {
+        return ruleIn(into).upTo > 0 && std::ranges::any_of(objects.at(from).stores, [&](const StoreRules& source) {
+                   return !isHauled || ruleIn(source).priority == 0 || ruleIn(source).priority < ruleIn(into).priority;
+               });
+    });
 }
 
 void Census::apply(const Order& order) {
@@ -119,6 +190,11 @@ void Census::applySet(const Fields& fields) {
         agent->second.needOrders += fields.has("needs") ? 1 : 0;
         if (fields.record().has("schedule"))
             agent->second.schedules.push_back(fields.schedule("schedule"));
+        for (const Member& kind : fields["work"].members())
+            if (kind.value.integer() > 0)
+                agent->second.kinds.insert(rules.works.find(kind.key));
+        for (const Member& skill : fields["skills"].members())
+            noteSkill(rules.skills.find(skill.key), skillLevelOf(skill.value));
     }
     std::set<TypeId> types;
     for (auto [each, end] = typesOfId_.equal_range(fields["object"].text()); each != end; ++each)
@@ -129,6 +205,10 @@ void Census::applySet(const Fields& fields) {
     for (const TypeId type : types) {
         for (const GoodCount& given : fields.goodCounts("stock"))
             objects[type].stock[given.good] += given.count;
+        // Orders may come in any sequence, so once one changes the rules, the most generous are assumed.
+        if (fields.has("store"))
+            objects[type].stores.insert(objects[type].stores.end(),
+                                        {StoreRules(), StoreRules(rules.goods.size(), {.priority = limits::stock})});
         if (fields.record().has("capacity"))
             objects[type].capacity += fields["capacity"].number(INFINITY);
     }

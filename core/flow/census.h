@@ -16,6 +16,8 @@ struct Task {
     /// The type of its target, if it has one.
     TypeId target;
     Reason reason = Reason::Job;
+    /// Whether it is a job that the agent has by a kind of work.
+    bool isShared = false;
 
     auto operator<=>(const Task&) const = default;
 };
@@ -31,6 +33,8 @@ struct Crew {
     int needOrders = 0;
     /// One that several orders give is listed as often.
     std::multiset<Task> tasks;
+    /// The kinds of work that they have a priority for at some time.
+    std::set<WorkId> kinds;
 
     auto operator<=>(const Crew&) const = default;
 };
@@ -47,11 +51,17 @@ public:
         /// Of all of them together. Infinite if one has no limit.
         double capacity = 0;
         int workers = 0;
+        /// The rules for goods that they have at some time. An empty one is no rules.
+        std::vector<StoreRules> stores;
     };
 
     explicit Census(const Scenario& scenario);
 
     const StateSteps& stepsOf(const Task& task) const;
+    /// The most that a formula of its kind of work, `speed` or `yield`, can give in a job at this type of building.
+    double mostOf(TypeId building, std::shared_ptr<const Guard> WorkDef::*formula) const;
+    /// Whether the rules of stores can let a good go from one type to another. `isHauled` if by `$job`.
+    bool mayMove(TypeId from, TypeId to, GoodId good, bool isHauled) const;
 
     const Scenario& scenario;
     const Rules& rules;
@@ -67,10 +77,14 @@ private:
     void addGlyphs(char glyph, int count);
     void apply(const Order& order);
     void applySet(const Fields& fields);
+    void noteSkill(SkillId skill, std::int32_t level);
+    std::pair<double, double> rangeOf(const Guard& formula, std::size_t part) const;
 
     /// An object's type, then those that it can become.
     std::multimap<std::string, TypeId> typesOfId_;
     std::map<std::string, Crew> agents_;
+    /// The lowest and the highest level that any agent is given.
+    std::map<SkillId, std::pair<double, double>> skills_;
     mutable std::map<std::pair<StateId, TypeId>, StateSteps> steps_;
 };
 

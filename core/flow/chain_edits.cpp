@@ -109,7 +109,7 @@ void feedRecipe(EditedScenario& scenario, const std::string& from, const std::st
     }
     Value job = record["job"];
     if (!type.job)
-        job.set("state", stateFor(scenario.rules(), type.recipe->worked ? Work::Craft : Work::Supply));
+        job.set("state", stateFor(scenario.rules(), type.firstRecipe()->worked ? Work::Craft : Work::Supply));
     for (const auto& [key, name] : {std::pair("from", from), {"goods", good}})
         if (job.has(key))
             job.set(key, withName(job[key], name));
@@ -176,7 +176,7 @@ void addChainStep(EditedScenario& scenario, const ChainStep& step) {
     feedStore(scenario, step.from, step.name, step.input, step.kind == Gatherer ? Work::Gather : Work::Haul);
     // Otherwise the next workshop would go past the gatherer, straight to the source.
     const TypeId from = scenario.rules().types.find(step.from);
-    if (from && step.kind == Gatherer && scenario.rules().types[from].recipe &&
+    if (from && step.kind == Gatherer && scenario.rules().types[from].firstRecipe() &&
         !Definition(scenario, tables::types, step.from).effective().has("offers"))
         setKey(scenario, tables::types, step.from, "offers", Value::array());
 }
@@ -190,9 +190,9 @@ tl::expected<void, std::string> linkChain(EditedScenario& scenario, const std::s
         letMeet(scenario, good, to.name);
         letServe(scenario, from, good);
     } else if (const TypeDef& type = rules.types[rules.types.find(to.name)];
-               type.recipe && type.recipe->outputs.count(rules.goods.find(good)) > 0) {
+               (type.outputs() & rules.goodsNamed(good)).any()) {
         return tl::unexpected(fmt::format("The {} makes {} itself.", spoken(to.name), spoken(good)));
-    } else if (type.recipe) {
+    } else if (type.firstRecipe()) {
         feedRecipe(scenario, from, to.name, good);
     } else if (type.isResource()) {
         return tl::unexpected(fmt::format("The {} is a resource, which takes no goods.", spoken(to.name)));

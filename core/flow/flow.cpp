@@ -11,7 +11,8 @@ namespace {
 
 /// What the rules say of the colony, with nothing measured yet. A link that stays unused is then still drawn.
 FlowGraph emptyGraph(const RunView& view) {
-    FlowGraph graph = view.sim() ? balanceOf(view.sim()->scenario, ticksPerDay).graph : FlowGraph{view.clock};
+    FlowGraph graph =
+        view.sim() ? balanceOf(view.sim()->scenario, view.clock.dayLength()).graph : FlowGraph{view.clock};
     graph.isMeasured = true;
     for (FlowLink& link : graph.links)
         link.units = 0;

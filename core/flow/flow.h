@@ -21,6 +21,8 @@ struct GoodFlow {
     double given = 0;
     double before = 0;
     double after = 0;
+    /// The part of `used` that went bad.
+    double spoiled = 0;
 };
 
 struct ObjectUse {

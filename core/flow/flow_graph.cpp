@@ -57,7 +57,7 @@ double unitsOf(const GoodUnits& units, const std::string& good) {
 }
 
 double FlowGraph::rate(double units) const {
-    return units * (clock.hasDays() ? ticksPerDay : clock.minute()) / std::max(ticks, 1);
+    return units * (clock.hasDays() ? clock.dayLength() : clock.minute()) / std::max(ticks, 1);
 }
 
 std::string_view FlowGraph::period() const {

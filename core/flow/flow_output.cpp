@@ -57,6 +57,7 @@ Value toValue(const Flow& flow) {
                                   {"made", rounded(good.made)},
                                   {"used", rounded(good.used)},
                                   {"returned", rounded(good.returned)},
+                                  {"spoiled", rounded(good.spoiled)},
                                   {"given", rounded(good.given)},
                                   {"before", rounded(good.before)},
                                   {"after", rounded(good.after)}}));
@@ -152,10 +153,11 @@ std::string toText(const Flow& flow) {
         text += fmt::format("\n{:<26} {:>9} {:>9} {:>9} {:>9} {:>9}\n", "Goods", "before", "made",
                             flow.isRecorded ? "other" : "given", "used", "after");
     for (const GoodFlow& good : flow.goods)
-        text +=
-            fmt::format("  {:<24} {:>9} {:>9} {:>9} {:>9} {:>9}{}\n", spoken(good.name), roughly(good.before),
-                        roughly(good.made), roughly(good.given), roughly(good.used), roughly(good.after),
-                        good.returned > 0 ? fmt::format("  and {} used and given back", roughly(good.returned)) : "");
+        text += fmt::format(
+            "  {:<24} {:>9} {:>9} {:>9} {:>9} {:>9}{}\n", spoken(good.name), roughly(good.before), roughly(good.made),
+            roughly(good.given), roughly(good.used), roughly(good.after),
+            (good.returned > 0 ? fmt::format("  and {} used and given back", roughly(good.returned)) : "") +
+                (good.spoiled > 0 ? fmt::format("  {} of what was used spoiled", roughly(good.spoiled)) : ""));
     text += graph.links.empty() ? "" : fmt::format("\nCarried, {}\n", graph.period());
     for (const FlowLink& link : graph.links)
         text += fmt::format("  {:>7} {} from {} {} {}\n", roughly(graph.rate(link.units)), spoken(link.good),
@@ -172,7 +174,7 @@ std::string toText(const Flow& flow) {
 std::string toText(const Balance& balance, const Flow& flow) {
     const FlowGraph& graph = balance.graph;
     // What happens only once would be counted many times if a short run were scaled up to a day.
-    const bool isShort = graph.ticks < ticksPerDay;
+    const bool isShort = graph.ticks < graph.clock.dayLength();
     const auto scaled = [&](double amount) { return isShort ? amount : graph.rate(amount); };
     std::string text = fmt::format("\nBalance sheet, {}. {}\n",
                                    isShort ? "for " + graph.clock.duration(graph.ticks) : "a day", caveatOf(balance));

@@ -23,8 +23,8 @@ std::string roughly(double number) {
 std::string roughTime(double ticks, const Clock& clock) {
     if (!clock.hasDays())
         return clock.duration(std::llround(ticks));
-    const double minutes = std::round(ticks / ticksPerMinute);
-    return minutes == 0 ? "0" : minutes < 60 ? roughly(minutes) + " min" : roughly(ticks / ticksPerHour) + " h";
+    const double minutes = std::round(ticks / clock.perMinute);
+    return minutes == 0 ? "0" : minutes < 60 ? roughly(minutes) + " min" : roughly(ticks / clock.hour()) + " h";
 }
 
 std::string describe(const DeadEnd& deadEnd) {
@@ -57,6 +57,12 @@ std::string describe(const BalanceLine& line) {
         return fmt::format("there is {} for", spoken(line.input));
     case BalanceLine::Kind::Gathers:
         return some(line.count, line.subject) + " can yield";
+    case BalanceLine::Kind::Order:
+        return "a standing order stops at a stock of";
+    case BalanceLine::Kind::Spoils:
+        return fmt::format("after {}, what can spoil is", line.input);
+    case BalanceLine::Kind::Spoilage:
+        return "what spoils can leave";
     default:
         return "what is in store adds";
     }

@@ -16,13 +16,16 @@ bool isResource(const RunView& view, ObjectId object) {
 } // namespace
 
 EventKinds GoodsMeter::wanted() const {
-    return eventKinds(EventKind::Stock, EventKind::Output, EventKind::Change, EventKind::End);
+    return eventKinds(EventKind::Stock, EventKind::Output, EventKind::Change, EventKind::End, EventKind::Load);
 }
 
 void GoodsMeter::on(const Event& event, const RunView& view) {
     const ObjectId object = event.subject.object();
     if (event.kind == EventKind::Stock) {
         noteStock(event, view);
+    } else if (event.kind == EventKind::Load) {
+        if (event.good && view.sim())
+            useFromHand(event, view);
     } else if (event.kind == EventKind::End) {
         settle(event.agent, view);
     } else if (event.kind == EventKind::Output) {
@@ -55,7 +58,7 @@ void GoodsMeter::noteStock(const Event& event, const RunView& view) {
         // An order made someone drop a load, and the event does not say who.
         Event drop = event;
         for (std::size_t index = 0; index < loads_.size(); ++index)
-            if (drop.agent = AgentId(index); !loads_[index].empty() && view.goods(drop.agent).empty())
+            if (drop.agent = AgentId(index); hasLessThanNoted(drop, view))
                 putDown(drop, view);
     } else if (event.agent && (cause == StockCause::Carried || cause == StockCause::Unknown)) {
         if (event.units > 0) {
@@ -77,6 +80,7 @@ void GoodsMeter::noteStock(const Event& event, const RunView& view) {
         goods_[event.good].given += isStore || (event.agent && event.units < 0) ? event.units : 0;
     } else if (isStore && event.units < 0) {
         use(object, event.good, -event.units, view);
+        goods_[event.good].spoiled -= cause == StockCause::Spoiled ? event.units : 0;
     }
 }
 
@@ -104,23 +108,47 @@ double GoodsMeter::putDown(const Event& event, const RunView& view) {
     return left;
 }
 
+bool GoodsMeter::hasLessThanNoted(const Event& event, const RunView& view) const {
+    double noted = 0;
+    for (const Portion& portion : loads_[event.agent.index])
+        noted += portion.good == event.good ? portion.units : 0;
+    for (const auto& [good, units] : view.goods(event.agent))
+        noted -= good == event.good ? units : 0;
+    return noted > 0;
+}
+
+void GoodsMeter::useFromHand(const Event& event, const RunView& view) {
+    std::vector<Portion>& load = itemFor(loads_, event.agent);
+    const auto portion = std::ranges::find(load, event.good, &Portion::good);
+    Event use = event;
+    if (portion != load.end()) {
+        use.subject = portion->source;
+        if (--portion->units <= 0)
+            load.erase(portion);
+    }
+    if (isCounting_)
+        useForNeed(use, view);
+}
+
 void GoodsMeter::useForNeed(const Event& event, const RunView& view) {
     const ObjectId object = event.subject.object();
     const std::string& good = view.rules.goods[event.good].name;
-    const std::size_t store = nodeOf(object, view);
+    if (object)
+        nodeOf(object, view);
     if (event.units > 0 && isResource(view, object))
         return;
     goods_[event.good].used -= event.units;
     if (event.units > 0) {
         goods_[event.good].returned += event.units;
-        graph_.nodes[store].returned[good] += event.units;
+        graph_.nodes[nodeOf(object, view)].returned[good] += event.units;
         return;
     }
     const std::string& written = view.rules[view.stack(event.agent).back()].written["need"].text();
     const NeedId known = view.rules.needs.find(written);
     const std::size_t need = graph_.add(FlowNode::Kind::Need, view.rules.nameOf(known ? known : healthGauge));
     graph_.nodes[need].used[good] -= event.units;
-    graph_.link(store, need, good).units -= event.units;
+    if (object)
+        graph_.link(nodeOf(object, view), need, good).units -= event.units;
 }
 
 void GoodsMeter::use(ObjectId object, GoodId good, double units, const RunView& view) {
@@ -189,9 +217,9 @@ std::size_t GoodsMeter::nodeOf(ObjectId object, const RunView& view) {
     if (const auto known = nodes_.find(id); known != nodes_.end())
         return known->second;
     const TypeDef& type = view.rules.types[id];
-    const FlowNode::Kind kind = type.isResource() ? FlowNode::Kind::Resource
-                                : type.recipe     ? FlowNode::Kind::Workshop
-                                                  : FlowNode::Kind::Store;
+    const FlowNode::Kind kind = type.isResource()    ? FlowNode::Kind::Resource
+                                : type.firstRecipe() ? FlowNode::Kind::Workshop
+                                                     : FlowNode::Kind::Store;
     // A recording need not give its objects types, and those without one stand each by itself.
     if (!view.sim() && id == TypeId(0))
         return graph_.add(kind, view.nameOf(object));

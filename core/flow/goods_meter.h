@@ -40,6 +40,9 @@ private:
     void noteAgent(AgentId agent, const RunView& view);
     /// Returns the units that were not in the load.
     double putDown(const Event& event, const RunView& view);
+    /// Whether the agent has just let go of some of the good.
+    bool hasLessThanNoted(const Event& event, const RunView& view) const;
+    void useFromHand(const Event& event, const RunView& view);
     void useForNeed(const Event& event, const RunView& view);
     void use(ObjectId object, GoodId good, double units, const RunView& view);
     /// Counts what is still doubtful as used.

@@ -68,22 +68,30 @@ private:
     }
 
     void speedUp(const std::string& where, Duration time, const std::string& what) {
-        const auto write = [inWords = valueAt(design_.view(), pathOf(where)).isString()](Tick least, Tick most) {
-            return least != most ? Value::array({least, most}) : inWords ? Value(spellDuration(least)) : Value(least);
+        const auto write = [&, inWords = valueAt(design_.view(), pathOf(where)).isString()](Tick least, Tick most) {
+            return least != most ? Value::array({least, most})
+                   : inWords     ? Value(spellDuration(least, scenario_.clock.perMinute))
+                                 : Value(least);
         };
         // A step that would still take most of the run would show no gain at all.
         const Tick most = std::max(1, time.most / timesFaster > span_ / 6 ? span_ / 24 : time.most / timesFaster);
         const Value faster = write(std::max(1, static_cast<Tick>(std::int64_t{time.least} * most / time.most)), most);
         if (time.most > 1)
             set(where, faster,
-                fmt::format("{} ({}, not {})", what, durationInWords(faster),
-                            durationInWords(write(time.least, time.most))));
+                fmt::format("{} ({}, not {})", what, durationInWords(faster, scenario_.clock.perMinute),
+                            durationInWords(write(time.least, time.most), scenario_.clock.perMinute)));
     }
 
     void nudgeTimes(TypeId id) {
         const TypeDef& type = rules_.types[id];
-        if (type.recipe)
-            speedUp(where::recipe(rules_, id, "ticks"), type.recipe->ticks, "a faster " + nameOf(id));
+        for (const Recipe& recipe : type.recipes) {
+            const std::string which = recipe.name.empty() ? "" : " for " + spoken(recipe.name);
+            speedUp(where::recipe(rules_, id, recipe, "ticks"), recipe.ticks, "a faster " + nameOf(id) + which);
+            if (const int more = std::min(2 * recipe.until, limits::stock); more > 0)
+                set(where::recipe(rules_, id, recipe, "until"), more,
+                    fmt::format("a larger standing order at the {}{} ({}, not {})", nameOf(id), which, more,
+                                recipe.until));
+        }
         const auto takesOneByOne = [&](const Task& task) {
             return std::ranges::any_of(census_.stepsOf(task).takes, [&](const StateSteps::Take& take) {
                 return take.isOneByOne && take.from.type == id && take.ticks == type.ticksPerUnit;
@@ -121,11 +129,11 @@ private:
         doubleLimit(id, "capacity", type.capacity, limits::stock, &ObjectSpec::capacity);
         if (type.job && !type.danger)
             doubleLimit(id, "radius", type.radius, limits::radius, &ObjectSpec::radius);
-        if (type.job && type.recipe && !type.recipe->inputs.empty() && !type.recipe->becomes)
-            set(where::recipe(rules_, id) + "/batch", 2 * type.recipe->batch,
-                fmt::format("a larger batch at the {} ({} rounds, not {})", nameOf(id), 2 * type.recipe->batch,
-                            type.recipe->batch));
-        if (Value stock = Value::object(); !type.stock.empty() && !type.recipe && type.capacity < 0) {
+        if (type.job && type.recipes.size() == 1 && type.inputs().any() && !type.firstRecipe()->isFinal())
+            set(where::recipe(rules_, id) + "/batch", 2 * type.firstRecipe()->batch,
+                fmt::format("a larger batch at the {} ({} rounds, not {})", nameOf(id), 2 * type.firstRecipe()->batch,
+                            type.firstRecipe()->batch));
+        if (Value stock = Value::object(); !type.stock.empty() && !type.firstRecipe() && type.capacity < 0) {
             for (const GoodCount& held : type.stock)
                 stock.set(rules_.goods[held.good].name, std::min(2 * held.count, limits::stock));
             set(where::type(rules_, id, "stock"), stock, "twice the stock in each " + nameOf(id));
@@ -226,7 +234,7 @@ private:
     void addObject(TypeId id) {
         const TypeDef& type = rules_.types[id];
         const auto last = std::ranges::find(scenario_.objects | std::views::reverse, id, &ObjectSpec::type);
-        if (last == scenario_.objects.rend() || (type.recipe && type.recipe->becomes))
+        if (last == scenario_.objects.rend() || (type.firstRecipe() && type.firstRecipe()->isFinal()))
             return;
         Value model = design_.root()["objects"].items()[&*last - scenario_.objects.data()];
         if (!type.isResource())

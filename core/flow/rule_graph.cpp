@@ -1,6 +1,7 @@
 // The flow diagram of a colony that has not run.
 
 #include "core/flow/bounds.h"
+#include "core/obstacles/state_graph.h"
 #include "core/scenario/guard.h"
 #include "core/scenario/plans.h"
 
@@ -30,9 +31,12 @@ std::string recipeInWords(const Rules& rules, const Recipe& recipe) {
     if (recipe.becomes)
         outputs.push_back(spoken(rules.types[recipe.becomes].name));
     const auto [least, most] = recipe.ticks;
-    return fmt::format("{}{}{} in {}", fmt::join(inputs, " + "), inputs.empty() || outputs.empty() ? "" : " → ",
-                       fmt::join(outputs, " + "),
-                       least == most ? spellDuration(least) : spellDuration(least) + " to " + spellDuration(most));
+    if (recipe.becomesTile)
+        outputs.emplace_back(terrainName(*recipe.becomesTile));
+    const auto spelt = [&](Tick ticks) { return spellDuration(ticks, rules.settings.perMinute); };
+    return fmt::format("{}{}{} in {}{}", fmt::join(inputs, " + "), inputs.empty() || outputs.empty() ? "" : " → ",
+                       fmt::join(outputs, " + "), least == most ? spelt(least) : spelt(least) + " to " + spelt(most),
+                       recipe.until > 0 ? fmt::format(", until {}", recipe.until) : "");
 }
 
 GoodSet productsOf(const Scenario& scenario) {
@@ -76,12 +80,13 @@ private:
     void addRoutes(const Task& task, const Crew* crew, int count) {
         const StateSteps& steps = census_.stepsOf(task);
         for (const StateSteps::Take& take : steps.takes) {
-            if (!census_.objects.contains(take.from.type))
+            if (!census_.objects.contains(take.from.type) || (take.isOfTool && !steps.putsTool))
                 continue;
             const double units = crew ? count * bounds_.carried(*crew, task, take) : 0;
             for (const TypeId to : steps.putsInto)
                 for (const GoodId good : rules_.goods.ids())
-                    if (take.from.goods[good.index] && to != take.from.type && census_.objects.contains(to))
+                    if (take.from.goods[good.index] && to != take.from.type && census_.objects.contains(to) &&
+                        census_.mayMove(take.from.type, to, good, take.isHauled && to == task.target))
                         routes_[{take.from.type, to, good}] += units;
         }
         const bool bringsWhatLacks = std::ranges::all_of(steps.takes, &StateSteps::Take::isOfShortfall);
@@ -107,16 +112,28 @@ private:
         for (const auto& [type, objects] : census_.objects) {
             for (const auto& [good, units] : objects.stock)
                 holds_[type][good.index] = units > 0;
-            if (const std::optional<Recipe>& recipe = rules_.types[type].recipe)
-                holds_[type] |= recipe->outputs.kinds();
+            holds_[type] |= rules_.types[type].outputs();
             for (const GoodId good : rules_.goods.ids())
                 if (getsBack(type, good))
                     holds_[type].set(good.index);
         }
-        for (bool changed = true; std::exchange(changed, false);)
+        for (bool changed = true; std::exchange(changed, false);) {
             for (const auto& [route, most] : routes_)
                 if (const auto [from, to, good] = route; holds_[from][good.index] && !holds_[to][good.index])
                     holds_[to][good.index] = changed = true;
+            for (auto& [type, held] : holds_)
+                for (const GoodId good : rules_.goods.ids())
+                    if (const GoodId left = rules_.goods[good].spoilsInto;
+                        left && spoilsIn(type, good) && !held[left.index])
+                        held[left.index] = changed = true;
+        }
+    }
+
+    bool spoilsIn(TypeId type, GoodId good) const {
+        const Tick keeps = rules_.goods[good].spoilsAfter;
+        const auto ages = [&](const StoreRules& store) { return store.empty() || !store[good.index].keepsFresh; };
+        return keeps > 0 && keeps <= bounds_.span && holds_.at(type)[good.index] && !rules_.types[type].isResource() &&
+               census_.objects.contains(type) && std::ranges::any_of(census_.objects.at(type).stores, ages);
     }
 
     bool isLinked(TypeId type, bool onlyIn) {
@@ -128,8 +145,8 @@ private:
 
     /// The goods of a job that names them and has no recipe to say so.
     GoodSet jobGoods(const TypeDef& type) const {
-        return type.job && !type.recipe && rules_[type.job->goods] != rules_[allGoods] ? rules_[type.job->goods]
-                                                                                       : GoodSet();
+        return type.job && !type.firstRecipe() && rules_[type.job->goods] != rules_[allGoods] ? rules_[type.job->goods]
+                                                                                              : GoodSet();
     }
 
     bool takesPart(TypeId id) {
@@ -138,25 +155,26 @@ private:
             for (const Bounds::Demand& demand : demands)
                 if (std::ranges::count(demand.step->from, id, &Source::type) > 0)
                     return true;
-        return type.recipe || jobGoods(type).any() || isLinked(id, false) || (!type.isResource() && holds_[id].any());
+        return type.firstRecipe() || jobGoods(type).any() || isLinked(id, false) ||
+               (!type.isResource() && holds_[id].any());
     }
 
     /// Whether any of the goods is made, in one step or more, of what this type makes.
     bool leadsTo(TypeId id, const GoodSet& goods) const {
-        GoodSet reached = rules_.types[id].recipe->outputs.kinds();
+        GoodSet reached = rules_.types[id].outputs();
         for (GoodSet before; std::exchange(before, reached) != reached;)
-            for (const auto& [type, rounds] : bounds_.rounds)
-                if ((rules_.types[type].inputs() & reached).any())
-                    reached |= rules_.types[type].recipe->outputs.kinds();
+            for (const auto& [at, rounds] : bounds_.rounds)
+                if ((rules_.types[at.type].inputs() & reached).any())
+                    reached |= at.recipe->outputs.kinds();
         return (reached & goods).any();
     }
 
     void addNode(TypeId id) {
         const TypeDef& type = rules_.types[id];
         const Census::Objects& objects = census_.objects.at(id);
-        nodes_[id] = graph_.add(type.isResource() ? FlowNode::Kind::Resource
-                                : type.recipe     ? FlowNode::Kind::Workshop
-                                                  : FlowNode::Kind::Store,
+        nodes_[id] = graph_.add(type.isResource()    ? FlowNode::Kind::Resource
+                                : type.firstRecipe() ? FlowNode::Kind::Workshop
+                                                     : FlowNode::Kind::Store,
                                 type.name);
         FlowNode& node = graph_.nodes.back();
         node.count = objects.count;
@@ -168,7 +186,7 @@ private:
             node.holds[rules_.goods[good].name] = units;
         const auto isServed = [&](const auto& each) { return std::get<1>(each.first) == id && each.second > 0; };
         node.lacksWorker =
-            type.recipe && type.recipe->worked
+            type.firstRecipe() && type.firstRecipe()->worked
                 ? bounds_.ticksAvailable.at(id) == 0
                 : type.job && objects.workers == 0 && isLinked(id, true) && std::ranges::none_of(routes_, isServed);
         if (const std::set<std::string> goods = namesOf(rules_, jobGoods(type)); !goods.empty())
@@ -176,25 +194,41 @@ private:
         for (const GoodId good : rules_.goods.ids())
             if (getsBack(id, good))
                 node.returned[rules_.goods[good].name] = bounds_.returned(good);
-        if (!type.recipe)
-            return;
-        node.recipe = recipeInWords(rules_, *type.recipe);
-        for (const Recipe::Input& input : type.recipe->inputs)
-            node.wants.push_back(
-                {input.name, namesOf(rules_, input.goods),
-                 !type.isResource() && bounds_.available(input.goods) == 0 && leadsTo(id, input.goods)});
-        rounds_[id] = bounds_.rounds.at(id);
+        for (const Recipe& recipe : type.recipes) {
+            node.recipe += (node.recipe.empty() ? "" : "; ") + recipeInWords(rules_, recipe);
+            for (const Recipe::Input& input : recipe.inputs)
+                if (std::ranges::count(node.wants, input.name, &FlowNode::Want::name) == 0)
+                    node.wants.push_back(
+                        {input.name, namesOf(rules_, input.goods),
+                         !type.isResource() && bounds_.available(input.goods) == 0 && leadsTo(id, input.goods)});
+            rounds_[{id, &recipe}] = bounds_.rounds.at({id, &recipe});
+        }
         applyRounds(id);
     }
 
+    /// Works out what a node makes and uses: by its recipes, by what spoils in it, and by the skill of gatherers.
     void applyRounds(TypeId id) {
         FlowNode& node = graph_.nodes[nodes_[id]];
-        const Recipe& recipe = *rules_.types[id].recipe;
-        for (const GoodCount& output : recipe.outputs)
-            node.made[rules_.goods[output.good].name] = rounds_[id] * output.count;
-        for (const Recipe::Input& input : recipe.inputs)
-            for (const std::string& good : namesOf(rules_, input.goods & holds_[id]))
-                node.used[good] = rounds_[id] * input.count;
+        node.made.clear();
+        node.used.clear();
+        for (const Recipe& recipe : rules_.types[id].recipes) {
+            const double rounds = rounds_[{id, &recipe}];
+            for (const GoodCount& output : recipe.outputs)
+                node.made[rules_.goods[output.good].name] += rounds * bounds_.output({id, &recipe}, output.good);
+            for (const Recipe::Input& input : recipe.inputs)
+                for (const std::string& good : namesOf(rules_, input.goods & holds_[id]))
+                    node.used[good] += rounds * input.count;
+        }
+        for (const GoodId good : rules_.goods.ids()) {
+            const GoodDef& its = rules_.goods[good];
+            if (bounds_.stretched.contains(id) && bounds_.gathered.contains({id, good}) && holds_[id][good.index])
+                node.made[its.name] += bounds_.gathered.at({id, good});
+            if (!holds_[id][good.index] || !spoilsIn(id, good))
+                continue;
+            node.used[its.name] += bounds_.available(GoodSet().set(good.index));
+            if (its.spoilsInto)
+                node.made[rules_.goods[its.spoilsInto].name] += bounds_.available(GoodSet().set(good.index));
+        }
     }
 
     void addNeed(NeedId need, const std::vector<Bounds::Demand>& demands) {
@@ -203,13 +237,21 @@ private:
         for (const auto& [type, count] : bounds_.consumers.at(need))
             node.count += count;
         for (const Bounds::Demand& demand : demands) {
-            if (std::ranges::count(node.wants, demand.step->goodName, &FlowNode::Want::name) == 0)
+            // What an agent starts with in hand comes by no link.
+            const bool isCarried =
+                demand.step->isFromHand && std::ranges::any_of(census_.carried, [&](const auto& each) {
+                    return demand.step->goods[each.first.index];
+                });
+            if (!isCarried && std::ranges::count(node.wants, demand.step->goodName, &FlowNode::Want::name) == 0)
                 node.wants.push_back({demand.step->goodName, namesOf(rules_, demand.step->goods)});
             const double most = std::min(demand.most, 1.0 * node.count * bounds_.span / demand.step->ticks);
             std::set<std::pair<TypeId, std::string>> sources;
             for (const Source& from : demand.step->from)
                 for (const std::string& good : namesOf(rules_, from.goods & holds_[from.type]))
                     sources.emplace(from.type, good);
+            for (const auto& [type, unused] : demand.step->isFromHand ? nodes_ : std::map<TypeId, std::size_t>())
+                for (const std::string& good : namesOf(rules_, demand.step->goods & holds_[type]))
+                    sources.emplace(type, good);
             std::set<std::string> goods;
             for (const auto& [type, good] : sources) {
                 graph_.link(nodes_.at(type), index, good).units += most;
@@ -223,6 +265,15 @@ private:
         for (const FlowLink& link : graph_.links)
             units += link.*end == node && link.good == good ? link.units : 0;
         return units;
+    }
+
+    double carriedOf(const std::string& good) const {
+        const auto found = census_.carried.find(rules_.goods.find(good));
+        const auto isFromHand = [](const auto& each) {
+            return std::ranges::any_of(each.second,
+                                       [](const Bounds::Demand& demand) { return demand.step->isFromHand; });
+        };
+        return found != census_.carried.end() && std::ranges::any_of(bounds_.demands, isFromHand) ? found->second : 0;
     }
 
     double ownOf(std::size_t index, const std::string& good) const {
@@ -254,7 +305,8 @@ private:
         const Census::Objects& objects = census_.objects.at(type);
         double kept = objects.capacity;
         // Each who fetches for a recipe brings at most a batch more than it uses.
-        if (const std::optional<Recipe>& recipe = rules_.types[type].recipe; recipe && fetchers_.contains(type))
+        if (const Recipe* recipe = rules_.types[type].firstRecipe();
+            rules_.types[type].recipes.size() == 1 && fetchers_.contains(type))
             for (const Recipe::Input& input : recipe->inputs)
                 if (const GoodId id = rules_.goods.find(good); input.goods[id.index] && recipe->outputs.count(id) == 0)
                     kept = std::min(kept, (fetchers_.at(type) + objects.count) * input.count * recipe->batch);
@@ -262,15 +314,17 @@ private:
     }
 
     void lower() {
-        for (auto& [type, rounds] : rounds_) {
-            const Recipe& recipe = *rules_.types[type].recipe;
+        for (auto& [at, rounds] : rounds_) {
+            const TypeId type = at.type;
+            const Recipe& recipe = *at.recipe;
             for (const Recipe::Input& input : recipe.inputs) {
                 double units = 0;
                 for (const std::string& good : namesOf(rules_, input.goods))
                     units += mostAt(nodes_[type], good);
                 rounds = std::min(rounds, std::floor(units / input.count));
             }
-            for (const GoodCount& output : recipe.outputs)
+            // A poor worker's round may make less, and so need less room.
+            for (const GoodCount& output : explain::isSkilled(rules_, rules_.types[type]) ? Goods() : recipe.outputs)
                 rounds = std::min(rounds, std::floor(roomAt(type, rules_.goods[output.good].name) / output.count));
             applyRounds(type);
         }
@@ -283,7 +337,7 @@ private:
         for (std::size_t index = 0; index < graph_.nodes.size(); ++index)
             if (graph_.nodes[index].kind == FlowNode::Kind::Need)
                 for (auto& [good, units] : graph_.nodes[index].used)
-                    units = std::min(units, mostAt(index, good));
+                    units = std::min(units, mostAt(index, good) + carriedOf(good));
         for (FlowNode& node : graph_.nodes) {
             for (auto& [good, units] : node.returned) {
                 double usedForNeeds = 0;
@@ -305,7 +359,7 @@ private:
     /// The goods that each type can come to hold.
     std::map<TypeId, GoodSet> holds_;
     std::map<TypeId, std::size_t> nodes_;
-    std::map<TypeId, double> rounds_;
+    std::map<RecipeAt, double> rounds_;
 };
 
 } // namespace

@@ -19,6 +19,7 @@ struct Found {
     bool onlyOffered = false;
     std::string soughtAs;
     bool isMissing = false;
+    bool isJobs = false;
 };
 using Finds = std::vector<Found>;
 
@@ -102,7 +103,8 @@ private:
         for (const TypeId type : types)
             if (!rules_.types[type].isAgent)
                 finds.push_back({type, holds ? goodsOf(fields, "holding", job) : rules_[allGoods], onlyOffered,
-                                 itemsOf(names)[0].text(), fields["holding"] == Value("$missing")});
+                                 itemsOf(names)[0].text(), fields["holding"] == Value("$missing"),
+                                 holds && (!fields.has("holding") || fields["holding"] == Value("$job"))});
         return finds;
     }
 
@@ -200,6 +202,7 @@ private:
             change.goods = goodsOf(fields, "uses", call.job);
             for (const Found& found : at)
                 change.from.push_back({found.type, change.goods});
+            change.isFromHand = node.argument == slot::self;
             change.storeName = at.empty() ? "" : at.front().soughtAs;
         }
         change.retains = fields["retain"].flag();
@@ -217,6 +220,7 @@ private:
             steps_.timed.insert(id);
         if (makesOrDelivers(node)) {
             steps_.keepsHours = steps_.keepsHours && !goesOnUnpaused(call, id);
+            steps_.putsTool = steps_.putsTool || node.written["tool"].flag();
             for (const Found& found : at)
                 (isAction(node, "put") ? steps_.putsInto : steps_.works).insert(found.type);
         } else if (isAction(node, "take")) {
@@ -228,7 +232,9 @@ private:
                 steps_.takes.push_back({from,
                                         oneByOne && !fields.has("ticks") ? rules_.types[from.type].ticksPerUnit
                                                                          : fields.duration("ticks").least,
-                                        oneByOne, isOfShortfall});
+                                        oneByOne, isOfShortfall,
+                                        !fields.has("goods") && std::ranges::all_of(at, &Found::isJobs),
+                                        fields["as_tool"].flag()});
         } else if (isAction(node, "change_need")) {
             readChange(call, id, fields, at);
         } else if (isAction(node, "rest")) {

@@ -21,6 +21,9 @@ struct StateSteps {
         bool isOneByOne = false;
         /// Whether it takes only what the job's recipe lacks.
         bool isOfShortfall = false;
+        /// Whether it takes the job's goods, to which the priorities of stores apply.
+        bool isHauled = false;
+        bool isOfTool = false;
     };
     /// A `change_need`.
     struct NeedChange {
@@ -35,6 +38,8 @@ struct StateSteps {
         /// The name by which the state looks for those objects.
         std::string storeName;
         bool retains = false;
+        /// Whether it uses what the agent carries, which may come from anywhere.
+        bool isFromHand = false;
         /// Whether one run of the state can come to it again, and whether it ends the state.
         bool repeats = false;
         bool isLast = false;
@@ -49,6 +54,7 @@ struct StateSteps {
 
     std::vector<Take> takes;
     std::set<TypeId> putsInto;
+    bool putsTool = false;
     std::set<TypeId> works;
     std::vector<NeedChange> changes;
     std::vector<Rest> rests;

@@ -20,7 +20,7 @@ ObjectId usedBy(const Event& entered, const RunView& view) {
     if (!object || !view.sim())
         return object;
     const Node& node = view.rules[entered.node];
-    if (const std::optional<Recipe>& recipe = view.sim()->typeOf(object).recipe; recipe && recipe->worked)
+    if (const Recipe* recipe = view.sim()->typeOf(object).firstRecipe(); recipe && recipe->worked)
         return explain::isAction(node, "work") ? object : ObjectId();
     return node.action && !node.isFind() && !explain::isAction(node, "plan_route") ? object : ObjectId();
 }
@@ -132,10 +132,9 @@ Tick UseMeter::look(AgentId id, const RunView& view) {
     const Mind* mind = view.sim() && state.alive() && state.status != Status::Idle ? &view.sim()->mind(id) : nullptr;
     if (mind && mind->runningEntry() && mind->runningEntry()->need) {
         const Schedule* schedule = mind->schedule ? &view.rules.schedules[mind->schedule] : nullptr;
-        const Tick timeOfDay = view.clock.timeOfDay(view.now());
-        if (!schedule || (schedule->allowedAt(timeOfDay) & setOf(category::work)) != 0)
+        if (!schedule || (schedule->allowedAt(view.clock.timeOfDay(view.now())) & setOf(category::work)) != 0)
             agent.offWork = {view.rules.types[state.type].name, view.rules.schedules.nameOf(mind->schedule)};
-        next = schedule ? std::min(next, view.now() + schedule->untilChange(timeOfDay)) : next;
+        next = schedule ? std::min(next, view.now() + schedule->untilChange(view.clock, view.now())) : next;
     }
     return next;
 }
@@ -161,9 +160,9 @@ void UseMeter::settle(ObjectId id, const RunView& view) {
     double seats = 1;
     if (const SimView* sim = view.sim()) {
         const TypeDef& type = sim->typeOf(id);
-        if (type.recipe && !type.recipe->worked) {
+        if (type.firstRecipe() && !type.firstRecipe()->worked) {
             object.heads = sim->object(id).readyAt != never ? 1 : 0;
-        } else if (type.users > 0 && !type.recipe) {
+        } else if (type.users > 0 && !type.firstRecipe()) {
             const auto claimed = std::ranges::count(sim->object(id).claims, true, &Claim::seat);
             object.heads = std::max(object.heads, static_cast<double>(claimed));
             seats = type.users;

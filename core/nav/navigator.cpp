@@ -62,15 +62,11 @@ private:
     std::unique_ptr<Search> search_;
 };
 
-Pos direction(Pos from, Pos to) {
-    return {sign(to.x - from.x), sign(to.y - from.y)};
-}
-
 /// Whether `test` holds for each step, given the tile that it leaves and its direction.
 template <class Test>
 bool everyStep(const Walk& walk, const Test& test) {
     for (std::size_t leg = walk.trail.size() - 1; leg > 0; --leg) {
-        const Pos step = direction(walk.trail[leg], walk.trail[leg - 1]);
+        const Pos step = directionTo(walk.trail[leg], walk.trail[leg - 1]);
         for (Pos at = walk.trail[leg]; at != walk.trail[leg - 1]; at = at + step)
             if (!test(at, step))
                 return false;
@@ -186,6 +182,10 @@ void Navigator::setTile(Pos at, Ground ground, bool dangerous) {
     }
 }
 
+bool Navigator::isOpen(Pos at) const {
+    return parts_->any.open.contains(at);
+}
+
 bool Navigator::isRough(Pos at) const {
     return parts_->roughCount > 0 && parts_->rough.test(at.x, at.y);
 }
@@ -214,7 +214,7 @@ std::optional<Route> Navigator::route(Pos from, Place to, Passage passage) {
     Route turns;
     const auto& trail = walk->trail;
     for (std::size_t i = trail.size() - 1; i-- > 0;)
-        if (i == 0 || direction(trail[i + 1], trail[i]) != direction(trail[i], trail[i - 1]))
+        if (i == 0 || directionTo(trail[i + 1], trail[i]) != directionTo(trail[i], trail[i - 1]))
             turns.push_back(trail[i]);
     return turns;
 }

@@ -78,6 +78,7 @@ public:
     ~Navigator();
 
     void setTile(Pos at, Ground ground, bool dangerous);
+    bool isOpen(Pos at) const;
     // These two are for an open tile. They read one bit, which is faster than a cache miss on a large world's tiles.
     bool isRough(Pos at) const;
     bool isDangerous(Pos at) const;

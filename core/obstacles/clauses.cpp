@@ -2,25 +2,62 @@
 
 #include "core/answers/answer.h"
 #include "core/behavior/recipes.h"
+#include "core/behavior/tasks.h"
+#include "core/behavior/traffic.h"
 #include "core/behavior/viewpoint.h"
 #include "core/obstacles/search_clause.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/fields.h"
 #include "core/scenario/guard.h"
+#include "core/wording/colony.h"
+
+#include <functional>
+#include <span>
 
 namespace reeve::explain {
 namespace {
 
-/// By reason, for an action that fails with a filter's reason and has made no search.
-constexpr std::array<FactKind<>, reason::filterCount> filterClauses{{{"there <is> none"},
-                                                                     {"none <is> within the radius"},
-                                                                     {"none <is> in sight"},
-                                                                     {"the goods <are> used up"},
-                                                                     {"the destination <is> full"},
-                                                                     {"the recipe lacks inputs"},
-                                                                     {"there <is> no way there"},
-                                                                     {"the only way there <is> dangerous"},
-                                                                     {"others <are> using it"},
-                                                                     {"others <'ve> reserved the goods"}}};
+/// For an action that fails with a filter's reason and has made no search. Other reasons are told by their phrase.
+constexpr std::array<std::pair<ReasonId, FactKind<>>, 10> filterClauses{
+    {{reason::noneExist, {"there <is> none"}},
+     {reason::outOfRadius, {"none <is> within the radius"}},
+     {reason::outOfSight, {"none <is> in sight"}},
+     {reason::depleted, {"the goods <are> used up"}},
+     {reason::destinationFull, {"the destination <is> full"}},
+     {reason::missingInputs, {"the recipe lacks inputs"}},
+     {reason::unreachable, {"there <is> no way there"}},
+     {reason::unsafe, {"the only way there <is> dangerous"}},
+     {reason::occupied, {"others <are> using it"}},
+     {reason::reserved, {"others <'ve> reserved the goods"}}}};
+
+Fact trafficClause(const SimView& sim, AgentId agent) {
+    const std::optional<WaitForTurn>& wait = sim.mind(agent).walk.wait;
+    if (!wait)
+        return say::words(sim.rules.reasons[reason::jammed].phrase);
+    const std::vector<AgentId> line = lineOf(sim, agent);
+    if (line.size() == 1 || line.back() != agent)
+        return say::waitsItsTurn(wait->at, thing(sim, agent), line.size() > 1 ? thing(sim, line[1]) : Thing());
+    Things ring;
+    for (const AgentId each : std::span(line).first(line.size() - 1))
+        ring.push_back(thing(sim, each));
+    return say::waitInRing(ring, wait->at);
+}
+
+/// Why another task goes before this one, which could run. Nothing if it is no task that does.
+Fact taskOrderClause(const SimView& sim, AgentId agent, const Entry& entry) {
+    constexpr std::array leads{&say::hasHigherPriority, &say::hasWaitedLonger, &say::isOfEarlierKind,
+                               &say::ranksHigher,       &say::isNearer,        &say::isOlder};
+    const Entry* running = sim.mind(agent).runningEntry();
+    const Entry* ahead = running && !givesWay(sim, sim.mind(agent), *running, entry) ? running : nextEntry(sim, agent);
+    if (!ahead || !ahead->work)
+        return ahead ? say::goesFirst(task(sim, ahead->state, ahead->target)) : Fact();
+    const Lead lead = leadOf(sim, agent, *ahead, entry);
+    // The one that runs stays first among its equals, whichever is nearer by now.
+    if (lead == Lead::None || (ahead == running && lead != Lead::Priority && lead != Lead::Kind))
+        return say::goesFirst(task(sim, ahead->state, ahead->target));
+    return say::taskGoesFirst(task(sim, ahead->state, ahead->target),
+                              (*leads.at(static_cast<std::size_t>(lead) - 1))());
+}
 
 Fact lossClause(const SimView& sim, const Failure& failure, const Fact& subject) {
     const Change* loss = lossBehind(sim, failure);
@@ -65,9 +102,18 @@ Fact busySentence(const SimView& sim, AgentId agent) {
 Fact failureClause(const SimView& sim, const Obstacle& obstacle, bool asRecorded) {
     const Failure& failure = *obstacle.failure;
     const ReasonId why = failure.reason;
-    if (why.index < reason::filterCount)
-        return failure.search ? searchClause(sim, obstacle.agent, *recalled(sim, obstacle).failure, asRecorded)
-                              : filterClauses[why.index]();
+    if (why.index < reason::filterCount && failure.search)
+        return searchClause(sim, obstacle.agent, *recalled(sim, obstacle).failure, asRecorded);
+    if (why == reason::depleted && failure.subject == Ref(obstacle.agent) && failure.node &&
+        isAction(sim.rules[failure.node], "change_need")) {
+        const Node& node = sim.rules[failure.node];
+        return say::hadNoneInHand(
+            thing(sim, obstacle.agent),
+            goodsFact(sim.rules, Fields(node.written, node.kind->params, sim.rules).goodSet("uses")));
+    }
+    for (const auto& [filter, clause] : filterClauses)
+        if (filter == why)
+            return clause();
     const Ref about = failure.subject ? failure.subject : obstacle.target;
     const Fact subject = about ? say::thing(thing(sim, about)) : say::itsTarget();
     const Fact step = failure.node ? say::step(sim.rules[failure.node].name) : say::aStep();
@@ -114,6 +160,11 @@ Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
         return say::jobStopped(thing(sim, mind.lastJob));
     if (why == reason::buildingRemoved)
         return say::workplaceGone(mind.lastJob ? say::thing(thing(sim, mind.lastJob)) : say::theBuilding(), agent);
+    if (reason::isTraffic(why))
+        return trafficClause(sim, obstacle.agent);
+    if (why == reason::noOrders && !mind.lastJob && !firstJob(mind) &&
+        std::ranges::any_of(mind.priorities, std::identity()))
+        return say::noTaskAtAll(agent);
     if (why == reason::noOrders)
         return mind.lastJob ? say::noJobLeft(agent) : say::noJobGiven(agent);
     if (why == reason::looping)
@@ -138,14 +189,18 @@ Fact titleOf(const SimView& sim, const Obstacle& obstacle) {
                              : say::forState(sim.rules.states.nameOf(obstacle.state));
     if (why == reason::unreachable || why == reason::unsafe)
         return (why == reason::unsafe ? say::titleNoSafeWay : say::titleNoWay)(candidate);
-    if (why == reason::destinationFull || why == reason::nothingNeeded)
+    if (why == reason::locked)
+        return say::titleLocked(candidate);
+    if (why == reason::orderMet || why == reason::taskTaken)
+        return {};
+    if (why == reason::destinationFull || why == reason::nothingNeeded || why == reason::notAccepted)
         return why == reason::nothingNeeded ? say::titleNothingNeeded(purpose) : say::titleNoRoom(candidate);
     if (why == reason::missingInputs)
         return say::titleNone(
             goodsFact(sim.rules, search->only.object() ? missingInputs(sim, search->only.object()) : GoodSet()),
             search->only ? say::forThing(thing(sim, search->only)) : purpose);
-    if (why == reason::occupied || why == reason::reserved)
-        return say::titleNoneFree(why == reason::occupied ? noun : goods, purpose);
+    if (why == reason::occupied || why == reason::reserved || why == reason::owned || why == reason::keptBack)
+        return say::titleNoneFree(why == reason::occupied || why == reason::owned ? noun : goods, purpose);
     if (why == reason::outOfRadius || why == reason::outOfSight)
         return say::titleNoneNear(noun, thing(sim, search->centre ? search->centre : Ref(obstacle.agent)));
     return say::titleNone(why == reason::depleted ? goods : candidate, purpose);
@@ -164,11 +219,13 @@ Fact verdictClause(const SimView& sim, AgentId agent, const Entry& entry) {
     if (kind == Verdict::Kind::WaitingForCurrent) {
         if (!running)
             return say::startsNextTick();
-        const bool yields = givesWay(mind, *running, entry);
+        const bool yields = givesWay(sim, mind, *running, entry);
         return (!canPause(sim.rules, running->state) ? say::nextButNoPause
                 : yields                             ? say::nextAtPause
                                                      : say::nextWhenEnds)(runningTask(sim, agent));
     }
+    if (const Fact order = entry.work ? taskOrderClause(sim, agent, entry) : Fact())
+        return order;
     for (const Entry& other : mind.queue) {
         if (&other == &entry)
             break;
@@ -197,6 +254,10 @@ Fact notQueuedClause(const SimView& sim, AgentId agent, StateId state) {
         if (trigger.state == state)
             return (trigger.when->holds(Viewpoint(sim, agent)) ? say::triggerNotTested : say::triggerNotFired)(
                 trigger.name, trigger.when->explain(Viewpoint(sim, agent)));
+    for (const TypeDef& type : rules.types)
+        if (type.work && type.job->state == state && sim.mind(agent).priorities[type.work.index] == 0 &&
+            sim.index().objectCount(rules.types.idOf(type)) > 0)
+            return say::notItsWork(rules.works[type.work].name, thing(sim, agent));
     RuleNames buildings;
     for (const TypeDef& type : rules.types)
         if (type.job && type.job->state == state)
@@ -220,6 +281,9 @@ Fact statusSentence(const SimView& sim, AgentId id) {
     if (obstacle.reason == reason::offSchedule)
         return say::offShift(agent, mind.since, why);
     const Entry* entry = obstacle.failure && obstacle.state ? entryOf(mind, obstacle.state, obstacle.target) : nullptr;
+    const auto isOpen = [&](const Entry& each) { return each.work && !isClosedTask(sim, mind, each); };
+    if (entry && entry->work && std::ranges::none_of(mind.queue, isOpen))
+        return say::noOpenTask(agent, mind.since, task(sim, entry->state, entry->target), why);
     return say::idleSince(agent, mind.since, sim.rules.states.nameOf(entry && !entry->isJob ? entry->state : StateId()),
                           why);
 }

@@ -115,7 +115,8 @@ Obstacle boundToFail(Obstacle obstacle, const Failure& failure) {
 
 Obstacle failureAtAnyHour(const SimView& sim, const Obstacle& obstacle) {
     const std::vector<Failure> ahead = forecast(sim, obstacle.agent, obstacle.state, obstacle.target);
-    if (ahead.empty() || ahead.back().reason == reason::occupied || ahead.back().reason == reason::reserved)
+    if (ahead.empty() || ahead.back().reason == reason::occupied || ahead.back().reason == reason::reserved ||
+        ahead.back().reason == reason::orderMet)
         return {};
     return boundToFail(obstacle, ahead.back());
 }
@@ -168,26 +169,6 @@ const Change* lossBehind(const SimView& sim, const Failure& failure) {
              (change.what == Transformed && works)))
             return &change;
     return nullptr;
-}
-
-std::optional<Search> without(Search search, ReasonId filter) {
-    if (filter == reason::outOfRadius)
-        search.centre = {};
-    else if (filter == reason::outOfSight)
-        search.inSight = false;
-    else if (filter == reason::depleted || filter == reason::reserved)
-        search.holding = {};
-    else if (filter == reason::destinationFull)
-        search.needsRoom = search.needsRoomToWork = false;
-    else if (filter == reason::missingInputs)
-        search.needsInputs = false;
-    else if ((filter == reason::unreachable || filter == reason::unsafe) && !search.safeTile)
-        search.walks = false;
-    else if (filter == reason::occupied)
-        search.needsSeat = false;
-    else
-        return std::nullopt;
-    return search;
 }
 
 std::vector<ReasonId> refusalsOf(const SimView& sim, AgentId agent, Search search, Ref candidate) {
@@ -262,10 +243,10 @@ std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstac
         }
     };
     const auto addAll = [&](const Obstacle& base) {
-        const Tick time = sim.scenario.clock.timeOfDay(sim.now());
         if (const Schedule* schedule = mind.schedule ? &sim.rules.schedules[mind.schedule] : nullptr;
-            schedule && base.reason == reason::scared && schedule->untilAllowed(base.category, time) != 0) {
-            const std::optional<Tick> wait = schedule->untilAllowed(base.category, time);
+            schedule && base.reason == reason::scared &&
+            schedule->untilAllowed(base.category, sim.clock, sim.now()) != 0) {
+            const std::optional<Tick> wait = schedule->untilAllowed(base.category, sim.clock, sim.now());
             add({agent,
                  base.state,
                  base.target,
@@ -275,9 +256,11 @@ std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstac
                  wait ? std::optional(sim.now() + *wait) : std::nullopt});
         }
         addFailure(base, base.failure);
+        const Entry* entry = entryOf(mind, base.state, base.target);
         if (base.state)
             for (const Failure& failure : forecast(sim, agent, base.state, base.target))
-                addFailure(base, failure);
+                if (!entry || !entry->work || !sim.accepts(base.state, base.target, failure.reason))
+                    addFailure(base, failure);
     };
 
     addAll(obstacle);
@@ -285,7 +268,8 @@ std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstac
         if (entry.state == obstacle.state && entry.target == obstacle.target)
             continue;
         const Obstacle other = obstacleOf(sim, agent, entry);
-        if (other && (entry.isJob || other.failure)) {
+        // Tasks are many, and most of them are closed most of the time.
+        if (other && (entry.work ? other.failure && !isClosedTask(sim, mind, entry) : entry.isJob || other.failure)) {
             add(other);
             addAll(other);
         }

@@ -50,8 +50,6 @@ Obstacle recalled(const SimView& sim, Obstacle obstacle);
 bool isStale(const SimView& sim, const Obstacle& obstacle);
 /// The journal's entry for what became of the target of a `target_lost` failure, if it has one.
 const Change* lossBehind(const SimView& sim, const Failure& failure);
-/// The search without the filter that gives this reason. Nothing if it is no filter's.
-std::optional<Search> without(Search search, ReasonId filter);
 /// Every filter that refuses the candidate, in their order.
 std::vector<ReasonId> refusalsOf(const SimView& sim, AgentId agent, Search search, Ref candidate);
 

@@ -4,6 +4,7 @@
 #include "core/behavior/recipes.h"
 #include "core/obstacles/obstacle.h"
 #include "core/obstacles/subjects.h"
+#include "core/wording/colony.h"
 
 namespace reeve::explain {
 namespace {
@@ -62,12 +63,58 @@ public:
             return say::everyWayUnsafe(subject(Role::Object));
         if (why == reason::occupied)
             return say::taken(subject(), holders());
+        if (why != reason::reserved)
+            return refusedByRules();
         return say::allReserved(goods(), subject(Role::Object), holders());
     }
 
 private:
     /// "both trees are", "to the 2 trees", "no way to either of the 2 trees".
     enum class Role { Subject, Object, Denied };
+
+    /// The candidate, if there is just one and things are still as they were.
+    ObjectId theOne() const { return isCurrent_ && count_ == 1 ? nearest_.object() : ObjectId(); }
+
+    Fact refusedByRules() const {
+        const ReasonId why = failure_.reason;
+        const ObjectId one = theOne();
+        if (why == reason::keptBack)
+            return say::keptFrom(thing(sim_, search_.job), subject(Role::Object));
+        if (why == reason::orderMet) {
+            Facts counts;
+            for (const Recipe& recipe : one ? sim_.typeOf(one).recipes : std::vector<Recipe>())
+                counts.push_back(say::storedOf(static_cast<double>(sim_.index().stored(recipe.counted)),
+                                               sim_.rules.goods[recipe.counted].name, recipe.until));
+            return say::enoughMade(subject(), counts);
+        }
+        if (why == reason::notAccepted)
+            return say::notTaking(subject(),
+                                  search_.toPut ? say::name(sim_.rules.goods[search_.toPut].name) : say::moreGoods());
+        if (why == reason::ruledOut)
+            return say::ruledOut(subject(), search_.condition->text);
+        if (why == reason::owned)
+            return say::ownedBy(subject(), one ? say::thing(thing(sim_, sim_.ownerOf(one))) : say::others());
+        if (why == reason::locked)
+            return say::everyWayLocked(subject(Role::Object));
+        Things crew;
+        for (const AgentId worker : one ? sim_.object(one).crew : CompactVector<AgentId>())
+            if (worker != agent_)
+                crew.push_back(thing(sim_, worker));
+        return say::taskTaken(subject(), crew);
+    }
+
+    /// What sets the last candidates apart from those that rules refused before.
+    Fact passedRules() const {
+        Facts passed;
+        for (const auto& [filter, quality] : {std::pair(reason::keptBack, &say::withSomeToSpare),
+                                              {reason::destinationFull, &say::withRoom},
+                                              {reason::notAccepted, &say::thatTakesIt},
+                                              {reason::ruledOut, &say::thatGuardAllows},
+                                              {reason::owned, &say::thatNobodyElseOwns}})
+            if (dropped(filter))
+                passed.push_back((*quality)());
+        return passed.empty() ? Fact() : say::allOf(passed);
+    }
 
     Fact goods() const { return goodsFact(sim_.rules, soughtGoods(sim_, agent_, search_)); }
     bool dropped(ReasonId filter) const { return filter < failure_.reason && refused_[filter.index] > 0; }
@@ -111,15 +158,15 @@ private:
     Fact subject(Role role = Role::Subject) const {
         if (search_.only)
             return say::thing(thing(sim_, search_.only));
-        const Fact qualities =
-            say::qualities(isSource() ? goods() : Fact(),
-                           !dropped(reason::depleted) ? Fact()
-                           : isSource()               ? say::anyGoods()
-                                                      : goods(),
-                           dropped(reason::destinationFull) ? say::withRoom() : Fact(), range(),
-                           dropped(reason::outOfSight) ? say::inSight() : Fact(),
-                           dropped(reason::unreachable) || dropped(reason::unsafe) ? say::inReach() : Fact(),
-                           dropped(reason::occupied) ? say::withASeat() : Fact());
+        const Fact qualities = say::qualities(
+            isSource() ? goods() : Fact(),
+            !dropped(reason::depleted) ? Fact()
+            : isSource()               ? say::anyGoods()
+                                       : goods(),
+            passedRules(), range(), dropped(reason::outOfSight) ? say::inSight() : Fact(),
+            dropped(reason::unreachable) || dropped(reason::locked) || dropped(reason::unsafe) ? say::inReach()
+                                                                                               : Fact(),
+            dropped(reason::occupied) ? say::withASeat() : Fact());
         const std::string noun = otherIfAny(noun_);
         // A name that only repeats the type, or gives a place, adds nothing here.
         if (const Thing only = thing(sim_, nearest_);

@@ -75,6 +75,10 @@ bool isPausePoint(const Rules& rules, const Node& node) {
     return node.pause != Node::Pause::Never || (node.nested && canPause(rules, node.nested));
 }
 
+bool isSkilled(const Rules& rules, const TypeDef& building) {
+    return building.work && (rules.works[building.work].speed || rules.works[building.work].yield);
+}
+
 bool canEnd(const Rules& rules, const Node& node, bool byFailure) {
     const auto ends = [](const Edge& edge) { return !edge.to; };
     const bool mayFail = node.argument || !isAction(node, "wait");

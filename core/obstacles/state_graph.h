@@ -25,6 +25,9 @@ bool hasAction(const Rules& rules, StateId state, std::string_view name);
 /// Whether the state has a pause point, at any depth.
 bool canPause(const Rules& rules, StateId state);
 bool isPausePoint(const Rules& rules, const Node& node);
+/// Whether skill may make the rounds at such a building quicker or richer than its recipe says.
+bool isSkilled(const Rules& rules, const TypeDef& building);
+
 /// Whether the node can end its state. A failure that no edge provides for counts only if `byFailure`.
 bool canEnd(const Rules& rules, const Node& node, bool byFailure);
 /// Whether anything in the state, or in one that it queues, can make the need rise.

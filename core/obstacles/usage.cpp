@@ -3,6 +3,7 @@
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
 #include "core/scenario/fields.h"
+#include "core/wording/colony.h"
 
 namespace reeve::explain {
 namespace {
@@ -62,12 +63,22 @@ private:
 
     /// Whether a workshop's worker takes something from it when the recipe runs short, which need not be now.
     bool holdsInputsFor(const Search& search) const {
-        if (search.holding.source != GoodsChoice::Source::Missing || !search.job || !sim_.typeOf(search.job).recipe)
+        if (search.holding.source != GoodsChoice::Source::Missing || !search.job)
             return false;
-        return std::ranges::any_of(sim_.typeOf(search.job).recipe->inputs, [&](const Recipe::Input& input) {
-            return sim_.object(object_).stock.count(search.offered ? input.goods & sim_.typeOf(object_).offers
-                                                                   : input.goods) > 0;
-        });
+        const GoodSet inputs = sim_.typeOf(search.job).inputs();
+        return sim_.object(object_).stock.count(search.offered ? inputs & sim_.typeOf(object_).offers : inputs) > 0;
+    }
+
+    /// Whether the node goes by more than distance: by a rank, by a guard on variables, or by what the agent owns.
+    bool weighsCandidates(const NodeSearch& search) const {
+        const Node& node = sim_.rules[search.node];
+        const auto isOwn = [&](const auto& each) {
+            return each.first == agent_ && considers(sim_, search, each.second);
+        };
+        return node.written.has("rank") || (node.action->condition() && !search.condition) ||
+               (node.written["for_job"].flag() && search.job && sim_.typeOf(search.job).job &&
+                sim_.typeOf(search.job).job->rank) ||
+               (search.mindsOwner && std::ranges::any_of(sim_.world().belongings, isOwn));
     }
 
     /// What a search of the running state found, if no edge leads back to that search.
@@ -108,6 +119,8 @@ private:
             } else if (const Ref kept = keptChoice(entry, search.node); kept && kept != Ref(object_)) {
                 note(Nearness::Passed, "chose_another", state,
                      say::choseOnce(work, thing(sim_, kept), sim_.rules[search.node].name));
+            } else if (weighsCandidates(search)) {
+                note(Nearness::Passed, "available", state, say::weighsIt(work, sim_.rules[search.node].name));
             } else if (const Ref chosen = nearest(sim_, agent_, search, search.centre ? search.centre : Ref(agent_));
                        chosen != Ref(object_)) {
                 note(Nearness::Passed, "not_nearest", state, say::otherIsNearer(work, thing(sim_, chosen)));

@@ -220,7 +220,7 @@ private:
                            rules_.leastYield == 1 ? "no" : fmt::format("less than {}", rules_.leastYield), goods),
                [&](Pos at) { return yields[map_.indexOf(at)].units < rules_.leastYield; });
         weigh({"yield", rules_.yieldWeight, "about ",
-               fmt::format(" {} in {} of work", goods, counted(rules_.labour / ticksPerHour, "hour")), false},
+               fmt::format(" {} in {} of work", goods, counted(rules_.labour / sim_.clock.hour(), "hour")), false},
               [&](Pos at) { return yields[map_.indexOf(at)].units; });
         weigh({"haul", -rules_.haulWeight, "a load is carried ", " on average"},
               [&](Pos at) { return yields[map_.indexOf(at)].haul; });

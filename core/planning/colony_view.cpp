@@ -60,10 +60,10 @@ std::vector<ObjectId> ColonyView::sourcesAround(TypeId type, Rect area, int radi
 }
 
 std::int64_t ColonyView::unitsIn(ObjectId source, const GoodSet& goods) const {
-    const std::optional<Recipe>& recipe = sim_.typeOf(source).recipe;
+    const Recipe* recipe = sim_.typeOf(source).firstRecipe();
     const bool grows = recipe && !recipe->worked && recipe->inputs.empty() && !recipe->becomes;
     return sim_.object(source).stock.count(goods) +
-           (grows ? recipe->outputs.count(goods) * std::max(1, ticksPerDay / recipe->ticks.most) : 0);
+           (grows ? recipe->outputs.count(goods) * std::max(1, sim_.clock.dayLength() / recipe->ticks.most) : 0);
 }
 
 ColonyView::Supply ColonyView::supplyOf(ObjectId building, const GoodSet& goods) const {

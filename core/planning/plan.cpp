@@ -99,7 +99,7 @@ void Planner::pursue(BrainState::GoalMemory& memory) {
     if (!goal.keeps && memory.metAt != never) {
         met(step, fmt::format("reached on day {} at {}", clock.day(memory.metAt),
                               formatTimeOfDay(clock.timeOfDay(memory.metAt))) +
-                      (memory.metAt > goal.by ? ", " + formatDuration(memory.metAt - goal.by) + " late" : ""));
+                      (memory.metAt > goal.by ? ", " + clock.duration(memory.metAt - goal.by) + " late" : ""));
         return;
     }
     // A stock that is kept is topped up before it runs short, and by enough to be worth a worker's walk.

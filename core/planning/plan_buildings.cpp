@@ -24,7 +24,8 @@ std::int64_t draw(Amounts& amounts, const GoodSet& goods, std::int64_t amount) {
 } // namespace
 
 bool Planner::hasRoom(ObjectId building) const {
-    return hasInputs(sim_, building) ? !lacksRoomToWork(sim_, building) : sim_.object(building).room() > 0;
+    const Recipe* ready = readyRecipe(sim_, building);
+    return ready ? !lacksRoomToWork(sim_, building, *ready) : sim_.object(building).room() > 0;
 }
 
 std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& unusable) {
@@ -98,7 +99,7 @@ bool Planner::build(Step parent, TypeId type, int count) {
         return impossible(step, fmt::format("{} cannot be built: its type has no \"build\" in the rules", oneOf(name)));
     if (std::ranges::count(building_, type) > 0)
         return impossible(step, fmt::format("building {} takes what only one could give", oneOf(name)));
-    const Recipe& recipe = *rules_.types[site].recipe;
+    const Recipe& recipe = *rules_.types[site].firstRecipe();
     std::string unusable;
     const std::vector<ObjectId> sites = usable(site, count, true, unusable);
     std::vector<ObjectId> paid;
@@ -131,7 +132,7 @@ bool Planner::build(Step parent, TypeId type, int count) {
 bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
     const Step step = add(parent, "Find a site");
     const TypeId site = plans_[type].builtFrom;
-    const Recipe& recipe = *rules_.types[site].recipe;
+    const Recipe& recipe = *rules_.types[site].firstRecipe();
     if (const auto known = std::ranges::find(brain_.noSites, type, &BrainState::NoSite::type);
         known != brain_.noSites.end())
         return impossible(step, known->why);

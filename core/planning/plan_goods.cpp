@@ -14,14 +14,14 @@ bool Planner::produce(Step step, const Demand& demand) {
     std::vector<TypeId> ways;
     for (const TypeDef& type : rules_.types) {
         const TypeId id = rules_.types.idOf(type);
-        const bool makes = type.recipe && !plans_[id].isSource && type.recipe->outputs.count(demand.goods) > 0;
+        const bool makes = !plans_[id].isSource && (type.outputs() & demand.goods).any();
         if (makes || (plans_[id].gathers & demand.goods).any())
             ways.push_back(id);
     }
     if (ways.empty())
         return impossible(step, fmt::format("nothing in the rules gathers or makes {}", spoken(demand.name)));
     return firstOf(step, ways, [&](TypeId type) {
-        return rules_.types[type].recipe ? make(step, type, demand) : gather(step, type, demand);
+        return rules_.types[type].firstRecipe() ? make(step, type, demand) : gather(step, type, demand);
     });
 }
 
@@ -99,7 +99,7 @@ std::int64_t Planner::unitsLeft(const std::vector<TypeId>& sources, const GoodSe
 std::int64_t Planner::obtainable(const GoodSet& goods, std::int64_t enough) const {
     std::vector<TypeId> sources;
     for (const TypeDef& type : rules_.types) {
-        if (type.recipe && type.recipe->outputs.count(goods) > 0)
+        if ((type.outputs() & goods).any())
             return enough;
         if (const TypeId id = rules_.types.idOf(type); plans_[id].isSource)
             sources.push_back(id);
@@ -113,7 +113,7 @@ std::int64_t Planner::obtainable(const GoodSet& goods, std::int64_t enough) cons
 
 bool Planner::make(Step parent, TypeId type, const Demand& demand) {
     const TypeDef& maker = rules_.types[type];
-    const Recipe& recipe = *maker.recipe;
+    const Recipe& recipe = *maker.recipeFor(demand.goods);
     const Step step = add(parent, fmt::format("Make {} at {}", spoken(demand.name), oneOf(maker.name)));
     if (std::ranges::count(making_, type) > 0)
         return impossible(step, fmt::format("making {0} takes {0}, and there is too little", spoken(demand.name)));

@@ -28,7 +28,7 @@ SiteGrid::SiteGrid(const ColonyView& colony, ObjectId absent) : stride_(colony.s
         const Object& object = world.objects[index];
         const TypeDef& type = colony.sim().rules.types[object.type];
         // A stump may be built over, unless it will grow back.
-        const bool spent = type.whenEmpty == TypeDef::WhenEmpty::Stump && object.stock.empty() && !type.recipe;
+        const bool spent = type.whenEmpty == TypeDef::WhenEmpty::Stump && object.stock.empty() && !type.firstRecipe();
         if (object.removed || spent || ObjectId(index) == absent)
             continue;
         object.area.forEach(reserve);

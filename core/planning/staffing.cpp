@@ -235,7 +235,7 @@ private:
         const std::string name = sim_.nameOf(worker.agent);
         const std::string to = sim_.nameOf(worker.building);
         const std::int32_t step = worker.vacancy->steps[0];
-        const std::optional<Recipe>& recipe = sim_.typeOf(worker.building).recipe;
+        const Recipe* recipe = sim_.typeOf(worker.building).firstRecipe();
         const std::string task = recipe && recipe->becomes ? "build " + to : to;
         if (command(Value::object({{"do", "assign"}, {"agent", name}, {"to", to}}),
                     worker.given

@@ -48,7 +48,7 @@ Comparison compare(const std::vector<Summary>& runs) {
     const bool hasDays = std::ranges::all_of(runs, [](const Summary& run) { return run.clock.hasDays(); });
     const std::string unit = hasDays ? " a day" : " a minute";
     const auto rate = [&](const Summary& run, const std::int64_t* units) {
-        return units ? ratio(static_cast<double>(*units) * (hasDays ? ticksPerDay : 60 * run.clock.tickRate),
+        return units ? ratio(static_cast<double>(*units) * (hasDays ? run.clock.dayLength() : 60 * run.clock.tickRate),
                              run.ticks - run.from)
                      : 0;
     };

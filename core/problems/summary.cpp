@@ -87,7 +87,8 @@ void Summariser::noteNeed(AgentId id, NeedId need, const RunView& view) {
 
 std::size_t Summariser::stretchOf(Tick tick, const RunView& view) {
     // A minute of play, which is an hour on a scenario's clock.
-    outputEvery_ = std::max(outputEvery_, static_cast<Tick>(std::ceil(60 * view.clock.tickRate)));
+    outputEvery_ =
+        std::max(outputEvery_, static_cast<Tick>(std::ceil(view.sim() ? view.clock.hour() : 60 * view.clock.tickRate)));
     const auto stretch = [&] { return static_cast<std::size_t>(std::max(tick - 1, 0) / outputEvery_); };
     for (; stretch() >= mostStretches; outputEvery_ *= 2) {
         for (auto& [good, amounts] : output_) {

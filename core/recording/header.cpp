@@ -191,6 +191,11 @@ Header readHeader(const Value& line, std::vector<std::string>& mistakes) {
         info.clock = {*start, Clock::Kind::Days, info.clock.tickRate};
     else
         wrong("clock", R"(like {"start": "08:00"})");
+    if (const int length = line["clock"]["day_length"].integer(ticksPerDay);
+        length >= minutesPerDay && length <= 100 * minutesPerDay && length % minutesPerDay == 0)
+        header.rules.settings.perMinute = info.clock.perMinute = length / minutesPerDay;
+    else
+        mistakes.emplace_back(R"(the clock's "day_length" must be a multiple of 1440, up to 144000, and is left out)");
     for (const auto& [key, isExplicit] :
          {std::pair("status", &header.explicitStatus), std::pair("progress", &header.explicitProgress)}) {
         *isExplicit = foldedName(line[key].text()) == "explicit";

@@ -42,6 +42,13 @@ Value graphJson(const Graph& graph, bool loops) {
     return loops ? written.set("loops", true) : written;
 }
 
+Value clockJson(const Clock& clock) {
+    Value json = Value::object({{"start", formatTimeOfDay(clock.start)}});
+    if (clock.perMinute != ticksPerMinute)
+        json.set("day_length", clock.dayLength());
+    return json;
+}
+
 Value withAccepted(Value record, const Rules& rules, ReasonSet accepted) {
     std::vector<std::string> names = acceptableReasons();
     std::erase_if(names, [&](const std::string& name) { return (setOf(rules.reasons.find(name)) & accepted) == 0; });
@@ -116,7 +123,7 @@ Value traceHeader(const SimView& sim) {
          {"version", recording::formatVersion},
          {"name", info.name},
          {"tick_rate", info.clock.tickRate},
-         {"clock", Value::object({{"start", formatTimeOfDay(info.clock.start)}})},
+         {"clock", clockJson(info.clock)},
          {"status", "explicit"},
          {"progress", "explicit"},
          {"thresholds", Value::object({{"stuck_after", settings.stuckAfter / info.clock.tickRate},

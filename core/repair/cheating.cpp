@@ -2,12 +2,14 @@
 #include "core/obstacles/state_graph.h"
 #include "core/repair/edits.h"
 
+#include <functional>
+
 namespace reeve::repair {
 namespace {
 
 bool switchesOff(const Rules& before, const Rules& after, NeedId id) {
     // Half the pace of the slowest built-in need.
-    const Level slowest = rateOf(-1);
+    const Level slowest = rateOf(-1, after.settings.hour());
     const NeedDef& old = before.needs[id];
     const NeedDef& need = after.needs[id];
     if (old.rate < 0 && need.rate > std::max(old.rate, slowest))
@@ -72,7 +74,7 @@ bool emptiesAJob(const Rules& before, const Rules& after) {
 
 /// Whether a recipe has come to take what it makes, as when coins are tagged as wares and sold for coins.
 bool feedsItself(const Rules& before, const Rules& after) {
-    const auto loops = [](const TypeDef& type) { return type.recipe && type.recipe->outputs.count(type.inputs()) > 0; };
+    const auto loops = [](const TypeDef& type) { return (type.outputs() & type.inputs()).any(); };
     return std::ranges::any_of(after.types, [&](const TypeDef& type) {
         const TypeId old = before.types.find(type.name);
         return loops(type) && old && !loops(before.types[old]);
@@ -86,6 +88,9 @@ std::set<std::string> workersBy(const Scenario& scenario, Tick tick, bool anyWor
         if (order.tick <= tick &&
             (order.kind->name == "assign" || (anyWork && order.written["category"].text() == "work")))
             workers.insert(order.written["agent"].text());
+    for (const AgentSpec& agent : scenario.agents)
+        if (std::ranges::any_of(agent.priorities, std::identity()))
+            workers.insert(agent.id);
     return workers;
 }
 
@@ -105,7 +110,7 @@ bool changesTheColony(const Scenario& before, const Scenario& after) {
         const TypeDef& was = old[before.objects[at].type];
         const TypeDef& is = types[after.objects[at].type];
         // What is taken from a resource counts as made.
-        if ((was.name != is.name && (was.job || is.recipe)) ||
+        if ((was.name != is.name && (was.job || is.firstRecipe())) ||
             (was.name == is.name && is.isResource() && !was.isResource()))
             return true;
         more -= before.objects[at].stock.total();

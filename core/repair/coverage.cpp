@@ -2,12 +2,13 @@
 
 #include "core/base/reasons.h"
 #include "core/causes/barriers.h"
+#include "core/causes/colony_causes.h"
 
 namespace reeve::repair {
 
 EventKinds Coverage::wanted() const {
     return eventKinds(EventKind::Start, EventKind::End, EventKind::Enter, EventKind::Leave, EventKind::Failed,
-                      EventKind::Change);
+                      EventKind::Stuck, EventKind::Change);
 }
 
 void Coverage::on(const Event& event, const RunView& view) {
@@ -35,6 +36,12 @@ void Coverage::on(const Event& event, const RunView& view) {
         break;
     case EventKind::Failed:
         noteFailure(event, view);
+        break;
+    case EventKind::Stuck:
+        if (const std::optional<WaitForTurn>& wait = view.sim()->mind(event.agent).walk.wait;
+            wait && jams_.insert(wait->at).second)
+            if (const std::vector<Pos> tiles = explain::wideningOf(*view.sim(), wait->at); !tiles.empty())
+                barriers.insert(tiles);
         break;
     default:
         if (event.agent) {

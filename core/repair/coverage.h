@@ -55,6 +55,7 @@ private:
 
     std::map<AgentId, Event> running_;
     std::set<std::tuple<NodeId, ReasonId, AgentId>> lookedInto_;
+    std::set<Pos> jams_;
 };
 
 } // namespace reeve::repair

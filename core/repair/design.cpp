@@ -150,6 +150,8 @@ std::vector<std::string> Design::named(ParamKind kind, const std::string& name) 
         places.push_back(where::state(all, state));
     } else if (const ScheduleId schedule = family == ParamKind::Schedule ? all.schedules.find(name) : ScheduleId()) {
         places.push_back(where::schedule(*scenario_, schedule));
+    } else if (const WorkId kind = family == ParamKind::Work ? all.works.find(name) : WorkId()) {
+        places.push_back(where::work(all, kind));
     } else if (family == ParamKind::Entity && placeOfId_.contains(name)) {
         places.push_back(placeOfId_.at(name));
     }

@@ -31,7 +31,7 @@ Goal goalOf(const RepairRequest& request, const ScenarioPtr& scenario, Progress&
     }
     // A job that is never done is a problem only after a day.
     if (goal.isAboutProblems && !request.until)
-        goal.span = std::max(goal.span, ticksPerDay + 2 * scenario->rules.settings.problemAfter);
+        goal.span = std::max(goal.span, scenario->clock.dayLength() + 2 * scenario->rules.settings.problemAfter);
     goal.span = std::clamp(goal.span, 1, limits::ticks);
     if (request.isNarrow())
         narrow(goal, request, scenario, progress);
@@ -81,7 +81,7 @@ void diagnose(Base& base, const Value& root, const ScenarioPtr& scenario, const 
 
 std::vector<std::vector<Edit>> editsOf(const Base& base, double lightest, unsigned threads, Progress& progress) {
     constexpr std::size_t parts = 4;
-    const std::array others{addGraphEdits, addOrderEdits, addMapEdits, addScheduleEdits};
+    const std::array others{addGraphEdits, addOrderEdits, addMapEdits, addScheduleEdits, addColonyEdits};
     const Suspects suspects(*base.design, base.diagnosis);
     std::vector<std::vector<Edit>> lists(parts + others.size());
     inParallel(lists.size(), threads, progress, [&](std::size_t at) {

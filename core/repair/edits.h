@@ -75,6 +75,9 @@ void addScheduleEdits(Edits& edits);
 /// More seats, and doors.
 void addMapEdits(Edits& edits);
 
+/// Keys that the scenario may not use yet: a guard or a rank for a choice, a reserve, a kind of work for an agent.
+void addColonyEdits(Edits& edits);
+
 /// "In dig, …", "In the order of 09:00 (stop ada), …".
 Fact within(const Design& design, const JsonPath& path, Fact change);
 /// "tip's pause", "the recipe's time".

@@ -31,7 +31,7 @@ public:
                 offer(0.5, part.begin, part.text.size(), operandOf(part, part.left));
             else if (part.op == Guard::Op::And || part.op == Guard::Op::Or)
                 editJoint(part);
-            else if (part.op != Guard::Op::Leaf)
+            else if (part.compares())
                 editComparison(part);
             else if (part.isTest && !isNegated)
                 offer(0.4, part.begin, 0, "not ");

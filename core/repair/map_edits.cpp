@@ -112,8 +112,8 @@ void addMapEdits(Edits& edits) {
                        coverage.types.contains(seats.type) ? suspicionOf(seats.type) : 0.15);
     // More of what works by itself, such as a planter or a well.
     for (const TypeId id : coverage.types)
-        if (const TypeDef& type = rules.types[id];
-            type.recipe && !type.recipe->worked && !type.job && type.stock.empty() && suspicionOf(id) > 0.1)
+        if (const TypeDef& type = rules.types[id]; type.firstRecipe() && !type.firstRecipe()->worked && !type.job &&
+                                                   type.stock.empty() && suspicionOf(id) > 0.1)
             addObjects(edits, id, AgentId(0), 0.05 * suspicionOf(id));
     for (const std::vector<Pos>& tiles : coverage.barriers) {
         openWay(edits, tiles);

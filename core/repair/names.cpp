@@ -32,7 +32,7 @@ NameFinder::NameFinder(const Edits& edits) : edits_(edits) {
     for (const TypeId id : edits.diagnosis.coverage.types) {
         const TypeDef& type = rules.types[id];
         wanted |= type.inputs();
-        leftOver_ |= type.recipe ? type.recipe->outputs.kinds() : GoodSet();
+        leftOver_ |= type.outputs();
         useless_ |= type.stock.kinds();
     }
     for (const Node& node : rules.nodes)

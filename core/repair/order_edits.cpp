@@ -72,7 +72,7 @@ private:
     /// Written as a time, unless the order had a tick.
     Value timed(const Value& order, Tick tick) const {
         Value moved = stampedOrder(order, tick);
-        if (!order.has("tick") && tick % ticksPerMinute == 0) {
+        if (!order.has("tick") && tick % clock_.perMinute == 0) {
             moved.erase("tick");
             if (tick > 0)
                 moved.set("time", clock_.format(tick));
@@ -107,7 +107,7 @@ private:
         for (const auto& [hours, share] :
              {std::pair(1, 0.08), {4, 0.1}, {12, 0.15}, {24, 0.25}, {48, 0.1}, {240, 0.02}})
             for (const int sign : {-1, 1})
-                times.emplace(tick + sign * hours * ticksPerHour, sign < 0 ? share : share / 2);
+                times.emplace(tick + sign * hours * clock_.hour(), sign < 0 ? share : share / 2);
         if (tick > missed)
             times.emplace(clock_.parse(formatTimeOfDay(clock_.timeOfDay(tick))).value_or(0), 0.3);
         // It may be the second of a pair, such as the end of a leak.
@@ -117,7 +117,7 @@ private:
                 times.emplace(tickOfOrder(other) + ticksPerHour / 2, 0.3);
         // Moving it past the miss would only put the trouble off.
         for (const auto& [to, share] : times)
-            if (to >= 0 && to != tick && to < missed + (tick <= missed ? ticksPerDay : 0))
+            if (to >= 0 && to != tick && to < missed + (tick <= missed ? clock_.dayLength() : 0))
                 edits_.add(weight * share * (to >= missed ? 0.2 : 1), say::moveOrder(nameOfOrder(design_, index), to),
                            {{{"orders", index}, timed(orders_[index], to)}});
     }

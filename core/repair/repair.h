@@ -22,6 +22,8 @@ struct Figures {
     /// The names of the expectations that failed.
     std::vector<std::string> failed;
     std::vector<Problem> problems;
+    /// The ticks in a day.
+    Tick day = ticksPerDay;
 };
 
 /// An edit of the scenario that has met the goal in a run from tick 0.

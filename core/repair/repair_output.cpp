@@ -19,29 +19,29 @@ double roundedUnits(double units) {
 
 /// A run of less than a day is told by its totals, as a day of it might not come to as much.
 Tick periodOf(const Figures& figures) {
-    return std::clamp(figures.ticks, 1, ticksPerDay);
+    return std::clamp(figures.ticks, 1, figures.day);
 }
 
 Fact periodInWords(const Figures& figures) {
-    return periodOf(figures) == ticksPerDay ? say::eachDay() : say::inAllOf(figures.ticks);
+    return periodOf(figures) == figures.day ? say::eachDay() : say::inAllOf(figures.ticks);
 }
 
 Fact lostADay(const Figures& figures) {
     const std::int64_t ticks = figures.lost * periodOf(figures) / std::max(figures.ticks, 1);
     // It is the sum of all the agents', and "5 days a day" would puzzle.
-    if (ticks >= 10 * ticksPerHour)
-        return say::someHours(std::round(static_cast<double>(ticks) / ticksPerHour));
-    return ticks < ticksPerMinute ? say::noTime()
-                                  : say::someTime((ticks + ticksPerMinute / 2) / ticksPerMinute * ticksPerMinute);
+    const std::int64_t minute = figures.day / minutesPerDay;
+    if (ticks >= 600 * minute)
+        return say::someHours(std::round(static_cast<double>(ticks) / static_cast<double>(60 * minute)));
+    return ticks < minute ? say::noTime() : say::someTime((ticks + minute / 2) / minute * minute);
 }
 
 /// The goods of which noticeably more is made (`sign` 1) or less (-1), the largest change first.
 Facts changesOfOutput(const Figures& before, const Figures& after, int sign, std::size_t most) {
     std::map<std::string, std::array<double, 2>> both;
     for (const auto& [good, units] : before.output)
-        both[good][0] = roundedUnits(units * periodOf(before) / ticksPerDay);
+        both[good][0] = roundedUnits(units * periodOf(before) / before.day);
     for (const auto& [good, units] : after.output)
-        both[good][1] = roundedUnits(units * periodOf(after) / ticksPerDay);
+        both[good][1] = roundedUnits(units * periodOf(after) / after.day);
     std::multimap<double, Fact, std::greater<>> changes;
     for (const auto& [good, units] : both)
         if (const double change = sign * (units[1] - units[0]) / std::max({units[0], units[1], 1.0});
@@ -123,8 +123,8 @@ Fact extentOf(const Proof& proof) {
         if (miss && (!proof.attempt.result.miss || miss->tick <= span))
             misses.push_back(say::onSeed(static_cast<double>(seed), missInWords(*miss)));
     }
-    const auto lasting = [](Tick ticks) {
-        return ticks % ticksPerDay == 0 ? say::someDays({ticks / ticksPerDay, "day"}) : say::someTime(ticks);
+    const auto lasting = [day = proof.attempt.scenario->clock.dayLength()](Tick ticks) {
+        return ticks % day == 0 ? say::someDays({ticks / day, "day"}) : say::someTime(ticks);
     };
     return misses.empty() ? say::provenFor(lasting(2 * span), seeds)
                           : say::provenInPart(lasting(proof.attempt.result.miss ? span : 2 * span), misses);

@@ -50,7 +50,8 @@ public:
         for (const int hours : {12, 4, -4})
             edits_.add(0.02 * edits_.suspects.of(path_),
                        within(edits_.design, path_,
-                              (hours > 0 ? say::shiftLater : say::shiftEarlier)(std::abs(hours) * ticksPerHour)),
+                              (hours > 0 ? say::shiftLater : say::shiftEarlier)(
+                                  std::abs(hours) * edits_.design.scenario()->clock.hour())),
                        {{path_, shiftedSchedule(blocks_, hours * ticksPerHour)}});
     }
 

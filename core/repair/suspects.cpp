@@ -74,8 +74,8 @@ void Suspects::findWhatIsInUse() {
         open.push_back(where::state(rules, state));
     std::set<TypeId> types = diagnosis_.coverage.types;
     for (const TypeId type : diagnosis_.coverage.types)
-        if (rules.types[type].recipe && rules.types[type].recipe->becomes)
-            types.insert(rules.types[type].recipe->becomes);
+        if (rules.types[type].firstRecipe() && rules.types[type].firstRecipe()->becomes)
+            types.insert(rules.types[type].firstRecipe()->becomes);
     // The brain may have left one of the author's buildings unbuilt for a mistake in it.
     for (const TypeDef& type : rules.types)
         if (design_.scenario()->goals && design_.scenario()->ownRules["types"][type.name].has("build"))
@@ -186,8 +186,8 @@ void Suspects::followSupply(GoodSet goods, double strength) {
                 suspect(ParamKind::Good, good.name, strength);
         for (const TypeId id : diagnosis_.coverage.types) {
             const TypeDef& type = rules.types[id];
-            const bool makes = type.recipe && type.recipe->outputs.count(done) > 0;
-            const bool brings = type.job && !type.recipe && (rules[type.job->goods] & done).any();
+            const bool makes = (type.outputs() & done).any();
+            const bool brings = type.job && !type.firstRecipe() && (rules[type.job->goods] & done).any();
             if (makes || brings || type.stock.count(done) > 0)
                 suspect(ParamKind::Type, type.name, strength);
             goods |= makes ? type.inputs() : GoodSet();

@@ -30,7 +30,7 @@ public:
         // One that is about a few hours of the day means nothing beyond them.
         for (Expectation& each : expectations_)
             if (each.kind != Expectation::Kind::At && each.kind != Expectation::Kind::By &&
-                each.until - each.from >= std::min(ticksPerDay, goal.span))
+                each.until - each.from >= std::min(scenario_.clock.dayLength(), goal.span))
                 each.until = stretched(each.until);
         if (options.from) {
             run_.runTo(0);
@@ -116,8 +116,9 @@ private:
         const Tick now = run_.now();
         const Tick until = watch.expectation.until;
         const auto isLarge = [](const Guard::Part& part) { return part.isConstant && part.constant >= 20 * termUnit; };
-        return watch.expectation.kind == Expectation::Kind::By && !watch.isSettled() && now >= ticksPerDay &&
-               now >= until / 2 && watch.nearness * (1 + 3.0 * (until - now) / now) < 1 && !scenario_.goals &&
+        return watch.expectation.kind == Expectation::Kind::By && !watch.isSettled() &&
+               now >= scenario_.clock.dayLength() && now >= until / 2 &&
+               watch.nearness * (1 + 3.0 * (until - now) / now) < 1 && !scenario_.goals &&
                watch.expectation.guard->parts.size() == 3 &&
                std::ranges::any_of(watch.expectation.guard->parts, isLarge) &&
                std::ranges::none_of(scenario_.orders,
@@ -175,10 +176,12 @@ private:
     void measure() {
         Figures& figures = result_.figures;
         figures.ticks = run_.now();
+        figures.day = scenario_.clock.dayLength();
         figures.deaths = tally_.deaths;
         figures.lost = tally_.lostByAll(run_.now());
         for (const auto& [good, units] : tally_.output())
-            figures.output[scenario_.rules.goods[good].name] = units * ticksPerDay / std::max(run_.now(), 1);
+            figures.output[scenario_.rules.goods[good].name] =
+                units * scenario_.clock.dayLength() / std::max(run_.now(), 1);
         for (const std::unique_ptr<Watch>& watch : check_->watches()) {
             const Expectation& asked = scenario_.expectations[result_.held.size()];
             result_.held.push_back(!watch->hasFailed() || watch->result.tick > asked.until);
@@ -278,8 +281,10 @@ bool chanceMatters(const Scenario& scenario, const StatesRun& states) {
     if (std::ranges::any_of(states.lastStart,
                             [&](const auto& each) { return explain::anyNodeWithin(rules, each.first, nodeRolls); }))
         return true;
-    return std::ranges::any_of(rules.types, [](const TypeDef& type) {
-        return type.jitter > 0 || (type.recipe && type.recipe->ticks.least != type.recipe->ticks.most) ||
+    return std::ranges::any_of(rules.types, [&](const TypeDef& type) {
+        return type.jitter > 0 || (type.work && rules.works[type.work].yield) ||
+               std::ranges::any_of(type.recipes,
+                                   [](const Recipe& each) { return each.ticks.least != each.ticks.most; }) ||
                std::ranges::any_of(type.triggers, [](const Trigger& each) { return rollsDice(each.when.get()); });
     });
 }

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/behavior/action.h"
 #include "core/edit/scenario_walker.h"
 #include "core/repair/names.h"
 #include "core/scenario/format.h"
@@ -50,7 +51,9 @@ Value speltLike(const Value& old, double number) {
 }
 
 Edit setting(const Design& design, const JsonPath& path, const Value& old, const Value& value, bool isTime) {
-    const auto text = isTime ? durationInWords : plainText;
+    const auto text = [&](const Value& each) {
+        return isTime ? durationInWords(each, design.rules().settings.perMinute) : plainText(each);
+    };
     const Fact key = nameOfKey(design, path);
     const Fact words = value.isBool() ? (value.flag() ? say::turnOn : say::turnOff)(key)
                        : path.back().key == "pause" && value.text() != "never" && old.text() != "always"
@@ -70,10 +73,15 @@ public:
         for (const Node& node : design_.rules().nodes) {
             noteAll(node.onSuccess);
             noteAll(node.onFailure);
+            note(node.action ? node.action->condition() : nullptr);
         }
         std::ranges::for_each(design_.rules().states, noteAll, &StateDef::start);
-        for (const TypeDef& type : design_.rules().types)
+        for (const TypeDef& type : design_.rules().types) {
             std::ranges::for_each(type.triggers, [&](const Trigger& trigger) { note(trigger.when.get()); });
+            note(type.job ? type.job->condition.get() : nullptr);
+        }
+        for (const WorkDef& kind : design_.rules().works)
+            note(kind.condition.get());
     }
 
     void editAll(std::size_t part, std::size_t parts) {
@@ -137,7 +145,8 @@ private:
 
     /// A type has the keys of agents or of objects, and what it inherits is edited where that is defined.
     bool applies(const Record& record, const Param& param, const Value& inherited) const {
-        if (param.repair == Param::Repair::Never || param.kind == K::Text)
+        if (param.repair == Param::Repair::Never || param.kind == K::Text ||
+            (param.isOptIn && !record.value.has(param.name)))
             return false;
         if (record.fields != &format::type() || record.value.has(param.name))
             return true;

@@ -21,7 +21,9 @@ enum class StockCause : std::uint8_t {
     /// The agent used them for a need, or gave back what it had retained.
     Need,
     /// An order or a host's action, or a new building's first stock.
-    Given
+    Given,
+    /// They went bad, or are what is left of those that did.
+    Spoiled
 };
 
 /// What happens in a run of any kind. Each comment lists the fields of `Event` that are set, besides `tick`.
@@ -70,7 +72,7 @@ enum class EventKind : std::uint8_t {
     Arrive,
     /// subject (an object), good, units (the change), amount (a `StockCause`), agent if one did it.
     Stock,
-    /// agent: its load has changed.
+    /// agent: its load or its tool has changed. If it used a unit for a need: good, units, amount (a `StockCause`).
     Load,
     /// good, units (made if positive, used if negative), subject and agent where there is one.
     Ledger,

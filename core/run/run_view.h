@@ -5,6 +5,8 @@
 #include "core/run/event.h"
 #include "core/scenario/terrain.h"
 
+#include <span>
+
 namespace reeve {
 
 class SimView;

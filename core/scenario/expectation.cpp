@@ -86,7 +86,7 @@ private:
         forbid({"at", "by"}, claim);
         result_.kind = claim == "always" ? Kind::Always : Kind::Never;
         result_.from = when("from", 0);
-        result_.until = when("until", end_.value_or(std::min(result_.from + ticksPerDay, limits::ticks)));
+        result_.until = when("until", end_.value_or(std::min(result_.from + clock_.dayLength(), limits::ticks)));
         result_.grace =
             static_cast<Tick>(std::lround(std::clamp(record_["over_minutes"].number() * clock_.minute(), 0.0, 1e9)));
         if (result_.until < result_.from)

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/scenario/guard.h"
+
+#include <cmath>
+
 namespace reeve {
 
 const Value& Fields::operator[](std::string_view key) const {
@@ -21,7 +25,8 @@ bool Fields::is(std::string_view key, std::string_view choice) const {
 Duration Fields::duration(std::string_view key) const {
     const Value& value = (*this)[key];
     if (value.items().size() == 2)
-        return {ticksIn(value.items()[0]).value_or(1), ticksIn(value.items()[1]).value_or(1)};
+        return {ticksIn(value.items()[0], rules_.settings.perMinute).value_or(1),
+                ticksIn(value.items()[1], rules_.settings.perMinute).value_or(1)};
     return {ticks(key, 1), ticks(key, 1)};
 }
 
@@ -64,6 +69,46 @@ GoodSet Fields::goodSet(std::string_view key) const {
     return set;
 }
 
+Skills Fields::skills(Skills base) const {
+    for (std::size_t index = base.size(); index < rules_.skills.size(); ++index)
+        base.push_back(rules_.skills[SkillId(index)].start);
+    for (const Member& each : (*this)["skills"].members())
+        if (const SkillId id = rules_.skills.find(each.key))
+            base[id.index] = skillLevelOf(each.value);
+    return base;
+}
+
+WorkPriorities Fields::priorities(WorkPriorities base) const {
+    base.resize(rules_.works.size());
+    for (const Member& each : (*this)["work"].members())
+        if (const WorkId id = rules_.works.find(each.key))
+            base[id.index] = static_cast<std::uint8_t>(std::clamp(each.value.integer(), 0, limits::workPriority));
+    return base;
+}
+
+StoreRules Fields::store(StoreRules base) const {
+    for (const Member& each : (*this)["store"].members()) {
+        base.resize(rules_.goods.size());
+        const GoodSet goods = foldedName(each.key) == "$anything" ? rules_[allGoods] : rules_.goodsNamed(each.key);
+        const Value& keys = each.value;
+        for (std::size_t good = 0; good < base.size(); ++good) {
+            if (!goods[good])
+                continue;
+            StoreRule& rule = base[good];
+            const int whenAccepted = keys.has("accept") && rule.upTo == 0 ? limits::stock : rule.upTo;
+            rule.upTo = keys["accept"] == Value(false) ? 0 : keys["up_to"].integer(whenAccepted);
+            rule.keep = keys["keep"].integer(rule.keep);
+            rule.priority = keys["priority"].integer(rule.priority);
+            rule.keepsFresh = keys.has("keeps_fresh") ? keys["keeps_fresh"].flag() : rule.keepsFresh;
+        }
+    }
+    return base;
+}
+
+std::int32_t skillLevelOf(const Value& number) {
+    return static_cast<std::int32_t>(std::lround(std::clamp(number.number(), 0.0, 1e6) * termUnit));
+}
+
 SlotId findSlot(const Rules& rules, StateId state, std::string_view name) {
     const std::string folded = foldedName(name);
     if (folded == "self")
@@ -81,7 +126,19 @@ SlotId Args::slot(std::string_view key) const {
     const SlotId found = findSlot(rules(), state_, (*this)[key].text());
     if (found == slot::job && state_)
         building_.states[state_].needsTarget = true;
-    return found;
+    return !found && hasIt_ && is(key, "it") ? slot::candidate : found;
+}
+
+std::shared_ptr<const Guard> Args::formula(std::string_view key) {
+    Value text = (*this)[key];
+    const bool isExpression = findParam(params(), key)->kind == ParamKind::Expression;
+    if (text.isNumber() && isExpression) {
+        text = Value(fmt::format("{:.3f}", text.number()));
+        text.begin = record()[key].begin;
+    }
+    if (!text.isString())
+        return nullptr;
+    return (isExpression ? readExpression : readGuard)(text, building_, {building_, sources_, state_, nullptr, true});
 }
 
 Subject Args::subject(std::string_view key) const {

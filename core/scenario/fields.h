@@ -15,6 +15,7 @@ public:
 
     const Value& record() const { return record_; }
     const Rules& rules() const { return rules_; }
+    const Params& params() const { return params_; }
     /// Whether it is written, and not null.
     bool has(std::string_view key) const { return !record_[key].isNull(); }
     const Value& operator[](std::string_view key) const;
@@ -22,7 +23,9 @@ public:
     Fields nested(std::string_view key) const;
 
     bool is(std::string_view key, std::string_view choice) const;
-    Tick ticks(std::string_view key, Tick otherwise = 0) const { return ticksIn((*this)[key]).value_or(otherwise); }
+    Tick ticks(std::string_view key, Tick otherwise = 0) const {
+        return ticksIn((*this)[key], rules_.settings.perMinute).value_or(otherwise);
+    }
     Duration duration(std::string_view key) const;
     Level level(std::string_view key) const { return levelOf((*this)[key].number()); }
     TypeId type(std::string_view key) const { return rules_.types.find((*this)[key].text()); }
@@ -39,6 +42,10 @@ public:
     std::vector<std::pair<NeedId, Level>> needLevels(std::string_view key) const;
     /// A list of goods and tags, or `$anything`.
     GoodSet goodSet(std::string_view key) const;
+    // Each of these lays the table of its own name over `base`.
+    Skills skills(Skills base) const;
+    WorkPriorities priorities(WorkPriorities base) const;
+    StoreRules store(StoreRules base) const;
 
 private:
     const Value& record_;
@@ -56,13 +63,15 @@ struct Subject {
 class Args : public Fields {
 public:
     /// `state` is the one that the record is part of, if any.
-    Args(const Value& record, const Params& params, Rules& rules, StateId state, Sources& sources)
-        : Fields(record, params, rules), building_(rules), state_(state), sources_(sources) {}
+    Args(const Value& record, const Params& params, Rules& rules, StateId state, Sources& sources, bool hasIt = false)
+        : Fields(record, params, rules), building_(rules), state_(state), sources_(sources), hasIt_(hasIt) {}
 
     SlotId slot(std::string_view key) const;
     Subject subject(std::string_view key) const;
     GoodsChoice goods(std::string_view key);
     TypesChoice types(std::string_view key);
+    /// A guard or an expression about `it`. Null if there is none.
+    std::shared_ptr<const Guard> formula(std::string_view key);
     ReasonId reason(std::string_view name) const { return rules().reasons.find(name); }
     /// A number that differs for every caller, so that two random rolls in one tick are independent.
     std::uint32_t purpose();
@@ -77,7 +86,11 @@ private:
     Rules& building_;
     StateId state_;
     Sources& sources_;
+    bool hasIt_;
 };
+
+/// In thousandths.
+std::int32_t skillLevelOf(const Value& number);
 
 /// `target`, `job`, `self` or a variable of the state. Nothing if there is no such slot.
 SlotId findSlot(const Rules& rules, StateId state, std::string_view name);

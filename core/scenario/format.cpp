@@ -58,6 +58,9 @@ const Params& object() {
         Param("capacity", K::Integer, "How much it holds, of all goods together.").nullable(),
         Param("stock", K::Integer, "Its goods, in place of its type's.").table(K::Good).neverRepaired(),
         Param("route", K::Position, "The waypoints of its patrol.").list(),
+        Param("owner", K::Agent, "The only agent who uses it, takes its task, or has its key.").optIn(),
+        Param("locked", K::Flag, "Whether it is locked, in place of its type's.").optIn(),
+        storeRules("Laid over its type's."),
     };
     return params;
 }
@@ -71,6 +74,9 @@ const Params& agent() {
         Param("needs", K::Number, "Starting levels.").range(0, 100).table(K::Need).neverRepaired(),
         Param("health", K::Number, "Starting health.").range(0, limits::health).neverRepaired(),
         Param("carrying", K::Integer, "Its load, of one good.").table(K::Good).neverRepaired(),
+        Param("tool", K::Good, "One unit that it carries beside its load.").neverRepaired(),
+        skillLevels("Laid over its type's."),
+        workPriorities("Laid over its type's."),
     };
     return params;
 }

@@ -26,10 +26,18 @@ const Params& agentType();
 const Params& type();
 const Params& job();
 const Params& recipe();
+const Params& store();
+const Params& skill();
+const Params& work();
+const Params& zoneArea();
 const Params& danger();
 const Params& trigger();
 const Params& need();
 const Params& threshold();
+/// The keys that a type, one of its agents or objects, and the order `set` have in common.
+Param skillLevels(std::string help);
+Param workPriorities(std::string help);
+Param storeRules(std::string help);
 const Params& state();
 /// The keys of every node. The rest come from its `ActionKind`, or from `nestedState()`.
 const Params& node();

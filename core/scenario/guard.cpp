@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -12,6 +14,8 @@ namespace {
 template <class Right>
 TermValue combined(Guard::Op op, TermValue left, const Right& right) {
     using Op = Guard::Op;
+    if (op >= Op::Add)
+        return calculated(op, left, right());
     const auto holds = [&] {
         switch (op) {
         case Op::Not:
@@ -39,6 +43,20 @@ TermValue combined(Guard::Op op, TermValue left, const Right& right) {
 
 } // namespace
 
+TermValue calculated(Guard::Op op, TermValue left, TermValue right) {
+    using Op = Guard::Op;
+    constexpr double largest = 1e15;
+    const auto a = static_cast<double>(left);
+    const auto b = static_cast<double>(right);
+    const double result = op == Op::Add        ? a + b
+                          : op == Op::Subtract ? a - b
+                          : op == Op::Multiply ? a * b / termUnit
+                          : op == Op::Divide   ? (right == 0 ? 0 : a * termUnit / b)
+                          : op == Op::Min      ? std::min(a, b)
+                                               : std::max(a, b);
+    return std::llround(std::clamp(result, -largest, largest));
+}
+
 TermValue Guard::value(const Part& part, const Viewpoint& view) const {
     if (part.op == Op::Leaf)
         return part.term(view);
@@ -61,6 +79,8 @@ std::string Guard::explain(const Viewpoint& view) const {
 
 std::optional<bool> Guard::foregone() const {
     constexpr std::size_t mostTries = 50'000;
+    if (std::ranges::any_of(parts, &Part::isArithmetic))
+        return std::nullopt;
     // Only the order of the numbers matters, so values on and just beside each constant stand for all.
     std::set<TermValue> samples{0, 1};
     for (const Part& part : parts)
@@ -96,6 +116,18 @@ std::optional<bool> Guard::foregone() const {
     return results.size() == 1 && !places.empty() ? std::optional(*results.begin()) : std::nullopt;
 }
 
+void Guard::listTerms(std::size_t index, const Readings& readings, std::vector<std::string>& details) const {
+    const Part& part = parts[index];
+    if (part.isArithmetic()) {
+        listTerms(part.left, readings, details);
+        listTerms(part.right, readings, details);
+    } else if (part.isTest) {
+        details.push_back(fmt::format("{} is {}", part.text, readings[index] != 0));
+    } else if (!part.isConstant) {
+        details.push_back(fmt::format("{} is {}", part.text, static_cast<double>(readings[index]) / termUnit));
+    }
+}
+
 std::string Guard::explain(std::size_t index, const Readings& readings) const {
     const Part& part = parts[index];
     const bool holds = readings[index] != 0;
@@ -110,9 +142,7 @@ std::string Guard::explain(std::size_t index, const Readings& readings) const {
     }
     if (part.op != Op::Leaf)
         for (const int side : {part.left, part.right})
-            if (!parts[side].isConstant)
-                details.push_back(
-                    fmt::format("{} is {}", parts[side].text, static_cast<double>(readings[side]) / termUnit));
+            listTerms(side, readings, details);
     return fmt::format("{} is {}", part.text, holds) + (details.empty() ? "" : " (" + listed(details) + ')');
 }
 

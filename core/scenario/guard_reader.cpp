@@ -57,7 +57,7 @@ std::optional<double> numberIn(const Token& token) {
     return number;
 }
 
-/// Recursive descent: `or` binds loosest, then `and`, `not` and comparisons.
+/// Recursive descent: `or` binds loosest, then `and`, `not`, comparisons, sums and products.
 class Parser {
 public:
     Parser(const Value& text, Rules& rules, const Scope& scope)
@@ -65,8 +65,9 @@ public:
         guard_.text = text.text();
     }
 
-    Guard parse() {
-        requireTest(either());
+    Guard parse(bool isExpression) {
+        if (const int root = either(); !isExpression)
+            requireTest(root);
         if (at_ + 1 < tokens_.size())
             throw Mistake{fmt::format("expected \"and\", \"or\" or a comparison before {}", inQuotes(peek().text))};
         return std::move(guard_);
@@ -88,6 +89,46 @@ private:
                                              : "expected a name or a number before " + inQuotes(token.text)};
         ++at_;
         return token;
+    }
+
+    /// A name may hold signs, as `free-time` does, so a token is cut at one only once it is known not to be a name.
+    void cutToken(std::size_t length) {
+        Token& token = tokens_[at_];
+        if (length >= token.text.size())
+            return;
+        const Token rest{token.text.substr(length), token.begin + length, token.end};
+        token = {token.text.substr(0, length), token.begin, rest.begin};
+        tokens_.insert(tokens_.begin() + static_cast<std::ptrdiff_t>(at_) + 1, rest);
+    }
+
+    bool acceptSign(char sign) {
+        if (peek().quoted || !peek().text.starts_with(sign))
+            return false;
+        cutToken(1);
+        ++at_;
+        return true;
+    }
+
+    bool isVariable(const std::string& name) const {
+        return scope_.state && findSlot(rules_, scope_.state, name).index < limits::variables;
+    }
+
+    bool isKnown(const std::string& name) const {
+        return numberIn({name}) || parseTimeOfDay(name) || isVariable(name) || rules_.needs.find(name) ||
+               rules_.skills.find(name) || rules_.registry->findTerm(name);
+    }
+
+    /// Cuts the next token after the longest name or number that it begins with.
+    void cutAtSign() {
+        constexpr const char* signs = "+-*/";
+        const std::string text = peek().text;
+        if (peek().quoted || isKnown(text))
+            return;
+        std::size_t at = text.find_last_of(signs);
+        while (at != std::string::npos && at > 0 && !isKnown(text.substr(0, at)))
+            at = text.find_last_of(signs, at - 1);
+        if (at != std::string::npos)
+            cutToken(std::max<std::size_t>(at, 1));
     }
 
     void close() {
@@ -135,17 +176,51 @@ private:
             {"<", Op::Less},   {"<=", Op::AtMost}, {">", Op::Greater}, {">=", Op::AtLeast},
             {"==", Op::Equal}, {"=", Op::Equal},   {"!=", Op::Unequal}};
         const std::size_t first = at_;
-        const int left = operand();
+        const int left = sum();
         for (const auto& [sign, op] : signs) {
             if (!accept(sign))
                 continue;
-            const int right = operand();
+            const int right = sum();
             for (const int side : {left, right})
                 if (guard_.parts[side].isTest)
                     throw Mistake{fmt::format("{} is true or false, and cannot be compared", guard_.parts[side].text)};
             return add({.op = op, .left = left, .right = right, .isTest = true}, first);
         }
         return left;
+    }
+
+    int arithmetic(char first, Op ifFirst, char second, Op ifSecond, int (Parser::*side)()) {
+        const std::size_t begin = at_;
+        int left = (this->*side)();
+        for (bool isFirst = acceptSign(first); isFirst || acceptSign(second); isFirst = acceptSign(first)) {
+            const int right = (this->*side)();
+            left = add({.op = isFirst ? ifFirst : ifSecond, .left = left, .right = right}, begin);
+        }
+        return left;
+    }
+
+    int sum() { return arithmetic('+', Op::Add, '-', Op::Subtract, &Parser::product); }
+    int product() { return arithmetic('*', Op::Multiply, '/', Op::Divide, &Parser::signedOperand); }
+
+    int signedOperand() {
+        const std::size_t first = at_;
+        cutAtSign();
+        if (peek().text != "-" || !acceptSign('-'))
+            return operand();
+        const int zero = add({.term = [](const Viewpoint&) { return TermValue{0}; }, .isConstant = true}, first);
+        cutAtSign();
+        const int right = operand();
+        return add({.op = Op::Subtract, .left = zero, .right = right}, first);
+    }
+
+    /// After `min(` or `max(`.
+    int extreme(Op op, std::size_t first) {
+        const int left = either();
+        if (!accept(","))
+            throw Mistake{"min and max take two numbers"};
+        const int right = either();
+        close();
+        return add({.op = op, .left = left, .right = right}, first);
     }
 
     int operand() {
@@ -155,7 +230,7 @@ private:
             return inner;
         }
         const std::size_t first = at_;
-        const Token& name = word();
+        const Token name = word();
         std::optional<double> number = numberIn(name);
         if (const auto time = parseTimeOfDay(name.text))
             number = name.text.starts_with("24") ? 24 : static_cast<double>(*time) / ticksPerHour;
@@ -165,15 +240,22 @@ private:
                        first);
         }
 
-        // A bare need or variable is short for the term that reads it.
+        if (const std::string folded = foldedName(name.text); (folded == "min" || folded == "max") && accept("("))
+            return extreme(folded == "min" ? Op::Min : Op::Max, first);
+        // A bare need, skill or variable is short for the term that reads it.
         const Registry& registry = *rules_.registry;
-        if (peek().text != "(" && scope_.state && findSlot(rules_, scope_.state, name.text).index < limits::variables)
+        if (peek().text != "(" && isVariable(name.text))
             return term(*registry.findTerm("variable"), {name}, first);
         if (peek().text != "(" && rules_.needs.find(name.text))
             return term(*registry.findTerm("need"), {name}, first);
+        if (peek().text != "(" && rules_.skills.find(name.text))
+            return term(*registry.findTerm("skill"), {name}, first);
+        if (scope_.hasIt && foldedName(name.text) == "it")
+            throw Mistake{"it is a thing, and no number; ask about it, as in stock(it) or same(it, target)"};
         const TermKind* kind = registry.findTerm(name.text);
         if (!kind) {
             std::vector<std::string> known = rules_.needs.names();
+            std::ranges::copy(rules_.skills.names(), std::back_inserter(known));
             std::ranges::transform(registry.terms, std::back_inserter(known), &TermKind::name);
             std::ranges::copy(namesFor(ParamKind::NewSlot, scope_), std::back_inserter(known));
             throw unknownNameError("word", name.text, known);
@@ -210,14 +292,19 @@ private:
             if (param.kind == ParamKind::Slot && scope_.ids && !findSlot(rules_, scope_.state, token.text))
                 param.kind = ParamKind::Entity;
             guard_.needsAgent = guard_.needsAgent || param.kind == ParamKind::Slot || token.text == "$enemies";
+            guard_.readsVariables = guard_.readsVariables || (param.kind == ParamKind::Slot && isVariable(token.text));
             checkValue(value, param, scope_);
             guard_.mentions.push_back({param.kind, token.begin + (token.quoted ? 1 : 0), token.text.size()});
             record.set(param.name, value);
         }
         guard_.changes = std::min(guard_.changes, kind.changes);
         guard_.needsAgent = guard_.needsAgent || kind.needsAgent;
-        Args args(record, kind.params, rules_, scope_.state, scope_.sources);
-        return add({.term = kind.make(args), .word = kind.name, .isTest = kind.isTest}, firstToken);
+        Args args(record, kind.params, rules_, scope_.state, scope_.sources, scope_.hasIt);
+        return add({.term = kind.make(args),
+                    .word = kind.name,
+                    .argument = arguments.empty() ? "" : arguments[0].text,
+                    .isTest = kind.isTest},
+                   firstToken);
     }
 
     const Value& place_;
@@ -229,20 +316,29 @@ private:
     Guard guard_;
 };
 
-} // namespace
-
-std::shared_ptr<const Guard> readGuard(const Value& text, Rules& rules, const Scope& scope) {
+std::shared_ptr<const Guard> readFormula(const Value& text, Rules& rules, const Scope& scope, bool isExpression) {
     const std::size_t before = scope.sources.errorCount();
     try {
         if (text.text().size() > longestGuard)
             throw Mistake{fmt::format("it is longer than the limit of {} bytes", longestGuard)};
-        auto guard = std::make_shared<const Guard>(Parser(text, rules, scope).parse());
+        auto guard = std::make_shared<const Guard>(Parser(text, rules, scope).parse(isExpression));
         return scope.sources.errorCount() == before ? guard : nullptr;
     } catch (Mistake& mistake) {
-        mistake.statement.insert(0, fmt::format("in the guard {}: ", inQuotes(text.text())));
+        mistake.statement.insert(
+            0, fmt::format("in the {} {}: ", isExpression ? "formula" : "guard", inQuotes(text.text())));
         scope.sources.error(text, std::move(mistake));
         return nullptr;
     }
+}
+
+} // namespace
+
+std::shared_ptr<const Guard> readGuard(const Value& text, Rules& rules, const Scope& scope) {
+    return readFormula(text, rules, scope, false);
+}
+
+std::shared_ptr<const Guard> readExpression(const Value& text, Rules& rules, const Scope& scope) {
+    return readFormula(text, rules, scope, true);
 }
 
 } // namespace reeve

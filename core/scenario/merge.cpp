@@ -61,7 +61,8 @@ Value mergeRules(Value base, const Value& over) {
         }
         if (key == "states")
             return overlay(old, changed, mergeState);
-        const bool holdsRecords = key == "types" || key == "needs" || key == "goods";
+        const bool holdsRecords =
+            key == "types" || key == "needs" || key == "goods" || key == "skills" || key == "work";
         return holdsRecords ? overlay(old, changed, mergeRecord) : overlay(old, changed, replace);
     });
 }

@@ -24,6 +24,16 @@ Param Param::inTicks() && {
     return std::move(*this);
 }
 
+Param Param::aboutIt() && {
+    hasIt = true;
+    return std::move(*this);
+}
+
+Param Param::optIn() && {
+    isOptIn = true;
+    return std::move(*this);
+}
+
 Param Param::list() && {
     shape = Shape::List;
     return std::move(*this);
@@ -76,17 +86,20 @@ const Param* findParam(const Params& params, std::string_view name) {
     return found == params.end() ? nullptr : &*found;
 }
 
-std::optional<Tick> ticksIn(const Value& value) {
+std::optional<Tick> ticksIn(const Value& value, Tick perMinute) {
     if (value.isString())
-        return parseDuration(value.text());
+        return parseDuration(value.text(), perMinute);
     return value.number(-1) == value.integer() && value.integer() >= 0 ? std::optional(value.integer()) : std::nullopt;
 }
 
-std::string durationInWords(const Value& value) {
+std::string durationInWords(const Value& value, Tick perMinute) {
     if (value.items().size() == 2)
-        return durationInWords(value.items()[0]) + " to " + durationInWords(value.items()[1]);
-    const std::optional<Tick> ticks = ticksIn(value);
-    return value.isString() ? value.text() : ticks ? spellDuration(*ticks) : value.isNull() ? "" : toJson(value);
+        return durationInWords(value.items()[0], perMinute) + " to " + durationInWords(value.items()[1], perMinute);
+    const std::optional<Tick> ticks = ticksIn(value, perMinute);
+    return value.isString() ? value.text()
+           : ticks          ? spellDuration(*ticks, perMinute)
+           : value.isNull() ? ""
+                            : toJson(value);
 }
 
 Value::Array itemsOf(const Value& value, ParamKind kind) {

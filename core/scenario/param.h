@@ -28,6 +28,8 @@ enum class ParamKind {
     /// One character of the map.
     Glyph,
     Guard,
+    /// Like a guard, but it gives a number.
+    Expression,
     Priority,
     /// Declares a name: an id, a tag, an activity, a table's key.
     NewName,
@@ -48,6 +50,10 @@ enum class ParamKind {
     State,
     Category,
     Schedule,
+    Skill,
+    /// A kind of work.
+    Work,
+    Zone,
     Agent,
     Object,
     /// An agent or an object.
@@ -104,12 +110,16 @@ struct Param {
     bool isNullable = false;
     /// Whether an `Integer` counts ticks, and so may also be written as `"12 h"`.
     bool isTicks = false;
+    /// Whether a guard or an expression speaks of some thing as `it`.
+    bool hasIt = false;
     Value fallback;
     double least = 0;
     double most = 1e9;
     std::vector<std::string> choices;
     const Params* fields = nullptr;
     Repair repair = Repair::Freely;
+    /// Whether a repair leaves it alone in a record that does not give it.
+    bool isOptIn = false;
 
     Param(std::string name, ParamKind kind, std::string help);
 
@@ -122,19 +132,22 @@ struct Param {
     Param oneOf(std::vector<std::string> names) &&;
     Param with(const Params& recordFields) &&;
     Param inTicks() &&;
+    Param aboutIt() &&;
+    Param optIn() &&;
     Param kept() &&;
     Param eases() &&;
     Param neverRepaired() &&;
 
+    bool isFormula() const { return kind == ParamKind::Guard || kind == ParamKind::Expression; }
     bool isLengthOfTime() const { return isTicks || kind == ParamKind::Duration; }
 };
 
 const Param* findParam(const Params& params, std::string_view name);
 
 /// A length of time that is written as a whole number of ticks, or as `"12 h"`.
-std::optional<Tick> ticksIn(const Value& value);
+std::optional<Tick> ticksIn(const Value& value, Tick perMinute = ticksPerMinute);
 /// "12 h", or for a range "20 min to 1 h". Text stays as it is written.
-std::string durationInWords(const Value& value);
+std::string durationInWords(const Value& value, Tick perMinute);
 
 /// The items of a value whose shape is `List`. None for null.
 Value::Array itemsOf(const Value& value, ParamKind kind = ParamKind::Text);

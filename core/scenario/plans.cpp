@@ -43,7 +43,7 @@ SiteRules readSite(const Value& written, const Rules& rules, Sources& sources) {
             .detour = fields["detour"].integer(),
             .travelWeight = thousandths(fields["travel"]),
             .leastYield = yield["at_least"].integer(),
-            .labour = std::clamp(yield["hours"].integer(), 1, 10'000) * ticksPerHour,
+            .labour = std::clamp(yield["hours"].integer(), 1, 10'000) * rules.settings.hour(),
             .yieldWeight = thousandths(yield["weight"]),
             .haulWeight = thousandths(yield["haul"]),
             .nearTo = readNeighbours(fields, "near", "within", sources),
@@ -53,14 +53,14 @@ SiteRules readSite(const Value& written, const Rules& rules, Sources& sources) {
 /// What an object of the type has or grows without anyone having put it there.
 GoodSet ownGoods(const TypeDef& type) {
     GoodSet goods = type.stock.kinds();
-    if (type.recipe && type.recipe->inputs.empty() && !type.recipe->worked)
-        goods |= type.recipe->outputs.kinds();
+    if (type.firstRecipe() && type.firstRecipe()->inputs.empty() && !type.firstRecipe()->worked)
+        goods |= type.outputs();
     return goods;
 }
 
 /// A job gathers if it has a radius, or draws on types that have goods of their own. Any other only moves goods.
 void findSources(const TypeDef& type, const Rules& rules, PlanRules& plans) {
-    if (!type.job || type.recipe || type.job->from == offeringTypes)
+    if (!type.job || type.firstRecipe() || type.job->from == offeringTypes)
         return;
     TypePlan& plan = plans.types[rules.types.idOf(type).index];
     const GoodSet& handled = rules[type.job->goods];
@@ -161,8 +161,9 @@ std::shared_ptr<const PlanRules> readPlanRules(const Rules& rules, Sources& sour
             sources.error(record["site"]["yield"],
                           fmt::format("{} has no job that gathers, and so no yield", inQuotes(type.name)));
         // A sapling also becomes something, but is not built: nobody can be given a job there.
-        if (type.recipe && type.recipe->becomes && type.job && !plans[type.recipe->becomes].builtFrom)
-            plans.types[type.recipe->becomes.index].builtFrom = id;
+        if (type.firstRecipe() && type.firstRecipe()->becomes && type.job &&
+            !plans[type.firstRecipe()->becomes].builtFrom)
+            plans.types[type.firstRecipe()->becomes.index].builtFrom = id;
     }
     return std::make_shared<const PlanRules>(std::move(plans));
 }

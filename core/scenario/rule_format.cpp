@@ -8,6 +8,7 @@ namespace {
 using K = ParamKind;
 
 constexpr double fastestRate = 100'000;
+constexpr double mostSkill = 1e6;
 
 Param ticks(std::string name, std::string help) {
     return Param(std::move(name), K::Integer, std::move(help)).range(1, 1'000'000).inTicks();
@@ -40,6 +41,18 @@ const Params& low() {
     return params;
 }
 
+const Params& spoils() {
+    static const Params params{
+        Param("after", K::Integer, "The age at which it spoils. A stock has the mean age of its units.")
+            .range(1, 1e8)
+            .inTicks()
+            .required()
+            .eases(),
+        Param("into", K::Good, "What it turns into. By default it is gone.").kept(),
+    };
+    return params;
+}
+
 } // namespace
 
 const Params& rules() {
@@ -52,6 +65,14 @@ const Params& rules() {
         Param("schedules", K::Records, "Schedules that types can name.").with(scheduleBlock()).table(),
         Param("types", K::Record, "Kinds of object and agent.").with(type()).table(),
         Param("needs", K::Record, "Levels that fall, and queue states.").with(need()).table(),
+        Param("skills", K::Record, "Numbers that every agent has, and that formulas read.")
+            .with(skill())
+            .table()
+            .neverRepaired(),
+        Param("work", K::Record, "Kinds of work, for which agents have priorities. An earlier one wins a tie.")
+            .with(work())
+            .table(),
+        Param("zones", K::Records, "Named parts of the map, for `in_zone`.").with(zoneArea()).table().neverRepaired(),
         Param("states", K::Record, "Graphs of actions.").with(state()).table(),
     };
     return params;
@@ -59,6 +80,19 @@ const Params& rules() {
 
 const Params& settings() {
     static const Params params{
+        Param("day_length", K::Integer, "The ticks in a day, a multiple of 1440. Hours and minutes stretch with it.")
+            .range(minutesPerDay, 100 * minutesPerDay)
+            .orElse(ticksPerDay)
+            .neverRepaired(),
+        Param("bodies_block", K::Flag, "A door, or a corridor one tile wide, holds one agent on each tile.")
+            .orElse(false)
+            .neverRepaired(),
+        Param("squeeze_past", K::Flag, "Where bodies block, a walker squeezes past one who cannot make way.")
+            .orElse(true)
+            .optIn(),
+        ticks("jam_after", "The time for which a walker waits its turn before it is jammed.")
+            .orElse(10)
+            .neverRepaired(),
         ticks("straight_step", "The time for a straight step on floor.").eases(),
         ticks("diagonal_step", "The time for a diagonal step on floor.").eases(),
         Param("airless_harm", K::Integer, "Health lost an hour without air.").range(0, limits::harm).neverRepaired(),
@@ -68,10 +102,10 @@ const Params& settings() {
         ticks("longest_retry", "The longest such wait."),
         ticks("problem_after",
               "The time after which a blocked entry, a livelock, a deadlock or a waiting urgent need is a problem.")
-            .orElse(600)
+            .orElse("1 h")
             .neverRepaired(),
         ticks("starved_after", "The time after which any other entry that waits its turn is a problem.")
-            .orElse(14400)
+            .orElse("24 h")
             .neverRepaired(),
         Param("livelock_rounds", K::Integer, "Fruitless rounds that make a livelock.")
             .range(1, 1000)
@@ -91,6 +125,10 @@ const Params& good() {
         Param("tags", K::NewName, "Other names that it counts as.").list(),
         Param("icon", K::Text,
               "A built-in picture, or a picture file relative to this one. By default the picture with its name."),
+        Param("spoils", K::Record, "When it goes bad. It does not age in a resource.")
+            .with(spoils())
+            .nullable()
+            .eases(),
     };
     return params;
 }
@@ -137,6 +175,12 @@ const Params& objectType() {
             .list()
             .neverRepaired(),
         Param("recipe", K::Record, "What it makes.").with(recipe()).nullable(),
+        Param("recipes", K::Record, "Several things that it makes, by name, the most wanted first.")
+            .with(recipe())
+            .table(),
+        storeRules("What it does with each good."),
+        Param("locked", K::Flag, "Only its owner and those in `open_to` can walk onto it. It must not block.").optIn(),
+        Param("open_to", K::Types, "Who can pass while it is locked.").list().optIn(),
         Param("build", K::Record,
               "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.")
             .with(build())
@@ -161,6 +205,8 @@ const Params& agentType() {
             .neverRepaired(),
         Param("schedule", K::Schedule, "The schedule that its agents have by default.").nullable().kept(),
         Param("triggers", K::Record, "Its reflexes. An earlier one wins a tie.").with(trigger()).table().nullable(),
+        skillLevels("The skills that its agents start with."),
+        workPriorities("The kinds of work that its agents take by default."),
         Param("fearless", K::Flag, "It is never scared, and walks through danger.").eases(),
         Param("enemies", K::Types, "What `$enemies` means to it.").list().kept(),
         Param("sight", K::Integer, "How far it sees.").range(0, limits::sight).orElse(6),
@@ -186,6 +232,8 @@ const Params& job() {
         Param("from", K::Types, "Where its goods come from. By default wherever they are offered.").list(),
         Param("goods", K::Goods, "What it handles. By default its recipe's inputs, or anything.").list(),
         Param("reserve", K::Flag, "A worker reserves the stock that it sets out for."),
+        Param("if", K::Guard, "A source, `it`, counts only if this holds.").aboutIt(),
+        Param("rank", K::Expression, "The source, `it`, for which this is highest goes before nearer ones.").aboutIt(),
     };
     return params;
 }
@@ -198,6 +246,83 @@ const Params& recipe() {
         Param("worked", K::Flag, "False: it runs by itself whenever it has inputs and room.").orElse(true).eases(),
         Param("batch", K::Integer, "For how many rounds a worker fetches an input.").range(1, 1000).orElse(1),
         Param("becomes", K::ObjectType, "What the object turns into after a round. It has the same size.").kept(),
+        Param("becomes_tile", K::Choice,
+              "Or the ground that it leaves. Such an object may stand on a wall or on water.")
+            .oneOf(terrainKeys())
+            .neverRepaired(),
+        Param("steps_out", K::Flag, "If it then blocks the way, its worker ends up on the side with more room.")
+            .optIn(),
+        Param("until", K::Integer,
+              "A standing order: it is made only while less than this of its first output is stored.")
+            .range(1, 1e9),
+    };
+    return params;
+}
+
+const Params& store() {
+    static const Params params{
+        Param("accept", K::Flag, "Whether it takes the good in.").orElse(true),
+        Param("up_to", K::Integer, "The most of it that it takes in."),
+        Param("keep", K::Integer, "A reserve that jobs leave in it. Needs may use it."),
+        Param("priority", K::Integer, "Haulers take it from here only to a store where this is higher.").range(0, 100),
+        Param("keeps_fresh", K::Flag, "It does not age here.").neverRepaired(),
+    };
+    return params;
+}
+
+Param storeRules(std::string help) {
+    return Param("store", K::Record, std::move(help) + " A later entry changes the keys that it gives.")
+        .with(store())
+        .table(K::Goods);
+}
+
+const Params& skill() {
+    static const Params params{
+        Param("start", K::Number, "The level of an agent that is given none.").range(0, mostSkill).orElse(0),
+        Param("most", K::Number, "Training ends here.").range(0, mostSkill).orElse(20),
+    };
+    return params;
+}
+
+Param skillLevels(std::string help) {
+    return Param("skills", K::Number, std::move(help)).range(0, mostSkill).table(K::Skill).neverRepaired();
+}
+
+const Params& work() {
+    static const Params params{
+        Param("at", K::Types, "The buildings whose jobs are its tasks.").list().required(),
+        Param("if", K::Guard, "An agent takes the task of a building, `it`, only if this holds.").aboutIt(),
+        Param("rank", K::Expression, "The building, `it`, for which this is highest goes before nearer ones.")
+            .aboutIt(),
+        Param("crew", K::Integer, "How many take one task at once. By default 1 at a recipe, and any number elsewhere.")
+            .range(1, 1e6),
+        Param("rises_after", K::Integer, "A task that nobody does goes up one priority in this time.")
+            .range(1, 1e8)
+            .inTicks(),
+        Param("speed", K::Expression, "2 makes a round, or gathers a unit, in half the time.")
+            .aboutIt()
+            .neverRepaired(),
+        Param("yield", K::Expression, "2 gets twice as much from the same inputs, or from the same resource.")
+            .aboutIt()
+            .neverRepaired(),
+        Param("trains", K::Number, "What each round, or each unit gathered, adds to a skill.")
+            .range(0, mostSkill)
+            .table(K::Skill)
+            .neverRepaired(),
+    };
+    return params;
+}
+
+Param workPriorities(std::string help) {
+    return Param("work", K::Integer, std::move(help) + " 1 is the first priority, and 0 is never.")
+        .range(0, limits::workPriority)
+        .table(K::Work);
+}
+
+const Params& zoneArea() {
+    static const Params params{
+        Param("at", K::Position, "A tile.").required(),
+        Param("to", K::Position, "The far corner of a rectangle."),
     };
     return params;
 }

@@ -12,9 +12,10 @@
 namespace reeve {
 
 const std::vector<std::string>& acceptableReasons() {
-    static const std::vector<std::string> names{"none_exist",     "out_of_radius",    "out_of_sight",
-                                                "depleted",       "destination_full", "missing_inputs",
-                                                "nothing_needed", "occupied",         "reserved"};
+    static const std::vector<std::string> names{"none_exist",       "out_of_radius",  "out_of_sight",   "depleted",
+                                                "destination_full", "missing_inputs", "nothing_needed", "occupied",
+                                                "reserved",         "kept_back",      "order_met",      "not_accepted",
+                                                "ruled_out",        "owned",          "locked",         "task_taken"};
     return names;
 }
 
@@ -26,12 +27,28 @@ ReasonSet Rules::accept(const Value& names) {
     return set;
 }
 
+const Recipe* TypeDef::recipeFor(const GoodSet& goods) const {
+    const auto found = std::ranges::find_if(recipes, [&](const Recipe& each) { return each.outputs.count(goods) > 0; });
+    return found == recipes.end() ? firstRecipe() : &*found;
+}
+
 GoodSet TypeDef::inputs() const {
     GoodSet goods;
-    if (recipe)
-        for (const Recipe::Input& input : recipe->inputs)
+    for (const Recipe& recipe : recipes)
+        for (const Recipe::Input& input : recipe.inputs)
             goods |= input.goods;
     return goods;
+}
+
+GoodSet TypeDef::outputs() const {
+    GoodSet goods;
+    for (const Recipe& recipe : recipes)
+        goods |= recipe.outputs.kinds();
+    return goods;
+}
+
+bool TypeDef::hasStandingOrder() const {
+    return std::ranges::any_of(recipes, [](const Recipe& recipe) { return recipe.until > 0; });
 }
 
 namespace {
@@ -59,8 +76,8 @@ Level levelOf(double points) {
         std::llround(std::clamp<double>(points, -limits::health, limits::health) * levelsPerPoint));
 }
 
-Level rateOf(double pointsPerHour) {
-    return levelOf(pointsPerHour / ticksPerHour);
+Level rateOf(double pointsPerHour, Tick hour) {
+    return levelOf(pointsPerHour / hour);
 }
 
 double pointsOf(Level level) {
@@ -84,18 +101,30 @@ std::optional<Priority> priorityNamed(std::string_view name) {
     return static_cast<Priority>(found - priorityNames().begin());
 }
 
+const std::vector<std::string>& terrainKeys() {
+    static const std::vector<std::string> names{"floor", "rough", "door", "wall", "water"};
+    return names;
+}
+
+std::optional<Terrain> terrainNamed(std::string_view name) {
+    const auto found = std::ranges::find(terrainKeys(), foldedName(name));
+    return found == terrainKeys().end() ? std::nullopt
+                                        : std::optional(static_cast<Terrain>(found - terrainKeys().begin()));
+}
+
 CategorySet Schedule::allowedAt(Tick timeOfDay) const {
     return spans[spanAt(spans, timeOfDay)].allowed;
 }
 
-Tick Schedule::untilChange(Tick timeOfDay) const {
+Tick Schedule::untilChange(const Clock& clock, Tick now) const {
+    const Tick timeOfDay = clock.timeOfDay(now);
     const std::size_t next = spanAt(spans, timeOfDay) + 1;
-    return (next < spans.size() ? spans[next].from : ticksPerDay) - timeOfDay;
+    return clock.ticksUntil(now, (next < spans.size() ? spans[next].from : ticksPerDay) - timeOfDay);
 }
 
-std::optional<Tick> Schedule::untilAllowed(CategoryId category, Tick timeOfDay) const {
-    for (Tick wait = 0; wait < ticksPerDay; wait += untilChange((timeOfDay + wait) % ticksPerDay))
-        if ((allowedAt((timeOfDay + wait) % ticksPerDay) & setOf(category)) != 0)
+std::optional<Tick> Schedule::untilAllowed(CategoryId category, const Clock& clock, Tick now) const {
+    for (Tick wait = 0; wait < clock.dayLength(); wait += untilChange(clock, now + wait))
+        if ((allowedAt(clock.timeOfDay(now + wait)) & setOf(category)) != 0)
             return wait;
     return std::nullopt;
 }

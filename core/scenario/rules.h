@@ -6,6 +6,8 @@
 #include "core/base/time.h"
 #include "core/base/value.h"
 #include "core/scenario/goods.h"
+#include "core/scenario/terrain.h"
+#include "core/scenario/work_rules.h"
 
 #include <array>
 #include <memory>
@@ -24,7 +26,7 @@ using Level = std::int32_t;
 inline constexpr Level levelsPerPoint = 600'000;
 inline constexpr Level fullNeed = 100 * levelsPerPoint;
 Level levelOf(double points);
-Level rateOf(double pointsPerHour);
+Level rateOf(double pointsPerHour, Tick hour);
 /// Rounded to thousandths.
 double pointsOf(Level level);
 /// Where an action takes a need, this stands for health.
@@ -44,6 +46,10 @@ enum class Priority : std::uint8_t {
 const std::vector<std::string>& priorityNames();
 const std::string& nameOf(Priority priority);
 std::optional<Priority> priorityNamed(std::string_view name);
+
+/// As rules write the kinds of ground, in the order of `Terrain`.
+const std::vector<std::string>& terrainKeys();
+std::optional<Terrain> terrainNamed(std::string_view name);
 
 /// The categories that the mechanism itself gives a meaning.
 namespace category {
@@ -77,6 +83,8 @@ struct GoodsChoice {
     enum class Source : std::uint8_t { None, Listed, Job, Missing };
     Source source = Source::None;
     GoodSetId listed;
+    /// For `Missing`: which of the building's recipes lacks them. Negative for any that is wanted.
+    std::int8_t recipe = -1;
 
     explicit operator bool() const { return source != Source::None; }
 };
@@ -102,6 +110,8 @@ inline constexpr TypeSetId noTypes{1};
 
 namespace slot {
 inline constexpr SlotId target{0};
+/// `it`: the candidate that a guard or an expression is asked about.
+inline constexpr SlotId candidate{252};
 /// The target of the queue entry that runs: a job's building.
 inline constexpr SlotId job{253};
 inline constexpr SlotId self{254};
@@ -115,6 +125,9 @@ struct GoodDef {
     std::string name;
     std::vector<std::string> tags;
     std::string icon;
+    /// The age at which it spoils, or 0, and what is then left of it, if anything.
+    Tick spoilsAfter = 0;
+    GoodId spoilsInto;
 };
 
 struct ReasonDef {
@@ -139,7 +152,7 @@ struct ReasonDef {
 };
 
 /// One bit for each of the engine's own reasons.
-using ReasonSet = std::uint32_t;
+using ReasonSet = std::uint64_t;
 constexpr ReasonSet setOf(ReasonId id) {
     return id.index < std::numeric_limits<ReasonSet>::digits ? ReasonSet{1} << id.index : 0;
 }
@@ -154,6 +167,9 @@ struct JobDef {
     bool reserves = false;
     /// Whether its state looks for goods to bring to the building.
     bool fetches = false;
+    /// Which sources count, and which is best. Either may be null.
+    std::shared_ptr<const Guard> condition;
+    std::shared_ptr<const Guard> rank;
 };
 
 struct Recipe {
@@ -164,6 +180,8 @@ struct Recipe {
         int count = 0;
     };
 
+    /// Its key under `recipes`. Empty for a type's `recipe`.
+    std::string name;
     std::vector<Input> inputs;
     Goods outputs;
     Duration ticks;
@@ -171,7 +189,15 @@ struct Recipe {
     bool worked = true;
     /// For how many rounds inputs are fetched at once.
     int batch = 1;
+    /// It is wanted only while less than this of its first output is stored. 0 for always.
+    int until = 0;
+    GoodId counted;
     TypeId becomes;
+    std::optional<Terrain> becomesTile;
+    bool stepsOut = false;
+
+    /// Whether the object is something else after one round.
+    bool isFinal() const { return becomes || becomesTile; }
 };
 
 struct DangerDef {
@@ -214,7 +240,13 @@ struct TypeDef {
     Tick ticksPerUnit = 1;
     GoodSet offers;
     std::optional<JobDef> job;
-    std::optional<Recipe> recipe;
+    /// The kind of work that its job is, if any.
+    WorkId work;
+    /// In the order of preference. They agree in `worked`, and only a type with a single one can become another.
+    std::vector<Recipe> recipes;
+    StoreRules store;
+    bool locked = false;
+    TypeSetId openTo = noTypes;
     /// The reasons for which its workers may wait without that being a problem.
     ReasonSet accepts = 0;
 
@@ -233,14 +265,25 @@ struct TypeDef {
     int sight = 0;
     int range = 1;
     Level damage = 0;
+    Skills skills;
+    WorkPriorities priorities;
 
-    /// All that its recipe uses.
+    /// Null if it has none.
+    const Recipe* firstRecipe() const { return recipes.empty() ? nullptr : recipes.data(); }
+    /// The first that makes one of these goods, or else the first of all.
+    const Recipe* recipeFor(const GoodSet& goods) const;
+    /// All that its recipes use, and all that they make.
     GoodSet inputs() const;
+    GoodSet outputs() const;
+    /// Whether one of its recipes is made only until there is enough.
+    bool hasStandingOrder() const;
+    /// Whether what it holds counts for `stored` and for standing orders.
+    bool countsAsStored() const { return !isAgent && glyph == 0 && whenEmpty != WhenEmpty::Stump; }
     /// A resource is where goods come from. Any other object is a store, also one that starts with goods and is
     /// supplied.
     bool isResource() const {
         return whenEmpty == WhenEmpty::Stump ||
-               (!stock.empty() && !(job && job->fetches) && (!recipe || recipe->inputs.empty()));
+               (!stock.empty() && !(job && job->fetches) && (recipes.empty() || inputs().none()));
     }
 };
 
@@ -297,9 +340,9 @@ struct Schedule {
 
     CategorySet allowedAt(Tick timeOfDay) const;
     /// Ticks until the next span begins.
-    Tick untilChange(Tick timeOfDay) const;
+    Tick untilChange(const Clock& clock, Tick now) const;
     /// Ticks until the category is allowed: 0 if it is now, nothing if it never is.
-    std::optional<Tick> untilAllowed(CategoryId category, Tick timeOfDay) const;
+    std::optional<Tick> untilAllowed(CategoryId category, const Clock& clock, Tick now) const;
 };
 
 struct Assignment {
@@ -383,6 +426,13 @@ struct Settings {
     TypeId dropped;
     /// Whether any state shows its progress.
     bool showsProgress = true;
+    /// Ticks in a minute of the day.
+    Tick perMinute = ticksPerMinute;
+    bool bodiesBlock = false;
+    bool squeezePast = true;
+    Tick jamAfter = 0;
+
+    Tick hour() const { return 60 * perMinute; }
 };
 
 /// The built-in rules with a scenario's own laid over them. Shared, and never changed once loaded. A recording has one
@@ -394,6 +444,9 @@ struct Rules {
     NamedTable<TypeId, TypeDef> types;
     NamedTable<NeedId, NeedDef> needs;
     NamedTable<StateId, StateDef> states;
+    NamedTable<SkillId, SkillDef> skills;
+    NamedTable<WorkId, WorkDef> works;
+    NamedTable<ZoneId, Zone> zones;
     NamedTable<CategoryId, Named> categories;
     NamedTable<Id<struct ActivityTag>, Named> activities;
     /// The scenario's own `schedules` too.
@@ -412,6 +465,8 @@ struct Rules {
     std::uint32_t throws = 0;
     /// The reasons that some type or state accepts.
     ReasonSet accepted = 0;
+    /// Whether some type has rules for its goods.
+    bool hasStores = false;
     /// All layers merged, in the form of `format::rules()`. Types are as written, without what they inherit.
     Value written;
 

@@ -35,19 +35,48 @@ void declareNames(Rules& rules, Sources& sources) {
             GoodDef& good = rules.goods[id];
             good.icon = each.value.has("icon") ? each.value["icon"].text() : good.name;
             std::ranges::transform(itemsOf(each.value["tags"]), std::back_inserter(good.tags), &Value::text);
+            good.spoilsAfter = ticksIn(each.value["spoils"]["after"], rules.settings.perMinute).value_or(0);
+            good.spoilsInto = rules.goods.find(each.value["spoils"]["into"].text());
+            if (good.spoilsInto == id)
+                sources.error(each.value["spoils"]["into"], "a good cannot spoil into itself");
         }
     }
+    declareWork(rules, sources);
     declareTypes(rules, sources);
     declareStates(rules, sources);
 }
 
+/// Every length of time depends on this, so it is read first.
+void readDayLength(Rules& rules, Sources& sources) {
+    const Value& written = rules.written["settings"]["day_length"];
+    const int length = written.integer(ticksPerDay);
+    rules.settings.perMinute = std::clamp((length / (minutesPerDay / 2) + 1) / 2, 1, 100);
+    if (length % minutesPerDay != 0)
+        sources.error(
+            written,
+            fmt::format(R"("day_length" must be a multiple of {}, so that a minute is whole ticks; the nearest is {})",
+                        minutesPerDay, rules.settings.perMinute * minutesPerDay));
+}
+
 void readSettings(Rules& rules, Sources& sources) {
     const Fields fields(rules.written["settings"], format::settings(), rules);
-    rules.settings = {
-        fields.ticks("straight_step"), fields.ticks("diagonal_step"),       fields["airless_harm"].integer(),
-        fields.ticks("scared_for"),    fields.ticks("stuck_after"),         fields.ticks("problem_after"),
-        fields.ticks("starved_after"), fields["livelock_rounds"].integer(), fields["thrashing_starts"].integer(),
-        fields.ticks("first_retry"),   fields.ticks("longest_retry"),       fields.type("dropped")};
+    rules.settings = {fields.ticks("straight_step"),
+                      fields.ticks("diagonal_step"),
+                      fields["airless_harm"].integer(),
+                      fields.ticks("scared_for"),
+                      fields.ticks("stuck_after"),
+                      fields.ticks("problem_after"),
+                      fields.ticks("starved_after"),
+                      fields["livelock_rounds"].integer(),
+                      fields["thrashing_starts"].integer(),
+                      fields.ticks("first_retry"),
+                      fields.ticks("longest_retry"),
+                      fields.type("dropped"),
+                      true,
+                      rules.settings.perMinute,
+                      fields["bodies_block"].flag(),
+                      fields["squeeze_past"].flag(),
+                      fields.ticks("jam_after")};
     for (const Param& param : format::settings())
         if (!fields.has(param.name) && param.fallback.isNull())
             sources.error(fields.record(), fmt::format("the settings need the key \"{}\"", param.name));
@@ -83,10 +112,11 @@ void readNeed(NeedDef& need, const Member& written, Rules& rules, Sources& sourc
     const Fields fields(written.value, format::need(), rules);
     if (foldedName(need.name) == "health")
         sources.error(written.begin, "a need cannot be called \"health\", which every agent has already");
-    need.rate = rateOf(fields["rate"].number());
+    need.rate = rateOf(fields["rate"].number(), rules.settings.hour());
     for (const Member& each : fields["during"].members())
         if (const auto activity = rules.activities.find(each.key))
-            need.during.push_back({ActivitySet{1} << activity.index, rateOf(each.value.number())});
+            need.during.push_back(
+                {ActivitySet{1} << activity.index, rateOf(each.value.number(), rules.settings.hour())});
     need.queues = fields.state("queues");
     for (const Value& each : fields["thresholds"].items()) {
         const Fields threshold(each, format::threshold(), rules);
@@ -97,7 +127,7 @@ void readNeed(NeedDef& need, const Member& written, Rules& rules, Sources& sourc
         sources.error(fields["thresholds"], "thresholds need \"queues\" beside them, with the state to queue");
     if (need.thresholds.empty() && fields.has("queues"))
         sources.error(fields["queues"], "\"queues\" needs \"thresholds\" beside it, which say when");
-    need.harm = rateOf(fields["at_zero"]["harm"].number());
+    need.harm = rateOf(fields["at_zero"]["harm"].number(), rules.settings.hour());
     need.accident = fields["at_zero"]["accident"].flag();
     if (fields.has("low")) {
         const Fields low = fields.nested("low");
@@ -135,6 +165,7 @@ Rules readRules(const std::vector<Value>& layers, std::shared_ptr<const Registry
         rules.written = mergeRules(rules.written, layer);
     addBuildingSites(rules.written);
     rules.typeSets.resize(2);
+    readDayLength(rules, sources);
     declareNames(rules, sources);
     rules.goodSets.push_back(~GoodSet() >> (limits::goods - rules.goods.size()));
 
@@ -156,6 +187,7 @@ Rules readRules(const std::vector<Value>& layers, std::shared_ptr<const Registry
     for (const Member& each : rules.written["needs"].members())
         requireNoTarget(rules, each.value["queues"], sources);
     readTypes(rules, sources);
+    readWork(rules, sources);
     rules.plans = readPlanRules(rules, sources);
 
     const TypeId dropped = rules.settings.dropped;

@@ -17,6 +17,11 @@ struct ObjectSpec {
     int radius = -1;
     int capacity = -1;
     std::vector<Pos> route;
+    /// An agent's id. Empty for none.
+    std::string owner;
+    /// These two are set where they are not the type's.
+    std::optional<bool> locked;
+    StoreRules store;
 };
 
 struct AgentSpec {
@@ -28,6 +33,9 @@ struct AgentSpec {
     std::vector<std::pair<NeedId, Level>> needs;
     Level health = 0;
     GoodCount carrying;
+    GoodId tool;
+    Skills skills;
+    WorkPriorities priorities;
 };
 
 /// A checked order. `readOrder` in reader.h makes one.

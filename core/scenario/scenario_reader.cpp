@@ -34,6 +34,7 @@ public:
         scenario_.note = root_["note"].text();
         scenario_.seed = static_cast<std::uint64_t>(std::clamp(fields["seed"].number(), 0.0, 9e15));
         scenario_.clock.start = parseTimeOfDay(fields.nested("clock")["start"].text()).value_or(0);
+        scenario_.clock.perMinute = rules_.settings.perMinute;
         readMap(root_["map"]["rows"]);
         scenario_.ground = foldedName(root_["map"]["ground"].text());
         scenario_.objects.reserve(root_["objects"].items().size());
@@ -43,6 +44,7 @@ public:
         if (fewEnough)
             for (const Value& each : root_["agents"].items())
                 readListedAgent(each);
+        checkOwners();
         scenario_.goals = readGoals(root_["goals"], scenario_, sources_);
         readOrders(itemsOf(root_["orders"]));
         const KnownIds ids = knownIds();
@@ -119,7 +121,7 @@ private:
         return inside;
     }
 
-    void requireFree(Rect area, const Value& record, Cover adds) {
+    void requireFree(Rect area, const Value& record, Cover adds, bool onAnyGround = false) {
         const std::string id = inQuotes(record["id"].text());
         if (!record["at"].pos() || !onMap(area, record["at"], id))
             return;
@@ -127,7 +129,7 @@ private:
         area.forEach([&](Pos at) {
             const std::optional<Terrain> terrain = terrainOfGlyph(scenario_.glyphAt(at));
             Cover& cover = covered_[static_cast<std::size_t>(at.y) * scenario_.width + at.x];
-            if (!terrain || blocksWalking(*terrain) || cover == Cover::Blocked ||
+            if (!terrain || (blocksWalking(*terrain) && !onAnyGround) || cover == Cover::Blocked ||
                 (adds != Cover::None && cover != Cover::None))
                 blocked = blocked.value_or(at);
             else
@@ -163,7 +165,8 @@ private:
         requireFree(Rect::sized(spec.at, type.size.x, type.size.y), record,
                     !type.blocks ? Cover::None
                     : isStump    ? Cover::Stump
-                                 : Cover::Blocked);
+                                 : Cover::Blocked,
+                    type.firstRecipe() && type.firstRecipe()->becomesTile);
         for (const Pos waypoint : spec.route)
             onMap(Rect::at(waypoint), record["route"], "a waypoint of " + inQuotes(spec.id));
         report(record, objectMistakes(fields));
@@ -179,6 +182,14 @@ private:
         requireFree(Rect::at(spec.at), record, Cover::None);
         report(record, agentMistakes(fields));
         scenario_.agents.push_back(std::move(spec));
+    }
+
+    /// An owner must be there from the start.
+    void checkOwners() {
+        const KnownIds listed = knownIds();
+        for (const Value& object : root_["objects"].items())
+            if (object["owner"].isString())
+                checkValue(object["owner"], *findParam(format::object(), "owner"), {rules_, sources_, {}, &listed});
     }
 
     /// Finds the ids that orders bring into being, wherever in the list those stand.

@@ -17,6 +17,11 @@ ObjectSpec readObject(const Fields& fields) {
     spec.capacity = fields["capacity"].integer(fields.record().has("capacity") ? -1 : type.capacity);
     for (const Value& waypoint : itemsOf(fields["route"], ParamKind::Position))
         spec.route.push_back(waypoint.pos().value_or(Pos()));
+    spec.owner = fields["owner"].text();
+    if (fields.has("locked"))
+        spec.locked = fields["locked"].flag();
+    if (fields.has("store"))
+        spec.store = fields.store(type.store);
     return spec;
 }
 
@@ -30,6 +35,9 @@ AgentSpec readAgent(const Fields& fields) {
     spec.health = fields.has("health") ? fields.level("health") : type.health;
     for (const GoodCount& each : fields.stock("carrying"))
         spec.carrying = each;
+    spec.tool = fields.rules().goods.find(fields["tool"].text());
+    spec.skills = fields.skills(type.skills);
+    spec.priorities = fields.priorities(type.priorities);
     return spec;
 }
 
@@ -42,10 +50,13 @@ std::vector<std::pair<std::string, std::string>> objectMistakes(const Fields& fi
     if (spec.stock.total() > most)
         mistakes.emplace_back(fields.has("stock") ? "stock" : "capacity",
                               fmt::format("{} holds more than its capacity of {}", inQuotes(spec.id), most));
-    if (const std::optional<Recipe>& recipe = fields.rules().types[spec.type].recipe;
-        recipe && fields.has("capacity") && most < roomNeeded(*recipe))
-        mistakes.emplace_back("capacity", tooSmallForRecipe(spec.id, *recipe));
-    if (fields.rules().types[spec.type].danger && spec.radius > limits::sight)
+    const TypeDef& type = fields.rules().types[spec.type];
+    if (fields.has("capacity") && most < roomNeeded(type))
+        mistakes.emplace_back("capacity", tooSmallForRecipe(spec.id, type));
+    if (spec.locked == true && type.blocks)
+        mistakes.emplace_back("locked",
+                              fmt::format("{} blocks, so nobody can pass it, locked or not", inQuotes(spec.id)));
+    if (type.danger && spec.radius > limits::sight)
         mistakes.emplace_back("radius", fmt::format("the radius of a danger is at most {}", limits::sight));
     return mistakes;
 }

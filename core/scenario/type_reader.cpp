@@ -12,8 +12,6 @@
 namespace reeve {
 namespace {
 
-constexpr Tick usualTriggerInterval = 10;
-
 /// A type's lists belong to no job, so `$job` and `$missing` have no meaning there.
 void refuseJobWords(Args& args, std::string_view key) {
     for (const Value& name : itemsOf(args[key]))
@@ -21,12 +19,22 @@ void refuseJobWords(Args& args, std::string_view key) {
             args.error(key, fmt::format("{} only means something inside a state", name.text()));
 }
 
-Recipe readRecipe(const Fields& fields, Sources& sources) {
-    Recipe recipe{.outputs = fields.stock("outputs"),
+Recipe readRecipe(const std::string& name, const Fields& fields, Sources& sources) {
+    Recipe recipe{.name = name,
+                  .outputs = fields.stock("outputs"),
                   .ticks = fields.duration("ticks"),
                   .worked = fields["worked"].flag(),
                   .batch = fields["batch"].integer(),
-                  .becomes = fields.type("becomes")};
+                  .until = fields["until"].integer(),
+                  .becomes = fields.type("becomes"),
+                  .becomesTile = terrainNamed(fields["becomes_tile"].text()),
+                  .stepsOut = fields["steps_out"].flag()};
+    if (const std::vector<GoodCount> outputs = fields.goodCounts("outputs"); !outputs.empty())
+        recipe.counted = outputs.front().good;
+    else if (fields.has("until"))
+        sources.error(fields["until"], R"("until" counts the first of the "outputs", and there are none)");
+    if (fields.has("becomes") && fields.has("becomes_tile"))
+        sources.error(fields["becomes_tile"], R"(give either "becomes" or "becomes_tile")");
     GoodSet taken;
     for (const Member& each : fields["inputs"].members()) {
         const GoodSet goods = fields.rules().goodsNamed(each.key);
@@ -37,9 +45,26 @@ Recipe readRecipe(const Fields& fields, Sources& sources) {
         taken |= goods;
         recipe.inputs.push_back({each.key, goods, each.value.integer()});
     }
-    if (fields["inputs"].members().empty() && fields["outputs"].members().empty() && !fields.has("becomes"))
+    if (fields["inputs"].members().empty() && fields["outputs"].members().empty() && !fields.has("becomes") &&
+        !fields.has("becomes_tile"))
         sources.error(fields.record(), "a recipe needs \"inputs\", \"outputs\" or \"becomes\"");
     return recipe;
+}
+
+void readRecipes(TypeDef& type, Args& args, Sources& sources) {
+    constexpr int mostRecipes = 100;
+    if (args.has("recipe"))
+        type.recipes.push_back(readRecipe({}, args.nested("recipe"), sources));
+    if (withinLimit(args["recipes"].members().size(), mostRecipes, "recipes", args["recipes"], sources))
+        for (const Member& each : args["recipes"].members())
+            if (each.value.isObject())
+                type.recipes.push_back(readRecipe(each.key, {each.value, format::recipe(), args.rules()}, sources));
+    if (type.recipes.size() < 2)
+        return;
+    if (std::ranges::any_of(type.recipes, &Recipe::isFinal))
+        args.error("recipes", "a type with several recipes cannot become another, or a tile");
+    if (std::ranges::count(type.recipes, !type.recipes.front().worked, &Recipe::worked) > 0)
+        args.error("recipes", R"(the recipes of one type must all be "worked", or all run by themselves)");
 }
 
 JobDef readJob(const Value& written, const TypeDef& type, Rules& rules, Sources& sources) {
@@ -48,11 +73,16 @@ JobDef readJob(const Value& written, const TypeDef& type, Rules& rules, Sources&
     refuseJobWords(args, "goods");
     GoodSet goods = args.goodSet("goods");
     if (!args.has("goods"))
-        goods = type.recipe ? type.inputs() : rules[allGoods];
+        goods = type.firstRecipe() ? type.inputs() : rules[allGoods];
     rules.goodSets.push_back(goods);
     const TypesChoice from = args.types("from");
-    return {args.state("state"), from.listed ? from.listed : offeringTypes, GoodSetId(rules.goodSets.size() - 1),
-            args["reserve"].flag()};
+    return {args.state("state"),
+            from.listed ? from.listed : offeringTypes,
+            GoodSetId(rules.goodSets.size() - 1),
+            args["reserve"].flag(),
+            false,
+            args.formula("if"),
+            args.formula("rank")};
 }
 
 /// What a state, with those nested in it, asks of the recipe of its job's building.
@@ -83,18 +113,18 @@ RecipeUse recipeUseOf(StateId state, const Rules& rules) {
 void checkJobFitsRecipe(const TypeDef& type, const Value& stateName, const Rules& rules, Sources& sources) {
     // A type that others extend may leave the recipe to them.
     if (!type.job->state ||
-        (!type.recipe && std::ranges::count(rules.types, rules.types.idOf(type), &TypeDef::parent) > 0))
+        (!type.firstRecipe() && std::ranges::count(rules.types, rules.types.idOf(type), &TypeDef::parent) > 0))
         return;
     const RecipeUse use = recipeUseOf(type.job->state, rules);
     const std::string state = inQuotes(stateName.text());
-    if ((use.works || use.fetches) && !type.recipe)
+    if ((use.works || use.fetches) && !type.firstRecipe())
         sources.error(stateName,
                       fmt::format(R"(the state {} needs a recipe; give {} a "recipe")", state, inQuotes(type.name)));
-    else if (use.works && !type.recipe->worked)
+    else if (use.works && !type.firstRecipe()->worked)
         sources.error(stateName, fmt::format(R"(the state {} works the recipe of {}, which runs by itself; turn on )"
                                              R"("worked", or choose a state that only fetches)",
                                              state, inQuotes(type.name)));
-    else if (use.fetches && !use.works && type.recipe->inputs.empty())
+    else if (use.fetches && !use.works && type.inputs().none())
         sources.error(stateName, fmt::format(R"(the state {} fetches inputs; give the recipe of {} some "inputs")",
                                              state, inQuotes(type.name)));
 }
@@ -117,16 +147,25 @@ void readObjectType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
     if (type.capacity >= 0 && type.stock.total() > type.capacity)
         args.error("stock", fmt::format("this stock is more than the capacity of {}", type.capacity));
 
-    if (args.has("recipe"))
-        type.recipe = readRecipe(args.nested("recipe"), sources);
-    if (type.recipe && type.capacity >= 0 && type.capacity < roomNeeded(*type.recipe))
-        args.error("capacity", tooSmallForRecipe(type.name, *type.recipe));
+    readRecipes(type, args, sources);
+    if (type.capacity >= 0 && type.capacity < roomNeeded(type))
+        args.error("capacity", tooSmallForRecipe(type.name, type));
+    type.store = args.store({});
+    rules.hasStores = rules.hasStores || !type.store.empty();
+    for (const Member& each : args["store"].members())
+        if (each.key.starts_with('$') && foldedName(each.key) != "$anything")
+            sources.error(each.begin, fmt::format("{} only means something inside a state", each.key));
+    type.locked = args["locked"].flag();
+    refuseJobWords(args, "open_to");
+    if (const TypeSetId keys = args.types("open_to").listed)
+        type.openTo = keys;
+    if (type.locked && type.blocks)
+        args.error("locked", R"(nobody can pass what blocks; give it "blocks": false)");
     type.accepts = rules.accept(args["accept"]);
     refuseJobWords(args, "offers");
     type.offers = args.goodSet("offers");
-    if (type.recipe && !args.has("offers"))
-        for (const GoodCount& output : type.recipe->outputs)
-            type.offers.set(output.good.index);
+    if (!args.has("offers"))
+        type.offers = type.outputs();
     if (type.offers.any())
         rules.typeSets[offeringTypes.index].types.push_back(rules.types.idOf(type));
     if (args.has("job")) {
@@ -147,7 +186,7 @@ Trigger readTrigger(const Member& written, Rules& rules, Sources& sources) {
     if (fields["when"].isString())
         trigger.when = readGuard(fields["when"], rules, {rules, sources});
     const bool announced = trigger.when && trigger.when->changes == TermKind::Changes::Announced;
-    trigger.every = fields.ticks("every", announced ? 0 : usualTriggerInterval);
+    trigger.every = fields.ticks("every", announced ? 0 : rules.settings.perMinute);
     return trigger;
 }
 
@@ -159,7 +198,7 @@ void readAgentType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
     type.stepTicks = {stepTicks(rules.settings.straightStep), stepTicks(rules.settings.diagonalStep)};
     type.load = args["load"].integer();
     type.health = args.level("health");
-    type.recovery = rateOf(args["recovery"].number());
+    type.recovery = rateOf(args["recovery"].number(), rules.settings.hour());
     for (const Value& name : itemsOf(args["needs"]))
         if (const NeedId need = rules.needs.find(name.text()); need && std::ranges::count(type.needs, need) == 0)
             type.needs.push_back(need);
@@ -169,6 +208,8 @@ void readAgentType(TypeDef& type, Args& args, Rules& rules, Sources& sources) {
         for (const Member& each : args["triggers"].members())
             if (each.value.isObject())
                 type.triggers.push_back(readTrigger(each, rules, sources));
+    type.skills = args.skills({});
+    type.priorities = args.priorities({});
     type.fearless = args["fearless"].flag();
     refuseJobWords(args, "enemies");
     if (const TypeSetId enemies = args.types("enemies").listed)
@@ -194,17 +235,22 @@ void declareGlyph(TypeDef& type, const Value& written, const Rules& rules, Sourc
 
 } // namespace
 
-std::int64_t roomNeeded(const Recipe& recipe) {
-    std::int64_t inputs = 0;
-    for (const Recipe::Input& input : recipe.inputs)
-        inputs += input.count;
-    // A batch of one input must leave room for the others.
-    return std::max<std::int64_t>(inputs * (recipe.inputs.size() > 1 ? recipe.batch : 1), recipe.outputs.total());
+std::int64_t roomNeeded(const TypeDef& type) {
+    std::int64_t all = 0;
+    for (const Recipe& recipe : type.recipes) {
+        std::int64_t inputs = 0;
+        for (const Recipe::Input& input : recipe.inputs)
+            inputs += input.count;
+        // A batch of one input must leave room for the others.
+        const bool shares = recipe.inputs.size() > 1 || type.recipes.size() > 1;
+        all += std::max<std::int64_t>(inputs * (shares ? recipe.batch : 1), recipe.outputs.total());
+    }
+    return all;
 }
 
-std::string tooSmallForRecipe(std::string_view name, const Recipe& recipe) {
+std::string tooSmallForRecipe(std::string_view name, const TypeDef& type) {
     return fmt::format("{} has no room for its recipe's inputs or outputs; give it a capacity of at least {}",
-                       inQuotes(name), roomNeeded(recipe));
+                       inQuotes(name), roomNeeded(type));
 }
 
 void declareTypes(Rules& rules, Sources& sources) {
@@ -264,11 +310,12 @@ void readTypes(Rules& rules, Sources& sources) {
                                                     [&](NodeId node) { return rules[node].written["for_job"].flag(); });
     }
     for (const TypeDef& type : rules.types) {
-        const TypeId becomes = type.recipe ? type.recipe->becomes : TypeId();
-        if (becomes && (rules.types[becomes].size != type.size || rules.types[becomes].blocks != type.blocks))
-            sources.error(
-                inheritance.recordOf(type.name)["recipe"]["becomes"],
-                fmt::format("{} can only become a type with the same \"size\" and \"blocks\"", inQuotes(type.name)));
+        const TypeId becomes = type.firstRecipe() ? type.firstRecipe()->becomes : TypeId();
+        if (becomes && rules.types[becomes].size != type.size)
+            sources.error((type.recipes[0].name.empty()
+                               ? inheritance.recordOf(type.name)["recipe"]
+                               : inheritance.recordOf(type.name)["recipes"][type.recipes[0].name])["becomes"],
+                          fmt::format("{} can only become a type with the same \"size\"", inQuotes(type.name)));
     }
 }
 

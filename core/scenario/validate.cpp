@@ -28,11 +28,6 @@ bool isWhole(const Value& value) {
     return value.isNumber() && value.number() == std::floor(value.number());
 }
 
-bool lasts(const Value& value, double longest) {
-    const Tick ticks = ticksIn(value).value_or(0);
-    return ticks >= 1 && ticks <= longest;
-}
-
 std::string lengthOfTime(double longest) {
     return fmt::format(R"(a length of time such as "90 min" or "12 h", or a number of ticks from 1 to {:.0f})",
                        longest);
@@ -63,6 +58,12 @@ std::string_view nounFor(K kind) {
         return "category";
     case K::Schedule:
         return "schedule";
+    case K::Skill:
+        return "skill";
+    case K::Work:
+        return "kind of work";
+    case K::Zone:
+        return "zone";
     case K::Agent:
         return "agent";
     case K::Object:
@@ -126,6 +127,12 @@ std::string_view tableFor(K kind) {
         return "needs";
     case K::Category:
         return "categories";
+    case K::Skill:
+        return "skills";
+    case K::Work:
+        return "work";
+    case K::Zone:
+        return "zones";
     default:
         return {};
     }
@@ -178,6 +185,9 @@ private:
             scope_.sources.error(value, fmt::format("\"{}\" must be {}, not {}", param_.name, what, shown(value)));
     }
 
+    Tick ticksOf(const Value& value) const { return ticksIn(value, scope_.rules.settings.perMinute).value_or(0); }
+    bool lasts(const Value& value, double longest) const { return ticksOf(value) >= 1 && ticksOf(value) <= longest; }
+
     bool inRange(const Value& value) const {
         return value.isNumber() && value.number() >= param_.least && value.number() <= param_.most;
     }
@@ -228,13 +238,15 @@ private:
         case K::Text:
         case K::Guard:
             return expect(value.isString(), value, "text in double quotes");
+        case K::Expression:
+            return expect(value.isString() || value.isNumber(), value, "a formula in double quotes");
         case K::Choice:
             return expect(std::ranges::count(param_.choices, foldedName(value.text())) > 0, value,
                           listed(param_.choices, "or"));
         case K::Duration: {
             constexpr double longest = 1e8;
             if (!lasts(value, longest) && (items.size() != 2 || !lasts(items[0], longest) ||
-                                           !lasts(items[1], longest) || ticksIn(items[0]) > ticksIn(items[1])))
+                                           !lasts(items[1], longest) || ticksOf(items[0]) > ticksOf(items[1])))
                 expect(false, value, lengthOfTime(longest) + ", or two of them with the shorter first");
             return;
         }
@@ -335,6 +347,12 @@ std::vector<std::string> namesFor(ParamKind kind, const Scope& scope) {
         return rules.categories.names();
     case K::Schedule:
         return rules.schedules.names();
+    case K::Skill:
+        return rules.skills.names();
+    case K::Work:
+        return rules.works.names();
+    case K::Zone:
+        return rules.zones.names();
     case K::Agent:
     case K::Object:
     case K::Entity:
@@ -352,6 +370,8 @@ std::vector<std::string> namesFor(ParamKind kind, const Scope& scope) {
             names = rules.states[scope.state].variables;
         if (kind != K::NewSlot)
             names.insert(names.end(), {"job", "self"});
+        if (kind == K::Slot && scope.hasIt)
+            names.emplace_back("it");
         return names;
     default:
         return names;

@@ -23,6 +23,8 @@ struct Scope {
     StateId state;
     /// The ids that may be named. If null, any id passes.
     const KnownIds* ids = nullptr;
+    /// Whether `it` names something here.
+    bool hasIt = false;
 };
 
 /// Reports unknown and missing keys, wrong kinds of value, numbers out of range and unknown names. It does not look

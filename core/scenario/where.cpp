@@ -61,9 +61,39 @@ std::string type(const Rules& rules, TypeId id, std::string_view key) {
            step(key);
 }
 
+std::string work(const Rules& rules, WorkId id, std::string_view key) {
+    return "/rules/work" + step(rules.works[id].name) + step(key);
+}
+
+std::string setting(std::string_view key) {
+    return "/rules/settings" + step(key);
+}
+
+std::string objectKey(const Scenario& scenario, const std::string& object, TypeId typeId, std::string_view key,
+                      bool (*isOwn)(const ObjectSpec&)) {
+    const auto spec = std::ranges::find(scenario.objects, object, &ObjectSpec::id);
+    return spec != scenario.objects.end() && isOwn(*spec)
+               ? "/objects" + step(spec - scenario.objects.begin()) + step(key)
+               : type(scenario.rules, typeId, key);
+}
+
+std::string priorities(const Scenario& scenario, const std::string& agent, TypeId typeId) {
+    const auto spec = std::ranges::find(scenario.agents, agent, &AgentSpec::id);
+    return spec != scenario.agents.end() && spec->priorities != scenario.rules.types[typeId].priorities
+               ? "/agents" + step(spec - scenario.agents.begin()) + "/work"
+               : type(scenario.rules, typeId, "work");
+}
+
 std::string recipe(const Rules& rules, TypeId id, std::string_view key) {
+    const Recipe* first = rules.types[id].firstRecipe();
+    return recipe(rules, id, first ? *first : Recipe(), key);
+}
+
+std::string recipe(const Rules& rules, TypeId id, const Recipe& which, std::string_view key) {
+    if (!which.name.empty())
+        return type(rules, id, "recipes") + step(which.name) + step(key);
     const TypeDef& site = rules.types[id];
-    const TypeId built = site.recipe ? site.recipe->becomes : TypeId();
+    const TypeId built = which.becomes;
     // A recipe that was made from a `build` stands nowhere in the file.
     if (built && site.name == rules.types[built].name + "_site" &&
         rules.written["types"][site.name]["recipe"].begin == 0)

@@ -33,8 +33,11 @@ std::string describeOrder(const Value& order) {
         else if (key == "state")
             rest.insert(0, " to " + spoken(member.value.text()));
         else if (member.value.isBool())
-            rest += key == "on" ? (member.value.flag() ? " on" : " off") : member.value.flag() ? " (" + key + ")" : "";
-        else if (key == "needs" || key == "stock")
+            rest += key == "locked"       ? (member.value.flag() ? " locked" : " unlocked")
+                    : key == "on"         ? (member.value.flag() ? " on" : " off")
+                    : member.value.flag() ? " (" + key + ")"
+                                          : "";
+        else if (key == "needs" || key == "stock" || key == "skills")
             rest += " to " + words(member.value);
         else if (key != "do" && key != "tick" && key != "time" && key != "note" && key != "meta" && key != "category")
             rest += " " + key + " " + (key == "priority" ? spoken(member.value.text()) : words(member.value));

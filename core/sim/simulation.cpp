@@ -4,6 +4,7 @@
 #include "core/behavior/life.h"
 #include "core/behavior/queue.h"
 #include "core/behavior/recipes.h"
+#include "core/behavior/stores.h"
 #include "core/planning/brain.h"
 #include "core/scenario/fields.h"
 #include "core/sim/lookahead.h"
@@ -68,6 +69,9 @@ Simulation::Simulation(std::shared_ptr<const Scenario> scenario, NotStarted)
     sim_.awaited.reserve(scenario_->agents.size());
     for (const AgentSpec& spec : scenario_->agents)
         addAgent(sim_, spec);
+    for (const ObjectSpec& spec : scenario_->objects)
+        if (!spec.owner.empty())
+            setOwner(sim_, sim_.find(spec.id).object(), sim_.find(spec.owner).agent());
 }
 
 Simulation::Simulation(const Simulation& other)
@@ -94,6 +98,7 @@ Tick Simulation::nextEventfulTick() const {
     if (visitsAll_ || (state_.world.news & news::rearranged) != 0)
         return now() + 1;
     Tick next = std::min(sim_.alarms.soonest(), now() + newsInterval - now() % newsInterval);
+    next = std::min(next, state_.world.spoilsAt);
     if (state_.brain)
         next = std::min(next, state_.brain->thinksAt);
     if (!sim_.recipeTimers.empty())
@@ -107,6 +112,7 @@ Tick Simulation::nextEventfulTick() const {
 }
 
 void Simulation::stepOnce() {
+    spoilDueGoods(sim_);
     finishDueRecipes(sim_);
     // Nobody is left standing in a field that has just grown back.
     if (std::exchange(sim_.deferred.tilesClosed, false))

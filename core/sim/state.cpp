@@ -39,7 +39,7 @@ std::size_t State::bytesBeyond(const State& other) const {
     world.objects.forEachUnshared(other.world.objects,
                                   [&](std::size_t at) { bytes += heapOf(world.objects[at].claims); });
     for (const Body& body : world.bodies)
-        bytes += heapOf(body.needs) + heapOf(body.retained);
+        bytes += heapOf(body.needs) + heapOf(body.retained) + heapOf(body.skills);
     for (const Mind& mind : minds) {
         bytes += heapOf(mind.stack) + heapOf(mind.variables) + heapOf(mind.walk.route) + heapOf(mind.queue) +
                  heapOf(mind.failures);

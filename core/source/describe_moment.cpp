@@ -4,6 +4,7 @@
 #include "core/behavior/sim_view.h"
 
 #include <bit>
+#include <cmath>
 
 namespace reeve {
 namespace {
@@ -26,7 +27,7 @@ ObjectId seatOf(const SimView& sim, AgentId agent) {
         return {};
     for (const Slot& slot : mind.variables)
         if (const ObjectId object = slot.ref.object(); slot.claimed && sim.typeOf(object).users > 0 &&
-                                                       !sim.typeOf(object).recipe &&
+                                                       !sim.typeOf(object).firstRecipe() &&
                                                        sim.placeOf(object).contains(body.at))
             return object;
     return {};
@@ -40,7 +41,7 @@ double walkProgress(const SimView& sim, AgentId agent) {
     Pos at = body.next;
     for (std::size_t turn = mind.walk.next; turn < mind.walk.route.size(); ++turn) {
         for (const Pos to = mind.walk.route[turn]; at != to;) {
-            const Pos step(std::clamp(to.x - at.x, -1, 1), std::clamp(to.y - at.y, -1, 1));
+            const Pos step = directionTo(at, to);
             at = at + step;
             ends += sim.typeOf(agent).stepTicks[step.x != 0 && step.y != 0 ? 1 : 0] *
                     (sim.world()[at].terrain == Terrain::Rough ? 2.0 : 1.0);

@@ -9,14 +9,14 @@
 namespace reeve {
 namespace {
 
-std::string parametersOf(const Node& node) {
+std::string parametersOf(const Rules& rules, const Node& node) {
     std::string text = node.written["note"].text();
     for (const Member& member : node.written.members()) {
         const Param* param = findParam(node.kind ? node.kind->params : format::nestedState(), member.key);
         if (!param)
             continue;
         text += (text.empty() ? "" : "\n") + spoken(member.key) + ": " +
-                (param->isLengthOfTime()   ? durationInWords(member.value)
+                (param->isLengthOfTime()   ? durationInWords(member.value, rules.settings.perMinute)
                  : member.value.isString() ? member.value.text()
                                            : toJson(member.value));
     }
@@ -98,7 +98,7 @@ std::string nodeSummary(const Rules& rules, const Value& node) {
             return std::string(splitAt(action->name, '_').first) + ' ' + spoken(names[0].text()) +
                    (names.size() > 1 ? "…" : "");
         if (param.kind == K::Duration && action->params.front().name == param.name && node.has(param.name))
-            return spoken(action->name) + ' ' + durationInWords(node[param.name]);
+            return spoken(action->name) + ' ' + durationInWords(node[param.name], rules.settings.perMinute);
     }
     return {};
 }
@@ -117,7 +117,7 @@ Graph graphOf(const Rules& rules, StateId state) {
         drawn.nested = static_cast<bool>(node.nested);
         drawn.does = node.nested ? rules.states[node.nested].name : node.written["do"].text();
         drawn.pausePoint = node.pause != Node::Pause::Never;
-        drawn.detail = parametersOf(node);
+        drawn.detail = parametersOf(rules, node);
         drawn.summary = nodeSummary(rules, node.written);
         if (node.position)
             drawn.at = GraphPoint{(*node.position)[0], (*node.position)[1]};

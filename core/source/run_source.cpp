@@ -181,7 +181,8 @@ Deferred<Result<Answer>> RunSource::why(const Question& question) {
     if (!simulation())
         return [found = answer(history_->run(), nullptr)](Progress&) { return found; };
     return [answer, run = std::shared_ptr(history_->run().copy()),
-            earlier = history_->snapshotUpTo(explain::RecentPast::startFor(tick() - 1))](Progress& progress) {
+            earlier = history_->snapshotUpTo(explain::RecentPast::startFor(tick() - 1, info().clock.dayLength()))](
+               Progress& progress) {
         run->lookBackFrom(earlier, progress);
         return answer(*run, &progress);
     };

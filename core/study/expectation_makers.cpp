@@ -47,8 +47,8 @@ std::string guardFor(const Breakpoint& at) {
 
 /// By default an expectation looks at one day of a scenario, and at all of a recording.
 void reach(Value& record, const Clock& clock, Tick tick) {
-    if (clock.hasDays() && tick >= ticksPerDay)
-        record.set("until", clock.format((tick / ticksPerDay + 1) * ticksPerDay));
+    if (clock.hasDays() && tick >= clock.dayLength())
+        record.set("until", clock.format((tick / clock.dayLength() + 1) * clock.dayLength()));
 }
 
 } // namespace
@@ -61,8 +61,8 @@ std::optional<Value> expectationFor(const Breakpoint& breakpoint, const Clock& c
     if (breakpoint.rising && (breakpoint.kind == "stock" || breakpoint.kind == "need")) {
         // Up to the whole minute, which is all that a time can say.
         record.set("that", guard)
-            .set("by",
-                 clock.hasDays() ? Value(clock.format(now > 0 ? now + ticksPerMinute - 1 : ticksPerDay)) : Value(now));
+            .set("by", clock.hasDays() ? Value(clock.format(now > 0 ? now + clock.perMinute - 1 : clock.dayLength()))
+                                       : Value(now));
     } else {
         record.set("never", guard);
         if (breakpoint.kind == "waiting")

@@ -53,7 +53,7 @@ std::vector<SuggestedAxis> suggestAxes(const Scenario& scenario) {
     for (const ObjectSpec& object : scenario.objects)
         ++counts[object.type];
     for (const auto& [id, count] : counts)
-        if (const TypeDef& type = rules.types[id]; type.users > 0 || type.recipe)
+        if (const TypeDef& type = rules.types[id]; type.users > 0 || type.firstRecipe())
             all.push_back({type.name + ".count", around(count)});
     for (const ObjectSpec& object : firstFew(scenario.objects)) {
         if (object.capacity >= 0)

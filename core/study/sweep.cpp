@@ -49,12 +49,13 @@ std::map<std::string, std::string> measuresOf(const Summary& summary, const Brai
 } // namespace
 
 Result<Sweep> Sweep::plan(std::string text, const std::filesystem::path& path, std::vector<SweepAxis> axes,
-                          const std::string& until) {
+                          const std::string& asked) {
     Sweep sweep;
     sweep.loading_.files = std::make_shared<FileCache>();
     const Result<ScenarioPtr> base = loadScenarioText(text, path, sweep.loading_);
     if (!base)
         return tl::unexpected(base.error());
+    const std::string until = asked.empty() ? std::to_string((*base)->clock.dayLength()) : asked;
     if (!(*base)->clock.parse(until))
         return errorIn({}, fmt::format(R"({} is not a tick or a time in the run; write 900, 14:30 or "2 14:30")",
                                        inQuotes(until)));
@@ -99,6 +100,37 @@ Result<Sweep> Sweep::plan(std::string text, const std::filesystem::path& path, s
     return sweep;
 }
 
+namespace {
+
+// A table that was begun without these reasons must keep its columns, so they get theirs only where they can occur.
+bool isOfColonyRules(ReasonId id) {
+    using namespace reason;
+    return std::ranges::count(
+               std::array{keptBack, orderMet, notAccepted, ruledOut, owned, locked, taskTaken, jammed, gridlock}, id) >
+           0;
+}
+
+bool hasColonyRules(const Scenario& scenario) {
+    const Rules& rules = scenario.rules;
+    const auto setsThem = [](const Value& record) {
+        return record.has("store") || record.has("owner") || record.has("locked");
+    };
+    return rules.works.size() > 0 || rules.hasStores || rules.settings.bodiesBlock ||
+           std::ranges::any_of(rules.types,
+                               [](const TypeDef& type) {
+                                   return type.locked || type.hasStandingOrder() || (type.job && type.job->condition);
+                               }) ||
+           std::ranges::any_of(rules.nodes, [](const Node& node) { return node.written.has("if"); }) ||
+           std::ranges::any_of(
+               scenario.objects,
+               [](const ObjectSpec& spec) { return !spec.owner.empty() || spec.locked || !spec.store.empty(); }) ||
+           std::ranges::any_of(scenario.orders, [&](const Order& order) {
+               return setsThem(order.written) || setsThem(order.written["object"]);
+           });
+}
+
+} // namespace
+
 void Sweep::addMeasures(const Scenario& scenario) {
     const auto add = [&](const std::string& name) {
         if (std::ranges::count(measures_, name) == 0)
@@ -116,7 +148,8 @@ void Sweep::addMeasures(const Scenario& scenario) {
     for (const char* name : {"busy", "stuck", "idle"})
         add(name);
     for (const ReasonDef& cause : scenario.rules.reasons)
-        if (const ReasonId id = scenario.rules.reasons.idOf(cause); id != reason::dead && id != reason::looping)
+        if (const ReasonId id = scenario.rules.reasons.idOf(cause);
+            id != reason::dead && id != reason::looping && (hasColonyRules(scenario) || !isOfColonyRules(id)))
             add("idle." + cause.name);
 }
 

@@ -12,7 +12,8 @@ namespace reeve {
 /// Every combination of some values of a scenario. Runs are numbered from 0, and the last axis changes fastest.
 class Sweep {
 public:
-    /// Tries each value once, so that a mistake shows before the first run. `until` is a tick or a time.
+    /// Tries each value once, so that a mistake shows before the first run. `until` is a tick or a time, or empty for a
+    /// day.
     [[nodiscard]] static Result<Sweep> plan(std::string text, const std::filesystem::path& path,
                                             std::vector<SweepAxis> axes, const std::string& until);
 

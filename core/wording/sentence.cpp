@@ -13,7 +13,7 @@ namespace {
 enum class Tense : std::uint8_t { Present, Past, AllAlong };
 
 /// Each row has the present, which names it, the past, and "all along". `'s` and `'ve` are as in "has moved".
-constexpr std::array<std::array<std::string_view, 3>, 14> verbs{{{"is", "was", "has been"},
+constexpr std::array<std::array<std::string_view, 3>, 15> verbs{{{"is", "was", "has been"},
                                                                  {"are", "were", "have been"},
                                                                  {"has", "had", "has had"},
                                                                  {"'s", "had", "has"},
@@ -24,6 +24,7 @@ constexpr std::array<std::array<std::string_view, 3>, 14> verbs{{{"is", "was", "
                                                                  {"goes", "went", "has gone"},
                                                                  {"keeps", "kept", "has kept"},
                                                                  {"leaves", "left", "has left"},
+                                                                 {"leave", "left", "have left"},
                                                                  {"can", "could", "can"},
                                                                  {"cannot", "could not", "cannot"},
                                                                  {"needs", "needed", "needs"}}};

@@ -18,9 +18,9 @@ const std::string& givenName(Ref ref, const World& world) {
 
 Index::Index(const World& world, const Rules& rules)
     : cellsAcross_((world.width >> cellBits) + 1), cellsDown_((world.height >> cellBits) + 1),
-      types_(rules.types.size()) {
+      types_(rules.types.size()), stored_(rules.goods.size()) {
     for (const TypeDef& type : rules.types)
-        types_[rules.types.idOf(type).index].size = type.size;
+        types_[rules.types.idOf(type).index] = {type.size, type.countsAsStored()};
     for (std::size_t i = 0; i < world.objects.size(); ++i)
         if (!world.objects[i].removed)
             add(ObjectId(i), world.objects[i]);
@@ -46,6 +46,8 @@ void Index::add(ObjectId id, const Object& object) {
     setBit(list.corners, object, true);
     setBit(list.stocked, object, !object.stock.empty());
     ++types_[object.type.index].count;
+    for (const GoodCount& each : object.stock)
+        stockChanged(object.type, each.good, each.count);
 }
 
 void Index::remove(ObjectId id, const Object& object) {
@@ -54,6 +56,8 @@ void Index::remove(ObjectId id, const Object& object) {
     setBit(list.corners, object, false);
     setBit(list.stocked, object, false);
     --types_[object.type.index].count;
+    for (const GoodCount& each : object.stock)
+        stockChanged(object.type, each.good, -each.count);
 }
 
 void Index::stockEmptiedOrBegun(ObjectId id, const Object& object) {

@@ -21,6 +21,9 @@ public:
     void add(ObjectId id, const Object& object);
     void remove(ObjectId id, const Object& object);
     void stockEmptiedOrBegun(ObjectId id, const Object& object);
+    void stockChanged(TypeId type, GoodId good, std::int64_t by) {
+        stored_[good.index] += types_[type.index].isStore ? by : 0;
+    }
     void add(AgentId id, TypeId type) { types_[type.index].agents.push_back(id); }
     /// Makes an agent or object findable by id. Call it after the world has given it one.
     void name(Ref ref, const World& world);
@@ -28,6 +31,8 @@ public:
     /// What has this id now, dead or alive, but not once removed.
     Ref find(const std::string& id, const World& world, const Rules& rules) const;
 
+    /// The units in all objects that count as stores.
+    std::int64_t stored(GoodId good) const { return stored_[good.index]; }
     int objectCount(TypeId type) const { return types_[type.index].count; }
     /// The agents of a type, including the dead and the removed.
     const std::vector<AgentId>& agents(TypeId type) const { return types_[type.index].agents; }
@@ -75,6 +80,7 @@ private:
     };
     struct OfType {
         Pos size;
+        bool isStore = false;
         int count = 0;
         std::vector<std::uint32_t> listOfCell;
         std::vector<List> lists;
@@ -112,6 +118,7 @@ private:
     int cellsAcross_ = 0;
     int cellsDown_ = 0;
     std::vector<OfType> types_;
+    std::vector<std::int64_t> stored_;
     /// An open-addressing hash table whose keys are the world's names: a map with its own strings would take ten times
     /// the memory. It is filled by the first `find`, as most copies of a run never call that.
     mutable std::vector<Ref> byName_;

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace reeve {
 
 Tick Gauge::reaches(std::int64_t goal) const {
@@ -99,6 +101,13 @@ std::vector<Pos> World::roomAround(Pos at) const {
     return room;
 }
 
+bool World::isNarrow(Pos at) const {
+    const auto isOpen = [&](Pos tile) { return bounds().contains(tile) && !(*this)[tile].blocked; };
+    return std::ranges::none_of(std::array{Pos(-1, -1), Pos(1, -1), Pos(-1, 1), Pos(1, 1)}, [&](Pos corner) {
+        return isOpen(at + corner) && isOpen(at + Pos(corner.x, 0)) && isOpen(at + Pos(0, corner.y));
+    });
+}
+
 void World::hash(Hasher& hasher) const {
     const auto addGoods = [&](const auto& goods) {
         hasher.add(goods.end() - goods.begin());
@@ -122,6 +131,13 @@ void World::hash(Hasher& hasher) const {
         if (object.route != noIndex)
             for (const Pos waypoint : routes[object.route])
                 hasher.add(waypoint);
+        // What a scenario does not use leaves its hash alone.
+        if (object.store != noIndex || object.owner || object.workedAt != 0 || object.making != 0 || object.locked)
+            hasher.add(object.store, object.owner, object.workedAt, object.making, object.locked);
+        for (const AgentId worker : object.crew)
+            hasher.add(worker);
+        for (const Object::Age& each : object.ages)
+            hasher.add(each.good, each.at(now));
     }
     for (const Body& body : bodies) {
         hasher.add(body.type, body.removed, body.dead, body.at, body.next, body.stepEnds, body.load.good,
@@ -129,6 +145,10 @@ void World::hash(Hasher& hasher) const {
         addGauge(body.health);
         std::ranges::for_each(body.needs, addGauge);
         addGoods(body.retained);
+        if (body.tool || body.loadMadeAt != 0)
+            hasher.add(body.tool, body.loadMadeAt, body.toolMadeAt);
+        for (const std::int32_t level : body.skills)
+            hasher.add(level);
     }
     for (const Account& account : ledger)
         hasher.add(account.made, account.used);

@@ -24,7 +24,9 @@ struct Stamp {
         /// An unattended recipe; `index` is the object's.
         Recipe,
         /// The brain; `index` is into `BrainState::orders`.
-        Planner
+        Planner,
+        /// Goods went bad; `index` is the object's.
+        Spoilage
     };
 
     Tick tick = 0;
@@ -65,6 +67,17 @@ struct Object {
         Stamp stamp;
     };
 
+    /// The mean age of its stock of a good that spoils.
+    struct Age {
+        GoodId good;
+        bool grows = true;
+        /// The age at the tick `since`.
+        Tick age = 0;
+        Tick since = 0;
+
+        Tick at(Tick tick) const { return age + (grows ? tick - since : 0); }
+    };
+
     TypeId type;
     bool removed = false;
     /// Whether it comes from a glyph of the map, so that painting its tile replaces it.
@@ -86,6 +99,19 @@ struct Object {
     std::uint32_t name = noIndex;
     /// An index into `World::routes`, or none.
     std::uint32_t route = noIndex;
+    /// An index into `World::stores`, or none if it has its type's rules.
+    std::uint32_t store = noIndex;
+    AgentId owner;
+    /// When somebody last left its job, having worked at it.
+    Tick workedAt = 0;
+    /// Which of its unattended recipes is under way.
+    std::uint8_t making = 0;
+    bool locked = false;
+    /// Whether it was removed by turning into a tile.
+    bool finished = false;
+    /// Those who are running its job, if that is a kind of work.
+    CompactVector<AgentId> crew;
+    CompactVector<Age> ages;
 
     /// How much more it can hold.
     std::int64_t room() const {
@@ -124,6 +150,12 @@ struct Body {
     CompactVector<Gauge> needs;
     /// What it has drunk and not yet returned.
     CompactVector<GoodCount> retained;
+    /// One unit that it carries beside its load.
+    GoodId tool;
+    /// When its load and its tool were new, for goods that spoil.
+    Tick loadMadeAt = 0;
+    Tick toolMadeAt = 0;
+    CompactVector<std::int32_t> skills;
 
     bool alive() const { return !removed && !dead; }
 };
@@ -156,6 +188,15 @@ struct Change {
         Need,
         /// The need `detail` became low.
         Low,
+        /// An order set the skill `detail`, or the priority of the kind of work `detail`.
+        Skill,
+        Work,
+        /// `before` and `after` are the indices of agents, or -1.
+        Owner,
+        /// 1 is locked.
+        Lock,
+        /// `before` and `after` are as `Object::store`.
+        Store,
         Death
     };
 
@@ -185,6 +226,12 @@ struct World {
     std::vector<Body> bodies;
     ChunkedTable<std::string, 6> names;
     ChunkedTable<std::vector<Pos>, 4> routes;
+    ChunkedTable<StoreRules, 4> stores;
+    /// The objects that are locked, and each owner with what it owns. Both are sorted.
+    std::vector<ObjectId> locks;
+    std::vector<std::pair<AgentId, ObjectId>> belongings;
+    /// No goods spoil before this tick.
+    Tick spoilsAt = never;
     ChunkedTable<Change, 6> journal;
     /// One account for each good.
     std::vector<Account> ledger;
@@ -220,6 +267,9 @@ struct World {
     bool inSight(Pos from, Pos to) const;
     /// The tiles joined to this one by edges, up to walls and doors. None from a wall or a door.
     std::vector<Pos> roomAround(Pos at) const;
+
+    /// Whether the tile is a door or part of a corridor: it is in no open square of two by two.
+    bool isNarrow(Pos at) const;
 
     void hash(Hasher& hasher) const;
 };

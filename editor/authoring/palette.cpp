@@ -87,8 +87,8 @@ void Palette::refresh() {
     if (std::ranges::any_of(rules.types, isSite))
         section("Sites, to be built");
     for (const TypeDef& type : rules.types)
-        if (isSite(type) && type.recipe && type.recipe->becomes)
-            add({0, type.name}, art::icon(pictureOf(type)), spokenName(rules.types[type.recipe->becomes].name),
+        if (isSite(type) && type.firstRecipe() && type.firstRecipe()->becomes)
+            add({0, type.name}, art::icon(pictureOf(type)), spokenName(rules.types[type.firstRecipe()->becomes].name),
                 "A site: a worker who is assigned to it builds this.");
     static_cast<QBoxLayout*>(layout())->insertWidget(0, sheet_);
     showHand();

@@ -139,7 +139,7 @@ private:
             const bool isOnMap = desk.document.tiles().count(type.glyph) > 0 ||
                                  std::ranges::count(desk.document.things().all(), &type, &MapThing::type) > 0;
             if (!type.isAgent && (type.name == from || isOnMap) &&
-                (type.job || type.recipe || type.isResource() || type.offers.any() || type.name == from))
+                (type.job || type.firstRecipe() || type.isResource() || type.offers.any() || type.name == from))
                 from_->addItem(iconOf(rules_, ParamKind::Type, type.name), spokenName(type.name), qt(type.name));
         }
         from_->setCurrentIndex(std::max(0, from_->findData(qt(from))));
@@ -162,7 +162,7 @@ private:
         const TypeId known = rules_.types.find(step.name);
         if (step.name.empty())
             return tr("Give it a name.");
-        if (known && (rules_.types[known].isAgent || rules_.types[known].job || rules_.types[known].recipe ||
+        if (known && (rules_.types[known].isAgent || rules_.types[known].job || rules_.types[known].firstRecipe() ||
                       rules_.types[known].isResource()))
             return tr(
                 "There is a type of that name already. Click it in the diagram or on the Types tab to change it.");

@@ -65,8 +65,8 @@ QPixmap legend(QSize size) {
 
 bool isBuilding(const Rules& rules, TypeId id) {
     const TypeDef& type = rules.types[id];
-    const bool isSite =
-        (type.recipe && type.recipe->becomes) || id == rules.types.find(rules.written["brain"]["sites_extend"].text());
+    const bool isSite = (type.firstRecipe() && type.firstRecipe()->becomes) ||
+                        id == rules.types.find(rules.written["brain"]["sites_extend"].text());
     return !type.isAgent && !type.danger && !isSite && id != rules.settings.dropped && !(*rules.plans)[id].isSource;
 }
 

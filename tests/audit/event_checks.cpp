@@ -288,7 +288,7 @@ Checks setupChecks() {
         {&say::alwaysTooLittle,
          [](Told& a) {
              return alwaysOf(a, 0, [&](const World& world, Ref it) {
-                 const std::optional<Recipe>& recipe = a.rules().types[world.typeOf(it)].recipe;
+                 const Recipe* recipe = a.rules().types[world.typeOf(it)].firstRecipe();
                  return recipe && std::ranges::any_of(recipe->inputs, [&](const Recipe::Input& input) {
                             return world[it.object()].stock.count(input.goods) < input.count;
                         });

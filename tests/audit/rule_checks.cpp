@@ -35,7 +35,7 @@ bool isFlow(const Stated& a, double said, double sign) {
 }
 
 const Recipe& recipeAt(const Stated& a, std::size_t index) {
-    return a.rules().types[a.world().typeOf(a.ref(index))].recipe.value();
+    return a.rules().types[a.world().typeOf(a.ref(index))].recipes.at(0);
 }
 
 const Node& nodeAt(const Stated& a, std::size_t node, std::size_t state) {

@@ -222,8 +222,8 @@ Checks searchChecks() {
         {&say::noRoomToWork,
          [](A& a) {
              return areRefusedObjects(a, 0, reason::destinationFull, [&](const Object& object, const TypeDef& type) {
-                 return type.recipe && type.recipe->outputs.total() > object.room() && a.isStock(1, object.stock) &&
-                        object.capacity == a.number(2);
+                 return type.firstRecipe() && type.firstRecipe()->outputs.total() > object.room() &&
+                        a.isStock(1, object.stock) && object.capacity == a.number(2);
              });
          }},
     };
@@ -241,7 +241,8 @@ Checks failureChecks() {
         {&say::shortOf,
          [](A& a) {
              return areRefusedObjects(a, 0, reason::missingInputs, [&](const Object& object, const TypeDef& type) {
-                 return type.recipe && std::ranges::any_of(type.recipe->inputs, [&](const Recipe::Input& input) {
+                 return type.firstRecipe() &&
+                        std::ranges::any_of(type.firstRecipe()->inputs, [&](const Recipe::Input& input) {
                             return lacks(object, input) && (a.goods(1).none() || (a.goods(1) & input.goods).any());
                         });
              });
@@ -308,7 +309,7 @@ Checks failureChecks() {
         {&say::handsFull, [](A& a) { return isLoad(a) && isFailure<reason::handsFull>(a); }},
         {&say::needsNothing,
          [](A& a) {
-             const std::optional<Recipe>& recipe = a.rules().types[a.world().typeOf(a.ref(0))].recipe;
+             const Recipe* recipe = a.rules().types[a.world().typeOf(a.ref(0))].firstRecipe();
              return isNone(a, reason::nothingNeeded, [&](const World& world) {
                  return !recipe || std::ranges::none_of(recipe->inputs, [&](const Recipe::Input& input) {
                      return lacks(world[a.object(0)], input);

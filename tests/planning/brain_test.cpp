@@ -327,8 +327,8 @@ private slots:
             valley, "'rules': {'types': {'bed': {'size': [1, 2]}, 'bunk': {'extends': 'bed', 'build': {'ticks': 7}},"
                     "'bunk_site': {'icon': 'tent'}, 'chair': {'build': null}}}");
         const TypeDef& site = run.scenario().rules.types[run.type("bunk_site")];
-        QVERIFY(site.size == Pos(1, 2) && site.recipe->becomes == run.type("bunk"));
-        QCOMPARE(site.recipe->ticks.most, 7);
+        QVERIFY(site.size == Pos(1, 2) && site.firstRecipe()->becomes == run.type("bunk"));
+        QCOMPARE(site.firstRecipe()->ticks.most, 7);
         QCOMPARE(site.icon, "tent");
         QVERIFY(!run.type("chair_site"));
     }

@@ -172,7 +172,7 @@ private:
     /// For a job that its worker leaves for another. It is a problem after a whole day, unless its sources have simply
     /// run out. Returns when that is due.
     Tick noticeIfLong(AgentId id, Wait& wait, const RunView& view) {
-        const Tick due = wait.began + ticksPerDay + view.rules.settings.problemAfter;
+        const Tick due = wait.began + view.clock.dayLength() + view.rules.settings.problemAfter;
         if (view.now() < due)
             return due;
         const auto blames = [](const Cause& cause) { return cause.order || !cause.where.empty(); };
@@ -186,7 +186,7 @@ private:
     /// when that is next due.
     Tick retell(AgentId id, const Wait& wait, const RunView& view) {
         ProblemList::Item& item = found.items[*wait.problem];
-        const std::array<Tick, 2> ages{4 * view.rules.settings.problemAfter, ticksPerDay};
+        const std::array<Tick, 2> ages{4 * view.rules.settings.problemAfter, view.clock.dayLength()};
         std::size_t& told = retold_[*wait.problem];
         if (item.shares.front().agent != id || told == ages.size())
             return never;

@@ -44,7 +44,7 @@ OrderKind assignOrder() {
 OrderKind stopOrder() {
     return {
         "stop",
-        "Ends an agent's jobs at once.",
+        "Ends the jobs that an agent was assigned, at once. Its kinds of work stay.",
         {Param("agent", K::Agent, "The worker.").required(), Param("to", K::Object, "Only the job at this building.")},
         stop};
 }

@@ -28,11 +28,14 @@ Applied place(SimEditor& sim, const Fields& order) {
     for (const Value& waypoint : itemsOf(fields["route"], K::Position))
         if (!sim.world().bounds().contains(*waypoint.pos()))
             return tl::unexpected<std::string>("a waypoint is off the map");
+    const Found<AgentId> owner = fields.has("owner") ? livingAgentOf(sim, fields, "owner") : AgentId();
+    if (!owner)
+        return tl::unexpected(owner.error());
     return requireRoom(sim, fields.type("type"), *fields["at"].pos()).map([&] {
         if (isAgent)
             addAgent(sim, readAgent(fields));
         else
-            addObject(sim, readObject(fields));
+            setOwner(sim, addObject(sim, readObject(fields)), *owner);
         sim.editWorld().news |= news::rearranged;
     });
 }

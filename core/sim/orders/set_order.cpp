@@ -1,7 +1,10 @@
 #include "core/behavior/danger.h"
 #include "core/behavior/edits.h"
 #include "core/behavior/recipes.h"
+#include "core/behavior/stores.h"
+#include "core/behavior/tasks.h"
 #include "core/behavior/vitals.h"
+#include "core/scenario/format.h"
 #include "core/sim/orders/orders.h"
 #include "core/world/news.h"
 
@@ -11,6 +14,23 @@ namespace reeve {
 namespace {
 
 using What = Change::What;
+
+void setSkillsAndWork(SimEditor& sim, const Fields& order, AgentId agent) {
+    const auto change = [&](What what, auto& levels, const auto& wanted) {
+        for (std::size_t index = 0; index < wanted.size(); ++index)
+            if (const int before = std::exchange(levels[index], wanted[index]); before != wanted[index])
+                record(sim, {.what = what,
+                             .detail = static_cast<std::uint16_t>(index),
+                             .subject = agent,
+                             .before = before,
+                             .after = wanted[index]});
+    };
+    auto& skills = sim.editBody(agent).skills;
+    change(What::Skill, skills, order.skills({skills.begin(), skills.end()}));
+    auto& priorities = sim.editMind(agent).priorities;
+    change(What::Work, priorities, order.priorities({priorities.begin(), priorities.end()}));
+    updateTasks(sim, agent);
+}
 
 Applied setAgent(SimEditor& sim, const Fields& order, AgentId agent) {
     auto levels = order.needLevels("needs");
@@ -32,6 +52,7 @@ Applied setAgent(SimEditor& sim, const Fields& order, AgentId agent) {
         const ScheduleId before = std::exchange(sim.editMind(agent).schedule, after);
         record(sim, {.what = What::Schedule, .subject = agent, .before = number(before), .after = number(after)});
     }
+    setSkillsAndWork(sim, order, agent);
     wake(sim, agent);
     return {};
 }
@@ -49,6 +70,22 @@ Applied setObject(SimEditor& sim, const Fields& order, ObjectId id) {
     if (sim.typeOf(id).danger && radius > limits::sight)
         return tl::unexpected(fmt::format("the radius of a danger is at most {}", limits::sight));
 
+    const Found<AgentId> owner = order.has("owner") ? livingAgentOf(sim, order, "owner") : AgentId();
+    if (!owner)
+        return tl::unexpected(owner.error());
+    if (order["locked"].flag() && sim.typeOf(id).blocks)
+        return tl::unexpected(fmt::format("{} blocks, so nobody can pass it, locked or not", sim.nameOf(id)));
+    if (order.record().has("owner"))
+        setOwner(sim, id, *owner);
+    if (order.has("locked"))
+        setLocked(sim, id, order["locked"].flag());
+    if (const StoreRules rules = order.store(sim.storeRules(id)); rules != sim.storeRules(id)) {
+        setStoreRules(sim, id, rules);
+        record(sim, {.what = What::Store,
+                     .subject = id,
+                     .before = static_cast<std::int32_t>(before.store),
+                     .after = static_cast<std::int32_t>(sim.object(id).store)});
+    }
     if (radius != before.radius) {
         markDanger(sim, id);
         sim.editObject(id).radius = radius;
@@ -82,12 +119,14 @@ Applied set(SimEditor& sim, const Fields& order) {
 
 Applied check(const Fields& order) {
     const Value& keys = order.record();
-    const bool forAgent = keys.has("needs") || keys.has("health") || keys.has("schedule");
-    const bool forObject = keys.has("stock") || keys.has("radius") || keys.has("capacity");
+    const bool forAgent =
+        keys.has("needs") || keys.has("health") || keys.has("schedule") || keys.has("skills") || keys.has("work");
+    const bool forObject = keys.has("stock") || keys.has("radius") || keys.has("capacity") || keys.has("store") ||
+                           keys.has("owner") || keys.has("locked");
     if (forAgent == forObject || forAgent != keys.has("agent") || forObject != keys.has("object"))
         return tl::unexpected<std::string>(
-            R"("set" takes "agent" with "needs", "health" or "schedule"; or "object" with "stock", )"
-            R"("radius" or "capacity")");
+            R"("set" takes "agent" with "needs", "health", "schedule", "skills" or "work"; or "object" with "stock", )"
+            R"("radius", "capacity", "store", "owner" or "locked")");
     return {};
 }
 
@@ -101,10 +140,14 @@ OrderKind setOrder() {
              Param("needs", K::Number, "Its new levels.").range(0, 100).table(K::Need).neverRepaired(),
              Param("health", K::Number, "Its new health.").range(0, limits::health).neverRepaired(),
              Param("schedule", K::Schedule, "Its new schedule; null for none.").nullable().kept(),
+             format::skillLevels("Its new levels."), format::workPriorities("Its new priorities."),
              Param("object", K::Object, "Or the object to change."),
              Param("stock", K::Integer, "Its new amounts.").table(K::Good).neverRepaired(),
              Param("radius", K::Integer, "Its new radius.").range(0, limits::radius),
-             Param("capacity", K::Integer, "Its new capacity; null for none.").nullable()},
+             Param("capacity", K::Integer, "Its new capacity; null for none.").nullable(),
+             format::storeRules("Laid over the rules that it has."),
+             Param("owner", K::Agent, "Its new owner; null for none.").nullable().optIn(),
+             Param("locked", K::Flag, "Locks or unlocks it.").optIn()},
             set,
             check};
 }
