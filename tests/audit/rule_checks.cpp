@@ -309,12 +309,13 @@ Checks needChecks() {
         {&say::raisesTooLittle, [](Stated& a) { return needAt(a, 1).queues == a.stateAt(0); }},
         {&say::needRates,
          [](Stated& a) {
-             return rateOf(-a.number(1)) == needAt(a, 0).rate &&
-                    std::ranges::max(needAt(a, 0).during, {}, &NeedDef::During::rate).rate == rateOf(a.number(2));
+             return rateOf(-a.number(1), a.rules().settings.hour()) == needAt(a, 0).rate &&
+                    std::ranges::max(needAt(a, 0).during, {}, &NeedDef::During::rate).rate ==
+                        rateOf(a.number(2), a.rules().settings.hour());
          }},
         {&say::needDrains,
          [](Stated& a) {
-             return rateOf(-a.number(1)) == needAt(a, 0).rate &&
+             return rateOf(-a.number(1), a.rules().settings.hour()) == needAt(a, 0).rate &&
                     std::abs(a.span(2) * a.number(1) / ticksPerHour - 100) < 1;
          }},
         {&say::fallsTooFast,
