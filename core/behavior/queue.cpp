@@ -106,6 +106,10 @@ Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category) {
 }
 
 Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
+    return verdictOf(sim, agent, entry, nextEntry(sim, agent));
+}
+
+Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry, const Entry* next) {
     const Mind& mind = sim.mind(agent);
     // A try that only searches leaves the agent idle, and its entry failed.
     const CompactVector<Failure>& failures = failuresOf(mind, entry);
@@ -119,7 +123,7 @@ Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry) {
     if (!failures.empty() &&
         (entry.retryAt > sim.now() || entry.serial == mind.running || causeRemains(sim, agent, failures.back())))
         return {Verdict::Kind::Failed, failures.back().reason};
-    const bool isNext = nextEntry(sim, agent) == &entry;
+    const bool isNext = next == &entry;
     // A job never ends, so an entry that cannot make it yield would wait for ever.
     const bool waitsForEver = running && running->isJob && !givesWay(sim, mind, *running, entry);
     return {isNext && !waitsForEver ? Verdict::Kind::WaitingForCurrent : Verdict::Kind::Outranked};

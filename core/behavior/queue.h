@@ -5,6 +5,8 @@
 namespace reeve {
 
 Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry);
+/// For many entries of one queue, with its `nextEntry`.
+Verdict verdictOf(const SimView& sim, AgentId agent, const Entry& entry, const Entry* next);
 /// Why the agent may not do a category now. `reason` is nothing if it may.
 Verdict permissionOf(const SimView& sim, AgentId agent, CategoryId category);
 

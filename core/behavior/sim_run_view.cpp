@@ -99,10 +99,13 @@ std::vector<QueueEntry> SimView::queue(AgentId agent) const {
     const Mind& own = mind(agent);
     std::vector<QueueEntry> entries;
     entries.reserve(own.queue.size());
+    const Entry* next = nextEntry(*this, agent);
+    // Of an agent's many tasks, one is nearly always due. To search for all at every tick would cost a hundred runs.
+    constexpr Tick tasksEvery = 50;
     for (const Entry& entry : own.queue) {
         QueueEntry& row = entries.emplace_back(
-            QueueEntry{entry.state, entry.target, verdictOf(*this, agent, entry), reeve::nameOf(entry.rank.priority),
-                       rules.categories[entry.rank.category].name, entry.need,
+            QueueEntry{entry.state, entry.target, verdictOf(*this, agent, entry, next),
+                       reeve::nameOf(entry.rank.priority), rules.categories[entry.rank.category].name, entry.need,
                        entry.need ? std::string() : whoQueued(*this, agent, entry), entry.queued.tick, entry.isJob});
         if (row.verdict.kind == Verdict::Kind::Failed) {
             row.failedAt = failuresOf(own, entry).back().tick;
@@ -113,7 +116,7 @@ std::vector<QueueEntry> SimView::queue(AgentId agent) const {
         if (!own.allows(entry.rank.category))
             row.staleAt = std::max(own.reviewAt, now() + 1);
         else if (!entry.failures.empty())
-            row.staleAt = std::max(entry.retryAt, now() + 1);
+            row.staleAt = std::max(entry.retryAt, now() + (entry.work ? tasksEvery : 1));
     }
     return entries;
 }

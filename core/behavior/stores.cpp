@@ -13,13 +13,16 @@ Tick spoilingTick(const Rules& rules, const Object::Age& age) {
 
 void spoil(SimEditor& sim, ObjectId id, GoodId good) {
     const int units = sim.object(id).stock.count(good);
+    const Stamp stocked = sim.object(id).stocked;
     sim.actor = {sim.now(), id.index, Stamp::By::Spoilage};
     addStock(sim, id, good, -units, StockCause::Spoiled);
     book(sim, good, -units, id);
     if (const GoodId left = sim.rules.goods[good].spoilsInto) {
         addStock(sim, id, left, units, StockCause::Spoiled);
         book(sim, left, units, id);
-        sim.announceGoods(EventKind::Output, id, left, units);
+        sim.announceGoods(EventKind::Output, id, left, units, StockCause::Spoiled);
+        // It is no fuller than it was.
+        sim.editObject(id).stocked = stocked;
     }
     vanishIfEmpty(sim, id);
 }

@@ -113,7 +113,7 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
     if (search && search->safeTile)
         causes = trapCauses(sim_, agent);
     else if (failure.reason == reason::nothingNeeded && obstacle.target.object() && !isStale(sim_, obstacle))
-        causes = fillingCauses(sim_, obstacle.target.object());
+        causes = fillingCauses(sim_, obstacle.target.object(), false);
     else if (search)
         causes = searchCauses(sim_, agent, *search, failure.reason,
                               [&](const Change& removal) { return wouldHaveServed(agent, *search, removal); });
@@ -203,6 +203,8 @@ void Tracer::behindSearch(const Obstacle& obstacle, const Search& search, int de
     if (why == reason::depleted || why == reason::noneExist) {
         shortage(obstacle, search, depth);
         beyondRadius(obstacle, search, depth - 1);
+    } else if (why == reason::keptBack && !producersFor(sim_, obstacle.agent, search).empty()) {
+        shortage(obstacle, search, depth - 1);
     } else if (why == reason::missingInputs && search.only.object()) {
         supplies(obstacle, search.only.object(), depth);
     } else if (why == reason::occupied || why == reason::reserved) {

@@ -145,9 +145,7 @@ std::vector<Cause> ruleRefusalCauses(const SimView& sim, AgentId agent, const Se
             causes.push_back(lockCause(sim, agent, lock));
     if (why == reason::orderMet)
         for (const Recipe& recipe : sim.typeOf(id).recipes)
-            causes.push_back(
-                ruleCause(sim, id, say::makesUntil(thing(sim, id), sim.rules.goods[recipe.counted].name, recipe.until),
-                          where::recipe(sim.rules, sim.object(id).type, recipe, "until")));
+            causes.push_back(orderCause(sim, id, recipe));
     if (why == reason::notAccepted) {
         // Where it takes some goods up to a limit, those that it never takes say little.
         const GoodSet goods = refusedGoods(sim, search, id);
@@ -157,6 +155,28 @@ std::vector<Cause> ruleRefusalCauses(const SimView& sim, AgentId agent, const Se
                     causes.push_back(notTakingCause(sim, id, good));
     }
     return causes;
+}
+
+Cause orderCause(const SimView& sim, ObjectId id, const Recipe& recipe) {
+    return ruleCause(sim, id, say::makesUntil(thing(sim, id), sim.rules.goods[recipe.counted].name, recipe.until),
+                     where::recipe(sim.rules, sim.object(id).type, recipe, "until"));
+}
+
+Cause undoneWorkCause(const SimView& sim, ObjectId building) {
+    const WorkId kind = sim.typeOf(building).work;
+    for (std::size_t index = sim.world().journal.size(); index-- > 0;) {
+        const Change& change = sim.world().journal[index];
+        if (change.what == Change::What::Work && change.detail == kind.index && change.after == 0)
+            return causeOf(sim, change);
+        if (const AgentId agent = change.subject.agent();
+            agent && (change.what == Change::What::Death || change.what == Change::What::Removed) &&
+            sim.mind(agent).priorities[kind.index] > 0)
+            return causeAt(
+                sim, change.stamp, Cause::Kind::Death, agent,
+                (sim.body(agent).dead ? say::workerDied : say::workerRemoved)(thing(sim, agent), thing(sim, building)));
+    }
+    return ruleCause(sim, building, say::nobodyDoes(sim.rules.works[kind].name, thing(sim, building)),
+                     where::work(sim.rules, kind));
 }
 
 std::vector<ObjectId> locksBefore(const SimView& sim, AgentId agent, Ref goal) {

@@ -17,4 +17,9 @@ bool isShutIn(const SimView& sim, AgentId agent, Ref goal);
 /// The fewest blocked tiles that must open for a narrow tile, and the corridor that it is part of, to be wide.
 std::vector<Pos> wideningOf(const SimView& sim, Pos narrow);
 
+/// The rule by which a standing order is met.
+Cause orderCause(const SimView& sim, ObjectId id, const Recipe& recipe);
+/// Why no living agent has a priority for a building's kind of work: the last order or death, or else the rules.
+Cause undoneWorkCause(const SimView& sim, ObjectId building);
+
 } // namespace reeve::explain

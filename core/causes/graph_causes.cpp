@@ -3,6 +3,7 @@
 #include "core/behavior/action.h"
 #include "core/behavior/recipes.h"
 #include "core/behavior/viewpoint.h"
+#include "core/causes/colony_causes.h"
 #include "core/causes/search_causes.h"
 #include "core/causes/tracer.h"
 #include "core/scenario/fields.h"
@@ -48,6 +49,14 @@ bool leadsToPause(const Rules& rules, NodeId first) {
 void Tracer::keptIn(AgentId agent, StateId state, Ref target, Tick from, Goal goal, int depth) {
     if (!seenStates_.emplace(agent, state, goal).second)
         return;
+    if (const Mind& mind = sim_.mind(agent); reason::isTraffic(mind.reason) && mind.walk.wait &&
+                                             mind.runningEntry()->state == state &&
+                                             2 * (sim_.now() - mind.walk.wait->since) >= sim_.now() - from) {
+        trail_.through.push_back({agent, state, mind.reason});
+        for (const Cause& cause : trafficCauses(sim_, agent))
+            add(cause, depth);
+        return;
+    }
     from = std::max(from, start_);
     const Worker worker{agent, state, target};
     const std::size_t before = trail_.causes.size();

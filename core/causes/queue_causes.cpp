@@ -116,13 +116,17 @@ void Tracer::outranked(AgentId agent, StateId state, Ref target, Rank rank, cons
             return add(cause, depth);
         }
     }
-    add(queuedCause(agent, ahead,
-                    ahead.rank.priority == rank.priority ? say::ranksFirst(later)
-                                                         : say::withPriority(nameOf(ahead.rank.priority), later)),
-        depth);
-    if (const Entry* task = entryOf(sim_.mind(agent), state, target);
-        task && task->work && ahead.work && rules_.works[task->work].risesAfter == 0)
-        add(ruleCause(sim_, {}, say::neverRises(rules_.works[task->work].name), where::work(rules_, task->work)),
+    const Entry* waiting = entryOf(sim_.mind(agent), state, target);
+    if (waiting && waiting->work && waiting->work == ahead.work)
+        add(ruleCause(sim_, agent, say::staysAtTask(rules_.works[ahead.work].name), where::work(rules_, ahead.work)),
+            depth);
+    else
+        add(queuedCause(agent, ahead,
+                        ahead.rank.priority == rank.priority ? say::ranksFirst(later)
+                                                             : say::withPriority(nameOf(ahead.rank.priority), later)),
+            depth);
+    if (waiting && waiting->work && ahead.work && rules_.works[waiting->work].risesAfter == 0)
+        add(ruleCause(sim_, {}, say::neverRises(rules_.works[waiting->work].name), where::work(rules_, waiting->work)),
             depth);
 }
 

@@ -65,9 +65,12 @@ public:
         }
         if (!cutOff.empty())
             traceCut(cutOff, passage);
+        // What was used up earlier does not explain a lock, and would hide it.
         for (const Change& change : lostCandidates(sim_, agent_, search_))
-            if (!search_.holding || change.what != What::Removed || (change.after > 0 && sought_[change.detail]) ||
-                wouldHaveServed(change))
+            if (reason_ == reason::locked && change.stamp.by == Stamp::By::Agent)
+                continue;
+            else if (!search_.holding || change.what != What::Removed || (change.after > 0 && sought_[change.detail]) ||
+                     wouldHaveServed(change))
                 found_.push_back(causeOf(sim_, change));
         dropReplaced();
         return pruned();
@@ -339,7 +342,7 @@ std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search&
     return reason == reason::depleted || reason == reason::missingInputs ? tracer.lastEmptying() : std::vector<Cause>();
 }
 
-std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
+std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id, bool lacksRoom) {
     const Object& object = sim.object(id);
     const Thing it = thing(sim, id);
     const auto hadRoom = [&](const Change& change) {
@@ -358,10 +361,18 @@ std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id) {
                 ? say::changedStock(authorOf(sim, object.stocked), it, stockFact(sim.rules, object.stock))
             : object.capacity < 0 ? say::filled(authorOf(sim, object.stocked), it)
                                   : say::filledToCapacity(authorOf(sim, object.stocked), it, object.capacity))};
-    if (!shrunk && !causes.front().order && object.capacity >= 0)
+    if (!shrunk && !causes.front().order && object.capacity >= 0 && (lacksRoom || object.room() <= 0))
         causes.front().where = where::limit(sim.scenario, it.id, object.type, "capacity");
+    // What is left of spoilt goods takes up room that they would have given back.
+    for (const Object::Emptying& each : object.emptied)
+        if (const GoodId left = sim.rules.goods[each.good].spoilsInto;
+            lacksRoom && each.stamp.by == Stamp::By::Spoilage && left && object.stock.count(left) > 0) {
+            causes.push_back(
+                causeAt(sim, each.stamp, Kind::Filled, id, say::spoiled(sim.rules.goods[each.good].name, it)));
+            causes.back().where = where::good(sim.rules, each.good, "spoils");
+        }
     if (shrunk) {
-        const int depth = static_cast<int>(causes.size());
+        const int depth = causes.empty() ? 0 : 1;
         causes.emplace_back(causeOf(sim, *shrunk)).depth = depth;
     }
     return causes;

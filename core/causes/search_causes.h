@@ -10,7 +10,7 @@ namespace reeve::explain {
 std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason,
                                 FunctionRef<bool(const Change&)> wouldHaveServed);
 /// Why an object is full.
-std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id);
+std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id, bool lacksRoom = true);
 /// Why a tile is dangerous. `effect` ends each sentence.
 std::vector<Cause> dangerCauses(const SimView& sim, Pos at, const Fact& effect);
 /// Why an agent is in danger with no way out.

@@ -3,6 +3,7 @@
 #include "core/base/stable_sort.h"
 #include "core/base/to_front.h"
 #include "core/behavior/recipes.h"
+#include "core/causes/colony_causes.h"
 #include "core/causes/near_misses.h"
 #include "core/causes/search_causes.h"
 #include "core/causes/tracer.h"
@@ -63,6 +64,14 @@ GoodSet everHeldBy(const Object& object) {
     for (const Object::Emptying& each : object.emptied)
         goods.set(each.good.index);
     return goods;
+}
+
+/// Whether a store has given all that it may of the goods, and so has run out as far as jobs go.
+bool isDownToReserve(const SimView& sim, ObjectId store, const GoodSet& goods) {
+    const Goods& stock = sim.object(store).stock;
+    return stock.count(goods) > 0 && std::ranges::all_of(stock, [&](GoodCount each) {
+               return !goods[each.good.index] || each.count == sim.storeRule(store, each.good).keep;
+           });
 }
 
 /// Those of the goods that a building's recipe makes, or that its job brings.
@@ -252,6 +261,12 @@ void Tracer::workFor(const Obstacle& obstacle, const Wanted& wanted, int depth) 
             trail_.through.push_back({agent, type.job->state});
         return;
     }
+    const auto isOver = [&](const Recipe& recipe) {
+        return (recipe.outputs.kinds() & wanted.goods).none() || !isWanted(sim_, recipe);
+    };
+    if (const Recipe* recipe = type.recipeFor(wanted.goods);
+        wanted.inwards && (type.outputs() & wanted.goods).any() && std::ranges::all_of(type.recipes, isOver))
+        return add(orderCause(sim_, building, *recipe), depth);
     std::vector<Worker> workers = workersFor(obstacle, wanted);
     const auto levelOf = [&](const Worker& worker) {
         const Entry* entry = entryOf(sim_.mind(worker.agent), worker.state, worker.target);
@@ -303,14 +318,14 @@ void Tracer::unstaffed(const Obstacle& obstacle, const Wanted& wanted, int depth
             isAtWork(worker, wanted, lastMoveOf(wanted), depth) && sim_.body(last).dead)
             tooSlow(obstacle, wanted, {worker}, depth);
     }
-    through(say::nobodyWorksThere(wanted.role), last && jobEndCause(last).kind == Cause::Kind::Death ? last : AgentId(),
-            {}, depth, [&] { add(last ? jobEndCause(last) : unstaffedCause(building), depth); });
+    const Cause cause = last ? jobEndCause(last) : unstaffedCause(building);
+    const AgentId dead = cause.kind != Cause::Kind::Death ? AgentId() : last ? last : sim_.find(cause.agent).agent();
+    through(say::nobodyWorksThere(wanted.role), dead, {}, depth, [&] { add(cause, depth); });
 }
 
 Cause Tracer::unstaffedCause(ObjectId building) const {
-    if (const WorkId kind = sim_.typeOf(building).work)
-        return ruleCause(sim_, building, say::nobodyDoes(rules_.works[kind].name, thing(sim_, building)),
-                         where::work(rules_, kind));
+    if (sim_.typeOf(building).work)
+        return undoneWorkCause(sim_, building);
     // An agent remembers only the last job that it lost, so an earlier worker may have been forgotten.
     const std::string name = sim_.nameOf(building);
     const auto assigns = [&](const Order& order) {
@@ -533,7 +548,8 @@ std::vector<ObjectId> producersFor(const SimView& sim, AgentId agent, const Sear
     std::vector<ObjectId> producers;
     for (const Refused& each : candidatesOf(sim, agent, search)) {
         // One that has been refilled since the search failed passes by now.
-        if (!each.ref.object() || (each.reason && each.reason != reason::depleted))
+        if (!each.ref.object() ||
+            (each.reason && each.reason != reason::depleted && !isDownToReserve(sim, each.ref.object(), sought)))
             continue;
         const TypeDef& type = sim.typeOf(each.ref.object());
         if (!type.job && !type.firstRecipe())

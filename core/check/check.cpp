@@ -123,11 +123,16 @@ private:
         if (!entry.work)
             return false;
         shared_.insert({agent, entry.state, entry.target});
+        doneKinds_.insert(entry.work);
         return reeve::obstacleOf(sim_, agent, taskSearch(sim_, entry)) == reason::owned;
     }
 
     /// A task is no flaw if it is merely closed, or if another can do it.
     bool isExcused(const Task& want, const TaskCheck& outlook) const {
+        // What the dead have owned is free for all.
+        const auto isGone = [&](const Body& body) { return !body.alive(); };
+        if (outlook.obstacle.reason == reason::owned && std::ranges::any_of(sim_.world().bodies, isGone))
+            return true;
         return shared_.contains(want) && outlook.obstacle &&
                (sim_.accepts(want.state, want.target, outlook.obstacle.reason) ||
                 std::ranges::any_of(outlooks_, [&](const auto& other) {
@@ -143,8 +148,19 @@ private:
             const auto doesIt = [&](const auto& each) {
                 return each.first.target.object() && sim_.typeOf(each.first.target.object()).work == kind;
             };
-            if (kind && !scenario_.goals && std::ranges::none_of(outlooks_, doesIt) &&
-                byKey_.try_emplace("work " + rules_.works[kind].name, found_.size()).second)
+            const auto isHere = [&](const auto& each) { return each.first.target == Ref(id); };
+            if (!kind || scenario_.goals)
+                continue;
+            if (const AgentId owner = sim_.ownerOf(id); owner && std::ranges::none_of(outlooks_, isHere))
+                found_.push_back(
+                    {.kind = "no_worker",
+                     .label = "nobody does it",
+                     .what = say::ownerDoesNot(thing(sim_, id), thing(sim_, owner), rules_.works[kind].name),
+                     .objects = {sim_.nameOf(id)},
+                     .where = where::objectKey(scenario_, sim_.nameOf(id), sim_.object(id).type, "owner",
+                                               [](const ObjectSpec&) { return true; })});
+            else if (!doneKinds_.contains(kind) && std::ranges::none_of(outlooks_, doesIt) &&
+                     byKey_.try_emplace("work " + rules_.works[kind].name, found_.size()).second)
                 found_.push_back({.kind = "no_worker",
                                   .label = "nobody does it",
                                   .what = say::nobodyDoes(rules_.works[kind].name, thing(sim_, id)),
@@ -409,6 +425,7 @@ private:
     std::set<Task> unsettled_;
     /// Those that come from kinds of work.
     std::set<Task> shared_;
+    std::set<WorkId> doneKinds_;
     bool worldChanged_ = false;
     mutable std::optional<Navigator> felled_;
     mutable std::size_t felledAt_ = 0;

@@ -208,7 +208,8 @@ std::string nameMistake(const Rules& rules, const RuleTable& table, const std::s
     for (const std::string& other : namesFor(taken, {rules, unused}))
         if (foldedName(other) == foldedName(name))
             return "That name is taken.";
-    if (table.kind == K::Need && rules.registry->findTerm(name))
+    const bool isReadByName = table.kind == K::Need || table.kind == K::Skill;
+    if (isReadByName && (rules.registry->findTerm(name) || rules.needs.find(name) || rules.skills.find(name)))
         return "Guards already use that word.";
     return {};
 }

@@ -20,13 +20,16 @@ inline constexpr RuleTable needs{"needs", "need", ParamKind::Need};
 inline constexpr RuleTable states{"states", "state", ParamKind::State};
 inline constexpr RuleTable schedules{"schedules", "schedule", ParamKind::Schedule};
 inline constexpr RuleTable categories{"categories", "category", ParamKind::Category};
+inline constexpr RuleTable work{"work", "kind of work", ParamKind::Work};
+inline constexpr RuleTable skills{"skills", "skill", ParamKind::Skill};
+inline constexpr RuleTable zones{"zones", "zone", ParamKind::Zone};
 } // namespace tables
 
 /// The member of a table of names, however its name is spelt.
 const Member* findNamed(const Value& table, std::string_view name);
 
-/// One type, good, need, state, schedule or category. It is inherited (built in or included), the scenario's own, or an
-/// inherited one that the scenario changes. It reads `scenario` as that is at each call.
+/// One type, good, need or other entry of a `RuleTable`. It is inherited (built in or included), the scenario's own, or
+/// an inherited one that the scenario changes. It reads `scenario` as that is at each call.
 class Definition {
 public:
     Definition(const EditedScenario& scenario, const RuleTable& table, std::string name)

@@ -17,16 +17,18 @@ Value setting(const SimView& sim, Ref subject, std::string key, Value value) {
                           {std::move(key), std::move(value)}});
 }
 
-Remedy changingStore(const SimView& sim, ObjectId store, GoodId good, Fact change, std::string key, int value) {
-    return {"store",
-            std::move(change),
-            {setting(sim, store, "store",
-                     Value::object({{sim.rules.goods[good].name, Value::object({{std::move(key), value}})}}))}};
+Remedy changingStore(const SimView& sim, ObjectId store, GoodId good, Fact change, std::string key, Value value) {
+    return {
+        "store",
+        std::move(change),
+        {setting(sim, store, "store",
+                 Value::object({{sim.rules.goods[good].name, Value::object({{std::move(key), std::move(value)}})}}))}};
 }
 
 Remedy takingIn(const SimView& sim, ObjectId store, GoodId good) {
-    return changingStore(sim, store, good, say::letTake(thing(sim, store), sim.rules.goods[good].name), "up_to",
-                         limits::stock);
+    const bool refuses = sim.storeRule(store, good).upTo == 0;
+    return changingStore(sim, store, good, say::letTake(thing(sim, store), sim.rules.goods[good].name),
+                         refuses ? "accept" : "up_to", refuses ? Value(true) : Value(limits::stock));
 }
 
 Remedy owning(const SimView& sim, ObjectId id, AgentId owner) {

@@ -228,8 +228,12 @@ void addFixes(const Simulation& run, const Obstacle& obstacle, Answer& answer, P
     const SimView& sim = run.sim();
     if (!obstacle)
         return;
-    if (answer.verdict.empty() ? sim.waitsAsAccepted(obstacle.agent)
-                               : sim.accepts(obstacle.state, obstacle.target, obstacle.reason)) {
+    // A closed task is no problem by itself, but whoever asks about it may well want it open.
+    const Entry* entry = obstacle.state ? entryOf(sim.mind(obstacle.agent), obstacle.state, obstacle.target) : nullptr;
+    const bool isShutTask =
+        entry && entry->work && obstacle.reason != reason::nothingNeeded && obstacle.reason != reason::orderMet;
+    if (!isShutTask && (answer.verdict.empty() ? sim.waitsAsAccepted(obstacle.agent)
+                                               : sim.accepts(obstacle.state, obstacle.target, obstacle.reason))) {
         answer.noFix = say::acceptedWait();
         return;
     }

@@ -35,6 +35,9 @@ struct BalanceLine {
     std::string input;
     /// Units in the whole span.
     double most = 0;
+
+    /// Whether `most` is a stock, which does not grow with the span.
+    bool isLevel() const { return kind == Kind::Order; }
 };
 
 struct GoodBalance {

@@ -191,7 +191,8 @@ std::string toText(const Balance& balance, const Flow& flow) {
         head(capitalised(spoken(good.name)) + (good.mayRunShort() ? " may run short" : ""), "at most", "measured", "");
         for (const BalanceLine& line : good.lines) {
             const std::optional<double> measured = measuredFor(line, good.name, flow);
-            row("  " + describe(line), roughly(scaled(line.most)), measured ? roughly(scaled(*measured)) : "");
+            row("  " + describe(line), roughly(line.isLevel() ? line.most : scaled(line.most)),
+                measured ? roughly(scaled(*measured)) : "");
         }
     }
     const auto time = [&](double ticks) { return roughTime(scaled(ticks), graph.clock); };

@@ -223,7 +223,11 @@ std::size_t GoodsMeter::nodeOf(ObjectId object, const RunView& view) {
     // A recording need not give its objects types, and those without one stand each by itself.
     if (!view.sim() && id == TypeId(0))
         return graph_.add(kind, view.nameOf(object));
-    return nodes_[id] = graph_.add(kind, type.name);
+    nodes_[id] = graph_.add(kind, type.name);
+    for (const GoodId good : view.rules.goods.ids())
+        if (type.offers[good.index])
+            graph_.nodes[nodes_[id]].offers.insert(view.rules.goods[good].name);
+    return nodes_[id];
 }
 
 std::map<GoodId, double> GoodsMeter::colonyStock(const RunView& view) const {

@@ -117,6 +117,7 @@ Tick UseMeter::look(AgentId id, const RunView& view) {
     const AgentState state = view.agentState(id);
     const std::vector<QueueEntry> queue = agent.waits.empty() ? std::vector<QueueEntry>() : view.queue(id);
     Tick next = never;
+    bool waitsForJob = false;
     for (Wait& wait : agent.waits) {
         const auto entry = std::ranges::find_if(queue, [&](const QueueEntry& each) {
             return each.state == wait.state && (!view.sim() || each.target == wait.target);
@@ -126,6 +127,9 @@ Tick UseMeter::look(AgentId id, const RunView& view) {
         wait.isOn = state.alive() && (entry == queue.end() ? isIdleForIt
                                                            : entry->verdict.kind == Verdict::Kind::Failed &&
                                                                  (!entry->isJob || isIdleForIt));
+        // Several tasks may fail alike, but the time is lost once.
+        if (wait.isOn && entry != queue.end() && entry->isJob)
+            wait.isOn = !std::exchange(waitsForJob, true);
         next = wait.isOn && entry != queue.end() ? std::min(next, entry->staleAt) : next;
     }
     agent.offWork.reset();

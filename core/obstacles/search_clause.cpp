@@ -70,7 +70,8 @@ public:
 
 private:
     /// "both trees are", "to the 2 trees", "no way to either of the 2 trees".
-    enum class Role { Subject, Object, Denied };
+    /// `Denied` and `Last` end their sentence.
+    enum class Role { Subject, Object, Denied, Last };
 
     /// The candidate, if there is just one and things are still as they were.
     ObjectId theOne() const { return isCurrent_ && count_ == 1 ? nearest_.object() : ObjectId(); }
@@ -79,7 +80,7 @@ private:
         const ReasonId why = failure_.reason;
         const ObjectId one = theOne();
         if (why == reason::keptBack)
-            return say::keptFrom(thing(sim_, search_.job), subject(Role::Object));
+            return say::keptFrom(thing(sim_, search_.job), subject(Role::Last));
         if (why == reason::orderMet) {
             Facts counts;
             for (const Recipe& recipe : one ? sim_.typeOf(one).recipes : std::vector<Recipe>())
@@ -171,12 +172,12 @@ private:
         // A name that only repeats the type, or gives a place, adds nothing here.
         if (const Thing only = thing(sim_, nearest_);
             count_ == 1 && nearest_ && spoken(only.id) != spoken(noun_) && only.unnamedType.empty())
-            return (role == Role::Denied ? say::namedOnly : say::namedOnlyAside)(only, noun, qualities);
+            return (role >= Role::Denied ? say::namedOnly : say::namedOnlyAside)(only, noun, qualities);
         if (count_ == 1)
             return say::theOnly(noun, qualities);
         if (role == Role::Subject)
             return count_ == 2 ? say::both(noun, qualities) : say::allThe({count_, noun}, qualities);
-        return (role == Role::Object ? say::theSeveral
+        return (role != Role::Denied ? say::theSeveral
                 : count_ == 2        ? say::eitherOf
                                      : say::anyOfThe)({count_, noun}, qualities);
     }

@@ -1,5 +1,6 @@
 #include "core/problems/stories.h"
 
+#include "core/base/reasons.h"
 #include "core/wording/common.h"
 
 #include <numeric>
@@ -117,6 +118,8 @@ private:
         for (const ProblemList::Share& share : item.shares)
             parts_.emplace(share.agent, Part{static_cast<std::size_t>(twin - nodes_.begin()),
                                              view_.rules.states.find(problem.state), share.from, share.to});
+        if (twin != nodes_.end() && item.listed == Listed::Always && twin->item.listed == Listed::IfItHasEffects)
+            twin->item.listed = Listed::Always;
         if (twin != nodes_.end())
             return merge(twin->item.problem, problem, twin->sentences);
         if (!told_.insert(sentence(problem.what, {view_.clock, view_.now()})).second)
@@ -173,9 +176,11 @@ private:
             for (auto [each, end] = parts_.equal_range(through[step].agent); each != end; ++each) {
                 const Part& part = each->second;
                 const Item& other = nodes_[part.node].item;
+                // All who wait at one place share a problem, whatever their states.
+                const bool isJam = through[step].failure && reason::isTraffic(*through[step].failure);
                 const bool fits =
                     !isOtherFailure(through[step], other.problem) &&
-                    (through[step].state ? part.state == through[step].state : other.problem.kind == "death");
+                    (through[step].state ? isJam || part.state == through[step].state : other.problem.kind == "death");
                 if (const std::tuple merit(other.listed == Listed::IfItHasNoRoot, step,
                                            -std::min(part.to, *problem.seenAt), part.node);
                     fits && part.from <= problem.seenAt &&

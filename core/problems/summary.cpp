@@ -1,6 +1,7 @@
 #include "core/problems/summary.h"
 
 #include "core/base/reasons.h"
+#include "core/behavior/sim_view.h"
 
 #include <cmath>
 #include <numeric>
@@ -23,6 +24,9 @@ EventKinds Summariser::wanted() const {
 void Summariser::on(const Event& event, const RunView& view) {
     switch (event.kind) {
     case EventKind::Output: {
+        // What spoilt goods leave is nothing that the colony has achieved.
+        if (static_cast<StockCause>(event.amount) == StockCause::Spoiled)
+            return;
         const std::size_t stretch = stretchOf(event.tick, view);
         output_[event.good].resize(stretch + 1);
         output_[event.good].back() += event.units;

@@ -102,6 +102,14 @@ Fact nameOfKey(const Design& design, const JsonPath& path) {
         const Value& item = next && next->isIndex() && value.isArray() ? value.items().at(next->index) : value;
         if (next && (key == "nodes" || key == "triggers")) {
             name = (key == "nodes" ? say::words : say::triggerNamed)(steps[++at].key);
+        } else if (next && at + 2 == steps.size() && key == "work") {
+            name = say::priorityForWork(name, steps[++at].key);
+        } else if (next && key == "store" && at + 2 < steps.size()) {
+            name = say::storeKey(name, steps[at + 2].key, steps[at + 1].key);
+            at += 2;
+        } else if (next && key == "spoils" && next->key == "after") {
+            name = say::timeToSpoil(name);
+            ++at;
         } else if (next && key == "thresholds") {
             name = say::theThreshold(item["at"].number());
             ++at;

@@ -129,7 +129,9 @@ ObjectView viewOf(const RunView& view, ObjectId id) {
             type.whenEmpty == TypeDef::WhenEmpty::Stump && view.goods(id).empty() && !object.endless,
             ifAny(object.radius),
             ifAny(object.capacity),
-            view.rules.teams.nameOf(object.team)};
+            view.rules.teams.nameOf(object.team),
+            view.sim() ? view.nameOf(view.sim()->object(id).owner) : "",
+            view.sim() && view.sim()->object(id).locked};
 }
 
 AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, const LoopFinder& loops) {
@@ -142,6 +144,9 @@ AgentDetail detailOf(const RunView& view, const RunInfo& info, AgentId agent, co
         else
             detail.needs.push_back({rules.needs[need].name, level});
     }
+    if (const SimView* sim = view.sim())
+        for (const SkillDef& skill : rules.skills)
+            detail.skills.push_back({skill.name, sim->body(agent).skills[rules.skills.idOf(skill).index] / 1000.0});
     for (const QueueEntry& entry : view.queue(agent)) {
         detail.queue.push_back({rules.states[entry.state].name, view.nameOf(entry.target), std::string(entry.priority),
                                 std::string(entry.category),

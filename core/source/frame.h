@@ -99,6 +99,8 @@ struct ObjectView {
     std::optional<int> radius;
     std::optional<int> capacity;
     std::string team;
+    std::string owner;
+    bool locked = false;
 };
 
 /// What the map draws.
@@ -180,6 +182,7 @@ struct AgentDetail {
     std::string askedAs;
     std::optional<double> health;
     std::vector<Amount> needs;
+    std::vector<Amount> skills;
     /// In the order of choice.
     std::vector<QueueRow> queue;
     std::string scheduleName;

@@ -15,7 +15,7 @@ inline constexpr FactKind<Thing, Fact> keptFrom{
 inline constexpr FactKind<Fact, Facts> enoughMade{"there <is> enough of all that {candidates} can make[ ({counts})]"};
 inline constexpr FactKind<double, RuleName, double> storedOf{"{count} {good}, of {wanted} wanted"};
 inline constexpr FactKind<Fact, Fact> notTaking{"{candidates} <is> not taking {goods}"};
-inline constexpr FactKind<> moreGoods{"any more"};
+inline constexpr FactKind<> moreGoods{"what there is to bring"};
 inline constexpr FactKind<Fact, Verbatim> ruledOut{"{candidates} <is> ruled out by the guard {q guard}"};
 inline constexpr FactKind<Fact, Fact> ownedBy{"{candidates} <is> owned by {owner}"};
 inline constexpr FactKind<> others{"others"};
@@ -27,6 +27,7 @@ inline constexpr FactKind<Fact> titleLocked{"the way to {what} is locked"};
 // Kinds of work.
 inline constexpr FactKind<Fact> asSentence{"{clause}."};
 inline constexpr FactKind<Thing> noTaskAtAll{"there <is> no building with a kind of work that {agent} does"};
+inline constexpr FactKind<Thing> noWorkLeft{"{agent} <has> no priority for any kind of work"};
 inline constexpr FactKind<Thing, When, Fact, Fact> noOpenTask{
     "{agent} has been idle since {since}, with no open task. The first is {task}, but {why}."};
 inline constexpr FactKind<RuleName, Thing> notItsWork{
@@ -40,9 +41,13 @@ inline constexpr FactKind<> isNearer{"it is nearer"};
 inline constexpr FactKind<> isOlder{"it is older"};
 inline constexpr FactKind<Thing, RuleName, double, Fact> doesWork{
     "{agent} does the work {q kind} with the priority {priority}[, {effect}]."};
+inline constexpr FactKind<RuleName> staysAtTask{
+    "A worker does not leave a task of {q kind} for another of that kind and priority."};
 inline constexpr FactKind<RuleName> neverRises{"A task of {q kind} does not rise, however long it waits."};
 inline constexpr FactKind<RuleName, Thing> nobodyDoes{
     "Nobody has a priority for the work {q kind}, which {building} needs."};
+inline constexpr FactKind<Thing, Thing, RuleName> ownerDoesNot{
+    "{building} belongs to {owner}, who has no priority for the work {q kind}."};
 inline constexpr FactKind<RuleName, Counted> crewOf{"The work {q kind} takes {workers} at a time there."};
 inline constexpr FactKind<Thing, Thing> isAtTask{"{agent} is at the task at {building}."};
 

@@ -15,6 +15,9 @@ inline constexpr FactKind<Verbatim> theKey{"the {key}"};
 inline constexpr FactKind<Verbatim> rateDuring{"the rate while {activity}"};
 inline constexpr FactKind<double> theThreshold{"the threshold at {level}"};
 inline constexpr FactKind<Verbatim, Fact, Verbatim> theEdge{"the {ending} edge[ from {node}] to {next}"};
+inline constexpr FactKind<Fact, RuleName> priorityForWork{"the priority for {q kind}[ of {owner}]"};
+inline constexpr FactKind<Fact, Verbatim, RuleName> storeKey{"{q key} for {good}[ in {owner}]"};
+inline constexpr FactKind<Fact> timeToSpoil{"the time to spoil[ of {good}]"};
 inline constexpr FactKind<Fact, Verbatim> keyOfOwner{"{owner}'s {key}"};
 inline constexpr FactKind<Verbatim, Fact> keyOfPart{"the {key} of {part}"};
 

@@ -17,22 +17,22 @@
 namespace reeve::editor {
 
 DefinitionList::DefinitionList(const Desk& desk, const RuleTable& table, std::function<Value()> fresh)
-    : desk_(desk), table_(table), list_(new QListWidget), rename_(textButton({}, "Rename", [this] { rename(); })),
-      remove_(textButton({}, "Delete", [this] { remove(); })) {
+    : desk_(desk), table_(table), list_(new QListWidget),
+      copy_(textButton({}, "Copy", [this] { commands().duplicate(); })),
+      rename_(textButton({}, "Rename", [this] { rename(); })), remove_(textButton({}, "Delete", [this] { remove(); })) {
     list_->setObjectName(table.key);
     list_->setAccessibleName(titleOf(table.key));
     list_->setIconSize({20, 20});
     list_->setMinimumHeight(60);
     QToolButton* add = textButton("add", "New", [this, fresh = std::move(fresh)] {
-        create(QString("New ") + table_.noun, std::string("new_") + table_.noun, fresh());
+        create(QString("New ") + table_.noun, "new_" + foldedName(table_.noun), fresh());
     });
     add->setObjectName(QString("new ") + table.noun);
-    QToolButton* copy = textButton({}, "Copy", [this] { commands().duplicate(); });
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(list_, 1);
-    layout->addWidget(row({add, copy, rename_, remove_}));
-    copy->setVisible(table.kind != ParamKind::Category);
+    layout->addWidget(row({add, copy_, rename_, remove_}));
+    copy_->setVisible(table.kind != ParamKind::Category);
     connect(list_, &QListWidget::currentTextChanged, this, [this](const QString& name) {
         current_ = name.toStdString();
         chosen();
@@ -74,7 +74,8 @@ void DefinitionList::refresh() {
         list_->setCurrentRow(found, QItemSelectionModel::ClearAndSelect);
     current_ = found < 0 ? "" : names[found];
     const Definition now = current();
-    rename_->setEnabled(!now.isInherited());
+    rename_->setEnabled(found >= 0 && !now.isInherited());
+    copy_->setEnabled(found >= 0);
     rename_->setToolTip(now.isInherited() ? "What is built in or included keeps its name. Copy it instead." : "");
     remove_->setEnabled(now.isOwn());
     remove_->setText(now.isInherited() ? "Reset" : "Delete");
@@ -89,6 +90,8 @@ void DefinitionList::setCurrent(const std::string& name) {
 
 Commands DefinitionList::commands() {
     Commands commands;
+    if (current_.empty())
+        return commands;
     if (table_.kind != ParamKind::Category)
         commands.duplicate = [this] { create("Copy " + qt(current_), current_ + "_copy", current().copy()); };
     if (!current().isInherited())

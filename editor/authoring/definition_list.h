@@ -33,6 +33,7 @@ private:
     const Desk& desk_;
     RuleTable table_;
     QListWidget* list_;
+    QToolButton* copy_;
     QToolButton* rename_;
     QToolButton* remove_;
     std::string current_;

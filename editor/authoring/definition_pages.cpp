@@ -2,16 +2,13 @@
 #include "core/base/to_front.h"
 #include "core/scenario/format.h"
 #include "core/scenario/rules.h"
-#include "editor/authoring/definition_list.h"
+#include "editor/authoring/definition_page.h"
 #include "editor/authoring/need_plot.h"
 #include "editor/authoring/node_records.h"
-#include "editor/authoring/shared_rules.h"
 #include "editor/canvas/art.h"
-#include "editor/document/place_words.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/words.h"
 
-#include <QFileDialog>
 #include <QLabel>
 #include <QListWidget>
 #include <QMenu>
@@ -22,141 +19,23 @@ namespace {
 
 using K = ParamKind;
 
-constexpr const char* ownPicture = "A picture of your own…";
-
 Params withPictures(Params params) {
     for (Param& param : params) {
         if (param.name != "icon")
             continue;
         param.kind = K::Choice;
-        param.choices.emplace_back(ownPicture);
+        param.choices.emplace_back(DefinitionPage::ownPicture);
         for (const QString& name : art::names())
             param.choices.push_back(name.toStdString());
     }
     return params;
 }
 
-/// A list of definitions, the form of the current one, and what uses it.
-class DefinitionPage : public Page {
-public:
-    DefinitionPage(const Desk& desk, const RuleTable& table, const std::function<Value()>& fresh)
-        : Page(desk), list_(new DefinitionList(desk, table, fresh)) {
-        left = {titleOf(table.key), column({list_}, 0)};
-        form_->setObjectName(QString(table.noun) + " form");
-        list_->chosen = [this] { refresh(); };
-        connect(form_, &ParamForm::edited, this, [this](const std::string& key, const std::optional<Value>& value) {
-            key == "icon" && value == Value(ownPicture) ? choosePicture() : set(key, value, typingGesture());
-        });
-        form_->setLive();
-        for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
-            connect(users_, signal, this, [this] {
-                if (const int at = users_->currentRow(); at >= 0 && at < std::ssize(places_))
-                    this->desk().reveal(JsonPath(places_[at]));
-            });
-    }
-
-    void refresh() override {
-        list_->refresh();
-        const Definition definition = list_->current();
-        title_->setText(qt(definition.name()));
-        origin_->setText(definition.isInherited()
-                             ? "Built in or included. What you change here is shown in bold, and kept in this scenario."
-                             : "This scenario's own.");
-        Value own = definition.own();
-        const Value effective = definition.effective();
-        // These tables are laid over what is inherited, so their own part alone would mislead.
-        for (const char* key : {"triggers", "during"})
-            if (own[key].isObject())
-                own.set(key, effective[key]);
-        form_->display(withNote(params()), own, definition.inherited());
-        form_->setMistakes(desk().checker.mistakesAt(definition.path()));
-        listUsers(definition);
-    }
-
-    Commands commands() override { return list_->commands(); }
-    bool reveal(const JsonPath& path) override { return list_->reveal(path); }
-    void focus(const JsonPath& path) override { form_->focusKey(path.size() > 3 ? path[3].key : ""); }
-
-protected:
-    virtual Params params() const = 0;
-
-    void set(const std::string& key, const std::optional<Value>& value,
-             Document::Gesture gesture = Document::Gesture::None) {
-        const Definition definition = list_->current();
-        const Value own = definition.own().isObject() ? definition.own() : Value::object();
-        document().edit(
-            QString("Set %1 of %2").arg(spokenName(key), qt(definition.name())),
-            [&](Value& root) { definition.setOwn(root, completed(withKey(own, params(), key, value), key)); }, gesture);
-    }
-    /// Adds what a record cannot do without, now that this key has changed.
-    virtual Value completed(Value record, const std::string& /*key*/) const { return record; }
-
-    QWidget* formPane() const { return column({title_, origin_, form_}); }
-    QWidget* users() const { return users_; }
-    Definition current() const { return list_->current(); }
-
-private:
-    void choosePicture() {
-        const QString file =
-            QFileDialog::getOpenFileName(form_, "Choose a picture", QFileInfo(document().path()).path(),
-                                         "Pictures (*.png *.svg *.jpg *.jpeg *.gif *.bmp)");
-        if (file.isEmpty())
-            return refresh();
-        set("icon", pathFromScenario(document(), file));
-    }
-
-    /// For a tag, those that rules already look for or give.
-    std::vector<std::string> namesOrTags(K kind) const {
-        if (kind != K::NewName)
-            return document().names(kind);
-        const bool isGood = list_->current().kind() == K::Good;
-        std::vector<std::string> tags = document().names(isGood ? K::Goods : K::Types);
-        std::erase_if(tags, [&](const std::string& name) {
-            return name.starts_with('$') || name == list_->current().name() ||
-                   (!isGood && document().rules().types.find(name));
-        });
-        return tags;
-    }
-
-    void listUsers(const Definition& definition) {
-        constexpr int mostListed = 500;
-        users_->clear();
-        places_.clear();
-        const auto add = [&](const QString& text, const JsonPath& path) {
-            users_->addItem(text);
-            places_.push_back(path);
-        };
-        if (const int tiles = document().tiles().count(definition.glyph()); tiles > 0)
-            add(qt(counted(tiles, "tile")) + " of the map", {"map"});
-        // The built-in rules use one another too.
-        Value whole = document().root();
-        whole.set("rules", document().rules().written);
-        const std::vector<Use> uses = usesOf(whole, document().rules(), {definition.kind(), {definition.name()}, {}});
-        for (auto use = uses.begin(); use != uses.end() && users_->count() < mostListed; ++use)
-            if (const QString text = qt(placeInWords(whole, use->path));
-                places_.empty() || users_->item(users_->count() - 1)->text() != text)
-                add(text, use->path);
-        if (places_.empty())
-            (new QListWidgetItem("Nothing uses it yet.", users_))->setFlags(Qt::NoItemFlags);
-    }
-
-    DefinitionList* list_;
-    QLabel* title_ = heading();
-    QLabel* origin_ = hint();
-    ParamForm* form_ = new ParamForm([this](K kind) { return namesOrTags(kind); });
-    QListWidget* users_ = new QListWidget;
-    std::vector<JsonPath> places_;
-};
-
 /// For what needs no more than its form.
 class FormPage : public DefinitionPage {
 public:
     FormPage(const Desk& desk, const RuleTable& table) : DefinitionPage(desk, table, [] { return Value::object(); }) {
-        QWidget* pane = formPane();
-        pane->setMaximumWidth(560);
-        centre = {titleOf(table.key), scrolled(pane)};
-        centre.widget->setFocusProxy(left.widget->findChild<QListWidget*>());
-        right = {"Used by", column({users()}, 0)};
+        centreOnForm();
     }
 
 protected:

@@ -1,3 +1,4 @@
+#include "core/edit/definitions.h"
 #include "core/edit/jobs.h"
 #include "core/edit/things.h"
 #include "core/scenario/rules.h"
@@ -16,6 +17,8 @@ namespace reeve::editor {
 namespace {
 
 constexpr int noJob = 0;
+/// What a click gives a kind of work, with room for others before it.
+constexpr int usualPriority = 3;
 constexpr int lastRank = std::numeric_limits<int>::max();
 
 class JobsPage : public Page {
@@ -29,15 +32,18 @@ public:
         for (QLineEdit* filter : {agentFilter_, buildingFilter_}) {
             filter->setClearButtonEnabled(true);
             filter->setPlaceholderText(filter == agentFilter_ ? "Agents, by name or type"
-                                                              : "Buildings, by name or type");
+                                                              : "Buildings or kinds of work");
             connect(filter, &QLineEdit::textChanged, this, [this] { refresh(); });
         }
-        left = {"Filter", column({agentFilter_, buildingFilter_,
-                                  hint("A number is the job's rank: an agent does its first job for as long as it can, "
-                                       "and the next while that is blocked.\n\n"
-                                       "Click a cell to give the job or take it away.\n\nType 1 to 9 to rank the "
-                                       "selected cells, and 0 or Delete to clear them. "
-                                       "Drag, or click a heading, to select many.")})};
+        left = {"Filter",
+                column({agentFilter_, buildingFilter_,
+                        hint("A number is the job's rank: an agent does its first job for as long as it can, "
+                             "and the next while that is blocked.\n\n"
+                             "Under a kind of work it is a priority: the agent takes the best open task of any such "
+                             "building, 1 first. The Work tab makes the kinds.\n\n"
+                             "Click a cell to give the job or take it away.\n\nType 1 to 9 to rank the "
+                             "selected cells, and 0 or Delete to clear them. "
+                             "Drag, or click a heading, to select many.")})};
         centre = {"Jobs", grid_};
         right = {"Ranking", column({title_, ranking_})};
         connect(grid_, &QAbstractItemView::clicked, this, [this] {
@@ -60,7 +66,17 @@ public:
         jobs_ = jobsAtStart(document().root(), document().clock());
         agents_.clear();
         buildings_.clear();
+        works_.clear();
         QStringList columns;
+        for (const WorkDef& work : document().rules().works) {
+            if (qt(work.name).contains(buildingFilter_->text(), Qt::CaseInsensitive)) {
+                works_.push_back(work.name);
+                columns << titleOf(work.name);
+            }
+        }
+        std::set<std::string> assigned;
+        for (const auto& [agent, buildings] : jobs_)
+            assigned.insert(buildings.begin(), buildings.end());
         for (const MapThing& thing : document().things().all()) {
             const QString filter = (thing.isAgent ? agentFilter_ : buildingFilter_)->text();
             if (!filter.isEmpty() &&
@@ -68,7 +84,8 @@ public:
                 continue;
             if (thing.isAgent) {
                 agents_.push_back(thing.id());
-            } else if (thing.type && thing.type->job) {
+            } else if (thing.type && thing.type->job &&
+                       (!thing.type->work || !filter.isEmpty() || assigned.contains(thing.id()))) {
                 buildings_.push_back(thing.id());
                 columns << qt(thing.id());
             }
@@ -88,7 +105,37 @@ public:
     bool reveal(const JsonPath&) override { return false; }
 
 private:
+    /// What the agent's type gives it for a kind of work.
+    int inheritedPriority(const MapThing& agent, const std::string& work) const {
+        const WorkId id = document().rules().works.find(work);
+        return agent.type && id.index < agent.type->priorities.size() ? agent.type->priorities[id.index] : noJob;
+    }
+
+    int priorityOf(const std::string& id, const std::string& work) const {
+        const MapThing* agent = document().things().find(id);
+        if (!agent)
+            return noJob;
+        const Member* own = findNamed(agent->record["work"], work);
+        return own ? static_cast<int>(std::clamp(own->value.number(), 0.0, 9.0)) : inheritedPriority(*agent, work);
+    }
+
+    /// Writes only what differs from the agent's type.
+    void setPriority(Value& root, const MapThing& agent, const std::string& work, int priority) const {
+        const JsonPath table = agent.path() / "work";
+        const Member* own = findNamed(agent.record["work"], work);
+        const JsonPath path = table / (own ? own->key : work);
+        if (priority != inheritedPriority(agent, work))
+            return setAt(root, path, priority);
+        removeAt(root, path);
+        if (valueAt(root, table).members().empty())
+            removeAt(root, table);
+    }
+
+    /// The kinds of work come first, and then the buildings.
     int rankAt(int row, int column) const {
+        if (row < std::ssize(agents_) && column < std::ssize(works_))
+            return priorityOf(agents_[row], works_[column]);
+        column -= static_cast<int>(works_.size());
         const auto own =
             row < std::ssize(agents_) && column < std::ssize(buildings_) ? jobs_.find(agents_[row]) : jobs_.end();
         if (own == jobs_.end())
@@ -113,15 +160,24 @@ private:
 
     void rank(int wanted) {
         Jobs changed;
+        std::vector<std::pair<MapThing, std::string>> priorities;
         for (const QModelIndex& at : grid_->selectionModel()->selectedIndexes()) {
             const std::string& agent = agents_[at.row()];
+            if (at.column() < std::ssize(works_)) {
+                priorities.emplace_back(*document().things().find(agent), works_[at.column()]);
+                continue;
+            }
+            const std::string& building = buildings_[at.column() - works_.size()];
             std::vector<std::string>& own = changed.try_emplace(agent, jobs_[agent]).first->second;
-            std::erase(own, buildings_[at.column()]);
+            std::erase(own, building);
             if (wanted != noJob)
-                own.insert(own.begin() + std::min<std::ptrdiff_t>(wanted - 1, std::ssize(own)),
-                           buildings_[at.column()]);
+                own.insert(own.begin() + std::min<std::ptrdiff_t>(wanted - 1, std::ssize(own)), building);
         }
-        document().edit("Rank jobs", [&](Value& root) { setJobs(root, document().clock(), changed); });
+        document().edit("Rank jobs", [&](Value& root) {
+            setJobs(root, document().clock(), changed);
+            for (const auto& [agent, work] : priorities)
+                setPriority(root, agent, work, wanted == lastRank ? usualPriority : wanted);
+        });
     }
 
     void showRanking() {
@@ -137,6 +193,14 @@ private:
                               known ? titleOf(document().rules().states[thing->type->job->state].name) : "Work",
                               qt(building));
         }
+        for (int priority = 1; any && priority <= 9; ++priority) {
+            QStringList kinds;
+            for (const WorkDef& work : document().rules().works)
+                if (priorityOf(agents_[row], work.name) == priority)
+                    kinds << spokenName(work.name);
+            if (!kinds.empty())
+                lines << QString("%1. Any task: %2").arg(QString::number(lines.size() + 1), kinds.join(", then "));
+        }
         ranking_->setText(!any            ? "Select a cell to see that agent's jobs."
                           : lines.empty() ? "It starts with no job."
                                           : lines.join('\n'));
@@ -149,6 +213,7 @@ private:
     QLabel* ranking_ = hint();
     Jobs jobs_;
     std::vector<std::string> agents_;
+    std::vector<std::string> works_;
     std::vector<std::string> buildings_;
 };
 

@@ -55,7 +55,7 @@ public:
         // In a list an edge is brief. Selected in the graph, it shows all its keys.
         if (param_.kind == K::Edge)
             std::erase_if(params, [&](const Param& key) {
-                return key.kind != K::Guard && key.kind != K::Node && !record.has(key.name) &&
+                return !key.isFormula() && key.kind != K::Node && !record.has(key.name) &&
                        (key.kind != K::Choice || record.has("to"));
             });
         if (!absent)

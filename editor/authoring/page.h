@@ -66,6 +66,7 @@ private:
 std::unique_ptr<Page> makeMapPage(const Desk& desk);
 std::unique_ptr<Page> makeSchedulePage(const Desk& desk);
 std::unique_ptr<Page> makeJobsPage(const Desk& desk);
+std::unique_ptr<Page> makeWorkPage(const Desk& desk);
 std::unique_ptr<Page> makeOrdersPage(const Desk& desk);
 std::unique_ptr<Page> makeStatePage(const Desk& desk);
 std::unique_ptr<Page> makeNeedPage(const Desk& desk);

@@ -24,8 +24,12 @@
 namespace reeve::editor {
 namespace {
 
-constexpr std::array pageMakers{makeMapPage,  makeSchedulePage, makeJobsPage, makeOrdersPage, makeStatePage,
-                                makeNeedPage, makeTypePage,     makeGoodPage, makeGoalsPage,  makeFlowPage};
+/// Each with the key that opens it, together with Alt.
+constexpr std::array pageMakers{
+    std::pair(&makeMapPage, '1'),   std::pair(&makeSchedulePage, '2'), std::pair(&makeJobsPage, '3'),
+    std::pair(&makeWorkPage, 'K'),  std::pair(&makeOrdersPage, '4'),   std::pair(&makeStatePage, '5'),
+    std::pair(&makeNeedPage, '6'),  std::pair(&makeTypePage, '7'),     std::pair(&makeGoodPage, '8'),
+    std::pair(&makeGoalsPage, '9'), std::pair(&makeFlowPage, '0')};
 
 struct CommandEntry {
     const char* id;
@@ -88,7 +92,7 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
     tabs_->setUsesScrollButtons(false);
     tabs_->setElideMode(Qt::ElideRight);
     tabs_->setFocusPolicy(Qt::TabFocus);
-    for (const auto make : pageMakers) {
+    for (const auto& [make, letter] : pageMakers) {
         const Page& page = *pages_.emplace_back(make(desk_));
         const int index = tabs_->addTab(page.centre.title);
         if (page.centre.widget)
@@ -96,7 +100,7 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
         if (page.left.widget)
             left_->addWidget(page.left.widget);
         right_->addWidget(page.right.widget);
-        const QKeySequence key(QString("Alt+%1").arg((index + 1) % 10));
+        const QKeySequence key(QString("Alt+%1").arg(QChar(letter)));
         tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
         bench.addAction({"page_" + page.centre.title.toLower(),
                          tr("Edit the %1").arg(page.centre.title.toLower()),
@@ -209,6 +213,8 @@ void Pages::arrange() {
 }
 
 void Pages::refresh() {
+    if (desk_.document.isOpen())
+        setMinuteOfForms(desk_.bench.window(), desk_.document.clock().perMinute);
     if (desk_.bench.mode() == Mode::Edit && desk_.document.isOpen())
         front().refresh();
 }

@@ -254,7 +254,9 @@ Value startingItem(const Param& param, const NameSource& names) {
     case K::Pair:
         return Value::array({std::max(0.0, param.least), std::max(0.0, param.least)});
     case K::Guard:
-        return "load > 0";
+        return param.hasIt ? "distance(it) < 10" : "load > 0";
+    case K::Expression:
+        return param.hasIt ? "stock(it)" : "1 + health / 100";
     case K::Priority:
         return nameOf(Priority::WantNormal);
     case K::Choice:

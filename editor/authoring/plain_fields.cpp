@@ -46,26 +46,33 @@ Parsed parseNumber(QString text, double least, double most, bool whole) {
                               .arg(whole ? "whole number" : "number", numberText(least), numberText(most)));
 }
 
+/// Of the widget, or of the nearest one around it that has it.
+QVariant propertyAround(const QWidget* widget, const char* name) {
+    while (widget && !widget->property(name).isValid())
+        widget = widget->parentWidget();
+    return widget ? widget->property(name) : QVariant();
+}
+
 /// A bare number is ticks, as in a file.
-Parsed parseLengthOfTime(const Param& param, const QString& text) {
+Parsed parseLengthOfTime(const Param& param, const QString& text, Tick minute) {
     const bool takesRange = param.kind == K::Duration;
     Value::Array ends;
     for (const QString& part : text.split(QRegularExpression("\\s*(to|-|–)\\s*"))) {
         const Value written = parseNumber(part, 0, 1e9, true).value_or(Value(part.trimmed().toStdString()));
-        const Tick ticks = ticksIn(written).value_or(0);
-        if (ticks < 1 || ticks > std::min(param.most, 1e8) || (!ends.empty() && ticks < ticksIn(ends.back())) ||
+        const Tick ticks = ticksIn(written, minute).value_or(0);
+        if (ticks < 1 || ticks > std::min(param.most, 1e8) || (!ends.empty() && ticks < ticksIn(ends.back(), minute)) ||
             ends.size() >= (takesRange ? 2U : 1U))
             return tl::unexpected(QString("Type a length of time, as 12 h, 90 min or 40 ticks") +
                                   (takesRange ? ", or a range for chance, as 20 min to 1 h." : "."));
-        ends.emplace_back(spellDuration(ticks));
+        ends.emplace_back(spellDuration(ticks, minute));
     }
     return ends.size() == 1 ? ends[0] : Value(ends);
 }
 
-Parsed parseText(const Param& param, const QString& text) {
+Parsed parseText(const Param& param, const QString& text, Tick minute) {
     const std::string plain = text.toStdString();
     if (param.isLengthOfTime())
-        return parseLengthOfTime(param, text);
+        return parseLengthOfTime(param, text, minute);
     switch (param.kind) {
     case K::TimeOfDay:
         if (const std::optional<Tick> time = parseTimeOfDay(plain))
@@ -144,10 +151,7 @@ protected:
     /// In a live form, reports each keystroke after which the text can be read.
     void follow(QLineEdit& line, std::function<Parsed(const QString&)> parse) {
         connect(&line, &QLineEdit::textEdited, this, [this, parse = std::move(parse)](const QString& text) {
-            const QWidget* form = this;
-            while (form && !form->property("live").toBool())
-                form = form->parentWidget();
-            if (const Parsed parsed = parse(text.trimmed()); form && parsed) {
+            if (const Parsed parsed = parse(text.trimmed()); parsed && propertyAround(this, "live").toBool()) {
                 wasLive_ = true;
                 entered(*parsed);
             }
@@ -273,25 +277,36 @@ private:
 
 class TextField : public Holder {
 public:
-    TextField(const Param& param, const NameSource& names) : kind_(param.kind), isTime_(param.isLengthOfTime()) {
+    TextField(const Param& param, const NameSource& names)
+        : example_(exampleOf(param)), isTime_(param.isLengthOfTime()) {
         hold(line_);
         line_->setMaxLength(std::numeric_limits<int>::max());
-        connect(line_, &QLineEdit::editingFinished, this,
-                [this, param] { finish(*line_, [&](const QString& text) { return parseText(param, text); }); });
+        connect(line_, &QLineEdit::editingFinished, this, [this, param] {
+            finish(*line_, [&](const QString& text) { return parseText(param, text, minute()); });
+        });
         if (isTime_)
-            follow(*line_, [param](const QString& text) { return parseText(param, text); });
-        if (kind_ == K::Guard)
+            follow(*line_, [this, param](const QString& text) { return parseText(param, text, minute()); });
+        if (param.isFormula())
             completeWords(names);
     }
 
-    bool wide() const override { return kind_ == K::Guard; }
+    bool wide() const override { return !example_.isEmpty(); }
 
     void display(const Value& value, const QString& placeholder) override {
-        showText(*line_, isTime_ ? qt(durationInWords(value)) : textOf(value),
-                 kind_ == K::Guard && placeholder == "none" ? "such as load > 0" : placeholder);
+        showText(*line_, isTime_ ? qt(durationInWords(value, minute())) : textOf(value),
+                 wide() && placeholder == "none" ? "such as " + example_ : placeholder);
     }
 
 private:
+    static QString exampleOf(const Param& param) {
+        return param.isFormula() ? qt(startingItem(param, {}).text()) : QString();
+    }
+
+    Tick minute() const {
+        const QVariant ticks = propertyAround(this, "minute");
+        return ticks.isValid() ? ticks.toInt() : ticksPerMinute;
+    }
+
     QString wordAtCursor() const {
         static const QRegularExpression word("[\\w$]*$", QRegularExpression::UseUnicodePropertiesOption);
         return word.match(line_->text().left(line_->cursorPosition())).captured();
@@ -325,7 +340,8 @@ private:
                (event->type() == QEvent::FocusOut && completer_ && completer_->popup()->isVisible());
     }
 
-    K kind_;
+    /// Empty unless it is a formula.
+    QString example_;
     bool isTime_;
     QLineEdit* line_ = new QLineEdit;
     QCompleter* completer_ = nullptr;
@@ -406,6 +422,10 @@ private:
 
 } // namespace
 
+void setMinuteOfForms(QWidget& window, Tick ticks) {
+    window.setProperty("minute", ticks);
+}
+
 Field* makePlainField(const Param& param, const NameSource& names) {
     if (param.isLengthOfTime())
         return new TextField(param, names);
@@ -422,6 +442,7 @@ Field* makePlainField(const Param& param, const NameSource& names) {
     case K::TimeOfDay:
     case K::When:
     case K::Guard:
+    case K::Expression:
     case K::NewName:
     case K::SlotValue:
     case K::Anything:

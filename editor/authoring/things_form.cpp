@@ -163,6 +163,17 @@ Params ThingsForm::paramsFor(const std::vector<const MapThing*>& things) const {
             return thing->record.has("needs") || (thing->type && !thing->type->needs.empty());
         }))
         hidden.insert("needs");
+    const auto hideUnless = [&](const char* key, const auto& applies) {
+        if (!any([&](const MapThing* thing) {
+                return thing->record.has(key) || (thing->type && applies(*thing->type));
+            }))
+            hidden.insert(key);
+    };
+    const Rules& rules = document().rules();
+    hideUnless("skills", [&](const TypeDef&) { return rules.skills.size() > 0; });
+    hideUnless("work", [&](const TypeDef&) { return rules.works.size() > 0; });
+    hideUnless("locked", [](const TypeDef& type) { return !type.blocks; });
+    hideUnless("store", [](const TypeDef& type) { return !type.isResource() && type.users == 0; });
     Params params = without(agents_ ? format::agent() : format::object(), hidden);
     if (agents_)
         params.push_back(Param("jobs", K::Object, "Where it works from the start, its first choice first.").list());

@@ -87,7 +87,8 @@ void Document::markSaved(const QString& path) {
 }
 
 Clock Document::clock() const {
-    return {parseTimeOfDay(root()["clock"]["start"].text()).value_or(Clock().start)};
+    return {.start = parseTimeOfDay(root()["clock"]["start"].text()).value_or(Clock().start),
+            .perMinute = rules().settings.perMinute};
 }
 
 bool Document::edit(const QString& step, FunctionRef<void(Value&)> change, Gesture gesture) {
@@ -153,10 +154,10 @@ std::vector<std::string> Document::names(ParamKind kind, const std::string& stat
         return idsOf(kind, *this);
     std::vector<std::string> found;
     if (kind == K::Guard) {
-        found = {"and", "or", "not"};
+        found = {"and", "or", "not", "min", "max", "it"};
         for (const TermKind& term : rules().registry->terms)
             found.push_back(term.name);
-        for (const K named : {K::Need, K::Slot, K::Good, K::Type, K::Category})
+        for (const K named : {K::Need, K::Slot, K::Good, K::Type, K::Category, K::Skill, K::Zone})
             std::ranges::copy(names(named, state), std::back_inserter(found));
         std::ranges::sort(found);
         found.erase(std::unique(found.begin(), found.end()), found.end());

@@ -83,7 +83,7 @@ private:
             row(line.subject.empty()
                     ? label
                     : link(line.kind == BalanceLine::Kind::Need ? "need" : "type", line.subject, label),
-                units(line.most), measured ? units(*measured) : "");
+                line.isLevel() ? qt(roughly(line.most)) : units(line.most), measured ? units(*measured) : "");
         }
         if (good.mayRunShort())
             note(QObject::tr("May run short: at most %1 to be had, for %2.")
@@ -139,7 +139,7 @@ public:
         days->setObjectName("balance_days");
         days->setAccessibleName(tr("Days"));
         days->setRange(1, 100);
-        days->setValue(figures_.span() / ticksPerDay);
+        days->setValue(figures_.days());
         days->setKeyboardTracking(false);
         row->addWidget(new QLabel(tr("A day, over the first")));
         row->addWidget(days);

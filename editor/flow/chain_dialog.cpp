@@ -92,7 +92,8 @@ public:
         return {{kind_, name, hasPicture ? "" : kindTexts[static_cast<std::size_t>(kind_)].icon,
                  kind_ == StepKind::Source ? "" : from_->currentData().toString().toStdString(),
                  kind_ == StepKind::Source ? "" : wordOf(input_->currentText()), inputCount_->value(),
-                 makes ? wordOf(output_->currentText()) : "", outputCount_->value(), spellDuration(ticks().value_or(1)),
+                 makes ? wordOf(output_->currentText()) : "", outputCount_->value(),
+                 spellDuration(ticks().value_or(1), rules_.settings.perMinute),
                  makes ? need_->currentData().toString().toStdString() : ""},
                 count_->value(),
                 kind_ == StepKind::Source ? 0 : workers_->value()};
@@ -107,7 +108,8 @@ private:
     }
     std::optional<Tick> ticks() const {
         const std::string text = ticks_->text().trimmed().toStdString();
-        const std::optional<Tick> length = toNumber<Tick>(text) ? toNumber<Tick>(text) : parseDuration(text);
+        const std::optional<Tick> length =
+            toNumber<Tick>(text) ? toNumber<Tick>(text) : parseDuration(text, rules_.settings.perMinute);
         return length > 0 && length <= 100'000'000 ? length : std::nullopt;
     }
 

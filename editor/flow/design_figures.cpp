@@ -31,6 +31,10 @@ bool DesignFigures::isCurrent() const {
     return checker_.current() && scenario_ && scenario_ == checker_.scenario() && measured_ && measured_->to == span();
 }
 
+Tick DesignFigures::span() const {
+    return days_ * (asked_ ? asked_->clock.dayLength() : ticksPerDay);
+}
+
 void DesignFigures::setDays(int days) {
     days_ = days;
     asked_.reset();

@@ -30,7 +30,8 @@ public:
     bool isCurrent() const;
 
     /// The length of the run that the figures are for.
-    Tick span() const { return days_ * ticksPerDay; }
+    Tick span() const;
+    int days() const { return days_; }
     void setDays(int days);
     void showIn(QWidget* widget);
 

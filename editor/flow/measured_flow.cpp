@@ -33,7 +33,7 @@ std::pair<Tick, Tick> MeasuredFlow::wanted() const {
         const Tick to = std::min(timeline_.second, std::max(session.frame().reached, session.tick()));
         return {std::min(std::max(timeline_.first, first), to), to};
     }
-    const auto length = static_cast<Tick>(clock.hasDays() ? ticksPerDay : 5 * clock.minute());
+    const auto length = static_cast<Tick>(clock.hasDays() ? clock.dayLength() : 5 * clock.minute());
     return {span_ == UpToCursor ? first : std::max(first, session.tick() - length), session.tick()};
 }
 

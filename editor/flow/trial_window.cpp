@@ -191,7 +191,7 @@ private:
         setColumns(
             {tr("How many"), tr("In use"), tr("Waited for"), tr("They make"), tr("Work lost"), tr("Expectations")}, 5,
             100);
-        const double days = 1.0 * found.ticks / ticksPerDay;
+        const double days = 1.0 * found.ticks / found.clock.dayLength();
         double waited = 1;
         double made = 0;
         double lost = 1;

@@ -13,13 +13,13 @@ namespace {
 QString shortDuration(const Clock& clock, Tick ticks) {
     if (!clock.hasDays())
         return qt(clock.format(ticks));
-    if (ticks < ticksPerHour)
-        return QObject::tr("%1 min").arg(ticks / ticksPerMinute);
-    if (ticks >= 2 * ticksPerDay)
-        return QObject::tr("%1 days").arg(ticks / ticksPerDay);
+    if (ticks < clock.hour())
+        return QObject::tr("%1 min").arg(ticks / clock.perMinute);
+    if (ticks >= 2 * clock.dayLength())
+        return QObject::tr("%1 days").arg(ticks / clock.dayLength());
     return QObject::tr("%1 h %2")
-        .arg(ticks / ticksPerHour)
-        .arg(ticks % ticksPerHour / ticksPerMinute, 2, 10, QChar('0'));
+        .arg(ticks / clock.hour())
+        .arg(ticks % clock.hour() / clock.perMinute, 2, 10, QChar('0'));
 }
 
 /// So that worker2 comes before worker10.

@@ -13,7 +13,7 @@ QString QueueModel::textOf(const QueueRow& entry, int column) const {
     const RunInfo& info = session_.info();
     // For the coming day, the time alone is clear enough.
     const auto when = [&](Tick tick) {
-        return qt(info.clock.phrase(tick, tick - session_.tick() < ticksPerDay ? tick : session_.tick()));
+        return qt(info.clock.phrase(tick, tick - session_.tick() < info.clock.dayLength() ? tick : session_.tick()));
     };
     switch (column) {
     case State:

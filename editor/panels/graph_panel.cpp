@@ -208,6 +208,8 @@ private:
             if (known || !detail->agent.carrying.empty())
                 facts << (detail->agent.carrying.empty() ? tr("No load")
                                                          : tr("Load: %1").arg(amountsText(detail->agent.carrying)));
+            for (const Amount& skill : detail->skills)
+                facts << QString("%1: %2").arg(titleOf(skill.name)).arg(skill.value, 0, 'f', 1);
             for (const EdgeActivity& edge : detail->edges)
                 if (edge.state == graph.name && !edge.refusal.empty() && (!latest || edge.tick > latest->tick))
                     latest = &edge;

@@ -32,7 +32,9 @@ Names namesIn(const SimView& sim, const Value& order) {
     const Rules& rules = sim.rules;
     Names names{{ParamKind::Priority, priorityNames()},          {ParamKind::Good, rules.goods.names()},
                 {ParamKind::Need, rules.needs.names()},          {ParamKind::State, rules.states.names()},
-                {ParamKind::Category, rules.categories.names()}, {ParamKind::Schedule, rules.schedules.names()}};
+                {ParamKind::Category, rules.categories.names()}, {ParamKind::Schedule, rules.schedules.names()},
+                {ParamKind::Goods, rules.goods.names()},         {ParamKind::Skill, rules.skills.names()},
+                {ParamKind::Work, rules.works.names()}};
     for (const char glyph : terrainGlyphs)
         names[ParamKind::Glyph].emplace_back(1, glyph);
     for (const TypeDef& type : rules.types) {
@@ -177,7 +179,8 @@ private:
         direct(menu, tr("Stop its jobs"), order("stop"));
         viaForm(menu, tr("Queue a state…"), order("queue"));
         viaForm(menu, tr("Start a state now…"), order("start"));
-        viaForm(menu, tr("Set needs, health or schedule…"), order("set"), {"object", "stock", "radius", "capacity"});
+        viaForm(menu, tr("Set needs, work or schedule…"), order("set"),
+                {"object", "stock", "radius", "capacity", "store", "owner", "locked"});
         direct(menu, tr("Remove %1").arg(qt(id)), Value::object({{"do", "remove"}, {"id", id}}));
     }
 
@@ -200,7 +203,10 @@ private:
             set.set("radius", *object->radius);
         if (object->capacity)
             set.set("capacity", *object->capacity);
-        viaForm(menu, tr("Set stock, radius or capacity…"), set, {"agent", "needs", "health", "schedule"});
+        viaForm(menu, tr("Set stock, radius or capacity…"), set,
+                {"agent", "needs", "health", "schedule", "skills", "work", "store", "owner", "locked"});
+        viaForm(menu, tr("Set its rules, owner or lock…"), set,
+                {"agent", "needs", "health", "schedule", "skills", "work", "stock", "radius", "capacity"});
         direct(menu, tr("Remove %1").arg(qt(id)), Value::object({{"do", "remove"}, {"id", id}}));
     }
 
@@ -255,7 +261,12 @@ private:
             },
             [this, order, hidden](const Names& names) {
                 const OrderKind& kind = *builtinRegistry()->findOrder(order["do"].text());
-                (new OrderDialog(bench_, kind, without(kind.params, hidden), order, names))->open();
+                Params params = without(kind.params, hidden);
+                // Skills and kinds of work are offered only where the rules have some.
+                std::erase_if(params, [&](const Param& param) {
+                    return names.contains(param.key) && names.at(param.key).empty();
+                });
+                (new OrderDialog(bench_, kind, params, order, names))->open();
             });
     }
 

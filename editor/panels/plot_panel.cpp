@@ -36,7 +36,7 @@ PlotData fetch(PlotData data, RunSource& source, int points, const std::string& 
                (line.key.kind == SeriesKey::Kind::Health && always(line.points.front().value));
     });
     // Over more than a few days the marks would be a smear.
-    if (!markedAgent.empty() && data.to - data.from <= 3 * ticksPerDay) {
+    if (!markedAgent.empty() && data.to - data.from <= 3 * data.clock.dayLength()) {
         LogQuery query{data.from, data.to, markedAgent, false, markLimit};
         query.keep = [](const LogEntry& entry) {
             return entry.kind == EventKind::Order ||
@@ -148,9 +148,9 @@ private:
             span_->setItemData(row++, static_cast<Tick>(std::min<double>(ticks, never)));
         };
         if (clock.hasDays()) {
-            offer(tr("3 hours"), 3 * ticksPerHour);
-            offer(tr("A day"), ticksPerDay);
-            offer(tr("A week"), 7 * ticksPerDay);
+            offer(tr("3 hours"), 3 * clock.hour());
+            offer(tr("A day"), clock.dayLength());
+            offer(tr("A week"), 7 * clock.dayLength());
         } else if (clock.kind == Clock::Kind::Seconds) {
             offer(tr("5 minutes"), 5 * clock.minute());
             offer(tr("30 minutes"), 30 * clock.minute());

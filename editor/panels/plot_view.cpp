@@ -224,12 +224,13 @@ struct PlotView::Parts : QCustomPlot {
     void paintBehind(QPainter& painter) const {
         const QRect area = axisRect()->rect();
         painter.setFont(small());
-        const bool legible = shown.to - shown.from <= 8 * ticksPerDay;
-        for (Tick midnight = shown.from - shown.clock.timeOfDay(shown.from); legible && midnight < shown.to;
-             midnight += ticksPerDay)
+        const bool legible = shown.to - shown.from <= 8 * shown.clock.dayLength();
+        const double stretch = 1.0 * shown.clock.perMinute / ticksPerMinute;
+        const auto first = static_cast<Tick>(shown.from - shown.clock.timeOfDay(shown.from) * stretch);
+        for (Tick midnight = first; legible && midnight < shown.to; midnight += shown.clock.dayLength())
             for (const ScheduleSpan& span : shown.schedule) {
-                const double left = std::max<double>(area.left(), xAxis->coordToPixel(midnight + span.from));
-                const double right = std::min<double>(area.right(), xAxis->coordToPixel(midnight + span.to));
+                const double left = std::max<double>(area.left(), xAxis->coordToPixel(midnight + span.from * stretch));
+                const double right = std::min<double>(area.right(), xAxis->coordToPixel(midnight + span.to * stretch));
                 if (right <= left || span.allow.empty())
                     continue;
                 const QColor colour = theme::colourOf(span.allow.front());

@@ -59,7 +59,7 @@ QString whereTo(const GraphEdge& edge) {
 
 /// What a wait is counted in.
 double unitOf(const Clock& clock) {
-    return clock.hasDays() ? ticksPerMinute : clock.kind == Clock::Kind::Seconds ? clock.tickRate : 1;
+    return clock.hasDays() ? clock.perMinute : clock.kind == Clock::Kind::Seconds ? clock.tickRate : 1;
 }
 
 } // namespace

@@ -20,10 +20,12 @@ std::optional<Tick> typedTime(QString text, const Clock& clock, Tick cursor) {
     text = text.toLower().remove("day").remove("tick").remove(',').simplified();
     if (text.startsWith('+') || text.startsWith('-')) {
         const QString amount = text.mid(1).trimmed();
-        const std::optional<Tick> ticks = clock.hasDays() && amount.contains(':') ? parseTimeOfDay(amount.toStdString())
-                                                                                  : clock.parse(amount.toStdString());
+        const bool isHours = clock.hasDays() && amount.contains(':');
+        std::optional<Tick> ticks = isHours ? parseTimeOfDay(amount.toStdString()) : clock.parse(amount.toStdString());
         if (!ticks)
             return {};
+        if (isHours)
+            ticks = *ticks / ticksPerMinute * clock.perMinute;
         return static_cast<Tick>(
             std::clamp<std::int64_t>(cursor + std::int64_t{*ticks} * (text[0] == '+' ? 1 : -1), 0, never));
     }

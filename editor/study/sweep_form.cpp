@@ -47,7 +47,7 @@ SweepForm::SweepForm(std::function<void()> changed)
     seeds_->setToolTip(
         "Every combination runs with the seeds 1, 2 and so on. With one, the scenario's own seed is used.");
     until_->setObjectName("until");
-    until_->setToolTip("A tick, a time such as 18:00, or a day and a time such as 2 08:00. A day is 14400 ticks.");
+    until_->setToolTip("A tick, a time such as 18:00, or a day and a time such as 2 08:00.");
     auto* layout = new QFormLayout(this);
     layout->setContentsMargins({});
     layout->addRow(rowLayout_);

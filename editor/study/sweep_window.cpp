@@ -77,7 +77,8 @@ public:
         if (suggestedFor_ != document_.revision())
             if (const ScenarioPtr scenario =
                     loadDraft(document_.content().text(), document_.path().toStdString()).scenario)
-                form_->suggest(suggestAxes(*scenario), scenario->clock.format(ticksPerDay), !suggestedFor_);
+                form_->suggest(suggestAxes(*scenario), scenario->clock.format(scenario->clock.dayLength()),
+                               !suggestedFor_);
         suggestedFor_ = document_.revision();
         showSetup();
         showResults();

@@ -8,6 +8,7 @@
 #include "editor/tools/reach.h"
 #include "editor/tools/tools.h"
 #include "editor/widgets/theme.h"
+#include "editor/widgets/words.h"
 
 #include <QPainter>
 
@@ -43,6 +44,20 @@ void drawJobs(QPainter& painter, const MapView& view, const MapEditor& editor) {
             painter.drawLine(line);
             if (buildings.size() > 1)
                 view.label(painter, line.center(), QString::number(rank + 1));
+        }
+    }
+}
+
+void drawZones(QPainter& painter, const MapView& view, const Rules& rules) {
+    for (const Zone& zone : rules.zones) {
+        const QColor colour = theme::colourOf(zone.name);
+        painter.setBrush(theme::faded(colour, 0.12));
+        painter.setPen(MapView::pen(colour, 2, Qt::DashLine));
+        for (const Rect area : zone.areas)
+            painter.drawRect(MapView::rectOf(area));
+        if (!zone.areas.empty()) {
+            const QRectF first = MapView::rectOf(zone.areas.front());
+            view.label(painter, {first.center().x(), first.top()}, spokenName(zone.name));
         }
     }
 }
@@ -107,6 +122,7 @@ void drawReach(QPainter& painter, const MapView& view, const Document& document,
 }
 
 void drawSelection(QPainter& painter, const MapView& view, const MapEditor& editor, bool withReach) {
+    drawZones(painter, view, editor.document().rules());
     const Selection& selection = editor.selection();
     if (selection.area) {
         painter.fillRect(MapView::rectOf(*selection.area), theme::faded(theme::accent(), 0.15));

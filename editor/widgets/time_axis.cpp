@@ -30,7 +30,7 @@ Tick firstTickFrom(double at) {
 } // namespace
 
 TimeAxis::TimeAxis(const Clock& clock, double leastStep) : clock_(clock), counts_(clock.kind) {
-    const double unit = clock.hasDays() ? ticksPerMinute : clock.tickRate;
+    const double unit = clock.hasDays() ? clock.perMinute : clock.tickRate;
     if (leastStep <= unit / 2)
         counts_ = Clock::Kind::Ticks;
     const double least = std::max(1.0, leastStep) / unit;

@@ -13,7 +13,9 @@ public:
     TimeAxis(const Clock& clock, double leastStep);
 
     /// Label number n is at `origin() + n * step()`. A second need not be a whole number of ticks.
-    double origin() const { return counts_ == Clock::Kind::Days ? -clock_.start : 0; }
+    double origin() const {
+        return counts_ == Clock::Kind::Days ? -1.0 * clock_.start * clock_.perMinute / ticksPerMinute : 0;
+    }
     double step() const { return step_; }
     /// Zoomed in beyond the clock's smallest unit, even a run with a clock is labelled in ticks.
     bool countsTicks() const { return counts_ == Clock::Kind::Ticks; }

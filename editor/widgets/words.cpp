@@ -91,6 +91,10 @@ QString summaryOf(const ObjectView& object) {
         lines << QObject::tr("Used up");
     else if (!object.stock.empty())
         lines << QObject::tr("Holds %1").arg(amountsText(object.stock));
+    if (!object.owner.empty())
+        lines << QObject::tr("Belongs to %1").arg(qt(object.owner));
+    if (object.locked)
+        lines << QObject::tr("Locked");
     if (object.capacity)
         lines << QObject::tr("Capacity %1").arg(*object.capacity);
     if (object.radius)

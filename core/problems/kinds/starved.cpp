@@ -1,3 +1,4 @@
+#include "core/behavior/sim_view.h"
 #include "core/obstacles/state_graph.h"
 #include "core/problems/detector.h"
 
@@ -55,6 +56,25 @@ private:
         return say::task(view.rules.states[state].name, thing(view, target));
     }
 
+    /// The kind of work, if the entry is a task.
+    static WorkId workOf(AgentId id, StateId state, Ref target, const RunView& view) {
+        if (!view.sim() || !target.object() || !view.sim()->typeOf(target.object()).work)
+            return {};
+        const auto& queue = view.sim()->mind(id).queue;
+        const auto isIt = [&](const Entry& entry) { return entry.state == state && entry.target == target; };
+        const auto entry = std::ranges::find_if(queue, isIt);
+        return entry == queue.end() ? WorkId() : entry->work;
+    }
+
+    /// A task is there for anybody, so it waits only while nobody is at it.
+    static bool isDoneByOthers(AgentId id, StateId state, Ref target, Tick since, const RunView& view) {
+        if (!workOf(id, state, target, view))
+            return false;
+        const Object& building = view.sim()->object(target.object());
+        return building.workedAt > since ||
+               std::ranges::any_of(building.crew, [&](AgentId each) { return view.sim()->mind(each).acted; });
+    }
+
     static void close(ProblemList& list, AgentId id, const Wait& wait, const RunView& view) {
         if (!wait.problem)
             return;
@@ -85,14 +105,16 @@ private:
                    entry.verdict.kind != Verdict::Kind::Running;
         };
         endWaits(id, view, [&](const Wait& wait) {
-            return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); });
+            return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); }) ||
+                   isDoneByOthers(id, wait.state, wait.target, wait.began, view);
         });
         const auto running =
             std::ranges::find(queue, Verdict::Kind::Running, [](const QueueEntry& each) { return each.verdict.kind; });
         std::vector<Wait>& waits = waits_[id.index];
         Tick next = never;
         for (const QueueEntry& entry : queue) {
-            const bool waiting = entry.verdict.waitsItsTurn();
+            const bool waiting =
+                entry.verdict.waitsItsTurn() && !isDoneByOthers(id, entry.state, entry.target, now, view);
             next = std::min(next, entry.staleAt);
             auto wait = std::ranges::find_if(waits, [&](const Wait& each) { return isOf(each, entry); });
             if (wait == waits.end() && !waiting)
@@ -122,8 +144,10 @@ private:
     }
 
     void notice(AgentId id, Wait& wait, const QueueEntry& entry, const QueueEntry& running, const RunView& view) {
-        const std::string key = fmt::format("{} {} {} {}", wait.state.index, wait.target.bits(), running.state.index,
-                                            entry.isJob ? running.target.bits() : 0);
+        const WorkId work = workOf(id, wait.state, wait.target, view);
+        const std::string key = work ? fmt::format("work {}", work.index)
+                                     : fmt::format("{} {} {} {}", wait.state.index, wait.target.bits(),
+                                                   running.state.index, entry.isJob ? running.target.bits() : 0);
         const bool isNew = !found.find(key);
         wait.problem =
             found.open(key,
@@ -140,7 +164,7 @@ private:
         // A worker at one job loses nothing by another.
         item.listed = entry.isJob && running.isJob ? ProblemList::Listed::IfItHasEffects : ProblemList::Listed::Always;
         const bool outranks =
-            &entry < &running && (entry.priority != running.priority || (entry.isJob && running.isJob));
+            !work && &entry < &running && (entry.priority != running.priority || (entry.isJob && running.isJob));
         // Others who join the problem may run that state at other buildings.
         wait.other = taskOf(running.state, entry.isJob ? running.target : Ref(), view);
         if (view.sim())
