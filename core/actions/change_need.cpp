@@ -101,14 +101,16 @@ private:
     void returnRetained(Context& context) const {
         SimEditor& sim = context.edit();
         CompactVector<GoodCount>& retained = sim.editBody(context.agent()).retained;
-        const Search search{
+        Search search{
             .types = sim.typesOf(returnsTo_, context.job(), context.agent()), .needsRoom = true, .walks = false};
         while (!retained.empty()) {
+            search.toPut = retained.back().good;
             const ObjectId tank = nearest(sim, context.agent(), search, context.agent()).object();
             if (!tank)
                 return;
             GoodCount& last = retained.back();
-            const auto amount = static_cast<int>(std::min<std::int64_t>(last.count, sim.object(tank).room()));
+            const auto amount = static_cast<int>(
+                std::min<std::int64_t>({last.count, sim.object(tank).room(), sim.stillTakes(tank, last.good)}));
             last.count -= amount;
             const GoodId good = last.good;
             if (last.count == 0)

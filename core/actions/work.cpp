@@ -40,6 +40,7 @@ public:
         if (const auto index = static_cast<std::int32_t>(recipe - recipes.data());
             context.beginning() || index != context.record()[3]) {
             context.startTimer(paced(context, object, recipe->ticks));
+            context.promiseProgress();
             context.record()[2] = type;
             context.record()[3] = index;
         }

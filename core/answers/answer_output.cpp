@@ -188,9 +188,19 @@ std::string toText(const Answer& answer) {
         text += '\n' + answer.text(answer.noFix) + '\n';
     if (!answer.queue.empty())
         text += "\nQueue\n";
-    for (const QueueVerdict& entry : answer.queue)
-        text += fmt::format("  {}{}{}: {}\n", spoken(entry.state), entry.target.empty() ? "" : " at " + entry.target,
-                            rankText(entry), clause(entry.why, answer.voice()));
+    const auto verdictOf = [&](const QueueVerdict& entry) {
+        return rankText(entry) + ": " + clause(entry.why, answer.voice());
+    };
+    for (auto entry = answer.queue.begin(); entry != answer.queue.end();) {
+        // A kind of work can have dozens of tasks that all wait alike.
+        const auto other = std::find_if(entry, answer.queue.end(), [&](const QueueVerdict& each) {
+            return each.state != entry->state || verdictOf(each) != verdictOf(*entry);
+        });
+        const std::ptrdiff_t alike = other - entry > 4 ? other - entry - 1 : 0;
+        text += fmt::format("  {}{}{}{}\n", spoken(entry->state), entry->target.empty() ? "" : " at " + entry->target,
+                            alike > 0 ? fmt::format(" and {} others", alike) : "", verdictOf(*entry));
+        entry += alike + 1;
+    }
     return text;
 }
 

@@ -95,6 +95,11 @@ void Context::startTimer(Duration duration) {
         editable_.editMind(agent()).progressAt = now() + ticks;
 }
 
+void Context::promiseProgress() {
+    if (Mind& own = editable_.editMind(agent()); record()[1] - own.progressAt >= rules().settings.stuckAfter)
+        own.progressAt = record()[1];
+}
+
 void Context::act() {
     Mind& own = editable_.editMind(agent());
     own.failuresStale = true;

@@ -37,6 +37,8 @@ public:
 
     /// Starts or restarts the action's timer, which is the first two numbers of its record, and ends an idle spell.
     void startTimer(Duration duration);
+    /// For a timer whose end is sure to be progress: the agent does not count as stuck before then.
+    void promiseProgress();
     bool timerRuns() const { return now() < mind().record[1]; }
     Outcome waitForTimer() const { return wakeAt(mind().record[1]); }
 

@@ -258,7 +258,7 @@ void followNeed(SimEditor& sim, AgentId agent, StateId state, NeedId need, std::
 bool shouldYield(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
     const Entry& running = *mind.runningEntry();
-    if (!mind.allows(running.rank.category))
+    if (!mind.allows(running.rank.category) || (running.work && isWithdrawn(sim, agent, running)))
         return true;
     for (Entry& entry : mind.queue) {
         // A task that has risen may stand after the running one.

@@ -13,7 +13,7 @@ std::string whoQueued(const SimView& sim, AgentId agent, const Entry& entry) {
     if (entry.trigger >= 0 && entry.trigger < std::ssize(triggers))
         return "the trigger " + spoken(triggers[static_cast<std::size_t>(entry.trigger)].name);
     if (entry.work)
-        return fmt::format("{}, priority {}", spoken(sim.rules.works[entry.work].name), entry.level);
+        return fmt::format("priority {} for {}", entry.level, spoken(sim.rules.works[entry.work].name));
     if (entry.queued.by == Stamp::By::Planner)
         return "the brain";
     return entry.queued.by == Stamp::By::Agent ? "one of its states" : "an order";

@@ -92,7 +92,9 @@ int priorityOf(const SimView& sim, const Mind& mind, const Entry& task) {
 Tick nextRise(const SimView& sim, const Mind& mind) {
     // Others come and go at the buildings without a word, so an agent that could yield at any time keeps looking.
     const auto rises = [&](const Entry& entry) { return entry.work && sim.rules.works[entry.work].risesAfter > 0; };
-    return mind.runningEntry()->work && std::ranges::any_of(mind.queue, rises) ? sim.now() + 1 : never;
+    const WorkId kind = mind.runningEntry()->work;
+    const bool mayBeWithdrawn = kind && (sim.rules.works[kind].condition || !sim.world().belongings.empty());
+    return mayBeWithdrawn || (kind && std::ranges::any_of(mind.queue, rises)) ? sim.now() + 1 : never;
 }
 
 Lead leadOf(const SimView& sim, AgentId agent, const Entry& one, const Entry& other) {
@@ -141,6 +143,11 @@ Search taskSearch(const SimView& sim, const Entry& task) {
             .mindsOwner = true,
             .joinsCrew = true,
             .condition = sim.rules.works[task.work].condition.get()};
+}
+
+bool isWithdrawn(const SimView& sim, AgentId agent, const Entry& task) {
+    const ReasonId refusal = obstacleOf(sim, agent, taskSearch(sim, task));
+    return refusal == reason::ruledOut || refusal == reason::owned;
 }
 
 bool isBeingTried(const SimView& sim, ObjectId building) {

@@ -17,7 +17,7 @@ void offerTask(SimEditor& sim, ObjectId building);
 int priorityOf(const SimView& sim, const Mind& mind, const Entry& task);
 /// When nobody was last at it, or it was last known to be closed.
 Tick waitingSince(const SimView& sim, const Entry& task);
-/// When the order of the agent's tasks may next change by time alone.
+/// When the order of the agent's tasks, or its right to the running one, may next change unannounced.
 Tick nextRise(const SimView& sim, const Mind& mind);
 
 /// What puts one task before another.
@@ -33,6 +33,8 @@ int crewSizeOf(const SimView& sim, ObjectId building);
 bool hasFullCrew(const SimView& sim, ObjectId building, AgentId agent);
 /// The search that fails if the agent may not take the task.
 Search taskSearch(const SimView& sim, const Entry& task);
+/// Whether the agent may no longer do a task that it runs: the guard has ceased to hold, or it is now another's.
+bool isWithdrawn(const SimView& sim, AgentId agent, const Entry& task);
 /// Whether one of the crew has only just set about the task, and may yet find that it cannot be done.
 bool isBeingTried(const SimView& sim, ObjectId building);
 

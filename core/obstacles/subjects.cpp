@@ -73,7 +73,8 @@ GoodSet soughtGoods(const SimView& sim, AgentId agent, const Search& search) {
 std::string failureKey(const SimView& sim, AgentId agent, const Failure& failure) {
     const Search search = failure.search.value_or(Search{.only = failure.subject});
     std::string key = search.only ? sim.nameOf(search.only) : candidateNoun(sim, search);
-    if (search.centre.object())
+    // All the tasks of a kind lack the same goods for the same reason, unless each has a radius of its own.
+    if (search.centre.object() && (!sim.typeOf(search.centre.object()).work || radiusOf(sim, search) >= 0))
         key += " near " + sim.nameOf(search.centre);
     const GoodSet sought = soughtGoods(sim, agent, search);
     for (const GoodDef& good : sim.rules.goods)

@@ -199,7 +199,7 @@ private:
                 if (priorityOf(agents_[row], work.name) == priority)
                     kinds << spokenName(work.name);
             if (!kinds.empty())
-                lines << QString("%1. Any task: %2").arg(QString::number(lines.size() + 1), kinds.join(", then "));
+                lines << QString("Priority %1: %2").arg(QString::number(priority), kinds.join(", then "));
         }
         ranking_->setText(!any            ? "Select a cell to see that agent's jobs."
                           : lines.empty() ? "It starts with no job."

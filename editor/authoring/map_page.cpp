@@ -24,7 +24,7 @@ QString nextStep(const Value& root) {
         return "Next: pick an agent in the palette, and click on the map.";
     if (root["objects"].items().empty())
         return "Next: pick a building in the palette, and click on the map.";
-    if (root["orders"].items().empty() && root["goals"].items().empty())
+    if (root["orders"].items().empty() && root["goals"].items().empty() && !root["rules"].has("work"))
         return "Next: press S, and drag an agent onto a building to give it the job.";
     return "Select something on the map to change it here. F5 runs the colony.";
 }

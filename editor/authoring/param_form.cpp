@@ -256,7 +256,7 @@ Value startingItem(const Param& param, const NameSource& names) {
     case K::Guard:
         return param.hasIt ? "distance(it) < 10" : "load > 0";
     case K::Expression:
-        return param.hasIt ? "stock(it)" : "1 + health / 100";
+        return param.name == "rank" ? "stock(it)" : "0.5 + health / 100";
     case K::Priority:
         return nameOf(Priority::WantNormal);
     case K::Choice:

@@ -12,6 +12,7 @@
 
 #include <QMessageBox>
 #include <QSpinBox>
+#include <QTabWidget>
 #include <QTableView>
 
 #include <random>
@@ -308,6 +309,46 @@ private slots:
         QCOMPARE(author.json({"orders"}).toStdString(),
                  jsonText("[{'do': 'assign', 'agent': 'ada', 'to': 'farm'}, {'do': 'assign', 'agent': 'ada', 'to': "
                           "'camp', 'add': true}]"));
+    }
+
+    void aKindOfWorkIsMadeGivenOutAndRenamed() {
+        Author author;
+        author.edit(handWritten);
+        author.page("Work");
+        author.naming([&] { author.click("new kind of work"); }, "chop");
+        QCOMPARE(author.json({"rules", "work"}).toStdString(), jsonText("{'chop': {'at': ['lumber_camp']}}"));
+        author.find<QTabWidget>("work tables")->setCurrentIndex(1);
+        author.naming([&] { author.click("new skill"); }, "axe");
+        author.find<QTabWidget>("work tables")->setCurrentIndex(0);
+        author.fill("kind of work form", "speed", "1 + axe / 10");
+        author.page("Jobs");
+        clickCell(author, "jobs grid", 0, 0);
+        QCOMPARE(author.json({"agents", 0, "work"}).toStdString(), jsonText("{'chop': 3}"));
+        author.press("1");
+
+        author.page("Work");
+        author.naming([&] { author.click("Rename"); }, "fell");
+        author.find<QTabWidget>("work tables")->setCurrentIndex(1);
+        author.naming([&] { author.click("Rename"); }, "felling");
+        QCOMPARE(author.json({"agents", 0, "work"}).toStdString(), jsonText("{'fell': 1}"));
+        QCOMPARE(author.json({"rules", "work", "fell", "speed"}), "\"1 + felling / 10\"");
+        author.find<QTabWidget>("work tables")->setCurrentIndex(2);
+        author.naming([&] { author.click("new zone"); }, "yard");
+        QCOMPARE(author.mistakes(), "");
+
+        author.page("Jobs");
+        clickCell(author, "jobs grid", 0, 0);
+        QVERIFY(!author.document.root()["agents"].items()[0].has("work"));
+    }
+
+    void aLengthOfTimeIsReadByTheScenariosOwnDay() {
+        Author author;
+        author.edit(jsonText("{'reeve': 1, 'map': {'rows': ['.']}, 'rules': {'settings': {'day_length': 28800}, "
+                             "'work': {'chop': {'at': 'lumber_camp', 'rises_after': 1200}}}}"));
+        author.page("Work");
+        QCOMPARE(author.find("rises_after")->findChild<QLineEdit*>()->text(), "1 h");
+        author.fill("kind of work form", "rises_after", "600");
+        QCOMPARE(author.json({"rules", "work", "chop", "rises_after"}), "\"30 min\"");
     }
 
     void deletingWhatIsInUseSaysWhatUsesIt() {

@@ -1,4 +1,6 @@
 #include "core/base/json.h"
+#include "core/expect/expectations.h"
+#include "core/explain/sim_run.h"
 #include "tests/support/colony.h"
 #include "tests/support/suite.h"
 
@@ -203,6 +205,16 @@ private slots:
         // 22 steps of 4 ticks, and at each of four waypoints 1 to choose, 1 to plan and 10 to look around.
         const std::vector<Tick> steps = TestRun(example("raid"), 300).ticksOf(EventKind::Step, "brand");
         QCOMPARE(steps.at(22) - steps.at(0), 22 * 4 + 4 * 12);
+    }
+
+    void theFrontierHoldsItsExpectationsForTenDays() {
+        const ScenarioPtr scenario = test::loaded(example("frontier"));
+        SimRun run(scenario);
+        Progress progress;
+        const std::vector<ExpectationResult> results = checkExpectations(run, scenario->expectations, progress);
+        QVERIFY(results.size() >= 5);
+        for (const ExpectationResult& result : results)
+            QVERIFY2(result.held, (result.name + ": " + result.text).c_str());
     }
 
     void theRaidIsBeatenOff() {

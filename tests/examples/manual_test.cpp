@@ -58,16 +58,19 @@ class ManualTest : public QObject {
 
 private slots:
     void everySampleOfRulesLoads() {
-        Value rules = Value::object();
-        const std::vector<Sample> samples = samplesOf("docs/rules.md");
-        QVERIFY(samples.size() >= 10);
-        for (const Sample& sample : samples) {
-            Value scenario = sample.json();
-            if (!scenario.has("map")) {
-                rules = mergeRules(rules, scenario);
-                scenario = test::scene(".", "").set("rules", rules);
+        for (const char* page : {"docs/rules.md", "docs/work.md"}) {
+            Value rules = Value::object();
+            std::vector<Sample> samples = samplesOf(page);
+            std::erase_if(samples, [](const Sample& sample) { return sample.language != "json"; });
+            QVERIFY(samples.size() >= 8);
+            for (const Sample& sample : samples) {
+                Value scenario = sample.json();
+                if (!scenario.has("map")) {
+                    rules = mergeRules(rules, scenario);
+                    scenario = test::scene(".", "").set("rules", rules);
+                }
+                QCOMPARE(test::mistakesOf(scenario), "");
             }
-            QCOMPARE(test::mistakesOf(scenario), "");
         }
     }
 

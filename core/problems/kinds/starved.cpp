@@ -66,13 +66,17 @@ private:
         return entry == queue.end() ? WorkId() : entry->work;
     }
 
-    /// A task is there for anybody, so it waits only while nobody is at it.
+    /// A task is there for anybody, so it waits only while nobody works at any building of its type.
     static bool isDoneByOthers(AgentId id, StateId state, Ref target, Tick since, const RunView& view) {
         if (!workOf(id, state, target, view))
             return false;
-        const Object& building = view.sim()->object(target.object());
-        return building.workedAt > since ||
-               std::ranges::any_of(building.crew, [&](AgentId each) { return view.sim()->mind(each).acted; });
+        const SimView& sim = *view.sim();
+        bool isDone = false;
+        sim.index().forEachNear(sim.object(target.object()).type, sim.world().bounds(), [&](ObjectId each) {
+            isDone = isDone || sim.object(each).workedAt > since ||
+                     std::ranges::any_of(sim.object(each).crew, [&](AgentId worker) { return sim.mind(worker).acted; });
+        });
+        return isDone;
     }
 
     static void close(ProblemList& list, AgentId id, const Wait& wait, const RunView& view) {
