@@ -100,7 +100,7 @@ std::vector<QueueEntry> SimView::queue(AgentId agent) const {
     std::vector<QueueEntry> entries;
     entries.reserve(own.queue.size());
     const Entry* next = nextEntry(*this, agent);
-    // Of an agent's many tasks, one is nearly always due. To search for all at every tick would cost a hundred runs.
+    // The verdicts of tasks can change with any step of anybody. To judge all at every tick would cost a hundred runs.
     constexpr Tick tasksEvery = 50;
     for (const Entry& entry : own.queue) {
         QueueEntry& row = entries.emplace_back(
@@ -115,8 +115,10 @@ std::vector<QueueEntry> SimView::queue(AgentId agent) const {
         // Time alone can change a verdict, and so can the world once the entry is due to be tried again.
         if (!own.allows(entry.rank.category))
             row.staleAt = std::max(own.reviewAt, now() + 1);
+        else if (entry.work)
+            row.staleAt = std::max(entry.failures.empty() ? 0 : entry.retryAt, now() + tasksEvery);
         else if (!entry.failures.empty())
-            row.staleAt = std::max(entry.retryAt, now() + (entry.work ? tasksEvery : 1));
+            row.staleAt = std::max(entry.retryAt, now() + 1);
     }
     return entries;
 }

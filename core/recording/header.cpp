@@ -132,6 +132,8 @@ void readThresholds(const Value& written, double tickRate, Settings& settings, s
     settings.stuckAfter = read("stuck_after", tickRate, 60);
     settings.problemAfter = read("problem_after", tickRate, 60);
     settings.starvedAfter = read("starved_after", tickRate, 24 * 60);
+    settings.jamAfter = read("jam_after", tickRate, 1);
+    settings.bodiesBlock = written["jam_after"].number() > 0;
     settings.livelockRounds = read("livelock_rounds", 1, 3);
     settings.thrashingStarts = read("thrashing_starts", 1, 5);
 }

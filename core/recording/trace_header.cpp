@@ -117,6 +117,13 @@ Value traceHeader(const SimView& sim) {
     for (const auto& [name, label] : info.reasons)
         if (!reasons.has(name))
             reasons.set(name, Value::object({{"label", label}}));
+    Value thresholds = Value::object({{"stuck_after", settings.stuckAfter / info.clock.tickRate},
+                                      {"problem_after", settings.problemAfter / info.clock.tickRate},
+                                      {"starved_after", settings.starvedAfter / info.clock.tickRate},
+                                      {"livelock_rounds", settings.livelockRounds},
+                                      {"thrashing_starts", settings.thrashingStarts}});
+    if (settings.bodiesBlock)
+        thresholds.set("jam_after", std::max(settings.jamAfter, 1) / info.clock.tickRate);
     return Value::object(
         {{"tick", sim.now()},
          {"event", "header"},
@@ -126,11 +133,7 @@ Value traceHeader(const SimView& sim) {
          {"clock", clockJson(info.clock)},
          {"status", "explicit"},
          {"progress", "explicit"},
-         {"thresholds", Value::object({{"stuck_after", settings.stuckAfter / info.clock.tickRate},
-                                       {"problem_after", settings.problemAfter / info.clock.tickRate},
-                                       {"starved_after", settings.starvedAfter / info.clock.tickRate},
-                                       {"livelock_rounds", settings.livelockRounds},
-                                       {"thrashing_starts", settings.thrashingStarts}})},
+         {"thresholds", thresholds},
          {"map", mapJson(sim.world())},
          {"types", tableOf(rules.types, type)},
          {"goods", tableOf(rules.goods,

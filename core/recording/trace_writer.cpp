@@ -129,6 +129,7 @@ private:
         Tick stepEnds = 0;
         Route route;
         GoodCount load;
+        GoodId tool;
         std::vector<reeve::Gauge> gauges;
         Value entries;
         StateId current;
@@ -366,11 +367,13 @@ private:
     void compareLevels(const SimView& sim, AgentId agent, LastWritten& last) {
         const Body& now = sim.body(agent);
         const TypeDef& type = sim.typeOf(agent);
-        if (now.load.count != last.load.count || (now.load.count > 0 && now.load.good != last.load.good)) {
+        if (now.tool != last.tool || now.load.count != last.load.count ||
+            (now.load.count > 0 && now.load.good != last.load.good)) {
             last.load = now.load;
+            last.tool = now.tool;
             Value goods = Value::object();
-            if (now.load.count > 0)
-                goods.set(sim.rules.goods[now.load.good].name, now.load.count);
+            for (const auto& [good, units] : sim.goods(agent))
+                goods.set(sim.rules.goods[good].name, units);
             write(lineFor(sim, "carry", agent).set("goods", goods));
         }
         const bool first = last.gauges.empty();

@@ -137,6 +137,7 @@ Pages::Pages(Workbench& bench, Document& document, Checker& checker, MapEditor& 
 }
 
 Pages::~Pages() {
+    setMinuteOfForms(ticksPerMinute);
     delete centre_;
     delete mistakes_;
     delete left_;
@@ -214,7 +215,7 @@ void Pages::arrange() {
 
 void Pages::refresh() {
     if (desk_.document.isOpen())
-        setMinuteOfForms(desk_.bench.window(), desk_.document.clock().perMinute);
+        setMinuteOfForms(desk_.document.clock().perMinute);
     if (desk_.bench.mode() == Mode::Edit && desk_.document.isOpen())
         front().refresh();
 }

@@ -71,8 +71,8 @@ public:
     virtual void askTile(std::function<void(Pos)> answer) = 0;
 };
 
-/// Tells all forms within a window how many ticks a minute has.
-void setMinuteOfForms(QWidget& window, Tick ticks);
+/// Tells all forms how many ticks a minute of the open scenario has.
+void setMinuteOfForms(Tick ticks);
 
 /// Whether its value is one of some names, which only the user can choose among.
 bool isChosen(const Param& param);

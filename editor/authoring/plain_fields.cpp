@@ -12,6 +12,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QCompleter>
+#include <QCoreApplication>
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -46,33 +47,32 @@ Parsed parseNumber(QString text, double least, double most, bool whole) {
                               .arg(whole ? "whole number" : "number", numberText(least), numberText(most)));
 }
 
-/// Of the widget, or of the nearest one around it that has it.
-QVariant propertyAround(const QWidget* widget, const char* name) {
-    while (widget && !widget->property(name).isValid())
-        widget = widget->parentWidget();
-    return widget ? widget->property(name) : QVariant();
+/// Editors are filled before they have a window, so this belongs to the application.
+Tick minute() {
+    const QVariant ticks = QCoreApplication::instance()->property("minute");
+    return ticks.isValid() ? ticks.toInt() : ticksPerMinute;
 }
 
 /// A bare number is ticks, as in a file.
-Parsed parseLengthOfTime(const Param& param, const QString& text, Tick minute) {
+Parsed parseLengthOfTime(const Param& param, const QString& text) {
     const bool takesRange = param.kind == K::Duration;
     Value::Array ends;
     for (const QString& part : text.split(QRegularExpression("\\s*(to|-|–)\\s*"))) {
         const Value written = parseNumber(part, 0, 1e9, true).value_or(Value(part.trimmed().toStdString()));
-        const Tick ticks = ticksIn(written, minute).value_or(0);
-        if (ticks < 1 || ticks > std::min(param.most, 1e8) || (!ends.empty() && ticks < ticksIn(ends.back(), minute)) ||
-            ends.size() >= (takesRange ? 2U : 1U))
+        const Tick ticks = ticksIn(written, minute()).value_or(0);
+        if (ticks < 1 || ticks > std::min(param.most, 1e8) ||
+            (!ends.empty() && ticks < ticksIn(ends.back(), minute())) || ends.size() >= (takesRange ? 2U : 1U))
             return tl::unexpected(QString("Type a length of time, as 12 h, 90 min or 40 ticks") +
                                   (takesRange ? ", or a range for chance, as 20 min to 1 h." : "."));
-        ends.emplace_back(spellDuration(ticks, minute));
+        ends.emplace_back(spellDuration(ticks, minute()));
     }
     return ends.size() == 1 ? ends[0] : Value(ends);
 }
 
-Parsed parseText(const Param& param, const QString& text, Tick minute) {
+Parsed parseText(const Param& param, const QString& text) {
     const std::string plain = text.toStdString();
     if (param.isLengthOfTime())
-        return parseLengthOfTime(param, text, minute);
+        return parseLengthOfTime(param, text);
     switch (param.kind) {
     case K::TimeOfDay:
         if (const std::optional<Tick> time = parseTimeOfDay(plain))
@@ -151,7 +151,10 @@ protected:
     /// In a live form, reports each keystroke after which the text can be read.
     void follow(QLineEdit& line, std::function<Parsed(const QString&)> parse) {
         connect(&line, &QLineEdit::textEdited, this, [this, parse = std::move(parse)](const QString& text) {
-            if (const Parsed parsed = parse(text.trimmed()); parsed && propertyAround(this, "live").toBool()) {
+            const QWidget* form = this;
+            while (form && !form->property("live").toBool())
+                form = form->parentWidget();
+            if (const Parsed parsed = parse(text.trimmed()); form && parsed) {
                 wasLive_ = true;
                 entered(*parsed);
             }
@@ -281,11 +284,10 @@ public:
         : example_(exampleOf(param)), isTime_(param.isLengthOfTime()) {
         hold(line_);
         line_->setMaxLength(std::numeric_limits<int>::max());
-        connect(line_, &QLineEdit::editingFinished, this, [this, param] {
-            finish(*line_, [&](const QString& text) { return parseText(param, text, minute()); });
-        });
+        connect(line_, &QLineEdit::editingFinished, this,
+                [this, param] { finish(*line_, [&](const QString& text) { return parseText(param, text); }); });
         if (isTime_)
-            follow(*line_, [this, param](const QString& text) { return parseText(param, text, minute()); });
+            follow(*line_, [param](const QString& text) { return parseText(param, text); });
         if (param.isFormula())
             completeWords(names);
     }
@@ -300,11 +302,6 @@ public:
 private:
     static QString exampleOf(const Param& param) {
         return param.isFormula() ? qt(startingItem(param, {}).text()) : QString();
-    }
-
-    Tick minute() const {
-        const QVariant ticks = propertyAround(this, "minute");
-        return ticks.isValid() ? ticks.toInt() : ticksPerMinute;
     }
 
     QString wordAtCursor() const {
@@ -422,8 +419,8 @@ private:
 
 } // namespace
 
-void setMinuteOfForms(QWidget& window, Tick ticks) {
-    window.setProperty("minute", ticks);
+void setMinuteOfForms(Tick ticks) {
+    QCoreApplication::instance()->setProperty("minute", ticks);
 }
 
 Field* makePlainField(const Param& param, const NameSource& names) {

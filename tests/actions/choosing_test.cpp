@@ -59,7 +59,7 @@ private slots:
                 test::scene(".", "'rules': {'types': {'depot': {'job': {'state': 'haul', " + keys + "}}}}"));
         };
         QCOMPARE(mistakes("'rank': 'stock(it) * 2'"), "");
-        QCOMPARE(lacks(mistakes("'rank': 'stock(it) *'"), {"rank"}), "");
+        QCOMPARE(lacks(mistakes("'rank': 'stock(it) *'"), {"scenario:1:", "it ends too soon"}), "");
         QCOMPARE(lacks(mistakes("'if': 'in_zone(yard, it)'"), {"yard"}), "");
     }
 

@@ -42,7 +42,8 @@ private slots:
         const Sketch sketch = racks("", "'wood': {'keep': 17}");
         QCOMPARE(sketch.run(600).has("right", "wood"), 17);
         QCOMPARE(sketch.run(600).status("ada"), "idle kept_back");
-        QCOMPARE(lacks(test::whyText(sketch, 600), {"in right, the only other rack", "keeps a reserve of 17 wood"}),
+        QCOMPARE(lacks(test::whyText(sketch, 600),
+                       {"in right, the only other source of wood.", "keeps a reserve of 17 wood"}),
                  "");
         QVERIFY(!QString::fromStdString(test::whyText(sketch, 600)).contains(",."));
     }

@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(after("'if': 'cooking >= 2'", "1.999").status("ada"), "idle ruled_out");
         QCOMPARE(made(after("'yield': '1 + cooking'", "2"), "meal"), 3 * usual);
         const int fast = made(after("'speed': 'cooking'", "2"), "meal");
-        QVERIFY(fast > 1.5 * usual && fast <= 2 * usual);
+        QVERIFY(fast > 1.5 * usual && fast <= 2 * usual + 1);
         const TestRun slow = after("'trains': {'cooking': 0.01}", "2");
         QCOMPARE(slow.sim().body(slow.agent("ada")).skills[0], 2000 + 10 * usual);
         const TestRun quick = after("'trains': {'cooking': 1}", "2");

@@ -48,8 +48,9 @@ private slots:
     /// may.
     void aDayEndsInTheSameHashOnEveryBuild() {
         const std::map<std::string, std::uint64_t> hashes{
-            {"demo", 0x5a0df10a6e3759eb},   {"village", 0xb382c23401b9545a}, {"station", 0x05648378816073de},
-            {"bakery", 0xcbd8074f4b973041}, {"raid", 0x3d56a1b215472bb3},    {"settlement", 0x5611f29d110d1982}};
+            {"demo", 0x1f5820ced53e218f},    {"village", 0x911ca7cd238513f8}, {"station", 0xe7b71e0bbd4836b5},
+            {"bakery", 0xc608e60a31c4d359},  {"raid", 0xa8bbf449039faaf5},    {"settlement", 0x10aab125d87e15f0},
+            {"frontier", 0x855f4c73dd2e1924}};
         for (const std::string& name : exampleNames()) {
             Simulation run(test::loaded(example(name)));
             run.runTo(ticksPerDay);

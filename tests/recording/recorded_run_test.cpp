@@ -98,9 +98,12 @@ QStringList factsOf(const Frame& frame, bool withPast) {
             add(fmt::format("{} stack {} {}/{}", agent.id, i, detail.stack[i].state, detail.stack[i].node));
         for (std::size_t i = 0; i < detail.queue.size(); ++i) {
             const QueueRow& row = detail.queue[i];
-            add(fmt::format("{} queue {} {} {} {} {} by {} at {}: {} {} until {}", agent.id, i, row.state, row.target,
-                            row.priority, row.category, row.queuedBy, row.queuedAt.value_or(-1), row.verdict,
-                            row.failed, row.until.value_or(-1)));
+            add(fmt::format("{} queue {} {} {} {} {} by {} at {}", agent.id, i, row.state, row.target, row.priority,
+                            row.category, row.queuedBy, row.queuedAt.value_or(-1)));
+            // The verdict of a task that waits is recorded only now and then.
+            if (!row.queuedBy.starts_with("priority ") || row.verdict == "running")
+                add(fmt::format("{} queue {}: {} {} until {}", agent.id, i, row.verdict, row.failed,
+                                row.until.value_or(-1)));
         }
         for (const NodeActivity& node : withPast ? detail.nodes : std::vector<NodeActivity>())
             add(fmt::format("{} visits {}/{} {}", agent.id, node.state, node.node, node.visits));

@@ -21,14 +21,14 @@ public:
     void finish(ProblemList& list, const RunView& view) const override {
         for (const auto& [agent, spell] : stuck_)
             list.charge(spell.problem, {agent, spell.since, view.now(), {spell.since, view.now()}});
-        // A short queue at a door is no news, but one that costs an hour in all is.
-        for (const std::size_t index : jams_) {
-            std::int64_t lost = 0;
+        // A short queue at a door is no news, but queues that cost an hour in all are.
+        std::int64_t lost = 0;
+        for (const std::size_t index : jams_)
             for (const ProblemList::Share& share : list.items[index].shares)
                 lost += share.lost.ticks();
-            if (lost < view.rules.settings.problemAfter)
+        if (lost < view.rules.settings.problemAfter)
+            for (const std::size_t index : jams_)
                 list.items[index].listed = ProblemList::Listed::IfItHasEffects;
-        }
     }
 
 private:
@@ -48,8 +48,10 @@ private:
             (std::ranges::any_of(view.stack(id), loops) && !reason::isTraffic(agent.reason)))
             return never;
         // All who are held up at one place share a problem, whatever they were about.
-        const std::string place =
-            reason::isTraffic(agent.reason) && view.sim() ? evidence.blockage(id, {}, {}, false).key : "";
+        const bool waitsItsTurn = reason::isTraffic(agent.reason) && view.rules.settings.bodiesBlock;
+        const std::string place = !waitsItsTurn ? ""
+                                  : view.sim()  ? evidence.blockage(id, {}, {}, false).key
+                                                : "a narrow place";
         const std::string key =
             fmt::format("{} {}", agent.reason.index, place.empty() ? std::to_string(agent.state.index) : place);
         Blockage behind = evidence.blockage(id, {}, {}, !found.find(key));
