@@ -33,7 +33,7 @@ int crewSizeOf(const SimView& sim, ObjectId building);
 bool hasFullCrew(const SimView& sim, ObjectId building, AgentId agent);
 /// The search that fails if the agent may not take the task.
 Search taskSearch(const SimView& sim, const Entry& task);
-/// Whether the agent may no longer do a task that it runs: the guard has ceased to hold, or it is now another's.
+/// Whether the agent may not do a task: the guard does not hold, or it is another's.
 bool isWithdrawn(const SimView& sim, AgentId agent, const Entry& task);
 /// Whether one of the crew has only just set about the task, and may yet find that it cannot be done.
 bool isBeingTried(const SimView& sim, ObjectId building);

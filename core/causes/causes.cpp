@@ -117,6 +117,11 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
     else if (search)
         causes = searchCauses(sim_, agent, *search, failure.reason,
                               [&](const Change& removal) { return wouldHaveServed(agent, *search, removal); });
+    // The stock may have fallen again since, but the order is still why the work stopped.
+    if (causes.empty() && failure.reason == reason::orderMet && search && search->only.object())
+        for (const Recipe& recipe : sim_.typeOf(search->only.object()).recipes)
+            if (recipe.until > 0)
+                causes.push_back(orderCause(sim_, search->only.object(), recipe));
     if (causes.empty() && search && !isStale(sim_, obstacle) && hasAlwaysFailed(sim_, *search, failure.reason))
         causes = {setupCause(sim_, search->centre, say::allAlong(clauseOf(sim_, obstacle)))};
     if (causes.empty() && obstacle.isForecast) {

@@ -35,6 +35,8 @@ void putInOrderOfTime(std::vector<Cause>& causes);
 
 /// The agents who have a job at the building.
 std::vector<AgentId> workersOf(const SimView& sim, ObjectId building);
+/// Those of the goods that a building's recipe makes, or that its job brings.
+GoodSet madeAt(const SimView& sim, ObjectId building, const GoodSet& goods);
 /// The candidates of a search for goods that work or their own recipe would refill, the nearest first.
 std::vector<ObjectId> producersFor(const SimView& sim, AgentId agent, const Search& search);
 /// A building whose job takes what the store holds: one with workers if there is any, and the nearest.

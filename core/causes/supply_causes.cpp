@@ -1,8 +1,8 @@
 // Why goods do not come or go: what those who make, bring or take them did over the whole shortage.
 
-#include "core/base/stable_sort.h"
 #include "core/base/to_front.h"
 #include "core/behavior/recipes.h"
+#include "core/behavior/tasks.h"
 #include "core/causes/colony_causes.h"
 #include "core/causes/near_misses.h"
 #include "core/causes/search_causes.h"
@@ -53,46 +53,6 @@ double shortRate(double rate, bool upwards) {
     return (upwards ? std::ceil(rate * scale - 1e-9) : std::floor(rate * scale + 1e-9)) / scale;
 }
 
-/// A job's searches are made for some agent, even if nobody has the job.
-AgentId workerOrAnyone(const SimView& sim, ObjectId building) {
-    const std::vector<AgentId> workers = workersOf(sim, building);
-    return workers.empty() ? AgentId(0) : workers.front();
-}
-
-GoodSet everHeldBy(const Object& object) {
-    GoodSet goods = object.stock.kinds();
-    for (const Object::Emptying& each : object.emptied)
-        goods.set(each.good.index);
-    return goods;
-}
-
-/// Whether a store has given all that it may of the goods, and so has run out as far as jobs go.
-bool isDownToReserve(const SimView& sim, ObjectId store, const GoodSet& goods) {
-    const Goods& stock = sim.object(store).stock;
-    return stock.count(goods) > 0 && std::ranges::all_of(stock, [&](GoodCount each) {
-               return !goods[each.good.index] || each.count == sim.storeRule(store, each.good).keep;
-           });
-}
-
-/// Those of the goods that a building's recipe makes, or that its job brings.
-GoodSet madeAt(const SimView& sim, ObjectId building, const GoodSet& goods) {
-    const TypeDef& type = sim.typeOf(building);
-    if (!type.recipes.empty())
-        return type.outputs() & goods;
-    if (sim.rules[type.job->goods].count() < sim.rules.goods.size())
-        return sim.rules[type.job->goods] & goods;
-    // A job that takes anything brings only what it has held, and one of its sources has too.
-    const GoodSet held = everHeldBy(sim.object(building)) & goods;
-    if (held.none() || sim.agentCount() == 0)
-        return {};
-    GoodSet made;
-    for (const Search& search : searchesOf(sim, workerOrAnyone(sim, building), type.job->state, building))
-        for (ObjectId id(0); id.index < sim.objectCount() && (made & held) != held; ++id.index)
-            if (id != building && considers(sim, search, id))
-                made |= everHeldBy(sim.object(id));
-    return made & held;
-}
-
 /// What all who have the need behind a state use in a day, if each unit fills it. That is only a floor, so it is
 /// told only if it is more than the `supply` of a day.
 Fact demandFor(const SimView& sim, StateId state, double supply) {
@@ -135,8 +95,10 @@ void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth)
     // One that is worked at says more than one that is not, and one field says as much as ten.
     moveToFront(producers, [&](ObjectId id) { return !sim_.typeOf(id).job || !workersOf(sim_, id).empty(); });
     std::set<TypeId> unattended;
-    std::erase_if(producers,
-                  [&](ObjectId id) { return !sim_.typeOf(id).job && !unattended.insert(world_[id].type).second; });
+    std::erase_if(producers, [&](ObjectId id) {
+        const bool isAlike = !sim_.typeOf(id).job || (sim_.typeOf(id).work && workersOf(sim_, id).empty());
+        return isAlike && !unattended.insert(world_[id].type).second;
+    });
     producers.resize(std::min(producers.size(), mostFollowed));
     for (const ObjectId id : producers) {
         const GoodSet made = madeAt(sim_, id, sought);
@@ -204,6 +166,12 @@ void Tracer::supplies(const Obstacle& obstacle, ObjectId workshop, int depth) {
     if (!workersFor(obstacle, wanted).empty())
         return workFor(obstacle, wanted, depth);
     const auto fetches = [](const Search& search) { return static_cast<bool>(search.holding); };
+    // What its state would do does not matter while a task may not be begun.
+    const Entry* entry = entryOf(sim_.mind(obstacle.agent), obstacle.state, obstacle.target);
+    const Entry task{.target = workshop, .work = sim_.typeOf(workshop).work};
+    if (task.work && obstacle.target == task.target && (!entry || entry->work) &&
+        reeve::obstacleOf(sim_, obstacle.agent, taskSearch(sim_, task)) == reason::ruledOut)
+        return;
     if (obstacle.state && !hasAction(rules_, obstacle.state, "take") &&
         std::ranges::none_of(searchesOf(sim_, obstacle.agent, obstacle.state, obstacle.target), fetches))
         add(ruleCause(sim_, workshop,
@@ -287,7 +255,8 @@ void Tracer::workFor(const Obstacle& obstacle, const Wanted& wanted, int depth) 
         return unstaffed(obstacle, wanted, depth);
     const Tick lastMoved = lastMoveOf(wanted);
     // Of many who may take a task, those who put it first say the most.
-    stableSort(workers, levelOf);
+    const int first = levelOf(std::ranges::min(workers, {}, levelOf));
+    std::erase_if(workers, [&](const Worker& worker) { return levelOf(worker) > first; });
     std::vector<Worker> atWork;
     for (const Worker& worker : std::span(workers).first(std::min(workers.size(), mostFollowed)))
         if (isAtWork(worker, wanted, lastMoved, depth))
@@ -532,59 +501,6 @@ void Tracer::tooSlow(const Obstacle& obstacle, const Wanted& wanted, const std::
             add(ruleCause(sim_, workshop, say::roundUses(thing(sim_, workshop), input.count, input.name),
                           where::recipe(rules_, world_[workshop].type, "inputs")),
                 depth);
-}
-
-std::vector<AgentId> workersOf(const SimView& sim, ObjectId building) {
-    std::vector<AgentId> workers;
-    for (std::size_t index = 0; index < sim.agentCount(); ++index)
-        if (std::ranges::any_of(sim.mind(AgentId(index)).queue,
-                                [&](const Entry& entry) { return entry.isJob && entry.target == Ref(building); }))
-            workers.emplace_back(index);
-    return workers;
-}
-
-std::vector<ObjectId> producersFor(const SimView& sim, AgentId agent, const Search& search) {
-    const GoodSet sought = soughtGoods(sim, agent, search);
-    std::vector<ObjectId> producers;
-    for (const Refused& each : candidatesOf(sim, agent, search)) {
-        // One that has been refilled since the search failed passes by now.
-        if (!each.ref.object() ||
-            (each.reason && each.reason != reason::depleted && !isDownToReserve(sim, each.ref.object(), sought)))
-            continue;
-        const TypeDef& type = sim.typeOf(each.ref.object());
-        if (!type.job && !type.firstRecipe())
-            continue;
-        if (madeAt(sim, each.ref.object(), sought).any())
-            producers.push_back(each.ref.object());
-    }
-    return producers;
-}
-
-ObjectId takerFrom(const SimView& sim, ObjectId store) {
-    const Object& held = sim.object(store);
-    ObjectId best;
-    const auto merit = [&](ObjectId id) {
-        return std::tuple(workersOf(sim, id).empty(), distanceSquared(held.area, sim.object(id).area), id);
-    };
-    // The job's keys are not enough: a guard post has the default `goods`, and fetches nothing.
-    const auto fetchesFromIt = [&](ObjectId building) {
-        const TypeDef& type = sim.typeOf(building);
-        const AgentId agent = workerOrAnyone(sim, building);
-        return std::ranges::any_of(searchesOf(sim, agent, type.job->state, building), [&](Search search) {
-            search.toCarry = false;
-            const GoodSet wanted = type.firstRecipe()
-                                       ? type.inputs() & (search.offered ? sim.typeOf(store).offers : type.inputs())
-                                       : wantedGoods(sim, agent, search, held.type);
-            return search.holding && considers(sim, search, store) && held.stock.count(wanted) > 0;
-        });
-    };
-    for (const TypeDef& type : sim.rules.types)
-        if (type.job && sim.agentCount() > 0 && hasAction(sim.rules, type.job->state, "take"))
-            sim.index().forEachNear(sim.rules.types.idOf(type), sim.world().bounds(), [&](ObjectId id) {
-                if (id != store && fetchesFromIt(id) && (!best || merit(id) < merit(best)))
-                    best = id;
-            });
-    return best;
 }
 
 } // namespace reeve::explain

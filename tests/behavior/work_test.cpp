@@ -94,6 +94,19 @@ private slots:
         QVERIFY(test::reported(sketch.scenario(), 2 * ticksPerDay).problems.empty());
     }
 
+    void aTaskThatNobodyMayTakeIsBlamedOnItsGuard() {
+        Sketch sketch = workshops("'cook': {'at': 'stove', 'if': 'cooking > 5'}, 'saw': {'at': 'bench'}",
+                                  "'skills': {'cooking': {}}, ");
+        sketch.villager("bo", "'work': {'cook': 1}").villager("abe", "'work': {'saw': 1, 'cook': 2}").villager("ada");
+        Value scenario = sketch.object("table", "recycler").assign("ada", "table").scenario();
+        scenario.set("rules",
+                     mergeRules(scenario["rules"],
+                                test::json("{'types': {'recycler': {'job': {'state': 'haul', 'goods': 'meal'}}}}")));
+        const Report report = test::reported(scenario, 2 * ticksPerDay);
+        QCOMPARE(report.problems.size(), 1U);
+        QCOMPARE(lacks(toText(report.problems, report.voice()), {"/rules/work/cook/if"}), "");
+    }
+
     void skillsGuardScaleAndGrow() {
         const auto after = [](const std::string& keys, const char* level) {
             return workshops("'cook': {'at': 'stove', " + keys + "}", "'skills': {'cooking': {'most': 5}}, ")

@@ -1,4 +1,4 @@
-#include "core/behavior/sim_view.h"
+#include "core/behavior/tasks.h"
 #include "core/obstacles/state_graph.h"
 #include "core/problems/detector.h"
 
@@ -56,22 +56,24 @@ private:
         return say::task(view.rules.states[state].name, thing(view, target));
     }
 
-    /// The kind of work, if the entry is a task.
-    static WorkId workOf(AgentId id, StateId state, Ref target, const RunView& view) {
+    /// Null unless the entry is a task.
+    static const Entry* asTask(AgentId id, StateId state, Ref target, const RunView& view) {
         if (!view.sim() || !target.object() || !view.sim()->typeOf(target.object()).work)
-            return {};
+            return nullptr;
         const auto& queue = view.sim()->mind(id).queue;
         const auto isIt = [&](const Entry& entry) { return entry.state == state && entry.target == target; };
         const auto entry = std::ranges::find_if(queue, isIt);
-        return entry == queue.end() ? WorkId() : entry->work;
+        return entry == queue.end() || !entry->work ? nullptr : &*entry;
     }
 
-    /// A task is there for anybody, so it waits only while nobody works at any building of its type.
-    static bool isDoneByOthers(AgentId id, StateId state, Ref target, Tick since, const RunView& view) {
-        if (!workOf(id, state, target, view))
+    /// A task is there for anybody, so it waits only for one who may take it, and while nobody works at any building of
+    /// its type.
+    static bool isLeftToOthers(AgentId id, StateId state, Ref target, Tick since, const RunView& view) {
+        const Entry* task = asTask(id, state, target, view);
+        if (!task)
             return false;
         const SimView& sim = *view.sim();
-        bool isDone = false;
+        bool isDone = isWithdrawn(sim, id, *task);
         sim.index().forEachNear(sim.object(target.object()).type, sim.world().bounds(), [&](ObjectId each) {
             isDone = isDone || sim.object(each).workedAt > since ||
                      std::ranges::any_of(sim.object(each).crew, [&](AgentId worker) { return sim.mind(worker).acted; });
@@ -110,7 +112,7 @@ private:
         };
         endWaits(id, view, [&](const Wait& wait) {
             return std::ranges::none_of(queue, [&](const QueueEntry& entry) { return isOf(wait, entry); }) ||
-                   isDoneByOthers(id, wait.state, wait.target, wait.began, view);
+                   isLeftToOthers(id, wait.state, wait.target, wait.began, view);
         });
         const auto running =
             std::ranges::find(queue, Verdict::Kind::Running, [](const QueueEntry& each) { return each.verdict.kind; });
@@ -118,7 +120,7 @@ private:
         Tick next = never;
         for (const QueueEntry& entry : queue) {
             const bool waiting =
-                entry.verdict.waitsItsTurn() && !isDoneByOthers(id, entry.state, entry.target, now, view);
+                entry.verdict.waitsItsTurn() && !isLeftToOthers(id, entry.state, entry.target, now, view);
             next = std::min(next, entry.staleAt);
             auto wait = std::ranges::find_if(waits, [&](const Wait& each) { return isOf(each, entry); });
             if (wait == waits.end() && !waiting)
@@ -148,7 +150,8 @@ private:
     }
 
     void notice(AgentId id, Wait& wait, const QueueEntry& entry, const QueueEntry& running, const RunView& view) {
-        const WorkId work = workOf(id, wait.state, wait.target, view);
+        const Entry* task = asTask(id, wait.state, wait.target, view);
+        const WorkId work = task ? task->work : WorkId();
         const std::string key = work ? fmt::format("work {}", work.index)
                                      : fmt::format("{} {} {} {}", wait.state.index, wait.target.bits(),
                                                    running.state.index, entry.isJob ? running.target.bits() : 0);
