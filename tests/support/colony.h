@@ -59,6 +59,7 @@ private:
 };
 
 /// A small, crowded and unlucky colony with every kind of type, job and order in it. Its orders fall before `ticks`.
+/// One with an odd seed also has kinds of work, stores, locks and the rest of docs/work.md.
 Value randomColony(std::uint64_t seed, Tick ticks);
 
 } // namespace reeve::test
