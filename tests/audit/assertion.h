@@ -52,12 +52,26 @@ struct Assertion {
     const Rules& rules() const { return run.rules(); }
     const World& world() const { return run.at(tick).world; }
     const Mind& mind(AgentId id) const { return run.at(tick).minds.at(id.index); }
+    const Clock& clock() const { return run.scenario().clock; }
     const Entry* entry(AgentId id, StateId wanted, Ref at = {}) const;
     bool anyAgent(FunctionRef<bool(AgentId)> holds) const;
     /// At the end of every tick from `first` to `tick`.
     bool throughout(Tick first, FunctionRef<bool(const State&)> holds) const;
     /// Whether the goods that a fact lists are those of the stock.
     bool isStock(std::size_t index, const Goods& stock) const;
+
+    // The rules of docs/work.md, worked out afresh in colony_checks.cpp.
+    StoreRule storeRule(ObjectId id, GoodId good) const;
+    bool takesMore(ObjectId id, GoodId good) const;
+    std::int64_t stored(GoodId good) const;
+    /// Nobody if the owner is dead or gone.
+    AgentId owner(ObjectId id) const;
+    bool isLockedAgainst(ObjectId id, AgentId walker) const;
+    bool canReach(AgentId walker, Ref goal, bool mindsLocks) const;
+    bool worksAt(AgentId worker, Ref building) const;
+    int placesAt(ObjectId building) const;
+    /// Whether some `if` of the rules fails for the candidate, and `test` takes it with what it read.
+    bool isRuledOut(AgentId seeker, Ref candidate, FunctionRef<bool(const Guard&, const std::string&)> test) const;
 };
 
 /// Returns whether the fact is true.
@@ -68,6 +82,10 @@ Checks statusChecks();
 Checks deathAndUsageChecks();
 Checks searchChecks();
 Checks failureChecks();
+Checks ruleRefusalChecks();
+Checks taskChecks();
+Checks trafficChecks();
+Checks colonyCauseChecks();
 Checks changeChecks();
 Checks deedChecks();
 Checks setupChecks();

@@ -2,6 +2,7 @@
 #include "core/explain/sim_run.h"
 #include "core/problems/loops.h"
 #include "core/wording/causes.h"
+#include "core/wording/colony.h"
 #include "core/wording/obstacles.h"
 #include "tests/audit/auditor.h"
 #include "tests/audit/random_scenario.h"
@@ -59,6 +60,8 @@ void askEverything(const Value& file, const std::set<Tick>& ticks, Auditor& audi
                                                    tick, toText(answer)));
             if (tick == first) {
                 ask({.agent = agent, .state = id.index % 2 == 0 ? "eat" : "task_a", .fixes = false});
+                if (file["rules"].has("work"))
+                    ask({.agent = agent, .state = id.index % 2 == 0 ? "craft" : "haul", .fixes = id.index == 0});
                 ask({.object = fmt::format("o{}", 3 * id.index)});
             }
         }
@@ -112,8 +115,60 @@ private slots:
         for (const auto& [kind, count] : checked)
             facts += count;
         qInfo("%d facts of %zu kinds checked, and %d orders, rules and fixes tried", facts, checked.size(), trials);
+        int ofWork = 0;
+        for (const Checks& some : {ruleRefusalChecks(), taskChecks(), trafficChecks(), colonyCauseChecks()})
+            for (const auto& [kind, check] : some) {
+                ofWork += checked.contains(kind) ? 1 : 0;
+                if (wanted > 0 && !checked.contains(kind))
+                    qInfo("never said: %s", std::string(kind->text).c_str());
+            }
+        qInfo("%d of those kinds are about work, stores, locks and traffic", ofWork);
         QVERIFY(result.is<rc::detail::SuccessResult>());
+        QVERIFY(ofWork >= std::min(params.maxSuccess, 50) / 2);
         QVERIFY(checked.size() >= 40 && trials >= params.maxSuccess);
+    }
+
+    /// What random scenarios seldom bring about.
+    void rareThingsAreToldTruly() {
+        const std::string rules = "'rules': {'types': {'gate': {'blocks': false},"
+                                  "'wall_site': {'extends': 'building_site', 'blocks': false, 'recipe': {'ticks': 20, "
+                                  "'becomes_tile': 'wall'}}},"
+                                  "'work': {'felling': {'at': 'lumber_camp'}}},"
+                                  "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a', 'work': {'felling': 1}},"
+                                  "{'id': 'bo', 'type': 'villager', 'at': '@b'}],";
+        const auto says = [&](const std::string& gap, const std::string& order, const Pattern& kind) {
+            const Value file =
+                scene("a.g.b..T ####.c..", rules +
+                                               "'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c'},"
+                                               "{'id': 'gap', 'at': '@g', " +
+                                               gap + "}], 'orders': [{" + order + "}]");
+            Auditor auditor(file, 900);
+            askEverything(file, {30, 900}, auditor);
+            return auditor.checked.contains(&kind) ? fmt::format("{}", fmt::join(auditor.lies, "\n"))
+                                                   : "it is not said";
+        };
+        const std::string lock = "'do': 'set', 'object': 'gap', 'locked': true";
+        QCOMPARE(says("'type': 'gate'", lock, say::wasLocked), "");
+        QCOMPARE(says("'type': 'gate', 'locked': true, 'owner': 'ada'", "'do': 'set', 'object': 'gap', 'owner': null",
+                      say::disowned),
+                 "");
+        QCOMPARE(says("'type': 'gate'", "'do': 'set', 'object': 'camp', 'owner': 'bo'", say::givenTo), "");
+        QCOMPARE(says("'type': 'gate'", "'do': 'set', 'agent': 'ada', 'work': {'felling': 0}", say::noWorkLeft), "");
+        QCOMPARE(says("'type': 'wall_site'", "'do': 'assign', 'agent': 'ada', 'to': 'gap'", say::shutItselfIn), "");
+        QCOMPARE(says("'type': 'wall_site'", "'do': 'assign', 'agent': 'bo', 'to': 'gap'", say::finishedSite), "");
+    }
+
+    void aWorkerWhoKeepsRestartingHoldsUpNobody() {
+        const Value file =
+            scene("a.p.b.c..T ..........",
+                  "'rules': {'types': {'post': {'job': {'state': 'glance'}}},"
+                  "'states': {'glance': {'start': 'look', 'nodes': {'look': {'do': 'find', 'type': 'tree'}}}},"
+                  "'work': {'watching': {'at': 'post', 'crew': 1}, 'felling': {'at': 'lumber_camp'}}},"
+                  "'objects': [{'type': 'post', 'at': '@p', 'id': 'post'}, {'type': 'lumber_camp', 'at': '@c', 'id': "
+                  "'camp'}],"
+                  "'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a', 'work': {'watching': 1}},"
+                  "{'id': 'bo', 'type': 'villager', 'at': '@b', 'work': {'watching': 1, 'felling': 2}}]");
+        QVERIFY(TestRun(file, 100).statesStarted("bo").starts_with("gather"));
     }
 
     void theAuditorCatchesLies() {
@@ -139,6 +194,12 @@ private slots:
             answer.causes[0].what =
                 say::at(answer.causes[0].tick, say::tookLast(say::thing({"bo"}), {"wood"}, {"tree@4,0"}), {});
         }));
+        for (const Fact& lie :
+             {say::everyWayLocked(say::thing({"camp"})), say::ownedBy(say::thing({"camp"}), say::others()),
+              say::taskTaken(say::thing({"camp"}), {}), say::refusesGood({"camp"}, {"wood"}),
+              say::keepsReserve({"camp"}, 3, {"wood"}), say::waitsItsTurn({1, 0}, {"ada"}, {"bo"}),
+              say::isAtTask({"bo"}, {"camp"}), say::hasBeenLocked({"camp"}, {"ada"})})
+            QVERIFY(catches("is false", [&](Answer& answer) { answer.headline = lie; }));
         QVERIFY(catches("later than its effect", [](Answer& answer) { answer.causes[0].tick = tick + 5; }));
         QVERIFY(catches("same without order", [](Answer& answer) { answer.causes[0].order = 1; }));
         QVERIFY(catches("same without /rules", [](Answer& answer) {

@@ -1,6 +1,7 @@
 #include "tests/audit/auditor.h"
 
 #include "core/wording/causes.h"
+#include "core/wording/colony.h"
 #include "core/wording/obstacles.h"
 #include "core/wording/rule_causes.h"
 
@@ -13,7 +14,8 @@ const Checks& allChecks() {
     static const Checks checks = [] {
         Checks all;
         for (Checks some : {statusChecks(), deathAndUsageChecks(), searchChecks(), failureChecks(), changeChecks(),
-                            deedChecks(), setupChecks(), supplyChecks(), graphChecks(), needChecks()})
+                            deedChecks(), setupChecks(), supplyChecks(), graphChecks(), needChecks(),
+                            ruleRefusalChecks(), taskChecks(), trafficChecks(), colonyCauseChecks()})
             all.merge(some);
         // These join facts or name things, and assert nothing of their own. What an order led to, and what a schedule
         // is to blame for, is tried by running without it.
@@ -23,6 +25,8 @@ const Checks& allChecks() {
                                                                          &say::words,
                                                                          &say::inThePast,
                                                                          &say::sentences,
+                                                                         &say::asSentence,
+                                                                         &say::spoilage,
                                                                          &say::anyOf,
                                                                          &say::fewOf,
                                                                          &say::amount,
@@ -166,13 +170,18 @@ void Auditor::audit(const Answer& answer, const Question& question) {
     require(answer.status == nameOf(mind.status) && answer.since == mind.since, "the status is not the run's");
     // The causes of a death are as things stood just before.
     now.tick = mind.status == Status::Dead ? std::max(0, mind.since - 1) : now.tick;
+    // One state may be in the queue for several buildings.
+    const bool hasFailed = std::ranges::any_of(mind.queue, [&](const Entry& entry) {
+        return entry.serial != mind.running && !entry.failures.empty() &&
+               run_.rules().states[entry.state].name == answer.state;
+    });
     for (const QueueVerdict& entry : answer.queue) {
         Assertion row = now.about(entry.why);
         row.state = run_.rules().states.find(entry.state);
         row.target = run_.find({entry.target}, answer.tick);
         check(row, entry.why);
         require(!(answer.status == "idle" && entry.verdict == "running" && entry.state == answer.state &&
-                  answer.blocked && question.state.empty()),
+                  answer.blocked && question.state.empty() && !hasFailed),
                 "the queue says that it runs, and the headline that it is blocked");
     }
     for (const Fact& remark : answer.nearly)

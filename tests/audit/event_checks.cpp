@@ -288,10 +288,11 @@ Checks setupChecks() {
         {&say::alwaysTooLittle,
          [](Told& a) {
              return alwaysOf(a, 0, [&](const World& world, Ref it) {
-                 const Recipe* recipe = a.rules().types[world.typeOf(it)].firstRecipe();
-                 return recipe && std::ranges::any_of(recipe->inputs, [&](const Recipe::Input& input) {
-                            return world[it.object()].stock.count(input.goods) < input.count;
-                        });
+                 return std::ranges::any_of(a.rules().types[world.typeOf(it)].recipes, [&](const Recipe& recipe) {
+                     return std::ranges::any_of(recipe.inputs, [&](const Recipe::Input& input) {
+                         return world[it.object()].stock.count(input.goods) < input.count;
+                     });
+                 });
              });
          }},
         {&say::alwaysHeld,

@@ -1,7 +1,9 @@
 #include "tests/audit/random_scenario.h"
 
 #include "core/base/json.h"
+#include "core/edit/json_edit.h"
 #include "core/scenario/rules.h"
+#include "tests/support/colony.h"
 
 #include <fmt/format.h>
 
@@ -366,6 +368,152 @@ Value randomOrder(int ticks) {
     return kinds[below(static_cast<int>(kinds.size()))]().set("tick", below(ticks));
 }
 
+// The rules of docs/work.md, laid over a scenario that is complete without them.
+
+const Names workNames{"making", "carrying", "building"};
+
+std::string anyCondition() {
+    return pick({"in_zone(yard, it)", "stock(it) > 4", "knack >= 2", "same_room(it)", "owns(it)", "supplied(it)",
+                 "walk(it) < 6", "has_tool or stock(it) < 3"});
+}
+std::string anyRank() {
+    return pick({"stock(it)", "walk(it)", "-stored_like(it)", "space(it) - 2 * walk(it)"});
+}
+
+Value randomStore() {
+    const std::string goods = oneIn(2) ? "$anything" : pick(goodNames);
+    return record({{goods, anyOf({record({{"accept", false}}), record({{"up_to", 1 + below(12)}}),
+                                  record({{"keep", 1 + below(90)}}), record({{"priority", 1 + below(3)}}),
+                                  record({{"keeps_fresh", true}})})}});
+}
+
+Value randomPriorities() {
+    Value priorities = Value::object();
+    for (const std::string& kind : workNames)
+        priorities.set(kind, below(3));
+    return priorities;
+}
+
+Value randomKind(const Names& at) {
+    return record({{"at", Value::Array(at.begin(), at.end())},
+                   {"if", rarely(5, anyCondition())},
+                   {"rank", rarely(3, anyRank())},
+                   {"crew", rarely(2, 1 + below(2))},
+                   {"rises_after", rarely(3, 50 + below(500))},
+                   {"speed", rarely(4, "0.5 + knack / 2")},
+                   {"yield", rarely(4, "0.5 + knack / 3")},
+                   {"trains", rarely(3, record({{"knack", 0.1}}))}});
+}
+
+/// Sets what lies at a path, unless the value is null.
+void lay(Value& file, const std::string& path, Value value) {
+    if (!value.isNull())
+        setAt(file, pathOf(path), std::move(value));
+}
+
+void addWorkRules(Value& file) {
+    lay(file, "/rules/settings/bodies_block", rarely(2, true));
+    lay(file, "/rules/settings/squeeze_past", rarely(2, false));
+    lay(file, "/rules/settings/jam_after", 3);
+    lay(file, "/rules/settings/day_length", rarely(4, anyOf({7200, 28800})));
+    lay(file, "/rules/skills/knack/start", 2);
+    lay(file, "/rules/zones/yard", json("[{'at': [0, 0], 'to': [6, 6]}]"));
+    for (const char* good : {"food", "wheat"})
+        lay(file, fmt::format("/rules/goods/{}/spoils", good),
+            rarely(2, record({{"after", 100 + below(1500)}, {"into", rarely(2, "ore")}})));
+    lay(file, "/rules/work",
+        record({{"making", randomKind({"shop_a", "shop_b"})},
+                {"carrying", randomKind({"depot", "lumber_camp", "stockpile"})},
+                {"building", randomKind({"plot", "wall_site", "dig_site"})}}));
+    lay(file, "/rules/types/gate", record({{"blocks", false}, {"locked", oneIn(2)}, {"open_to", rarely(2, "eater")}}));
+    lay(file, "/rules/types/wall_site",
+        json("{'extends': 'building_site', 'blocks': false, 'recipe': {'ticks': 200, 'becomes_tile': 'wall'}}"));
+    lay(file, "/rules/types/wall_site/recipe/steps_out", rarely(3, true));
+    lay(file, "/rules/types/dig_site",
+        json("{'extends': 'building_site', 'recipe': {'ticks': 300, 'becomes_tile': 'floor'}}"));
+    lay(file, "/rules/types/depot/job/if", rarely(3, anyCondition()));
+    lay(file, "/rules/types/depot/job/rank", rarely(3, anyRank()));
+    lay(file, "/rules/types/shelf/store", rarely(4, randomStore()));
+    lay(file, "/rules/types/shop_a/recipe/until", rarely(2, 1 + below(20)));
+    if (oneIn(2)) {
+        Value shop = file["rules"]["types"]["shop_b"];
+        Value first = shop["recipe"];
+        Value second = first;
+        first.set("until", 1 + below(20));
+        second.set("inputs", someGoods(3)).set("outputs", someGoods(3)).set("until", 1 + below(60));
+        shop.erase("recipe");
+        lay(file, "/rules/types/shop_b", shop.set("recipes", record({{"first", first}, {"second", second}})));
+    }
+    for (const char* state : {"job_a", "task_a", "task_b"}) {
+        for (int index = 0; index < nodesInAState; ++index) {
+            const std::string node = fmt::format("/rules/states/{}/nodes/n{}", state, index);
+            const Value written = valueAt(file, pathOf(node));
+            const std::string& action = written["do"].text();
+            if (action == "find") {
+                lay(file, node + "/if", rarely(4, anyCondition()));
+                lay(file, node + "/rank", rarely(3, anyRank()));
+            } else if (action == "put" || (action == "take" && !written.has("count") && !written.has("one_by_one"))) {
+                lay(file, node + (action == "take" ? "/as_tool" : "/tool"), rarely(3, true));
+            } else if (action == "change_need") {
+                lay(file, node + "/at", "self");
+                lay(file, node + "/uses", pick(goodNames));
+            }
+        }
+    }
+}
+
+Value randomWorkOrder(int ticks, const Names& gaps) {
+    const auto set = [&](const char* kind, const std::string& id, const char* key, const Value& value) {
+        return Value::object({{"do", "set"}, {kind, id}, {key, value}, {"tick", below(ticks)}});
+    };
+    switch (below(gaps.empty() ? 4 : 6)) {
+    case 0:
+        return set("agent", agentId(), "work", randomPriorities());
+    case 1:
+        return set("agent", agentId(), "skills", record({{"knack", below(2)}}));
+    case 2:
+        return set("object", !gaps.empty() && oneIn(3) ? pick(gaps) : fmt::format("o{}", below(mostAgents + 1)),
+                   "owner", anyOf({agentId(), agentId(), {}}));
+    case 3:
+        return set("object", objectId(), "store", randomStore());
+    default:
+        return set("object", pick(gaps), "locked", !oneIn(4));
+    }
+}
+
+Value withWork(Value file, int ticks) {
+    addWorkRules(file);
+    for (int index = 0; index < mostObjects; ++index) {
+        lay(file, fmt::format("/objects/{}/owner", index), rarely(6, agentId()));
+        lay(file, fmt::format("/objects/{}/store", index), rarely(5, randomStore()));
+    }
+    for (int index = 0; index < mostAgents; ++index) {
+        lay(file, fmt::format("/agents/{}/work", index), oneIn(5) ? Value() : randomPriorities());
+        lay(file, fmt::format("/agents/{}/tool", index), rarely(4, pick(goodNames)));
+    }
+    // A wall parts the map. Each gap in it may be locked, or be walled up, and one more may be dug.
+    const bool hasTwoGaps = oneIn(2);
+    lay(file, "/map/rows/4", hasTwoGaps ? "#####+####.#" : "#####+######");
+    lay(file, "/map/rows/3", rarely(3, hasTwoGaps ? "#####.####.#" : "#####.######"));
+    Value objects = file["objects"];
+    Names gaps;
+    for (int gap = 0; gap < (hasTwoGaps ? 2 : 1); ++gap)
+        if (const std::string type = pick({"", "gate", "wall_site"}); !type.empty())
+            objects.push(record({{"id", gaps.emplace_back(fmt::format("gap{}", gap))},
+                                 {"type", type},
+                                 {"at", Pos(5 + 5 * gap, 4)},
+                                 {"owner", rarely(4, agentId())}}));
+    if (oneIn(4))
+        objects.push(record({{"id", "pit"}, {"type", "dig_site"}, {"at", Pos(2, 4)}}));
+    Value::Array orders = listOf(8, [ticks, gaps] { return randomWorkOrder(ticks, gaps); });
+    if (!gaps.empty() && oneIn(2))
+        orders.push_back(record({{"do", "assign"}, {"agent", agentId()}, {"to", pick(gaps)}, {"tick", 1}}));
+    for (const Value& order : file["orders"].items())
+        if (order.has("tick") || oneIn(2))
+            orders.push_back(order);
+    return file.set("objects", objects).set("orders", orders);
+}
+
 Value randomWorld(int ticks) {
     Value objects = Value::array();
     Value orders = Value::array();
@@ -407,7 +555,10 @@ Value randomWorld(int ticks) {
 } // namespace
 
 rc::Gen<Value> randomScenario(int ticks) {
-    return rc::gen::exec([ticks] { return randomWorld(ticks); });
+    return rc::gen::exec([ticks] {
+        const Value plain = randomWorld(ticks);
+        return oneIn(2) ? withWork(plain, ticks) : plain;
+    });
 }
 
 } // namespace test

@@ -34,8 +34,8 @@ bool isFlow(const Stated& a, double said, double sign) {
            (said < seen && !a.run.heard(EventKind::Order, a.when(1), a.when(2)).empty());
 }
 
-const Recipe& recipeAt(const Stated& a, std::size_t index) {
-    return a.rules().types[a.world().typeOf(a.ref(index))].recipes.at(0);
+const std::vector<Recipe>& recipesAt(const Stated& a, std::size_t index) {
+    return a.rules().types[a.world().typeOf(a.ref(index))].recipes;
 }
 
 const Node& nodeAt(const Stated& a, std::size_t node, std::size_t state) {
@@ -132,15 +132,20 @@ Checks supplyChecks() {
          }},
         {&say::roundTakes,
          [](Stated& a) {
-             const Recipe& recipe = recipeAt(a, 0);
-             const double rate =
-                 static_cast<double>(recipe.outputs.count(a.goods(3))) * ticksPerDay / recipe.ticks.least;
-             return a.span(1) == recipe.ticks.least && a.number(2) >= rate - 1e-6 && a.number(2) <= rate * 1.11;
+             return std::ranges::any_of(recipesAt(a, 0), [&](const Recipe& recipe) {
+                 const double rate =
+                     static_cast<double>(recipe.outputs.count(a.goods(3))) * a.clock().dayLength() / recipe.ticks.least;
+                 return a.span(1) == recipe.ticks.least && a.number(2) >= rate - 1e-6 && a.number(2) <= rate * 1.11;
+             });
          }},
-        {&say::longRound, [](Stated& a) { return a.span(1) == recipeAt(a, 0).ticks.least; }},
+        {&say::longRound,
+         [](Stated& a) {
+             return std::ranges::any_of(recipesAt(a, 0),
+                                        [&](const Recipe& each) { return each.ticks.least == a.span(1); });
+         }},
         {&say::roundUses,
          [](Stated& a) {
-             return std::ranges::any_of(recipeAt(a, 0).inputs, [&](const Recipe::Input& input) {
+             return std::ranges::any_of(recipesAt(a, 0).at(0).inputs, [&](const Recipe::Input& input) {
                  return input.name == a.name(2) && input.count == a.number(1);
              });
          }},
@@ -152,7 +157,7 @@ Checks supplyChecks() {
                  agents += a.world()[id].alive() && a.world().gaugeOf(id, need, a.rules()) ? 1 : 0;
              return agents == a.get<Counted>(1).count &&
                     a.number(2) <=
-                        -pointsOf(needAt(a, 0).rate * ticksPerHour) * 0.24 * static_cast<double>(agents) + 1e-6;
+                        -pointsOf(needAt(a, 0).rate * a.clock().hour()) * 0.24 * static_cast<double>(agents) + 1e-6;
          }},
         {&say::tookElsewhere,
          [](Stated& a) {
@@ -160,7 +165,10 @@ Checks supplyChecks() {
              return unitsMoved(a, a.when(3), a.tick - 1, a.object(2), all, -1, a.who(1)) == 0 &&
                     unitsMoved(a, a.when(3), a.tick, a.object(4), all, -1, a.who(1)) > 0;
          }},
-        {&say::picksNearest, [](Stated& a) { return nodeAt(a, 0, 1).written["pick"].text() != "random"; }},
+        {&say::picksNearest,
+         [](Stated& a) {
+             return nodeAt(a, 0, 1).written["pick"].text() != "random" && !nodeAt(a, 0, 1).written.has("rank");
+         }},
         {&say::carriedOff,
          [](Stated& a) {
              return unitsMoved(a, a.when(0), a.when(1), a.object(5), a.goods(4), -1, a.who(2)) == a.number(3);
@@ -274,7 +282,7 @@ Checks needChecks() {
          }},
         {&say::neverFought,
          [](Stated& a) {
-             return std::ranges::none_of(a.run.heard(EventKind::Start, a.tick + 1 - ticksPerDay, a.tick),
+             return std::ranges::none_of(a.run.heard(EventKind::Start, a.tick + 1 - a.clock().dayLength(), a.tick),
                                          [&](const Event& event) {
                                              return event.state == a.stateAt(1) &&
                                                     a.rules().types[a.world()[event.agent].type].name == a.name(0);
@@ -309,19 +317,19 @@ Checks needChecks() {
         {&say::raisesTooLittle, [](Stated& a) { return needAt(a, 1).queues == a.stateAt(0); }},
         {&say::needRates,
          [](Stated& a) {
-             return rateOf(-a.number(1), a.rules().settings.hour()) == needAt(a, 0).rate &&
+             return rateOf(-a.number(1), a.clock().hour()) == needAt(a, 0).rate &&
                     std::ranges::max(needAt(a, 0).during, {}, &NeedDef::During::rate).rate ==
-                        rateOf(a.number(2), a.rules().settings.hour());
+                        rateOf(a.number(2), a.clock().hour());
          }},
         {&say::needDrains,
          [](Stated& a) {
-             return rateOf(-a.number(1), a.rules().settings.hour()) == needAt(a, 0).rate &&
-                    std::abs(a.span(2) * a.number(1) / ticksPerHour - 100) < 1;
+             return rateOf(-a.number(1), a.clock().hour()) == needAt(a, 0).rate &&
+                    std::abs(a.span(2) * a.number(1) / a.clock().hour() - 100) < 1;
          }},
         {&say::fallsTooFast,
          [](Stated& a) {
              return pointsOf(needAt(a, 0).thresholds.back().level) == a.number(2) &&
-                    std::abs(a.span(3) * a.number(1) / ticksPerHour - a.number(2)) < 1;
+                    std::abs(a.span(3) * a.number(1) / a.clock().hour() - a.number(2)) < 1;
          }},
     };
 }

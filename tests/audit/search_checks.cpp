@@ -1,6 +1,8 @@
 // What is said of a failed search or step, checked by looking at every object.
 
+#include "core/scenario/guard.h"
 #include "core/wording/causes.h"
+#include "core/wording/colony.h"
 #include "core/wording/obstacles.h"
 #include "tests/audit/assertion.h"
 
@@ -61,6 +63,9 @@ Candidates candidatesAt(const A& a, std::size_t index) {
 
 /// A clause that was recorded must match a failure of that time.
 bool failedSo(const A& a, ReasonId why, std::int64_t count = 0) {
+    if (count <= 1 &&
+        std::ranges::count(a.run.heard(EventKind::Queued, a.from, a.tick, a.agent), why, &Event::reason) > 0)
+        return true;
     return std::ranges::any_of(
         a.run.heard(EventKind::Failed, a.from, a.tick, a.agent),
         [&](const Witness::Heard& event) { return event.reason == why && (count <= 1 || event.refused == count); });
@@ -92,6 +97,23 @@ bool isCutOff(const A& a, AgentId agent, Ref goal, Passage passage) {
 
 bool lacks(const Object& object, const Recipe::Input& input) {
     return object.stock.count(input.goods) < input.count;
+}
+
+/// Whether each recipe that is wanted lacks an input, and one of them lacks one of `goods`, if any are given.
+bool lacksInputs(const A& a, const Object& object, const GoodSet& goods) {
+    bool isNamed = false;
+    for (const Recipe& recipe : a.rules().types[object.type].recipes) {
+        if (recipe.until > 0 && a.stored(recipe.counted) >= recipe.until)
+            continue;
+        bool isShort = false;
+        for (const Recipe::Input& input : recipe.inputs) {
+            isShort = isShort || lacks(object, input);
+            isNamed = isNamed || (lacks(object, input) && (goods.none() || (goods & input.goods).any()));
+        }
+        if (!isShort)
+            return false;
+    }
+    return isNamed;
 }
 
 bool areHolders(const A& a, std::size_t index, const Object& object) {
@@ -222,8 +244,95 @@ Checks searchChecks() {
         {&say::noRoomToWork,
          [](A& a) {
              return areRefusedObjects(a, 0, reason::destinationFull, [&](const Object& object, const TypeDef& type) {
-                 return type.firstRecipe() && type.firstRecipe()->outputs.total() > object.room() &&
-                        a.isStock(1, object.stock) && object.capacity == a.number(2);
+                 const auto overflows = [&](const Recipe& recipe) { return recipe.outputs.total() > object.room(); };
+                 return std::ranges::any_of(type.recipes, overflows) && a.isStock(1, object.stock) &&
+                        object.capacity == a.number(2);
+             });
+         }},
+    };
+}
+
+Checks ruleRefusalChecks() {
+    return {
+        {&say::keptFrom,
+         [](A& a) {
+             const ObjectId job = a.object(0);
+             return areRefused(a, 1, reason::keptBack, [&](AgentId, Ref each) {
+                 return each.object() && std::ranges::any_of(a.world()[each.object()].stock, [&](GoodCount held) {
+                            const StoreRule rule = a.storeRule(each.object(), held.good);
+                            return held.count <= rule.keep || !a.takesMore(job, held.good) ||
+                                   (rule.priority > 0 && rule.priority >= a.storeRule(job, held.good).priority);
+                        });
+             });
+         }},
+        {&say::enoughMade,
+         [](A& a) {
+             const auto isMet = [&](const Recipe& each) {
+                 return each.until > 0 && a.stored(each.counted) >= each.until;
+             };
+             const auto isCounted = [&](const Fact& count) {
+                 const A it = a.about(count);
+                 return static_cast<double>(a.stored(a.rules().goods.find(it.name(1)))) == it.number(0) &&
+                        it.number(0) >= it.number(2);
+             };
+             return std::ranges::all_of(a.get<Facts>(1), isCounted) &&
+                    areRefusedObjects(a, 0, reason::orderMet, [&](const Object&, const TypeDef& type) {
+                        return !type.recipes.empty() && std::ranges::all_of(type.recipes, isMet);
+                    });
+         }},
+        {&say::notTaking,
+         [](A& a) {
+             return areRefused(a, 0, reason::notAccepted, [&](AgentId, Ref each) {
+                 const TypeDef& type = a.rules().types[a.world().typeOf(each)];
+                 const GoodSet goods = !a.get<Fact>(1).is(say::moreGoods) ? a.goods(1)
+                                       : !type.recipes.empty()            ? type.inputs()
+                                       : type.job                         ? a.rules()[type.job->goods]
+                                                                          : a.rules()[allGoods];
+                 return each.object() && std::ranges::none_of(a.rules().goods.ids(), [&](GoodId good) {
+                            return goods[good.index] && a.takesMore(each.object(), good);
+                        });
+             });
+         }},
+        {&say::ruledOut,
+         [](A& a) {
+             return areRefused(a, 0, reason::ruledOut, [&](AgentId agent, Ref each) {
+                 return a.isRuledOut(agent, each, [&](const Guard& guard, const std::string&) {
+                     return guard.text == a.get<Verbatim>(1).text;
+                 });
+             });
+         }},
+        {&say::ownedBy,
+         [](A& a) {
+             return areRefused(a, 0, reason::owned, [&](AgentId agent, Ref each) {
+                 const AgentId owner = each.object() ? a.owner(each.object()) : AgentId();
+                 return owner && owner != agent && (a.get<Fact>(1).is(say::others) || a.who(1) == owner);
+             });
+         }},
+        {&say::everyWayLocked,
+         [](A& a) {
+             return areRefused(a, 0, reason::locked, [&](AgentId agent, Ref each) {
+                 return a.canReach(agent, each, false) && !a.canReach(agent, each, true);
+             });
+         }},
+        {&say::taskTaken,
+         [](A& a) {
+             return areRefused(a, 0, reason::taskTaken, [&](AgentId agent, Ref each) {
+                 int others = 0;
+                 for (AgentId id(0); id.index < a.world().bodies.size(); ++id.index)
+                     others += id != agent && a.worksAt(id, each) ? 1 : 0;
+                 return others >= a.placesAt(each.object()) &&
+                        std::ranges::all_of(a.get<Things>(1), [&](const Thing& worker) {
+                            return a.worksAt(a.run.find(worker, a.tick).agent(), each);
+                        });
+             });
+         }},
+        {&say::hadNoneInHand,
+         [](A& a) {
+             a.isLeaf = true;
+             return std::ranges::any_of(a.run.heard(EventKind::Failed, 0, a.tick, a.who(0)), [&](const Event& event) {
+                 const Body& body = a.run.at(event.tick).world[event.agent];
+                 const auto isSought = [&](GoodId good) { return good && a.goods(1)[good.index]; };
+                 return event.reason == reason::depleted && !isSought(body.load.good) && !isSought(body.tool);
              });
          }},
     };
@@ -240,11 +349,8 @@ Checks failureChecks() {
     return {
         {&say::shortOf,
          [](A& a) {
-             return areRefusedObjects(a, 0, reason::missingInputs, [&](const Object& object, const TypeDef& type) {
-                 return type.firstRecipe() &&
-                        std::ranges::any_of(type.firstRecipe()->inputs, [&](const Recipe::Input& input) {
-                            return lacks(object, input) && (a.goods(1).none() || (a.goods(1) & input.goods).any());
-                        });
+             return areRefusedObjects(a, 0, reason::missingInputs, [&](const Object& object, const TypeDef&) {
+                 return lacksInputs(a, object, a.goods(1));
              });
          }},
         {&say::noWayTo,
@@ -305,16 +411,23 @@ Checks failureChecks() {
                  return event.reason == reason::outOfRange && a.rules()[event.node].written.has("give_up_after");
              });
          }},
-        {&say::carriesOther, [](A& a) { return isLoad(a) && isFailure<reason::depleted>(a); }},
+        {&say::carriesOther,
+         [](A& a) {
+             a.isLeaf = true;
+             const auto holdsOther = [&](Ref each) {
+                 return each.object() && std::ranges::any_of(a.world()[each.object()].stock, [&](GoodCount held) {
+                            return a.goods(2).none() ? held.good != a.world()[a.who(0)].load.good
+                                                     : a.goods(2)[held.good.index];
+                        });
+             };
+             return isLoad(a) && !a.goods(2)[a.world()[a.who(0)].load.good.index] &&
+                    std::ranges::any_of(thingsCalled(a.world(), a.rules(), ""), holdsOther);
+         }},
         {&say::handsFull, [](A& a) { return isLoad(a) && isFailure<reason::handsFull>(a); }},
         {&say::needsNothing,
          [](A& a) {
-             const Recipe* recipe = a.rules().types[a.world().typeOf(a.ref(0))].firstRecipe();
-             return isNone(a, reason::nothingNeeded, [&](const World& world) {
-                 return !recipe || std::ranges::none_of(recipe->inputs, [&](const Recipe::Input& input) {
-                     return lacks(world[a.object(0)], input);
-                 });
-             });
+             return isNone(a, reason::nothingNeeded,
+                           [&](const World& world) { return !lacksInputs(a, world[a.object(0)], {}); });
          }},
         {&say::noRoute, isFailure<reason::noRoute>},
         {&say::noRecipe, isFailure<reason::noRecipe>},

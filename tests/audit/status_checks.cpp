@@ -154,7 +154,7 @@ Checks statusChecks() {
         {&say::olderGoesFirst, [](Said& a) { return priorityLead(a, 0) == 0; }},
         {&say::goesFirst, [](Said& a) { return a.entry(a.agent, a.stateAt(0)) != nullptr; }},
 
-        {&say::noHourFor, [](Said& a) { return allowsNone(a, a.tick + ticksPerDay); }},
+        {&say::noHourFor, [](Said& a) { return allowsNone(a, a.tick + a.clock().dayLength()); }},
         {&say::notUntil, [](Said& a) { return allowsNone(a, a.when(2)) && allowsAt(a, 0, 1, a.when(2)); }},
         {&say::onlyAfterFright, [](Said& a) { return a.name(0) == "scared"; }},
         {&say::scaredUntil, [](Said& a) { return a.mind(a.who(0)).scaredUntil == a.when(1); }},

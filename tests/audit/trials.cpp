@@ -4,6 +4,7 @@
 #include "core/edit/json_edit.h"
 #include "core/explain/why.h"
 #include "core/scenario/reader.h"
+#include "core/wording/colony.h"
 #include "core/wording/fixes.h"
 #include "core/wording/rule_causes.h"
 #include "tests/audit/auditor.h"
@@ -42,6 +43,23 @@ std::string doingsOf(const ScenarioPtr& scenario, Tick last) {
     return doings.log;
 }
 
+/// For an agent's priorities, each kind of work put first or given up. For a kind, its rising or being everybody's
+/// first.
+std::vector<Value> withOtherPriorities(const Value& file, const JsonPath& path) {
+    std::vector<Value> others;
+    if (path.back().key == "work") {
+        for (const Member& kind : file["rules"]["work"].members())
+            for (const int priority : {0, 1})
+                setAt(others.emplace_back(file), path / kind.key, priority);
+        return others;
+    }
+    setAt(others.emplace_back(file), path / "rises_after", 5);
+    others.push_back(file);
+    for (std::size_t index = 0; index < file["agents"].items().size(); ++index)
+        setAt(others.back(), JsonPath() / "agents" / index / "work" / path.back().key, 1);
+    return others;
+}
+
 /// What it would be to do without the rule at a path. Any one of them must make a difference.
 std::vector<Value> withoutRule(const Value& file, JsonPath path) {
     const auto with = [&](const JsonPath& at, Value value) {
@@ -51,16 +69,26 @@ std::vector<Value> withoutRule(const Value& file, JsonPath path) {
     };
     const std::string key = path.back().key;
     const Value& old = valueAt(file, path);
-    const std::map<std::string, Value> plain{{"users", old.isNull() ? 1 : 99},
-                                             {"radius", 200},
-                                             {"offers", "$anything"},
-                                             {"ticks", old == Value(1) ? 2 : 1},
-                                             {"claim", true},
-                                             {"category", "any"},
-                                             {"priority", old.text() == "highest" ? "lowest" : "highest"},
-                                             {"rate", 0},
-                                             {"during", Value::object()},
-                                             {"job", Value::object({{"state", "roam"}})}};
+    const std::map<std::string, Value> plain{
+        {"users", old.isNull() ? 1 : 99},
+        {"radius", 200},
+        {"offers", "$anything"},
+        {"ticks", old == Value(1) ? 2 : 1},
+        {"claim", true},
+        {"category", "any"},
+        {"priority", old.text() == "highest" ? "lowest" : "highest"},
+        {"rate", 0},
+        {"during", Value::object()},
+        {"job", Value::object({{"state", "roam"}})},
+        {"crew", 99},
+        {"until", 1000000},
+        {"bodies_block", false},
+        {"squeeze_past", true},
+        {"store", json("{'$anything': {'accept': true, 'up_to': 1000000, 'keep': 0, 'priority': 0}}")}};
+    if (key == "if" && path.size() < 7)
+        return {with(path, "always")};
+    if (key == "work" || (path[1].key == "work" && path.size() == 3))
+        return withOtherPriorities(file, path);
     if (plain.contains(key))
         return {with(path, plain.at(key)), with(path, Value())};
     if (key == "inputs" || key == "cost")
@@ -118,6 +146,17 @@ std::vector<Value> withoutOtherHoldUps(const Value& file, const JsonPath& blamed
         }
     }
     std::vector<Value> bases{file};
+    // Nobody fetches or works for an order that is met, so inputs and workers may well be lacking too.
+    if (blamed.back().key == "until") {
+        const JsonPath type(blamed.begin(), blamed.begin() + 3);
+        Value recipe = valueAt(file, {blamed.begin(), blamed.end() - 1});
+        recipe.erase("inputs");
+        Value& alone = bases.emplace_back(file);
+        setAt(alone, type / "job" / "state", "roam");
+        if (blamed[3].key == "recipes")
+            setAt(alone, type / "recipes", Value::object());
+        setAt(alone, {blamed.begin(), blamed.end() - 1}, recipe.set("worked", false));
+    }
     for (const char* pause : {"always", "after"}) {
         for (const Member& state : file["rules"]["states"].members())
             for (const Member& node : state.value["nodes"].members())
@@ -174,6 +213,33 @@ Tick ticksHeldUp(Simulation& run, AgentId agent, Tick to) {
     return ticks;
 }
 
+/// Whether the orders of a fix have made so what its words say of locks, owners, stores and priorities.
+bool isCarriedOut(const Fact& change, const SimView& sim) {
+    using Test = std::function<bool(const std::vector<Detail>&)>;
+    const auto named = [&](const Detail& detail) { return sim.find(std::get<Thing>(detail.value).id); };
+    const auto object = [&](const Detail& detail) { return sim.object(named(detail).object()); };
+    const auto rule = [&](const Detail& store, const Detail& good) {
+        return sim.storeRule(named(store).object(), sim.rules.goods.find(std::get<RuleName>(good.value).name));
+    };
+    const std::vector<std::pair<const Pattern*, Test>> tests{
+        {&say::unlock, [&](const auto& of) { return !object(of[0]).locked; }},
+        {&say::lock, [&](const auto& of) { return object(of[0]).locked; }},
+        {&say::giveTo, [&](const auto& of) { return object(of[0]).owner == named(of[1]).agent(); }},
+        {&say::shareOut, [&](const auto& of) { return !object(of[0]).owner; }},
+        {&say::letTake, [&](const auto& of) { return rule(of[0], of[1]).upTo == limits::stock; }},
+        {&say::dropReserve, [&](const auto& of) { return rule(of[0], of[1]).keep == 0; }},
+        {&say::setStorePriority,
+         [&](const auto& of) { return rule(of[1], of[0]).priority == std::get<double>(of[2].value); }},
+        {&say::letDo, [&](const auto& of) {
+             const WorkId kind = sim.rules.works.find(std::get<RuleName>(of[1].value).name);
+             return sim.mind(named(of[0]).agent()).priorities[kind.index] == std::get<double>(of[2].value);
+         }}};
+    return std::ranges::all_of(tests, [&](const auto& each) {
+        const Fact said = factOfKind(change, *each.first);
+        return !said || each.second({said.details->begin(), said.details->end()});
+    });
+}
+
 } // namespace
 
 void Auditor::tryWithoutOrders(const Answer& answer, const Question& question) {
@@ -189,8 +255,8 @@ void Auditor::tryWithoutOrders(const Answer& answer, const Question& question) {
         auto without = std::make_shared<Scenario>(*scenario_);
         without->orders[order].tick = limits::ticks;
         if (fateOf(without, question, answer.tick, again) != fate ||
-            (isIndirect &&
-             doingsOf(without, answer.tick + ticksPerDay) != doingsOf(scenario_, answer.tick + ticksPerDay)))
+            (isIndirect && doingsOf(without, answer.tick + scenario_->clock.dayLength()) !=
+                               doingsOf(scenario_, answer.tick + scenario_->clock.dayLength())))
             continue;
         // It may be one of several things that would each have been enough. Then the answer without it blames those.
         const auto stands = [&](const Cause& cause) {
@@ -219,7 +285,7 @@ void Auditor::tryWithoutRule(const Cause& cause, Tick tick) {
         return require(false, fmt::format("there is nothing at \"{}\" for: {}", cause.where, text));
     bool anyLoads = false;
     // A rule that keeps something from happening shows only once that could have happened, which may be a shift later.
-    for (const Tick last : {tick + 2 * scenario_->rules.settings.longestRetry, tick + ticksPerDay}) {
+    for (const Tick last : {tick + 2 * scenario_->rules.settings.longestRetry, tick + scenario_->clock.dayLength()}) {
         for (const Value& base : withoutOtherHoldUps(file, path)) {
             const Result<ScenarioPtr> with = loadScenarioText(toJson(base));
             const std::string doings = with ? doingsOf(*with, last) : "";
@@ -242,6 +308,8 @@ void Auditor::tryFix(const Answer& answer, const Fix& fix) {
     for (const Value& order : fix.orders)
         orders.push_back(readOrder(order, *scenario_, 0).value());
     run.setGivenOrders(orders);
+    run.runTo(std::min(fix.resumesAt, orders.empty() ? never : orders.back().tick));
+    require(isCarriedOut(fix.change, run.sim()), "its orders do something else: " + answer.text(fix.change));
     run.runTo(fix.resumesAt);
     const AgentId agent = run.sim().find(answer.agent).agent();
     const std::string said = answer.text(fix.change) + ". " + answer.text(fix.proof);

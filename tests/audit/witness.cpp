@@ -48,6 +48,11 @@ void Witness::on(const Event& event, const RunView& view) {
             heard.readings.push_back(edge.guard ? edge.guard->explain(Viewpoint(sim, event.agent)) : "");
     if (event.kind == EventKind::Failed && event.reason.index < reason::filterCount)
         heard.refused = sim.mind(event.agent).failures.back().refused[event.reason.index];
+    if (event.kind == EventKind::Queued)
+        for (const Entry& task : sim.mind(event.agent).queue)
+            if (task.work && task.target == event.subject && !task.failures.empty() && !task.failures.back().node &&
+                task.failures.back().tick == sim.now())
+                heard.reason = task.failures.back().reason;
     heard_.push_back(std::move(heard));
 }
 

@@ -12,6 +12,7 @@ public:
         /// The entry that its agent was running.
         StateId running;
         /// For `Leave`, what each guard of the node read. For `Failed`, how many candidates its reason refused.
+        /// A task that is closed fails with no such event, so then its `Queued` has the reason.
         std::vector<std::string> readings;
         int refused = 0;
     };
