@@ -152,7 +152,11 @@ bool isWithdrawn(const SimView& sim, AgentId agent, const Entry& task) {
 
 bool isBeingTried(const SimView& sim, ObjectId building) {
     return std::ranges::any_of(sim.object(building).crew, [&](AgentId worker) {
-        return !sim.mind(worker).acted && sim.now() - sim.mind(worker).progressAt < longestTry;
+        const Mind& mind = sim.mind(worker);
+        // One that ends and begins again at once would keep the others waiting for ever.
+        const Tick lastRan = mind.runningEntry()->lastRan;
+        return !mind.acted && sim.now() - mind.progressAt < longestTry &&
+               (lastRan == 0 || mind.progressAt - lastRan >= longestTry);
     });
 }
 

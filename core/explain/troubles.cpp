@@ -1,5 +1,6 @@
 #include "core/explain/troubles.h"
 
+#include "core/behavior/tasks.h"
 #include "core/causes/journal.h"
 #include "core/causes/postmortem.h"
 #include "core/obstacles/clauses.h"
@@ -39,9 +40,9 @@ int graveness(const SimView& sim, AgentId agent, const Entry& entry) {
                : !entry.isJob || sim.now() - entry.failingSince >= sim.clock.dayLength() / 2 ? 1
                                                                                              : 0;
     const Settings& settings = sim.rules.settings;
-    const Tick waited = sim.now() - entry.waitingSince();
-    // That a task is left to others, or for later, is what priorities are for.
-    if (!verdict.waitsItsTurn() || !running || entry.work)
+    // A task that is left to others does not wait.
+    const Tick waited = sim.now() - (entry.work ? waitingSince(sim, entry) : entry.waitingSince());
+    if (!verdict.waitsItsTurn() || !running)
         return 0;
     return isUrgent && waited >= settings.problemAfter ? 3 : waited >= settings.starvedAfter ? 1 : 0;
 }

@@ -228,6 +228,9 @@ Fact verdictClause(const SimView& sim, AgentId agent, const Entry& entry) {
         return clauseOf(sim, obstacle);
     const Entry* running = mind.isRunning() ? mind.runningEntry() : nullptr;
     if (kind == Verdict::Kind::WaitingForCurrent) {
+        // A task is found to be closed only once its turn has come.
+        if (const std::optional<Failure> closed = entry.work ? ask(sim, agent, taskSearch(sim, entry)) : std::nullopt)
+            return searchClause(sim, agent, *closed, false);
         if (!running)
             return say::startsNextTick();
         const bool yields = givesWay(sim, mind, *running, entry);

@@ -1,6 +1,7 @@
 #include "core/obstacles/obstacle.h"
 
 #include "core/behavior/action.h"
+#include "core/behavior/recipes.h"
 
 namespace reeve::explain {
 namespace {
@@ -234,6 +235,10 @@ std::vector<Obstacle> obstaclesBehind(const SimView& sim, const Obstacle& obstac
         for (int filter = 0; failure && filter < reason::filterCount; ++filter) {
             const std::optional<Search> relaxed =
                 failure->search ? without(*failure->search, failure->reason) : std::nullopt;
+            // A workshop whose orders are met needs nothing for that very reason.
+            if (failure->reason == reason::nothingNeeded && base.target.object() &&
+                hasMetOrders(sim, base.target.object()))
+                return;
             add(failingWith(base, *failure));
             const ReasonId passed = failure->reason;
             failure = relaxed ? ask(sim, agent, *relaxed, failure->node) : std::nullopt;

@@ -43,7 +43,7 @@ public:
         if (why == reason::outOfSight)
             return say::outOfSight(subject());
         if (why == reason::depleted && isOnlyForTheLoad())
-            return say::carriesOther(thing(sim_, agent_), amountFact(sim_.rules, sim_.body(agent_).load), goods());
+            return say::carriesOther(thing(sim_, agent_), amountFact(sim_.rules, sim_.body(agent_).load), otherGoods());
         // Many sources never held the good, so counting them as used up would mislead.
         if (why == reason::depleted && isSource())
             return say::nothingToFetch(goods(), range());
@@ -133,6 +133,13 @@ private:
         emptyHanded.toCarry = false;
         return isCurrent_ && search_.toCarry && sim_.body(agent_).load.count > 0 &&
                survey(sim_, agent_, emptyHanded).reason != reason::depleted;
+    }
+
+    /// What the search would find there but for the load.
+    Fact otherGoods() const {
+        Search emptyHanded = search_;
+        emptyHanded.toCarry = false;
+        return goodsFact(sim_.rules, soughtGoods(sim_, agent_, emptyHanded).reset(sim_.body(agent_).load.good.index));
     }
 
     bool lacksOnlyRoomToWork() const {
