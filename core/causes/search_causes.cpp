@@ -349,8 +349,14 @@ std::vector<Cause> fillingCauses(const SimView& sim, ObjectId id, bool lacksRoom
         return change.before < 0 || change.before > object.stock.total();
     };
     const Change* shrunk = object.capacity < 0 ? nullptr : lastChange(sim.world(), What::Capacity, id, hadRoom);
+    // Goods that spoil into others leave the stamp as it was, so the stock is no longer what that change left.
+    const auto spoilt = std::ranges::find_if(object.emptied, [&](const Object::Emptying& each) {
+        return each.stamp.by == Stamp::By::Spoilage && each.stamp.tick > object.stocked.tick;
+    });
     std::vector<Cause> causes;
-    if (object.stocked.by == Stamp::By::Setup && !shrunk)
+    if (spoilt != object.emptied.end() && !shrunk && (object.stocked.by == Stamp::By::Setup || object.room() > 0))
+        causes = {causeAt(sim, spoilt->stamp, Kind::Filled, id, say::spoiled(sim.rules.goods[spoilt->good].name, it))};
+    else if (object.stocked.by == Stamp::By::Setup && !shrunk)
         causes = {setupCause(sim, id, say::alwaysHeld(it, stockFact(sim.rules, object.stock)))};
     else if (!shrunk || shrunk->stamp.tick < object.stocked.tick)
         causes = {causeAt(
