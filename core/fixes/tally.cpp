@@ -3,8 +3,11 @@
 namespace reeve::explain {
 
 void Tally::on(const Event& event, const RunView& view) {
-    if (event.kind == EventKind::Output)
-        return void(output_[event.good] += event.units);
+    if (event.kind == EventKind::Output) {
+        if (static_cast<StockCause>(event.amount) != StockCause::Spoiled)
+            output_[event.good] += event.units;
+        return;
+    }
     deaths += event.kind == EventKind::Death && !view.isThreat(event.agent) ? 1 : 0;
     AgentListener::on(event, view);
 }

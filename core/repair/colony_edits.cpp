@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 // A formula cannot be found by changing a value, so these are the ones that colony games commonly use.
@@ -76,13 +77,17 @@ void editPriorities(Edits& edits) {
     const Scenario& scenario = *edits.design.scenario();
     for (const WorkId id : scenario.rules.works.ids()) {
         const JsonPath kind = pathOf(where::work(scenario.rules, id));
-        const double weight = blameOn(edits, kind);
+        // A kind that no agent names counts as unused, which is the very mistake.
+        const double weight = edits.suspects.isPointedAt(kind) ? std::max(edits.suspects.of(kind), 0.5) : 0;
         addKey(edits, 0.5 * weight, kind / "rises_after", "2 h");
-        int tried = 0;
-        for (std::size_t index = 0; index < scenario.agents.size() && tried < mostTried; ++index)
-            if (const WorkPriorities& own = scenario.agents[index].priorities;
-                own[id.index] != 1 && std::ranges::any_of(own, std::identity()))
-                addKey(edits, weight / ++tried, {"agents", index, "work", scenario.rules.works[id].name}, 1);
+        // A few of those who do other kinds of work, and a few of those who do none.
+        std::array<int, 2> tried{};
+        for (std::size_t index = 0; index < scenario.agents.size(); ++index) {
+            const WorkPriorities& own = scenario.agents[index].priorities;
+            if (int& count = tried.at(std::ranges::any_of(own, std::identity()) ? 1 : 0);
+                own[id.index] != 1 && count < mostTried)
+                addKey(edits, weight / ++count, {"agents", index, "work", scenario.rules.works[id].name}, 1);
+        }
     }
 }
 

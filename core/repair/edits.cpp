@@ -103,9 +103,9 @@ Fact nameOfKey(const Design& design, const JsonPath& path) {
         if (next && (key == "nodes" || key == "triggers")) {
             name = (key == "nodes" ? say::words : say::triggerNamed)(steps[++at].key);
         } else if (next && at + 2 == steps.size() && key == "work") {
-            name = say::priorityForWork(name, steps[++at].key);
+            name = say::priorityForWork(steps[++at].key, name);
         } else if (next && key == "store" && at + 2 < steps.size()) {
-            name = say::storeKey(name, steps[at + 2].key, steps[at + 1].key);
+            name = say::storeKey(steps[at + 2].key, steps[at + 1].key, name);
             at += 2;
         } else if (next && key == "spoils" && next->key == "after") {
             name = say::timeToSpoil(name);

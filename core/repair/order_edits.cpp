@@ -17,7 +17,8 @@ public:
                 assigned_.insert({order["agent"].text(), order["to"].text()});
         for (const auto& [id, type] : edits.diagnosis.coverage.things) {
             const TypeDef& def = design_.rules().types[type];
-            if (!design_.named(ParamKind::Entity, id).empty() && (def.isAgent ? !def.danger : def.job.has_value()))
+            // To assign a task would only get round the mistake in its kind of work.
+            if (!design_.named(ParamKind::Entity, id).empty() && (def.isAgent ? !def.danger : def.job && !def.work))
                 (def.isAgent ? workers_ : workplaces_).push_back(id);
         }
     }

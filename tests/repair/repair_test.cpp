@@ -95,6 +95,19 @@ class RepairTest : public QObject {
     }
 
 private slots:
+    void aKindOfWorkIsMendedInItsOwnTerms() {
+        const auto baking = [](const std::string& keys, const std::string& priorities) {
+            Value scenario = oven("100");
+            scenario.erase("orders");
+            setAt(scenario, pathOf("/rules/skills"), json("{'skill_level': {'start': 5}}"));
+            setAt(scenario, pathOf("/rules/work"), json("{'bake': {'at': 'oven'" + keys + "}}"));
+            return with(scenario, "/agents/0/work", json(priorities));
+        };
+        QVERIFY(QString::fromStdString(best(searched({.root = baking(", 'if': 'skill_level >= 6'", "{'bake': 1}")})))
+                    .startsWith("In bake, change guard from \"skill_level >= 6\""));
+        QCOMPARE(best(searched({.root = baking("", "{}")})), "For ada, set the priority for \"bake\" to 1.");
+    }
+
     void aRepairIsToldWithItsPlaceItsGainsAndItsProof() {
         const RepairReport report = searched({.root = mine()});
         QCOMPARE(best(report), "In dig, let tip pause.");
