@@ -30,7 +30,7 @@ TermKind numberOf(std::string name, std::string help, Params params, std::functi
 
 /// A term about what one argument names. It is 0 if that is nothing.
 template <class Read>
-Term about(const Args& args, const char* key, Read read) {
+Term about(const Args& args, const char* key, const Read& read) {
     return [subject = args.subject(key), read](const Viewpoint& view) -> TermValue {
         const Ref ref = view.resolve(subject);
         if constexpr (std::is_same_v<decltype(read(view, ref)), bool>)

@@ -53,7 +53,7 @@ GoodSet refusedGoods(const SimView& sim, const Search& search, ObjectId into) {
         return {};
     const GoodSet goods =
         search.toPut ? GoodSet().set(search.toPut.index) : sim.goodsOf({GoodsChoice::Source::Job}, into);
-    for (GoodId good(0); good.index < sim.rules.goods.size(); ++good.index)
+    for (const GoodId good : sim.rules.goods.ids())
         if (goods[good.index] && sim.stillTakes(into, good) > 0)
             return {};
     return goods;

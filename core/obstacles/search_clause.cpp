@@ -4,6 +4,7 @@
 #include "core/behavior/recipes.h"
 #include "core/obstacles/obstacle.h"
 #include "core/obstacles/subjects.h"
+#include "core/scenario/guard.h"
 #include "core/wording/colony.h"
 
 namespace reeve::explain {
