@@ -1,5 +1,6 @@
 #include "core/obstacles/usage.h"
 
+#include "core/behavior/action.h"
 #include "core/obstacles/clauses.h"
 #include "core/obstacles/subjects.h"
 #include "core/scenario/fields.h"
