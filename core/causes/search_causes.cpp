@@ -65,13 +65,14 @@ public:
         }
         if (!cutOff.empty())
             traceCut(cutOff, passage);
-        // What was used up earlier does not explain a lock, and would hide it.
-        for (const Change& change : lostCandidates(sim_, agent_, search_))
+        for (const Change& change : lostCandidates(sim_, agent_, search_)) {
+            // What was used up earlier does not explain a lock, and would hide it.
             if (reason_ == reason::locked && change.stamp.by == Stamp::By::Agent)
                 continue;
-            else if (!search_.holding || change.what != What::Removed || (change.after > 0 && sought_[change.detail]) ||
-                     wouldHaveServed(change))
+            if (!search_.holding || change.what != What::Removed || (change.after > 0 && sought_[change.detail]) ||
+                wouldHaveServed(change))
                 found_.push_back(causeOf(sim_, change));
+        }
         dropReplaced();
         return pruned();
     }

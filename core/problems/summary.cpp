@@ -1,7 +1,6 @@
 #include "core/problems/summary.h"
 
 #include "core/base/reasons.h"
-#include "core/behavior/sim_view.h"
 
 #include <cmath>
 #include <numeric>

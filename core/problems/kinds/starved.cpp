@@ -1,4 +1,5 @@
 #include "core/behavior/tasks.h"
+#include "core/obstacles/obstacle.h"
 #include "core/obstacles/state_graph.h"
 #include "core/problems/detector.h"
 
@@ -60,10 +61,8 @@ private:
     static const Entry* asTask(AgentId id, StateId state, Ref target, const RunView& view) {
         if (!view.sim() || !target.object() || !view.sim()->typeOf(target.object()).work)
             return nullptr;
-        const auto& queue = view.sim()->mind(id).queue;
-        const auto isIt = [&](const Entry& entry) { return entry.state == state && entry.target == target; };
-        const auto entry = std::ranges::find_if(queue, isIt);
-        return entry == queue.end() || !entry->work ? nullptr : &*entry;
+        const Entry* entry = explain::entryOf(view.sim()->mind(id), state, target);
+        return entry && entry->work ? entry : nullptr;
     }
 
     /// A task is there for anybody, so it waits only for one who may take it, and while nobody works at any building of
