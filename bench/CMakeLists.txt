@@ -1,4 +1,9 @@
+add_executable(reeve-timer timer/timer.cpp)
+reeve_target(reeve-timer core)
+target_link_libraries(reeve-timer PRIVATE Reeve::core)
+
 reeve_sources(sources .)
+list(FILTER sources EXCLUDE REGEX /timer/)
 # The `repair` group searches for the mistakes that the tests plant.
 foreach(name mistake_set planted_in_orders planted_in_rules planted_in_states planted_mistakes planting)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/tests/repair/${name}.cpp)

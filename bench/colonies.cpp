@@ -1,5 +1,7 @@
 #include "bench/colonies.h"
 
+#include "core/base/json.h"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -25,10 +27,14 @@ public:
         return id;
     }
 
-    void addWorker(const char* type, Pos at, const std::string& building) {
-        const std::string id = fmt::format("a{}", agents_.items().size());
+    std::string addAgent(const char* type, Pos at) {
+        std::string id = fmt::format("a{}", agents_.items().size());
         agents_.push(Value::object({{"id", id}, {"type", type}, {"at", corner_ + at}}));
-        orders_.push(Value::object({{"do", "assign"}, {"agent", id}, {"to", building}}));
+        return id;
+    }
+
+    void addWorker(const char* type, Pos at, const std::string& building) {
+        orders_.push(Value::object({{"do", "assign"}, {"agent", addAgent(type, at)}, {"to", building}}));
     }
 
     Value scenario() const {
@@ -94,6 +100,43 @@ Value town(int colonists) {
     }
     const Value uneven = Value::object({{"colonist", Value::object({{"jitter", 30}})}});
     return blocks.scenario().set("rules", Value::object({{"types", uneven}}));
+}
+
+Value battle(int fighters) {
+    constexpr int perBlock = 20;
+    constexpr int side = 20;
+    Blocks blocks(fighters / perBlock, side);
+    std::mt19937 random(1);
+    for (int block = 0; block < fighters / perBlock; ++block) {
+        blocks.beginBlock(block);
+        blocks.add("guard_post", {0, 0});
+        for (int fighter = 0; fighter < perBlock; ++fighter)
+            blocks.addAgent(fighter % 2 == 0 ? "soldier" : "raider", {1 + static_cast<int>(random() % (side - 1)), fighter});
+    }
+    return blocks.scenario();
+}
+
+Value productionChain(int villagers) {
+    constexpr int perBlock = 10;
+    Blocks blocks(villagers / perBlock, 20);
+    for (int block = 0; block < villagers / perBlock; ++block) {
+        blocks.beginBlock(block);
+        for (const int x : {2, 4, 6})
+            blocks.add("tree", {x, 2}, Value::object({{"wood", 1'000'000}}));
+        // The later steps have more hands than work, so they wait, and look further afield.
+        int worker = 0;
+        for (const auto& [type, at, hands] : {std::tuple("lumber_camp", Pos(4, 7), 3), {"sawmill", Pos(14, 6), 3},
+                                              {"joinery", Pos(14, 15), 2}, {"depot", Pos(5, 15), 2}}) {
+            const std::string building = blocks.add(type, at);
+            for (int hand = 0; hand < hands; ++hand)
+                blocks.addWorker("villager", {5 + worker++, 11}, building);
+        }
+    }
+    return blocks.scenario().set("rules", parseJson(R"({"goods": {"planks": {}, "chairs": {}}, "types": {
+        "sawmill": {"job": {"state": "craft"}, "recipe": {"inputs": {"wood": 2}, "outputs": {"planks": 1}, "ticks": 40, "batch": 5}},
+        "joinery": {"job": {"state": "craft"}, "recipe": {"inputs": {"planks": 3}, "outputs": {"chairs": 1}, "ticks": 60, "batch": 3}},
+        "depot": {"job": {"state": "haul", "from": "joinery", "goods": "chairs"}}}})")
+                                              .value());
 }
 
 } // namespace reeve::bench

@@ -15,4 +15,21 @@ Value forest(int villagers);
 /// not run out.
 Value town(int colonists);
 
+struct BaseOptions {
+    /// No rough ground.
+    bool smooth = false;
+    /// A brain, with a third of the colonists left to it.
+    bool goals = false;
+};
+/// A walled town of rooms on a grid of streets, among woods, quarries and fields. Beds, chairs and toilets are scarce,
+/// anybody may work anywhere, and raiders come in the morning.
+Value connectedBase(int agents, BaseOptions options = {});
+
+/// Soldiers and raiders, as many of each, mixed on open ground.
+Value battle(int fighters);
+
+/// Blocks of ten villagers on one open map, who turn wood into planks, planks into chairs, and store those. Each takes
+/// from the nearest block that has any.
+Value productionChain(int villagers);
+
 } // namespace reeve::bench

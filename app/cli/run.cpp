@@ -52,7 +52,7 @@ void printJson(const Simulation& simulation) {
         if (!sim.object(ObjectId(i)).removed)
             print(objectJson(sim, ObjectId(i)));
     std::cout << ']';
-    if (const BrainState* brain = simulation.state().brain.get())
+    if (const BrainState* brain = simulation.brain())
         std::cout << ",\n \"goals\": " << toJson(planJson(sim, *brain));
     std::cout << "}\n";
 }
@@ -83,7 +83,7 @@ void printText(const Simulation& simulation) {
             std::cout << std::exchange(gap, "")
                       << fmt::format("{:<14} holds {}\n", sim.nameOf(ObjectId(i)),
                                      amounts(objectJson(sim, ObjectId(i))["stock"]));
-    if (const BrainState* brain = simulation.state().brain.get())
+    if (const BrainState* brain = simulation.brain())
         std::cout << '\n' << planText(sim, *brain);
 }
 

@@ -20,7 +20,7 @@ TermKind test(std::string name, std::string help, Params params, std::function<T
             true};
 }
 
-TermKind sum(std::string name, std::string help, Param param, std::function<Term(Args&)> make) {
+TermKind sum(std::string name, std::string help, Param param, std::function<Term(Args&)> make, bool isShared = false) {
     return {std::move(name),
             std::move(help),
             {std::move(param)},
@@ -28,7 +28,8 @@ TermKind sum(std::string name, std::string help, Param param, std::function<Term
             false,
             TermKind::Changes::AnyTime,
             std::move(make),
-            true};
+            true,
+            isShared};
 }
 
 template <class Holds>
@@ -101,8 +102,9 @@ Term stored(Args& args) {
     return [goods = args.goods("goods")](const Viewpoint& view) -> TermValue {
         double units = 0;
         const SimView* sim = view.run().sim();
+        const GoodSet wanted = sim ? sim->goodsOf(goods, view.job()) : GoodSet();
         for (GoodId good(0); sim && good.index < view.rules().goods.size(); ++good.index)
-            units += sim->includes(goods, view.job(), good) ? static_cast<double>(sim->index().stored(good)) : 0;
+            units += wanted[good.index] ? static_cast<double>(sim->index().stored(good)) : 0;
         for (const TypeDef& type : view.rules().types)
             if (!sim && type.countsAsStored())
                 view.run().forEachOfType(view.rules().types.idOf(type),
@@ -145,7 +147,7 @@ std::vector<TermKind> statusTerms() {
         test("waiting", "An entry, of this state if one is given, is allowed and not blocked, but another goes first.",
              {Param("state", K::State, "The state.")}, waiting),
         sum("stored", "How many units all objects but resources hold together.",
-            Param("goods", K::Goods, "A good or a tag.").orElse("$anything"), stored),
+            Param("goods", K::Goods, "A good or a tag.").orElse("$anything"), stored, true),
         sum("count", "How many of these there are, without the dead and the stumps.",
             Param("type", K::Types, "A type or a tag.").required(), count),
     };

@@ -59,10 +59,26 @@ public:
         const Tick pace = context.sim().typeOf(object).ticksPerUnit;
         const Duration usual = atSourcePace_ ? Duration{pace, pace} : ticks_;
         context.startTimer(oneByOne_ ? paced(context, object, usual) : usual);
+        if (oneByOne_ && usual.least == usual.most && context.edit().coasting.allowsLoads())
+            coastIfPlain(context, search, portion.good, usual.least);
         return context.waitForTimer();
     }
 
 private:
+    /// The rest of the load is one event, if its units do nothing but move from a resource to the agent.
+    void coastIfPlain(Context& context, const Search& search, GoodId good, Tick pace) const {
+        const SimView& sim = context.sim();
+        const Object& object = sim.object(search.only.object());
+        const TypeDef& type = sim.rules.types[object.type];
+        if (pace < 1 || pace >= sim.rules.settings.stuckAfter || sim.rules.works.size() > 0 || hasStoreRules(sim) ||
+            search.holding.source == GoodsChoice::Source::Missing || sim.rules.goods[good].spoilsAfter > 0 ||
+            type.countsAsStored() || !type.recipes.empty() || object.hasReservations() || object.room() == 0 ||
+            context.edit().countedByOrders[good.index])
+            return;
+        const int wanted = std::min(context.type().load - context.body().load.count, most_ - context.record()[2]);
+        context.edit().coasting.load(context.agent(), search.only.object(), good, wanted - 1);
+    }
+
     /// A worker's yield decides how much of the resource its gain uses up. The difference is made or lost there.
     static void gatherWithSkill(Context& context, ObjectId resource, GoodCount gain) {
         SimEditor& sim = context.edit();

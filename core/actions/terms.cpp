@@ -231,6 +231,7 @@ std::vector<TermKind> worldTerms() {
                  return view.run().clock.timeOfDay(view.run().now()) * termUnit / ticksPerHour;
              };
          },
+         true,
          true},
         {"day",
          "The day, from 1.",
@@ -241,6 +242,7 @@ std::vector<TermKind> worldTerms() {
          [](Args&) -> Term {
              return [](const Viewpoint& view) { return view.run().clock.day(view.run().now()) * termUnit; };
          },
+         true,
          true},
         {"chance",
          "True with this probability, each time it is asked.",

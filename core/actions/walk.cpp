@@ -1,5 +1,6 @@
 #include "core/actions/kinds.h"
 #include "core/behavior/danger.h"
+#include "core/behavior/stores.h"
 #include "core/behavior/traffic.h"
 
 namespace reeve {
@@ -8,19 +9,8 @@ namespace {
 /// Squeezing past somebody takes this many times as long as a step.
 constexpr Tick squeezeSteps = 3;
 
-bool canStep(const Context& context, Pos from, Pos to) {
-    const Navigator& navigator = context.sim().navigator(context.agent());
-    const bool mindsDanger = context.passage() == Passage::Safe;
-    const auto open = [&](Pos at) { return navigator.isOpen(at) && !(mindsDanger && navigator.isDangerous(at)); };
-    return open(to) && (from.x == to.x || from.y == to.y || (open({from.x, to.y}) && open({to.x, from.y})));
-}
-
-bool routeIsOpen(const Context& context, const Walk& walk, Pos from) {
-    for (std::size_t turn = walk.next; turn < walk.route.size(); ++turn)
-        for (const Pos step = directionTo(from, walk.route[turn]); from != walk.route[turn]; from = from + step)
-            if (!canStep(context, from, from + step))
-                return false;
-    return true;
+bool canFollow(const Context& context, std::span<const Pos> turns) {
+    return context.sim().navigator(context.agent()).canFollow(context.body().at, turns, context.passage());
 }
 
 bool hasArrived(const Context& context, const Walk& walk) {
@@ -86,7 +76,7 @@ public:
         if (context.beginning() && walk.next != 0)
             walk.planned = false;
         if (walk.planned && std::exchange(walk.closings, world.closings) != world.closings)
-            walk.planned = routeIsOpen(context, walk, body.at);
+            walk.planned = canFollow(context, walk.rest());
         if (body.next != body.at)
             finishStep(context, body, walk);
 
@@ -102,18 +92,22 @@ public:
         // It is as near as it can get, and still has no clear line.
         if (walk.route.empty())
             return context.fail(reason::outOfSight, walk.goal.ref);
-        return beginStep(context, body, walk);
+        const Outcome outcome = beginStep(context, body, walk);
+        if (context.edit().coasting.allowsWalks())
+            coastIfPlain(context, walk);
+        return outcome;
     }
 
 private:
     static void finishStep(Context& context, Body& body, Walk& walk) {
         SimEditor& sim = context.edit();
         Mind& mind = sim.editMind(context.agent());
-        if (walk.planned || canStep(context, body.at, body.next)) {
+        if (walk.planned || canFollow(context, {&body.next, 1})) {
             const bool threatens = context.type().danger.has_value();
             if (threatens)
                 markDanger(sim, context.agent());
             body.at = body.next;
+            sim.editIndex().agentGrid.list(context.agent(), body.type, body.at);
             if (threatens)
                 markDanger(sim, context.agent());
             walk.next += body.at == walk.route[walk.next] ? 1 : 0;
@@ -137,13 +131,26 @@ private:
             return context.wakeAt(context.now() + 1);
         }
         body.next = body.at + step;
-        const Tick ticks =
-            context.type().stepTicks[step.x != 0 && step.y != 0 ? 1 : 0] * (turn == Turn::Squeeze ? squeezeSteps : 1);
+        const Tick ticks = context.type().ticksToStep(step, context.sim().navigator().isRough(body.next));
         body.stepBegan = context.now();
-        body.stepEnds = context.now() + (context.sim().navigator().isRough(body.next) ? 2 * ticks : ticks);
+        body.stepEnds = context.now() + ticks * (turn == Turn::Squeeze ? squeezeSteps : 1);
         if (context.edit().wants(EventKind::Step))
             context.edit().announce({.kind = EventKind::Step, .agent = context.agent(), .subject = Ref(body.next)});
         return context.wakeAt(body.stepEnds);
+    }
+
+    /// The rest of the walk is one event, unless its steps matter to others or depend on them.
+    void coastIfPlain(Context& context, const Walk& walk) const {
+        const SimView& sim = context.sim();
+        const TypeDef& type = context.type();
+        const ObjectId job = walk.goal.wanted ? context.job() : ObjectId();
+        const bool forRecipe = job && walk.goal.wanted.source == GoodsChoice::Source::Missing;
+        if (sim.rules.settings.bodiesBlock || type.danger || walk.range > 0 || walk.goal.ref.agent() ||
+            context.mind().endangered || (forRecipe && sim.typeOf(job).hasStandingOrder()) ||
+            2 * std::ranges::max(type.stepTicks) >= sim.rules.settings.stuckAfter)
+            return;
+        context.edit().coasting.walk(context.agent(), patience_ == never ? never : context.mind().enteredAt + patience_,
+                                     forRecipe || hasStoreRules(sim) ? job : ObjectId());
     }
 
     Tick patience_;

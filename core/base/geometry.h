@@ -44,6 +44,11 @@ struct Rect {
         return tile.x >= min.x && tile.x <= max.x && tile.y >= min.y && tile.y <= max.y;
     }
     constexpr Rect grown(int by) const { return {{min.x - by, min.y - by}, {max.x + by, max.y + by}}; }
+    /// The smallest rectangle that holds both.
+    constexpr Rect joined(Rect other) const {
+        return {{std::min(min.x, other.min.x), std::min(min.y, other.min.y)},
+                {std::max(max.x, other.max.x), std::max(max.y, other.max.y)}};
+    }
     /// Holds no tile, with `min` past `max`, when the two do not overlap.
     constexpr Rect clipped(Rect to) const {
         return {{std::max(min.x, to.min.x), std::max(min.y, to.min.y)},

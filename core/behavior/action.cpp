@@ -38,12 +38,13 @@ void release(SimEditor& sim, AgentId agent, std::size_t variable) {
     eraseIf(object.claims, [&](const Claim& claim) { return claim.agent == agent && claim.variable == variable; });
     if (object.claims.empty())
         object.claims.shrink_to_fit();
+    sim.editIndex().update(slot.ref.object(), object);
     sim.editWorld().news |= news::gained(object.type);
     sim.announce({.kind = EventKind::Claim, .agent = agent, .subject = slot.ref, .amount = 0});
 }
 
 void usedReserved(SimEditor& sim, AgentId agent, ObjectId id, GoodId good, int amount) {
-    if (sim.object(id).claims.empty())
+    if (!sim.object(id).hasReservations())
         return;
     for (Claim& claim : sim.editObject(id).claims)
         if (claim.agent == agent && claim.reserved.good == good)
@@ -130,9 +131,10 @@ void Context::claim(SlotId id, bool seat, GoodCount reserve) {
     const std::size_t variable = own.stack.back().firstSlot + id.index;
     release(editable_, agent(), variable);
     Slot& slot = own.variables[variable];
-    CompactVector<Claim>& claims = editable_.editObject(slot.ref.object()).claims;
+    Object& object = editable_.editObject(slot.ref.object());
     slot.claimed = true;
-    claims.push_back({agent(), static_cast<std::uint16_t>(variable), seat, reserve, now()});
+    object.claims.push_back({agent(), static_cast<std::uint16_t>(variable), seat, reserve, now()});
+    editable_.editIndex().update(slot.ref.object(), object);
     editable_.announce({.kind = EventKind::Claim, .agent = agent(), .subject = slot.ref, .amount = 1});
 }
 

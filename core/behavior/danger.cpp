@@ -15,7 +15,8 @@ void forEachSourceNear(const SimView& sim, Rect area, FunctionRef<void(Ref)> vis
         if (!type.danger)
             continue;
         sim.index().forEachNear(sim.rules.types.idOf(type), around, consider);
-        std::ranges::for_each(sim.index().agents(sim.rules.types.idOf(type)), consider);
+        sim.index().forEachAgentIn(sim.rules.types.idOf(type), area.grown(std::clamp(type.radius, 0, limits::sight)),
+                                   sim.world(), [&](AgentId agent, const Body&) { consider(agent); });
     }
 }
 
@@ -40,14 +41,18 @@ void dangerChanged(SimEditor& sim, Pos at, bool wasDangerous) {
     sim.announce({.kind = EventKind::Tile, .subject = Ref(at)});
 }
 
-void touchAgentsOn(SimEditor& sim, std::vector<Pos> tiles) {
+/// For tiles whose danger has just changed.
+void alertAgentsOn(SimEditor& sim, std::vector<Pos> tiles) {
     if (tiles.empty())
         return;
     std::sort(tiles.begin(), tiles.end());
-    for (std::size_t i = 0; i < sim.agentCount(); ++i)
-        if (const Body& body = sim.body(AgentId(i));
-            body.alive() && std::binary_search(tiles.begin(), tiles.end(), body.at))
-            touch(sim, AgentId(i));
+    Rect area = Rect::at(tiles.front());
+    for (const Pos at : tiles)
+        area = area.joined(Rect::at(at));
+    sim.coasting.stopWalksThrough(area);
+    for (const AgentId agent : sim.index().agentsIn(area, sim.world()))
+        if (const Body& body = sim.body(agent); body.alive() && std::binary_search(tiles.begin(), tiles.end(), body.at))
+            touch(sim, agent);
 }
 
 } // namespace
@@ -76,8 +81,8 @@ void markDangerAround(SimEditor& sim, Pos tile) {
 
 void refreshDanger(SimEditor& sim) {
     World& world = sim.editWorld();
-    std::vector<Pos> changed;
     for (const Rect area : std::exchange(sim.deferred.staleDanger, {})) {
+        std::vector<Pos> changed;
         std::vector<Ref> sources;
         forEachSourceNear(sim, area, [&](Ref source) { sources.push_back(source); });
         area.forEach([&](Pos at) {
@@ -93,8 +98,8 @@ void refreshDanger(SimEditor& sim) {
             dangerChanged(sim, at, wasDangerous);
             changed.push_back(at);
         });
+        alertAgentsOn(sim, std::move(changed));
     }
-    touchAgentsOn(sim, std::move(changed));
 }
 
 void setAir(SimEditor& sim, const std::vector<Pos>& tiles, bool on) {
@@ -109,7 +114,7 @@ void setAir(SimEditor& sim, const std::vector<Pos>& tiles, bool on) {
         dangerChanged(sim, at, wasDangerous);
         changed.push_back(at);
     }
-    touchAgentsOn(sim, std::move(changed));
+    alertAgentsOn(sim, std::move(changed));
 }
 
 } // namespace reeve

@@ -22,7 +22,9 @@ void refreshTile(SimEditor& sim, Pos at) {
         blocksWalking(tile.terrain) || (tile.object && blocksNow(world[tile.object], sim.typeOf(tile.object)));
     if (tile.blocked && !wasBlocked) {
         ++world.closings;
-        sim.deferred.tilesClosed = true;
+        // Nobody stands anywhere yet while the map is set up.
+        if (sim.agentCount() > 0)
+            sim.deferred.closed.push_back(Rect::at(at));
     } else if (wasBlocked && !tile.blocked) {
         world.noteOpening(at);
     }
@@ -52,7 +54,7 @@ void refreshLock(SimEditor& sim, ObjectId id, bool shuts) {
     sim.locksChanged();
     ++world.closings;
     world.news |= news::rearranged;
-    sim.deferred.tilesClosed = true;
+    sim.deferred.closed.push_back(world.bounds());
 }
 
 /// Enters an object in the map, the index and the danger at its present place.
@@ -67,6 +69,7 @@ void enterInMap(SimEditor& sim, ObjectId id) {
 }
 
 void lift(SimEditor& sim, ObjectId id) {
+    sim.coasting.stopAt(id);
     if (sim.object(id).locked)
         refreshLock(sim, id, false);
     if (sim.typeOf(id).blocks)
@@ -137,6 +140,7 @@ void touch(SimEditor& sim, AgentId agent) {
 }
 
 void wake(SimEditor& sim, AgentId agent) {
+    sim.coasting.stop(agent);
     Mind& mind = sim.editMind(agent);
     if (mind.isRunning())
         mind.actionAt = std::min(mind.actionAt, sim.now() + 1);
@@ -155,15 +159,16 @@ void wakeUsersOf(SimEditor& sim, Ref thing) {
 void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause cause, Tick age) {
     if (amount == 0)
         return;
-    Object& object = sim.editObject(id);
+    Object& object = sim.editStock(id);
     const TypeDef& type = sim.rules.types[object.type];
     const bool blocked = blocksNow(object, type);
     const bool wasEmpty = object.stock.empty();
+    sim.editIndex().stockChanged(object.type, good, object.stock.count(good), amount);
     object.stock.add(good, amount);
     if (wasEmpty != object.stock.empty())
-        sim.editIndex().stockEmptiedOrBegun(id, object);
+        sim.editIndex().update(id, object);
+    sim.coasting.stockChanged(id, object, good, amount);
     object.stocked = sim.actor;
-    sim.editIndex().stockChanged(object.type, good, amount);
     if (sim.rules.goods[good].spoilsAfter > 0)
         noteAge(sim, id, good, std::max(amount, 0), age);
     if (sim.countedByOrders[good.index])
@@ -186,6 +191,7 @@ void addStock(SimEditor& sim, ObjectId id, GoodId good, int amount, StockCause c
 }
 
 void addLoad(SimEditor& sim, AgentId agent, GoodId good, int amount, Tick age) {
+    sim.coasting.stop(agent);
     Body& body = sim.editBody(agent);
     GoodCount& load = body.load;
     if (amount > 0 && sim.rules.goods[good].spoilsAfter > 0)
@@ -328,6 +334,8 @@ void moveObject(SimEditor& sim, ObjectId id, Pos to) {
 
 void transformObject(SimEditor& sim, ObjectId id, TypeId into) {
     const TypeDef& type = sim.rules.types[into];
+    // What its workers want may change with its type.
+    sim.coasting.stopAll();
     fixName(sim, id);
     lift(sim, id);
     Object& object = sim.editObject(id);
@@ -425,14 +433,17 @@ void setTerrain(SimEditor& sim, Pos at, Terrain terrain) {
 }
 
 void putAgent(SimEditor& sim, AgentId agent, Pos at) {
+    sim.coasting.stop(agent);
     markDanger(sim, agent);
     Body& body = sim.editBody(agent);
     const Pos from = body.at;
     body.at = body.next = at;
+    sim.editIndex().agentGrid.list(agent, body.type, at);
     markDanger(sim, agent);
     sim.editMind(agent).walk.planned = false;
     sim.editMind(agent).walk.wait.reset();
-    sim.deferred.tilesClosed = sim.deferred.tilesClosed || !sim.navigator(agent).isOpen(at);
+    if (!sim.navigator(agent).isOpen(at))
+        sim.deferred.closed.push_back(Rect::at(at));
     sim.editWorld().news |= news::rearranged;
     record(sim, {.what = Change::What::Moved,
                  .subject = agent,
@@ -444,10 +455,17 @@ void putAgent(SimEditor& sim, AgentId agent, Pos at) {
 
 void displaceAgents(SimEditor& sim) {
     const World& world = sim.world();
-    for (std::size_t i = 0; i < sim.agentCount(); ++i)
-        if (const Body& body = world.bodies[i]; body.alive() && !sim.navigator(AgentId(i)).isOpen(body.at))
-            if (const std::optional<Pos> free = nearestWalkable(world, sim.navigator(AgentId(i)), body.at))
-                putAgent(sim, AgentId(i), *free);
+    std::vector<Rect> areas = std::exchange(sim.deferred.closed, {});
+    if (std::ranges::count(areas, world.bounds()) > 0)
+        areas = {world.bounds()};
+    std::vector<AgentId> agents;
+    for (const Rect area : areas)
+        std::ranges::copy(sim.index().agentsIn(area, world), std::back_inserter(agents));
+    std::ranges::sort(agents);
+    for (const AgentId agent : agents)
+        if (const Body& body = sim.body(agent); body.alive() && !sim.navigator(agent).isOpen(body.at))
+            if (const std::optional<Pos> free = nearestWalkable(world, sim.navigator(agent), body.at))
+                putAgent(sim, agent, *free);
 }
 
 } // namespace reeve

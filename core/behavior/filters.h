@@ -51,6 +51,7 @@ public:
         });
     }
 
+    const std::vector<TypeId>& types() const { return sim_.rules[search_.types].types; }
     bool nothingNeeded() const { return nothingNeeded_; }
     /// No candidate outside it passes.
     Rect bounds() const { return bounds_; }
@@ -67,56 +68,81 @@ public:
         return found;
     }
 
-    /// Visits at least the candidates that touch the area, each with where it is used from, and with its refusal if
-    /// the index alone shows it.
+    /// Visits at least the candidates of one type that touch the area, each with its refusal if the index alone shows it.
+    template <class Visit>
+    void forEachCandidate(TypeId type, Rect area, const Visit& visit) const {
+        if (!isCandidateType(type))
+            return;
+        const Pos size = sim_.rules.types[type].size;
+        sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
+            const ReasonId known = isTooFar(Rect::sized(each.at, size.x, size.y)) ? reason::outOfRadius
+                                   : each.empty && isEmptinessNext()              ? reason::depleted
+                                                                                  : ReasonId();
+            if (each.id != search_.job || !search_.holding)
+                visit(Ref(each.id), known);
+        });
+        forEachOtherAgent(type, area, [&](Place place, Ref other) {
+            visit(other, isTooFar(place.area) ? reason::outOfRadius : ReasonId());
+        });
+    }
     template <class Visit>
     void forEachCandidate(Rect area, const Visit& visit) const {
-        for (const TypeId type : sim_.rules[search_.types].types) {
-            if (!isCandidateType(type))
-                continue;
-            const TypeDef& definition = sim_.rules.types[type];
-            const Place::Reach reach = definition.blocks ? Place::Reach::Beside : Place::Reach::OnOrBeside;
-            sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
-                const Rect covered = Rect::sized(each.at, definition.size.x, definition.size.y);
-                const ReasonId known = isTooFar(covered)                 ? reason::outOfRadius
-                                       : each.empty && isEmptinessNext() ? reason::depleted
-                                                                         : ReasonId();
-                if (each.id != search_.job || !search_.holding)
-                    visit(Ref(each.id), Place{covered, reach}, known);
-            });
-            for (const AgentId other : sim_.index().agents(type))
-                if (const Body& body = sim_.body(other); other != agent_ && body.alive())
-                    visit(Ref(other), Place{Rect::at(body.at), Place::Reach::OnOrBeside},
-                          isTooFar(Rect::at(body.at)) ? reason::outOfRadius : ReasonId());
-        }
+        for (const TypeId type : types())
+            forEachCandidate(type, area, visit);
     }
 
-    /// Like `forEachCandidate`, but skips most empty objects. An object that blocks is passed with no `Ref`; read it
+    /// Like `forEachCandidate`, but skips most empty or taken objects. An object that blocks is passed with no `Ref`; read it
     /// from its tile.
     template <class Visit>
     void forEachLikelyCandidate(Rect area, const Visit& visit) const {
-        for (const TypeId type : sim_.rules[search_.types].types) {
-            if (!isCandidateType(type))
+        const bool onlyFree = wantsFreeSeat();
+        for (const TypeId type : types()) {
+            if (likelyCount(type, onlyFree) == 0)
                 continue;
             const TypeDef& definition = sim_.rules.types[type];
             const auto covered = [&](Pos at) { return Rect::sized(at, definition.size.x, definition.size.y); };
             if (definition.isAgent) {
-                for (const AgentId other : sim_.index().agents(type))
-                    if (const Body& body = sim_.body(other); other != agent_ && body.alive())
-                        visit(Place{Rect::at(body.at), Place::Reach::OnOrBeside}, Ref(other));
+                forEachOtherAgent(type, area, visit);
             } else if (definition.blocks) {
                 const bool skipsJob = search_.holding && search_.job && isJobOf(type);
-                sim_.index().forEachCornerNear(type, area, uses(reason::depleted), [&](Pos at) {
+                sim_.index().forEachCornerNear(type, area, uses(reason::depleted), onlyFree, [&](Pos at) {
                     if (!skipsJob || at != world_[search_.job].area.min)
                         visit(Place{covered(at), Place::Reach::Beside}, Ref());
                 });
             } else {
                 sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
-                    if (!uses(reason::depleted) || (!each.empty && each.id != search_.job))
+                    if ((!uses(reason::depleted) || (!each.empty && each.id != search_.job)) && !(onlyFree && each.isTaken))
                         visit(Place{covered(each.at), Place::Reach::OnOrBeside}, Ref(each.id));
                 });
             }
         }
+    }
+
+    /// At least as many as `forEachLikelyCandidate` would visit on the whole map.
+    int likelyCount() const {
+        const bool onlyFree = wantsFreeSeat();
+        int count = 0;
+        for (const TypeId type : types())
+            count += likelyCount(type, onlyFree);
+        return count;
+    }
+
+    /// If the search is for a camp's one type of resource, from that camp: those that it may choose, the nearest first.
+    std::optional<std::span<const ResourceLists::Resource>> resourcesAround(Ref origin) const {
+        const std::vector<TypeId>& types = this->types();
+        if (!origin.object() || origin != search_.centre || query_.radius < 0 || query_.radius > limits::sight ||
+            types.size() != 1 || !uses(reason::depleted))
+            return std::nullopt;
+        const TypeDef& definition = sim_.rules.types[types[0]];
+        if (definition.isAgent || !definition.blocks || !isCandidateType(types[0]) || (search_.job && isJobOf(types[0])))
+            return std::nullopt;
+        return sim_.resourceLists().around(origin.object(), sim_.placeOf(origin), query_.radius, definition, types[0],
+                                           sim_.index(), bounds_);
+    }
+
+    /// Whether all objects of the type are refused as depleted, which is known without looking at them.
+    bool areAllDepleted(TypeId type) const { 
+        return !hasRadius() && isEmptinessNext() && sim_.index().livingCount(type) == 0 && holdsNone(type);
     }
 
     bool hasRadius() const { return query_.radius >= 0; }
@@ -127,11 +153,8 @@ public:
     std::optional<SurveyMemo::Key> memoKey() const {
         const TypeSet& types = sim_.rules[search_.types];
         const auto isAgent = [&](TypeId type) { return sim_.rules.types[type].isAgent; };
-        const auto isOwnClaim = [&](const Slot& slot) {
-            return slot.claimed && std::ranges::count(types.types, world_.typeOf(slot.ref)) > 0;
-        };
         if ((reads_ & reads::uncached) != 0 || std::ranges::any_of(types.types, isAgent) ||
-            std::ranges::any_of(sim_.mind(agent_).variables, isOwnClaim))
+            hasOwnClaim())
             return std::nullopt;
         const Pos from = sim_.body(agent_).at;
         return SurveyMemo::Key{
@@ -145,13 +168,14 @@ public:
             query_.goods};
     }
 
-    /// How many objects `forEachCandidate` would visit on the whole map.
-    int objectCount() const {
-        int count = 0;
-        for (const TypeId type : sim_.rules[search_.types].types)
-            if (isCandidateType(type))
-                count += sim_.index().objectCount(type) - (search_.holding && search_.job && isJobOf(type) ? 1 : 0);
-        return count;
+    /// How many of the type `forEachCandidate` would visit on the whole map.
+    int candidateCount(TypeId type) const {
+        const int count = sim_.index().objectCount(type) + sim_.index().livingCount(type);
+        if (count == 0 || !isCandidateType(type))
+            return 0;
+        const bool skipsJob = search_.holding && search_.job && isJobOf(type);
+        const bool skipsAsker = agent_ && world_[agent_].type == type && world_[agent_].alive();
+        return count - (skipsJob || skipsAsker ? 1 : 0);
     }
 
 private:
@@ -162,6 +186,29 @@ private:
             return (visit(std::integral_constant<std::size_t, Row>()) || ...);
         }
         (std::make_index_sequence<filterTable.size()>());
+    }
+
+    template <class Visit>
+    void forEachOtherAgent(TypeId type, Rect area, const Visit& visit) const {
+        sim_.index().forEachAgentIn(type, area, world_, [&](AgentId other, const Body& body) {
+            if (other != agent_ && body.alive())
+                visit(Place{Rect::at(body.at), Place::Reach::OnOrBeside}, Ref(other));
+        });
+    }
+
+    bool holdsNone(TypeId type) const { return (sim_.index().goodsHeld(type) & goodsFrom(type)).none(); }
+    bool wantsFreeSeat() const { return uses(reason::occupied) && !hasOwnClaim(); }
+    int likelyCount(TypeId type, bool onlyFree) const {
+        const Index& index = sim_.index();
+        const int objects = onlyFree ? index.freeCount(type) : index.objectCount(type);
+        const int count = index.livingCount(type) + (objects > 0 && uses(reason::depleted) && holdsNone(type) ? 0 : objects);
+        return count > 0 && isCandidateType(type) ? count : 0;
+    }
+
+    bool hasOwnClaim() const {
+        return std::ranges::any_of(sim_.mind(agent_).variables, [&](const Slot& slot) {
+            return slot.claimed && std::ranges::count(sim_.rules[search_.types].types, world_.typeOf(slot.ref)) > 0;
+        });
     }
 
     bool uses(ReasonId filter) const { return (active_ >> filter.index & 1U) != 0; }

@@ -63,6 +63,8 @@ void updateStatus(SimEditor& sim, AgentId agent) {
 
 void leaveTheColony(SimEditor& sim, AgentId agent) {
     Mind& mind = sim.editMind(agent);
+    if (sim.body(agent).alive())
+        sim.editIndex().agentDeparted(sim.body(agent).type);
     endState(sim, agent, Ending::Interrupt);
     if (const auto owned = std::ranges::find(sim.world().belongings, agent, &std::pair<AgentId, ObjectId>::first);
         owned != sim.world().belongings.end())
@@ -128,19 +130,19 @@ Tick testTriggers(SimEditor& sim, AgentId agent) {
     Tick next = never;
     for (int index = 0; index < std::ssize(triggers); ++index) {
         const Trigger& trigger = triggers[index];
-        if (trigger.every > 0)
-            next = std::min(next, now + trigger.every - (now - 1) % trigger.every);
-        if (trigger.every > 0 && (now - 1) % trigger.every != 0)
-            continue;
-        if (trigger.when->holds(Viewpoint(sim, agent))) {
+        const bool isDue = trigger.isDue(now);
+        if (isDue && trigger.when->holds(Viewpoint(sim, agent))) {
             fire(sim, agent, trigger, index);
             next = trigger.every == 0 ? now + 1 : next;
-        } else if (trigger.interrupts) {
+        } else if (isDue && trigger.interrupts) {
             // An entry that a trigger queued is dropped once the trigger no longer holds.
             const auto entry = std::ranges::find(mind.queue, index, &Entry::trigger);
             if (entry != mind.queue.end() && entry->serial != mind.running)
                 dequeue(sim, agent, entry->serial);
         }
+        // `SharedTriggers` wakes the agent when one of those may hold, but not to drop its entry.
+        if (!trigger.isShared || (trigger.interrupts && std::ranges::count(mind.queue, index, &Entry::trigger) > 0))
+            next = std::min(next, trigger.nextAfter(now));
     }
     return next;
 }
@@ -171,12 +173,13 @@ bool startNext(SimEditor& sim, AgentId agent) {
     return true;
 }
 
-Tick nextAlarm(const SimView& sim, const Mind& mind) {
+Tick nextAlarm(const SimEditor& sim, AgentId agent) {
     const Tick now = sim.now();
-    Tick next = std::min(mind.reviewAt, mind.actionAt);
-    if (mind.isRunning() && mind.status != Status::Stuck)
-        next = static_cast<Tick>(
-            std::min<std::int64_t>(next, std::int64_t{mind.progressAt} + sim.rules.settings.stuckAfter));
+    const Mind& mind = sim.mind(agent);
+    Tick next = std::min(mind.reviewAt, sim.coasting.isOn(agent) ? sim.coasting.endOf(agent) : mind.actionAt);
+    if (const std::int64_t stuckAt = std::int64_t{mind.progressAt} + sim.rules.settings.stuckAfter;
+        mind.isRunning() && mind.status != Status::Stuck && stuckAt < mind.actionAt)
+        next = static_cast<Tick>(std::min<std::int64_t>(next, stuckAt));
     if (mind.isRunning() && !mayPauseNow(mind))
         return next;
     if (mind.isRunning() && mind.enteredAt == now)
@@ -220,14 +223,15 @@ AgentId addAgent(SimEditor& sim, const AgentSpec& spec) {
                                .schedule = spec.schedule,
                                .priorities = {spec.priorities.begin(), spec.priorities.end()}});
     sim.awaited.push_back(0);
-    sim.editIndex().add(agent, spec.type);
+    sim.editIndex().add(agent, world[agent]);
     sim.editIndex().name(agent, world);
     record(sim, {.what = Change::What::Placed, .subject = agent, .after = spec.type.index});
     book(sim, spec.carrying.good, spec.carrying.count, agent);
     book(sim, spec.tool, spec.tool ? 1 : 0, agent);
     markDanger(sim, agent);
     updateTasks(sim, agent);
-    sim.deferred.tilesClosed = sim.deferred.tilesClosed || !world.locks.empty();
+    if (!world.locks.empty() || world[spec.at].blocked)
+        sim.deferred.closed.push_back(Rect::at(spec.at));
     touch(sim, agent);
     return agent;
 }
@@ -264,7 +268,7 @@ Tick visit(SimEditor& sim, AgentId agent, bool thorough) {
     const std::int32_t wasRunning = mind.running;
     if (mayPauseNow(mind) && shouldYield(sim, agent))
         yield(sim, agent);
-    else if (mind.actionAt <= now)
+    else if (mind.actionAt <= now && !sim.coasting.playsOn(agent))
         advance(sim, agent);
     if (!survives())
         return never;
@@ -273,17 +277,19 @@ Tick visit(SimEditor& sim, AgentId agent, bool thorough) {
         return never;
 
     updateStatus(sim, agent);
+    // The next step or unit would end its being stuck.
+    if (mind.status != Status::Busy)
+        sim.coasting.stop(agent);
     // A trigger's entry is withdrawn, or fires again, in the tick after it stops running.
     const bool triggersStale = mind.endangered != wasEndangered || mind.running != wasRunning;
-    return triggersStale || mustWait ? now + 1 : std::max(now + 1, std::min(nextTest, nextAlarm(sim, mind)));
+    return triggersStale || mustWait ? now + 1 : std::max(now + 1, std::min(nextTest, nextAlarm(sim, agent)));
 }
 
 void settle(SimEditor& sim) {
-    while (sim.deferred.tilesClosed || !sim.deferred.staleDanger.empty() || !sim.deferred.transformed.empty() ||
+    while (!sim.deferred.closed.empty() || !sim.deferred.staleDanger.empty() || !sim.deferred.transformed.empty() ||
            !sim.deferred.departed.empty() || !sim.deferred.touched.empty() || !sim.deferred.newTasks.empty() ||
            sim.deferred.ordersStale) {
-        if (std::exchange(sim.deferred.tilesClosed, false))
-            displaceAgents(sim);
+        displaceAgents(sim);
         refreshDanger(sim);
         std::vector<Ref> gone(sim.deferred.transformed.begin(), sim.deferred.transformed.end());
         gone.insert(gone.end(), sim.deferred.departed.begin(), sim.deferred.departed.end());

@@ -77,6 +77,8 @@ struct Walk {
     std::uint32_t next = 0;
     Route route;
     std::optional<WaitForTurn> wait;
+
+    std::span<const Pos> rest() const { return std::span(route.data(), route.size()).subspan(next); }
 };
 
 /// What an action may remember between ticks. The engine zeroes, copies and hashes it.

@@ -3,6 +3,8 @@
 #include "core/behavior/tasks.h"
 #include "core/world/news.h"
 
+#include <numeric>
+
 namespace reeve {
 namespace {
 
@@ -292,6 +294,7 @@ void block(SimEditor& sim, AgentId agent, Entry& entry) {
 }
 
 void recheckBlocked(SimEditor& sim) {
+    sim.coasting.bringNews(std::reduce(sim.awaited.begin(), sim.awaited.end(), std::uint64_t{0}, std::bit_or()));
     const std::uint64_t news = std::exchange(sim.editWorld().news, 0) | news::anything;
     const std::vector<Pos> openings = std::exchange(sim.editWorld().openings, {});
     if (news != news::anything)

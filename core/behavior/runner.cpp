@@ -22,6 +22,7 @@ void popFrame(SimEditor& sim, AgentId agent) {
 
 /// Cancels the running action. A step that is not finished is not taken.
 void abandonAction(SimEditor& sim, AgentId agent) {
+    sim.coasting.stop(agent);
     Mind& mind = sim.editMind(agent);
     Body& body = sim.editBody(agent);
     if (std::exchange(body.next, body.at) != body.at)

@@ -43,14 +43,20 @@ Survey searching::surveyOfTypes(const SimView& sim, const Filters& filters, bool
     if (const Survey* known = key ? sim.memo().find(*key) : nullptr; known && (anyWillDo || known->reason))
         return *known;
     Survey result;
-    // Objects far from the centre are counted without being looked at.
-    int unseen = filters.objectCount();
-    filters.forEachCandidate(filters.bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
-        unseen -= candidate.object() ? 1 : 0;
-        if (!anyWillDo || result.passed == 0)
-            tally(result, known ? known : filters.refusal(candidate));
-    });
-    result.refused[reason::outOfRadius.index] += unseen;
+    for (const TypeId type : filters.types()) {
+        // Candidates far from the centre are counted without being looked at.
+        int unseen = filters.candidateCount(type);
+        if (unseen > 0 && filters.areAllDepleted(type))
+            result.refused[reason::depleted.index] += std::exchange(unseen, 0);
+        if (unseen == 0 || (anyWillDo && result.passed > 0))
+            continue;
+        filters.forEachCandidate(type, filters.bounds(), [&](Ref candidate, ReasonId known) {
+            --unseen;
+            if (!anyWillDo || result.passed == 0)
+                tally(result, known ? known : filters.refusal(candidate));
+        });
+        result.refused[reason::outOfRadius.index] += unseen;
+    }
     result = concluded(result);
     if (key)
         sim.memo().keep(*key, result);
@@ -62,7 +68,7 @@ Survey survey(const SimView& sim, AgentId agent, const Search& search, FunctionR
     if (search.only)
         each(search.only, filters.refusal(search.only));
     if (search.types && !filters.nothingNeeded())
-        filters.forEachCandidate(sim.world().bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
+        filters.forEachCandidate(sim.world().bounds(), [&](Ref candidate, ReasonId known) {
             each(candidate, known ? known : filters.refusal(candidate));
         });
     return survey(sim, agent, search);
@@ -89,7 +95,7 @@ std::vector<Ref> bestRanked(const SimView& sim, AgentId agent, const Search& sea
     TermValue highest = 0;
     if (filters.nothingNeeded())
         return best;
-    filters.forEachCandidate(filters.bounds(), [&](Ref candidate, Place /*place*/, ReasonId known) {
+    filters.forEachCandidate(filters.bounds(), [&](Ref candidate, ReasonId known) {
         if (known || filters.refusal(candidate))
             return;
         const TermValue value = rank ? rank->value(Viewpoint(sim, agent, search, candidate)) : 0;

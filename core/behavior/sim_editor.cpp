@@ -6,6 +6,7 @@ namespace reeve {
 
 SimEditor::SimEditor(const Scenario& scenario, World& world, std::vector<Mind>& minds)
     : SimView(scenario, world, minds, Index(world, scenario.rules), Navigator(1, 1)) {
+    world.coasting = &coasting;
     for (const TypeDef& type : rules.types)
         for (const Recipe& recipe : type.recipes)
             if (recipe.until > 0 && !recipe.worked)
@@ -15,13 +16,17 @@ SimEditor::SimEditor(const Scenario& scenario, World& world, std::vector<Mind>& 
 
 SimEditor::SimEditor(const SimEditor& other, World& world, std::vector<Mind>& minds)
     : SimView(other.scenario, world, minds, other.index_, other.navigator_), alarms(other.alarms),
-      recipeTimers(other.recipeTimers), awaited(other.awaited), countedByOrders(other.countedByOrders) {}
+      recipeTimers(other.recipeTimers), awaited(other.awaited), countedByOrders(other.countedByOrders) {
+    world.coasting = &coasting;
+}
 
 void SimEditor::mapTile(Pos at) {
     const Tile& tile = world_[at];
     const Ground ground = tile.blocked                     ? Ground::Blocked
                           : tile.terrain == Terrain::Rough ? Ground::Rough
                                                            : Ground::Floor;
+    if (navigator_.isOpen(at) && (tile.blocked || navigator_.isRough(at) != (ground == Ground::Rough)))
+        coasting.stopWalksThrough(Rect::at(at));
     navigator_.setTile(at, ground, tile.dangerous());
     for (auto& [locks, navigator] : barredBy_)
         if (std::ranges::none_of(locks, [&](ObjectId lock) { return object(lock).area.contains(at); }))
@@ -30,6 +35,7 @@ void SimEditor::mapTile(Pos at) {
 }
 
 void SimEditor::resync(const World& old) {
+    world_.coasting = &coasting;
     locksChanged();
     world_.tiles.forEachUnshared(old.tiles, [&](std::size_t at) {
         const Tile& now = world_.tiles[at];
@@ -54,6 +60,7 @@ void SimEditor::dropCaches() {
 
 void SimEditor::rebuildTimers() {
     memo_ = {};
+    resourceLists_ = {};
     roomsChanged();
     alarms = {};
     awaited.resize(minds_.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/behavior/coasting.h"
 #include "core/behavior/sim_view.h"
 #include "core/run/listener.h"
 
@@ -16,9 +17,15 @@ public:
     SimEditor(const SimEditor& other, World& world, std::vector<Mind>& minds);
 
     World& editWorld() { return world_; }
-    Body& editBody(AgentId id) { return world_.bodies[id.index]; }
-    Mind& editMind(AgentId id) { return minds_[id.index]; }
+    Body& editBody(AgentId id) { return const_cast<Body&>(body(id)); }
+    Mind& editMind(AgentId id) { return const_cast<Mind&>(mind(id)); }
     Object& editObject(ObjectId id) {
+        coasting.stopAt(id);
+        return editStock(id);
+    }
+    /// The caller tells `coasting` of the change.
+    Object& editStock(ObjectId id) {
+        static_cast<void>(object(id));
         Object& edited = world_.objects.edit(id.index);
         memo_.objectChanged(edited.type);
         return edited;
@@ -28,6 +35,7 @@ public:
     /// Tells the navigator about a tile as it now is.
     void mapTile(Pos at);
     void locksChanged() {
+        coasting.stopAll();
         barredBy_.clear();
         navigatorOf_.clear();
     }
@@ -59,6 +67,8 @@ public:
     Stamp actor;
     AgentId actingAgent() const { return actor.by == Stamp::By::Agent ? AgentId(actor.index) : AgentId(); }
 
+    /// Mutable, as reading plays what it has put off.
+    mutable Coasting coasting{*this, world_, minds_};
     /// When each agent must next be visited.
     Alarms alarms;
     /// Unattended recipes, by the tick at which they finish.
@@ -83,8 +93,8 @@ public:
         std::vector<ObjectId> newTasks;
         /// Whether a good that an unattended standing order counts has changed.
         bool ordersStale = false;
-        /// Whether a tile became blocked, perhaps under an agent.
-        bool tilesClosed = false;
+        /// Areas in which tiles became blocked, perhaps under an agent.
+        std::vector<Rect> closed;
     } deferred;
 
 private:

@@ -83,7 +83,7 @@ AgentPlan SimView::plan(AgentId agent) const {
     if (const Ref target = nodeTarget(*this, agent); target != Ref(agent) && world_.exists(target))
         plan.target = target;
     if (own.walk.next < own.walk.route.size())
-        plan.route = std::span(own.walk.route.data(), own.walk.route.size()).subspan(own.walk.next);
+        plan.route = own.walk.rest();
     plan.progress = progressOf(own, now());
     return plan;
 }
@@ -204,10 +204,9 @@ GoodAmounts SimView::goods(Ref holder) const {
 }
 
 std::vector<AgentId> SimView::agentsIn(Rect area) const {
-    std::vector<AgentId> found;
-    for (std::size_t i = 0; i < world_.bodies.size(); ++i)
-        if (area.contains(world_.bodies[i].at) && !world_.bodies[i].removed)
-            found.emplace_back(i);
+    std::vector<AgentId> found = index_.agentsIn(area, world_);
+    std::erase_if(found, [&](AgentId agent) { return body(agent).removed; });
+    std::ranges::sort(found);
     return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/behavior/mind.h"
+#include "core/behavior/resource_lists.h"
 #include "core/behavior/survey_memo.h"
 #include "core/run/run_view.h"
 #include "core/scenario/scenario.h"
@@ -24,7 +25,12 @@ public:
     const World& world() const { return world_; }
     const Body& body(AgentId id) const { return world_[id]; }
     const Object& object(ObjectId id) const { return world_[id]; }
-    const Mind& mind(AgentId id) const { return minds_[id.index]; }
+    const Mind& mind(AgentId id) const {
+        const Mind& own = minds_[id.index];
+        if (own.actionAt <= now())
+            static_cast<void>(body(id)); // That catches up one who coasts.
+        return own;
+    }
     std::size_t agentCount() const final { return minds_.size(); }
     const TypeDef& typeOf(AgentId id) const { return rules.types[body(id).type]; }
     const TypeDef& typeOf(ObjectId id) const { return rules.types[object(id).type]; }
@@ -39,6 +45,7 @@ public:
     /// A number that the tiles of one room share. 0 for a wall or a door.
     std::uint32_t roomAt(Pos at) const { return rooms_.of(at, world_); }
     SurveyMemo& memo() const { return memo_; }
+    ResourceLists& resourceLists() const { return resourceLists_; }
 
     /// The tiles from which something is used.
     Place placeOf(Ref ref) const;
@@ -112,6 +119,7 @@ protected:
     Index index_;
     mutable Navigator navigator_;
     mutable SurveyMemo memo_;
+    mutable ResourceLists resourceLists_;
     mutable Rooms rooms_;
     /// Agents that the same locks keep out share a navigator. Each is made when it is first needed.
     mutable std::map<std::vector<ObjectId>, Navigator> barredBy_;

@@ -60,6 +60,7 @@ GoodSet refusedGoods(const SimView& sim, const Search& search, ObjectId into) {
 }
 
 void setStoreRules(SimEditor& sim, ObjectId id, const StoreRules& rules) {
+    sim.coasting.stopAll();
     World& world = sim.editWorld();
     sim.editObject(id).store = static_cast<std::uint32_t>(world.stores.size());
     world.stores.push(rules);

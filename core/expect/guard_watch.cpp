@@ -22,7 +22,7 @@ std::optional<EventKinds> eventsChanging(const std::string& word) {
                                                          {"dead", eventKinds(EventKind::Death)},
                                                          {"allowed", eventKinds(EventKind::Allowed, EventKind::Death)},
                                                          {"stock", goods},
-                                                         {"stored", goods},
+                                                         {"stored", 0},
                                                          {"count", goods},
                                                          {"need", levels},
                                                          {"health", levels},
@@ -95,17 +95,43 @@ GuardWatch::GuardWatch(const Expectation& watched) : Watch(watched), wakesOn_(ev
         asksEveryTick_ = asksEveryTick_ || !events || readsOther;
     }
     isPersonal_ = guard.needsAgent && (wakesOn_ & eventKinds(EventKind::Stock)) == 0;
+    for (const Guard::Part& part : guard.parts) {
+        if (part.word != "stored" || !part.isShared)
+            continue;
+        // All agents are asked again only if the test that it stands in turns. For the colony every unit tells how near
+        // it has come.
+        const auto isAround = [&](const Guard::Part& test) {
+            return test.compares() && test.isShared && (&guard.parts[test.left] == &part || &guard.parts[test.right] == &part);
+        };
+        const auto test = std::ranges::find_if(guard.parts, isAround);
+        stores_.emplace_back(guard.needsAgent && test != guard.parts.end() ? &*test : &part, std::nullopt);
+    }
+}
+
+void GuardWatch::wakeAll() {
+    isWoken_ = true;
+    due = 0;
+    for (Subject& subject : subjects_)
+        subject.due = 0;
+}
+
+Tick GuardWatch::endTick(const RunView& view) {
+    if (isSettled() || view.now() < expectation.from)
+        return never;
+    for (auto& [part, last] : stores_)
+        if (const TermValue value = expectation.guard->value(*part, Viewpoint(view)); std::exchange(last, value) != value)
+            wakeAll();
+    return never;
 }
 
 void GuardWatch::on(const Event& event, const RunView& /*view*/) {
     if (isSettled() || event.tick < expectation.from || (isPersonal_ && !event.agent))
         return;
+    if (!isPersonal_)
+        return wakeAll();
     isWoken_ = true;
     due = 0;
-    if (!isPersonal_)
-        for (Subject& subject : subjects_)
-            subject.due = 0;
-    else if (event.agent.index < subjects_.size())
+    if (event.agent.index < subjects_.size())
         subjects_[event.agent.index].due = 0;
 }
 

@@ -17,6 +17,7 @@ public:
 
     EventKinds wanted() const override { return wakesOn_; }
     void on(const Event& event, const RunView& view) override;
+    Tick endTick(const RunView& view) override;
     bool stops() const override { return isWoken_; }
 
 private:
@@ -30,6 +31,7 @@ private:
         double nearness = 0;
     };
 
+    void wakeAll();
     void ask(Subject& subject, AgentId agent, const RunView& view);
     /// For how many ticks the guard that was just read keeps its value, if no event comes.
     Tick steadyFor(AgentId agent, const RunView& view) const;
@@ -37,6 +39,9 @@ private:
     Tick fail(const std::vector<AgentId>& breaking, const RunView& view);
 
     EventKinds wakesOn_ = 0;
+    /// The parts of the guard through which it reads the stores, each with its last value. They are looked at after each
+    /// tick, which costs less than to hear of every change of stock.
+    std::vector<std::pair<const Guard::Part*, std::optional<TermValue>>> stores_;
     bool asksEveryTick_ = false;
     /// Whether the guard reads nothing but the agent that it is asked of.
     bool isPersonal_ = true;

@@ -63,7 +63,7 @@ void addDetails(const TracePoint& point, const Obstacle& obstacle, Answer& answe
 /// Follows an agent's job, or its having none, back to the brain's goal.
 void addBrainAccount(const Simulation& run, AgentId agent, Answer& answer) {
     const SimView& sim = run.sim();
-    const std::optional<BrainAccount> account = accountFor(sim, run.state().brain.get(), agent);
+    const std::optional<BrainAccount> account = accountFor(sim, run.brain(), agent);
     const Entry* running = sim.mind(agent).runningEntry();
     // An agent that is eating or fleeing does so for reasons of its own.
     if (!account || (running && running->queued.by != Stamp::By::Planner))

@@ -73,7 +73,7 @@ inline JumpSearch::Index JumpSearch::pop() {
         const std::size_t bucket = static_cast<std::size_t>(bucket_) % bucketCount;
         if (const Index node = buckets_[bucket]; node != 0) {
             buckets_[bucket] = nodes_[node].nextInBucket;
-            if (nodes_[node].total >= best_.cost)
+            if (nodes_[node].total > best_.cost)
                 continue;
             if (nodes_[node].total >> bucketBits == bucket_)
                 return node;
@@ -87,13 +87,42 @@ inline JumpSearch::Index JumpSearch::pop() {
     return 0;
 }
 
+/// Compares two equally short ways to a tile, from there backwards.
+bool JumpSearch::comesBefore(Pos at, Index parent, Index other) const {
+    const auto lastLeg = [&](Index& node) {
+        if (nodes_[node].at == at)
+            node = nodes_[node].parent;
+        const int dx = at.x - nodes_[node].at.x;
+        const int dy = at.y - nodes_[node].at.y;
+        const int straight = std::abs(dx) - std::abs(dy);
+        return std::pair(Pos(straight >= 0 ? sign(dx) : 0, straight <= 0 ? sign(dy) : 0),
+                         std::abs(straight == 0 ? dx : straight));
+    };
+    while (parent != other) {
+        const auto [step, steps] = lastLeg(parent);
+        const auto [its, itsSteps] = lastLeg(other);
+        if (step != its)
+            return rankOfStep(step.x, step.y) < rankOfStep(its.x, its.y);
+        const int shared = std::min(steps, itsSteps);
+        at = at + Pos(-step.x * shared, -step.y * shared);
+    }
+    return false;
+}
+
+void JumpSearch::arrive(Pos at, Cost cost) {
+    if (cost < best_.cost ||
+        (cost == best_.cost && (best_.parent == 0 || (at == best_.at ? comesBefore(at, from_, best_.parent)
+                                                                     : endsBefore(at, best_.at, goal_)))))
+        best_ = {.cost = cost, .at = at, .parent = from_};
+}
+
 void JumpSearch::offer(int x, int y, Cost cost) {
     const Pos at(x, y);
     Index& slot = slotFor(x, y);
     for (Index known = slot; known != 0; known = nodes_[known].nextInSlot) {
         if (nodes_[known].at != at)
             continue;
-        if (nodes_[known].cost <= cost)
+        if (nodes_[known].cost < cost || (nodes_[known].cost == cost && !comesBefore(at, from_, nodes_[known].parent)))
             return;
         nodes_[known].total = infiniteCost;
         break;
@@ -126,11 +155,8 @@ void JumpSearch::endLine(int x, int y, Cost cost, int steps, bool goesOn) {
     if (Vertical ? goalColumns_.contains(x) : goalRows_.contains(y)) {
         const int toGoal = Vertical ? stepsToGoal(transposed(goal_.area), goal_.reach, y, x, Step)
                                     : stepsToGoal(goal_.area, goal_.reach, x, y, Step);
-        if (toGoal > 0 && toGoal <= steps) {
-            if (cost + toGoal * straightCost < best_.cost)
-                best_ = {.cost = cost + toGoal * straightCost, .at = tile(toGoal), .parent = from_};
-            return;
-        }
+        if (toGoal > 0 && toGoal <= steps)
+            return arrive(tile(toGoal), cost + toGoal * straightCost);
     }
     if (goesOn)
         offer(tile(steps).x, tile(steps).y, cost + steps * straightCost);
@@ -155,11 +181,8 @@ void JumpSearch::scanDiagonal(int x, int y, Cost cost) {
         cost += diagonalCost;
         const bool goalRow = goalRows_.contains(y);
         const bool goalColumn = goalColumns_.contains(x);
-        if (goalRow && goalColumn && goal_.contains({x, y})) {
-            if (cost < best_.cost)
-                best_ = {.cost = cost, .at = {x, y}, .parent = from_};
-            return;
-        }
+        if (goalRow && goalColumn && goal_.contains({x, y}))
+            return arrive({x, y}, cost);
         // A diagonal that leads away from the goal is put aside, and most are never taken up again.
         if (step % 4 == 0 && cost + estimate_(x, y) > std::min(total_ + total_ / 12, best_.cost)) {
             offer(x, y, cost);
@@ -224,20 +247,21 @@ void JumpSearch::expand(const Node& node) {
 }
 
 Walk JumpSearch::trace() const {
-    Walk walk{best_.cost, {best_.at}};
+    SmallVector<Pos, 64> trail{best_.at};
     for (Index node = best_.parent; node != 0; node = nodes_[node].parent) {
         const Pos from = nodes_[node].at;
-        const int dx = walk.trail.back().x - from.x;
-        const int dy = walk.trail.back().y - from.y;
+        const int dx = trail.back().x - from.x;
+        const int dy = trail.back().y - from.y;
         const int diagonal = std::min(std::abs(dx), std::abs(dy));
         if (diagonal > 0 && std::abs(dx) != std::abs(dy))
-            walk.trail.push_back(from + Pos(sign(dx) * diagonal, sign(dy) * diagonal));
-        walk.trail.push_back(from);
+            trail.push_back(from + Pos(sign(dx) * diagonal, sign(dy) * diagonal));
+        trail.push_back(from);
     }
-    return walk;
+    return Walk::backAlong(best_.cost, spanOf(trail));
 }
 
-void JumpSearch::begin(const OpenTiles& open, Place goal) {
+void JumpSearch::begin(const OpenTiles& open, const Query& query) {
+    const Place goal = query.goals.front();
     if (slots_.empty()) {
         const auto tiles = static_cast<unsigned>(open.width * open.height - 1);
         mostSlotBits_ = std::clamp(static_cast<int>(std::bit_width(tiles)) / 2 - 1, fewSlotBits, 9);
@@ -256,16 +280,16 @@ void JumpSearch::begin(const OpenTiles& open, Place goal) {
     goalColumns_ = {band.min.x, static_cast<unsigned>(band.width())};
     goal_ = goal;
     estimate_ = Estimate(goal);
-    best_.cost = infiniteCost;
+    best_ = {.cost = std::min(query.limit, infiniteCost - 1)};
     from_ = 0;
 }
 
-Walk JumpSearch::find(const OpenTiles& open, std::span<const Pos> starts, Place goal) {
-    begin(open, goal);
+std::optional<Walk> JumpSearch::find(const OpenTiles& open, const Query& query) {
+    begin(open, query);
     bucket_ = infiniteCost;
-    for (const Pos start : starts)
+    for (const Pos start : query.starts)
         bucket_ = std::min(bucket_, estimate_(start.x, start.y) >> bucketBits);
-    for (const Pos start : starts)
+    for (const Pos start : query.starts)
         offer(start.x, start.y, 0);
     while ((from_ = pop()) != 0) {
         const Node node = nodes_[from_];
@@ -273,7 +297,7 @@ Walk JumpSearch::find(const OpenTiles& open, std::span<const Pos> starts, Place 
         scanLimit_ = static_cast<int>(4 * total_ / straightCost);
         expand(node);
     }
-    return trace();
+    return best_.parent != 0 ? std::optional(trace()) : std::nullopt;
 }
 
 } // namespace reeve::nav

@@ -13,8 +13,8 @@ namespace reeve::nav {
 /// round a corner. Rows and columns are scanned a word at a time.
 class JumpSearch {
 public:
-    /// One of the starts must be connected to the goal, and none may be in it.
-    Walk find(const OpenTiles& open, std::span<const Pos> starts, Place goal);
+    /// For one goal.
+    std::optional<Walk> find(const OpenTiles& open, const Query& query);
 
 private:
     using Index = std::uint32_t;
@@ -32,11 +32,13 @@ private:
 
     static constexpr std::size_t bucketCount = 1024;
 
-    void begin(const OpenTiles& open, Place goal);
+    void begin(const OpenTiles& open, const Query& query);
     Index& slotFor(int x, int y);
     void clearSlots();
     void useAllSlots();
     void offer(int x, int y, Cost cost);
+    void arrive(Pos at, Cost cost);
+    bool comesBefore(Pos at, Index parent, Index other) const;
     void push(Index node);
     Index pop();
     void expand(const Node& node);
@@ -64,6 +66,7 @@ private:
     Band goalRows_;
     Band goalColumns_;
     Estimate estimate_{Place{}};
+    /// It has no parent until the goal is reached. Its cost is the most that is wanted.
     Node best_;
     /// The node being expanded, and its estimate for the whole route.
     Index from_ = 0;

@@ -5,8 +5,10 @@
 #include "core/base/small_vector.h"
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 
 namespace reeve {
 
@@ -94,6 +96,20 @@ public:
 
     /// The cost of a shortest route from any tile of `from`.
     std::optional<Cost> distance(Place from, Place to, Passage passage);
+
+    struct Nearest {
+        std::size_t index = 0;
+        Cost cost = 0;
+    };
+    /// The goal with the shortest route, or of several the first. Nothing if there is none within the limit.
+    std::optional<Nearest> nearest(Place from, std::span<const Place> goals, Passage passage,
+                                   Cost limit = std::numeric_limits<Cost>::max());
+
+    /// Whether a route can still be walked from a tile on it.
+    bool canFollow(Pos from, std::span<const Pos> turns, Passage passage);
+
+    /// Does all the set-up for long routes now. Otherwise it is done bit by bit, as searches show that it will pay.
+    void prepareLongRoutes();
 
     /// Visits the tiles that can be walked to, the nearest first and ties in reading order, until `visit` returns
     /// false. `visit` may ask `connected`, but nothing else.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace reeve::nav {
 namespace {
@@ -13,11 +14,18 @@ constexpr std::array<int, 9> stepY = {-1, -1, -1, 0, 0, 0, 1, 1, 1};
 constexpr std::array<Cost, 9> stepCost = {diagonalCost, straightCost, diagonalCost, straightCost, 0,
                                           straightCost, diagonalCost, straightCost, diagonalCost};
 
+constexpr auto rankOf = [] {
+    std::array<unsigned, 9> ranks{};
+    for (unsigned direction = 0; direction < 9; ++direction)
+        ranks[direction] = rankOfStep(stepX[direction], stepY[direction]);
+    return ranks;
+}();
+
 constexpr int directionBits = 4;
 constexpr std::uint64_t directionMask = (1U << directionBits) - 1;
 /// Room for a walk over every tile of the largest map.
 constexpr std::uint64_t searchUnit = std::uint64_t{1} << (45 + directionBits);
-constexpr std::uint64_t unreached = ~std::uint64_t{0};
+constexpr std::uint64_t unseen = ~std::uint64_t{0};
 
 constexpr std::uint32_t pageCells = 256;
 constexpr std::uint32_t noPage = ~std::uint32_t{0};
@@ -55,7 +63,7 @@ constexpr bool bypassed(unsigned floor, unsigned before, unsigned next) {
     return false;
 }
 
-/// The steps worth trying, by the last step and the tiles around. A step must be in both tables.
+/// The steps worth trying, by the rank of the last step and the tiles around. A step must be in both tables.
 struct StepTables {
     StepTables() {
         for (unsigned last = 0; last < 9; ++last) {
@@ -65,9 +73,9 @@ struct StepTables {
                     // A neighbour that the previous tile could step to directly is cheaper that way, on any ground.
                     if (next != centre && stepWithin(tiles, tiles, centre, next) != infiniteCost &&
                         (start || stepWithin(tiles, tiles, 8 - last, next) == infiniteCost))
-                        byOpen[last][tiles] |= bit(next);
+                        byOpen[rankOf[last]][tiles] |= bit(next);
                     if (start || !bypassed(tiles, 8 - last, next))
-                        byFloor[last][tiles] |= bit(next);
+                        byFloor[rankOf[last]][tiles] |= bit(next);
                 }
             }
         }
@@ -86,6 +94,7 @@ const StepTables& stepTables() {
 
 void TileSearch::begin(const OpenTiles& open) {
     if (firstCellOf_.empty()) {
+        ends_ = BitGrid(open.width, open.height, false);
         pagesAcross_ = static_cast<std::uint32_t>(open.width + 15) / 16;
         firstCellOf_.assign(pagesAcross_ * static_cast<std::size_t>((open.height + 15) / 16), noPage);
     }
@@ -94,7 +103,7 @@ void TileSearch::begin(const OpenTiles& open) {
     usedPages_.clear();
     if (base_ == 0 || cells_.size() > cellsKept) {
         cells_ = std::vector<Cell>();
-        base_ = unreached - searchUnit + 1;
+        base_ = unseen - searchUnit + 1;
     }
     base_ -= searchUnit;
 }
@@ -103,7 +112,7 @@ std::uint32_t TileSearch::addPage(std::uint32_t page) {
     const auto first = static_cast<std::uint32_t>(usedPages_.size()) * pageCells;
     usedPages_.push_back(page);
     if (cells_.size() == first)
-        cells_.resize(first + pageCells, unreached);
+        cells_.resize(first + pageCells, unseen);
     return firstCellOf_[page] = first;
 }
 
@@ -117,7 +126,7 @@ inline std::uint32_t TileSearch::cellAt(int x, int y) {
 
 TileSearch::Entry TileSearch::startAt(Pos at) {
     const std::uint32_t cell = cellAt(at.x, at.y);
-    cells_[cell] = base_ | centre;
+    cells_[cell] = base_ | noStep;
     return {cells_[cell], at, cell};
 }
 
@@ -150,12 +159,12 @@ public:
             const auto step = static_cast<unsigned>(std::countr_zero(steps));
             const int x = fromX + stepX[step];
             const int y = fromY + stepY[step];
-            const Cell value =
-                entry.value - last + (static_cast<Cell>(stepCost[step]) << (directionBits + (rough >> step & 1)));
+            const Cell value = entry.value - last + rankOf[step] +
+                               (static_cast<Cell>(stepCost[step]) << (directionBits + (rough >> step & 1)));
             const std::uint32_t cell = search_.cellAt(x, y);
-            if (value + directionMask < search_.cells_[cell]) {
-                search_.cells_[cell] = value + step;
-                reached(value + step, x, y, cell);
+            if (value < search_.cells_[cell]) {
+                search_.cells_[cell] = value;
+                reached(value, x, y, cell);
             }
         }
     }
@@ -169,23 +178,33 @@ private:
 };
 
 Walk TileSearch::trace(Entry end) {
-    Walk walk{costOf(end.value), {}};
+    SmallVector<Pos, 64> trail;
     Pos at = end.at;
-    for (Cell last = directionMask; last != centre;) {
-        const Cell step = cells_[cellAt(at.x, at.y)] & directionMask;
-        if (step != last)
-            walk.trail.push_back(at);
-        at = at + Pos(-stepX[step], -stepY[step]);
-        last = step;
+    for (Cell last = directionMask; last != noStep;) {
+        const Cell rank = cells_[cellAt(at.x, at.y)] & directionMask;
+        if (std::exchange(last, rank) != rank)
+            trail.push_back(at);
+        at = at + Pos(-stepOfRank[rank].x, -stepOfRank[rank].y);
     }
-    return walk;
+    return Walk::backAlong(costOf(end.value), spanOf(trail));
 }
 
-Walk TileSearch::find(const OpenTiles& open, const BitGrid& rough, std::span<const Pos> starts, Place goal) {
+Found TileSearch::find(const OpenTiles& open, const BitGrid& rough, const Query& query, std::size_t mostWork) {
     constexpr int widthBits = 16;
     static_assert((3 * diagonalCost >> widthBits) + 1 < Cost{bucketCount}, "a step must not go round the ring");
     begin(open);
-    const Estimate estimate(goal);
+    Place all = query.goals.front();
+    for (const Place goal : query.goals.subspan(1))
+        all = {all.area.joined(goal.area), Place::Reach::OnOrBeside};
+    const Estimate estimate(all);
+    const auto markEnds = [&](bool isEnd) {
+        for (const Pos end : query.ends)
+            if (ends_.test(end.x, end.y) != isEnd)
+                ends_.flip(end.x, end.y);
+    };
+    markEnds(true);
+    const BitGrid::View ends = ends_.view();
+    const auto orderOf = [&](Pos end) { return std::ranges::find(query.ends, end); };
     const Stepper stepper(*this, open, rough);
     const Cell base = base_;
     const auto totalOf = [&](Cell value, int x, int y) {
@@ -193,40 +212,43 @@ Walk TileSearch::find(const OpenTiles& open, const BitGrid& rough, std::span<con
     };
     // Starts may lie further apart than the ring is long, so each joins when its turn comes.
     SmallVector<std::pair<Cost, Pos>, 16> later;
-    for (const Pos start : starts)
+    for (const Pos start : query.starts)
         later.emplace_back(totalOf(startAt(start).value, start.x, start.y) >> widthBits, start);
     std::sort(later.begin(), later.end(), std::greater<>());
 
-    Entry best;
-    Cost bestCost = infiniteCost;
+    std::optional<Entry> best;
+    Cost limit = query.limit;
     const auto reached = [&](Cell value, int x, int y, std::uint32_t cell) {
         append(static_cast<std::size_t>(totalOf(value, x, y) >> widthBits) % bucketCount, value, {x, y}, cell);
     };
-    const Rect nearGoal = goal.area.grown(1);
-    const auto nearLeft = static_cast<unsigned>(nearGoal.min.x);
-    const auto nearWidth = static_cast<unsigned>(nearGoal.width());
+    std::size_t work = 0;
     // A bucket is not sorted: a tile taken too early is taken again, and the last bucket is finished.
-    for (Cost current = later.back().first; current <= bestCost >> widthBits; ++current) {
+    for (Cost current = later.back().first; current <= limit >> widthBits && work <= mostWork; ++current) {
         std::vector<Entry>& bucket = buckets_[static_cast<std::size_t>(current) % bucketCount];
         for (; !later.empty() && later.back().first == current; later.pop_back())
             bucket.push_back(startAt(later.back().second));
-        while (!bucket.empty()) {
-            const Entry entry = bucket.back();
-            bucket.pop_back();
-            if (cells_[entry.cell] != entry.value ||
-                (bestCost != infiniteCost && totalOf(entry.value, entry.at.x, entry.at.y) >= bestCost))
+        for (std::size_t next = 0; next < bucket.size(); ++next) {
+            const Entry entry = bucket[next];
+            if (cells_[entry.cell] != entry.value)
                 continue;
-            if (static_cast<unsigned>(entry.at.x) - nearLeft < nearWidth && goal.contains(entry.at)) [[unlikely]] {
-                best = entry;
-                bestCost = costOf(entry.value);
+            if (ends.test(entry.at.x, entry.at.y)) [[unlikely]] {
+                if (const Cost cost = costOf(entry.value);
+                    cost < limit || (cost == limit && (!best || orderOf(entry.at) < orderOf(best->at)))) {
+                    best = entry;
+                    limit = cost;
+                }
                 continue;
             }
             stepper.expand(entry, reached);
+            ++work;
         }
+        bucket.clear();
     }
+    markEnds(false);
     for (std::vector<Entry>& bucket : buckets_)
         bucket.clear();
-    return trace(best);
+    const bool gaveUp = work > mostWork;
+    return {best && !gaveUp ? std::optional(trace(*best)) : std::nullopt, gaveUp};
 }
 
 void TileSearch::flood(const OpenTiles& open, const BitGrid& rough, std::span<const Pos> starts,

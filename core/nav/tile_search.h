@@ -13,15 +13,15 @@ namespace reeve::nav {
 /// of buckets and not in a heap.
 class TileSearch {
 public:
-    /// A*. One of the starts must be connected to the goal, and none may be in it.
-    Walk find(const OpenTiles& open, const BitGrid& rough, std::span<const Pos> starts, Place goal);
+    /// A*. It gives up rather than look at more tiles than `mostWork`.
+    Found find(const OpenTiles& open, const BitGrid& rough, const Query& query, std::size_t mostWork);
 
     /// Dijkstra's search, with ties in reading order.
     void flood(const OpenTiles& open, const BitGrid& rough, std::span<const Pos> starts,
                FunctionRef<bool(Pos, Cost)> visit);
 
 private:
-    /// From the highest bits: a number that falls with each search, the cost, and the direction of the last step. So a
+    /// From the highest bits: a number that falls with each search, the cost, and the rank of the last step. So a
     /// cell of an earlier search loses every comparison, and nothing needs clearing.
     using Cell = std::uint64_t;
 
@@ -49,6 +49,8 @@ private:
     std::vector<std::uint32_t> usedPages_;
     std::uint32_t pagesAcross_ = 0;
     Cell base_ = 0;
+    /// The ends of the query under way.
+    BitGrid ends_;
     std::array<std::vector<Entry>, bucketCount> buckets_;
 };
 

@@ -63,6 +63,14 @@ TermValue Guard::value(const Part& part, const Viewpoint& view) const {
     return combined(part.op, value(parts[part.left], view), [&] { return value(parts[part.right], view); });
 }
 
+bool Guard::isFalseForAll(const Part& part, const Viewpoint* view) const {
+    if (part.isShared)
+        return !view || value(part, *view) == 0;
+    if (part.op == Op::And)
+        return isFalseForAll(parts[part.left], view) || isFalseForAll(parts[part.right], view);
+    return part.op == Op::Or && isFalseForAll(parts[part.left], view) && isFalseForAll(parts[part.right], view);
+}
+
 void Guard::read(const Viewpoint& view, Readings& readings) const {
     readings.clear();
     for (const Part& part : parts)

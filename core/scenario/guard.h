@@ -43,6 +43,8 @@ public:
         bool isTest = false;
         bool isConstant = false;
         TermValue constant = 0;
+        /// Whether it reads only the stores and the clock, and so is the same for every agent and quick to ask.
+        bool isShared = false;
 
         bool compares() const { return op >= Op::Less && op <= Op::Unequal; }
         bool isArithmetic() const { return op >= Op::Add; }
@@ -63,6 +65,10 @@ public:
     /// The tests that decided it, with their values: "load > 0 is false (load is 0)".
     std::string explain(const Readings& readings) const { return explain(parts.size() - 1, readings); }
     std::string explain(const Viewpoint& view) const;
+    TermValue value(const Part& part, const Viewpoint& view) const;
+    /// Whether its shared parts alone can make it false, and whether they do now.
+    bool canBeFalseForAll() const { return isFalseForAll(parts.back(), nullptr); }
+    bool isFalseForAll(const Viewpoint& view) const { return isFalseForAll(parts.back(), &view); }
     /// Its value, if that is the same whatever its terms read, as for `clock > 17:00 and clock < 09:00`.
     std::optional<bool> foregone() const;
 
@@ -77,7 +83,7 @@ public:
     bool readsVariables = false;
 
 private:
-    TermValue value(const Part& part, const Viewpoint& view) const;
+    bool isFalseForAll(const Part& part, const Viewpoint* view) const;
     std::string explain(std::size_t index, const Readings& readings) const;
     void listTerms(std::size_t index, const Readings& readings, std::vector<std::string>& details) const;
 };

@@ -137,6 +137,9 @@ private:
     }
 
     int add(Guard::Part part, std::size_t firstToken) {
+        part.isShared = part.op == Op::Leaf ? part.isShared || part.isConstant
+                                            : guard_.parts[part.left].isShared &&
+                                                  (part.op == Op::Not || guard_.parts[part.right].isShared);
         part.begin = tokens_[firstToken].begin;
         part.text = guard_.text.substr(part.begin, tokens_[at_ - 1].end - part.begin);
         guard_.parts.push_back(std::move(part));
@@ -299,11 +302,13 @@ private:
         }
         guard_.changes = std::min(guard_.changes, kind.changes);
         guard_.needsAgent = guard_.needsAgent || kind.needsAgent;
+        const auto speaksOfJob = [](const Token& each) { return each.text.starts_with('$') && each.text != "$anything"; };
         Args args(record, kind.params, rules_, scope_.state, scope_.sources, scope_.hasIt);
         return add({.term = kind.make(args),
                     .word = kind.name,
                     .argument = arguments.empty() ? "" : arguments[0].text,
-                    .isTest = kind.isTest},
+                    .isTest = kind.isTest,
+                    .isShared = kind.isShared && std::ranges::none_of(arguments, speaksOfJob)},
                    firstToken);
     }
 

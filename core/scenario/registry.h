@@ -50,6 +50,8 @@ struct TermKind {
     std::function<Term(Args&)> make;
     /// Whether it reads only `Viewpoint::run`, and so can also be asked of a recording.
     bool anyRun = false;
+    /// Whether it is quick to ask, and the same for every agent unless an argument speaks of the job.
+    bool isShared = false;
 };
 
 /// Nothing, or why the order could not apply. A rejected order changes nothing.

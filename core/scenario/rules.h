@@ -213,6 +213,11 @@ struct Trigger {
     bool interrupts = false;
     /// Ticks between tests of the guard. 0 when the engine announces each change of its value.
     Tick every = 0;
+    /// Whether it is tested regularly, and its guard has a test that is the same for every agent.
+    bool isShared = false;
+
+    bool isDue(Tick now) const { return every == 0 || (now - 1) % every == 0; }
+    Tick nextAfter(Tick now) const { return every == 0 ? never : now + every - (now + every - 1) % every; }
 };
 
 struct TypeDef {
@@ -277,6 +282,9 @@ struct TypeDef {
     GoodSet outputs() const;
     /// Whether one of its recipes is made only until there is enough.
     bool hasStandingOrder() const;
+    Tick ticksToStep(Pos step, bool isRough) const {
+        return stepTicks[step.x != 0 && step.y != 0 ? 1 : 0] * (isRough ? 2 : 1);
+    }
     /// Whether what it holds counts for `stored` and for standing orders.
     bool countsAsStored() const { return !isAgent && glyph == 0 && whenEmpty != WhenEmpty::Stump; }
     /// A resource is where goods come from. Any other object is a store, also one that starts with goods and is

@@ -187,6 +187,7 @@ Trigger readTrigger(const Member& written, Rules& rules, Sources& sources) {
         trigger.when = readGuard(fields["when"], rules, {rules, sources});
     const bool announced = trigger.when && trigger.when->changes == TermKind::Changes::Announced;
     trigger.every = fields.ticks("every", announced ? 0 : rules.settings.perMinute);
+    trigger.isShared = trigger.every > 0 && trigger.when && trigger.when->canBeFalseForAll();
     return trigger;
 }
 

@@ -7,9 +7,9 @@
 #include "core/behavior/stores.h"
 #include "core/planning/brain.h"
 #include "core/scenario/fields.h"
-#include "core/sim/lookahead.h"
 #include "core/sim/order_text.h"
 #include "core/world/news.h"
+#include "core/base/prefetch.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +20,18 @@ namespace {
 
 /// Blocked entries are checked against `World::news` this often, and in the tick after an order.
 constexpr Tick newsInterval = 10;
+
+/// A large colony does not fit in the processor's cache, so the agents that come next are loaded during a visit.
+void prefetchVisits(const State& state, std::span<const AgentId> next) {
+    if (next.size() < 2)
+        return;
+    prefetchBytes(&state.minds[next[1].index], sizeof(Mind));
+    prefetchBytes(&state.world.bodies[next[1].index], sizeof(Body));
+    const Mind& mind = state.minds[next[0].index];
+    prefetchBytes(mind.queue.data(), sizeof(Entry));
+    if (const ObjectId goal = mind.walk.goal.ref.object())
+        prefetchBytes(&state.world.objects[goal.index], sizeof(Object));
+}
 
 State bareTerrain(const Scenario& scenario) {
     State state;
@@ -75,11 +87,21 @@ Simulation::Simulation(std::shared_ptr<const Scenario> scenario, NotStarted)
 }
 
 Simulation::Simulation(const Simulation& other)
-    : scenario_(other.scenario_), state_(other.state_), sim_(other.sim_, state_.world, state_.minds),
+    : scenario_(other.scenario_), state_(other.state()), sim_(other.sim_, state_.world, state_.minds),
       agenda_(other.agenda_), given_(other.given_), givenByTick_(other.givenByTick_), visitsAll_(other.visitsAll_),
       started_(other.started_) {}
 
 Simulation::~Simulation() = default;
+
+const State& Simulation::state() const {
+    sim_.coasting.stopAll();
+    return state_;
+}
+
+std::uint64_t Simulation::hash() const {
+    sim_.coasting.catchUpAll();
+    return state_.hash();
+}
 
 void Simulation::runTo(Tick tick) {
     if (!std::exchange(started_, true)) {
@@ -88,6 +110,9 @@ void Simulation::runTo(Tick tick) {
         listeners().endTick(sim_);
     }
     for (tick = std::min(tick, limits::ticks); now() < tick && !listeners().stops();) {
+        using enum EventKind;
+        const auto canSkip = [&](EventKinds kinds) { return !visitsAll_ && (listeners().wanted() & kinds) == 0; };
+        sim_.coasting.allow(canSkip(eventKinds(Step, Arrive)), canSkip(eventKinds(Stock, Output, Load, Progress)));
         state_.world.now = std::min({tick, nextEventfulTick(), std::max(listeners().wakeAt(), now() + 1)});
         stepOnce();
         listeners().endTick(sim_);
@@ -98,7 +123,7 @@ Tick Simulation::nextEventfulTick() const {
     if (visitsAll_ || (state_.world.news & news::rearranged) != 0)
         return now() + 1;
     Tick next = std::min(sim_.alarms.soonest(), now() + newsInterval - now() % newsInterval);
-    next = std::min(next, state_.world.spoilsAt);
+    next = std::min({next, state_.world.spoilsAt, sharedTriggers_.nextAfter(now())});
     if (state_.brain)
         next = std::min(next, state_.brain->thinksAt);
     if (!sim_.recipeTimers.empty())
@@ -112,20 +137,27 @@ Tick Simulation::nextEventfulTick() const {
 }
 
 void Simulation::stepOnce() {
+    sim_.coasting.setTurn(0);
     spoilDueGoods(sim_);
     finishDueRecipes(sim_);
     // Nobody is left standing in a field that has just grown back.
-    if (std::exchange(sim_.deferred.tilesClosed, false))
+    if (!sim_.deferred.closed.empty())
         displaceAgents(sim_);
     if (now() % newsInterval == 0 || (state_.world.news & news::rearranged) != 0)
         recheckBlocked(sim_);
     if (visitsAll_)
         for (std::size_t agent = 0; agent < state_.minds.size(); ++agent)
             sim_.alarms.set(AgentId(agent), now());
+    sharedTriggers_.beginTick(now());
+    sharedTriggers_.wakeAgents(sim_);
     sim_.alarms.ring(now(), [&](AgentId agent, std::span<const AgentId> next) {
         prefetchVisits(state_, next);
-        return visit(sim_, agent, visitsAll_);
+        sim_.coasting.setTurn(agent.index);
+        const Tick alarm = visit(sim_, agent, visitsAll_);
+        sharedTriggers_.wakeAgents(sim_);
+        return alarm;
     });
+    sim_.coasting.setTurn(noIndex);
     sim_.actor = {now(), noIndex, Stamp::By::Agent};
     settle(sim_);
     // The brain goes before the file's orders, so that one given later in this tick still comes last.
@@ -191,6 +223,7 @@ Applied Simulation::apply(const Order& order, Stamp by) {
 void Simulation::restore(const State& state) {
     if (&state == &state_)
         return;
+    sim_.coasting.stopAll();
     World old;
     old.tiles = state_.world.tiles;
     state_ = state;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/behavior/shared_triggers.h"
 #include "core/behavior/sim_editor.h"
 #include "core/scenario/registry.h"
 #include "core/sim/state.h"
@@ -24,9 +25,12 @@ public:
     const Scenario& scenario() const { return *scenario_; }
     const std::shared_ptr<const Scenario>& sharedScenario() const { return scenario_; }
     const SimView& sim() const { return sim_; }
-    const State& state() const { return state_; }
+    /// Good until the run goes on. It looks at every agent.
+    const State& state() const;
+    /// Null if there is none.
+    const BrainState* brain() const { return state_.brain.get(); }
     Tick now() const { return state_.world.now; }
-    std::uint64_t hash() const { return state_.hash(); }
+    std::uint64_t hash() const;
 
     void step() { runTo(now() + 1); }
     /// Does nothing for a tick that has passed. Stops sooner if a listener says so.
@@ -63,6 +67,7 @@ private:
     std::shared_ptr<const Scenario> scenario_;
     State state_;
     SimEditor sim_;
+    SharedTriggers sharedTriggers_{scenario_->rules};
     /// The indices of the scenario's orders, by tick and then as in the file.
     std::shared_ptr<const std::vector<std::uint32_t>> agenda_;
     std::vector<Order> given_;

@@ -229,7 +229,7 @@ std::optional<CsvRow> Sweep::run(std::size_t run, Progress& progress) const {
     if (progress.cancelled())
         return std::nullopt;
     const Simulation& simulation = played.simulation();
-    const std::map<std::string, std::string> measured = measuresOf(summary, simulation.state().brain.get());
+    const std::map<std::string, std::string> measured = measuresOf(summary, simulation.brain());
     for (const std::string& name : measures_) {
         const auto found = measured.find(name);
         // A need that nobody has was never at any level, least of all 0, and likewise an unmet goal at no tick.

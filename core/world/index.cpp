@@ -17,15 +17,33 @@ const std::string& givenName(Ref ref, const World& world) {
 } // namespace
 
 Index::Index(const World& world, const Rules& rules)
-    : cellsAcross_((world.width >> cellBits) + 1), cellsDown_((world.height >> cellBits) + 1),
+    : agentGrid(world.bounds()), cellsAcross_((world.width >> cellBits) + 1), cellsDown_((world.height >> cellBits) + 1),
       types_(rules.types.size()), stored_(rules.goods.size()) {
     for (const TypeDef& type : rules.types)
-        types_[rules.types.idOf(type).index] = {type.size, type.countsAsStored()};
+        types_[rules.types.idOf(type).index] = {type.size, type.countsAsStored(), type.users};
     for (std::size_t i = 0; i < world.objects.size(); ++i)
         if (!world.objects[i].removed)
             add(ObjectId(i), world.objects[i]);
     for (std::size_t i = 0; i < world.bodies.size(); ++i)
-        add(AgentId(i), world.bodies[i].type);
+        add(AgentId(i), world.bodies[i]);
+}
+
+void Index::add(AgentId id, const Body& body) {
+    types_[body.type.index].agents.push_back(id);
+    types_[body.type.index].living += body.alive() ? 1 : 0;
+    agentGrid.list(id, body.type, body.at);
+}
+
+std::vector<AgentId> Index::agentsIn(Rect area, const World& world) const {
+    std::vector<AgentId> found;
+    for (std::size_t type = 0; type < types_.size(); ++type)
+        forEachAgentIn(TypeId(type), area, world, [&](AgentId agent, const Body&) { found.push_back(agent); });
+    return found;
+}
+
+void Index::holdersChanged(OfType& all, GoodId good, int by) {
+    all.holders.resize(stored_.size());
+    all.held[good.index] = (all.holders[good.index] += by) > 0;
 }
 
 Index::List& Index::listOf(const Object& object) {
@@ -42,28 +60,41 @@ Index::List& Index::listOf(const Object& object) {
 
 void Index::add(ObjectId id, const Object& object) {
     List& list = listOf(object);
-    list.objects.push_back({id, object.area.min, object.stock.empty()});
+    list.objects.push_back({id, object.area.min});
     setBit(list.corners, object, true);
-    setBit(list.stocked, object, !object.stock.empty());
+    update(id, object);
     ++types_[object.type.index].count;
+    ++types_[object.type.index].versions.places;
     for (const GoodCount& each : object.stock)
-        stockChanged(object.type, each.good, each.count);
+        stockChanged(object.type, each.good, 0, each.count);
 }
 
 void Index::remove(ObjectId id, const Object& object) {
     List& list = listOf(object);
-    std::erase_if(list.objects, [&](const Listing& each) { return each.id == id; });
+    const auto listing = std::ranges::find(list.objects, id, &Listing::id);
+    types_[object.type.index].taken -= listing->isTaken ? 1 : 0;
+    list.objects.erase(listing);
     setBit(list.corners, object, false);
     setBit(list.stocked, object, false);
     --types_[object.type.index].count;
+    ++types_[object.type.index].versions.places;
     for (const GoodCount& each : object.stock)
-        stockChanged(object.type, each.good, -each.count);
+        stockChanged(object.type, each.good, each.count, -each.count);
 }
 
-void Index::stockEmptiedOrBegun(ObjectId id, const Object& object) {
+void Index::update(ObjectId id, const Object& object) {
+    if (object.removed)
+        return;
     List& list = listOf(object);
-    std::ranges::find(list.objects, id, &Listing::id)->empty = object.stock.empty();
-    setBit(list.stocked, object, !object.stock.empty());
+    OfType& all = types_[object.type.index];
+    Listing& listing = *std::ranges::find(list.objects.rbegin(), list.objects.rend(), id, &Listing::id);
+    const bool isTaken = all.seats > 0 && std::ranges::count_if(object.claims, &Claim::seat) >= all.seats;
+    all.versions.restocked += listing.empty && !object.stock.empty() ? 1 : 0;
+    all.taken += static_cast<int>(isTaken) - static_cast<int>(listing.isTaken);
+    listing.empty = object.stock.empty();
+    listing.isTaken = isTaken;
+    setBit(list.stocked, object, !listing.empty);
+    setBit(list.taken, object, listing.isTaken);
 }
 
 void Index::enterName(Ref ref, const World& world) const {

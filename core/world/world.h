@@ -85,6 +85,13 @@ struct Object {
     Rect area;
     /// The most units that it holds. Negative for no limit.
     std::int32_t capacity = -1;
+    /// These four belong to `Coasting`, and are as here in a state that it has no part in. From this tick on the stock
+    /// lacks an update, of at most `promised` units.
+    Tick behindFrom = never;
+    std::int32_t promised = 0;
+    std::uint32_t watcher = noIndex;
+    /// Whether any change of its stock matters to a watcher, and not only that a good runs out.
+    bool hasFussyWatcher = false;
     Goods stock;
     CompactVector<Claim> claims;
     /// The last change of its stock.
@@ -113,6 +120,9 @@ struct Object {
     CompactVector<AgentId> crew;
     CompactVector<Age> ages;
 
+    bool hasReservations() const {
+        return std::ranges::any_of(claims, [](const Claim& claim) { return claim.reserved.count > 0; });
+    }
     /// How much more it can hold.
     std::int64_t room() const {
         return std::max<std::int64_t>(0, (capacity < 0 ? limits::stock : capacity) - stock.total());
@@ -141,6 +151,8 @@ struct Body {
     Pos next;
     Tick stepBegan = 0;
     Tick stepEnds = 0;
+    /// While it coasts, the tick of its first step or unit that has not been played.
+    Tick behindFrom = never;
     GoodCount load;
     std::uint32_t name = noIndex;
     Gauge health;
@@ -214,6 +226,16 @@ struct Account {
     std::int64_t used = 0;
 };
 
+/// Brings up to date a body or an object whose changes were put off.
+class CatchUp {
+public:
+    virtual void catchUp(AgentId agent) = 0;
+    virtual void catchUp(ObjectId id) = 0;
+
+protected:
+    ~CatchUp() = default;
+};
+
 /// Everything physical, as one copyable value. Change it through `SimEditor`, which keeps caches and stamps in step.
 struct World {
     Tick now = 0;
@@ -243,12 +265,25 @@ struct World {
     std::vector<Pos> openings;
     /// The tick of the last such check that found a change.
     Tick newsHeardAt = 0;
+    /// Used only in a simulation's own world, as nothing is behind in a copy. Read bodies and objects by their ids, which
+    /// calls it.
+    CatchUp* coasting = nullptr;
 
     Rect bounds() const { return Rect::sized({0, 0}, width, height); }
     std::size_t indexOf(Pos at) const { return static_cast<std::size_t>(at.y) * width + at.x; }
     const Tile& operator[](Pos at) const { return tiles[indexOf(at)]; }
-    const Object& operator[](ObjectId id) const { return objects[id.index]; }
-    const Body& operator[](AgentId id) const { return bodies[id.index]; }
+    const Object& operator[](ObjectId id) const {
+        const Object& object = objects[id.index];
+        if (object.behindFrom <= now) [[unlikely]]
+            coasting->catchUp(id);
+        return object;
+    }
+    const Body& operator[](AgentId id) const {
+        const Body& body = bodies[id.index];
+        if (body.behindFrom <= now) [[unlikely]]
+            coasting->catchUp(id);
+        return body;
+    }
 
     void noteOpening(Pos at);
 

@@ -47,7 +47,7 @@ struct GoalsView {
 
 GoalsView viewOf(RunSource& source, std::optional<std::int32_t> goal) {
     const Simulation* run = source.simulation();
-    const BrainState* brain = run ? run->state().brain.get() : nullptr;
+    const BrainState* brain = run ? run->brain() : nullptr;
     if (!brain)
         return {};
     const SimView& sim = run->sim();

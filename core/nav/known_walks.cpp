@@ -1,0 +1,83 @@
+#include "core/nav/known_walks.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace reeve::nav {
+namespace {
+
+constexpr std::size_t fewestPlaces = 64;
+constexpr std::size_t mostPlaces = std::size_t{1} << 16;
+
+} // namespace
+
+void KnownWalks::tileImproved(Pos at) {
+    if (table_.empty())
+        return;
+    const auto cell = static_cast<std::size_t>((at.y >> cellBits) * cells_.x + (at.x >> cellBits));
+    std::erase_if(improved_[cell], [&](const Improvement& each) { return each.at == at; });
+    improved_[cell].push_back({latest_[cell] = improvedAt_ = ++version_, at});
+}
+
+std::size_t KnownWalks::placeOf(Place from, Place to) const {
+    const std::uint64_t key =
+        std::uint64_t{std::bit_cast<std::uint32_t>(from.area.min)} << 32 | std::bit_cast<std::uint32_t>(to.area.min);
+    return key * 0x9e37'79b9'7f4a'7c15 >> std::countl_zero(std::uint64_t{table_.size() - 1});
+}
+
+KnownWalks::Known* KnownWalks::find(Place from, Place to) {
+    Known* known = table_.empty() ? nullptr : &table_[placeOf(from, to)];
+    return known && known->version != 0 && known->from == from && known->to == to ? known : nullptr;
+}
+
+bool KnownWalks::mayBeBettered(const Known& known, FunctionRef<bool(Pos)> mayHelp) const {
+    if (known.version >= improvedAt_)
+        return false;
+    // A walk that strays from between its ends along one axis must come back, and has only so many steps to spare.
+    const Rect from = known.from.area.grown(1);
+    const Rect to = known.to.area.grown(1);
+    const auto steps = static_cast<int>(std::min<Cost>(known.walk.cost / straightCost, Cost{4} << 12));
+    const Pos spare((steps - gap(from, to).x) / 2 + 1, (steps - gap(from, to).y) / 2 + 1);
+    const Rect near{{(std::min(from.min.x, to.min.x) - spare.x) >> cellBits,
+                     (std::min(from.min.y, to.min.y) - spare.y) >> cellBits},
+                    {(std::max(from.max.x, to.max.x) + spare.x) >> cellBits,
+                     (std::max(from.max.y, to.max.y) + spare.y) >> cellBits}};
+    const Rect cells = near.clipped(Rect::sized({0, 0}, cells_.x, cells_.y));
+    for (int y = cells.min.y; y <= cells.max.y; ++y) {
+        for (int cell = y * cells_.x + cells.min.x; cell <= y * cells_.x + cells.max.x; ++cell) {
+            if (latest_[cell] <= known.version)
+                continue;
+            for (auto each = improved_[cell].rbegin(); each != improved_[cell].rend() && each->version > known.version;
+                 ++each)
+                if (mayHelp(each->at))
+                    return true;
+        }
+    }
+    return false;
+}
+
+void KnownWalks::grow() {
+    kept_ = 0;
+    for (Known& known : std::exchange(table_, std::vector<Known>(std::max(fewestPlaces, 4 * table_.size())))) {
+        if (known.version != 0) {
+            table_[placeOf(known.from, known.to)] = std::move(known);
+            ++kept_;
+        }
+    }
+}
+
+const Walk& KnownWalks::keep(Place from, Place to, Walk walk, Rect map) {
+    if (table_.empty()) {
+        cells_ = {(map.max.x >> cellBits) + 1, (map.max.y >> cellBits) + 1};
+        improved_.resize(static_cast<std::size_t>(cells_.x) * cells_.y);
+        latest_.resize(improved_.size());
+    }
+    if (3 * kept_ >= table_.size() && table_.size() < mostPlaces)
+        grow();
+    Known& known = table_[placeOf(from, to)];
+    kept_ += known.version == 0 ? 1 : 0;
+    known = {from, to, version_, std::move(walk)};
+    return known.walk;
+}
+
+} // namespace reeve::nav
