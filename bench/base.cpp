@@ -42,8 +42,11 @@ enum class Room : std::uint8_t { Dormitory, Hall, Washroom, Workshop, Store };
 class BaseBuilder {
 public:
     BaseBuilder(int agents, BaseOptions options) : count_(agents), options_(options) {
-        for (const auto& [room, heads] : {std::pair(Room::Dormitory, 18), {Room::Hall, 30}, {Room::Washroom, 40},
-                                          {Room::Workshop, 30}, {Room::Store, 60}})
+        for (const auto& [room, heads] : {std::pair(Room::Dormitory, 18),
+                                          {Room::Hall, 30},
+                                          {Room::Washroom, 40},
+                                          {Room::Workshop, 30},
+                                          {Room::Store, 60}})
             rooms_.insert(rooms_.end(), static_cast<std::size_t>(oneFor(heads)), room);
         for (std::size_t i = rooms_.size(); i > 1; --i)
             std::swap(rooms_[i - 1], rooms_[below(static_cast<int>(i))]);
@@ -64,7 +67,8 @@ public:
                 tile(at) = along >= 0 && along % (3 * plot) < streetWidth ? '+' : '#';
         });
         for (int room = 0; room < std::ssize(rooms_); ++room)
-            furnish(rooms_[room], wall_.min + Pos(1 + streetWidth + room % across_ * plot, 1 + streetWidth + room / across_ * plot));
+            furnish(rooms_[room],
+                    wall_.min + Pos(1 + streetWidth + room % across_ * plot, 1 + streetWidth + room / across_ * plot));
         addCamps();
         addPeople();
         addRaid();
@@ -108,7 +112,8 @@ private:
 
     void scatter(Pos centre, int radius, char glyph, int perCent) {
         Rect::at(centre).grown(radius).forEach([&](Pos at) {
-            if (isWild(at) && withinRadius(Rect::at(centre), Rect::at(at), radius) && below(100) < perCent && isBare(at))
+            if (isWild(at) && withinRadius(Rect::at(centre), Rect::at(at), radius) && below(100) < perCent &&
+                isBare(at))
                 tile(at) = glyph;
         });
     }
@@ -167,8 +172,10 @@ private:
 
     void addCamps() {
         std::vector<std::tuple<Pos, char, int>> camps;
-        for (const auto& [type, heads, glyph, perCent] : {std::tuple("lumber_camp", 25, 'T', 30), {"stone_camp", 60, 'S', 12},
-                                                          {"farm", 30, 'W', 30}, {"barn", 60, 'F', 12}}) {
+        for (const auto& [type, heads, glyph, perCent] : {std::tuple("lumber_camp", 25, 'T', 30),
+                                                          {"stone_camp", 60, 'S', 12},
+                                                          {"farm", 30, 'W', 30},
+                                                          {"barn", 60, 'F', 12}}) {
             for (int camp = 0; camp < oneFor(heads); ++camp) {
                 const Pos at = wildSpot();
                 add(type, at);
@@ -197,14 +204,16 @@ private:
             const Pos outside(wall_.min.x - 1, wall_.min.y + below(wall_.height()));
             add("guard_post", at).set("route", Value::Array{inside, outside, at + Pos(0, 1)});
         }
-        std::vector<const char*> jobs{"mill", "bakery", "sawmill", "forge", "kitchen", "warehouse", "warehouse", "stockpile"};
+        std::vector<const char*> jobs{"mill",    "bakery",    "sawmill",   "forge",
+                                      "kitchen", "warehouse", "warehouse", "stockpile"};
         for (const auto& [type, hands] : {std::pair("lumber_camp", 5), {"stone_camp", 2}, {"farm", 4}, {"barn", 2}})
             jobs.insert(jobs.end(), hands, type);
         for (int number = 0; number < count_; ++number) {
             const std::string id = fmt::format("a{}", number);
             const bool isSoldier = number < soldiers;
             const std::string_view job = isSoldier ? "guard_post" : jobs[number % jobs.size()];
-            Value agent = Value::object({{"id", id}, {"type", isSoldier ? "soldier" : "colonist"}, {"at", anyOf(streets_) + Pos(0, 1)}});
+            Value agent = Value::object(
+                {{"id", id}, {"type", isSoldier ? "soldier" : "colonist"}, {"at", anyOf(streets_) + Pos(0, 1)}});
             agents_.push(!isSoldier && below(7) == 0 ? agent.set("schedule", "late") : agent);
             if (options_.goals && !isSoldier && below(3) == 0)
                 continue;

@@ -111,7 +111,8 @@ Value battle(int fighters) {
         blocks.beginBlock(block);
         blocks.add("guard_post", {0, 0});
         for (int fighter = 0; fighter < perBlock; ++fighter)
-            blocks.addAgent(fighter % 2 == 0 ? "soldier" : "raider", {1 + static_cast<int>(random() % (side - 1)), fighter});
+            blocks.addAgent(fighter % 2 == 0 ? "soldier" : "raider",
+                            {1 + static_cast<int>(random() % (side - 1)), fighter});
     }
     return blocks.scenario();
 }
@@ -125,8 +126,10 @@ Value productionChain(int villagers) {
             blocks.add("tree", {x, 2}, Value::object({{"wood", 1'000'000}}));
         // The later steps have more hands than work, so they wait, and look further afield.
         int worker = 0;
-        for (const auto& [type, at, hands] : {std::tuple("lumber_camp", Pos(4, 7), 3), {"sawmill", Pos(14, 6), 3},
-                                              {"joinery", Pos(14, 15), 2}, {"depot", Pos(5, 15), 2}}) {
+        for (const auto& [type, at, hands] : {std::tuple("lumber_camp", Pos(4, 7), 3),
+                                              {"sawmill", Pos(14, 6), 3},
+                                              {"joinery", Pos(14, 15), 2},
+                                              {"depot", Pos(5, 15), 2}}) {
             const std::string building = blocks.add(type, at);
             for (int hand = 0; hand < hands; ++hand)
                 blocks.addWorker("villager", {5 + worker++, 11}, building);

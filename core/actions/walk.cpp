@@ -147,7 +147,9 @@ private:
         const bool forRecipe = job && walk.goal.wanted.source == GoodsChoice::Source::Missing;
         if (sim.rules.settings.bodiesBlock || type.danger || walk.range > 0 || walk.goal.ref.agent() ||
             context.mind().endangered || (forRecipe && sim.typeOf(job).hasStandingOrder()) ||
-            2 * std::ranges::max(type.stepTicks) >= sim.rules.settings.stuckAfter)
+            2 * std::ranges::max(type.stepTicks) >= sim.rules.settings.stuckAfter ||
+            (context.passage() == Passage::Any &&
+             !sim.navigator().canFollow(context.body().at, walk.rest(), Passage::Safe)))
             return;
         context.edit().coasting.walk(context.agent(), patience_ == never ? never : context.mind().enteredAt + patience_,
                                      forRecipe || hasStoreRules(sim) ? job : ObjectId());

@@ -7,7 +7,7 @@ namespace reeve {
 
 /// Success, failure, or a tick at which to be called again. `Context` makes them.
 struct [[nodiscard]] Outcome {
-    enum class Kind : std::uint8_t { Success, Failure, Running };
+    enum class Kind : std::uint32_t { Success, Failure, Running };
     Kind kind = Kind::Success;
     Tick wakeAt = 0;
 };

@@ -42,24 +42,21 @@ void Coasting::unwatch(std::uint32_t place) {
     object.hasFussyWatcher = object.hasFussyWatcher && watch.next != noIndex;
 }
 
+Tick Coasting::ticksForLeg(const Body& body, Pos from, Pos to) const {
+    const Tick step = sim_.rules.types[body.type].ticksToStep(directionTo(from, to), false);
+    return static_cast<Tick>(
+        std::min<std::int64_t>(limits::ticks, std::int64_t{step} * sim_.navigator().weightOfLeg(from, to)));
+}
+
 void Coasting::walk(AgentId agent, Tick atMost, ObjectId job) {
     Body& body = world_.bodies[agent.index];
     const Walk& walk = minds_[agent.index].walk;
-    const Navigator& navigator = sim_.navigator();
-    const TypeDef& type = sim_.rules.types[body.type];
-    const Place place = sim_.placeOf(walk.goal.ref);
-    Tick until = body.stepEnds;
-    Pos at = body.next;
-    for (std::size_t turn = walk.next; until < atMost && !place.contains(at) && !navigator.isDangerous(at);) {
-        if (at == walk.route[turn] && ++turn == walk.route.size())
-            break;
-        const Pos step = directionTo(at, walk.route[turn]);
-        at = at + step;
-        until += type.ticksToStep(step, navigator.isRough(at));
-    }
-    if (until == body.stepEnds)
+    Tick ends = body.stepEnds;
+    for (Pos at = body.next; const Pos turn : walk.rest())
+        ends = std::min(ends + ticksForLeg(body, std::exchange(at, turn), turn), limits::ticks + 1);
+    if (std::min(ends, atMost) <= body.stepEnds)
         return;
-    begin(agent, until);
+    begin(agent, std::min(ends, atMost)).arrives = ends <= std::min(atMost, limits::ticks);
     body.behindFrom = body.stepEnds;
     sim_.editIndex().agentGrid.list(agent, body.type, body.at, walk.rest());
     if (const ObjectId goal = walk.goal.ref.object())
@@ -89,13 +86,31 @@ void Coasting::playSteps(AgentId agent, Tick before) {
     Walk& walk = mind.walk;
     const Navigator& navigator = sim_.navigator();
     const TypeDef& type = sim_.rules.types[body.type];
+    // Puts it in the last step of a leg.
+    const auto skipTo = [&](std::uint32_t turn, Pos from, Tick ends) {
+        const Pos back = directionTo(walk.route[turn], from);
+        walk.next = turn;
+        body.next = walk.route[turn];
+        body.at = body.next + back;
+        body.stepEnds = ends;
+        body.stepBegan = ends - type.ticksToStep(back, navigator.isRough(body.next));
+    };
+    if (const Coast& coast = coasts_[agent.index]; coast.arrives && before == coast.until) {
+        const auto last = static_cast<std::uint32_t>(walk.route.size() - 1);
+        skipTo(last, last > walk.next ? walk.route[last - 1] : body.at, coast.until);
+    }
     while (body.stepEnds < before) {
-        body.at = body.next;
-        walk.next += body.at == walk.route[walk.next] ? 1 : 0;
-        const Pos step = directionTo(body.at, walk.route[walk.next]);
-        body.next = body.at + step;
-        body.stepBegan = body.stepEnds;
-        body.stepEnds += type.ticksToStep(step, navigator.isRough(body.next));
+        walk.next += body.next == walk.route[walk.next] ? 1 : 0;
+        const Pos turn = walk.route[walk.next];
+        if (const Tick ends = body.stepEnds + ticksForLeg(body, body.next, turn); ends < before) {
+            skipTo(walk.next, body.next, ends);
+            continue;
+        }
+        for (const Pos step = directionTo(body.next, turn); body.stepEnds < before;) {
+            body.at = std::exchange(body.next, body.next + step);
+            body.stepBegan = body.stepEnds;
+            body.stepEnds += type.ticksToStep(step, navigator.isRough(body.next));
+        }
     }
     mind.progressAt = body.stepBegan;
     mind.actionAt = body.behindFrom = body.stepEnds;

@@ -26,8 +26,8 @@ public:
     /// The agents before this one have had their turn in the present tick.
     void setTurn(std::uint32_t agent) { turn_ = agent; }
 
-    /// For an agent that has just begun a step. It coasts until its last step ends, or the first that ends in danger or
-    /// at `atMost` or later. `job` is a building whose stock decides what it wants at its goal, if there is one.
+    /// For an agent that has just begun a step. It coasts until its last step ends, or until `atMost`. `job` is a
+    /// building whose stock decides what it wants at its goal, if there is one.
     void walk(AgentId agent, Tick atMost, ObjectId job);
     /// For an agent that has just begun on a unit, which it follows with others at the same pace. It coasts through at
     /// most this many, and never through the last that the resource has.
@@ -71,6 +71,8 @@ private:
     };
     struct Coast {
         Tick until = 0;
+        /// Whether a walk's last step ends then.
+        bool arrives = false;
         /// Nothing for a walk.
         GoodId good;
         std::array<Watch, 2> watches;
@@ -83,6 +85,7 @@ private:
     Object& watch(std::uint32_t place, ObjectId id);
     void unwatch(std::uint32_t place);
     void end(AgentId agent);
+    Tick ticksForLeg(const Body& body, Pos from, Pos to) const;
     void play(AgentId agent, Tick before);
     void playSteps(AgentId agent, Tick before);
     void playUnits(AgentId agent, Tick before);

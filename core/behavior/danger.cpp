@@ -20,14 +20,24 @@ void forEachSourceNear(const SimView& sim, Rect area, FunctionRef<void(Ref)> vis
     }
 }
 
-bool threatens(const SimView& sim, Ref source, Pos tile) {
-    const World& world = sim.world();
-    const Rect from = world.areaOf(source);
-    const int radius = source.object() ? sim.object(source.object()).radius : sim.typeOf(source.agent()).radius;
-    const Pos eye(std::clamp(tile.x, from.min.x, from.max.x), std::clamp(tile.y, from.min.y, from.max.y));
-    return withinRadius(from, Rect::at(tile), radius) && world[tile].terrain != Terrain::Wall &&
-           world.inSight(eye, tile);
-}
+/// What is needed of a source of danger to test many tiles against it.
+struct Threat {
+    Threat(const SimView& sim, Ref source)
+        : from(sim.world().areaOf(source)),
+          radius(source.object() ? sim.object(source.object()).radius : sim.typeOf(source.agent()).radius),
+          level(sim.rules.types[sim.world().typeOf(source)].danger->harm + 1) {}
+
+    bool covers(Pos tile, const World& world) const {
+        const Pos eye(std::clamp(tile.x, from.min.x, from.max.x), std::clamp(tile.y, from.min.y, from.max.y));
+        return withinRadius(from, Rect::at(tile), radius) && world[tile].terrain != Terrain::Wall &&
+               world.inSight(eye, tile);
+    }
+
+    Rect from;
+    int radius;
+    /// As `Tile::threat`.
+    int level;
+};
 
 void dangerChanged(SimEditor& sim, Pos at, bool wasDangerous) {
     World& world = sim.editWorld();
@@ -60,7 +70,7 @@ void alertAgentsOn(SimEditor& sim, std::vector<Pos> tiles) {
 std::vector<Ref> SimView::threatsAt(Pos at) const {
     std::vector<Ref> sources;
     forEachSourceNear(*this, Rect::at(at), [&](Ref source) {
-        if (threatens(*this, source, at))
+        if (Threat(*this, source).covers(at, world()))
             sources.push_back(source);
     });
     std::ranges::sort(sources);
@@ -81,16 +91,19 @@ void markDangerAround(SimEditor& sim, Pos tile) {
 
 void refreshDanger(SimEditor& sim) {
     World& world = sim.editWorld();
+    // A step marks two areas that are nearly the same.
+    std::optional<Rect> done;
     for (const Rect area : std::exchange(sim.deferred.staleDanger, {})) {
         std::vector<Pos> changed;
-        std::vector<Ref> sources;
-        forEachSourceNear(sim, area, [&](Ref source) { sources.push_back(source); });
+        SmallVector<Threat, 16> sources;
+        forEachSourceNear(sim, area, [&](Ref source) { sources.emplace_back(sim, source); });
         area.forEach([&](Pos at) {
+            if (done && done->contains(at))
+                return;
             int threat = 0;
-            for (const Ref source : sources)
-                if (const int own = sim.rules.types[world.typeOf(source)].danger->harm + 1;
-                    own > threat && threatens(sim, source, at))
-                    threat = own;
+            for (const Threat& source : sources)
+                if (source.level > threat && source.covers(at, world))
+                    threat = source.level;
             if (threat == world[at].threat)
                 return;
             const bool wasDangerous = world[at].dangerous();
@@ -99,6 +112,7 @@ void refreshDanger(SimEditor& sim) {
             changed.push_back(at);
         });
         alertAgentsOn(sim, std::move(changed));
+        done = area;
     }
 }
 

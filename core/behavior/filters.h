@@ -68,16 +68,23 @@ public:
         return found;
     }
 
-    /// Visits at least the candidates of one type that touch the area, each with its refusal if the index alone shows it.
+    /// Visits at least the candidates of one type that touch the area, each with its refusal if the index alone shows
+    /// it.
     template <class Visit>
     void forEachCandidate(TypeId type, Rect area, const Visit& visit) const {
         if (!isCandidateType(type))
             return;
         const Pos size = sim_.rules.types[type].size;
+        const Place::Reach reach = sim_.rules.types[type].blocks ? Place::Reach::Beside : Place::Reach::OnOrBeside;
+        const bool tellsTaken = sim_.index().freeCount(type) < sim_.index().objectCount(type) && onlyWalksToSeat();
         sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
-            const ReasonId known = isTooFar(Rect::sized(each.at, size.x, size.y)) ? reason::outOfRadius
-                                   : each.empty && isEmptinessNext()              ? reason::depleted
-                                                                                  : ReasonId();
+            const Place place{Rect::sized(each.at, size.x, size.y), reach};
+            const ReasonId known =
+                isTooFar(place.area)              ? reason::outOfRadius
+                : each.empty && isEmptinessNext() ? reason::depleted
+                : each.isTaken && tellsTaken && sim_.navigator().connected(world_[agent_].at, place, search_.passage)
+                    ? reason::occupied
+                    : ReasonId();
             if (each.id != search_.job || !search_.holding)
                 visit(Ref(each.id), known);
         });
@@ -91,8 +98,8 @@ public:
             forEachCandidate(type, area, visit);
     }
 
-    /// Like `forEachCandidate`, but skips most empty or taken objects. An object that blocks is passed with no `Ref`; read it
-    /// from its tile.
+    /// Like `forEachCandidate`, but skips most empty or taken objects. An object that blocks is passed with no `Ref`;
+    /// read it from its tile.
     template <class Visit>
     void forEachLikelyCandidate(Rect area, const Visit& visit) const {
         const bool onlyFree = wantsFreeSeat();
@@ -111,7 +118,8 @@ public:
                 });
             } else {
                 sim_.index().forEachListingNear(type, area, [&](const Index::Listing& each) {
-                    if ((!uses(reason::depleted) || (!each.empty && each.id != search_.job)) && !(onlyFree && each.isTaken))
+                    if ((!uses(reason::depleted) || (!each.empty && each.id != search_.job)) &&
+                        !(onlyFree && each.isTaken))
                         visit(Place{covered(each.at), Place::Reach::OnOrBeside}, Ref(each.id));
                 });
             }
@@ -134,14 +142,15 @@ public:
             types.size() != 1 || !uses(reason::depleted))
             return std::nullopt;
         const TypeDef& definition = sim_.rules.types[types[0]];
-        if (definition.isAgent || !definition.blocks || !isCandidateType(types[0]) || (search_.job && isJobOf(types[0])))
+        if (definition.isAgent || !definition.blocks || !isCandidateType(types[0]) ||
+            (search_.job && isJobOf(types[0])))
             return std::nullopt;
         return sim_.resourceLists().around(origin.object(), sim_.placeOf(origin), query_.radius, definition, types[0],
                                            sim_.index(), bounds_);
     }
 
     /// Whether all objects of the type are refused as depleted, which is known without looking at them.
-    bool areAllDepleted(TypeId type) const { 
+    bool areAllDepleted(TypeId type) const {
         return !hasRadius() && isEmptinessNext() && sim_.index().livingCount(type) == 0 && holdsNone(type);
     }
 
@@ -153,8 +162,7 @@ public:
     std::optional<SurveyMemo::Key> memoKey() const {
         const TypeSet& types = sim_.rules[search_.types];
         const auto isAgent = [&](TypeId type) { return sim_.rules.types[type].isAgent; };
-        if ((reads_ & reads::uncached) != 0 || std::ranges::any_of(types.types, isAgent) ||
-            hasOwnClaim())
+        if ((reads_ & reads::uncached) != 0 || std::ranges::any_of(types.types, isAgent) || hasOwnClaim())
             return std::nullopt;
         const Pos from = sim_.body(agent_).at;
         return SurveyMemo::Key{
@@ -198,15 +206,23 @@ private:
 
     bool holdsNone(TypeId type) const { return (sim_.index().goodsHeld(type) & goodsFrom(type)).none(); }
     bool wantsFreeSeat() const { return uses(reason::occupied) && !hasOwnClaim(); }
+    /// Whether a taken seat that can be walked to is refused for being taken, and by no filter before that.
+    bool onlyWalksToSeat() const {
+        unsigned others = active_ & ((1U << reason::occupied.index) - 1);
+        for (const ReasonId filter : {reason::noneExist, reason::outOfRadius, reason::unreachable, reason::unsafe})
+            others &= ~(1U << filter.index);
+        return others == 0 && wantsFreeSeat();
+    }
     int likelyCount(TypeId type, bool onlyFree) const {
         const Index& index = sim_.index();
         const int objects = onlyFree ? index.freeCount(type) : index.objectCount(type);
-        const int count = index.livingCount(type) + (objects > 0 && uses(reason::depleted) && holdsNone(type) ? 0 : objects);
+        const int count =
+            index.livingCount(type) + (objects > 0 && uses(reason::depleted) && holdsNone(type) ? 0 : objects);
         return count > 0 && isCandidateType(type) ? count : 0;
     }
 
     bool hasOwnClaim() const {
-        return std::ranges::any_of(sim_.mind(agent_).variables, [&](const Slot& slot) {
+        return std::ranges::any_of(sim_.intent(agent_).variables, [&](const Slot& slot) {
             return slot.claimed && std::ranges::count(sim_.rules[search_.types].types, world_.typeOf(slot.ref)) > 0;
         });
     }

@@ -5,6 +5,8 @@
 #include "core/behavior/runner.h"
 #include "core/behavior/tasks.h"
 
+#include <bitset>
+
 namespace reeve {
 namespace {
 
@@ -61,9 +63,18 @@ int endJobs(SimEditor& sim, AgentId agent, ObjectId building, ReasonId why) {
 
 void forgetTargets(SimEditor& sim, std::vector<Ref> things) {
     std::ranges::sort(things);
-    const auto isAmong = [&](Ref ref) { return std::ranges::binary_search(things, ref); };
+    // Few agents have to do with any of them, so most targets are ruled out by one bit.
+    std::bitset<1024> hints;
+    for (const Ref thing : things)
+        hints.set(thing.bits() % hints.size());
+    const auto isAmong = [&](Ref ref) {
+        return hints[ref.bits() % hints.size()] && std::ranges::binary_search(things, ref);
+    };
     for (std::size_t i = 0; i < sim.agentCount(); ++i) {
         const AgentId agent(i);
+        if (const Mind& mind = sim.intent(agent); std::ranges::none_of(mind.queue, isAmong, &Entry::target) &&
+                                                  std::ranges::none_of(mind.variables, isAmong, &Slot::ref))
+            continue;
         dropEntries(sim, agent, reason::buildingRemoved,
                     [&](const Entry& entry) { return isAmong(entry.target) && !sim.world().exists(entry.target); });
         dropEntries(sim, agent, reason::noOrders, [&](const Entry& entry) {

@@ -12,7 +12,8 @@ using namespace searching;
 constexpr int firstReach = 3;
 /// So few are listed in one go.
 constexpr int few = 16;
-/// From this far off, the nearest as the crow flies is often not the nearest on foot, so several are searched for at once.
+/// From this far off, the nearest as the crow flies is often not the nearest on foot, so several are searched for at
+/// once.
 constexpr Cost farOff = 10 * straightCost;
 constexpr std::size_t mostAtOnce = 256;
 

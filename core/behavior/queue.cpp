@@ -60,14 +60,14 @@ bool causeRemains(const SimView& sim, AgentId agent, const Failure& failure) {
 }
 
 void recheck(SimEditor& sim, AgentId agent, std::uint64_t news) {
-    for (Entry& entry : sim.editMind(agent).queue) {
+    for (const Entry& entry : sim.intent(agent).queue) {
         if (entry.retryAt <= sim.now())
             continue;
         const bool mayWork = std::ranges::any_of(entry.failures, [&](const Failure& failure) {
             return failure.search && (newsFor(sim, agent, failure) & news) != 0 && !causeRemains(sim, agent, failure);
         });
         if (mayWork) {
-            entry.retryAt = sim.now();
+            withSerial(sim.editMind(agent), entry.serial).retryAt = sim.now();
             sim.alarms.set(agent, sim.now());
             announceEntry(sim, agent, entry);
         }
@@ -313,6 +313,9 @@ void recheckBlocked(SimEditor& sim) {
     };
     for (std::size_t i = 0; i < sim.awaited.size(); ++i) {
         std::uint64_t heard = sim.awaited[i] & news;
+        const auto isBlocked = [&](const Entry& entry) { return entry.retryAt > sim.now(); };
+        if (heard == 0 || std::ranges::none_of(sim.intent(AgentId(i)).queue, isBlocked))
+            continue;
         if ((heard & news::opened) != 0 && !hearsOfOpenings(AgentId(i)))
             heard &= ~news::opened;
         if (heard != 0)

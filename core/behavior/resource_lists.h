@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/world/index.h"
 #include "core/nav/navigator.h"
+#include "core/world/index.h"
 
 #include <unordered_map>
 #include <vector>

@@ -31,6 +31,8 @@ public:
             static_cast<void>(body(id)); // That catches up one who coasts.
         return own;
     }
+    /// The same without catching up: only for its queue, stack and variables.
+    const Mind& intent(AgentId id) const { return minds_[id.index]; }
     std::size_t agentCount() const final { return minds_.size(); }
     const TypeDef& typeOf(AgentId id) const { return rules.types[body(id).type]; }
     const TypeDef& typeOf(ObjectId id) const { return rules.types[object(id).type]; }

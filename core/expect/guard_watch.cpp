@@ -101,7 +101,8 @@ GuardWatch::GuardWatch(const Expectation& watched) : Watch(watched), wakesOn_(ev
         // All agents are asked again only if the test that it stands in turns. For the colony every unit tells how near
         // it has come.
         const auto isAround = [&](const Guard::Part& test) {
-            return test.compares() && test.isShared && (&guard.parts[test.left] == &part || &guard.parts[test.right] == &part);
+            return test.compares() && test.isShared &&
+                   (&guard.parts[test.left] == &part || &guard.parts[test.right] == &part);
         };
         const auto test = std::ranges::find_if(guard.parts, isAround);
         stores_.emplace_back(guard.needsAgent && test != guard.parts.end() ? &*test : &part, std::nullopt);
@@ -119,7 +120,8 @@ Tick GuardWatch::endTick(const RunView& view) {
     if (isSettled() || view.now() < expectation.from)
         return never;
     for (auto& [part, last] : stores_)
-        if (const TermValue value = expectation.guard->value(*part, Viewpoint(view)); std::exchange(last, value) != value)
+        if (const TermValue value = expectation.guard->value(*part, Viewpoint(view));
+            std::exchange(last, value) != value)
             wakeAll();
     return never;
 }

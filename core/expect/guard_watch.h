@@ -39,8 +39,8 @@ private:
     Tick fail(const std::vector<AgentId>& breaking, const RunView& view);
 
     EventKinds wakesOn_ = 0;
-    /// The parts of the guard through which it reads the stores, each with its last value. They are looked at after each
-    /// tick, which costs less than to hear of every change of stock.
+    /// The parts of the guard through which it reads the stores, each with its last value. They are looked at after
+    /// each tick, which costs less than to hear of every change of stock.
     std::vector<std::pair<const Guard::Part*, std::optional<TermValue>>> stores_;
     bool asksEveryTick_ = false;
     /// Whether the guard reads nothing but the agent that it is asked of.

@@ -65,12 +65,13 @@ public:
     explicit BlockField(const BlockTiles& tiles) {
         for (Row& row : counts_)
             row.fill(None);
+        std::size_t count = 0;
         for (int y = 0; y < blockSide; ++y) {
             const unsigned above = y > 0 ? tiles.open[y - 1] : 0;
             const unsigned below = y < blockPitch ? tiles.open[y + 1] : 0;
             const unsigned onRight = tiles.open[y] >> 1U;
             const unsigned onLeft = unsigned{tiles.open[y]} << 1U;
-            firstOfRow_[y] = static_cast<std::uint8_t>(openCount_);
+            firstOfRow_[y] = static_cast<std::uint16_t>(count);
             for (unsigned left = tiles.open[y]; left != 0; left &= left - 1) {
                 const int x = std::countr_zero(left);
                 const int index = indexOf({x, y});
@@ -78,21 +79,28 @@ public:
                 const auto from = [&](unsigned sides, int offset) {
                     return static_cast<std::uint16_t>((sides >> x & 1) * (index + offset));
                 };
-                open_[openCount_++] = {{from(onRight & below, stride + 1), from(onLeft & below, stride - 1),
-                                        from(onRight & above, 1 - stride), from(onLeft & above, -1 - stride)},
-                                       static_cast<std::uint16_t>(index),
-                                       static_cast<std::uint16_t>(tiles.rough[y] >> x & 1)};
+                open_[count++] = {{from(onRight & below, stride + 1), from(onLeft & below, stride - 1),
+                                   from(onRight & above, 1 - stride), from(onLeft & above, -1 - stride)},
+                                  static_cast<std::uint16_t>(index),
+                                  static_cast<std::uint16_t>(tiles.rough[y] >> x & 1)};
             }
         }
+        firstOfRow_.back() = static_cast<std::uint16_t>(count);
     }
 
-    Row& operator[](Pos at) { return counts_[indexOf(at)]; }
+    void lower(Pos at, std::size_t lane, Count to) {
+        if (Count& count = counts_[indexOf(at)][lane]; to < count) {
+            count = to;
+            rowChanged(at.y);
+        }
+    }
     const Row& operator[](Pos at) const { return counts_[indexOf(at)]; }
 
     /// Goes over the tiles forwards and backwards in turn until nothing changes.
     void spread() {
-        sweep<1>();
-        while (sweep<-1>() && sweep<1>()) {
+        while ((staleRows_[0] | staleRows_[1]) != 0) {
+            sweep<1>();
+            sweep<-1>();
         }
     }
 
@@ -131,11 +139,27 @@ private:
 
     static int indexOf(Pos at) { return (at.y + 1) * stride + at.x + 1; }
 
+    void rowChanged(int y) {
+        staleRows_[0] |= static_cast<std::uint16_t>(3U << y);
+        staleRows_[1] |= static_cast<std::uint16_t>(3U << y >> 1);
+    }
+
     template <int By>
-    bool sweep() {
+    void sweep() {
+        for (std::uint16_t& stale = staleRows_[By > 0 ? 0 : 1]; stale != 0;) {
+            const int y = By > 0 ? std::countr_zero(stale) : blockPitch - std::countl_zero(stale);
+            if (sweepRow<By>(y))
+                rowChanged(y);
+            stale &= static_cast<std::uint16_t>(~(1U << y));
+        }
+    }
+
+    /// Takes the steps that come from the tile before and from the row before. Returns whether any was a gain.
+    template <int By>
+    bool sweepRow(int y) {
         Row changes{};
-        for (std::size_t i = 0; i < openCount_; ++i) {
-            const Tile& tile = open_[By > 0 ? i : openCount_ - 1 - i];
+        for (int i = 0; i < firstOfRow_[y + 1] - firstOfRow_[y]; ++i) {
+            const Tile& tile = open_[By > 0 ? firstOfRow_[y] + i : firstOfRow_[y + 1] - 1 - i];
             const Row& beside = counts_[tile.index - By];
             const Row& behind = counts_[tile.index - By * stride];
             const Row& one = counts_[tile.corners[By > 0 ? 2 : 0]];
@@ -156,8 +180,9 @@ private:
 
     alignas(16) std::array<Row, std::size_t{stride} * stride> counts_;
     std::array<Tile, std::size_t{blockSide} * blockSide> open_;
-    std::array<std::uint8_t, blockSide> firstOfRow_;
-    std::size_t openCount_ = 0;
+    std::array<std::uint16_t, blockSide + 1> firstOfRow_;
+    /// A bit for each row in which the next sweep forwards, and the next backwards, may gain something.
+    std::array<std::uint16_t, 2> staleRows_{};
 };
 
 } // namespace reeve::nav

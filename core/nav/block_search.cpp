@@ -9,6 +9,9 @@
 namespace reeve::nav {
 namespace {
 
+/// To follow a table to so many costs more than to work out the whole block.
+constexpr int manyEnds = 9;
+
 constexpr Length openLength(Rect a, Rect b) {
     const int dx = gap(a, b).x;
     const int dy = gap(a, b).y;
@@ -46,13 +49,16 @@ void BlockSearch::begin(const Map& map, const Query& query) {
         std::min<Cost>(longestLength, std::min(query.limit, Cost{1} << 40) * straightLength / straightCost + 2));
     end_ = query.ends.size();
     for (const Pos end : query.ends)
-        mark(blocks.blockAt(end)).hasEnd = true;
+        if (Mark& its = mark(blocks.blockAt(end)); its.ends < manyEnds)
+            ++its.ends;
 }
 
 int BlockSearch::neighbour(int block, int side) const {
     const int across = blocks_->across();
     const int next = block + std::array{-across, -1, 1, across}[side];
-    const bool isOff = side == 1 ? block % across == 0 : side == 2 ? next % across == 0 : next < 0 || next >= blocks_->count();
+    const bool isOff = side == 1   ? block % across == 0
+                       : side == 2 ? next % across == 0
+                                   : next < 0 || next >= blocks_->count();
     return isOff ? nowhere : next;
 }
 
@@ -66,15 +72,15 @@ void BlockSearch::estimateRest(Visited& block) const {
         return all;
     }();
     const Rect area = Rect::sized(block.corner, blockSide, blockSide);
-    const auto nearest = [&](Place goal) { return openLength(area, goal.area); };
     // A goal that is far off at its nearest cannot be the nearest to any port.
     Length bound = noLength;
-    for (const Place goal : query_->goals)
-        bound = std::min(bound, nearest(goal) + (blockPitch + 1) * diagonalLength);
+    SmallVector<Length, 32> nearest;
+    for (const Place& goal : query_->goals)
+        bound = std::min(bound, nearest.emplace_back(openLength(area, goal.area)) + (blockPitch + 1) * diagonalLength);
     Ports rest;
     rest.fill(bound);
-    for (const Place goal : query_->goals) {
-        if (nearest(goal) >= bound)
+    for (std::size_t index = 0; const Place& goal : query_->goals) {
+        if (nearest[index++] >= bound)
             continue;
         const auto narrow = [](int value) { return static_cast<std::int16_t>(value); };
         const Rect to{{goal.area.min.x - area.min.x, goal.area.min.y - area.min.y},
@@ -96,17 +102,14 @@ BlockSearch::Visited& BlockSearch::visit(int block, bool holdsStart) {
     if (marks_[block].visited != nowhere)
         return visited_[marks_[block].visited];
     mark(block).visited = static_cast<int>(visited_.size());
-    Visited& visited = visited_.emplace_back();
-    visited.corner = blocks_->cornerOf(block);
+    Visited& visited = visited_.emplace_back(blocks_->cornerOf(block));
     const auto tiles = [&] { return BlockTiles(map_->open, map_->rough, visited.corner); };
-    if (!holdsStart) {
-        const BlockTable* table = blocks_->find(block);
-        table = table ? table : map_->blocks.ask(block, tiles(), map_->others);
-        visited.table = table && table->isUsable ? table : nullptr;
+    if (!holdsStart && marks_[block].ends < manyEnds) {
+        visited.table = blocks_->find(block);
+        visited.table = visited.table ? visited.table : map_->blocks.ask(block, tiles(), map_->others);
     }
     if (!visited.table)
         visited.workedOut = std::make_unique<WorkedOut>(tiles());
-    visited.lengths.fill(noLength);
     estimateRest(visited);
     return visited;
 }
@@ -115,8 +118,6 @@ void BlockSearch::enqueue(int block, Length total) {
     total = std::max(total, 0);
     if (total >= mark(block).queued)
         return;
-    if (const BlockTable* table = blocks_->find(block))
-        prefetchBytes(&table->tiles, sizeof(BlockTiles));
     marks_[block].queued = total;
     queue_.push_back(std::uint64_t{static_cast<std::uint32_t>(total)} << 32 | static_cast<std::uint32_t>(block));
     std::ranges::push_heap(queue_, std::greater());
@@ -141,7 +142,7 @@ void BlockSearch::improve(int block, Visited& visited, const Ports& lengths) {
 
 template <class LengthTo>
 void BlockSearch::reachEnds(int block, const Visited& visited, const LengthTo& lengthTo) {
-    for (std::size_t end = 0; marks_[block].hasEnd && end < query_->ends.size(); ++end) {
+    for (std::size_t end = 0; marks_[block].ends > 0 && end < query_->ends.size(); ++end) {
         if (blocks_->blockAt(query_->ends[end]) != block)
             continue;
         if (const Length length = lengthTo(visited.within(query_->ends[end]));
@@ -178,7 +179,7 @@ std::uint64_t BlockSearch::hearNews(int block, Visited& visited) {
         std::array<Length, blockSide + 2> beside;
         beside.front() = beside.back() = noLength;
         std::ranges::copy(offered, &beside[1]);
-        const int rough = visited.tiles().roughPorts[side];
+        const int rough = (visited.table ? blocks_->roughPorts(block) : visited.tiles().roughPorts)[side];
         int worthIt = 0;
         for (int i = 0; i < blockSide; ++i) {
             // A port that is reached from the one beside it leads nowhere sooner than that one does.
@@ -198,10 +199,8 @@ void BlockSearch::expand(int block, Visited& visited) {
     if (entered == 0)
         return;
     if (visited.workedOut) {
-        for (int port = 0; port < portCount; ++port) {
-            Length& known = visited.workedOut->field[tileOfPort(port)][0];
-            known = std::min(known, visited.lengths[port]);
-        }
+        for (int port = 0; port < portCount; ++port)
+            visited.workedOut->field.lower(tileOfPort(port), 0, visited.lengths[port]);
         return workOut(block, visited);
     }
     for (std::uint64_t left = entered; left != 0; left &= left - 1)
@@ -214,7 +213,7 @@ void BlockSearch::expand(int block, Visited& visited) {
         const Length before = visited.lengths[port];
         for (int to = 0; to < portCount; ++to)
             lengths[to] = lesser(lengths[to], before + crossings.to(to));
-        if (!marks_[block].hasEnd)
+        if (marks_[block].ends == 0)
             continue;
         reachEnds(block, visited, [&](Pos end) {
             const bool isTooFar = before + openLength(Rect::at(tileOfPort(port)), Rect::at(end)) > limit_;
@@ -245,11 +244,10 @@ Walk BlockSearch::trace() const {
             const int port = std::countr_zero(left);
             const WalkTree& tree = block.table->trees[port];
             const Length across = length - block.lengths[port];
-            if (across > 0 &&
-                (side == nowhere
-                     ? openLength(Rect::at(tileOfPort(port)), Rect::at(at)) <= across &&
-                           tree.lengthTo(at, block.tiles()) == across
-                     : block.table->crossings[port].to(side * blockSide + (side % 3 == 0 ? at.x : at.y)) == across))
+            if (across > 0 && (side == nowhere ? openLength(Rect::at(tileOfPort(port)), Rect::at(at)) <= across &&
+                                                     tree.lengthTo(at, block.tiles()) == across
+                                               : block.table->crossings[port].to(
+                                                     side * blockSide + (side % 3 == 0 ? at.x : at.y)) == across))
                 ways.push_back({&block, &tree});
         }
     };
@@ -286,7 +284,7 @@ Found BlockSearch::find(const Map& map, const Query& query) {
     begin(map, query);
     for (const Pos start : query.starts) {
         Visited& visited = visit(blocks_->blockAt(start), true);
-        visited.workedOut->field[visited.within(start)][0] = 0;
+        visited.workedOut->field.lower(visited.within(start), 0, 0);
     }
     for (Visited& visited : visited_)
         workOut(blocks_->blockAt(visited.corner), visited);

@@ -34,6 +34,8 @@ private:
 
     /// What this search knows of a block.
     struct Visited {
+        explicit Visited(Pos at) : corner(at) { lengths.fill(noLength); }
+
         /// The shortest length yet to each port, and the estimate of the rest from there.
         alignas(64) Ports lengths;
         Ports rest;
@@ -53,7 +55,7 @@ private:
         Length queued = noLength;
         /// A bit for each side whose neighbour has shorter lengths.
         std::uint8_t news = 0;
-        bool hasEnd = false;
+        std::uint8_t ends = 0;
         bool isListed = false;
     };
 

@@ -51,7 +51,7 @@ BlockTable::BlockTable(const BlockTiles& blockTiles) : tiles(blockTiles) {
     FieldOfPorts field(tiles);
     for (int port = 0; port < portCount; ++port)
         if (tiles.isOpen(tileOfPort(port)))
-            field[tileOfPort(port)][port] = 0;
+            field.lower(tileOfPort(port), port, 0);
     field.spread();
     for (int port = 0; port < portCount; ++port)
         writeCrossings(field[tileOfPort(port)], port, crossings);
@@ -79,9 +79,9 @@ BlockTable::BlockTable(const BlockTiles& blockTiles) : tiles(blockTiles) {
 const BlockTable* BlockTables::ask(int block, const BlockTiles& tiles, const BlockTables* other) {
     blocks_.resize(static_cast<std::size_t>(count()));
     if (const BlockTable* its = other ? other->find(block) : nullptr; its && its->tiles == tiles) {
-        blocks_[block].table = other->blocks_[block].table;
+        blocks_[block] = other->blocks_[block];
         ++held_;
-    } else if (++blocks_[block].asked >= crossingsPerTable) {
+    } else if (++blocks_[block].asked == crossingsPerTable) {
         make(block, tiles);
     }
     return find(block);
@@ -89,8 +89,10 @@ const BlockTable* BlockTables::ask(int block, const BlockTiles& tiles, const Blo
 
 void BlockTables::make(int block, const BlockTiles& tiles) {
     blocks_.resize(static_cast<std::size_t>(count()));
-    if (held_ < mostTables && !find(block)) {
-        blocks_[block].table = std::make_shared<const BlockTable>(tiles);
+    if (held_ >= mostTables || find(block))
+        return;
+    if (auto table = std::make_shared<const BlockTable>(tiles); table->isUsable) {
+        blocks_[block] = {std::move(table), tiles.roughPorts};
         ++held_;
     }
 }

@@ -62,6 +62,8 @@ public:
     }
 
     const BlockTable* find(int block) const { return blocks_.empty() ? nullptr : blocks_[block].table.get(); }
+    /// For a block that has a table. It is kept here, as the table is seldom in the processor's cache.
+    const std::array<std::uint16_t, 4>& roughPorts(int block) const { return blocks_[block].roughPorts; }
     /// For a search that is to cross a block that has none. It may be the other passage's, if that has the same tiles.
     const BlockTable* ask(int block, const BlockTiles& tiles, const BlockTables* other);
     void make(int block, const BlockTiles& tiles);
@@ -70,6 +72,7 @@ public:
 private:
     struct Block {
         std::shared_ptr<const BlockTable> table;
+        std::array<std::uint16_t, 4> roughPorts{};
         int asked = 0;
     };
 

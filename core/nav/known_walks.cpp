@@ -1,6 +1,7 @@
 #include "core/nav/known_walks.h"
 
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
 namespace reeve::nav {
@@ -15,19 +16,32 @@ void KnownWalks::tileImproved(Pos at) {
     if (table_.empty())
         return;
     const auto cell = static_cast<std::size_t>((at.y >> cellBits) * cells_.x + (at.x >> cellBits));
-    std::erase_if(improved_[cell], [&](const Improvement& each) { return each.at == at; });
-    improved_[cell].push_back({latest_[cell] = improvedAt_ = ++version_, at});
+    std::vector<Improvement>& all = improved_[cell];
+    // Only the last time that a tile improved matters.
+    if (all.size() == 2 * cellTiles) {
+        std::bitset<cellTiles> seen;
+        const auto isSeen = [&](const Improvement& each) {
+            const auto tile =
+                static_cast<std::size_t>(((each.at.y << cellBits) + each.at.x % (1 << cellBits)) % cellTiles);
+            const bool was = seen[tile];
+            seen.set(tile);
+            return was;
+        };
+        all.erase(all.begin(), std::remove_if(all.rbegin(), all.rend(), isSeen).base());
+    }
+    all.push_back({latest_[cell] = improvedAt_ = ++version_, at});
 }
 
-std::size_t KnownWalks::placeOf(Place from, Place to) const {
+std::uint64_t KnownWalks::hashOf(Place from, Place to) {
     const std::uint64_t key =
         std::uint64_t{std::bit_cast<std::uint32_t>(from.area.min)} << 32 | std::bit_cast<std::uint32_t>(to.area.min);
-    return key * 0x9e37'79b9'7f4a'7c15 >> std::countl_zero(std::uint64_t{table_.size() - 1});
+    return (key ^ key >> 29) * 0x9e37'79b9'7f4a'7c15;
 }
 
 KnownWalks::Known* KnownWalks::find(Place from, Place to) {
-    Known* known = table_.empty() ? nullptr : &table_[placeOf(from, to)];
-    return known && known->version != 0 && known->from == from && known->to == to ? known : nullptr;
+    const std::uint64_t hash = hashOf(from, to);
+    Known* known = table_.empty() || tags_[placeOf(hash)] != tagOf(hash) ? nullptr : &table_[placeOf(hash)];
+    return known && known->from == from && known->to == to ? known : nullptr;
 }
 
 bool KnownWalks::mayBeBettered(const Known& known, FunctionRef<bool(Pos)> mayHelp) const {
@@ -56,14 +70,18 @@ bool KnownWalks::mayBeBettered(const Known& known, FunctionRef<bool(Pos)> mayHel
     return false;
 }
 
+KnownWalks::Known& KnownWalks::put(Known known) {
+    const std::uint64_t hash = hashOf(known.from, known.to);
+    kept_ += std::exchange(tags_[placeOf(hash)], tagOf(hash)) == 0 ? 1 : 0;
+    return table_[placeOf(hash)] = std::move(known);
+}
+
 void KnownWalks::grow() {
     kept_ = 0;
-    for (Known& known : std::exchange(table_, std::vector<Known>(std::max(fewestPlaces, 4 * table_.size())))) {
-        if (known.version != 0) {
-            table_[placeOf(known.from, known.to)] = std::move(known);
-            ++kept_;
-        }
-    }
+    tags_.assign(std::max(fewestPlaces, 4 * table_.size()), 0);
+    for (Known& known : std::exchange(table_, std::vector<Known>(tags_.size())))
+        if (known.version != 0)
+            put(std::move(known));
 }
 
 const Walk& KnownWalks::keep(Place from, Place to, Walk walk, Rect map) {
@@ -74,10 +92,7 @@ const Walk& KnownWalks::keep(Place from, Place to, Walk walk, Rect map) {
     }
     if (3 * kept_ >= table_.size() && table_.size() < mostPlaces)
         grow();
-    Known& known = table_[placeOf(from, to)];
-    kept_ += known.version == 0 ? 1 : 0;
-    known = {from, to, version_, std::move(walk)};
-    return known.walk;
+    return put({from, to, version_, std::move(walk)}).walk;
 }
 
 } // namespace reeve::nav

@@ -37,12 +37,18 @@ private:
     };
 
     static constexpr int cellBits = 4;
+    static constexpr std::size_t cellTiles = std::size_t{1} << 2 * cellBits;
 
-    std::size_t placeOf(Place from, Place to) const;
+    static std::uint64_t hashOf(Place from, Place to);
+    std::size_t placeOf(std::uint64_t hash) const { return hash >> std::countl_zero(std::uint64_t{table_.size() - 1}); }
+    static std::uint8_t tagOf(std::uint64_t hash) { return static_cast<std::uint8_t>(hash >> 32 | 1); }
+    Known& put(Known known);
     void grow();
 
     /// A hash table in which a new walk takes the place of an old one.
     std::vector<Known> table_;
+    /// Some more bits of each one's hash, or 0, so that most misses are told without reading the table.
+    std::vector<std::uint8_t> tags_;
     std::size_t kept_ = 0;
     std::uint64_t version_ = 1;
     std::uint64_t worsenedAt_ = 0;

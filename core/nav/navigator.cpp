@@ -17,7 +17,7 @@ using nav::Walk;
 using Tiles = SmallVector<Pos, 16>;
 
 /// A search by blocks takes at least as long as one that looks at this many tiles.
-constexpr std::size_t smallSearch = 300;
+constexpr std::size_t smallSearch = 250;
 /// Further off than this, a search tile by tile is seldom that small.
 constexpr Cost shortWalk = 40 * straightCost;
 
@@ -136,7 +136,8 @@ struct Navigator::Parts {
         return &known->walk;
     }
 
-    /// The shortest walk if it takes no search: a straight line, or one that is known. It lasts until the next question.
+    /// The shortest walk if it takes no search: a straight line, or one that is known. It lasts until the next
+    /// question.
     const Walk* atOnce(Layer& through, Place from, std::span<const Pos> starts, Place to) {
         Pos nearest;
         Cost least = nav::infiniteCost;
@@ -253,6 +254,19 @@ bool Navigator::isOpen(Pos at) const {
 
 bool Navigator::isRough(Pos at) const {
     return parts_->isRough(at);
+}
+
+int Navigator::weightOfLeg(Pos from, Pos to) const {
+    const int steps = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+    int weight = steps;
+    if (parts_->roughCount > 0) {
+        const nav::BitGrid::View rough = parts_->rough.view();
+        const int dx = sign(to.x - from.x);
+        const int dy = sign(to.y - from.y);
+        for (int step = 1; step <= steps; ++step)
+            weight += static_cast<int>(rough.test(from.x + step * dx, from.y + step * dy));
+    }
+    return weight;
 }
 
 bool Navigator::isDangerous(Pos at) const {

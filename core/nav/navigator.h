@@ -25,7 +25,8 @@ enum class Passage : std::uint8_t { Safe, Any };
 
 /// The tiles at which a walk may start or end.
 struct Place {
-    enum class Reach : std::uint8_t {
+    /// As wide as the rest is aligned, so that a place is passed in two registers.
+    enum class Reach : std::uint32_t {
         On,
         /// The tiles that share an edge with the area.
         Beside,
@@ -84,6 +85,9 @@ public:
     // These two are for an open tile. They read one bit, which is faster than a cache miss on a large world's tiles.
     bool isRough(Pos at) const;
     bool isDangerous(Pos at) const;
+
+    /// What a straight line of steps costs, as a number of steps on floor.
+    int weightOfLeg(Pos from, Pos to) const;
 
     /// Whether a route exists. It takes near constant time, also just after a change.
     bool connected(Pos from, Place to, Passage passage);

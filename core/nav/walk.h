@@ -94,7 +94,8 @@ struct Walk {
     Pos start;
     Route turns;
 
-    /// For a search, which finds the tiles from the end back to the start. Those at which it does not turn are left out.
+    /// For a search, which finds the tiles from the end back to the start. Those at which it does not turn are left
+    /// out.
     static Walk backAlong(Cost cost, std::span<const Pos> trail) {
         Walk walk{cost, trail.back()};
         for (std::size_t i = trail.size() - 1; i-- > 0;)

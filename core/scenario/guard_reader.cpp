@@ -302,7 +302,9 @@ private:
         }
         guard_.changes = std::min(guard_.changes, kind.changes);
         guard_.needsAgent = guard_.needsAgent || kind.needsAgent;
-        const auto speaksOfJob = [](const Token& each) { return each.text.starts_with('$') && each.text != "$anything"; };
+        const auto speaksOfJob = [](const Token& each) {
+            return each.text.starts_with('$') && each.text != "$anything";
+        };
         Args args(record, kind.params, rules_, scope_.state, scope_.sources, scope_.hasIt);
         return add({.term = kind.make(args),
                     .word = kind.name,

@@ -1,5 +1,6 @@
 #include "core/sim/simulation.h"
 
+#include "core/base/prefetch.h"
 #include "core/behavior/edits.h"
 #include "core/behavior/life.h"
 #include "core/behavior/queue.h"
@@ -9,7 +10,6 @@
 #include "core/scenario/fields.h"
 #include "core/sim/order_text.h"
 #include "core/world/news.h"
-#include "core/base/prefetch.h"
 
 #include <fmt/format.h>
 
@@ -21,16 +21,21 @@ namespace {
 /// Blocked entries are checked against `World::news` this often, and in the tick after an order.
 constexpr Tick newsInterval = 10;
 
-/// A large colony does not fit in the processor's cache, so the agents that come next are loaded during a visit.
+/// A large colony does not fit in the processor's cache, so the agents that come next are loaded during a visit: first
+/// their minds and bodies, and later what those point to.
 void prefetchVisits(const State& state, std::span<const AgentId> next) {
-    if (next.size() < 2)
+    const auto prefetch = [](const auto& thing) { prefetchBytes(&thing, sizeof thing); };
+    if (next.size() < 4)
         return;
-    prefetchBytes(&state.minds[next[1].index], sizeof(Mind));
-    prefetchBytes(&state.world.bodies[next[1].index], sizeof(Body));
-    const Mind& mind = state.minds[next[0].index];
-    prefetchBytes(mind.queue.data(), sizeof(Entry));
-    if (const ObjectId goal = mind.walk.goal.ref.object())
-        prefetchBytes(&state.world.objects[goal.index], sizeof(Object));
+    prefetch(state.minds[next[3].index]);
+    prefetch(state.world.bodies[next[3].index]);
+    if (const Mind& mind = state.minds[next[1].index]; !mind.queue.empty()) {
+        prefetch(mind.queue.front());
+        if (const ObjectId goal = mind.walk.goal.ref.object())
+            prefetch(state.world.objects[goal.index]);
+    }
+    if (const Mind& mind = state.minds[next[0].index]; !mind.queue.empty() && mind.queue.front().target.object())
+        prefetch(state.world.objects[mind.queue.front().target.object().index]);
 }
 
 State bareTerrain(const Scenario& scenario) {

@@ -21,7 +21,8 @@ public:
         for (const Pos turn : turns)
             area = area.joined(Rect::at(turn));
         const Rect cells = cellsOf(area);
-        if (agent.index >= listings_.size() || listings_[agent.index].cells.joined(cells) != listings_[agent.index].cells)
+        if (agent.index >= listings_.size() ||
+            listings_[agent.index].cells.joined(cells) != listings_[agent.index].cells)
             listAnew(agent, type, at, turns, cells);
     }
 

@@ -17,8 +17,8 @@ const std::string& givenName(Ref ref, const World& world) {
 } // namespace
 
 Index::Index(const World& world, const Rules& rules)
-    : agentGrid(world.bounds()), cellsAcross_((world.width >> cellBits) + 1), cellsDown_((world.height >> cellBits) + 1),
-      types_(rules.types.size()), stored_(rules.goods.size()) {
+    : agentGrid(world.bounds()), cellsAcross_((world.width >> cellBits) + 1),
+      cellsDown_((world.height >> cellBits) + 1), types_(rules.types.size()), stored_(rules.goods.size()) {
     for (const TypeDef& type : rules.types)
         types_[rules.types.idOf(type).index] = {type.size, type.countsAsStored(), type.users};
     for (std::size_t i = 0; i < world.objects.size(); ++i)

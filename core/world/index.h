@@ -106,8 +106,7 @@ public:
             const std::uint64_t rows =
                 bitsBetween(8 * std::max(corners.min.y - top, 0), 8 * std::min(corners.max.y - top, 7) + 7);
             const std::uint64_t wanted = (onlyStocked ? list.stocked : list.corners) & ~(onlyFree ? list.taken : 0);
-            for (std::uint64_t bits = wanted & rows & row * 0x0101'0101'0101'0101;
-                 bits != 0; bits &= bits - 1)
+            for (std::uint64_t bits = wanted & rows & row * 0x0101'0101'0101'0101; bits != 0; bits &= bits - 1)
                 visit(Pos(left + (std::countr_zero(bits) & 7), top + (std::countr_zero(bits) >> 3)));
         });
     }

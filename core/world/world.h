@@ -265,20 +265,20 @@ struct World {
     std::vector<Pos> openings;
     /// The tick of the last such check that found a change.
     Tick newsHeardAt = 0;
-    /// Used only in a simulation's own world, as nothing is behind in a copy. Read bodies and objects by their ids, which
-    /// calls it.
+    /// Used only in a simulation's own world, as nothing is behind in a copy. Read bodies and objects by their ids,
+    /// which calls it.
     CatchUp* coasting = nullptr;
 
     Rect bounds() const { return Rect::sized({0, 0}, width, height); }
     std::size_t indexOf(Pos at) const { return static_cast<std::size_t>(at.y) * width + at.x; }
     const Tile& operator[](Pos at) const { return tiles[indexOf(at)]; }
-    const Object& operator[](ObjectId id) const {
+    [[gnu::always_inline]] const Object& operator[](ObjectId id) const {
         const Object& object = objects[id.index];
         if (object.behindFrom <= now) [[unlikely]]
             coasting->catchUp(id);
         return object;
     }
-    const Body& operator[](AgentId id) const {
+    [[gnu::always_inline]] const Body& operator[](AgentId id) const {
         const Body& body = bodies[id.index];
         if (body.behindFrom <= now) [[unlikely]]
             coasting->catchUp(id);
