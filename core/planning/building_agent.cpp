@@ -157,19 +157,23 @@ private:
         if (!hasAgents)
             starts.push_back(tileOfLargestRegion());
         const auto cutOff = [&](Pos at) {
-            return rules_.reachable && grid_.walkBeside(footprint(at)) == SiteGrid::unreached;
+            return rules_.reachable && !grid_.anyBeside(footprint(at), SiteGrid::reached);
         };
-        grid_.walkFrom(starts, SiteGrid::open);
+        SiteGrid::Flags over = SiteGrid::open;
+        grid_.spreadFrom(starts, over);
         refuse(Requirement::Reach, "cannot be reached", cutOff);
         if (rules_.safe && grid_.hasDanger()) {
             const FlagCounts safety(grid_, surroundings(0), SiteGrid::safe);
             refuse(Requirement::Safety, "is dangerous", [&](Pos at) { return safety.anyLacksIn(footprint(at)); });
-            grid_.walkFrom(starts, SiteGrid::open | SiteGrid::safe);
+            over |= SiteGrid::safe;
+            grid_.spreadFrom(starts, over);
             refuse(Requirement::Safety, "can only be reached through danger", cutOff);
         }
-        if (hasAgents)
-            weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"},
-                  [&](Pos at) { return tilesWalked(at); });
+        if (!hasAgents || rules_.travelWeight == 0)
+            return;
+        grid_.walkFrom(starts, over);
+        weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"},
+              [&](Pos at) { return tilesWalked(at); });
     }
 
     void weighNear(const SiteRules::Neighbour& neighbour) {

@@ -13,17 +13,39 @@ bool fights(const SimView& sim, TypeId type, TypeId enemy) {
     return std::ranges::count(sim.rules[sim.rules.types[type].enemies].types, enemy) > 0;
 }
 
-/// A worker or a building of the colony that is near the tile.
-Ref threatenedFrom(const ColonyView& colony, const std::vector<TypeId>& buildings, Pos at) {
+/// For each enemy, a building of the colony that is near it, or else a worker.
+std::vector<Ref> victimsOf(const ColonyView& colony, const std::vector<TypeId>& buildings,
+                           const std::vector<AgentId>& enemies) {
     const SimView& sim = colony.sim();
     const int radius = colony.plans().alertRadius;
-    for (const ObjectId id : colony.objectsOf(buildings, Rect::at(at).grown(radius)))
-        if (withinRadius(sim.object(id).area, Rect::at(at), radius))
-            return id;
-    for (const AgentId worker : colony.workers())
-        if (withinRadius(Rect::at(sim.body(worker).at), Rect::at(at), radius))
-            return worker;
-    return {};
+    std::vector<Ref> victims(enemies.size());
+    // The enemies with no building near are listed in each square that they threaten, so one pass over workers will do.
+    const int side = std::max(2 * radius, 16);
+    const int across = sim.world().width / side + 1;
+    std::vector<std::vector<std::pair<std::size_t, Rect>>> squares;
+    for (std::size_t at = 0; at < enemies.size(); ++at) {
+        const Rect tile = Rect::at(sim.body(enemies[at]).at);
+        const Rect around = tile.grown(radius).clipped(sim.world().bounds());
+        const std::vector<ObjectId> near = colony.objectsOf(buildings, around);
+        const auto building =
+            std::ranges::find_if(near, [&](ObjectId id) { return withinRadius(sim.object(id).area, tile, radius); });
+        if (building != near.end()) {
+            victims[at] = *building;
+            continue;
+        }
+        squares.resize(static_cast<std::size_t>(across) * (sim.world().height / side + 1));
+        Rect{{around.min.x / side, around.min.y / side}, {around.max.x / side, around.max.y / side}}.forEach(
+            [&](Pos square) { squares[square.y * across + square.x].emplace_back(at, tile); });
+    }
+    if (squares.empty())
+        return victims;
+    for (const AgentId worker : colony.workers()) {
+        const Pos at = sim.body(worker).at;
+        for (const auto& [enemy, tile] : squares[at.y / side * across + at.x / side])
+            if (!victims[enemy] && withinRadius(Rect::at(at), tile, radius))
+                victims[enemy] = worker;
+    }
+    return victims;
 }
 
 /// Adds a step for each enemy that is near the colony, or that a soldier is still after.
@@ -46,8 +68,10 @@ void listThreats(const ColonyView& colony, const BrainState& brain, Plan& plan) 
                                  [&](AgentId agent) { return sim.body(agent).alive(); });
     std::ranges::sort(enemies);
     const auto root = static_cast<std::int32_t>(plan.steps.size());
-    for (const AgentId enemy : enemies) {
-        const Ref victim = threatenedFrom(colony, buildings, sim.body(enemy).at);
+    const std::vector<Ref> victims = victimsOf(colony, buildings, enemies);
+    for (std::size_t at = 0; at < enemies.size(); ++at) {
+        const AgentId enemy = enemies[at];
+        const Ref victim = victims[at];
         if (!victim && std::ranges::count(brain.sorties, enemy, &BrainState::Sortie::enemy) == 0)
             continue;
         if (std::ssize(plan.steps) == root)
@@ -79,11 +103,13 @@ void defend(const ColonyView& colony, BrainState& brain, Plan& plan, Command com
         return;
     const std::span<PlanStep> threats = std::span(plan.steps).subspan(root + 1);
     std::vector<AgentId> free;
-    for (const AgentId agent : colony.agents()) {
+    std::vector<AgentId> soldiers;
+    std::ranges::set_difference(colony.agents(), colony.workers(), std::back_inserter(soldiers));
+    for (const AgentId agent : soldiers) {
         const auto sortie = std::ranges::find(brain.sorties, agent, &BrainState::Sortie::soldier);
         if (sortie != brain.sorties.end())
             std::ranges::find(threats, Ref(sortie->enemy), &PlanStep::subject)->agents.push_back(agent);
-        else if (!std::ranges::binary_search(colony.workers(), agent) && !assignedByUser(sim, agent))
+        else if (!assignedByUser(sim, agent))
             free.push_back(agent);
     }
     const auto canFace = [&](AgentId soldier, const PlanStep& threat) {
@@ -120,9 +146,9 @@ void defend(const ColonyView& colony, BrainState& brain, Plan& plan, Command com
         } else if (brain.sorties.empty() &&
                    std::ranges::none_of(free, [&](AgentId soldier) { return canFace(soldier, threat); })) {
             threat.status = GoalStatus::Impossible;
-            threat.detail = colony.agents().size() == colony.workers().size() ? "there is no soldier"
-                            : free.empty() ? "every soldier has a job that you gave it"
-                                           : "no soldier can get at it";
+            threat.detail = soldiers.empty() ? "there is no soldier"
+                            : free.empty()   ? "every soldier has a job that you gave it"
+                                             : "no soldier can get at it";
         }
     }
 }

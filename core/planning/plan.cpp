@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <numeric>
 
 namespace reeve::planning {
@@ -48,7 +49,13 @@ void Planner::countStores() {
         if (type.isAgent || plans_[id].isSource)
             continue;
         const GoodSet inputs = type.inputs();
-        for (const ObjectId store : colony_.objectsOf({id})) {
+        std::vector<ObjectId> stores;
+        sim_.index().forEachListingNear(id, sim_.world().bounds(), [&](const Index::Listing& each) {
+            if (!each.empty)
+                stores.push_back(each.id);
+        });
+        std::ranges::sort(stores);
+        for (const ObjectId store : stores) {
             for (const GoodCount& each : sim_.object(store).stock) {
                 if (!inputs[each.good.index] || type.offers[each.good.index])
                     stocked_[each.good.index] += each.count;
@@ -76,10 +83,11 @@ void Planner::met(Step step, std::string detail) {
 }
 
 std::string Planner::whyUnusable(ObjectId building, bool sourcesSafe) {
-    if (!colony_.reaches(building, Passage::Any))
+    const bool safe = colony_.reaches(building, Passage::Safe);
+    if (!safe && !colony_.reaches(building, Passage::Any))
         return sim_.nameOf(building) + " cannot be reached";
     const TypeDef* worker = colony_.workerType();
-    if ((sourcesSafe && colony_.reaches(building, Passage::Safe)) || (worker && worker->fearless))
+    if ((sourcesSafe && safe) || (worker && worker->fearless))
         return {};
     const auto old = std::ranges::find(unsafeBefore_, building, &BrainState::UnsafeBuilding::building);
     const Tick since = old == unsafeBefore_.end() ? sim_.now() : old->since;
@@ -93,7 +101,9 @@ void Planner::pursue(BrainState::GoalMemory& memory) {
     const Clock& clock = sim_.scenario.clock;
     const Step step = add(-1, describe(goal, clock));
     const bool ofGoods = goal.types.empty();
-    const std::int64_t have = ofGoods ? sumOf(stocked_, goal.goods) : std::ssize(colony_.objectsOf(goal.types));
+    std::int64_t have = ofGoods ? sumOf(stocked_, goal.goods) : 0;
+    for (const TypeId type : goal.types)
+        have += sim_.index().objectCount(type);
     if (have >= goal.amount && memory.metAt == never)
         memory.metAt = sim_.now();
     if (!goal.keeps && memory.metAt != never) {
@@ -162,12 +172,16 @@ Vacancy& Planner::vacancyFor(TypeId type, Step step) {
     return *vacancy;
 }
 
-void Planner::offer(Vacancy& vacancy, ObjectId building, int most) {
-    const auto known = std::ranges::find(vacancy.openings, building, &Vacancy::Opening::building);
-    if (known == vacancy.openings.end())
-        vacancy.openings.push_back({building, most});
-    else
-        known->most = std::max(known->most, most);
+void Planner::offer(Vacancy& vacancy, const std::vector<Vacancy::Opening>& openings) {
+    std::map<ObjectId, std::size_t> known;
+    for (const Vacancy::Opening& opening : vacancy.openings)
+        known.emplace(opening.building, known.size());
+    for (const Vacancy::Opening& opening : openings) {
+        if (const auto found = known.find(opening.building); found != known.end())
+            vacancy.openings[found->second].most = std::max(vacancy.openings[found->second].most, opening.most);
+        else
+            vacancy.openings.push_back(opening);
+    }
 }
 
 std::string Planner::explained(const std::string& unusable, const std::string& why) {

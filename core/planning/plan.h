@@ -3,7 +3,7 @@
 #include "core/planning/brain.h"
 #include "core/planning/colony_view.h"
 
-#include <map>
+#include <span>
 
 namespace reeve {
 
@@ -45,16 +45,26 @@ struct Plan {
 };
 
 /// Who works where, and which of them the brain may move.
-struct Crew {
+class Crew {
+public:
     /// Forgets the brain's jobs that ended, or that the user has replaced.
     Crew(const ColonyView& colony, BrainState& brain);
 
-    const std::vector<AgentId>& at(ObjectId building) const;
+    /// The workers at a building, including those that the user assigned.
+    std::span<const AgentId> at(ObjectId building) const {
+        return std::span(byBuilding_)
+            .subspan(starts_[building.index], starts_[building.index + 1] - starts_[building.index]);
+    }
+    bool owns(AgentId agent) const { return owned_[agent.index]; }
 
     /// The workers with no job but the brain's.
     std::vector<AgentId> own;
-    /// The workers at each building, including those that the user assigned.
-    std::map<ObjectId, std::vector<AgentId>> byBuilding;
+
+private:
+    std::vector<bool> owned_;
+    std::vector<AgentId> byBuilding_;
+    /// Where each object's workers begin in `byBuilding_`.
+    std::vector<std::uint32_t> starts_;
 };
 
 /// Whether someone other than the brain has given the agent a job.

@@ -29,18 +29,20 @@ bool Planner::hasRoom(ObjectId building) const {
 }
 
 std::vector<ObjectId> Planner::usable(TypeId type, std::int64_t most, bool mayBeFull, std::string& unusable) {
-    std::vector<ObjectId> buildings = colony_.objectsOf({type});
-    std::erase_if(buildings, [&](ObjectId id) {
+    std::vector<std::tuple<bool, bool, ObjectId>> ranked;
+    for (const ObjectId id : colony_.objectsOf({type})) {
         std::string why = whyUnusable(id, true);
         if (why.empty() && !mayBeFull && !hasRoom(id))
             why = sim_.nameOf(id) + " is full";
-        if (!why.empty())
-            unusable = why;
-        return !why.empty();
-    });
-    std::ranges::sort(buildings, {},
-                      [&](ObjectId id) { return std::tuple(crew_.at(id).empty(), !hasInputs(sim_, id), id); });
-    buildings.resize(static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(buildings), most)));
+        if (why.empty())
+            ranked.emplace_back(crew_.at(id).empty(), !hasInputs(sim_, id), id);
+        else
+            unusable = std::move(why);
+    }
+    std::ranges::sort(ranked);
+    std::vector<ObjectId> buildings;
+    for (std::int64_t at = 0; at < std::min<std::int64_t>(std::ssize(ranked), most); ++at)
+        buildings.push_back(std::get<ObjectId>(ranked[at]));
     return buildings;
 }
 
@@ -102,10 +104,10 @@ bool Planner::build(Step parent, TypeId type, int count) {
     const Recipe& recipe = *rules_.types[site].firstRecipe();
     std::string unusable;
     const std::vector<ObjectId> sites = usable(site, count, true, unusable);
-    std::vector<ObjectId> paid;
+    std::vector<Vacancy::Opening> paid;
     for (const ObjectId each : sites) {
         if (covered(recipe, each, 1, crew_.at(each).empty() ? reserved_.freeForBuildings : offered_))
-            paid.push_back(each);
+            paid.push_back({each, 1});
         for (const Recipe::Input& input : recipe.inputs)
             draw(reserved_.freeForBuildings, input.goods, std::max<std::int64_t>(0, input.count - heldBy(each, input)));
     }
@@ -118,12 +120,11 @@ bool Planner::build(Step parent, TypeId type, int count) {
     building_.pop_back();
     if (!inputs.possible || paid.empty())
         return inputs.possible;
-    const Step raise = add(step, paid.size() == 1 ? "Finish " + sim_.nameOf(paid[0])
+    const Step raise = add(step, paid.size() == 1 ? "Finish " + sim_.nameOf(paid[0].building)
                                                   : "Finish " + counted(std::ssize(paid), "building site"));
-    steps_[raise].subject = paid[0];
+    steps_[raise].subject = paid[0].building;
     Vacancy& vacancy = vacancyFor(site, raise);
-    for (const ObjectId each : paid)
-        offer(vacancy, each, 1);
+    offer(vacancy, paid);
     vacancy.least = 1;
     vacancy.work += std::ssize(paid) * recipe.ticks.most;
     return true;

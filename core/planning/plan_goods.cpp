@@ -33,15 +33,15 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     std::int64_t workers = 0;
     for (const ObjectId camp : colony_.objectsOf({type})) {
         const ColonyView::Supply supply = colony_.supplyOf(camp, demand.goods);
-        const std::string name = sim_.nameOf(camp);
+        const auto name = [&] { return sim_.nameOf(camp); };
         std::string why =
-            supply.all == 0 ? name + " has run dry" : whyUnusable(camp, supply.safe > 0 || supply.reachable == 0);
+            supply.all == 0 ? name() + " has run dry" : whyUnusable(camp, supply.safe > 0 || supply.reachable == 0);
         if (why.empty() && supply.reachable == 0)
-            why = fmt::format("the {} near {} cannot be reached", spoken(demand.name), name);
+            why = fmt::format("the {} near {} cannot be reached", spoken(demand.name), name());
         if (why.empty() && sim_.object(camp).room() == 0 && !demand.flows)
-            why = name + " is full";
+            why = name() + " is full";
         if (!why.empty()) {
-            unusable = why;
+            unusable = std::move(why);
             continue;
         }
         camps.emplace_back(camp, supply);
@@ -53,7 +53,7 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     if (left == 0) {
         steps_[step].detail = unusable;
         const auto child = static_cast<Step>(steps_.size());
-        if (unitsLeft(plans_[type].sources, demand.goods, 1) == 0)
+        if (colony_.unitsLeft(plans_[type].sources, demand.goods, 1) == 0)
             return impossible(step, fmt::format("the map has no {} left to gather", spoken(demand.name)));
         return build(step, type, 1) || impossible(step, explained(unusable, steps_[child].detail));
     }
@@ -66,9 +66,11 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     Vacancy& vacancy = vacancyFor(type, step);
     const std::int64_t work = ceilingOf(demand.missing, load_) * camps[0].second.tripTicks;
     vacancy.work += work;
+    std::vector<Vacancy::Opening> openings;
     for (const auto& [camp, supply] : camps)
         if (sim_.object(camp).room() > 0 || !crew_.at(camp).empty())
-            offer(vacancy, camp, bounded(ceilingOf(std::min(supply.reachable, demand.missing), load_)));
+            openings.push_back({camp, bounded(ceilingOf(std::min(supply.reachable, demand.missing), load_))});
+    offer(vacancy, openings);
     vacancy.least = 1;
     if (deadline_ != never)
         vacancy.toBeInTime = std::max(
@@ -82,20 +84,6 @@ bool Planner::gather(Step parent, TypeId type, const Demand& demand) {
     return true;
 }
 
-std::int64_t Planner::unitsLeft(const std::vector<TypeId>& sources, const GoodSet& goods, std::int64_t enough) const {
-    constexpr int rowsAtOnce = 32;
-    const Rect bounds = sim_.world().bounds();
-    std::int64_t units = 0;
-    for (int top = 0; top <= bounds.max.y && units < enough; top += rowsAtOnce) {
-        const Rect band = Rect::sized({0, top}, bounds.width(), rowsAtOnce).clipped(bounds);
-        for (const TypeId source : sources)
-            sim_.index().forEachNear(source, band, [&](ObjectId id) {
-                units += band.contains(sim_.object(id).area.min) ? colony_.unitsIn(id, goods) : 0;
-            });
-    }
-    return units;
-}
-
 std::int64_t Planner::obtainable(const GoodSet& goods, std::int64_t enough) const {
     std::vector<TypeId> sources;
     for (const TypeDef& type : rules_.types) {
@@ -104,7 +92,7 @@ std::int64_t Planner::obtainable(const GoodSet& goods, std::int64_t enough) cons
         if (const TypeId id = rules_.types.idOf(type); plans_[id].isSource)
             sources.push_back(id);
     }
-    std::int64_t units = unitsLeft(sources, goods, enough);
+    std::int64_t units = colony_.unitsLeft(sources, goods, enough);
     for (std::size_t agent = 0; agent < sim_.agentCount() && units < enough; ++agent)
         if (const GoodCount load = sim_.body(AgentId(agent)).load; load.count > 0 && goods[load.good.index])
             units += load.count;
@@ -142,18 +130,21 @@ bool Planner::make(Step parent, TypeId type, const Demand& demand) {
     // A worker is only sent for a full load of inputs, but one that is there already stays for a single round.
     const std::int64_t worthwhile =
         recipe.inputs.empty() || !inputs.moreToCome ? 1 : std::min(rounds, ceilingOf(load_, recipe.inputs[0].count));
+    std::vector<Vacancy::Opening> openings;
     for (const ObjectId building : buildings) {
         const bool manned = !crew_.at(building).empty();
         const bool ready = hasRoom(building) && covered(recipe, building, manned ? 1 : worthwhile, offered_);
         if (!ready && hasRoom(building) && building == buildings[0])
             steps_[step].detail += ", once there are inputs";
-        if (!ready && !(manned && inputs.moreToCome))
-            continue;
-        Vacancy& vacancy = vacancyFor(type, step);
-        offer(vacancy, building, ready ? 1 : 0);
-        vacancy.least = std::max(vacancy.least, ready ? 1 : 0);
-        vacancy.work += rounds * recipe.ticks.most;
+        if (ready || (manned && inputs.moreToCome))
+            openings.push_back({building, ready ? 1 : 0});
     }
+    if (openings.empty())
+        return true;
+    Vacancy& vacancy = vacancyFor(type, step);
+    offer(vacancy, openings);
+    vacancy.least = std::max(vacancy.least, std::ranges::max(openings, {}, &Vacancy::Opening::most).most);
+    vacancy.work += std::ssize(openings) * rounds * recipe.ticks.most;
     return true;
 }
 

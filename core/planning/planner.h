@@ -63,14 +63,12 @@ private:
     bool firstOf(Step step, std::vector<TypeId> ways, FunctionRef<bool(TypeId)> attempt);
     void dropSteps(Step from, Step to);
     Vacancy& vacancyFor(TypeId type, Step step);
-    static void offer(Vacancy& vacancy, ObjectId building, int most);
+    static void offer(Vacancy& vacancy, const std::vector<Vacancy::Opening>& openings);
     static std::string explained(const std::string& unusable, const std::string& why);
 
     // In plan_goods.cpp.
     bool produce(Step step, const Demand& demand);
     bool gather(Step parent, TypeId type, const Demand& demand);
-    /// What these sources hold on the whole map. It stops counting at `enough`.
-    std::int64_t unitsLeft(const std::vector<TypeId>& sources, const GoodSet& goods, std::int64_t enough) const;
     /// What all sources hold, plus the loads on their way. `enough` if a recipe makes more.
     std::int64_t obtainable(const GoodSet& goods, std::int64_t enough) const;
     bool make(Step parent, TypeId type, const Demand& demand);

@@ -37,34 +37,70 @@ SiteGrid::SiteGrid(const ColonyView& colony, ObjectId absent) : stride_(colony.s
     }
 }
 
+void SiteGrid::spreadFrom(const std::vector<Pos>& starts, Flags over) {
+    for (Flags& flags : flags_)
+        flags &= ~reached;
+    Flags* const flags = flags_.data();
+    const auto isNew = [=](std::uint32_t tile) { return (flags[tile] & (over | reached)) == over; };
+    std::vector<std::uint32_t> seeds;
+    seeds.reserve(starts.size());
+    for (const Pos start : starts)
+        seeds.push_back(indexOf(start));
+    // A stretch of a row at a time, with one seed for each stretch that it touches.
+    while (!seeds.empty()) {
+        std::uint32_t first = seeds.back();
+        seeds.pop_back();
+        if (!isNew(first))
+            continue;
+        while (isNew(first - 1))
+            --first;
+        std::uint32_t end = first;
+        for (; isNew(end); ++end)
+            flags[end] |= reached;
+        for (const int row : {-stride_, stride_})
+            for (std::uint32_t tile = first + row; tile < end + row; ++tile)
+                if (isNew(tile) && (tile == first + row || !isNew(tile - 1)))
+                    seeds.push_back(tile);
+    }
+}
+
+bool SiteGrid::anyBeside(Rect area, Flags flags) const {
+    bool any = false;
+    forEachBeside(area, [&](Pos at) { any = any || is(at, flags); });
+    return any;
+}
+
 void SiteGrid::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit) {
+    const Flags* const flags = flags_.data();
+    std::int32_t* const walks = walks_.data();
     for (const std::uint32_t tile : walked_)
-        walks_[tile] = unreached;
+        walks[tile] = unreached;
     walked_.clear();
-    std::size_t waiting = 0;
-    const auto passable = [&](std::uint32_t tile) { return (flags_[tile] & over) == over; };
+    const auto passable = [=](std::uint32_t tile) { return (flags[tile] & over) == over; };
+    std::int32_t longest = 0;
     const auto reach = [&](std::uint32_t tile, std::int32_t length) {
-        if (length >= walks_[tile] || length > limit)
-            return;
-        if (walks_[tile] == unreached)
+        if (walks[tile] == unreached)
             walked_.push_back(tile);
-        walks_[tile] = length;
+        walks[tile] = length;
         buckets_[static_cast<std::size_t>(length) % buckets_.size()].push_back(tile);
-        ++waiting;
+        longest = std::max(longest, length);
     };
     for (const Pos start : starts)
-        if (passable(indexOf(start)))
+        if (passable(indexOf(start)) && walkTo(start) != 0)
             reach(indexOf(start), 0);
     const auto row = static_cast<std::uint32_t>(stride_);
-    for (std::int32_t length = 0; waiting > 0; ++length) {
+    for (std::int32_t length = 0; length <= longest; ++length) {
         std::vector<std::uint32_t>& bucket = buckets_[static_cast<std::size_t>(length) % buckets_.size()];
         for (const std::uint32_t from : bucket) {
-            if (walks_[from] != length)
+            if (walks[from] != length)
                 continue;
-            const auto step = [&](std::uint32_t to, int cost) {
-                if (passable(to))
-                    reach(to, length + ((flags_[to] & rough) != 0 ? 2 * cost : cost));
-                return passable(to);
+            const auto step = [&](std::uint32_t to, int cost) __attribute__((always_inline)) {
+                if (!passable(to))
+                    return false;
+                const std::int32_t further = length + ((flags[to] & rough) != 0 ? 2 * cost : cost);
+                if (further < walks[to] && further <= limit)
+                    reach(to, further);
+                return true;
             };
             const bool left = step(from - 1, perTile);
             const bool right = step(from + 1, perTile);
@@ -77,7 +113,6 @@ void SiteGrid::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t
                     step(ahead + 1, 7);
             }
         }
-        waiting -= bucket.size();
         bucket.clear();
     }
 }

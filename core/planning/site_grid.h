@@ -15,6 +15,8 @@ public:
     static constexpr Flags buildable = 8;
     /// Open, or a source that will be gathered and leave a stump. The caller sets it on those sources.
     static constexpr Flags clearable = 16;
+    /// Set by `spreadFrom`.
+    static constexpr Flags reached = 32;
 
     /// Walks are measured in fifths of a tile, and a diagonal is seven.
     static constexpr int perTile = 5;
@@ -29,6 +31,10 @@ public:
     // These two also accept the border's tiles.
     bool is(Pos at, Flags flags) const { return (flags_[indexOf(at)] & flags) == flags; }
     void set(Pos at, Flags flags) { flags_[indexOf(at)] |= flags; }
+
+    /// Marks as `reached` the tiles with these flags that are joined to a start, and no others.
+    void spreadFrom(const std::vector<Pos>& starts, Flags over);
+    bool anyBeside(Rect area, Flags flags) const;
 
     /// Measures walks over tiles with these flags, up to a length. It replaces the last such walk.
     void walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit = unreached - 1);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace reeve {
 namespace {
 
@@ -23,29 +25,39 @@ struct MovableWorker {
     Vacancy* vacancy = nullptr;
 };
 
+struct Candidate {
+    int loss = 0;
+    bool settled = false;
+    Cost walk = 0;
+    MovableWorker* worker = nullptr;
+    Pos at;
+
+    auto rank() const { return std::tuple(loss, settled, walk, worker); }
+};
+
 class Staffer {
 public:
     Staffer(const ColonyView& colony, const Crew& crew, BrainState& brain, Plan& plan)
         : colony_(colony), sim_(colony.sim()), plans_(colony.plans()), crew_(crew), brain_(brain), plan_(plan),
-          counts_(plan.vacancies.size()), quotas_(plan.vacancies.size()) {
-        std::map<ObjectId, Vacancy*> vacancyAt;
+          counts_(plan.vacancies.size()), quotas_(plan.vacancies.size()), crews_(sim_.objectCount()) {
+        std::vector<Vacancy*> vacancyOf(crews_.size());
         for (Vacancy& vacancy : plan.vacancies) {
             for (const Vacancy::Opening& opening : vacancy.openings) {
-                vacancyAt[opening.building] = &vacancy;
+                vacancyOf[opening.building.index] = &vacancy;
                 for (const AgentId agent : crew.at(opening.building))
-                    if (assignedByUser(sim_, agent))
+                    if (!crew.owns(agent))
                         count(vacancy, opening.building, 1);
             }
         }
+        workers_.reserve(crew.own.size());
         auto given = brain.givenJobs.begin();
         for (const AgentId agent : crew.own) {
             MovableWorker& worker = workers_.emplace_back(MovableWorker{agent});
             if (given == brain.givenJobs.end() || given->agent != agent)
                 continue;
             worker.given = *given++;
-            if (const auto vacancy = vacancyAt.find(worker.given->building);
-                vacancy != vacancyAt.end() && !cutOff(*worker.given))
-                put(worker, *vacancy->second, vacancy->first);
+            if (Vacancy* vacancy = vacancyOf[worker.given->building.index]; vacancy && !cutOff(*worker.given))
+                put(worker, *vacancy, worker.given->building);
         }
     }
 
@@ -96,6 +108,8 @@ public:
             bool works = false;
             const auto note = [&](AgentId agent, ObjectId building) {
                 agents.push_back(agent);
+                if (works)
+                    return;
                 const Entry* job = jobAt(sim_, agent, building);
                 if (job && !job->failures.empty() && job->retryAt > sim_.now())
                     trouble = fmt::format("{} is held up: {}", sim_.nameOf(agent),
@@ -108,7 +122,7 @@ public:
                     note(worker.agent, worker.building);
             for (const Vacancy::Opening& opening : vacancy.openings)
                 for (const AgentId agent : crew_.at(opening.building))
-                    if (assignedByUser(sim_, agent))
+                    if (!crew_.owns(agent))
                         note(agent, opening.building);
             for (const std::int32_t index : vacancy.steps) {
                 PlanStep& step = plan_.steps[index];
@@ -133,7 +147,7 @@ private:
 
     void count(const Vacancy& vacancy, ObjectId building, int change) {
         counts_[indexOf(vacancy)] += change;
-        crews_[building] += change;
+        crews_[building.index] += change;
     }
 
     void put(MovableWorker& worker, Vacancy& vacancy, ObjectId building) {
@@ -169,31 +183,48 @@ private:
         return settledIn || worker.vacancy->least == 0;
     }
 
+    /// What it costs to take a worker from where it is.
+    int lossOf(const MovableWorker& worker) const {
+        if (!worker.vacancy)
+            return -2;
+        const Vacancy& from = *worker.vacancy;
+        return counts_[indexOf(from)] <= std::max(from.least, from.toBeInTime) ? from.priority : -1;
+    }
+
     /// Sends up to `wanted` workers: the free, then those that others can best spare, the nearest first.
     bool fill(Vacancy& vacancy, int wanted, bool takesOthers) {
+        const auto hasRoom = [&](const Vacancy::Opening& opening) {
+            return crews_[opening.building.index] < opening.most;
+        };
+        if (wanted <= 0 || std::ranges::none_of(vacancy.openings, hasRoom))
+            return false;
+        const auto available = [&](const MovableWorker& worker) {
+            return !worker.vacancy || (takesOthers && movable(worker, vacancy));
+        };
+        std::vector<Candidate> candidates;
+        for (MovableWorker& worker : workers_)
+            if (available(worker))
+                candidates.push_back({.settled = !worker.given || worker.given->leavingSince == never,
+                                      .worker = &worker,
+                                      .at = sim_.body(worker.agent).at});
         const int before = wanted;
         for (const Vacancy::Opening& opening : vacancy.openings) {
-            if (wanted <= 0 || crews_[opening.building] >= opening.most)
+            if (wanted == 0 || !hasRoom(opening))
                 continue;
-            std::vector<std::tuple<int, bool, Cost, MovableWorker*>> candidates;
-            for (MovableWorker& worker : workers_) {
-                if ((worker.vacancy && !(takesOthers && movable(worker, vacancy))) ||
-                    !canWalk(worker.agent, opening.building, Passage::Safe))
-                    continue;
-                const bool needed = worker.vacancy && counts_[indexOf(*worker.vacancy)] <=
-                                                          std::max(worker.vacancy->least, worker.vacancy->toBeInTime);
-                candidates.emplace_back(
-                    !worker.vacancy ? -2
-                    : needed        ? worker.vacancy->priority
-                                    : -1,
-                    !worker.given || worker.given->leavingSince == never,
-                    leastCost(Place::tile(sim_.body(worker.agent).at), sim_.placeOf(opening.building)), &worker);
+            std::erase_if(candidates, [&](const Candidate& each) { return each.worker->vacancy == &vacancy; });
+            const Place place = sim_.placeOf(opening.building);
+            for (Candidate& each : candidates) {
+                each.loss = lossOf(*each.worker);
+                each.walk = leastCost(Place::tile(each.at), place);
             }
-            std::ranges::sort(candidates);
-            for (const auto& [loss, settled, walk, worker] : candidates) {
-                if (wanted > 0 && crews_[opening.building] < opening.most &&
-                    (!worker->vacancy || movable(*worker, vacancy))) {
-                    put(*worker, vacancy, opening.building);
+            // Most openings take one worker, so the rest are put in order only if it comes to them.
+            for (auto next = candidates.begin(); next != candidates.end() && wanted > 0 && hasRoom(opening); ++next) {
+                if (next == candidates.begin())
+                    std::iter_swap(next, std::ranges::min_element(candidates, {}, &Candidate::rank));
+                else if (next == candidates.begin() + 1)
+                    std::ranges::sort(next, candidates.end(), {}, &Candidate::rank);
+                if (available(*next->worker) && canWalk(next->worker->agent, opening.building, Passage::Safe)) {
+                    put(*next->worker, vacancy, opening.building);
                     --wanted;
                 }
             }
@@ -255,7 +286,8 @@ private:
     /// The number of workers that each vacancy has, and how many of them have been promised to it so far.
     std::vector<int> counts_;
     std::vector<int> quotas_;
-    std::map<ObjectId, int> crews_;
+    /// The number of workers at each object.
+    std::vector<int> crews_;
 };
 
 } // namespace
@@ -265,24 +297,30 @@ bool assignedByUser(const SimView& sim, AgentId agent) {
                                [](const Entry& entry) { return entry.isJob && entry.queued.by != Stamp::By::Planner; });
 }
 
-Crew::Crew(const ColonyView& colony, BrainState& brain) {
+Crew::Crew(const ColonyView& colony, BrainState& brain)
+    : owned_(colony.sim().agentCount()), starts_(colony.sim().objectCount() + 1) {
     const SimView& sim = colony.sim();
+    std::vector<std::pair<ObjectId, AgentId>> jobs;
+    jobs.reserve(colony.workers().size());
     for (const AgentId agent : colony.workers()) {
-        if (!assignedByUser(sim, agent))
+        if (!assignedByUser(sim, agent)) {
             own.push_back(agent);
-        for (const Entry& entry : sim.mind(agent).queue)
-            if (entry.isJob)
-                byBuilding[entry.target.object()].push_back(agent);
+            owned_[agent.index] = true;
+        }
+        for (const Entry& entry : sim.mind(agent).queue) {
+            if (const ObjectId building = entry.target.object(); entry.isJob && building) {
+                jobs.emplace_back(building, agent);
+                ++starts_[building.index];
+            }
+        }
     }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    byBuilding_.resize(jobs.size());
+    for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
+        byBuilding_[--starts_[job->first.index]] = job->second;
     std::erase_if(brain.givenJobs, [&](const GivenJob& given) {
-        return !std::ranges::binary_search(own, given.agent) || !jobAt(sim, given.agent, given.building);
+        return !owns(given.agent) || !jobAt(sim, given.agent, given.building);
     });
-}
-
-const std::vector<AgentId>& Crew::at(ObjectId building) const {
-    static const std::vector<AgentId> nobody;
-    const auto found = byBuilding.find(building);
-    return found == byBuilding.end() ? nobody : found->second;
 }
 
 bool staff(const ColonyView& colony, const Crew& crew, BrainState& brain, Plan& plan, Command command) {
