@@ -24,14 +24,21 @@ bool mapWasEdited(const SimView& sim) {
 void place(const SimView& sim, Plan& plan, Command command) {
     const Placement& placement = *plan.placement;
     const std::string& type = sim.rules.types[placement.becomes].name;
-    // A name is never used twice, so that the orders read without doubt.
-    std::string id;
-    for (int number = sim.index().objectCount(placement.becomes) + 1; id.empty() || sim.find(id); ++number)
-        id = fmt::format("{}#{}", type, number);
-    const Value object =
-        Value::object({{"id", id}, {"type", sim.rules.types[placement.site].name}, {"at", placement.at}});
-    command(Value::object({{"do", "place"}, {"object", object}}),
-            fmt::format("Began {} at {}", id, plan.steps[placement.step].detail), placement.step, Ref(placement.at));
+    int number = sim.index().objectCount(placement.becomes);
+    for (const Pos at : placement.spots) {
+        // A name is never used twice, so that the orders read without doubt.
+        std::string id;
+        while (id.empty() || sim.find(id))
+            id = fmt::format("{}#{}", type, ++number);
+        const Value object = Value::object({{"id", id}, {"type", sim.rules.types[placement.site].name}, {"at", at}});
+        // The step words the best spot.
+        const std::string where =
+            at == placement.spots[0] ? plan.steps[placement.step].detail : fmt::format("({}, {})", at.x, at.y);
+        command(Value::object({{"do", "place"}, {"object", object}}), fmt::format("Began {} at {}", id, where),
+                placement.step, Ref(at));
+    }
+    if (placement.spots.size() > 1)
+        plan.steps[placement.step].detail += ", and " + counted(std::ssize(placement.spots) - 1, "other");
 }
 
 /// Marks a waiting step as working if any child is, and as impossible if every child that is not met is.
@@ -119,6 +126,8 @@ std::string_view nameOf(GoalStatus status) {
 
 void BrainState::hash(Hasher& hasher) const {
     hasher.add(thinksAt, goals.size(), givenJobs.size(), sorties.size(), unsafeBuildings.size(), noSites.size());
+    if (plansAt != thinksAt)
+        hasher.add(plansAt);
     for (const GoalMemory& goal : goals)
         hasher.add(goal.metAt, goal.refilling);
     for (const GivenJob& given : givenJobs)
@@ -142,30 +151,37 @@ std::size_t BrainState::bytesBeyond(const BrainState* other) const {
 }
 
 void think(const SimView& sim, BrainState& brain, GiveOrder give) {
-    const bool edited = !brain.noSites.empty() && mapWasEdited(sim);
-    std::erase_if(brain.noSites, [&](const BrainState::NoSite& each) { return edited || each.until <= sim.now(); });
-
-    const ColonyView colony(sim);
-    const Crew crew(colony, brain);
-    Plan plan = planning::Planner(colony, crew, brain).plan();
+    const std::vector<PlanStep>* steps = &brain.plan;
     const auto command = [&](const Value& written, std::string text, std::int32_t step, Ref subject) {
         const std::size_t index = brain.orders.size();
-        brain.orders.push(
-            {sim.now(), plan.steps[step].goal, written, std::move(text), purposeOf(plan.steps, step), subject});
+        brain.orders.push({sim.now(), (*steps)[step].goal, written, std::move(text), purposeOf(*steps, step), subject});
         const Applied applied = give(written, static_cast<std::uint32_t>(index));
         if (!applied)
             brain.orders.edit(index).text += ", which was refused: " + applied.error();
         return applied.has_value();
     };
-    const bool waiting = staff(colony, crew, brain, plan, command);
-    defend(colony, brain, plan, command);
-    if (plan.placement)
-        place(sim, plan, command);
-    propagateStatus(plan.steps);
-
-    const Tick every = sim.rules.plans->thinksEvery;
-    brain.thinksAt = sim.now() + (waiting || plan.placement ? std::min(soon, every) : every);
-    brain.plan = std::move(plan.steps);
+    bool waiting = false;
+    if (sim.now() < brain.plansAt) {
+        waiting = releaseLeavers(sim, brain, command);
+    } else {
+        const bool edited = !brain.noSites.empty() && mapWasEdited(sim);
+        std::erase_if(brain.noSites, [&](const BrainState::NoSite& each) { return edited || each.until <= sim.now(); });
+        const ColonyView colony(sim);
+        const Crew crew(colony, brain);
+        Plan plan = planning::Planner(colony, crew, brain).plan();
+        steps = &plan.steps;
+        waiting = staff(colony, crew, brain, plan, command);
+        defend(colony, brain, plan, command);
+        if (plan.placement)
+            place(sim, plan, command);
+        propagateStatus(plan.steps);
+        brain.plan = std::move(plan.steps);
+        // In a crowd somebody is always about to deliver, which is not worth a whole round.
+        const bool hurries = plan.placement || (waiting && crew.crowd() == 0);
+        const Tick every = sim.rules.plans->thinksEvery;
+        brain.plansAt = sim.now() + (hurries ? std::min(soon, every) : every);
+    }
+    brain.thinksAt = waiting ? std::min(sim.now() + soon, brain.plansAt) : brain.plansAt;
 }
 
 const BrainOrder* orderBehind(const BrainState* brain, const Stamp& stamp) {

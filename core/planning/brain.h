@@ -86,6 +86,8 @@ struct BrainState {
     };
 
     Tick thinksAt = 1;
+    /// The next whole round. Until then, thinking only lets go of workers who are leaving their jobs.
+    Tick plansAt = 1;
     std::vector<GoalMemory> goals;
     /// The jobs given, sorted by agent.
     std::vector<GivenJob> givenJobs;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 namespace reeve {
 namespace {
@@ -51,13 +52,69 @@ public:
             weighNear(neighbour);
         for (const SiteRules::Neighbour& neighbour : rules_.farFrom)
             weighFar(neighbour);
+        const auto beforeYield = std::ssize(map_.terms);
         if (!colony_.plans()[query_.type].sources.empty())
             weighYield(progress);
         if (rules_.keepsRoutes && type_.blocks && !progress.cancelled())
             checkRoutes();
+        if (map_.unmet() == Requirement::AllMet && !progress.cancelled())
+            measureWalks();
+        std::rotate(map_.terms.begin(), map_.terms.begin() + beforeYield, map_.terms.end());
+    }
+
+    /// Takes the best spots in turn, and holds each to the requirements that those before it may have changed.
+    std::vector<Site> choose(int count) {
+        std::vector<std::pair<Score, Pos>> ranked;
+        forEachLeft([&](Pos at, std::size_t /*index*/) { ranked.emplace_back(-map_.scoreAt(at), at); });
+        std::ranges::make_heap(ranked, std::greater());
+        const int apart = spacing();
+        std::vector<bool> crowded(map_.verdicts.size());
+        std::vector<Site> sites;
+        for (; !ranked.empty() && std::ssize(sites) < count; ranked.pop_back()) {
+            std::ranges::pop_heap(ranked, std::greater());
+            const Pos at = ranked.back().second;
+            const Rect area = footprint(at);
+            if (crowded[map_.indexOf(at)])
+                continue;
+            const bool harmless = grid_.anyBeside(area, SiteGrid::reached) && !cutsRoute(area) && !shutsIn(area);
+            if (harmless || sites.empty())
+                sites.push_back(map_.siteAt(at));
+            // If the rules let the best spot cut a route, what that leaves in reach takes a new search to tell.
+            if (!harmless && sites.back().at == at)
+                break;
+            if (!harmless)
+                continue;
+            grid_.close(area);
+            area.forEach([&](Pos tile) { chosen_.emplace(tile, area); });
+            const Rect corners = cornersTouching(area);
+            corners.grown(std::max(apart, rules_.margin)).clipped(map_.area).forEach([&](Pos other) {
+                if (corners.grown(rules_.margin).contains(other) ||
+                    distanceSquared(corners, Rect::at(other)) < apart * apart)
+                    crowded[map_.indexOf(other)] = true;
+            });
+        }
+        return sites;
     }
 
 private:
+    struct WalkToWeigh {
+        std::size_t term = 0;
+        std::vector<Pos> starts;
+        SiteGrid::Flags over = 0;
+    };
+
+    /// How far two of the type must be apart for neither to lower the other's score.
+    int spacing() const {
+        int apart = 0;
+        if (!colony_.plans()[query_.type].sources.empty())
+            apart = 2 * lookOf(type_.radius) + 1;
+        for (const SiteRules::Neighbour& neighbour : rules_.farFrom)
+            if (std::ranges::count(neighbour.types, query_.type) > 0)
+                apart = std::max({apart, neighbour.limit + 1, neighbour.weight > 0 ? neighbour.upTo : 0});
+        return apart;
+    }
+
+    Rect cornersTouching(Rect area) const { return {area.min + Pos(1 - type_.size.x, 1 - type_.size.y), area.max}; }
     Rect footprint(Pos at) const { return Rect::sized(at, type_.size.x, type_.size.y); }
     Rect surroundings(int margin) const {
         return Rect{map_.area.min, footprint(map_.area.max).max}.grown(margin).clipped(sim_.world().bounds());
@@ -94,6 +151,22 @@ private:
         term.values.resize(map_.verdicts.size());
         forEachLeft([&](Pos at, std::size_t index) { term.values[index] = measure(at); });
         map_.terms.push_back(std::move(term));
+    }
+
+    /// A walk covers the whole map, so it is put off until it is known that some spot meets every requirement.
+    void weighWalk(SiteMap::Term term, std::vector<Pos> starts, SiteGrid::Flags over) {
+        if (term.weight == 0)
+            return;
+        walks_.push_back({map_.terms.size(), std::move(starts), over});
+        term.values.resize(map_.verdicts.size());
+        map_.terms.push_back(std::move(term));
+    }
+
+    void measureWalks() {
+        for (const WalkToWeigh& walk : walks_) {
+            grid_.walkFrom(walk.starts, walk.over);
+            forEachLeft([&](Pos at, std::size_t index) { map_.terms[walk.term].values[index] = tilesWalked(at); });
+        }
     }
 
     /// A spot that cannot be walked to counts as a whole map away.
@@ -169,28 +242,27 @@ private:
             grid_.spreadFrom(starts, over);
             refuse(Requirement::Safety, "can only be reached through danger", cutOff);
         }
-        if (!hasAgents || rules_.travelWeight == 0)
-            return;
-        grid_.walkFrom(starts, over);
-        weigh({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"},
-              [&](Pos at) { return tilesWalked(at); });
+        if (hasAgents)
+            weighWalk({"travel", -rules_.travelWeight, "a walk of ", " from the nearest worker"}, starts, over);
     }
 
     void weighNear(const SiteRules::Neighbour& neighbour) {
         std::vector<Pos> starts;
         for (const Rect area : areasOf(neighbour))
             SiteGrid::forEachBeside(area, [&](Pos at) { starts.push_back(at); });
-        grid_.walkFrom(starts, SiteGrid::open);
-        if (neighbour.limit >= 0)
+        if (neighbour.limit >= 0) {
+            grid_.walkFrom(starts, SiteGrid::open,
+                           (std::min(neighbour.limit, limits::mapSide * limits::mapSide) + 1) * SiteGrid::perTile);
             refuse(
                 Requirement::Near,
                 fmt::format("has no {} within a walk of {}", spoken(neighbour.name), counted(neighbour.limit, "tile")),
                 [&](Pos at) {
                     return grid_.walkBeside(footprint(at)) == SiteGrid::unreached || tilesWalked(at) > neighbour.limit;
                 });
+        }
         if (!starts.empty())
-            weigh({"near " + neighbour.name, -neighbour.weight, "a walk of ", " from " + oneOf(neighbour.name)},
-                  [&](Pos at) { return tilesWalked(at); });
+            weighWalk({"near " + neighbour.name, -neighbour.weight, "a walk of ", " from " + oneOf(neighbour.name)},
+                      starts, SiteGrid::open);
     }
 
     void weighFar(const SiteRules::Neighbour& neighbour) {
@@ -200,7 +272,7 @@ private:
         const int look = std::max(neighbour.upTo, neighbour.limit + 1);
         std::vector<int> squares(map_.verdicts.size(), look * look);
         for (const Rect area : areas) {
-            const Rect corners{area.min + Pos(1 - type_.size.x, 1 - type_.size.y), area.max};
+            const Rect corners = cornersTouching(area);
             corners.grown(look).clipped(map_.area).forEach([&](Pos at) {
                 int& least = squares[map_.indexOf(at)];
                 least = std::min(least, distanceSquared(corners, Rect::at(at)));
@@ -216,7 +288,6 @@ private:
 
     void weighYield(Progress& progress) {
         const TypePlan& plan = colony_.plans()[query_.type];
-        const auto others = std::ssize(map_.terms);
         const std::vector<Yield> yields = yieldsOf(colony_, grid_, query_, map_, progress);
         const std::string goods = namesOf(plan.gathers, sim_.rules);
         refuse(Requirement::Yield,
@@ -228,7 +299,6 @@ private:
               [&](Pos at) { return yields[map_.indexOf(at)].units; });
         weigh({"haul", -rules_.haulWeight, "a load is carried ", " on average"},
               [&](Pos at) { return yields[map_.indexOf(at)].haul; });
-        std::rotate(map_.terms.begin(), map_.terms.begin() + others, map_.terms.end());
     }
 
     bool shutsIn(Rect area) const {
@@ -236,24 +306,28 @@ private:
         SiteGrid::forEachBeside(area, [&](Pos at) {
             if (grid_.is(at, SiteGrid::open) || !sim_.world().bounds().contains(at))
                 return;
-            const ObjectId id = sim_.world()[at].object;
-            if (!id || colony_.plans()[sim_.object(id).type].isSource)
+            std::optional<Rect> other;
+            if (const auto chosen = chosen_.find(at); chosen != chosen_.end())
+                other = chosen->second;
+            else if (const ObjectId id = sim_.world()[at].object; id && !colony_.plans()[sim_.object(id).type].isSource)
+                other = sim_.object(id).area;
+            if (!other)
                 return;
             bool usable = false;
-            SiteGrid::forEachBeside(sim_.object(id).area, [&](Pos side) {
-                usable = usable || (grid_.is(side, SiteGrid::open) && !area.contains(side));
-            });
+            SiteGrid::forEachBeside(
+                *other, [&](Pos side) { usable = usable || (grid_.is(side, SiteGrid::open) && !area.contains(side)); });
             shut = shut || !usable;
         });
         return shut;
     }
 
+    bool cutsRoute(Rect area) {
+        return !grid_.staysJoined(area, SiteGrid::open, rules_.detour) ||
+               (grid_.hasDanger() && !grid_.staysJoined(area, SiteGrid::open | SiteGrid::safe, rules_.detour));
+    }
+
     void checkRoutes() {
-        refuse(Requirement::Routes, "would cut a route", [&](Pos at) {
-            return !grid_.staysJoined(footprint(at), SiteGrid::open, rules_.detour) ||
-                   (grid_.hasDanger() &&
-                    !grid_.staysJoined(footprint(at), SiteGrid::open | SiteGrid::safe, rules_.detour));
-        });
+        refuse(Requirement::Routes, "would cut a route", [&](Pos at) { return cutsRoute(footprint(at)); });
         refuse(Requirement::Routes, "would shut in another object", [&](Pos at) { return shutsIn(footprint(at)); });
     }
 
@@ -264,7 +338,19 @@ private:
     const SiteRules& rules_;
     SiteGrid grid_;
     SiteMap& map_;
+    std::vector<WalkToWeigh> walks_;
+    /// The tiles of the sites chosen so far, each with its site's whole area.
+    std::map<Pos, Rect> chosen_;
 };
+
+SiteMap unscored(const SimView& sim, const SiteQuery& query) {
+    const Rect area = query.area.value_or(sim.world().bounds()).clipped(sim.world().bounds());
+    if (area.width() <= 0 || area.height() <= 0)
+        return {};
+    SiteMap map{.area = area, .size = sim.rules.types[query.type].size};
+    map.verdicts.assign(static_cast<std::size_t>(area.width()) * area.height(), Requirement::AllMet);
+    return map;
+}
 
 } // namespace
 
@@ -342,14 +428,21 @@ std::string SiteMap::whyNone() const {
 }
 
 SiteMap scoreSites(const SimView& sim, const SiteQuery& query, Progress* progress) {
-    const Rect area = query.area.value_or(sim.world().bounds()).clipped(sim.world().bounds());
-    if (area.width() <= 0 || area.height() <= 0)
-        return {};
-    SiteMap map{.area = area, .size = sim.rules.types[query.type].size};
-    map.verdicts.assign(static_cast<std::size_t>(area.width()) * area.height(), Requirement::AllMet);
+    SiteMap map = unscored(sim, query);
     Progress unwatched;
-    SiteScorer(sim, query, map).score(progress ? *progress : unwatched);
+    if (!map.verdicts.empty())
+        SiteScorer(sim, query, map).score(progress ? *progress : unwatched);
     return progress && progress->cancelled() ? SiteMap() : std::move(map);
+}
+
+std::vector<Site> chooseSites(const SimView& sim, const SiteQuery& query, int count, SiteMap& map) {
+    map = unscored(sim, query);
+    if (map.verdicts.empty())
+        return {};
+    SiteScorer scorer(sim, query, map);
+    Progress unwatched;
+    scorer.score(unwatched);
+    return scorer.choose(count);
 }
 
 } // namespace reeve

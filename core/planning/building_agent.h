@@ -92,4 +92,8 @@ struct SiteMap {
 /// map. If cancelled it gives an empty map.
 SiteMap scoreSites(const SimView& sim, const SiteQuery& query, Progress* progress = nullptr);
 
+/// Up to `count` sites, the best first, that still meet every requirement when all are built. `map` is left with the
+/// scores.
+std::vector<Site> chooseSites(const SimView& sim, const SiteQuery& query, int count, SiteMap& map);
+
 } // namespace reeve

@@ -20,6 +20,15 @@ std::int64_t sumOf(const Amounts& amounts, const GoodSet& goods) {
     return sum;
 }
 
+std::int64_t draw(Amounts& amounts, const GoodSet& goods, std::int64_t amount) {
+    for (std::size_t good = 0; good < amounts.size(); ++good) {
+        const std::int64_t taken = goods[good] ? std::min(amount, amounts[good]) : 0;
+        amounts[good] -= taken;
+        amount -= taken;
+    }
+    return amount;
+}
+
 Planner::Planner(const ColonyView& colony, const Crew& crew, BrainState& brain)
     : colony_(colony), sim_(colony.sim()), rules_(sim_.rules), plans_(colony.plans()), crew_(crew), brain_(brain),
       unsafeBefore_(std::exchange(brain.unsafeBuildings, {})), stocked_(rules_.goods.size()),
@@ -170,6 +179,10 @@ Vacancy& Planner::vacancyFor(TypeId type, Step step) {
         vacancy = reserved_.vacancies.insert(vacancy, {.type = type, .priority = goal_->priority});
     vacancy->steps.push_back(step);
     return *vacancy;
+}
+
+int Planner::workersToBeInTime(std::int64_t work) const {
+    return deadline_ == never ? 0 : bounded(ceilingOf(work + work / 4, std::max(deadline_ - sim_.now(), ticksPerHour)));
 }
 
 void Planner::offer(Vacancy& vacancy, const std::vector<Vacancy::Opening>& openings) {

@@ -26,12 +26,14 @@ struct Vacancy {
     int toBeInTime = 0;
     /// Ticks of work, by which spare workers are shared out.
     std::int64_t work = 0;
+    /// The loads or rounds in that work. More workers than this would have nothing to do.
+    std::int64_t pieces = 0;
 };
 
 struct Placement {
     TypeId site;
     TypeId becomes;
-    Pos at;
+    std::vector<Pos> spots;
     std::int32_t step = 0;
 };
 
@@ -40,7 +42,7 @@ struct Plan {
     std::vector<PlanStep> steps;
     /// The work that needs workers, in the order of priority.
     std::vector<Vacancy> vacancies;
-    /// The building to begin. There is one a round, since each changes where the next can stand.
+    /// The buildings to begin. They are of one type, since each type's search changes where the next can stand.
     std::optional<Placement> placement;
 };
 
@@ -55,12 +57,20 @@ public:
         return std::span(byBuilding_)
             .subspan(starts_[building.index], starts_[building.index + 1] - starts_[building.index]);
     }
+    /// How many of the workers at a building the user assigned.
+    int assignedAt(ObjectId building) const {
+        return static_cast<int>(std::ranges::count_if(at(building), [&](AgentId agent) { return !owns(agent); }));
+    }
+    /// The number of `own` workers, or 0 if they are so few that they do best to take one thing at a time.
+    int crowd() const { return own.size() < leastCrowd ? 0 : static_cast<int>(own.size()); }
     bool owns(AgentId agent) const { return owned_[agent.index]; }
 
     /// The workers with no job but the brain's.
     std::vector<AgentId> own;
 
 private:
+    static constexpr std::size_t leastCrowd = 10;
+
     std::vector<bool> owned_;
     std::vector<AgentId> byBuilding_;
     /// Where each object's workers begin in `byBuilding_`.
@@ -76,6 +86,9 @@ using Command = FunctionRef<bool(const Value& written, std::string text, std::in
 /// Moves as few workers as will fill the vacancies, and writes into the steps who works on each. Returns whether a move
 /// is waiting for a load to be delivered.
 bool staff(const ColonyView& colony, const Crew& crew, BrainState& brain, Plan& plan, Command command);
+
+/// Between rounds, frees those who have now delivered their loads. Returns whether any are still on their way.
+bool releaseLeavers(const SimView& sim, BrainState& brain, Command command);
 
 /// Adds a step for each threat, and sends soldiers.
 void defend(const ColonyView& colony, BrainState& brain, Plan& plan, Command command);

@@ -8,18 +8,10 @@ namespace reeve::planning {
 namespace {
 
 constexpr int workersABuildingSite = 3;
+/// A search is slow, so it waits until it can add one site to every so many that are under way.
+constexpr int begunForEachNew = 4;
 /// A site is first looked for this near to a worker.
 constexpr int nearbyTiles = 64;
-
-/// Takes up to `amount`, and returns what it could not.
-std::int64_t draw(Amounts& amounts, const GoodSet& goods, std::int64_t amount) {
-    for (std::size_t good = 0; good < amounts.size(); ++good) {
-        const std::int64_t taken = goods[good] ? std::min(amount, amounts[good]) : 0;
-        amounts[good] -= taken;
-        amount -= taken;
-    }
-    return amount;
-}
 
 } // namespace
 
@@ -112,8 +104,9 @@ bool Planner::build(Step parent, TypeId type, int count) {
             draw(reserved_.freeForBuildings, input.goods, std::max<std::int64_t>(0, input.count - heldBy(each, input)));
     }
     const std::int64_t unplaced = count - std::ssize(sites);
-    const std::int64_t atOnce = std::max<std::int64_t>(1, std::ssize(crew_.own) / workersABuildingSite);
-    if (unplaced > 0 && !findSite(step, type, std::ssize(sites) < atOnce) && sites.empty())
+    const auto atOnce = std::max<std::int64_t>({1, std::ssize(crew_.own) / workersABuildingSite, crew_.crowd()});
+    if (unplaced > 0 && !findSites(step, type, std::min(unplaced, atOnce - std::ssize(sites)), std::ssize(sites)) &&
+        sites.empty())
         return impossible(step, explained(unusable, steps_.back().detail));
     building_.push_back(type);
     const Inputs inputs = supply(step, recipe, sites, std::ssize(sites), unplaced);
@@ -127,10 +120,21 @@ bool Planner::build(Step parent, TypeId type, int count) {
     offer(vacancy, paid);
     vacancy.least = 1;
     vacancy.work += std::ssize(paid) * recipe.ticks.most;
+    vacancy.pieces += std::ssize(paid);
+    vacancy.toBeInTime = std::max(vacancy.toBeInTime,
+                                  std::min(crew_.crowd(), workersToBeInTime(std::int64_t{count} * recipe.ticks.most)));
     return true;
 }
 
-bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
+void Planner::buildMore(Step parent, TypeId type, std::int64_t count) {
+    if (count <= 0 || std::ranges::count(building_, type) > 0)
+        return;
+    const Reservations before = reserved_;
+    if (!build(parent, type, bounded(count)))
+        reserved_ = before;
+}
+
+bool Planner::findSites(Step parent, TypeId type, std::int64_t wanted, std::int64_t begun) {
     const Step step = add(parent, "Find a site");
     const TypeId site = plans_[type].builtFrom;
     const Recipe& recipe = *rules_.types[site].firstRecipe();
@@ -142,26 +146,32 @@ bool Planner::findSite(Step parent, TypeId type, bool wantedNow) {
                           colony_.workers().empty() ? "there is no worker" : "every worker has a job that you gave it");
     const bool affordable = covered(recipe, {}, 1, reserved_.freeForBuildings);
     steps_[step].detail = !affordable ? "once it can be paid for" : "after the others";
-    if (!affordable || !wantedNow)
+    std::int64_t count = crew_.crowd() > 0 ? wanted : std::min<std::int64_t>(wanted, 1);
+    for (const Recipe::Input& input : recipe.inputs)
+        count = std::min(count, sumOf(reserved_.freeForBuildings, input.goods) / input.count);
+    if (count <= 0)
         return true;
     for (const Recipe::Input& input : recipe.inputs)
-        draw(reserved_.freeForBuildings, input.goods, input.count);
-    if (reserved_.placement)
+        draw(reserved_.freeForBuildings, input.goods, count * input.count);
+    if (reserved_.placement || count * begunForEachNew < begun)
         return true;
 
     const Rect bounds = sim_.world().bounds();
-    SiteMap map = scoreSites(sim_, {type, Rect::at(sim_.body(crew_.own[0]).at).grown(nearbyTiles)});
-    if (map.unmet() != Requirement::AllMet && map.area != bounds)
-        map = scoreSites(sim_, {type});
-    if (map.unmet() != Requirement::AllMet) {
+    const Rect nearby = Rect::at(sim_.body(crew_.own[0]).at).grown(nearbyTiles);
+    SiteMap map;
+    std::vector<Site> sites = chooseSites(sim_, {type, nearby}, bounded(count), map);
+    if (sites.empty() && map.area != bounds)
+        sites = chooseSites(sim_, {type}, bounded(count), map);
+    if (sites.empty()) {
         const Tick rest = std::max(ticksPerHour, bounds.width() * bounds.height() / 100);
         brain_.noSites.push_back(
             {type, sim_.now() + rest,
              fmt::format("there is no site for {}: {}", oneOf(rules_.types[type].name), map.whyNone())});
         return impossible(step, brain_.noSites.back().why);
     }
-    const Site best = map.best(1)[0];
-    reserved_.placement = {site, type, best.at, step};
+    const Site& best = sites[0];
+    reserved_.placement = {site, type, {}, step};
+    std::ranges::transform(sites, std::back_inserter(reserved_.placement->spots), &Site::at);
     met(step, fmt::format("({}, {}){}", best.at.x, best.at.y,
                           best.terms.empty() || best.terms[0].value == 0 ? "" : ", " + best.terms[0].text));
     return true;

@@ -16,6 +16,8 @@ constexpr int bounded(std::int64_t amount) {
 }
 
 std::int64_t sumOf(const Amounts& amounts, const GoodSet& goods);
+/// Takes up to `amount`, and returns what it could not.
+std::int64_t draw(Amounts& amounts, const GoodSet& goods, std::int64_t amount);
 
 /// Goods that a step lacks.
 struct Demand {
@@ -63,14 +65,21 @@ private:
     bool firstOf(Step step, std::vector<TypeId> ways, FunctionRef<bool(TypeId)> attempt);
     void dropSteps(Step from, Step to);
     Vacancy& vacancyFor(TypeId type, Step step);
+    /// The workers that so many ticks of work take by the goal's deadline. 0 without one.
+    int workersToBeInTime(std::int64_t work) const;
     static void offer(Vacancy& vacancy, const std::vector<Vacancy::Opening>& openings);
     static std::string explained(const std::string& unusable, const std::string& why);
 
     // In plan_goods.cpp.
     bool produce(Step step, const Demand& demand);
     bool gather(Step parent, TypeId type, const Demand& demand);
-    /// What all sources hold, plus the loads on their way. `enough` if a recipe makes more.
+    /// How many new camps to work on, to bring so many more units within reach.
+    int campsFor(TypeId type, const GoodSet& goods, std::int64_t units) const;
+    /// What the sources of these goods hold, plus the loads on their way. `enough` if a recipe makes more.
     std::int64_t obtainable(const GoodSet& goods, std::int64_t enough) const;
+    /// How many new workshops a crowd can use for so many rounds, beside these.
+    std::int64_t workshopsToAdd(TypeId type, const Recipe& recipe, const std::vector<ObjectId>& buildings,
+                                std::int64_t rounds) const;
     bool make(Step parent, TypeId type, const Demand& demand);
 
     // In plan_buildings.cpp.
@@ -86,8 +95,10 @@ private:
                   std::int64_t later);
     bool buildAny(Step step, const std::vector<TypeId>& types, int count);
     bool build(Step parent, TypeId type, int count);
-    /// Asks the Building Agent, once the building can be paid for.
-    bool findSite(Step parent, TypeId type, bool wantedNow);
+    /// Builds more of a type that is in use already. If that is impossible, the plan goes on without them.
+    void buildMore(Step parent, TypeId type, std::int64_t count);
+    /// Asks the Building Agent for up to `wanted` sites, as far as they can be paid for, beside those `begun`.
+    bool findSites(Step parent, TypeId type, std::int64_t wanted, std::int64_t begun);
 
     const ColonyView& colony_;
     const SimView& sim_;

@@ -64,12 +64,6 @@ void SiteGrid::spreadFrom(const std::vector<Pos>& starts, Flags over) {
     }
 }
 
-bool SiteGrid::anyBeside(Rect area, Flags flags) const {
-    bool any = false;
-    forEachBeside(area, [&](Pos at) { any = any || is(at, flags); });
-    return any;
-}
-
 void SiteGrid::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit) {
     const Flags* const flags = flags_.data();
     std::int32_t* const walks = walks_.data();
@@ -94,7 +88,7 @@ void SiteGrid::walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t
         for (const std::uint32_t from : bucket) {
             if (walks[from] != length)
                 continue;
-            const auto step = [&](std::uint32_t to, int cost) __attribute__((always_inline)) {
+            const auto step = [&](std::uint32_t to, int cost) {
                 if (!passable(to))
                     return false;
                 const std::int32_t further = length + ((flags[to] & rough) != 0 ? 2 * cost : cost);

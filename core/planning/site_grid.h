@@ -32,9 +32,22 @@ public:
     bool is(Pos at, Flags flags) const { return (flags_[indexOf(at)] & flags) == flags; }
     void set(Pos at, Flags flags) { flags_[indexOf(at)] |= flags; }
 
+    /// Blocks the tiles, as a building would.
+    void close(Rect area) {
+        area.forEach([&](Pos at) { flags_[indexOf(at)] &= safe | rough; });
+    }
+
     /// Marks as `reached` the tiles with these flags that are joined to a start, and no others.
     void spreadFrom(const std::vector<Pos>& starts, Flags over);
-    bool anyBeside(Rect area, Flags flags) const;
+    bool anyBeside(Rect area, Flags flags) const {
+        for (int x = area.min.x; x <= area.max.x; ++x)
+            if (is(Pos(x, area.min.y - 1), flags) || is(Pos(x, area.max.y + 1), flags))
+                return true;
+        for (int y = area.min.y; y <= area.max.y; ++y)
+            if (is(Pos(area.min.x - 1, y), flags) || is(Pos(area.max.x + 1, y), flags))
+                return true;
+        return false;
+    }
 
     /// Measures walks over tiles with these flags, up to a length. It replaces the last such walk.
     void walkFrom(const std::vector<Pos>& starts, Flags over, std::int32_t limit = unreached - 1);

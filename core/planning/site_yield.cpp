@@ -5,9 +5,6 @@
 namespace reeve {
 namespace {
 
-/// What lies further off adds little to a yield, and looking at it would cost the square of the radius.
-constexpr int furthestLook = 32;
-
 /// The goods at each of a few walking distances from one spot, with the work that they would take.
 struct DistanceBands {
     static constexpr int count = 16;
@@ -35,6 +32,7 @@ struct DistanceBands {
     std::array<std::int32_t, count> units{};
     std::array<Tick, count> ticks{};
     std::array<std::int16_t, count> walks{};
+    bool used = false;
 };
 
 std::vector<Pos> tilesBeside(Rect area) {
@@ -53,14 +51,21 @@ void markServed(const ColonyView& colony, SiteGrid& grid, ObjectId building, Typ
         (finished && (object.room() == 0 || colony.supplyOf(building, goods).safe == 0)))
         return;
     const int radius = finished ? object.radius : sim.rules.types[type].radius;
-    const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
-    grid.walkFrom(tilesBeside(object.area), SiteGrid::clearable, 4 * (look + 1) * SiteGrid::perTile);
-    for (const ObjectId source : colony.sourcesAround(type, object.area, radius < 0 ? look : radius)) {
-        const Rect area = sim.object(source).area;
-        bool reached = !withinRadius(area, object.area, look);
-        SiteGrid::forEachBeside(area, [&](Pos at) { reached = reached || grid.walkTo(at) != SiteGrid::unreached; });
-        if (reached)
-            served[source.index] = true;
+    const int look = lookOf(radius);
+    std::vector<ObjectId> sources = colony.sourcesAround(type, object.area, radius < 0 ? look : radius);
+    std::erase_if(sources, [&](ObjectId id) { return served[id.index] || colony.unitsIn(id, goods) == 0; });
+    // The shorter walk, which costs a tenth as much, reaches all that is not behind an obstacle.
+    for (const int tiles : {look + look / 4 + 1, 4 * (look + 1)}) {
+        if (sources.empty())
+            return;
+        grid.walkFrom(tilesBeside(object.area), SiteGrid::clearable, tiles * SiteGrid::perTile);
+        std::erase_if(sources, [&](ObjectId source) {
+            const Rect area = sim.object(source).area;
+            bool reached = !withinRadius(area, object.area, look);
+            SiteGrid::forEachBeside(area, [&](Pos at) { reached = reached || grid.walkTo(at) != SiteGrid::unreached; });
+            served[source.index] = reached;
+            return reached;
+        });
     }
 }
 
@@ -70,6 +75,8 @@ std::vector<ObjectId> unservedSources(const ColonyView& colony, SiteGrid& grid, 
     const TypePlan& plan = colony.plans()[query.type];
     std::vector<ObjectId> sources = colony.objectsOf(plan.sources, area);
     std::erase_if(sources, [&](ObjectId id) { return colony.unitsIn(id, plan.gathers) == 0; });
+    if (sources.empty())
+        return sources;
     for (const ObjectId id : sources)
         if (sim.typeOf(id).whenEmpty != TypeDef::WhenEmpty::Stay)
             sim.object(id).area.forEach([&](Pos at) { grid.set(at, SiteGrid::clearable); });
@@ -99,12 +106,18 @@ std::vector<Yield> yieldsOf(const ColonyView& colony, SiteGrid& grid, const Site
     const SimView& sim = colony.sim();
     const TypePlan& plan = colony.plans()[query.type];
     const int radius = query.moving ? sim.object(query.moving).radius : sim.rules.types[query.type].radius;
-    const int look = radius < 0 ? furthestLook : std::min(radius, furthestLook);
+    const int look = lookOf(radius);
     const int longestWalk = 2 * look * SiteGrid::perTile + 10;
     const SiteGrid::Flags over = SiteGrid::clearable | (plan.site.safe ? SiteGrid::safe : 0);
     const TypeDef* worker = colony.workerType();
     const int load = worker ? worker->load : 1;
     const std::int64_t stepTicks = worker ? worker->stepTicks[0] : sim.rules.settings.straightStep;
+
+    std::vector<Yield> yields(map.verdicts.size());
+    const Rect covered{map.area.min, map.area.max + map.size + Pos(-1, -1)};
+    const std::vector<ObjectId> sources = unservedSources(colony, grid, query, covered.grown(look));
+    if (sources.empty())
+        return yields;
 
     // One walk from each source serves every spot around it. Only the rows that sources can still reach are kept.
     int tallest = 1;
@@ -115,16 +128,18 @@ std::vector<Yield> yieldsOf(const ColonyView& colony, SiteGrid& grid, const Site
     const auto bandsAt = [&](Pos at) -> DistanceBands& {
         return bands[static_cast<std::size_t>(at.y % rows) * map.area.width() + (at.x - map.area.min.x)];
     };
-    std::vector<Yield> yields(map.verdicts.size());
+    // The spots of each kept row that some source reaches. Where sources are few, most spots have none.
+    std::vector<std::vector<Pos>> begun(static_cast<std::size_t>(rows));
     int nextRow = map.area.min.y;
     const auto finishRowsBefore = [&](int row) {
-        for (; nextRow < row; ++nextRow)
-            for (Pos at(map.area.min.x, nextRow); at.x <= map.area.max.x; ++at.x)
+        for (; nextRow < row; ++nextRow) {
+            for (const Pos at : begun[nextRow % rows])
                 yields[map.indexOf(at)] = std::exchange(bandsAt(at), {}).yield(plan.site.labour);
+            begun[nextRow % rows].clear();
+        }
     };
 
-    const Rect covered{map.area.min, map.area.max + map.size + Pos(-1, -1)};
-    for (const ObjectId source : unservedSources(colony, grid, query, covered.grown(look))) {
+    for (const ObjectId source : sources) {
         if (progress.cancelled())
             break;
         const Rect area = sim.object(source).area;
@@ -140,10 +155,13 @@ std::vector<Yield> yieldsOf(const ColonyView& colony, SiteGrid& grid, const Site
             const Rect building = Rect::sized(at, map.size.x, map.size.y);
             if (map.verdicts[map.indexOf(at)] != Requirement::AllMet || !withinRadius(building, area, look))
                 return;
-            if (const std::int32_t walk = grid.walkBeside(building); walk != SiteGrid::unreached)
-                bandsAt(at).add(walk * DistanceBands::count / (longestWalk + 1), walk, units,
-                                taking + trips * (2 * walk * stepTicks / SiteGrid::perTile + stepTicks),
-                                plan.site.labour);
+            const std::int32_t walk = grid.walkBeside(building);
+            if (walk == SiteGrid::unreached)
+                return;
+            if (!std::exchange(bandsAt(at).used, true))
+                begun[at.y % rows].push_back(at);
+            bandsAt(at).add(walk * DistanceBands::count / (longestWalk + 1), walk, units,
+                            taking + trips * (2 * walk * stepTicks / SiteGrid::perTile + stepTicks), plan.site.labour);
         });
     }
     finishRowsBefore(map.area.max.y + 1);

@@ -5,6 +5,13 @@
 
 namespace reeve {
 
+/// How far a building with this radius is taken to draw on sources. What lies further off adds little to a yield, and
+/// looking at it would cost the square of the radius.
+constexpr int lookOf(int radius) {
+    constexpr int furthest = 32;
+    return radius < 0 ? furthest : std::min(radius, furthest);
+}
+
 struct Yield {
     std::int32_t units = 0;
     /// How far they are carried on average, in tiles.

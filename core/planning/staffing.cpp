@@ -1,5 +1,7 @@
 #include "core/planning/plan.h"
 
+#include "core/base/prefetch.h"
+
 #include <fmt/format.h>
 
 #include <numeric>
@@ -14,6 +16,23 @@ const Entry* jobAt(const SimView& sim, AgentId agent, ObjectId building) {
         if (entry.isJob && entry.target == Ref(building))
             return &entry;
     return nullptr;
+}
+
+/// A load that another job cannot use would be dropped on the ground.
+bool mustDeliverFirst(const SimView& sim, GivenJob& given) {
+    const Entry* running = sim.mind(given.agent).runningEntry();
+    if (sim.body(given.agent).load.count == 0 || !running || !running->isJob)
+        return false;
+    given.leavingSince = std::min(given.leavingSince, sim.now());
+    return sim.now() - given.leavingSince < sim.rules.plans->patience;
+}
+
+bool takeOff(const SimView& sim, const GivenJob& given, const std::vector<PlanStep>& steps, Command command) {
+    const std::string name = sim.nameOf(given.agent);
+    const auto goal = std::ranges::find(steps, given.goal, &PlanStep::goal);
+    return command(Value::object({{"do", "stop"}, {"agent", name}}),
+                   fmt::format("Took {} off {}", name, sim.nameOf(given.building)),
+                   static_cast<std::int32_t>(goal - steps.begin()), given.agent);
 }
 
 /// A worker that the brain may move, and what this round makes of it.
@@ -44,9 +63,7 @@ public:
         for (Vacancy& vacancy : plan.vacancies) {
             for (const Vacancy::Opening& opening : vacancy.openings) {
                 vacancyOf[opening.building.index] = &vacancy;
-                for (const AgentId agent : crew.at(opening.building))
-                    if (!crew.owns(agent))
-                        count(vacancy, opening.building, 1);
+                count(vacancy, opening.building, crew.assignedAt(opening.building));
             }
         }
         workers_.reserve(crew.own.size());
@@ -73,6 +90,8 @@ public:
             quotas_[at] = std::max(vacancy.least, hurries ? vacancy.toBeInTime : 0);
             fill(vacancy, quotas_[at] - counts_[at], true);
         }
+        if (crew_.crowd() > 0)
+            giveFairShares();
         shareOutTheRest();
     }
 
@@ -83,17 +102,12 @@ public:
             if (worker.given && worker.given->building == worker.building) {
                 worker.given->goal = plan_.steps[worker.vacancy->steps[0]].goal;
                 worker.given->leavingSince = never;
-            } else if (worker.given && mustDeliverFirst(*worker.given)) {
+            } else if (worker.given && mustDeliverFirst(sim_, *worker.given)) {
                 waiting = true;
             } else if (worker.building) {
                 assign(worker, command);
-            } else if (worker.given) {
-                const std::string name = sim_.nameOf(worker.agent);
-                const auto goal = std::ranges::find(plan_.steps, worker.given->goal, &PlanStep::goal);
-                if (command(Value::object({{"do", "stop"}, {"agent", name}}),
-                            fmt::format("Took {} off {}", name, sim_.nameOf(worker.given->building)),
-                            static_cast<std::int32_t>(goal - plan_.steps.begin()), worker.agent))
-                    worker.given.reset();
+            } else if (worker.given && takeOff(sim_, *worker.given, plan_.steps, command)) {
+                worker.given.reset();
             }
             if (worker.given)
                 brain_.givenJobs.push_back(*worker.given);
@@ -232,6 +246,27 @@ private:
         return wanted < before;
     }
 
+    /// Half of a crowd is divided by priority alone. Otherwise a small piece of work, or one that comes up when
+    /// everybody has a job, would be left with one worker beside hundreds.
+    void giveFairShares() {
+        std::int64_t weights = 0;
+        for (const Vacancy& vacancy : plan_.vacancies)
+            weights += vacancy.priority + 1;
+        for (const Vacancy& vacancy : plan_.vacancies) {
+            std::int64_t places = 0;
+            std::int64_t assigned = 0;
+            for (const Vacancy::Opening& opening : vacancy.openings) {
+                places += opening.most;
+                assigned += crew_.assignedAt(opening.building);
+            }
+            const std::int64_t share = std::int64_t{crew_.crowd()} * (vacancy.priority + 1) / (2 * weights);
+            int& quota = quotas_[indexOf(vacancy)];
+            quota = std::max(quota, static_cast<int>(std::min({assigned + share, places, vacancy.pieces})));
+        }
+        for (Vacancy& vacancy : plan_.vacancies)
+            fill(vacancy, quotas_[indexOf(vacancy)] - counts_[indexOf(vacancy)], true);
+    }
+
     /// Shares out free workers in proportion to work and priority. Workers who have a use already are not shared out
     /// anew.
     void shareOutTheRest() {
@@ -251,15 +286,6 @@ private:
             else
                 open.erase(most);
         }
-    }
-
-    /// A load that another job cannot use would be dropped on the ground.
-    bool mustDeliverFirst(GivenJob& given) const {
-        const Entry* running = sim_.mind(given.agent).runningEntry();
-        if (sim_.body(given.agent).load.count == 0 || !running || !running->isJob)
-            return false;
-        given.leavingSince = std::min(given.leavingSince, sim_.now());
-        return sim_.now() - given.leavingSince < plans_.patience;
     }
 
     void assign(MovableWorker& worker, Command command) {
@@ -302,7 +328,16 @@ Crew::Crew(const ColonyView& colony, BrainState& brain)
     const SimView& sim = colony.sim();
     std::vector<std::pair<ObjectId, AgentId>> jobs;
     jobs.reserve(colony.workers().size());
-    for (const AgentId agent : colony.workers()) {
+    const std::vector<AgentId>& workers = colony.workers();
+    for (std::size_t at = 0; at < workers.size(); ++at) {
+        // The queues of a large colony have left the processor's cache since the last round.
+        constexpr std::size_t ahead = 8;
+        if (at + 2 * ahead < workers.size()) {
+            prefetchBytes(&sim.mind(workers[at + 2 * ahead]).queue, sizeof(Mind::queue));
+            if (const auto& queue = sim.mind(workers[at + ahead]).queue; !queue.empty())
+                prefetchBytes(queue.data(), queue.size() * sizeof(Entry));
+        }
+        const AgentId agent = workers[at];
         if (!assignedByUser(sim, agent)) {
             own.push_back(agent);
             owned_[agent.index] = true;
@@ -321,6 +356,23 @@ Crew::Crew(const ColonyView& colony, BrainState& brain)
     std::erase_if(brain.givenJobs, [&](const GivenJob& given) {
         return !owns(given.agent) || !jobAt(sim, given.agent, given.building);
     });
+}
+
+bool releaseLeavers(const SimView& sim, BrainState& brain, Command command) {
+    bool waiting = false;
+    std::vector<GivenJob> kept;
+    for (GivenJob given : brain.givenJobs) {
+        if (given.leavingSince != never && jobAt(sim, given.agent, given.building) &&
+            !assignedByUser(sim, given.agent)) {
+            if (mustDeliverFirst(sim, given))
+                waiting = true;
+            else if (takeOff(sim, given, brain.plan, command))
+                continue;
+        }
+        kept.push_back(given);
+    }
+    brain.givenJobs = std::move(kept);
+    return waiting;
 }
 
 bool staff(const ColonyView& colony, const Crew& crew, BrainState& brain, Plan& plan, Command command) {
