@@ -336,9 +336,10 @@ void Tracer::doesNotRaise(AgentId agent, const Loop& loop, int depth) {
 
 void Tracer::shuttles(const Loop& loop, int depth) {
     const auto between = [&](ObjectId object, bool inwards) {
-        return past().flows(end_, [&](const Flow& flow) {
-            return flow.object == object && flow.inwards == inwards && flow.good == loop.good && flow.node;
-        });
+        const auto fits = [&](const Flow& flow) {
+            return flow.inwards == inwards && flow.good == loop.good && flow.node;
+        };
+        return past().flows(end_, fits, object);
     };
     for (std::size_t stop = 0; stop < loop.stops.size(); ++stop) {
         const ObjectId source = loop.stops[stop];

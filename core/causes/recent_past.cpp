@@ -168,9 +168,13 @@ const std::map<NodeId, NodeRecord>& RecentPast::nodes(AgentId agent, StateId sta
                : none;
 }
 
-std::vector<Flow> RecentPast::flows(Tick now, FunctionRef<bool(const Flow&)> accept) const {
+std::vector<Flow> RecentPast::flows(Tick now, FunctionRef<bool(const Flow&)> accept, ObjectId only) const {
     std::vector<Flow> found;
-    for (const auto& [key, record] : flows_) {
+    for (auto each = only ? flows_.lower_bound({only, GoodId(0), AgentId(0), false}) : flows_.begin();
+         each != flows_.end(); ++each) {
+        const FlowRecord& record = each->second;
+        if (only && record.last.object != only)
+            break;
         if (record.last.tick <= startFor(now, day_) || !accept(record.last))
             continue;
         Flow& flow = found.emplace_back(record.last);

@@ -96,8 +96,8 @@ public:
     std::int64_t ticksBlocked(StateId state, Ref target, Tick now) const;
     /// The nodes that the agent went through while it ran this state, nested ones too.
     const std::map<NodeId, NodeRecord>& nodes(AgentId agent, StateId state) const;
-    /// Those that `accept` takes, which sees all but their `units`.
-    std::vector<Flow> flows(Tick now, FunctionRef<bool(const Flow&)> accept) const;
+    /// Those that `accept` takes, which sees all but their `units`. With an object, only those of that object.
+    std::vector<Flow> flows(Tick now, FunctionRef<bool(const Flow&)> accept, ObjectId only = {}) const;
 
 private:
     struct EntryRecord {

@@ -39,7 +39,9 @@ void Replays::bring(std::unique_ptr<Simulation>& replay, Tick tick) const {
     if (isNew)
         replay = std::make_unique<Simulation>(run_.sharedScenario(), Simulation::NotStarted());
     replay->setGivenOrders(run_.givenOrders());
-    if (isNew && earlier_ && earlier_->world.now <= tick) {
+    // The one that is listened to must not miss a tick.
+    if (earlier_ && earlier_->world.now <= tick &&
+        (isNew || (replay != dayEnd_ && replay->now() < earlier_->world.now))) {
         replay->runTo(0);
         replay->restore(*earlier_);
     }

@@ -14,7 +14,7 @@ public:
     explicit Replays(const Simulation& run) : run_(run) {}
 
     const Simulation& run() const { return run_; }
-    /// A state that the run has had, from which to start in place of tick 0 when it is early enough.
+    /// A state that the run has had, to which a replay skips when it is early enough.
     void offer(std::shared_ptr<const State> earlier) { earlier_ = std::move(earlier); }
     /// Once this is cancelled, replays stop short, and what they tell is to be thrown away.
     void cancelWith(const Progress* progress) { progress_ = progress; }

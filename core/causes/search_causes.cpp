@@ -284,7 +284,13 @@ private:
     TypeId siteBehind(const Change& change) const {
         if (change.what == What::Transformed)
             return TypeId(change.before);
-        for (std::size_t index = 0; change.what == What::Terrain && index < world_.journal.size(); ++index)
+        if (change.what != What::Terrain)
+            return {};
+        const auto tickOf = [&](std::size_t index) { return world_.journal[index].stamp.tick; };
+        std::size_t index = world_.journal.size();
+        while (index > 0 && tickOf(index - 1) >= change.stamp.tick)
+            --index;
+        for (; index < world_.journal.size() && tickOf(index) == change.stamp.tick; ++index)
             if (const Change& other = world_.journal[index]; other.stamp == change.stamp &&
                                                              other.what == What::Removed && other.subject.object() &&
                                                              world_[other.subject.object()].finished)

@@ -75,9 +75,8 @@ Fact demandFor(const SimView& sim, StateId state, double supply) {
 } // namespace
 
 std::vector<Flow> Tracer::flowsOf(ObjectId store, const GoodSet& goods, bool inwards) const {
-    return past().flows(end_, [&](const Flow& flow) {
-        return flow.object == store && flow.inwards == inwards && goods[flow.good.index];
-    });
+    const auto fits = [&](const Flow& flow) { return flow.inwards == inwards && goods[flow.good.index]; };
+    return store ? past().flows(end_, fits, store) : std::vector<Flow>();
 }
 
 void Tracer::shortage(const Obstacle& obstacle, const Search& search, int depth) {

@@ -1,10 +1,45 @@
 #include "core/problems/reporter.h"
 
+#include "core/causes/recent_past.h"
 #include "core/problems/spells.h"
 #include "core/problems/stories.h"
 #include "core/problems/summary.h"
 
+#include <deque>
+
 namespace reeve {
+namespace {
+
+/// Saves a simulation once a day. Without that, the causes of a late problem take a replay of the whole run.
+class DailySaves : public Listener {
+public:
+    explicit DailySaves(Run& run) : run_(run), last_(run.now()) {}
+
+    EventKinds wanted() const override { return 0; }
+    void on(const Event& /*event*/, const RunView& /*view*/) override {}
+    Tick endTick(const RunView& view) override {
+        if (view.sim() && view.now() - last_ >= std::max(view.clock.dayLength(), ticksPerDay)) {
+            last_ = view.now();
+            saves_.emplace_back(last_, run_.save());
+        }
+        if (!saves_.empty() &&
+            saves_.front().first <= explain::RecentPast::startFor(view.now() - 1, view.clock.dayLength())) {
+            // A report that is cancelled is still shown, so its causes must be whole.
+            static const Progress neverCancelled;
+            run_.lookBackFrom(saves_.front().second, neverCancelled);
+            saves_.pop_front();
+        }
+        return never;
+    }
+
+private:
+    Run& run_;
+    Tick last_;
+    /// Those that are still too recent to replay a whole day from.
+    std::deque<std::pair<Tick, std::shared_ptr<const Snapshot>>> saves_;
+};
+
+} // namespace
 
 const std::vector<ProblemKind>& problemDetectors() {
     static const std::vector<ProblemKind> kinds = [] {
@@ -87,9 +122,13 @@ std::vector<Problem> ProblemFinder::problems(const RunView& view) const {
 
 void ProblemFinder::complete(Report& report, const RunView& view) const {
     std::vector<ProblemList::Item> items = charged(view);
+    std::vector<Spans> counted;
+    counted.reserve(downtime_.lost.size());
+    for (const SpanTimer& lost : downtime_.lost)
+        counted.push_back(lost.spans(view.now()));
     for (const ProblemList::Item& item : items) {
         for (const ProblemList::Share& share : item.shares) {
-            const std::int64_t ticks = share.lost.without(downtime_.lost[share.agent.index].spans(view.now())).ticks();
+            const std::int64_t ticks = share.lost.without(counted[share.agent.index]).ticks();
             if (ticks == 0)
                 continue;
             report.reasons.try_emplace(item.problem.kind, Summary::Reason{item.problem.label});
@@ -103,8 +142,9 @@ Report reportOn(Run& run, Tick to, Progress& progress) {
     Summariser summariser;
     ProblemFinder finder(run.evidence());
     SpellFinder spells;
+    DailySaves saves(run);
     Listeners all;
-    for (Listener* each : std::initializer_list<Listener*>{&summariser, &finder, &spells})
+    for (Listener* each : std::initializer_list<Listener*>{&summariser, &finder, &spells, &saves})
         all.add(*each);
     run.play(to, all, progress);
     Report report{summariser.summary(run.view()), {}, spells.longest(run.view())};

@@ -107,14 +107,14 @@ private:
                 return cause.kind == Cause::Kind::Claimed && cause.tick > problem.tick && !cause.link;
             });
 
-        const std::string culprits = culpritsOf(problem.causes);
-        const auto twin = std::ranges::find_if(nodes_, [&](const Node& node) {
-            const Problem& other = node.item.problem;
-            return other.kind == problem.kind && culpritsOf(other.causes) == culprits &&
-                   (other.what == problem.what ||
-                    (problem.kind != "death" && ((followsFromOrders(node.item) && followsFromOrders(item)) ||
-                                                 (!rootOf(item).empty() && rootOf(item) == rootOf(node.item)))));
+        std::vector<std::size_t>& alike = byCulprits_[{problem.kind, culpritsOf(problem.causes)}];
+        const auto same = std::ranges::find_if(alike, [&](std::size_t index) {
+            const Item& other = nodes_[index].item;
+            return other.problem.what == problem.what ||
+                   (problem.kind != "death" && ((followsFromOrders(other) && followsFromOrders(item)) ||
+                                                (!rootOf(item).empty() && rootOf(item) == rootOf(other))));
         });
+        const auto twin = same == alike.end() ? nodes_.end() : nodes_.begin() + static_cast<std::ptrdiff_t>(*same);
         for (const ProblemList::Share& share : item.shares)
             parts_.emplace(share.agent, Part{static_cast<std::size_t>(twin - nodes_.begin()),
                                              view_.rules.states.find(problem.state), share.from, share.to});
@@ -124,6 +124,7 @@ private:
             return merge(twin->item.problem, problem, twin->sentences);
         if (!told_.insert(sentence(problem.what, {view_.clock, view_.now()})).second)
             problem.what = anotherTime(problem.seenAt, problem.what);
+        alike.push_back(nodes_.size());
         nodes_.push_back({std::move(item)});
     }
 
@@ -207,6 +208,8 @@ private:
 
     const RunView& view_;
     std::vector<Node> nodes_;
+    /// The nodes of each kind that blame the same orders.
+    std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> byCulprits_;
     std::multimap<AgentId, Part> parts_;
     std::set<std::string> told_;
     std::vector<Problem> listed_;
