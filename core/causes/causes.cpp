@@ -156,8 +156,9 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
 /// Whether an object that an order removed while it had nothing to give would have had some of the goods since.
 bool Tracer::wouldHaveServed(AgentId agent, const Search& search, const Change& removal) const {
     const GoodSet sought = soughtGoods(sim_, agent, search);
+    const std::string question = std::to_string(removal.subject.bits()) + ' ' + sought.to_string();
     return removal.stamp.by != Stamp::By::Order ||
-           replays_.holdsWithout(removal.stamp, sim_.now(), [&](const SimView& trial) {
+           replays_.holdsWithout(removal.stamp, sim_.now(), question, [&](const SimView& trial) {
                const Object& object = trial.object(removal.subject.object());
                return object.stock.count(sought) > 0 ||
                       std::ranges::any_of(object.emptied, [&](const Object::Emptying& each) {

@@ -5,10 +5,17 @@
 namespace reeve::explain {
 namespace {
 
+/// Each is a whole simulation in memory.
+constexpr std::size_t mostRunsWithout = 16;
+
 void listenTo(Simulation& run, RecentPast& past) {
     introduce(run.sim(), past);
     past.endTick(run.sim());
     run.listeners().add(past);
+}
+
+bool isSameOrder(const Order& a, const Order& b) {
+    return a.tick == b.tick && a.written == b.written;
 }
 
 } // namespace
@@ -23,15 +30,14 @@ bool Replays::isUsable(const std::unique_ptr<Simulation>& replay, Tick tick) con
                 orders.push_back(&order);
         return orders;
     };
-    return std::ranges::equal(applied(*replay), applied(run_), [](const Order* a, const Order* b) {
-        return a->tick == b->tick && a->written == b->written;
-    });
+    return std::ranges::equal(applied(*replay), applied(run_),
+                              [](const Order* a, const Order* b) { return isSameOrder(*a, *b); });
 }
 
 void Replays::play(Simulation& replay, Tick tick) const {
     do
         replay.runTo(std::min(tick, replay.now() + ticksPerHour));
-    while (replay.now() < tick && !(progress_ && progress_->cancelled()));
+    while (replay.now() < tick && !isCancelled());
 }
 
 void Replays::bring(std::unique_ptr<Simulation>& replay, Tick tick) const {
@@ -84,18 +90,38 @@ RecentPast Replays::dayBeforeWith(Tick now, const std::vector<Value>& orders) {
     return past;
 }
 
-bool Replays::holdsWithout(Stamp order, Tick now, FunctionRef<bool(const SimView&)> test) const {
+Replays::RunWithout Replays::startWithout(Stamp order) const {
     // The order keeps its place, which stamps refer to, and never comes due.
     const auto scenario = std::make_shared<Scenario>(run_.scenario());
     std::vector<Order> given = run_.givenOrders();
     const std::size_t inFile = scenario->orders.size();
     (order.index < inFile ? scenario->orders[order.index] : given[order.index - inFile]).tick = limits::ticks;
-    Simulation trial(scenario, Simulation::NotStarted());
-    trial.setGivenOrders(std::move(given));
-    for (play(trial, order.tick); !test(trial.sim()); play(trial, std::min(now, trial.now() + ticksPerHour)))
-        if (trial.now() >= now || (progress_ && progress_->cancelled()))
-            return false;
-    return true;
+    auto trial = std::make_unique<Simulation>(scenario, Simulation::NotStarted());
+    trial->setGivenOrders(std::move(given));
+    play(*trial, order.tick);
+    return {run_.givenOrders(), std::move(trial)};
+}
+
+bool Replays::holdsWithout(Stamp order, Tick now, const std::string& question, FunctionRef<bool(const SimView&)> test) {
+    auto kept = runsWithout_.extract({order.index, question});
+    const bool goesOn = kept && kept.mapped().run->now() <= now &&
+                        std::ranges::equal(kept.mapped().given, run_.givenOrders(), isSameOrder);
+    RunWithout without = goesOn ? std::move(kept.mapped()) : startWithout(order);
+    Simulation& trial = *without.run;
+    while (!test(trial.sim()) && now - trial.now() >= ticksPerHour && !isCancelled())
+        play(trial, trial.now() + ticksPerHour);
+    bool holds = test(trial.sim());
+    if (isCancelled())
+        return holds;
+    // The last part of an hour is played on a copy, so that the answer does not depend on what was asked before.
+    if (!holds && trial.now() < now) {
+        Simulation rest(trial);
+        play(rest, now);
+        holds = test(rest.sim());
+    }
+    if (runsWithout_.size() < mostRunsWithout)
+        runsWithout_.emplace(std::pair(order.index, question), std::move(without));
+    return holds;
 }
 
 } // namespace reeve::explain

@@ -28,9 +28,18 @@ public:
     /// That day as it would have been if these orders had been given at its start.
     RecentPast dayBeforeWith(Tick now, const std::vector<Value>& orders);
     /// Whether something holds at any hour up to `now` in a run without the order of this stamp, from its tick on.
-    bool holdsWithout(Stamp order, Tick now, FunctionRef<bool(const SimView&)> test) const;
+    /// `question` names the test, so that asking it again later plays only the ticks since.
+    bool holdsWithout(Stamp order, Tick now, const std::string& question, FunctionRef<bool(const SimView&)> test);
 
 private:
+    /// A run without one order, at the first hour at which a test held, or else the last at which it was tried.
+    struct RunWithout {
+        std::vector<Order> given;
+        std::unique_ptr<Simulation> run;
+    };
+
+    RunWithout startWithout(Stamp order) const;
+    bool isCancelled() const { return progress_ && progress_->cancelled(); }
     Tick dayLength() const { return run().scenario().clock.dayLength(); }
     /// Makes a replay that is missing, too late or of other orders anew.
     void bring(std::unique_ptr<Simulation>& replay, Tick tick) const;
@@ -44,6 +53,8 @@ private:
     /// `day_` listens to `dayEnd_`.
     RecentPast day_{dayLength()};
     std::unique_ptr<Simulation> dayEnd_;
+    /// By the order's index and the question.
+    std::map<std::pair<std::uint32_t, std::string>, RunWithout> runsWithout_;
 };
 
 } // namespace reeve::explain

@@ -1,4 +1,6 @@
 #include "core/check/check.h"
+#include "core/explain/sim_run.h"
+#include "core/problems/reporter.h"
 #include "core/problems/spells.h"
 #include "tests/behavior/sketch.h"
 #include "tests/explain/asking.h"
@@ -72,6 +74,43 @@ private slots:
         QCOMPARE(report.idle.at("unreachable"), 2 * (fourHours - 1));
         QCOMPARE(report.byAgent.at("dee").at("none_exist"), fourHours - 1);
         QCOMPARE(report.byBuilding.at("camp").at("unreachable"), 2 * (fourHours - 1));
+    }
+
+    void aLateProblemReadsAsIfReplayedFromTheStart() {
+        const Sketch late = Sketch("s.a..m")
+                                .with(R"('rules': {'goods': {'flour': {}}, 'types': {'mill': {'job': {'state': 'craft'},
+                    'recipe': {'inputs': {'wheat': 1}, 'outputs': {'flour': 1}, 'ticks': 30}},
+                    'spring': {'offers': 'wheat', 'recipe': {'outputs': {'wheat': 1}, 'ticks': 2000, 'worked': false}}}})")
+                                .object("mill", "mill")
+                                .object("source", "spring", "'stock': {'wheat': 800}")
+                                .villager("ada")
+                                .assign("ada", "mill");
+        const Report report = reported(late, 8 * ticksPerDay);
+        QVERIFY(report.problems.at(0).tick > 3 * ticksPerDay);
+        SimRun run(loaded(late.scenario()));
+        ProblemFinder finder(run.evidence());
+        Progress progress;
+        run.play(8 * ticksPerDay, finder, progress);
+        QCOMPARE(toText(report.problems, report.voice()), toText(finder.problems(run.view()), report.voice()));
+    }
+
+    void aRunWithoutAnOrderGoesOnWhereItStopped() {
+        Simulation run(loaded(lumberjack("ca..T").with(bigTrees).remove(5, "camp").scenario()));
+        run.runTo(ticksPerDay);
+        explain::Replays replays(run);
+        int asked = 0;
+        const auto holdsAt = [&](Tick now) {
+            asked = 0;
+            return replays.holdsWithout({5, 1, Stamp::By::Order}, now, "late", [&](const SimView& sim) {
+                ++asked;
+                return sim.find("camp") && sim.now() >= 10'000;
+            });
+        };
+        QVERIFY(!holdsAt(9'999));
+        QVERIFY(holdsAt(10'000));
+        QVERIFY(asked <= 3);
+        QVERIFY(holdsAt(ticksPerDay));
+        QVERIFY(!holdsAt(9'999));
     }
 
     void aLivelockShowsItsCycleAndLosesNoMoreThanTheRun() {
