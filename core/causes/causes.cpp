@@ -115,7 +115,7 @@ void Tracer::failed(const Obstacle& recorded, int depth) {
     else if (failure.reason == reason::nothingNeeded && obstacle.target.object() && !isStale(sim_, obstacle))
         causes = fillingCauses(sim_, obstacle.target.object(), false);
     else if (search)
-        causes = searchCauses(sim_, agent, *search, failure.reason,
+        causes = searchCauses(sim_, replays_.journal(), agent, *search, failure.reason,
                               [&](const Change& removal) { return wouldHaveServed(agent, *search, removal); });
     // The stock may have fallen again since, but the order is still why the work stopped.
     if (causes.empty() && failure.reason == reason::orderMet && search && search->only.object())
@@ -233,7 +233,8 @@ void Tracer::behindSearch(const Obstacle& obstacle, const Search& search, int de
 /// For a search whose candidates have run out: the radius, if it alone keeps out one that has not.
 void Tracer::beyondRadius(const Obstacle& obstacle, const Search& search, int depth) {
     const ObjectId centre = search.centre.object();
-    if (!centre || radiusOf(sim_, search) < 0 || lastChange(world_, What::Radius, centre) || isStale(sim_, obstacle))
+    if (!centre || radiusOf(sim_, search) < 0 || replays_.journal().last(world_, What::Radius, centre) ||
+        isStale(sim_, obstacle))
         return;
     const Search unbounded = *without(search, reason::outOfRadius);
     const std::vector<ObjectId> regrowing = producersFor(sim_, obstacle.agent, unbounded);
@@ -287,8 +288,8 @@ void Tracer::behindClaims(const Obstacle& obstacle, const Search& search, int de
         one.only = each.ref;
         one.types = {};
         through(say::freeButCutOff(thing(sim_, each.ref)), {}, {}, depth - 1, [&] {
-            for (const Cause& cause :
-                 searchCauses(sim_, obstacle.agent, one, each.reason, [](const Change&) { return false; }))
+            for (const Cause& cause : searchCauses(sim_, replays_.journal(), obstacle.agent, one, each.reason,
+                                                   [](const Change&) { return false; }))
                 add(cause, depth - 1);
         });
         break;
@@ -302,16 +303,16 @@ Cause Tracer::jobEndCause(AgentId agent) const {
     const Mind& mind = sim_.mind(agent);
     const Thing who = thing(sim_, agent);
     const Thing building = thing(sim_, mind.lastJob);
-    const Change* left = lastChange(world_, sim_.body(agent).dead ? What::Death : What::Removed, agent);
+    const Change* left = replays_.journal().last(world_, sim_.body(agent).dead ? What::Death : What::Removed, agent);
     if (const Body& body = sim_.body(agent); left && left->stamp.tick == mind.jobEnded.tick)
         return causeAt(sim_, mind.jobEnded, Kind::Death, agent,
                        (body.dead ? say::workerDied : say::workerRemoved)(who, building));
-    if (const Change* gone = lastChange(world_, What::Removed, mind.lastJob);
+    if (const Change* gone = replays_.journal().last(world_, What::Removed, mind.lastJob);
         gone && gone->stamp.tick == mind.jobEnded.tick)
         return world_[mind.lastJob].finished
                    ? causeOf(sim_, *gone, say::endedTheJob())
                    : causeAt(sim_, gone->stamp, Kind::TookLast, mind.lastJob, say::removed(building));
-    if (const Change* done = lastChange(world_, What::Transformed, mind.lastJob);
+    if (const Change* done = replays_.journal().last(world_, What::Transformed, mind.lastJob);
         done && done->stamp.tick == mind.jobEnded.tick)
         return causeOf(sim_, *done, say::endedTheJob());
     return causeAt(sim_, mind.jobEnded, Kind::Order, agent, say::takenOffJob(who, building));
@@ -319,18 +320,18 @@ Cause Tracer::jobEndCause(AgentId agent) const {
 
 void Tracer::jobless(AgentId agent, int depth) {
     if (const Change* set =
-            lastChange(world_, What::Work, agent, [](const Change& change) { return change.after == 0; }))
+            replays_.journal().last(world_, What::Work, agent, [](const Change& change) { return change.after == 0; }))
         add(causeOf(sim_, *set), depth);
     if (sim_.mind(agent).lastJob)
         return add(jobEndCause(agent), depth);
-    if (const Change* arrival = lastChange(world_, What::Placed, agent))
+    if (const Change* arrival = replays_.journal().last(world_, What::Placed, agent))
         return add(causeOf(sim_, *arrival, say::withNoJob()), depth);
     // It may have had tasks, of which nothing is left to tell.
     if (std::ranges::any_of(sim_.mind(agent).priorities, std::identity()))
         add(ruleCause(sim_, agent, say::sentences({say::asSentence(say::noTaskAtAll(thing(sim_, agent)))}),
                       where::priorities(sim_.scenario, sim_.nameOf(agent), sim_.body(agent).type)),
             depth);
-    else if (!lastChange(world_, What::Work, agent))
+    else if (!replays_.journal().last(world_, What::Work, agent))
         add(setupCause(sim_, agent, say::neverHadJob(thing(sim_, agent))), depth);
 }
 
@@ -346,14 +347,14 @@ void Tracer::offShift(const Obstacle& obstacle, int depth) {
     const auto allows = [&](const Schedule& which, Tick tick) {
         return (which.allowedAt(clock.timeOfDay(tick)) & setOf(obstacle.category)) != 0;
     };
-    const Change* change = lastChange(world_, What::Schedule, obstacle.agent,
-                                      [](const Change& each) { return each.before != each.after; });
+    const Change* change = replays_.journal().last(world_, What::Schedule, obstacle.agent,
+                                                   [](const Change& each) { return each.before != each.after; });
     if (change &&
         (change->before < 0 || allows(rules_.schedules[ScheduleId(change->before)], sim_.now()) ||
          (!obstacle.until && rules_.schedules[ScheduleId(change->before)].untilAllowed(obstacle.category, clock, 0))))
         return add(causeOf(sim_, *change), depth);
     std::optional<Tick> ended;
-    const Change* arrival = lastChange(world_, What::Placed, obstacle.agent);
+    const Change* arrival = replays_.journal().last(world_, What::Placed, obstacle.agent);
     const Tick since = change ? change->stamp.tick : arrival ? arrival->stamp.tick : 0;
     for (Tick tick = std::max(since, sim_.now() - clock.dayLength()); tick <= sim_.now();
          tick += schedule.untilChange(clock, tick))

@@ -32,6 +32,22 @@ const Change* lastChange(const World& world, What what, Ref subject) {
     return lastChange(world, what, subject, [](const Change&) { return true; });
 }
 
+std::span<const std::uint32_t> ShortJournal::of(const World& world) {
+    for (; read_ < world.journal.size(); ++read_)
+        if (world.journal[read_].what != What::Blocks)
+            indices_.push_back(read_);
+    return {indices_.begin(), std::ranges::lower_bound(indices_, static_cast<std::uint32_t>(world.journal.size()))};
+}
+
+const Change* ShortJournal::last(const World& world, What what, Ref subject, FunctionRef<bool(const Change&)> accept) {
+    const std::span<const std::uint32_t> indices = of(world);
+    for (auto index = indices.rbegin(); index != indices.rend(); ++index)
+        if (const Change& change = world.journal[*index];
+            change.what == what && change.subject == subject && accept(change))
+            return &change;
+    return nullptr;
+}
+
 Pos movedTile(std::int32_t bits) {
     return std::bit_cast<Ref>(bits).tile();
 }

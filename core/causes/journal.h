@@ -4,12 +4,32 @@
 #include "core/behavior/sim_view.h"
 #include "core/wording/causes.h"
 
+#include <span>
+
 /// Finds events in the world's journal, and makes causes of them.
 namespace reeve::explain {
 
 /// The journal's last entry of this kind about a subject that `accept` takes.
 const Change* lastChange(const World& world, Change::What what, Ref subject, FunctionRef<bool(const Change&)> accept);
 const Change* lastChange(const World& world, Change::What what, Ref subject);
+
+/// The journal without the entries of resources that are used up and grow back, which are most of a long run's. It
+/// serves any moment of one run, as the journal only grows.
+class ShortJournal {
+public:
+    /// Indices into the world's journal, in order of time. They last until the next call.
+    std::span<const std::uint32_t> of(const World& world);
+    /// As `lastChange`, for any kind but `Blocks`.
+    const Change* last(const World& world, Change::What what, Ref subject, FunctionRef<bool(const Change&)> accept);
+    const Change* last(const World& world, Change::What what, Ref subject) {
+        return last(world, what, subject, [](const Change&) { return true; });
+    }
+
+private:
+    std::vector<std::uint32_t> indices_;
+    std::uint32_t read_ = 0;
+};
+
 /// The tile in `before` or `after` of a `Moved` entry.
 Pos movedTile(std::int32_t bits);
 

@@ -24,7 +24,8 @@ Cause Tracer::queuedCause(AgentId agent, const Entry& entry, const Fact& effect)
     const Thing who = thing(sim_, agent);
     const Fact work = task(sim_, entry.state, entry.target);
     const auto ofItsKind = [&](const Change& change) { return change.detail == entry.work.index; };
-    if (const Change* set = entry.work ? lastChange(world_, Change::What::Work, agent, ofItsKind) : nullptr)
+    if (const Change* set =
+            entry.work ? replays_.journal().last(world_, Change::What::Work, agent, ofItsKind) : nullptr)
         return causeOf(sim_, *set, effect);
     if (entry.work)
         return ruleCause(sim_, agent, say::doesWork(who, rules_.works[entry.work].name, entry.level, effect),
@@ -147,8 +148,8 @@ void Tracer::low(AgentId agent, NeedId id, int depth) {
     const NeedDef& need = rules_.needs[id];
     const StateId state = stateFor(rules_, sim_.typeOf(agent), id);
     const auto ofNeed = [&](const Change& change) { return change.detail == id.index; };
-    const Change* fell = lastChange(world_, Change::What::Low, agent, ofNeed);
-    const Change* set = lastChange(world_, Change::What::Need, agent, ofNeed);
+    const Change* fell = replays_.journal().last(world_, Change::What::Low, agent, ofNeed);
+    const Change* set = replays_.journal().last(world_, Change::What::Need, agent, ofNeed);
     Cause cause = fell ? causeAt(sim_, {fell->stamp.tick, agent.index, Stamp::By::Agent}, Cause::Kind::Threshold, agent,
                                  changeFact(sim_, *fell))
                        : setupCause(sim_, agent, say::alwaysLow(thing(sim_, agent), need.name));
@@ -190,8 +191,8 @@ void Tracer::unmet(AgentId agent, NeedId id, int depth) {
     const NeedDef& need = rules_.needs[id];
     const StateId state = stateFor(rules_, sim_.typeOf(agent), id);
     const Gauge& gauge = *world_.gaugeOf(agent, id, rules_);
-    if (const Change* set = lastChange(world_, Change::What::Need, agent,
-                                       [&](const Change& change) { return change.detail == id.index; });
+    if (const Change* set = replays_.journal().last(world_, Change::What::Need, agent,
+                                                    [&](const Change& change) { return change.detail == id.index; });
         set && set->stamp.tick == gauge.since && set->after + levelsPerPoint <= set->before)
         add(causeOf(sim_, *set), depth);
     if (state)

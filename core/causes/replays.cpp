@@ -54,6 +54,14 @@ void Replays::bring(std::unique_ptr<Simulation>& replay, Tick tick) const {
     play(*replay, tick);
 }
 
+ShortJournal& Replays::journal() {
+    if (!std::ranges::equal(journalOrders_, run_.givenOrders(), isSameOrder)) {
+        journalOrders_ = run_.givenOrders();
+        journal_ = {};
+    }
+    return journal_;
+}
+
 std::unique_ptr<Simulation> Replays::copyAt(Tick tick) const {
     std::unique_ptr<Simulation> copy = isUsable(dayStart_, tick) ? std::make_unique<Simulation>(*dayStart_) : nullptr;
     bring(copy, tick);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/causes/journal.h"
 #include "core/causes/recent_past.h"
 #include "core/sim/simulation.h"
 
@@ -18,6 +19,9 @@ public:
     void offer(std::shared_ptr<const State> earlier) { earlier_ = std::move(earlier); }
     /// Once this is cancelled, replays stop short, and what they tell is to be thrown away.
     void cancelWith(const Progress* progress) { progress_ = progress; }
+
+    /// For the run and for its replays.
+    ShortJournal& journal();
 
     /// A copy of the run as it was at the end of a tick that has passed.
     std::unique_ptr<Simulation> copyAt(Tick tick) const;
@@ -55,6 +59,9 @@ private:
     std::unique_ptr<Simulation> dayEnd_;
     /// By the order's index and the question.
     std::map<std::pair<std::uint32_t, std::string>, RunWithout> runsWithout_;
+    ShortJournal journal_;
+    /// The given orders of the run that `journal_` has read.
+    std::vector<Order> journalOrders_;
 };
 
 } // namespace reeve::explain

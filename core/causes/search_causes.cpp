@@ -43,8 +43,8 @@ Fact blockerAt(const SimView& sim, Pos at) {
 /// The causes of one failed search: for each refused candidate, the event that last changed the fact that refused it.
 class SearchTracer {
 public:
-    SearchTracer(const SimView& sim, AgentId agent, const Search& search, ReasonId reason)
-        : sim_(sim), world_(sim.world()), agent_(agent), search_(search), reason_(reason),
+    SearchTracer(const SimView& sim, ShortJournal& journal, AgentId agent, const Search& search, ReasonId reason)
+        : sim_(sim), world_(sim.world()), journal_(journal), agent_(agent), search_(search), reason_(reason),
           sought_(soughtGoods(sim, agent, search)) {}
 
     std::vector<Cause> causes(FunctionRef<bool(const Change&)> wouldHaveServed) {
@@ -65,7 +65,7 @@ public:
         }
         if (!cutOff.empty())
             traceCut(cutOff, passage);
-        for (const Change& change : lostCandidates(sim_, agent_, search_)) {
+        for (const Change& change : lostCandidates(sim_, journal_, agent_, search_)) {
             // What was used up earlier does not explain a lock, and would hide it.
             if (reason_ == reason::locked && change.stamp.by == Stamp::By::Agent)
                 continue;
@@ -165,10 +165,11 @@ private:
         };
         if (!rearrangements_) {
             rearrangements_.emplace();
-            for (std::size_t index = world_.journal.size(); index-- > 0;)
+            for (const std::uint32_t index : journal_.of(world_))
                 if (const Change& change = world_.journal[index];
                     change.what == What::Radius || (change.what == What::Moved && change.subject.object()))
                     rearrangements_->push_back(&change);
+            std::ranges::reverse(*rearrangements_);
         }
         for (const Change* change : *rearrangements_)
             if (wasInside(*change))
@@ -177,8 +178,8 @@ private:
         if (!std::ranges::all_of(found_, isEvent) || reason_ != reason::outOfRadius)
             return {.kind = Kind::Setup};
         // What walks about, or came later, has not been there from the start.
-        const Change* placed = lastChange(world_, What::Placed, candidate);
-        if (candidate.agent() || search_.centre.agent() || placed || lastChange(world_, What::Moved, candidate))
+        const Change* placed = journal_.last(world_, What::Placed, candidate);
+        if (candidate.agent() || search_.centre.agent() || placed || journal_.last(world_, What::Moved, candidate))
             return {.kind = Kind::Setup};
         Cause cause = setupCause(
             sim_, candidate, say::alwaysOutside(candidateNoun(sim_, search_), area.min, thing(sim_, search_.centre)));
@@ -216,7 +217,7 @@ private:
                 last = &each;
         const auto lowered = [&](const Change& change) { return goods[change.detail] && change.after < change.before; };
         const Change* set =
-            last ? lastChange(world_, What::Stock, id, [&](const Change& change) { return goods[change.detail]; })
+            last ? journal_.last(world_, What::Stock, id, [&](const Change& change) { return goods[change.detail]; })
                  : nullptr;
         // A load that somebody dropped was not there from the start, and was never meant to be a source.
         if (!last && object.type == sim_.rules.settings.dropped && it.id.find('#') != std::string::npos)
@@ -300,9 +301,10 @@ private:
 
     bool isAsAtStart(Pos at) const {
         const ObjectId object = world_[at].object;
-        const Change* placed = object ? lastChange(world_, What::Placed, object) : nullptr;
-        return !lastChange(world_, What::Terrain, Ref(at)) && !placed &&
-               !(object && (lastChange(world_, What::Moved, object) || lastChange(world_, What::Transformed, object)));
+        const Change* placed = object ? journal_.last(world_, What::Placed, object) : nullptr;
+        return !journal_.last(world_, What::Terrain, Ref(at)) && !placed &&
+               !(object &&
+                 (journal_.last(world_, What::Moved, object) || journal_.last(world_, What::Transformed, object)));
     }
 
     /// No tile closed, but the agent or its goal may have been carried across.
@@ -330,6 +332,7 @@ private:
 
     const SimView& sim_;
     const World& world_;
+    ShortJournal& journal_;
     AgentId agent_;
     const Search& search_;
     ReasonId reason_;
@@ -341,9 +344,9 @@ private:
 
 } // namespace
 
-std::vector<Cause> searchCauses(const SimView& sim, AgentId agent, const Search& search, ReasonId reason,
-                                FunctionRef<bool(const Change&)> wouldHaveServed) {
-    SearchTracer tracer(sim, agent, search, reason);
+std::vector<Cause> searchCauses(const SimView& sim, ShortJournal& journal, AgentId agent, const Search& search,
+                                ReasonId reason, FunctionRef<bool(const Change&)> wouldHaveServed) {
+    SearchTracer tracer(sim, journal, agent, search, reason);
     if (reeve::obstacleOf(sim, agent, search) == reason)
         return tracer.causes(wouldHaveServed);
     return reason == reason::depleted || reason == reason::missingInputs ? tracer.lastEmptying() : std::vector<Cause>();
@@ -421,7 +424,7 @@ std::vector<Cause> dangerCauses(const SimView& sim, Pos at, const Fact& effect) 
     return causes;
 }
 
-std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Search& search) {
+std::vector<Change> lostCandidates(const SimView& sim, ShortJournal& journal, AgentId agent, const Search& search) {
     const World& world = sim.world();
     const GoodSet sought = soughtGoods(sim, agent, search);
     const int radius = radiusOf(sim, search);
@@ -432,8 +435,9 @@ std::vector<Change> lostCandidates(const SimView& sim, AgentId agent, const Sear
                (!search.offered || (sim.rules.types[type].offers & sought).any());
     };
     std::vector<Change> lost;
-    for (std::size_t index = world.journal.size(); index-- > 0;) {
-        const Change& change = world.journal[index];
+    const std::span<const std::uint32_t> indices = journal.of(world);
+    for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
+        const Change& change = world.journal[*index];
         const bool left = change.what == What::Removed || change.what == What::Transformed;
         if ((!left && change.what != What::Death) ||
             !isCandidate(change, left ? TypeId(change.before) : world.typeOf(change.subject)))

@@ -78,7 +78,8 @@ private:
             take(openingWays(sim_, obstacle_, refused));
         if (!refused.empty())
             take(liftingRules(sim_, obstacle_, refused.front()));
-        for (const Change& lost : lostCandidates(sim_, agent_, search))
+        ShortJournal journal;
+        for (const Change& lost : lostCandidates(sim_, journal, agent_, search))
             if (lost.what == What::Removed && lost.stamp.by == Stamp::By::Order && lost.subject.object() &&
                 putBack(lost.subject.object(), search))
                 break;
