@@ -12,10 +12,6 @@ namespace {
 
 constexpr int crowd = 10'000;
 
-ScenarioPtr load(const Value& scenario) {
-    return loadScenarioText(toJson(scenario)).value();
-}
-
 double secondsToRun(Simulation& simulation, Tick ticks) {
     return cpuSeconds([&] { simulation.runTo(ticks); });
 }

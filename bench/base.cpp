@@ -158,9 +158,10 @@ private:
         } else if (kind == Room::Washroom) {
             fill("toilet", 4);
         } else if (kind == Room::Hall) {
+            const int supplies = 90 * options_.days;
             fill("chair", 12);
-            add("kitchen", spot(14)).set("stock", Value::object({{"food", 900}})).set("capacity", 960);
-            add("well", spot(15)).set("stock", Value::object({{"water", 900}}));
+            add("kitchen", spot(14)).set("stock", Value::object({{"food", supplies}})).set("capacity", supplies + 60);
+            add("well", spot(15)).set("stock", Value::object({{"water", supplies}}));
         } else if (kind == Room::Workshop) {
             for (int row = 0; const char* type : {"mill", "bakery", "sawmill", "forge"})
                 add(type, spot(4 * row++ + below(4)));

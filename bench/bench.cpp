@@ -36,7 +36,13 @@ void Table::note(const std::string& text) {
 
 void Table::row(const std::string& what, double measured, const std::string& goal, bool met) {
     missed_ = missed_ || !met;
-    note(fmt::format("{:<76} {:>9.4g}  {:<14} {}", what, measured, goal, met ? "met" : "MISSED"));
+    const std::string text = fmt::format("{:<76} {:>9.4g}  {:<14} {}", what, measured, goal, met ? "met" : "MISSED");
+    rows_ += "  " + text + '\n';
+    note(text);
+}
+
+void Table::summarise() const {
+    fmt::print("\nall goals\n{}", rows_);
 }
 
 double cpuSeconds(const std::function<void()>& work, int repeats) {
@@ -95,5 +101,7 @@ int main(int argc, char** argv) {
         for (const auto measure : groups()[name])
             measure(table);
     }
+    if (chosen.size() > 1)
+        table.summarise();
     return table.missed() ? 1 : 0;
 }

@@ -13,12 +13,15 @@ public:
     void atMost(const std::string& what, double measured, double goal);
     /// A figure that has no goal, or the reason that something was skipped.
     void note(const std::string& text);
+    /// Prints all the rows again, without the notes.
+    void summarise() const;
     bool missed() const { return missed_; }
 
 private:
     void row(const std::string& what, double measured, const std::string& goal, bool met);
 
     bool missed_ = false;
+    std::string rows_;
 };
 
 /// The least processor time of `repeats` calls, so that other programs on the machine matter little.

@@ -1,6 +1,7 @@
 #include "bench/colonies.h"
 
 #include "core/base/json.h"
+#include "core/edit/json_edit.h"
 
 #include <fmt/format.h>
 
@@ -56,6 +57,26 @@ private:
 };
 
 } // namespace
+
+ScenarioPtr load(const Value& scenario) {
+    return loadScenarioText(toJson(scenario)).value();
+}
+
+Value colonyOfTen() {
+    Value root = parseJson(readScenarioText("example:bakery").value()).value();
+    for (const auto& [id, x] : {std::pair("hazel", 22), {"rowan", 24}}) {
+        insertAt(root, {"agents"}, Value::object({{"id", id}, {"type", "builder"}, {"at", Pos(x, 10)}}));
+        insertAt(root, {"objects"},
+                 Value::object({{"id", fmt::format("bed_{}", id)}, {"type", "bed"}, {"at", Pos(x, 12)}}));
+        insertAt(root, {"orders"}, Value::object({{"do", "assign"}, {"agent", id}, {"to", "granary"}}));
+    }
+    setAt(root, {"rules", "types", "granary", "accept"}, "depleted");
+    root.set("expect", parseJson(R"([{"that": "stock(stall, gold) >= 220", "by": "3 08:00"},
+        {"always": "hunger > 20 and thirst > 15 and energy > 10", "until": "3 08:00"},
+        {"that": "count(cottage) >= 1", "by": "2 08:00"}])")
+                           .value());
+    return root;
+}
 
 Value forest(int villagers) {
     const int camps = villagers / villagersPerCamp;

@@ -62,6 +62,8 @@ Navigator navigatorOn(const GroundMap& map, Pos anyOpenTile) {
             navigator.setTile(at, map.at(at), false);
     });
     navigator.connected(anyOpenTile, Place::tile(anyOpenTile), Passage::Any);
+    if (std::ranges::count(map.tiles, Ground::Rough) > 0)
+        navigator.prepareLongRoutes();
     return navigator;
 }
 
@@ -110,6 +112,7 @@ void compareRoutes(Table& table, const std::vector<Case>& cases, const std::stri
         });
         const Measured ours = measure(map, 3, [&] {
             return [navigator = navigatorOn(map.ground, map.queries[0].start)](Pos from, Pos to) mutable {
+                navigator.forgetRoutes();
                 return navigator.route(from, Place::tile(to), Passage::Any).has_value();
             };
         });
@@ -220,13 +223,46 @@ void compareShortRoutes(Table& table, std::vector<Case> cases) {
                 [peer = std::make_shared<BoostRoutes>(map.ground)](Pos from, Pos to) { return peer->route(from, to); };
         });
         const Measured ours = measure(map, 3, [&] {
-            return [&](Pos from, Pos to) { return navigator.route(from, Place::tile(to), Passage::Any); };
+            return [&](Pos from, Pos to) {
+                navigator.forgetRoutes();
+                return navigator.route(from, Place::tile(to), Passage::Any);
+            };
         });
         nanoseconds.add(ours.query * 1e9);
         ratio.add(boost.query / ours.query);
     }
     table.note(fmt::format("Routes of 5 to 20 tiles: {:.0f} ns, {:.0f} times faster than Boost.Graph",
                            nanoseconds.value(), ratio.value()));
+}
+
+/// Between two routes a wall is built on a tile and another is pulled down. The time includes catching up with that.
+void compareWithEdits(Table& table, const std::vector<Case>& cases) {
+    GeometricMean slowdown;
+    for (const Case& map : cases) {
+        const auto secondsARoute = [&](bool edits) {
+            const auto make = [&] {
+                return [&, navigator = navigatorOn(map.ground, map.queries[0].start), random = std::mt19937(1),
+                        wall = Pos()](Pos from, Pos to) mutable {
+                    if (edits) {
+                        navigator.setTile(wall, map.ground.at(wall), false);
+                        // Where the route is likely to pass.
+                        const Rect between = Rect::spanning(from, to);
+                        const auto across = static_cast<int>(random() % static_cast<unsigned>(between.width()));
+                        wall = between.min +
+                               Pos(across, static_cast<int>(random() % static_cast<unsigned>(between.height())));
+                        navigator.setTile(wall, wall == from || wall == to ? Ground::Floor : Ground::Blocked, false);
+                    }
+                    navigator.forgetRoutes();
+                    static_cast<void>(navigator.route(from, Place::tile(to), Passage::Any));
+                    return true;
+                };
+            };
+            return measure(map, 8, make).query;
+        };
+        slowdown.add(secondsARoute(true) / secondsARoute(false));
+    }
+    table.note(
+        fmt::format("The same with two tiles edited before each route: {:.2f} times the time", slowdown.value()));
 }
 
 void routes(Table& table) {
@@ -241,7 +277,8 @@ void routes(Table& table) {
         for (Ground& tile : map.ground.tiles)
             if (tile == Ground::Floor && random() % 5 == 0)
                 tile = Ground::Rough;
-    compareRoutes(table, cases, "Routes with a fifth of the floor rough", 4, false);
+    compareRoutes(table, cases, "Routes with a fifth of the floor rough", 25, false);
+    compareWithEdits(table, cases);
 }
 
 } // namespace

@@ -53,7 +53,7 @@ void usedReserved(SimEditor& sim, AgentId agent, ObjectId id, GoodId good, int a
 
 Outcome Context::fail(ReasonId reason, Ref subject) {
     recordFailure(editable_, agent(), {.reason = reason, .subject = subject});
-    return {Outcome::Kind::Failure};
+    return {Outcome::failure};
 }
 
 Outcome Context::fail(const Search& search) {
@@ -70,7 +70,7 @@ Outcome Context::fail(const Search& search) {
                    .search = search,
                    .refused = result.refused,
                    .lacking = lacking});
-    return {Outcome::Kind::Failure};
+    return {Outcome::failure};
 }
 
 std::optional<Outcome> Context::requireAt(const Slot& slot) {

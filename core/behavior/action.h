@@ -7,9 +7,14 @@ namespace reeve {
 
 /// Success, failure, or a tick at which to be called again. `Context` makes them.
 struct [[nodiscard]] Outcome {
-    enum class Kind : std::uint32_t { Success, Failure, Running };
-    Kind kind = Kind::Success;
-    Tick wakeAt = 0;
+    static constexpr Tick success = -1;
+    static constexpr Tick failure = -2;
+
+    bool isRunning() const { return wakeAt >= 0; }
+    bool succeeded() const { return wakeAt == success; }
+
+    /// One number, so that an optional outcome fits in a register.
+    Tick wakeAt = success;
 };
 
 /// All that an action can see and do.
@@ -28,7 +33,7 @@ public:
     /// Fails with the filter that refuses the search's candidates. The entry is retried when that may have changed.
     Outcome fail(const Search& search);
     /// The action may be called sooner, when its agent or something in its slots is changed from outside.
-    Outcome wakeAt(Tick tick) const { return {Outcome::Kind::Running, tick}; }
+    Outcome wakeAt(Tick tick) const { return {tick}; }
 
     /// Fails unless what the slot holds is still there, and the agent is where it is used from.
     std::optional<Outcome> requireAt(const Slot& slot);

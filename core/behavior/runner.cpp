@@ -44,10 +44,10 @@ public:
         if (mind_.heldResult)
             return leave(*mind_.heldResult);
         const Outcome outcome = rules_[mind_.stack.back().node].action->run(context_);
-        if (outcome.kind == Outcome::Kind::Running)
+        if (outcome.isRunning())
             mind_.actionAt = std::max(outcome.wakeAt, sim_.now() + 1);
         else
-            leave(outcome.kind == Outcome::Kind::Success);
+            leave(outcome.succeeded());
     }
 
     /// Goes on with the innermost `on_yield` node that has not been used, or ends the state.
@@ -133,10 +133,10 @@ private:
         if (mind_.stack.back().activities != mind_.activities && !review(sim_, agent_))
             return void(mind_.reviewAt = sim_.now());
         const Outcome outcome = node->action->run(context_);
-        if (outcome.kind == Outcome::Kind::Running)
+        if (outcome.isRunning())
             mind_.actionAt = std::max(outcome.wakeAt, mind_.actionAt);
         else
-            mind_.heldResult = outcome.kind == Outcome::Kind::Success;
+            mind_.heldResult = outcome.succeeded();
     }
 
     bool isYielding() const { return std::ranges::any_of(mind_.stack, &StackFrame::yielding); }

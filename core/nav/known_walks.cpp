@@ -78,10 +78,12 @@ KnownWalks::Known& KnownWalks::put(Known known) {
 
 void KnownWalks::grow() {
     kept_ = 0;
-    tags_.assign(std::max(fewestPlaces, 4 * table_.size()), 0);
-    for (Known& known : std::exchange(table_, std::vector<Known>(tags_.size())))
-        if (known.version != 0)
-            put(std::move(known));
+    const std::size_t places = std::max(fewestPlaces, 4 * table_.size());
+    const std::vector<std::uint8_t> tags = std::exchange(tags_, std::vector<std::uint8_t>(places));
+    std::vector<Known> old = std::exchange(table_, std::vector<Known>(places));
+    for (std::size_t place = 0; place < old.size(); ++place)
+        if (tags[place] != 0)
+            put(std::move(old[place]));
 }
 
 const Walk& KnownWalks::keep(Place from, Place to, Walk walk, Rect map) {

@@ -2,6 +2,7 @@
 
 #include "core/nav/walk.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace reeve::nav {
@@ -20,6 +21,10 @@ public:
 
     void tileWorsened() { worsenedAt_ = ++version_; }
     void tileImproved(Pos at);
+    void forget() {
+        std::ranges::fill(tags_, 0);
+        kept_ = 0;
+    }
 
     /// The walk as it was last found, to be checked with the next two.
     Known* find(Place from, Place to);

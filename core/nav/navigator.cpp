@@ -337,6 +337,12 @@ void Navigator::prepareLongRoutes() {
         any.blocks.make(block, {any.open, parts_->rough, any.blocks.cornerOf(block)});
 }
 
+void Navigator::forgetRoutes() {
+    parts_->any.known->forget();
+    if (parts_->safe)
+        parts_->safe->known->forget();
+}
+
 void Navigator::flood(Place from, Passage passage, FunctionRef<bool(Pos, Cost)> visit) {
     const Layer& layer = parts_->layer(passage);
     const Tiles starts = layer.openTiles(from);

@@ -114,6 +114,8 @@ public:
 
     /// Does all the set-up for long routes now. Otherwise it is done bit by bit, as searches show that it will pay.
     void prepareLongRoutes();
+    /// Routes are remembered until the tiles that they rest on change. This is for timing the searches alone.
+    void forgetRoutes();
 
     /// Visits the tiles that can be walked to, the nearest first and ties in reading order, until `visit` returns
     /// false. `visit` may ask `connected`, but nothing else.

@@ -77,6 +77,31 @@ public:
         return visited;
     }
 
+    /// The route that the navigator promises among equally short ones, as its tiles from the end backwards.
+    std::vector<Pos> chosenRoute(const std::vector<std::pair<Cost, Pos>>& visited, Place to, Passage passage) const {
+        std::vector<Cost> costs(tiles_.size(), -1);
+        std::optional<std::tuple<Cost, bool, Pos>> end;
+        for (const auto& [cost, at] : visited) {
+            costs[index(at)] = cost;
+            if (const std::tuple own(cost, at.y < to.area.min.y || at.y > to.area.max.y, at);
+                to.contains(at) && (!end || own < *end))
+                end = own;
+        }
+        std::vector<Pos> tiles;
+        for (Pos at = std::get<Pos>(end.value()); costs[index(at)] > 0;) {
+            tiles.push_back(at);
+            for (const Pos by : {Pos(-1, 0), {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}) {
+                const Pos from(at.x - by.x, at.y - by.y);
+                if (const auto cost = open(from, passage) ? step(from, by, passage) : std::nullopt;
+                    cost && costs[index(from)] + *cost == costs[index(at)]) {
+                    at = from;
+                    break;
+                }
+            }
+        }
+        return tiles;
+    }
+
     /// Nothing if the route breaks a rule, or names a tile at which it does not turn.
     std::optional<Cost> follow(Pos at, const Route& route, Passage passage) const {
         Cost total = 0;
@@ -133,6 +158,25 @@ std::optional<Cost> firstIn(const std::vector<std::pair<Cost, Pos>>& visited, Pl
     return std::nullopt;
 }
 
+std::vector<Pos> tilesBackAlong(Pos at, const Route& route) {
+    std::vector<Pos> tiles;
+    for (const Pos turn : route)
+        while (at != turn)
+            tiles.push_back(at = at + directionTo(at, turn));
+    std::ranges::reverse(tiles);
+    return tiles;
+}
+
+/// One corridor that winds to and fro over the whole map.
+Navigator serpentine(int width, int height, Ground floor) {
+    Navigator navigator(width, height);
+    Rect::sized({0, 0}, width, height).forEach([&](Pos at) {
+        const bool isWall = at.y % 2 == 1 && at.x != (at.y % 4 == 1 ? width - 1 : 0);
+        navigator.setTile(at, isWall ? Ground::Blocked : floor, false);
+    });
+    return navigator;
+}
+
 } // namespace
 
 class NavigatorTest : public QObject {
@@ -170,6 +214,78 @@ private slots:
             }
         }
         QVERIFY(found > 5000 && refused > 5000);
+    }
+
+    void everySearchAndTheMemoryGiveTheOnePromisedRoute() {
+        int compared = 0;
+        for (unsigned seed = 3000; seed < 3060; ++seed) {
+            Model model = seed % 3 == 0 ? modelFor(seed) : Model(seed, 76, 91);
+            Navigator navigator = model.fresh();
+            if (seed % 2 == 0)
+                navigator.prepareLongRoutes();
+            const auto passage = static_cast<Passage>(model.below(2));
+            const Pos from = model.anyPos();
+            std::vector<Place> goals(12);
+            std::ranges::generate(goals, [&] { return model.anyPlace(); });
+            for (int round = 0; round < 10; ++round) {
+                const auto visited = model.dijkstra(Place::tile(from), passage);
+                for (const Place to : goals) {
+                    const std::optional<Route> route = navigator.route(from, to, passage);
+                    QCOMPARE(route.has_value(), firstIn(visited, to).has_value());
+                    QVERIFY(!route || tilesBackAlong(from, *route) == model.chosenRoute(visited, to, passage));
+                    compared += route ? 1 : 0;
+                }
+                for (int edits = 1 + model.below(3); edits > 0; --edits)
+                    model.edit(navigator);
+            }
+        }
+        QVERIFY(compared > 2000);
+    }
+
+    void theNearestOfManyGoalsIsTheFirstWithTheShortestRoute() {
+        int found = 0;
+        for (unsigned seed = 4000; seed < 4080; ++seed) {
+            Model model = seed % 2 == 0 ? modelFor(seed / 2) : Model(seed, 100, 61);
+            Navigator navigator = model.fresh();
+            const auto passage = static_cast<Passage>(model.below(2));
+            const Place from = model.anyPlace();
+            const auto visited = model.dijkstra(from, passage);
+            for (int query = 0; query < 20; ++query) {
+                std::vector<Place> goals(1 + static_cast<std::size_t>(model.below(query + 1)));
+                std::ranges::generate(goals, [&] { return model.anyPlace(); });
+                goals.push_back(goals.front());
+                const Cost limit = model.below(100) * straightCost;
+                std::pair<Cost, std::size_t> expected(limit + 1, 0);
+                for (std::size_t index = 0; index < goals.size(); ++index)
+                    expected = std::min(expected, {firstIn(visited, goals[index]).value_or(limit + 1), index});
+                const auto nearest = navigator.nearest(from, goals, passage, limit);
+                QCOMPARE(nearest.has_value(), expected.first <= limit);
+                QVERIFY(!nearest || std::pair(nearest->cost, nearest->index) == expected);
+                found += nearest ? 1 : 0;
+            }
+        }
+        QVERIFY(found > 500);
+    }
+
+    void aRememberedRouteGivesWayToACornerThatOpens() {
+        Navigator navigator(9, 9);
+        navigator.setTile({4, 3}, Ground::Blocked, false);
+        const auto distance = [&] {
+            return navigator.distance(Place::tile({0, 0}), Place::tile({8, 8}), Passage::Any);
+        };
+        QCOMPARE(distance().value(), 7 * diagonalCost + 2 * straightCost);
+        navigator.setTile({4, 3}, Ground::Rough, false);
+        QCOMPARE(distance().value(), 8 * diagonalCost);
+    }
+
+    void walksTooLongForTheTablesAreStillShortest() {
+        // The first has too long a walk within one block, and the second too long a walk in all.
+        for (const auto& [width, height] : {std::pair(16, 65), {200, 129}}) {
+            Navigator navigator = serpentine(width, height, Ground::Rough);
+            navigator.prepareLongRoutes();
+            QCOMPARE(navigator.distance(Place::tile({0, 0}), Place::tile({0, height - 1}), Passage::Any).value(),
+                     2 * straightCost * (height / 2) * (width + 1));
+        }
     }
 
     void distancesAndFloodsAgreeWithDijkstra() {

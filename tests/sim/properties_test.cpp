@@ -47,8 +47,9 @@ void goodsBalance(const SimView& sim) {
         }
     };
     for (std::size_t i = 0; i < world.objects.size(); ++i)
-        count(world.objects[i].stock);
-    for (const Body& body : world.bodies) {
+        count(world[ObjectId(i)].stock);
+    for (std::size_t i = 0; i < world.bodies.size(); ++i) {
+        const Body& body = world[AgentId(i)];
         count(body.retained);
         if (body.load.count != 0)
             count(std::array{body.load});
@@ -355,8 +356,8 @@ private slots:
     void nobodyStandsInAWall() {
         QVERIFY(holdsForColonies([](std::uint64_t seed) {
             forEveryTick(seed, [](const SimView& sim) {
-                for (const Body& body : sim.world().bodies)
-                    if (body.alive() && sim.world()[body.at].blocked)
+                for (std::size_t i = 0; i < sim.agentCount(); ++i)
+                    if (const Body& body = sim.body(AgentId(i)); body.alive() && sim.world()[body.at].blocked)
                         RC_FAIL("an agent is on a blocked tile at tick " + std::to_string(sim.now()));
             });
         }));
