@@ -1,6 +1,7 @@
 #include "bench/bench.h"
 #include "bench/colonies.h"
 #include "core/base/json.h"
+#include "core/edit/json_edit.h"
 #include "core/expect/expectations.h"
 #include "core/explain/sim_run.h"
 #include "core/files/output.h"
@@ -71,7 +72,12 @@ void theBase(Table& table) {
 }
 
 void aTrial(Table& table) {
-    againstTheRelease(table, "Three days of a colony of ten", colonyOfTen(), 3 * ticksPerDay, 50, 3);
+    // The release does not know this key, which only keeps waits out of a report.
+    Value colony = colonyOfTen();
+    for (const Value types = colony["rules"]["types"]; const Member& type : types.members())
+        if (type.value.has("accept"))
+            removeAt(colony, {"rules", "types", type.key, "accept"});
+    againstTheRelease(table, "Three days of a colony of ten", colony, 3 * ticksPerDay, 50, 3);
 }
 
 /// On the town, whose plain run is the cheapest, so that the cost shows most.

@@ -48,9 +48,9 @@ private slots:
     /// may.
     void aDayEndsInTheSameHashOnEveryBuild() {
         const std::map<std::string, std::uint64_t> hashes{
-            {"demo", 0x1f5820ced53e218f},    {"village", 0x911ca7cd238513f8}, {"station", 0xe7b71e0bbd4836b5},
-            {"bakery", 0xc608e60a31c4d359},  {"raid", 0xa8bbf449039faaf5},    {"settlement", 0x10aab125d87e15f0},
-            {"frontier", 0x855f4c73dd2e1924}};
+            {"demo", 0xc1733c2bbe5f4f0e},    {"village", 0x911ca7cd238513f8}, {"station", 0xdaf169c04a863ab7},
+            {"bakery", 0x0b4508ba22cc21cf},  {"raid", 0x3a9d4f24069a6f2c},    {"settlement", 0xde9b753b3cb9d9b4},
+            {"frontier", 0xc4cbb357383a02b0}};
         for (const std::string& name : exampleNames()) {
             Simulation run(test::loaded(example(name)));
             run.runTo(ticksPerDay);
