@@ -7,15 +7,9 @@
 
 namespace reeve {
 
-void Coasting::allow(bool walks, bool loads) {
-    if ((allowsWalks_ && !walks) || (allowsLoads_ && !loads))
-        stopAll();
-    allowsWalks_ = walks;
-    allowsLoads_ = loads;
-}
-
 Coasting::Coast& Coasting::begin(AgentId agent, Tick until) {
-    coasts_.resize(minds_.size());
+    if (agent.index >= coasts_.size())
+        coasts_.resize(minds_.size());
     ++count_;
     return coasts_[agent.index] = {until};
 }

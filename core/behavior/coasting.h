@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/run/event.h"
 #include "core/world/world.h"
 
 #include <array>
+#include <utility>
 #include <vector>
 
 namespace reeve {
@@ -19,10 +21,13 @@ class Coasting final : public CatchUp {
 public:
     Coasting(SimEditor& sim, World& world, std::vector<Mind>& minds) : sim_(sim), world_(world), minds_(minds) {}
 
-    /// Call this before each tick. Nothing coasts past an event that a listener wants.
-    void allow(bool walks, bool loads);
-    bool allowsWalks() const { return allowsWalks_; }
-    bool allowsLoads() const { return allowsLoads_; }
+    /// Call this before each tick. Nothing coasts past an event that is wanted.
+    void heed(EventKinds wanted) {
+        if ((wanted & ~std::exchange(wanted_, wanted) & (walkEvents | loadEvents)) != 0)
+            stopAll();
+    }
+    bool allowsWalks() const { return (wanted_ & walkEvents) == 0; }
+    bool allowsLoads() const { return (wanted_ & loadEvents) == 0; }
     /// The agents before this one have had their turn in the present tick.
     void setTurn(std::uint32_t agent) { turn_ = agent; }
 
@@ -62,6 +67,10 @@ public:
     void bringNews(std::uint64_t awaited);
 
 private:
+    static constexpr EventKinds walkEvents = eventKinds(EventKind::Step, EventKind::Arrive);
+    static constexpr EventKinds loadEvents =
+        eventKinds(EventKind::Stock, EventKind::Output, EventKind::Load, EventKind::Progress);
+
     /// Each object has a list of the agents that watch it. An agent has two places in such lists, numbered from twice
     /// its index.
     struct Watch {
@@ -96,8 +105,7 @@ private:
     std::vector<Coast> coasts_;
     std::size_t count_ = 0;
     std::uint32_t turn_ = noIndex;
-    bool allowsWalks_ = false;
-    bool allowsLoads_ = false;
+    EventKinds wanted_ = allEvents;
     /// The news that loads make, and the tick at which news were last read.
     std::uint64_t loadNews_ = 0;
     Tick newsReadAt_ = 0;

@@ -183,7 +183,12 @@ inline constexpr std::array<Filter, reason::filterCount> filterTable{{
      [](const SimView&, AgentId, const Search& search) {
          return when(search.walks, reads::routes | reads::ifItRefused);
      },
-     [](Tested& it) { return !it.canWalk() && !it.isConnected(it.sim.navigator(), Passage::Any); }, liftWalking},
+     [](Tested& it) {
+         Navigator& unlocked = it.sim.navigator();
+         return !it.canWalk() && ((!unlocked.hasDanger() && &unlocked == &it.sim.navigator(it.query.agent)) ||
+                                  !it.isConnected(unlocked, Passage::Any));
+     },
+     liftWalking},
 
     {reason::locked,
      [](const SimView& sim, AgentId agent, const Search& search) {

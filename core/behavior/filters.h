@@ -149,6 +149,13 @@ public:
                                            sim_.index(), bounds_);
     }
 
+    bool isCandidate(ObjectId id) const {
+        const TypeId type = world_[id].type;
+        return std::ranges::count(types(), type) > 0 && isCandidateType(type) &&
+               (id != search_.job || !search_.holding);
+    }
+    TypeSetId typeSet() const { return search_.types; }
+
     /// Whether all objects of the type are refused as depleted, which is known without looking at them.
     bool areAllDepleted(TypeId type) const {
         return !hasRadius() && isEmptinessNext() && sim_.index().livingCount(type) == 0 && holdsNone(type);

@@ -14,7 +14,7 @@ constexpr int firstReach = 3;
 constexpr int few = 16;
 /// From this far off, the nearest as the crow flies is often not the nearest on foot, so several are searched for at
 /// once.
-constexpr Cost farOff = 10 * straightCost;
+constexpr Cost farOff = 40 * straightCost;
 constexpr std::size_t mostAtOnce = 256;
 
 struct Candidate {
@@ -91,9 +91,9 @@ public:
                 return each;
             }
             // Most searches accept their first candidate, so only the others check whether all will be refused.
-            if (heap_.empty() && listedBelow_ != noBound && std::exchange(mayAllFail_, false) &&
-                isKnownToFail(sim_, filters_))
-                listedBelow_ = noBound;
+            if (heap_.empty() && (listedBelow_ != noBound || !remembered_.empty()) &&
+                std::exchange(mayAllFail_, false) && isKnownToFail(sim_, filters_))
+                return std::nullopt;
         }
     }
 
@@ -139,7 +139,7 @@ Ref nearestAmong(const SimView& sim, AgentId agent, const Search& search, Candid
             group.push_back(*each);
     };
     if (first->cost >= farOff)
-        gather({first->cost + first->cost / 4 + farOff});
+        gather({first->cost + first->cost / 4 + farOff / 4});
     for (; !group.empty(); group.clear(), gather(best)) {
         std::ranges::sort(group, &Candidate::winsTieWith);
         SmallVector<Place, 16> places;

@@ -39,6 +39,9 @@ Survey surveyOf(const SimView& sim, AgentId agent, const Search& search, bool an
 } // namespace
 
 Survey searching::surveyOfTypes(const SimView& sim, const Filters& filters, bool anyWillDo) {
+    ObjectId& lastPassed = sim.memo().lastPassed(filters.typeSet());
+    if (anyWillDo && lastPassed && filters.isCandidate(lastPassed) && !filters.refusal(lastPassed))
+        return {.passed = 1};
     const std::optional<SurveyMemo::Key> key = filters.memoKey();
     if (const Survey* known = key ? sim.memo().find(*key) : nullptr; known && (anyWillDo || known->reason))
         return *known;
@@ -52,8 +55,11 @@ Survey searching::surveyOfTypes(const SimView& sim, const Filters& filters, bool
             continue;
         filters.forEachCandidate(type, filters.bounds(), [&](Ref candidate, ReasonId known) {
             --unseen;
-            if (!anyWillDo || result.passed == 0)
-                tally(result, known ? known : filters.refusal(candidate));
+            if (anyWillDo && result.passed > 0)
+                return;
+            const ReasonId refusal = known ? known : filters.refusal(candidate);
+            lastPassed = refusal ? lastPassed : candidate.object();
+            tally(result, refusal);
         });
         result.refused[reason::outOfRadius.index] += unseen;
     }

@@ -45,6 +45,9 @@ public:
         known_[placeOf(key)] = {key, survey};
     }
 
+    /// The object that last passed a search among these types. It is likely to pass the next one too.
+    ObjectId& lastPassed(TypeSetId types) { return lastPassed_[types.index % lastPassed_.size()]; }
+
 private:
     static constexpr std::size_t places = 61;
 
@@ -54,6 +57,7 @@ private:
 
     std::uint64_t mapVersion_ = 0;
     std::array<std::uint64_t, 64> typeVersions_{};
+    std::array<ObjectId, places> lastPassed_{};
     std::vector<std::pair<Key, Survey>> known_;
 };
 

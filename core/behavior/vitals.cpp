@@ -42,12 +42,24 @@ private:
 
     void lookAgainAt(Tick tick) { mind_.reviewAt = std::min(mind_.reviewAt, tick); }
 
-    /// Schedules a review for when the gauge crosses `line`. A level exactly at the line counts as below it.
-    void watch(const Gauge& gauge, Level level, Level line) {
-        if (gauge.rate < 0 && level > line && line >= 0)
-            lookAgainAt(gauge.reaches(line));
-        else if (gauge.rate > 0 && level <= line && line < fullNeed)
-            lookAgainAt(gauge.reaches(line + 1));
+    /// The nearest lines on either side of a level. A level exactly at a line counts as below it.
+    struct Lines {
+        void add(Level line) {
+            below = line < level ? std::max(below, line) : below;
+            above = line >= level ? std::min(above, line) : above;
+        }
+
+        Level level = 0;
+        Level below = -1;
+        Level above = fullNeed;
+    };
+
+    /// Schedules a review for when the gauge crosses one of them.
+    void watch(const Gauge& gauge, Lines lines) {
+        if (gauge.rate < 0 && lines.below >= 0)
+            lookAgainAt(gauge.reaches(lines.below));
+        else if (gauge.rate > 0 && lines.above < fullNeed)
+            lookAgainAt(gauge.reaches(lines.above + 1));
     }
 
     Level rateOf(const NeedDef& need) const {
@@ -67,12 +79,13 @@ private:
         } else if (rateOf(need) != gauge.rate) {
             setGauge(sim_, agent_, id, gauge, level, rateOf(need));
         }
-        watch(gauge, level, 0);
+        Lines lines{level};
+        lines.add(0);
         harm_ += level == 0 ? need.harm : 0;
 
         std::optional<Rank> rank;
         for (const NeedDef::Threshold& threshold : need.thresholds) {
-            watch(gauge, level, threshold.level);
+            lines.add(threshold.level);
             if (level <= threshold.level)
                 rank = threshold.rank;
         }
@@ -84,14 +97,15 @@ private:
                 *call = {need.queues, id, rank};
         }
         if (need.low)
-            reviewLow(id, *need.low, gauge, level);
+            reviewLow(id, *need.low, lines);
+        watch(gauge, lines);
     }
 
-    void reviewLow(NeedId id, const NeedDef::Low& low, const Gauge& gauge, Level level) {
+    void reviewLow(NeedId id, const NeedDef::Low& low, Lines& lines) {
         const std::uint32_t bit = std::uint32_t{1} << id.index;
         const bool wasLow = (mind_.lowNeeds & bit) != 0;
-        const bool isLow = level < (wasLow ? low.ends : low.begins);
-        watch(gauge, level, (isLow ? low.ends : low.begins) - 1);
+        const bool isLow = lines.level < (wasLow ? low.ends : low.begins);
+        lines.add((isLow ? low.ends : low.begins) - 1);
         if (isLow != wasLow) {
             mind_.lowNeeds ^= bit;
             if (isLow)

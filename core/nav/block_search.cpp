@@ -106,7 +106,8 @@ BlockSearch::Visited& BlockSearch::visit(int block, bool holdsStart) {
     const auto tiles = [&] { return BlockTiles(map_->open, map_->rough, visited.corner); };
     if (!holdsStart && marks_[block].ends < manyEnds) {
         visited.table = blocks_->find(block);
-        visited.table = visited.table ? visited.table : map_->blocks.ask(block, tiles(), map_->others);
+        if (!visited.table && map_->asksForTables)
+            visited.table = map_->blocks.ask(block, tiles(), map_->others);
     }
     if (!visited.table)
         visited.workedOut = std::make_unique<WorkedOut>(tiles());

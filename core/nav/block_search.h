@@ -15,6 +15,8 @@ public:
         BlockTables& blocks;
         /// Those of the other passage, if there is one.
         const BlockTables* others;
+        /// A short search gains too little from tables to be worth their memory.
+        bool asksForTables;
     };
 
     /// It gives up on a walk above `longestLength`.

@@ -124,10 +124,11 @@ struct Navigator::Parts {
         nav::KnownWalks::Known* known = through.known->find(from, to);
         if (!known || (through.known->mayBeObstructed(*known) && !holds(through, known->walk)))
             return nullptr;
+        const nav::Estimate toFrom(from);
+        const nav::Estimate toGoal(to);
         const auto mayHelp = [&](Pos at) {
             // A walk that only needs the tile as a corner is up to two steps shorter than one that goes over it.
-            return leastCost(from, Place::tile(at)) + leastCost(Place::tile(at), to) <=
-                       known->walk.cost + 2 * straightCost &&
+            return toFrom(at.x, at.y) + toGoal(at.x, at.y) <= known->walk.cost + 2 * straightCost &&
                    through.open.contains(at);
         };
         if (through.known->mayBeBettered(*known, mayHelp))
@@ -164,11 +165,12 @@ struct Navigator::Parts {
             return jumps->find(through.open, query);
         const auto isNear = [&](Place goal) { return leastCost(Place::tile(query.starts.front()), goal) < shortWalk; };
         nav::Found found{.gaveUp = true};
-        if (std::ranges::any_of(query.goals, isNear))
+        const bool isShort = std::ranges::any_of(query.goals, isNear);
+        if (isShort)
             found = steps->find(through.open, rough, query, smallSearch);
         if (found.gaveUp) {
             const nav::BlockTables* others = safe ? &(&through == &any ? *safe : any).blocks : nullptr;
-            found = blocks->find({through.open, rough, through.blocks, others}, query);
+            found = blocks->find({through.open, rough, through.blocks, others, !isShort}, query);
         }
         if (found.gaveUp)
             found = steps->find(through.open, rough, query, std::numeric_limits<std::size_t>::max());
@@ -254,6 +256,10 @@ bool Navigator::isOpen(Pos at) const {
 
 bool Navigator::isRough(Pos at) const {
     return parts_->isRough(at);
+}
+
+bool Navigator::hasDanger() const {
+    return &parts_->layer(Passage::Safe) != &parts_->any;
 }
 
 int Navigator::weightOfLeg(Pos from, Pos to) const {

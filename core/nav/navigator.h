@@ -86,6 +86,8 @@ public:
     bool isRough(Pos at) const;
     bool isDangerous(Pos at) const;
 
+    /// Whether the two passages differ anywhere.
+    bool hasDanger() const;
     /// What a straight line of steps costs, as a number of steps on floor.
     int weightOfLeg(Pos from, Pos to) const;
 

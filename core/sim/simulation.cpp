@@ -115,9 +115,7 @@ void Simulation::runTo(Tick tick) {
         listeners().endTick(sim_);
     }
     for (tick = std::min(tick, limits::ticks); now() < tick && !listeners().stops();) {
-        using enum EventKind;
-        const auto canSkip = [&](EventKinds kinds) { return !visitsAll_ && (listeners().wanted() & kinds) == 0; };
-        sim_.coasting.allow(canSkip(eventKinds(Step, Arrive)), canSkip(eventKinds(Stock, Output, Load, Progress)));
+        sim_.coasting.heed(visitsAll_ ? allEvents : listeners().wanted());
         state_.world.now = std::min({tick, nextEventfulTick(), std::max(listeners().wakeAt(), now() + 1)});
         stepOnce();
         listeners().endTick(sim_);
@@ -133,12 +131,7 @@ Tick Simulation::nextEventfulTick() const {
         next = std::min(next, state_.brain->thinksAt);
     if (!sim_.recipeTimers.empty())
         next = std::min(next, sim_.recipeTimers.begin()->first);
-    const auto tickOf = [&](std::uint32_t index) { return scenario_->orders[index].tick; };
-    if (const auto due = std::ranges::upper_bound(*agenda_, now(), {}, tickOf); due != agenda_->end())
-        next = std::min(next, tickOf(*due));
-    if (const auto due = givenByTick_.upper_bound(now()); due != givenByTick_.end())
-        next = std::min(next, due->first);
-    return std::max(next, now() + 1);
+    return std::max(std::min(next, ordersAt_), now() + 1);
 }
 
 void Simulation::stepOnce() {
@@ -182,13 +175,18 @@ void Simulation::runBrain() {
 }
 
 void Simulation::applyDueOrders() {
+    if (now() < ordersAt_)
+        return;
     const auto tickOf = [&](std::uint32_t index) { return scenario_->orders[index].tick; };
     // A rejection is told to the listeners.
-    for (auto due = std::ranges::lower_bound(*agenda_, now(), {}, tickOf);
-         due != agenda_->end() && tickOf(*due) == now(); ++due)
-        static_cast<void>(apply(*due));
-    for (auto [due, end] = givenByTick_.equal_range(now()); due != end; ++due)
-        static_cast<void>(apply(due->second));
+    auto written = std::ranges::lower_bound(*agenda_, now(), {}, tickOf);
+    for (; written != agenda_->end() && tickOf(*written) == now(); ++written)
+        static_cast<void>(apply(*written));
+    auto given = givenByTick_.lower_bound(now());
+    for (; given != givenByTick_.end() && given->first == now(); ++given)
+        static_cast<void>(apply(given->second));
+    ordersAt_ = std::min(written == agenda_->end() ? never : tickOf(*written),
+                         given == givenByTick_.end() ? never : given->first);
 }
 
 Applied Simulation::apply(std::size_t index) {
@@ -232,6 +230,7 @@ void Simulation::restore(const State& state) {
     World old;
     old.tiles = state_.world.tiles;
     state_ = state;
+    ordersAt_ = 0;
     sim_.resync(old);
 }
 
@@ -239,6 +238,7 @@ Applied Simulation::give(Order order) {
     if (order.tick < now())
         return tl::unexpected(fmt::format("tick {} has passed; it is tick {}", order.tick, now()));
     const bool isDue = order.tick == now();
+    ordersAt_ = std::min(ordersAt_, order.tick);
     givenByTick_.emplace(order.tick, orderCount());
     given_.push_back(std::move(order));
     if (!isDue)
@@ -250,6 +250,7 @@ Applied Simulation::give(Order order) {
 
 void Simulation::setGivenOrders(std::vector<Order> orders) {
     given_ = std::move(orders);
+    ordersAt_ = 0;
     givenByTick_.clear();
     for (std::size_t i = 0; i < given_.size(); ++i)
         givenByTick_.emplace(given_[i].tick, scenario_->orders.size() + i);

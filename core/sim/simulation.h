@@ -72,6 +72,8 @@ private:
     std::shared_ptr<const std::vector<std::uint32_t>> agenda_;
     std::vector<Order> given_;
     std::multimap<Tick, std::size_t> givenByTick_;
+    /// No order is due between the present and this tick.
+    Tick ordersAt_ = 0;
     bool visitsAll_ = false;
     bool started_ = false;
 };

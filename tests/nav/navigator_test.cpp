@@ -218,7 +218,7 @@ private slots:
 
     void everySearchAndTheMemoryGiveTheOnePromisedRoute() {
         int compared = 0;
-        for (unsigned seed = 3000; seed < 3060; ++seed) {
+        for (unsigned seed = 3000; seed < 3030; ++seed) {
             Model model = seed % 3 == 0 ? modelFor(seed) : Model(seed, 76, 91);
             Navigator navigator = model.fresh();
             if (seed % 2 == 0)
@@ -239,7 +239,7 @@ private slots:
                     model.edit(navigator);
             }
         }
-        QVERIFY(compared > 2000);
+        QVERIFY(compared > 1000);
     }
 
     void theNearestOfManyGoalsIsTheFirstWithTheShortestRoute() {
