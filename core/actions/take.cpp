@@ -72,8 +72,8 @@ private:
         const TypeDef& type = sim.rules.types[object.type];
         if (pace < 1 || pace >= sim.rules.settings.stuckAfter || sim.rules.works.size() > 0 || hasStoreRules(sim) ||
             search.holding.source == GoodsChoice::Source::Missing || sim.rules.goods[good].spoilsAfter > 0 ||
-            type.countsAsStored() || !type.recipes.empty() || object.hasReservations() || object.room() == 0 ||
-            context.edit().countedByOrders[good.index])
+            !type.isResource() || type.countsAsStored() || !type.recipes.empty() || object.hasReservations() ||
+            object.room() == 0 || context.edit().countedByOrders[good.index])
             return;
         const int wanted = std::min(context.type().load - context.body().load.count, most_ - context.record()[2]);
         context.edit().coasting.load(context.agent(), search.only.object(), good, wanted - 1);

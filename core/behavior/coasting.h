@@ -22,8 +22,9 @@ public:
     Coasting(SimEditor& sim, World& world, std::vector<Mind>& minds) : sim_(sim), world_(world), minds_(minds) {}
 
     /// Call this before each tick. Nothing coasts past an event that is wanted.
-    void heed(EventKinds wanted) {
-        if ((wanted & ~std::exchange(wanted_, wanted) & (walkEvents | loadEvents)) != 0)
+    void heed(EventKinds ofWalks, EventKinds ofLoads) {
+        if (const EventKinds wanted = (ofWalks & walkEvents) | (ofLoads & loadEvents);
+            (wanted & ~std::exchange(wanted_, wanted)) != 0)
             stopAll();
     }
     bool allowsWalks() const { return (wanted_ & walkEvents) == 0; }

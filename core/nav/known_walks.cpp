@@ -78,7 +78,7 @@ KnownWalks::Known& KnownWalks::put(Known known) {
 
 void KnownWalks::grow() {
     kept_ = 0;
-    const std::size_t places = std::max(fewestPlaces, 4 * table_.size());
+    const std::size_t places = std::max(fewestPlaces, 2 * table_.size());
     const std::vector<std::uint8_t> tags = std::exchange(tags_, std::vector<std::uint8_t>(places));
     std::vector<Known> old = std::exchange(table_, std::vector<Known>(places));
     for (std::size_t place = 0; place < old.size(); ++place)
@@ -92,7 +92,7 @@ const Walk& KnownWalks::keep(Place from, Place to, Walk walk, Rect map) {
         improved_.resize(static_cast<std::size_t>(cells_.x) * cells_.y);
         latest_.resize(improved_.size());
     }
-    if (3 * kept_ >= table_.size() && table_.size() < mostPlaces)
+    if (2 * kept_ >= table_.size() && table_.size() < mostPlaces)
         grow();
     return put({from, to, version_, std::move(walk)}).walk;
 }

@@ -62,6 +62,7 @@ public:
     /// Forgets all after the view's tick, and goes on from there.
     void resume(const RunView& view);
     EventKinds wanted() const override;
+    EventKinds wantedOfGathering() const override { return 0; }
     void on(const Event& event, const RunView& view) override;
     /// Draws what it has heard. Until then the agents' tracks may lag.
     void flush(const Rules& rules);

@@ -22,33 +22,37 @@ Tick AgentListener::endTick(const RunView& view) {
 }
 
 void Listeners::add(Listener& listener) {
-    wanted_ |= all_.emplace_back(&listener, listener.wanted()).second;
+    all_.push_back({&listener, listener.wanted(), listener.wantedOfGathering()});
+    wanted_ |= all_.back().kinds;
+    wantedOfGathering_ |= all_.back().ofGathering;
     // It may be waiting for a tick from an earlier spell of listening.
     wakeAt_ = 0;
 }
 
 void Listeners::remove(Listener& listener) {
-    std::erase_if(all_, [&](const auto& each) { return each.first == &listener; });
-    wanted_ = 0;
-    for (const auto& each : all_)
-        wanted_ |= each.second;
+    std::erase_if(all_, [&](const Added& each) { return each.listener == &listener; });
+    wanted_ = wantedOfGathering_ = 0;
+    for (const Added& each : all_) {
+        wanted_ |= each.kinds;
+        wantedOfGathering_ |= each.ofGathering;
+    }
 }
 
 void Listeners::on(const Event& event, const RunView& view) {
-    for (const auto& [listener, kinds] : all_)
-        if ((kinds & eventKinds(event.kind)) != 0)
-            listener->on(event, view);
+    for (const Added& each : all_)
+        if ((each.kinds & eventKinds(event.kind)) != 0)
+            each.listener->on(event, view);
 }
 
 Tick Listeners::endTick(const RunView& view) {
     wakeAt_ = never;
-    for (const auto& each : all_)
-        wakeAt_ = std::min(wakeAt_, each.first->endTick(view));
+    for (const Added& each : all_)
+        wakeAt_ = std::min(wakeAt_, each.listener->endTick(view));
     return wakeAt_;
 }
 
 bool Listeners::stops() const {
-    return std::ranges::any_of(all_, [](const auto& each) { return each.first->stops(); });
+    return std::ranges::any_of(all_, [](const Added& each) { return each.listener->stops(); });
 }
 
 } // namespace reeve

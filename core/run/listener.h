@@ -11,6 +11,8 @@ public:
     virtual ~Listener() = default;
     /// Asked once, when it starts to listen. Events that nobody wants cost almost nothing.
     virtual EventKinds wanted() const = 0;
+    /// Those of them that it also needs for each unit gathered from a resource. With none, a load can be one event.
+    virtual EventKinds wantedOfGathering() const { return wanted(); }
     virtual void on(const Event& event, const RunView& view) = 0;
     /// Called after each tick in which anything happened, and again after an order given in it. Returns a tick at
     /// which to be called even if nothing happens.
@@ -55,13 +57,21 @@ public:
     Tick wakeAt() const { return wakeAt_; }
 
     EventKinds wanted() const override { return wanted_; }
+    EventKinds wantedOfGathering() const override { return wantedOfGathering_; }
     void on(const Event& event, const RunView& view) override;
     Tick endTick(const RunView& view) override;
     bool stops() const override;
 
 private:
-    std::vector<std::pair<Listener*, EventKinds>> all_;
+    struct Added {
+        Listener* listener = nullptr;
+        EventKinds kinds = 0;
+        EventKinds ofGathering = 0;
+    };
+
+    std::vector<Added> all_;
     EventKinds wanted_ = 0;
+    EventKinds wantedOfGathering_ = 0;
     Tick wakeAt_ = never;
 };
 

@@ -115,7 +115,8 @@ void Simulation::runTo(Tick tick) {
         listeners().endTick(sim_);
     }
     for (tick = std::min(tick, limits::ticks); now() < tick && !listeners().stops();) {
-        sim_.coasting.heed(visitsAll_ ? allEvents : listeners().wanted());
+        sim_.coasting.heed(visitsAll_ ? allEvents : listeners().wanted(),
+                           visitsAll_ ? allEvents : listeners().wantedOfGathering());
         state_.world.now = std::min({tick, nextEventfulTick(), std::max(listeners().wakeAt(), now() + 1)});
         stepOnce();
         listeners().endTick(sim_);
