@@ -13,6 +13,15 @@ bool canFollow(const Context& context, std::span<const Pos> turns) {
     return context.sim().navigator(context.agent()).canFollow(context.body().at, turns, context.passage());
 }
 
+/// Here or ahead. Even one who minds danger may follow a route that another state planned through it.
+bool meetsDanger(const Context& context, const Walk& walk) {
+    Navigator& navigator = context.sim().navigator();
+    const Pos here = context.body().at;
+    return context.mind().endangered ||
+           (navigator.hasDanger() &&
+            (navigator.isDangerous(here) || !navigator.canFollow(here, walk.rest(), Passage::Safe)));
+}
+
 bool hasArrived(const Context& context, const Walk& walk) {
     const Pos here = context.body().at;
     if (walk.range == 0)
@@ -145,11 +154,10 @@ private:
         const TypeDef& type = context.type();
         const ObjectId job = walk.goal.wanted ? context.job() : ObjectId();
         const bool forRecipe = job && walk.goal.wanted.source == GoodsChoice::Source::Missing;
-        if (sim.rules.settings.bodiesBlock || type.danger || walk.range > 0 || walk.goal.ref.agent() ||
-            context.mind().endangered || (forRecipe && sim.typeOf(job).hasStandingOrder()) ||
-            2 * std::ranges::max(type.stepTicks) >= sim.rules.settings.stuckAfter ||
-            (context.passage() == Passage::Any &&
-             !sim.navigator().canFollow(context.body().at, walk.rest(), Passage::Safe)))
+        const bool involvesOthers = sim.rules.settings.bodiesBlock || type.danger || walk.goal.ref.agent();
+        const bool mayEndAnywhere = walk.range > 0 || (forRecipe && sim.typeOf(job).hasStandingOrder());
+        const bool isStuckBetweenSteps = 2 * std::ranges::max(type.stepTicks) >= sim.rules.settings.stuckAfter;
+        if (involvesOthers || mayEndAnywhere || isStuckBetweenSteps || meetsDanger(context, walk))
             return;
         context.edit().coasting.walk(context.agent(), patience_ == never ? never : context.mind().enteredAt + patience_,
                                      forRecipe || hasStoreRules(sim) ? job : ObjectId());

@@ -12,7 +12,8 @@ namespace {
 
 using Kind = Expectation::Kind;
 
-/// The events by which a word of a guard can change its value. Needs and the clock also drift.
+/// The events by which a word of a guard can change its value. Needs and the clock also drift, and the stores are
+/// polled.
 std::optional<EventKinds> eventsChanging(const std::string& word) {
     constexpr EventKinds goods = eventKinds(EventKind::Stock, EventKind::Death);
     constexpr EventKinds levels = eventKinds(EventKind::Gauge, EventKind::Accident, EventKind::Death);
@@ -98,11 +99,12 @@ GuardWatch::GuardWatch(const Expectation& watched) : Watch(watched), wakesOn_(ev
     for (const Guard::Part& part : guard.parts) {
         if (part.word != "stored" || !part.isShared)
             continue;
-        // All agents are asked again only if the test that it stands in turns. For the colony every unit tells how near
-        // it has come.
+        // Against a fixed number, all agents are asked again only if the test turns. For the colony every unit tells
+        // how near it has come.
         const auto isAround = [&](const Guard::Part& test) {
-            return test.compares() && test.isShared &&
-                   (&guard.parts[test.left] == &part || &guard.parts[test.right] == &part);
+            const Guard::Part& left = guard.parts[test.left];
+            const Guard::Part& right = guard.parts[test.right];
+            return test.compares() && ((&left == &part && right.isConstant) || (&right == &part && left.isConstant));
         };
         const auto test = std::ranges::find_if(guard.parts, isAround);
         stores_.emplace_back(guard.needsAgent && test != guard.parts.end() ? &*test : &part, std::nullopt);

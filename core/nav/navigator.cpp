@@ -334,7 +334,9 @@ std::optional<Navigator::Nearest> Navigator::nearest(Place from, std::span<const
 
 bool Navigator::canFollow(Pos from, std::span<const Pos> turns, Passage passage) {
     const nav::OpenTiles& open = parts_->layer(passage).open;
-    return nav::everyStep(from, turns, [&](Pos at, Pos by) { return open.canStep(at.x, at.y, by.x, by.y); });
+    return nav::everyStep(from, turns, [&](Pos at, Pos by) {
+        return by.x != 0 && by.y != 0 ? open.canStep(at.x, at.y, by.x, by.y) : open.rows.test(at.x + by.x, at.y + by.y);
+    });
 }
 
 void Navigator::prepareLongRoutes() {

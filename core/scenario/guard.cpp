@@ -63,6 +63,7 @@ TermValue Guard::value(const Part& part, const Viewpoint& view) const {
     return combined(part.op, value(parts[part.left], view), [&] { return value(parts[part.right], view); });
 }
 
+/// With no view, whether it could be.
 bool Guard::isFalseForAll(const Part& part, const Viewpoint* view) const {
     if (part.isShared)
         return !view || value(part, *view) == 0;

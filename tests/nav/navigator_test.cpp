@@ -278,6 +278,14 @@ private slots:
         QCOMPARE(distance().value(), 8 * diagonalCost);
     }
 
+    void aRouteCanBeFollowedOutOfDangerButNotIntoItOrPastItsCorner() {
+        Navigator navigator(5, 5);
+        navigator.setTile({1, 1}, Ground::Floor, true);
+        const auto canGo = [&](Pos from, Pos to) { return navigator.canFollow(from, {&to, 1}, Passage::Safe); };
+        QVERIFY(canGo({1, 1}, {4, 1}) && canGo({1, 1}, {4, 4}));
+        QVERIFY(!canGo({0, 1}, {4, 1}) && !canGo({0, 1}, {1, 2}));
+    }
+
     void walksTooLongForTheTablesAreStillShortest() {
         // The first has too long a walk within one block, and the second too long a walk in all.
         for (const auto& [width, height] : {std::pair(16, 65), {200, 129}}) {

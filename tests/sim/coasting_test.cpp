@@ -159,6 +159,29 @@ private slots:
         }
     }
 
+    void dangerOnTheWayIsFeltAsIfEachStepWerePlayed() {
+        const std::string rules =
+            R"('rules': {'types': {'pirate': {'radius': 0, 'blocks': false}, 'bold': {'extends': 'villager', 'fearless': true,
+            'triggers': {'flee': null}}}, 'states': {'scout': {'crosses_danger': true, 'start': 'plan', 'nodes': {'plan': {'do': 'plan_route'}}},
+            'go': {'start': 'look', 'nodes': {'look': {'do': 'scout', 'success': 'walk'}, 'walk': {'do': 'follow_route'}}}}})";
+        // A villager follows a route that was planned through the danger. The bold one steps out of it diagonally.
+        for (const char* type : {"villager", "bold"}) {
+            Simulation coasting(loaded(
+                scene("a......... .p........ .......... .......... .........s",
+                      fmt::format("{}, 'objects': [{{'id': 'foe', 'type': 'pirate', 'at': '@p'}}, {{'id': 'shelf', "
+                                  "'type': 'shelf', 'at': '@s'}}],"
+                                  "'agents': [{{'id': 'ada', 'type': '{}', 'at': '@a'}}],"
+                                  "'orders': [{{'do': 'start', 'agent': 'ada', 'state': 'go', 'target': 'shelf'}}]",
+                                  rules, type))));
+            Simulation polling(coasting);
+            polling.visitEveryAgentEveryTick(true);
+            coasting.runTo(100);
+            polling.runTo(100);
+            QCOMPARE(coasting.hash(), polling.hash());
+            QVERIFY(coasting.sim().need(AgentId(0), healthGauge)->at(100) < 100);
+        }
+    }
+
     void whateverInterferesTheRunIsThatOfVisitingEveryAgentEveryTick() {
         const int asked = qEnvironmentVariableIntValue("REEVE_COLONIES");
         std::int64_t planks = 0;

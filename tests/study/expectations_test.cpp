@@ -275,6 +275,20 @@ private slots:
         QVERIFY(ticks.size() > 5 * colonies);
     }
 
+    void aStockThatMovesNearerToTheClockIsNotSleptThrough() {
+        const ScenarioPtr scenario =
+            test::loaded(test::scene("a..s", R"('agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
+            'objects': [{'id': 'shelf', 'type': 'shelf', 'at': '@s', 'stock': {'wood': 20}}],
+            'orders': [{'tick': 5, 'do': 'set', 'object': 'shelf', 'stock': {'wood': 9}},
+                       {'tick': 607, 'do': 'set', 'object': 'shelf', 'stock': {'wood': 20}}],
+            'expect': [{'never': 'idle and stored(wood) < clock', 'until': 900}])"));
+        SimRun run(scenario);
+        Progress progress;
+        const ExpectationResult result = checkExpectations(run, scenario->expectations, progress).front();
+        QVERIFY(!result.held);
+        QCOMPARE(result.tick, 601);
+    }
+
     void everyShippedExampleHoldsItsExpectations() {
         const test::Outcome outcome = test::runReeve({"test", test::sourcePath("resources/examples").toStdString()});
         QVERIFY2(outcome.status == 0, (outcome.out + outcome.err).c_str());
