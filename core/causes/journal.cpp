@@ -5,6 +5,8 @@
 #include "core/scenario/where.h"
 #include "core/wording/colony.h"
 
+#include <ranges>
+
 namespace reeve::explain {
 namespace {
 
@@ -40,9 +42,8 @@ std::span<const std::uint32_t> ShortJournal::of(const World& world) {
 }
 
 const Change* ShortJournal::last(const World& world, What what, Ref subject, FunctionRef<bool(const Change&)> accept) {
-    const std::span<const std::uint32_t> indices = of(world);
-    for (auto index = indices.rbegin(); index != indices.rend(); ++index)
-        if (const Change& change = world.journal[*index];
+    for (const std::uint32_t index : of(world) | std::views::reverse)
+        if (const Change& change = world.journal[index];
             change.what == what && change.subject == subject && accept(change))
             return &change;
     return nullptr;

@@ -8,6 +8,8 @@
 #include "core/scenario/where.h"
 #include "core/wording/colony.h"
 
+#include <ranges>
+
 namespace reeve::explain {
 namespace {
 
@@ -435,9 +437,8 @@ std::vector<Change> lostCandidates(const SimView& sim, ShortJournal& journal, Ag
                (!search.offered || (sim.rules.types[type].offers & sought).any());
     };
     std::vector<Change> lost;
-    const std::span<const std::uint32_t> indices = journal.of(world);
-    for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
-        const Change& change = world.journal[*index];
+    for (const std::uint32_t index : journal.of(world) | std::views::reverse) {
+        const Change& change = world.journal[index];
         const bool left = change.what == What::Removed || change.what == What::Transformed;
         if ((!left && change.what != What::Death) ||
             !isCandidate(change, left ? TypeId(change.before) : world.typeOf(change.subject)))

@@ -15,7 +15,7 @@ constexpr std::size_t mostPlaces = std::size_t{1} << 16;
 void KnownWalks::tileImproved(Pos at) {
     if (table_.empty())
         return;
-    const auto cell = static_cast<std::size_t>((at.y >> cellBits) * cells_.x + (at.x >> cellBits));
+    const int cell = (at.y >> cellBits) * cells_.x + (at.x >> cellBits);
     std::vector<Improvement>& all = improved_[cell];
     // Only the last time that a tile improved matters.
     if (all.size() == 2 * cellTiles) {

@@ -227,8 +227,9 @@ Found TileSearch::find(const OpenTiles& open, const BitGrid& rough, const Query&
         std::vector<Entry>& bucket = buckets_[static_cast<std::size_t>(current) % bucketCount];
         for (; !later.empty() && later.back().first == current; later.pop_back())
             bucket.push_back(startAt(later.back().second));
-        for (std::size_t next = 0; next < bucket.size(); ++next) {
-            const Entry entry = bucket[next];
+        // It grows meanwhile.
+        for (std::size_t next = 0; next < bucket.size();) {
+            const Entry entry = bucket[next++];
             if (cells_[entry.cell] != entry.value)
                 continue;
             if (ends.test(entry.at.x, entry.at.y)) [[unlikely]] {

@@ -6,6 +6,8 @@
 
 #include <numeric>
 
+#include <ranges>
+
 namespace reeve {
 namespace {
 
@@ -351,8 +353,8 @@ Crew::Crew(const ColonyView& colony, BrainState& brain)
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     byBuilding_.resize(jobs.size());
-    for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
-        byBuilding_[--starts_[job->first.index]] = job->second;
+    for (const auto& [building, agent] : jobs | std::views::reverse)
+        byBuilding_[--starts_[building.index]] = agent;
     std::erase_if(brain.givenJobs, [&](const GivenJob& given) {
         return !owns(given.agent) || !jobAt(sim, given.agent, given.building);
     });

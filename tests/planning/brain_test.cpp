@@ -62,8 +62,8 @@ private slots:
         ColonyRun run("example:settlement");
         run.runTo(ticksPerDay);
         std::map<std::pair<std::string, std::string>, Tick> lastSent;
-        for (std::size_t at = 0; at < run.brain().orders.size(); ++at) {
-            const BrainOrder& order = run.brain().orders[at];
+        for (std::size_t at = 0; at < run.brainState().orders.size(); ++at) {
+            const BrainOrder& order = run.brainState().orders[at];
             if (order.written["do"].text() != "assign")
                 continue;
             const auto [last, first] =
@@ -73,7 +73,7 @@ private slots:
                      order.text.c_str());
             last->second = order.tick;
         }
-        QVERIFY(run.brain().orders.size() < 100);
+        QVERIFY(run.brainState().orders.size() < 100);
     }
 
     void itsStateIsPartOfTheRun() {
@@ -93,7 +93,7 @@ private slots:
         run.restore(early);
         run.runTo(4000);
         QCOMPARE(run.hash(), straight.hash());
-        QVERIFY(planJson(run.sim(), run.brain()) == planJson(straight.sim(), straight.brain()));
+        QVERIFY(planJson(run.sim(), run.brainState()) == planJson(straight.sim(), straight.brainState()));
 
         State changed = early;
         auto brain = std::make_shared<BrainState>(*early.brain);
@@ -107,9 +107,9 @@ private slots:
         run.runTo(5000);
         QVERIFY(run.met(0) && run.met(1));
         ColonyRun replayed(valley, people(2) + "'orders': []");
-        for (std::size_t at = 0; at < run.brain().orders.size(); ++at) {
-            replayed.runTo(run.brain().orders[at].tick);
-            QVERIFY(replayed.order(toJson(run.brain().orders[at].written)));
+        for (std::size_t at = 0; at < run.brainState().orders.size(); ++at) {
+            replayed.runTo(run.brainState().orders[at].tick);
+            QVERIFY(replayed.order(toJson(run.brainState().orders[at].written)));
         }
         replayed.runTo(5000);
         State brainless = run.state();
@@ -152,10 +152,10 @@ private slots:
         rows[5].replace(17, 2, "WW");
         ColonyRun run(rows, bakery + people(workers) + "'goals': [{'have': 100, 'good': 'bread'}]");
         run.runTo(2 * ticksPerDay);
-        QVERIFY2(run.met(0), planText(run.sim(), run.brain()).c_str());
+        QVERIFY2(run.met(0), planText(run.sim(), run.brainState()).c_str());
         QCOMPARE(run.count("mill"), 1);
         QCOMPARE(run.count("oven"), 1);
-        QVERIFY2(run.brain().orders.size() < 70, std::to_string(run.brain().orders.size()).c_str());
+        QVERIFY2(run.brainState().orders.size() < 70, std::to_string(run.brainState().orders.size()).c_str());
     }
 
     void anImpossibleGoalSaysWhy_data() {
@@ -245,7 +245,7 @@ private slots:
                                       "'goals': [{'have': 9000, 'good': 'stone'}, {'have': 150, 'good': 'food'" +
                                       by + "}]");
             run.runTo(5000);
-            return run.brain().goals[1].metAt;
+            return run.brainState().goals[1].metAt;
         };
         QVERIFY(metAt("") > 1200);
         QVERIFY(metAt(", 'by': '10:00'") <= 1200);
@@ -271,7 +271,7 @@ private slots:
         run.runFor(200);
         QVERIFY(run.order("{'do': 'remove', 'id': 'p'}"));
         run.runFor(45);
-        QCOMPARE(run.brain().orders.size(), 1U);
+        QCOMPARE(run.brainState().orders.size(), 1U);
         QVERIFY(run.order("{'do': 'move', 'id': 'w0', 'to': [8, 3]}"));
         run.runFor(10);
         QVERIFY(run.order(pirate));
@@ -301,14 +301,14 @@ private slots:
                 "1, 'good': 'food'}],"
                 "'rules': {'types': {'raider': {'triggers': {'roam': null}}}}");
         run.runTo(100);
-        QCOMPARE(run.brain().orders.size(), 0U);
+        QCOMPARE(run.brainState().orders.size(), 0U);
         QVERIFY(run.order("{'do': 'place', 'agent': {'id': 'r', 'type': 'raider', 'at': [28, 5]}}"));
         run.runFor(60);
         QCOMPARE(run.verdict(defenceGoal), "working: 1 threat");
         VERIFY_SAYS(run.account("s1"), "to drive off r, for the goal “Defend the colony”");
         run.runFor(600);
         QVERIFY(run.sim().body(run.sim().find("r").agent()).dead);
-        QCOMPARE(run.brain().orders.size(), 2U);
+        QCOMPARE(run.brainState().orders.size(), 2U);
         QVERIFY(run.state().minds[0].queue.empty());
     }
 

@@ -27,10 +27,10 @@ public:
 
     TypeId type(const std::string& name) const { return scenario().rules.types.find(name); }
     int count(const std::string& name) const { return sim().index().objectCount(type(name)); }
-    const BrainState& brain() const { return *state().brain; }
+    const BrainState& brainState() const { return *brain(); }
 
     /// By its index in the file.
-    const PlanStep& goal(int index) const { return *std::ranges::find(brain().plan, index, &PlanStep::goal); }
+    const PlanStep& goal(int index) const { return *std::ranges::find(brainState().plan, index, &PlanStep::goal); }
     std::string verdict(int index) const { return std::string(nameOf(goal(index).status)) + ": " + goal(index).detail; }
     bool met(int index) const { return goal(index).status == GoalStatus::Met; }
 
@@ -42,13 +42,13 @@ public:
         return {};
     }
     std::string account(const std::string& agent) const {
-        return accountFor(sim(), &brain(), sim().find(agent).agent()).value().text;
+        return accountFor(sim(), &brainState(), sim().find(agent).agent()).value().text;
     }
     /// How many of the brain's orders contain the words.
     int ordersWith(const std::string& words) const {
         int found = 0;
-        for (std::size_t at = 0; at < brain().orders.size(); ++at)
-            found += brain().orders[at].text.find(words) != std::string::npos ? 1 : 0;
+        for (std::size_t at = 0; at < brainState().orders.size(); ++at)
+            found += brainState().orders[at].text.find(words) != std::string::npos ? 1 : 0;
         return found;
     }
 

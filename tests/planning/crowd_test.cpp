@@ -51,7 +51,7 @@ int leastGap(const std::vector<Rect>& areas) {
 
 } // namespace
 
-#define VERIFY_MET(run, goal) QVERIFY2((run).met(goal), planText((run).sim(), (run).brain()).c_str())
+#define VERIFY_MET(run, goal) QVERIFY2((run).met(goal), planText((run).sim(), (run).brainState()).c_str())
 
 class CrowdTest : public QObject {
     Q_OBJECT
