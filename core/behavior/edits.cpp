@@ -69,7 +69,6 @@ void enterInMap(SimEditor& sim, ObjectId id) {
 }
 
 void lift(SimEditor& sim, ObjectId id) {
-    sim.coasting.stopAt(id);
     if (sim.object(id).locked)
         refreshLock(sim, id, false);
     if (sim.typeOf(id).blocks)
@@ -454,6 +453,8 @@ void putAgent(SimEditor& sim, AgentId agent, Pos at) {
 }
 
 void displaceAgents(SimEditor& sim) {
+    if (sim.deferred.closed.empty())
+        return;
     const World& world = sim.world();
     std::vector<Rect> areas = std::exchange(sim.deferred.closed, {});
     if (std::ranges::count(areas, world.bounds()) > 0)

@@ -289,8 +289,7 @@ void settle(SimEditor& sim) {
     while (!sim.deferred.closed.empty() || !sim.deferred.staleDanger.empty() || !sim.deferred.transformed.empty() ||
            !sim.deferred.departed.empty() || !sim.deferred.touched.empty() || !sim.deferred.newTasks.empty() ||
            sim.deferred.ordersStale) {
-        if (!sim.deferred.closed.empty())
-            displaceAgents(sim);
+        displaceAgents(sim);
         refreshDanger(sim);
         std::vector<Ref> gone(sim.deferred.transformed.begin(), sim.deferred.transformed.end());
         gone.insert(gone.end(), sim.deferred.departed.begin(), sim.deferred.departed.end());

@@ -214,8 +214,6 @@ void BlockSearch::expand(int block, Visited& visited) {
         const Length before = visited.lengths[port];
         for (int to = 0; to < portCount; ++to)
             lengths[to] = lesser(lengths[to], before + crossings.to(to));
-        if (marks_[block].ends == 0)
-            continue;
         reachEnds(block, visited, [&](Pos end) {
             const bool isTooFar = before + openLength(Rect::at(tileOfPort(port)), Rect::at(end)) > limit_;
             return isTooFar ? noLength : before + visited.table->trees[port].lengthTo(end, visited.table->tiles);

@@ -1,7 +1,5 @@
 #include "core/planning/colony_view.h"
 
-#include "core/base/prefetch.h"
-
 namespace reeve {
 namespace {
 
@@ -81,17 +79,11 @@ template <class Visit>
 void ColonyView::forEachSource(TypeId type, Rect touching, const Visit& visit) const {
     const TypeDef& source = sim_.rules.types[type];
     const bool grows = growthOf(source) != nullptr;
-    // Most of the time would go on waiting for each object in turn to come from memory.
-    SmallVector<Index::Listing, 128> found;
     sim_.index().forEachListingNear(type, touching.clipped(sim_.world().bounds()), [&](const Index::Listing& each) {
-        if ((grows || !each.empty) && overlap(Rect::sized(each.at, source.size.x, source.size.y), touching)) {
-            prefetchBytes(&sim_.object(each.id), 1);
-            prefetchBytes(&sim_.object(each.id).stock, sizeof(Goods));
-            found.push_back(each);
-        }
+        if (const Rect area = Rect::sized(each.at, source.size.x, source.size.y);
+            (grows || !each.empty) && overlap(area, touching))
+            visit(each.id, area);
     });
-    for (const Index::Listing& each : found)
-        visit(each.id, Rect::sized(each.at, source.size.x, source.size.y));
 }
 
 std::int64_t ColonyView::unitsIn(ObjectId source, const GoodSet& goods) const {

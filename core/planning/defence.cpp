@@ -13,39 +13,20 @@ bool fights(const SimView& sim, TypeId type, TypeId enemy) {
     return std::ranges::count(sim.rules[sim.rules.types[type].enemies].types, enemy) > 0;
 }
 
-/// For each enemy, a building of the colony that is near it, or else a worker.
-std::vector<Ref> victimsOf(const ColonyView& colony, const std::vector<TypeId>& buildings,
-                           const std::vector<AgentId>& enemies) {
+/// A building of the colony that is near the enemy, or else a worker.
+Ref victimOf(const ColonyView& colony, const std::vector<TypeId>& buildings, AgentId enemy) {
     const SimView& sim = colony.sim();
     const int radius = colony.plans().alertRadius;
-    std::vector<Ref> victims(enemies.size());
-    // The enemies with no building near are listed in each square that they threaten, so one pass over workers will do.
-    const int side = std::max(2 * radius, 16);
-    const int across = sim.world().width / side + 1;
-    std::vector<std::vector<std::pair<std::size_t, Rect>>> squares;
-    for (std::size_t at = 0; at < enemies.size(); ++at) {
-        const Rect tile = Rect::at(sim.body(enemies[at]).at);
-        const Rect around = tile.grown(radius).clipped(sim.world().bounds());
-        const std::vector<ObjectId> near = colony.objectsOf(buildings, around);
-        const auto building =
-            std::ranges::find_if(near, [&](ObjectId id) { return withinRadius(sim.object(id).area, tile, radius); });
-        if (building != near.end()) {
-            victims[at] = *building;
-            continue;
-        }
-        squares.resize(static_cast<std::size_t>(across) * (sim.world().height / side + 1));
-        Rect{{around.min.x / side, around.min.y / side}, {around.max.x / side, around.max.y / side}}.forEach(
-            [&](Pos square) { squares[square.y * across + square.x].emplace_back(at, tile); });
-    }
-    if (squares.empty())
-        return victims;
-    for (const AgentId worker : colony.workers()) {
-        const Pos at = sim.body(worker).at;
-        for (const auto& [enemy, tile] : squares[at.y / side * across + at.x / side])
-            if (!victims[enemy] && withinRadius(Rect::at(at), tile, radius))
-                victims[enemy] = worker;
-    }
-    return victims;
+    const Rect tile = Rect::at(sim.body(enemy).at);
+    const Rect around = tile.grown(radius).clipped(sim.world().bounds());
+    for (const ObjectId building : colony.objectsOf(buildings, around))
+        if (withinRadius(sim.object(building).area, tile, radius))
+            return building;
+    for (const AgentId agent : sim.agentsIn(around))
+        if (std::ranges::binary_search(colony.workers(), agent) &&
+            withinRadius(Rect::at(sim.body(agent).at), tile, radius))
+            return agent;
+    return {};
 }
 
 /// Adds a step for each enemy that is near the colony, or that a soldier is still after.
@@ -68,10 +49,8 @@ void listThreats(const ColonyView& colony, const BrainState& brain, Plan& plan) 
                                  [&](AgentId agent) { return sim.body(agent).alive(); });
     std::ranges::sort(enemies);
     const auto root = static_cast<std::int32_t>(plan.steps.size());
-    const std::vector<Ref> victims = victimsOf(colony, buildings, enemies);
-    for (std::size_t at = 0; at < enemies.size(); ++at) {
-        const AgentId enemy = enemies[at];
-        const Ref victim = victims[at];
+    for (const AgentId enemy : enemies) {
+        const Ref victim = victimOf(colony, buildings, enemy);
         if (!victim && std::ranges::count(brain.sorties, enemy, &BrainState::Sortie::enemy) == 0)
             continue;
         if (std::ssize(plan.steps) == root)

@@ -1,11 +1,8 @@
 #include "core/planning/plan.h"
 
-#include "core/base/prefetch.h"
-
 #include <fmt/format.h>
 
 #include <numeric>
-
 #include <ranges>
 
 namespace reeve {
@@ -14,7 +11,7 @@ namespace {
 using GivenJob = BrainState::GivenJob;
 
 const Entry* jobAt(const SimView& sim, AgentId agent, ObjectId building) {
-    for (const Entry& entry : sim.mind(agent).queue)
+    for (const Entry& entry : sim.intent(agent).queue)
         if (entry.isJob && entry.target == Ref(building))
             return &entry;
     return nullptr;
@@ -321,7 +318,7 @@ private:
 } // namespace
 
 bool assignedByUser(const SimView& sim, AgentId agent) {
-    return std::ranges::any_of(sim.mind(agent).queue,
+    return std::ranges::any_of(sim.intent(agent).queue,
                                [](const Entry& entry) { return entry.isJob && entry.queued.by != Stamp::By::Planner; });
 }
 
@@ -330,21 +327,12 @@ Crew::Crew(const ColonyView& colony, BrainState& brain)
     const SimView& sim = colony.sim();
     std::vector<std::pair<ObjectId, AgentId>> jobs;
     jobs.reserve(colony.workers().size());
-    const std::vector<AgentId>& workers = colony.workers();
-    for (std::size_t at = 0; at < workers.size(); ++at) {
-        // The queues of a large colony have left the processor's cache since the last round.
-        constexpr std::size_t ahead = 8;
-        if (at + 2 * ahead < workers.size()) {
-            prefetchBytes(&sim.mind(workers[at + 2 * ahead]).queue, sizeof(Mind::queue));
-            if (const auto& queue = sim.mind(workers[at + ahead]).queue; !queue.empty())
-                prefetchBytes(queue.data(), queue.size() * sizeof(Entry));
-        }
-        const AgentId agent = workers[at];
+    for (const AgentId agent : colony.workers()) {
         if (!assignedByUser(sim, agent)) {
             own.push_back(agent);
             owned_[agent.index] = true;
         }
-        for (const Entry& entry : sim.mind(agent).queue) {
+        for (const Entry& entry : sim.intent(agent).queue) {
             if (const ObjectId building = entry.target.object(); entry.isJob && building) {
                 jobs.emplace_back(building, agent);
                 ++starts_[building.index];

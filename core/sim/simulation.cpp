@@ -140,8 +140,7 @@ void Simulation::stepOnce() {
     spoilDueGoods(sim_);
     finishDueRecipes(sim_);
     // Nobody is left standing in a field that has just grown back.
-    if (!sim_.deferred.closed.empty())
-        displaceAgents(sim_);
+    displaceAgents(sim_);
     if (now() % newsInterval == 0 || (state_.world.news & news::rearranged) != 0)
         recheckBlocked(sim_);
     if (visitsAll_)
