@@ -1,0 +1,264 @@
+extends RefCounted
+## Turns the game's calls into the lines of a recording.
+##
+## Calls are noted during a tick and written at its end. By then a new node has its place, and at
+## the start of a game the map is known, in whatever order the nodes became ready.
+
+const Thing := preload("thing.gd")
+const Roster := preload("roster.gd")
+const Names := preload("names.gd")
+const Ground := preload("ground.gd")
+
+## Nodes whose position is looked at in a tick.
+const FOLLOWED_A_TICK := 64
+## A quiet game says this often that time has passed.
+const QUIET_TICKS := 6
+
+enum Holds { PLAIN, WORD, ID, POINT, SIZE, GOODS, REFUSALS, ENTRIES, RESULT }
+const KEYS: Dictionary[String, Holds] = {
+	"state": Holds.WORD, "reason": Holds.WORD, "good": Holds.WORD, "need": Holds.WORD,
+	"type": Holds.WORD, "team": Holds.WORD, "schedule": Holds.WORD, "priority": Holds.WORD,
+	"category": Holds.WORD, "command": Holds.WORD, "verdict": Holds.WORD,
+	"agent": Holds.ID, "object": Holds.ID, "target": Holds.ID, "by": Holds.ID, "id": Holds.ID,
+	"at": Holds.POINT, "to": Holds.POINT, "route": Holds.POINT, "size": Holds.SIZE,
+	"goods": Holds.GOODS, "stock": Holds.GOODS, "refused": Holds.REFUSALS,
+	"entries": Holds.ENTRIES, "result": Holds.RESULT,
+}
+const DEEPEST := 8
+
+## The tick being played, or between ticks the last one played.
+var tick := 0
+var names := Names.new()
+var roster := Roster.new(names)
+var ground := Ground.new()
+## Calls not yet written, each as [event, thing or null, keys].
+var notes: Array[Array] = []
+
+var _lines := PackedStringArray()
+
+
+func clear() -> void:
+	roster.clear()
+	names.forget_scripts()
+	ground.clear()
+	notes.clear()
+	_lines.clear()
+
+
+## The thing for a node, name or number, which is added if it is new.
+func meet(subject: Variant, as_agent: bool) -> Thing:
+	var thing := roster.find(subject)
+	if thing == null:
+		return roster.add(subject, as_agent)
+	if as_agent and not thing.is_agent:
+		if thing.is_told:
+			notes.append(["remove", null, {"object": thing.id}])
+		thing.is_told = false
+		roster.make_agent(thing)
+	return thing
+
+
+## The lines written since the last call.
+func take_text() -> String:
+	if _lines.is_empty():
+		return ""
+	_lines.append("")
+	var text := "\n".join(_lines)
+	_lines.clear()
+	return text
+
+
+func write_notes() -> void:
+	for note in notes:
+		_write_note(note[0], note[1], note[2])
+	notes.clear()
+
+
+## Writes all that a tick has brought.
+func write_tick() -> void:
+	ground.refresh()
+	write_notes()
+	if not roster.leavers.is_empty():
+		remove_freed(roster.leavers, true)
+	_follow(roster.take_turns(FOLLOWED_A_TICK))
+	if _lines.is_empty() and tick % QUIET_TICKS == 0:
+		_lines.append('{"tick":%d,"event":"tick"}' % tick)
+
+
+## Removes those of some things that have been freed, and empties the list.
+func remove_freed(things: Array, is_heard: bool) -> void:
+	for thing: Thing in things:
+		if not thing.is_gone and thing.is_freed():
+			roster.remove(thing)
+			if is_heard and thing.is_told:
+				_write("remove", thing, {})
+	things.clear()
+
+
+## Tells the world as it is now, to a listener that has missed how it came about.
+func write_present() -> void:
+	remove_freed(roster.by_id.values(), false)
+	var things: Array[Thing] = roster.by_id.values()
+	for thing in things:
+		_introduce(thing)
+	for thing in things:
+		for good: Variant in thing.stock:
+			_write("stock", thing, {"good": good, "count": thing.stock[good]})
+		if not thing.goods.is_empty():
+			_write("carry", thing, {"goods": thing.goods})
+		if thing.state != null:
+			_write_note("enter", thing, {"state": thing.state, "step": thing.step, "target": thing.target})
+		elif thing.since >= 0:
+			_write("idle", thing, {"reason": thing.reason, "since": thing.since})
+
+
+## A value as JSON can hold it. `key` says what it means, and `enums` name its numbers.
+func plain(key: String, value: Variant, enums: Dictionary, depth: int = 0) -> Variant:
+	var is_freed := typeof(value) == TYPE_OBJECT and not is_instance_valid(value)
+	if is_freed and KEYS.get(key) == Holds.ID:
+		return _id_of(value)
+	if is_freed or value == null or depth > DEEPEST:
+		return null
+	var holds: Holds = KEYS.get(key, Holds.PLAIN)
+	if typeof(value) >= TYPE_ARRAY:
+		var items := []
+		for item: Variant in value:
+			items.append(plain(key, item, enums, depth + 1))
+		return items
+	if value is Dictionary:
+		return _plain_members(holds, value, enums, depth + 1)
+	return _plain_single(holds, key, value, enums)
+
+
+func _write_note(event: String, thing: Thing, keys: Dictionary) -> void:
+	if thing == null:
+		if event == "tile" and not keys.has("tile") and not keys.has("danger"):
+			_write_tile(keys.get("at"))
+		else:
+			_write(event, null, keys)
+		return
+	if not thing.is_told:
+		_introduce(thing)
+		if event == thing.kind():
+			return
+	if event == "enter" and keys.has("state"):
+		var path := names.word("state", keys["state"], thing.enums)
+		if keys.get("step") != null:
+			path += "/" + names.word("step", keys["step"], thing.enums)
+		keys["path"] = path
+		keys.erase("state")
+		keys.erase("step")
+	elif event == "object" and keys.has("size"):
+		_introduce(thing)
+		return
+	_write(event, thing, keys)
+
+
+func _write(event: String, thing: Thing, keys: Dictionary) -> void:
+	var line := {"tick": tick, "event": event}
+	if thing != null:
+		line[thing.kind()] = thing.id
+	var enums := thing.enums if thing != null else {}
+	for key: Variant in keys:
+		var value: Variant = keys[key]
+		if typeof(value) != TYPE_NIL:
+			value = plain(str(key), value, enums)
+			if value != null:
+				line[key] = value
+	_lines.append(JSON.stringify(line, "", false))
+
+
+func _write_tile(place: Variant) -> void:
+	var cell := ground.cell_of(place)
+	# A cell beyond the map would be taken for the one at its edge.
+	if cell != Vector2i.MAX and (place is not Vector2i or place == cell):
+		_write("tile", null, {"at": cell, "tile": ground.glyph_at(cell)})
+
+
+func _introduce(thing: Thing) -> void:
+	thing.is_told = true
+	var keys := thing.facts.duplicate()
+	if keys.has("size"):
+		@warning_ignore("integer_division")
+		thing.to_corner = -ground.tiles_in(keys["size"]) / 2
+	if keys.has("at"):
+		# The game says where it is, so its node is not followed.
+		thing.node_2d = null
+		thing.node_3d = null
+	else:
+		thing.cell = ground.cell_of_thing(thing)
+		keys["at"] = thing.cell
+	_write(thing.kind(), thing, keys)
+
+
+# Reeve knows only tiles, so a move within one is not worth a line.
+func _follow(things: Array[Thing]) -> void:
+	var start := '{"tick":%d,"event":' % tick
+	for thing in things:
+		if thing.is_gone or not thing.is_told:
+			continue
+		var cell := ground.cell_of_thing(thing)
+		if cell != thing.cell:
+			thing.cell = cell
+			var middle := '"move","agent":' if thing.is_agent else '"object","object":'
+			_lines.append(str(start, middle, thing.quoted_id, ',"at":[', cell.x, ",", cell.y, "]}"))
+		elif thing.is_freed():
+			remove_freed([thing], true)
+
+
+func _plain_members(holds: Holds, members: Dictionary, enums: Dictionary, depth: int) -> Dictionary:
+	var written := {}
+	for key: Variant in members:
+		if holds == Holds.GOODS or holds == Holds.REFUSALS:
+			var word := names.word("good" if holds == Holds.GOODS else "reason", key, enums)
+			written[word] = plain("", members[key], enums, depth)
+		else:
+			written[str(key)] = plain(str(key), members[key], enums, depth)
+	return written
+
+
+func _plain_single(holds: Holds, key: String, value: Variant, enums: Dictionary) -> Variant:
+	match holds:
+		Holds.WORD:
+			return names.word(key, value, enums)
+		Holds.REFUSALS:
+			return names.word("reason", value, enums)
+		Holds.ENTRIES:
+			return names.word("state", value, enums)
+		Holds.RESULT:
+			if value is bool:
+				return "success" if value else "fail"
+			return names.word(key, value, enums)
+		Holds.ID:
+			return _id_of(value)
+		Holds.POINT when value is not int and value is not float:
+			var cell := ground.cell_of(value)
+			if cell == Vector2i.MAX:
+				return null
+			return [cell.x, cell.y]
+		Holds.SIZE when value is not int and value is not float:
+			var tiles := ground.tiles_in(value)
+			return [tiles.x, tiles.y]
+	match typeof(value):
+		TYPE_BOOL, TYPE_INT:
+			return value
+		TYPE_FLOAT:
+			return value if is_finite(value) else null
+		TYPE_OBJECT:
+			return _id_of(value)
+	# Godot's JSON would leave control characters as they are, which spoils the line.
+	return str(value).replace("\n", " ").strip_escapes()
+
+
+# A node that is new to Reeve is taken for an object.
+func _id_of(subject: Variant) -> Variant:
+	var thing := roster.find(subject)
+	if thing == null and typeof(subject) == TYPE_OBJECT:
+		thing = roster.add(subject, false)
+	if thing == null:
+		if typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME, TYPE_INT]:
+			return str(subject).strip_escapes()
+		return null
+	if not thing.is_told:
+		_introduce(thing)
+	return thing.id

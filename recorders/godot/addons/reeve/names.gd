@@ -1,0 +1,81 @@
+extends RefCounted
+## Finds the names of enum values, which GDScript passes as plain numbers.
+##
+## An enum names the key that it is called after: `State`, `States` and `WorkerState` name states.
+
+const KEYS: Array[String] = [
+	"state", "step", "reason", "result", "good", "need", "type", "team",
+	"schedule", "priority", "category", "command", "verdict",
+]
+
+var _given: Dictionary = {}
+var _by_script: Dictionary[Script, Dictionary] = {}
+# A tree and a worker must call wood the same, though only one of their scripts has the enum.
+var _first_found: Dictionary = {}
+
+
+func give(key: String, values: Dictionary) -> void:
+	_given[key] = _by_value(values)
+
+
+func forget_scripts() -> void:
+	_by_script.clear()
+	_first_found.clear()
+
+
+## For each key, the names by value that a script or its base scripts declare.
+func enums_of(script: Script) -> Dictionary:
+	if script == null:
+		return {}
+	if not _by_script.has(script):
+		var found := enums_of(script.get_base_script()).duplicate()
+		var constants := script.get_script_constant_map()
+		for title: String in constants:
+			if _is_enum(constants[title]):
+				for key in KEYS:
+					if ("_" + title.to_snake_case()).trim_suffix("s").ends_with("_" + key):
+						found[key] = _by_value(constants[title])
+		_by_script[script] = found
+		_first_found.merge(found)
+		# Each kind of agent has states of its own.
+		_first_found.erase("state")
+		_first_found.erase("step")
+	return _by_script[script]
+
+
+## The word for a value of a key. `enums` are those of the agent or object in question.
+func word(key: String, value: Variant, enums: Dictionary) -> String:
+	if value is int:
+		var names: Variant = enums.get(key)
+		if names == null:
+			names = _given.get(key, _first_found.get(key))
+		if names != null:
+			var by_value: Dictionary = names
+			return by_value.get(value, str(value))
+	elif is_instance_valid(value):
+		return _word_for_object(value)
+	return str(value).strip_escapes()
+
+
+# Many state machines have a node, or a script, for each state.
+func _word_for_object(object: Object) -> String:
+	if object is Node and not (object as Node).name.begins_with("@"):
+		return (object as Node).name.to_snake_case()
+	if object is Resource and not (object as Resource).is_built_in():
+		return (object as Resource).resource_path.get_file().get_basename().to_snake_case()
+	var script: Script = object.get_script()
+	return object.get_class().to_snake_case() if script == null else _word_for_object(script)
+
+
+func _is_enum(constant: Variant) -> bool:
+	if constant is not Dictionary:
+		return false
+	var values: Dictionary = constant
+	return values.values().all(func(value: Variant) -> bool: return value is int)
+
+
+func _by_value(values: Dictionary) -> Dictionary:
+	var names := {}
+	for title: Variant in values:
+		names.get_or_add(values[title], str(title).to_snake_case())
+	return names
