@@ -17,21 +17,21 @@ const BUILDINGS = { house: "house", barracks: "tent", stable: "tent", corral: "p
 
 const REASONS = {
     no_prey: { label: "no prey",
-        text: "it sees no more of the species that it hunted within 64 m, and a hunter looks for no other" },
-    none_nearby: { label: "none nearby", text: "it sees no more of what it gathered within 64 m" },
-    no_dropsite: { label: "no dropsite", text: "its player has no building that takes its load" },
-    no_path: { label: "no path", text: "it found no way there" },
-    occupied: { label: "occupied", text: "as many gather there as there is room for" },
+        text: "no more of the hunted species is in sight within 64 m, and hunters look for no other" },
+    none_nearby: { label: "none nearby", text: "no more of that resource is in sight within 64 m" },
+    no_dropsite: { label: "no dropsite", text: "the player has no building that takes the load" },
+    no_path: { label: "no path", text: "no way there was found" },
+    occupied: { label: "occupied", text: "there is no room for another gatherer" },
     other_species: { label: "other species", text: "it is not the species that was hunted" },
     out_of_sight: { label: "out of sight", text: "its player cannot see it" },
     too_far: { label: "too far", text: "it is over 64 m away" },
     depleted: { label: "depleted", text: "nothing is left of it" },
     cannot_gather: { label: "cannot gather", text: "this unit cannot gather it" },
     given_up: { label: "given up", text: "it is the one that the unit has just given up" },
-    garrisoned: { label: "garrisoned", text: "it is in a garrison", harmless: true },
-    left_garrison: { label: "left a garrison", text: "it left a garrison, and has had no order since" },
-    killed: { label: "killed", text: "it was killed" },
-    destroyed: { label: "destroyed", text: "it was deleted, or lost with what held it" },
+    garrisoned: { label: "garrisoned", text: "sheltering in a garrison", harmless: true },
+    left_garrison: { label: "left a garrison", text: "no order has come since leaving a garrison" },
+    killed: { label: "killed", text: "killed in a fight" },
+    destroyed: { label: "destroyed", text: "deleted, or lost with a ship or a building" },
 };
 
 // Only a computer player's scripts see the pathfinder's grid, so the terrain is worked out from heights and water.

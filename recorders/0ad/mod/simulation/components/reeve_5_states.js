@@ -15,6 +15,7 @@ const NODES = { "approaching": "approach", "gathering": "gather", "findingnewtar
     "returningresource.droppingresources": "unload", "droppingresources": "unload", "repairing": "hammer",
     "attacking": "attack", "chasing": "chase", "chasing.movingtopoint": "chase", "approachingmarket": "approach" };
 const HUNTING_NODES = { approach: "chase", attack: "kill" };
+const SORTIES = ["WalkAndFight", "Patrol"];
 // A worker passes through these on its way out of a failure, so they do not clear it.
 const AFTERMATH = ["find_next", "unload"];
 
@@ -55,19 +56,24 @@ function switchTo(agent, name) {
         return;
     }
     const order = agent.ai.order;
-    const state = stateFor(outer, order);
+    // The fights on the way are part of an advance or a patrol.
+    const sortie = outer === "combat" && agent.ai.GetOrders().find(each => SORTIES.includes(each.type));
+    const state = stateFor(sortie ? sortie.type.toLowerCase() : outer, order);
     let node = inner.length ? NODES[inner.join(".")] || inner.join("_") : state;
     if (outer === "combat" && state === "hunt")
         node = HUNTING_NODES[node] || node;
-    if (state !== agent.state || agent.ending || agent.ordered)
+    // On the way into this node the order still names the resource, not the dropsite.
+    const target = node !== "find_dropsite" && order && order.data ? Reeve.idOf(order.data.target) : undefined;
+    // A computer player often repeats an order, which begins nothing new.
+    if (state !== agent.state || agent.ending || agent.ordered && target !== agent.target)
         end(agent);
     if (!AFTERMATH.includes(node))
         agent.failure = undefined;
-    Object.assign(agent, { state, node, order, finished: false, ordered: false, changed: true, sheltered: false });
+    Object.assign(agent, { state, node, target, order, changed: true });
+    agent.finished = agent.ordered = agent.sheltered = false;
+    agent.lastSearch = undefined;
     if (outer === "gather" && order && order.data.type)
         agent.wants = { kind: order.data.type.specific, template: order.data.template };
-    // On the way into this node the order still names the resource, not the dropsite.
-    const target = node !== "find_dropsite" && order && order.data ? Reeve.idOf(order.data.target) : undefined;
     Reeve.agents.writeLoad(agent);
     Reeve.write("enter", { agent: agent.id, path: `${state}/${node}`, target });
 }

@@ -61,7 +61,11 @@ Reeve.watch(UnitAI.prototype, "FindNearbyResource", {
         const refused = {};
         for (const candidate of candidates)
             refused[candidate.refused] = (refused[candidate.refused] || 0) + 1;
-        Reeve.write("search", { agent: agent.id, type, refused, candidates });
+        // The game looks round the worker, and again round where it began, which is mostly the same.
+        const search = JSON.stringify(candidates);
+        if (search !== agent.lastSearch)
+            Reeve.write("search", { agent: agent.id, type, refused, candidates });
+        agent.lastSearch = search;
         // If it could not reach its last target, that is why it had to search.
         agent.failure = agent.failure || { reason: reasonFor(agent, candidates) };
     },
