@@ -6,10 +6,11 @@ extends Node2D
 ## an `enter`, and each round also has an `end`, a `stock` and an `output`. That is 1,750 calls a
 ## second, or 29 a frame, besides the positions that the addon follows.
 ##
-## The clock is read around each call site, around the addon's work between ticks, and around its
-## _process. What reading the clock costs is measured in the same place, and taken off.
+## The calls are behind `if Reeve.on:`, as the manual advises for crowds. The user argument
+## --unguarded makes them regardless.
 
 const Worker := preload("worker.gd")
+const Stopwatch := preload("stopwatch.gd")
 
 const WORKERS := 1000
 const TREES := 200
@@ -20,7 +21,7 @@ const TICKS := 300
 const FRAME_USEC := 1_000_000.0 / 60.0
 
 var _ticks := 0
-var _began := 0
+var _stopwatch := Stopwatch.new()
 
 
 func _ready() -> void:
@@ -38,11 +39,16 @@ func _ready() -> void:
 		worker.position = _anywhere()
 		worker.trees = trees
 		add_child(worker)
-	_time_the_addon()
 
 
-func _process(_delta: float) -> void:
-	Worker.spent += Time.get_ticks_usec() - _began
+func _physics_process(_delta: float) -> void:
+	_ticks += 1
+	if _ticks == WARM_UP_TICKS:
+		Worker.spent = 0
+		add_child(_stopwatch)
+	elif _ticks == WARM_UP_TICKS + TICKS:
+		print("share=%.4f" % ((Worker.spent + _stopwatch.spent) / FRAME_USEC / TICKS))
+		get_tree().quit()
 
 
 func _make_land() -> TileMapLayer:
@@ -62,31 +68,3 @@ func _make_land() -> TileMapLayer:
 
 func _anywhere() -> Vector2:
 	return Vector2(randf(), randf()) * SIDE * TILE
-
-
-# Listeners of a signal are called in the order in which they connected.
-func _time_the_addon() -> void:
-	var frame := get_tree().physics_frame
-	var of_addon: Array = frame.get_connections()
-	frame.connect(_start_clock)
-	for connection: Dictionary in of_addon:
-		frame.disconnect(connection["callable"])
-		frame.connect(connection["callable"])
-	frame.connect(_end_tick)
-	# Only the addon processes between this signal and our own _process.
-	get_tree().process_frame.connect(_start_clock)
-	process_priority = Reeve.process_priority + 1
-
-
-func _start_clock() -> void:
-	_began = Time.get_ticks_usec()
-
-
-func _end_tick() -> void:
-	Worker.spent += Time.get_ticks_usec() - _began
-	_ticks += 1
-	if _ticks == WARM_UP_TICKS:
-		Worker.spent = 0
-	elif _ticks == WARM_UP_TICKS + TICKS:
-		print("share=%.4f" % (Worker.spent / FRAME_USEC / TICKS))
-		get_tree().quit()

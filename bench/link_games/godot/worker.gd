@@ -15,6 +15,7 @@ var _step := Step.FIND_TREE
 var _ticks_left := 0
 var _tree: Node2D
 var _wood := 1000
+var _is_unguarded := "--unguarded" in OS.get_cmdline_user_args()
 
 
 func _ready() -> void:
@@ -36,10 +37,11 @@ func _physics_process(delta: float) -> void:
 		_wood -= 1
 	var before := Time.get_ticks_usec()
 	var began := Time.get_ticks_usec()
-	if _step == Step.FIND_TREE:
-		Reeve.stock(_tree, "wood", _wood, self)
-		Reeve.output(self, "wood")
-		Reeve.end(self)
-	Reeve.enter(self, State.CHOP, _step, _tree)
+	if _is_unguarded or Reeve.on:
+		if _step == Step.FIND_TREE:
+			Reeve.stock(_tree, "wood", _wood, self)
+			Reeve.output(self, "wood")
+			Reeve.end(self)
+		Reeve.enter(self, State.CHOP, _step, _tree)
 	var ended := Time.get_ticks_usec()
 	spent += (ended - began) - (began - before)

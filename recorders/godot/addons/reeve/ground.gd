@@ -109,16 +109,31 @@ func cell_of(place: Variant) -> Vector2i:
 	return cell if cell == Vector2i.MAX else cell.clamp(_first, _last)
 
 
-## Where a thing's node is now, or else where the thing last was.
-func cell_of_thing(thing: Thing) -> Vector2i:
-	var position: Vector2
-	if is_instance_valid(thing.node_2d) and thing.node_2d.is_inside_tree():
-		position = thing.node_2d.global_position
-	elif is_instance_valid(thing.node_3d) and thing.node_3d.is_inside_tree():
-		position = _from_above(thing.node_3d.global_position)
-	else:
-		return thing.cell
-	return (_cell_at(position) + thing.to_corner).clamp(_first, _last)
+## Updates the cells of things from their nodes, and returns those that have moved.
+func locate(things: Array[Thing]) -> Array[Thing]:
+	var moved: Array[Thing] = []
+	var grid := _grid if is_instance_valid(_grid) else null
+	# This loop is much of the addon's cost, so it calls no function of ours.
+	for thing in things:
+		var position: Vector2
+		var node_2d := thing.node_2d
+		if is_instance_valid(node_2d) and node_2d.is_inside_tree():
+			position = node_2d.global_position
+		elif is_instance_valid(thing.node_3d) and thing.node_3d.is_inside_tree():
+			var in_space := thing.node_3d.global_position
+			position = Vector2(in_space.x, in_space.z)
+		else:
+			continue
+		var cell: Vector2i
+		if grid != null:
+			cell = grid.local_to_map(_to_grid * position)
+		else:
+			cell = Vector2i((position / _tile_size).floor())
+		cell = (cell + thing.to_corner).clamp(_first, _last)
+		if cell != thing.cell:
+			thing.cell = cell
+			moved.append(thing)
+	return moved
 
 
 ## How many tiles a size covers. Whole vectors count tiles already.

@@ -10,7 +10,7 @@ const Names := preload("names.gd")
 const Ground := preload("ground.gd")
 
 ## Nodes whose position is looked at in a tick.
-const FOLLOWED_A_TICK := 64
+const FOLLOWED_A_TICK := 32
 ## A quiet game says this often that time has passed.
 const QUIET_TICKS := 6
 
@@ -31,7 +31,7 @@ var tick := 0
 var names := Names.new()
 var roster := Roster.new(names)
 var ground := Ground.new()
-## Calls not yet written, each as [event, thing or null, keys].
+## Calls not yet written: [event, thing or null, keys], or ["enter", thing, state, step, target].
 var notes: Array[Array] = []
 
 var _lines := PackedStringArray()
@@ -70,7 +70,10 @@ func take_text() -> String:
 
 func write_notes() -> void:
 	for note in notes:
-		_write_note(note[0], note[1], note[2])
+		if note.size() == 3:
+			_write_note(note[0], note[1], note[2])
+		else:
+			_write_enter(note[1], note[2], note[3], note[4])
 	notes.clear()
 
 
@@ -78,21 +81,19 @@ func write_notes() -> void:
 func write_tick() -> void:
 	ground.refresh()
 	write_notes()
-	if not roster.leavers.is_empty():
-		remove_freed(roster.leavers, true)
 	_follow(roster.take_turns(FOLLOWED_A_TICK))
+	remove_freed(roster.maybe_freed(4), true)
 	if _lines.is_empty() and tick % QUIET_TICKS == 0:
 		_lines.append('{"tick":%d,"event":"tick"}' % tick)
 
 
-## Removes those of some things that have been freed, and empties the list.
+## Removes those of some things that have been freed.
 func remove_freed(things: Array, is_heard: bool) -> void:
 	for thing: Thing in things:
 		if not thing.is_gone and thing.is_freed():
 			roster.remove(thing)
 			if is_heard and thing.is_told:
 				_write("remove", thing, {})
-	things.clear()
 
 
 ## Tells the world as it is now, to a listener that has missed how it came about.
@@ -107,9 +108,10 @@ func write_present() -> void:
 		if not thing.goods.is_empty():
 			_write("carry", thing, {"goods": thing.goods})
 		if thing.state != null:
-			_write_note("enter", thing, {"state": thing.state, "step": thing.step, "target": thing.target})
+			_write_enter(thing, thing.state, thing.step, thing.target)
 		elif thing.since >= 0:
-			_write("idle", thing, {"reason": thing.reason, "since": thing.since})
+			var since := maxi(0, tick - (Engine.get_physics_frames() - 1 - thing.since))
+			_write("idle", thing, {"reason": thing.reason, "since": since})
 
 
 ## A value as JSON can hold it. `key` says what it means, and `enums` name its numbers.
@@ -141,30 +143,45 @@ func _write_note(event: String, thing: Thing, keys: Dictionary) -> void:
 		_introduce(thing)
 		if event == thing.kind():
 			return
-	if event == "enter" and keys.has("state"):
-		var path := names.word("state", keys["state"], thing.enums)
-		if keys.get("step") != null:
-			path += "/" + names.word("step", keys["step"], thing.enums)
-		keys["path"] = path
-		keys.erase("state")
-		keys.erase("step")
-	elif event == "object" and keys.has("size"):
+	if event == "object" and keys.has("size"):
 		_introduce(thing)
 		return
 	_write(event, thing, keys)
 
 
+func _write_enter(thing: Thing, state: Variant, step: Variant, target: Variant) -> void:
+	if not thing.is_told:
+		_introduce(thing)
+	var path := names.quoted_path(state, step, thing.enums)
+	var rest := "" if typeof(target) == TYPE_NIL else _quoted_id(target)
+	if not rest.is_empty():
+		rest = ',"target":' + rest
+	_lines.append(
+		str('{"tick":', tick, ',"event":"enter","agent":', thing.quoted_id, ',"path":', path, rest, "}")
+	)
+
+
 func _write(event: String, thing: Thing, keys: Dictionary) -> void:
 	var line := {"tick": tick, "event": event}
+	var enums := {}
 	if thing != null:
-		line[thing.kind()] = thing.id
-	var enums := thing.enums if thing != null else {}
+		line["agent" if thing.is_agent else "object"] = thing.id
+		enums = thing.enums
 	for key: Variant in keys:
 		var value: Variant = keys[key]
-		if typeof(value) != TYPE_NIL:
-			value = plain(str(key), value, enums)
-			if value != null:
+		# The commonest values go the short way.
+		match typeof(value):
+			TYPE_NIL:
+				pass
+			TYPE_STRING:
+				var text: String = value
+				line[key] = text.replace("\n", " ").strip_escapes()
+			TYPE_FLOAT when is_finite(value):
 				line[key] = value
+			_:
+				value = _id_of(value) if KEYS.get(key) == Holds.ID else plain(str(key), value, enums)
+				if value != null:
+					line[key] = value
 	_lines.append(JSON.stringify(line, "", false))
 
 
@@ -186,7 +203,7 @@ func _introduce(thing: Thing) -> void:
 		thing.node_2d = null
 		thing.node_3d = null
 	else:
-		thing.cell = ground.cell_of_thing(thing)
+		ground.locate([thing])
 		keys["at"] = thing.cell
 	_write(thing.kind(), thing, keys)
 
@@ -194,16 +211,11 @@ func _introduce(thing: Thing) -> void:
 # Reeve knows only tiles, so a move within one is not worth a line.
 func _follow(things: Array[Thing]) -> void:
 	var start := '{"tick":%d,"event":' % tick
-	for thing in things:
-		if thing.is_gone or not thing.is_told:
-			continue
-		var cell := ground.cell_of_thing(thing)
-		if cell != thing.cell:
-			thing.cell = cell
+	for thing in ground.locate(things):
+		if thing.is_told and not thing.is_gone:
 			var middle := '"move","agent":' if thing.is_agent else '"object","object":'
+			var cell := thing.cell
 			_lines.append(str(start, middle, thing.quoted_id, ',"at":[', cell.x, ",", cell.y, "]}"))
-		elif thing.is_freed():
-			remove_freed([thing], true)
 
 
 func _plain_members(holds: Holds, members: Dictionary, enums: Dictionary, depth: int) -> Dictionary:
@@ -248,6 +260,15 @@ func _plain_single(holds: Holds, key: String, value: Variant, enums: Dictionary)
 			return _id_of(value)
 	# Godot's JSON would leave control characters as they are, which spoils the line.
 	return str(value).replace("\n", " ").strip_escapes()
+
+
+# Empty if the subject can have no id.
+func _quoted_id(subject: Variant) -> String:
+	var thing: Thing = roster.objects.get(subject)
+	if thing != null and thing.is_told:
+		return thing.quoted_id
+	var id: Variant = _id_of(subject)
+	return "" if id == null else JSON.stringify(id)
 
 
 # A node that is new to Reeve is taken for an object.

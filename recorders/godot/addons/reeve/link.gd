@@ -28,8 +28,10 @@ func _init() -> void:
 
 ## Begins an attempt to connect, or sees how the last one went.
 func try_to_open() -> bool:
-	if _peer.get_status() != StreamPeerTCP.STATUS_CONNECTING:
-		_peer.disconnect_from_host()
+	if OS.has_feature("web"):
+		return false
+	if _peer.get_status() in [StreamPeerTCP.STATUS_NONE, StreamPeerTCP.STATUS_ERROR]:
+		close()
 		_peer.connect_to_host("127.0.0.1", _port)
 	_peer.poll()
 	if _peer.get_status() != StreamPeerTCP.STATUS_CONNECTED:
@@ -42,6 +44,12 @@ func try_to_open() -> bool:
 	heard_at = Time.get_ticks_msec()
 	is_open = true
 	return true
+
+
+## Makes sure of a connection on which nothing has been sent: Reeve drops one that is long silent.
+func renew() -> void:
+	_peer.poll()
+	try_to_open()
 
 
 func is_opening() -> bool:

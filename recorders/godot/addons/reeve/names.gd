@@ -8,6 +8,9 @@ const KEYS: Array[String] = [
 	"schedule", "priority", "category", "command", "verdict",
 ]
 
+# The key under which a script's enums keep the paths that have been spelt with them.
+const PATHS := &"paths"
+
 var _given: Dictionary = {}
 var _by_script: Dictionary[Script, Dictionary] = {}
 # A tree and a worker must call wood the same, though only one of their scripts has the enum.
@@ -16,6 +19,8 @@ var _first_found: Dictionary = {}
 
 func give(key: String, values: Dictionary) -> void:
 	_given[key] = _by_value(values)
+	for enums: Dictionary in _by_script.values():
+		enums.erase(PATHS)
 
 
 func forget_scripts() -> void:
@@ -29,6 +34,7 @@ func enums_of(script: Script) -> Dictionary:
 		return {}
 	if not _by_script.has(script):
 		var found := enums_of(script.get_base_script()).duplicate()
+		found.erase(PATHS)
 		var constants := script.get_script_constant_map()
 		for title: String in constants:
 			if _is_enum(constants[title]):
@@ -45,7 +51,7 @@ func enums_of(script: Script) -> Dictionary:
 
 ## The word for a value of a key. `enums` are those of the agent or object in question.
 func word(key: String, value: Variant, enums: Dictionary) -> String:
-	if value is int:
+	if typeof(value) == TYPE_INT:
 		var names: Variant = enums.get(key)
 		if names == null:
 			names = _given.get(key, _first_found.get(key))
@@ -55,6 +61,24 @@ func word(key: String, value: Variant, enums: Dictionary) -> String:
 	elif is_instance_valid(value):
 		return _word_for_object(value)
 	return str(value).strip_escapes()
+
+
+## "state/step", quoted for JSON. It is the commonest thing to write, so it is kept.
+func quoted_path(state: Variant, step: Variant, enums: Dictionary) -> String:
+	if typeof(state) != TYPE_INT or (typeof(step) != TYPE_INT and typeof(step) != TYPE_NIL):
+		return _spell_path(state, step, enums)
+	var key := Vector2i(state, Vector2i.MIN.y if step == null else step)
+	if not enums.has(PATHS):
+		enums[PATHS] = {}
+	var paths: Dictionary = enums[PATHS]
+	if not paths.has(key):
+		paths[key] = _spell_path(state, step, enums)
+	return paths[key]
+
+
+func _spell_path(state: Variant, step: Variant, enums: Dictionary) -> String:
+	var path := word("state", state, enums)
+	return JSON.stringify(path if step == null else path + "/" + word("step", step, enums))
 
 
 # Many state machines have a node, or a script, for each state.

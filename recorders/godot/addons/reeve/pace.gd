@@ -28,8 +28,7 @@ var _draws := true
 
 ## The game's ticks a second, whatever the speed.
 func tick_rate() -> int:
-	_notice_changes()
-	return _rate
+	return _rate if Engine.physics_ticks_per_second == _set_rate else Engine.physics_ticks_per_second
 
 
 ## Sets the next frame's speed, where 0 is flat out, and its most ticks, where 0 is no limit.
@@ -44,7 +43,8 @@ func plan_frame(speed: float, most_ticks: int) -> void:
 
 
 func restore() -> void:
-	plan_frame(1.0, 0)
+	if _is_flat_out or _set_rate != _rate or _set_steps != _steps:
+		plan_frame(1.0, 0)
 
 
 func _notice_changes() -> void:

@@ -157,7 +157,7 @@ func enter(who: Variant, state: Variant, step: Variant = null, target: Variant =
 	thing.step = step
 	thing.target = target
 	if on:
-		_journal.notes.append(["enter", thing, {"state": state, "step": step, "target": target}])
+		_journal.notes.append(["enter", thing, state, step, target])
 
 
 ## An agent's state ends in "success", "fail", "yield" or "interrupt". It is idle until the next.
@@ -171,7 +171,7 @@ func end(
 			return
 	thing.state = null
 	thing.reason = reason
-	thing.since = _journal.tick
+	thing.since = Engine.get_physics_frames()
 	if on:
 		_note("end", thing, {"result": result, "reason": reason}, more)
 

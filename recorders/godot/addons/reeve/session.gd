@@ -12,7 +12,7 @@ const Link := preload("link.gd")
 const Orders := preload("orders.gd")
 const Pace := preload("pace.gd")
 
-const RETRY_STEPS := 60
+const RETRY_SECONDS := 1.0
 const SILENCE_MSEC := 5000
 ## With this many bytes unsent, the game stops hurrying and lets Reeve catch up.
 const BACKLOG := 8 << 20
@@ -35,7 +35,9 @@ var _pace := Pace.new()
 var _file: FileAccess
 var _is_linked := false
 var _is_heard := true
-var _steps_to_retry := 0
+var _has_timer := false
+# Godot's count of physics frames when nobody listened any more.
+var _unheard_since := 0
 
 # From a scene's leaving until the next one has said something.
 var _is_between_games := true
@@ -59,13 +61,15 @@ var _restart_id: Variant
 func start(tree: SceneTree) -> void:
 	_tree = tree
 	_tree.physics_frame.connect(between_ticks)
-	if not OS.has_feature("web"):
-		_link.try_to_open()
+	_link.try_to_open()
 
 
 func stop() -> void:
-	_tree.physics_frame.disconnect(between_ticks)
 	_end_game()
+	_tree.physics_frame.disconnect(between_ticks)
+	_tree = null
+	# Closing with something unread would reset the connection, and lose our last lines.
+	_link.receive()
 	_link.close()
 	_file = null
 	_pace.restore()
@@ -74,8 +78,9 @@ func stop() -> void:
 func record(path: String) -> Error:
 	_file = FileAccess.open(path, FileAccess.WRITE)
 	_is_file_new = _file != null
-	_steps_to_retry = 0
-	return FileAccess.get_open_error()
+	var error := FileAccess.get_open_error()
+	_wake()
+	return error
 
 
 ## Reeve learns of a new map or order only from a header, which begins a new recording.
@@ -92,18 +97,26 @@ func between_ticks() -> void:
 	if _is_heard:
 		_serve_listeners()
 	else:
-		_steps_to_retry -= 1
-		if _steps_to_retry <= 0 or not journal.roster.leavers.is_empty():
-			_look_for_listeners()
+		# The ticks that nobody heard were not counted.
+		journal.tick += maxi(0, Engine.get_physics_frames() - _unheard_since - 1)
+		_greet_latecomers()
+		_serve_reeve()
 	# While the game has paused itself, no time passes for its agents.
 	_has_played = not (_tree.paused or _is_between_games)
 	if _has_played:
 		journal.tick += 1
+	if not _is_heard:
+		_unheard_since = Engine.get_physics_frames()
+		_tree.physics_frame.disconnect(between_ticks)
+	if not _is_linked and not _has_timer:
+		_retry_later()
 
 
 ## Call at the end of a frame, while linked.
 func plan_frame() -> void:
-	if _was_held_long:
+	if _speed == 1.0 and _until < 0 and not _was_held_long:
+		_pace.restore()
+	elif _was_held_long:
 		# Otherwise Godot would make up for the lost time with a burst of ticks.
 		_pace.plan_frame(1.0, 1)
 	elif _link.unsent > BACKLOG and (_speed == 0.0 or _speed > 1.0):
@@ -117,21 +130,28 @@ func plan_frame() -> void:
 	_was_held_long = false
 
 
-func _look_for_listeners() -> void:
-	journal.remove_freed(journal.roster.leavers, false)
-	if _steps_to_retry > 0:
+# With nobody listening, this timer is all that runs.
+func _retry_later() -> void:
+	_has_timer = true
+	var seconds := RETRY_SECONDS / 10.0 if _link.is_opening() else RETRY_SECONDS
+	_tree.create_timer(seconds, true, false, true).timeout.connect(_retry)
+
+
+func _retry() -> void:
+	_has_timer = false
+	if _tree == null:
 		return
-	journal.remove_freed(journal.roster.take_turns(8), false)
-	if _try_to_link() or _file != null:
-		journal.notes.clear()
-		_greet_latecomers()
-		_serve_reeve()
+	if not _is_heard:
+		journal.remove_freed(journal.roster.maybe_freed(64), false)
+	if _link.is_open or _link.try_to_open():
+		_wake()
+	else:
+		_retry_later()
 
 
-func _try_to_link() -> bool:
-	var is_open := not OS.has_feature("web") and _link.try_to_open()
-	_steps_to_retry = 6 if _link.is_opening() else RETRY_STEPS
-	return is_open
+func _wake() -> void:
+	if _tree != null and not _tree.physics_frame.is_connected(between_ticks):
+		_tree.physics_frame.connect(between_ticks)
 
 
 func _serve_listeners() -> void:
@@ -139,9 +159,6 @@ func _serve_listeners() -> void:
 		if _has_played:
 			journal.write_tick()
 		_send_lines()
-		_steps_to_retry -= 1
-		if _steps_to_retry <= 0 and not _is_linked:
-			_try_to_link()
 		if _is_header_stale or _is_file_new or _link.is_open != _is_linked:
 			_greet_latecomers()
 	elif _is_first_game or _is_header_stale or not journal.notes.is_empty():
@@ -156,12 +173,17 @@ func _begin_game() -> void:
 		return
 	if scene != null and not scene.tree_exited.is_connected(_end_game):
 		scene.tree_exited.connect(_end_game, CONNECT_ONE_SHOT)
-	if not _link.is_open:
-		_try_to_link()
+	if not _is_linked:
+		_link.renew()
 	_scene_file = scene.scene_file_path if scene != null else ""
 	_offers_replay = replay_seed != null and not _scene_file.is_empty()
-	_is_between_games = false
+	var is_first := _is_first_game
 	_is_first_game = false
+	# Godot makes a first scene's deferred calls a tick later than a reloaded one's. So the game
+	# that Reeve sees first must be a reloaded one, like its replays.
+	if is_first and _offers_replay and _link.is_open and _reload():
+		return
+	_is_between_games = false
 	is_restarting = false
 	journal.tick = 0
 	if _link.is_open or _file != null:
@@ -186,6 +208,7 @@ func _end_game() -> void:
 		replay_seed = null
 	# The next game's first calls are kept, in case Reeve is there when it begins.
 	_set_heard(true)
+	_wake()
 
 
 func _greet_latecomers() -> void:
@@ -255,7 +278,6 @@ func _note_listeners() -> void:
 		_until = -1
 		_run_id = null
 		_restart_id = null
-		_steps_to_retry = RETRY_STEPS
 		_pace.restore()
 	link_changed.emit(_is_linked)
 
@@ -350,15 +372,24 @@ func _run(request: Dictionary) -> void:
 
 
 func _restart(id: Variant) -> void:
-	is_restarting = true
-	if _tree.change_scene_to_file(_scene_file) != OK:
-		is_restarting = false
+	if _reload():
+		_restart_id = id
+		_until = -1
+	else:
 		_reply(id, {"error": "the game could not load %s again" % _scene_file})
-		return
+
+
+func _reload() -> bool:
+	var scene := load(_scene_file) as PackedScene
+	if scene == null or not scene.can_instantiate():
+		return false
+	is_restarting = true
+	# Freed at once, or its awaits and deferred calls would run on into the new game.
+	_tree.unload_current_scene()
 	_end_game()
 	_tree.paused = false
-	_restart_id = id
-	_until = -1
+	_tree.change_scene_to_packed(scene)
+	return true
 
 
 func _reply(id: Variant, more: Dictionary = {}) -> void:

@@ -32,7 +32,7 @@ var goods: Dictionary = {}
 var state: Variant
 var step: Variant
 var target: Variant
-## Why and since when it does nothing. The tick is -1 until it has first stopped.
+## Why it does nothing, and since which of Godot's physics frames: -1 until it has first stopped.
 var reason: Variant
 var since := -1
 
