@@ -56,7 +56,7 @@ def make_parser() -> argparse.ArgumentParser:
         command.add_argument("--biome", help="(default: temperate, if the map has it)")
         command.add_argument("--civs", default="athen,gaul", help="one for each player (default: athen,gaul)")
         command.add_argument("--computers", type=between(0, MOST_PLAYERS), metavar="N",
-                             help="the last N players are the computer's (default: all; in a visible game, all but you)")
+                             help="the last N players are the computer's (default: all, but for you if visible)")
     for command in (attach, replay):
         command.add_argument("--listening", action="store_true",
                              help=f"link to a window that listens on REEVE_PORT (default: {DEFAULT_PORT})")
@@ -71,8 +71,7 @@ def make_parser() -> argparse.ArgumentParser:
 def match_of(options: argparse.Namespace, install: Install) -> Match:
     if options.command == "replay":
         match = read_replay(options.file)
-        if match.attributes.get("mapType") == "random" and \
-                match.attributes["map"].removeprefix("maps/random/") not in install.names("maps/random/"):
+        if not install.has_map(match.attributes["map"]):
             raise Failure(f"the replay's map, {match.attributes['map']}, is not among the game's")
         return match
     civs = options.civs.split(",")

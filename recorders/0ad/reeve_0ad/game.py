@@ -34,7 +34,7 @@ class Game:
             raise Failure("the game has no match under way") from error
         self._orders, self._sent = [], -1
         self.tick, self.over = start["tick"], start["over"]
-        header = {**start["header"], "name": self.match.name if self.match else "0 A.D."}
+        header: Json = {**start["header"], "name": self.match.name if self.match else "0 A.D."}
         if linked:
             replay = self.match is not None
             header["link"] = {"version": 1, "pause": True, "replay": replay, "options": replay,

@@ -43,6 +43,11 @@ class Install:
         except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
             raise Failure(f"cannot read {path} in the game's data: {error}") from error
 
+    def has_map(self, path: str) -> bool:
+        """A random map has a JSON file, and a drawn one an XML file."""
+        stem = path.removesuffix(".xml").removesuffix(".pmp")
+        return not {f"{stem}.json", f"{stem}.xml"}.isdisjoint(self._archive.namelist())
+
     def names(self, folder: str) -> list[str]:
         """The JSON files in a folder of the game's data and below it, without the folder and the ending."""
         return sorted(path[len(folder):-len(".json")] for path in self._archive.namelist()

@@ -45,8 +45,8 @@ def new_match(install: Install, *, map_name: str, size: int, seed: int, biome: s
     defaults = install.read("simulation/data/settings/player_defaults.json")["PlayerData"]
     # A lone player would win by conquest at once.
     victory = ["conquest"] if len(civs) > 1 else []
-    scripts = [script for name in victory
-               for script in install.read(f"simulation/data/settings/victory_conditions/{name}.json")["Data"]["Scripts"]]
+    conquest = install.read("simulation/data/settings/victory_conditions/conquest.json")
+    scripts = conquest["Data"]["Scripts"] if victory else []
     settings = {
         "mapName": about["Name"], "Size": size, "Seed": seed, "AISeed": seed,
         "CircularMap": about.get("CircularMap", False), "PopulationCap": 300, "StartingResources": 300,
@@ -82,8 +82,10 @@ def read_replay(path: Path) -> Match:
     """Reads a commands.txt."""
     try:
         lines = path.read_text(encoding="utf-8").split("\n")
-    except (OSError, UnicodeError) as error:
-        raise Failure(f"cannot read the replay {path}: {error}") from error
+    except OSError as error:
+        raise Failure(f"cannot read the replay {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise Failure(f"{path} is not a replay of 0 A.D.: it is not text") from error
     if not lines[0].startswith("start "):
         raise Failure(f"{path} is not a replay of 0 A.D.: it does not begin with \"start\"")
     number, turns = 1, 0

@@ -127,7 +127,8 @@ class GameProcess:
 
     def saved_replay(self) -> Path | None:
         """The replay that the game is writing of its present match."""
-        return max(self._home.glob("data/0ad/replays/*/*/commands.txt"), key=os.path.getmtime, default=None)
+        replays = sorted(self._home.glob("data/0ad/replays/*/*/commands.txt"), key=os.path.getmtime)
+        return replays[-1] if replays else None
 
     def sleep(self) -> None:
         """Without a window, the game keeps a core busy while it waits for a step."""

@@ -8,12 +8,13 @@ const TRADES = { meat: "hunt", fruit: "forage", grain: "farm", fish: "fish", tre
 const STATES = { combat: "fight", attack: "fight", repair: "build", returnresource: "deliver",
     dropatnearestdropsite: "deliver", walking: "walk", walktotarget: "walk", walktotargetrange: "walk",
     walktopointrange: "walk", walkingtopoint: "walk", formationwalk: "walk", leavefoundation: "walk",
-    walkingandfighting: "advance", walkandfight: "advance", fleeing: "flee", cheering: "cheer",
+    walkingandfighting: "advance", walkandfight: "advance", fleeing: "flee", cheering: "fight",
     collecttreasure: "collect", collecttreasurenearposition: "collect" };
 const NODES = { "approaching": "approach", "gathering": "gather", "findingnewtarget": "find_next", "walking": "walk",
     "returningresource": "find_dropsite", "returningresource.approaching": "carry_back",
     "returningresource.droppingresources": "unload", "droppingresources": "unload", "repairing": "hammer",
-    "attacking": "attack", "chasing": "chase", "chasing.movingtopoint": "chase", "approachingmarket": "approach" };
+    "attacking": "attack", "chasing": "chase", "chasing.movingtopoint": "chase", "approachingmarket": "approach",
+    "cheering": "cheer" };
 const HUNTING_NODES = { approach: "chase", attack: "kill" };
 const SORTIES = ["WalkAndFight", "Patrol"];
 // A worker passes through these on its way out of a failure, so they do not clear it.
@@ -59,7 +60,7 @@ function switchTo(agent, name) {
     // The fights on the way are part of an advance or a patrol.
     const sortie = outer === "combat" && agent.ai.GetOrders().find(each => SORTIES.includes(each.type));
     const state = stateFor(sortie ? sortie.type.toLowerCase() : outer, order);
-    let node = inner.length ? NODES[inner.join(".")] || inner.join("_") : state;
+    let node = inner.length ? NODES[inner.join(".")] || inner.join("_") : NODES[outer] || state;
     if (outer === "combat" && state === "hunt")
         node = HUNTING_NODES[node] || node;
     // On the way into this node the order still names the resource, not the dropsite.
