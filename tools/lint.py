@@ -17,10 +17,11 @@ LAYERS = [
     "core/base", "core/files", "core/scenario", "core/run", "core/world", "core/nav", "core/behavior", "core/actions",
     "core/planning", "core/sim", "core/wording", "core/answers", "core/obstacles", "core/causes", "core/fixes",
     "core/check", "core/problems", "core/replay", "core/breakpoints", "core/explain", "core/expect", "core/load",
-    "core/edit", "core/repair", "core/flow", "core/import", "core/source", "core/recording", "core/study", "core/api",
+    "core/edit", "core/repair", "core/flow", "core/import", "core/source", "core/recording", "core/link", "core/study",
+    "core/api",
     "editor/document", "editor/session", "editor/widgets", "editor/canvas", "editor/shell", "editor/models",
     "editor/tools", "editor/authoring", "editor/panels", "editor/stepping", "editor/explaining", "editor/planning",
-    "editor/flow", "editor/import", "editor/study", "editor/recording", "editor/window",
+    "editor/flow", "editor/import", "editor/study", "editor/recording", "editor/link", "editor/window",
     "app",
 ]
 WITHOUT_QT = ("core/", "include/", "app/cli/", "app/reference/")

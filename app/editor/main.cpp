@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/files/output.h"
+#include "editor/link/game_links.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
 #include "editor/window/main_window.h"
@@ -57,6 +58,39 @@ QString goToStart(MainWindow& window, const QString& when, const QString& id) {
     return {};
 }
 
+QString mistakeIn(const QCommandLineParser& parser) {
+    const qsizetype words = parser.positionalArguments().size();
+    if (parser.isSet("start") && words == 0)
+        return "--start needs the game's command: --start -- ./game ARGS";
+    if (!parser.isSet("start") && words > (parser.isSet("listen") ? 0 : 1))
+        return parser.isSet("listen") ? "--listen opens no file" : "it opens one file at a time";
+    if ((parser.isSet("port") || parser.isSet("record")) && !parser.isSet("start") && !parser.isSet("listen"))
+        return "--port and --record need --listen or --start";
+    if (parser.isSet("port") && parser.value("port").toUShort() == 0)
+        return "--port must be a number from 1 to 65535";
+    if (!parser.isSet("record"))
+        return {};
+    const std::filesystem::path out = QFileInfo(parser.value("record")).filesystemFilePath();
+    if (isStream(out))
+        return "--record needs a file, which is read again to step back";
+    const Result<void> allowed = checkOutput(out, FileKind::Recording);
+    return allowed ? QString() : QString::fromStdString(allowed.error().front().text());
+}
+
+/// With `waits`, returns once the game is on screen and paused, or has `failed`.
+void linkGame(MainWindow& window, const QCommandLineParser& parser, bool waits, const bool& failed) {
+    auto* games = window.bench().find<GameLinks>();
+    games->setRecordingFile(parser.value("record"));
+    games->setBeginsPaused(waits);
+    if (parser.isSet("listen") || parser.isSet("port"))
+        games->listen(parser.isSet("port") ? parser.value("port").toUShort() : GameLinks::usualPort);
+    if (parser.isSet("start") && !failed)
+        games->start(parser.positionalArguments());
+    while (waits && !failed && window.isVisible() && !window.bench().session().isOpen())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    games->setBeginsPaused(false);
+}
+
 QByteArray pictureFormat(const QFileInfo& file) {
     return file.suffix().isEmpty() ? "png" : file.suffix().toLower().toUtf8();
 }
@@ -97,7 +131,11 @@ int main(int argc, char** argv) {
     parser.addPositionalArgument("FILE", "A scenario, a recording, or example:NAME. Without it, the demo.", "[FILE]");
     parser.addOptions({{"at", R"(Open at this tick or time: 900, 14:30 or "2 14:30".)", "WHEN"},
                        {"select", "Select this agent or object.", "ID"},
-                       {"screenshot", "Save the window as a picture, and exit.", "OUT.png"}});
+                       {"screenshot", "Save the window as a picture, and exit.", "OUT.png"},
+                       {"start", "Start a game and link to it. Its command comes last: --start -- ./game ARGS."},
+                       {"listen", "Wait for a game on this machine to link."},
+                       {"port", "Listen on this port rather than on 7383.", "PORT"},
+                       {"record", "Keep what a linked game sends in this file.", "OUT.trace.jsonl"}});
     parser.addHelpOption();
     parser.addVersionOption();
     if (!parser.parse(QApplication::arguments()))
@@ -105,8 +143,9 @@ int main(int argc, char** argv) {
     parser.process(application);
     const QStringList files = parser.positionalArguments();
     const bool screenshot = parser.isSet("screenshot");
-    if (files.size() > 1)
-        return complain("it opens one file at a time");
+    const bool links = parser.isSet("start") || parser.isSet("listen");
+    if (const QString wrong = mistakeIn(parser); !wrong.isEmpty())
+        return complain(wrong);
     if (headless && !screenshot)
         return complain("there is no display; use --screenshot, or the command line: reeve --help");
     const QFileInfo out(parser.value("screenshot"));
@@ -124,9 +163,13 @@ int main(int argc, char** argv) {
             printError(error.text());
     });
     window.show();
-    bench.open(files.value(0, "example:demo"));
+    const bool goesSomewhere = screenshot || parser.isSet("at") || parser.isSet("select");
+    if (links)
+        linkGame(window, parser, goesSomewhere, failed);
+    else
+        bench.open(files.value(0, "example:demo"));
 
-    if (screenshot || parser.isSet("at") || parser.isSet("select")) {
+    if (goesSomewhere) {
         window.settle(std::numeric_limits<int>::max());
         if (screenshot && (failed || !bench.session().isOpen()))
             return failed ? badInput : complain("there is no run to show");

@@ -292,9 +292,10 @@ constexpr Key keys[] = {
      }}};
 
 /// These are for `readHeader`.
-constexpr std::string_view headerKeys[] = {
-    "version", "name",    "tick_rate", "clock",      "status",     "map",         "graphs",     "types",    "goods",
-    "needs",   "reasons", "schedules", "priorities", "categories", "idle_states", "thresholds", "progress", "teams"};
+constexpr std::string_view headerKeys[] = {"version",    "name",      "tick_rate",  "clock",      "status",
+                                           "map",        "graphs",    "types",      "goods",      "needs",
+                                           "reasons",    "schedules", "priorities", "categories", "idle_states",
+                                           "thresholds", "progress",  "teams",      "link"};
 
 struct Shape {
     std::string_view event;

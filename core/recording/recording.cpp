@@ -130,6 +130,7 @@ Result<void> Recording::readOn(Progress& progress) {
     reader_.attach(std::move(*stream));
     Line line;
     found_.cutShort = false;
+    earliestAdded_ = never;
     while (const std::optional<LineReader::Piece> piece = reader_.lineAt(found_.end.offset)) {
         if (progress.cancelled())
             break;
@@ -153,6 +154,8 @@ Result<void> Recording::readOn(Progress& progress) {
         } else if (mistake) {
             take(line);
         }
+        if (mistake)
+            earliestAdded_ = std::min(earliestAdded_, lastTick());
         pass(found_.end, *piece);
     }
     found_.ends = endsIn(reader_);

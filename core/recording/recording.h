@@ -51,6 +51,8 @@ public:
     Bookmark start() const { return found_.start; }
     Tick firstTick() const { return found_.firstTick; }
     Tick lastTick() const { return std::max(0, found_.end.tick); }
+    /// The earliest tick to which the last `readOn` added anything, or `never`.
+    Tick earliestAdded() const { return earliestAdded_; }
     bool empty() const { return found_.kinds == 0; }
     bool has(LineKind kind) const { return (found_.kinds >> static_cast<int>(kind) & 1) != 0; }
     /// Rises whenever the lines must be played anew: a header begins another run, which replaces the one before, or a
@@ -106,6 +108,7 @@ private:
     LineReader reader_;
     LineParser parser_;
     Found found_;
+    Tick earliestAdded_ = never;
 };
 
 } // namespace reeve::recording

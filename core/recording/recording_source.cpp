@@ -48,6 +48,7 @@ RunInfo infoOf(const Recording& recording) {
     const recording::Catalog& catalog = recording.catalog();
     const Rules& rules = catalog.header.rules;
     RunInfo info = catalog.header.info;
+    info.path = recording.name();
     info.firstTick = recording.firstTick();
     info.teams = rules.teams.names();
     info.states = rules.states.names();
@@ -71,123 +72,144 @@ RunInfo infoOf(const Recording& recording) {
     return info;
 }
 
-class RecordingSource final : public RunSource, FileFollower {
-public:
-    RecordingSource(std::shared_ptr<Recording> recording, Progress& progress, Following following)
-        : RunSource(std::make_unique<History>(std::make_unique<Player>(recording), recordingHistory)),
-          path_(recording->name()), recording_(std::move(recording)), following_(following == Following::Yes) {
-        playToTheEnd(recording_->firstTick(), progress);
-    }
+/// A catalog only grows, so this changes whenever it learns of something that a breakpoint can name.
+std::size_t namesIn(const Recording& recording) {
+    const Rules& rules = recording.catalog().header.rules;
+    return rules.states.size() + rules.nodes.size() + rules.reasons.size() + rules.needs.size() + rules.goods.size();
+}
 
-    const RunInfo& info() override { return info_; }
-    FileFollower* file() override { return this; }
-
-    Change poll(Progress& progress) override {
-        std::error_code gone;
-        const Stamp stamp{fs::file_size(path_, gone), fs::last_write_time(path_, gone)};
-        // A file that is gone may be about to come back, and the open one can still be read.
-        if (!following_ || gone || std::exchange(stamp_, stamp) == stamp ||
-            (stamp.first == recording_->size() && recording_->isStillThere()))
-            return Change::None;
-        const Tick cursor = tick();
-        const Tick end = recording_->lastTick();
-        const int run = recording_->run();
-        const int edition = recording_->edition();
-        const bool grew = !recording_->empty() && recording_->isStillThere();
-        auto fresh =
-            grew ? recording_ : std::make_shared<Recording>(path_.string(), [path = path_] { return openFile(path); });
-        const Result<void> read = fresh->readOn(progress);
-        refusal_ = !read ? read.error() : fresh->empty() ? fresh->remarks() : Diagnostics();
-        const bool replaced = !grew || fresh->run() != run;
-        recording_ = std::move(fresh);
-        if (replaced || recording_->edition() != edition || end == history().first())
-            history().restart(std::make_unique<Player>(recording_));
-        else
-            history().extendFrom(end);
-        playToTheEnd(cursor, progress);
-        return replaced ? Change::Replaced : Change::Grew;
-    }
-
-    Contents contents() const override {
-        return {recording_->firstTick(),   recording_->lastTick(), recording_->empty(),
-                recording_->remarkCount(), recording_->remarks(),  refusal_};
-    }
-
-    Deferred<Result<std::vector<ExpectationResult>>> checkExpectations() override {
-        return [own = std::make_shared<Recording>(*recording_),
-                only = team()](Progress& progress) -> Result<std::vector<ExpectationResult>> {
-            const fs::path path = expectationFileFor(own->name());
-            if (std::error_code unknown; !fs::exists(path, unknown))
-                return {};
-            return readExpectationFile(path, *own).map([&](const std::vector<Expectation>& expectations) {
-                Player player(own, only);
-                return reeve::checkExpectations(player, expectations, progress);
-            });
-        };
-    }
-
-    Diagnostics checkExpectation(const Value& record) const override {
-        Recording own = *recording_;
-        const Result<std::vector<Expectation>> read = readExpectations(toJson(Value::array({record})), {}, own);
-        return read ? Diagnostics() : read.error();
-    }
-
-    Result<void> compareWith(const std::string& path, Progress& progress) override {
-        return readRecording(path, progress).map([&](std::shared_ptr<Recording> other) {
-            useAsBaseline(std::move(other));
-        });
-    }
-
-    /// The game is likely to write over the file, so the baseline is a copy, which lasts as long as it is in use.
-    Result<void> pinBaseline(Progress& progress) override {
-        std::error_code error;
-        const std::shared_ptr<fs::path> copy(
-            new fs::path(fs::temp_directory_path(error) /
-                         ("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")),
-            [](const fs::path* path) {
-                std::error_code ignored;
-                fs::remove(*path, ignored);
-                delete path;
-            });
-        OutputFile out(*copy);
-        recording_->copyBytesTo(out.stream());
-        if (Result<void> written = out.commit(); !written)
-            return written;
-        return readAll(
-                   path_.string(), [copy] { return openFile(*copy); }, progress, Following::No)
-            .map([&](std::shared_ptr<Recording> kept) { useAsBaseline(std::move(kept)); });
-    }
-
-private:
-    using Stamp = std::pair<std::uintmax_t, fs::file_time_type>;
-
-    void useAsBaseline(std::shared_ptr<Recording> other) {
-        setBaseline(std::make_shared<History>(std::make_unique<Player>(std::move(other))));
-    }
-
-    /// The timeline and the graphs are whole only once every line has been played.
-    void playToTheEnd(Tick cursor, Progress& progress) {
-        history().seek(recording_->lastTick(), progress);
-        history().seek(cursor, progress);
-        info_ = infoOf(*recording_);
-        info_.growing = following_;
-        // A team with no agents, such as the owner of the trees, has no colour and nothing to narrow down to.
-        std::erase_if(info_.teams, [&](const std::string& name) {
-            const std::vector<Tracks::OfAgent>& agents = history().tracks().agents();
-            return std::ranges::count(agents, history().view().rules.teams.find(name), &Tracks::OfAgent::team) == 0;
-        });
-        rulesChanged();
-    }
-
-    fs::path path_;
-    std::shared_ptr<Recording> recording_;
-    bool following_;
-    Stamp stamp_;
-    Diagnostics refusal_;
-    RunInfo info_;
-};
+/// The same for its graphs' edges too, which it learns as the lines are played.
+std::size_t namesAndEdgesIn(const Recording& recording) {
+    std::size_t count = namesIn(recording);
+    for (const auto& [name, graph] : recording.catalog().header.info.graphs)
+        count += graph.edges.size();
+    return count;
+}
 
 } // namespace
+
+RecordingSource::RecordingSource(std::shared_ptr<Recording> recording, Progress& progress, Following following)
+    : RunSource(std::make_unique<History>(std::make_unique<Player>(recording), recordingHistory)),
+      recording_(std::move(recording)), following_(following == Following::Yes) {
+    playToTheEnd(progress);
+}
+
+const RunInfo& RecordingSource::info() {
+    if (const std::size_t known = namesAndEdgesIn(*recording_); std::exchange(describedAt_, known) == known)
+        return info_;
+    const int revision = info_.revision;
+    info_ = infoOf(*recording_);
+    info_.revision = revision + 1;
+    describe(info_);
+    // A team with no agents, such as the owner of the trees, has no colour and nothing to narrow down to.
+    std::erase_if(info_.teams, [&](const std::string& name) {
+        const std::vector<Tracks::OfAgent>& agents = history().tracks().agents();
+        return std::ranges::count(agents, history().view().rules.teams.find(name), &Tracks::OfAgent::team) == 0;
+    });
+    return info_;
+}
+
+FileFollower::Change RecordingSource::poll(Progress& progress) {
+    const fs::path path = recording_->name();
+    std::error_code gone;
+    const std::pair stamp{fs::file_size(path, gone), fs::last_write_time(path, gone)};
+    // A file that is gone may be about to come back, and the open one can still be read.
+    if (!following_ || gone || std::exchange(stamp_, stamp) == stamp ||
+        (stamp.first == recording_->size() && recording_->isStillThere()))
+        return Change::None;
+    const Change change = readOn(path, progress);
+    playToTheEnd(progress);
+    return change;
+}
+
+FileFollower::Change RecordingSource::readOn(const fs::path& path, Progress& progress) {
+    const Tick cursor = tick();
+    const int run = recording_->run();
+    const int edition = recording_->edition();
+    const std::size_t names = namesIn(*recording_);
+    const bool grew = path == recording_->name() && !recording_->empty() && recording_->isStillThere();
+    auto fresh = grew ? recording_ : std::make_shared<Recording>(path.string(), [path] { return openFile(path); });
+    const Result<void> read = fresh->readOn(progress);
+    refusal_ = !read ? read.error() : fresh->empty() ? fresh->remarks() : Diagnostics();
+    const bool replaced = !grew || fresh->run() != run;
+    recording_ = std::move(fresh);
+    const Tick added = recording_->earliestAdded();
+    const bool anew = replaced || recording_->edition() != edition || added <= history().first();
+    const bool changesThePast = anew || added <= history().reached();
+    if (anew) {
+        history().restart(std::make_unique<Player>(recording_));
+        describedAt_.reset();
+    } else if (changesThePast) {
+        history().extendFrom(added);
+    }
+    if (changesThePast)
+        history().seek(cursor, progress);
+    if (changesThePast || namesIn(*recording_) != names)
+        rulesChanged();
+    return replaced ? Change::Replaced : Change::Grew;
+}
+
+void RecordingSource::playToTheEnd(Progress& progress) {
+    if (const Tick cursor = tick(); history().reached() < recording_->lastTick()) {
+        history().seek(recording_->lastTick(), progress);
+        history().seek(cursor, progress);
+    }
+    describedAt_.reset();
+}
+
+FileFollower::Contents RecordingSource::contents() const {
+    return {recording_->firstTick(),   recording_->lastTick(), recording_->empty(),
+            recording_->remarkCount(), recording_->remarks(),  refusal_};
+}
+
+Deferred<Result<std::vector<ExpectationResult>>> RecordingSource::checkExpectations() {
+    return [own = std::make_shared<Recording>(*recording_),
+            only = team()](Progress& progress) -> Result<std::vector<ExpectationResult>> {
+        const fs::path path = expectationFileFor(own->name());
+        if (std::error_code unknown; !fs::exists(path, unknown))
+            return {};
+        return readExpectationFile(path, *own).map([&](const std::vector<Expectation>& expectations) {
+            Player player(own, only);
+            return reeve::checkExpectations(player, expectations, progress);
+        });
+    };
+}
+
+Diagnostics RecordingSource::checkExpectation(const Value& record) const {
+    Recording own = *recording_;
+    const Result<std::vector<Expectation>> read = readExpectations(toJson(Value::array({record})), {}, own);
+    return read ? Diagnostics() : read.error();
+}
+
+Result<void> RecordingSource::compareWith(const std::string& path, Progress& progress) {
+    return readRecording(path, progress).map([&](std::shared_ptr<Recording> other) {
+        useAsBaseline(std::move(other));
+    });
+}
+
+/// The game is likely to write over the file, so the baseline is a copy, which lasts as long as it is in use.
+Result<void> RecordingSource::pinBaseline(Progress& progress) {
+    std::error_code error;
+    const std::shared_ptr<fs::path> copy(
+        new fs::path(fs::temp_directory_path(error) /
+                     ("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")),
+        [](const fs::path* path) {
+            std::error_code ignored;
+            fs::remove(*path, ignored);
+            delete path;
+        });
+    OutputFile out(*copy);
+    recording_->copyBytesTo(out.stream());
+    if (Result<void> written = out.commit(); !written)
+        return written;
+    return readAll(
+               recording_->name(), [copy] { return openFile(*copy); }, progress, Following::No)
+        .map([&](std::shared_ptr<Recording> kept) { useAsBaseline(std::move(kept)); });
+}
+
+void RecordingSource::useAsBaseline(std::shared_ptr<Recording> other) {
+    setBaseline(std::make_shared<History>(std::make_unique<Player>(std::move(other))));
+}
 
 Result<std::shared_ptr<Recording>> readRecording(const fs::path& path, Progress& progress, Following following) {
     return readAll(

@@ -4,6 +4,7 @@
 #include "core/source/frame.h"
 #include "core/source/graph.h"
 
+#include <array>
 #include <functional>
 #include <map>
 #include <string>
@@ -42,6 +43,28 @@ struct NeedLine {
     std::vector<Threshold> thresholds;
 };
 
+/// One kind of order that a linked game takes.
+struct GameOrder {
+    std::string name;
+    std::string label;
+    bool takesAgent = false;
+    bool takesTarget = false;
+    bool takesPoint = false;
+    /// The types that a target may have. Empty for any.
+    std::vector<std::string> targets;
+};
+
+/// What a linked game's header says that it can do.
+struct GameAbilities {
+    bool pauses = false;
+    bool replays = false;
+    bool namesOptions = false;
+    std::vector<GameOrder> orders;
+    /// In the game's units: the middle of the tile (0, 0), and the way from there to that of (1, 1).
+    std::array<double, 2> firstTile{};
+    std::array<double, 2> tileStep{};
+};
+
 /// What holds for a whole run.
 struct RunInfo {
     std::string name;
@@ -52,6 +75,14 @@ struct RunInfo {
     bool simulated = false;
     /// Whether a file is being followed as it is written.
     bool growing = false;
+    /// A recording's file.
+    std::string path;
+    /// Whether the recording came over a link. It stays so when the game has gone.
+    bool fromLink = false;
+    /// Only while a game is linked.
+    std::optional<GameAbilities> game;
+    /// Rises when a growing recording adds to any of this.
+    int revision = 0;
 
     Looks looks;
     ByName<Graph> graphs;
@@ -69,6 +100,8 @@ struct RunInfo {
     ByName<std::string> reasons;
     /// For a panel that this source cannot fill (`map`, `graph`, `queue`, `plots`), a sentence on what it lacks.
     ByName<std::string> lacks;
+
+    bool drivesGame() const { return game && game->pauses; }
 };
 
 } // namespace reeve

@@ -1,5 +1,6 @@
 #include "core/source/run_source.h"
 
+#include "core/base/limits.h"
 #include "core/breakpoints/debugger.h"
 #include "core/causes/recent_past.h"
 #include "core/explain/why.h"
@@ -8,6 +9,7 @@
 #include "core/problems/summary.h"
 #include "core/source/agent_past.h"
 #include "core/source/describe_moment.h"
+#include "core/wording/trials.h"
 
 namespace reeve {
 namespace {
@@ -33,6 +35,8 @@ TeamId RunSource::team() const {
 }
 
 void RunSource::seek(Tick to, Progress& progress) {
+    if (game() && to > history_->run().lastTick() && to <= limits::ticks)
+        game()->playTo(to, progress);
     history_->seek(to, progress);
 }
 
@@ -51,14 +55,25 @@ void RunSource::rulesChanged() {
     nearby_.moment.reset();
 }
 
+bool RunSource::hasBreakpoints() const {
+    return std::ranges::any_of(debugger_->breakpoints(), &Breakpoint::enabled);
+}
+
 bool RunSource::stepTo(const Breakpoint& goal, bool forwards, Progress& progress) {
     const Tick from = tick();
     const Tick reached = history_->reached();
     Debugger search(*history_);
-    if (!search.setBreakpoints({goal}).front().empty())
+    const bool playsOn = forwards && info().drivesGame();
+    if (!search.setBreakpoints({goal}).front().empty() && !playsOn)
         return false;
     if (search.runTo(forwards ? std::max(reached, from + farthestStep) : 0, progress))
         return true;
+    while (playsOn && tick() < from + farthestStep && game() && game()->playTo(tick() + 1, progress))
+        if (search.runTo(never, progress))
+            return true;
+    // What a game has played cannot be taken back, so the cursor stays with it.
+    if (playsOn)
+        return false;
     history_->seek(from);
     history_->forgetAfter(reached);
     return false;
@@ -178,8 +193,12 @@ Deferred<Result<Answer>> RunSource::why(const Question& question) {
                                                                                       Progress* progress) {
         return reeve::why(run.view(), run.evidence(), question, loop ? &*loop : nullptr, progress);
     };
-    if (!simulation())
-        return [found = answer(history_->run(), nullptr)](Progress&) { return found; };
+    if (!simulation()) {
+        Result<Answer> found = answer(history_->run(), nullptr);
+        if (const std::optional<GameAbilities>& linked = info().game; linked && found && found->noFix)
+            found->noFix = linked->replays ? Fact() : say::gameCannotReplay();
+        return [found](Progress&) { return found; };
+    }
     return [answer, run = std::shared_ptr(history_->run().copy()),
             earlier = history_->snapshotUpTo(explain::RecentPast::startFor(tick() - 1, info().clock.dayLength()))](
                Progress& progress) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/answers/game_trials.h"
 #include "core/answers/report.h"
 #include "core/base/diagnostics.h"
 #include "core/breakpoints/breakpoint.h"
@@ -82,6 +83,31 @@ protected:
     ~FileFollower() = default;
 };
 
+/// What a source has while a running game is linked to it. `RunInfo::game` says which of these the game can do.
+class LiveGame {
+public:
+    /// Whether the cursor is with a game that can pause, so that running on is up to the game.
+    virtual bool setsThePace() const = 0;
+    /// Lets the game run, and takes the cursor as far as it has got. It returns within about a frame, and leaves the
+    /// game running unless a breakpoint or the game itself has stopped it.
+    virtual std::optional<Halt> playOn(double speed, Progress& progress) = 0;
+    /// Ends that. The last tick may still hit a breakpoint.
+    virtual std::optional<Halt> pause(Progress& progress) = 0;
+    /// Has the game play up to a tick, flat out, and leaves the cursor. Returns whether it got there.
+    virtual bool playTo(Tick to, Progress& progress) = 0;
+    /// Takes the game back to the cursor by replaying it. What it does from there is a new recording.
+    [[nodiscard]] virtual Result<void> rewind(Progress& progress) = 0;
+    /// Gives an order at the cursor, rewinding if need be. A game that cannot pause gets it wherever it is.
+    [[nodiscard]] virtual Result<void> give(const Value& order, Progress& progress) = 0;
+    /// Tries these orders as fixes for an agent at the cursor, or with none the game's own options. `found` hears of
+    /// each step, on the thread that does the work. Driving the game in any other way cancels it.
+    virtual Deferred<GameTrials> tryOrders(const std::string& agent, const std::vector<Value>& orders,
+                                           std::function<void(const GameTrials&)> found) = 0;
+
+protected:
+    ~LiveGame() = default;
+};
+
 /// All that the window knows of a run of any kind, by name and as plain values. It has one cursor, and is used from one
 /// thread. A kind of run adds only its `info`, its expectations, and the small interfaces that it has.
 class RunSource {
@@ -92,13 +118,15 @@ public:
     /// Each of these is null if the source lacks it.
     virtual OrderTaker* orders() { return nullptr; }
     virtual FileFollower* file() { return nullptr; }
+    virtual LiveGame* game() { return nullptr; }
     /// At the cursor. A copy can be given orders and run on, to try something.
     virtual const Simulation* simulation() const { return nullptr; }
 
     Tick tick() const;
-    /// Moves the cursor either way, past any breakpoint. Stops short at the end of a recording, or if cancelled.
+    /// Moves the cursor either way, past any breakpoint. Stops short at the end of a recording, or if cancelled. A
+    /// linked game plays on to get there, unless `to` is past the last possible tick.
     void seek(Tick to, Progress& progress);
-    /// The same, but stops at the first breakpoint on the way.
+    /// The same, but stops at the first breakpoint on the way, and never moves a linked game.
     std::optional<Halt> runTo(Tick to, Progress& progress);
     /// Returns, for each, nothing or a sentence on why it can never be hit in this run.
     std::vector<std::string> setBreakpoints(const std::vector<Breakpoint>& breakpoints);
@@ -151,6 +179,7 @@ protected:
     void setBaseline(std::shared_ptr<History> baseline);
     /// After the run was replaced by another, or has grown: breakpoints find their names anew.
     void rulesChanged();
+    bool hasBreakpoints() const;
 
 private:
     const std::vector<AgentId>& agentsNear(const Viewport& view);

@@ -30,6 +30,9 @@ private:
 GivenOrders::GivenOrders(Workbench& bench, Document& document) : QObject(&bench), bench_(bench), document_(document) {
     bench.undoGroup().addStack(&stack_);
     connect(&bench.session(), &Session::gave, this, [this](std::vector<Value> orders, Tick tick) {
+        // A linked game keeps its own.
+        if (!bench_.session().info().simulated)
+            return;
         const QString step =
             orders.size() == 1 ? qt(describeOrder(orders.front())) : tr("%1 orders").arg(orders.size());
         for (Value& order : orders)

@@ -44,6 +44,13 @@ QString anchor(const QString& text, const QString& target) {
         .arg(target, theme::accent().name(), text.toHtmlEscaped());
 }
 
+void clearRows(QLayout& rows) {
+    while (const std::unique_ptr<QLayoutItem> row{rows.takeAt(0)}) {
+        row->widget()->hide();
+        row->widget()->deleteLater();
+    }
+}
+
 FixCard::FixCard(const std::vector<QLabel*>& lines, const QString& buttonName, const QString& tip,
                  std::function<void(bool)> pointed, const std::function<void()>& apply)
     : pointed_(std::move(pointed)) {
@@ -51,17 +58,19 @@ FixCard::FixCard(const std::vector<QLabel*>& lines, const QString& buttonName, c
     words->setSpacing(1);
     for (QLabel* line : lines)
         words->addWidget(line);
+    installEventFilter(this);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(7, 4, 5, 4);
+    row->addLayout(words, 1);
+    if (!apply)
+        return;
     auto* button = new QPushButton(tr("Apply"));
     button->setObjectName(buttonName);
     button->setToolTip(tip);
     button->setAccessibleDescription(lines.front()->text());
     button->setFixedWidth(fontMetrics().horizontalAdvance(button->text()) + 20);
     button->installEventFilter(this);
-    installEventFilter(this);
     connect(button, &QPushButton::clicked, this, apply);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(7, 4, 5, 4);
-    row->addLayout(words, 1);
     row->addWidget(button, 0, Qt::AlignVCenter);
 }
 

@@ -48,6 +48,10 @@ public:
             const std::optional<Rect> building = areaOf(order["to"].text());
             line(areaOf(order["agent"].text()), building);
             mark(building, QObject::tr("%1 works here").arg(qt(order["agent"].text())));
+        } else if (verb == "send") {
+            // Any order of a linked game.
+            line(areaOf(order["agent"].text()), areaOf(order["to"].text()));
+            mark(areaOf(order["to"].text()), qt(order["to"].text()));
         } else if (verb == "remove") {
             mark(areaOf(order["id"].text()), QObject::tr("remove"));
         } else {

@@ -85,11 +85,7 @@ QString RepairList::status() const {
 void RepairList::draw() {
     status_ = nullptr;
     point(nullptr);
-    // A row's own click may be what got us here.
-    while (const std::unique_ptr<QLayoutItem> row{layout()->takeAt(0)}) {
-        row->widget()->hide();
-        row->widget()->deleteLater();
-    }
+    clearRows(*layout());
     const std::optional<Repairs::Topic>& topic = repairs_->topic();
     if (!topic || !isOwn_(*topic)) {
         if (offer_)

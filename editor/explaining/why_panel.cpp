@@ -7,6 +7,7 @@
 #include "editor/explaining/cards.h"
 #include "editor/explaining/order_preview.h"
 #include "editor/explaining/repair_list.h"
+#include "editor/explaining/trial_list.h"
 #include "editor/panels/panel_parts.h"
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"
@@ -306,6 +307,9 @@ private:
             column.addWidget(new RepairList(
                 bench_, [topic](const Repairs::Topic& asked) { return asked == topic; },
                 answer.blocked || !answer.causes.empty() ? std::optional(topic) : std::nullopt));
+        if (session_.info().fromLink && !answer.agent.empty())
+            column.addWidget(new TrialList(bench_, answer.agent, answer.blocked || !answer.cycle.empty(),
+                                           [this](std::vector<Value> orders) { preview(std::move(orders)); }));
         if (proven_)
             addFixes(column, *proven_);
         if (proving)

@@ -1,5 +1,6 @@
 #include "editor/canvas/map_view.h"
 #include "editor/canvas/scene_painter.h"
+#include "editor/panels/game_order_menus.h"
 #include "editor/session/session.h"
 #include "editor/shell/workbench.h"
 #include "editor/widgets/theme.h"
@@ -29,7 +30,7 @@ const View* withId(const std::vector<View>& views, const std::string& id) {
     return found == views.end() ? nullptr : &*found;
 }
 
-/// The map in Simulate mode: selects, pans by dragging, and assigns an agent that is dragged onto a building.
+/// The map in Simulate mode: selects, pans by dragging, and gives an order to an agent that is dragged.
 class LiveMap : public QObject, public MapTool {
 public:
     explicit LiveMap(Workbench& bench) : QObject(&bench), bench_(bench), session_(bench.session()), map_(bench.map()) {
@@ -102,8 +103,8 @@ public:
     void release(const MapInput& input) override {
         if (pressed_ && !dragging_)
             session_.select(pressed_->id());
-        else if (assigning() && hasJob(input.object))
-            session_.give({Value::object({{"do", "assign"}, {"agent", pressed_->agent}, {"to", input.object}})});
+        else if (const std::optional<Value> order = assigning() ? orderOnDrop(input) : std::nullopt)
+            session_.give({*order});
         pressed_.reset();
     }
 
@@ -120,9 +121,7 @@ public:
         if (const AgentView* agent = assigning() ? withId(map_.scene().agents, pressed_->agent) : nullptr) {
             painter.setPen(MapView::pen(selectionColour(), 2, Qt::DashLine));
             painter.drawLine(map_.centreOf(*agent), hover_.point);
-            map_.label(painter, hover_.point + QPointF(0, 20 / map_.zoom()),
-                       hasJob(hover_.object) ? tr("Assign %1 to %2").arg(qt(agent->id), qt(hover_.object))
-                                             : tr("Drop on a building that has a job"));
+            map_.label(painter, hover_.point + QPointF(0, 20 / map_.zoom()), dropText());
         }
     }
 
@@ -140,7 +139,26 @@ protected:
     }
 
 private:
-    bool assigning() const { return pressed_ && dragging_ && !pressed_->agent.empty() && session_.info().simulated; }
+    bool assigning() const {
+        return pressed_ && dragging_ && !pressed_->agent.empty() &&
+               (session_.info().simulated || takesDraggedAgents(session_.info()));
+    }
+
+    std::optional<Value> orderOnDrop(const MapHit& hit) const {
+        if (session_.info().game)
+            return gameOrderOnDrop(session_, pressed_->agent, hit);
+        if (!hasJob(hit.object))
+            return {};
+        return Value::object({{"do", "assign"}, {"agent", pressed_->agent}, {"to", hit.object}});
+    }
+
+    QString dropText() const {
+        const std::optional<Value> order = orderOnDrop(hover_);
+        if (session_.info().game)
+            return order ? gameOrderText(session_, *order) : tr("The game has no order for this");
+        return order ? tr("Assign %1 to %2").arg(qt(pressed_->agent), qt(hover_.object))
+                     : tr("Drop on a building that has a job");
+    }
 
     bool hasJob(const std::string& id) const {
         const ObjectView* object = withId(map_.scene().objects, id);

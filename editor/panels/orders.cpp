@@ -140,6 +140,8 @@ public:
         all->setEnabled(false);
         connect(&session_, &Session::opened, all, [this, all] { all->setEnabled(session_.info().simulated); });
         connect(&session_, &Session::gave, this, [this](const std::vector<Value>& orders) {
+            if (!session_.info().simulated)
+                return;
             bench_.notify(orders.size() == 1
                               ? tr("Order given: %1. Ctrl+Z takes it back.").arg(qt(describeOrder(orders.front())))
                               : tr("%1 orders given. Ctrl+Z takes them back.").arg(orders.size()));
@@ -151,6 +153,8 @@ public:
 
 private:
     void fill(QMenu& menu, const MapHit& hit) {
+        if (session_.info().game)
+            return;
         if (!session_.info().simulated) {
             menu.addAction(tr("A recording takes no orders"))->setEnabled(false);
             return;

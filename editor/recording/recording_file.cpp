@@ -8,6 +8,7 @@
 #include "editor/widgets/words.h"
 
 #include <QAction>
+#include <QDir>
 #include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLabel>
@@ -57,19 +58,17 @@ private:
     void addStatus() {
         auto* row = new QHBoxLayout(status_);
         row->setContentsMargins({});
-        auto* follow = new QToolButton;
-        follow->setDefaultAction(follow_);
+        followButton_->setDefaultAction(follow_);
         remarks_->setObjectName("recording_remarks");
         remarks_->setIcon(art::glyph("warning"));
         remarks_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         remarks_->setAutoRaise(true);
         span_->setObjectName("recording_span");
-        span_->setToolTip(tr("A recording cannot be edited or run, so orders and fixes are unavailable."));
         connect(remarks_, &QToolButton::clicked, this,
                 [this] { bench_.showErrors(tr("The rest of the recording was read."), contents_.remarks); });
         row->addWidget(remarks_);
         row->addWidget(span_);
-        row->addWidget(follow);
+        row->addWidget(followButton_);
         bench_.window().statusBar()->addPermanentWidget(status_);
     }
 
@@ -77,7 +76,6 @@ private:
         const std::filesystem::path file = QFileInfo(path).filesystemFilePath();
         if (isExample(path) || !isRecording(file))
             return false;
-        opening_ = path;
         // A game is usually opened for what went wrong last.
         session_.open([file](Progress& progress) {
             return readRecording(file, progress, Following::Yes)
@@ -96,20 +94,29 @@ private:
             path_.clear();
             setActive(false);
         } else if (moment == Session::Moment::Start) {
-            path_ = opening_;
             contents_ = {};
             mapless_ = true;
             // The file first: with the scenario still open, a change of mode would run it.
-            bench_.setFile(path_);
+            takeFile();
             bench_.setMode(Mode::Simulate);
-            follow_->setChecked(true);
+            follow_->setChecked(!session_.info().drivesGame());
             followedTo_ = session_.tick();
         } else if (active_) {
-            bench_.notify(tr("The recording was cut short or replaced, and has been read again."));
+            if (session_.info().fromLink)
+                takeFile();
+            else
+                bench_.notify(tr("The recording was cut short or replaced, and has been read again."));
             contents_.refusal.clear();
             mapless_ = true;
             followedTo_ = session_.tick();
         }
+    }
+
+    /// Each link makes a new file, so a game's breakpoints go by its name.
+    void takeFile() {
+        const RunInfo& info = session_.info();
+        path_ = qt(info.path);
+        bench_.setFile(path_, info.fromLink ? "game:" + qt(info.name) : QString());
     }
 
     void setActive(bool active) {
@@ -125,6 +132,13 @@ private:
     void grew() {
         if (!active_)
             return;
+        // Running is what keeps the cursor with a game that can pause.
+        const bool follows = session_.info().growing && !session_.info().drivesGame();
+        follow_->setEnabled(follows);
+        followButton_->setVisible(follows);
+        span_->setToolTip(session_.info().game
+                              ? tr("All that the game sends is kept in %1").arg(QDir::toNativeSeparators(path_))
+                              : tr("A recording cannot be edited or run, so orders and fixes are unavailable."));
         if (std::exchange(mapless_, session_.info().lacks.contains("map")) && !mapless_)
             bench_.map().fit();
         session_.ask(span_, "contents", contentsOf,
@@ -181,9 +195,8 @@ private:
     QWidget* status_ = new QWidget;
     QLabel* span_ = new QLabel;
     QToolButton* remarks_ = new QToolButton;
+    QToolButton* followButton_ = new QToolButton;
 
-    /// The last recording asked for, and the one on screen.
-    QString opening_;
     QString path_;
     bool active_ = false;
     bool mapless_ = true;

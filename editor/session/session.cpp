@@ -1,353 +1,196 @@
-#include "editor/session/session.h"
-
-#include "core/source/run_source.h"
 #include "editor/session/on_screen.h"
-
-#include <QElapsedTimer>
-#include <QPointer>
-#include <QThreadPool>
-#include <QTimer>
-#include <QWidget>
-
-#include <list>
-#include <mutex>
+#include "editor/session/session_parts.h"
 
 namespace reeve::editor {
 namespace {
 
-constexpr Tick farthest = never / 2;
-/// How long the worker runs before it hands over a frame. The rest of a 60 Hz beat is for the frame and the panels.
-constexpr int sliceMilliseconds = 10;
 /// A replaced move may finish if it is this quick, so that dragging the cursor shows frames on the way.
 constexpr int graceMilliseconds = 150;
 /// While running, a panel's requests get about one part in so many of the worker's time.
 constexpr int panelShare = 25;
 
-struct Request {
-    QPointer<QObject> receiver;
-    QString tag;
-    bool occupies = false;
-    bool aside = false;
-    QElapsedTimer age;
-    Progress progress;
-    std::atomic<bool> replaced = false;
-};
-using RequestPtr = std::shared_ptr<Request>;
-
-struct Watch {
-    QPointer<QWidget> panel;
-    int milliseconds = 0;
-    std::function<void()> refresh;
-    bool due = true;
-    bool urgent = true;
-    QElapsedTimer age;
-    qint64 cost = 0;
-
-    bool visible() const { return panel && isOnScreen(*panel); }
-};
-
-struct Delivery {
-    std::shared_ptr<const Frame> frame;
-    std::vector<std::string> inspected;
-    std::shared_ptr<const RunInfo> info;
-};
-
 } // namespace
 
-struct Session::Parts {
-    Session& session;
+bool Session::Parts::Watch::visible() const {
+    return panel && isOnScreen(*panel);
+}
 
-    // The worker's.
-    std::unique_ptr<RunSource> source;
-    Tick stride = 1;
+Session::Parts::RequestPtr Session::Parts::begin(const Key& key, bool occupies) {
+    if (!key.tag.isEmpty())
+        replace(key);
+    auto request = std::make_shared<Request>();
+    request->receiver = key.receiver;
+    request->tag = key.tag;
+    request->occupies = occupies;
+    request->age.start();
+    requests.push_back(request);
+    if (!chores.isActive())
+        chores.start();
+    return request;
+}
 
-    std::mutex wantedMutex;
-    FrameRequest wanted;
-
-    std::shared_ptr<const RunInfo> info = std::make_shared<RunInfo>();
-    std::shared_ptr<const Frame> frame = std::make_shared<Frame>();
-    std::vector<std::string> inspected;
-    bool open = false;
-    std::string selection;
-    std::string team;
-    std::map<QObject*, std::string> pins;
-    std::list<RequestPtr> requests;
-    std::list<Watch> watches;
-
-    std::atomic<bool> running = false;
-    bool advancing = false;
-    bool framing = false;
-    bool frameStale = false;
-    double speed = 1;
-    double position = 0;
-    std::optional<Tick> heading;
-    QElapsedTimer lastBeat;
-    QTimer beat;
-    QTimer chores;
-    QTimer polling;
-
-    QThreadPool worker;
-    QThreadPool helpers;
-
-    explicit Parts(Session& owner) : session(owner) {}
-
-    RequestPtr begin(const Key& key, bool occupies) {
-        if (!key.tag.isEmpty())
-            replace(key);
-        auto request = std::make_shared<Request>();
-        request->receiver = key.receiver;
-        request->tag = key.tag;
-        request->occupies = occupies;
-        request->age.start();
-        requests.push_back(request);
-        if (!chores.isActive())
-            chores.start();
-        return request;
+void Session::Parts::replace(const Key& key) {
+    for (const RequestPtr& request : requests) {
+        if (request->receiver != key.receiver || request->tag != key.tag)
+            continue;
+        request->replaced = true;
+        if (!request->occupies)
+            request->progress.cancel();
     }
+}
 
-    void replace(const Key& key) {
-        for (const RequestPtr& request : requests) {
-            if (request->receiver != key.receiver || request->tag != key.tag)
-                continue;
-            request->replaced = true;
-            if (!request->occupies)
-                request->progress.cancel();
-        }
-    }
-
-    /// Runs `work` on a pool, and what it returns on the GUI thread.
-    void run(QThreadPool& pool, const RequestPtr& request, std::function<Reply()> work) {
-        pool.start([this, request, work = std::move(work)] {
-            QElapsedTimer timer;
-            timer.start();
-            Reply reply = [] {};
-            try {
-                if (!request->replaced)
-                    reply = work();
-            } catch (const std::exception& error) {
-                reply = [this, cause = QString::fromUtf8(error.what())] {
-                    advancing = framing = false;
-                    session.setRunning(false);
-                    emit session.refused(tr("The run could not go on: %1").arg(cause));
-                };
-            }
-            QMetaObject::invokeMethod(
-                &session, [this, request, reply, cost = timer.elapsed()] { finish(request, reply, cost); },
-                Qt::QueuedConnection);
-        });
-    }
-
-    void finish(const RequestPtr& request, const Reply& reply, qint64 cost) {
-        requests.remove(request);
-        for (Watch& watch : watches)
-            if (watch.panel == request->receiver)
-                watch.cost = std::max(watch.cost, cost);
-        reply();
-    }
-
-    bool opening() const {
-        return std::ranges::any_of(requests, [this](const RequestPtr& request) {
-            return request->receiver == &session && request->tag == "open";
-        });
-    }
-
-    static bool wantedStill(const Request& request) { return request.receiver && !request.replaced; }
-
-    /// On the worker.
-    Delivery capture(bool withInfo) {
-        FrameRequest request;
-        {
-            const std::lock_guard lock(wantedMutex);
-            request = wanted;
-        }
-        request.hurried = running;
-        return {std::make_shared<Frame>(source->frame(request)), request.inspect,
-                withInfo ? std::make_shared<RunInfo>(source->info()) : nullptr};
-    }
-
-    void take(const Delivery& delivery) {
-        const bool otherSubject = delivery.info || delivery.inspected != inspected;
-        for (Watch& watch : watches) {
-            watch.due |= otherSubject || delivery.frame->tick != frame->tick;
-            watch.urgent |= otherSubject && !(running && info->growing && delivery.inspected == inspected);
-        }
-        frame = delivery.frame;
-        inspected = delivery.inspected;
-        if (delivery.info)
-            info = delivery.info;
-    }
-
-    void announce(const Delivery& delivery) {
-        if (delivery.info)
-            emit session.runChanged();
-        emit session.frameChanged();
-        refreshPanels();
-    }
-
-    void deliver(const Delivery& delivery) {
-        take(delivery);
-        announce(delivery);
-    }
-
-    void refreshPanels() {
-        std::erase_if(watches, [](const Watch& watch) { return !watch.panel; });
-        for (Watch& watch : watches) {
-            if (!open || !watch.due)
-                continue;
-            if (!chores.isActive())
-                chores.start();
-            const bool tooSoon = watch.age.isValid() &&
-                                 watch.age.elapsed() < std::max<qint64>(watch.milliseconds, watch.cost * panelShare);
-            if (!watch.visible() || (running && !watch.urgent && (tooSoon || session.pending(watch.panel))))
-                continue;
-            watch.due = watch.urgent = false;
-            watch.cost = 0;
-            watch.age.start();
-            watch.refresh();
-        }
-    }
-
-    void doChores() {
-        for (const RequestPtr& request : requests)
-            if (!request->receiver || (request->replaced && request->age.elapsed() > graceMilliseconds))
-                request->progress.cancel();
-        if (requests.empty())
-            chores.stop();
-        refreshPanels();
-    }
-
-    void requestFrame() {
-        frameStale = framing;
-        if (framing || (!open && requests.empty()))
-            return;
-        framing = true;
-        run(worker, begin({&session, {}}, false), [this]() -> Reply {
-            return [this, delivery = source ? capture(false) : Delivery{}] {
-                framing = false;
-                if (frameStale)
-                    requestFrame();
-                if (delivery.frame)
-                    deliver(delivery);
-            };
-        });
-    }
-
-    void updateInspected() {
-        std::vector<std::string> ids;
-        if (!selection.empty())
-            ids.push_back(selection);
-        for (const auto& [owner, id] : pins)
-            ids.push_back(id);
-        {
-            const std::lock_guard lock(wantedMutex);
-            wanted.inspect = std::move(ids);
-        }
-        requestFrame();
-    }
-
-    /// On the worker: runs for one slice of time, in strides that adapt to what a tick costs.
-    std::optional<Halt> runSlice(Tick goal, Progress& progress) {
+void Session::Parts::run(QThreadPool& pool, const RequestPtr& request, std::function<Reply()> work) {
+    pool.start([this, request, work = std::move(work)] {
         QElapsedTimer timer;
         timer.start();
-        while (source->tick() < goal && timer.elapsed() < sliceMilliseconds) {
-            const Tick from = source->tick();
-            const qint64 began = timer.nsecsElapsed();
-            const Tick to = from + std::min(stride, goal - from);
-            if (auto halt = source->runTo(to, progress))
-                return halt;
-            if (source->tick() < to)
-                break;
-            const bool quick = timer.nsecsElapsed() - began < 2'000'000;
-            stride = quick ? std::min(std::max(stride, (to - from) * 2), ticksPerHour) : std::max(1, stride / 2);
-        }
-        return {};
-    }
-
-    void advance() {
-        const Tick goal = speed > 0 ? static_cast<Tick>(std::min<double>(position, farthest)) : farthest;
-        if (!running || advancing || goal <= frame->tick || opening())
-            return;
-        advancing = true;
-        const RequestPtr request = begin({&session, {}}, false);
-        run(worker, request, [this, request, goal]() -> Reply {
-            const Tick from = source->tick();
-            const std::optional<Halt> halt = runSlice(goal, request->progress);
-            const bool ended = from < goal && source->tick() == from;
-            return [this, halt, ended, delivery = capture(false)] { advanced(delivery, halt, ended); };
-        });
-    }
-
-    void advanced(const Delivery& delivery, const std::optional<Halt>& halt, bool ended) {
-        advancing = false;
-        take(delivery);
-        if (halt || (ended && !info->growing))
-            session.setRunning(false);
-        // The worker goes on while this frame is drawn.
-        if (!ended)
-            advance();
-        announce(delivery);
-        if (halt) {
-            if (!halt->subject.empty())
-                session.select(halt->subject);
-            emit session.halted(QString::fromStdString(halt->text));
-        } else if (ended && !info->growing) {
-            emit session.halted(tr("The end of the recording."));
-        }
-    }
-
-    void onBeat() {
-        if (!open && !opening())
-            return session.setRunning(false);
-        const double perSecond = info->clock.tickRate * speed;
-        position += static_cast<double>(lastBeat.restart()) / 1000 * perSecond;
-        // A run that cannot keep up does not owe the difference.
-        position = std::clamp<double>(position, frame->tick, frame->tick + 2 + perSecond / 4);
-        advance();
-    }
-
-    void poll() {
-        if (std::ranges::any_of(requests, [](const RequestPtr& request) { return request->tag == "poll"; }))
-            return;
-        const RequestPtr request = begin({&session, "poll"}, false);
-        run(worker, request, [this, request]() -> Reply {
-            FileFollower* file = source->file();
-            const auto change = file ? file->poll(request->progress) : FileFollower::Change::None;
-            if (change == FileFollower::Change::None)
-                return [] {};
-            return [this, change, delivery = capture(true)] {
-                take(delivery);
-                if (change == FileFollower::Change::Replaced)
-                    emit session.opened(Moment::Keep);
-                announce(delivery);
+        Reply reply = [] {};
+        try {
+            if (!request->replaced)
+                reply = work();
+        } catch (const std::exception& error) {
+            reply = [this, cause = QString::fromUtf8(error.what())] {
+                advancing = framing = false;
+                session.setRunning(false);
+                emit session.refused(tr("The run could not go on: %1").arg(cause));
             };
-        });
-    }
+        }
+        QMetaObject::invokeMethod(
+            &session, [this, request, reply, cost = timer.elapsed()] { finish(request, reply, cost); },
+            Qt::QueuedConnection);
+    });
+}
 
-    void reopened(const Delivery& delivery) {
-        take(delivery);
-        emit session.opened(Moment::Same);
-        emit session.frameChanged();
-        refreshPanels();
-    }
+void Session::Parts::finish(const RequestPtr& request, const Reply& reply, qint64 cost) {
+    requests.remove(request);
+    for (Watch& watch : watches)
+        if (watch.panel == request->receiver)
+            watch.cost = std::max(watch.cost, cost);
+    reply();
+}
 
-    void opened(const Delivery& delivery, Moment moment) {
-        for (const RequestPtr& request : requests)
-            if (request->aside) {
-                request->replaced = true;
-                request->progress.cancel();
-            }
-        open = true;
-        team.clear();
-        take(delivery);
-        position = frame->tick;
-        if (info->growing)
-            polling.start();
-        else
-            polling.stop();
-        emit session.opened(moment);
-        announce(delivery);
+bool Session::Parts::opening() const {
+    return std::ranges::any_of(requests, [this](const RequestPtr& request) {
+        return request->receiver == &session && request->tag == "open";
+    });
+}
+
+Session::Parts::Delivery Session::Parts::capture(bool withInfo) {
+    FrameRequest request;
+    {
+        const std::lock_guard lock(wantedMutex);
+        request = wanted;
     }
-};
+    request.hurried = running;
+    // A frame may name what a growing recording has only just learnt.
+    withInfo |= std::exchange(infoRevision, source->info().revision) != source->info().revision;
+    return {std::make_shared<Frame>(source->frame(request)), request.inspect,
+            withInfo ? std::make_shared<RunInfo>(source->info()) : nullptr};
+}
+
+void Session::Parts::take(const Delivery& delivery) {
+    const bool otherSubject = delivery.info || delivery.inspected != inspected;
+    for (Watch& watch : watches) {
+        watch.due |= otherSubject || delivery.frame->tick != frame->tick;
+        watch.urgent |= otherSubject && !(running && info->growing && delivery.inspected == inspected);
+    }
+    frame = delivery.frame;
+    inspected = delivery.inspected;
+    if (delivery.info)
+        info = delivery.info;
+}
+
+void Session::Parts::announce(const Delivery& delivery) {
+    if (delivery.info)
+        emit session.runChanged();
+    emit session.frameChanged();
+    refreshPanels();
+}
+
+void Session::Parts::deliver(const Delivery& delivery) {
+    take(delivery);
+    announce(delivery);
+}
+
+void Session::Parts::refreshPanels() {
+    std::erase_if(watches, [](const Watch& watch) { return !watch.panel; });
+    for (Watch& watch : watches) {
+        if (!open || !watch.due)
+            continue;
+        if (!chores.isActive())
+            chores.start();
+        const bool tooSoon =
+            watch.age.isValid() && watch.age.elapsed() < std::max<qint64>(watch.milliseconds, watch.cost * panelShare);
+        if (!watch.visible() || (running && !watch.urgent && (tooSoon || session.pending(watch.panel))))
+            continue;
+        watch.due = watch.urgent = false;
+        watch.cost = 0;
+        watch.age.start();
+        watch.refresh();
+    }
+}
+
+void Session::Parts::doChores() {
+    for (const RequestPtr& request : requests)
+        if (!request->receiver || (request->replaced && request->age.elapsed() > graceMilliseconds))
+            request->progress.cancel();
+    if (requests.empty())
+        chores.stop();
+    refreshPanels();
+}
+
+void Session::Parts::requestFrame() {
+    frameStale = framing;
+    if (framing || (!open && requests.empty()))
+        return;
+    framing = true;
+    run(worker, begin({&session, {}}, false), [this]() -> Reply {
+        return [this, delivery = source ? capture(false) : Delivery{}] {
+            framing = false;
+            if (frameStale)
+                requestFrame();
+            if (delivery.frame)
+                deliver(delivery);
+        };
+    });
+}
+
+void Session::Parts::updateInspected() {
+    std::vector<std::string> ids;
+    if (!selection.empty())
+        ids.push_back(selection);
+    for (const auto& [owner, id] : pins)
+        ids.push_back(id);
+    {
+        const std::lock_guard lock(wantedMutex);
+        wanted.inspect = std::move(ids);
+    }
+    requestFrame();
+}
+
+void Session::Parts::reopened(const Delivery& delivery) {
+    take(delivery);
+    emit session.opened(Moment::Same);
+    emit session.frameChanged();
+    refreshPanels();
+}
+
+void Session::Parts::opened(const Delivery& delivery, Moment moment) {
+    for (const RequestPtr& request : requests)
+        if (request->aside) {
+            request->replaced = true;
+            request->progress.cancel();
+        }
+    open = true;
+    team.clear();
+    take(delivery);
+    position = frame->tick;
+    if (info->growing)
+        polling.start();
+    else
+        polling.stop();
+    emit session.opened(moment);
+    announce(delivery);
+}
 
 Session::Session(QObject* parent) : QObject(parent), parts_(std::make_unique<Parts>(*this)) {
     parts_->worker.setMaxThreadCount(1);
@@ -363,7 +206,7 @@ Session::Session(QObject* parent) : QObject(parent), parts_(std::make_unique<Par
 }
 
 Session::~Session() {
-    for (const RequestPtr& request : parts_->requests) {
+    for (const Parts::RequestPtr& request : parts_->requests) {
         request->replaced = true;
         request->progress.cancel();
     }
@@ -377,7 +220,7 @@ void Session::open(Factory make, Moment moment) {
         setRunning(false);
         select({});
     }
-    const RequestPtr request = parts.begin({this, "open"}, true);
+    const Parts::RequestPtr request = parts.begin({this, "open"}, true);
     parts.run(parts.worker, request, [this, &parts, request, make = std::move(make), moment]() -> Reply {
         auto made = make(request->progress);
         if (made && moment == Moment::Keep && parts.source && parts.source->takeOnIfSameRun(**made))
@@ -417,7 +260,7 @@ double Session::smoothTick() const {
 }
 
 void Session::seek(Tick to) {
-    to = std::clamp(to, 0, farthest);
+    to = std::clamp(to, 0, Parts::farthest);
     move(
         this, "seek", [to](RunSource& source, Progress& progress) { source.seek(to, progress); },
         [this] { parts_->heading.reset(); });
@@ -444,7 +287,9 @@ void Session::setRunning(bool running) {
         parts_->beat.start();
     else
         parts_->beat.stop();
-    if (!running)
+    if (!running && info().drivesGame())
+        parts_->pauseGame();
+    else if (!running)
         parts_->requestFrame();
     emit runningChanged();
 }
@@ -501,10 +346,16 @@ void Session::setTeam(const std::string& name) {
 void Session::give(const std::vector<Value>& orders) {
     change(
         this,
-        [orders](RunSource& source, Progress&) -> std::pair<Result<void>, Tick> {
-            if (!source.orders())
-                return {errorIn({}, "A recording cannot take orders."), 0};
-            return {source.orders()->give(orders), source.tick()};
+        [orders](RunSource& source, Progress& progress) -> std::pair<Result<void>, Tick> {
+            if (source.orders())
+                return {source.orders()->give(orders), source.tick()};
+            Result<void> given;
+            for (const Value& order : orders)
+                given = given.and_then([&] {
+                    return source.game() ? source.game()->give(order, progress)
+                                         : errorIn({}, "A recording cannot take orders.");
+                });
+            return {given, source.tick()};
         },
         [this, orders](const std::pair<Result<void>, Tick>& outcome) {
             if (outcome.first) {
@@ -522,26 +373,27 @@ void Session::post(const Key& key, Effect effect, Job job) {
     Parts& parts = *parts_;
     if (effect == Effect::Moves)
         setRunning(false);
-    const RequestPtr request = parts.begin(key, effect != Effect::Reads);
+    const Parts::RequestPtr request = parts.begin(key, effect != Effect::Reads);
     parts.run(parts.worker, request, [&parts, request, effect, job = std::move(job)]() -> Reply {
         if (!parts.source)
             return [] {};
         const Reply done = job(*parts.source, request->progress);
         const bool shown = effect != Effect::Reads && !(request->replaced && request->progress.cancelled());
-        return [&parts, request, done, delivery = shown ? parts.capture(effect == Effect::Changes) : Delivery{}] {
-            if (delivery.frame) {
-                parts.position = delivery.frame->tick;
-                parts.deliver(delivery);
-            }
-            if (Parts::wantedStill(*request))
-                done();
-        };
+        return
+            [&parts, request, done, delivery = shown ? parts.capture(effect == Effect::Changes) : Parts::Delivery{}] {
+                if (delivery.frame) {
+                    parts.position = delivery.frame->tick;
+                    parts.deliver(delivery);
+                }
+                if (Parts::wantedStill(*request))
+                    done();
+            };
     });
 }
 
 void Session::postAside(const Key& key, std::function<Aside(RunSource&)> prepare) {
     Parts& parts = *parts_;
-    const RequestPtr request = parts.begin(key, false);
+    const Parts::RequestPtr request = parts.begin(key, false);
     parts.run(parts.worker, request, [&parts, request, prepare = std::move(prepare)]() -> Reply {
         if (!parts.source)
             return [] {};
@@ -564,7 +416,7 @@ void Session::cancel(QObject* receiver, const QString& tag) {
 }
 
 bool Session::pending(const QObject* receiver) const {
-    return std::ranges::any_of(parts_->requests, [receiver](const RequestPtr& request) {
+    return std::ranges::any_of(parts_->requests, [receiver](const Parts::RequestPtr& request) {
         return request->receiver == receiver && !request->replaced;
     });
 }
@@ -575,19 +427,19 @@ void Session::watch(QWidget* panel, int milliseconds, std::function<void()> refr
 }
 
 bool Session::settled() const {
-    const auto due = [this](const Watch& watch) { return parts_->open && watch.due && watch.visible(); };
+    const auto due = [this](const Parts::Watch& watch) { return parts_->open && watch.due && watch.visible(); };
     return !parts_->running && parts_->requests.empty() && std::ranges::none_of(parts_->watches, due);
 }
 
 std::optional<double> Session::busy() const {
-    for (const RequestPtr& request : parts_->requests)
+    for (const Parts::RequestPtr& request : parts_->requests)
         if (request->occupies && request->age.elapsed() > 2 * graceMilliseconds)
             return request->progress.done();
     return {};
 }
 
 void Session::cancelBusy() {
-    for (const RequestPtr& request : parts_->requests)
+    for (const Parts::RequestPtr& request : parts_->requests)
         if (request->occupies)
             request->progress.cancel();
 }

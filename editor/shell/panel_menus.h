@@ -23,6 +23,8 @@ signals:
     void graphMenu(QMenu* menu, const std::string& agent, const reeve::Graph& graph, const std::string& node, int edge);
     /// Asks the Why panel about an agent, or with a state why it is not doing that.
     void whyAsked(const std::string& agent, const std::string& state);
+    /// Asks for an order to be tried in the linked game, as a fix for an agent.
+    void trialAsked(const std::string& agent, const reeve::Value& order);
     /// Asks the What if panel to pin the run as it is now, and to say nothing of it.
     void baselineAsked();
     /// The timeline now shows these ticks. When it shows the whole run, `to` is `never`.

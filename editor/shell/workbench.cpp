@@ -89,6 +89,7 @@ struct Workbench::Parts {
     std::vector<std::pair<QString, std::function<bool(const QString&)>>> openers;
     std::vector<std::function<bool()>> guards;
     QString file;
+    QString fileKey;
 
     void showCentre() {
         QWidget* wanted = centres[mode] ? centres[mode] : map;
@@ -359,8 +360,13 @@ QString Workbench::file() const {
     return parts_->file;
 }
 
-void Workbench::setFile(const QString& path) {
+QString Workbench::fileKey() const {
+    return parts_->fileKey;
+}
+
+void Workbench::setFile(const QString& path, const QString& key) {
     parts_->file = path;
+    parts_->fileKey = key.isEmpty() ? path : key;
     QString name =
         isExample(path) ? tr("%1 (example)").arg(path.mid(examplePrefix.size())) : QFileInfo(path).fileName();
     window().setWindowTitle(tr("%1[*] – Reeve").arg(path.isEmpty() ? tr("Untitled") : name.replace("[*]", "[*][*]")));

@@ -118,7 +118,9 @@ public:
     bool mayClose() const;
     /// The file in the title, which also joins the recent files. Empty for one not yet saved.
     QString file() const;
-    void setFile(const QString& path);
+    /// What is remembered for a file, such as its breakpoints, is kept under `fileKey`: `key`, or else the path.
+    void setFile(const QString& path, const QString& key = {});
+    QString fileKey() const;
     /// Runs a scenario's text. `path` names it in errors and locates its includes.
     void runScenario(const QString& path, std::string text, bool keepMoment);
 

@@ -29,6 +29,11 @@ Breakpoints::Breakpoints(Workbench& bench) : QObject(&bench), bench_(bench) {
     connect(bench.find<Document>(), &Document::opened, this, [this] { otherFile_ = true; });
     connect(&bench, &Workbench::fileChanged, this, &Breakpoints::followFile);
     connect(&bench.session(), &Session::opened, this, &Breakpoints::send);
+    // A growing recording may have come to name what a breakpoint was missing.
+    connect(&bench.session(), &Session::runChanged, this, [this] {
+        if (bench_.session().info().growing && std::ranges::count(problems_, "") < std::ssize(problems_))
+            send();
+    });
 }
 
 QString Breakpoints::problemWith(std::size_t index) const {
@@ -77,7 +82,7 @@ void Breakpoints::edit(const Breakpoint& breakpoint, std::optional<std::size_t> 
 }
 
 QString Breakpoints::settingName() const {
-    return "breakpoints/" + QCryptographicHash::hash(bench_.file().toUtf8(), QCryptographicHash::Sha1).toHex();
+    return "breakpoints/" + QCryptographicHash::hash(bench_.fileKey().toUtf8(), QCryptographicHash::Sha1).toHex();
 }
 
 void Breakpoints::followFile() {
@@ -97,9 +102,9 @@ void Breakpoints::store() const {
 void Breakpoints::send() {
     bench_.session().ask(
         this, "set", [list = list_](RunSource& source, Progress&) { return source.setBreakpoints(list); },
-        [this](std::vector<std::string> problems) {
-            problems_ = std::move(problems);
-            emit changed();
+        [this](const std::vector<std::string>& problems) {
+            if (std::exchange(problems_, problems) != problems)
+                emit changed();
         });
 }
 

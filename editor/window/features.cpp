@@ -18,6 +18,7 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addLiveMap);
     REEVE_FEATURE(addOverlays);
     REEVE_FEATURE(addGuide);
+    REEVE_FEATURE(addTrials);
     REEVE_FEATURE(addWhyPanel);
     REEVE_FEATURE(addAgentList);
     REEVE_FEATURE(addQueuePanel);
@@ -34,6 +35,7 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addBreakpoints);
     REEVE_FEATURE(addBreakpointMenus);
     REEVE_FEATURE(addOrders);
+    REEVE_FEATURE(addGameOrders);
     REEVE_FEATURE(addWhatIf);
     REEVE_FEATURE(addBugReports);
 
@@ -58,8 +60,9 @@ void addFeatures(Workbench& bench) {
     REEVE_FEATURE(addExpectations);
     REEVE_FEATURE(addSweeps);
 
-    // Recordings
+    // Recordings and linked games
     REEVE_FEATURE(addRecordings);
+    REEVE_FEATURE(addGameLinks);
     REEVE_FEATURE(addTeamFilter);
 }
 

@@ -1,0 +1,142 @@
+#include "core/link/game_driver.h"
+
+#include "core/base/text.h"
+#include "core/recording/line_reader.h"
+#include "core/wording/trials.h"
+
+#include <thread>
+
+namespace reeve {
+namespace {
+
+/// Reads the lines of a recording that a replay must repeat.
+class ReplayedLines {
+public:
+    ReplayedLines(const std::filesystem::path& path, const recording::Units& units, Tick to) : units_(units), to_(to) {
+        reader_.attach(std::make_unique<std::ifstream>(path, std::ios::binary));
+    }
+
+    /// Empty after the last.
+    std::string_view next() {
+        using enum recording::LineKind;
+        while (const std::optional<recording::LineReader::Piece> piece = reader_.lineAt(offset_)) {
+            offset_ = piece->end;
+            const std::string_view text = trimmed(piece->text);
+            const bool isGood = parser_.parse(text, names_, units_, line_).empty();
+            if (isGood && line_.kind != Header)
+                tick_ = std::max(tick_, line_.tick);
+            if (tick_ > to_)
+                break;
+            // These depend on when the game was paused, or on nothing in the game.
+            if (isGood && line_.kind != Header && line_.kind != Tick && line_.kind != Note)
+                return text;
+        }
+        tick_ = never;
+        return {};
+    }
+
+    Tick tick() const { return tick_; }
+
+private:
+    recording::LineReader reader_;
+    recording::LineParser parser_;
+    recording::Names names_;
+    recording::Line line_;
+    recording::Units units_;
+    std::uint64_t offset_ = 0;
+    Tick to_;
+    Tick tick_ = 0;
+};
+
+Fact firstDifference(const GameLink::State& state, Tick to, const Progress& progress) {
+    constexpr std::size_t longestQuote = 240;
+    const auto quote = [](std::string_view line) {
+        return line.empty() ? "no more lines"
+                            : printable(line.substr(0, longestQuote)) + (line.size() > longestQuote ? "…" : "");
+    };
+    ReplayedLines recorded(state.recording, state.units, std::max(0, to));
+    ReplayedLines replayed(state.replay, state.units, std::max(0, to));
+    while (!progress.cancelled()) {
+        const std::string_view was = recorded.next();
+        const std::string_view is = replayed.next();
+        if (was != is)
+            return say::replayDiffers(std::min(recorded.tick(), replayed.tick()), quote(was), quote(is));
+        if (was.empty())
+            break;
+    }
+    return {};
+}
+
+} // namespace
+
+GameDriver::Turn GameDriver::takeTurn() {
+    Turn turn = turnIfFree();
+    // A trial that has just got its turn may not have said so yet.
+    for (; !turn; turn = turnIfFree()) {
+        if (const std::lock_guard lock(trialMutex_); trial_)
+            trial_->cancel();
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    return turn;
+}
+
+void GameDriver::lendTo(Progress& progress, const std::function<void()>& trial) {
+    const Turn turn = takeTurn();
+    const auto setTrial = [this](Progress* running) {
+        const std::lock_guard lock(trialMutex_);
+        trial_ = running;
+    };
+    setTrial(&progress);
+    const std::shared_ptr<void> unset(nullptr, [&](void*) { setTrial(nullptr); });
+    trial();
+}
+
+Result<Value> GameDriver::runUntil(Tick tick, Progress& progress) {
+    Result<Value> reply = link_->ask("run", Value::object({{"until", tick}, {"speed", 0}}), progress);
+    if (!reply)
+        link_->replyTo(link_->send("pause"), std::chrono::seconds(1));
+    return reply;
+}
+
+Result<std::optional<std::string>> GameDriver::give(const Value& order, Progress& progress) {
+    // Also one that is refused or cancelled: the game may still write a line about it.
+    if (const GameLink::State state = link_->state(); !state.replaying)
+        given_.push_back({state.match, state.recordedTo, order});
+    return link_->ask("order", Value::object({{"order", order}}), progress).map([](const Value& reply) {
+        return reply["error"].isNull() ? std::nullopt : std::optional(reply["error"].text());
+    });
+}
+
+Result<GameDriver::Replay> GameDriver::replay(Tick to, Progress& progress) {
+    std::erase_if(given_, [match = link_->state().match](const Given& each) { return each.match != match; });
+    Result<void> done = link_->restart(progress);
+    for (const Given& each : given_)
+        if (done && each.tick <= to)
+            done = runUntil(each.tick, progress)
+                       .and_then([&](const Value&) { return give(each.order, progress); })
+                       .map([](const auto&) {});
+    return done.and_then([&] { return runUntil(to, progress); }).and_then([&](const Value& reply) -> Result<Replay> {
+        Replay replay{reply["tick"].integer(), firstDifference(link_->state(), to, progress)};
+        if (progress.cancelled())
+            return errorIn({}, "That was cancelled.");
+        return replay;
+    });
+}
+
+Result<Fact> GameDriver::standAt(Tick to, Progress& progress) {
+    const GameLink::State state = link_->state();
+    if (!state.replaying && to >= state.recordedTo)
+        return Fact();
+    to = std::min(to, state.recordedTo);
+    return replay(to, progress).map([&](const Replay& replay) {
+        if (replay.tick == state.recordedTo && to == state.recordedTo && !replay.difference) {
+            link_->resumeRecording();
+        } else {
+            link_->adoptReplay();
+            std::erase_if(given_, [to](const Given& each) { return each.tick > to; });
+        }
+        return replay.difference;
+    });
+}
+
+} // namespace reeve

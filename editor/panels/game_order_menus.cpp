@@ -1,0 +1,116 @@
+#include "editor/panels/game_order_menus.h"
+
+#include "core/link/game_orders.h"
+#include "editor/session/session.h"
+#include "editor/shell/panel_menus.h"
+#include "editor/shell/workbench.h"
+#include "editor/widgets/tr.h"
+#include "editor/widgets/words.h"
+
+#include <QMenu>
+
+namespace reeve::editor {
+namespace {
+
+OrderSubjects subjectsAt(const Session& session, const std::string& agent, const MapHit& hit) {
+    OrderSubjects subjects{agent, {}, {}, hit.onMap ? std::optional(hit.tile) : std::nullopt};
+    const auto aimAt = [&](const auto& views, const std::string& id) {
+        for (const auto& view : views)
+            if (view.id == id && id != agent)
+                std::tie(subjects.target, subjects.targetType) = std::pair(id, view.type);
+    };
+    aimAt(session.frame().scene.objects, hit.object);
+    aimAt(session.frame().scene.agents, hit.agent);
+    return subjects;
+}
+
+bool isInThePast(const Session& session) {
+    return session.info().drivesGame() && !session.running() && session.tick() < session.frame().reached;
+}
+
+QString plainOrderText(const GameAbilities& game, const Value& order) {
+    const QString agent = qt(order["agent"].text());
+    return (agent.isEmpty() ? agent : agent + ": ") + qt(describeGameOrder(game, order));
+}
+
+/// Those for the agent under the pointer, and those that send the selected agent to what is there.
+std::vector<Value> gameOrdersAt(const Session& session, const GameAbilities& game, const MapHit& hit) {
+    const std::string selected = session.selectedAgent() ? session.selection() : "";
+    std::vector<Value> orders;
+    for (const GameOrder& kind : game.orders) {
+        const bool sends = kind.takesTarget || kind.takesPoint;
+        const std::string agent = !kind.takesAgent ? "" : sends || hit.agent.empty() ? selected : hit.agent;
+        if (sends && !agent.empty() && agent == hit.agent)
+            continue;
+        if (std::optional<Value> order = makeGameOrder(game, kind, subjectsAt(session, agent, hit)))
+            orders.push_back(std::move(*order));
+    }
+    return orders;
+}
+
+void offerGameOrders(Workbench& bench, QMenu& menu, const MapHit& hit) {
+    Session* session = &bench.session();
+    const std::optional<GameAbilities>& game = session->info().game;
+    if (!game)
+        return;
+    const std::vector<Value> orders = gameOrdersAt(*session, *game, hit);
+    const auto remark = [&menu](const QString& text) { menu.addAction(text)->setEnabled(false); };
+    menu.addSeparator();
+    if (orders.empty())
+        return remark(game->orders.empty() ? tr("This game takes no orders") : tr("Select an agent to give it orders"));
+    if (isInThePast(*session) && !game->replays)
+        return remark(tr("This game takes orders only at the end of its recording"));
+    if (isInThePast(*session))
+        remark(tr("An order takes the game back to this tick"));
+    for (const Value& order : orders)
+        menu.addAction(menuText(plainOrderText(*game, order)), session, [session, order] { session->give({order}); });
+
+    // An order for one agent, or for none, may be the fix for another: the selected one.
+    const std::string idle = session->selectedAgent() ? session->selection() : hit.agent;
+    if (!game->replays || idle.empty())
+        return;
+    QMenu* trials = menu.addMenu(menuText(tr("Try as a fix for %1").arg(qt(idle))));
+    auto* menus = bench.find<PanelMenus>();
+    for (const Value& order : orders)
+        trials->addAction(menuText(plainOrderText(*game, order)), menus,
+                          [menus, idle, order] { emit menus->trialAsked(idle, order); });
+}
+
+} // namespace
+
+bool takesDraggedAgents(const RunInfo& info) {
+    return info.game && std::ranges::any_of(info.game->orders, [](const GameOrder& kind) {
+               return kind.takesAgent && (kind.takesTarget || kind.takesPoint);
+           });
+}
+
+std::optional<Value> gameOrderOnDrop(const Session& session, const std::string& agent, const MapHit& hit) {
+    const GameAbilities game = session.info().game.value_or(GameAbilities());
+    const auto rank = [](const GameOrder& kind) {
+        return !kind.takesAgent ? 0 : kind.takesTarget ? 3 - (kind.targets.empty() ? 1 : 0) : kind.takesPoint ? 1 : 0;
+    };
+    for (int wanted = 3; wanted > 0 && hit.agent != agent; --wanted)
+        for (const GameOrder& kind : game.orders)
+            if (auto order = makeGameOrder(game, kind, subjectsAt(session, agent, hit)); order && rank(kind) == wanted)
+                return order;
+    return {};
+}
+
+QString gameOrderText(const Session& session, const Value& order) {
+    const GameAbilities game = session.info().game.value_or(GameAbilities());
+    return plainOrderText(game, order) +
+           (isInThePast(session) && game.replays ? tr(" (takes the game back to this tick)") : QString());
+}
+
+void addGameOrders(Workbench& bench) {
+    bench.addMapMenu([&bench](QMenu& menu, const MapHit& hit) { offerGameOrders(bench, menu, hit); });
+    QObject::connect(
+        bench.find<PanelMenus>(), &PanelMenus::agentMenu, &bench,
+        [&bench](QMenu* menu, const std::string& agent) { offerGameOrders(bench, *menu, {.agent = agent}); });
+    QObject::connect(&bench.session(), &Session::gave, &bench, [&bench](const std::vector<Value>& orders) {
+        if (const std::optional<GameAbilities>& game = bench.session().info().game)
+            bench.notify(tr("The game took the order. %1.").arg(plainOrderText(*game, orders.front())));
+    });
+}
+
+} // namespace reeve::editor
