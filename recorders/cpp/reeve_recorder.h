@@ -317,6 +317,7 @@ private:
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <functional>
 #include <locale>
 #include <map>
@@ -374,6 +375,9 @@ inline std::string environment(const char* name) {
     const DWORD size = GetEnvironmentVariableA(name, value, sizeof value);
     return size < sizeof value ? std::string(value, size) : std::string();
 }
+
+/// Windows has no SIGPIPE.
+inline void surviveBrokenPipes() {}
 
 class Socket : public Connection {
 public:
@@ -550,6 +554,13 @@ inline std::string environment(const char* name) {
     return value ? value : "";
 }
 
+/// By default, a write to a pipe whose reader has died ends the program. A game's own handler stays.
+inline void surviveBrokenPipes() {
+    struct sigaction action {};
+    if (::sigaction(SIGPIPE, nullptr, &action) == 0 && action.sa_handler == SIG_DFL)
+        ::signal(SIGPIPE, SIG_IGN);
+}
+
 inline int moved(ssize_t count) {
     return count >= 0 ? static_cast<int>(count) : errno == EAGAIN || errno == EINTR ? 0 : -1;
 }
@@ -601,10 +612,6 @@ public:
         ::fcntl(out_, F_SETFL, flags_ | O_NONBLOCK);
         // What the game prints goes to its error stream from now on, so that it cannot land inside a line.
         ::dup2(STDERR_FILENO, STDOUT_FILENO);
-        // By default, a write to a pipe whose reader has died ends the program. A game's own handler stays.
-        struct sigaction action {};
-        if (::sigaction(SIGPIPE, nullptr, &action) == 0 && action.sa_handler == SIG_DFL)
-            ::signal(SIGPIPE, SIG_IGN);
     }
     ~StandardStreams() override {
         ::fcntl(out_, F_SETFL, flags_);
@@ -811,7 +818,7 @@ public:
     bool connect() {
         // Once a link has closed them, they cannot serve again.
         static bool streamsUsed = false;
-        if (linked() || link_detail::environment("REEVE_STDIO") != "1" || std::exchange(streamsUsed, true))
+        if (linked() || !startedByReeve() || std::exchange(streamsUsed, true))
             return connectTcp();
         return open(std::make_unique<link_detail::StandardStreams>());
     }
@@ -831,7 +838,7 @@ public:
         recorder_.markTime();
         const Time end = Clock::now() + std::chrono::milliseconds(250);
         // It reads too, as closing a socket with unread bytes throws away those not yet sent.
-        for (flush(), receive(); linked() && unsent() > 0 && Clock::now() < end; flush(), receive()) {
+        for (flush(), receive(); linked() && unsent_ > 0 && Clock::now() < end; flush(), receive()) {
             in_.clear();
             connection_->wait(millisecondsTo(end), true);
         }
@@ -863,14 +870,14 @@ public:
             owed_ += speed_;
         while (linked() && mayPlayMore()) {
             // Hurrying must not bury a window that reads more slowly than the game writes.
-            if (!paused_ && (played == 0 || unsent() < mostWhenHurried)) {
+            if (!paused_ && (played == 0 || unsent_ < mostWhenHurried)) {
                 playTick();
                 ++played;
                 owed_ = (std::max)(owed_ - 1, 0.0);
                 finishTick();
             } else if (wasAsked || played > 0) {
                 // With breakpoints Reeve asks for each tick, and its next request is due in a moment.
-                connection_->wait(millisecondsTo(end), unsent() > 0);
+                connection_->wait(millisecondsTo(end), unsent_ > 0);
             } else {
                 break;
             }
@@ -892,6 +899,7 @@ private:
     using Parser = link_detail::Parser;
 
     static constexpr std::size_t longestRequest = 64 << 10;
+    static constexpr std::size_t chunkSize = 64 << 10;
     static constexpr std::size_t mostUnsent = 64 << 20;
     static constexpr std::size_t mostWhenHurried = 1 << 20;
 
@@ -901,6 +909,7 @@ private:
         Json description;
     };
 
+    static bool startedByReeve() { return link_detail::environment("REEVE_STDIO") == "1"; }
     static int millisecondsTo(Time end) {
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now()).count();
         return left > 0 ? static_cast<int>(left) : 0;
@@ -911,6 +920,9 @@ private:
         if (!linked())
             return false;
         recorder_.listener_ = this;
+        // Over TCP too, as whatever the game prints goes into Reeve's pipe.
+        if (startedByReeve())
+            link_detail::surviveBrokenPipes();
         heard_ = Clock::now();
         hasHeader_ = skipping_ = false;
         runFree();
@@ -920,9 +932,9 @@ private:
     void drop() {
         connection_.reset();
         recorder_.listener_ = nullptr;
-        std::string().swap(out_);
+        out_.clear();
         in_.clear();
-        sent_ = 0;
+        sent_ = unsent_ = 0;
     }
     bool mayPlayMore() const { return speed_ == 0 || owed_ >= 1; }
     void runFree() {
@@ -940,9 +952,9 @@ private:
             sendHeader(line.substr(0, line.size() - 2));
         } else {
             ensureHeader();
-            out_ += line;
+            enqueue(line);
         }
-        if (unsent() > mostUnsent)
+        if (unsent_ > mostUnsent)
             drop();
     }
     /// `unclosed` lacks its last brace.
@@ -955,7 +967,7 @@ private:
                                          {"replay", restart_ != nullptr},
                                          {"options", restart_ && options_},
                                          {"orders", orders}});
-        out_.append(unclosed).append(",\"link\":").append(offer.text()).append("}\n");
+        enqueue(std::string(unclosed) + ",\"link\":" + offer.text() + "}\n");
         hasHeader_ = true;
         // Every header begins a recording, and every recording begins paused.
         paused_ = true;
@@ -976,20 +988,32 @@ private:
     }
     void refuse(const Json& id, const std::string& why) { reply(id, {{"error", why}}); }
 
-    std::size_t unsent() const { return out_.size() - sent_; }
+    void enqueue(std::string_view bytes) {
+        if (out_.empty() || out_.back().size() >= chunkSize)
+            out_.emplace_back();
+        out_.back() += bytes;
+        unsent_ += bytes.size();
+    }
     void flush() {
-        while (unsent() > 0) {
-            const auto size = static_cast<int>((std::min)(unsent(), std::size_t{1} << 18));
-            const int count = connection_->send(out_.data() + sent_, size);
+        while (unsent_ > 0) {
+            std::string& chunk = out_.front();
+            const auto size = static_cast<int>((std::min)(chunk.size() - sent_, 2 * chunkSize));
+            const int count = connection_->send(chunk.data() + sent_, size);
             if (count < 0)
                 return drop();
             if (count == 0)
-                break;
+                return;
             sent_ += static_cast<std::size_t>(count);
+            unsent_ -= static_cast<std::size_t>(count);
+            if (sent_ < chunk.size())
+                continue;
+            sent_ = 0;
+            // The last chunk keeps its memory for the next tick.
+            if (unsent_ > 0)
+                out_.pop_front();
+            else
+                chunk.clear();
         }
-        // Not sooner, or a slow reader would make every frame move the whole backlog.
-        if (sent_ >= unsent())
-            out_.erase(0, std::exchange(sent_, 0));
     }
     void finishTick() {
         // Now rather than with the next tick, so that a reply follows every line of its tick.
@@ -1128,9 +1152,11 @@ private:
     std::function<Json(const std::string&)> options_;
 
     std::unique_ptr<link_detail::Connection> connection_;
-    std::string out_;
-    /// How much of `out_` has left.
+    /// In chunks, so that a long backlog is never copied.
+    std::deque<std::string> out_;
+    /// How much of the first chunk has left.
     std::size_t sent_ = 0;
+    std::size_t unsent_ = 0;
     std::string in_;
     /// In the middle of a request that is too long.
     bool skipping_ = false;

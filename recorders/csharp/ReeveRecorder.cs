@@ -32,6 +32,7 @@ namespace Reeve
     public sealed class Recorder : IDisposable
     {
         readonly StringBuilder line = new StringBuilder();
+        readonly char[] digits = new char[24];
         StreamWriter file;
         ReeveLink link;
         // While it is set, lines wait here.
@@ -251,7 +252,7 @@ namespace Reeve
                     return;
                 line.Length = 0;
                 line.Append("{\"tick\":");
-                AppendWhole(tick);
+                AppendScaled(tick, 0);
                 line.Append(",\"event\":");
                 AppendText(name);
                 AppendPairs(own);
@@ -312,23 +313,30 @@ namespace Reeve
             AppendValue(value);
         }
 
-        void AppendWhole(long number)
+        // Writes number / 10^decimals, several times faster than ToString.
+        void AppendScaled(long number, int decimals)
         {
-            if (number < 0)
+            int first = digits.Length;
+            ulong rest = number < 0 ? (ulong)~number + 1 : (ulong)number;
+            for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10)
             {
-                line.Append(number.ToString(CultureInfo.InvariantCulture));
-                return;
+                if (place == decimals && first < digits.Length)
+                    digits[--first] = '.';
+                // Zeros at the end of a fraction are left out.
+                if (place >= decimals || first < digits.Length || rest % 10 != 0)
+                    digits[--first] = (char)('0' + rest % 10);
             }
-            if (number >= 10)
-                AppendWhole(number / 10);
-            line.Append((char)('0' + number % 10));
+            if (number < 0)
+                digits[--first] = '-';
+            line.Append(digits, first, digits.Length - first);
         }
 
         void AppendNumber(double number)
         {
-            // Formatting a double is slow, and most are whole. The sign bit keeps -0 out.
-            if (number < 1e15 && number == Math.Floor(number) && BitConverter.DoubleToInt64Bits(number) >= 0)
-                AppendWhole((long)number);
+            // Most numbers of a game have few decimals. The bits are compared to keep -0 out.
+            long thousandths = Math.Abs(number) < 1e11 ? (long)(number * 1000 + (number < 0 ? -0.5 : 0.5)) : 0;
+            if (BitConverter.DoubleToInt64Bits(thousandths / 1000.0) == BitConverter.DoubleToInt64Bits(number))
+                AppendScaled(thousandths, 3);
             else if (double.IsNaN(number) || double.IsInfinity(number))
                 line.Append("null");
             else
@@ -345,7 +353,7 @@ namespace Reeve
             }
             else if (value is int)
             {
-                AppendWhole((int)value);
+                AppendScaled((int)value, 0);
             }
             else if (value is double)
             {

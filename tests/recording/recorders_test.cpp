@@ -4,6 +4,8 @@
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
+#include <QFile>
+#include <QProcess>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
@@ -28,6 +30,87 @@ Value ask(std::vector<std::string> arguments) {
     const bool isClean = outcome.err.empty() || (std::ranges::count(outcome.err, '\n') == 1 &&
                                                  outcome.err.find("unknown events") != std::string::npos);
     return outcome.status == 0 && isClean ? parseJson(outcome.out).value() : Value();
+}
+
+/// Stands in for the window, on a game's standard streams.
+class Peer {
+public:
+    explicit Peer(const QStringList& command) { game_.start("env", QStringList("REEVE_STDIO=1") + command); }
+
+    /// The recording since its last header.
+    const std::string& lines() const { return lines_; }
+
+    void write(const std::string& bytes) { game_.write(QByteArray::fromStdString(bytes)); }
+
+    /// `keys` begins with a comma. Null if no reply comes.
+    Value ask(const std::string& request, const std::string& keys = "") {
+        write("{\"request\":\"" + request + "\",\"id\":" + std::to_string(++id_) + keys + "}\n");
+        while (game_.canReadLine() || game_.waitForReadyRead(20'000)) {
+            if (!game_.canReadLine())
+                continue;
+            const std::string line = game_.readLine().toStdString();
+            if (line.starts_with(R"({"reply":)" + std::to_string(id_) + ','))
+                return parseJson(line).value();
+            if (line.find(R"("event":"header")") != std::string::npos)
+                lines_.clear();
+            lines_ += line;
+        }
+        return {};
+    }
+
+    double runTo(int tick) { return ask("run", R"(,"speed":0,"until":)" + std::to_string(tick))["tick"].number(); }
+    Value order(const std::string& order) { return ask("order", R"(,"order":)" + order); }
+
+    /// What the game says once it has lost the link, if it then ends well.
+    std::string leave() {
+        game_.closeWriteChannel();
+        const bool well =
+            game_.waitForFinished() && game_.exitStatus() == QProcess::NormalExit && game_.exitCode() == 0;
+        return well ? game_.readAllStandardError().toStdString() : "";
+    }
+
+private:
+    QProcess game_;
+    std::string lines_;
+    int id_ = 0;
+};
+
+struct Sample {
+    QStringList command;
+    std::string idleAgent;
+    std::string useless;
+    std::string fix;
+    std::string withBadTarget;
+    std::string lastWords;
+};
+
+void checkLink(const Sample& sample) {
+    Peer peer(sample.command);
+    QCOMPARE(peer.runTo(600), 600);
+    const std::string original = peer.lines();
+    QVERIFY(parseJson(original.substr(0, original.find('\n'))).value()["link"]["version"].number() == 1);
+
+    // Nothing that is refused, malformed or too long leaves a trace.
+    peer.write("junk\n{\"id\":\n" + std::string(60'000, '[') + '\n' + std::string(200'000, ' ') +
+               R"({"request":"restart","id":0})" + '\n');
+    QVERIFY(!peer.ask("dance")["error"].text().empty());
+    QVERIFY(!peer.order(R"({"do":"dance"})")["error"].text().empty());
+    QVERIFY(!peer.order("{\"do\":\"go_to\",\"agent\":\"" + sample.idleAgent + "\"}")["error"].text().empty());
+    QVERIFY(peer.order(sample.withBadTarget)["error"].text().find("é😀") != std::string::npos);
+    QVERIFY(peer.ask("options", ",\"agent\":\"" + sample.idleAgent + '"')["orders"].items().size() >= 2);
+    QCOMPARE(peer.lines(), original);
+
+    for (const std::string& order : {sample.useless, sample.fix}) {
+        QCOMPARE(peer.ask("restart")["tick"].number(), 0);
+        for (int tick = 1; tick <= 600; ++tick)
+            QCOMPARE(peer.runTo(tick), tick);
+        QCOMPARE(peer.lines(), original);
+        QVERIFY(peer.order(order)["error"].text().empty());
+        QVERIFY(peer.lines().substr(original.size()).starts_with(R"({"tick":600,"event":"order")"));
+        QCOMPARE(peer.runTo(1200), 1200);
+        QCOMPARE(peer.lines().find(R"("result":"fail")", original.size()) == std::string::npos, order == sample.fix);
+    }
+    QCOMPARE(peer.leave(), sample.lastWords);
 }
 
 } // namespace
@@ -61,6 +144,19 @@ private slots:
         QVERIFY(report["idle"]["no_tool"].number() > 2500);
     }
 
+    void theMineIsDrivenOverItsStreams() {
+        if (!has("c++"))
+            QSKIP("there is no c++ on the path to build the sample with");
+        QVERIFY(QFile::exists(file("mine").c_str()) ||
+                runProgram("c++", {"-std=c++17", source("cpp/mine.cpp"), "-o", file("mine")}).status == 0);
+        checkLink({{file("mine").c_str(), "--link"},
+                   "nia",
+                   R"({"do":"fetch","agent":"nia","target":"rack"})",
+                   R"({"do":"return_tool","agent":"olek"})",
+                   R"({"do":"fetch","agent":"nia","target":"\u00e9\ud83d\ude00"})",
+                   "the mine closed at tick 3000\n"});
+    }
+
     void whyFindsWhoHoldsTheTables() {
         if (!has("mcs") || !has("mono"))
             QSKIP("the C# sample needs Debian's mono-mcs, which is not installed");
@@ -80,6 +176,36 @@ private slots:
         QCOMPARE(why["candidates"].items().size(), 2U);
         QCOMPARE(why["queue"].items().at(0)["verdict"].text(), "no_table");
         QCOMPARE(runReeve({"why", trace, "--agent", "Bram", "--at", "900"}).status, 2);
+    }
+
+    void theTavernIsDrivenOverItsStreams() {
+        if (!has("mcs") || !has("mono"))
+            QSKIP("the C# sample needs Debian's mono-mcs, which is not installed");
+        const std::string program = file("Linked.exe");
+        QCOMPARE(runProgram("mcs", {source("csharp/Tavern.cs"), source("csharp/ReeveRecorder.cs"), "-out:" + program})
+                     .status,
+                 0);
+        checkLink({{"LC_ALL=de_DE.UTF-8", "mono", program.c_str(), "--link"},
+                   "Zoë",
+                   R"({"do":"look_again","agent":"Zoë"})",
+                   R"({"do":"clear_table","agent":"Zoë","target":"fire table"})",
+                   R"({"do":"clear_table","agent":"Zoë","target":"\u00e9\ud83d\ude00"})",
+                   "the tavern closed at tick 2400\n"});
+    }
+
+    void aGameThatOnlyRecordsKeepsItsOwnNames() {
+        if (!has("c++"))
+            QSKIP("there is no c++ on the path to build the sample with");
+        QVERIFY(writeAtomically(file("names.cpp"), R"(#include "reeve_recorder.h"
+            using namespace reeve;
+            int link, pause, bind, read, socket, poll, signal;
+            struct Link {};
+            struct Order {};
+            Link chain;
+            Order order;)"));
+        const Outcome built =
+            runProgram("c++", {"-std=c++17", "-fsyntax-only", "-I", source("cpp"), file("names.cpp")});
+        QVERIFY2(built.status == 0, built.err.c_str());
     }
 
     void aCharIsALetter() {
