@@ -21,7 +21,7 @@ const TICKS := 300
 const FRAME_USEC := 1_000_000.0 / 60.0
 
 var _ticks := 0
-var _stopwatch := Stopwatch.new()
+var _stopwatch: Stopwatch
 
 
 func _ready() -> void:
@@ -45,6 +45,7 @@ func _physics_process(_delta: float) -> void:
 	_ticks += 1
 	if _ticks == WARM_UP_TICKS:
 		Worker.spent = 0
+		_stopwatch = Stopwatch.new()
 		add_child(_stopwatch)
 	elif _ticks == WARM_UP_TICKS + TICKS:
 		print("share=%.4f" % ((Worker.spent + _stopwatch.spent) / FRAME_USEC / TICKS))

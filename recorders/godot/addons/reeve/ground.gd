@@ -189,19 +189,19 @@ func _measure(things: Array[Thing], tree: SceneTree) -> void:
 		bounds.position = _cell_at(_area.position)
 		bounds.end = Vector2i((_area.end / _tile_size).ceil())
 	if not bounds.has_area():
-		bounds = _bounds_of(things).grow(MARGIN)
+		# Agents may come later, and then most likely within the first screen.
+		var screen := Vector2i.ZERO if is_3d else _cell_at(tree.root.get_visible_rect().size)
+		bounds = _bounds_of(things, Rect2i(Vector2i.ZERO, screen)).grow(MARGIN)
 	_first = bounds.position
 	_last = _first + bounds.size.mini(LONGEST_SIDE) - Vector2i.ONE
 
 
-func _bounds_of(things: Array[Thing]) -> Rect2i:
+func _bounds_of(things: Array[Thing], at_least: Rect2i) -> Rect2i:
 	_first = Vector2i.MIN
 	_last = Vector2i.MAX
-	var bounds := Rect2i()
-	var is_first := true
+	var bounds := at_least
 	for thing in things:
 		var cell := cell_of(thing.facts.get("at", thing.subject()))
 		if cell != Vector2i.MAX:
-			bounds = Rect2i(cell, Vector2i.ZERO) if is_first else bounds.expand(cell)
-			is_first = false
+			bounds = bounds.expand(cell)
 	return bounds

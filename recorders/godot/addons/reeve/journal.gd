@@ -14,6 +14,8 @@ const FOLLOWED_A_TICK := 32
 ## A quiet game says this often that time has passed.
 const QUIET_TICKS := 6
 
+## The commonest calls have ways of their own to be written, which are several times as fast.
+enum Call { ENTER, END, STOCK, OUTPUT, OTHER }
 enum Holds { PLAIN, WORD, ID, POINT, SIZE, GOODS, REFUSALS, ENTRIES, RESULT }
 const KEYS: Dictionary[String, Holds] = {
 	"state": Holds.WORD, "reason": Holds.WORD, "good": Holds.WORD, "need": Holds.WORD,
@@ -31,10 +33,12 @@ var tick := 0
 var names := Names.new()
 var roster := Roster.new(names)
 var ground := Ground.new()
-## Calls not yet written: [event, thing or null, keys], or ["enter", thing, state, step, target].
+## Calls not yet written, each as [Call, thing or null, arguments...].
 var notes: Array[Array] = []
 
 var _lines := PackedStringArray()
+# How every line of this tick begins.
+var _start := ""
 
 
 func clear() -> void:
@@ -52,7 +56,7 @@ func meet(subject: Variant, as_agent: bool) -> Thing:
 		return roster.add(subject, as_agent)
 	if as_agent and not thing.is_agent:
 		if thing.is_told:
-			notes.append(["remove", null, {"object": thing.id}])
+			notes.append([Call.OTHER, null, "remove", {"object": thing.id}])
 		thing.is_told = false
 		roster.make_agent(thing)
 	return thing
@@ -69,11 +73,17 @@ func take_text() -> String:
 
 
 func write_notes() -> void:
+	_start = '{"tick":%d,"event":' % tick
 	for note in notes:
-		if note.size() == 3:
-			_write_note(note[0], note[1], note[2])
-		else:
+		var kind: Call = note[0]
+		if kind == Call.ENTER:
 			_write_enter(note[1], note[2], note[3], note[4])
+		elif kind == Call.END:
+			_write_end(note[1], note[2])
+		elif kind == Call.OTHER:
+			_write_other(note[1], note[2], note[3])
+		else:
+			_write_count(note[1], note[2], note[3], note[4])
 	notes.clear()
 
 
@@ -84,7 +94,7 @@ func write_tick() -> void:
 	_follow(roster.take_turns(FOLLOWED_A_TICK))
 	remove_freed(roster.maybe_freed(4), true)
 	if _lines.is_empty() and tick % QUIET_TICKS == 0:
-		_lines.append('{"tick":%d,"event":"tick"}' % tick)
+		_lines.append(_start + '"tick"}')
 
 
 ## Removes those of some things that have been freed.
@@ -98,13 +108,14 @@ func remove_freed(things: Array, is_heard: bool) -> void:
 
 ## Tells the world as it is now, to a listener that has missed how it came about.
 func write_present() -> void:
+	write_notes()
 	remove_freed(roster.by_id.values(), false)
 	var things: Array[Thing] = roster.by_id.values()
 	for thing in things:
 		_introduce(thing)
 	for thing in things:
 		for good: Variant in thing.stock:
-			_write("stock", thing, {"good": good, "count": thing.stock[good]})
+			_write_count(thing, good, thing.stock[good], null)
 		if not thing.goods.is_empty():
 			_write("carry", thing, {"goods": thing.goods})
 		if thing.state != null:
@@ -132,7 +143,7 @@ func plain(key: String, value: Variant, enums: Dictionary, depth: int = 0) -> Va
 	return _plain_single(holds, key, value, enums)
 
 
-func _write_note(event: String, thing: Thing, keys: Dictionary) -> void:
+func _write_other(thing: Thing, event: String, keys: Dictionary) -> void:
 	if thing == null:
 		if event == "tile" and not keys.has("tile") and not keys.has("danger"):
 			_write_tile(keys.get("at"))
@@ -156,32 +167,43 @@ func _write_enter(thing: Thing, state: Variant, step: Variant, target: Variant) 
 	var rest := "" if typeof(target) == TYPE_NIL else _quoted_id(target)
 	if not rest.is_empty():
 		rest = ',"target":' + rest
-	_lines.append(
-		str('{"tick":', tick, ',"event":"enter","agent":', thing.quoted_id, ',"path":', path, rest, "}")
-	)
+	_lines.append(str(_start, '"enter","agent":', thing.quoted_id, ',"path":', path, rest, "}"))
+
+
+func _write_end(thing: Thing, result: String) -> void:
+	if not thing.is_told:
+		_introduce(thing)
+	var word := names.quoted("result", result, thing.enums)
+	_lines.append(str(_start, '"end","agent":', thing.quoted_id, ',"result":', word, "}"))
+
+
+# An object's stock, or with no object an output.
+func _write_count(object: Thing, good: Variant, count: float, agent: Thing) -> void:
+	var line := _start + '"output"'
+	var enums := Thing.NO_ENUMS
+	if object != null:
+		if not object.is_told:
+			_introduce(object)
+		line = str(_start, '"stock","object":', object.quoted_id)
+		enums = object.enums
+	if agent != null:
+		if not agent.is_told:
+			_introduce(agent)
+		line += ',"agent":' + agent.quoted_id
+		enums = agent.enums if object == null else enums
+	var number := str(int(count)) if count == int(count) else str(count if is_finite(count) else 0.0)
+	_lines.append(str(line, ',"good":', names.quoted("good", good, enums), ',"count":', number, "}"))
 
 
 func _write(event: String, thing: Thing, keys: Dictionary) -> void:
 	var line := {"tick": tick, "event": event}
-	var enums := {}
 	if thing != null:
-		line["agent" if thing.is_agent else "object"] = thing.id
-		enums = thing.enums
+		line[thing.kind()] = thing.id
+	var enums := thing.enums if thing != null else Thing.NO_ENUMS
 	for key: Variant in keys:
-		var value: Variant = keys[key]
-		# The commonest values go the short way.
-		match typeof(value):
-			TYPE_NIL:
-				pass
-			TYPE_STRING:
-				var text: String = value
-				line[key] = text.replace("\n", " ").strip_escapes()
-			TYPE_FLOAT when is_finite(value):
-				line[key] = value
-			_:
-				value = _id_of(value) if KEYS.get(key) == Holds.ID else plain(str(key), value, enums)
-				if value != null:
-					line[key] = value
+		var value: Variant = plain(str(key), keys[key], enums)
+		if value != null:
+			line[key] = value
 	_lines.append(JSON.stringify(line, "", false))
 
 
@@ -210,12 +232,11 @@ func _introduce(thing: Thing) -> void:
 
 # Reeve knows only tiles, so a move within one is not worth a line.
 func _follow(things: Array[Thing]) -> void:
-	var start := '{"tick":%d,"event":' % tick
 	for thing in ground.locate(things):
 		if thing.is_told and not thing.is_gone:
 			var middle := '"move","agent":' if thing.is_agent else '"object","object":'
 			var cell := thing.cell
-			_lines.append(str(start, middle, thing.quoted_id, ',"at":[', cell.x, ",", cell.y, "]}"))
+			_lines.append(str(_start, middle, thing.quoted_id, ',"at":[', cell.x, ",", cell.y, "]}"))
 
 
 func _plain_members(holds: Holds, members: Dictionary, enums: Dictionary, depth: int) -> Dictionary:

@@ -11,10 +11,13 @@ const KEYS: Array[String] = [
 # The key under which a script's enums keep the paths that have been spelt with them.
 const PATHS := &"paths"
 
+const MOST_KEPT := 4096
+
 var _given: Dictionary = {}
 var _by_script: Dictionary[Script, Dictionary] = {}
 # A tree and a worker must call wood the same, though only one of their scripts has the enum.
 var _first_found: Dictionary = {}
+var _quoted: Dictionary = {}
 
 
 func give(key: String, values: Dictionary) -> void:
@@ -61,6 +64,17 @@ func word(key: String, value: Variant, enums: Dictionary) -> String:
 	elif is_instance_valid(value):
 		return _word_for_object(value)
 	return str(value).strip_escapes()
+
+
+## The same word, quoted for JSON.
+func quoted(key: String, value: Variant, enums: Dictionary) -> String:
+	var text: String = value if typeof(value) == TYPE_STRING else word(key, value, enums)
+	var kept: Variant = _quoted.get(text)
+	if kept == null:
+		kept = JSON.stringify(text.strip_escapes())
+		if _quoted.size() < MOST_KEPT:
+			_quoted[text] = kept
+	return kept
 
 
 ## "state/step", quoted for JSON. It is the commonest thing to write, so it is kept.

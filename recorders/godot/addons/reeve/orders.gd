@@ -69,7 +69,7 @@ func give(order: Dictionary) -> String:
 	if answer is String and answer != "":
 		return answer
 	# The order comes before what it brought about.
-	_journal.notes.push_front(["order", null, line])
+	_journal.notes.push_front([Journal.Call.OTHER, null, "order", line])
 	return ""
 
 

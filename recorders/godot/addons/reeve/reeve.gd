@@ -157,7 +157,7 @@ func enter(who: Variant, state: Variant, step: Variant = null, target: Variant =
 	thing.step = step
 	thing.target = target
 	if on:
-		_journal.notes.append(["enter", thing, state, step, target])
+		_journal.notes.append([Journal.Call.ENTER, thing, state, step, target])
 
 
 ## An agent's state ends in "success", "fail", "yield" or "interrupt". It is idle until the next.
@@ -172,7 +172,9 @@ func end(
 	thing.state = null
 	thing.reason = reason
 	thing.since = Engine.get_physics_frames()
-	if on:
+	if on and reason == null and result is String and more.is_empty():
+		_journal.notes.append([Journal.Call.END, thing, result])
+	elif on:
 		_note("end", thing, {"result": result, "reason": reason}, more)
 
 
@@ -194,14 +196,13 @@ func stock(what: Variant, good: Variant, count: float, who: Variant = null) -> v
 			return
 	thing.stock[good] = count
 	if on:
-		_meet(who, true)
-		_note("stock", thing, {"good": good, "count": count, "agent": who}, NOTHING)
+		_journal.notes.append([Journal.Call.STOCK, thing, good, count, _meet(who, true)])
 
 
 ## An agent has gathered or made something.
 func output(who: Variant, good: Variant, count: float = 1.0) -> void:
 	if on:
-		_note("output", _meet(who, true), {"good": good, "count": count}, NOTHING)
+		_journal.notes.append([Journal.Call.OUTPUT, null, good, count, _meet(who, true)])
 
 
 ## Where an agent is that is not a Node2D or a Node3D.
@@ -254,7 +255,7 @@ func _note(title: String, thing: Thing, keys: Dictionary, more: Dictionary) -> v
 	if not more.is_empty():
 		# A copy, as the game may change it before the tick ends.
 		keys.merge(more.duplicate(true), true)
-	_journal.notes.append([title, thing, keys])
+	_journal.notes.append([Journal.Call.OTHER, thing, title, keys])
 
 
 func _on_listening_changed(is_heard: bool) -> void:

@@ -251,7 +251,8 @@ func _send_header(to_link: bool, to_file: bool) -> void:
 
 
 func _send_lines() -> void:
-	journal.write_notes()
+	if not journal.notes.is_empty():
+		journal.write_notes()
 	_send(journal.take_text(), _is_linked or journal.tick == 0, not _is_file_new)
 
 
@@ -347,7 +348,10 @@ func _answer(request: Dictionary) -> void:
 			_run(request)
 		"order" when request.get("order") is Dictionary and not _is_between_games:
 			var refusal := orders.give(request["order"])
-			if not _is_between_games:
+			if _is_between_games:
+				# The order has ended the game, and its line must not begin the next.
+				journal.notes.clear()
+			else:
 				_send_lines()
 			_reply(id, {} if refusal.is_empty() else {"error": refusal.strip_escapes()})
 		"restart" when _offers_replay:
@@ -384,12 +388,18 @@ func _reload() -> bool:
 	if scene == null or not scene.can_instantiate():
 		return false
 	is_restarting = true
+	_end_game()
+	# Not from within physics_frame, which the scene's own scripts may be awaiting.
+	_swap_scene.call_deferred(scene)
+	return true
+
+
+func _swap_scene(scene: PackedScene) -> void:
 	# Freed at once, or its awaits and deferred calls would run on into the new game.
 	_tree.unload_current_scene()
 	_end_game()
 	_tree.paused = false
 	_tree.change_scene_to_packed(scene)
-	return true
 
 
 func _reply(id: Variant, more: Dictionary = {}) -> void:

@@ -1,6 +1,8 @@
 extends RefCounted
 ## An agent or an object, and what a link that comes late needs to hear of it.
 
+const NO_ENUMS: Dictionary = {}
+
 ## Its name in the recording.
 var id := ""
 ## The same, quoted for JSON.
