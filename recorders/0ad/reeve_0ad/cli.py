@@ -128,7 +128,7 @@ def serve(game: Game, listening: bool) -> None:
     port = os.environ.get("REEVE_PORT", str(DEFAULT_PORT))
     if listening and not (port.isdecimal() and 0 < int(port) < 65536):
         raise Failure(f"REEVE_PORT is {port}, which is no port")
-    # The match is loaded first, as Reeve waits only ten seconds for a header.
+    # The match is loaded first, as Reeve waits only ten seconds for a connection's header.
     start = game.begin(linked=True)
     link = Link.connect(int(port)) if listening else Link.standard_streams()
     link.send(start)

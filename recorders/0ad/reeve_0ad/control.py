@@ -1,6 +1,7 @@
 """Talks to the game's control port, which the game calls its RL interface."""
 
 import json
+import select
 import socket
 from typing import Any
 
@@ -44,6 +45,14 @@ class Control:
         except (ValueError, TypeError) as error:
             raise Failure(f"the answer on port {self._port} is not the game's{self._last_words()}") from error
 
+    def _await(self, connection: socket.socket) -> None:
+        for _ in range(ANSWER_SECONDS):
+            if select.select([connection], [], [], 1)[0]:
+                return
+            if self._process:
+                self._process.check()
+        raise TimeoutError(f"it was silent for {ANSWER_SECONDS} seconds")
+
     def _post(self, path: str, body: str) -> bytes:
         if self._process:
             self._process.wake()
@@ -53,6 +62,7 @@ class Control:
             # The game closes the connection after each answer.
             with socket.create_connection(("127.0.0.1", self._port), timeout=ANSWER_SECONDS) as connection:
                 connection.sendall(request)
+                self._await(connection)
                 answer = b"".join(iter(lambda: connection.recv(1 << 18), b""))
             if not answer:
                 raise ConnectionError("the connection was closed")

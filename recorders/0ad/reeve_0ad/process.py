@@ -3,6 +3,7 @@
 import ctypes
 import os
 import pwd
+import re
 import shutil
 import signal
 import socket
@@ -17,6 +18,8 @@ from .install import Install
 
 START_SECONDS = 120
 PR_SET_PDEATHSIG = 1
+# What the game prints once it has shut down.
+LAST_LINE = "TIMER| shutdown misc"
 
 # Reports are off, and every address that the game would call leads to this machine.
 SETTINGS = {
@@ -62,6 +65,8 @@ def unprivileged(home: Path) -> dict[str, Any]:
 
 class GameProcess:
     def __init__(self, install: Install, visible: bool) -> None:
+        if visible and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            raise Failure("--visible needs a display, and DISPLAY is not set")
         self.port = free_port()
         self._visible = visible
         self._asleep = False
@@ -110,16 +115,22 @@ class GameProcess:
         try:
             status = self._process.wait(patience)
         except subprocess.TimeoutExpired:
+            # A game that is closed while a step is waiting shuts down, and then hangs.
+            if self._visible and LAST_LINE in self._output():
+                raise GameClosed() from None
             return
         if status == 0 and self._visible:
             raise GameClosed()
         how = f"of signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"with status {status}"
         raise Failure(f"the game died {how}{self.last_words()}")
 
-    def errors(self) -> list[str]:
+    def _output(self) -> str:
+        """The end of what the game has printed."""
         size = os.fstat(self._log.fileno()).st_size
-        tail = os.pread(self._log.fileno(), 1 << 16, max(0, size - (1 << 16))).decode(errors="replace")
-        return [text[:300] for text in tail.splitlines() if "error" in text.lower() or "failed" in text.lower()]
+        return os.pread(self._log.fileno(), 1 << 16, max(0, size - (1 << 16))).decode(errors="replace")
+
+    def errors(self) -> list[str]:
+        return [text[:300] for text in self._output().splitlines() if re.search(r"ERROR|Assertion|what\(\):", text)]
 
     def last_words(self) -> str:
         errors = self.errors()[-5:]

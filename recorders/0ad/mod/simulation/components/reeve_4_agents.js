@@ -13,7 +13,8 @@ const living = new Map();
 const former = new Map();
 
 function isWorker(entity) {
-    return Reeve.ownerOf(entity) > 0 && Engine.QueryInterface(entity, IID_UnitAI) &&
+    const ai = Engine.QueryInterface(entity, IID_UnitAI);
+    return ai && !ai.IsFormationController() && Reeve.ownerOf(entity) > 0 &&
         [IID_ResourceGatherer, IID_Builder, IID_Trader].some(iid => Engine.QueryInterface(entity, iid));
 }
 
@@ -90,10 +91,8 @@ Reeve.agents = {
     begin(tick) {
         living.clear();
         former.clear();
-        for (const agent of Engine.GetEntitiesWithInterface(IID_UnitAI).map(Reeve.agents.at).filter(Boolean)) {
-            Reeve.states.begin(agent);
+        for (const agent of Engine.GetEntitiesWithInterface(IID_UnitAI).map(Reeve.agents.at).filter(Boolean))
             writeTurn(agent, tick);
-        }
     },
 
     endTurn(tick) {

@@ -46,12 +46,19 @@ function end(agent) {
     agent.changed = true;
 }
 
+// A formation that stands about dresses its ranks every two seconds, which is no work.
+function isDressingRanks(agent) {
+    const { order } = agent.ai;
+    const formation = order && order.type === "FormationWalk" && Engine.QueryInterface(order.data.target, IID_UnitAI);
+    return formation && (!formation.order || formation.order.type === "Stop");
+}
+
 // `name` is such as INDIVIDUAL.GATHER.APPROACHING.
 function switchTo(agent, name) {
     const [, outer, ...inner] = name.toLowerCase().split(".");
     if (!outer || outer === "gather" && !inner.length)
         return;
-    if (outer === "idle") {
+    if (outer === "idle" || isDressingRanks(agent)) {
         // The game calls a unit idle only once it has looked round for enemies, so `endTurn` writes the end.
         agent.ending = agent.state && (agent.ending || outcome(agent));
         return;
@@ -80,16 +87,14 @@ function switchTo(agent, name) {
 }
 
 Reeve.states = {
-    // For a worker that was at work before the recording began.
-    begin(agent) {
-        switchTo(agent, agent.ai.GetCurrentState());
-    },
-
     endTurn(agent) {
         const sheltered = Boolean(agent.ai.isGarrisoned || agent.ai.IsTurret());
-        const resting = agent.ai.IsIdle() || sheltered && !agent.ai.order;
+        const resting = agent.ai.IsIdle() || sheltered && !agent.ai.order || isDressingRanks(agent);
         if (resting && agent.state)
             end(agent);
+        // It was at work before the recording began, or its formation has set off.
+        if (!resting && (!agent.state || agent.ending))
+            switchTo(agent, agent.ai.GetCurrentState());
         if (agent.state || sheltered === Boolean(agent.sheltered))
             return;
         agent.sheltered = sheltered;
@@ -98,7 +103,7 @@ Reeve.states = {
     },
 
     queueOf(agent) {
-        return agent.ai.GetOrders().map(order => ({
+        return isDressingRanks(agent) ? [] : agent.ai.GetOrders().map(order => ({
             state: stateFor(order.type.toLowerCase(), order),
             target: order.data ? Reeve.idOf(order.data.target) : undefined,
         }));
