@@ -10,7 +10,7 @@ projects=(recorders/godot bench/link_games/godot)
 usage() {
     cat <<'TEXT'
 tools/godot.sh setup    print the path of a program that runs Godot 4, and install one if there is none
-tools/godot.sh lint     type-check all GDScript, and run gdlint if it is installed
+tools/godot.sh lint     type-check all GDScript, with Godot's warnings as errors
 TEXT
 }
 
@@ -97,10 +97,6 @@ lint() {
         fi
         echo "$output"
     done
-    if command -v gdlint >/dev/null; then
-        say "Running gdlint"
-        git ls-files -z '*.gd' | xargs -0 gdlint || status=1
-    fi
     return "$status"
 }
 

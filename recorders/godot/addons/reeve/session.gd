@@ -296,8 +296,8 @@ func _serve_reeve() -> void:
 		var now := Time.get_ticks_usec()
 		if now >= next_draw:
 			_was_held_long = true
-			next_draw = now + DRAW_USEC
 			_keep_window_alive()
+			next_draw = Time.get_ticks_usec() + DRAW_USEC
 		elif now - began > SPIN_USEC:
 			OS.delay_usec(1000 if now - began > LONG_HOLD_USEC else 50)
 		_answer_requests()
