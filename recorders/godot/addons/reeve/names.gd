@@ -17,11 +17,13 @@ var _given: Dictionary = {}
 var _by_script: Dictionary[Script, Dictionary] = {}
 # A tree and a worker must call wood the same, though only one of their scripts has the enum.
 var _first_found: Dictionary = {}
+var _no_script: Dictionary = {}
 var _quoted: Dictionary = {}
 
 
 func give(key: String, values: Dictionary) -> void:
 	_given[key] = _by_value(values)
+	_no_script.clear()
 	for enums: Dictionary in _by_script.values():
 		enums.erase(PATHS)
 
@@ -34,7 +36,7 @@ func forget_scripts() -> void:
 ## For each key, the names by value that a script or its base scripts declare.
 func enums_of(script: Script) -> Dictionary:
 	if script == null:
-		return {}
+		return _no_script
 	if not _by_script.has(script):
 		var found := enums_of(script.get_base_script()).duplicate()
 		found.erase(PATHS)
@@ -82,11 +84,13 @@ func quoted_path(state: Variant, step: Variant, enums: Dictionary) -> String:
 	if typeof(state) != TYPE_INT or (typeof(step) != TYPE_INT and typeof(step) != TYPE_NIL):
 		return _spell_path(state, step, enums)
 	var key := Vector2i(state, Vector2i.MIN.y if step == null else step)
-	if not enums.has(PATHS):
-		enums[PATHS] = {}
-	var paths: Dictionary = enums[PATHS]
-	if not paths.has(key):
-		paths[key] = _spell_path(state, step, enums)
+	var paths: Variant = enums.get(PATHS)
+	if paths == null:
+		paths = {}
+		enums[PATHS] = paths
+	elif key in paths:
+		return paths[key]
+	paths[key] = _spell_path(state, step, enums)
 	return paths[key]
 
 

@@ -51,6 +51,7 @@ func add(subject: Variant, is_agent: bool) -> Thing:
 	thing.key = _key_of(subject)
 	if typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME, TYPE_INT]:
 		thing.id = _unused_id(str(subject))
+		thing.enums = _names.enums_of(null)
 	elif is_instance_valid(subject):
 		_describe(thing, subject)
 	else:

@@ -189,7 +189,7 @@ func _begin_game() -> void:
 	if _link.is_open or _file != null:
 		_send_header(true, true)
 		journal.write_notes()
-		_send_lines()
+		_send(journal.take_text(), true, true)
 	journal.notes.clear()
 	_is_header_stale = false
 	_note_listeners()
@@ -253,7 +253,7 @@ func _send_header(to_link: bool, to_file: bool) -> void:
 func _send_lines() -> void:
 	if not journal.notes.is_empty():
 		journal.write_notes()
-	_send(journal.take_text(), _is_linked or journal.tick == 0, not _is_file_new)
+	_send(journal.take_text(), _is_linked, not _is_file_new)
 
 
 func _send(text: String, to_link: bool, to_file: bool) -> void:
