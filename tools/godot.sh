@@ -40,13 +40,8 @@ make_root() {
         as_root=(sudo)
     fi
     if [[ ! -x /usr/sbin/debootstrap ]]; then
-        if ! command -v apt-get >/dev/null; then
-            say "Put Godot 4.4 or later on the PATH as godot, or install debootstrap"
-            exit 1
-        fi
-        say "Installing debootstrap"
-        "${as_root[@]}" apt-get update -qq >&2
-        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq debootstrap >/dev/null
+        say "Put Godot 4.4 or later on the PATH as godot, or install debootstrap"
+        exit 1
     fi
     say "Installing Godot in $root"
     # An interrupted install may have left /proc mounted in it.

@@ -270,17 +270,24 @@ std::optional<Value> GameLink::replyTo(int id, std::chrono::milliseconds wait) {
     return reply ? reply.mapped() : failedReply("the link has closed");
 }
 
-Result<Value> GameLink::ask(std::string_view request, Value keys, Progress& progress) {
-    const double until = keys["until"].number();
-    const int id = send(request, std::move(keys));
+Result<Value> GameLink::ask(std::string_view request, const Value& keys, Progress& progress) {
+    const Tick until = keys["until"].integer(never);
+    int id = send(request, keys);
+    bool repeated = false;
     while (!progress.cancelled()) {
         const std::optional<Value> reply = replyTo(id, 20ms);
         if (reply && reply->has("reply"))
             return *reply;
         if (reply)
             return errorIn({}, "The game did not answer: " + (*reply)["error"].text() + ".");
-        if (const std::lock_guard lock(mutex_); until > 0)
-            progress.report(std::clamp(wholeTick_ / until, 0.0, 1.0));
+        std::unique_lock lock(mutex_);
+        const Tick played = wholeTick_;
+        lock.unlock();
+        if (until != never)
+            progress.report(std::clamp(played / (until + 1.0), 0.0, 1.0));
+        // A game that has heard nothing for a while plays on, and forgets where it was to stop.
+        if (played > until && !std::exchange(repeated, true))
+            id = send(request, keys);
     }
     return errorIn({}, "That was cancelled.");
 }

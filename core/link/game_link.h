@@ -68,7 +68,7 @@ public:
     std::optional<Value> replyTo(int id, std::chrono::milliseconds wait);
     /// Sends a request and waits for its reply, which may have an `error`. Fails if it is cancelled, or the link
     /// closes.
-    [[nodiscard]] Result<Value> ask(std::string_view request, Value keys, Progress& progress);
+    [[nodiscard]] Result<Value> ask(std::string_view request, const Value& keys, Progress& progress);
 
     /// Has the game begin again. Its lines go to a replay until one of the next two is called.
     [[nodiscard]] Result<void> restart(Progress& progress);

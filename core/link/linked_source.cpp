@@ -59,12 +59,10 @@ public:
                 return halt_ ? std::exchange(halt_, {}) : Halt{"The game goes no further: " + (*reply)["error"].text()};
             }
             const bool inLockstep = hasBreakpoints();
-            if (!asked_ || (reply && asked_->oneTick) || asked_->speed != speed || asked_->oneTick != inLockstep) {
-                Value keys = Value::object({{"speed", speed}});
-                if (inLockstep)
-                    keys.set("until", state_.recordedTo + 1);
-                asked_ = {link_.send("run", keys), speed, inLockstep};
-            }
+            // A game that has heard nothing for a while plays on, and forgets where it was to stop.
+            if (!asked_ || (reply && asked_->until) || state_.recordedTo > asked_->until.value_or(never) ||
+                asked_->speed != speed || asked_->until.has_value() != inLockstep)
+                askToRun(speed, inLockstep ? std::optional(state_.recordedTo + 1) : std::nullopt);
             const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
             if (state_.closed || left.count() <= 0)
                 return {};
@@ -134,12 +132,13 @@ private:
     struct Asked {
         int id = 0;
         double speed = 1;
-        bool oneTick = false;
+        std::optional<Tick> until;
     };
 
     void describe(RunInfo& info) const override {
         info.fromLink = true;
         info.growing = !state_.closed;
+        info.gameIsAway = state_.replaying;
         if (!state_.closed)
             info.game = state_.abilities;
     }
@@ -147,7 +146,7 @@ private:
     /// Reads what has arrived. The cursor stays, unless the game has begun another match.
     void absorb(Progress& progress) {
         const GameLink::State before = std::exchange(state_, link_.state());
-        if (state_.closed != before.closed)
+        if (state_.closed != before.closed || state_.replaying != before.replaying)
             change_ = std::max(change_, Change::Grew);
         if (state_.writes == before.writes)
             return;
@@ -166,6 +165,12 @@ private:
     void runOnWithGame(Progress& progress) {
         if (!halt_ && state_.recordedTo > tick())
             halt_ = runTo(state_.recordedTo, progress);
+    }
+
+    void askToRun(double speed, std::optional<Tick> until) {
+        Value keys = Value::object({{"speed", speed}});
+        setIfAny(keys, "until", until);
+        asked_ = {link_.send("run", keys), speed, until};
     }
 
     void stopGame(Progress& progress) {

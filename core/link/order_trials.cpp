@@ -95,6 +95,12 @@ Outcome outcomeIn(std::shared_ptr<recording::Recording> replay, const std::strin
     return outcome;
 }
 
+Fact timeLost(const Outcome& outcome, Tick span) {
+    return outcome.lost == 0      ? say::noneOfTheTime()
+           : outcome.lost >= span ? say::allTheTime()
+                                  : say::someTime(outcome.lost);
+}
+
 /// Why the order is no fix, or nothing if it is one.
 Fact objectionTo(const Outcome& trial, const Outcome& control, const Thing& who, Tick span) {
     const Tick gained = control.lost - trial.lost;
@@ -110,7 +116,7 @@ Fact objectionTo(const Outcome& trial, const Outcome& control, const Thing& who,
     if (!trial.resumedAt)
         return say::trialStaysIdle(who, trial.why);
     if (trial.lost > (wasIdle ? control.lost : span) / 2)
-        return say::trialStillLoses(who, trial.resumedAt, trial.lost, span, trial.why);
+        return say::trialStillLoses(who, trial.resumedAt, timeLost(trial, span), span, trial.why);
     if (trial.gains == 0 && (trial.showsGains || control.showsGains))
         return say::trialGetsNowhere(who, span);
     if (const Tick worth = wasIdle ? gained : span - trial.lost; othersLose >= worth)
@@ -127,8 +133,7 @@ Fact proofOf(const Outcome& trial, const Outcome& control, const Thing& who, Tic
         more.push_back(say::trialProduces(goods));
     if (trial.othersLost > control.othersLost)
         more.push_back(say::othersLose(trial.othersLost - control.othersLost));
-    return say::trialWorks(who, trial.resumedAt, trial.lost > 0 ? say::someTime(trial.lost) : say::noTime(), span,
-                           more);
+    return say::trialWorks(who, trial.resumedAt, timeLost(trial, span), span, more);
 }
 
 class OrderTrials {
@@ -212,12 +217,11 @@ private:
         if (span <= 0)
             return say::gameEndsHere(from_);
         if (control.lost * negligibleShare >= span)
-            trials_.control = say::controlLoses(who_, control.lost, span);
+            trials_.control = say::controlLoses(who_, timeLost(control, span), span);
         else if (control.getsNowhere())
             trials_.control = say::controlGetsNowhere(who_, span);
         else
-            return control.lost > 0 ? say::controlNeedsNoFix(who_, control.lost, span)
-                                    : say::controlLosesNothing(who_, span);
+            return say::controlNeedsNoFix(who_, timeLost(control, span), span);
         return {};
     }
 

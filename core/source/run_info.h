@@ -81,6 +81,8 @@ struct RunInfo {
     bool fromLink = false;
     /// Only while a game is linked.
     std::optional<GameAbilities> game;
+    /// Whether the game is on a replay, and not where its recording ends.
+    bool gameIsAway = false;
     /// Rises when a growing recording adds to any of this.
     int revision = 0;
 

@@ -25,7 +25,6 @@ inline constexpr FactKind<Thing, Fact> hadNoneInHand{"{agent} had no {goods} in 
 inline constexpr FactKind<Fact> titleLocked{"the way to {what} is locked"};
 
 // Kinds of work.
-inline constexpr FactKind<Fact> asSentence{"{clause}."};
 inline constexpr FactKind<Thing> noTaskAtAll{"there <is> no building with a kind of work that {agent} does"};
 inline constexpr FactKind<Thing> noWorkLeft{"{agent} <has> no priority for any kind of work"};
 inline constexpr FactKind<Thing, When, Fact, Fact> noOpenTask{

@@ -10,6 +10,8 @@ inline constexpr FactKind<Pos> place{"{place}"};
 inline constexpr FactKind<RuleName> name{"{name}"};
 inline constexpr FactKind<Verbatim> words{"{words}"};
 inline constexpr FactKind<Fact> inThePast{"{past fact}"};
+inline constexpr FactKind<TimeSpan> someTime{"{span}"};
+inline constexpr FactKind<Fact> asSentence{"{clause}."};
 inline constexpr FactKind<Facts> sentences{"{all sentences}"};
 inline constexpr FactKind<RuleNames> anyOf{"{or names}"};
 inline constexpr FactKind<Facts> allOf{"{facts}"};

@@ -74,7 +74,6 @@ inline constexpr FactKind<Verbatim, Pos> moveObject{"move {object} to {place}"};
 
 // Results.
 inline constexpr FactKind<Facts> together{"{semi edits}"};
-inline constexpr FactKind<Fact> asSentence{"{clause}."};
 inline constexpr FactKind<Facts> clauses{"{semi clauses}."};
 inline constexpr FactKind<> allNowHold{"every expectation holds"};
 inline constexpr FactKind<double> nobodyDies{"nobody dies (was {before})"};
@@ -83,7 +82,6 @@ inline constexpr FactKind<> eachDay{"a day"};
 inline constexpr FactKind<TimeSpan> inAllOf{"in {span}"};
 inline constexpr FactKind<RuleName, double, Fact, double> goodsMade{"{good} {after} {period} (was {before})"};
 inline constexpr FactKind<Fact, Fact, Fact> timeLost{"time lost: {after} {period} (was {before})"};
-inline constexpr FactKind<TimeSpan> someTime{"{span}"};
 inline constexpr FactKind<double> someHours{"{hours} h"};
 inline constexpr FactKind<> noTime{"0 min"};
 inline constexpr FactKind<double> noProblemLeft{"no problem is left (was {before})"};

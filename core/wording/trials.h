@@ -12,23 +12,21 @@ inline constexpr FactKind<> playingControl{"Replaying the game with no order…"
 inline constexpr FactKind<double, double> playingTrial{"Trying order {number} of {count} in the game…"};
 inline constexpr FactKind<> bringingGameBack{"Taking the game back to where it was…"};
 
-inline constexpr FactKind<Thing, TimeSpan, TimeSpan> controlLoses{
+inline constexpr FactKind<Thing, Fact, TimeSpan> controlLoses{
     "With no order, {agent} loses {lost} of the next {span}."};
 inline constexpr FactKind<Thing, TimeSpan> controlGetsNowhere{
     "With no order, the game reports nothing that {agent} gets done in the next {span}."};
-inline constexpr FactKind<Thing, TimeSpan, TimeSpan> controlNeedsNoFix{
-    "No order was tried: without one, {agent} loses only {lost} of the next {span}."};
-inline constexpr FactKind<Thing, TimeSpan> controlLosesNothing{
-    "No order was tried: without one, {agent} loses none of the next {span}."};
+inline constexpr FactKind<Thing, Fact, TimeSpan> controlNeedsNoFix{
+    "No order was tried, as none is needed: {agent} loses {lost} of the next {span}."};
 
 inline constexpr FactKind<Thing, When, Fact, TimeSpan, Facts> trialWorks{
     "{agent} is at work from {when}, and loses {lost} of the {span} tried.[ {all more}]"};
-inline constexpr FactKind<> noTime{"none"};
-inline constexpr FactKind<TimeSpan> someTime{"{span}"};
+inline constexpr FactKind<> noneOfTheTime{"none"};
+inline constexpr FactKind<> allTheTime{"all"};
 inline constexpr FactKind<Facts> trialProduces{"It produces {few goods}."};
 inline constexpr FactKind<Verbatim> gameRefuses{"The game refuses it[: {words}]."};
 inline constexpr FactKind<Thing, Fact> trialStaysIdle{"{agent} does not get to work.[ At the end, {why}]"};
-inline constexpr FactKind<Thing, When, TimeSpan, TimeSpan, Fact> trialStillLoses{
+inline constexpr FactKind<Thing, When, Fact, TimeSpan, Fact> trialStillLoses{
     "{agent} sets off at {when}, but still loses {lost} of the {span} tried.[ At the end, {why}]"};
 inline constexpr FactKind<Thing, TimeSpan> trialGetsNowhere{
     "{agent} is kept busy, but the game reports nothing that it gets done in the {span} tried."};

@@ -52,8 +52,10 @@ void TrialList::draw() {
                 layout()->addWidget(paragraph(qt(found->text(fact)), name, colour));
         };
         addText(found->control, "trial_control", {});
-        for (const GameTrials::Trial& trial : found->trials)
-            addTrial(*found, trial);
+        for (const bool works : {true, false})
+            for (const GameTrials::Trial& trial : found->trials)
+                if (trial.works == works)
+                    addTrial(*found, trial);
         addText(found->conclusion, "trial_conclusion", found->unfinished ? theme::warning() : theme::muted());
         addText(found->doing, "trial_doing", theme::muted());
     }
@@ -77,7 +79,8 @@ void TrialList::addOffer() {
 
 void TrialList::addTrial(const GameTrials& found, const GameTrials::Trial& trial) {
     const QString other = qt(trial.order["agent"].text());
-    const QString change = (other.isEmpty() || other == qt(agent_) ? "" : other + ": ") + qt(found.text(trial.change));
+    const bool namesWhom = other.isEmpty() || other == qt(agent_) || trial.order.has("text");
+    const QString change = (namesWhom ? "" : other + ": ") + qt(found.text(trial.change));
     const QString outcome = qt(found.text(trial.outcome));
     const Value shown = Value::object({{"do", "send"}, {"agent", trial.order["agent"]}, {"to", trial.order["target"]}});
     // Applying takes the card away, so that waits until its click is over.

@@ -34,6 +34,9 @@ void Trials::start(const std::string& agent, const std::vector<Value>& orders) {
     Session& session = bench_.session();
     session.setRunning(false);
     const int serial = ++serial_;
+    const bool adds = !orders.empty() && found_ && found_->agent == agent && found_->tick == session.tick();
+    earlier_ = adds ? found_->trials : std::vector<GameTrials::Trial>();
+    std::erase_if(earlier_, [&](const GameTrials::Trial& each) { return std::ranges::count(orders, each.order) > 0; });
     receive(serial,
             {.agent = agent, .tick = session.tick(), .clock = session.info().clock, .doing = say::playingControl()});
     const auto news = [self = QPointer(this), serial](const GameTrials& found) {
@@ -54,6 +57,7 @@ void Trials::receive(int serial, const GameTrials& found) {
     if (serial != serial_)
         return;
     found_ = found;
+    found_->trials.insert(found_->trials.end(), earlier_.begin(), earlier_.end());
     emit changed();
 }
 

@@ -34,6 +34,8 @@ private:
 
     Workbench& bench_;
     std::optional<GameTrials> found_;
+    /// Those of the same agent and tick, which stay when the user tries one more order.
+    std::vector<GameTrials::Trial> earlier_;
     /// Tells the news of these trials from that of earlier ones.
     int serial_ = 0;
     /// Where to go once the game has taken the order that is being applied.

@@ -19,6 +19,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QEvent>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
@@ -257,7 +258,9 @@ private:
         heading_->setText(qt(agent || object ? session_.selection() : ""), agent ? statusText(agent->agent) : type);
         const bool proving = session_.pending(prover_) && !proven_ && session_.info().simulated;
         Drawn wanted{wordsShown(), {proving, cancelled_, listsAll_, visited_.has_value(), agent || object}};
-        if (std::exchange(drawn_, wanted) == wanted)
+        // While running they would differ all the time, and a button must last from the press to the release.
+        const bool isPressed = scroll_->underMouse() && QGuiApplication::mouseButtons() != Qt::NoButton;
+        if ((session_.running() && isPressed) || std::exchange(drawn_, wanted) == wanted)
             return;
 
         preview({});

@@ -28,6 +28,7 @@ GameLinks::GameLinks(Workbench& bench)
     thread_.start();
     state_->setObjectName("link_state");
     state_->setTextFormat(Qt::PlainText);
+    state_->setContentsMargins(12, 0, 8, 0);
     bench.window().statusBar()->addPermanentWidget(state_);
     addCommands();
 
@@ -48,11 +49,11 @@ GameLinks::GameLinks(Workbench& bench)
         Qt::QueuedConnection);
     connect(gamePort_, &GamePort::programEnded, this, [this](const QString& trouble, const QString& lastWords) {
         awaited_.clear();
-        Diagnostics lines;
+        Diagnostics lines{{.message = trouble.toStdString()}};
         for (const QString& line : lastWords.split('\n', Qt::SkipEmptyParts))
-            lines.push_back({.message = line.toStdString()});
+            lines.push_back({.message = "It said: " + line.toStdString()});
         if (!trouble.isEmpty())
-            bench_.showErrors(trouble, lines);
+            bench_.showErrors(tr("The game has ended."), lines);
         showState();
     });
     Session* session = &bench.session();
@@ -180,10 +181,11 @@ void GameLinks::showState() {
     const QString waiting = !awaited_.isEmpty() ? tr("Waiting for %1 to link").arg(awaited_)
                             : listens_          ? tr("Listening for a game on port %1").arg(port_)
                                                 : QString();
-    const QString text = !game ? waiting
-                         : game->pauses && !session.running()
-                             ? tr("Game paused at %1").arg(clockText(session.info().clock, session.frame().reached))
-                             : tr("Game linked");
+    const QString pausedAt = clockText(session.info().clock, session.frame().reached);
+    const QString text = !game                                ? waiting
+                         : session.info().gameIsAway          ? tr("Game on a replay")
+                         : game->pauses && !session.running() ? tr("Game paused at %1").arg(pausedAt)
+                                                              : tr("Game linked");
     if (text != state_->text() && !session.isOpen())
         bench_.map().setEmptyText(text.isEmpty() ? tr("Start a game, or open a scenario, from the File menu.")
                                                  : text + "…");

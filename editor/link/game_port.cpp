@@ -121,10 +121,9 @@ QString GamePort::start(const QStringList& command) {
         program->deleteLater();
         if (wasLetGo)
             return;
-        emit programEnded(admitted_ == before ? tr("The game %1 before it linked.").arg(how)
-                          : status == QProcess::CrashExit || code != 0
-                              ? tr("The game %1. Its recording is kept.").arg(how)
-                              : QString(),
+        emit programEnded(admitted_ == before                          ? tr("It %1 before it linked.").arg(how)
+                          : status == QProcess::CrashExit || code != 0 ? tr("It %1. Its recording is kept.").arg(how)
+                                                                       : QString(),
                           lastWords);
     });
     return {};

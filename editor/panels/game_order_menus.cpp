@@ -107,6 +107,15 @@ void addGameOrders(Workbench& bench) {
     QObject::connect(
         bench.find<PanelMenus>(), &PanelMenus::agentMenu, &bench,
         [&bench](QMenu* menu, const std::string& agent) { offerGameOrders(bench, *menu, {.agent = agent}); });
+    QMenu* inBar = bench.addSubmenu(Menu::Run, 701, tr("Gi&ve an order"));
+    inBar->menuAction()->setVisible(false);
+    QObject::connect(&bench.session(), &Session::runChanged, inBar,
+                     [&bench, inBar] { inBar->menuAction()->setVisible(bench.session().info().game.has_value()); });
+    QObject::connect(inBar, &QMenu::aboutToShow, inBar, [&bench, inBar] {
+        inBar->clear();
+        qDeleteAll(inBar->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+        offerGameOrders(bench, *inBar, {});
+    });
     QObject::connect(&bench.session(), &Session::gave, &bench, [&bench](const std::vector<Value>& orders) {
         if (const std::optional<GameAbilities>& game = bench.session().info().game)
             bench.notify(tr("The game took the order. %1.").arg(plainOrderText(*game, orders.front())));

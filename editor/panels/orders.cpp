@@ -138,7 +138,10 @@ public:
                 ask(order);
             });
         all->setEnabled(false);
-        connect(&session_, &Session::opened, all, [this, all] { all->setEnabled(session_.info().simulated); });
+        connect(&session_, &Session::opened, all, [this, all] {
+            all->setEnabled(session_.info().simulated);
+            all->menuAction()->setVisible(!session_.info().fromLink);
+        });
         connect(&session_, &Session::gave, this, [this](const std::vector<Value>& orders) {
             if (!session_.info().simulated)
                 return;

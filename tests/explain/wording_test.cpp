@@ -1,11 +1,13 @@
 // With all of them here, a name that two have does not compile. Otherwise the linker would silently keep one.
 #include "core/wording/causes.h"
+#include "core/wording/colony.h"
 #include "core/wording/fixes.h"
 #include "core/wording/obstacles.h"
 #include "core/wording/recorded.h"
 #include "core/wording/repairs.h"
 #include "core/wording/rule_causes.h"
 #include "core/wording/sentence.h"
+#include "core/wording/trials.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
