@@ -141,9 +141,11 @@ void measureLink(Table& table) {
 
     const QString godot = qEnvironmentVariable("REEVE_GODOT");
     if (godot.isEmpty())
-        table.note("Godot is skipped: set REEVE_GODOT to its program");
-    else
-        measureGame(table, "Godot", {godot, "--headless", "--path", source("bench/link_games/godot")});
+        return table.note("Godot is skipped: set REEVE_GODOT to its program");
+    const QStringList crowd{godot, "--headless", "--path", source("bench/link_games/godot")};
+    measureGame(table, "Godot", crowd);
+    table.note(fmt::format("its calls are behind `if Reeve.on:`; without that, {:.2f}% with nobody listening",
+                           100 * figure(playAlone(table, crowd + QStringList{"--", "--unguarded"}), "share")));
 }
 
 } // namespace

@@ -111,7 +111,9 @@ double TimelineView::extent() const {
     const double reached = std::max(session_.frame().reached, session_.tick()) - firstTick();
     if (!session_.info().simulated && !session_.info().growing)
         return std::max(fewestTicks, reached + 1);
-    double extent = 4 * ticksPerHour;
+    // A minute of a game that counts seconds, however many ticks that is.
+    const Clock& clock = session_.info().clock;
+    double extent = clock.kind == Clock::Kind::Seconds ? std::max(fewestTicks, 60 * clock.tickRate) : 4 * ticksPerHour;
     while (extent < reached * 1.03)
         extent *= 1.25;
     return extent;

@@ -17,7 +17,8 @@ class LinkZeroAdTest : public QObject {
                 "64 m",
                 "deer",
                 "Stop",
-                true};
+                true,
+                {-1, 3}};
     }
 
 private slots:

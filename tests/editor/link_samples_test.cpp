@@ -25,6 +25,7 @@ class LinkSamplesTest : public QObject {
                     "there is no pickaxe on the rack",
                     "put the pickaxe back",
                     "to the rack"};
+        // Her ninth failure after the first tick, by when both tables are held for good.
         return {{"mono", folder_.filePath("Tavern.exe"), way},
                 {.kind = "failure", .agent = "Zoë", .reason = "no_table", .fromHit = 9},
                 439,

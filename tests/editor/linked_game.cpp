@@ -103,7 +103,7 @@ void checkDraggedOrder(const LinkedGame& game) {
     const Pos from = window.session.selectedAgent()->agent.at.value_or(Pos());
     window.map.centreOn(MapView::centreOf(from));
     window.settle();
-    const Pos to(from.x + 2, from.y);
+    const Pos to(from.x + game.toFreeGround.x, from.y + game.toFreeGround.y);
     const qsizetype before = window.recorded().size();
     const QSignalSpy given(&window.session, &Session::gave);
     QTest::mousePress(&window.map, Qt::LeftButton, {}, window.pixelOf(from));

@@ -20,6 +20,8 @@ struct LinkedGame {
     QString uselessFix;
     /// Whether that is instead an order from the agent's menu.
     bool uselessIsInTheMenu = false;
+    /// The way from the agent to free ground.
+    Pos toFreeGround{2, 0};
     /// How long any one step may take, in milliseconds.
     int patience = 60'000;
 };
