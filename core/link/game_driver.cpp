@@ -99,11 +99,13 @@ Result<Value> GameDriver::runUntil(Tick tick, Progress& progress) {
 }
 
 Result<std::optional<std::string>> GameDriver::give(const Value& order, Progress& progress) {
+    const GameLink::State state = link_->state();
+    const Result<Value> reply = link_->ask("order", Value::object({{"order", order}}), progress);
     // Also one that is refused or cancelled: the game may still write a line about it.
-    if (const GameLink::State state = link_->state(); !state.replaying)
-        given_.push_back({state.match, state.recordedTo, order});
-    return link_->ask("order", Value::object({{"order", order}}), progress).map([](const Value& reply) {
-        return reply["error"].isNull() ? std::nullopt : std::optional(reply["error"].text());
+    if (!state.replaying)
+        given_.push_back({state.match, reply ? (*reply)["tick"].integer() : state.recordedTo, order});
+    return reply.map([](const Value& answer) {
+        return answer["error"].isNull() ? std::nullopt : std::optional(answer["error"].text());
     });
 }
 

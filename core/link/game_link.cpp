@@ -85,6 +85,10 @@ void GameLink::takeLine(std::string_view text) {
         return takeHeader(json);
     if (!state_.begun)
         return refuseStranger(text);
+    if (!isGood && parseJson(std::string(json.substr(0, 64))).value_or(Value())["unlink"].flag()) {
+        write(unwritten_.size());
+        return hangUp({});
+    }
     // A bad line is kept too: the recording's reader says what is wrong with it.
     if (isGood && line_.tick > lastLineTick_) {
         lastLineTick_ = line_.tick;
@@ -92,10 +96,9 @@ void GameLink::takeLine(std::string_view text) {
         wholeTick_ = std::max(wholeTick_, line_.tick - 1);
     }
     unwritten_.append(json) += '\n';
-    if (isGood && line_.kind == LineKind::Tick) {
+    // It shows that time has passed, but a game may write it at either end of its tick.
+    if (isGood && line_.kind == LineKind::Tick)
         wholeBytes_ = unwritten_.size();
-        wholeTick_ = lastLineTick_;
-    }
 }
 
 void GameLink::refuseStranger(std::string_view text) {
@@ -148,6 +151,8 @@ void GameLink::takeHeader(std::string_view text) {
     std::vector<std::string> mistakes;
     const recording::Header header = recording::readHeader(written, mistakes);
     write(unwritten_.size());
+    if (state_.closed)
+        return;
     dropReplay();
     const std::filesystem::path path = wire_.newFile(header.info.name);
     if (path.empty())

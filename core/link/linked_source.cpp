@@ -3,6 +3,7 @@
 #include "core/link/order_trials.h"
 #include "core/recording/recording_source.h"
 #include "core/replay/history.h"
+#include "core/wording/trials.h"
 
 namespace reeve {
 namespace {
@@ -34,7 +35,8 @@ public:
 
     Change poll(Progress& progress) override {
         absorb(progress);
-        if (asked_)
+        // Once the game has gone the window runs through the rest itself, and hears of a breakpoint that way.
+        if (asked_ && !state_.closed)
             runOnWithGame(progress);
         // A game that heard nothing from us for a while has played on.
         if (!asked_ && state_.abilities.pauses && !state_.replaying && state_.recordedTo > pausedAt_)
@@ -98,22 +100,33 @@ public:
     }
 
     Result<void> rewind(Progress& progress) override {
-        pause(progress);
         const GameDriver::Turn turn = driver_->takeTurn();
-        return standAt(tick(), progress);
+        return standAtCursor(progress);
     }
 
     Result<void> give(const Value& order, Progress& progress) override {
-        // The order is given even so, and the window stops at the breakpoint when it next runs on.
-        halt_ = pause(progress);
         const GameDriver::Turn turn = driver_->takeTurn();
-        const auto refusal = (state_.abilities.pauses ? standAt(tick(), progress) : Result<void>()).and_then([&] {
-            return driver_->give(order, progress);
-        });
+        const bool wasRunning = asked_.has_value();
+        if (Result<void> there = state_.abilities.pauses ? standAtCursor(progress) : Result<void>(); !there)
+            return there;
+        // What the order does at once is part of a tick that has been looked at already.
+        const bool looksAgain = wasRunning && !halt_ && hasBreakpoints();
+        const std::optional<Halt> before = looksAgain ? hitAtCursor(progress) : std::nullopt;
+        const Result<std::optional<std::string>> refusal = driver_->give(order, progress);
         absorb(progress);
+        if (const std::optional<Halt> after = looksAgain ? hitAtCursor(progress) : std::nullopt;
+            after && after->text != before.value_or(Halt()).text)
+            halt_ = after;
         if (refusal && *refusal)
             return errorIn({}, "The game refuses the order: " + **refusal);
         return refusal.map([](const auto&) {});
+    }
+
+    Deferred<bool> bringBack() override {
+        return [driver = driver_, clock = info().clock](Progress& progress) {
+            driver->lendTo(progress, [&] { bringGameBack(*driver, clock, progress); });
+            return !driver->link().state().replaying;
+        };
     }
 
     Deferred<GameTrials> tryOrders(const std::string& agent, const std::vector<Value>& orders,
@@ -148,10 +161,18 @@ private:
         const GameLink::State before = std::exchange(state_, link_.state());
         if (state_.closed != before.closed || state_.replaying != before.replaying)
             change_ = std::max(change_, Change::Grew);
+        if (state_.replaying)
+            asked_.reset();
         if (state_.writes == before.writes)
             return;
         // All of it is read even if the work in hand is cancelled, as nothing would come back for the rest.
         Progress whole;
+        if (state_.match != before.match && asked_ && !halt_) {
+            readOn(before.recording, whole);
+            if (const std::optional<Halt> hit = runTo(never, whole))
+                halt_ = Halt{hit->text + ". The game has since begun another match; that one is in " +
+                             before.recording.filename().string()};
+        }
         change_ = std::max(change_, readOn(state_.recording, whole));
         if (state_.match != before.match) {
             history().seek(0, progress);
@@ -180,6 +201,25 @@ private:
         pausedAt_ = state_.recordedTo;
     }
 
+    std::optional<Halt> hitAtCursor(Progress& progress) {
+        const Tick cursor = tick();
+        history().seek(cursor - 1);
+        return runTo(cursor, progress);
+    }
+
+    /// A cursor that is with the game stays with it, however long the game takes to finish its tick.
+    Result<void> standAtCursor(Progress& progress) {
+        const bool isWithTheGame = setsThePace();
+        asked_.reset();
+        if (const Result<Value> paused = link_.ask("pause", Value::object(), progress); !paused)
+            return tl::unexpected(paused.error());
+        absorb(progress);
+        pausedAt_ = state_.recordedTo;
+        if (isWithTheGame)
+            runOnWithGame(progress);
+        return standAt(isWithTheGame ? never : tick(), progress);
+    }
+
     Result<void> standAt(Tick to, Progress& progress) {
         absorb(progress);
         if (to < state_.recordedTo && !state_.abilities.replays)
@@ -188,8 +228,7 @@ private:
         const Result<Fact> differs = driver_->standAt(to, progress);
         absorb(progress);
         if (differs && *differs)
-            return errorIn({}, sentence(*differs, {info().clock, tick()}) +
-                                   " The game goes on from the replay, in a new recording.");
+            return errorIn({}, sentence(say::goesOnFromReplay(*differs), {info().clock}));
         return differs.map([](const Fact&) {});
     }
 

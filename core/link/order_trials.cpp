@@ -105,11 +105,11 @@ Fact timeLost(const Outcome& outcome, Tick span) {
 Fact objectionTo(const Outcome& trial, const Outcome& control, const Thing& who, Tick span) {
     const Tick gained = control.lost - trial.lost;
     const std::int64_t othersLose = trial.othersLost - control.othersLost;
-    // An agent that was busy to no end gains by getting something done, and may have to wait a little for that.
-    const bool wasIdle = control.lost * negligibleShare >= span;
+    // An agent that died, or was busy to no end, gains all the time in which it now works.
+    const bool wasIdle = control.aliveAfter && control.lost * negligibleShare >= span;
     if (trial.refusal && trial.refusal != control.refusal)
         return say::gameRefuses(*trial.refusal);
-    if (control.aliveAfter && !trial.aliveAfter)
+    if (!trial.aliveAfter)
         return say::trialLosesAgent(who, trial.until);
     if (trial.until < control.until)
         return say::trialEndsTheGame(trial.until);
@@ -216,7 +216,9 @@ private:
             return say::notInTheGame(who_, from_);
         if (span <= 0)
             return say::gameEndsHere(from_);
-        if (control.lost * negligibleShare >= span)
+        if (!control.aliveAfter)
+            trials_.control = say::controlLosesAgent(who_, control.until);
+        else if (control.lost * negligibleShare >= span)
             trials_.control = say::controlLoses(who_, timeLost(control, span), span);
         else if (control.getsNowhere())
             trials_.control = say::controlGetsNowhere(who_, span);
@@ -256,6 +258,11 @@ private:
 
 } // namespace
 
+void bringGameBack(GameDriver& driver, const Clock& clock, Progress& progress) {
+    if (const Result<Fact> differs = driver.standAt(never, progress); differs && *differs)
+        driver.link().warn(sentence(say::goesOnFromReplay(*differs), {clock}));
+}
+
 GameTrials tryInGame(GameDriver& driver, GameTrials trials, std::vector<Value> orders, Tick span,
                      const std::function<void(const GameTrials&)>& found, Progress& progress) {
     driver.lendTo(progress, [&] {
@@ -265,12 +272,10 @@ GameTrials tryInGame(GameDriver& driver, GameTrials trials, std::vector<Value> o
         trials.conclusion = conclusion             ? *conclusion
                             : progress.cancelled() ? say::trialsCancelled()
                                                    : say::words(conclusion.error().front().message);
-        if (!conclusion)
+        if (progress.cancelled())
             return;
         work.announce(say::bringingGameBack());
-        // If this fails, it is tried again when the game is next needed.
-        if (const Result<Fact> differs = driver.standAt(never, progress); differs && *differs)
-            driver.link().warn(trials.text(*differs) + " The game goes on from the replay, in a new recording.");
+        bringGameBack(driver, trials.clock, progress);
     });
     trials.doing = {};
     return trials;

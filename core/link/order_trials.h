@@ -14,4 +14,8 @@ namespace reeve {
 GameTrials tryInGame(GameDriver& driver, GameTrials trials, std::vector<Value> orders, Tick span,
                      const std::function<void(const GameTrials&)>& found, Progress& progress);
 
+/// Takes a game that is on a replay to where its recording ends. If that fails, it is tried when the game is next
+/// needed.
+void bringGameBack(GameDriver& driver, const Clock& clock, Progress& progress);
+
 } // namespace reeve

@@ -103,6 +103,8 @@ public:
     /// each step, on the thread that does the work. Driving the game in any other way cancels it.
     virtual Deferred<GameTrials> tryOrders(const std::string& agent, const std::vector<Value>& orders,
                                            std::function<void(const GameTrials&)> found) = 0;
+    /// For after cancelled trials, which leave the game on a replay. Returns whether it is back.
+    virtual Deferred<bool> bringBack() = 0;
 
 protected:
     ~LiveGame() = default;

@@ -14,6 +14,7 @@ inline constexpr FactKind<> bringingGameBack{"Taking the game back to where it w
 
 inline constexpr FactKind<Thing, Fact, TimeSpan> controlLoses{
     "With no order, {agent} loses {lost} of the next {span}."};
+inline constexpr FactKind<Thing, When> controlLosesAgent{"With no order, {agent} is dead or gone by {when}."};
 inline constexpr FactKind<Thing, TimeSpan> controlGetsNowhere{
     "With no order, the game reports nothing that {agent} gets done in the next {span}."};
 inline constexpr FactKind<Thing, Fact, TimeSpan> controlNeedsNoFix{
@@ -32,12 +33,13 @@ inline constexpr FactKind<Thing, TimeSpan> trialGetsNowhere{
     "{agent} is kept busy, but the game reports nothing that it gets done in the {span} tried."};
 inline constexpr FactKind<Thing, TimeSpan, TimeSpan> trialMovesTheLoss{
     "It only moves the loss: {agent} gains {gained}, and the others lose {lost}."};
-inline constexpr FactKind<Thing, When> trialLosesAgent{"{agent} is dead or gone by {when}, which it is not otherwise."};
+inline constexpr FactKind<Thing, When> trialLosesAgent{"{agent} is dead or gone by {when}."};
 inline constexpr FactKind<When> trialEndsTheGame{"The game ends at {when}, sooner than it does otherwise."};
 
 inline constexpr FactKind<When> replaysMatched{"Every replay matched the recording, line for line, up to {when}."};
 inline constexpr FactKind<When, Verbatim, Verbatim> replayDiffers{
     "The game did not replay as it had played. At {when} the recording has {recorded}, and the replay has {replayed}."};
+inline constexpr FactKind<Fact> goesOnFromReplay{"{why} The game goes on from the replay, in a new recording."};
 inline constexpr FactKind<Fact> nothingProven{"No more can be proven. {why}"};
 inline constexpr FactKind<Thing, When> noOptions{"The game names no order for {agent} at {when}."};
 inline constexpr FactKind<When> gameEndsHere{"The game does not play past {when}, so no order can be tried."};

@@ -13,9 +13,12 @@ namespace reeve::editor {
 Trials::Trials(Workbench& bench) : QObject(&bench), bench_(bench) {
     Session* session = &bench.session();
     connect(session, &Session::opened, this, [this](Session::Moment moment) {
-        // What was found of a game that does not replay is the reason for its new recording, so it stays.
-        if (moment == Session::Moment::Start || (found_ && !found_->unfinished && !found_->doing))
-            close();
+        if (moment == Session::Moment::Start || !found_ || (!found_->unfinished && !found_->doing))
+            return close();
+        // Why they stopped is the reason for the new recording, so that stays. Their proofs were of the old one.
+        earlier_.clear();
+        found_->trials.clear();
+        emit changed();
     });
     connect(session, &Session::gave, this, [this, session] {
         close();
@@ -62,6 +65,13 @@ void Trials::receive(int serial, const GameTrials& found) {
 }
 
 void Trials::cancel() {
+    stop();
+    bench_.session().askAside(
+        this, "trials", [](RunSource& source) { return source.game() ? source.game()->bringBack() : Deferred<bool>(); },
+        [](bool) {});
+}
+
+void Trials::stop() {
     bench_.session().cancel(this, "trials");
     ++serial_;
     if (!found_)
@@ -75,14 +85,14 @@ void Trials::cancel() {
 void Trials::close() {
     if (!std::exchange(found_, {}))
         return;
-    cancel();
+    stop();
     emit changed();
 }
 
 void Trials::apply(const GameTrials::Trial& trial) {
     if (!found_)
         return;
-    cancel();
+    stop();
     resumesAt_ = trial.resumesAt;
     bench_.session().seek(found_->tick);
     bench_.session().give({trial.order});

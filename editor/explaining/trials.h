@@ -17,7 +17,7 @@ public:
 
     /// Tries orders as fixes for an agent at the cursor, or with none the game's own options.
     void start(const std::string& agent, const std::vector<Value>& orders = {});
-    /// Keeps what has been found.
+    /// Keeps what has been found, and takes the game back to where it was.
     void cancel();
     void close();
     /// Gives the order at the tick at which it was tried, and goes to where the agent is at work.
@@ -30,6 +30,7 @@ signals:
     void changed();
 
 private:
+    void stop();
     void receive(int serial, const GameTrials& found);
 
     Workbench& bench_;

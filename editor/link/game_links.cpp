@@ -13,6 +13,7 @@
 #include <QInputDialog>
 #include <QLabel>
 #include <QMainWindow>
+#include <QMessageBox>
 #include <QProcess>
 #include <QSettings>
 #include <QStatusBar>
@@ -31,6 +32,7 @@ GameLinks::GameLinks(Workbench& bench)
     state_->setContentsMargins(12, 0, 8, 0);
     bench.window().statusBar()->addPermanentWidget(state_);
     addCommands();
+    bench.addCloseGuard([this] { return mayLetGo(); });
 
     connect(gamePort_, &GamePort::linked, this, &GameLinks::openGame);
     connect(gamePort_, &GamePort::unlinked, this, [this](const QString& why) {
@@ -74,9 +76,9 @@ GameLinks::~GameLinks() {
 void GameLinks::addCommands() {
     bench_.addAction({"start_game", tr("Start a &game…"), Menu::File, 600}, [this] { askForCommand(); });
     listen_ = bench_.addAction({"listen", tr("&Listen for a game"), Menu::File, 610},
-                               [this] { listens_ ? stop() : listen(usualPort); });
+                               [this] { listens_ ? unlink() : listen(usualPort); });
     listen_->setCheckable(true);
-    unlink_ = bench_.addAction({"unlink", tr("&Unlink the game"), Menu::File, 620}, [this] { stop(); });
+    unlink_ = bench_.addAction({"unlink", tr("&Unlink the game"), Menu::File, 620}, [this] { unlink(); });
     rewind_ = bench_.addAction(
         {"rewind_game", tr("Take the &game back to the cursor"), Menu::Run, 320, {}, {}, Modes::Simulate},
         [this] { rewind(); });
@@ -125,6 +127,21 @@ void GameLinks::start(const QStringList& command) {
         return gamePort_->start(command);
     });
     awaited_ = started ? QFileInfo(command.front()).fileName() : QString();
+    showState();
+}
+
+bool GameLinks::mayLetGo() const {
+    const RunInfo& info = bench_.session().info();
+    return !info.game || !info.gameIsAway ||
+           QMessageBox::question(&bench_.window(), tr("The game is on a replay"),
+                                 tr("The game is in the middle of a trial, and not where its recording ends. Let it "
+                                    "play on from there?"),
+                                 QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Yes;
+}
+
+void GameLinks::unlink() {
+    if (mayLetGo())
+        stop();
     showState();
 }
 

@@ -47,6 +47,8 @@ private:
     void openGame(const std::shared_ptr<GameLink>& link);
     void opened();
     void rewind();
+    bool mayLetGo() const;
+    void unlink();
     void showState();
     /// Runs `work` on the port's thread, and waits for it. It returns what went wrong, which is then shown.
     bool onPort(const QString& title, const std::function<QString()>& work);

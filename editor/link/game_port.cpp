@@ -84,6 +84,7 @@ void GamePort::unlinkAll() {
     for (const std::shared_ptr<GameLink>& link : links_)
         link->close();
     currentIsOpen_ = false;
+    ++lettings_;
 }
 
 void GamePort::accept() {
@@ -112,20 +113,22 @@ QString GamePort::start(const QStringList& command) {
     }
     const std::shared_ptr<GameLink> link = carry(*program, true);
     connect(beat_, &QTimer::timeout, program, [program] { program->passOnMessages(); });
-    connect(program, &QProcess::finished, this, [=, this, before = admitted_](int code, QProcess::ExitStatus status) {
-        const bool wasLetGo = link->state().closed;
-        link->close();
-        const QString how =
-            status == QProcess::CrashExit ? tr("crashed or was killed") : tr("ended with the exit status %1").arg(code);
-        const QString lastWords = program->passOnMessages();
-        program->deleteLater();
-        if (wasLetGo)
-            return;
-        emit programEnded(admitted_ == before                          ? tr("It %1 before it linked.").arg(how)
-                          : status == QProcess::CrashExit || code != 0 ? tr("It %1. Its recording is kept.").arg(how)
-                                                                       : QString(),
-                          lastWords);
-    });
+    connect(program, &QProcess::finished, this,
+            [=, this, before = admitted_, lettings = lettings_](int code, QProcess::ExitStatus status) {
+                const bool wasLetGo = lettings_ != lettings;
+                link->close();
+                const QString how = status == QProcess::CrashExit ? tr("crashed or was killed")
+                                                                  : tr("ended with the exit status %1").arg(code);
+                const QString lastWords = program->passOnMessages();
+                program->deleteLater();
+                if (wasLetGo)
+                    return;
+                emit programEnded(admitted_ == before ? tr("It %1 before it linked.").arg(how)
+                                  : status == QProcess::CrashExit || code != 0
+                                      ? tr("It %1. Its recording is kept.").arg(how)
+                                      : QString(),
+                                  lastWords);
+            });
     return {};
 }
 

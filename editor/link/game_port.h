@@ -55,7 +55,9 @@ private:
     std::vector<std::shared_ptr<GameLink>> links_;
     std::weak_ptr<GameLink> current_;
     bool currentIsOpen_ = false;
+    /// How many games have linked, and how often all were let go.
     int admitted_ = 0;
+    int lettings_ = 0;
 };
 
 } // namespace reeve::editor

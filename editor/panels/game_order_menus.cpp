@@ -25,7 +25,8 @@ OrderSubjects subjectsAt(const Session& session, const std::string& agent, const
 }
 
 bool isInThePast(const Session& session) {
-    return session.info().drivesGame() && !session.running() && session.tick() < session.frame().reached;
+    // A game that runs free may have begun a tick that the cursor is waiting to see whole.
+    return session.info().drivesGame() && session.tick() < session.frame().reached - (session.running() ? 1 : 0);
 }
 
 QString plainOrderText(const GameAbilities& game, const Value& order) {

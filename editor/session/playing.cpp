@@ -27,7 +27,7 @@ std::optional<Halt> Session::Parts::runSlice(Tick goal, Progress& progress) {
 
 void Session::Parts::advance() {
     const Tick goal = speed > 0 ? static_cast<Tick>(std::min<double>(position, farthest)) : farthest;
-    const bool followsGame = info->drivesGame() && frame->tick >= frame->reached;
+    const bool followsGame = info->drivesGame() && frame->tick + 1 >= frame->reached;
     if (!running || advancing || (goal <= frame->tick && !followsGame) || opening())
         return;
     advancing = true;

@@ -37,11 +37,11 @@ public:
         template <class Letter, std::enable_if_t<std::is_same_v<Letter, char>, char> = 0>
         Json(Letter letter) : Json(std::string_view(&letter, 1)) {}
         Json(const std::string& text) : Json(std::string_view(text)) {}
-        Json(std::string_view text) { write(text_, text); }
+        Json(std::string_view text) { writeJson(text_, text); }
         template <class Number,
                   std::enable_if_t<std::is_arithmetic_v<Number> && !std::is_same_v<Number, char>, int> = 0>
         Json(Number number) {
-            write(text_, number);
+            writeJson(text_, number);
         }
 
         static Json pair(double x, double y) { return list({x, y}); }
@@ -63,7 +63,7 @@ public:
             if (&value == this)
                 return set(key, Json(value));
             const char close = reopen();
-            write(text_, key);
+            writeJson(text_, key);
             text_ += ':';
             text_ += value.text_;
             text_ += close;
@@ -132,21 +132,21 @@ public:
             isHeader_ = event == "header";
             text_.swap(recorder_->spare_);
             text_ = "{\"tick\":";
-            write(text_, recorder_->tick_);
+            writeJson(text_, recorder_->tick_);
             append("event", event);
         }
         void append() {}
         template <class Value, class... Keys>
         void append(std::string_view key, const Value& value, const Keys&... keys) {
             text_ += ',';
-            write(text_, key);
+            writeJson(text_, key);
             text_ += ':';
-            write(text_, value);
+            writeJson(text_, value);
             append(keys...);
         }
         void finish() {
             text_ += "}\n";
-            recorder_->send(text_, isHeader_);
+            recorder_->sendLines(text_, isHeader_);
             text_.swap(recorder_->spare_);
         }
 
@@ -197,7 +197,9 @@ public:
     /// The present node has failed, and the state may go on.
     Line fail(const Json& agent, std::string_view reason) { return {this, "fail", "agent", agent, "reason", reason}; }
     Line idle(const Json& agent, std::string_view reason) { return {this, "idle", "agent", agent, "reason", reason}; }
-    Line move(const Json& agent, double x, double y) { return {this, "move", "agent", agent, "at", Point{x, y}}; }
+    Line move(const Json& agent, double x, double y) {
+        return {this, "move", "agent", agent, "at", PointToWrite{x, y}};
+    }
     Line need(const Json& agent, std::string_view name, double level) {
         return {this, "need", "agent", agent, "need", name, "level", level};
     }
@@ -206,7 +208,7 @@ public:
     /// `refused` is an object that counts the candidates by the reason for which each was refused.
     Line search(const Json& agent, const Json& refused) { return {this, "search", "agent", agent, "refused", refused}; }
     Line object(const Json& id, std::string_view type, double x, double y) {
-        return {this, "object", "object", id, "type", type, "at", Point{x, y}};
+        return {this, "object", "object", id, "type", type, "at", PointToWrite{x, y}};
     }
     /// `count` is what the object holds now. Set "agent" to say who changed it.
     Line stock(const Json& id, std::string_view good, double count) {
@@ -217,24 +219,24 @@ private:
     friend class Link;
 
     /// What a link looks like from here, so that only the source file that links needs the system's headers.
-    struct Listener {
-        virtual ~Listener() = default;
+    struct LineListener {
+        virtual ~LineListener() = default;
         virtual void take(std::string_view line, bool isHeader) = 0;
     };
-    struct Point {
+    struct PointToWrite {
         double x;
         double y;
     };
 
-    static void write(std::string& out, const Json& value) { out += value.text(); }
-    static void write(std::string& out, Point point) {
+    static void writeJson(std::string& out, const Json& value) { out += value.text(); }
+    static void writeJson(std::string& out, PointToWrite point) {
         out += '[';
-        write(out, point.x);
+        writeJson(out, point.x);
         out += ',';
-        write(out, point.y);
+        writeJson(out, point.y);
         out += ']';
     }
-    static void write(std::string& out, std::string_view text) {
+    static void writeJson(std::string& out, std::string_view text) {
         out += '"';
         for (const char byte : text) {
             if (byte == '"' || byte == '\\')
@@ -247,7 +249,7 @@ private:
         out += '"';
     }
     template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
-    static void write(std::string& out, Number number) {
+    static void writeJson(std::string& out, Number number) {
         if constexpr (std::is_same_v<Number, bool>) {
             out += number ? "true" : "false";
         } else if (!std::isfinite(static_cast<double>(number))) {
@@ -260,7 +262,7 @@ private:
         }
     }
 
-    void send(std::string_view lines, bool isHeader) {
+    void sendLines(std::string_view lines, bool isHeader) {
         written_ = tick_;
         if (held_) {
             *held_ += lines;
@@ -283,7 +285,7 @@ private:
 
     std::ofstream file_;
     bool hasFile_ = false;
-    Listener* listener_ = nullptr;
+    LineListener* listener_ = nullptr;
     /// While it is set, lines wait here.
     std::string* held_ = nullptr;
     /// The last line's memory, for the next to use.
@@ -302,7 +304,7 @@ private:
 //
 //     reeve::Recorder recorder;                         // or with a path, to write a file too
 //     reeve::Link live(recorder);
-//     live.onOrder("rest", {"agent"}, [&](const reeve::Order& order) { return game.rest(order.agent); });
+//     live.onOrder("rest", {"agent"}, [&](const reeve::LinkOrder& order) { return game.rest(order.agent); });
 //     live.onRestart([&] { game.start(); });
 //     live.connect();
 //     game.start();                                     // writes the header, and the world at tick 0
@@ -776,7 +778,7 @@ private:
 } // namespace link_detail
 
 /// An order from Reeve. Ids are text, even if the game wrote them as numbers.
-struct Order {
+struct LinkOrder {
     std::string agent;
     std::string target;
     /// The point `at`: the middle of a tile, in the game's units.
@@ -788,11 +790,11 @@ struct Order {
 
 /// Lets Reeve drive the game. Use it from the recorder's thread, and destroy it before the recorder.
 /// Handlers are called only inside `playFrame`, between ticks. Set them before the header, which announces them.
-class Link : private Recorder::Listener {
+class Link : private Recorder::LineListener {
 public:
     using Json = Recorder::Json;
     /// Returns why it refuses, or an empty string once it has given the order.
-    using OrderHandler = std::function<std::string(const Order&)>;
+    using OrderHandler = std::function<std::string(const LinkOrder&)>;
 
     explicit Link(Recorder& recorder) : recorder_(recorder) {}
     Link(const Link&) = delete;
@@ -836,6 +838,8 @@ public:
         if (!linked())
             return;
         recorder_.markTime();
+        if (linked() && hasHeader_)
+            enqueue("{\"unlink\":true}\n");
         const Time end = Clock::now() + std::chrono::milliseconds(250);
         // It reads too, as closing a socket with unread bytes throws away those not yet sent.
         for (flush(), receive(); linked() && unsent_ > 0 && Clock::now() < end; flush(), receive()) {
@@ -924,7 +928,7 @@ private:
         if (startedByReeve())
             link_detail::surviveBrokenPipes();
         heard_ = Clock::now();
-        hasHeader_ = skipping_ = false;
+        hasHeader_ = writesHeaders_ = skipping_ = false;
         runFree();
         paused_ = true;
         return true;
@@ -950,7 +954,11 @@ private:
     void take(std::string_view line, bool isHeader) override {
         if (isHeader) {
             sendHeader(line.substr(0, line.size() - 2));
-        } else {
+            writesHeaders_ = true;
+            // The game may now load for longer than Reeve waits for a header.
+            flush();
+        } else if (hasHeader_ || !writesHeaders_) {
+            // What a restart writes before its header is the old world's end, and is left out.
             ensureHeader();
             enqueue(line);
         }
@@ -983,8 +991,10 @@ private:
         Json line = Json::object({{"reply", id}, {"tick", recorder_.tick_}});
         for (const auto& [key, value] : more)
             line.set(key, value);
-        if (linked())
-            take(line.text() + '\n', false);
+        if (!linked())
+            return;
+        ensureHeader();
+        take(line.text() + '\n', false);
     }
     void refuse(const Json& id, const std::string& why) { reply(id, {{"error", why}}); }
 
@@ -1056,6 +1066,8 @@ private:
             in_.erase(0, length + 1);
             if (!std::exchange(skipping_, false) && length <= longestRequest && request.count("id") > 0) {
                 answer(request);
+                // A handler may take long, during which nothing is read.
+                heard_ = Clock::now();
                 any = true;
             }
         }
@@ -1104,7 +1116,7 @@ private:
     }
     /// Returns why not.
     std::string give(Members keys) {
-        Order order;
+        LinkOrder order;
         for (const auto& [key, value] : keys)
             order.keys[key] = value.text;
         const std::string& name = keys["do"].text;
@@ -1142,7 +1154,7 @@ private:
                 line.set("target", order.target);
         }
         if (!lines.empty())
-            recorder_.send(lines, false);
+            recorder_.sendLines(lines, false);
         return refusal;
     }
 
@@ -1161,6 +1173,7 @@ private:
     /// In the middle of a request that is too long.
     bool skipping_ = false;
     bool hasHeader_ = false;
+    bool writesHeaders_ = false;
     Time heard_;
 
     bool paused_ = false;

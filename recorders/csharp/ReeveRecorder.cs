@@ -15,20 +15,21 @@
 //
 // SPDX-License-Identifier: MIT
 
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Diagnostics;
-using System.Globalization;
-using System.IO;
-using System.Net;
-using System.Net.Sockets;
-using System.Security;
-using System.Text;
-using System.Threading;
-
 namespace Reeve
 {
+    // Inside the namespace, these go before any class of the game's that has the same name.
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Diagnostics;
+    using System.Globalization;
+    using System.IO;
+    using System.Net;
+    using System.Net.Sockets;
+    using System.Security;
+    using System.Text;
+    using System.Threading;
+
     public sealed class Recorder : IDisposable
     {
         readonly StringBuilder line = new StringBuilder();
@@ -507,6 +508,7 @@ namespace Reeve
 
         Connection connection;
         bool hasHeader;
+        bool writesHeaders;
         bool paused;
         bool over;
         double speed = 1;
@@ -580,10 +582,13 @@ namespace Reeve
         /// <summary>Ends the link, and gives the last lines a quarter of a second at most to leave.</summary>
         public void Dispose()
         {
-            if (!Linked)
+            Connection open = connection;
+            if (open == null)
                 return;
             recorder.MarkTime();
-            connection.Drain(250);
+            if (hasHeader)
+                Send("{\"unlink\":true}\n");
+            open.Drain(250);
             Drop();
         }
 
@@ -615,7 +620,7 @@ namespace Reeve
             while (MayPlayMore)
             {
                 // Hurrying must not bury a window that reads more slowly than the game writes.
-                if (!paused && (played == 0 || connection.Unsent < MostWhenHurried))
+                if (!paused && (played == 0 || connection?.Unsent < MostWhenHurried))
                 {
                     playTick();
                     played++;
@@ -628,7 +633,7 @@ namespace Reeve
                 else if (wasAsked || played > 0)
                 {
                     // With breakpoints Reeve asks for each tick, and its next request is due in a moment.
-                    connection.Wait(end - Now, paused ? 0 : MostWhenHurried);
+                    connection?.Wait(end - Now, paused ? 0 : MostWhenHurried);
                 }
                 else
                 {
@@ -677,7 +682,7 @@ namespace Reeve
 
         void Open(Connection opened)
         {
-            hasHeader = false;
+            hasHeader = writesHeaders = false;
             RunFree();
             paused = true;
             connection = opened;
@@ -687,8 +692,7 @@ namespace Reeve
         void Drop()
         {
             recorder.SetLink(null);
-            connection.Close();
-            connection = null;
+            Interlocked.Exchange(ref connection, null)?.Close();
         }
 
         void RunFree()
@@ -706,8 +710,14 @@ namespace Reeve
             if (isHeader)
             {
                 SendHeader(new string(letters, 0, count - 2));
+                writesHeaders = true;
+                // The game may now load for longer than Reeve waits for a header.
+                connection.Flush();
                 return;
             }
+            // What a restart writes before its header is the old world's end.
+            if (writesHeaders && !hasHeader)
+                return;
             EnsureHeader();
             connection.Write(letters, count);
         }
@@ -773,14 +783,17 @@ namespace Reeve
                     Answer(request, id);
                 any |= id != null;
             }
-            if (Linked && connection.Closed)
+            // Another thread may end the link at any time.
+            Connection open = connection;
+            if (open == null || open.Closed)
+            {
                 Drop();
-            if (!Linked)
                 return any;
+            }
             PauseIfDue();
-            if (connection.IsSilent())
+            if (open.IsSilent())
                 RunFree();
-            connection.Flush();
+            open.Flush();
             return any;
         }
 

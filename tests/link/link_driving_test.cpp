@@ -174,7 +174,7 @@ private slots:
             {"brief", "ada sets off at 0:12, but still loses 1 min 58 s of the 2 min tried. At the end, ada has been"},
             {"stroll", "ada is kept busy, but the game reports nothing that it gets done in the 2 min tried."},
             {"steal", "It only moves the loss: ada gains "},
-            {"fight", "ada is dead or gone by 2:12, which it is not otherwise."},
+            {"fight", "ada is dead or gone by 2:12."},
             {"refused", "The game refuses it: she will not."},
             {"late", "The game refuses it: too far."}};
         for (const auto& [order, outcome] : expected) {
@@ -202,6 +202,79 @@ private slots:
         QCOMPARE(game.wire().filesOnDisk(), 1);
         game.source().seek(320, progress_);
         QVERIFY(game.wire().recorded().starts_with(before) && holds(game.wire().recorded(), "320"));
+    }
+
+    void anAgentThatDiesEitherWayIsNotMended() {
+        ScriptedGame::Script script = woodcutterScript({"axe"});
+        script.linesOf = [](Tick tick, const ScriptedGame::Past& past) {
+            return tick < 90 ? woodcutters(tick, past) : tick == 90 ? lines({at(tick, "remove")}) : "";
+        };
+        ScriptedGame game(script);
+        const GameTrials trials = trialsAt(game, 60);
+        QCOMPARE(trials.text(trials.control), std::string("With no order, ada is dead or gone by 2:12."));
+        QVERIFY(!trials.trials.at(0).works);
+    }
+
+    void noBreakpointIsMissedAtTheEdgesOfATick() {
+        const Breakpoint idle{.kind = "idle", .agent = "ada"};
+        ScriptedGame::Script script = woodcutterScript();
+        script.linesOf = [](Tick tick, const ScriptedGame::Past& past) {
+            return lines({at(tick, "tick", {}, {})}) + woodcutters(tick, past);
+        };
+        ScriptedGame marksTheStart(script);
+        marksTheStart.source().setBreakpoints({idle});
+        marksTheStart.runToHalt();
+        QCOMPARE(marksTheStart.played(), 50);
+
+        script.linesOf = [header = script.header](Tick tick, const ScriptedGame::Past& past) {
+            return woodcutters(tick, past) + (tick == 50 ? lines({header}) : "");
+        };
+        ScriptedGame beginsAnother(script);
+        beginsAnother.source().setBreakpoints({idle});
+        QVERIFY(holds(beginsAnother.runToHalt().text, "another match; that one is in 1.trace.jsonl"));
+    }
+
+    void anOrderThatHitsABreakpointStopsTheGame() {
+        ScriptedGame game(woodcutterScript());
+        game.source().setBreakpoints({{.kind = "start", .state = "rest"}});
+        while (game.source().tick() < 5)
+            QVERIFY(!game.live().playOn(1, progress_));
+        QVERIFY(game.live().give(orderTo("rest"), progress_));
+        const Tick given = game.past().orders.at("rest");
+        QCOMPARE(game.runToHalt().text, std::string("Breakpoint: ada starts rest"));
+        QCOMPARE(game.played(), given);
+    }
+
+    void anOrderWaitsForASlowTick() {
+        ScriptedGame::Script script = woodcutterScript();
+        std::atomic<bool> isInSlowTick = false;
+        script.linesOf = [&](Tick tick, const ScriptedGame::Past& past) {
+            if (tick == 12 && !isInSlowTick.exchange(true))
+                std::this_thread::sleep_for(std::chrono::milliseconds(2500));
+            return woodcutters(tick, past);
+        };
+        ScriptedGame game(script);
+        while (!isInSlowTick)
+            game.live().playOn(1, progress_);
+        QVERIFY(game.live().give(orderTo("nothing"), progress_));
+        QCOMPARE(game.past().restarts, 0);
+        game.source().seek(40, progress_);
+        game.source().seek(30, progress_);
+        QVERIFY(game.live().rewind(progress_));
+        QCOMPARE(game.past().orders.at("nothing"), 12);
+    }
+
+    void theGameComesBackFromCancelledTrials() {
+        ScriptedGame game(woodcutterScript({"stroll", "axe"}));
+        game.source().seek(60, progress_);
+        Progress own;
+        game.live().tryOrders("ada", {}, [&](const GameTrials& found) {
+            if (!found.trials.empty())
+                own.cancel();
+        })(own);
+        QVERIFY(game.live().bringBack()(progress_));
+        QCOMPARE(game.played(), 60);
+        QVERIFY(game.past().orders.empty());
     }
 
     void triesNothingForAnAgentThatNeedsNoFix() {

@@ -133,6 +133,13 @@ private slots:
         QCOMPARE(describe(reply.error()), std::string("The game did not answer: the link has closed.\n"));
     }
 
+    void aProgramCanEndTheLink() {
+        const OpenLink wire(true);
+        wire.link->receive(greeting() + lines({enter(1, "chop/walk"), "{'unlink': true}", enter(2, "chop/swing")}));
+        QCOMPARE(wire.hungUp, std::optional<std::string>(""));
+        QCOMPARE(wire.recorded(), greeting() + lines({enter(1, "chop/walk")}));
+    }
+
     void saysWhyARecordingCannotBeWritten() {
         OpenLink wire;
         wire.folder.remove();

@@ -123,6 +123,8 @@ void ScriptedGame::answer(const Value& request) {
         keys.set("error", "she will not");
     } else {
         wire_.link->receive(lines({at(played_, "order", "'command': '" + order + '\'', {})}));
+        if (order == "rest")
+            wire_.link->receive(lines({enter(played_, "rest/sit")}));
         const std::lock_guard lock(mutex_);
         past_.orders[order] = played_;
     }

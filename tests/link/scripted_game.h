@@ -26,6 +26,7 @@ struct OpenLink {
 };
 
 /// A game on a thread of its own that speaks the link, and writes whatever its script says. It never keeps time.
+/// It refuses the order `refused`, and has ada obey `rest` at once.
 class ScriptedGame {
 public:
     struct Past {

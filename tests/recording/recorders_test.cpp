@@ -39,6 +39,7 @@ public:
 
     /// The recording since its last header.
     const std::string& lines() const { return lines_; }
+    int headers() const { return headers_; }
 
     void write(const std::string& bytes) { game_.write(QByteArray::fromStdString(bytes)); }
 
@@ -51,8 +52,10 @@ public:
             const std::string line = game_.readLine().toStdString();
             if (line.starts_with(R"({"reply":)" + std::to_string(id_) + ','))
                 return parseJson(line).value();
-            if (line.find(R"("event":"header")") != std::string::npos)
+            if (line.find(R"("event":"header")") != std::string::npos) {
                 lines_.clear();
+                ++headers_;
+            }
             lines_ += line;
         }
         return {};
@@ -73,6 +76,7 @@ private:
     QProcess game_;
     std::string lines_;
     int id_ = 0;
+    int headers_ = 0;
 };
 
 struct Sample {
@@ -202,10 +206,40 @@ private slots:
             struct Link {};
             struct Order {};
             Link chain;
-            Order order;)"));
+            Order order;
+            struct Point { int x, y; };
+            void write(Point);
+            struct Own : Recorder {
+                void place(Point at) { write(at); }
+            };)"));
         const Outcome built =
             runProgram("c++", {"-std=c++17", "-fsyntax-only", "-I", source("cpp"), file("names.cpp")});
         QVERIFY2(built.status == 0, built.err.c_str());
+    }
+
+    void aHeaderLeavesAtOnceAndARestartLeavesOutTheOldWorld() {
+        if (!has("c++"))
+            QSKIP("there is no c++ on the path to build the sample with");
+        QVERIFY(writeAtomically(file("slow.cpp"), R"(#define REEVE_LINK
+            #include "reeve_recorder.h"
+            int main(int count, char**) {
+                reeve::Recorder recorder;
+                reeve::Link live(recorder);
+                live.onRestart([&] { recorder.event("teardown"); recorder.header(10); });
+                live.connect();
+                recorder.header(10);
+                if (count > 1)
+                    _exit(0);
+                while (live.linked())
+                    live.playFrame([] {});
+            })"));
+        QCOMPARE(runProgram("c++", {"-std=c++17", "-I", source("cpp"), file("slow.cpp"), "-o", file("slow")}).status,
+                 0);
+        QVERIFY(runProgram("env", {"REEVE_STDIO=1", file("slow"), "loads"}).out.find("header") != std::string::npos);
+        Peer peer({file("slow").c_str()});
+        QVERIFY(peer.ask("restart").has("tick"));
+        QCOMPARE(peer.headers(), 2);
+        QCOMPARE(std::ranges::count(peer.lines(), '\n'), 1);
     }
 
     void aCharIsALetter() {
@@ -227,6 +261,7 @@ private slots:
         // Like Godot 4's dictionary, an ExpandoObject is no IDictionary. The struct stands in for Godot's own.
         QVERIFY(writeAtomically(file("Bag.cs"), R"(
             namespace Godot { public struct Variant { public object Obj { get; set; } } }
+            class Console {} class Environment {} class Monitor {} class Socket {} class Stream {} class Thread {}
             class Bag {
                 static int Main(string[] paths) {
                     System.Collections.Generic.IDictionary<string, object> bag = new System.Dynamic.ExpandoObject();
