@@ -51,7 +51,7 @@ private:
 Fact firstDifference(const GameLink::State& state, Tick to, const Progress& progress) {
     constexpr std::size_t longestQuote = 240;
     const auto quote = [](std::string_view line) {
-        return line.empty() ? "no more lines"
+        return line.empty() ? "nothing more"
                             : printable(line.substr(0, longestQuote)) + (line.size() > longestQuote ? "…" : "");
     };
     ReplayedLines recorded(state.recording, state.units, std::max(0, to));
@@ -131,14 +131,34 @@ Result<Fact> GameDriver::standAt(Tick to, Progress& progress) {
         return Fact();
     to = std::min(to, state.recordedTo);
     return replay(to, progress).map([&](const Replay& replay) {
-        if (replay.tick == state.recordedTo && to == state.recordedTo && !replay.difference) {
+        if (replay.tick == state.recordedTo && to == state.recordedTo && !replay.difference)
             link_->resumeRecording();
-        } else {
-            link_->adoptReplay();
-            std::erase_if(given_, [to](const Given& each) { return each.tick > to; });
-        }
+        else
+            adopt(to);
         return replay.difference;
     });
+}
+
+Result<GameDriver::Branch> GameDriver::branch(Tick at, const Value& order, Progress& progress) {
+    const Result<Replay> there = replay(at, progress);
+    if (!there)
+        return tl::unexpected(there.error());
+    if (there->difference) {
+        adopt(at);
+        return Branch{{}, there->difference};
+    }
+    return give(order, progress).and_then([&](const std::optional<std::string>& refusal) -> Result<Branch> {
+        if (refusal)
+            return standAt(never, progress).map([&](const Fact& differs) { return Branch{refusal, differs}; });
+        adopt(at);
+        given_.push_back({link_->state().match, there->tick, order});
+        return Branch();
+    });
+}
+
+void GameDriver::adopt(Tick at) {
+    link_->adoptReplay();
+    std::erase_if(given_, [at](const Given& each) { return each.tick > at; });
 }
 
 } // namespace reeve

@@ -18,6 +18,11 @@ public:
         Fact difference;
     };
 
+    struct Branch {
+        std::optional<std::string> refusal;
+        Fact difference;
+    };
+
     explicit GameDriver(std::shared_ptr<GameLink> link) : link_(std::move(link)) {}
 
     GameLink& link() const { return *link_; }
@@ -39,7 +44,13 @@ public:
     /// gets to the end and is the same, it becomes the recording. Returns how it differs, if it does.
     [[nodiscard]] Result<Fact> standAt(Tick to, Progress& progress);
 
+    /// Gives an order at an earlier tick of the recording. The replay becomes the recording, unless the game refuses
+    /// the order: it then goes back to the end. Returns the refusal, or how the replay differs.
+    [[nodiscard]] Result<Branch> branch(Tick at, const Value& order, Progress& progress);
+
 private:
+    void adopt(Tick at);
+
     struct Given {
         int match = 0;
         Tick tick = 0;

@@ -42,7 +42,8 @@ GameLink::State GameLink::state() const {
 
 void GameLink::receive(std::string_view bytes) {
     const std::lock_guard lock(mutex_);
-    heardSinceBeat_ = true;
+    heardSinceBeat_ = heardSinceRequest_ = true;
+    state_.silentFor = 0;
     while (!bytes.empty() && !state_.closed) {
         const std::size_t end = std::min(bytes.find('\n'), bytes.size());
         if (!skipsLine_ && partLine_.size() + end > LineReader::longestLine) {
@@ -218,6 +219,7 @@ void GameLink::beat() {
         wire_.send("\n");
     else if (!wire_.print && ++beats_ > secondsForHeader)
         hangUp(fmt::format("it sent no header within {} seconds", secondsForHeader));
+    state_.silentFor += heardSinceRequest_ ? 0 : 1;
     // A game that has gone quiet, perhaps in a debugger, has nothing more to say of its last tick.
     if (!std::exchange(heardSinceBeat_, false))
         write(unwritten_.size());
@@ -254,12 +256,13 @@ int GameLink::send(std::string_view request, Value keys) {
         whole.set(member.key, std::move(member.value));
     std::string line = toJson(whole) + '\n';
     if (line.size() > longestRequest) {
-        replies_[id] = failedReply("the request is longer than the limit of 64 KB");
+        replies_[id] = failedReply("The request is longer than the limit of 64 KB.");
     } else if (!state_.closed) {
         if (request == "restart") {
             restarts_.push_back(id);
             state_.replaying = true;
         }
+        heardSinceRequest_ = false;
         wire_.send(std::move(line));
     }
     return id;
@@ -270,9 +273,9 @@ std::optional<Value> GameLink::replyTo(int id, std::chrono::milliseconds wait) {
     if (!replied_.wait_for(lock, wait, [&] { return replies_.contains(id) || state_.closed || id <= lastStaleId_; }))
         return {};
     if (id <= lastStaleId_)
-        return failedReply("it has begun another match");
+        return failedReply("The game has begun another match.");
     const auto reply = replies_.extract(id);
-    return reply ? reply.mapped() : failedReply("the link has closed");
+    return reply ? reply.mapped() : failedReply("The link has closed.");
 }
 
 Result<Value> GameLink::ask(std::string_view request, const Value& keys, Progress& progress) {
@@ -284,7 +287,7 @@ Result<Value> GameLink::ask(std::string_view request, const Value& keys, Progres
         if (reply && reply->has("reply"))
             return *reply;
         if (reply)
-            return errorIn({}, "The game did not answer: " + (*reply)["error"].text() + ".");
+            return errorIn({}, (*reply)["error"].text());
         std::unique_lock lock(mutex_);
         const Tick played = wholeTick_;
         lock.unlock();

@@ -47,6 +47,8 @@ public:
         /// Whether the game was restarted, and so is not where the recording ends. Its lines then go to `replay`.
         bool replaying = false;
         std::filesystem::path replay;
+        /// For how many seconds nothing has come since a request.
+        int silentFor = 0;
     };
 
     explicit GameLink(Wire wire) : wire_(std::move(wire)) {}
@@ -108,6 +110,7 @@ private:
     Tick wholeTick_ = -1;
     Tick lastLineTick_ = -1;
     bool heardSinceBeat_ = false;
+    bool heardSinceRequest_ = true;
 
     int lastId_ = 0;
     /// Requests up to this one were made of an earlier match.

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace reeve {
 namespace {
 
@@ -92,8 +94,13 @@ std::string describeGameOrder(const GameAbilities& game, const Value& order) {
     std::string words = kind == game.orders.end() ? capitalised(spoken(name)) : kind->label;
     if (order.has("target"))
         words += " " + wordOf(order["target"]);
-    if (const Value::Array& at = order["at"].items(); at.size() == 2)
-        words += fmt::format(" ({:.6g}, {:.6g})", at[0].number(), at[1].number());
+    // As a tile, like every other place that the window shows.
+    const Value::Array& at = order["at"].items();
+    const auto tileOf = [&](std::size_t axis) {
+        return std::floor((at[axis].number() - game.firstTile[axis]) / game.tileStep[axis] + 0.5);
+    };
+    if (at.size() == 2)
+        words += fmt::format(" ({:.0f}, {:.0f})", tileOf(0), tileOf(1));
     return words;
 }
 

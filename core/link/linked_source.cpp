@@ -101,13 +101,18 @@ public:
 
     Result<void> rewind(Progress& progress) override {
         const GameDriver::Turn turn = driver_->takeTurn();
-        return standAtCursor(progress);
+        return pauseAtCursor(progress).and_then([&](Tick at) { return standAt(at, progress); });
     }
 
     Result<void> give(const Value& order, Progress& progress) override {
         const GameDriver::Turn turn = driver_->takeTurn();
         const bool wasRunning = asked_.has_value();
-        if (Result<void> there = state_.abilities.pauses ? standAtCursor(progress) : Result<void>(); !there)
+        const Result<Tick> at = state_.abilities.pauses ? pauseAtCursor(progress) : Result<Tick>(never);
+        if (!at)
+            return tl::unexpected(at.error());
+        if (*at < state_.recordedTo && state_.abilities.replays)
+            return giveInThePast(*at, order, progress);
+        if (Result<void> there = standAt(*at, progress); !there)
             return there;
         // What the order does at once is part of a tick that has been looked at already.
         const bool looksAgain = wasRunning && !halt_ && hasBreakpoints();
@@ -118,7 +123,7 @@ public:
             after && after->text != before.value_or(Halt()).text)
             halt_ = after;
         if (refusal && *refusal)
-            return errorIn({}, "The game refuses the order: " + **refusal);
+            return refused(**refusal);
         return refusal.map([](const auto&) {});
     }
 
@@ -207,8 +212,25 @@ private:
         return runTo(cursor, progress);
     }
 
-    /// A cursor that is with the game stays with it, however long the game takes to finish its tick.
-    Result<void> standAtCursor(Progress& progress) {
+    static Result<void> refused(const std::string& why) { return errorIn({}, "The game refuses the order: " + why); }
+
+    Result<void> wentAnotherWay(const Fact& difference) {
+        return errorIn({}, sentence(say::goesOnFromReplay(difference), {info().clock}));
+    }
+
+    Result<void> giveInThePast(Tick at, const Value& order, Progress& progress) {
+        const Result<GameDriver::Branch> branch = driver_->branch(at, order, progress);
+        absorb(progress);
+        return branch.and_then([this](const GameDriver::Branch& made) {
+            return made.difference ? wentAnotherWay(made.difference)
+                   : made.refusal  ? refused(*made.refusal)
+                                   : Result<void>();
+        });
+    }
+
+    /// Returns the cursor's tick, or `never` for a cursor that is with the game. That stays with it, however long the
+    /// game takes to finish its tick.
+    Result<Tick> pauseAtCursor(Progress& progress) {
         const bool isWithTheGame = setsThePace();
         asked_.reset();
         if (const Result<Value> paused = link_.ask("pause", Value::object(), progress); !paused)
@@ -217,7 +239,7 @@ private:
         pausedAt_ = state_.recordedTo;
         if (isWithTheGame)
             runOnWithGame(progress);
-        return standAt(isWithTheGame ? never : tick(), progress);
+        return isWithTheGame ? never : tick();
     }
 
     Result<void> standAt(Tick to, Progress& progress) {
@@ -227,9 +249,7 @@ private:
                            "The game has played past this tick, and does not offer to replay. Go to the end first.");
         const Result<Fact> differs = driver_->standAt(to, progress);
         absorb(progress);
-        if (differs && *differs)
-            return errorIn({}, sentence(say::goesOnFromReplay(*differs), {info().clock}));
-        return differs.map([](const Fact&) {});
+        return differs.and_then([this](const Fact& how) { return how ? wentAnotherWay(how) : Result<void>(); });
     }
 
     GameLink& link_;

@@ -237,7 +237,10 @@ private:
             if (last->startedBy)
                 addOrder(*last->startedBy, say::thatBegan(state), 1);
         } else if (!hasFailure && agent_.state.since <= agent_.appearedAt) {
-            add(agent_.appearedAt, Kind::Appeared, say::at(agent_.appearedAt, say::appeared(who_), {}), {}, 0);
+            // A recording that begins in the middle of a game does not know when those in it came.
+            const bool wasThere = agent_.appearedAt > 0 && agent_.appearedAt == player_.recording().firstTick();
+            add(agent_.appearedAt, Kind::Appeared,
+                say::at(agent_.appearedAt, (wasThere ? say::firstRecorded : say::appeared)(who_), {}), {}, 0);
         }
         if (setback && !agent_.errands.empty() && (hasFailure || setback->endedBy)) {
             RuleNames errands;
@@ -316,8 +319,9 @@ void RecordedEvidence::explainAgent(AgentId id, StateId state, const Question& q
     } else if (status == Status::Unknown) {
         answer.headline = say::statusUnknown(who);
     } else if (status == Status::Busy) {
-        answer.headline = say::recordedBusy(
-            who, answer.state, agent.stack.empty() ? "" : player_.catalog().names[agent.path], agent.enteredAt);
+        const std::string path = agent.stack.empty() ? "" : player_.catalog().names[agent.path];
+        answer.headline = say::recordedBusy(who, answer.state, path == answer.state ? "" : path,
+                                            path.empty() ? When() : When(agent.enteredAt));
     } else if (status == Status::Dead) {
         const Death how = death(id);
         answer.headline = say::recordedDeath(who, how.manner, answer.since, how.words);

@@ -68,7 +68,8 @@ bool RunSource::stepTo(const Breakpoint& goal, bool forwards, Progress& progress
         return false;
     if (search.runTo(forwards ? std::max(reached, from + farthestStep) : 0, progress))
         return true;
-    while (playsOn && tick() < from + farthestStep && game() && game()->playTo(tick() + 1, progress))
+    const Tick farthest = from + std::min(history_->view().rules.settings.problemAfter, farthestStep);
+    while (playsOn && tick() < farthest && game() && game()->playTo(tick() + 1, progress))
         if (search.runTo(never, progress))
             return true;
     // What a game has played cannot be taken back, so the cursor stays with it.

@@ -9,7 +9,7 @@ namespace reeve::say {
 inline constexpr FactKind<Thing> statusUnknown{
     "The recording does not say what {agent} is doing. It wants “enter” and “end” events."};
 inline constexpr FactKind<Thing, RuleName, Verbatim, When> recordedBusy{
-    "{agent} is busy[ with {state}][, at {path} since {since}]."};
+    "{agent} is busy[ with {state}][, at {path}][ since {since}]."};
 inline constexpr FactKind<Thing, Fact, When, Fact> recordedDeath{"{agent} died[ {manner}] at {when}[: {why}]."};
 inline constexpr FactKind<Thing, RuleName, When, Fact, Fact, When> heldUpSince{
     "{agent} has been {status} since {since}[: {why}].[ {note}][ That lasts until {until}.]"};
@@ -50,6 +50,7 @@ inline constexpr FactKind<RuleName> thatEnded{"That ended[ {state}]."};
 inline constexpr FactKind<RuleName> thatBegan{"That began[ {state}]."};
 inline constexpr FactKind<> startedNothing{"No task followed."};
 inline constexpr FactKind<Thing, RuleName> finishedState{"{agent} finished[ {state}]"};
+inline constexpr FactKind<Thing> firstRecorded{"the recording began, and {agent} had no task"};
 inline constexpr FactKind<Thing> appeared{"{agent} appeared, with no task"};
 inline constexpr FactKind<Thing, RuleName> leftState{"{agent} stopped[ its {state}]"};
 

@@ -38,9 +38,11 @@ inline constexpr FactKind<When> trialEndsTheGame{"The game ends at {when}, soone
 
 inline constexpr FactKind<When> replaysMatched{"Every replay matched the recording, line for line, up to {when}."};
 inline constexpr FactKind<When, Verbatim, Verbatim> replayDiffers{
-    "The game did not replay as it had played. At {when} the recording has {recorded}, and the replay has {replayed}."};
-inline constexpr FactKind<Fact> goesOnFromReplay{"{why} The game goes on from the replay, in a new recording."};
-inline constexpr FactKind<Fact> nothingProven{"No more can be proven. {why}"};
+    "The game did not replay as it had played. At {when} the two differ.\nRecorded: {recorded}\nReplayed: "
+    "{replayed}\n"};
+inline constexpr FactKind<Fact> goesOnFromReplay{
+    "{why} The game's old state is gone: it goes on from the replay, in a new recording."};
+inline constexpr FactKind<Fact> nothingProven{"The trials have stopped. {why}"};
 inline constexpr FactKind<Thing, When> noOptions{"The game names no order for {agent} at {when}."};
 inline constexpr FactKind<When> gameEndsHere{"The game does not play past {when}, so no order can be tried."};
 inline constexpr FactKind<Thing, When> notInTheGame{"The game has no living {agent} at {when}."};

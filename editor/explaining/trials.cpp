@@ -13,7 +13,8 @@ namespace reeve::editor {
 Trials::Trials(Workbench& bench) : QObject(&bench), bench_(bench) {
     Session* session = &bench.session();
     connect(session, &Session::opened, this, [this](Session::Moment moment) {
-        if (moment == Session::Moment::Start || !found_ || (!found_->unfinished && !found_->doing))
+        if (moment == Session::Moment::Start || !found_ || std::exchange(outlivedItsRecording_, true) ||
+            (!found_->unfinished && !found_->doing))
             return close();
         // Why they stopped is the reason for the new recording, so that stays. Their proofs were of the old one.
         earlier_.clear();
@@ -37,6 +38,7 @@ void Trials::start(const std::string& agent, const std::vector<Value>& orders) {
     Session& session = bench_.session();
     session.setRunning(false);
     const int serial = ++serial_;
+    outlivedItsRecording_ = false;
     const bool adds = !orders.empty() && found_ && found_->agent == agent && found_->tick == session.tick();
     earlier_ = adds ? found_->trials : std::vector<GameTrials::Trial>();
     std::erase_if(earlier_, [&](const GameTrials::Trial& each) { return std::ranges::count(orders, each.order) > 0; });

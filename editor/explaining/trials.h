@@ -39,6 +39,7 @@ private:
     std::vector<GameTrials::Trial> earlier_;
     /// Tells the news of these trials from that of earlier ones.
     int serial_ = 0;
+    bool outlivedItsRecording_ = false;
     /// Where to go once the game has taken the order that is being applied.
     std::optional<Tick> resumesAt_;
 };

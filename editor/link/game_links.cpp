@@ -17,6 +17,7 @@
 #include <QProcess>
 #include <QSettings>
 #include <QStatusBar>
+#include <QTimer>
 
 namespace reeve::editor {
 
@@ -65,6 +66,10 @@ GameLinks::GameLinks(Workbench& bench)
     });
     for (const auto signal : {&Session::runChanged, &Session::runningChanged, &Session::frameChanged})
         connect(session, signal, this, &GameLinks::showState);
+    // Neither silence nor a long step sends a signal.
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &GameLinks::showState);
+    timer->start(250);
     showState();
 }
 
@@ -76,7 +81,7 @@ GameLinks::~GameLinks() {
 void GameLinks::addCommands() {
     bench_.addAction({"start_game", tr("Start a &game…"), Menu::File, 600}, [this] { askForCommand(); });
     listen_ = bench_.addAction({"listen", tr("&Listen for a game"), Menu::File, 610},
-                               [this] { listens_ ? unlink() : listen(usualPort); });
+                               [this] { listens_ ? unlink() : listen(chosenPort_); });
     listen_->setCheckable(true);
     unlink_ = bench_.addAction({"unlink", tr("&Unlink the game"), Menu::File, 620}, [this] { unlink(); });
     rewind_ = bench_.addAction(
@@ -115,6 +120,7 @@ bool GameLinks::onPort(const QString& title, const std::function<QString()>& wor
 }
 
 void GameLinks::listen(quint16 port) {
+    chosenPort_ = port;
     lastRefusal_.clear();
     listens_ = onPort(tr("Reeve cannot listen for a game."), [&] { return gamePort_->listen(port); });
     showState();
@@ -163,6 +169,8 @@ void GameLinks::openGame(const std::shared_ptr<GameLink>& link) {
     awaited_.clear();
     if (!bench_.mayClose())
         return stop();
+    link_ = link;
+    bench_.notify({});
     bench_.session().open([link](Progress& progress) { return openLinkedSource(link, progress); });
 }
 
@@ -191,6 +199,19 @@ void GameLinks::rewind() {
         });
 }
 
+QString GameLinks::standing() const {
+    constexpr int noticeableSeconds = 4;
+    const Session& session = bench_.session();
+    const std::shared_ptr<GameLink> link = link_.lock();
+    if (const int silence = link ? link->state().silentFor : 0; silence >= noticeableSeconds)
+        return tr("Game silent for %1 s").arg(silence);
+    if (session.info().gameIsAway)
+        return tr("Game on a replay");
+    if (!session.info().drivesGame() || session.running() || session.busy())
+        return tr("Game linked");
+    return tr("Game paused at %1").arg(clockText(session.info().clock, session.frame().reached));
+}
+
 void GameLinks::showState() {
     const Session& session = bench_.session();
     const std::optional<GameAbilities>& game = session.info().game;
@@ -198,11 +219,7 @@ void GameLinks::showState() {
     const QString waiting = !awaited_.isEmpty() ? tr("Waiting for %1 to link").arg(awaited_)
                             : listens_          ? tr("Listening for a game on port %1").arg(port_)
                                                 : QString();
-    const QString pausedAt = clockText(session.info().clock, session.frame().reached);
-    const QString text = !game                                ? waiting
-                         : session.info().gameIsAway          ? tr("Game on a replay")
-                         : game->pauses && !session.running() ? tr("Game paused at %1").arg(pausedAt)
-                                                              : tr("Game linked");
+    const QString text = game ? standing() : waiting;
     if (text != state_->text() && !session.isOpen())
         bench_.map().setEmptyText(text.isEmpty() ? tr("Start a game, or open a scenario, from the File menu.")
                                                  : text + "…");

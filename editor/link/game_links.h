@@ -49,6 +49,7 @@ private:
     void rewind();
     bool mayLetGo() const;
     void unlink();
+    QString standing() const;
     void showState();
     /// Runs `work` on the port's thread, and waits for it. It returns what went wrong, which is then shown.
     bool onPort(const QString& title, const std::function<QString()>& work);
@@ -57,6 +58,8 @@ private:
     std::shared_ptr<RecordingFolder> folder_;
     QThread thread_;
     GamePort* gamePort_;
+    std::weak_ptr<GameLink> link_;
+    quint16 chosenPort_ = usualPort;
     quint16 port_ = 0;
     /// Whether the user asked for the port, rather than a started program needing one.
     bool listens_ = false;

@@ -12,16 +12,27 @@
 namespace reeve::editor {
 namespace {
 
-OrderSubjects subjectsAt(const Session& session, const std::string& agent, const MapHit& hit) {
-    OrderSubjects subjects{agent, {}, {}, hit.onMap ? std::optional(hit.tile) : std::nullopt};
+/// The orders of one kind for what is there. An agent may stand on an object, and both can be a target.
+std::vector<Value> ordersOfKind(const Session& session, const GameAbilities& game, const GameOrder& kind,
+                                const std::string& agent, const MapHit& hit) {
+    const std::optional<Pos> tile = hit.onMap ? std::optional(hit.tile) : std::nullopt;
+    std::vector<Value> orders;
+    const auto add = [&](const std::string& target, const std::string& type) {
+        if (std::optional<Value> order = makeGameOrder(game, kind, {agent, target, type, tile}))
+            orders.push_back(std::move(*order));
+    };
     const auto aimAt = [&](const auto& views, const std::string& id) {
         for (const auto& view : views)
             if (view.id == id && id != agent)
-                std::tie(subjects.target, subjects.targetType) = std::pair(id, view.type);
+                add(id, view.type);
     };
-    aimAt(session.frame().scene.objects, hit.object);
-    aimAt(session.frame().scene.agents, hit.agent);
-    return subjects;
+    if (kind.takesTarget) {
+        aimAt(session.frame().scene.agents, hit.agent);
+        aimAt(session.frame().scene.objects, hit.object);
+    } else if (!kind.takesPoint || agent.empty() || agent != hit.agent) {
+        add({}, {});
+    }
+    return orders;
 }
 
 bool isInThePast(const Session& session) {
@@ -41,10 +52,7 @@ std::vector<Value> gameOrdersAt(const Session& session, const GameAbilities& gam
     for (const GameOrder& kind : game.orders) {
         const bool sends = kind.takesTarget || kind.takesPoint;
         const std::string agent = !kind.takesAgent ? "" : sends || hit.agent.empty() ? selected : hit.agent;
-        if (sends && !agent.empty() && agent == hit.agent)
-            continue;
-        if (std::optional<Value> order = makeGameOrder(game, kind, subjectsAt(session, agent, hit)))
-            orders.push_back(std::move(*order));
+        std::ranges::move(ordersOfKind(session, game, kind, agent, hit), std::back_inserter(orders));
     }
     return orders;
 }
@@ -58,7 +66,8 @@ void offerGameOrders(Workbench& bench, QMenu& menu, const MapHit& hit) {
     const auto remark = [&menu](const QString& text) { menu.addAction(text)->setEnabled(false); };
     menu.addSeparator();
     if (orders.empty())
-        return remark(game->orders.empty() ? tr("This game takes no orders") : tr("Select an agent to give it orders"));
+        return remark(game->orders.empty() ? tr("This game takes no orders")
+                                           : tr("To send an agent, drag it, or select it and right-click a place"));
     if (isInThePast(*session) && !game->replays)
         return remark(tr("This game takes orders only at the end of its recording"));
     if (isInThePast(*session))
@@ -90,10 +99,11 @@ std::optional<Value> gameOrderOnDrop(const Session& session, const std::string& 
     const auto rank = [](const GameOrder& kind) {
         return !kind.takesAgent ? 0 : kind.takesTarget ? 3 - (kind.targets.empty() ? 1 : 0) : kind.takesPoint ? 1 : 0;
     };
-    for (int wanted = 3; wanted > 0 && hit.agent != agent; --wanted)
+    for (int wanted = 3; wanted > 0; --wanted)
         for (const GameOrder& kind : game.orders)
-            if (auto order = makeGameOrder(game, kind, subjectsAt(session, agent, hit)); order && rank(kind) == wanted)
-                return order;
+            if (const std::vector<Value> orders = ordersOfKind(session, game, kind, agent, hit);
+                !orders.empty() && rank(kind) == wanted)
+                return orders.front();
     return {};
 }
 

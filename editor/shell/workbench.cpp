@@ -138,7 +138,11 @@ Workbench::Workbench(QMainWindow& window) : parts_(new Parts{window}) {
     toolbar->toggleViewAction()->setVisible(false);
     parts.toolbar.widget = toolbar;
 
-    connect(parts.session, &Session::opened, parts.errors, &QWidget::hide);
+    connect(parts.session, &Session::opened, this, [this](Session::Moment moment) {
+        // An error may be what says why a linked game has a new recording.
+        if (moment == Session::Moment::Start || !session().info().fromLink)
+            hideErrors();
+    });
     connect(parts.session, &Session::openFailed, this, [this](const Diagnostics& errors) {
         showErrors(session().isOpen() ? tr("The file has errors. The last good run is still on screen.")
                                       : tr("The file has errors."),

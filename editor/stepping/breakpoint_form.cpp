@@ -223,6 +223,10 @@ void BreakpointForm::displayPlace(const BreakpointKind& kind) {
     if (any.isEmpty() && breakpoint_.state.empty()) {
         breakpoint_.state = here_.state;
         breakpoint_.node = here_.node;
+        placeIsOurs_ = true;
+    } else if (!any.isEmpty() && std::exchange(placeIsOurs_, false)) {
+        breakpoint_.state.clear();
+        breakpoint_.node.clear();
     }
     offer(state_, keysOf(info_.graphs), breakpoint_.state, any);
     const auto found = info_.graphs.find(breakpoint_.state);

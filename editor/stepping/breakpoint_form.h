@@ -38,6 +38,8 @@ private:
     StackLevel here_;
     /// Also while it is being built.
     bool displaying_ = true;
+    /// Whether the state and node were filled in only because an edge needs them. They go again with that kind.
+    bool placeIsOurs_ = false;
 
     QGridLayout* form_;
     QComboBox* kind_;

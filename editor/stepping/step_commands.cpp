@@ -40,7 +40,9 @@ void stepTo(Workbench& bench, const Step& step, bool forwards) {
             else if (!forwards)
                 bench.notify(tr("%1 earlier %2.").arg(who, tr(step.noun)));
             else
-                bench.notify(tr(bench.session().info().simulated ? "%1 later %2 within a week." : "%1 later %2.")
+                bench.notify(tr(bench.session().info().simulated      ? "%1 later %2 within a week."
+                                : bench.session().info().drivesGame() ? "%1 later %2 as far as the game has now played."
+                                                                      : "%1 later %2.")
                                  .arg(who, tr(step.noun)));
         });
 }

@@ -1,4 +1,5 @@
 #include "tests/editor/linked_game.h"
+#include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
@@ -27,6 +28,14 @@ private slots:
     }
 
     void stopsAtABreakpointAndJudgesFixes() { checkBreakpointAndFixes(game()); }
+    void hurryingLeavesTheGamesTimersAlone() {
+        const Outcome outcome = runProgram(qEnvironmentVariable("REEVE_GODOT").toStdString(),
+                                           {"--headless", "--path", sourcePath("recorders/godot").toStdString(),
+                                            "--script", sourcePath("tests/godot/pace_test.gd").toStdString()});
+        QVERIFY2(outcome.status == 0 && outcome.out.find("timers rang") != std::string::npos,
+                 (outcome.out + outcome.err).c_str());
+    }
+
     void takesAnOrder() { checkDraggedOrder(game()); }
     void theWindowOutlivesTheGame() { checkKillingTheGame(game()); }
     void theGameOutlivesTheWindow() { checkKillingTheWindow(game()); }

@@ -91,6 +91,9 @@ private slots:
                                 "['tree']}, 'enter': {'takes': ['agent', 'target'], 'targets': ['house']}}"));
         QTRY_VERIFY(window.session.info().game.has_value());
         window.goTo(20, "ada");
+        // Somebody stands on the tree.
+        game.say(lines({at(20, "move", "'at': [5, 5]", "bo"), at(20, "tick", {}, {})}));
+        QTRY_COMPARE(window.session.frame().scene.agents.size(), 2U);
         window.click({5, 5}, Qt::RightButton);
         auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
         QList<QAction*> orders = menu->actions();

@@ -284,6 +284,16 @@ private slots:
         QCOMPARE(desk.press("Ctrl+F5"), 0);
     }
 
+    void passingOverTheKindEdgeNarrowsNothing() {
+        Stepper desk(file_);
+        desk.press("Ctrl+F9");
+        auto* box = desk.form()->findChild<QComboBox*>("kind");
+        for (const char* kind : {"edge", "failure"})
+            box->setCurrentIndex(box->findData(kind));
+        desk.accept();
+        QCOMPARE(desk.breakpoints.all().at(0).state + desk.breakpoints.all().at(0).node, "");
+    }
+
     void theFormSetsAHitCountAndThePanelDisablesIt() {
         Stepper desk(file_);
         const QAbstractItemModelTester tester(desk.widget<QAbstractItemView>("breakpoint_list")->model());

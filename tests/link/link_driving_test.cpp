@@ -351,6 +351,25 @@ private slots:
         QCOMPARE(game.past().orders, (std::map<std::string, Tick>{{"nothing", 55}, {"axe", 100}}));
     }
 
+    void anOrderThatIsRefusedInThePastChangesNothing() {
+        ScriptedGame game(woodcutterScript());
+        game.source().seek(200, progress_);
+        const std::string path = game.source().info().path;
+        game.source().seek(100, progress_);
+        QVERIFY(holds(describe(game.live().give(orderTo("refused"), progress_).error()), "she will not"));
+        game.source().file()->poll(progress_);
+        QCOMPARE(game.source().info().path, path);
+        QCOMPARE(game.played(), 200);
+        QCOMPARE(game.source().frame({}).reached, 200);
+    }
+
+    void aStepThatFindsNothingDoesNotRunTheGameAway() {
+        ScriptedGame game(woodcutterScript());
+        game.source().seek(60, progress_);
+        QVERIFY(!game.source().stepTo({.kind = "node", .agent = "ada"}, true, progress_));
+        QCOMPARE(game.played(), 60 + 300);
+    }
+
     void aGameWithoutReplaySaysSo() {
         ScriptedGame game(woodcutterScript({}, "false"));
         const Answer answer = whyAt(game.source(), 80);

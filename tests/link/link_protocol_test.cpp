@@ -130,7 +130,20 @@ private slots:
         Progress progress;
         const Result<Value> reply = wire.link->ask("pause", Value::object(), progress);
         game.join();
-        QCOMPARE(describe(reply.error()), std::string("The game did not answer: the link has closed.\n"));
+        QCOMPARE(describe(reply.error()), std::string("The link has closed.\n"));
+    }
+
+    void countsTheSilenceAfterARequest() {
+        const OpenLink wire;
+        wire.link->receive(greeting());
+        wire.link->beat();
+        wire.link->send("pause");
+        wire.link->beat();
+        wire.link->beat();
+        QCOMPARE(wire.link->state().silentFor, 2);
+        wire.link->receive(lines({"{'reply': 1, 'tick': 0}"}));
+        wire.link->beat();
+        QCOMPARE(wire.link->state().silentFor, 0);
     }
 
     void aProgramCanEndTheLink() {
@@ -170,6 +183,7 @@ private slots:
                 makeGameOrder(game, game.orders.at(0), {"ada", "oak", "tree", Pos(3, 1)});
             QCOMPARE(toJson(order.value_or(Value())),
                      fmt::format(R"({{"do": "cut", "agent": "ada", "target": "oak", "at": {}}})", point));
+            QCOMPARE(describeGameOrder(game, order.value_or(Value())), std::string("Cut oak (3, 1)"));
             QVERIFY(!makeGameOrder(game, game.orders.at(0), {"ada", "hut", "house", Pos(3, 1)}));
 
             // The point is on the tile that was clicked.

@@ -35,10 +35,20 @@ func tick_rate() -> int:
 func plan_frame(speed: float, most_ticks: int) -> void:
 	_notice_changes()
 	_set_flat_out(speed == 0.0)
-	_set_speed(FLAT_OUT if speed == 0.0 else minf(speed, FLAT_OUT))
+	# Godot carries the rest of a tick over in seconds. After a leap in speed that would be
+	# hundreds of ticks, which it would take off the next _process delta and off every timer.
+	var fastest := clampf(2.0 * _set_rate / _rate, 1.0, FLAT_OUT)
+	var rate_before := _set_rate
+	_set_speed(fastest if speed == 0.0 else minf(speed, fastest))
 	_set_steps = maxi(_steps, int(minf(4.0 * speed, MOST_STEPS))) if speed > 1.0 else _steps
-	if most_ticks > 0:
+	# A frame for each tick, as in usual play, so that _process and its timers keep up.
+	if speed == 0.0:
+		_set_steps = 1
+	elif most_ticks > 0:
 		_set_steps = mini(_set_steps, most_ticks)
+	# Room for the ticks that were carried over.
+	if _set_rate > rate_before:
+		_set_steps = maxi(_set_steps, 3)
 	Engine.max_physics_steps_per_frame = _set_steps
 
 
