@@ -18,6 +18,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+if(WIN32)
+  enable_language(RC)
+endif()
+
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
 

@@ -103,7 +103,7 @@ private:
             const int x = below(map_.width());
             const Pos at(x, below(map_.height()));
             bool isClear = true;
-            Rect::at(at).grown(1).forEach([&](Pos near) { isClear = isClear && isWild(near) && isBare(near); });
+            Rect::at(at).grown(1).forEach([&](Pos beside) { isClear = isClear && isWild(beside) && isBare(beside); });
             if (isClear)
                 return at;
         }

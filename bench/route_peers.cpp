@@ -18,7 +18,7 @@ struct Edge {
 using Graph =
     boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Edge, boost::no_property, Vertex, Vertex>;
 
-constexpr Cost far = std::numeric_limits<Cost>::max();
+constexpr Cost unreached = std::numeric_limits<Cost>::max();
 
 /// Throwing is the way in which Boost.Graph lets a visitor end a search.
 struct Arrived {};
@@ -73,8 +73,8 @@ BoostRoutes::BoostRoutes(const GroundMap& map) : parts_(std::make_unique<Parts>(
     const std::size_t count = parts.tiles.size();
     parts.graph = Graph(boost::edges_are_sorted, ends.begin(), ends.end(), edges.begin(), static_cast<Vertex>(count));
     parts.parents.resize(count);
-    parts.costs.assign(count, far);
-    parts.totals.assign(count, far);
+    parts.costs.assign(count, unreached);
+    parts.totals.assign(count, unreached);
     parts.colours.assign(count, boost::white_color);
 }
 
@@ -96,7 +96,7 @@ std::optional<Cost> BoostRoutes::route(Pos from, Pos to) {
         boost::astar_search_no_init(parts.graph, start, octile, Visitor{{}, goal, &parts.touched}, parts.parents.data(),
                                     parts.totals.data(), parts.costs.data(), get(&Edge::cost, parts.graph),
                                     parts.colours.data(), get(boost::vertex_index, parts.graph), std::less<>(),
-                                    std::plus<Cost>(), far, Cost{0});
+                                    std::plus<Cost>(), unreached, Cost{0});
     } catch (const Arrived&) {
         cost = parts.costs[goal];
         parts.route.clear();
@@ -104,7 +104,7 @@ std::optional<Cost> BoostRoutes::route(Pos from, Pos to) {
             parts.route.push_back(parts.tiles[vertex]);
     }
     for (const Vertex vertex : parts.touched) {
-        parts.costs[vertex] = parts.totals[vertex] = far;
+        parts.costs[vertex] = parts.totals[vertex] = unreached;
         parts.colours[vertex] = boost::white_color;
     }
     parts.touched.clear();

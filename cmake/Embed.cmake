@@ -11,15 +11,19 @@ function(reeve_embed output root)
 endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)
+  set(arrays "")
   set(rows "")
   foreach(path IN LISTS FILES)
     file(RELATIVE_PATH name ${ROOT} ${path})
     file(SIZE ${path} size)
     file(READ ${path} bytes HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-    string(APPEND rows "        {\"${name}\", {\"${bytes}\", ${size}}},\n")
+    # A list of characters, since MSVC limits the length of a string literal.
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    string(MAKE_C_IDENTIFIER ${name} array)
+    string(APPEND arrays "static const char ${array}[] = {${bytes} 0};\n")
+    string(APPEND rows "        {\"${name}\", {${array}, ${size}}},\n")
   endforeach()
-  file(WRITE ${OUTPUT} "#include \"core/files/embedded.h\"\n\n"
+  file(WRITE ${OUTPUT} "#include \"core/files/embedded.h\"\n\n${arrays}\n"
        "const std::vector<reeve::EmbeddedFile>& reeve::embeddedFiles() {\n"
        "    static const std::vector<EmbeddedFile> files{\n${rows}    };\n    return files;\n}\n")
 endif()

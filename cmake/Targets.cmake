@@ -8,8 +8,15 @@ endfunction()
 
 # Warnings, and a precompiled header from cmake/pch/.
 function(reeve_target target pch)
-  if(NOT MSVC)
+  if(MSVC)
+    # The sources are UTF-8. Warning 5030 is about the attributes that only other compilers know.
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj /permissive- /Zc:__cplusplus /Zc:preprocessor /wd5030)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+  else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  endif()
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # g++ 12 raises these wrongly inside Boost's small_vector and the standard library once they are inlined.
@@ -18,6 +25,22 @@ function(reeve_target target pch)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${REEVE_WERROR})
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
+endfunction()
+
+# What a program needs on Windows: its icon, its manifest, and as much stack as Linux gives.
+function(reeve_program target)
+  if(NOT WIN32)
+    return()
+  endif()
+  set(resources ${PROJECT_SOURCE_DIR}/packaging/windows)
+  target_sources(${target} PRIVATE ${resources}/reeve.rc)
+  set_source_files_properties(${resources}/reeve.rc PROPERTIES INCLUDE_DIRECTORIES ${resources}
+                              OBJECT_DEPENDS "${resources}/reeve.manifest;${resources}/reeve.ico")
+  if(MSVC)
+    target_link_options(${target} PRIVATE /MANIFEST:NO /STACK:8388608)
+  else()
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+  endif()
 endfunction()
 
 # Runs moc on a target. CMake does not see by itself that a newly globbed file needs it, so a new list starts it anew.

@@ -20,7 +20,8 @@ target_include_directories(reeve_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${
 target_link_libraries(
   reeve_core
   PUBLIC "$<BUILD_INTERFACE:fmt::fmt;tl::expected;Boost::headers>"
-  PRIVATE fmt::fmt Threads::Threads pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+  PRIVATE fmt::fmt Threads::Threads pugixml::pugixml ZLIB::ZLIB
+          $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
 target_compile_features(reeve_core PUBLIC cxx_std_20)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # The document.h of RapidJSON 1.1.0 has an unused member that does not compile, and Clang 19 and later check it.

@@ -5,7 +5,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include <csignal>
 #include <iostream>
 
 namespace {
@@ -56,9 +55,11 @@ Exit run(const CLI::App& subcommand, const Command& command) {
     return result.value_or(Exit::BadInput);
 }
 
-Exit parseAndRun(int argc, char** argv) {
+Exit parseAndRun(const std::vector<std::string>& words) {
     CLI::App app("Runs a colony and says why its workers are idle.", "reeve");
     app.set_version_flag("--version", "reeve " REEVE_VERSION);
+    // Otherwise, on Windows, a place such as /rules/needs would be taken for an option.
+    app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
     const std::vector<Command> all = commands();
     std::vector<std::string> names;
@@ -66,12 +67,12 @@ Exit parseAndRun(int argc, char** argv) {
         declare(app, command);
         names.push_back(command.name);
     }
-    if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
-        std::cerr << "reeve: " << unknownName("command", argv[1], names) << '\n';
+    if (!words.empty() && !words[0].starts_with('-') && std::ranges::count(names, words[0]) == 0) {
+        std::cerr << "reeve: " << unknownName("command", words[0], names) << '\n';
         return Exit::BadInput;
     }
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(words.rbegin(), words.rend()));
         for (const Command& command : all)
             if (app.got_subcommand(command.name))
                 return run(*app.get_subcommand(command.name), command);
@@ -91,13 +92,10 @@ int main(int argc, char** argv) {
     guardAgainstFailedWrites();
     TerminalStream out(std::cout, stdout);
     TerminalStream errors(std::cerr, stderr);
-    const Exit status = parseAndRun(argc, argv);
+    const Exit status = parseAndRun(programArguments(argc, argv));
     const int failure = out.flush();
-    if (failure == EPIPE) {
-        // A reader such as `head` has had enough. The files are written by now, so end as other programs do.
-        std::signal(SIGPIPE, SIG_DFL);
-        std::raise(SIGPIPE);
-    }
+    // A reader such as `head` may have had enough. The files are written by now.
+    endIfReaderLeft(failure);
     if (failure != 0)
         std::cerr << "reeve: the output cannot be written: " << std::generic_category().message(failure) << '\n';
     return static_cast<int>(failure != 0 ? Exit::BadInput : status);

@@ -1,6 +1,7 @@
 #include "app/cli/terminal.h"
 
 #include "core/base/text.h"
+#include "core/files/platform.h"
 
 #include <cerrno>
 
@@ -14,7 +15,7 @@ TerminalStream::~TerminalStream() {
 void TerminalStream::send(std::size_t count) {
     const std::string text = printable(std::string_view(pending_).substr(0, count));
     pending_.erase(0, count);
-    if (std::fwrite(text.data(), 1, text.size(), file_) != text.size() && error_ == 0)
+    if (!writeToStandardStream(file_, text) && error_ == 0)
         error_ = errno;
 }
 

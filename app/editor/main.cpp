@@ -30,7 +30,7 @@ bool hasDisplay() {
 }
 
 void printError(const std::string& line) {
-    std::fprintf(stderr, "%s\n", printable(line).c_str());
+    writeToStandardStream(stderr, printable(line) + '\n');
 }
 
 /// Without a screen, Qt warns of things that do not matter to a picture.

@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/files/files.h"
 
-#include <fstream>
-
 namespace reeve {
 namespace fs = std::filesystem;
 namespace {
@@ -14,8 +12,9 @@ namespace {
 std::string beginningOf(const fs::path& path) {
     if (std::error_code unknown; !fs::is_regular_file(path, unknown))
         return {};
+    const Result<std::unique_ptr<std::istream>> file = openToRead(path);
     std::string bytes(1 << 16, '\0');
-    bytes.resize(std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)).gcount());
+    bytes.resize(file ? (*file)->read(bytes.data(), std::ssize(bytes)).gcount() : 0);
     return std::string(trimmed(decodeText(std::move(bytes))));
 }
 
@@ -29,7 +28,7 @@ bool beginsWithEvent(std::string_view text) {
 }
 
 bool isNamedAsRecording(const fs::path& path) {
-    const std::string extension = foldedName(path.extension().string());
+    const std::string extension = foldedName(pathText(path.extension()));
     return extension.ends_with("jsonl") || extension.ends_with("ndjson");
 }
 
@@ -41,7 +40,7 @@ FileKind kindOfFile(const fs::path& path) {
         return FileKind::Other;
     if (beginsWithEvent(text))
         return FileKind::Recording;
-    const bool namedAsScenario = foldedName(path.filename().string()).ends_with(".reeve.json");
+    const bool namedAsScenario = foldedName(pathText(path.filename())).ends_with(".reeve.json");
     if (text.starts_with('{') || text.starts_with('[') || text.starts_with('/')) {
         const Result<Value> root = readText(path).and_then([](std::string all) { return parseJson(std::move(all)); });
         if (root ? root->has("map") || root->has("agents") || root->has("objects") : namedAsScenario)

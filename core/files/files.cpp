@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <fstream>
 
 namespace reeve {
 namespace fs = std::filesystem;
@@ -26,15 +25,16 @@ std::string lastSystemError() {
 
 Result<std::string> readBytes(const fs::path& path) {
     const auto tooLarge = [&] {
-        return errorIn(path.string(),
+        return errorIn(pathText(path),
                        fmt::format("the file is larger than the limit of {} MB", limits::fileBytes >> 20));
     };
     std::error_code unknown;
     if (fs::is_directory(path, unknown))
-        return errorIn(path.string(), "this is a folder, not a file");
-    std::ifstream file(path, std::ios::binary);
-    if (!file)
-        return errorIn(path.string(), "cannot be opened: " + lastSystemError());
+        return errorIn(pathText(path), "this is a folder, not a file");
+    const Result<std::unique_ptr<std::istream>> opened = openToRead(path);
+    if (!opened)
+        return tl::unexpected(opened.error());
+    std::istream& file = **opened;
     std::string bytes;
     // A pipe has no size, so the limit is also checked while reading.
     if (const std::uintmax_t size = fs::file_size(path, unknown); !unknown) {
@@ -49,7 +49,7 @@ Result<std::string> readBytes(const fs::path& path) {
             return tooLarge();
     }
     if (file.bad())
-        return errorIn(path.string(), "cannot be read: " + lastSystemError());
+        return errorIn(pathText(path), "cannot be read: " + lastSystemError());
     return bytes;
 }
 
@@ -111,7 +111,8 @@ bool isPictureFile(std::string_view icon) {
 
 fs::path linkedPath(const fs::path& file, std::string written) {
     std::ranges::replace(written, '\\', '/');
-    return file.parent_path() / written;
+    // MinGW's `/` does not know that //server/share is absolute.
+    return written.starts_with("//") ? utf8Path(written) : file.parent_path() / utf8Path(written);
 }
 
 Result<std::string> FileCache::text(const fs::path& path, FunctionRef<Result<std::string>()> read) {

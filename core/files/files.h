@@ -2,6 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/base/function_ref.h"
+#include "core/files/platform.h"
 
 #include <filesystem>
 #include <map>

@@ -4,31 +4,11 @@
 
 #include <array>
 #include <cerrno>
-#include <csignal>
-#include <fcntl.h>
 #include <random>
-#include <unistd.h>
+#include <utility>
 
 namespace reeve {
 namespace fs = std::filesystem;
-namespace {
-
-/// Unlike `canonical`, this also follows a link to a file that does not exist yet.
-fs::path behindLinks(fs::path path) {
-    constexpr int longestChain = 40;
-    std::error_code unknown;
-    for (int links = 0; links < longestChain && fs::is_symlink(path, unknown); ++links)
-        path = path.parent_path() / fs::read_symlink(path, unknown);
-    return path;
-}
-
-} // namespace
-
-bool isStream(const fs::path& path) {
-    std::error_code unknown;
-    const std::string name = path.generic_string();
-    return fs::is_other(path, unknown) || name.starts_with("/dev/std") || name.starts_with("/dev/fd/");
-}
 
 OutputFile::~OutputFile() {
     if (file_ != nullptr)
@@ -43,7 +23,7 @@ void OutputFile::note(bool succeeded) {
 }
 
 Result<void> OutputFile::outcome() const {
-    return failure_.empty() ? Result<void>() : errorIn(path_.string(), "cannot be written: " + failure_);
+    return failure_.empty() ? Result<void>() : errorIn(pathText(path_), "cannot be written: " + failure_);
 }
 
 void OutputFile::openDraft() {
@@ -56,13 +36,12 @@ void OutputFile::openDraft() {
     }
     // Renaming would replace a read-only file too. The administrator may write anything, so the bits also count.
     constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-    if (fs::exists(old) && ((old.permissions() & writable) == fs::perms::none ||
-                            faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) != 0)) {
+    if (fs::exists(old) && ((old.permissions() & writable) == fs::perms::none || !mayWrite(target_))) {
         failure_ = "it is read-only";
         return;
     }
     const fs::path draft = target_.parent_path() / fmt::format(".reeve-{:08x}.tmp", std::random_device()());
-    file_ = std::fopen(draft.c_str(), "wbx");
+    file_ = createFile(draft);
     if (file_ == nullptr && (errno == ENOENT || errno == EACCES))
         failure_ = errno == ENOENT ? "its folder does not exist" : "its folder is read-only";
     note(file_ != nullptr);
@@ -81,7 +60,7 @@ Result<void> OutputFile::open() {
     } else if (target_.empty() && !isStream(path_)) {
         openDraft();
     } else {
-        file_ = std::fopen(path_.c_str(), "ab");
+        file_ = openToAppend(path_);
         note(file_ != nullptr);
     }
     return outcome();
@@ -106,13 +85,18 @@ int OutputFile::sync() {
 Result<void> OutputFile::commit() {
     if (!open() || sync() != 0 || draft_.empty())
         return outcome();
-    // Otherwise a power cut could leave the new name on an empty file. Not every file system can do it.
-    note(fsync(fileno(file_)) == 0 || errno == EINVAL);
+    // Otherwise a power cut could leave the new name on an empty file.
+    note(flushToDisk(file_));
     note(std::fclose(std::exchange(file_, nullptr)) == 0);
-    if (failure_.empty())
-        note(std::rename(draft_.c_str(), target_.c_str()) == 0);
-    if (failure_.empty())
+    if (!failure_.empty())
+        return outcome();
+    const auto replaced = replaceFile(draft_, target_);
+    if (replaced)
         draft_.clear();
+    else if (replaced.error().keepDraft)
+        failure_ = replaced.error().cause + "; the whole new text is in " + pathText(std::exchange(draft_, {}));
+    else
+        failure_ = replaced.error().cause;
     return outcome();
 }
 
@@ -127,11 +111,11 @@ Result<void> checkOutput(const fs::path& path, FileKind kind, const std::vector<
         return {};
     for (const fs::path& input : inputs)
         if (std::error_code unknown; fs::equivalent(path, input, unknown))
-            return errorIn(path.string(), "this file is an input, so it is not replaced; write to another");
+            return errorIn(pathText(path), "this file is an input, so it is not replaced; write to another");
     if (const FileKind held = kindOfFile(path); held != FileKind::Other && held != kind) {
         constexpr std::array names{"", "a scenario", "a rule file or other JSON", "a recording", "a map"};
-        return errorIn(path.string(), fmt::format("this is {}, so it is not replaced; write to another file",
-                                                  names.at(static_cast<std::size_t>(held))));
+        return errorIn(pathText(path), fmt::format("this is {}, so it is not replaced; write to another file",
+                                                   names.at(static_cast<std::size_t>(held))));
     }
     return OutputFile(path).open();
 }
@@ -139,17 +123,6 @@ Result<void> checkOutput(const fs::path& path, FileKind kind, const std::vector<
 Result<void> writeOutput(const fs::path& path, std::string_view bytes, FileKind kind,
                          const std::vector<fs::path>& inputs) {
     return checkOutput(path, kind, inputs).and_then([&] { return writeAtomically(path, bytes); });
-}
-
-void guardAgainstFailedWrites() {
-    for (const int signal : {SIGPIPE, SIGXFSZ})
-        std::signal(signal, SIG_IGN);
-    // Each open takes the lowest free number. These are read-only, so that a write to a closed stream still fails.
-    int spare = 0;
-    while ((spare = ::open("/dev/null", O_RDONLY)) >= 0 && spare <= STDERR_FILENO) {
-    }
-    if (spare >= 0)
-        close(spare);
 }
 
 } // namespace reeve

@@ -2,6 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/files/file_kind.h"
+#include "core/files/platform.h"
 
 #include <cstdio>
 #include <ostream>
@@ -9,9 +10,6 @@
 // The one way in which both programs write a file.
 
 namespace reeve {
-
-/// A device, a pipe, or a name such as /dev/stdout for a stream that the shell has opened.
-bool isStream(const std::filesystem::path& path);
 
 /// Writes to a draft beside the file, and `commit` puts the draft in its place. Until then, and after any failure, the
 /// old file is as it was. A link keeps pointing at its file, and a stream is written to directly.
@@ -57,9 +55,5 @@ private:
 /// `checkOutput`, then `writeAtomically`.
 [[nodiscard]] Result<void> writeOutput(const std::filesystem::path& path, std::string_view bytes, FileKind kind,
                                        const std::vector<std::filesystem::path>& inputs = {});
-
-/// For the start of `main`. A write that fails then gives an error rather than ending the program, and messages for a
-/// closed standard stream cannot end up in the next file that is opened.
-void guardAgainstFailedWrites();
 
 } // namespace reeve

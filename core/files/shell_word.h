@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/files/platform.h"
+
 #include <string>
 #include <string_view>
 
@@ -10,10 +12,13 @@ inline std::string shellWord(const std::string& word) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@,+=";
     if (word.find_first_not_of(plain) == std::string::npos)
         return word;
-    std::string quoted = "'";
+    // Both of Windows' shells know double quotes, and two in a row as one.
+    const char quote = onWindows ? '"' : '\'';
+    const std::string escaped = onWindows ? R"("")" : R"('\'')";
+    std::string quoted(1, quote);
     for (const char letter : word)
-        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return quoted + '\'';
+        quoted += letter == quote ? escaped : std::string(1, letter);
+    return quoted + quote;
 }
 
 } // namespace reeve

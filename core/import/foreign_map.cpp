@@ -34,7 +34,7 @@ ForeignMap fromMovingAi(const MovingAiMap& grid) {
 Result<std::string> readOrdinaryFile(const fs::path& path) {
     std::error_code unknown;
     if (fs::is_other(path, unknown))
-        return errorIn(path.string(), "this is not an ordinary file");
+        return errorIn(pathText(path), "this is not an ordinary file");
     return readText(path);
 }
 
@@ -54,12 +54,12 @@ MappingKeys inheriting(MappingKeys own, const MappingKeys& outer) {
 Result<ForeignMap> parseForeignMap(std::string text, const fs::path& path, const TextReader& readLinked) {
     const std::string_view content = trimmed(text);
     if (content.empty())
-        return errorIn(path.string(), "the file is empty");
+        return errorIn(pathText(path), "the file is empty");
     if (content.front() == '<' || content.front() == '{' || content.front() == '/')
         return tiled::parseMap(std::move(text), path, readLinked);
     if (looksLikeMovingAiMap(text))
-        return parseMovingAiMap(text, path.string()).map(fromMovingAi);
-    return errorIn(path.string(), "this is neither a Tiled map (.tmx, .tmj) nor a Moving AI map (.map)");
+        return parseMovingAiMap(text, pathText(path)).map(fromMovingAi);
+    return errorIn(pathText(path), "this is neither a Tiled map (.tmx, .tmj) nor a Moving AI map (.map)");
 }
 
 Result<ForeignMap> readForeignMap(const fs::path& path) {

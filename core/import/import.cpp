@@ -255,7 +255,7 @@ private:
 } // namespace
 
 Value scenarioForMap(const fs::path& mapFile) {
-    return Value::object({{"reeve", format::version}, {"name", mapFile.stem().string()}});
+    return Value::object({{"reeve", format::version}, {"name", pathText(mapFile.stem())}});
 }
 
 std::vector<std::string> recallMapping(const Value& scenario, const ForeignMap& map, Mapping& mapping) {
@@ -277,27 +277,24 @@ std::vector<std::string> recallMapping(const Value& scenario, const ForeignMap& 
 
 fs::path recalledMapFile(const Value& scenario, const fs::path& scenarioFile) {
     const std::string& written = valueAt(scenario, remembered("file")).text();
-    return written.empty() ? fs::path() : (scenarioFile.parent_path() / written).lexically_normal();
+    return written.empty() ? fs::path() : normalPath(linkedPath(scenarioFile, written));
 }
 
 void rememberMapFile(Value& scenario, const fs::path& mapFile, const fs::path& scenarioFile) {
-    std::error_code unknown;
-    fs::path file = fs::absolute(mapFile, unknown).lexically_normal();
+    fs::path file = wholePath(mapFile);
     if (!scenarioFile.empty())
-        file = file.lexically_proximate(fs::absolute(scenarioFile, unknown).lexically_normal().parent_path());
-    setAt(scenario, remembered("file"), file.generic_string());
+        file = file.lexically_proximate(wholePath(scenarioFile).parent_path());
+    setAt(scenario, remembered("file"), slashedPathText(file));
 }
 
 void followLinkedFiles(Value& scenario, const fs::path& from, const fs::path& to) {
-    std::error_code unknown;
-    const auto whole = [&](const fs::path& path) { return fs::absolute(path, unknown).lexically_normal(); };
-    const fs::path folder = whole(to).parent_path();
-    const bool staysBeside = whole(linkedPath(from, to.filename().string())) == whole(to);
+    const fs::path folder = wholePath(to).parent_path();
+    const bool staysBeside = wholePath(linkedPath(from, pathText(to.filename()))) == wholePath(to);
     // A scenario with no file yet can only name others by their whole paths.
     const auto follow = [&](const JsonPath& at) {
         const std::string file = valueAt(scenario, at).text();
-        if (!file.empty() && (fs::path(file).is_relative() ? !staysBeside : from.empty()))
-            setAt(scenario, at, whole(linkedPath(from, file)).lexically_proximate(folder).generic_string());
+        if (!file.empty() && (!utf8Path(file).has_root_directory() ? !staysBeside : from.empty()))
+            setAt(scenario, at, slashedPathText(wholePath(linkedPath(from, file)).lexically_proximate(folder)));
     };
     for (std::size_t at = 0; at < itemsOf(scenario["include"]).size(); ++at)
         follow(scenario["include"].isArray() ? JsonPath{"include", at} : JsonPath{"include"});

@@ -121,7 +121,7 @@ Result<MovingAiMap> parseMovingAiMap(std::string_view text, const std::string& n
 }
 
 Result<MovingAiMap> readMovingAiMap(const std::filesystem::path& path) {
-    return readText(path).and_then([&](const std::string& text) { return parseMovingAiMap(text, path.string()); });
+    return readText(path).and_then([&](const std::string& text) { return parseMovingAiMap(text, pathText(path)); });
 }
 
 Result<std::vector<MovingAiQuery>> parseMovingAiQueries(std::string_view text, const std::string& name,
@@ -169,7 +169,7 @@ Result<std::vector<MovingAiQuery>> parseMovingAiQueries(std::string_view text, c
 
 Result<std::vector<MovingAiQuery>> readMovingAiQueries(const std::filesystem::path& path, const MovingAiMap& map) {
     return readText(path).and_then(
-        [&](const std::string& text) { return parseMovingAiQueries(text, path.string(), map); });
+        [&](const std::string& text) { return parseMovingAiQueries(text, pathText(path), map); });
 }
 
 } // namespace reeve

@@ -57,7 +57,7 @@ public:
     MapReader(const fs::path& path, const TextReader& readLinked) : path_(path), readLinked_(readLinked) {}
 
     Result<ForeignMap> read(std::string text) {
-        const std::optional<Value> root = parseDocument(std::move(text), path_.string(), sources_);
+        const std::optional<Value> root = parseDocument(std::move(text), pathText(path_), sources_);
         if (root && readHeader(*root)) {
             for (const Value& entry : fields_.list(*root, "tilesets"))
                 addTileset(entry, path_, ranges_);
@@ -115,7 +115,7 @@ private:
                                              limits::fileBytes >> 20));
             return std::nullopt;
         }
-        std::optional<Value> document = parseDocument(std::move(*text), file.string(), sources_);
+        std::optional<Value> document = parseDocument(std::move(*text), pathText(file), sources_);
         if (document && (!document->isObject() || (document->has("type") && (*document)["type"].text() != kind))) {
             sources_.error(link, fmt::format("{} is not a Tiled {}", inQuotes(link.text()), kind));
             return std::nullopt;

@@ -32,14 +32,14 @@ bool isReadable(const Value& root, std::string_view what, Sources& sources) {
 
 Result<std::string> readIncluded(const fs::path& scenario, const std::string& name, FileCache* cache,
                                  std::vector<std::string>& files) {
-    if (scenario.string().starts_with(exampleScheme))
+    if (pathText(scenario).starts_with(exampleScheme))
         if (const auto text = embeddedText(std::string(exampleFolder) + name))
             return std::string(*text);
-    const fs::path path = linkedPath(scenario, name).lexically_normal();
-    files.push_back(path.string());
+    const fs::path path = normalPath(linkedPath(scenario, name));
+    files.push_back(pathText(path));
     const auto read = [&]() -> Result<std::string> {
         if (std::error_code unknown; fs::exists(path, unknown) && !fs::is_regular_file(path, unknown))
-            return errorIn(path.string(), "it is not an ordinary file");
+            return errorIn(pathText(path), "it is not an ordinary file");
         return readText(path);
     };
     return cache ? cache->text(path, read) : read();
@@ -47,7 +47,7 @@ Result<std::string> readIncluded(const fs::path& scenario, const std::string& na
 
 /// What to do instead with a file whose name says that it is no scenario.
 std::string otherKindOfFile(const fs::path& path) {
-    const std::string extension = foldedName(path.extension().string());
+    const std::string extension = foldedName(pathText(path.extension()));
     if (extension == ".jsonl")
         return "this is a recording, not a scenario; `reeve why`, `reeve report` and the editor read it";
     if (extension == ".tmx" || extension == ".tmj" || extension == ".map")
@@ -67,11 +67,10 @@ void keepOnlyLimitsIfAny(Sources& sources) {
 using PictureFiles = std::map<std::string, std::string>;
 
 void notePictures(const Value& rules, const fs::path& file, PictureFiles& pictures) {
-    std::error_code unknown;
     for (const char* table : {"types", "goods"})
         for (const Member& each : rules[table].members())
             if (const std::string& icon = each.value["icon"].text(); isPictureFile(icon))
-                pictures[icon] = fs::absolute(linkedPath(file, icon), unknown).lexically_normal().generic_string();
+                pictures[icon] = slashedPathText(wholePath(linkedPath(file, icon)));
 }
 
 template <class Table>
@@ -124,7 +123,7 @@ Draft loadDraft(const Value& root, Sources& sources, const fs::path& path, const
 
 Draft loadDraft(std::string text, const fs::path& path, const LoadOptions& options) {
     Sources sources;
-    const std::optional<Value> root = parseJson(sources.add(path.string(), decodeText(std::move(text))), sources);
+    const std::optional<Value> root = parseJson(sources.add(pathText(path), decodeText(std::move(text))), sources);
     return root ? loadDraft(*root, sources, path, options) : Draft{nullptr, sources.diagnostics()};
 }
 
@@ -136,7 +135,7 @@ Result<ScenarioPtr> loadScenarioText(std::string text, const fs::path& path, con
 }
 
 Result<std::string> readScenarioText(const fs::path& path) {
-    const std::string name = path.string();
+    const std::string name = pathText(path);
     if (!name.starts_with(exampleScheme))
         return readText(path);
     const std::string example = name.substr(exampleScheme.size());
@@ -149,7 +148,7 @@ Result<ScenarioPtr> loadScenarioFile(const fs::path& path, const LoadOptions& op
     return readScenarioText(path).and_then([&](std::string&& text) {
         Result<ScenarioPtr> scenario = loadScenarioText(std::move(text), path, options);
         const std::string hint = scenario ? "" : otherKindOfFile(path);
-        return hint.empty() ? scenario : errorIn(path.string(), hint);
+        return hint.empty() ? scenario : errorIn(pathText(path), hint);
     });
 }
 

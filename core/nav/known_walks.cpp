@@ -52,11 +52,11 @@ bool KnownWalks::mayBeBettered(const Known& known, FunctionRef<bool(Pos)> mayHel
     const Rect to = known.to.area.grown(1);
     const auto steps = static_cast<int>(std::min<Cost>(known.walk.cost / straightCost, Cost{4} << 12));
     const Pos spare((steps - gap(from, to).x) / 2 + 1, (steps - gap(from, to).y) / 2 + 1);
-    const Rect near{{(std::min(from.min.x, to.min.x) - spare.x) >> cellBits,
-                     (std::min(from.min.y, to.min.y) - spare.y) >> cellBits},
-                    {(std::max(from.max.x, to.max.x) + spare.x) >> cellBits,
-                     (std::max(from.max.y, to.max.y) + spare.y) >> cellBits}};
-    const Rect cells = near.clipped(Rect::sized({0, 0}, cells_.x, cells_.y));
+    const Rect nearby{{(std::min(from.min.x, to.min.x) - spare.x) >> cellBits,
+                       (std::min(from.min.y, to.min.y) - spare.y) >> cellBits},
+                      {(std::max(from.max.x, to.max.x) + spare.x) >> cellBits,
+                       (std::max(from.max.y, to.max.y) + spare.y) >> cellBits}};
+    const Rect cells = nearby.clipped(Rect::sized({0, 0}, cells_.x, cells_.y));
     for (int y = cells.min.y; y <= cells.max.y; ++y) {
         for (int cell = y * cells_.x + cells.min.x; cell <= y * cells_.x + cells.max.x; ++cell) {
             if (latest_[cell] <= known.version)

@@ -48,7 +48,7 @@ Result<std::vector<Expectation>> readExpectations(std::string text, std::string 
 Result<std::vector<Expectation>> readExpectationFile(const std::filesystem::path& path,
                                                      recording::Recording& recording) {
     return readText(path).and_then(
-        [&](std::string text) { return readExpectations(std::move(text), path.string(), recording); });
+        [&](std::string text) { return readExpectations(std::move(text), pathText(path), recording); });
 }
 
 } // namespace reeve

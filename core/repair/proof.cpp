@@ -17,22 +17,22 @@ Attempt loaded(const Base& base, Edit edit, const Surroundings& surroundings) {
 }
 
 /// Bisects the round numbers between the old value and one that met the goal, with runs of so many spans.
-Attempt turnedBack(const Attempt& far, int spans, const Judge& judge, int& runs) {
+Attempt turnedBack(const Attempt& farthest, int spans, const Judge& judge, int& runs) {
     // Enough is what does about as well as the far value, not what only scrapes past the goal.
-    const Figures& best = far.result.figures;
-    const std::int64_t slack = std::ssize(far.scenario->agents) * judge.goal.span / 50;
-    const std::vector<double> rungs = far.edit.dial->rungsTo(far.edit.setting);
-    std::map<std::size_t, std::optional<Attempt>> tried{{rungs.size() - 1, far}};
+    const Figures& best = farthest.result.figures;
+    const std::int64_t slack = std::ssize(farthest.scenario->agents) * judge.goal.span / 50;
+    const std::vector<double> rungs = farthest.edit.dial->rungsTo(farthest.edit.setting);
+    std::map<std::size_t, std::optional<Attempt>> tried{{rungs.size() - 1, farthest}};
     const auto isEnough = [&](std::size_t rung) {
         if (const auto [entry, isNew] = tried.try_emplace(rung); isNew) {
-            Attempt near = loaded(*far.base, turned(far.edit, rungs[rung]), judge.surroundings);
-            if (!near.scenario)
+            Attempt nearer = loaded(*farthest.base, turned(farthest.edit, rungs[rung]), judge.surroundings);
+            if (!nearer.scenario)
                 return false;
             ++runs;
-            near.result = play(near.scenario, judge.goal, {.spans = spans}, judge.progress);
-            const Figures& figures = near.result.figures;
-            if (!near.result.miss && figures.deaths <= best.deaths && figures.lost <= best.lost + slack)
-                entry->second = std::move(near);
+            nearer.result = play(nearer.scenario, judge.goal, {.spans = spans}, judge.progress);
+            const Figures& figures = nearer.result.figures;
+            if (!nearer.result.miss && figures.deaths <= best.deaths && figures.lost <= best.lost + slack)
+                entry->second = std::move(nearer);
         }
         return tried[rung].has_value();
     };
@@ -43,7 +43,7 @@ Attempt turnedBack(const Attempt& far, int spans, const Judge& judge, int& runs)
         else
             least = middle + 1;
     }
-    const bool hasMargin = far.edit.dial->wantsMargin && least + 1 < rungs.size() && isEnough(least + 1);
+    const bool hasMargin = farthest.edit.dial->wantsMargin && least + 1 < rungs.size() && isEnough(least + 1);
     return *tried[hasMargin ? least + 1 : least];
 }
 

@@ -352,7 +352,7 @@ Result<RepairReport> findRepairs(const RepairRequest& request, Progress& progres
     repair::Surroundings surroundings{request.path, {.files = std::make_shared<FileCache>()}, request.given};
     const ScenarioPtr scenario = surroundings.load(request.root);
     if (!scenario)
-        return errorIn(request.path.string(), "the scenario has mistakes, and cannot be run");
+        return errorIn(pathText(request.path), "the scenario has mistakes, and cannot be run");
     return repair::Searcher(request, std::move(surroundings), progress).search(scenario);
 }
 

@@ -35,9 +35,9 @@ void Keyframes::forgetFrom(Tick tick) {
 void Keyframes::thin(std::size_t limit, Tick cursor) {
     constexpr std::size_t spared = 4;
     while (bytes_ > limit && stretches_.size() > 1) {
-        const std::size_t near = indexOf(cursor);
+        const std::size_t atCursor = indexOf(cursor);
         const auto worth = [&](std::size_t at) {
-            const std::size_t nearness = at <= near && near - at < spared ? spared - (near - at) : 0;
+            const std::size_t nearness = at <= atCursor && atCursor - at < spared ? spared - (atCursor - at) : 0;
             return std::pair(nearness, stretches_[at - 1].cost + stretches_[at].cost);
         };
         std::size_t least = 1;

@@ -30,11 +30,11 @@ Result<void> addRows(const fs::path& path, SweepTable& table, std::string& signa
         return tl::unexpected(text.error());
     std::vector<CsvRow> rows = parseCsv(*text);
     if (rows.empty() || rows.front().size() < 3 || rows.front().front() != "run" || rows.front().back() != "sweep")
-        return errorIn(path.string(), "this is not the table of a sweep");
+        return errorIn(pathText(path), "this is not the table of a sweep");
     if (table.header.empty())
         table.header = rows.front();
     const auto ofAnother = [&] {
-        return errorIn(path.string(),
+        return errorIn(pathText(path),
                        "this table is of another sweep: the scenario, its rules, the values or the length differ");
     };
     if (rows.front() != table.header)
@@ -44,14 +44,14 @@ Result<void> addRows(const fs::path& path, SweepTable& table, std::string& signa
         const std::size_t run = numberIn(row.front());
         if (row.size() != table.header.size() || run == 0 || run > runCountIn(row.back()))
             return errorIn(
-                path.string(),
+                pathText(path),
                 fmt::format("row {} is damaged; delete it, and the sweep will make that run again", index + 1));
         if (signature.empty())
             signature = row.back();
         if (row.back() != signature)
             return ofAnother();
         if (const auto [known, isNew] = table.rows.try_emplace(run - 1, row); !isNew && known->second != row)
-            return errorIn(path.string(), fmt::format("run {} is given twice, with different results", run));
+            return errorIn(pathText(path), fmt::format("run {} is given twice, with different results", run));
     }
     return {};
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/explain/why.h"
+#include "core/files/platform.h"
 #include "core/files/shell_word.h"
 #include "core/problems/loops.h"
 #include "core/recording/expectation_file.h"
@@ -99,9 +100,9 @@ Result<std::vector<std::string>> findTestFiles(const std::vector<std::string>& p
         const auto before = std::ssize(files);
         for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
             if (const fs::path& file = entry->path();
-                file.filename().string().ends_with(".reeve.json") ||
+                pathText(file.filename()).ends_with(".reeve.json") ||
                 (file.extension() == ".jsonl" && fs::exists(expectationFileFor(file), error)))
-                files.push_back(entry->path().string());
+                files.push_back(pathText(entry->path()));
         if (error)
             return errorIn(path, "cannot be searched: " + error.message());
         if (std::ssize(files) == before)
@@ -124,7 +125,7 @@ TestedFile testFile(const std::string& path, const TestOptions& options, Progres
             {{.name = "has an expectation",
               .text = fmt::format(
                   R"(It has no expectation, so it proves nothing. Add one{}, such as "expect": [{{"never": "dead"}}].)",
-                  source->scenario ? "" : " to " + expectationFileFor(path).string())}});
+                  source->scenario ? "" : " to " + pathText(expectationFileFor(path)))}});
     } else {
         const Clock& clock = source->clock();
         for (const ExpectationResult& result : checkExpectations(*source->start(), *expectations, progress))

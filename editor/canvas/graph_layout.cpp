@@ -105,15 +105,15 @@ bool crosses(const QPainterPath& path, const QRectF& rect) {
     return false;
 }
 
-/// Beside `near`, clear of other boxes, and enlarging the drawing as little as it can.
-QRectF freeSpot(const std::vector<Box>& boxes, const QRectF& near, const std::vector<QPointF>& ways) {
+/// Beside `neighbour`, clear of other boxes, and enlarging the drawing as little as it can.
+QRectF freeSpot(const std::vector<Box>& boxes, const QRectF& neighbour, const std::vector<QPointF>& ways) {
     QRectF all;
     for (const Box& box : boxes)
         all |= box.rect;
-    QRectF best = around({near.center().x(), all.bottom() + 50}, terminalSize);
+    QRectF best = around({neighbour.center().x(), all.bottom() + 50}, terminalSize);
     double least = std::numeric_limits<double>::max();
     for (const QPointF way : ways) {
-        const QRectF spot = around(near.center() + QPointF(way.x() * 140, way.y() * 88), terminalSize);
+        const QRectF spot = around(neighbour.center() + QPointF(way.x() * 140, way.y() * 88), terminalSize);
         const QRectF whole = all | spot;
         const double size = std::max(whole.width(), whole.height() * 1.25);
         const auto overlaps = [&](const Box& box) { return grown(box.rect, 24).intersects(spot); };

@@ -192,9 +192,9 @@ Checks searchChecks() {
         {&say::noneWithin,
          [](A& a) {
              return isNone(a, reason::outOfRadius, [&](const World& world) {
-                 const auto near = std::ranges::count_if(thingsCalled(world, a.rules(), a.name(0)),
-                                                         [&](Ref each) { return isWithin(a, a.get<Fact>(1), each); });
-                 return near <= (a.name(0).starts_with("other_") ? 1 : 0) || a.name(0).ends_with("source") ||
+                 const auto nearby = std::ranges::count_if(thingsCalled(world, a.rules(), a.name(0)),
+                                                           [&](Ref each) { return isWithin(a, a.get<Fact>(1), each); });
+                 return nearby <= (a.name(0).starts_with("other_") ? 1 : 0) || a.name(0).ends_with("source") ||
                         a.name(0).ends_with("target");
              });
          }},

@@ -136,13 +136,13 @@ QString differenceOf(const ScenarioPtr& scenario, Tick from, Tick to, Tick every
             live->layer(MapLayer::Danger, request.view, {}).cells !=
                 recorded->layer(MapLayer::Danger, request.view, {}).cells)
             return QString("the agents or the danger differ at %1").arg(tick);
-        const auto near = [](const Amount& a, const Amount& b) {
+        const auto isClose = [](const Amount& a, const Amount& b) {
             return a.name == b.name && std::abs(a.value - b.value) < 0.011;
         };
         for (const AgentDetail& agent : expected.agents)
             if (const AgentDetail* other = found.agent(agent.agent.id);
-                !std::ranges::equal(agent.needs, other->needs, near) ||
-                !near({{}, *agent.health}, {{}, other->health.value_or(-1)}))
+                !std::ranges::equal(agent.needs, other->needs, isClose) ||
+                !isClose({{}, *agent.health}, {{}, other->health.value_or(-1)}))
                 return QString::fromStdString(fmt::format("tick {}: {} has{}, recorded{}", tick, agent.agent.id,
                                                           said(agent.needs), said(other->needs)));
     }

@@ -415,9 +415,10 @@ private slots:
         QVERIFY2(outcome.out.find("No repair was found in 58 edits, among them") != std::string::npos,
                  outcome.out.c_str());
         QVERIFY(!QFile::exists(out.c_str()) && outcome.err.find("is not written") != std::string::npos);
-        const RepairReport near =
+        const RepairReport almost =
             searched({.root = with(oven("100"), "/expect/0/that", "stock(oven, bread) >= 100000"), .runs = 40});
-        QVERIFY2(sentence(near.nearest, near.voice()).starts_with("Nearest: in oven, set the"), toText(near).c_str());
+        QVERIFY2(sentence(almost.nearest, almost.voice()).starts_with("Nearest: in oven, set the"),
+                 toText(almost).c_str());
     }
 
     void badInputIsRefusedWithItsCause() {

@@ -70,6 +70,24 @@ step() {
     echo "$recipe" >"$stamp"
 }
 
+# describe PACKAGE TARGET: lets find_package find what has no description of its own in the prefix.
+describe() {
+    mkdir -p "$prefix/lib/cmake/$1"
+    cat >"$prefix/lib/cmake/$1/$1Config.cmake" <<TEXT
+add_library($2 INTERFACE IMPORTED)
+target_include_directories($2 INTERFACE "$prefix/include")
+TEXT
+}
+
+# These have only headers, which are the same on every system. /usr/include itself would bring in Linux's C library.
+make_headers() {
+    mkdir -p "$prefix/include"
+    ln -sf /usr/include/{boost,CLI,rapidjson,tl,xxhash.h} "$prefix/include"
+    describe Boost Boost::headers
+    describe CLI11 CLI11::CLI11
+    describe tl-expected tl::expected
+}
+
 make_fmt() {
     fetch fmtlib "$own_suite"
     cross fmt "$cache/src/fmtlib" -DFMT_DOC=OFF -DFMT_TEST=OFF
@@ -125,13 +143,15 @@ make_qt_svg() {
         -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON "-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG"
 }
 
+make_qcustomplot() {
+    fetch qcustomplot "$qt_suite"
+    cross qcustomplot "$here/qcustomplot" "-DSOURCE=$cache/src/qcustomplot" "-DQT_HOST_PATH=$cache/qt-tools" \
+        "-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG"
+}
+
 exec 3>&2
-if [[ $2 == editor ]]; then
-    step automation_headers
-    step qt_tools
-    step qt
-    step qt_svg
-fi
-step fmt
-step pugixml
-step zstd
+steps=(headers fmt pugixml zstd)
+[[ $2 == core ]] || steps+=(automation_headers qt_tools qt qt_svg qcustomplot)
+for name in "${steps[@]}"; do
+    step "$name"
+done
