@@ -44,6 +44,5 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libpugixml-dev, libzstd-dev, zlib
 if(REEVE_EDITOR)
   # Qt loads these at run time, so the linker does not know of them.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, hicolor-icon-theme")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
 endif()
 include(CPack)

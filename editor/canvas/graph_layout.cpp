@@ -1,11 +1,10 @@
 #include "editor/canvas/graph_layout.h"
 
-#include "core/base/json.h"
+#include "editor/canvas/graph_rows.h"
 #include "editor/widgets/words.h"
 
-#include <QCache>
 #include <QFontMetricsF>
-#include <QProcess>
+#include <QObject>
 
 #include <array>
 #include <limits>
@@ -45,48 +44,7 @@ GraphPoint gridPoint(int nth, std::size_t count) {
     return {column * pitch.width(), row * pitch.height()};
 }
 
-/// Nodes go to Graphviz by number, so nothing that a user wrote reaches it.
-QByteArray dotInput(const Graph& graph) {
-    const auto indices = indexByName(graph);
-    QByteArray input = "digraph { nodesep=0.8; ranksep=0.65; node [shape=box, fixedsize=true, width=1.5, height=0.58];";
-    if (const auto start = indices.find(graph.start); start != indices.end())
-        input += QByteArray::number(start->second) + ';';
-    for (std::size_t i = 0; i < graph.nodes.size(); ++i)
-        input += QByteArray::number(i) + ';';
-    for (const GraphEdge& edge : graph.edges)
-        if (indices.contains(edge.from) && indices.contains(edge.to))
-            input += QByteArray::number(indices.at(edge.from)) + "->" + QByteArray::number(indices.at(edge.to)) +
-                     (edge.on == GraphEdge::On::Success ? "[weight=4];" : ";");
-    return input + '}';
-}
-
-/// Returns whether Graphviz is installed.
-bool placeWithGraphviz(Graph& graph) {
-    static QCache<QByteArray, Value> answers(64);
-    const QByteArray input = dotInput(graph);
-    if (!answers.contains(input)) {
-        QProcess dot;
-        dot.start("dot", {"-Tjson"});
-        if (!dot.waitForStarted())
-            return false;
-        dot.write(input);
-        dot.closeWriteChannel();
-        if (!dot.waitForFinished(1500)) {
-            dot.kill();
-            dot.waitForFinished();
-        }
-        answers.insert(input, new Value(parseJson(dot.readAllStandardOutput().toStdString()).value_or(Value())));
-    }
-    for (const Value& object : (*answers.object(input))["objects"].items()) {
-        const QStringList at = qt(object["pos"].text()).split(',');
-        const std::size_t index = qt(object["name"].text()).toUInt();
-        if (at.size() == 2 && index < graph.nodes.size())
-            graph.nodes[index].at = GraphPoint{std::round(at[0].toDouble()), -std::round(at[1].toDouble())};
-    }
-    return true;
-}
-
-/// Graphviz stands a chain in one column, which a panel could only show very small. This folds it to and fro.
+/// A chain stands in one column, which a panel could only show very small. This folds it to and fro.
 void foldColumn(Graph& graph) {
     std::map<double, GraphNode*> byRow;
     for (GraphNode& node : graph.nodes)
@@ -249,11 +207,10 @@ void addTexts(GraphLayout& layout, const Graph& graph, const QFont& font) {
 
 } // namespace
 
-bool placeNodes(Graph& graph) {
+void placeNodes(Graph& graph) {
     const auto placed = [](const GraphNode& node) { return node.at.has_value(); };
-    bool hasGraphviz = true;
     if (graph.nodes.size() > 2 && std::ranges::none_of(graph.nodes, placed)) {
-        hasGraphviz = placeWithGraphviz(graph);
+        placeInRows(graph, {pitch.width(), 90});
         if (graph.nodes.size() > 3)
             foldColumn(graph);
     }
@@ -270,7 +227,6 @@ bool placeNodes(Graph& graph) {
         const GraphPoint point = gridPoint(nth++, graph.nodes.size());
         node.at = corner ? GraphPoint{corner->x + point.x, corner->y + pitch.height() + point.y} : point;
     }
-    return hasGraphviz;
 }
 
 GraphLayout GraphLayout::of(const Graph& graph, bool topLevel, const QFont& labelFont) {

@@ -38,7 +38,7 @@ struct GraphLayout {
     static GraphLayout of(const Graph& graph, bool topLevel, const QFont& labelFont);
 };
 
-/// Gives a position to each node that has none. Returns false if Graphviz was wanted for that and is not there.
-bool placeNodes(Graph& graph);
+/// Gives a position to each node that has none.
+void placeNodes(Graph& graph);
 
 } // namespace reeve::editor

@@ -35,7 +35,6 @@ struct GraphView::Parts {
     /// With a position for every node.
     Graph placed;
     bool topLevel = false;
-    bool lacksGraphviz = false;
     GraphLayout layout;
     GraphMarks marks;
     std::set<std::string> nodeBreaks;
@@ -275,7 +274,7 @@ void GraphView::setGraph(Graph graph, bool topLevel) {
     parts.topLevel = topLevel;
     parts.placed = graph;
     parts.graph = std::move(graph);
-    parts.lacksGraphviz = !placeNodes(parts.placed);
+    placeNodes(parts.placed);
     parts.arrange();
 }
 
@@ -400,9 +399,6 @@ void GraphView::paintEvent(QPaintEvent*) {
     painter.setPen(theme::muted());
     if (graph().nodes.empty())
         painter.drawText(rect() - QMargins(20, 10, 20, 10), Qt::AlignCenter | Qt::TextWordWrap, parts_->emptyText);
-    else if (parts_->lacksGraphviz)
-        painter.drawText(rect() - QMargins(6, 4, 6, 4), Qt::AlignBottom | Qt::TextWordWrap,
-                         tr("Install Graphviz for a better layout."));
     painter.setTransform(parts_->transform());
     parts_->paint(painter);
     paintOver(painter);

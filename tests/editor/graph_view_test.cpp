@@ -1,8 +1,6 @@
 #include "editor/canvas/graph_view.h"
 #include "tests/support/suite.h"
 
-#include <QScopeGuard>
-#include <QStandardPaths>
 #include <QTest>
 #include <QXmlStreamReader>
 
@@ -47,9 +45,7 @@ private slots:
         QCOMPARE(view.edgeAt(view.toPixel({155, 20})), 0);
     }
 
-    void graphvizLaysOutBranchesFromTheTopWhateverTheirNames() {
-        if (QStandardPaths::findExecutable("dot").isEmpty())
-            QSKIP("Graphviz is not installed");
+    void branchesAreLaidOutFromTheTopWhateverTheirNames() {
         const std::vector<std::string> names{"} digraph {", "a -> b", "<b>", "木"};
         GraphView view;
         Graph graph = chain(names);
@@ -68,13 +64,32 @@ private slots:
         QCOMPARE(view.nodeRect("4").left(), view.nodeRect("3").left());
     }
 
-    void withoutGraphvizNodesStillDoNotOverlap() {
-        const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
-        qputenv("PATH", "/nonexistent");
+    void branchesStandUnderTheirParentsWhateverTheirOrder() {
+        Graph graph = chain({"top"});
+        for (const char* name : {"left", "right", "under_right", "under_left"})
+            graph.nodes.push_back({name, "wait"});
+        graph.edges = {{"top", "left"},          {"top", "right"},      {"left", "under_left"},
+                       {"right", "under_right"}, {"under_left", "top"}, {"right", "right"}};
         GraphView view;
-        view.setGraph(chain({"1", "2", "3", "4", "5", "6", "7"}));
+        view.setGraph(graph);
+        const auto at = [&](const char* name) { return view.nodeRect(name).center(); };
         QVERIFY(!anyOverlap(view));
-        QCOMPARE(view.nodeRect("2").top(), view.nodeRect("1").top());
+        QVERIFY(at("top").y() < at("left").y() && at("left").y() < at("under_left").y());
+        QCOMPARE(at("left").x() < at("right").x(), at("under_left").x() < at("under_right").x());
+    }
+
+    void noNodesOverlapInATangle() {
+        for (std::size_t count = 3; count < 200; count += count / 2) {
+            Graph graph;
+            for (std::size_t i = 0; i < count; ++i) {
+                graph.nodes.push_back({std::to_string(i), "wait"});
+                for (const std::size_t to : {i * 7 % count, i * i % count})
+                    graph.edges.push_back({std::to_string(i), std::to_string(to)});
+            }
+            GraphView view;
+            view.setGraph(graph);
+            QVERIFY(!anyOverlap(view));
+        }
     }
 
     void theSvgIsWellFormedAndKeepsTextAsText() {
