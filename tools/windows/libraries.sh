@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds what Reeve needs on Windows from Debian's sources, as static libraries in CACHE/prefix.
-# Usage: libraries.sh CACHE core|editor
+# Usage: libraries.sh CACHE
 # A finished step leaves a stamp and is not run again, unless its text here changes. A step that was cut short resumes.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -59,7 +59,8 @@ cross() {
 
 # step NAME: runs the function make_NAME, with its output in a log.
 step() {
-    local stamp=$cache/stamps/$1 log=$cache/logs/$1.log recipe
+    local stamp=$cache/stamps/$1 recipe
+    log=$cache/logs/$1.log
     recipe=$(declare -f "make_$1")
     [[ ! -f $stamp || $(<"$stamp") != "$recipe" ]] || return 0
     say "Building $1 for Windows (log: $log)"
@@ -123,6 +124,7 @@ make_automation_headers() {
 }
 
 # Debian's source lacks the Wintab headers, which are not free, so there are no tablet events.
+# g++ 12 crashes on stack clash protection for Windows, which probes its stack anyway.
 make_qt() {
     cross qt "$cache/src/qt6-base" "-DQT_HOST_PATH=$cache/qt-tools" "-DCMAKE_CXX_FLAGS=-isystem $cache/automation" \
         -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON "-DCMAKE_"{C,CXX}"_FLAGS_RELEASE=-O1 -DNDEBUG" \
@@ -130,7 +132,7 @@ make_qt() {
         -DFEATURE_{androiddeployqt,concurrent,dbus,icu,pkg_config,qmake,sql,testlib,windeployqt,xml,zstd}=OFF \
         -DFEATURE_{hijricalendar,islamiccivilcalendar,jalalicalendar,mimetype_database,permissions}=OFF \
         -DFEATURE_{direct2d,gif,ico,movie,tabletevent,textmarkdownreader,textmarkdownwriter,textodfwriter}=OFF \
-        -DFEATURE_{systemtrayicon,tuiotouch,vkgen,vnc,vulkan}=OFF \
+        -DFEATURE_{stack_clash_protection,systemtrayicon,tuiotouch,vkgen,vnc,vulkan}=OFF \
         -DFEATURE_{brotli,dnslookup,dtls,http,localserver,networkdiskcache,networklistmanager,networkproxy}=OFF \
         -DFEATURE_{ocsp,schannel,socks5,ssl,sspi,topleveldomain,udpsocket}=OFF \
         -DFEATURE_{columnview,datawidgetmapper,dial,fontcombobox,fontdialog,graphicseffect,graphicsview,lcdnumber}=OFF \
@@ -150,8 +152,6 @@ make_qcustomplot() {
 }
 
 exec 3>&2
-steps=(headers fmt pugixml zstd)
-[[ $2 == core ]] || steps+=(automation_headers qt_tools qt qt_svg qcustomplot)
-for name in "${steps[@]}"; do
+for name in headers fmt pugixml zstd automation_headers qt_tools qt qt_svg qcustomplot; do
     step "$name"
 done
