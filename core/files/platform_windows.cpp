@@ -93,7 +93,8 @@ private:
 
 tl::expected<void, ReplaceFailure> overwrite(const fs::path& draft, const fs::path& target) {
     const Handle from = openShared(draft, GENERIC_READ);
-    const Handle to = from ? openShared(target, GENERIC_WRITE) : nullptr;
+    // It asks to read too: if that is forbidden, `checkOutput` could not see what the file holds.
+    const Handle to = from ? openShared(target, GENERIC_READ | GENERIC_WRITE) : nullptr;
     if (!to)
         return tl::unexpected(ReplaceFailure{causeOf(GetLastError())});
     std::string block(1 << 16, '\0');

@@ -7,7 +7,7 @@ build=$(realpath "$2")
 cd "$(dirname "$0")/../.."
 name=reeve-$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")-windows
 out=$build/zip/$name
-rm -rf "$build/zip" "$build/$name.zip"
+rm -rf "$build/zip" "$build"/reeve-*-windows.zip
 mkdir -p "$out/licences/common" "$out/resources"
 
 for program in reeve reeve-editor; do
