@@ -24,10 +24,7 @@ Result<std::unique_ptr<std::istream>> openFile(const fs::path& path) {
     if (const fs::file_status status = fs::status(path, error); fs::exists(status) && !fs::is_regular_file(status))
         return errorIn(path.string(), fs::is_directory(status) ? "this is a folder, not a file"
                                                                : "a recording must be a file that can be read twice");
-    auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
-    if (!*file)
-        return errorIn(path.string(), "cannot be opened: " + std::generic_category().message(errno));
-    return file;
+    return openToRead(path);
 }
 
 Result<std::shared_ptr<Recording>> readAll(std::string name, Recording::Opener open, Progress& progress,
@@ -112,7 +109,7 @@ const RunInfo& RecordingSource::info() {
 FileFollower::Change RecordingSource::poll(Progress& progress) {
     const fs::path path = recording_->name();
     std::error_code gone;
-    const std::pair stamp{fs::file_size(path, gone), fs::last_write_time(path, gone)};
+    const FileStamp stamp = stampOfFile(path, gone);
     // A file that is gone may be about to come back, and the open one can still be read.
     if (!following_ || gone || std::exchange(stamp_, stamp) == stamp ||
         (stamp.first == recording_->size() && recording_->isStillThere()))

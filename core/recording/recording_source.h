@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files/platform.h"
 #include "core/recording/player.h"
 #include "core/source/run_source.h"
 
@@ -50,7 +51,7 @@ private:
 
     std::shared_ptr<recording::Recording> recording_;
     bool following_;
-    std::pair<std::uintmax_t, std::filesystem::file_time_type> stamp_;
+    FileStamp stamp_;
     Diagnostics refusal_;
     RunInfo info_;
     /// How much the catalog held when `info_` was made. Nothing if that is out of date for another reason.

@@ -13,8 +13,9 @@ compile=(x86_64-w64-mingw32-g++-posix -std=c++20 -I. -Iinclude -isystem "$work/i
     -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-subobject-linkage)
 
 # A game may have included windows.h, with all its macros, before Reeve's headers.
-printf '#include "%s"\n' windows.h include/reeve/*.h recorders/cpp/*.h examples/embedding/fishery.cpp >"$work/game.cpp"
-"${compile[@]}" -fsyntax-only "$work/game.cpp"
+for game in examples/embedding/*.cpp recorders/cpp/*.cpp; do
+    "${compile[@]}" -fsyntax-only -include windows.h "$game"
+done
 
 cp cmake/pch/core.h "$work"
 "${compile[@]}" -x c++-header "$work/core.h"

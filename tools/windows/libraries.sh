@@ -124,14 +124,16 @@ make_automation_headers() {
 }
 
 # Debian's source lacks the Wintab headers, which are not free, so there are no tablet events.
+# Fonts need direct2d; direct2d1_1 is only a platform plugin.
 # g++ 12 crashes on stack clash protection for Windows, which probes its stack anyway.
 make_qt() {
     cross qt "$cache/src/qt6-base" "-DQT_HOST_PATH=$cache/qt-tools" "-DCMAKE_CXX_FLAGS=-isystem $cache/automation" \
         -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON "-DCMAKE_"{C,CXX}"_FLAGS_RELEASE=-O1 -DNDEBUG" \
         -DQT_UNITY_BUILD=ON -DQT_GENERATE_SBOM=OFF -DINPUT_opengl=no -DINPUT_openssl=no -DFEATURE_system_zlib=ON \
+        -DQT_NO_FEATURE_AUTO_RESET=ON \
         -DFEATURE_{androiddeployqt,concurrent,dbus,icu,pkg_config,qmake,sql,testlib,windeployqt,xml,zstd}=OFF \
         -DFEATURE_{hijricalendar,islamiccivilcalendar,jalalicalendar,mimetype_database,permissions}=OFF \
-        -DFEATURE_{direct2d,gif,ico,movie,tabletevent,textmarkdownreader,textmarkdownwriter,textodfwriter}=OFF \
+        -DFEATURE_{direct2d1_1,gif,ico,movie,tabletevent,textmarkdownreader,textmarkdownwriter,textodfwriter}=OFF \
         -DFEATURE_{stack_clash_protection,systemtrayicon,tuiotouch,vkgen,vnc,vulkan}=OFF \
         -DFEATURE_{brotli,dnslookup,dtls,http,localserver,networkdiskcache,networklistmanager,networkproxy}=OFF \
         -DFEATURE_{ocsp,schannel,socks5,ssl,sspi,topleveldomain,udpsocket}=OFF \
