@@ -58,7 +58,8 @@ function(reeve_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${REEVE_UNITY} UNITY_BUILD_MODE GROUP)
   if(REEVE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # g++ takes an included source file for a header, where a private type in a class would be a mistake.
-    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    # It also collects its garbage less often, which in files this large takes a fifth of the time.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage --param=ggc-min-heapsize=1000000)
   endif()
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
