@@ -1,6 +1,7 @@
 #include "editor/link/game_port.h"
 
 #include "core/base/text.h"
+#include "core/files/platform.h"
 #include "editor/widgets/words.h"
 
 #include <QPointer>
@@ -17,7 +18,7 @@ namespace {
 constexpr std::size_t mostStrangers = 16;
 
 void echo(std::string_view text) {
-    std::fputs(printable(text).c_str(), stderr);
+    writeToStandardStream(stderr, printable(text));
 }
 
 } // namespace
