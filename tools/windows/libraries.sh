@@ -124,7 +124,7 @@ make_automation_headers() {
 }
 
 # Debian's source lacks the Wintab headers, which are not free, so there are no tablet events.
-# Fonts need direct2d; direct2d1_1 is only a platform plugin.
+# Fonts need direct2d; direct2d1_1 is only a platform plugin. The editor draws in Fusion, not in a native style.
 # g++ 12 crashes on stack clash protection for Windows, which probes its stack anyway.
 make_qt() {
     cross qt "$cache/src/qt6-base" "-DQT_HOST_PATH=$cache/qt-tools" "-DCMAKE_CXX_FLAGS=-isystem $cache/automation" \
@@ -138,7 +138,8 @@ make_qt() {
         -DFEATURE_{brotli,dnslookup,dtls,http,localserver,networkdiskcache,networklistmanager,networkproxy}=OFF \
         -DFEATURE_{ocsp,schannel,socks5,ssl,sspi,topleveldomain,udpsocket}=OFF \
         -DFEATURE_{columnview,datawidgetmapper,dial,fontcombobox,fontdialog,graphicseffect,graphicsview,lcdnumber}=OFF \
-        -DFEATURE_{mdiarea,printdialog,printpreviewdialog,printpreviewwidget,splashscreen,wizard}=OFF
+        -DFEATURE_{mdiarea,printdialog,printpreviewdialog,printpreviewwidget,splashscreen,wizard}=OFF \
+        -DFEATURE_style_windows{vista,11}=OFF
 }
 
 make_qt_svg() {
