@@ -23,6 +23,10 @@ function(reeve_target target pch)
     target_compile_options(${target} PRIVATE -Wno-stringop-overread -Wno-stringop-overflow -Wno-array-bounds
                            -Wno-restrict -Wno-maybe-uninitialized -fno-semantic-interposition)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It guesses that `valueAt(root, Path(…))` refers to the path, though it refers into the root.
+    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+  endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${REEVE_WERROR})
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
 endfunction()

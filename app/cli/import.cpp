@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/edit/json_text.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/files/shell_word.h"
 #include "core/load/load.h"
 
@@ -27,9 +28,9 @@ struct Destination {
 
 Result<JsonText> readScenarioJson(const fs::path& path) {
     Result<JsonText> file =
-        readBytes(path).and_then([&](std::string bytes) { return JsonText::parse(std::move(bytes), path.string()); });
+        readBytes(path).and_then([&](std::string bytes) { return JsonText::parse(std::move(bytes), pathText(path)); });
     if (file && !file->root().has("reeve"))
-        return errorIn(path.string(), "this is not a scenario");
+        return errorIn(pathText(path), "this is not a scenario");
     return file;
 }
 
@@ -38,7 +39,7 @@ Result<Destination> openDestination(const fs::path& path, const fs::path& mapFil
     if (!fs::is_regular_file(path, unknown) || fs::is_empty(path, unknown))
         return Destination{{}, scenarioForMap(mapFile)};
     const auto refused = [&](Diagnostics mistakes) {
-        mistakes.push_back({path.string(), 0, 0, "nothing was imported, and this file is as it was"});
+        mistakes.push_back({pathText(path), 0, 0, "nothing was imported, and this file is as it was"});
         return tl::unexpected(std::move(mistakes));
     };
     Result<JsonText> file = readScenarioJson(path);
@@ -145,7 +146,7 @@ void printSummary(const fs::path& output, const ForeignMap& map, const Conversio
                   const std::vector<std::string>& notes) {
     std::cout << fmt::format("Imported {} × {} tiles, {} and {} into {}.\n", map.width, map.height,
                              counted(std::ssize(conversion.objects), "object"),
-                             counted(std::ssize(conversion.agents), "agent"), output.string());
+                             counted(std::ssize(conversion.agents), "agent"), pathText(output));
     for (const std::string& note : notes)
         std::cout << note << '\n';
     if (!conversion.guesses.empty())
@@ -165,10 +166,10 @@ void printSummary(const fs::path& output, const ForeignMap& map, const Conversio
 
 /// A terminal has no undo. Returns the copy's name, which no file had.
 Result<fs::path> backUp(const fs::path& file) {
-    fs::path copy = file.string() + ".bak";
+    fs::path copy = utf8Path(pathText(file) + ".bak");
     std::error_code unknown;
     for (int number = 2; fs::exists(fs::symlink_status(copy, unknown)); ++number)
-        copy = fmt::format("{}.bak{}", file.string(), number);
+        copy = utf8Path(fmt::format("{}.bak{}", pathText(file), number));
     return checkOutput(file, FileKind::Scenario)
         .and_then([&] { return readBytes(file); })
         .and_then([&](const std::string& bytes) { return writeAtomically(copy, bytes); })
@@ -225,7 +226,7 @@ Result<Exit> importFile(const Arguments& arguments) {
     const Diagnostics mistakes = loadDraft(decodeText(std::move(bytes)), output).mistakes;
     if (mistakes.empty())
         return Exit::Done;
-    std::cerr << describe(mistakes) << output.string() << ": written, but it will not run until this is mended\n";
+    std::cerr << describe(mistakes) << pathText(output) << ": written, but it will not run until this is mended\n";
     return Exit::Failed;
 }
 

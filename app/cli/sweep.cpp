@@ -4,6 +4,7 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/study/sweep_table.h"
 
 #include <fmt/format.h>
@@ -110,7 +111,7 @@ Result<SweepTable> resume(const Arguments& arguments, const Sweep& sweep) {
         arguments.has("--restart") ? SweepTable{sweep.header()} : readFinishedRuns(output, sweep);
     if (!table)
         table.error().push_back(
-            {output.string(), 0, 0, "it was left as it is; write to another file, or replace it with --restart"});
+            {pathText(output), 0, 0, "it was left as it is; write to another file, or replace it with --restart"});
     return table;
 }
 

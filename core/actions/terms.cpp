@@ -138,8 +138,7 @@ std::vector<TermKind> agentTerms() {
              };
          }},
         {"usable",
-         "What the variable holds is still there, with the goods that it was found for. Never what a job's `if` or "
-         "`rank` chose, which is so chosen afresh.",
+         "What the variable holds is still there, with the goods that it was found for. It is always false if a job's `if` or `rank` chose the object, so that the job searches again.",
          {subjectParam("variable", "The variable.")},
          true,
          true,
@@ -171,7 +170,7 @@ std::vector<TermKind> worldTerms() {
          },
          true},
         {"full",
-         "An object can take no more goods; a workshop that has its inputs, that it has no room for its outputs.",
+         "An object can take no more goods. For a workshop that has its inputs: there is no room for its outputs.",
          {subjectParam("object", "The object.")},
          true,
          false,

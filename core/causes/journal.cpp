@@ -22,18 +22,6 @@ Fact terrainFact(Terrain terrain, Pos at, double tiles) {
 
 } // namespace
 
-const Change* lastChange(const World& world, What what, Ref subject, FunctionRef<bool(const Change&)> accept) {
-    for (std::size_t index = world.journal.size(); index-- > 0;)
-        if (const Change& change = world.journal[index];
-            change.what == what && change.subject == subject && accept(change))
-            return &change;
-    return nullptr;
-}
-
-const Change* lastChange(const World& world, What what, Ref subject) {
-    return lastChange(world, what, subject, [](const Change&) { return true; });
-}
-
 std::span<const std::uint32_t> ShortJournal::of(const World& world) {
     for (; read_ < world.journal.size(); ++read_)
         if (world.journal[read_].what != What::Blocks)

@@ -9,10 +9,6 @@
 /// Finds events in the world's journal, and makes causes of them.
 namespace reeve::explain {
 
-/// The journal's last entry of this kind about a subject that `accept` takes.
-const Change* lastChange(const World& world, Change::What what, Ref subject, FunctionRef<bool(const Change&)> accept);
-const Change* lastChange(const World& world, Change::What what, Ref subject);
-
 /// The journal without the entries of resources that are used up and grow back, which are most of a long run's. It
 /// serves any moment of one run, as the journal only grows.
 class ShortJournal {

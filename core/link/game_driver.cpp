@@ -1,9 +1,11 @@
 #include "core/link/game_driver.h"
 
 #include "core/base/text.h"
+#include "core/files/platform.h"
 #include "core/recording/line_reader.h"
 #include "core/wording/trials.h"
 
+#include <sstream>
 #include <thread>
 
 namespace reeve {
@@ -13,7 +15,8 @@ namespace {
 class ReplayedLines {
 public:
     ReplayedLines(const std::filesystem::path& path, const recording::Units& units, Tick to) : units_(units), to_(to) {
-        reader_.attach(std::make_unique<std::ifstream>(path, std::ios::binary));
+        Result<std::unique_ptr<std::istream>> file = openToRead(path);
+        reader_.attach(file ? std::move(*file) : std::make_unique<std::istringstream>());
     }
 
     /// Empty after the last.

@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/files/platform.h"
 #include "core/link/game_orders.h"
 #include "core/recording/header.h"
 #include "core/recording/line_reader.h"
@@ -185,7 +186,7 @@ void GameLink::takeHeader(std::string_view text) {
 void GameLink::openFile(const std::filesystem::path& path, std::ios::openmode mode) {
     file_ = std::ofstream(path, std::ios::binary | mode);
     if (!file_)
-        hangUp(path.string() + " cannot be written: " + std::generic_category().message(errno));
+        hangUp(pathText(path) + " cannot be written: " + std::generic_category().message(errno));
 }
 
 void GameLink::dropReplay() {
@@ -207,7 +208,7 @@ void GameLink::write(std::size_t bytes) {
     unwritten_.erase(0, bytes);
     wholeBytes_ = 0;
     if (!file_)
-        hangUp((state_.replay.empty() ? state_.recording : state_.replay).string() +
+        hangUp(pathText(state_.replay.empty() ? state_.recording : state_.replay) +
                " cannot be written: " + std::generic_category().message(errno));
 }
 

@@ -1,5 +1,6 @@
 #include "core/link/linked_source.h"
 
+#include "core/files/platform.h"
 #include "core/link/order_trials.h"
 #include "core/recording/recording_source.h"
 #include "core/replay/history.h"
@@ -176,7 +177,7 @@ private:
             readOn(before.recording, whole);
             if (const std::optional<Halt> hit = runTo(never, whole))
                 halt_ = Halt{hit->text + ". The game has since begun another match; that one is in " +
-                             before.recording.filename().string()};
+                             pathText(before.recording.filename())};
         }
         change_ = std::max(change_, readOn(state_.recording, whole));
         if (state_.match != before.match) {

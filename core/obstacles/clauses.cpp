@@ -97,14 +97,6 @@ Fact busySentence(const SimView& sim, AgentId agent) {
                          thing(sim, target.isTile() ? Ref() : target), thing(sim, target.isTile() ? target : Ref()));
 }
 
-/// Whether an order has changed its priorities for kinds of work.
-bool hadWork(const World& world, AgentId agent) {
-    for (std::size_t index = 0; index < world.journal.size(); ++index)
-        if (world.journal[index].what == Change::What::Work && world.journal[index].subject == Ref(agent))
-            return true;
-    return false;
-}
-
 } // namespace
 
 Fact failureClause(const SimView& sim, const Obstacle& obstacle, bool asRecorded) {
@@ -174,7 +166,7 @@ Fact clauseOf(const SimView& sim, const Obstacle& obstacle) {
         std::ranges::any_of(mind.priorities, std::identity()))
         return say::noTaskAtAll(agent);
     if (why == reason::noOrders && !mind.lastJob && std::ranges::none_of(mind.priorities, std::identity()) &&
-        hadWork(sim.world(), obstacle.agent))
+        lastChange(sim.world(), Change::What::Work, obstacle.agent))
         return say::noWorkLeft(agent);
     if (why == reason::noOrders)
         return mind.lastJob ? say::noJobLeft(agent) : say::noJobGiven(agent);

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/recording/expectation_file.h"
 #include "core/replay/history.h"
 
@@ -22,8 +23,8 @@ constexpr HistoryOptions recordingHistory{.budget = std::size_t{320} << 20, .fin
 Result<std::unique_ptr<std::istream>> openFile(const fs::path& path) {
     std::error_code error;
     if (const fs::file_status status = fs::status(path, error); fs::exists(status) && !fs::is_regular_file(status))
-        return errorIn(path.string(), fs::is_directory(status) ? "this is a folder, not a file"
-                                                               : "a recording must be a file that can be read twice");
+        return errorIn(pathText(path), fs::is_directory(status) ? "this is a folder, not a file"
+                                                                : "a recording must be a file that can be read twice");
     return openToRead(path);
 }
 
@@ -107,7 +108,7 @@ const RunInfo& RecordingSource::info() {
 }
 
 FileFollower::Change RecordingSource::poll(Progress& progress) {
-    const fs::path path = recording_->name();
+    const fs::path path = utf8Path(recording_->name());
     std::error_code gone;
     const FileStamp stamp = stampOfFile(path, gone);
     // A file that is gone may be about to come back, and the open one can still be read.
@@ -124,8 +125,8 @@ FileFollower::Change RecordingSource::readOn(const fs::path& path, Progress& pro
     const int run = recording_->run();
     const int edition = recording_->edition();
     const std::size_t names = namesIn(*recording_);
-    const bool grew = path == recording_->name() && !recording_->empty() && recording_->isStillThere();
-    auto fresh = grew ? recording_ : std::make_shared<Recording>(path.string(), [path] { return openFile(path); });
+    const bool grew = pathText(path) == recording_->name() && !recording_->empty() && recording_->isStillThere();
+    auto fresh = grew ? recording_ : std::make_shared<Recording>(pathText(path), [path] { return openFile(path); });
     const Result<void> read = fresh->readOn(progress);
     refusal_ = !read ? read.error() : fresh->empty() ? fresh->remarks() : Diagnostics();
     const bool replaced = !grew || fresh->run() != run;
@@ -162,7 +163,7 @@ FileFollower::Contents RecordingSource::contents() const {
 Deferred<Result<std::vector<ExpectationResult>>> RecordingSource::checkExpectations() {
     return [own = std::make_shared<Recording>(*recording_),
             only = team()](Progress& progress) -> Result<std::vector<ExpectationResult>> {
-        const fs::path path = expectationFileFor(own->name());
+        const fs::path path = expectationFileFor(utf8Path(own->name()));
         if (std::error_code unknown; !fs::exists(path, unknown))
             return {};
         return readExpectationFile(path, *own).map([&](const std::vector<Expectation>& expectations) {
@@ -179,7 +180,7 @@ Diagnostics RecordingSource::checkExpectation(const Value& record) const {
 }
 
 Result<void> RecordingSource::compareWith(const std::string& path, Progress& progress) {
-    return readRecording(path, progress).map([&](std::shared_ptr<Recording> other) {
+    return readRecording(utf8Path(path), progress).map([&](std::shared_ptr<Recording> other) {
         useAsBaseline(std::move(other));
     });
 }
@@ -210,7 +211,7 @@ void RecordingSource::useAsBaseline(std::shared_ptr<Recording> other) {
 
 Result<std::shared_ptr<Recording>> readRecording(const fs::path& path, Progress& progress, Following following) {
     return readAll(
-        path.string(), [path] { return openFile(path); }, progress, following);
+        pathText(path), [path] { return openFile(path); }, progress, following);
 }
 
 Result<std::shared_ptr<Recording>> readRecordingBytes(std::string bytes, std::string name) {

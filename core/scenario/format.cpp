@@ -35,7 +35,7 @@ const Params& scenario() {
         Param("seed", K::Integer, "All chance comes from it.").range(0, 9e15).orElse(1).neverRepaired(),
         Param("clock", K::Record, "When the run begins.").with(clock()).neverRepaired(),
         Param("include", K::Text, "Rule files, relative to this one.").list(),
-        Param("rules", K::Record, "Laid over the built-in and included rules.").with(rules()),
+        Param("rules", K::Record, "Adds to the built-in and included rules, and overrides them.").with(rules()),
         Param("map", K::Record, "The terrain and the resources on it.").with(map()).required(),
         Param("objects", K::Records, "Buildings, furniture and other things.").with(object()),
         Param("schedules", K::Records, "When agents may do what.").with(scheduleBlock()).table(),
@@ -60,7 +60,7 @@ const Params& object() {
         Param("route", K::Position, "The waypoints of its patrol.").list(),
         Param("owner", K::Agent, "The only agent who uses it, takes its task, or has its key.").optIn(),
         Param("locked", K::Flag, "Whether it is locked, in place of its type's.").optIn(),
-        storeRules("Laid over its type's."),
+        storeRules("Overrides its type's."),
     };
     return params;
 }
@@ -75,8 +75,8 @@ const Params& agent() {
         Param("health", K::Number, "Starting health.").range(0, limits::health).neverRepaired(),
         Param("carrying", K::Integer, "Its load, of one good.").table(K::Good).neverRepaired(),
         Param("tool", K::Good, "One unit that it carries beside its load.").neverRepaired(),
-        skillLevels("Laid over its type's."),
-        workPriorities("Laid over its type's."),
+        skillLevels("Overrides its type's."),
+        workPriorities("Overrides its type's."),
     };
     return params;
 }

@@ -58,7 +58,7 @@ const Params& spoils() {
 const Params& rules() {
     static const Params params{
         Param("reeve", K::Integer, "The format version, in a rule file.").range(1, version),
-        Param("settings", K::Record, "The numbers of the mechanism itself.").with(settings()),
+        Param("settings", K::Record, "The simulation's own settings.").with(settings()),
         Param("brain", K::Record, "Whom the brain commands, and how it behaves.").with(brain()).neverRepaired(),
         Param("categories", K::NewName, "More categories of queue entry.").list().neverRepaired(),
         Param("goods", K::Record, "What can be carried and stocked.").with(good()).table(),
@@ -185,7 +185,7 @@ const Params& objectType() {
               "How one is built. It adds the type `NAME_site`, which a worker supplies and finishes.")
             .with(build())
             .nullable(),
-        Param("site", K::Record, "Where one may be built, and where it had best.")
+        Param("site", K::Record, "Where one may be built, and which spots are best.")
             .with(site())
             .nullable()
             .neverRepaired(),
@@ -271,7 +271,7 @@ const Params& store() {
 }
 
 Param storeRules(std::string help) {
-    return Param("store", K::Record, std::move(help) + " A later entry changes the keys that it gives.")
+    return Param("store", K::Record, std::move(help) + " Later rules override earlier ones, key by key.")
         .with(store())
         .table(K::Goods);
 }
@@ -355,7 +355,7 @@ const Params& need() {
         Param("queues", K::State, "The state that restores it."),
         Param("thresholds", K::Records, "How urgent that state is at each level.").with(threshold()),
         Param("at_zero", K::Record, "What happens at 0.").with(atZero()).nullable().neverRepaired(),
-        Param("low", K::Record, "A spell in which one category replaces another.").with(low()).nullable().eases(),
+        Param("low", K::Record, "While the need is low, one category replaces another in the schedule.").with(low()).nullable().eases(),
     };
     return params;
 }

@@ -154,4 +154,16 @@ void World::hash(Hasher& hasher) const {
         hasher.add(account.made, account.used);
 }
 
+const Change* lastChange(const World& world, Change::What what, Ref subject, FunctionRef<bool(const Change&)> accept) {
+    for (std::size_t index = world.journal.size(); index-- > 0;)
+        if (const Change& change = world.journal[index];
+            change.what == what && change.subject == subject && accept(change))
+            return &change;
+    return nullptr;
+}
+
+const Change* lastChange(const World& world, Change::What what, Ref subject) {
+    return lastChange(world, what, subject, [](const Change&) { return true; });
+}
+
 } // namespace reeve

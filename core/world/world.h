@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/compact_vector.h"
+#include "core/base/function_ref.h"
 #include "core/base/ref.h"
 #include "core/base/tables.h"
 #include "core/scenario/goods.h"
@@ -320,5 +321,9 @@ inline Rect World::areaOf(Ref ref) const {
         return (*this)[object].area;
     return Rect::at(ref.agent() ? (*this)[ref.agent()].at : ref.tile());
 }
+
+/// The journal's last entry of this kind about a subject that `accept` takes.
+const Change* lastChange(const World& world, Change::What what, Ref subject, FunctionRef<bool(const Change&)> accept);
+const Change* lastChange(const World& world, Change::What what, Ref subject);
 
 } // namespace reeve

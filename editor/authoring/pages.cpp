@@ -182,6 +182,9 @@ void Pages::open(const QString& title) {
 }
 
 void Pages::reveal(const JsonPath& path) {
+    // The change of mode comes first, as it carries the selection over from Simulate.
+    if (desk_.document.isOpen())
+        desk_.bench.setMode(Mode::Edit);
     // The map's page has the scenario's own keys, so it is asked last.
     for (const auto& page : std::views::reverse(pages_)) {
         if (page->reveal(path)) {

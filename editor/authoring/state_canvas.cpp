@@ -28,7 +28,7 @@ StateCanvas::StateCanvas() {
 
 QPointF StateCanvas::portOf(const std::string& node, bool success) const {
     const QRectF box = nodeRect(node);
-    return {box.center().x() + (success ? 14 : -14), box.bottom() + 2};
+    return {box.center().x() + (success ? -14 : 14), box.bottom() + 2};
 }
 
 Value StateCanvas::positionOf(QPointF point) {

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/files/platform.h"
 #include "core/import/import.h"
 #include "core/load/load.h"
 #include "editor/authoring/scenario_file.h"
@@ -49,12 +50,12 @@ private:
         Result<ForeignMap> map = readForeignMap(file);
         if (map)
             return std::move(*map);
-        bench_.showErrors(qt(file.filename().string()) + " could not be imported.", map.error());
+        bench_.showErrors(qt(pathText(file.filename())) + " could not be imported.", map.error());
         return std::nullopt;
     }
 
     void browse() {
-        const QString path = QFileDialog::getOpenFileName(&bench_.window(), "Import a map", qt(lastMap().string()),
+        const QString path = QFileDialog::getOpenFileName(&bench_.window(), "Import a map", qt(pathText(lastMap())),
                                                           QString(mapFilter) + ";;All files (*)");
         if (!path.isEmpty())
             ask(path.toStdString(), false);
@@ -83,7 +84,7 @@ private:
             recallMapping(document_.root(), *map, each.mapping);
 
         auto* dialog =
-            new ImportDialog(qt(file.filename().string()), std::move(*map), std::move(destinations), &bench_.window());
+            new ImportDialog(qt(pathText(file.filename())), std::move(*map), std::move(destinations), &bench_.window());
         connect(dialog, &QDialog::finished, this, [this, dialog, file, closeAgreed](int result) {
             const std::optional<PaintedTiles> intoOpen = dialog->destination().intoOpen;
             if (result == QDialog::Accepted && !intoOpen && !closeAgreed && !bench_.mayClose()) {
@@ -118,7 +119,7 @@ private:
             std::ranges::move(made.notes, std::back_inserter(notes));
             shift = made.shift;
         };
-        const QString name = qt(file.filename().string());
+        const QString name = qt(pathText(file.filename()));
         if (intoOpen) {
             Content content = document_.content();
             content.editWithRows(change);

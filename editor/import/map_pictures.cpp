@@ -1,5 +1,6 @@
 #include "editor/import/map_pictures.h"
 
+#include "core/files/platform.h"
 #include "editor/canvas/art.h"
 
 #include <QFileInfo>
@@ -43,7 +44,7 @@ QColor colourOf(const ImportTarget& target) {
 QImage TilePictures::of(std::uint32_t tile) {
     const ForeignMap::Picture& picture = map_.tiles[tile].picture;
     const auto [file, isNew] = files_.try_emplace(picture.file);
-    if (const QString path = QString::fromStdString(picture.file.string()); isNew && QFileInfo(path).isFile())
+    if (const QString path = QString::fromStdString(pathText(picture.file)); isNew && QFileInfo(path).isFile())
         file->second.load(path);
     const QRect part(picture.x, picture.y, picture.width, picture.height);
     if (part.isEmpty())

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/edit/json_text.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/load/builtin_registry.h"
 #include "core/recording/expectation_file.h"
 #include "core/scenario/validate.h"
@@ -134,11 +135,11 @@ private:
         if (std::error_code unknown; !std::filesystem::exists(path(), unknown))
             return JsonText::parse("{\n  \"expect\": []\n}\n");
         return readBytes(path())
-            .and_then([&](std::string bytes) { return JsonText::parse(std::move(bytes), path().string()); })
+            .and_then([&](std::string bytes) { return JsonText::parse(std::move(bytes), pathText(path())); })
             .and_then([&](JsonText file) -> Result<JsonText> {
                 const Value& root = file.root();
                 if (!root.isArray() && (!root.isObject() || (root.has("expect") && !root["expect"].isArray())))
-                    return errorIn(path().string(),
+                    return errorIn(pathText(path()),
                                    R"(this must hold a list, or an object with a list under "expect")");
                 return file;
             });

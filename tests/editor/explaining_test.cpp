@@ -58,6 +58,19 @@ private slots:
     void initTestCase() { QVERIFY(writeAtomically(pacing_.toStdString(), pacingText)); }
     void cleanup() { QSettings().clear(); }
 
+    void editSelectsWhatTheCausePointsAt() {
+        Window window("example:demo");
+        window.goTo(nineOClock, "ada");
+        for (QLabel* cause : window.findChildren<QLabel*>("why_cause"))
+            if (cause->text().contains("radius is 4"))
+                emit cause->linkActivated("edit");
+        window.settle();
+        QCOMPARE(window.bench().mode(), Mode::Edit);
+        // Both modes have one selection.
+        window.bench().setMode(Mode::Simulate);
+        QCOMPARE(window.session.selection(), "east_camp");
+    }
+
     void aCauseLeadsToItsTickAndBack() {
         Window window("example:demo");
         window.goTo(nineOClock, "ada");

@@ -2,6 +2,7 @@
 # Installs into a scratch folder, and uses that copy alone: the programs, and the library through its example.
 # usage: installed.sh BUILD_FOLDER COMPILER
 set -euxo pipefail
+tools=$(cd "$(dirname "$0")/../../tools" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
@@ -12,6 +13,8 @@ unset DISPLAY WAYLAND_DISPLAY XDG_CONFIG_HOME XDG_DATA_HOME
 reeve why example:demo --agent ada --at 600 --json | tee why.json
 grep -q '"verified": true' why.json
 reeve test prefix/share/reeve/examples
+"$tools/check_links.py" prefix/share/doc/reeve
+prefix/share/doc/reeve/recorders/0ad/reeve-0ad --help
 
 cmake -S prefix/share/doc/reeve/examples/embedding -B host -G Ninja "-DCMAKE_PREFIX_PATH=$scratch/prefix" \
     "-DCMAKE_CXX_COMPILER=$2"

@@ -8,13 +8,14 @@ cd "$(dirname "$0")/../.."
 name=reeve-$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")-windows
 out=$build/zip/$name
 rm -rf "$build/zip" "$build"/reeve-*-windows.zip
-mkdir -p "$out/licences/common" "$out/resources"
+mkdir -p "$out/licences/common"
 
 for program in reeve reeve-editor; do
     x86_64-w64-mingw32-strip -o "$out/$program.exe" "$build/bin/$program.exe"
 done
-cp -r README.md LICENSE LICENSE-GPL-3 docs examples recorders "$out"
-cp -r resources/{examples,import,rules,schema} "$out/resources"
+cp -r README.md LICENSE LICENSE-GPL-3 docs examples include recorders resources "$out"
+find "$out" \( -name .godot -o -name __pycache__ \) -prune -exec rm -r {} +
+tools/check_links.py "$out" >&2
 
 cp packaging/windows/NOTICE.txt "$out/licences"
 for source in qt6-base qt6-svg qcustomplot fmtlib pugixml libzstd; do

@@ -145,7 +145,7 @@ OrderKind setOrder() {
              Param("stock", K::Integer, "Its new amounts.").table(K::Good).neverRepaired(),
              Param("radius", K::Integer, "Its new radius.").range(0, limits::radius),
              Param("capacity", K::Integer, "Its new capacity; null for none.").nullable(),
-             format::storeRules("Laid over the rules that it has."),
+             format::storeRules("Overrides the rules that it has."),
              Param("owner", K::Agent, "Its new owner; null for none.").nullable().optIn(),
              Param("locked", K::Flag, "Locks or unlocks it.").optIn()},
             set,
