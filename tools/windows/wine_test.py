@@ -124,6 +124,17 @@ class Windows(unittest.TestCase):
         self.call("-platform", "offscreen", "мир 1.reeve.json", "--screenshot", "絵.png", program="reeve-editor.exe")
         self.assertGreater((self.folder / "絵.png").stat().st_size, 10_000)
 
+    def test_a_game_links(self) -> None:
+        subprocess.run(["x86_64-w64-mingw32-g++-posix", "-std=c++17", "-static", ROOT / "recorders/cpp/mine.cpp",
+                        "-o", self.folder / "шахта 1.exe", "-lws2_32"], check=True)
+        for way in ("--link", "--tcp"):
+            with self.subTest(way):
+                self.call("-platform", "offscreen", "--start", "--record", "鉱山.jsonl", "--at", "400", "--screenshot",
+                          "絵.png", "--", ".\\шахта 1.exe", way, program="reeve-editor.exe")
+                answer = json.loads(self.call("why", "鉱山.jsonl", "--agent", "nia", "--at", "400", "--json"))
+                self.assertEqual(answer["reason"], "no_tool")
+                (self.folder / "鉱山.jsonl").unlink()
+
     def test_the_acceptance_cases(self) -> None:
         cases = ROOT.parent / "shared/cases/check"
         if not cases.exists():
