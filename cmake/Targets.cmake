@@ -43,7 +43,8 @@ function(reeve_program target)
   if(MSVC)
     target_link_options(${target} PRIVATE /MANIFEST:NO /STACK:8388608)
   else()
-    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+    # Qt guards its stack, and MinGW links the library for that only when asked.
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608 -fstack-protector)
   endif()
 endfunction()
 

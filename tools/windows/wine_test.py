@@ -35,7 +35,7 @@ def setUpModule() -> None:
     # Wine's services would otherwise start with each program, and hold its pipes open for seconds.
     (WORK / "prefix").mkdir(exist_ok=True)
     subprocess.run(["wineserver", "--persistent"], check=False)
-    unittest.addModuleCleanup(subprocess.run, ["wineserver", "--kill"])
+    unittest.addModuleCleanup(lambda: subprocess.run(["wineserver", "--kill"], check=False))
     subprocess.run(["wine", "wineboot"], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
@@ -142,9 +142,9 @@ class Windows(unittest.TestCase):
         for name in ("reeve", "reeve-editor"):
             (WORK / name).write_text(f'#!/bin/sh\nexec wine "{PROGRAMS / name}.exe" "$@"\n')
             (WORK / name).chmod(0o755)
-        for groups in ([], ["released", "games", "safety", "truth", "repairs"]):
+        for groups in ("", "released games safety truth repairs"):
             with self.subTest(groups):
-                subprocess.run([cases, *groups, "--program", WORK / "reeve"], check=True)
+                subprocess.run([cases, *groups.split(), "--program", WORK / "reeve"], check=True)
 
 
 if __name__ == "__main__":
