@@ -2,6 +2,7 @@
 
 #include "core/base/diagnostics.h"
 #include "core/files/file_kind.h"
+#include "core/files/platform.h"
 
 #include <map>
 #include <optional>
@@ -38,6 +39,7 @@ public:
     std::string text(const std::string& name, const std::string& fallback = {}) const {
         return has(name) ? all(name).back() : fallback;
     }
+    std::filesystem::path path(const std::string& name) const { return utf8Path(text(name)); }
 
 private:
     std::map<std::string, std::vector<std::string>> given_;

@@ -1,5 +1,6 @@
 #include "app/cli/long_run.h"
 #include "core/base/json.h"
+#include "core/files/platform.h"
 #include "core/flow/flow_output.h"
 
 #include <iostream>
@@ -17,10 +18,10 @@ Result<Trials> runTrials(const Arguments& arguments, const RunFile& file, Tick t
     if (!arguments.has("--good") && !arguments.has("--how-many"))
         return trials;
     const Result<Value> root =
-        readScenarioText(file.path).and_then([&](std::string&& text) { return parseJson(std::move(text)); });
+        readScenarioText(utf8Path(file.path)).and_then([&](std::string&& text) { return parseJson(std::move(text)); });
     if (!root)
         return tl::unexpected(root.error());
-    const TrialRequest request{*root, {file.path}, ticks};
+    const TrialRequest request{*root, {utf8Path(file.path)}, ticks};
     const auto keep = [&](auto result, auto& into, const char* option) -> Result<void> {
         if (!result)
             return errorIn(option, result.error().front().message);

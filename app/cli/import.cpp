@@ -55,7 +55,7 @@ Result<void> choose(const Arguments& arguments, const ForeignMap& map, const std
                     Mapping& mapping) {
     Diagnostics mistakes;
     if (arguments.has("--like")) {
-        const Result<JsonText> other = readScenarioJson(arguments.text("--like"));
+        const Result<JsonText> other = readScenarioJson(arguments.path("--like"));
         if (!other)
             return tl::unexpected(other.error());
         for (const std::string& dropped : recallMapping(other->root(), map, mapping))
@@ -177,8 +177,8 @@ Result<fs::path> backUp(const fs::path& file) {
 }
 
 Result<Exit> importFile(const Arguments& arguments) {
-    const fs::path mapFile = arguments.text("file");
-    const fs::path output = arguments.text("--output");
+    const fs::path mapFile = arguments.path("file");
+    const fs::path output = arguments.path("--output");
     if (output.empty() && !arguments.has("--list"))
         return errorIn("reeve import", "say where the scenario goes, with -o NAME.reeve.json");
     const Result<ForeignMap> map = readForeignMap(mapFile);

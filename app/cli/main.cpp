@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 
 #include <CLI/CLI.hpp>
 
@@ -36,10 +37,10 @@ Result<void> checkOutputs(const Command& command, const Arguments& arguments) {
     std::vector<std::filesystem::path> inputs;
     for (const Option& option : command.options)
         if (option.value == "FILE")
-            std::ranges::copy(arguments.all(lastName(option)), std::back_inserter(inputs));
+            std::ranges::copy(utf8Paths(arguments.all(lastName(option))), std::back_inserter(inputs));
     for (const Option& option : command.options)
         if (option.writes && arguments.has(lastName(option)))
-            if (Result<void> allowed = checkOutput(arguments.text(lastName(option)), *option.writes, inputs); !allowed)
+            if (Result<void> allowed = checkOutput(arguments.path(lastName(option)), *option.writes, inputs); !allowed)
                 return allowed;
     return {};
 }

@@ -10,10 +10,10 @@ namespace reeve::cli {
 namespace {
 
 Result<Exit> solve(const Arguments& arguments) {
-    const Result<MovingAiMap> map = readMovingAiMap(arguments.text("map"));
+    const Result<MovingAiMap> map = readMovingAiMap(arguments.path("map"));
     if (!map)
         return tl::unexpected(map.error());
-    const Result<std::vector<MovingAiQuery>> queries = readMovingAiQueries(arguments.text("--scen"), *map);
+    const Result<std::vector<MovingAiQuery>> queries = readMovingAiQueries(arguments.path("--scen"), *map);
     if (!queries)
         return tl::unexpected(queries.error());
 

@@ -5,6 +5,7 @@
 #include "core/edit/json_patch.h"
 #include "core/edit/json_text.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/import/import.h"
 
 #include <fmt/format.h>
@@ -16,19 +17,17 @@ namespace {
 
 /// The scenario as its author wrote it, in its own encoding.
 Result<JsonText> readAsWritten(const std::string& path) {
-    return (path.starts_with("example:") ? readScenarioText(path) : readBytes(path)).and_then([&](std::string&& bytes) {
-        return JsonText::parse(std::move(bytes), path);
-    });
+    return (path.starts_with("example:") ? readScenarioText(utf8Path(path)) : readBytes(utf8Path(path)))
+        .and_then([&](std::string&& bytes) { return JsonText::parse(std::move(bytes), path); });
 }
 
 Result<void> writeRepaired(const JsonText& file, const Repair& repair, const std::string& from, const std::string& to,
                            const Scenario& scenario) {
     Value root = file.root();
     applyPatch(root, repair.patch);
-    if (!isStream(to))
-        followLinkedFiles(root, from, to);
-    return writeOutput(to, file.bytesWith(root), FileKind::Scenario,
-                       {scenario.includedFiles.begin(), scenario.includedFiles.end()});
+    if (!isStream(utf8Path(to)))
+        followLinkedFiles(root, utf8Path(from), utf8Path(to));
+    return writeOutput(utf8Path(to), file.bytesWith(root), FileKind::Scenario, utf8Paths(scenario.includedFiles));
 }
 
 Result<Exit> repairScenario(const Arguments& arguments) {
@@ -44,14 +43,14 @@ Result<Exit> repairScenario(const Arguments& arguments) {
     const Result<JsonText> file = readAsWritten(path);
     // The loader has the better messages, also for a file that is no scenario.
     Result<ScenarioPtr> scenario =
-        file ? loadScenarioText(file->textWith(file->root()), path) : tl::unexpected(file.error());
-    if (!scenario && !isStream(path))
-        scenario = loadScenarioFile(path);
+        file ? loadScenarioText(file->textWith(file->root()), utf8Path(path)) : tl::unexpected(file.error());
+    if (!scenario && !isStream(utf8Path(path)))
+        scenario = loadScenarioFile(utf8Path(path));
     if (!scenario || !file)
         return tl::unexpected(scenario ? file.error() : scenario.error());
 
     RepairRequest request{
-        .root = file->root(), .path = path, .runs = *runs, .threads = static_cast<unsigned>(*threads)};
+        .root = file->root(), .path = utf8Path(path), .runs = *runs, .threads = static_cast<unsigned>(*threads)};
     if (arguments.has("--ticks")) {
         const Result<Tick> until = readWhen((*scenario)->clock, "--ticks", arguments.text("--ticks"));
         if (!until)

@@ -27,7 +27,7 @@ Result<Exit> report(const Arguments& arguments) {
         std::string table;
         for (const CsvRow& row : toRows(found))
             table += csvLine(row);
-        if (const Result<void> written = writeAtomically(arguments.text("--csv"), table); !written)
+        if (const Result<void> written = writeAtomically(arguments.path("--csv"), table); !written)
             return tl::unexpected(written.error());
     }
     return finished ? Exit::Done : Exit::Interrupted;

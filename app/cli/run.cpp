@@ -88,7 +88,7 @@ void printText(const Simulation& simulation) {
 }
 
 Result<Exit> run(const Arguments& arguments) {
-    const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.text("file"));
+    const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.path("file"));
     const Result<Tick> until = scenario.and_then(
         [&](const ScenarioPtr& loaded) { return readWhen(loaded->clock, "--ticks", arguments.text("--ticks")); });
     if (!until)
@@ -97,7 +97,7 @@ Result<Exit> run(const Arguments& arguments) {
     RejectionPrinter rejections(arguments.text("file"));
     Listeners listeners;
     listeners.add(rejections);
-    OutputFile traceFile(arguments.text("--trace"));
+    OutputFile traceFile(arguments.path("--trace"));
     TraceWriter trace(traceFile.stream());
     if (arguments.has("--trace"))
         listeners.add(trace);

@@ -78,7 +78,7 @@ Result<Exit> listSites(const Arguments& arguments) {
     const Result<int> apart = numberOf(arguments, "--apart", 3, 0, limits::mapSide);
     if (!count || !apart)
         return tl::unexpected(count ? apart.error() : count.error());
-    const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.text("file"));
+    const Result<ScenarioPtr> scenario = loadScenarioFile(arguments.path("file"));
     if (!scenario)
         return tl::unexpected(scenario.error());
     const Rules& rules = (*scenario)->rules;

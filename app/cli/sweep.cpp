@@ -44,8 +44,8 @@ Result<Sweep> plan(const Arguments& arguments) {
             return errorIn("--vary " + each, axis.error());
         axes.push_back(std::move(*axis));
     }
-    return readScenarioText(arguments.text("file")).and_then([&](std::string text) {
-        return Sweep::plan(std::move(text), arguments.text("file"), std::move(axes), arguments.text("--ticks"));
+    return readScenarioText(arguments.path("file")).and_then([&](std::string text) {
+        return Sweep::plan(std::move(text), arguments.path("file"), std::move(axes), arguments.text("--ticks"));
     });
 }
 
@@ -65,7 +65,7 @@ Result<std::vector<std::size_t>> runsOfShard(std::string_view shard, std::size_t
 Result<Exit> deliver(const Arguments& arguments, const SweepTable& table, const std::string& outcome,
                      bool finished = true) {
     if (arguments.has("--output"))
-        if (const Result<void> written = writeAtomically(arguments.text("--output"), table.csv()); !written)
+        if (const Result<void> written = writeAtomically(arguments.path("--output"), table.csv()); !written)
             return tl::unexpected(written.error());
     if (arguments.has("--json")) {
         Value runs = Value::array();
@@ -106,7 +106,7 @@ Result<Exit> merge(const Arguments& arguments) {
 }
 
 Result<SweepTable> resume(const Arguments& arguments, const Sweep& sweep) {
-    const fs::path output = arguments.text("--output");
+    const fs::path output = arguments.path("--output");
     Result<SweepTable> table =
         arguments.has("--restart") ? SweepTable{sweep.header()} : readFinishedRuns(output, sweep);
     if (!table)
@@ -135,8 +135,8 @@ Result<Exit> sweepFile(const Arguments& arguments) {
 
     // Each row is in the file as soon as it is known, so that not even a kill loses it. They are sorted at the end.
     const std::string output = arguments.text("--output");
-    const bool journalled = !output.empty() && !isStream(output);
-    OutputFile journal(output);
+    const bool journalled = !output.empty() && !isStream(utf8Path(output));
+    OutputFile journal(utf8Path(output));
     const auto append = [&](const std::string& lines) {
         if (!journalled)
             return Result<void>();

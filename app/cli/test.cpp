@@ -48,7 +48,7 @@ Result<Exit> testFiles(const Arguments& arguments) {
     else
         std::cout << testSummary(files, total - failed, total);
     if (arguments.has("--junit"))
-        if (const Result<void> written = writeAtomically(arguments.text("--junit"), toJUnit(files)); !written)
+        if (const Result<void> written = writeAtomically(arguments.path("--junit"), toJUnit(files)); !written)
             return tl::unexpected(written.error());
     if (!finished)
         return Exit::Interrupted;

@@ -7,6 +7,8 @@
 #include <random>
 #include <utility>
 
+#include "core/files/platform.h"
+
 namespace reeve {
 namespace fs = std::filesystem;
 
@@ -40,7 +42,7 @@ void OutputFile::openDraft() {
         failure_ = "it is read-only";
         return;
     }
-    const fs::path draft = target_.parent_path() / fmt::format(".reeve-{:08x}.tmp", std::random_device()());
+    const fs::path draft = target_.parent_path() / utf8Path(fmt::format(".reeve-{:08x}.tmp", std::random_device()()));
     file_ = createFile(draft);
     if (file_ == nullptr && (errno == ENOENT || errno == EACCES))
         failure_ = errno == ENOENT ? "its folder does not exist" : "its folder is read-only";

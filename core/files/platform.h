@@ -2,6 +2,7 @@
 
 #include "core/base/diagnostics.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -22,6 +23,11 @@ inline constexpr bool onWindows = false;
 // page, or throws on a stray byte. MinGW's also turns \\server\share into \server\share.
 
 std::filesystem::path utf8Path(std::string_view text);
+inline std::vector<std::filesystem::path> utf8Paths(const std::vector<std::string>& texts) {
+    std::vector<std::filesystem::path> paths(texts.size());
+    std::ranges::transform(texts, paths.begin(), utf8Path);
+    return paths;
+}
 std::string pathText(const std::filesystem::path& path);
 /// With forward slashes, as scenarios name files.
 std::string slashedPathText(const std::filesystem::path& path);

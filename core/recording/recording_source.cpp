@@ -190,7 +190,7 @@ Result<void> RecordingSource::pinBaseline(Progress& progress) {
     std::error_code error;
     const std::shared_ptr<fs::path> copy(
         new fs::path(fs::temp_directory_path(error) /
-                     ("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")),
+                     utf8Path("reeve-baseline-" + std::to_string(std::random_device()()) + ".jsonl")),
         [](const fs::path* path) {
             std::error_code ignored;
             fs::remove(*path, ignored);

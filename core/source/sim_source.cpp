@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/files/files.h"
+#include "core/files/platform.h"
 #include "core/load/load.h"
 #include "core/scenario/reader.h"
 #include "core/sim/order_text.h"
@@ -182,7 +183,7 @@ std::unique_ptr<RunSource> simSourceOf(ScenarioPtr scenario, std::string setup) 
 Result<std::unique_ptr<RunSource>> openSimSource(const std::string& text, const std::string& path) {
     Sources sources;
     std::optional<Value> root = parseJson(sources.add(path, decodeText(text)), sources);
-    const Draft draft = root ? loadDraft(*root, sources, path) : Draft{nullptr, sources.diagnostics()};
+    const Draft draft = root ? loadDraft(*root, sources, utf8Path(path)) : Draft{nullptr, sources.diagnostics()};
     if (!draft.mistakes.empty())
         return tl::unexpected(draft.mistakes);
     for (const char* key : {"expect", "name", "note", "meta"})

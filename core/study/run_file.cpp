@@ -2,6 +2,7 @@
 
 #include "core/explain/sim_run.h"
 #include "core/files/file_kind.h"
+#include "core/files/platform.h"
 #include "core/recording/recording_source.h"
 
 namespace reeve {
@@ -14,12 +15,13 @@ std::unique_ptr<Run> RunFile::start() const {
 
 Result<RunFile> openRunFile(const std::string& path, const std::string& team, Progress& progress,
                             const LoadOptions& options) {
-    Result<RunFile> file = isRecording(path) ? readRecording(path, progress).map([&](const auto& read) {
-        return RunFile{path, {}, read};
-    })
-                                             : loadScenarioFile(path, options).map([&](const auto& loaded) {
-                                                   return RunFile{path, loaded};
-                                               });
+    Result<RunFile> file = isRecording(utf8Path(path))
+                               ? readRecording(utf8Path(path), progress).map([&](const auto& read) {
+                                     return RunFile{path, {}, read};
+                                 })
+                               : loadScenarioFile(utf8Path(path), options).map([&](const auto& loaded) {
+                                     return RunFile{path, loaded};
+                                 });
     if (!file || team.empty())
         return file;
     const auto& teams = (file->scenario ? file->scenario->rules : file->recording->catalog().header.rules).teams;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/files/files.h"
+#include "core/files/platform.h"
 #include "core/study/sweep.h"
 
 #include <fmt/format.h>
@@ -86,7 +87,7 @@ Result<SweepTable> mergeShards(const std::vector<std::string>& paths) {
     SweepTable table;
     std::string signature;
     for (const std::string& path : paths)
-        if (const Result<void> added = addRows(path, table, signature); !added)
+        if (const Result<void> added = addRows(utf8Path(path), table, signature); !added)
             return tl::unexpected(added.error());
     if (table.rows.empty())
         return errorIn({}, "these shards hold no finished run");

@@ -53,7 +53,8 @@ Result<std::vector<Expectation>> expectationsOf(const RunFile& source, const std
         return errorIn(source.path, "a scenario holds its own expectations; only a recording takes them from a file");
     if (source.scenario)
         return source.scenario->expectations;
-    const fs::path path = expectationFile.empty() ? expectationFileFor(source.path) : fs::path(expectationFile);
+    const fs::path path =
+        expectationFile.empty() ? expectationFileFor(utf8Path(source.path)) : utf8Path(expectationFile);
     if (std::error_code unknown; expectationFile.empty() && !fs::exists(path, unknown))
         return {};
     return readExpectationFile(path, *source.recording);
@@ -93,12 +94,13 @@ Result<std::vector<std::string>> findTestFiles(const std::vector<std::string>& p
     std::vector<std::string> files;
     for (const std::string& path : paths) {
         std::error_code error;
-        if (!fs::is_directory(path, error)) {
+        if (!fs::is_directory(utf8Path(path), error)) {
             files.push_back(path);
             continue;
         }
         const auto before = std::ssize(files);
-        for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+        for (fs::recursive_directory_iterator entry(utf8Path(path), error), end; !error && entry != end;
+             entry.increment(error))
             if (const fs::path& file = entry->path();
                 pathText(file.filename()).ends_with(".reeve.json") ||
                 (file.extension() == ".jsonl" && fs::exists(expectationFileFor(file), error)))
@@ -125,7 +127,7 @@ TestedFile testFile(const std::string& path, const TestOptions& options, Progres
             {{.name = "has an expectation",
               .text = fmt::format(
                   R"(It has no expectation, so it proves nothing. Add one{}, such as "expect": [{{"never": "dead"}}].)",
-                  source->scenario ? "" : " to " + pathText(expectationFileFor(path)))}});
+                  source->scenario ? "" : " to " + pathText(expectationFileFor(utf8Path(path))))}});
     } else {
         const Clock& clock = source->clock();
         for (const ExpectationResult& result : checkExpectations(*source->start(), *expectations, progress))

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/files/files.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/import/import.h"
 #include "core/sim/order_text.h"
 #include "editor/authoring/given_orders.h"
@@ -53,7 +54,8 @@ void moveLinks(Value& root, const Document& document, const QString& to) {
         root.erase("include");
         setAt(root, {"rules"}, document.ownRules());
     }
-    followLinkedFiles(root, onDisk(document.path()) ? document.path().toStdString() : "", to.toStdString());
+    followLinkedFiles(root, utf8Path(onDisk(document.path()) ? document.path().toStdString() : ""),
+                      utf8Path(to.toStdString()));
 }
 
 QString ordersInWords(const std::vector<Value>& orders) {

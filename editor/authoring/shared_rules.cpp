@@ -4,6 +4,7 @@
 #include "core/edit/definitions.h"
 #include "core/edit/json_text.h"
 #include "core/files/output.h"
+#include "core/files/platform.h"
 #include "core/import/import.h"
 #include "editor/authoring/param_form.h"
 #include "editor/document/document.h"
@@ -114,9 +115,10 @@ Result<void> moveRulesTo(Document& document, const QString& file) {
         return tl::unexpected(written.error());
     Value moved = written->root();
     move(moved);
-    followLinkedFiles(moved, hasFile(document) ? document.path().toStdString() : "", file.toStdString());
+    followLinkedFiles(moved, utf8Path(hasFile(document) ? document.path().toStdString() : ""),
+                      utf8Path(file.toStdString()));
     const std::string text = written->textWith(moved);
-    std::vector<std::filesystem::path> inUse(document.includedFiles().begin(), document.includedFiles().end());
+    std::vector<std::filesystem::path> inUse = utf8Paths(document.includedFiles());
     inUse.push_back(QFileInfo(document.path()).filesystemFilePath());
     return parseJson(text)
         .and_then([&](const Value& root) {

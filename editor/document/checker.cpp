@@ -1,6 +1,7 @@
 #include "editor/document/checker.h"
 
 #include "core/base/json.h"
+#include "core/files/platform.h"
 #include "core/load/load.h"
 #include "editor/document/document.h"
 #include "editor/document/place_words.h"
@@ -37,7 +38,7 @@ std::vector<Mistake> locate(const Diagnostics& diagnostics, const std::string& t
 CheckedContent checkContent(const Content& content, const QString& path) {
     const std::string name = path.isEmpty() ? "scenario" : path.toStdString();
     const std::string text = content.text();
-    const Draft draft = loadDraft(text, name);
+    const Draft draft = loadDraft(text, utf8Path(name));
     return {draft.mistakes.empty() ? draft.scenario : nullptr, locate(draft.mistakes, text, name)};
 }
 

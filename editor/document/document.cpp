@@ -1,6 +1,7 @@
 #include "editor/document/document.h"
 
 #include "core/edit/things.h"
+#include "core/files/platform.h"
 #include "core/scenario/registry.h"
 #include "core/scenario/validate.h"
 
@@ -69,7 +70,7 @@ void Document::reset(Content content, const QString& path, bool saved) {
     content_ = std::move(content);
     path_ = path;
     gesture_ = Gesture::None;
-    scenario_ = EditedScenario(root(), path_.toStdString());
+    scenario_ = EditedScenario(root(), utf8Path(path_.toStdString()));
     ++revision_;
     stack_.clear();
     if (!saved)
@@ -134,7 +135,7 @@ void Document::show(Content content) {
 }
 
 void Document::rereadIncludes() {
-    scenario_ = EditedScenario(root(), path_.toStdString());
+    scenario_ = EditedScenario(root(), utf8Path(path_.toStdString()));
     show(content_);
 }
 

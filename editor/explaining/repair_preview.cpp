@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/edit/definitions.h"
 #include "core/edit/json_patch.h"
+#include "core/files/platform.h"
 #include "editor/authoring/schedule_grid.h"
 #include "editor/authoring/state_drawing.h"
 #include "editor/canvas/graph_view.h"
@@ -93,7 +94,7 @@ void RepairPreview::show(const Value& root, const Repair* repair) {
     const EditedScenario& before = document.scenario();
     Value repaired = root;
     applyPatch(repaired, repair->patch);
-    const EditedScenario after(repaired, document.path().toStdString());
+    const EditedScenario after(repaired, utf8Path(document.path().toStdString()));
     markOnMap(root, after, *repair);
     const auto blocksOf = [](const EditedScenario& scenario, const std::string& name) {
         return name.empty() ? Value() : Definition(scenario, tables::schedules, name).effective();

@@ -1,6 +1,7 @@
 #include "editor/explaining/repairs.h"
 
 #include "core/edit/json_patch.h"
+#include "core/files/platform.h"
 #include "editor/authoring/given_orders.h"
 #include "editor/document/document.h"
 #include "editor/explaining/repair_preview.h"
@@ -37,7 +38,7 @@ void Repairs::search(const Topic& topic) {
     Content(document.content()).editWithRows([&](const Value& whole) { root_ = whole; });
     const bool isOfExpectations = !topic.problem && topic.agent.empty();
     RepairRequest request{.root = root_,
-                          .path = document.path().toStdString(),
+                          .path = utf8Path(document.path().toStdString()),
                           .given = bench_.find<GivenOrders>()->all(),
                           .reach = isOfExpectations ? 0
                                                     : std::max(bench_.session().tick(),

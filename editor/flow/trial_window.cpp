@@ -2,6 +2,7 @@
 
 #include "core/edit/json_patch.h"
 #include "core/edit/things.h"
+#include "core/files/platform.h"
 #include "core/flow/flow_output.h"
 #include "editor/authoring/given_orders.h"
 #include "editor/authoring/pages.h"
@@ -126,8 +127,9 @@ private:
         bar_->show();
         bar_->setRange(0, isOfLimits_ ? 100 : 0);
         headline_->setText(tr("Running…"));
-        TrialRequest request{.surroundings = {document_.path().toStdString(), {}, bench_.find<GivenOrders>()->all()},
-                             .ticks = bench_.find<DesignFigures>()->span()};
+        TrialRequest request{
+            .surroundings = {utf8Path(document_.path().toStdString()), {}, bench_.find<GivenOrders>()->all()},
+            .ticks = bench_.find<DesignFigures>()->span()};
         Content(document_.content()).editWithRows([&](const Value& whole) { request.root = whole; });
         const std::string subject = subject_->currentData().toString().toStdString();
         const auto done = [this](const auto& result) {

@@ -35,14 +35,14 @@ public:
         bench.addOpener(mapFilter, [this](const QString& path) {
             if (!QStringList{"tmx", "tmj", "map"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive))
                 return false;
-            ask(path.toStdString(), true);
+            ask(utf8Path(path.toStdString()), true);
             return true;
         });
     }
 
 private:
     fs::path scenarioFile() const {
-        return isExample(document_.path()) ? fs::path() : fs::path(document_.path().toStdString());
+        return isExample(document_.path()) ? fs::path() : utf8Path(document_.path().toStdString());
     }
     fs::path lastMap() const { return recalledMapFile(document_.root(), scenarioFile()); }
 
@@ -58,7 +58,7 @@ private:
         const QString path = QFileDialog::getOpenFileName(&bench_.window(), "Import a map", qt(pathText(lastMap())),
                                                           QString(mapFilter) + ";;All files (*)");
         if (!path.isEmpty())
-            ask(path.toStdString(), false);
+            ask(utf8Path(path.toStdString()), false);
     }
 
     /// `closeAgreed` is for a map that is opened like a scenario: unsaved work has been asked about already.

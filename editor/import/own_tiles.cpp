@@ -1,5 +1,6 @@
 // Draws an imported map with the artist's tiles, for as long as the map's files are at hand.
 
+#include "core/files/platform.h"
 #include "core/import/import.h"
 #include "core/scenario/terrain.h"
 #include "editor/canvas/map_view.h"
@@ -35,7 +36,7 @@ private:
             return;
         picture_ = {};
         terrain_ = unpackTerrain(remembered["terrain"]);
-        const std::filesystem::path file = recalledMapFile(document_.root(), document_.path().toStdString());
+        const std::filesystem::path file = recalledMapFile(document_.root(), utf8Path(document_.path().toStdString()));
         std::error_code unknown;
         if (terrain_ && std::filesystem::is_regular_file(file, unknown)) {
             if (const Result<ForeignMap> map = readForeignMap(file)) {

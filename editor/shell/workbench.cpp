@@ -1,5 +1,6 @@
 #include "editor/shell/workbench.h"
 
+#include "core/files/platform.h"
 #include "core/load/load.h"
 #include "core/source/sim_source.h"
 #include "editor/canvas/art.h"
@@ -419,7 +420,7 @@ bool isExample(const QString& path) {
 }
 
 Result<std::string> readScenarioText(const QString& path) {
-    return reeve::readScenarioText(path.toStdString());
+    return reeve::readScenarioText(utf8Path(path.toStdString()));
 }
 
 } // namespace reeve::editor

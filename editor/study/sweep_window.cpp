@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/edit/json_text.h"
+#include "core/files/platform.h"
 #include "core/files/shell_word.h"
 #include "core/scenario/plans.h"
 #include "core/study/sweep.h"
@@ -76,7 +77,7 @@ public:
     void present() {
         if (suggestedFor_ != document_.revision())
             if (const ScenarioPtr scenario =
-                    loadDraft(document_.content().text(), document_.path().toStdString()).scenario)
+                    loadDraft(document_.content().text(), utf8Path(document_.path().toStdString())).scenario)
                 form_->suggest(suggestAxes(*scenario), scenario->clock.format(scenario->clock.dayLength()),
                                !suggestedFor_);
         suggestedFor_ = document_.revision();
@@ -247,7 +248,7 @@ private:
         progress_ = std::make_shared<Progress>();
         worker_ = std::thread([this, progress = progress_, axes = *axes, content = document_.content(),
                                path = document_.path().toStdString(), until = form_->until()] {
-            Result<Sweep> planned = Sweep::plan(content.text(), path, axes, until);
+            Result<Sweep> planned = Sweep::plan(content.text(), utf8Path(path), axes, until);
             if (!planned) {
                 post(progress, [this, mistakes = planned.error()] { finish(mistakes.front().text()); });
                 return;

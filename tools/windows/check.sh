@@ -17,6 +17,18 @@ for game in examples/embedding/*.cpp recorders/cpp/*.cpp; do
     "${compile[@]}" -fsyntax-only -include windows.h "$game"
 done
 
+# On Windows, a path that is made straight from UTF-8 text is garbled: it must go through utf8Path. So that none slips
+# in, the rest is compiled with a copy of the standard header that forbids it.
+mkdir -p "$work/strict/bits"
+header=$(echo '#include <filesystem>' | "${compile[@]}" -x c++ -M - | grep -o '[^ ]*/fs_path\.h')
+forbidden='path(const std::string\&) = delete; path(std::string_view) = delete;'
+for operator in = /= +=; do
+    forbidden+=" path\& operator$operator(const std::string\&) = delete;"
+done
+sed "s|^    ~path() = default;|& $forbidden|" "$header" >"$work/strict/bits/fs_path.h"
+grep -q 'string_view) = delete' "$work/strict/bits/fs_path.h"
+compile+=(-isystem "$work/strict")
+
 cp cmake/pch/core.h "$work"
 "${compile[@]}" -x c++-header "$work/core.h"
 find core app/cli app/reference -name '*.cpp' | sort | while read -r source; do

@@ -12,6 +12,7 @@ int wmain(int, wchar_t** argv) {
     std::puts(file == INVALID_HANDLE_VALUE ? "refused" : "held");
     std::fflush(stdout);
     std::getchar();
+    return 0;
 }
 
 #endif

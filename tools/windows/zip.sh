@@ -31,11 +31,11 @@ done >>"$out/licences/NOTICE.txt"
 cp /usr/share/common-licenses/{Apache-2.0,BSD,CC0-1.0,GPL-2,GPL-3,LGPL-2.1,LGPL-3,MPL-2.0} "$out/licences/common"
 
 # Qt carries other people's code, and keeps their notices beside it.
-mkdir "$out/licences/qt"
+mkdir -p "$out/licences/qt/svg"
 (cd "$cache/src/qt6-base" && find LICENSES src/{3rdparty,corelib,gui} -type f \
     \( -path 'LICENSES/*' -o -iname '*licen[sc]e*' -o -iname 'copying*' -o -iname 'copyright*' -o -name qt_attribution.json \) \
     -exec cp --parents -t "$out/licences/qt" {} +)
-cp "$cache/src/qt6-svg/src/svg"/LICENSE* "$out/licences/qt"
+cp "$cache/src/qt6-svg"/{LICENSES/*,src/svg/XSVG_LICENSE.txt,src/svg/qt_attribution.json} "$out/licences/qt/svg"
 
 (cd "$build/zip" && cmake -E tar cf "../$name.zip" --format=zip "$name")
 echo "$build/$name.zip"
