@@ -14,3 +14,5 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 # Each program is one file, which needs only Windows' own DLLs.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
 set(ZLIB_USE_STATIC_LIBS ON)
+# Debian patches Qt to leave its plugins out unless asked, and a static editor cannot open a window without them.
+set(QT_SKIP_AUTO_PLUGIN_INCLUSION OFF)
