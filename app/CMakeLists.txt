@@ -15,5 +15,7 @@ if(REEVE_EDITOR)
   target_compile_definitions(reeve-editor PRIVATE REEVE_VERSION="${PROJECT_VERSION}")
   target_link_libraries(reeve-editor PRIVATE reeve_editor)
   # A static Qt has only the plugins that are linked in. This one makes screenshots without a window.
-  qt_import_plugins(reeve-editor INCLUDE Qt6::QOffscreenIntegrationPlugin)
+  if(TARGET Qt6::QOffscreenIntegrationPlugin)
+    qt6_import_plugins(reeve-editor INCLUDE Qt6::QOffscreenIntegrationPlugin)
+  endif()
 endif()
