@@ -203,7 +203,8 @@ ActionKind findAction() {
              Param("in_range", K::Flag, "The agent must see it within its `range`, but needs no way to walk there."),
              Param("with_room", K::Flag, "It must have room for more goods, and take those that the agent carries."),
              Param("claim", K::Flag,
-                   "Takes a seat, if its type limits its users. Unless it looks for goods or room, it also prefers an object that the agent owns, and skips those that others own.")
+                   "Takes a seat, if its type limits its users. Unless it looks for goods or room, it also prefers an "
+                   "object that the agent owns, and skips those that others own.")
                  .orElse(true),
              Param("reserve", K::Flag, "Keeps others from taking the goods first.")},
             makeAction<Find>};

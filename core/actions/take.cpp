@@ -151,17 +151,18 @@ GoodCount portionOf(const Viewpoint& view, const Search& search, ObjectId from) 
 
 ActionKind takeAction() {
     using K = ParamKind;
-    return {
-        "take",
-        "Takes goods from an object, until the load is full or they run out. With `$missing` it takes only what "
-        "the recipe lacks.",
-        {Param("from", K::Slot, "The object, which the agent must be at.").orElse("target"),
-         Param("goods", K::Goods, "By default those that it was found for, or anything.").list(),
-         Param("ticks", K::Duration, "The time for the whole load. With `one_by_one`, for each unit, in place of the source's pace.").orElse(10),
-         Param("one_by_one", K::Flag, "A unit at a time, at the source's `ticks_per_unit`.").eases(),
-         Param("count", K::Integer, "At most this many.").range(1, 1e6),
-         Param("as_tool", K::Flag, "One unit, carried beside the load. An old tool is dropped.").neverRepaired()},
-        makeAction<Take>};
+    return {"take",
+            "Takes goods from an object, until the load is full or they run out. With `$missing` it takes only what "
+            "the recipe lacks.",
+            {Param("from", K::Slot, "The object, which the agent must be at.").orElse("target"),
+             Param("goods", K::Goods, "By default those that it was found for, or anything.").list(),
+             Param("ticks", K::Duration,
+                   "The time for the whole load. With `one_by_one`, for each unit, in place of the source's pace.")
+                 .orElse(10),
+             Param("one_by_one", K::Flag, "A unit at a time, at the source's `ticks_per_unit`.").eases(),
+             Param("count", K::Integer, "At most this many.").range(1, 1e6),
+             Param("as_tool", K::Flag, "One unit, carried beside the load. An old tool is dropped.").neverRepaired()},
+            makeAction<Take>};
 }
 
 } // namespace reeve

@@ -138,7 +138,8 @@ std::vector<TermKind> agentTerms() {
              };
          }},
         {"usable",
-         "What the variable holds is still there, with the goods that it was found for. It is always false if a job's `if` or `rank` chose the object, so that the job searches again.",
+         "What the variable holds is still there, with the goods that it was found for. It is always false if a job's "
+         "`if` or `rank` chose the object, so that the job searches again.",
          {subjectParam("variable", "The variable.")},
          true,
          true,

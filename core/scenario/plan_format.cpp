@@ -63,7 +63,8 @@ const Params& site() {
             .range(1, 16)
             .orElse(5),
         weight("travel", "Points lost for each tile of the walk from the nearest of the colony's agents.", 0.5),
-        Param("yield", K::Record, "For a type whose job gathers: scores the resources that no other building reaches.").with(yield()),
+        Param("yield", K::Record, "For a type whose job gathers: scores the resources that no other building reaches.")
+            .with(yield()),
         Param("near", K::Record, "Types that it should be near.").with(nearTo()).table(K::Types),
         Param("far", K::Record, "Types that it should be far from.").with(farFrom()).table(K::Types),
     };

@@ -355,7 +355,10 @@ const Params& need() {
         Param("queues", K::State, "The state that restores it."),
         Param("thresholds", K::Records, "How urgent that state is at each level.").with(threshold()),
         Param("at_zero", K::Record, "What happens at 0.").with(atZero()).nullable().neverRepaired(),
-        Param("low", K::Record, "While the need is low, one category replaces another in the schedule.").with(low()).nullable().eases(),
+        Param("low", K::Record, "While the need is low, one category replaces another in the schedule.")
+            .with(low())
+            .nullable()
+            .eases(),
     };
     return params;
 }

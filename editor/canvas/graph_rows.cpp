@@ -1,5 +1,8 @@
 #include "editor/canvas/graph_rows.h"
 
+#include "core/base/stable_sort.h"
+#include "core/base/to_front.h"
+
 #include <QLineF>
 
 #include <algorithm>
@@ -42,7 +45,7 @@ Exits exitsOf(const Graph& graph) {
         if (indices.contains(edge.from) && indices.contains(edge.to) && edge.from != edge.to)
             exits[indices.at(edge.from)].push_back({indices.at(edge.to), edge.on == GraphEdge::On::Success ? 4. : 1.});
     for (std::vector<Tie>& ties : exits)
-        std::ranges::stable_sort(ties, std::greater(), &Tie::weight);
+        stableSort(ties, &Tie::weight, std::greater());
     return exits;
 }
 
@@ -66,7 +69,7 @@ Row flowOrder(const Exits& exits, std::size_t start) {
     }
     std::ranges::reverse(order);
     // The start stays on top, even if a node that it never reaches leads to it.
-    std::ranges::stable_partition(order, [&](std::size_t node) { return node == start; });
+    moveToFront(order, [&](std::size_t node) { return node == start; });
     return order;
 }
 
@@ -106,7 +109,7 @@ public:
                 Row& row = rows_[downwards ? nth : rows_.size() - 1 - nth];
                 for (const std::size_t slot : row)
                     slots_[slot].x = pullOn(slots_[slot], downwards, !downwards).x();
-                std::ranges::stable_sort(row, {}, [&](std::size_t slot) { return slots_[slot].x; });
+                stableSort(row, [&](std::size_t slot) { return slots_[slot].x; });
                 number(row);
             }
             if (const std::size_t count = slots_.size() > carefulSlots ? 0 : swapNeighbours(); count < fewest) {
