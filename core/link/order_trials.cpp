@@ -156,7 +156,7 @@ public:
         const Result<Outcome> control = playOn(from_ + longest);
         if (!control)
             return tl::unexpected(control.error());
-        if (const Fact needless = describeControl(*control))
+        if (Fact needless = describeControl(*control))
             return needless;
         for (const Value& order : orders) {
             announce(

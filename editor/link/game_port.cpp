@@ -135,7 +135,7 @@ QString GamePort::start(const QStringList& command) {
 
 std::shared_ptr<GameLink> GamePort::carry(QIODevice& device, bool isProgram) {
     // The link calls these on any thread, and only while it is open, which it never is once this port has gone.
-    const auto later = [this](auto work) { QMetaObject::invokeMethod(this, work, Qt::QueuedConnection); };
+    const auto later = [this](auto work) { QMetaObject::invokeMethod(this, std::move(work), Qt::QueuedConnection); };
     const QPointer<QIODevice> wire(&device);
     const auto self = std::make_shared<std::weak_ptr<GameLink>>();
     const auto send = [=](const std::string& line) {
