@@ -79,13 +79,13 @@ GameLinks::~GameLinks() {
 }
 
 void GameLinks::addCommands() {
-    bench_.addAction({"start_game", tr("Start a &game…"), Menu::File, 600}, [this] { askForCommand(); });
-    listen_ = bench_.addAction({"listen", tr("&Listen for a game"), Menu::File, 610},
+    bench_.addAction({"start_game", tr("Start a game…"), Menu::File, 600}, [this] { askForCommand(); });
+    listen_ = bench_.addAction({"listen", tr("Listen for a game"), Menu::File, 610},
                                [this] { listens_ ? unlink() : listen(chosenPort_); });
     listen_->setCheckable(true);
-    unlink_ = bench_.addAction({"unlink", tr("&Unlink the game"), Menu::File, 620}, [this] { unlink(); });
+    unlink_ = bench_.addAction({"unlink", tr("Unlink the game"), Menu::File, 620}, [this] { unlink(); });
     rewind_ = bench_.addAction(
-        {"rewind_game", tr("Take the &game back to the cursor"), Menu::Run, 320, {}, {}, Modes::Simulate},
+        {"rewind_game", tr("Take the game back to the cursor"), Menu::Run, 320, {}, {}, Modes::Simulate},
         [this] { rewind(); });
 }
 
