@@ -10,8 +10,9 @@ constexpr std::uint64_t blockBytes = 1 << 16;
 } // namespace
 
 void LineReader::attach(std::unique_ptr<std::istream> stream) {
-    stream_ = std::move(stream);
-    size_ = static_cast<std::uint64_t>(std::max<std::streamoff>(0, stream_->seekg(0, std::ios::end).tellg()));
+    size_ = static_cast<std::uint64_t>(std::max<std::streamoff>(0, stream->seekg(0, std::ios::end).tellg()));
+    shared_ = std::make_shared<Shared>();
+    shared_->stream = std::move(stream);
     encoding_ = {detectEncoding(bytes(0, 4)).form};
     lineBreak_ = encodeText("\n", encoding_);
     size_ -= size_ % lineBreak_.size();
@@ -20,9 +21,13 @@ void LineReader::attach(std::unique_ptr<std::istream> stream) {
 
 std::string LineReader::bytes(std::uint64_t from, std::uint64_t count) {
     std::string read(from < size_ ? std::min(count, size_ - from) : 0, '\0');
-    stream_->clear();
-    stream_->seekg(static_cast<std::streamoff>(from)).read(read.data(), std::ssize(read));
-    read.resize(static_cast<std::size_t>(stream_->gcount()));
+    if (read.empty())
+        return read;
+    const std::lock_guard lock(shared_->mutex);
+    std::istream& stream = *shared_->stream;
+    stream.clear();
+    stream.seekg(static_cast<std::streamoff>(from)).read(read.data(), std::ssize(read));
+    read.resize(static_cast<std::size_t>(stream.gcount()));
     return read;
 }
 

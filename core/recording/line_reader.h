@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <istream>
 #include <memory>
+#include <mutex>
 
 namespace reeve::recording {
 
-/// Cuts a stream of any length into lines of UTF-8, from any byte on.
+/// Cuts a stream of any length into lines of UTF-8, from any byte on. A copy may be used on another thread. It shares
+/// the open stream, and so reads on even if the file has been moved or deleted.
 class LineReader {
 public:
     static constexpr std::size_t longestLine = std::size_t{64} << 20;
@@ -35,7 +37,12 @@ private:
     std::size_t findBreak(std::size_t from) const;
     bool readMore();
 
-    std::unique_ptr<std::istream> stream_;
+    struct Shared {
+        std::unique_ptr<std::istream> stream;
+        std::mutex mutex;
+    };
+
+    std::shared_ptr<Shared> shared_;
     Encoding encoding_;
     std::string lineBreak_;
     std::uint64_t size_ = 0;

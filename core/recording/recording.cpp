@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 namespace reeve::recording {
 namespace {
 
@@ -24,10 +22,8 @@ int lineNumber(const Bookmark& bookmark) {
 
 } // namespace
 
-Recording::Recording(const Recording& other) : name_(other.name_), open_(other.open_), found_(other.found_) {
-    Result<std::unique_ptr<std::istream>> stream = open_();
-    reader_.attach(stream ? std::move(*stream) : std::make_unique<std::istringstream>());
-}
+Recording::Recording(const Recording& other)
+    : name_(other.name_), open_(other.open_), reader_(other.reader_), found_(other.found_) {}
 
 void Recording::count(OccurrenceTable& table, const std::string& what) const {
     if (table.size() < remarksKept || table.contains(what))

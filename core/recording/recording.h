@@ -32,7 +32,7 @@ public:
 
     /// `name` is for messages. It is empty until `readOn`.
     Recording(std::string name, Opener open) : name_(std::move(name)), open_(std::move(open)) {}
-    /// The copy has a stream of its own, and may be used on another thread.
+    /// The copy may be used on another thread.
     Recording(const Recording& other);
 
     /// Opens the bytes anew, and reads those that are beyond the last call. Fails if they cannot be opened, or for a

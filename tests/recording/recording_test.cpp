@@ -253,8 +253,10 @@ private slots:
         QCOMPARE(source->tick(), 60);
         QCOMPARE(whyAt(*source, 60).status, "busy");
 
+        const std::string report = toText(source->report()(progress));
         std::filesystem::remove(path);
         QVERIFY(source->file()->poll(progress) == None);
+        QCOMPARE(toText(source->report()(progress)), report);
         write(path, lines({enter(0, "other/x", "cy")}) + all);
         QVERIFY(source->file()->poll(progress) == Replaced);
         QCOMPARE(source->agents().size(), 3U);
