@@ -5,7 +5,6 @@
 #include "core/recording/line_reader.h"
 #include "core/wording/trials.h"
 
-#include <sstream>
 #include <thread>
 
 namespace reeve {
@@ -14,9 +13,8 @@ namespace {
 /// Reads the lines of a recording that a replay must repeat.
 class ReplayedLines {
 public:
-    ReplayedLines(const std::filesystem::path& path, const recording::Units& units, Tick to) : units_(units), to_(to) {
-        Result<std::unique_ptr<std::istream>> file = openToRead(path);
-        reader_.attach(file ? std::move(*file) : std::make_unique<std::istringstream>());
+    ReplayedLines(std::unique_ptr<std::istream> file, const recording::Units& units, Tick to) : units_(units), to_(to) {
+        reader_.attach(std::move(file));
     }
 
     /// Empty after the last.
@@ -51,23 +49,28 @@ private:
     Tick tick_ = 0;
 };
 
-Fact firstDifference(const GameLink::State& state, Tick to, const Progress& progress) {
+Result<Fact> firstDifference(const GameLink::State& state, Tick to, const Progress& progress) {
     constexpr std::size_t longestQuote = 240;
     const auto quote = [](std::string_view line) {
         return line.empty() ? "nothing more"
                             : printable(line.substr(0, longestQuote)) + (line.size() > longestQuote ? "…" : "");
     };
-    ReplayedLines recorded(state.recording, state.units, std::max(0, to));
-    ReplayedLines replayed(state.replay, state.units, std::max(0, to));
+    Result<std::unique_ptr<std::istream>> recording = openToRead(state.recording);
+    Result<std::unique_ptr<std::istream>> replay = openToRead(state.replay);
+    if (!recording || !replay)
+        return errorIn({}, "The replay cannot be compared with the recording. " +
+                               (recording ? replay : recording).error().front().text());
+    ReplayedLines recorded(std::move(*recording), state.units, std::max(0, to));
+    ReplayedLines replayed(std::move(*replay), state.units, std::max(0, to));
     while (!progress.cancelled()) {
         const std::string_view was = recorded.next();
         const std::string_view is = replayed.next();
         if (was != is)
             return say::replayDiffers(std::min(recorded.tick(), replayed.tick()), quote(was), quote(is));
         if (was.empty())
-            break;
+            return Fact();
     }
-    return {};
+    return errorIn({}, "That was cancelled.");
 }
 
 } // namespace
@@ -97,7 +100,7 @@ void GameDriver::lendTo(Progress& progress, const std::function<void()>& trial) 
 Result<Value> GameDriver::runUntil(Tick tick, Progress& progress) {
     Result<Value> reply = link_->ask("run", Value::object({{"until", tick}, {"speed", 0}}), progress);
     if (!reply)
-        link_->replyTo(link_->send("pause"), std::chrono::seconds(1));
+        link_->pause();
     return reply;
 }
 
@@ -120,11 +123,10 @@ Result<GameDriver::Replay> GameDriver::replay(Tick to, Progress& progress) {
             done = runUntil(each.tick, progress)
                        .and_then([&](const Value&) { return give(each.order, progress); })
                        .map([](const auto&) {});
-    return done.and_then([&] { return runUntil(to, progress); }).and_then([&](const Value& reply) -> Result<Replay> {
-        Replay replay{reply["tick"].integer(), firstDifference(link_->state(), to, progress)};
-        if (progress.cancelled())
-            return errorIn({}, "That was cancelled.");
-        return replay;
+    return done.and_then([&] { return runUntil(to, progress); }).and_then([&](const Value& reply) {
+        return firstDifference(link_->state(), to, progress).map([&](const Fact& difference) {
+            return Replay{reply["tick"].integer(), difference};
+        });
     });
 }
 

@@ -71,6 +71,9 @@ public:
     /// Sends a request and waits for its reply, which may have an `error`. Fails if it is cancelled, or the link
     /// closes.
     [[nodiscard]] Result<Value> ask(std::string_view request, const Value& keys, Progress& progress);
+    /// Asks the game to pause, and waits a moment for it. A game may be stopped in a debugger, and the window should
+    /// not stop with it.
+    void pause() { replyTo(send("pause"), std::chrono::seconds(2)); }
 
     /// Has the game begin again. Its lines go to a replay until one of the next two is called.
     [[nodiscard]] Result<void> restart(Progress& progress);

@@ -9,8 +9,6 @@
 namespace reeve {
 namespace {
 
-/// A game that takes longer to pause may be stopped in a debugger, and the window should not stop with it.
-constexpr std::chrono::seconds longestPause{2};
 /// How long `playOn` stays with a game that it lets go a tick at a time.
 constexpr std::chrono::milliseconds lockstepSlice{15};
 
@@ -91,8 +89,7 @@ public:
         const GameDriver::Turn turn = driver_->takeTurn();
         asked_.reset();
         const Result<Value> reply = standAt(never, progress).and_then([&] { return driver_->runUntil(to, progress); });
-        absorb(progress);
-        pausedAt_ = state_.recordedTo;
+        absorbPause(progress);
         if (!reply && !progress.cancelled())
             link_.warn(reply.error().front().message);
         else if (reply && !(*reply)["error"].isNull())
@@ -188,6 +185,12 @@ private:
             pausedAt_ = state_.recordedTo;
     }
 
+    /// The same for a game that has just been stopped.
+    void absorbPause(Progress& progress) {
+        absorb(progress);
+        pausedAt_ = state_.recordedTo;
+    }
+
     /// Takes the cursor over the ticks that the game has played since, and keeps the first breakpoint that they hit.
     void runOnWithGame(Progress& progress) {
         if (!halt_ && state_.recordedTo > tick())
@@ -202,9 +205,8 @@ private:
 
     void stopGame(Progress& progress) {
         asked_.reset();
-        link_.replyTo(link_.send("pause"), longestPause);
-        absorb(progress);
-        pausedAt_ = state_.recordedTo;
+        link_.pause();
+        absorbPause(progress);
     }
 
     std::optional<Halt> hitAtCursor(Progress& progress) {
@@ -236,8 +238,7 @@ private:
         asked_.reset();
         if (const Result<Value> paused = link_.ask("pause", Value::object(), progress); !paused)
             return tl::unexpected(paused.error());
-        absorb(progress);
-        pausedAt_ = state_.recordedTo;
+        absorbPause(progress);
         if (isWithTheGame)
             runOnWithGame(progress);
         return isWithTheGame ? never : tick();
@@ -258,6 +259,7 @@ private:
     /// The link as it was when the recording was last read.
     GameLink::State state_;
     std::optional<Asked> asked_;
+    /// Where the game was last stopped. If it has got further unasked, it has played on by itself.
     Tick pausedAt_;
     /// A breakpoint that was hit, and that the window has not heard of yet.
     std::optional<Halt> halt_;
@@ -270,7 +272,7 @@ private:
 Result<std::unique_ptr<RunSource>> openLinkedSource(const std::shared_ptr<GameLink>& link, Progress& progress) {
     // The reply comes after all that the game's world starts with.
     if (link->state().abilities.pauses)
-        link->replyTo(link->send("pause"), longestPause);
+        link->pause();
     GameLink::State state = link->state();
     Result<std::shared_ptr<recording::Recording>> recording = readRecording(state.recording, progress, Following::Yes);
     if (!recording) {

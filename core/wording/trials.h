@@ -36,7 +36,7 @@ inline constexpr FactKind<Thing, TimeSpan, TimeSpan> trialMovesTheLoss{
 inline constexpr FactKind<Thing, When> trialLosesAgent{"{agent} is dead or gone by {when}."};
 inline constexpr FactKind<When> trialEndsTheGame{"The game ends at {when}, sooner than it does otherwise."};
 
-inline constexpr FactKind<When> replaysMatched{"Every replay matched the recording, line for line, up to {when}."};
+inline constexpr FactKind<When> replaysMatched{"Every replay matched the recording, event for event, up to {when}."};
 inline constexpr FactKind<When, Verbatim, Verbatim> replayDiffers{
     "The game did not replay as it had played. At {when} the two differ.\nRecorded: {recorded}\nReplayed: "
     "{replayed}\n"};

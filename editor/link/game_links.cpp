@@ -17,7 +17,6 @@
 #include <QProcess>
 #include <QSettings>
 #include <QStatusBar>
-#include <QTimer>
 
 namespace reeve::editor {
 
@@ -67,9 +66,7 @@ GameLinks::GameLinks(Workbench& bench)
     for (const auto signal : {&Session::runChanged, &Session::runningChanged, &Session::frameChanged})
         connect(session, signal, this, &GameLinks::showState);
     // Neither silence nor a long step sends a signal.
-    auto* timer = new QTimer(this);
-    connect(timer, &QTimer::timeout, this, &GameLinks::showState);
-    timer->start(250);
+    connect(&stateTimer_, &QTimer::timeout, this, &GameLinks::showState);
     showState();
 }
 
@@ -223,6 +220,10 @@ void GameLinks::showState() {
     if (text != state_->text() && !session.isOpen())
         bench_.map().setEmptyText(text.isEmpty() ? tr("Start a game, or open a scenario, from the File menu.")
                                                  : text + "…");
+    if (!game)
+        stateTimer_.stop();
+    else if (!stateTimer_.isActive())
+        stateTimer_.start(250);
     state_->setText(text);
     state_->setVisible(!text.isEmpty());
     listen_->setChecked(listens_);

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QThread>
+#include <QTimer>
 
 #include <memory>
 
@@ -68,6 +69,7 @@ private:
     bool beginsPaused_ = false;
     QString lastRefusal_;
     QLabel* state_;
+    QTimer stateTimer_;
     QAction* listen_ = nullptr;
     QAction* unlink_ = nullptr;
     QAction* rewind_ = nullptr;

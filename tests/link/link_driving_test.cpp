@@ -308,6 +308,15 @@ private slots:
         }
     }
 
+    void provesNothingWithoutTheRecordingToCompare() {
+        ScriptedGame game(woodcutterScript({"axe"}));
+        game.source().seek(60, progress_);
+        std::filesystem::remove(game.source().info().path);
+        const GameTrials trials = trialsAt(game, 60);
+        QVERIFY(trials.unfinished && trials.trials.empty());
+        QVERIFY2(holds(trials.text(trials.conclusion), "cannot be compared"), trials.text(trials.conclusion).c_str());
+    }
+
     void steppingOnCancelsTrialsAndBringsTheGameBack() {
         ScriptedGame game(woodcutterScript({"stroll", "axe"}));
         game.source().seek(60, progress_);
