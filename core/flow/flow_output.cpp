@@ -218,14 +218,18 @@ std::string toText(const Limits& limits) {
 }
 
 std::string toText(const HowMany& found) {
-    std::string text = fmt::format("\n{}\n{:>7} {:>7} {:>12} {:>8} {:>12}  {}\n", headlineOf(found), "count", "in use",
-                                   "waited for", "made", "work lost", found.hasExpectations ? "expectations" : "");
+    const bool makes = std::ranges::any_of(found.trials, [](const CountTrial& trial) { return trial.made > 0; });
+    const auto made = [&](const std::string& text) { return makes ? fmt::format(" {:>8}", text) : ""; };
+    std::string text =
+        fmt::format("\n{}\n{:>7} {:>7} {:>12}{} {:>12}  {}\n", headlineOf(found), "count", "in use", "waited for",
+                    made("made"), "work lost", found.hasExpectations ? "expectations" : "");
     for (const CountTrial& trial : found.trials)
         text += !trial.error.empty()
                     ? fmt::format("{:>7}  {}\n", trial.count, verdictOf(trial))
-                    : fmt::format("{:>7} {:>6.0f}% {:>12} {:>8} {:>12}  {}\n", trial.count, 100 * trial.use.busy,
-                                  trial.count == 0 ? "" : roughTime(trial.use.waited, found.clock), roughly(trial.made),
-                                  roughTime(trial.lost, found.clock), found.hasExpectations ? verdictOf(trial) : "");
+                    : fmt::format("{:>7} {:>6.0f}% {:>12}{} {:>12}  {}\n", trial.count, 100 * trial.use.busy,
+                                  trial.count == 0 ? "" : roughTime(trial.use.waited, found.clock),
+                                  made(roughly(trial.made)), roughTime(trial.lost, found.clock),
+                                  found.hasExpectations ? verdictOf(trial) : "");
     return text;
 }
 

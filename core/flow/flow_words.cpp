@@ -10,6 +10,17 @@ std::string some(int count, const std::string& type) {
     return count == 1 ? "the " + spoken(type) : counted(count, spoken(type));
 }
 
+/// The first of the counts that lose the least work, unless all lose the same.
+std::string leastLoss(const HowMany& found) {
+    std::vector<CountTrial> tried = found.trials;
+    std::erase_if(tried, [](const CountTrial& trial) { return !trial.error.empty(); });
+    const auto [best, worst] = std::ranges::minmax_element(tried, {}, &CountTrial::lost);
+    if (tried.empty() || best->lost == worst->lost)
+        return {};
+    return fmt::format(" Of the numbers tried, none loses less work than {}.",
+                       counted(best->count, spoken(found.type)));
+}
+
 } // namespace
 
 std::string roughly(double number) {
@@ -111,17 +122,18 @@ std::string headlineOf(const Limits& limits) {
 
 std::string headlineOf(const HowMany& found) {
     const std::string type = spoken(found.type);
+    const std::string now = fmt::format(" The scenario starts with {}.", found.now);
     if (!found.hasExpectations)
-        return "The scenario has no expectations, so no number is the least. Add one to say what must hold.";
+        return "The scenario has no expectations to say how many are enough." + leastLoss(found) + now;
     if (!found.least)
         return fmt::format("No number of {} that was tried makes the expectations hold.", plural(type));
     const auto fails = std::ranges::find_if(
         found.trials, [&](const CountTrial& trial) { return trial.count > *found.least && !trial.failed.empty(); });
     return (*found.least == 0
-                ? fmt::format("The expectations hold with no {} at all.", type)
+                ? fmt::format("The expectations do not say how many are enough: they hold with no {}.{}", type,
+                              leastLoss(found))
                 : fmt::format("The least for which the expectations hold is {}.", counted(*found.least, type))) +
-           fmt::format(" The scenario starts with {}.", found.now) +
-           (fails == found.trials.end() ? "" : fmt::format(" They fail again with {}.", fails->count));
+           now + (fails == found.trials.end() ? "" : fmt::format(" The expectations fail with {}.", fails->count));
 }
 
 std::string verdictOf(const CountTrial& trial) {

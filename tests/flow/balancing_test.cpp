@@ -91,6 +91,18 @@ private slots:
         QCOMPARE(found.trials.at(4).use.waited, 0);
     }
 
+    void withoutExpectationsTheLeastLossIsNamed() {
+        HowMany found{.type = "bed", .now = 3};
+        found.trials = {{.count = 0, .lost = 90},
+                        {.count = 1, .lost = 5},
+                        {.count = 2, .lost = 5},
+                        {.count = 3, .error = "no room"}};
+        QVERIFY2(headlineOf(found).ends_with("none loses less work than 1 bed. The scenario starts with 3."),
+                 headlineOf(found).c_str());
+        found.trials.front().lost = 5;
+        QVERIFY(headlineOf(found).find("loses less") == std::string::npos);
+    }
+
     void copiesStayInTheRoomStartEmptyAndShareTheWorkers() {
         Value root = bunkhouse();
         QVERIFY(setObjectCount(root, loaded(root), "mint", 2));
@@ -230,3 +242,4 @@ private slots:
 
 REEVE_TEST(BalancingTest)
 #include "balancing_test.moc"
+#include "core/flow/flow_output.h"
