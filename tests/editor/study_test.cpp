@@ -144,8 +144,9 @@ private slots:
             QTRY_VERIFY(window.settle() && view->model()->rowCount() > 0);
             QTimer::singleShot(0, view, [] {
                 auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-                QTest::mouseClick(menu, Qt::LeftButton, {},
-                                  menu->actionGeometry(menu->findChild<QAction*>("expect")).center());
+                // Since Qt 6.8 a menu takes no click until the pointer has moved, so this chooses by key.
+                menu->setActiveAction(menu->findChild<QAction*>("expect"));
+                QTest::keyClick(menu, Qt::Key_Return);
             });
             emit view->customContextMenuRequested(view->visualRect(view->model()->index(0, 0)).center());
         };
