@@ -10,7 +10,7 @@ target_link_libraries(reeve PRIVATE reeve_core CLI11::CLI11)
 
 if(REEVE_EDITOR)
   add_executable(reeve-editor WIN32 editor/main.cpp)
-  reeve_target(reeve-editor core)
+  reeve_target(reeve-editor)
   reeve_program(reeve-editor)
   target_compile_definitions(reeve-editor PRIVATE REEVE_VERSION="${PROJECT_VERSION}")
   target_link_libraries(reeve-editor PRIVATE reeve_editor)

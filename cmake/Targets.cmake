@@ -6,8 +6,8 @@ function(reeve_sources out)
   set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
-# Warnings, and a precompiled header from cmake/pch/.
-function(reeve_target target pch)
+# Warnings, and a precompiled header from cmake/pch/ if one is named.
+function(reeve_target target)
   if(MSVC)
     # The sources are UTF-8. Warning 5030 is about the attributes that only other compilers know.
     target_compile_options(${target} PRIVATE /utf-8 /bigobj /permissive- /Zc:__cplusplus /Zc:preprocessor /wd5030)
@@ -28,7 +28,9 @@ function(reeve_target target pch)
     target_compile_options(${target} PRIVATE -Wno-dangling-reference)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${REEVE_WERROR})
-  target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
+  foreach(pch IN LISTS ARGN)
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
+  endforeach()
 endfunction()
 
 # What a program needs on Windows: its icon, its manifest, and as much stack as Linux gives.
@@ -59,8 +61,13 @@ function(reeve_moc target)
 endfunction()
 
 # With REEVE_UNITY, each folder of a target is compiled as one file, so that its templates are instantiated once.
+# Any further arguments are headers of ours that most of its folders include, and are then precompiled too.
 function(reeve_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${REEVE_UNITY} UNITY_BUILD_MODE GROUP)
+  if(REEVE_UNITY AND ARGN)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+  endif()
   if(REEVE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # g++ takes an included source file for a header, where a private type in a class would be a mistake.
     # It also collects its garbage less often, which in files this large takes a fifth of the time.

@@ -13,7 +13,8 @@ reeve_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp ${PROJECT_SOURCE_DIR}
 add_library(reeve_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 add_library(Reeve::core ALIAS reeve_core)
 reeve_target(reeve_core core)
-reeve_unity(reeve_core)
+reeve_unity(reeve_core core/answers/evidence.h core/answers/report.h core/base/json.h core/behavior/queue.h
+            core/behavior/sim_editor.h core/run/run.h core/scenario/validate.h core/wording/common.h)
 target_include_directories(reeve_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(reeve_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})

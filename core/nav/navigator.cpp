@@ -13,7 +13,6 @@ namespace {
 
 using nav::sign;
 using nav::spanOf;
-using nav::Walk;
 using Tiles = SmallVector<Pos, 16>;
 
 /// A search by blocks takes at least as long as one that looks at this many tiles.
@@ -83,7 +82,7 @@ struct Layer {
 };
 
 /// The shortest walk on an empty map, from a tile outside the goal's area.
-Walk straightWalk(Pos from, Place to) {
+nav::Walk straightWalk(Pos from, Place to) {
     int dx = std::clamp(from.x, to.area.min.x, to.area.max.x) - from.x;
     int dy = std::clamp(from.y, to.area.min.y, to.area.max.y) - from.y;
     if (to.reach != Place::Reach::On) {
@@ -91,7 +90,7 @@ Walk straightWalk(Pos from, Place to) {
         longer -= sign(longer);
     }
     const int diagonal = std::min(std::abs(dx), std::abs(dy));
-    Walk walk{openCost(std::abs(dx), std::abs(dy)), from};
+    nav::Walk walk{openCost(std::abs(dx), std::abs(dy)), from};
     if (diagonal > 0 && std::abs(dx) != std::abs(dy))
         walk.turns.push_back(from + Pos(sign(dx) * diagonal, sign(dy) * diagonal));
     walk.turns.push_back(from + Pos(dx, dy));
@@ -110,7 +109,7 @@ struct Navigator::Parts {
     bool isRough(Pos at) const { return roughCount > 0 && rough.test(at.x, at.y); }
 
     /// Whether the walk can be taken, at the cost that it claims.
-    bool holds(const Layer& through, const Walk& walk) const {
+    bool holds(const Layer& through, const nav::Walk& walk) const {
         Cost cost = 0;
         const auto take = [&](Pos at, Pos by) {
             cost += (by.x != 0 && by.y != 0 ? diagonalCost : straightCost) << (isRough(at + by) ? 1 : 0);
@@ -120,7 +119,7 @@ struct Navigator::Parts {
                cost == walk.cost;
     }
 
-    const Walk* recall(Layer& through, Place from, Place to) const {
+    const nav::Walk* recall(Layer& through, Place from, Place to) const {
         nav::KnownWalks::Known* known = through.known->find(from, to);
         if (!known || (through.known->mayBeObstructed(*known) && !holds(through, known->walk)))
             return nullptr;
@@ -139,7 +138,7 @@ struct Navigator::Parts {
 
     /// The shortest walk if it takes no search: a straight line, or one that is known. It lasts until the next
     /// question.
-    const Walk* atOnce(Layer& through, Place from, std::span<const Pos> starts, Place to) {
+    const nav::Walk* atOnce(Layer& through, Place from, std::span<const Pos> starts, Place to) {
         Pos nearest;
         Cost least = nav::infiniteCost;
         for (const Pos start : starts) {
@@ -160,7 +159,7 @@ struct Navigator::Parts {
     }
 
     /// All the searches find the same walk, so the choice among them is only one of speed.
-    std::optional<Walk> search(Layer& through, const nav::Query& query) {
+    std::optional<nav::Walk> search(Layer& through, const nav::Query& query) {
         if (roughCount == 0 && query.goals.size() == 1)
             return jumps->find(through.open, query);
         const auto isNear = [&](Place goal) { return leastCost(Place::tile(query.starts.front()), goal) < shortWalk; };
@@ -178,8 +177,8 @@ struct Navigator::Parts {
     }
 
     /// The shortest walk to any of the goals, and the index of the first that it leads to.
-    std::pair<const Walk*, std::size_t> searchAny(Layer& through, Place from, std::span<const Pos> starts,
-                                                  std::span<const Place> goals, Cost limit) {
+    std::pair<const nav::Walk*, std::size_t> searchAny(Layer& through, Place from, std::span<const Pos> starts,
+                                                       std::span<const Place> goals, Cost limit) {
         through.components.update(through.open);
         SmallVector<nav::Components::Label, 16> regions;
         for (const Pos start : starts)
@@ -192,19 +191,20 @@ struct Navigator::Parts {
                     ends.push_back(end);
             std::sort(ends.begin() + first, ends.end(), [&](Pos a, Pos b) { return nav::endsBefore(a, b, goal); });
         }
-        std::optional<Walk> walk = ends.empty() ? std::nullopt : search(through, {starts, goals, spanOf(ends), limit});
+        std::optional<nav::Walk> walk =
+            ends.empty() ? std::nullopt : search(through, {starts, goals, spanOf(ends), limit});
         if (!walk || walk->cost > limit)
             return {};
         const auto goal = std::ranges::find_if(goals, [&](Place each) { return each.contains(walk->turns.back()); });
         return {&through.known->keep(from, *goal, std::move(*walk), through.open.bounds()), goal - goals.begin()};
     }
 
-    const Walk* shortest(Place from, Place to, Passage passage) {
+    const nav::Walk* shortest(Place from, Place to, Passage passage) {
         Layer& through = layer(passage);
         const Tiles starts = through.openTiles(from);
         if (starts.empty())
             return nullptr;
-        const Walk* walk = atOnce(through, from, spanOf(starts), to);
+        const nav::Walk* walk = atOnce(through, from, spanOf(starts), to);
         return walk ? walk : searchAny(through, from, spanOf(starts), {&to, 1}, nav::infiniteCost).first;
     }
 
@@ -217,7 +217,7 @@ struct Navigator::Parts {
     Scratch<nav::JumpSearch> jumps;
     Scratch<nav::TileSearch> steps;
     Scratch<nav::BlockSearch> blocks;
-    Walk plain;
+    nav::Walk plain;
 };
 
 Navigator::Navigator(int width, int height) : parts_(std::make_unique<Parts>(width, height)) {}
@@ -290,12 +290,12 @@ std::uint32_t Navigator::region(Pos at, Passage passage) {
 }
 
 std::optional<Route> Navigator::route(Pos from, Place to, Passage passage) {
-    const Walk* walk = parts_->shortest(Place::tile(from), to, passage);
+    const nav::Walk* walk = parts_->shortest(Place::tile(from), to, passage);
     return walk ? std::optional(walk->turns) : std::nullopt;
 }
 
 std::optional<Cost> Navigator::distance(Place from, Place to, Passage passage) {
-    const Walk* walk = parts_->shortest(from, to, passage);
+    const nav::Walk* walk = parts_->shortest(from, to, passage);
     return walk ? std::optional(walk->cost) : std::nullopt;
 }
 
@@ -304,7 +304,7 @@ std::optional<Navigator::Nearest> Navigator::nearest(Place from, std::span<const
     Layer& layer = parts_->layer(passage);
     const Tiles starts = layer.openTiles(from);
     std::optional<Nearest> best;
-    const auto offer = [&](const Walk* walk, std::size_t index) {
+    const auto offer = [&](const nav::Walk* walk, std::size_t index) {
         if (walk && (walk->cost < limit || (walk->cost == limit && (!best || index < best->index)))) {
             best = {index, walk->cost};
             limit = walk->cost;
@@ -314,7 +314,7 @@ std::optional<Navigator::Nearest> Navigator::nearest(Place from, std::span<const
     for (std::size_t index = 0; index < goals.size() && !starts.empty(); ++index) {
         if (leastCost(from, goals[index]) > limit)
             continue;
-        const Walk* walk = parts_->atOnce(layer, from, spanOf(starts), goals[index]);
+        const nav::Walk* walk = parts_->atOnce(layer, from, spanOf(starts), goals[index]);
         offer(walk, index);
         if (!walk)
             unknown.push_back(index);
