@@ -20,8 +20,8 @@ std::optional<int> wholeNumber(std::string_view digits, int most) {
     return number;
 }
 
-std::string twoUnits(std::int64_t large, std::string_view unit, std::int64_t small, std::string_view smallUnit) {
-    return fmt::format("{} {}", large, unit) + (small > 0 ? fmt::format(" {} {}", small, smallUnit) : "");
+std::string twoUnits(std::int64_t large, std::string_view unit, std::int64_t rest, std::string_view smallUnit) {
+    return fmt::format("{} {}", large, unit) + (rest > 0 ? fmt::format(" {} {}", rest, smallUnit) : "");
 }
 
 std::int64_t wholeSeconds(std::int64_t ticks, double tickRate) {

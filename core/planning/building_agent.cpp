@@ -199,9 +199,10 @@ private:
 
     void checkRoom() {
         const FlagCounts ground(grid_, surroundings(0), SiteGrid::buildable);
-        const bool small = type_.size == Pos(1, 1);
+        const bool isOneTile = type_.size == Pos(1, 1);
         refuse(Requirement::Room,
-               small ? "is not free ground" : fmt::format("has no room for {} × {} tiles", type_.size.x, type_.size.y),
+               isOneTile ? "is not free ground"
+                         : fmt::format("has no room for {} × {} tiles", type_.size.x, type_.size.y),
                [&](Pos at) { return ground.anyLacksIn(footprint(at)); });
         if (rules_.margin == 0)
             return;

@@ -48,11 +48,11 @@ void Palette::refresh() {
     };
     const auto add = [&](const Swatch& swatch, const QIcon& icon, const QString& name, const QString& note) {
         auto* button = new QToolButton;
-        QFont small = font();
-        small.setPixelSize(10);
-        button->setFont(small);
+        QFont smallFont = font();
+        smallFont.setPixelSize(10);
+        button->setFont(smallFont);
         button->setObjectName("swatch " + (swatch.glyph != 0 ? name : qt(swatch.type)));
-        button->setText(menuText(QFontMetrics(small).elidedText(name, Qt::ElideRight, 68)));
+        button->setText(menuText(QFontMetrics(smallFont).elidedText(name, Qt::ElideRight, 68)));
         button->setToolTip(plainTip((name + '\n' + note).trimmed()));
         button->setIcon(icon);
         button->setIconSize({26, 26});

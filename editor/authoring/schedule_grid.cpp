@@ -70,9 +70,9 @@ void ScheduleGrid::paintRow(QPainter& painter, int row) const {
     painter.setPen(palette().color(QPalette::Text));
     const QRect name(8, band.top() + 6, nameWidth - 12, rowHeight - 12);
     painter.drawText(name, Qt::AlignTop, fontMetrics().elidedText(qt(schedule.name), Qt::ElideRight, name.width()));
-    QFont small = font();
-    small.setPixelSize(10);
-    painter.setFont(small);
+    QFont smallFont = font();
+    smallFont.setPixelSize(10);
+    painter.setFont(smallFont);
     painter.setPen(theme::muted());
     if (schedule.agents >= 0)
         painter.drawText(name, Qt::AlignBottom, qt(counted(schedule.agents, "agent")));
@@ -108,9 +108,9 @@ void ScheduleGrid::paintChart(QPainter& painter) const {
     painter.setPen(palette().color(QPalette::Text));
     painter.drawText(QRect(8, chartTop() + 20, nameWidth - 12, chartHeight), Qt::TextWordWrap,
                      QString("May work,\nof %1").arg(day_.agents));
-    QFont small = font();
-    small.setPixelSize(10);
-    painter.setFont(small);
+    QFont smallFont = font();
+    smallFont.setPixelSize(10);
+    painter.setFont(smallFont);
     const int base = chartTop() + chartHeight;
     const auto heightOf = [&](int count) { return (chartHeight - 18) * count / std::max(1, day_.agents); };
     for (int column = 0; column < quarters; ++column)

@@ -152,9 +152,9 @@ private:
         double longest = ticksPerHour;
         for (const ObjectUse& use : flow.objects)
             longest = std::max(longest, allWaits(use));
-        QFont small = map.font();
-        small.setPixelSize(11);
-        painter.setFont(small);
+        QFont smallFont = map.font();
+        smallFont.setPixelSize(11);
+        painter.setFont(smallFont);
         painter.setRenderHint(QPainter::Antialiasing);
         for (const bool rings : {false, true}) {
             for (const ObjectUse& use : flow.objects) {

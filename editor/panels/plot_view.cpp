@@ -123,7 +123,7 @@ struct PlotView::Parts : QCustomPlot {
         new Painted(this, "overlay", [this](QPainter& painter) { paintAbove(painter); });
     }
 
-    QFont small() const {
+    QFont smallFont() const {
         QFont sized = view.font();
         sized.setPixelSize(11);
         return sized;
@@ -132,7 +132,7 @@ struct PlotView::Parts : QCustomPlot {
     int legendWidth() const {
         int widest = 0;
         for (const PlotLine& line : shown.lines)
-            widest = std::max(widest, QFontMetrics(small()).horizontalAdvance(line.label));
+            widest = std::max(widest, QFontMetrics(smallFont()).horizontalAdvance(line.label));
         return std::min(widest, 130) + 70;
     }
     int legendRows() const { return std::max(1, (height() - 6) / 15); }
@@ -182,7 +182,7 @@ struct PlotView::Parts : QCustomPlot {
             axis->setBasePen(QPen(theme::rule()));
             axis->setTickPen(QPen(theme::rule()));
             axis->setTickLabelColor(theme::muted());
-            axis->setTickLabelFont(small());
+            axis->setTickLabelFont(smallFont());
             axis->setTickLabelPadding(3);
             axis->setPadding(3);
             axis->grid()->setVisible(false);
@@ -223,7 +223,7 @@ struct PlotView::Parts : QCustomPlot {
 
     void paintBehind(QPainter& painter) const {
         const QRect area = axisRect()->rect();
-        painter.setFont(small());
+        painter.setFont(smallFont());
         const bool legible = shown.to - shown.from <= 8 * shown.clock.dayLength();
         const double stretch = 1.0 * shown.clock.perMinute / ticksPerMinute;
         const auto first = static_cast<Tick>(shown.from - shown.clock.timeOfDay(shown.from) * stretch);
@@ -286,7 +286,7 @@ struct PlotView::Parts : QCustomPlot {
             return;
         }
         const QRect area = axisRect()->rect();
-        painter.setFont(small());
+        painter.setFont(smallFont());
         QString said;
         painter.setRenderHint(QPainter::Antialiasing);
         for (const LogEntry& mark : shown.marks) {

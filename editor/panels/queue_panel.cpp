@@ -116,10 +116,10 @@ public:
             painter->drawText(room, static_cast<int>(side | Qt::AlignTop) | Qt::TextSingleLine,
                               painter->fontMetrics().elidedText(line, Qt::ElideRight, room.width() - inset));
         };
-        const QFont small = smaller(option.font);
-        const int rankWidth = QFontMetrics(small).horizontalAdvance(text(QueueModel::Priority)) + 8;
+        const QFont smallFont = smaller(option.font);
+        const int rankWidth = QFontMetrics(smallFont).horizontalAdvance(text(QueueModel::Priority)) + 8;
         write(text(QueueModel::State), option.palette.color(QPalette::Text), Qt::AlignLeft, rankWidth);
-        painter->setFont(small);
+        painter->setFont(smallFont);
         room.adjust(0, 2, 0, 0);
         write(text(QueueModel::Priority), theme::muted(), Qt::AlignRight);
         room.adjust(0, option.fontMetrics.height() - 1, 0, 0);
