@@ -1,5 +1,6 @@
 #include "core/source/agent_past.h"
 
+#include "core/behavior/sim_view.h"
 #include "core/behavior/viewpoint.h"
 #include "core/replay/history.h"
 #include "core/scenario/guard.h"
@@ -37,7 +38,9 @@ struct EdgeListener : Listener {
         if (event.agent != agent)
             return;
         if (event.kind == EventKind::Search) {
-            seen.searchedAt = event.amount == 1 ? event.tick : seen.searchedAt;
+            if (const Entry* running = view.sim() ? view.sim()->mind(agent).runningEntry() : nullptr;
+                running && event.amount == 1)
+                seen.searchedAt[running->state] = event.tick;
         } else if (event.kind == EventKind::End) {
             if (event.ending == Ending::Yield)
                 forgetEdgesNotTaken(event.tick, view.rules);
@@ -92,6 +95,15 @@ struct SearchListener : Listener {
     }
 };
 
+/// The tick of the last one. For an agent that is held up, only the searches of the state that holds it up count.
+std::optional<Tick> searchToShow(const AgentPast::Seen& seen, const AgentState& agent) {
+    std::optional<Tick> last;
+    for (const auto& [state, tick] : seen.searchedAt)
+        if (!agent.isIdleOrStuck() || !agent.state || state == agent.state)
+            last = std::max(last, std::optional(tick));
+    return last;
+}
+
 std::optional<int> takenEdge(const Rules& rules, const Graph& graph, const AgentPast::Leaving& leaving,
                              const AgentDetail& detail) {
     if (leaving.node)
@@ -125,7 +137,7 @@ void AgentPast::catchUp(History& history, AgentId agent) {
     const auto addOlder = [&fresh](Seen& older) {
         fresh.lastInState.merge(older.lastInState);
         fresh.lastAtNode.merge(older.lastAtNode);
-        fresh.searchedAt = fresh.searchedAt ? fresh.searchedAt : older.searchedAt;
+        fresh.searchedAt.merge(older.searchedAt);
     };
     Tick earliest = now + 1;
     history.lookBack(tick_ + 1, now, pastLookBackSeconds, [&](Tick from, Tick to) {
@@ -139,11 +151,12 @@ void AgentPast::catchUp(History& history, AgentId agent) {
         addOlder(seen_);
     seen_ = std::move(fresh);
     tick_ = now;
-    if (!seen_.searchedAt || !history.view().sim()) {
+    const std::optional<Tick> searchedAt = searchToShow(seen_, history.view().agentState(agent));
+    if (!searchedAt) {
         search_.reset();
-    } else if (!search_ || search_->tick != *seen_.searchedAt) {
+    } else if (!search_ || search_->tick != *searchedAt) {
         SearchListener listener(agent);
-        history.replay(*seen_.searchedAt, *seen_.searchedAt, listener);
+        history.replay(*searchedAt, *searchedAt, listener);
         search_ = std::move(listener.search);
     }
 }

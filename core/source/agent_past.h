@@ -31,7 +31,8 @@ public:
     struct Seen {
         std::map<StateId, Leaving> lastInState;
         std::map<NodeId, Leaving> lastAtNode;
-        std::optional<Tick> searchedAt;
+        /// In a simulation, by the state of the queue entry that searched.
+        std::map<StateId, Tick> searchedAt;
     };
 
 private:

@@ -316,6 +316,26 @@ private slots:
         QCOMPARE(stood.at({4, 0}), 0);
     }
 
+    void anIdleAgentShowsTheSearchThatHoldsItUp() {
+        // She finds the well dry, chops until her break, and is then idle for want of water.
+        const auto source = makeSimSource(loaded(scene("w.a.c.TTTTTT ............", R"(
+            'rules': {'types': {'well': {'users': 1},
+                                'logger': {'extends': 'villager', 'schedule': 'default', 'needs': ['dirt']}},
+                      'needs': {'dirt': {'rate': -40, 'queues': 'wash',
+                                         'thresholds': [{'at': 20, 'priority': 'need_normal', 'category': 'any'}]}},
+                      'states': {'wash': {'start': 'look', 'nodes': {'look': {'do': 'find', 'type': 'well', 'holding': 'water'}}}}},
+            'objects': [{'id': 'well', 'type': 'well', 'at': '@w'}, {'id': 'camp', 'type': 'lumber_camp', 'at': '@c'}],
+            'agents': [{'id': 'ada', 'type': 'logger', 'at': '@a'}],
+            'orders': [{'tick': 0, 'do': 'assign', 'agent': 'ada', 'to': 'camp'}])")));
+        Progress progress;
+        const auto searched = [&](Tick tick) {
+            source->seek(tick, progress);
+            return source->frame({{}, {"ada"}}).agents.at(0).lastSearch.value().candidates.at(0).id;
+        };
+        QVERIFY(searched(2350).starts_with("tree"));
+        QCOMPARE(searched(2700), "well");
+    }
+
     void aCancelledSeekLeavesAValidRun() {
         SimHistory history(loaded(woodcutter()));
         Progress progress;
