@@ -75,10 +75,11 @@ Result<Exit> showFlow(const Arguments& arguments) {
         if (trials->howMany)
             all.set("how_many", toValue(*trials->howMany));
         std::cout << toIndentedJson(all) << '\n';
-    } else {
-        std::cout << toText(flow) << (balance ? toText(*balance, flow) : "")
-                  << (trials->limits ? toText(*trials->limits) : "")
+    } else if (trials->limits || trials->howMany) {
+        std::cout << (trials->limits ? toText(*trials->limits) : "") << (trials->limits && trials->howMany ? "\n" : "")
                   << (trials->howMany ? toText(*trials->howMany) : "");
+    } else {
+        std::cout << toText(flow) << (balance ? toText(*balance, flow) : "");
     }
     return finished ? Exit::Done : Exit::Interrupted;
 }

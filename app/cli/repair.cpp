@@ -85,6 +85,8 @@ Result<Exit> repairScenario(const Arguments& arguments) {
                 writeRepaired(*file, repairs[*pick - 1], path, arguments.text("--output"), **scenario);
             !written)
             return tl::unexpected(written.error());
+        if (!arguments.has("--json"))
+            std::cout << fmt::format("\nWrote {} with repair {}.\n", printable(arguments.text("--output")), *pick);
     }
     return report->isWrong && repairs.empty() ? Exit::Failed : Exit::Done;
 }

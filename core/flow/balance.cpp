@@ -230,6 +230,8 @@ Balance balanceOf(const Scenario& scenario, Tick span) {
     moveToFront(balance.goods, [](const GoodBalance& good) { return good.wanted != 0; });
     addCrews(census, span, balance);
     addWorkshopHours(bounds, balance);
+    for (HoursBalance& hours : balance.hours)
+        hours.hasTwoUses = std::ranges::count(balance.hours, hours.type, &HoursBalance::type) > 1;
     return balance;
 }
 

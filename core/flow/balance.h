@@ -63,6 +63,8 @@ struct HoursBalance {
     int seats = 0;
     int atOnce = 0;
     bool isSeat = false;
+    /// Whether the type has a row for its seats and one for its recipe. A run measures only the two together.
+    bool hasTwoUses = false;
 
     bool isShort() const { return wanted > available || atOnce > seats; }
 };

@@ -201,7 +201,7 @@ std::string toText(const Balance& balance, const Flow& flow) {
     for (const HoursBalance& hours : balance.hours)
         row("  " + describe(hours) +
                 (hours.atOnce > hours.seats ? fmt::format(", wanted by {} at once", hours.atOnce) : ""),
-            time(hours.wanted), time(hours.available), time(measuredFor(hours, flow)));
+            time(hours.wanted), time(hours.available), hours.hasTwoUses ? "" : time(measuredFor(hours, flow)));
     if (!balance.crews.empty())
         head("What needs take from each agent's work", "they take", "of", "measured");
     for (const CrewBalance& crew : balance.crews)
@@ -211,7 +211,7 @@ std::string toText(const Balance& balance, const Flow& flow) {
 }
 
 std::string toText(const Limits& limits) {
-    std::string text = '\n' + headlineOf(limits) + '\n';
+    std::string text = headlineOf(limits) + '\n';
     for (const Limit& limit : limits.limits)
         text += fmt::format("  {}: {}\n", limit.change, gainOf(limit, limits));
     return text;
@@ -221,7 +221,7 @@ std::string toText(const HowMany& found) {
     const bool makes = std::ranges::any_of(found.trials, [](const CountTrial& trial) { return trial.made > 0; });
     const auto made = [&](const std::string& text) { return makes ? fmt::format(" {:>8}", text) : ""; };
     std::string text =
-        fmt::format("\n{}\n{:>7} {:>7} {:>12}{} {:>12}  {}\n", headlineOf(found), "count", "in use", "waited for",
+        fmt::format("{}\n{:>7} {:>7} {:>12}{} {:>12}  {}\n", headlineOf(found), "count", "in use", "waited for",
                     made("made"), "work lost", found.hasExpectations ? "expectations" : "");
     for (const CountTrial& trial : found.trials)
         text += !trial.error.empty()

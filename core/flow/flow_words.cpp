@@ -80,7 +80,9 @@ std::string describe(const BalanceLine& line) {
 }
 
 std::string describe(const HoursBalance& hours) {
-    return counted(hours.count, spoken(hours.type));
+    return counted(hours.count, spoken(hours.type)) + (!hours.hasTwoUses ? ""
+                                                       : hours.isSeat    ? ", for visits"
+                                                                         : ", for making");
 }
 
 std::string describe(const CrewBalance& crew) {
@@ -88,10 +90,10 @@ std::string describe(const CrewBalance& crew) {
 }
 
 std::string caveatOf(const Balance& balance) {
-    return balance.mayGrow ? "An upper bound for the buildings that the scenario has. Those that are built as it runs "
-                             "are left out, so a run can make more."
-                           : "An upper bound: nobody walks or waits in it. A run makes and uses no more of a good, and "
-                             "may take more hours.";
+    return balance.mayGrow ? "These figures leave out walking and waiting, and buildings that appear during the run. "
+                             "So a run can make more."
+                           : "These figures leave out walking and waiting. So a run cannot make or use more of a good, "
+                             "but it may need more hours.";
 }
 
 std::string gainOf(const Limit& limit, const Limits& limits) {

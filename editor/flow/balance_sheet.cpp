@@ -103,7 +103,7 @@ private:
             const QString figure = time(hours.wanted) + " / " + time(hours.available);
             row(link("type", hours.type, html(describe(hours))),
                 hours.wanted > hours.available ? coloured(figure, theme::bad()) : figure,
-                measured_ ? time(measuredFor(hours, *measured_)) : "");
+                measured_ && !hours.hasTwoUses ? time(measuredFor(hours, *measured_)) : "");
             if (hours.atOnce > hours.seats)
                 note(QObject::tr("%2: %1 want one at once.").arg(hours.atOnce).arg(titleOf(hours.type).toHtmlEscaped()),
                      theme::warning());
@@ -122,7 +122,9 @@ private:
                     "need", need,
                     (spokenName(need) + ' ' + time(ticks / crew.count)).toHtmlEscaped().replace(' ', "&nbsp;"),
                     theme::muted());
-            note("<small>" + QObject::tr("In all hours: %1").arg(parts.join(", ")) + "</small>", theme::muted());
+            if (!parts.isEmpty())
+                note("<small>" + QObject::tr("Over the whole day: %1").arg(parts.join(", ")) + "</small>",
+                     theme::muted());
         }
     }
 

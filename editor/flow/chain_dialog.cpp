@@ -156,7 +156,7 @@ private:
             }));
         workers_->setMaximum(free);
         workers_->setValue(1);
-        workers_->setSuffix(tr(" of the %1 with no job").arg(free));
+        workers_->setSuffix(free == 0 ? tr(": nobody is without a job") : tr(" of the %1 with no job").arg(free));
         count_->setValue(1);
     }
 

@@ -127,7 +127,7 @@ std::vector<FlowView::Line> FlowView::linesOf(const FlowNode& node) const {
     add(tr("uses %1 %2"), node.used, true);
     add(node.kind == FlowNode::Kind::Resource && graph_.isMeasured ? tr("yields %1 %2") : tr("makes %1 %2"), node.made,
         true);
-    add(tr("gets %1 %2 back"), node.returned, true);
+    add(tr("recycles %1 %2"), node.returned, true);
     add(tr("holds %1 %2"), node.holds, false);
     if (const std::vector<std::string> offers(node.offers.begin(), node.offers.end()); !offers.empty())
         lines.push_back({tr("offers %1").arg(spokenName(listed(offers)))});

@@ -166,8 +166,8 @@ private:
 
     void list(const Limits& found) {
         headline_->setText(qt(headlineOf(found)));
-        method_->setText(
-            tr("Each row is one run with that one change. A few percent either way is only who met whom."));
+        method_->setText(tr("Each row is one run with that one change. Any change moves the result a little, so a few "
+                            "percent mean nothing."));
         setColumns({tr("Nudge"), tr("Measured gain")}, 0, 230);
         double most = 1;
         for (const Limit& limit : found.limits)

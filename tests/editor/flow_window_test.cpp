@@ -119,7 +119,7 @@ private slots:
         Balancer author(crew);
         author.buildChain();
         QVERIFY2(author.sheet().contains("3 planters can make 36 "), qPrintable(author.sheet()));
-        QVERIFY(author.sheet().contains("An upper bound"));
+        QVERIFY(author.sheet().contains("leave out walking"));
         QTest::mouseClick(&author.view(), Qt::LeftButton, {}, author.cardOf("planter"));
         QCOMPARE(author.map.selection().ids.size(), 3U);
         auto* time = author.find("ticks", author.find("flow form"))->findChild<QLineEdit*>();
