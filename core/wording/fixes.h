@@ -30,7 +30,7 @@ inline constexpr FactKind<Facts> bridge{"bridge the water at {few places}"};
 inline constexpr FactKind<Things> clearAway{"take {few things} out of the way"};
 inline constexpr FactKind<Pos> giveAir{"give the air back to the room at {place}"};
 inline constexpr FactKind<Thing> getRidOf{"get rid of {threat}"};
-inline constexpr FactKind<Fact> asAGift{"{change}, as a gift"};
+inline constexpr FactKind<Fact> asAGift{"{change}, as a cheat"};
 inline constexpr FactKind<When, Facts> undo{"undo the order of {when}: {few changes}"};
 inline constexpr FactKind<Facts> restoreGround{"restore the ground at {few places}"};
 inline constexpr FactKind<Thing> assignToIt{"assign {agent} to it"};

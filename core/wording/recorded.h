@@ -32,7 +32,8 @@ inline constexpr FactKind<> noFixes{
 inline constexpr FactKind<When, Thing, Verbatim, Thing, Fact, Fact> failedIn{
     "At {when} {agent} failed[ in {node}][ at {target}]: {why}.[ {tries}]"};
 inline constexpr FactKind<double, When> failedAgain{"Its last {count} tries have ended so, the first at {first}."};
-inline constexpr FactKind<RuleName, Facts> searchRefused{"Its search[ for {type}] refused what it found: {counts}."};
+inline constexpr FactKind<RuleName, Facts> searchRefused{
+    "Its search[ for {type}] found none that it could use: {counts}."};
 inline constexpr FactKind<RuleName> searchEmpty{"Its search[ for {type}] found nothing."};
 inline constexpr FactKind<Thing, RuleName> ranOutOf{"{object} ran out of {good}"};
 inline constexpr FactKind<Thing, Thing, RuleName> filledWith{"{agent} filled {object} with {good}"};

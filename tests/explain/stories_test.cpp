@@ -108,7 +108,8 @@ private slots:
             duty(fetchWood + "'e': {'do': 'put', 'into': 'job', 'success': 'a'}", "'needs': ['thirst']");
         QCOMPARE(lacks(told(tireless, 2 * ticksPerDay),
                        {"1 problem, with 1 effect",
-                        "has no pause point, so nothing comes before its end. (/rules/states/duty)", "→ Death of ada"}),
+                        "has no pause point, so nothing else can run until it ends. (/rules/states/duty)",
+                        "→ Death of ada"}),
                  "");
     }
 
@@ -274,7 +275,7 @@ private slots:
             const Answer answer = asked(both.scenario(), 50, {.agent = "ada"});
             return linesOf(answer, answer.fixes);
         };
-        QVERIFY2(neighbours("90000").contains("Widen") && neighbours("90000").endsWith("as a gift"),
+        QVERIFY2(neighbours("90000").contains("Widen") && neighbours("90000").endsWith("as a cheat"),
                  qPrintable(neighbours("90000")));
         QVERIFY(!neighbours("900").contains("Widen"));
     }

@@ -100,7 +100,7 @@ private slots:
         QCOMPARE(answer.causes[1].order, 1);
         QVERIFY(answer.also.empty());
         QCOMPARE(linesOf(answer, answer.fixes),
-                 "Undo the order of 09:00: put a chair back at (0, 1)\nRaise ada's morale to 40, as a gift");
+                 "Undo the order of 09:00: put a chair back at (0, 1)\nRaise ada's morale to 40, as a cheat");
         QCOMPARE(flawsOf(chairless(), answer), "");
 
         const Answer status = asked(chairless(), at(14), {.agent = "ada"});
@@ -157,7 +157,7 @@ private slots:
                  "Even then, there is no tree within 3 tiles of camp; the nearest is 8 tiles away.\n"
                  "Beyond that, there is no way to the only tree.");
         QCOMPARE(linesOf(answer, answer.fixes),
-                 "Widen camp's radius to 8, then put a door at (4, 0)\nAdd a tree at (2, 0), as a gift");
+                 "Widen camp's radius to 8, then put a door at (4, 0)\nAdd a tree at (2, 0), as a cheat");
         QCOMPARE(flawsOf(evening, answer), "");
     }
 
@@ -188,7 +188,7 @@ private slots:
             headlineOf(answer),
             R"(ada died of thirst at 04:00: "drink" had been queued for 20 h, but waited behind "rounds" at post, which has no pause point.)");
         QCOMPARE(linesOf(answer, answer.causes), "At 18:00 on day 1 ada's thirst reached 0.\n\"rounds\" has no pause "
-                                                 "point, so nothing comes before its end.");
+                                                 "point, so nothing else can run until it ends.");
         QCOMPARE(answer.causes[1].where, "/rules/states/rounds");
     }
 
