@@ -36,7 +36,7 @@ private:
     QPointer<QStackedWidget> right_;
     QWidget* mistakes_;
     /// The dock that the page in front last asked for.
-    QString leftDock_ = "library";
+    QString leftDock_;
 };
 
 /// The document's mistakes, each leading to its place, with what would mend it. Hidden while there are none.

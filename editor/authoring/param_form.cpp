@@ -122,9 +122,11 @@ void ParamForm::addRow(const Param& param) {
         if (!field->objectName().isEmpty())
             accept(param, value);
     };
-    row.reset = glyphButton("undo", "Back to the default", [this, key = param.name] {
-        apply(key, original_.has(key) ? std::optional(original_[key]) : std::nullopt);
-    });
+    // A record within a record does not know what it was before, so its button can only clear the key.
+    const bool isInner = dynamic_cast<Field*>(parentWidget());
+    row.reset = glyphButton(
+        isInner ? "close" : "undo", isInner ? "Clear this" : "Back to the default",
+        [this, key = param.name] { apply(key, original_.has(key) ? std::optional(original_[key]) : std::nullopt); });
     QSizePolicy policy = row.reset->sizePolicy();
     policy.setRetainSizeWhenHidden(!param.isRequired);
     row.reset->setSizePolicy(policy);

@@ -89,9 +89,8 @@ void ScheduleGrid::paintRow(QPainter& painter, int row) const {
             const QColor colour = theme::colourOf(allowed[at]);
             painter.fillRect(stripe, colour);
             painter.setPen(qGray(colour.rgb()) > 150 ? Qt::black : Qt::white);
-            QString text = spokenName(allowed[at]);
-            while (!text.isEmpty() && painter.fontMetrics().horizontalAdvance(text) > stripe.width() - 2)
-                text.chop(1);
+            const QString text = painter.fontMetrics().elidedText(spokenName(allowed[at]), Qt::ElideRight,
+                                                                  static_cast<int>(stripe.width()) - 2);
             if (height >= 10)
                 painter.drawText(stripe, Qt::AlignCenter, text);
         }

@@ -163,7 +163,7 @@ private:
         if (editing())
             return !findings_.checked()
                        ? tr("Jobs and needs that can never work are listed here, once the scenario has no mistakes.")
-                       : tr("No problems: every job and need can be served.");
+                       : tr("No problems found without running.");
         if (!findings_.report())
             return bench_.session().isOpen() ? tr("Going through the run…")
                                              : tr("Whatever costs a run time is listed here, the worst first.");

@@ -42,7 +42,9 @@ bool isInThePast(const Session& session) {
 
 QString plainOrderText(const GameAbilities& game, const Value& order) {
     const QString agent = qt(order["agent"].text());
-    return (agent.isEmpty() ? agent : agent + ": ") + qt(describeGameOrder(game, order));
+    const QString words = qt(describeGameOrder(game, order));
+    // The game's own words may name the agent already.
+    return agent.isEmpty() || words.split(' ').contains(agent) ? words : agent + ": " + words;
 }
 
 /// Those for the agent under the pointer, and those that send the selected agent to what is there.

@@ -6,9 +6,11 @@
 #include "editor/session/session.h"
 #include "editor/shell/panel_menus.h"
 #include "editor/shell/workbench.h"
+#include "editor/widgets/theme.h"
 #include "editor/widgets/words.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 #include <QMenu>
 #include <QToolButton>
@@ -63,6 +65,12 @@ public:
         session_.watch(this, 40, [this] { refresh(); });
         session_.watch(view_, 1000, [this] { loadCycle(); });
         refresh();
+    }
+
+protected:
+    void changeEvent(QEvent* event) override {
+        if (event->type() == QEvent::PaletteChange)
+            refresh();
     }
 
 private:
@@ -178,7 +186,9 @@ private:
 
     void showCrumbs(const AgentDetail* detail, const std::vector<const Graph*>& graphs) {
         const auto link = [](qsizetype depth, const QString& text) {
-            return QString("<a href='%1' style='text-decoration:none'>%2</a>").arg(depth).arg(text.toHtmlEscaped());
+            return QString("<a href='%1' style='text-decoration:none; color:%2'>%3</a>")
+                .arg(depth)
+                .arg(theme::accent().name(), text.toHtmlEscaped());
         };
         QStringList crumbs;
         for (const Graph* graph : graphs) {

@@ -234,7 +234,7 @@ private:
         QPointF at(6, map.height() - 23);
         const auto write = [&](const QString& text) {
             const double width = painter.fontMetrics().horizontalAdvance(text) + 10;
-            paintPill(painter, at + QPointF(width / 2, 0), text, {});
+            paintPill(painter, at + QPointF(width / 2, 0), text, QColor(44, 49, 57));
             at.rx() += width + 3;
         };
         if (const SearchView* last = search(); last && !last->candidates.empty()) {

@@ -10,6 +10,8 @@
 
 #include <set>
 
+#include <QGuiApplication>
+
 namespace reeve::editor {
 namespace {
 
@@ -176,7 +178,7 @@ struct PlotView::Parts : QCustomPlot {
     }
 
     void restyle() {
-        setBackground(view.palette().base());
+        setBackground(QGuiApplication::palette().base());
         for (QCPAxis* axis : {xAxis, yAxis}) {
             axis->setVisible(!shown.lines.empty());
             axis->setBasePen(QPen(theme::rule()));

@@ -392,6 +392,18 @@ private slots:
         QVERIFY(!theme::isDark());
     }
 
+    void aPausedPlotFollowsTheColours() {
+        Window window(camp_);
+        window.goTo(600, "ada");
+        window.bench().showDock("plots");
+        QVERIFY(window.settle());
+        auto* plot = window.findChild<PlotView*>();
+        for (int turn = 0; turn < 2; ++turn) {
+            window.bench().action("dark")->trigger();
+            QTRY_COMPARE(plot->grab().toImage().pixelColor(1, 1), QApplication::palette().color(QPalette::Base));
+        }
+    }
+
     void layoutsAndRecentFilesAreRemembered() {
         {
             Window first(camp_);
