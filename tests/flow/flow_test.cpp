@@ -159,6 +159,22 @@ private slots:
         QCOMPARE(beds.atOnce, 3);
     }
 
+    void aSeatThatAlsoMakesSomethingHasTwoRowsThatDiffer() {
+        const Value root = scene("a.b", R"(
+            'rules': {'types': {'bed': {'capacity': 9, 'recipe': {'outputs': {'gold': 1}, 'ticks': 600, 'worked': false}}}},
+            'objects': [{'type': 'bed', 'at': '@b'}], 'agents': [{'type': 'colonist', 'at': '@a'}])");
+        std::vector<std::string> rows;
+        for (const HoursBalance& hours : balanceOf(*loaded(root), ticksPerDay).hours)
+            if (hours.type == "bed")
+                rows.push_back(describe(hours));
+        QCOMPARE(rows, (std::vector<std::string>{"1 bed, for visits", "1 bed, for making"}));
+    }
+
+    void aQuestionGetsItsAnswerAlone() {
+        QVERIFY(runReeve({"flow", "example:bakery", "--good", "bread", "--ticks", "2 h"})
+                    .out.starts_with("Made in the first 2 h"));
+    }
+
     void theSheetIsNeverBelowARun() {
         int compared = 0;
         for (const auto& [name, scenario] : assortedScenarios(40, 2500)) {

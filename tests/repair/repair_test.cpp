@@ -384,7 +384,9 @@ private slots:
         QCOMPARE(runReeve({"repair", path, "-o", out}).status, 0);
         text.insert(text.find("[0, 120]") + 8, ", \"pause\": \"after\"");
         QVERIFY(readBytes(out).value() == encodeText(text, encoding));
-        QCOMPARE(runReeve({"repair", path, "-o", out, "--pick", "2"}).status, 0);
+        const Outcome picked = runReeve({"repair", path, "-o", out, "--pick", "2"});
+        QCOMPARE(picked.status, 0);
+        QVERIFY(picked.out.ends_with(" with repair 2.\n"));
         QVERIFY(readText(out).value() != text && runReeve({"test", out}).status == 0);
         QVERIFY(runReeve({"test", path}).out.find("To look for the mistake: reeve repair " + path) !=
                 std::string::npos);
