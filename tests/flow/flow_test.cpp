@@ -162,7 +162,7 @@ private slots:
     void aSeatThatAlsoMakesSomethingHasTwoRowsThatDiffer() {
         const Value root = scene("a.b", R"(
             'rules': {'types': {'bed': {'capacity': 9, 'recipe': {'outputs': {'gold': 1}, 'ticks': 600, 'worked': false}}}},
-            'objects': [{'type': 'bed', 'at': '@b'}], 'agents': [{'type': 'colonist', 'at': '@a'}])");
+            'objects': [{'id': 'bunk', 'type': 'bed', 'at': '@b'}], 'agents': [{'id': 'ada', 'type': 'colonist', 'at': '@a'}])");
         std::vector<std::string> rows;
         for (const HoursBalance& hours : balanceOf(*loaded(root), ticksPerDay).hours)
             if (hours.type == "bed")
