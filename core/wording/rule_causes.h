@@ -61,8 +61,7 @@ inline constexpr FactKind<RuleName, RuleName> endsAndRestarts{
 inline constexpr FactKind<RuleName, RuleNames> goesRoundFor{
     "The edges of {q state} lead round and round through {nodes}."};
 inline constexpr FactKind<RuleName, RuleNames> noPauseIn{"{q state} has no pause point in the round of {nodes}."};
-inline constexpr FactKind<RuleName> noPauseAtAll{
-    "{q state} has no pause point, so nothing else can run until it ends."};
+inline constexpr FactKind<RuleName> noPauseAtAll{"{q state} has no pause point, so the queue must wait until it ends."};
 inline constexpr FactKind<Thing, RuleName, RuleName> beganStep{"{agent} began the step {q node} of {q state}"};
 inline constexpr FactKind<Thing, TimeSpan> longRound{"A round at {building} takes {span} or more."};
 inline constexpr FactKind<> cannotBePaused{"in which it cannot pause"};

@@ -8,9 +8,9 @@
 
 #include <qcustomplot.h>
 
-#include <set>
-
 #include <QGuiApplication>
+
+#include <set>
 
 namespace reeve::editor {
 namespace {

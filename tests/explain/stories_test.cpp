@@ -106,11 +106,11 @@ private slots:
     void aMissingPauseIsTheRootOfADeath() {
         const Sketch tireless =
             duty(fetchWood + "'e': {'do': 'put', 'into': 'job', 'success': 'a'}", "'needs': ['thirst']");
-        QCOMPARE(lacks(told(tireless, 2 * ticksPerDay),
-                       {"1 problem, with 1 effect",
-                        "has no pause point, so nothing else can run until it ends. (/rules/states/duty)",
-                        "→ Death of ada"}),
-                 "");
+        QCOMPARE(
+            lacks(told(tireless, 2 * ticksPerDay),
+                  {"1 problem, with 1 effect",
+                   "has no pause point, so the queue must wait until it ends. (/rules/states/duty)", "→ Death of ada"}),
+            "");
     }
 
     void loadsThatAreThrownAwayAreFound() {

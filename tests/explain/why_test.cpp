@@ -188,7 +188,7 @@ private slots:
             headlineOf(answer),
             R"(ada died of thirst at 04:00: "drink" had been queued for 20 h, but waited behind "rounds" at post, which has no pause point.)");
         QCOMPARE(linesOf(answer, answer.causes), "At 18:00 on day 1 ada's thirst reached 0.\n\"rounds\" has no pause "
-                                                 "point, so nothing else can run until it ends.");
+                                                 "point, so the queue must wait until it ends.");
         QCOMPARE(answer.causes[1].where, "/rules/states/rounds");
     }
 
