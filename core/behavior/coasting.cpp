@@ -167,7 +167,7 @@ void Coasting::catchUp(ObjectId id) {
 }
 
 void Coasting::catchUpAll() {
-    for (AgentId agent(0); count_ > 0 && agent.index < coasts_.size(); ++agent.index)
+    for (AgentId agent(0); count_ > 0 && agent.index < minds_.size(); ++agent.index)
         if (isOn(agent))
             catchUp(agent);
 }

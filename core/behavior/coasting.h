@@ -103,6 +103,7 @@ private:
     SimEditor& sim_;
     World& world_;
     std::vector<Mind>& minds_;
+    /// It only grows, so after a step back in time it can be longer than `minds_`.
     std::vector<Coast> coasts_;
     std::size_t count_ = 0;
     std::uint32_t turn_ = noIndex;

@@ -159,6 +159,25 @@ private slots:
         }
     }
 
+    // A read past the last agent shows for certain only under `./dev sanitize`.
+    void goingBackToBeforeAWalkerWasPlacedForgetsIt() {
+        const Value file = scene("ca" + std::string(60, '.') + "T", R"(
+            'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
+            'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'radius': 70}],
+            'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'},
+                       {'tick': 100, 'do': 'place', 'agent': {'id': 'bo', 'type': 'villager', 'at': '@a'}},
+                       {'tick': 100, 'do': 'assign', 'agent': 'bo', 'to': 'camp'}])");
+        Simulation rewound(loaded(file));
+        const State start = rewound.state();
+        rewound.runTo(150);
+        QVERIFY(rewound.sim().body(AgentId(1)).at.x > 5);
+        rewound.restore(start);
+        rewound.runTo(50);
+        Simulation straight(loaded(file));
+        straight.runTo(50);
+        QCOMPARE(rewound.hash(), straight.hash());
+    }
+
     void dangerOnTheWayIsFeltAsIfEachStepWerePlayed() {
         const std::string rules =
             R"('rules': {'types': {'pirate': {'radius': 0, 'blocks': false}, 'bold': {'extends': 'villager', 'fearless': true,
