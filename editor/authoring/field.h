@@ -9,6 +9,8 @@ namespace reeve::editor {
 /// The editor of one value in a `ParamForm`.
 class Field : public QWidget {
 public:
+    ~Field() override;
+
     /// Null is shown as empty, with `placeholder`.
     virtual void display(const Value& value, const QString& placeholder) = 0;
     /// Whether it needs the form's whole width.

@@ -210,6 +210,12 @@ private:
 
 } // namespace
 
+Field::~Field() {
+    // An editor loses the focus as it dies, and would report what was typed to a field and a form that are gone.
+    for (QWidget* editor : findChildren<QWidget*>())
+        editor->blockSignals(true);
+}
+
 Field* makeField(const Param& param, const NameSource& names) {
     if (param.shape != Param::Shape::One || param.kind == K::Records)
         return new ListField(param, names);

@@ -84,11 +84,7 @@ ParamForm::ParamForm(NameSource names, QWidget* parent)
     layout_->setAlignment(Qt::AlignTop);
 }
 
-ParamForm::~ParamForm() {
-    // An editor that loses the focus as it dies would report to a form that is gone.
-    for (const auto& row : rows_)
-        row->field->entered = [](const Value&) {};
-}
+ParamForm::~ParamForm() = default;
 
 void ParamForm::display(const Params& params, Value record, Value inherited, std::set<std::string> mixed) {
     record_ = record.isObject() ? std::move(record) : Value::object();

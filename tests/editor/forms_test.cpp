@@ -1,10 +1,12 @@
 #include "core/edit/things.h"
+#include "editor/authoring/param_form.h"
 #include "editor/tools/reach.h"
 #include "tests/editor/author.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <QMenu>
+#include <QSignalSpy>
 #include <QTableView>
 #include <QToolButton>
 
@@ -39,6 +41,24 @@ private slots:
         }
         QCOMPARE(author.json({"objects", 0, "stock"}), R"({"water": 1})");
         QCOMPARE(author.json({"objects", 1, "stock"}), R"({"food": 1})");
+    }
+
+    void aFormThatClosesInTheMiddleOfTypingHearsNoMoreOfIt() {
+        for (const ParamKind kind : {ParamKind::Integer, ParamKind::Position, ParamKind::NewName, ParamKind::Agent}) {
+            QWidget window;
+            auto form = std::make_unique<ParamForm>([](ParamKind) { return std::vector<std::string>(); }, &window);
+            form->display({Param("key", kind, "")}, {});
+            window.show();
+            window.activateWindow();
+            QVERIFY(QTest::qWaitForWindowActive(&window));
+            auto* line = form->findChild<QLineEdit*>();
+            line->setFocus();
+            QTest::keyClicks(QApplication::focusWidget(), "7");
+            QCOMPARE(line->text(), "7");
+            const QSignalSpy finished(line, &QLineEdit::editingFinished);
+            form.reset();
+            QCOMPARE(finished.count(), 0);
+        }
     }
 
     void anOrdersTileIsPickedOnTheMap() {
