@@ -118,10 +118,11 @@ private:
 };
 
 /// It walks 60 tiles to a tree, fills its hands, and has begun to walk back by tick 500.
-Value farTree() {
+Value farTree(const std::string& moreOrders = {}) {
     return scene("ca" + std::string(60, '.') + "T", R"('agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
         'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'radius': 70}],
-        'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'}])");
+        'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'})" +
+                                                        moreOrders + "]");
 }
 
 } // namespace
@@ -161,12 +162,9 @@ private slots:
 
     // A read past the last agent shows for certain only under `./dev sanitize`.
     void goingBackToBeforeAWalkerWasPlacedForgetsIt() {
-        const Value file = scene("ca" + std::string(60, '.') + "T", R"(
-            'agents': [{'id': 'ada', 'type': 'villager', 'at': '@a'}],
-            'objects': [{'id': 'camp', 'type': 'lumber_camp', 'at': '@c', 'radius': 70}],
-            'orders': [{'do': 'assign', 'agent': 'ada', 'to': 'camp'},
-                       {'tick': 100, 'do': 'place', 'agent': {'id': 'bo', 'type': 'villager', 'at': '@a'}},
-                       {'tick': 100, 'do': 'assign', 'agent': 'bo', 'to': 'camp'}])");
+        const Value file = farTree(R"(,
+            {'tick': 100, 'do': 'place', 'agent': {'id': 'bo', 'type': 'villager', 'at': '@a'}},
+            {'tick': 100, 'do': 'assign', 'agent': 'bo', 'to': 'camp'})");
         Simulation rewound(loaded(file));
         const State start = rewound.state();
         rewound.runTo(150);
